@@ -1,0 +1,98 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool descriptor_read(int descriptor, Text *contents) {
+    char buffer[64 * 1024];
+    for (;;) {
+        ssize_t got = read(descriptor, buffer, sizeof buffer);
+        if (got == 0)
+            return true;
+        if (got > 0)
+            text_append_bytes(contents, buffer, (size_t)got);
+        else if (errno != EINTR)
+            return false;
+    }
+}
+
+/* Closes the descriptor. An earlier failure keeps its errno. */
+static bool close_after(int descriptor, bool succeeded) {
+    int earlier = errno;
+    bool closed = close(descriptor) == 0;
+    if (!succeeded)
+        errno = earlier;
+    return succeeded && closed;
+}
+
+bool file_read(const char *path, Text *contents) {
+    if (string_equal(path, "-"))
+        return descriptor_read(STDIN_FILENO, contents);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor >= 0 && close_after(descriptor, descriptor_read(descriptor, contents));
+}
+
+bool descriptor_write(int descriptor, const char *bytes, size_t length) {
+    while (length) {
+        ssize_t written = write(descriptor, bytes, length);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return false;
+        bytes += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+/* Unlike mkstemp, leaves the permissions of a new file to the umask. */
+static int create_sibling(const char *path, char sibling[PATH_MAX]) {
+    for (unsigned attempt = 0;; attempt++) {
+        if (snprintf(sibling, PATH_MAX, "%s.%ld-%u~", path, (long)getpid(), attempt) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int descriptor = open(sibling, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+static bool replace(const char *path, const struct stat *old, const char *bytes, size_t length) {
+    char sibling[PATH_MAX];
+    int descriptor = create_sibling(path, sibling);
+    if (descriptor < 0)
+        return false;
+    bool written = descriptor_write(descriptor, bytes, length) &&
+                   (!old || fchmod(descriptor, old->st_mode & 07777) == 0);
+    if (close_after(descriptor, written) && rename(sibling, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(sibling);
+    errno = cause;
+    return false;
+}
+
+bool file_write(const char *path, const char *bytes, size_t length) {
+    if (string_equal(path, "-"))
+        return fflush(stdout) == 0 && descriptor_write(STDOUT_FILENO, bytes, length);
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return replace(path, NULL, bytes, length);
+    if (S_ISREG(old.st_mode)) {
+        char target[PATH_MAX];
+        return realpath(path, target) && replace(target, &old, bytes, length);
+    }
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return descriptor >= 0 && close_after(descriptor, descriptor_write(descriptor, bytes, length));
+}

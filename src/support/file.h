@@ -1,0 +1,21 @@
+/* Whole files. The path "-" means stdin or stdout. Failures return false with errno set. */
+#ifndef SUPPORT_FILE_H
+#define SUPPORT_FILE_H
+
+#include "support/text.h"
+
+#define MUST_CHECK __attribute__((warn_unused_result))
+
+bool file_is_regular(const char *path);
+
+/* Appends the file's bytes to `contents`. */
+bool file_read(const char *path, Text *contents);
+
+/* Replaces the file atomically, keeping its permissions and following a symlink: after a
+ * failure the old contents remain. Devices and pipes are written to in place. */
+MUST_CHECK bool file_write(const char *path, const char *bytes, size_t length);
+
+/* Writes every byte, through short writes and interruptions. */
+MUST_CHECK bool descriptor_write(int descriptor, const char *bytes, size_t length);
+
+#endif
