@@ -1,0 +1,129 @@
+/* Everything that a cc1 command line decides, as plain data. Each field holds the effective
+ * value: defaults, and flags that imply one another, are already applied. */
+#ifndef OPTIONS_OPTIONS_H
+#define OPTIONS_OPTIONS_H
+
+#include "options/objc_runtime.h"
+#include "options/target.h"
+#include "support/vec.h"
+
+typedef struct Edition Edition;
+
+typedef enum { LANGUAGE_OBJC, LANGUAGE_C, LANGUAGE_OBJCXX } Language;
+typedef enum { C_89, C_99, C_11, C_17, C_23 } CStandard;
+typedef enum { DISPATCH_LEGACY, DISPATCH_NON_LEGACY, DISPATCH_MIXED } DispatchMethod;
+typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
+typedef enum { RELOCATION_PIC, RELOCATION_STATIC, RELOCATION_DYNAMIC_NO_PIC } RelocationModel;
+typedef enum { UNWIND_TABLES_NONE, UNWIND_TABLES_SYNC, UNWIND_TABLES_ASYNC } UnwindTables;
+typedef enum { FP_CONTRACT_OFF, FP_CONTRACT_ON, FP_CONTRACT_FAST } FpContract;
+typedef enum { EXCEPTIONS_DWARF, EXCEPTIONS_SJLJ } ExceptionModel;
+
+/* The values are those of the "frame-pointer" module flag. */
+typedef enum {
+    FRAME_POINTER_NONE,
+    FRAME_POINTER_NON_LEAF,
+    FRAME_POINTER_ALL,
+    FRAME_POINTER_RESERVED,
+    FRAME_POINTER_NON_LEAF_NO_RESERVE,
+} FramePointer;
+
+typedef enum {
+    STACK_PROTECTOR_OFF,
+    STACK_PROTECTOR_ON,
+    STACK_PROTECTOR_STRONG,
+    STACK_PROTECTOR_ALL,
+} StackProtector;
+
+typedef enum {
+    OUTPUT_NONE, /* -fsyntax-only, -emit-llvm-only */
+    OUTPUT_IR,
+    OUTPUT_BITCODE,
+    OUTPUT_ASSEMBLY,
+    OUTPUT_OBJECT,
+} OutputKind;
+
+typedef struct CompileOptions {
+    Target target;
+    ObjcRuntime runtime;
+    const Edition *edition;
+
+    /* The source. */
+    const char *input;      /* as given; "-" for stdin */
+    const char *input_text; /* its contents if it must not be read again, or NULL */
+    size_t input_length;
+    const char *directory; /* what relative paths start from; NULL for the current one */
+    Language language;
+    StringVec frontend_words; /* cc1 words for the parser, with -triple and the builtin headers,
+                                 without the input, -x, the output and the action */
+
+    /* Objective-C. */
+    bool arc;    /* -fobjc-arc */
+    bool weak;   /* __weak is available: -fobjc-weak, or ARC where the runtime has it */
+    bool blocks; /* -fblocks */
+    bool blocks_runtime_optional; /* -fblocks-runtime-optional */
+    bool exceptions;              /* -fexceptions */
+    bool objc_exceptions;         /* -fobjc-exceptions */
+    bool arc_exceptions;          /* -fobjc-arc-exceptions */
+    ExceptionModel exception_model;
+    DispatchMethod dispatch_method;
+    bool avoid_heapify_local_blocks;        /* -fobjc-avoid-heapify-local-blocks */
+    bool escaping_block_tail_calls;         /* unless -fno-escaping-block-tail-calls */
+    bool convert_messages_to_runtime_calls; /* unless -fno-objc-convert-messages-to-runtime-calls */
+    bool extended_block_signature;          /* -fencode-extended-block-signature */
+    bool constant_cfstrings;                /* unless -fno-constant-cfstrings */
+    const char *constant_string_class;      /* -fconstant-string-class, or NULL */
+
+    /* C. */
+    CStandard standard;
+    bool gnu_inline;          /* -fgnu89-inline, or C89 */
+    bool builtins;            /* unless -fno-builtin or -ffreestanding */
+    StringVec no_builtins;    /* each NAME of -fno-builtin-NAME */
+    bool common;              /* -fcommon */
+    bool wrapv;               /* -fwrapv */
+    bool wrapv_pointer;       /* -fwrapv-pointer */
+    bool math_errno;          /* -fmath-errno */
+    bool writable_strings;    /* -fwritable-strings */
+    bool loops_must_progress; /* C11 and later, or -ffinite-loops; not with -fno-finite-loops */
+    FpContract fp_contract;
+    unsigned max_type_align; /* -fmax-type-align=, in bytes; 0 for no limit */
+    Visibility visibility;
+    bool global_dtors_with_atexit; /* -fregister-global-dtors-with-atexit */
+
+    /* The shape of the IR. */
+    unsigned opt_level;       /* 0 to 3 */
+    unsigned size_level;      /* 1 for -Os, 2 for -Oz */
+    bool lifetime_markers;    /* when optimising, unless -disable-lifetime-markers */
+    bool strict_aliasing;     /* TBAA: when optimising, unless -relaxed-aliasing */
+    bool pointer_tbaa;        /* unless -fno-pointer-tbaa */
+    bool noundef_analysis;    /* unless -no-enable-noundef-analysis */
+    bool discard_value_names; /* -discard-value-names */
+    bool optnone;             /* at -O0, unless -disable-O0-optnone */
+    bool inline_functions;    /* when optimising, unless -fno-inline or -fno-inline-functions */
+    bool unroll_loops;        /* -funroll-loops; the default from -O2 */
+
+    /* LLVM's passes. */
+    bool disable_llvm_passes; /* -disable-llvm-passes */
+    bool arc_passes;          /* unless -mllvm -enable-objc-arc-opts=false */
+    bool vectorize_loops;     /* -vectorize-loops */
+    bool vectorize_slp;       /* -vectorize-slp */
+
+    /* The machine. */
+    const char *cpu, *tune_cpu, *abi; /* -target-cpu, -tune-cpu, -target-abi; or NULL */
+    StringVec features;               /* each -target-feature, in order */
+    bool soft_float_abi;              /* -mfloat-abi soft */
+    RelocationModel relocation_model;
+    unsigned pic_level; /* -pic-level */
+    bool pie;           /* -pic-is-pie */
+    FramePointer frame_pointer;
+    UnwindTables unwind_tables;
+    StackProtector stack_protector;
+    unsigned stack_protector_buffer_size;
+    bool red_zone;   /* unless -disable-red-zone */
+    bool tail_calls; /* unless -fno-optimize-sibling-calls */
+
+    /* The result. */
+    OutputKind output_kind;
+    const char *output; /* -o, or NULL */
+} CompileOptions;
+
+#endif

@@ -1,0 +1,52 @@
+/* What a triple says about the machine. Sizes and alignments are in bytes. */
+#ifndef OPTIONS_TARGET_H
+#define OPTIONS_TARGET_H
+
+#include "options/version.h"
+#include "support/arena.h"
+
+typedef enum { ARCH_X86_64, ARCH_I386, ARCH_ARM64, ARCH_ARMV7, ARCH_ARMV7K } Arch;
+
+/* A `darwinN` triple counts as macOS. OS_NONE is a bare ELF target, such as x86_64-unknown-unknown.
+ */
+typedef enum { OS_MACOS, OS_IOS, OS_TVOS, OS_WATCHOS, OS_XROS, OS_LINUX, OS_WINDOWS, OS_NONE } Os;
+
+typedef enum { OBJECT_MACHO, OBJECT_ELF, OBJECT_COFF } ObjectFormat;
+
+typedef enum { LONG_DOUBLE_IS_DOUBLE, LONG_DOUBLE_X87, LONG_DOUBLE_QUAD } LongDoubleFormat;
+
+typedef struct {
+    const char *triple; /* normalised, as the module states it */
+    const char *data_layout;
+    Arch arch;
+    Os os;
+    Version os_version; /* darwin10 is macOS 10.6; a triple without one has the oldest */
+    bool is_simulator;
+    ObjectFormat object_format;
+
+    unsigned pointer_size, long_size, wchar_size;
+    unsigned int64_align; /* of long long and double, as fields */
+    LongDoubleFormat long_double;
+    unsigned long_double_size, long_double_align;
+    bool char_is_signed;
+    unsigned max_atomic_width;  /* the widest atomic access that needs no library call */
+    unsigned max_vector_align;  /* 0 for no limit */
+    unsigned large_array_align; /* of array variables at least that large; 0 for no such rule */
+} Target;
+
+/* Returns false for a triple that we do not support. */
+bool target_from_triple(Arena *arena, const char *triple, Target *target);
+
+static inline bool target_is_darwin(const Target *target) {
+    return target->object_format == OBJECT_MACHO;
+}
+
+static inline bool target_is_x86(const Target *target) {
+    return target->arch == ARCH_X86_64 || target->arch == ARCH_I386;
+}
+
+static inline bool target_is_arm32(const Target *target) {
+    return target->arch == ARCH_ARMV7 || target->arch == ARCH_ARMV7K;
+}
+
+#endif
