@@ -1,0 +1,78 @@
+#include "ir/constant.h"
+
+static LLVMValueRef *refs_of(Ir *ir, const IrValue *values, size_t count) {
+    LLVMValueRef *refs = ARENA_ARRAY(ir->arena, LLVMValueRef, count);
+    for (size_t i = 0; i < count; i++)
+        refs[i] = values[i].ref;
+    return refs;
+}
+
+IrValue ir_const_int(const IrType *type, int64_t value) {
+    if (type->count >= 64)
+        return (IrValue){LLVMConstInt(type->llvm, (uint64_t)value, true), type};
+    uint64_t mask = (UINT64_C(1) << type->count) - 1;
+    return (IrValue){LLVMConstInt(type->llvm, (uint64_t)value & mask, false), type};
+}
+
+IrValue ir_const_null(const IrType *type) {
+    return (IrValue){LLVMConstNull(type->llvm), type};
+}
+
+IrValue ir_const_ones(const IrType *type) {
+    return (IrValue){LLVMConstAllOnes(type->llvm), type};
+}
+
+IrValue ir_const_undef(const IrType *type) {
+    return (IrValue){LLVMGetUndef(type->llvm), type};
+}
+
+IrValue ir_const_poison(const IrType *type) {
+    return (IrValue){LLVMGetPoison(type->llvm), type};
+}
+
+IrValue ir_const_real(const IrType *type, double value) {
+    return (IrValue){LLVMConstReal(type->llvm, value), type};
+}
+
+IrValue ir_const_cast(IrValue pointer, const IrType *type) {
+    return (IrValue){pointer.ref, type};
+}
+
+IrValue ir_const_bytes(Ir *ir, const char *bytes, size_t length) {
+    return (IrValue){LLVMConstStringInContext2(ir->context, bytes, length, true),
+                     ir_array(ir, ir->i8, length)};
+}
+
+IrValue ir_const_array(Ir *ir, const IrType *element, const IrValue *items, size_t count) {
+    return (IrValue){LLVMConstArray2(element->llvm, refs_of(ir, items, count), count),
+                     ir_array(ir, element, count)};
+}
+
+IrValue ir_const_vector(Ir *ir, const IrValue *items, size_t count) {
+    return (IrValue){LLVMConstVector(refs_of(ir, items, count), (unsigned)count),
+                     ir_vector(ir, items[0].type, count)};
+}
+
+IrValue ir_const_struct(Ir *ir, const IrType *type, const IrValue *fields, size_t count) {
+    return (IrValue){LLVMConstNamedStruct(type->llvm, refs_of(ir, fields, count), (unsigned)count),
+                     type};
+}
+
+IrValue ir_const_literal_struct(Ir *ir, const IrValue *fields, size_t count, bool is_packed) {
+    const IrType **types = ARENA_ARRAY(ir->arena, const IrType *, count);
+    for (size_t i = 0; i < count; i++)
+        types[i] = fields[i].type;
+    return ir_const_struct(ir, ir_struct(ir, types, count, is_packed), fields, count);
+}
+
+bool ir_is_constant(IrValue value) {
+    return value.ref && LLVMIsConstant(value.ref);
+}
+
+bool ir_is_null(IrValue value) {
+    return value.ref && LLVMIsNull(value.ref);
+}
+
+bool ir_is_const_int(IrValue value) {
+    return value.ref && LLVMIsAConstantInt(value.ref);
+}

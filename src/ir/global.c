@@ -1,0 +1,146 @@
+#include "ir/global.h"
+
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+static IrValue note_symbol(Ir *ir, LLVMValueRef symbol, const IrType *contents) {
+    IrValue value = {symbol, ir_pointer_to(ir, contents)};
+    ir_note(ir, value, contents, NULL, 0);
+    return value;
+}
+
+IrValue ir_add_global(Ir *ir, const char *name, const IrType *type) {
+    return note_symbol(ir, LLVMAddGlobal(ir->module, type->llvm, name), type);
+}
+
+IrCallee ir_add_function(Ir *ir, const char *name, const IrType *type) {
+    return (IrCallee){note_symbol(ir, LLVMAddFunction(ir->module, name, type->llvm), type), type};
+}
+
+/* Parses a one-global module and moves its global over. The global's type is changed
+ * afterwards by giving it an initialiser, so the linker never sees a named struct. */
+IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,
+                                     const char *attribute) {
+    static const char temporary_name[] = "arcrepro.new";
+    const char *text = arena_printf(ir->arena,
+                                    "target datalayout = \"%s\"\n@%s = global i8 0 #0\n"
+                                    "attributes #0 = { \"%s\" }\n",
+                                    LLVMGetDataLayoutStr(ir->module), temporary_name, attribute);
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
+    LLVMModuleRef parsed = NULL;
+    LLVMParseIRInContext2(ir->context, buffer, &parsed, NULL);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMLinkModules2(ir->module, parsed);
+
+    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, temporary_name);
+    LLVMSetInitializer(global, LLVMConstNull(type->llvm));
+    ir_set_name(global, name);
+    return note_symbol(ir, global, type);
+}
+
+const IrType *ir_symbol_contents(Ir *ir, LLVMValueRef symbol) {
+    const IrTypeNote *note = map_get_pointer(&ir->notes, symbol);
+    return note ? note->subject : ir_type_from_llvm(ir, LLVMGlobalGetValueType(symbol));
+}
+
+IrValue ir_find_symbol(Ir *ir, const char *name) {
+    LLVMValueRef symbol = LLVMGetNamedFunction(ir->module, name);
+    if (!symbol)
+        symbol = LLVMGetNamedGlobal(ir->module, name);
+    if (!symbol)
+        return NO_VALUE;
+    return (IrValue){symbol, ir->typed_pointers ? ir_pointer_to(ir, ir_symbol_contents(ir, symbol))
+                                                : ir->ptr};
+}
+
+IrValue ir_parameter(IrCallee function, unsigned index) {
+    return (IrValue){LLVMGetParam(function.pointer.ref, index), function.type->members[index]};
+}
+
+IrCallee ir_intrinsic(Ir *ir, const char *name, const IrType *const *overloads, size_t count) {
+    LLVMTypeRef *types = count ? ARENA_ARRAY(ir->arena, LLVMTypeRef, count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        types[i] = overloads[i]->llvm;
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
+        ir->module, LLVMLookupIntrinsicID(name, strlen(name)), types, count);
+    const IrType *type = ir_symbol_contents(ir, function);
+    return (IrCallee){note_symbol(ir, function, type), type};
+}
+
+/* Local linkage implies dso_local, and LLVM leaves it set when the linkage changes back. */
+void ir_set_dso_local(LLVMValueRef symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol);
+    LLVMVisibility visibility = LLVMGetVisibility(symbol);
+    LLVMSetLinkage(symbol, LLVMInternalLinkage);
+    LLVMSetLinkage(symbol, linkage);
+    LLVMSetVisibility(symbol, visibility);
+}
+
+const char *ir_name_of(LLVMValueRef value) {
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+void ir_set_name(LLVMValueRef value, const char *name) {
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+static unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef ir_attribute(Ir *ir, const char *name, uint64_t value) {
+    return LLVMCreateEnumAttribute(ir->context, attribute_kind(name), value);
+}
+
+LLVMAttributeRef ir_string_attribute(Ir *ir, const char *key, const char *value) {
+    return LLVMCreateStringAttribute(ir->context, key, (unsigned)strlen(key), value,
+                                     (unsigned)strlen(value));
+}
+
+LLVMAttributeRef ir_type_attribute(Ir *ir, const char *name, const IrType *type) {
+    return LLVMCreateTypeAttribute(ir->context, attribute_kind(name), type->llvm);
+}
+
+void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
+    if (LLVMIsAFunction(holder))
+        LLVMAddAttributeAtIndex(holder, index, attribute);
+    else
+        LLVMAddCallSiteAttribute(holder, index, attribute);
+}
+
+void ir_add_function_attribute(Ir *ir, LLVMValueRef holder, const char *name) {
+    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_attribute(ir, name, 0));
+}
+
+bool ir_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+    if (LLVMIsAFunction(holder))
+        return LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name));
+    return LLVMGetCallSiteEnumAttribute(holder, index, attribute_kind(name));
+}
+
+void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+    if (LLVMIsAFunction(holder))
+        LLVMRemoveEnumAttributeAtIndex(holder, index, attribute_kind(name));
+    else
+        LLVMRemoveCallSiteEnumAttribute(holder, index, attribute_kind(name));
+}
+
+void ir_set_metadata(Ir *ir, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
+    if (!node)
+        node = LLVMMDNodeInContext2(ir->context, NULL, 0);
+    LLVMSetMetadata(instruction,
+                    LLVMGetMDKindIDInContext(ir->context, kind, (unsigned)strlen(kind)),
+                    LLVMMetadataAsValue(ir->context, node));
+}
+
+void ir_add_module_flag(Ir *ir, IrFlag behaviour, const char *key, LLVMMetadataRef value) {
+    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(LLVMConstInt(ir->i32->llvm, behaviour, false)),
+                               LLVMMDStringInContext2(ir->context, key, strlen(key)), value};
+    LLVMMetadataRef flag = LLVMMDNodeInContext2(ir->context, parts, COUNT(parts));
+    LLVMAddNamedMetadataOperand(ir->module, "llvm.module.flags",
+                                LLVMMetadataAsValue(ir->context, flag));
+}
