@@ -1,0 +1,293 @@
+/* Expressions, in the shape that `clang -cc1 -ast-dump` shows: every conversion, ARC transfer
+ * and hidden message send is a node. Parentheses, _Generic, __builtin_choose_expr and
+ * __extension__ are resolved away; enumerators and constant sizeof, _Alignof and offsetof are
+ * integers. Only an EXPR_OPAQUE is ever shared between parents. */
+#ifndef TREE_EXPR_H
+#define TREE_EXPR_H
+
+#include "options/version.h"
+#include "tree/objc.h"
+
+/* Each comment names the member of Expr's union that the kind uses. */
+typedef enum {
+    EXPR_INTEGER,            /* integer */
+    EXPR_FLOAT,              /* floating */
+    EXPR_IMAGINARY,          /* operand */
+    EXPR_STRING,             /* string */
+    EXPR_PREDEFINED,         /* string: __func__ and its kin */
+    EXPR_VARIABLE,           /* variable */
+    EXPR_FUNCTION,           /* function */
+    EXPR_UNARY,              /* unary */
+    EXPR_BINARY,             /* binary: also && || and the comma */
+    EXPR_ASSIGN,             /* binary */
+    EXPR_COMPOUND_ASSIGN,    /* binary */
+    EXPR_CONDITIONAL,        /* conditional */
+    EXPR_CAST,               /* cast */
+    EXPR_CALL,               /* call: of a function or a block */
+    EXPR_MEMBER,             /* member */
+    EXPR_SUBSCRIPT,          /* subscript */
+    EXPR_SWIZZLE,            /* swizzle: v.xy */
+    EXPR_INIT_LIST,          /* init_list */
+    EXPR_ZERO,               /* the implicit zero value of any type */
+    EXPR_COMPOUND_LITERAL,   /* compound_literal */
+    EXPR_STATEMENT,          /* statement: ({ ... }) */
+    EXPR_SIZEOF_VLA,         /* size_of */
+    EXPR_VA_ARG,             /* operand: the list, as a pointer or, if it is no array, an lvalue */
+    EXPR_ATOMIC,             /* builtin: __c11_atomic_* and __atomic_* that are not plain calls */
+    EXPR_VECTOR_BUILTIN,     /* builtin: __builtin_shufflevector, __builtin_convertvector */
+    EXPR_LABEL_ADDRESS,      /* label */
+    EXPR_BLOCK,              /* block */
+    EXPR_CLEANUPS,           /* cleanups: a full expression that has some */
+    EXPR_TEMPORARY,          /* operand: a struct rvalue given a place, as the base of a member */
+    EXPR_OPAQUE,             /* opaque */
+    EXPR_PSEUDO_OBJECT,      /* pseudo: dot syntax and object subscripts */
+    EXPR_MESSAGE,            /* message */
+    EXPR_IVAR,               /* ivar */
+    EXPR_ISA,                /* operand: object->isa on an id */
+    EXPR_WRITEBACK,          /* writeback: an out-argument passed through a temporary */
+    EXPR_OBJC_STRING,        /* string */
+    EXPR_BOXED,              /* literal */
+    EXPR_ARRAY_LITERAL,      /* literal */
+    EXPR_DICTIONARY_LITERAL, /* literal */
+    EXPR_SELECTOR,           /* selector */
+    EXPR_PROTOCOL,           /* protocol */
+    EXPR_ENCODE,             /* encoded: an lvalue of character array type */
+    EXPR_AVAILABLE,          /* available: all zero if the target's platform is not named */
+    EXPR_UNSUPPORTED,        /* unsupported: what to call it when refusing */
+} ExprKind;
+
+typedef enum {
+    CAST_LOAD, /* lvalue to rvalue */
+    CAST_NO_OP,
+    CAST_BITCAST,
+    CAST_ARRAY_DECAY,
+    CAST_FUNCTION_DECAY, /* also of a builtin */
+    CAST_TO_VOID,
+    CAST_TO_UNION,
+    CAST_NULL_TO_POINTER,
+    CAST_INTEGER_TO_POINTER,
+    CAST_POINTER_TO_INTEGER,
+    CAST_POINTER_TO_BOOL,
+    CAST_INTEGER,
+    CAST_INTEGER_TO_BOOL,
+    CAST_INTEGER_TO_FLOAT,
+    CAST_BOOL_TO_SIGNED, /* true becomes -1, for a vector splat */
+    CAST_FLOAT,
+    CAST_FLOAT_TO_INTEGER,
+    CAST_FLOAT_TO_BOOL,
+    CAST_REAL_TO_COMPLEX, /* the four complex casts serve integer and floating elements alike */
+    CAST_COMPLEX_TO_REAL,
+    CAST_COMPLEX_TO_BOOL,
+    CAST_COMPLEX,
+    CAST_VECTOR_SPLAT,
+    CAST_TO_ATOMIC,
+    CAST_FROM_ATOMIC,
+    CAST_POINTER_TO_OBJECT,
+    CAST_BLOCK_TO_OBJECT,
+    CAST_POINTER_TO_BLOCK, /* from any kind of pointer */
+    CAST_ARC_PRODUCE,
+    CAST_ARC_CONSUME,
+    CAST_ARC_RECLAIM,
+    CAST_ARC_EXTEND_BLOCK,
+} CastKind;
+
+typedef enum {
+    UNARY_PLUS,
+    UNARY_MINUS,
+    UNARY_COMPLEMENT,
+    UNARY_NOT,
+    UNARY_ADDRESS,
+    UNARY_DEREF,
+    UNARY_PRE_INCREMENT,
+    UNARY_PRE_DECREMENT,
+    UNARY_POST_INCREMENT,
+    UNARY_POST_DECREMENT,
+    UNARY_REAL,
+    UNARY_IMAG,
+} UnaryOp;
+
+typedef enum {
+    BINARY_MUL,
+    BINARY_DIV,
+    BINARY_REM,
+    BINARY_ADD,
+    BINARY_SUB,
+    BINARY_SHL,
+    BINARY_SHR,
+    BINARY_LT,
+    BINARY_GT,
+    BINARY_LE,
+    BINARY_GE,
+    BINARY_EQ,
+    BINARY_NE,
+    BINARY_AND,
+    BINARY_XOR,
+    BINARY_OR,
+    BINARY_LOGICAL_AND,
+    BINARY_LOGICAL_OR,
+    BINARY_COMMA,
+    BINARY_ASSIGN,
+} BinaryOp;
+
+typedef enum {
+    RECEIVER_INSTANCE,
+    RECEIVER_CLASS,
+    RECEIVER_SUPER_INSTANCE,
+    RECEIVER_SUPER_CLASS,
+} ReceiverKind;
+
+typedef struct {
+    ReceiverKind receiver_kind;
+    Expr *receiver;            /* RECEIVER_INSTANCE */
+    ClassDecl *receiver_class; /* the class named, or the superclass */
+    const char *selector;
+    MethodDecl *method; /* NULL if none is declared */
+    MethodFamily family;
+    ExprVec args;
+    bool is_delegate_init; /* [self init...] or [super init...] in an init method, under ARC */
+    bool is_implicit;      /* made for dot syntax or a subscript */
+} Message;
+
+typedef struct {
+    const char *bytes; /* code units in the host's order, without the terminator */
+    size_t length;     /* in code units; the array type may be longer or shorter */
+    unsigned unit_size;
+    const char *identifier; /* EXPR_PREDEFINED: "__func__", "__PRETTY_FUNCTION__", ... */
+} StringValue;
+
+/* The semantic form: no designators and no omitted braces. */
+typedef struct {
+    /* A struct has one for each field but nameless bit-fields, and but a flexible array that is not
+     * initialised; a union one or none. An array may have fewer than its length. Holes are
+     * EXPR_ZERO. A braced scalar or string has one. */
+    ExprVec items;
+    Expr *filler; /* for the rest of an array, or NULL if there is no rest */
+    FieldDecl *union_field;
+} InitList;
+
+struct Expr {
+    ExprKind kind;
+    const Type *type;
+    SourceLoc loc;
+    bool is_lvalue;
+    bool is_parenthesized;
+    union {
+        uint64_t integer; /* sign-extended if the type is signed */
+        struct {
+            double value;     /* exact unless the type is long double */
+            const char *text; /* for long double, the literal without its suffix; else NULL */
+        } floating;
+        StringValue string;
+        Expr *operand;
+        struct {
+            VarDecl *decl;
+            bool is_captured; /* it belongs to code outside the block that names it */
+        } variable;
+        FunctionDecl *function;
+        struct {
+            UnaryOp op;
+            Expr *operand;
+        } unary;
+        struct {
+            BinaryOp op; /* BINARY_ADD for += */
+            Expr *left, *right;
+            /* EXPR_COMPOUND_ASSIGN: what the left value is converted to, and the result before it
+             * is converted back. */
+            const Type *computation_left, *computation_result;
+        } binary;
+        struct {
+            Expr *condition, *then, *otherwise;
+            Expr *shared; /* for `a ?: b`, the EXPR_OPAQUE that stands for `a`; bind it first */
+        } conditional;
+        struct {
+            CastKind kind;
+            Expr *operand;
+            bool is_explicit;
+            bool is_bridged;
+        } cast;
+        struct {
+            Expr *callee;
+            ExprVec args;
+        } call;
+        struct {
+            Expr *base;
+            FieldDecl *field; /* a step through an anonymous member is a node of its own */
+            bool is_arrow;
+        } member;
+        struct {
+            Expr *base, *index;  /* the base is a pointer or a vector */
+            bool is_index_first; /* written 1[p] */
+        } subscript;
+        struct {
+            Expr *base;
+            const unsigned *indices;
+            size_t count;
+            bool is_arrow;
+        } swizzle;
+        InitList init_list;
+        struct {
+            Expr *init;
+            bool is_file_scope;
+        } compound_literal;
+        Stmt *statement; /* a STMT_COMPOUND */
+        struct {
+            const Type *type;
+            Expr *operand; /* NULL for sizeof(type) */
+        } size_of;
+        struct {
+            const char *name;
+            ExprVec args; /* in source order */
+        } builtin;
+        LabelDecl *label;
+        BlockDecl *block;
+        struct {
+            Expr *operand;
+            ExprVec objects; /* its EXPR_BLOCKs with captures and non-trivial compound literals */
+        } cleanups;
+        struct {
+            Expr *source;
+            bool is_unique; /* used once: evaluate the source there, not where it is bound */
+        } opaque;
+        struct {
+            ExprVec semantics; /* evaluated in order; an EXPR_OPAQUE among them is bound there */
+            int result_index;  /* or -1 */
+        } pseudo;
+        Message message;
+        struct {
+            Expr *base; /* an object pointer, or with a dot an lvalue of TYPE_OBJECT */
+            IvarDecl *decl;
+            bool is_arrow;
+            bool is_free; /* written without `self->` */
+        } ivar;
+        struct {
+            Expr *operand;
+            bool should_copy; /* false for an `out` parameter */
+        } writeback;
+        struct {
+            ExprVec elements;   /* one if boxed; key, value, key, value in a dictionary */
+            MethodDecl *method; /* NULL for a boxed string literal, which is a constant */
+        } literal;
+        const char *selector;
+        ProtocolDecl *protocol;
+        const Type *encoded;
+        Version available;
+        const char *unsupported;
+    };
+};
+
+/* Making expressions. The results are rvalues, but for expr_variable. */
+Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, SourceLoc loc);
+Expr *expr_integer(Arena *arena, const Type *type, uint64_t value, SourceLoc loc);
+Expr *expr_variable(Arena *arena, VarDecl *variable, SourceLoc loc);
+Expr *expr_cast(Arena *arena, CastKind kind, const Type *type, Expr *operand);
+
+bool expr_is_cast(const Expr *expr, CastKind kind);
+const Expr *expr_skip_casts(const Expr *expr);
+const Expr *expr_skip_implicit_casts(const Expr *expr);
+/* The function that a call names, or NULL if the call is indirect. */
+FunctionDecl *expr_direct_callee(const Expr *call);
+
+const char *expr_kind_name(ExprKind kind);
+const char *cast_kind_name(CastKind kind);
+
+#endif

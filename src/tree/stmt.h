@@ -1,0 +1,108 @@
+/* Statements. A part that the source leaves out is NULL. */
+#ifndef TREE_STMT_H
+#define TREE_STMT_H
+
+#include "tree/forward.h"
+
+/* Each comment names the member of Stmt's union that the kind uses. */
+typedef enum {
+    STMT_NULL,
+    STMT_COMPOUND, /* compound */
+    STMT_EXPR,     /* expr */
+    STMT_DECL,     /* decls */
+    STMT_IF,       /* branch */
+    STMT_WHILE,    /* loop */
+    STMT_DO,       /* loop */
+    STMT_FOR,      /* loop */
+    STMT_FOR_IN,   /* for_in */
+    STMT_SWITCH,   /* selection */
+    STMT_CASE,     /* switch_case */
+    STMT_DEFAULT,  /* switch_case */
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN,           /* ret */
+    STMT_LABEL,            /* labeled */
+    STMT_GOTO,             /* target */
+    STMT_INDIRECT_GOTO,    /* expr */
+    STMT_AUTORELEASE_POOL, /* body */
+    STMT_SYNCHRONIZED,     /* synchronized */
+    STMT_THROW,            /* expr: NULL to rethrow */
+    STMT_TRY,              /* try_catch */
+    STMT_UNSUPPORTED,      /* unsupported: what to call it when refusing */
+} StmtKind;
+
+/* One declarator that needs code: a local or static variable, or a typedef with a bound to
+ * evaluate. Exactly one member is set. */
+typedef struct {
+    VarDecl *variable;
+    const Type *variably_modified_typedef;
+} LocalDecl;
+
+typedef struct {
+    SourceLoc loc;
+    VarDecl *parameter; /* NULL for @catch (...) */
+    Stmt *body;
+} CatchClause;
+
+struct Stmt {
+    StmtKind kind;
+    SourceLoc loc;
+    union {
+        struct {
+            StmtVec body;
+            SourceLoc end; /* the closing brace */
+        } compound;
+        Expr *expr;
+        VEC(LocalDecl) decls;
+        struct {
+            Expr *condition;
+            Stmt *then, *otherwise;
+        } branch;
+        struct {
+            Stmt *init;
+            Expr *condition, *step;
+            Stmt *body;
+        } loop;
+        struct {
+            VarDecl *variable; /* declared by the loop, or else */
+            Expr *element;     /* an existing lvalue */
+            Expr *collection;
+            Stmt *body;
+        } for_in;
+        struct {
+            Expr *condition;
+            Stmt *body;
+            StmtVec cases; /* its STMT_CASEs and STMT_DEFAULT, in source order */
+        } selection;
+        struct {
+            uint64_t low, high; /* equal unless `case 1 ... 3`; as an EXPR_INTEGER holds them */
+            bool is_range;
+            Stmt *body;
+        } switch_case;
+        struct {
+            Expr *value;
+            VarDecl *nrvo_candidate; /* the variable returned, if it is_nrvo */
+        } ret;
+        struct {
+            LabelDecl *label;
+            Stmt *body;
+        } labeled;
+        LabelDecl *target;
+        Stmt *body;
+        struct {
+            Expr *lock;
+            Stmt *body;
+        } synchronized;
+        struct {
+            Stmt *body;
+            VEC(CatchClause) catches;
+            Stmt *finally;
+        } try_catch;
+        const char *unsupported;
+    };
+};
+
+Stmt *stmt_new(Arena *arena, StmtKind kind, SourceLoc loc);
+const char *stmt_kind_name(StmtKind kind);
+
+#endif

@@ -1,0 +1,46 @@
+/* A whole source file with what it uses from its headers. */
+#ifndef TREE_UNIT_H
+#define TREE_UNIT_H
+
+#include "tree/forward.h"
+
+typedef enum {
+    TOP_FUNCTION,
+    TOP_VARIABLE,
+    TOP_IMPLEMENTATION,
+    TOP_PROTOCOL, /* a definition in the main file, or in any file for the GNUstep runtime */
+    TOP_CLASS_ALIAS,
+    TOP_UNSUPPORTED,
+} TopLevelKind;
+
+typedef struct {
+    TopLevelKind kind;
+    SourceLoc loc;
+    union {
+        FunctionDecl *function;
+        VarDecl *variable;
+        ImplDecl *impl;
+        ProtocolDecl *protocol;
+        struct {
+            const char *name;
+            ClassDecl *interface;
+        } alias;
+        const char *unsupported; /* what to call it when refusing */
+    };
+} TopLevel;
+
+struct TranslationUnit {
+    Arena *arena;
+    TypeTable *types;
+    const char *file;
+    /* Definitions in source order; a variable that is only tentatively defined comes at its first
+     * such declaration. Functions written inside an @implementation precede it. Static and inline
+     * definitions in headers appear only if something refers to them. */
+    VEC(TopLevel) definitions;
+    const Type *va_list_type; /* __builtin_va_list, once the source has used it */
+};
+
+/* Appends the unit, a node on each line, indented by depth. */
+void tree_dump(const TranslationUnit *unit, Text *out);
+
+#endif
