@@ -1,0 +1,19 @@
+/* C structs with strong or weak fields, which are handled by generated helpers. */
+#ifndef LOWER_C_STRUCT_H
+#define LOWER_C_STRUCT_H
+
+#include "lower/lowering.h"
+
+typedef enum {
+    STRUCT_COPY_CONSTRUCT,
+    STRUCT_COPY_ASSIGN,
+    STRUCT_MOVE_CONSTRUCT,
+    STRUCT_MOVE_ASSIGN,
+} StructTransfer;
+
+void struct_transfer(Lowering *lw, StructTransfer how, LValue to, LValue from);
+void struct_destroy(Lowering *lw, LValue object);
+/* Gives a local without an initialiser its nil fields. It may be an array of such structs. */
+void struct_default_initialize(Lowering *lw, LValue object);
+
+#endif

@@ -1,0 +1,47 @@
+/* Calls that follow the target's calling convention. */
+#ifndef LOWER_CALL_H
+#define LOWER_CALL_H
+
+#include "lower/signature.h"
+
+typedef struct {
+    const Type *type;
+    RValue value;
+    bool is_uncopied; /* an aggregate still in `source`, copied only if the convention needs it */
+    LValue source;
+} CallArg;
+
+typedef struct {
+    VEC(CallArg) list;
+    VEC(struct Writeback *) writebacks;
+} CallArgs;
+
+void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *type);
+/* Evaluates arguments, which the tree has already converted, and appends them. */
+void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments, size_t count);
+
+/* The signature of a call with these arguments. `request` lacks only the parameter types. */
+const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,
+                                   const CallArgs *args);
+
+typedef struct {
+    const Signature *signature;
+    IrValue callee;
+    const FunctionDecl *function; /* the declaration whose attributes apply, if any: this, */
+    const MethodDecl *method;     /* or this */
+    const CallArgs *args;
+    Slot result; /* where an aggregate goes; none for a temporary */
+    bool is_result_unused;
+} Call;
+
+/* Emits the call or invoke, its write-backs, and the cleanup of a result that needs one.
+ * `instruction` may be NULL. */
+RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction);
+
+/* A call expression: of a function, a block or a builtin. */
+RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_unused);
+/* The same with the callee given, for a builtin that is a library function. */
+RValue lower_call_to(Lowering *lw, const Expr *expr, IrValue callee, Slot result);
+RValue lower_va_arg(Lowering *lw, const Expr *expr, Slot result);
+
+#endif

@@ -1,0 +1,26 @@
+/* Ending the life of objects, and of arrays of them. */
+#ifndef LOWER_DESTROY_H
+#define LOWER_DESTROY_H
+
+#include "lower/cleanup.h"
+
+Destroyer destroy_strong_precisely, destroy_strong_imprecisely, destroy_weak, destroy_struct;
+
+/* How objects of the type, or its elements, are destroyed; NULL if they need not be. */
+Destroyer *destroyer_of(const Type *type);
+/* The paths on which they are. */
+CleanupPaths destroy_paths(const Lowering *lw, const Type *type);
+
+/* A cleanup that applies the destroyer to the object, or to each element from the last. */
+Cleanup destroy_cleanup(CleanupPaths paths, Address object, const Type *type, Destroyer *destroyer,
+                        Reason reason);
+/* The same with the type's own destroyer and paths. The type must have one. */
+Cleanup destroy_cleanup_for(const Lowering *lw, Address object, const Type *type, Reason reason);
+/* Destroys the elements from `begin` up to the one whose address is in `end_slot`. */
+Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
+                                      Reason reason);
+
+/* The number of innermost elements in an array. Moves the address and type to the first. */
+IrValue array_flatten(Lowering *lw, Address *address, const Type **type);
+
+#endif

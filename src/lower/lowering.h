@@ -1,0 +1,92 @@
+/* The state of the lowering: of the module, and of one function being emitted. A block's
+ * body or a helper is emitted with a Lowering of its own, in the middle of another's.
+ * Each part keeps its private state behind a pointer here, and creates it on first use. */
+#ifndef LOWER_LOWERING_H
+#define LOWER_LOWERING_H
+
+#include "lower/reason.h"
+#include "lower/value.h"
+#include "options/edition.h"
+#include "options/options.h"
+#include "tree/tree.h"
+
+#include <setjmp.h>
+
+typedef struct Signature Signature;
+
+typedef struct {
+    Arena *arena;
+    const CompileOptions *options;
+    const Edition *edition;
+    const TranslationUnit *unit;
+    Diagnostics *diags;
+    Ir *ir;
+    SourceLoc loc; /* of the construct being lowered */
+    jmp_buf on_refusal;
+    Map arc_records;
+
+    struct TypeCache *types;
+    struct SignatureCache *signatures;
+    struct TbaaCache *tbaa;
+    struct Symbols *symbols;
+    struct DataCache *data;
+    struct BlockCache *blocks;
+    struct ObjcModule *objc;
+} ModuleLowering;
+
+/* A place in the cleanup stack: the number of scopes that enclose it. */
+typedef size_t ScopeDepth;
+
+/* Somewhere to branch to through cleanups. */
+typedef struct {
+    IrBlock block;
+    ScopeDepth depth;
+    bool is_depth_known; /* false for a label that is yet to come */
+    unsigned index;      /* what the cleanups' switches know it by */
+} JumpTarget;
+
+typedef struct Lowering {
+    ModuleLowering *module;
+    Arena *arena;
+    const CompileOptions *options;
+    const Edition *edition;
+    Ir *ir;
+    IrBuilder *b;
+
+    /* What is being emitted. In a block, `function` or `method` is the one that encloses it. */
+    const FunctionDecl *function;
+    const MethodDecl *method;
+    const BlockDecl *block;
+    struct BlockFrame *block_frame;
+
+    const Signature *signature;
+    const Type *result_type;
+    Address return_slot; /* none for void */
+    JumpTarget return_target;
+    bool autoreleases_result;
+    ScopeDepth parameter_depth; /* below the parameters' cleanups */
+
+    Map locals;        /* VarDecl -> Address; of the byref struct for an escaping __block one */
+    Map nrvo_flags;    /* VarDecl -> Address of the flag that says "was returned" */
+    Map opaque_values; /* Expr -> its binding */
+    Map vla_sizes;     /* bound Expr -> IrValue */
+    struct ByrefCache *byrefs;
+    VEC(IrValue) caught; /* the exceptions of the enclosing @catch clauses, for @throw; */
+
+    struct CleanupStack *cleanups;
+    struct UnwindState *unwind;
+    struct ControlFlow *flow;
+} Lowering;
+
+/* Reports "cannot lower WHAT" and abandons the module. Without a location, the current one. */
+_Noreturn void refuse(ModuleLowering *ml, SourceLoc loc, const char *what, ...) PRINTF_LIKE(3, 4);
+
+static inline bool is_optimizing(const ModuleLowering *ml) {
+    return ml->options->opt_level != 0;
+}
+
+static inline bool is_reachable(const Lowering *lw) {
+    return lw->b->block != NULL;
+}
+
+#endif

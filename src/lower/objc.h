@@ -1,0 +1,33 @@
+/* Objective-C's own expressions, statements and definitions, other than for-in. */
+#ifndef LOWER_OBJC_H
+#define LOWER_OBJC_H
+
+#include "lower/call.h"
+
+RValue lower_message(Lowering *lw, const Expr *message, Slot result, bool is_result_unused);
+/* A send that the compiler makes up. `args` has neither receiver nor selector; `method` may
+ * be NULL. */
+RValue objc_send(Lowering *lw, IrValue receiver, const char *selector, const CallArgs *args,
+                 const Type *result_type, const MethodDecl *method);
+
+/* A string, boxed, array or dictionary literal; @selector, @protocol or @available. */
+IrValue lower_objc_scalar(Lowering *lw, const Expr *expr);
+IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal);
+/* An ivar, or `isa`. */
+LValue lower_ivar(Lowering *lw, const Expr *expr);
+
+/* @try, @throw, @synchronized or @autoreleasepool. */
+void lower_objc_stmt(Lowering *lw, const Stmt *stmt);
+
+/* The methods, accessors and metadata of a class or category. */
+void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation);
+/* The class lists and the module's Objective-C flags. */
+void objc_finish_module(ModuleLowering *ml);
+
+IrCallee objc_enumeration_mutation_function(ModuleLowering *ml);
+/* The name of the personality routine for this target and runtime. */
+const char *objc_personality_name(const ModuleLowering *ml);
+/* A string in the section that holds class names and layout strings. */
+IrValue objc_class_name_string(ModuleLowering *ml, const char *bytes, size_t length);
+
+#endif

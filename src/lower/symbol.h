@@ -1,0 +1,36 @@
+/* The module's functions: their names, linkage and attributes, and when they are emitted. */
+#ifndef LOWER_SYMBOL_H
+#define LOWER_SYMBOL_H
+
+#include "lower/signature.h"
+
+/* The function's symbol, declared on first use. A static or inline one is then emitted. */
+IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function);
+/* A definition at the top level: emitted now, or put off until it is used. */
+void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function);
+
+/* Puts off a definition until the end of the unit, or of the deferred one being emitted. */
+void symbol_defer(ModuleLowering *ml, void (*emit)(ModuleLowering *, const void *),
+                  const void *subject);
+
+typedef struct {
+    const char *name;
+    const Signature *signature;
+    LLVMLinkage linkage;      /* a linkonce_odr one is hidden */
+    const MethodDecl *method; /* whose attributes apply, if any: this, */
+    const BlockDecl *block;   /* or this */
+} GeneratedFunction;
+
+/* Adds a method, a block's body or a helper, with the attributes of a definition. */
+IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *function);
+
+/* Sets dso_local where the target and the relocation model allow it. */
+void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol);
+void symbol_mark_used(ModuleLowering *ml, LLVMValueRef symbol);          /* llvm.used */
+void symbol_mark_compiler_used(ModuleLowering *ml, LLVMValueRef symbol); /* llvm.compiler.used */
+
+void symbol_emit_deferred(ModuleLowering *ml);
+/* Last of all: the used lists, constructors, aliases, and the module's flags. */
+void symbol_finish_module(ModuleLowering *ml);
+
+#endif

@@ -1,0 +1,17 @@
+/* Type-based alias information. Without strict aliasing all of this yields and emits nothing. */
+#ifndef LOWER_TBAA_H
+#define LOWER_TBAA_H
+
+#include "lower/lowering.h"
+
+TbaaAccess tbaa_of_type(ModuleLowering *ml, const Type *type);
+TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *field);
+/* Of a part that has no path of its own: an array's element, or what a cast points to. */
+TbaaAccess tbaa_of_part(ModuleLowering *ml, TbaaAccess whole, const Type *part);
+/* Of an lvalue that is one of two. */
+TbaaAccess tbaa_merge(ModuleLowering *ml, TbaaAccess a, TbaaAccess b);
+
+void tbaa_tag(ModuleLowering *ml, LLVMValueRef load_or_store, TbaaAccess access);
+void tbaa_tag_copy(ModuleLowering *ml, LLVMValueRef memcpy_call, const Type *type);
+
+#endif

@@ -1,0 +1,22 @@
+/* The tree's types as IR types, and the layout of records. */
+#ifndef LOWER_TYPES_H
+#define LOWER_TYPES_H
+
+#include "lower/lowering.h"
+
+/* As a value, where a bool is i1, and as an object, where it is i8. */
+const IrType *lower_type(ModuleLowering *ml, const Type *type);
+const IrType *lower_memory_type(ModuleLowering *ml, const Type *type);
+/* What may be assumed of a pointer to the type, with -fmax-type-align applied. */
+unsigned pointee_alignment(ModuleLowering *ml, const Type *pointee);
+
+typedef struct {
+    bool has_storage; /* false for a field of no size, which is reached by its offset */
+    unsigned index;   /* in the IR struct; a bit-field's is its storage unit's */
+    uint64_t offset;  /* in bytes; a bit-field's is its storage unit's */
+    BitFieldAccess bits;
+} FieldLayout;
+
+const FieldLayout *field_layout(ModuleLowering *ml, const FieldDecl *field);
+
+#endif
