@@ -1,31 +1,99 @@
-LLVM_CONFIG ?= llvm-config-22
+# make          builds the programs and the library in build/
+# make run      installs what is missing, builds, and checks the corpus
+# make test     installs what is missing, builds, and runs the unit tests and the corpus
+# make bench    installs what is missing, builds, and compares our speed with LLVM's tools
+#
+# NO_INSTALL=1 installs nothing. LLVM_CONFIG=PATH picks an installation of LLVM 22.
+# BUILD=DIR, CC and CFLAGS do what they usually do.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+# Where .ci/install puts conda-forge's packages when apt has no LLVM 22.
+CONDA_LLVM := $(CURDIR)/.llvm
+LLVM := $(or $(LLVM_CONFIG),$(shell command -v llvm-config-22),\
+             $(wildcard $(CONDA_LLVM)/bin/llvm-config),llvm-config)
+LLVM_FACTS := $(shell $(LLVM) --version --bindir --includedir --libdir 2>/dev/null)
+LLVM_VERSION := $(word 1,$(LLVM_FACTS))
+LLVM_BINDIR := $(word 2,$(LLVM_FACTS))
+LLVM_INCLUDEDIR := $(word 3,$(LLVM_FACTS))
+LLVM_LIBDIR := $(word 4,$(LLVM_FACTS))
+
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-ALL_CFLAGS := -std=c17 -D_GNU_SOURCE -Isrc -Iinclude -isystem $(shell $(LLVM_CONFIG) --includedir) \
-              $(WARNINGS) $(CFLAGS)
-LLVM_LIBS := $(shell $(LLVM_CONFIG) --ldflags --libs) -lclang
+PREPROCESS := -std=c17 -D_GNU_SOURCE -Isrc -Iinclude -isystem $(LLVM_INCLUDEDIR) \
+              -DLLVM_BINDIR='"$(LLVM_BINDIR)"' -DLLVM_LIBDIR='"$(LLVM_LIBDIR)"' $(CPPFLAGS)
+LIBRARIES = -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM) --libs) \
+            -ljansson -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(shell find src -name '*.c' -not -path 'src/cli/*')
-TEST_SOURCES := $(shell find tests -name '*.c')
+LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))
+PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c))
+FILECHECK_SOURCES := $(wildcard src/cli/filecheck_main.c src/cli/filecheck.c)
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/bench/*'))
+DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f 2>/dev/null))
 
-all: $(BUILD)/libarcrepro.a
+all: $(BUILD)/libarcrepro.a $(DATA) $(if $(wildcard src/cli/main.c),$(BUILD)/arcrepro) \
+     $(if $(FILECHECK_SOURCES),$(BUILD)/arcrepro-filecheck)
+
+# These build in a second make, which sees what was installed.
+run:
+	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build
+	@$(MAKE) --no-print-directory corpus
+
+test:
+	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build test
+	@$(MAKE) --no-print-directory unit-tests corpus
+
+bench:
+	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build test
+	@$(MAKE) --no-print-directory benchmarks
+
+corpus: all
+	$(BUILD)/arcrepro check corpus
+
+unit-tests: all $(BUILD)/unit-tests
+	FILECHECK=$(LLVM_BINDIR)/FileCheck $(BUILD)/unit-tests
+
+benchmarks: all
+	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/bench/run
+
+clean:
+	rm -rf $(BUILD)
+
+print-%:
+	@:$(info $($*))
 
 $(BUILD)/libarcrepro.a: $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@ && $(AR) rcs $@ $^
 
+$(BUILD)/arcrepro: $(call objects,$(PROGRAM_SOURCES)) $(BUILD)/libarcrepro.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+# It starts in a fraction of FileCheck's time because it does not load LLVM.
+$(BUILD)/arcrepro-filecheck: $(call objects,$(FILECHECK_SOURCES)) $(BUILD)/libarcrepro.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libarcrepro.a
-	$(CC) $(CFLAGS) $^ $(LLVM_LIBS) $(shell pkg-config --libs check) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs check) -o $@
 
-$(BUILD)/obj/tests/%.o: ALL_CFLAGS += -Itests
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/share/%: include/%
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	cp $< $@
 
-test: $(BUILD)/unit-tests
-	$(BUILD)/unit-tests
+$(BUILD)/obj/tests/%.o: PREPROCESS += -Itests
+$(BUILD)/obj/%.o: %.c $(BUILD)/llvm-facts
+	@mkdir -p $(@D)
+	$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-.PHONY: all test
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+# Changes, and so rebuilds everything, only when another LLVM is picked.
+$(BUILD)/llvm-facts: FORCE
+	$(if $(LLVM_VERSION),,$(error cannot run $(LLVM). 'make run' installs LLVM 22; \
+	    LLVM_CONFIG=PATH picks one that you have))
+	$(if $(filter 22.%,$(LLVM_VERSION)),,$(error $(LLVM) is LLVM $(LLVM_VERSION), but arcrepro \
+	    needs LLVM 22. 'make run' installs it; LLVM_CONFIG=PATH picks another installation))
+	@mkdir -p $(@D)
+	@echo '$(LLVM_FACTS)' | cmp -s - $@ || echo '$(LLVM_FACTS)' > $@
+
+.PHONY: all run test bench corpus unit-tests benchmarks clean FORCE
+.DELETE_ON_ERROR:
+-include $(patsubst %.o,%.d,$(call objects,$(LIBRARY_SOURCES) $(wildcard src/cli/*.c) $(TEST_SOURCES)))

@@ -123,7 +123,8 @@ typedef struct CompileOptions {
 
     /* The result. */
     OutputKind output_kind;
-    const char *output; /* -o, or NULL */
+    bool verbose_assembly; /* unless -fno-verbose-asm */
+    const char *output;    /* -o, or NULL */
 } CompileOptions;
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     const char *data_layout;
     Arch arch;
     Os os;
-    Version os_version; /* darwin10 is macOS 10.6; a triple without one has the oldest */
+    Version os_version; /* darwin10 is macOS 10.6; 10.4 for macOS, and else 0, if none is stated */
     bool is_simulator;
     ObjectFormat object_format;
 
@@ -34,7 +34,7 @@ typedef struct {
     unsigned large_array_align; /* of array variables at least that large; 0 for no such rule */
 } Target;
 
-/* Returns false for a triple that we do not support. */
+/* Takes a normalised triple. Returns false for one that we do not support. */
 bool target_from_triple(Arena *arena, const char *triple, Target *target);
 
 static inline bool target_is_darwin(const Target *target) {

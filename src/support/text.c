@@ -71,3 +71,26 @@ bool string_ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string), suffix_length = strlen(suffix);
     return length >= suffix_length && string_equal(string + length - suffix_length, suffix);
 }
+
+bool string_to_unsigned(const char *string, unsigned *number) {
+    unsigned value = 0;
+    for (const char *digit = string; *digit; digit++)
+        if (*digit < '0' || *digit > '9' || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, *digit - '0', &value))
+            return false;
+    if (*string)
+        *number = value;
+    return *string != '\0';
+}
+
+const char *strings_join(Arena *arena, const StringVec *strings, const char *separator) {
+    Text joined = text_new(arena);
+    for (size_t i = 0; i < strings->count; i++)
+        text_printf(&joined, "%s%s", i ? separator : "", strings->items[i]);
+    return joined.data;
+}
+
+void strings_append(Arena *arena, StringVec *strings, const char *const *more, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        vec_push(arena, strings, more[i]);
+}

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_TEXT_H
 #define SUPPORT_TEXT_H
 
-#include "support/arena.h"
+#include "support/vec.h"
 
 #include <stdbool.h>
 
@@ -23,5 +23,10 @@ void text_truncate(Text *text, size_t length);
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
+/* Accepts decimal digits only, and fails on overflow. */
+bool string_to_unsigned(const char *string, unsigned *number);
+
+const char *strings_join(Arena *arena, const StringVec *strings, const char *separator);
+void strings_append(Arena *arena, StringVec *strings, const char *const *more, size_t count);
 
 #endif

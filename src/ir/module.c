@@ -1,0 +1,82 @@
+#include "ir/module.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *llvm_take_message(Arena *arena, char *message) {
+    size_t length = message ? strlen(message) : 0;
+    while (length && message[length - 1] == '\n')
+        length--;
+    const char *copy = arena_strndup(arena, message, length);
+    LLVMDisposeMessage(message);
+    return copy;
+}
+
+/* Without a handler, LLVM prints an error and ends the process. */
+static void record_diagnostic(LLVMDiagnosticInfoRef info, void *sink) {
+    Diagnostics *diags = sink;
+    LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(info);
+    if (severity == LLVMDSError || severity == LLVMDSWarning)
+        diag_report(diags, severity == LLVMDSError ? DIAG_ERROR : DIAG_WARNING, NO_LOC, "%s",
+                    llvm_take_message(diags->arena, LLVMGetDiagInfoDescription(info)));
+}
+
+static IrModule with_new_context(Diagnostics *diags) {
+    IrModule module = {.context = LLVMContextCreate(), .diags = diags};
+    LLVMContextSetDiagnosticHandler(module.context, record_diagnostic, diags);
+    return module;
+}
+
+IrModule module_create(const char *name, Diagnostics *diags) {
+    IrModule module = with_new_context(diags);
+    module.ref = LLVMModuleCreateWithNameInContext(name, module.context);
+    return module;
+}
+
+/* The reader's message is `NAME[:LINE:COLUMN]: error: TEXT`, then the line that it quotes. */
+static void report_parse_error(const char *name, const char *message, Diagnostics *diags) {
+    static const char label[] = ": error: ";
+    SourceLoc loc = {.file = name};
+    const char *rest = string_starts_with(message, name) ? message + strlen(name) : message;
+    const char *text = strstr(rest, label);
+    if (text && text != rest) {
+        char *end = NULL;
+        loc.line = (unsigned)strtoul(rest + 1, &end, 10);
+        loc.column = (unsigned)strtoul(end + 1, NULL, 10);
+    }
+    text = text ? text + strlen(label) : message;
+    diag_report(diags, DIAG_ERROR, loc, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
+bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
+                  IrModule *module) {
+    *module = with_new_context(diags);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, name);
+    char *message = NULL;
+    bool failed = LLVMParseIRInContext2(module->context, buffer, &module->ref, &message);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (failed) {
+        diag_add_source(diags, name, bytes, length);
+        report_parse_error(name, llvm_take_message(diags->arena, message), diags);
+        module_dispose(module);
+    }
+    return !failed;
+}
+
+const char *module_verify(Arena *arena, const IrModule *module) {
+    char *message = NULL;
+    bool invalid = LLVMVerifyModule(module->ref, LLVMReturnStatusAction, &message);
+    const char *objection = llvm_take_message(arena, message);
+    return invalid ? objection : NULL;
+}
+
+void module_dispose(IrModule *module) {
+    if (module->ref)
+        LLVMDisposeModule(module->ref);
+    if (module->context)
+        LLVMContextDispose(module->context);
+    *module = (IrModule){0};
+}

@@ -1,0 +1,32 @@
+/* An LLVM module that owns its context, so that jobs share nothing. What LLVM has to say about
+ * the module goes to the sink given at its creation, which must outlive it. */
+#ifndef IR_MODULE_H
+#define IR_MODULE_H
+
+#include "support/diag.h"
+
+#include <llvm-c/Types.h>
+
+typedef struct {
+    LLVMContextRef context;
+    LLVMModuleRef ref;
+    Diagnostics *diags;
+} IrModule;
+
+/* `name` becomes the module's identifier and its source file name. */
+IrModule module_create(const char *name, Diagnostics *diags);
+
+/* Reads text or bitcode, without verifying it. After a failure there is nothing to dispose. */
+bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
+                  IrModule *module);
+
+/* Returns what LLVM's verifier objects to, or NULL for a valid module. */
+const char *module_verify(Arena *arena, const IrModule *module);
+
+/* Accepts a zeroed module, and leaves one. */
+void module_dispose(IrModule *module);
+
+/* Copies a string that LLVM allocated, less any final newlines, and frees it. */
+const char *llvm_take_message(Arena *arena, char *message);
+
+#endif

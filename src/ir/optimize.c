@@ -1,0 +1,184 @@
+/* LLVM-C cannot add ARC's passes to `default<O2>`, so the whole pipeline is spelled out. It is
+ * what `clang -cc1 -mllvm -print-pipeline-passes` prints, and a test holds it to that. */
+#include "ir/optimize.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* What a step of the pipeline can depend on. */
+enum {
+    O1 = 1 << 0,
+    ABOVE_O1 = 1 << 1, /* -O2, -O3, -Os and -Oz */
+    O3 = 1 << 2,
+    SIZE = 1 << 3, /* -Os and -Oz */
+    OZ = 1 << 4,
+    ARC = 1 << 5,
+    UNROLL = 1 << 6,
+    VECTORIZE = 1 << 7,
+    SLP = 1 << 8,
+    ARM64 = 1 << 9,
+};
+
+/* A step that ends in `(` opens a nested pipeline, and `)` closes it. */
+typedef struct {
+    const char *text;
+    unsigned when, unless;
+} Step;
+
+#define INSTCOMBINE "instcombine<max-iterations=1;no-verify-fixpoint>"
+#define SIMPLIFYCFG(switches, loops, code_motion, unpredictables)                                  \
+    "simplifycfg<bonus-inst-threshold=1;" switches ";" loops ";" code_motion                       \
+    ";speculate-blocks;simplify-cond-branch;" unpredictables ">"
+#define KEEP_SWITCHES                                                                              \
+    "no-forward-switch-cond;no-switch-range-to-icmp;no-switch-to-arithmetic;no-switch-to-lookup"
+#define COMPARE_SWITCHES                                                                           \
+    "no-forward-switch-cond;switch-range-to-icmp;no-switch-to-arithmetic;no-switch-to-lookup"
+#define COMPUTE_SWITCHES                                                                           \
+    "no-forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;no-switch-to-lookup"
+#define LOOK_UP_SWITCHES                                                                           \
+    "forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;switch-to-lookup"
+#define MOVE_NOTHING                                                                               \
+    "no-hoist-common-insts;no-hoist-loads-stores-with-cond-faulting;no-sink-common-insts"
+#define MOVE_COMMON "hoist-common-insts;no-hoist-loads-stores-with-cond-faulting;sink-common-insts"
+#define MOVE_FAULTING                                                                              \
+    "no-hoist-common-insts;hoist-loads-stores-with-cond-faulting;no-sink-common-insts"
+#define CAUTIOUS "no-speculate-unpredictables"
+#define TIDY_CFG SIMPLIFYCFG(COMPARE_SWITCHES, "keep-loops", MOVE_NOTHING, CAUTIOUS)
+
+static const char unoptimized_pipeline[] =
+    "function(ee-instrument<>),always-inline,coro-cond(coro-early,cgscc(coro-split),coro-cleanup,"
+    "globaldce),alloc-token,function(annotation-remarks)";
+
+// clang-format off
+#define ALWAYS(passes) {(passes), 0, 0}
+#define WHEN(condition, passes) {(passes), (condition), 0}
+#define UNLESS(condition, passes) {(passes), 0, (condition)}
+#define ROTATE_LOOPS \
+    UNLESS(OZ, "loop-rotate<header-duplication;no-prepare-for-lto>"), \
+    WHEN(OZ, "loop-rotate<no-header-duplication;no-prepare-for-lto>")
+
+static const Step steps[] = {
+    /* Early simplification. */
+    ALWAYS("memprof-remove-attributes,annotation2metadata,forceattrs,declare-to-assign"),
+    WHEN(ARC, "function(objc-arc-expand)"),
+    ALWAYS("inferattrs,coro-early"),
+    ALWAYS("function<eager-inv>("),
+        ALWAYS("ee-instrument<>,lower-expect"),
+        ALWAYS(SIMPLIFYCFG(KEEP_SWITCHES, "keep-loops", MOVE_NOTHING, CAUTIOUS)),
+        ALWAYS("sroa<modify-cfg>,early-cse<>"),
+        WHEN(O3, "callsite-splitting"),
+    ALWAYS(")"),
+    ALWAYS("openmp-opt,ipsccp,called-value-propagation,globalopt"),
+    ALWAYS("function<eager-inv>(mem2reg," INSTCOMBINE "," TIDY_CFG ")"),
+    ALWAYS("always-inline,require<globals-aa>,function(invalidate<aa>),require<profile-summary>"),
+
+    /* Inlining, with each function simplified before its callers. */
+    ALWAYS("cgscc(devirt<4>("),
+        ALWAYS("inline,function-attrs<skip-non-recursive-function-attrs>"),
+        WHEN(O3, "argpromotion"),
+        UNLESS(O1 | SIZE, "openmp-opt-cgscc"),
+        ALWAYS("function<eager-inv;no-rerun>("),
+            ALWAYS("sroa<modify-cfg>,early-cse<memssa>"),
+            WHEN(ABOVE_O1, "speculative-execution<only-if-divergent-target>"),
+            WHEN(ABOVE_O1, "jump-threading,correlated-propagation"),
+            ALWAYS(TIDY_CFG "," INSTCOMBINE),
+            WHEN(ABOVE_O1, "aggressive-instcombine"),
+            UNLESS(SIZE, "libcalls-shrinkwrap"),
+            WHEN(ABOVE_O1, "tailcallelim"),
+            ALWAYS(TIDY_CFG ",reassociate"),
+            WHEN(ABOVE_O1, "constraint-elimination"),
+            ALWAYS("loop-mssa("),
+                ALWAYS("loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>"),
+                ROTATE_LOOPS,
+                ALWAYS("licm<allowspeculation>"),
+                UNLESS(O3, "simple-loop-unswitch<no-nontrivial;trivial>"),
+                WHEN(O3, "simple-loop-unswitch<nontrivial;trivial>"),
+            ALWAYS(")"),
+            ALWAYS(TIDY_CFG "," INSTCOMBINE),
+            ALWAYS("loop("),
+                ALWAYS("loop-idiom,indvars"),
+                WHEN(ABOVE_O1, "extra-simple-loop-unswitch-passes"),
+                WHEN(ARM64, "loop-idiom-vectorize"),
+                ALWAYS("loop-deletion,loop-unroll-full"),
+            ALWAYS(")"),
+            ALWAYS("sroa<modify-cfg>"),
+            WHEN(O1, "memcpyopt"),
+            WHEN(ABOVE_O1, "vector-combine,mldst-motion<no-split-footer-bb>,gvn<>"),
+            ALWAYS("sccp,bdce," INSTCOMBINE),
+            WHEN(ABOVE_O1, "jump-threading,correlated-propagation,adce,memcpyopt,dse"),
+            WHEN(ABOVE_O1, "move-auto-init,loop-mssa(licm<allowspeculation>)"),
+            ALWAYS("coro-elide"),
+            WHEN(ARC, "objc-arc"),
+            WHEN(O1, "adce," TIDY_CFG),
+            WHEN(ABOVE_O1, SIMPLIFYCFG(COMPUTE_SWITCHES, "keep-loops", MOVE_COMMON, CAUTIOUS)),
+            ALWAYS(INSTCOMBINE),
+        ALWAYS(")"),
+        ALWAYS("function-attrs,function(require<should-not-run-function-passes>)"),
+        ALWAYS("coro-split,coro-annotation-elide"),
+    ALWAYS("))"),
+    ALWAYS("deadargelim,coro-cleanup,globalopt,globaldce,elim-avail-extern"),
+
+    /* Optimisation for the machine. */
+    ALWAYS("rpo-function-attrs,recompute-globalsaa"),
+    ALWAYS("function<eager-inv>("),
+        ALWAYS("drop-unnecessary-assumes,float2int,lower-constant-intrinsics"),
+        WHEN(O3, "chr"),
+        ALWAYS("loop("), ROTATE_LOOPS, ALWAYS("loop-deletion"), ALWAYS(")"),
+        ALWAYS("loop-distribute,inject-tli-mappings"),
+        {"loop-vectorize<interleave-forced-only;vectorize-forced-only;>", 0, UNROLL | VECTORIZE},
+        {"loop-vectorize<no-interleave-forced-only;vectorize-forced-only;>", UNROLL, VECTORIZE},
+        {"loop-vectorize<interleave-forced-only;no-vectorize-forced-only;>", VECTORIZE, UNROLL},
+        WHEN(UNROLL | VECTORIZE,
+             "loop-vectorize<no-interleave-forced-only;no-vectorize-forced-only;>"),
+        ALWAYS("drop-unnecessary-assumes,infer-alignment,loop-load-elim," INSTCOMBINE),
+        ALWAYS(SIMPLIFYCFG(LOOK_UP_SWITCHES, "no-keep-loops", MOVE_COMMON, CAUTIOUS)),
+        WHEN(SLP, "slp-vectorizer"),
+        ALWAYS("vector-combine," INSTCOMBINE),
+        WHEN(O1, "loop-unroll<O1>"),
+        UNLESS(O1 | O3, "loop-unroll<O2>"),
+        WHEN(O3, "loop-unroll<O3>"),
+        ALWAYS("transform-warning,sroa<preserve-cfg>,infer-alignment," INSTCOMBINE),
+        ALWAYS("loop-mssa(licm<allowspeculation>),alignment-from-assumptions,loop-sink"),
+        ALWAYS("instsimplify,div-rem-pairs,tailcallelim"),
+        ALWAYS(SIMPLIFYCFG(COMPUTE_SWITCHES, "keep-loops", MOVE_FAULTING,
+                           "speculate-unpredictables")),
+    ALWAYS(")"),
+    ALWAYS("alloc-token,globaldce,constmerge,cg-profile,rel-lookup-table-converter"),
+    ALWAYS("function(annotation-remarks)"),
+};
+// clang-format on
+
+static unsigned conditions_of(const CompileOptions *options) {
+    return (options->opt_level == 1 ? O1 : ABOVE_O1) | (options->opt_level == 3 ? O3 : 0) |
+           (options->size_level ? SIZE : 0) | (options->size_level == 2 ? OZ : 0) |
+           (options->arc && options->arc_passes ? ARC : 0) | (options->unroll_loops ? UNROLL : 0) |
+           (options->vectorize_loops ? VECTORIZE : 0) | (options->vectorize_slp ? SLP : 0) |
+           (options->target.arch == ARCH_ARM64 ? ARM64 : 0);
+}
+
+const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options) {
+    if (options->opt_level == 0)
+        return unoptimized_pipeline;
+    unsigned conditions = conditions_of(options);
+    Text pipeline = text_new(arena);
+    for (const Step *step = steps; step < steps + COUNT(steps); step++) {
+        if ((conditions & step->when) != step->when || (conditions & step->unless))
+            continue;
+        if (pipeline.length && pipeline.data[pipeline.length - 1] != '(' && step->text[0] != ')')
+            text_append_char(&pipeline, ',');
+        text_append(&pipeline, step->text);
+    }
+    return pipeline.data;
+}
+
+bool optimize_module(const IrModule *module, const char *pipeline, LLVMTargetMachineRef machine) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module->ref, pipeline, machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+        diag_report(module->diags, DIAG_ERROR, NO_LOC, "%s", message);
+        LLVMDisposeErrorMessage(message);
+    }
+    return module->diags->status != STATUS_ERROR;
+}

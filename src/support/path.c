@@ -1,0 +1,34 @@
+#include "support/path.h"
+
+#include "support/text.h"
+
+#include <string.h>
+
+const char *path_join(Arena *arena, const char *directory, const char *path) {
+    if (!directory || !*directory || path[0] == '/' || string_equal(path, "-"))
+        return path;
+    return arena_printf(arena, "%s%s%s", directory, string_ends_with(directory, "/") ? "" : "/",
+                        path);
+}
+
+const char *path_directory(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : arena_strndup(arena, path, (size_t)(slash - path));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+const char *path_with_extension(Arena *arena, const char *path, const char *extension) {
+    return arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
+}
