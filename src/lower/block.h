@@ -1,4 +1,4 @@
-/* Blocks and __block variables. */
+/* Blocks and __block variables, as the Blocks ABI lays them out. */
 #ifndef LOWER_BLOCK_H
 #define LOWER_BLOCK_H
 
@@ -6,16 +6,23 @@
 
 /* Builds the literal on the stack, or finds it among the globals, and emits its body. */
 IrValue lower_block_literal(Lowering *lw, const Expr *literal);
-/* A literal that captures nothing. `lw` is NULL outside functions, where `owner` names it. */
-IrValue block_global(ModuleLowering *ml, Lowering *lw, const Expr *literal, const char *owner);
+/* A literal that captures nothing, as part of a constant. */
+IrValue block_global(ModuleLowering *ml, const Expr *literal);
 RValue lower_block_call(Lowering *lw, const Expr *call, Slot result);
 
 /* In a block's body: takes the first parameter as the block itself. */
 void block_bind_self(Lowering *lw, IrValue incoming);
 /* In a block's body: where a captured variable is. */
 Address block_captured_address(Lowering *lw, const VarDecl *variable);
-/* Without ARC: sends copy and autorelease to a block that is returned. */
-IrValue block_copy_and_autorelease(Lowering *lw, IrValue block);
+
+/* --- The names of blocks' bodies, which depend on what was emitted before them --- */
+
+/* A function that is not a block begins: blocks are numbered from the start again. */
+void block_restart_numbering(ModuleLowering *ml);
+/* A global's initialiser is about to be emitted: blocks in constants are now named after it. */
+void block_name_after_global(ModuleLowering *ml, const VarDecl *global);
+/* The name that the block has as part of a constant. Its static variables are named after it. */
+const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block);
 
 /* --- Escaping __block variables, which live in a byref struct --- */
 
