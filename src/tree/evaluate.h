@@ -1,0 +1,66 @@
+/* Constant folding, as far as clang folds C: beyond the standard's constant expressions it reads
+ * const variables, follows addresses and calls pure builtins. Whether an expression folds decides
+ * the shape of the code around it, so folding more than clang is as wrong as folding less.
+ * Nothing here allocates or reports: false means "not a constant". */
+#ifndef TREE_EVALUATE_H
+#define TREE_EVALUATE_H
+
+#include "tree/forward.h"
+
+typedef enum {
+    CONSTANT_INTEGER,
+    CONSTANT_FLOAT,
+    CONSTANT_COMPLEX,
+    CONSTANT_ADDRESS, /* also one that was converted to an integer */
+    CONSTANT_LABEL_DIFFERENCE,
+} ConstantKind;
+
+/* The type of the expression says which member holds the number. */
+typedef struct {
+    __int128 integer; /* sign-extended if the type is signed */
+    long double real; /* rounded to the type */
+} Number;
+
+typedef struct {
+    const Expr *base; /* names a variable or function, or is a literal; NULL for a bare number */
+    int64_t offset;
+    int64_t part_end;      /* where the innermost field or array around it ends; 0 in the whole */
+    bool is_reinterpreted; /* converted to an unrelated type, so nothing is read through it */
+} ConstantAddress;
+
+typedef struct {
+    ConstantKind kind;
+    Number number, imaginary;
+    ConstantAddress address;
+    const Expr *subtracted_label; /* from the label that is the address's base */
+    bool used_long_double;        /* it was computed in the host's long double */
+} Constant;
+
+typedef enum {
+    FOLD_DEFINED,     /* fails on overflow and other undefined behaviour */
+    FOLD_ANY,         /* wraps around instead */
+    FOLD_INITIALIZER, /* of static storage: what is not known to be constant now never will be */
+} FoldMode;
+
+/* A scalar or complex rvalue. An address must be one that the linker can supply. */
+bool expr_evaluate(const Expr *expr, FoldMode mode, Constant *value);
+/* One element of a vector. */
+bool expr_evaluate_lane(const Expr *vector, uint64_t lane, FoldMode mode, Constant *value);
+/* What a read of the variable gives. */
+bool variable_evaluate(const VarDecl *variable, Constant *value);
+/* The list, string, @encode, cast to a union or EXPR_ZERO that an aggregate's value is taken from;
+ * or NULL. Zeros may be those of an enclosing object, and have its type. */
+const Expr *expr_find_aggregate(const Expr *aggregate, FoldMode mode);
+
+/* These three fold with FOLD_DEFINED. The first takes only expressions of integer type. */
+bool expr_evaluate_integer(const Expr *expr, __int128 *value);
+bool expr_evaluate_condition(const Expr *expr, bool *value);
+bool expr_is_evaluatable(const Expr *expr);
+
+/* __builtin_object_size(pointer, type), if the source alone decides it. */
+bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *size);
+
+/* Whether evaluating it might do more than yield a value. */
+bool expr_has_side_effects(const Expr *expr);
+
+#endif

@@ -1,0 +1,236 @@
+/* Addresses as a base and an offset. */
+#include "tree/evaluate/evaluator.h"
+
+static const VarDecl *base_variable(const Expr *base) {
+    return base && base->kind == EXPR_VARIABLE ? base->variable.decl : NULL;
+}
+
+static const Attributes *base_attributes(const Expr *base) {
+    if (base && base->kind == EXPR_FUNCTION)
+        return &base->function->attributes;
+    return base_variable(base) ? &base_variable(base)->attributes : NULL;
+}
+
+static bool base_is_weak(const Expr *base) {
+    const Attributes *attributes = base_attributes(base);
+    return attributes &&
+           (attribute_has(attributes, ATTR_WEAK) || attribute_has(attributes, ATTR_WEAK_IMPORT));
+}
+
+uint64_t base_size(const Expr *base) {
+    if (base_variable(base))
+        return base_variable(base)->type->size;
+    return base && base->is_lvalue ? base->type->size : 0;
+}
+
+static bool same_base(const Expr *a, const Expr *b) {
+    if (!a || !b || a->kind != b->kind)
+        return a == b;
+    if (a->kind == EXPR_FUNCTION)
+        return a->function == b->function;
+    return a->kind == EXPR_VARIABLE ? a->variable.decl == b->variable.decl : a == b;
+}
+
+bool address_is_static(ConstantAddress address) {
+    const VarDecl *variable = base_variable(address.base);
+    if (variable)
+        return !var_has_local_storage(variable) && !variable->is_thread_local &&
+               !attribute_has(&variable->attributes, ATTR_DLLIMPORT);
+    return !address.base || address.base->kind != EXPR_COMPOUND_LITERAL ||
+           address.base->compound_literal.is_file_scope;
+}
+
+bool address_truth(ConstantAddress address, bool *value) {
+    *value = address.base || address.offset;
+    return !base_is_weak(address.base);
+}
+
+/* GNU C steps over void and functions a byte at a time. */
+static bool advance(ConstantAddress *address, const Type *element, __int128 count) {
+    bool is_sizeless = type_is_void(element) || element->kind == TYPE_FUNCTION;
+    uint64_t step = is_sizeless ? 1 : element->size;
+    address->offset = (int64_t)((uint64_t)address->offset + ((uint64_t)count * step));
+    return !type_is_variable_size(element);
+}
+
+bool fold_pointer(Evaluator *ev, const Expr *pointer, ConstantAddress *address) {
+    Constant result;
+    if (!fold(ev, pointer, &result) || result.kind != CONSTANT_ADDRESS)
+        return false;
+    *address = result.address;
+    return true;
+}
+
+static bool fold_member_place(Evaluator *ev, const Expr *expr, ConstantAddress *place) {
+    if (!(expr->member.is_arrow ? fold_pointer : fold_place)(ev, expr->member.base, place))
+        return false;
+    place->offset += (int64_t)(expr->member.field->offset / 8);
+    place->part_end = expr->type->size ? place->offset + (int64_t)expr->type->size : 0;
+    return true;
+}
+
+static bool fold_element_place(Evaluator *ev, const Expr *expr, ConstantAddress *place) {
+    const Expr *base = expr->subscript.base;
+    __int128 index = 0;
+    if (!(base->type->kind == TYPE_VECTOR ? fold_place : fold_pointer)(ev, base, place) ||
+        !fold_integer(ev, expr->subscript.index, &index) || !advance(place, expr->type, index))
+        return false;
+    if (expr->type->kind == TYPE_ARRAY)
+        place->part_end = place->offset + (int64_t)expr->type->size;
+    return true;
+}
+
+bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
+    switch (lvalue->kind) {
+    case EXPR_VARIABLE:
+    case EXPR_FUNCTION:
+    case EXPR_STRING:
+    case EXPR_PREDEFINED:
+    case EXPR_ENCODE:
+    case EXPR_COMPOUND_LITERAL: *place = (ConstantAddress){.base = lvalue}; return true;
+    case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
+    case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);
+    case EXPR_CAST:
+        return lvalue->cast.kind == CAST_NO_OP && fold_place(ev, lvalue->cast.operand, place);
+    case EXPR_UNARY:
+        if (lvalue->unary.op == UNARY_DEREF)
+            return fold_pointer(ev, lvalue->unary.operand, place);
+        return (lvalue->unary.op == UNARY_REAL || lvalue->unary.op == UNARY_IMAG) &&
+               fold_place(ev, lvalue->unary.operand, place) &&
+               advance(place, lvalue->type, lvalue->unary.op == UNARY_IMAG);
+    default: return false;
+    }
+}
+
+static bool is_c_string(const Expr *base) {
+    return base->kind == EXPR_STRING || base->kind == EXPR_PREDEFINED;
+}
+
+/* Whether the linker could lay two literals over each other so that the addresses meet. */
+static bool strings_may_overlap(ConstantAddress a, ConstantAddress b) {
+    if (a.offset < b.offset)
+        return strings_may_overlap(b, a);
+    StringValue outer = a.base->string, inner = b.base->string;
+    size_t skipped = (size_t)(a.offset - b.offset);
+    size_t outer_size = outer.length * outer.unit_size, inner_size = inner.length * inner.unit_size;
+    for (size_t i = 0; i <= inner_size && skipped + i <= outer_size; i++)
+        if ((skipped + i < outer_size ? outer.bytes[skipped + i] : 0) !=
+            (i < inner_size ? inner.bytes[i] : 0))
+            return false;
+    return true;
+}
+
+/* The address of an object that the runtime, not the linker, gives an identity. */
+static bool base_is_opaque(const Expr *base) {
+    return base && (base->kind == EXPR_OBJC_STRING || base->kind == EXPR_CALL ||
+                    base->kind == EXPR_BLOCK || base->kind == EXPR_BOXED);
+}
+
+static bool may_adjoin(ConstantAddress end, ConstantAddress start) {
+    bool is_sized = end.base->is_lvalue && end.base->kind != EXPR_FUNCTION;
+    return is_sized && !start.offset && (uint64_t)end.offset == base_size(end.base);
+}
+
+static bool certainly_differ(ConstantAddress a, ConstantAddress b) {
+    if (base_is_weak(a.base) || base_is_weak(b.base))
+        return false;
+    if (!a.base || !b.base)
+        return !(a.base ? b : a).offset;
+    if (base_is_opaque(a.base) || base_is_opaque(b.base))
+        return false;
+    if (is_c_string(a.base) && is_c_string(b.base) && strings_may_overlap(a, b))
+        return false;
+    return !may_adjoin(a, b) && !may_adjoin(b, a);
+}
+
+static bool compare(const Expr *expr, ConstantAddress a, ConstantAddress b, Constant *out) {
+    BinaryOp op = expr->binary.op;
+    if (same_base(a.base, b.base)) {
+        int order = (uint64_t)a.offset < (uint64_t)b.offset ? -1 : a.offset != b.offset;
+        return yield_integer(expr->type, comparison_holds(op, order), out);
+    }
+    return (op == BINARY_EQ || op == BINARY_NE) && certainly_differ(a, b) &&
+           yield_integer(expr->type, op == BINARY_NE, out);
+}
+
+static bool is_label(ConstantAddress address) {
+    return address.base && address.base->kind == EXPR_LABEL_ADDRESS && !address.offset;
+}
+
+static bool subtract(const Expr *expr, ConstantAddress a, ConstantAddress b, Constant *out) {
+    if (is_label(a) && is_label(b)) {
+        *out = (Constant){CONSTANT_LABEL_DIFFERENCE, .address = a, .subtracted_label = b.base};
+        return true;
+    }
+    const Type *pointer = expr->binary.left->type;
+    ConstantAddress step = {0};
+    return type_is_pointer(pointer) && same_base(a.base, b.base) &&
+           advance(&step, pointer->pointee, 1) && step.offset &&
+           yield_integer(expr->type, ((__int128)a.offset - b.offset) / step.offset, out);
+}
+
+bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out) {
+    BinaryOp op = expr->binary.op;
+    if (left.kind == right.kind) {
+        if (op == BINARY_SUB)
+            return subtract(expr, left.address, right.address, out);
+        return is_comparison(op) && type_is_pointer(expr->binary.left->type) &&
+               compare(expr, left.address, right.address, out);
+    }
+    bool is_address_first = left.kind == CONSTANT_ADDRESS;
+    if (op != BINARY_ADD && (op != BINARY_SUB || !is_address_first))
+        return false;
+    __int128 count = (is_address_first ? right : left).number.integer;
+    *out = is_address_first ? left : right;
+    const Type *bytes = &(Type){.kind = TYPE_VOID};
+    return advance(&out->address, type_is_pointer(expr->type) ? expr->type->pointee : bytes,
+                   op == BINARY_ADD ? count : -count);
+}
+
+/* The array at the end of a struct of unknown origin may be longer than it is declared. */
+static bool may_extend_past_record(const Expr *member) {
+    const FieldDecl *field = member->member.field;
+    if (!field->parent->is_union && field->index + 1 != field->parent->fields.count)
+        return false;
+    const Expr *base = member->member.base;
+    return member->member.is_arrow || base->kind != EXPR_MEMBER || may_extend_past_record(base);
+}
+
+/* The room from a pointer to the end of a field, whatever object the field is in. */
+static bool size_within_field(Evaluator *ev, const Expr *pointer, bool is_upper_bound,
+                              uint64_t *size) {
+    const Expr *place = NULL;
+    __int128 index = 0;
+    if (expr_is_cast(pointer, CAST_ARRAY_DECAY))
+        place = pointer->cast.operand;
+    else if (pointer->kind == EXPR_UNARY && pointer->unary.op == UNARY_ADDRESS)
+        place = pointer->unary.operand;
+    if (place && place->kind == EXPR_SUBSCRIPT &&
+        expr_is_cast(place->subscript.base, CAST_ARRAY_DECAY) &&
+        fold_integer(ev, place->subscript.index, &index)) {
+        index *= place->type->size;
+        place = place->subscript.base->cast.operand;
+    }
+    if (!place || place->kind != EXPR_MEMBER || !place->type->size ||
+        (is_upper_bound && type_is_array(place->type) && may_extend_past_record(place)))
+        return false;
+    *size = index < 0 || index > place->type->size ? 0 : place->type->size - (uint64_t)index;
+    return true;
+}
+
+bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *size) {
+    Evaluator ev = {.mode = FOLD_ANY};
+    while (expr_is_cast(pointer, CAST_BITCAST) || expr_is_cast(pointer, CAST_NO_OP))
+        pointer = pointer->cast.operand;
+    bool wants_part = type & 1;
+    ConstantAddress address;
+    if (!fold_pointer(&ev, pointer, &address))
+        return wants_part && size_within_field(&ev, pointer, type == 1, size);
+    int64_t end = (int64_t)base_size(address.base);
+    if (!end || (type == 3 && address.is_reinterpreted))
+        return false;
+    if (wants_part && address.part_end && !address.is_reinterpreted)
+        end = address.part_end;
+    *size = address.offset < 0 || address.offset > end ? 0 : (uint64_t)(end - address.offset);
+    return true;
+}

@@ -1,0 +1,78 @@
+/* What the files of the constant folder share. Every function returns false for "not constant". */
+#ifndef TREE_EVALUATE_EVALUATOR_H
+#define TREE_EVALUATE_EVALUATOR_H
+
+#include "tree/evaluate.h"
+#include "tree/tree.h"
+
+/* A variable whose initialiser is being read, so that one that reads itself can be caught. */
+typedef struct Reading {
+    const VarDecl *variable;
+    const struct Reading *outer;
+} Reading;
+
+typedef struct {
+    FoldMode mode;
+    const Reading *reading;
+    uint64_t lane; /* the element that an expression of vector type stands for */
+    bool used_long_double;
+} Evaluator;
+
+/* The type of one value: a vector's lane, or what an atomic type holds. */
+static inline const Type *value_type(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_ATOMIC ? type->element : type;
+}
+
+static inline bool tolerates_undefined(const Evaluator *ev) {
+    return ev->mode != FOLD_DEFINED;
+}
+
+/* --- expr.c --- */
+
+bool fold(Evaluator *ev, const Expr *expr, Constant *out);
+bool fold_integer(Evaluator *ev, const Expr *expr, __int128 *value);
+bool fold_real(Evaluator *ev, const Expr *expr, long double *value);
+bool fold_truth(Evaluator *ev, const Expr *expr, bool *value);
+bool fold_zero(const Type *type, Constant *out);
+
+/* --- number.c --- */
+
+/* These two bring the value into the type's range, and always succeed. */
+bool yield_integer(const Type *type, __int128 value, Constant *out);
+bool yield_real(Evaluator *ev, const Type *type, long double value, Constant *out);
+__int128 wrap_integer(__int128 value, unsigned bits, bool is_signed);
+bool number_convert(Evaluator *ev, const Type *from, const Type *to, Number *number);
+/* Any operator but the logical ones. `type` is the left operand's. */
+bool number_operate(Evaluator *ev, BinaryOp op, const Type *type, Number left, Number right,
+                    Number *result);
+bool complex_operate(Evaluator *ev, const Expr *expr, Constant left, Constant right, Constant *out);
+bool comparison_holds(BinaryOp op, int order);
+
+static inline bool is_comparison(BinaryOp op) {
+    return op >= BINARY_LT && op <= BINARY_NE;
+}
+
+/* --- address.c --- */
+
+bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place);
+bool fold_pointer(Evaluator *ev, const Expr *pointer, ConstantAddress *address);
+/* An operator with an address among its operands. */
+bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out);
+bool address_truth(ConstantAddress address, bool *value);
+bool address_is_static(ConstantAddress address);
+/* 0 if it is not known. */
+uint64_t base_size(const Expr *base);
+
+/* --- read.c --- */
+
+/* The value of an lvalue, or of a member of an aggregate rvalue. */
+bool fold_read(Evaluator *ev, const Expr *source, Constant *out);
+bool fold_read_at(Evaluator *ev, ConstantAddress place, const Type *type, Constant *out);
+const Expr *find_aggregate(Evaluator *ev, const Expr *expr);
+bool aggregate_is_constant(Evaluator *ev, const Expr *expr);
+
+/* --- builtin.c --- */
+
+bool fold_call(Evaluator *ev, const Expr *call, Constant *out);
+
+#endif
