@@ -1,0 +1,20 @@
+/* The general case of a regular expression, on glibc's POSIX engine. The engine is given the
+ * tree respelled, never the user's text, so its own extensions and the locale change nothing. */
+#ifndef MATCH_ENGINE_H
+#define MATCH_ENGINE_H
+
+#include "match/syntax.h"
+
+typedef struct Engine Engine;
+
+/* `syntax` holds no back-reference. Returns NULL, with the reason, past the limit on size. */
+Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error);
+
+/* Frees what glibc allocated. */
+void engine_dispose(Engine *engine);
+
+/* The end of the longest match that starts at `at` and ends by `limit`, or NULL. Anchors look
+ * at all of `text`. */
+const char *engine_longest(Engine *engine, Span text, const char *at, const char *limit);
+
+#endif

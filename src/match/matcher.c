@@ -1,0 +1,282 @@
+#include "match/matcher.h"
+
+#include "match/search.h"
+
+#include <sys/param.h>
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    Variables *variables;
+    Outcome outcome;
+    Searcher searcher;
+    StepVec steps;
+    Event attempt;       /* the latest search; its lists are reused */
+    VEC(Span) dag_spans; /* the matches of the current run of -DAGs, in the input's order */
+} Matcher;
+
+/* Some consecutive directives of the script. */
+typedef struct {
+    const Directive *const *start, *const *end;
+} Directives;
+
+static BindingVec copy_bindings(Arena *arena, BindingVec list) {
+    return (BindingVec){arena_copy(arena, list.items, list.count * sizeof(Binding)), list.count,
+                        list.count};
+}
+
+/* Keeps the latest search as an event, if it is of a kind that was asked for. */
+static void record(Matcher *matcher, EventKind kind) {
+    const Settings *settings = matcher->settings;
+    matcher->attempt.kind = kind;
+    bool is_ordinary = kind == EVENT_FOUND && matcher->attempt.directive->kind != DIRECTIVE_END;
+    if (event_is_failure(&matcher->attempt))
+        matcher->outcome.failed = true;
+    else if (!(is_ordinary ? settings->verbose : settings->very_verbose))
+        return;
+    Event event = matcher->attempt;
+    event.substitutions = copy_bindings(matcher->arena, event.substitutions);
+    event.captures = copy_bindings(matcher->arena, event.captures);
+    vec_push(matcher->arena, &matcher->outcome.events, event);
+}
+
+static void add_step(Matcher *matcher, Step step) {
+    vec_push(matcher->arena, &matcher->steps, step);
+}
+
+static void add_text(Matcher *matcher, Span text) {
+    if (!span_is_empty(text))
+        add_step(matcher, (Step){.kind = STEP_TEXT,
+                                 .text = text,
+                                 .spans_lines = span_find_byte(text, '\n') != NULL});
+}
+
+/* `groups` counts the pattern's groups so far: a regex numbers its own from 1. */
+static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
+    if (piece->kind == PIECE_BACKREFERENCE) {
+        add_step(matcher, (Step){.kind = STEP_BACKREFERENCE, .group = piece->group});
+        return;
+    }
+    if (piece->group)
+        add_step(matcher, (Step){.kind = STEP_OPEN, .group = *groups = piece->group});
+    if (piece->regex) {
+        for (size_t i = 0; i < piece->regex->steps.count; i++) {
+            Step step = piece->regex->steps.items[i];
+            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE)
+                step.group += *groups;
+            add_step(matcher, step);
+        }
+        *groups += piece->regex->group_count;
+    } else if (piece->kind == PIECE_TEXT) {
+        add_text(matcher, piece->text);
+    } else if (piece_is_substituted(piece)) {
+        Span value = piece_value(matcher->arena, piece, &matcher->attempt.problems);
+        if (value.start)
+            vec_push(matcher->arena, &matcher->attempt.substitutions, (Binding){piece, value});
+        add_text(matcher, value);
+    }
+    if (piece->group)
+        add_step(matcher, (Step){.kind = STEP_CLOSE, .group = piece->group});
+}
+
+static void capture_variables(Matcher *matcher, const Pattern *pattern) {
+    for (const Piece *piece = pattern->pieces; piece < pattern->pieces + pattern->count; piece++) {
+        Variable *variable = piece_defined_variable(piece);
+        if (!variable)
+            continue;
+        Span text = matcher->searcher.groups.items[piece->group];
+        if (piece->kind == PIECE_NUMERIC)
+            variable_set_number(matcher->variables, variable,
+                                number_read(matcher->arena, text, variable->format));
+        else
+            variable_set_string(matcher->variables, variable, text);
+        vec_push(matcher->arena, &matcher->attempt.captures, (Binding){piece, text});
+    }
+}
+
+static SearchOutcome search_pattern(Matcher *matcher, const Pattern *pattern, Span text) {
+    matcher->steps.count = 0;
+    for (unsigned i = 0, groups = 0; i < pattern->count; i++)
+        add_piece(matcher, &pattern->pieces[i], &groups);
+    /* A pattern that has come to nothing at all matches nowhere. */
+    if (matcher->attempt.problems.count || !matcher->steps.count)
+        return SEARCH_NOT_FOUND;
+    return search_steps(&matcher->searcher, &matcher->steps, pattern->group_count, text);
+}
+
+/* Looks for the directive's pattern and sets its variables. The details are left in `attempt`. */
+static bool attempt(Matcher *matcher, const Directive *directive, Span text) {
+    Event *event = &matcher->attempt;
+    event->directive = directive;
+    event->repetition = 1;
+    event->range = event->searched = text;
+    event->substitutions.count = event->captures.count = 0;
+    event->problems = (ProblemVec){0};
+    if (directive->kind == DIRECTIVE_END) {
+        event->range.start = text.end;
+        return true;
+    }
+    SearchOutcome outcome = search_pattern(matcher, &directive->pattern, text);
+    if (outcome == SEARCH_TOO_COSTLY) {
+        matcher->outcome.gave_up = true;
+        vec_push(matcher->arena, &event->problems,
+                 (Problem){directive->pattern.text.start, search_limit_message});
+    }
+    if (outcome != SEARCH_FOUND)
+        return false;
+    event->range = matcher->searcher.groups.items[0];
+    event->range.start += directive->kind == DIRECTIVE_EMPTY;
+    capture_variables(matcher, &directive->pattern);
+    return true;
+}
+
+static bool record_miss(Matcher *matcher, EventKind kind) {
+    record(matcher, matcher->attempt.problems.count ? EVENT_INVALID : kind);
+    return !event_is_failure(&matcher->attempt);
+}
+
+/* Tries every -NOT, so that all the offenders are reported. */
+static bool check_nots(Matcher *matcher, Directives nots, Span text) {
+    bool holds = true;
+    for (; nots.start < nots.end && !matcher->outcome.gave_up; nots.start++) {
+        bool found = attempt(matcher, *nots.start, text);
+        if (found)
+            record(matcher, EVENT_EXCLUDED);
+        holds &= !found && record_miss(matcher, EVENT_ABSENT);
+    }
+    return holds;
+}
+
+static void insert_dag_span(Matcher *matcher, size_t index, Span span) {
+    vec_push(matcher->arena, &matcher->dag_spans, span);
+    Span *slot = &matcher->dag_spans.items[index];
+    memmove(slot + 1, slot, (matcher->dag_spans.count - 1 - index) * sizeof *slot);
+    *slot = span;
+}
+
+/* With overlap allowed, one span covers all the matches. */
+static void widen_dag_span(Matcher *matcher, Span span) {
+    if (!matcher->dag_spans.count)
+        insert_dag_span(matcher, 0, span);
+    Span *all = matcher->dag_spans.items;
+    *all = (Span){MIN(all->start, span.start), MAX(all->end, span.end)};
+}
+
+/* Finds the first match that overlaps none of the run's earlier ones. */
+static bool check_dag(Matcher *matcher, const Directive *directive, Span text) {
+    for (size_t index = 0;; index++) {
+        if (!attempt(matcher, directive, text))
+            return record_miss(matcher, EVENT_NOT_FOUND);
+        Span found = matcher->attempt.range;
+        if (matcher->settings->allow_dag_overlap) {
+            widen_dag_span(matcher, found);
+            break;
+        }
+        const Span *earlier = matcher->dag_spans.items;
+        while (index < matcher->dag_spans.count && earlier[index].end <= found.start)
+            index++;
+        if (index == matcher->dag_spans.count || found.end <= earlier[index].start) {
+            insert_dag_span(matcher, index, found);
+            break;
+        }
+        matcher->attempt.overlapped = earlier[index];
+        record(matcher, EVENT_DISCARDED);
+        text.start = earlier[index].end;
+    }
+    record(matcher, EVENT_FOUND);
+    return true;
+}
+
+static Directives take_run(Directives *rest, DirectiveKind kind) {
+    Directives run = {rest->start, rest->start};
+    while (run.end < rest->end && (*run.end)->kind == kind)
+        run.end++;
+    rest->start = run.end;
+    return run;
+}
+
+static bool check_dags(Matcher *matcher, Directives nots, Directives dags, Span *text) {
+    matcher->dag_spans.count = 0;
+    for (; dags.start < dags.end; dags.start++)
+        if (!check_dag(matcher, *dags.start, *text))
+            return false;
+    Span before = {text->start, matcher->dag_spans.items[0].start};
+    text->start = vec_last(&matcher->dag_spans).end;
+    return check_nots(matcher, nots, before);
+}
+
+unsigned matcher_count_line_breaks(Span text) {
+    unsigned count = 0;
+    for (; text.start < text.end && count < 2; count++) {
+        while (*text.start != '\n' && *text.start != '\r')
+            if (++text.start == text.end)
+                return count;
+        if (!span_take(&text, "\r\n") && !span_take(&text, "\n\r"))
+            text.start++;
+    }
+    return count;
+}
+
+static bool is_on_right_line(const Directive *directive, Span skipped) {
+    return !directive_is_adjacent(directive->kind) ||
+           matcher_count_line_breaks(skipped) == (directive->kind != DIRECTIVE_SAME);
+}
+
+static bool check_positive(Matcher *matcher, Directives nots, const Directive *directive,
+                           Span *text) {
+    Span skipped = {text->start, NULL};
+    for (unsigned repetition = 1; repetition <= directive->count; repetition++) {
+        bool found = attempt(matcher, directive, *text);
+        matcher->attempt.repetition = repetition;
+        if (!found)
+            return record_miss(matcher, EVENT_NOT_FOUND);
+        if (repetition == 1)
+            skipped.end = matcher->attempt.range.start;
+        if (!is_on_right_line(directive, skipped)) {
+            record(matcher, EVENT_WRONG_LINE);
+            return false;
+        }
+        record(matcher, EVENT_FOUND);
+        text->start = matcher->attempt.range.end;
+    }
+    return check_nots(matcher, nots, skipped);
+}
+
+/* Stops at the first failure. A run of -NOTs is checked once what follows it has been found. */
+static void check_section(Matcher *matcher, Directives rest, Span text) {
+    for (bool holds = true; holds && rest.start < rest.end;) {
+        Directives nots = take_run(&rest, DIRECTIVE_NOT), dags = take_run(&rest, DIRECTIVE_DAG);
+        holds = dags.start < dags.end ? check_dags(matcher, nots, dags, &text)
+                                      : check_positive(matcher, nots, *rest.start++, &text);
+    }
+}
+
+/* Each -LABEL closes a section of the script and of the input. After a failure in one section
+ * the next is still checked; a missing label ends the run. */
+Outcome matcher_run(const Script *script, Source *input, const Settings *settings,
+                    Variables *variables) {
+    Arena *arena = variables->arena;
+    Matcher matcher = {.arena = arena,
+                       .settings = settings,
+                       .variables = variables,
+                       .outcome.input = input,
+                       .searcher = {.arena = arena, .ignore_case = settings->ignore_case}};
+    Directives rest = {script->directives.items,
+                       script->directives.items + script->directives.count};
+    for (Span text = input->text; rest.start < rest.end && !matcher.outcome.gave_up;) {
+        Directives section = {rest.start, rest.start + 1};
+        while (section.end < rest.end && section.end[-1]->kind != DIRECTIVE_LABEL)
+            section.end++;
+        Span region = text;
+        if (section.end[-1]->kind == DIRECTIVE_LABEL) {
+            if (!check_positive(&matcher, (Directives){0}, section.end[-1], &text))
+                break;
+            region.end = text.start;
+        }
+        if (settings->enable_var_scope && rest.start != script->directives.items)
+            variables_clear_locals(variables);
+        check_section(&matcher, section, region);
+        rest.start = section.end;
+    }
+    return matcher.outcome;
+}

@@ -1,0 +1,54 @@
+/* Regular expressions compiled to a flat list of steps, which search.h runs. The shapes that
+ * tests mostly use (`.*`, `%[a-z0-9]+`, `^`, `[0-9]{4}`) become steps of their own; an
+ * alternation or a repeated group becomes one step that asks the general engine. */
+#ifndef MATCH_REGEX_H
+#define MATCH_REGEX_H
+
+#include "match/engine.h"
+#include "support/map.h"
+#include "support/vec.h"
+
+typedef enum {
+    STEP_TEXT,          /* exactly `text` */
+    STEP_RUN,           /* from `least` to `most` bytes of `set` */
+    STEP_ENGINE,        /* what `engine` matches: it starts with a byte of `set` if `least` */
+    STEP_ANCHOR,        /* `anchor` */
+    STEP_OPEN,          /* the start of `group` */
+    STEP_CLOSE,         /* its end */
+    STEP_BACKREFERENCE, /* what `group` matched */
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    Anchor anchor;
+    unsigned group, least, most;
+    bool spans_lines; /* it may match a newline */
+    bool is_any;      /* `set` is all but newline */
+    Span text;
+    const ByteSet *set;
+    Engine *engine;
+} Step;
+
+typedef VEC(Step) StepVec;
+
+typedef struct {
+    Span source;
+    StepVec steps;
+    unsigned group_count;
+    const char *error; /* NULL if it compiled */
+} Regex;
+
+/* Compiles each distinct expression once. Set `arena` and `ignore_case`; zero the rest. */
+typedef struct {
+    Arena *arena;
+    bool ignore_case;
+    Map by_source;
+    VEC(Engine *) engines;
+} RegexCache;
+
+/* `source` must last as long as the cache. */
+const Regex *regex_compile(RegexCache *cache, Span source);
+
+void regex_cache_dispose(RegexCache *cache);
+
+#endif

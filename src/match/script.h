@@ -1,0 +1,21 @@
+/* A check file, read into the directives that the chosen prefixes select. */
+#ifndef MATCH_SCRIPT_H
+#define MATCH_SCRIPT_H
+
+#include "match/directive.h"
+#include "match/settings.h"
+
+typedef VEC(const Directive *) DirectiveVec;
+
+typedef struct {
+    Source *source;
+    /* In order. The --implicit-check-not patterns stand first and after each positive directive,
+     * and the last is never a -NOT or a -DAG. */
+    DirectiveVec directives;
+} Script;
+
+/* Returns 0, or the status to exit with after the message that it has printed. */
+int script_parse(Script *script, Source *source, const Settings *settings, PatternContext *patterns,
+                 Printer err);
+
+#endif

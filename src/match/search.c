@@ -1,0 +1,300 @@
+#include "match/search.h"
+
+#include <sys/param.h>
+#include <time.h>
+
+enum {
+    /* Work is counted in bytes looked at. Most searches end before a record of the places tried
+     * would pay for itself. */
+    WORK_BEFORE_RECORDING = 2000,
+    WORK_ALLOWED = 200 * 1000 * 1000,
+    WORK_ALLOWED_PER_BYTE = 100,
+    WORK_PER_ENGINE_CALL = 20,
+    /* The engine does not say how far it read, so it is also held to a time. */
+    ENGINE_SECONDS = 5,
+    ENGINE_CALLS_PER_CLOCK = 256,
+};
+
+const char search_limit_message[] =
+    "pattern is too costly: the limit for one search is 200 million steps plus 100 for each byte "
+    "of input, or 5 seconds in alternations and repeated groups";
+
+typedef struct {
+    Searcher *searcher;
+    const Step *steps;
+    size_t count;
+    Span text;
+    const char *best_end; /* of the longest match from the current start */
+    /* Between these steps, what follows depends on a group's text and not just on the place. */
+    size_t first_group, last_backreference;
+    const char *recorded_from; /* the place that the first bits of `tried` stand for */
+    size_t work, work_allowed, engine_calls;
+    time_t engine_deadline;
+} Search;
+
+static void advance(Search *search, size_t index, const char *at);
+
+static bool is_exhausted(const Search *search) {
+    return search->work > search->work_allowed;
+}
+
+static bool starts_with(const Search *search, const char *at, Span text) {
+    size_t length = span_length(text);
+    if ((size_t)(search->text.end - at) < length)
+        return false;
+    if (!search->searcher->ignore_case)
+        return !length || (*at == *text.start && memcmp(at, text.start, length) == 0);
+    for (size_t i = 0; i < length; i++)
+        if (byte_to_lower(at[i]) != byte_to_lower(text.start[i]))
+            return false;
+    return true;
+}
+
+static const char *find_text(const Search *search, const char *from, Span text) {
+    if (!search->searcher->ignore_case)
+        return memmem(from, (size_t)(search->text.end - from), text.start, span_length(text));
+    for (; (size_t)(search->text.end - from) >= span_length(text); from++)
+        if (starts_with(search, from, text))
+            return from;
+    return NULL;
+}
+
+static bool anchor_holds(Span text, Anchor anchor, const char *at) {
+    char before = (char)(at > text.start ? at[-1] : '\n');
+    char after = (char)(at < text.end ? *at : '\n');
+    switch (anchor) {
+    case ANCHOR_LINE_START: return before == '\n';
+    case ANCHOR_LINE_END: return after == '\n';
+    case ANCHOR_WORD_START: return !byte_is_word(before) && byte_is_word(after);
+    case ANCHOR_WORD_END: return byte_is_word(before) && !byte_is_word(after);
+    }
+    return false;
+}
+
+static bool is_recording(const Search *search, size_t index) {
+    return search->work > WORK_BEFORE_RECORDING &&
+           (index < search->first_group || index >= search->last_backreference);
+}
+
+/* Records that a step may end at a place. A second arrival there can only repeat the first. */
+static bool is_first_arrival(Search *search, size_t index, const char *at) {
+    Searcher *searcher = search->searcher;
+    size_t bit = (size_t)(at - search->recorded_from) * search->count + index;
+    for (; searcher->tried.count <= bit / 64; search->work++)
+        vec_push(searcher->arena, &searcher->tried, 0);
+    uint64_t *word = &searcher->tried.items[bit / 64], mask = UINT64_C(1) << bit % 64;
+    bool is_first = !(*word & mask);
+    *word |= mask;
+    return is_first;
+}
+
+static const Step *next_real_step(const Search *search, size_t index) {
+    for (; index < search->count; index++)
+        if (search->steps[index].kind != STEP_OPEN && search->steps[index].kind != STEP_CLOSE)
+            return &search->steps[index];
+    return NULL;
+}
+
+/* A quick test that rules out most places. `step` is NULL at the end of the pattern. */
+static bool may_start(const Search *search, const Step *step, const char *at) {
+    if (!step)
+        return true;
+    if (step->kind == STEP_TEXT)
+        return starts_with(search, at, step->text);
+    if (step->kind == STEP_ANCHOR)
+        return anchor_holds(search->text, step->anchor, at);
+    return !step->least || (at < search->text.end && byte_set_has(step->set, *at));
+}
+
+static const char *end_of_run(const Step *step, const char *at, const char *limit) {
+    if (step->is_any) {
+        const char *newline = span_find_byte((Span){at, limit}, '\n');
+        return newline ? newline : limit;
+    }
+    while (at < limit && byte_set_has(step->set, *at))
+        at++;
+    return at;
+}
+
+/* An unbounded run that reaches a place where it has been has also been everywhere beyond. */
+static const char *end_of_new_run(Search *search, size_t index, const char *at) {
+    while (at < search->text.end && byte_set_has(search->steps[index].set, *at) &&
+           is_first_arrival(search, index, at + 1))
+        at++;
+    return at;
+}
+
+static void try_run(Search *search, size_t index, const char *at) {
+    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+    size_t room = (size_t)(search->text.end - at);
+    if (room < step->least || end_of_run(step, at, at + step->least) < at + step->least)
+        return;
+    const char *shortest = at + step->least, *end;
+    bool recording = is_recording(search, index), unbounded = step->most == UNBOUNDED;
+    if (!recording || !unbounded)
+        end = end_of_run(step, shortest, at + MIN(room, step->most));
+    else if (is_first_arrival(search, index, shortest))
+        end = end_of_new_run(search, index, shortest);
+    else
+        return;
+    search->work += (size_t)(end - at);
+    for (; !is_exhausted(search); end--) {
+        if (may_start(search, next, end) &&
+            (!recording || unbounded || is_first_arrival(search, index, end)))
+            advance(search, index + 1, end);
+        if (end == shortest || !next)
+            return;
+    }
+}
+
+static const char *call_engine(Search *search, const Step *step, const char *at,
+                               const char *limit) {
+    struct timespec now;
+    if (++search->engine_calls % ENGINE_CALLS_PER_CLOCK == 0 &&
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) == 0) {
+        if (search->engine_calls == ENGINE_CALLS_PER_CLOCK)
+            search->engine_deadline = now.tv_sec + ENGINE_SECONDS;
+        if (now.tv_sec > search->engine_deadline)
+            search->work_allowed = 0;
+    }
+    const char *end = engine_longest(step->engine, search->text, at, limit);
+    search->work += WORK_PER_ENGINE_CALL + (end ? (size_t)(end - at) : 0);
+    return end;
+}
+
+/* The engine gives only its longest match, so shorter ones come from lowering its limit. */
+static void try_engine(Search *search, size_t index, const char *at) {
+    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+    if (step->least && !may_start(search, step, at))
+        return;
+    for (const char *limit = search->text.end; !is_exhausted(search);) {
+        const char *end = call_engine(search, step, at, limit);
+        if (!end)
+            return;
+        if (!is_recording(search, index) || is_first_arrival(search, index, end))
+            advance(search, index + 1, end);
+        do {
+            if (end == at || !next)
+                return;
+        } while (!may_start(search, next, --end));
+        limit = end;
+    }
+}
+
+/* Unlike text, a back-reference always minds case. */
+static const char *after_backreference(Search *search, unsigned group, const char *at) {
+    Span earlier = search->searcher->open_groups.items[group];
+    if (!earlier.end || (size_t)(search->text.end - at) < span_length(earlier))
+        return NULL;
+    search->work += span_length(earlier) / sizeof(uint64_t);
+    Span here = {at, at + span_length(earlier)};
+    return span_equal(here, earlier) ? here.end : NULL;
+}
+
+static void finish(Search *search, const char *end) {
+    if (search->best_end && end <= search->best_end)
+        return;
+    Searcher *searcher = search->searcher;
+    search->best_end = end;
+    memcpy(searcher->groups.items, searcher->open_groups.items,
+           searcher->groups.count * sizeof(Span));
+}
+
+/* Tries every way to match the steps from `index` on, greediest first. */
+static void advance(Search *search, size_t index, const char *at) {
+    Span *groups = search->searcher->open_groups.items;
+    for (; at && index < search->count; index++) {
+        const Step *step = &search->steps[index];
+        search->work++;
+        switch (step->kind) {
+        case STEP_TEXT:
+            at = starts_with(search, at, step->text) ? at + span_length(step->text) : NULL;
+            break;
+        case STEP_ANCHOR: at = anchor_holds(search->text, step->anchor, at) ? at : NULL; break;
+        case STEP_OPEN: groups[step->group] = (Span){at, NULL}; break;
+        case STEP_CLOSE: groups[step->group].end = at; break;
+        case STEP_BACKREFERENCE: at = after_backreference(search, step->group, at); break;
+        case STEP_RUN: try_run(search, index, at); return;
+        case STEP_ENGINE: try_engine(search, index, at); return;
+        }
+    }
+    if (at)
+        finish(search, at);
+}
+
+static bool matches_at(Search *search, const char *start) {
+    Searcher *searcher = search->searcher;
+    /* The record starts afresh once all of it lies behind. */
+    if ((size_t)(start - search->recorded_from) * search->count / 64 >= searcher->tried.count) {
+        searcher->tried.count = 0;
+        search->recorded_from = start;
+    }
+    advance(search, 0, start);
+    searcher->groups.items[0] = (Span){start, search->best_end};
+    return search->best_end;
+}
+
+static bool matches_between(Search *search, const char *first, const char *last) {
+    const Step *step = next_real_step(search, 0);
+    for (const char *start = first; start <= last && !is_exhausted(search); start++)
+        if (may_start(search, step, start) && matches_at(search, start))
+            return true;
+    return false;
+}
+
+/* The longest text that every match has on its first line, if any. */
+static const Step *choose_landmark(const Search *search) {
+    const Step *landmark = NULL;
+    for (size_t i = 0; i < search->count && !search->steps[i].spans_lines; i++) {
+        const Step *step = &search->steps[i];
+        if (step->kind == STEP_TEXT &&
+            (!landmark || span_length(step->text) > span_length(landmark->text)))
+            landmark = step;
+    }
+    return landmark;
+}
+
+/* Tries only the starts that have the landmark later on their line. */
+static bool matches_near(Search *search, const Step *landmark) {
+    bool leads = landmark == next_real_step(search, 0);
+    for (const char *from = search->text.start; from <= search->text.end;) {
+        const char *found = find_text(search, from, landmark->text);
+        if (!found || is_exhausted(search))
+            return false;
+        const char *newline = leads ? NULL : memrchr(from, '\n', (size_t)(found - from));
+        if (matches_between(search, leads ? found : newline ? newline + 1 : from, found))
+            return true;
+        from = found + 1;
+    }
+    return false;
+}
+
+static void prepare_groups(Searcher *searcher, unsigned group_count) {
+    searcher->groups.count = searcher->open_groups.count = searcher->tried.count = 0;
+    for (unsigned i = 0; i <= group_count; i++) {
+        vec_push(searcher->arena, &searcher->groups, (Span){0});
+        vec_push(searcher->arena, &searcher->open_groups, (Span){0});
+    }
+}
+
+SearchOutcome search_steps(Searcher *searcher, const StepVec *steps, unsigned group_count,
+                           Span text) {
+    Search search = {.searcher = searcher,
+                     .steps = steps->items,
+                     .count = steps->count,
+                     .text = text,
+                     .first_group = steps->count,
+                     .recorded_from = text.start,
+                     .work_allowed = WORK_ALLOWED + WORK_ALLOWED_PER_BYTE * span_length(text)};
+    for (size_t i = 0; i < steps->count; i++) {
+        if (steps->items[i].kind == STEP_OPEN)
+            search.first_group = MIN(search.first_group, i);
+        if (steps->items[i].kind == STEP_BACKREFERENCE)
+            search.last_backreference = i;
+    }
+    prepare_groups(searcher, group_count);
+    const Step *landmark = choose_landmark(&search);
+    bool found =
+        landmark ? matches_near(&search, landmark) : matches_between(&search, text.start, text.end);
+    return is_exhausted(&search) ? SEARCH_TOO_COSTLY : found ? SEARCH_FOUND : SEARCH_NOT_FOUND;
+}

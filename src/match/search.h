@@ -1,0 +1,30 @@
+/* Finds the leftmost-longest match of a list of steps. Where several ways through the steps give
+ * that match, each step in turn takes as much as it can, as POSIX asks. Without back-references
+ * no step is tried twice at one place, so runs and text take time linear in the input. */
+#ifndef MATCH_SEARCH_H
+#define MATCH_SEARCH_H
+
+#include "match/regex.h"
+
+/* Each step may take a stack frame. */
+enum { SEARCH_MOST_STEPS = 10000 };
+
+typedef enum { SEARCH_FOUND, SEARCH_NOT_FOUND, SEARCH_TOO_COSTLY } SearchOutcome;
+
+/* Memory that searches reuse. Set `arena` and `ignore_case`; zero the rest. */
+typedef struct {
+    Arena *arena;
+    bool ignore_case;
+    VEC(Span) groups; /* after a find: the whole match, then each group */
+    VEC(Span) open_groups;
+    VEC(uint64_t) tried;
+} Searcher;
+
+/* Both ends of `text` count as the ends of lines. */
+SearchOutcome search_steps(Searcher *searcher, const StepVec *steps, unsigned group_count,
+                           Span text);
+
+/* Says what SEARCH_TOO_COSTLY ran into. */
+extern const char search_limit_message[];
+
+#endif

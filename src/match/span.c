@@ -1,0 +1,61 @@
+#include "match/span.h"
+
+#include <stdint.h>
+#include <sys/param.h>
+
+enum { LARGEST_DISTANCE = 64 };
+
+Span span_trim_left(Span span) {
+    while (span.start < span.end && byte_is_blank(*span.start))
+        span.start++;
+    return span;
+}
+
+Span span_trim_right(Span span) {
+    while (span.start < span.end && byte_is_blank(span.end[-1]))
+        span.end--;
+    return span;
+}
+
+Span span_trim(Span span) {
+    return span_trim_right(span_trim_left(span));
+}
+
+Span span_first_line(Span span) {
+    const char *end = span_find_byte(span, '\n');
+    if (end)
+        span.end = end;
+    end = span_find_byte(span, '\r');
+    return (Span){span.start, end ? end : span.end};
+}
+
+bool span_take_count(Span *span, size_t *count) {
+    const char *start = span->start;
+    for (*count = 0; span->start < span->end && byte_is_digit(*span->start); span->start++)
+        *count = *count >= SIZE_MAX / 10 ? SIZE_MAX : *count * 10 + (size_t)(*span->start - '0');
+    return span->start > start;
+}
+
+/* Only cells within `limit` of the diagonal can be below it, so only that band is kept:
+ * band[k] is the distance between a's first i bytes and b's first i + k - limit. */
+size_t span_distance(Span a, Span b, size_t limit) {
+    limit = MIN(limit, LARGEST_DISTANCE);
+    size_t rows = span_length(a), columns = span_length(b);
+    if (MAX(rows, columns) - MIN(rows, columns) >= limit)
+        return limit;
+    size_t band[2 * LARGEST_DISTANCE + 1];
+    for (size_t k = 0; k < COUNT(band); k++)
+        band[k] = k < limit ? limit : k - limit;
+    for (size_t i = 1; i <= rows; i++) {
+        size_t least = limit;
+        for (size_t k = i < limit ? limit - i : 1; k < 2 * limit && i + k - limit <= columns; k++) {
+            size_t j = i + k - limit;
+            size_t replaced = j ? band[k] + (a.start[i - 1] != b.start[j - 1]) : i;
+            band[k] = MIN(replaced, MIN(band[k - 1], band[k + 1]) + 1);
+            least = MIN(least, band[k]);
+        }
+        if (least == limit)
+            return limit;
+    }
+    return MIN(band[columns + limit - rows], limit);
+}
