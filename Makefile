@@ -23,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 PREPROCESS := -std=c17 -D_GNU_SOURCE -Isrc -Iinclude -isystem $(LLVM_INCLUDEDIR) \
               -DLLVM_BINDIR='"$(LLVM_BINDIR)"' -DLLVM_LIBDIR='"$(LLVM_LIBDIR)"' $(CPPFLAGS)
 LIBRARIES = -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM) --libs) \
-            -ljansson -lm -pthread
+            -ljansson -lgmp -lm -pthread -no-pie -Wl,--warn-unresolved-symbols
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))
@@ -71,7 +71,7 @@ $(BUILD)/arcrepro: $(call objects,$(PROGRAM_SOURCES)) $(BUILD)/libarcrepro.a
 
 # It starts in a fraction of FileCheck's time because it does not load LLVM.
 $(BUILD)/arcrepro-filecheck: $(call objects,$(FILECHECK_SOURCES)) $(BUILD)/libarcrepro.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lgmp -o $@
 
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libarcrepro.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs check) -o $@

@@ -94,7 +94,7 @@ typedef struct CompileOptions {
     unsigned size_level;      /* 1 for -Os, 2 for -Oz */
     bool lifetime_markers;    /* when optimising, unless -disable-lifetime-markers */
     bool strict_aliasing;     /* TBAA: when optimising, unless -relaxed-aliasing */
-    bool pointer_tbaa;        /* unless -fno-pointer-tbaa */
+    bool pointer_tbaa;        /* unless -no-pointer-tbaa */
     bool noundef_analysis;    /* unless -no-enable-noundef-analysis */
     bool discard_value_names; /* -discard-value-names */
     bool optnone;             /* at -O0, unless -disable-O0-optnone */
@@ -110,6 +110,7 @@ typedef struct CompileOptions {
     /* The machine. */
     const char *cpu, *tune_cpu, *abi; /* -target-cpu, -tune-cpu, -target-abi; or NULL */
     StringVec features;               /* each -target-feature, in order */
+    Version sdk_version; /* -target-sdk-version=, or zero */
     bool soft_float_abi;              /* -mfloat-abi soft */
     RelocationModel relocation_model;
     unsigned pic_level; /* -pic-level */

@@ -8,10 +8,15 @@ bool version_parse(const char *text, Version *version) {
     *version = (Version){0};
     unsigned *parts[] = {&version->major, &version->minor, &version->patch};
     for (int i = 0; i < 3 && *text; i++) {
-        if ((i > 0 && *text++ != '.') || !isdigit((unsigned char)*text))
+        if (i > 0 && *text == '.')
+            text++;
+        if (!isdigit((unsigned char)*text))
             return false;
-        while (isdigit((unsigned char)*text) && *parts[i] <= LARGEST_PART)
-            *parts[i] = *parts[i] * 10 + (unsigned)(*text++ - '0');
+        for (; isdigit((unsigned char)*text); text++) {
+            *parts[i] = *parts[i] * 10 + (unsigned)(*text - '0');
+            if (*parts[i] > LARGEST_PART)
+                return false;
+        }
     }
     return *text == '\0';
 }
