@@ -32,7 +32,7 @@ FILECHECK_SOURCES := $(wildcard src/cli/filecheck_main.c src/cli/filecheck.c)
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/bench/*'))
 DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f 2>/dev/null))
 
-all: $(BUILD)/libarcrepro.a $(DATA) $(if $(wildcard src/cli/main.c),$(BUILD)/arcrepro) \
+all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro \
      $(if $(FILECHECK_SOURCES),$(BUILD)/arcrepro-filecheck)
 
 # These build in a second make, which sees what was installed.

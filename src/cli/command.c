@@ -2,11 +2,10 @@
 
 #include "support/file.h"
 #include "support/terminal.h"
+#include "support/words.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -80,17 +79,6 @@ static bool option_matches(const Option *option, const char *word, const char **
     return false;
 }
 
-static bool is_among(const char *word, const char *choices) {
-    for (const char *choice = choices;; choice++) {
-        size_t length = strcspn(choice, "|");
-        if (strlen(word) == length && memcmp(word, choice, length) == 0)
-            return true;
-        choice += length;
-        if (!*choice)
-            return false;
-    }
-}
-
 static Status option_store(Arena *arena, const Command *command, const Option *option,
                            const char *value) {
     const char *name = option->name ? option->name : option->letter;
@@ -100,7 +88,7 @@ static Status option_store(Arena *arena, const Command *command, const Option *o
     }
     if (!value)
         return command_usage_error(command, "%s needs a value: %s", name, option->value);
-    if (strchr(option->value, '|') && !is_among(value, option->value))
+    if (strchr(option->value, '|') && !words_find_choice(option->value, value, NULL))
         return command_usage_error(command, "%s takes %s, not '%s'", name, option->value, value);
     if (option->number && !string_to_unsigned(value, option->number))
         return command_usage_error(command, "%s takes a whole number, not '%s'", name, value);

@@ -70,7 +70,14 @@ const char *module_verify(Arena *arena, const IrModule *module) {
     char *message = NULL;
     bool invalid = LLVMVerifyModule(module->ref, LLVMReturnStatusAction, &message);
     const char *objection = llvm_take_message(arena, message);
-    return invalid ? objection : NULL;
+    if (!invalid)
+        return NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module->ref); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction))
+            return arena_printf(arena, "%s\nin function '%s'", objection,
+                                LLVMGetValueName2(function, &(size_t){0}));
+    return objection;
 }
 
 void module_dispose(IrModule *module) {

@@ -30,6 +30,7 @@ static bool generate_code(const IrModule *module, LLVMCodeGenFileType type,
 bool output_module(const IrModule *module, OutputKind kind, LLVMTargetMachineRef machine,
                    Text *out) {
     switch (kind) {
+    case OUTPUT_SYNTAX_ONLY:
     case OUTPUT_NONE: break;
     case OUTPUT_IR: append_text(out, module->ref); break;
     case OUTPUT_BITCODE: append_buffer(out, LLVMWriteBitcodeToMemoryBuffer(module->ref)); break;
@@ -41,8 +42,8 @@ bool output_module(const IrModule *module, OutputKind kind, LLVMTargetMachineRef
 
 const char *output_extension(OutputKind kind) {
     static const char *const extensions[] = {
-        [OUTPUT_NONE] = "",       [OUTPUT_IR] = ".ll",    [OUTPUT_BITCODE] = ".bc",
-        [OUTPUT_ASSEMBLY] = ".s", [OUTPUT_OBJECT] = ".o",
+        [OUTPUT_SYNTAX_ONLY] = "", [OUTPUT_NONE] = "",       [OUTPUT_IR] = ".ll",
+        [OUTPUT_BITCODE] = ".bc",  [OUTPUT_ASSEMBLY] = ".s", [OUTPUT_OBJECT] = ".o",
     };
     return extensions[kind];
 }

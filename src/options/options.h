@@ -35,7 +35,8 @@ typedef enum {
 } StackProtector;
 
 typedef enum {
-    OUTPUT_NONE, /* -fsyntax-only, -emit-llvm-only */
+    OUTPUT_SYNTAX_ONLY, /* stops after the parser */
+    OUTPUT_NONE,        /* makes the module and drops it */
     OUTPUT_IR,
     OUTPUT_BITCODE,
     OUTPUT_ASSEMBLY,
@@ -110,7 +111,7 @@ typedef struct CompileOptions {
     /* The machine. */
     const char *cpu, *tune_cpu, *abi; /* -target-cpu, -tune-cpu, -target-abi; or NULL */
     StringVec features;               /* each -target-feature, in order */
-    Version sdk_version; /* -target-sdk-version=, or zero */
+    Version sdk_version;              /* -target-sdk-version=, or zero */
     bool soft_float_abi;              /* -mfloat-abi soft */
     RelocationModel relocation_model;
     unsigned pic_level; /* -pic-level */

@@ -1,6 +1,6 @@
 #include "options/target.h"
 
-#include "support/text.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -132,4 +132,54 @@ bool target_from_triple(Arena *arena, const char *triple, Target *target) {
     if (target->os == OS_MACOS && (is_kernel_version || !target->os_version.major))
         target->os_version = macos_of_darwin(target->os_version.major);
     return is_known_environment(target, parts.environment);
+}
+
+static const struct {
+    const char *names;
+    unsigned atomic_width, vector_width;
+} x86_processors[] = {
+    {"x86-64|k8|opteron|athlon64|i686|pentium4|prescott|yonah", 8, 16},
+    {"nocona|core2|penryn|nehalem|corei7|westmere|x86-64-v2", 16, 16},
+    {"sandybridge|corei7-avx|ivybridge|core-avx-i|haswell|core-avx2|broadwell|skylake|alderlake|"
+     "znver1|znver2|znver3|x86-64-v3",
+     16, 32},
+    {"skylake-avx512|cascadelake|icelake-client|icelake-server|tigerlake|sapphirerapids|znver4|"
+     "znver5|x86-64-v4",
+     16, 64},
+};
+
+bool target_apply_cpu(Target *target, const char *cpu, const StringVec *features) {
+    if (!target_is_x86(target))
+        return true;
+    size_t row = 0;
+    while (cpu && !words_find_choice(x86_processors[row].names, cpu, NULL))
+        if (++row == COUNT(x86_processors))
+            return false;
+    unsigned atomic_width = x86_processors[row].atomic_width;
+    unsigned vector_width = x86_processors[row].vector_width;
+    for (size_t i = 0; i < features->count; i++) {
+        const char *feature = features->items[i];
+        if (string_equal(feature, "+cx16") || string_equal(feature, "-cx16"))
+            atomic_width = feature[0] == '+' ? 16 : 8;
+        else if (string_starts_with(feature, "+avx512"))
+            vector_width = 64;
+        else if (string_starts_with(feature, "+avx") && vector_width < 32)
+            vector_width = 32;
+        else if (string_equal(feature, "-avx"))
+            vector_width = 16;
+    }
+    if (target->arch == ARCH_X86_64)
+        target->max_atomic_width = atomic_width;
+    if (target_is_darwin(target))
+        target->max_vector_align = vector_width;
+    target->vector_register_size = vector_width;
+    return true;
+}
+
+bool target_has_abi(const Target *target, const char *abi) {
+    static const char *const names[] = {
+        [ARCH_X86_64] = "",        [ARCH_I386] = "",          [ARCH_ARM64] = "aapcs|darwinpcs",
+        [ARCH_ARMV7] = "apcs-gnu", [ARCH_ARMV7K] = "aapcs16",
+    };
+    return words_find_choice(names[target->arch], abi, NULL);
 }

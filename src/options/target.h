@@ -3,7 +3,7 @@
 #define OPTIONS_TARGET_H
 
 #include "options/version.h"
-#include "support/arena.h"
+#include "support/vec.h"
 
 typedef enum { ARCH_X86_64, ARCH_I386, ARCH_ARM64, ARCH_ARMV7, ARCH_ARMV7K } Arch;
 
@@ -29,13 +29,21 @@ typedef struct {
     LongDoubleFormat long_double;
     unsigned long_double_size, long_double_align;
     bool char_is_signed;
-    unsigned max_atomic_width;  /* the widest atomic access that needs no library call */
-    unsigned max_vector_align;  /* 0 for no limit */
-    unsigned large_array_align; /* of array variables at least that large; 0 for no such rule */
+    unsigned max_atomic_width;     /* the widest atomic access that needs no library call */
+    unsigned max_vector_align;     /* 0 for no limit */
+    unsigned vector_register_size; /* on x86: 16, 32 with AVX, 64 with AVX-512 */
+    unsigned large_array_align;    /* of array variables at least that large; 0 for no such rule */
 } Target;
 
 /* Takes a normalised triple. Returns false for one that we do not support. */
 bool target_from_triple(Arena *arena, const char *triple, Target *target);
+
+/* Adjusts the limits that depend on the processor, which may be NULL, and on its features. Returns
+ * false for a processor whose limits we do not know. */
+bool target_apply_cpu(Target *target, const char *cpu, const StringVec *features);
+
+/* Whether we know the calling convention that -target-abi names. */
+bool target_has_abi(const Target *target, const char *abi);
 
 static inline bool target_is_darwin(const Target *target) {
     return target->object_format == OBJECT_MACHO;

@@ -1,5 +1,7 @@
 #include "support/file.h"
 
+#include "support/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -11,6 +13,24 @@
 bool file_is_regular(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+const char *file_real_path(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_strdup(arena, real) : path;
+}
+
+bool file_make_folders(Arena *arena, const char *path) {
+    if (file_is_folder(path))
+        return true;
+    const char *parent = path_directory(arena, path);
+    return !string_equal(parent, path) && file_make_folders(arena, parent) &&
+           (mkdir(path, 0777) == 0 || file_is_folder(path));
 }
 
 static bool descriptor_read(int descriptor, Text *contents) {

@@ -7,6 +7,13 @@
 #define MUST_CHECK __attribute__((warn_unused_result))
 
 bool file_is_regular(const char *path);
+bool file_is_folder(const char *path);
+
+/* The absolute path without links; for a file that does not exist, the path as it is. */
+const char *file_real_path(Arena *arena, const char *path);
+
+/* Makes the folder, and those above it, unless they exist. */
+bool file_make_folders(Arena *arena, const char *path);
 
 /* Appends the file's bytes to `contents`. */
 bool file_read(const char *path, Text *contents);

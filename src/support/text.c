@@ -94,3 +94,10 @@ void strings_append(Arena *arena, StringVec *strings, const char *const *more, s
     for (size_t i = 0; i < count; i++)
         vec_push(arena, strings, more[i]);
 }
+
+bool strings_contain(const StringVec *strings, const char *string) {
+    for (size_t i = 0; i < strings->count; i++)
+        if (string_equal(strings->items[i], string))
+            return true;
+    return false;
+}

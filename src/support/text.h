@@ -27,6 +27,7 @@ bool string_ends_with(const char *string, const char *suffix);
 bool string_to_unsigned(const char *string, unsigned *number);
 
 const char *strings_join(Arena *arena, const StringVec *strings, const char *separator);
+bool strings_contain(const StringVec *strings, const char *string);
 void strings_append(Arena *arena, StringVec *strings, const char *const *more, size_t count);
 
 #endif

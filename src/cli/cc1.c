@@ -1,0 +1,46 @@
+#include "compile/cc1.h"
+
+#include "cli/command.h"
+#include "cli/sources.h"
+#include "support/terminal.h"
+#include "support/words.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static int run(Arena *arena, int argc, char **argv) {
+    /* Only a leading --as is ours, so that clang's flags need no `--`. */
+    const char *edition = NULL;
+    const Option options[] = {EDITION_OPTION(&edition)};
+    const char *const *words = (const char *const *)argv + 1;
+    size_t count = (size_t)argc - 1;
+    if (count && (string_equal(words[0], "--help") || string_equal(words[0], "-h")))
+        return command_help(arena, &cc1_command, options, COUNT(options));
+    size_t ours = count ? words_match_flag("--as *", words, count, &edition) : 0;
+    if (count && !ours)
+        ours = words_match_flag("--as=*", words, count, &edition);
+    if (ours > count)
+        return command_usage_error(&cc1_command, "--as needs a value: EDITION");
+
+    Cc1Request request = {
+        .arguments = words + ours,
+        .argument_count = count - ours,
+        .edition = sources_find_edition(&cc1_command, ours ? edition : NULL),
+        .colour = terminal_has_colour(STDERR_FILENO),
+    };
+    if (!request.edition)
+        return STATUS_ERROR;
+    Cc1Result result = cc1_run(arena, &request);
+    fwrite(result.err.data, 1, result.err.length, stderr);
+    return command_write("-", &result.out) == STATUS_OK ? result.status : 1;
+}
+
+const Command cc1_command = {
+    .name = "cc1",
+    .summary = "Stand in for clang -cc1, with its flags and exit statuses.",
+    .usage = "[--as EDITION] CC1-FLAGS...",
+    .examples =
+        "  arcrepro cc1 -triple arm64-apple-ios15 -fobjc-arc -fblocks -emit-llvm -o - list.m\n"
+        "  arcrepro cc1 --as 3.7 -triple x86_64-apple-darwin10 -fobjc-arc -emit-llvm -o - list.m\n",
+    .run = run,
+};

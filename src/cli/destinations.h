@@ -1,0 +1,22 @@
+/* Where a command that makes one result from each source puts them. */
+#ifndef CLI_DESTINATIONS_H
+#define CLI_DESTINATIONS_H
+
+#include "cli/command.h"
+#include "compile/plan.h"
+
+typedef struct {
+    const char **paths; /* one for each job; "-" is stdout */
+    bool in_folder;     /* their folders may have to be made */
+} Destinations;
+
+/* `output` is a file for one source, unless it is a folder. Several sources go into a folder, which
+ * mirrors the ones that they are in. Returns false after reporting a result that would overwrite a
+ * source or another result. */
+bool destinations_choose(const Command *command, const Plan *plan, const char *output, bool several,
+                         const char *extension, Destinations *destinations);
+
+Status destinations_write(Arena *arena, const Destinations *destinations, size_t index,
+                          const Text *result);
+
+#endif

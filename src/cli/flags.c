@@ -1,0 +1,54 @@
+#include "cli/command.h"
+#include "cli/sources.h"
+#include "compile/foundation.h"
+#include "support/words.h"
+
+static Status print(Diagnostics *diags, const Text *lines) {
+    Status status = command_report(diags);
+    return status_worst(status, command_write("-", lines));
+}
+
+static Status print_foundation_flags(Arena *arena) {
+    Diagnostics diags = diag_new(arena);
+    Text line = text_new(arena);
+    StringVec words = {0};
+    if (foundation_flags(arena, &diags, &words))
+        text_printf(&line, "%s\n", words_join(arena, &words));
+    return print(&diags, &line);
+}
+
+static Status print_cc1_flags(Arena *arena, Plan *plan) {
+    Diagnostics diags = diag_new(arena);
+    Text lines = text_new(arena);
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        StringVec words = {0};
+        if (plan_cc1_words(arena, plan, &plan->jobs.items[i], &diags, &words))
+            text_printf(&lines, "%s\n", words_join(arena, &words));
+    }
+    return print(&diags, &lines);
+}
+
+static int run(Arena *arena, int argc, char **argv) {
+    SourceOptions sources = {0};
+    const Option options[] = {FLAG_OPTIONS(&sources)};
+    Arguments arguments;
+    if (!command_parse(arena, &flags_command, options, COUNT(options), argc, argv, &arguments))
+        return arguments.status;
+    if (sources.foundation && !sources.database && !arguments.operands.count)
+        return sources_check_foundation(&flags_command, sources.foundation)
+                   ? print_foundation_flags(arena)
+                   : STATUS_ERROR;
+    Plan plan;
+    Status status = sources_plan(arena, &flags_command, &sources, &arguments, &plan);
+    return status_worst(status, print_cc1_flags(arena, &plan));
+}
+
+const Command flags_command = {
+    .name = "flags",
+    .summary = "Print the cc1 flags that each file gets, or those that --foundation adds.",
+    .usage = "[FILE.m...] [OPTIONS] [-- DRIVER-FLAGS...]",
+    .examples = "  arcrepro flags list.m -- -target arm64-apple-macos14 -fobjc-arc\n"
+                "  clang-22 $(arcrepro flags --foundation gnustep) -target arm64-apple-macos14 "
+                "-fobjc-arc -S list.m\n",
+    .run = run,
+};

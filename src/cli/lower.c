@@ -1,0 +1,174 @@
+/* Each file is compiled in a worker, so that not even a crash stops the others. */
+#include "cli/command.h"
+#include "cli/destinations.h"
+#include "cli/sources.h"
+#include "compile/compile.h"
+#include "compile/external.h"
+#include "ir/output.h"
+#include "support/path.h"
+#include "support/pool.h"
+#include "support/progress.h"
+#include "support/terminal.h"
+#include "support/words.h"
+#include "tree/unit.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char emit_choices[] = "ir|bitcode|assembly|object"; /* from OUTPUT_IR on */
+
+typedef struct {
+    const char *output, *emit, *compiler;
+    bool dump_tree, colour;
+    unsigned worker_count;
+    OutputKind kind;
+    Plan plan;
+    Destinations destinations;
+    Progress progress;
+    Status status;
+    size_t lowered_count;
+} LowerRun;
+
+static void produce(Arena *arena, LowerRun *run, const CompileJob *job, Diagnostics *diags,
+                    Text *out) {
+    if (run->compiler) {
+        external_output(arena, run->compiler, job, run->kind, diags, out);
+        return;
+    }
+    CompileOptions options;
+    if (!plan_options(arena, &run->plan, job, run->kind, diags, &options))
+        return;
+    if (!run->dump_tree) {
+        compile_output(arena, &options, diags, out);
+        return;
+    }
+    const TranslationUnit *unit = compile_tree(arena, &options, diags);
+    if (unit)
+        tree_dump(unit, out);
+}
+
+static void run_job(void *context, size_t index, Text *answer) {
+    LowerRun *run = context;
+    Arena *arena = answer->arena;
+    Diagnostics diags = diag_new(arena);
+    Text out = text_new(arena), messages = text_new(arena);
+    produce(arena, run, &run->plan.jobs.items[index], &diags, &out);
+    diag_render(&diags, run->colour, &messages);
+    answer_put(answer, &diags.status, sizeof diags.status);
+    answer_put(answer, messages.data, messages.length);
+    answer_put(answer, out.data, out.length);
+}
+
+static Status deliver(LowerRun *run, const JobResult *result) {
+    Arena *arena = run->plan.arena;
+    if (!result->answered) {
+        Diagnostics diags = diag_new(arena);
+        diag_report(&diags, DIAG_ERROR,
+                    (SourceLoc){.file = run->plan.jobs.items[result->index].path},
+                    "the compilation %s", process_describe(arena, result->end));
+        return command_report(&diags);
+    }
+    const char *cursor = result->answer.data;
+    Status status;
+    memcpy(&status, answer_take(&cursor, NULL), sizeof status);
+    fputs(answer_take(&cursor, NULL), stderr);
+    Text out = {0};
+    out.data = (char *)answer_take(&cursor, &out.length);
+    return status ? status : destinations_write(arena, &run->destinations, result->index, &out);
+}
+
+static bool finish_job(void *context, const JobResult *result) {
+    LowerRun *run = context;
+    progress_clear(&run->progress);
+    Status status = deliver(run, result);
+    run->status = status_worst(run->status, status);
+    run->lowered_count += status == STATUS_OK;
+    if (run->plan.jobs.count > 1)
+        progress_advance(&run->progress, path_name(run->plan.jobs.items[result->index].path));
+    return true;
+}
+
+static Status run_jobs(LowerRun *run) {
+    size_t count = run->plan.jobs.count;
+    run->progress = progress_start(count);
+    bool complete = pool_run(&(PoolRequest){.job_count = count,
+                                            .worker_count = run->worker_count,
+                                            .in_order = true,
+                                            .context = run,
+                                            .run = run_job,
+                                            .finish = finish_job});
+    progress_clear(&run->progress);
+    if (count > 1 && run->lowered_count < count)
+        fprintf(stderr, "%zu of %zu files lowered\n", run->lowered_count, count);
+    return complete ? run->status : STATUS_ERROR;
+}
+
+/* What --emit says, or else the output's extension. */
+static OutputKind choose_kind(const LowerRun *run) {
+    unsigned position = 0;
+    if (run->emit && words_find_choice(emit_choices, run->emit, &position))
+        return OUTPUT_IR + position;
+    for (OutputKind kind = OUTPUT_IR; kind <= OUTPUT_OBJECT; kind++)
+        if (string_equal(path_extension(run->output), output_extension(kind)))
+            return kind;
+    return OUTPUT_IR;
+}
+
+/* Returns what is wrong with this mix of options, or NULL. */
+static const char *find_conflict(const LowerRun *run, const SourceOptions *sources, bool several) {
+    bool is_binary = run->kind == OUTPUT_BITCODE || run->kind == OUTPUT_OBJECT;
+    if (run->compiler && (run->dump_tree || sources->edition))
+        return "--with replaces our lowering, so --as and --dump-tree do not apply";
+    if (run->dump_tree && run->emit)
+        return "--dump-tree stops before there is anything to --emit";
+    if (is_binary && string_equal(run->output, "-") && (several || isatty(STDOUT_FILENO)))
+        return "binary output needs -o";
+    return NULL;
+}
+
+static int run_lower(Arena *arena, int argc, char **argv) {
+    LowerRun run = {.output = "-", .colour = terminal_has_colour(STDERR_FILENO)};
+    SourceOptions sources = {0};
+    const Option options[] = {
+        {"--output", "-o", "OUT", "a file, or a folder for several; the default is stdout",
+         .text = &run.output},
+        {"--emit", NULL, emit_choices, "the default goes by OUT's extension, or is ir",
+         .text = &run.emit},
+        EDITION_OPTION(&sources.edition),
+        FLAG_OPTIONS(&sources),
+        {"--with", NULL, "CLANG", "give that compiler's output instead of ours",
+         .text = &run.compiler},
+        {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
+         .number = &run.worker_count},
+        {"--dump-tree", NULL, NULL, "print the typed tree instead of IR", .flag = &run.dump_tree},
+    };
+    Arguments arguments;
+    if (!command_parse(arena, &lower_command, options, COUNT(options), argc, argv, &arguments))
+        return arguments.status;
+    run.kind = choose_kind(&run);
+    run.status = sources_plan(arena, &lower_command, &sources, &arguments, &run.plan);
+    if (!run.plan.jobs.count)
+        return run.status;
+
+    bool several = run.plan.jobs.count > 1 || arguments.operands.count > 1;
+    const char *conflict = find_conflict(&run, &sources, several);
+    if (conflict)
+        return command_usage_error(&lower_command, "%s", conflict);
+    const char *extension = run.dump_tree ? ".tree" : output_extension(run.kind);
+    if (!destinations_choose(&lower_command, &run.plan, run.output, several, extension,
+                             &run.destinations))
+        return STATUS_ERROR;
+    return run_jobs(&run);
+}
+
+const Command lower_command = {
+    .name = "lower",
+    .summary = "Lower Objective-C to LLVM IR, bitcode, assembly or an object file.",
+    .usage = "FILE.m... [OPTIONS] [-- DRIVER-FLAGS...]",
+    .examples = "  arcrepro lower list.m\n"
+                "  arcrepro lower list.m --as 3.7 -o list.ll\n"
+                "  arcrepro lower list.m -o list.s -- -target arm64-apple-ios15 -fobjc-arc -O2\n"
+                "  arcrepro lower -p build --foundation gnustep -o ir/\n",
+    .run = run_lower,
+};

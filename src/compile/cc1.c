@@ -1,0 +1,51 @@
+#include "compile/cc1.h"
+
+#include "compile/compile.h"
+#include "compile/flags.h"
+#include "ir/output.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *output_path(Arena *arena, const CompileOptions *options) {
+    if (options->output)
+        return options->output;
+    if (string_equal(options->input, "-"))
+        return "-";
+    return path_with_extension(arena, options->input, output_extension(options->output_kind));
+}
+
+static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Text *out) {
+    StringVec words = {0};
+    strings_append(arena, &words, request->arguments, request->argument_count);
+    CompileOptions options;
+    if (!flags_parse(arena, &words, diags, &options))
+        return;
+    options.directory = request->directory;
+    if (request->edition)
+        options.edition = request->edition;
+    if (string_equal(options.input, "-")) {
+        options.input_text = request->input;
+        options.input_length = request->input_length;
+    }
+
+    Text output = text_new(arena);
+    if (!compile_output(arena, &options, diags, &output) || options.output_kind < OUTPUT_IR)
+        return;
+    const char *path = output_path(arena, &options);
+    if (string_equal(path, "-"))
+        *out = output;
+    else if (!file_write(path_join(arena, options.directory, path), output.data, output.length))
+        diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path, strerror(errno));
+}
+
+Cc1Result cc1_run(Arena *arena, const Cc1Request *request) {
+    Cc1Result result = {.out = text_new(arena), .err = text_new(arena)};
+    Diagnostics diags = diag_new(arena);
+    run(arena, request, &diags, &result.out);
+    diag_render(&diags, request->colour, &result.err);
+    result.status = diags.status == STATUS_ERROR ? 1 : (int)diags.status;
+    return result;
+}

@@ -1,0 +1,112 @@
+#include "compile/compile.h"
+
+#include "frontend/frontend.h"
+#include "ir/optimize.h"
+#include "ir/output.h"
+#include "options/edition.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <llvm-c/Core.h>
+#include <string.h>
+
+bool compile_read_source(const char *directory, const char *path, Diagnostics *diags,
+                         Text *source) {
+    if (file_read(path_join(source->arena, directory, path), source))
+        return true;
+    diag_report(diags, DIAG_ERROR, NO_LOC, "cannot read %s: %s", path, strerror(errno));
+    return false;
+}
+
+const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
+                                    Diagnostics *diags) {
+    CompileOptions *loaded = arena_copy(arena, options, sizeof *options);
+    if (!loaded->input_text) {
+        Text source = text_new(arena);
+        if (!compile_read_source(options->directory, options->input, diags, &source))
+            return NULL;
+        loaded->input_text = source.data;
+        loaded->input_length = source.length;
+    }
+    diag_add_source(diags, loaded->input, loaded->input_text, loaded->input_length);
+    return frontend_parse(arena, loaded, diags);
+}
+
+static const char *beyond_typed_pointers(const CompileOptions *options) {
+    if (options->target.arch != ARCH_X86_64)
+        return "targets other than x86_64";
+    if (options->opt_level > 0)
+        return "optimisation";
+    if (options->output_kind > OUTPUT_IR)
+        return "output other than IR text";
+    return NULL;
+}
+
+static bool edition_allows(const CompileOptions *options, Diagnostics *diags) {
+    const char *excess = options->edition->typed_pointers ? beyond_typed_pointers(options) : NULL;
+    if (excess)
+        diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
+                    "edition %s does not support %s", options->edition->name, excess);
+    return !excess;
+}
+
+static bool is_valid(Arena *arena, const CompileOptions *options, const IrModule *module) {
+    const char *objection = module_verify(arena, module);
+    if (objection)
+        diag_report(module->diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
+                    "cannot lower this file: a fault of arcrepro's made invalid IR\n%s", objection);
+    return !objection;
+}
+
+bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
+                    Compilation *compilation) {
+    *compilation = (Compilation){0};
+    if (!edition_allows(options, diags))
+        return false;
+    compilation->unit = compile_tree(arena, options, diags);
+    if (!compilation->unit)
+        return false;
+    IrModule *module = &compilation->module;
+    *module = module_create(options->input, diags);
+    LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
+    if (lower_unit(arena, compilation->unit, options, diags, module->ref, &compilation->lowered) &&
+        is_valid(arena, options, module))
+        return true;
+    module_dispose(module);
+    return false;
+}
+
+static bool finish_module(Arena *arena, const CompileOptions *options, const IrModule *module,
+                          Text *out) {
+    bool runs_passes = !options->disable_llvm_passes;
+    LLVMTargetMachineRef machine = NULL;
+    /* Setting up a back end takes longer than lowering a small file, so do without if we can. */
+    if (options->output_kind >= OUTPUT_ASSEMBLY || (runs_passes && options->opt_level > 0)) {
+        MachineSpec spec = machine_spec_for(arena, options);
+        machine = machine_create(&spec, module->diags);
+        if (!machine)
+            return false;
+    }
+    bool finished =
+        (!runs_passes || optimize_module(module, optimize_pipeline_for(arena, options), machine)) &&
+        output_module(module, options->output_kind, machine, out);
+    if (machine)
+        LLVMDisposeTargetMachine(machine);
+    return finished;
+}
+
+bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
+    if (options->output_kind == OUTPUT_SYNTAX_ONLY)
+        return compile_tree(arena, options, diags) != NULL;
+    Compilation compilation;
+    if (!compile_module(arena, options, diags, &compilation))
+        return false;
+    bool finished = false;
+    if (options->edition->typed_pointers)
+        diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition 3.7 has no writer");
+    else
+        finished = finish_module(arena, options, &compilation.module, out);
+    module_dispose(&compilation.module);
+    return finished;
+}

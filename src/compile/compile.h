@@ -1,0 +1,30 @@
+/* Our pipeline: source, tree, module, LLVM's verifier and passes, output. Each function reports
+ * its failures, and then returns false or NULL. */
+#ifndef COMPILE_COMPILE_H
+#define COMPILE_COMPILE_H
+
+#include "ir/module.h"
+#include "lower/lower.h"
+
+typedef struct {
+    const TranslationUnit *unit;
+    LoweredUnit lowered;
+    IrModule module; /* the caller disposes of it */
+} Compilation;
+
+/* The first stage alone. */
+const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
+                                    Diagnostics *diags);
+
+/* As far as the verified module, before LLVM's passes. After a failure there is nothing to
+ * dispose of. */
+bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
+                    Compilation *compilation);
+
+/* Every stage: appends the kind of output that the options ask for. */
+bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out);
+
+/* Appends a source's bytes. A relative path starts from `directory`, if there is one. */
+bool compile_read_source(const char *directory, const char *path, Diagnostics *diags, Text *source);
+
+#endif

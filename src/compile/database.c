@@ -1,0 +1,96 @@
+#include "compile/database.h"
+
+#include "compile/compile.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/words.h"
+
+#include <jansson.h>
+
+static const char *copy_string(Arena *arena, const json_t *value) {
+    return json_is_string(value) ? arena_strdup(arena, json_string_value(value)) : NULL;
+}
+
+/* Returns what is wrong with the command, or NULL. */
+static const char *read_command(Arena *arena, const json_t *entry, StringVec *words) {
+    const json_t *arguments = json_object_get(entry, "arguments");
+    const char *command = json_string_value(json_object_get(entry, "command"));
+    if (json_is_array(arguments)) {
+        for (size_t i = 0; i < json_array_size(arguments); i++) {
+            vec_push(arena, words, copy_string(arena, json_array_get(arguments, i)));
+            if (!vec_last(words))
+                return "has an argument that is not a string";
+        }
+    } else if (command && !words_split(arena, command, words)) {
+        return "has an unclosed quotation in its \"command\"";
+    }
+    return words->count ? NULL : "has no \"arguments\" or \"command\"";
+}
+
+static const char *read_entry(Arena *arena, const json_t *value, Database *database) {
+    DatabaseEntry *entry = ARENA_NEW(arena, DatabaseEntry);
+    entry->directory = copy_string(arena, json_object_get(value, "directory"));
+    entry->file = copy_string(arena, json_object_get(value, "file"));
+    if (!entry->directory || !entry->file)
+        return entry->file ? "has no \"directory\"" : "has no \"file\"";
+    entry->directory = path_join(arena, path_directory(arena, database->path), entry->directory);
+
+    StringVec words = {0};
+    const char *fault = read_command(arena, value, &words);
+    if (fault)
+        return fault;
+    bool has_launcher = words.count > 1 && words_find_choice("ccache|sccache|distcc|icecc|xcrun",
+                                                             path_name(words.items[0]), NULL);
+    size_t program = has_launcher ? 2 : 1;
+    strings_append(arena, &entry->flags, words.items + program, words.count - program);
+
+    const char *file = file_real_path(arena, path_join(arena, entry->directory, entry->file));
+    if (!map_get(&database->by_file, file)) {
+        map_put(arena, &database->by_file, file, entry);
+        vec_push(arena, &database->entries, entry);
+    }
+    return NULL;
+}
+
+static bool read_entries(Arena *arena, const json_t *list, Diagnostics *diags, Database *database) {
+    SourceLoc whole_file = {.file = database->path};
+    if (!json_is_array(list)) {
+        diag_report(diags, DIAG_ERROR, whole_file, "expected an array of compile commands");
+        return false;
+    }
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *fault = read_entry(arena, json_array_get(list, i), database);
+        if (fault) {
+            diag_report(diags, DIAG_ERROR, whole_file, "entry %zu %s", i + 1, fault);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool database_read(Arena *arena, const char *path, Diagnostics *diags, Database *database) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (!file_is_regular(path) && !string_ends_with(path, ".json"))
+        path = path_join(arena, path, "compile_commands.json");
+    *database = (Database){.path = path};
+    Text text = text_new(arena);
+    if (!compile_read_source(NULL, path, diags, &text))
+        return false;
+
+    size_t start = string_starts_with(text.data, byte_order_mark) ? sizeof byte_order_mark - 1 : 0;
+    json_error_t error;
+    json_t *list = json_loadb(text.data + start, text.length - start, 0, &error);
+    if (!list) {
+        SourceLoc loc = {path, error.line > 0 ? error.line : 0,
+                         error.column > 0 ? error.column : 1};
+        diag_report(diags, DIAG_ERROR, loc, "%s", error.text);
+        return false;
+    }
+    bool read = read_entries(arena, list, diags, database);
+    json_decref(list);
+    return read;
+}
+
+const DatabaseEntry *database_find(Arena *arena, const Database *database, const char *file) {
+    return map_get(&database->by_file, file_real_path(arena, file));
+}

@@ -1,0 +1,147 @@
+#include "compile/driver.h"
+
+#include "compile/compile.h"
+#include "compile/external.h"
+#include "compile/flags.h"
+#include "options/installation.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/words.h"
+
+#include <string.h>
+
+enum { RESPONSE_FILE_DEPTH_LIMIT = 16 };
+
+// clang-format off
+
+/* What a build wants made, and where. The patterns are those of words_match_flag. */
+static const char *const output_flags[] = {
+    "-c", "-S", "-emit-llvm", "-fsyntax-only", "-o *", "--output *", "--output=*", "--", "-pipe",
+    "-MD", "-MMD", "-MP", "-MF *", "-MT *", "-MQ *", "-MJ *", "-MF*", "-MT*", "-MQ*", "-MJ*",
+    "-Wp,-MD,*", "-Wp,-MMD,*", "--serialize-diagnostics *", "-serialize-diagnostics *",
+    "-index-store-path *", "-index-unit-output-path *", "-save-temps", "-save-temps=*",
+    "-ftime-trace", "-ftime-trace=*",
+};
+
+static const char *const droppable_flags[] = {
+    "-g", "-g0", "-g1", "-g2", "-g3", "-gfull", "-gused", "-gmlt", "-gmodules", "-ggdb", "-ggdb*",
+    "-glldb", "-gdwarf", "-gdwarf*", "-gline-*", "-gsplit-dwarf", "-gsplit-dwarf=*", "-gz", "-gz=*",
+    "-gcolumn-info", "-fstandalone-debug",
+    "-fmodules", "-fmodules-*", "-fmodule-map-file=*", "-fmodule-file=*", "-fcxx-modules",
+    "-fimplicit-module-maps", "-fbuild-session-*",
+    "--coverage", "-coverage", "-ftest-coverage", "-fcoverage-mapping", "-fcoverage-mcdc",
+    "-fprofile-arcs", "-fprofile-generate", "-fprofile-generate=*", "-fprofile-instr-generate",
+    "-fprofile-instr-generate=*",
+    "-fsanitize*", "-fno-sanitize*",
+};
+
+/* The next word is another program's flag, or a value that may look like a file to compile. */
+static const char *const opaque_pairs[] = {
+    "-Xclang *", "-Xpreprocessor *", "-Xlinker *", "-Xassembler *", "-mllvm *", "-include *",
+};
+
+// clang-format on
+
+/* Returns the number of words that the first matching pattern takes, or 0. */
+static size_t match_any(const char *const *patterns, size_t pattern_count, const char *const *words,
+                        size_t count) {
+    for (size_t i = 0; i < pattern_count; i++) {
+        const char *value;
+        size_t taken = words_match_flag(patterns[i], words, count, &value);
+        if (taken)
+            return taken < count ? taken : count;
+    }
+    return 0;
+}
+
+static bool read_response_files(Arena *arena, const StringVec *words, const char *directory,
+                                unsigned depth, Diagnostics *diags, StringVec *result) {
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        /* Darwin's linker has arguments such as @rpath, so only a file that exists counts. */
+        if (word[0] != '@' || !file_is_regular(path_join(arena, directory, word + 1))) {
+            vec_push(arena, result, word);
+            continue;
+        }
+        Text text = text_new(arena);
+        StringVec inner = {0};
+        if (!compile_read_source(directory, word + 1, diags, &text))
+            return false;
+        if (depth == RESPONSE_FILE_DEPTH_LIMIT || !words_split(arena, text.data, &inner)) {
+            diag_report(diags, DIAG_ERROR, (SourceLoc){.file = word + 1}, "%s",
+                        depth == RESPONSE_FILE_DEPTH_LIMIT ? "response files nest too deeply"
+                                                           : "a quotation is not closed");
+            return false;
+        }
+        if (!read_response_files(arena, &inner, directory, depth + 1, diags, result))
+            return false;
+    }
+    return true;
+}
+
+static bool names_the_input(Arena *arena, const CompileJob *job, const char *word) {
+    return word[0] != '-' && string_equal(path_name(word), path_name(job->path)) &&
+           string_equal(file_real_path(arena, path_join(arena, job->directory, word)),
+                        file_real_path(arena, path_join(arena, job->directory, job->path)));
+}
+
+bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
+                         Diagnostics *diags) {
+    StringVec all = {0};
+    if (!read_response_files(arena, words, job->directory, 0, diags, &all))
+        return false;
+    for (size_t i = 0, taken; i < all.count; i += taken ? taken : 1) {
+        const char *const *rest = all.items + i;
+        size_t count = all.count - i;
+        taken = match_any(output_flags, COUNT(output_flags), rest, count);
+        if (taken || names_the_input(arena, job, rest[0]))
+            continue;
+        if (match_any(droppable_flags, COUNT(droppable_flags), rest, count)) {
+            if (!strings_contain(dropped, rest[0]))
+                vec_push(arena, dropped, rest[0]);
+            continue;
+        }
+        taken = match_any(opaque_pairs, COUNT(opaque_pairs), rest, count);
+        strings_append(arena, &job->flags, rest, taken ? taken : 1);
+    }
+    return true;
+}
+
+/* Keeps what a command of the driver's, less its program, has in common with other files'. */
+static void keep_shared_words(Arena *arena, const StringVec *command, StringVec *words) {
+    static const char *const particular[] = {"-cc1", "-o *", "-main-file-name *"};
+    size_t end = command->count - 1; /* the input is last */
+    for (size_t i = 1, taken; i < end; i += taken ? taken : 1) {
+        taken = match_any(particular, COUNT(particular), command->items + i, end - i);
+        if (!taken && !flags_is_action(command->items[i]))
+            vec_push(arena, words, command->items[i]);
+    }
+}
+
+bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, StringVec *words) {
+    const char *clang = process_find(arena, "clang", installation_llvm_programs);
+    StringVec command = {0};
+    vec_push(arena, &command, clang ? clang : "clang-22");
+    vec_push(arena, &command, "-###");
+    ProcessResult answer;
+    if (!external_run(arena, &command, job, OUTPUT_IR, diags, &answer))
+        return false;
+
+    size_t found = 0;
+    char *lines = answer.err.data;
+    for (const char *line; (line = strsep(&lines, "\n"));) {
+        StringVec step = {0};
+        if (strstr(line, "error: ") && line[0] != ' ') {
+            diag_report(diags, DIAG_ERROR, NO_LOC, "%s",
+                        strstr(line, "error: ") + strlen("error: "));
+            return false;
+        }
+        if (line[0] == ' ' && words_split(arena, line, &step) && step.count > 2 &&
+            string_equal(step.items[1], "-cc1") && found++ == 0)
+            keep_shared_words(arena, &step, words);
+    }
+    if (found != 1)
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
+                    "these flags ask for %zu compilations, not one", found);
+    return found == 1;
+}

@@ -1,0 +1,17 @@
+/* Flags as a build gives them to clang's driver. Each function reports its failures, and then
+ * returns false. */
+#ifndef COMPILE_DRIVER_H
+#define COMPILE_DRIVER_H
+
+#include "compile/job.h"
+#include "support/diag.h"
+
+/* Gives the job those of the words that bear on its IR, with response files read. Flags for what we
+ * do not offer but can do without (-g, -fmodules, coverage, sanitizers) join `dropped`, once. */
+bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
+                         Diagnostics *diags);
+
+/* Asks clang 22's driver for the job's cc1 words, less any that name its input or output. */
+bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, StringVec *words);
+
+#endif

@@ -1,0 +1,278 @@
+#include "compile/flags.h"
+
+#include "compile/flag_table.h"
+#include "ir/machine.h"
+#include "options/edition.h"
+#include "options/installation.h"
+#include "support/path.h"
+#include "support/words.h"
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diags;
+    FlagValues values;
+    StringVec inputs;
+    bool failed;
+} FlagParser;
+
+PRINTF_LIKE(3, 4) static void fail(FlagParser *parser, DiagKind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag_report(parser->diags, kind, NO_LOC, "%s", arena_vprintf(parser->arena, format, arguments));
+    va_end(arguments);
+    parser->failed = true;
+}
+
+static void refuse_value(FlagParser *parser, const char *subject, const char *value) {
+    fail(parser, DIAG_REFUSAL, "the %s '%s' is not supported", subject, value);
+}
+
+static void store(FlagParser *parser, const Flag *flag, const char *spelling) {
+    void *field = (char *)&parser->values + flag->effect.offset;
+    switch (flag->effect.store) {
+    case STORE_NOTHING: break;
+    case STORE_BOOL: *(bool *)field = flag->effect.constant; break;
+    case STORE_ENUM: *(unsigned *)field = flag->effect.constant; break;
+    case STORE_TEXT: *(const char **)field = flag->value; break;
+    case STORE_SPELLING: *(const char **)field = spelling; break;
+    case STORE_IN_LIST: vec_push(parser->arena, (StringVec *)field, flag->value); break;
+    case STORE_NUMBER:
+        if (!string_to_unsigned(flag->value, field))
+            fail(parser, DIAG_ERROR, "'%s' needs a whole number", spelling);
+        break;
+    case STORE_CHOICE:
+        if (!words_find_choice(flag->effect.choices, flag->value, field))
+            fail(parser, DIAG_REFUSAL, "the flag '%s' is not supported: it takes %s", spelling,
+                 flag->effect.choices);
+        break;
+    }
+}
+
+static const char *const actions[] = {
+    [OUTPUT_SYNTAX_ONLY] = "-fsyntax-only",
+    [OUTPUT_NONE] = "-emit-llvm-only",
+    [OUTPUT_IR] = "-emit-llvm",
+    [OUTPUT_BITCODE] = "-emit-llvm-bc",
+    [OUTPUT_ASSEMBLY] = "-S",
+    [OUTPUT_OBJECT] = "-emit-obj",
+};
+
+static bool find_action(const char *word, OutputKind *kind) {
+    for (size_t i = 0; i < COUNT(actions); i++)
+        if (string_equal(word, actions[i])) {
+            *kind = (OutputKind)i;
+            return true;
+        }
+    return false;
+}
+
+/* Returns the number of words that it read. */
+static size_t read_flag(FlagParser *parser, const char *const *words, size_t count) {
+    if (find_action(words[0], &parser->values.options.output_kind))
+        return 1;
+    Flag flag;
+    if (!flag_table_find(words, count, &flag)) {
+        refuse_value(parser, "flag", words[0]);
+        return 1;
+    }
+    if (flag.word_count > count) {
+        fail(parser, DIAG_ERROR, "'%s' needs a value", words[0]);
+        return count;
+    }
+    const char *spelling =
+        flag.word_count == 1 ? words[0] : arena_printf(parser->arena, "%s %s", words[0], words[1]);
+    if (flag.refusal)
+        fail(parser, DIAG_REFUSAL, "the flag '%s' is not supported (%s)", spelling, flag.refusal);
+    store(parser, &flag, spelling);
+    if (flag.for_parser)
+        strings_append(parser->arena, &parser->values.options.frontend_words, words,
+                       flag.word_count);
+    return flag.word_count;
+}
+
+static void settle_input(FlagParser *parser) {
+    static const struct {
+        const char *name, *extension;
+        Language language;
+    } languages[] = {
+        {"objective-c", ".m", LANGUAGE_OBJC},
+        {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
+        {"c", ".c", LANGUAGE_C},
+        {"cpp-output", ".i", LANGUAGE_C},
+        {"c", "", LANGUAGE_C},
+    };
+    CompileOptions *options = &parser->values.options;
+    if (parser->inputs.count > 1)
+        fail(parser, DIAG_ERROR, "one input at a time, please: got '%s' and '%s'",
+             parser->inputs.items[0], parser->inputs.items[1]);
+    options->input = parser->inputs.count ? parser->inputs.items[0] : "-";
+    const char *name = parser->values.language, *extension = path_extension(options->input);
+    for (size_t i = 0; i < COUNT(languages); i++)
+        if (name ? string_equal(name, languages[i].name)
+                 : string_equal(extension, languages[i].extension)) {
+            options->language = languages[i].language;
+            return;
+        }
+    refuse_value(parser, name ? "language" : "kind of source", name ? name : extension);
+}
+
+static void settle_standard(FlagParser *parser) {
+    static const char *const spellings[] = {
+        [C_89] = "c89|c90|gnu89|gnu90|iso9899:1990|iso9899:199409",
+        [C_99] = "c99|c9x|gnu99|gnu9x|iso9899:1999",
+        [C_11] = "c11|c1x|gnu11|gnu1x|iso9899:2011",
+        [C_17] = "c17|c18|gnu17|gnu18|iso9899:2017|iso9899:2018",
+        [C_23] = "c23|c2x|gnu23|gnu2x|iso9899:2024",
+    };
+    FlagValues *values = &parser->values;
+    CompileOptions *options = &values->options;
+    options->standard = C_89;
+    while (!words_find_choice(spellings[options->standard], values->standard, NULL)) {
+        if (options->standard == C_23) {
+            refuse_value(parser, "standard", values->standard);
+            break;
+        }
+        options->standard++;
+    }
+    options->gnu_inline |= options->standard == C_89;
+    options->loops_must_progress =
+        values->finite_loops ? values->finite_loops == STATED_ON : options->standard >= C_11;
+}
+
+static void settle_optimization(FlagParser *parser) {
+    static const struct {
+        const char *flag;
+        unsigned speed, size;
+    } levels[] = {{"-O0", 0, 0}, {"-O", 1, 0},  {"-O1", 1, 0}, {"-Og", 1, 0},
+                  {"-O2", 2, 0}, {"-O3", 3, 0}, {"-Os", 2, 1}, {"-Oz", 2, 2}};
+    FlagValues *values = &parser->values;
+    CompileOptions *options = &values->options;
+    size_t row = 0;
+    while (row < COUNT(levels) && !string_equal(levels[row].flag, values->optimization))
+        row++;
+    if (row == COUNT(levels)) {
+        refuse_value(parser, "flag", values->optimization);
+        return;
+    }
+    options->opt_level = levels[row].speed;
+    options->size_level = levels[row].size;
+    bool optimizing = options->opt_level > 0;
+    options->lifetime_markers &= optimizing;
+    options->strict_aliasing &= optimizing;
+    options->inline_functions &= optimizing;
+    options->optnone &= !optimizing;
+    options->unroll_loops =
+        values->unroll_loops ? values->unroll_loops == STATED_ON : options->opt_level > 1;
+}
+
+static void settle_runtime(FlagParser *parser) {
+    FlagValues *values = &parser->values;
+    CompileOptions *options = &values->options;
+    if (options->language == LANGUAGE_C) {
+        options->arc = false;
+        return;
+    }
+    if (!objc_runtime_parse(values->runtime, &options->runtime) ||
+        !objc_runtime_is_apple(options->runtime))
+        refuse_value(parser, "Objective-C runtime", values->runtime);
+    bool available =
+        values->runtime_has_weak || objc_runtime_has(options->runtime, RUNTIME_HAS_WEAK);
+    options->weak = available && (values->weak ? values->weak == STATED_ON : options->arc);
+}
+
+static void settle_target(FlagParser *parser) {
+    FlagValues *values = &parser->values;
+    CompileOptions *options = &values->options;
+    Target *target = &options->target;
+    const char *triple = machine_normalize_triple(parser->arena, values->triple);
+    if (!target_from_triple(parser->arena, triple, target)) {
+        refuse_value(parser, "target", triple);
+        return;
+    }
+    if (!target_apply_cpu(target, options->cpu, &options->features))
+        refuse_value(parser, "processor", options->cpu);
+    if (options->abi && !target_has_abi(target, options->abi))
+        refuse_value(parser, "ABI", options->abi);
+    const char *usual_float_abi = target->arch == ARCH_ARMV7 ? "soft" : "hard";
+    if (values->float_abi && !string_equal(values->float_abi, usual_float_abi))
+        refuse_value(parser, "floating-point ABI", values->float_abi);
+    options->soft_float_abi = target->arch == ARCH_ARMV7;
+    target->char_is_signed &= !values->unsigned_char;
+    if (values->sdk_version && !version_parse(values->sdk_version, &options->sdk_version))
+        fail(parser, DIAG_ERROR, "'%s' is not a version", values->sdk_version);
+}
+
+static void settle_output(FlagParser *parser) {
+    const FlagValues *values = &parser->values;
+    OutputKind kind = values->options.output_kind;
+    if (values->code_generator_flag && (kind == OUTPUT_ASSEMBLY || kind == OUTPUT_OBJECT))
+        fail(parser, DIAG_REFUSAL, "the flag '%s' is supported only for IR and bitcode output",
+             values->code_generator_flag);
+}
+
+static void complete_frontend_words(FlagParser *parser) {
+    CompileOptions *options = &parser->values.options;
+    const char *words[] = {"-triple", options->target.triple, "-nostdsysteminc",
+                           "-internal-isystem", installation_builtin_headers};
+    strings_append(parser->arena, &options->frontend_words, words,
+                   COUNT(words) - (parser->values.builtin_headers ? 0 : 2));
+}
+
+/* What holds where no flag says otherwise. The settle_ functions narrow it. */
+static const FlagValues defaults = {
+    .runtime = "macosx",
+    .standard = "gnu17",
+    .optimization = "-O0",
+    .builtin_headers = true,
+    .options = {.escaping_block_tail_calls = true,
+                .convert_messages_to_runtime_calls = true,
+                .constant_cfstrings = true,
+                .builtins = true,
+                .lifetime_markers = true,
+                .strict_aliasing = true,
+                .pointer_tbaa = true,
+                .noundef_analysis = true,
+                .optnone = true,
+                .inline_functions = true,
+                .arc_passes = true,
+                .stack_protector_buffer_size = 8,
+                .red_zone = true,
+                .tail_calls = true,
+                .verbose_assembly = true,
+                .output_kind = OUTPUT_SYNTAX_ONLY},
+};
+
+bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
+                 CompileOptions *options) {
+    FlagParser parser = {.arena = arena, .diags = diags, .values = defaults};
+    for (size_t i = 0; i < words->count;) {
+        const char *word = words->items[i];
+        if (word[0] == '-' && word[1]) {
+            i += read_flag(&parser, words->items + i, words->count - i);
+        } else {
+            vec_push(arena, &parser.inputs, word);
+            i++;
+        }
+    }
+    /* An unknown flag's value would pass for an input. */
+    if (parser.failed)
+        return false;
+    settle_input(&parser);
+    settle_standard(&parser);
+    settle_optimization(&parser);
+    settle_runtime(&parser);
+    settle_target(&parser);
+    settle_output(&parser);
+    complete_frontend_words(&parser);
+    *options = parser.values.options;
+    options->edition = edition_default();
+    return !parser.failed;
+}
+
+const char *flags_action(OutputKind kind) {
+    return actions[kind];
+}
+
+bool flags_is_action(const char *word) {
+    return find_action(word, &(OutputKind){0});
+}

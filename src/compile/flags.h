@@ -1,0 +1,19 @@
+/* cc1's command line. Each flag is honoured, left to the parser, known to change nothing in our
+ * output, or refused by name: none is ignored unseen. */
+#ifndef COMPILE_FLAGS_H
+#define COMPILE_FLAGS_H
+
+#include "options/options.h"
+#include "support/diag.h"
+
+/* Reads the words after -cc1 into options for the default edition. Without an input among them,
+ * it is stdin. Returns false after reporting an error or a refusal. */
+bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags, CompileOptions *options);
+
+/* The flag that asks for this kind of output. */
+const char *flags_action(OutputKind kind);
+
+/* Whether the word says what kind of output to make, as -emit-llvm does. */
+bool flags_is_action(const char *word);
+
+#endif

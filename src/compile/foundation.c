@@ -1,0 +1,47 @@
+#include "compile/foundation.h"
+
+#include "options/installation.h"
+#include "support/path.h"
+
+#include <glob.h>
+#include <string.h>
+
+/* Each folder is known by a header in it. */
+static const struct {
+    const char *flag, *folder, *header, *package;
+} folders[] = {
+    {"-isystem", "/usr/include/GNUstep", "Foundation/Foundation.h", "libgnustep-base-dev"},
+    {"-idirafter", "/usr/include", "Block.h", "libblocksruntime-dev"},
+    {"-idirafter", "/usr/include/*-linux-gnu", "bits/types.h", "libc6-dev"},
+};
+
+static const char *find_folder(Arena *arena, const char *pattern, const char *header) {
+    glob_t found;
+    const char *folder = NULL;
+    if (glob(path_join(arena, pattern, header), 0, NULL, &found) == 0) {
+        const char *path = found.gl_pathv[found.gl_pathc - 1];
+        folder = arena_strndup(arena, path, strlen(path) - strlen(header) - 1);
+    }
+    globfree(&found);
+    return folder;
+}
+
+bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags) {
+    const char *ours = installation_data(arena, "foundation");
+    if (!ours) {
+        diag_report(diags, DIAG_ERROR, NO_LOC,
+                    "cannot find share/foundation, which 'make' puts beside this program");
+        return false;
+    }
+    strings_append(arena, flags, (const char *[]){"-isystem", ours, "-U__nonnull"}, 3);
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        const char *folder = find_folder(arena, folders[i].folder, folders[i].header);
+        if (!folder) {
+            diag_report(diags, DIAG_ERROR, NO_LOC, "--foundation gnustep needs %s/%s: install %s",
+                        folders[i].folder, folders[i].header, folders[i].package);
+            return false;
+        }
+        strings_append(arena, flags, (const char *[]){folders[i].flag, folder}, 2);
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Which files to compile, and with what flags. A file's flags come from the first of: driver flags;
+ * a compilation database; its first %clang_cc1 RUN line; the default, x86_64 macOS with ARC and
+ * blocks. Each function reports its failures, and then returns false. */
+#ifndef COMPILE_PLAN_H
+#define COMPILE_PLAN_H
+
+#include "compile/job.h"
+#include "options/options.h"
+#include "support/diag.h"
+
+typedef struct {
+    StringVec files;               /* none means every .m file of the database */
+    const StringVec *driver_flags; /* or NULL */
+    const char *database;          /* a compile_commands.json or its folder, or NULL */
+    bool gnustep_foundation;
+    const Edition *edition;
+} PlanRequest;
+
+typedef struct {
+    Arena *arena;
+    const Edition *edition;
+    VEC(CompileJob) jobs;
+    Map expansions; /* driver command lines already expanded -> their cc1 words */
+} Plan;
+
+/* A file that cannot be planned is reported and left out; the others still get their jobs. */
+Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags);
+
+/* The job's words for cc1, input included. Driver flags are expanded by asking clang's driver. */
+bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
+                    StringVec *words);
+
+bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
+                  Diagnostics *diags, CompileOptions *options);
+
+#endif
