@@ -90,3 +90,10 @@ const char *directive_name(Arena *arena, const Directive *directive) {
 const char *directive_abbreviation(const Directive *directive) {
     return kinds[directive->kind].abbreviation;
 }
+
+Span prefix_take_word(Span *text) {
+    const char *start = text->start;
+    while (text->start < text->end && byte_is_in_prefix(*text->start))
+        text->start++;
+    return (Span){start, text->start};
+}

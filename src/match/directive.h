@@ -57,4 +57,7 @@ static inline bool byte_is_in_prefix(char byte) {
     return byte_is_word(byte) || byte == '-';
 }
 
+/* Steps over such a word, which may be empty. */
+Span prefix_take_word(Span *text);
+
 #endif

@@ -71,8 +71,7 @@ static void add_note(Dump *dump, const Event *event, Span range, const char *not
     marker.note = note;
     if (span_is_empty(range))
         marker.lead = ' ';
-    if (note)
-        annotate(dump, event, marker, range);
+    annotate(dump, event, marker, range);
 }
 
 static void add_event(Dump *dump, const Event *event) {
@@ -86,7 +85,8 @@ static void add_event(Dump *dump, const Event *event) {
     for (size_t i = 0; i < event->substitutions.count; i++)
         add_note(dump, event, start, report_substitution(arena, event->substitutions.items[i]));
     for (size_t i = 0; i < event->captures.count; i++)
-        add_note(dump, event, event->captures.items[i].text, report_capture(arena, event, i));
+        add_note(dump, event, event->captures.items[i].text,
+                 report_capture(arena, event->captures.items[i]));
     const char *guess = report_guess(arena, event);
     if (guess)
         annotate(dump, event, guess_marker, span_at(guess));

@@ -6,6 +6,7 @@
 #include "match/readable.h"
 #include "match/report.h"
 #include "support/file.h"
+#include "support/path.h"
 
 #include <errno.h>
 
@@ -33,9 +34,7 @@ static bool read_file(Run *run, const char *path, Text *contents) {
         run->stdin_is_spent = true;
         return true;
     }
-    if (request->directory && *path && *path != '/' && !string_equal(path, "-"))
-        path = arena_printf(run->arena, "%s/%s", request->directory, path);
-    return file_read(path, contents);
+    return file_read(path_join(run->arena, request->directory, path), contents);
 }
 
 static Source *load(Run *run, const char *role, const char *path) {
@@ -119,7 +118,7 @@ static int dispatch(Run *run) {
     run->err = (Printer){err, settings->colour};
     run->regexes.ignore_case = settings->ignore_case;
     if (settings->help) {
-        settings_print_help(basename(run->request->arguments[0]), out);
+        settings_print_help(path_name(run->request->arguments[0]), out);
     } else if (settings->version) {
         text_append(out, "arcrepro-filecheck, a stand-in for FileCheck of LLVM version 22\n");
     } else if (settings->dump == DUMP_HELP) {

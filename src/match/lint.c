@@ -35,13 +35,6 @@ static bool is_listed(const StringVec *list, Span word) {
     return false;
 }
 
-static Span take_word(Span *text) {
-    const char *start = text->start;
-    while (text->start < text->end && byte_is_in_prefix(*text->start))
-        text->start++;
-    return (Span){start, text->start};
-}
-
 static void add_prefix(Linter *linter, Span prefix) {
     if (!span_is_empty(prefix) && !is_listed(&linter->prefixes, prefix) &&
         !is_listed(&linter->comments, prefix))
@@ -54,11 +47,11 @@ static bool add_option_prefixes(Linter *linter, Span text, const char *option) {
     bool is_plain = true;
     for (const char *found; (found = span_find(text, option));) {
         text.start = found;
-        take_word(&text);
+        prefix_take_word(&text);
         do {
             while (!span_is_empty(text) && span_find_byte(span_of("= \t\"'"), *text.start))
                 text.start++;
-            add_prefix(linter, take_word(&text));
+            add_prefix(linter, prefix_take_word(&text));
         } while (span_take(&text, ","));
         is_plain &= span_is_empty(text) || !span_find_byte(span_of("%$\\"), *text.start);
     }
@@ -213,7 +206,7 @@ static bool lint_first_word(Linter *linter, Span rest) {
         rest.start++;
     if (starts_with_directive(linter, rest))
         return false;
-    Span word = take_word(&rest);
+    Span word = prefix_take_word(&rest);
     if (span_is_empty(word) || is_listed(&linter->comments, word))
         return false;
     Span suffix = suffix_of(linter->arena, word);

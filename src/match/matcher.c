@@ -2,6 +2,7 @@
 
 #include "match/search.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 typedef struct {
@@ -25,6 +26,34 @@ static BindingVec copy_bindings(Arena *arena, BindingVec list) {
                         list.count};
 }
 
+/* Captures that start together go by name, strings first. */
+static int compare_captures(const void *left, const void *right) {
+    const Binding *a = left, *b = right;
+    if (a->text.start != b->text.start)
+        return a->text.start < b->text.start ? -1 : 1;
+    if (a->piece->kind != b->piece->kind)
+        return a->piece->kind == PIECE_DEFINITION ? -1 : 1;
+    Span first = piece_defined_variable(a->piece)->name,
+         second = piece_defined_variable(b->piece)->name;
+    int order = memcmp(first.start, second.start, MIN(span_length(first), span_length(second)));
+    return order ? order : (int)span_length(first) - (int)span_length(second);
+}
+
+/* Of two captures into one variable, only the later counts. */
+static BindingVec final_captures(Arena *arena, BindingVec all) {
+    BindingVec kept = {0};
+    Map seen = {0};
+    for (size_t i = all.count; i--;) {
+        const Variable *variable = piece_defined_variable(all.items[i].piece);
+        if (!map_get_pointer(&seen, variable))
+            vec_push(arena, &kept, all.items[i]);
+        map_put_pointer(arena, &seen, variable, variable);
+    }
+    if (kept.count)
+        qsort(kept.items, kept.count, sizeof(Binding), compare_captures);
+    return kept;
+}
+
 /* Keeps the latest search as an event, if it is of a kind that was asked for. */
 static void record(Matcher *matcher, EventKind kind) {
     const Settings *settings = matcher->settings;
@@ -36,7 +65,7 @@ static void record(Matcher *matcher, EventKind kind) {
         return;
     Event event = matcher->attempt;
     event.substitutions = copy_bindings(matcher->arena, event.substitutions);
-    event.captures = copy_bindings(matcher->arena, event.captures);
+    event.captures = final_captures(matcher->arena, event.captures);
     vec_push(matcher->arena, &matcher->outcome.events, event);
 }
 

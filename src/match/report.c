@@ -79,12 +79,9 @@ const char *report_substitution(Arena *arena, Binding substitution) {
     return text.data;
 }
 
-const char *report_capture(Arena *arena, const Event *event, size_t index) {
-    const Variable *variable = piece_defined_variable(event->captures.items[index].piece);
-    for (size_t later = index + 1; later < event->captures.count; later++)
-        if (piece_defined_variable(event->captures.items[later].piece) == variable)
-            return NULL;
-    return arena_printf(arena, "captured var \"%.*s\"", SPAN_ARGUMENTS(variable->name));
+const char *report_capture(Arena *arena, Binding capture) {
+    Span name = piece_defined_variable(capture.piece)->name;
+    return arena_printf(arena, "captured var \"%.*s\"", SPAN_ARGUMENTS(name));
 }
 
 /* FileCheck compares the input with the pattern written as one regex, values left out. */
@@ -139,7 +136,7 @@ typedef struct {
 } Reporter;
 
 static void note(const Reporter *reporter, Span range, const char *message) {
-    if (range.start && message)
+    if (range.start)
         source_message(reporter->input, reporter->err, SEVERITY_NOTE, range, message);
 }
 
@@ -160,7 +157,8 @@ static void print_search(const Reporter *reporter, const Event *event) {
     for (size_t i = 0; i < event->substitutions.count; i++)
         note(reporter, start, report_substitution(arena, event->substitutions.items[i]));
     for (size_t i = 0; i < event->captures.count; i++)
-        note(reporter, event->captures.items[i].text, report_capture(arena, event, i));
+        note(reporter, event->captures.items[i].text,
+             report_capture(arena, event->captures.items[i]));
     note(reporter, span_at(report_guess(arena, event)), "possible intended match here");
     if (event->kind == EVENT_DISCARDED)
         note(reporter, event->overlapped, "match discarded, overlaps earlier DAG match here");

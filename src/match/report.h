@@ -13,8 +13,8 @@ Problem report_headline(Arena *arena, const Event *event);
 /* `with "X" equal to "1"` */
 const char *report_substitution(Arena *arena, Binding substitution);
 
-/* `captured var "X"`, or NULL if the pattern goes on to define the variable again. */
-const char *report_capture(Arena *arena, const Event *event, size_t index);
+/* `captured var "X"` */
+const char *report_capture(Arena *arena, Binding capture);
 
 /* FileCheck's "possible intended match" for a pattern that was not found, or NULL. */
 const char *report_guess(Arena *arena, const Event *event);

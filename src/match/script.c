@@ -123,11 +123,13 @@ static int add_directive(Parser *parser, Directive *directive, const char *start
 static void skip_to(Parser *parser, const char *at) {
     for (; parser->rest.start < at; parser->rest.start++)
         parser->line += *parser->rest.start == '\n';
+    parser->rest.start = at;
 }
 
-/* The text is at `prefix`; reads the directive, if it is one, or else one byte. */
+/* The text is at `prefix`; reads the directive, if it is one, or else the word. */
 static int parse_directive(Parser *parser, Prefix *prefix) {
-    const char *start = parser->rest.start++;
+    const char *start = parser->rest.start;
+    prefix_take_word(&parser->rest);
     Span rest = {start + prefix->length, parser->rest.end};
     if (prefix->is_comment) {
         if (span_take(&rest, ":"))
@@ -224,14 +226,12 @@ int script_parse(Script *script, Source *source, const Settings *settings, Patte
     add_prefixes(&parser, &settings->comment_prefixes, (Prefix){.is_comment = true});
     int status = parse_implicit_nots(&parser);
     add_implicit_nots(&parser);
-    for (Prefix *prefix; !status && (prefix = find_prefix(&parser));)
+    const char *end = source->text.start; /* of the last thing read */
+    for (Prefix *prefix; !status && (prefix = find_prefix(&parser)); end = parser.rest.start)
         status = parse_directive(&parser, prefix);
     if (status || (status = require_prefixes(&parser)))
         return status;
     if (!is_positive(vec_last(&script->directives))) {
-        /* Messages place it at the end of the last line. */
-        const char *end = source->text.end;
-        end -= end > source->text.start && end[-1] == '\n';
         vec_push(parser.arena, &script->directives,
                  ARENA_BOX(parser.arena, Directive, .kind = DIRECTIVE_END, .count = 1,
                            .source = source, .pattern.text = span_at(end)));

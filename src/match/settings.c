@@ -2,6 +2,7 @@
 
 #include "match/span.h"
 #include "support/map.h"
+#include "support/path.h"
 
 #include <limits.h>
 #include <sys/param.h>
@@ -229,7 +230,7 @@ bool settings_parse(Settings *settings, const FilecheckRequest *request, Text *e
                            .readable = request->style == REPORT_READABLE};
     Parser parser = {.arena = err->arena, .settings = settings, .err = err};
     parser.path = request->arguments[0];
-    parser.program = basename(parser.path);
+    parser.program = path_name(parser.path);
     size_t err_length = err->length;
     if (request->environment_options)
         add_words(&parser, request->environment_options);
