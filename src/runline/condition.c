@@ -1,0 +1,119 @@
+#include "runline/condition.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <string.h>
+
+enum { DEEPEST_NESTING = 200 };
+
+typedef struct {
+    Arena *arena;
+    const StringVec *features;
+    const char *at;
+    unsigned depth;
+    const char *error;
+} Evaluator;
+
+static bool fail(Evaluator *evaluator, const char *message) {
+    if (!evaluator->error)
+        evaluator->error = message;
+    return false;
+}
+
+static bool accept(Evaluator *evaluator, const char *token) {
+    evaluator->at += strspn(evaluator->at, " \t");
+    if (evaluator->error || !string_starts_with(evaluator->at, token))
+        return false;
+    evaluator->at += strlen(token);
+    return true;
+}
+
+/* lit's expressions are Python's; these are the spellings in common use that POSIX lacks. */
+static void append_posix_regex(Text *out, const char *at, const char *end) {
+    static const struct {
+        const char *python, *posix;
+    } spellings[] = {{"\\\\", "\\\\"}, {"\\d", "[0-9]"}, {"(?:", "("}};
+    text_append_char(out, '(');
+    while (at < end) {
+        size_t i = 0;
+        while (i < COUNT(spellings) && !string_starts_with(at, spellings[i].python))
+            i++;
+        if (i < COUNT(spellings)) {
+            text_append(out, spellings[i].posix);
+            at += strlen(spellings[i].python);
+        } else {
+            text_append_char(out, *at++);
+        }
+    }
+    text_append_char(out, ')');
+}
+
+static bool any_feature_matches(Evaluator *evaluator, const char *pattern) {
+    regex_t regex;
+    if (regcomp(&regex, arena_printf(evaluator->arena, "^%s$", pattern), REG_EXTENDED | REG_NOSUB))
+        return fail(evaluator, "invalid regular expression");
+    bool found = false;
+    for (size_t i = 0; i < evaluator->features->count && !found; i++)
+        found = regexec(&regex, evaluator->features->items[i], 0, NULL, 0) == 0;
+    regfree(&regex);
+    return found;
+}
+
+static bool evaluate_name(Evaluator *evaluator) {
+    Text pattern = text_new(evaluator->arena);
+    for (;;) {
+        const char *at = evaluator->at;
+        const char *close = string_starts_with(at, "{{") ? strstr(at, "}}") : NULL;
+        if (close) {
+            append_posix_regex(&pattern, at + 2, close);
+            evaluator->at = close + 2;
+        } else if (isalnum((unsigned char)*at) || (*at && strchr("-+=._", *at))) {
+            text_printf(&pattern, *at == '+' || *at == '.' ? "\\%c" : "%c", *at);
+            evaluator->at++;
+        } else {
+            break;
+        }
+    }
+    if (!pattern.length)
+        return fail(evaluator, "expected the name of a feature");
+    return string_equal(pattern.data, "true") || any_feature_matches(evaluator, pattern.data);
+}
+
+static bool evaluate_or(Evaluator *evaluator);
+
+static bool evaluate_operand(Evaluator *evaluator) {
+    bool negated = false;
+    while (accept(evaluator, "!"))
+        negated = !negated;
+    if (!accept(evaluator, "("))
+        return evaluate_name(evaluator) != negated;
+    if (++evaluator->depth > DEEPEST_NESTING)
+        return fail(evaluator, arena_printf(evaluator->arena, "more than %d levels of parentheses",
+                                            DEEPEST_NESTING));
+    bool value = evaluate_or(evaluator);
+    evaluator->depth--;
+    return accept(evaluator, ")") ? value != negated : fail(evaluator, "expected ')'");
+}
+
+static bool evaluate_and(Evaluator *evaluator) {
+    bool value = evaluate_operand(evaluator);
+    while (accept(evaluator, "&&"))
+        value &= evaluate_operand(evaluator);
+    return value;
+}
+
+static bool evaluate_or(Evaluator *evaluator) {
+    bool value = evaluate_and(evaluator);
+    while (accept(evaluator, "||"))
+        value |= evaluate_and(evaluator);
+    return value;
+}
+
+const char *condition_evaluate(Arena *arena, const char *condition, const StringVec *features,
+                               bool *holds) {
+    Evaluator evaluator = {.arena = arena, .features = features, .at = condition};
+    *holds = evaluate_or(&evaluator);
+    if (*evaluator.at)
+        fail(&evaluator, "expected '&&' or '||'");
+    return evaluator.error;
+}

@@ -1,0 +1,114 @@
+#include "runline/script.h"
+
+#include "runline/condition.h"
+#include "runline/directive.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const StringVec *features;
+    Substitutions substitutions;
+    Script *script;
+} Reader;
+
+/* Like the two below, returns what is wrong, or NULL. */
+static const char *read_run_line(Reader *reader, const LitDirective *directive) {
+    RunLine run_line = {.loc = directive->loc, .written = directive->text};
+    const char *text = directive->text;
+    const char *error =
+        substitutions_apply(reader->arena, &reader->substitutions, reader->features, &text);
+    error = error ? error : command_line_parse(reader->arena, text, &run_line.line);
+    if (!error)
+        vec_push(reader->arena, &reader->script->run_lines, run_line);
+    return error;
+}
+
+static const char *read_conditions(Reader *reader, const LitDirective *directive) {
+    Arena *arena = reader->arena;
+    Script *script = reader->script;
+    for (const char *at = directive->text, *end; *at; at = end + (*end == ',')) {
+        end = strchrnul(at, ',');
+        const char *condition = trimmed_copy(arena, at, end);
+        if (!*condition)
+            continue;
+        bool holds = string_equal(condition, "*");
+        const char *error =
+            holds ? NULL : condition_evaluate(arena, condition, reader->features, &holds);
+        if (error)
+            return arena_printf(arena, "%s in the condition '%s'", error, condition);
+        if (directive->kind == DIRECTIVE_XFAIL)
+            script->expected_to_fail |= holds;
+        else if (directive->kind == DIRECTIVE_REQUIRES && !holds)
+            script->skip_reason = arena_printf(arena, "requires %s", condition);
+        else if (directive->kind == DIRECTIVE_UNSUPPORTED && holds)
+            script->skip_reason = arena_printf(arena, "unsupported with %s", condition);
+    }
+    return NULL;
+}
+
+static const char *read_directive(Reader *reader, const LitDirective *directive) {
+    switch (directive->kind) {
+    case DIRECTIVE_RUN: return read_run_line(reader, directive);
+    case DIRECTIVE_DEFINE:
+        return substitutions_define(reader->arena, &reader->substitutions, directive->text);
+    case DIRECTIVE_REDEFINE:
+        return substitutions_redefine(reader->arena, &reader->substitutions, directive->text);
+    case DIRECTIVE_ALLOW_RETRIES:
+        return string_to_unsigned(directive->text, &reader->script->retries) ? NULL
+                                                                             : "expected a number";
+    case DIRECTIVE_REQUIRES:
+    case DIRECTIVE_UNSUPPORTED:
+    case DIRECTIVE_XFAIL: break;
+    }
+    return read_conditions(reader, directive);
+}
+
+bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags, Script *script) {
+    *script = (Script){0};
+    LitDirectives directives = {0};
+    if (!lit_directives_read(arena, request->name, request->source, request->length, diags,
+                             &directives))
+        return false;
+    Reader reader = {.arena = arena, .features = &request->features, .script = script};
+    for (size_t i = 0; i < request->substitutions.count; i++)
+        vec_push(arena, &reader.substitutions, request->substitutions.items[i]);
+    substitutions_add_standard(arena, &reader.substitutions, request->path,
+                               request->temporary_path);
+
+    /* A skipped test may be written for another shell, so its commands need not make sense. */
+    const char *first_error = NULL;
+    SourceLoc error_loc = NO_LOC;
+    for (size_t i = 0; i < directives.count; i++) {
+        const char *error = read_directive(&reader, &directives.items[i]);
+        if (error && !first_error) {
+            first_error = error;
+            error_loc = directives.items[i].loc;
+        }
+    }
+    if (!first_error || script->skip_reason)
+        return true;
+    diag_report(diags, DIAG_ERROR, error_loc, "%s", first_error);
+    return false;
+}
+
+static void add_use(Arena *arena, const SimpleCommand *command, const char *name,
+                    CommandUses *uses) {
+    for (size_t i = 0; i < command->words.count; i++)
+        if (string_equal(command->words.items[i].text, name)) {
+            StringVec words = command_words(arena, command);
+            vec_push(arena, uses, (StringVec){words.items + i, words.count - i, words.count - i});
+            return;
+        }
+}
+
+CommandUses script_uses_of(Arena *arena, const Script *script, const char *name) {
+    CommandUses uses = {0};
+    for (size_t i = 0; i < script->run_lines.count; i++) {
+        const CommandLine *line = &script->run_lines.items[i].line;
+        for (size_t j = 0; j < line->count; j++)
+            for (size_t k = 0; k < line->items[j].commands.count; k++)
+                add_use(arena, &line->items[j].commands.items[k], name, &uses);
+    }
+    return uses;
+}
