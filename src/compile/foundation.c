@@ -33,7 +33,7 @@ bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags) {
                     "cannot find share/foundation, which 'make' puts beside this program");
         return false;
     }
-    strings_append(arena, flags, (const char *[]){"-isystem", ours, "-U__nonnull"}, 3);
+    strings_append(arena, flags, (const char *[]){"-isystem", ours}, 2);
     for (size_t i = 0; i < COUNT(folders); i++) {
         const char *folder = find_folder(arena, folders[i].folder, folders[i].header);
         if (!folder) {

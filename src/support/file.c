@@ -34,6 +34,9 @@ bool file_make_folders(Arena *arena, const char *path) {
 }
 
 static bool descriptor_read(int descriptor, Text *contents) {
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        text_reserve(contents, (size_t)status.st_size);
     char buffer[64 * 1024];
     for (;;) {
         ssize_t got = read(descriptor, buffer, sizeof buffer);

@@ -9,7 +9,7 @@ Text text_new(Arena *arena) {
     return (Text){arena, arena_alloc(arena, FIRST_CAPACITY), 0, FIRST_CAPACITY};
 }
 
-static void reserve(Text *text, size_t more) {
+void text_reserve(Text *text, size_t more) {
     size_t needed = text->length + more + 1;
     if (needed <= text->capacity)
         return;
@@ -24,7 +24,7 @@ void text_append(Text *text, const char *string) {
 void text_append_bytes(Text *text, const char *bytes, size_t length) {
     if (!length)
         return;
-    reserve(text, length);
+    text_reserve(text, length);
     memcpy(text->data + text->length, bytes, length);
     text_truncate(text, text->length + length);
 }
@@ -40,7 +40,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
     int written = vsnprintf(text->data + text->length, room, format, arguments);
     size_t length = written > 0 ? (size_t)written : 0;
     if (length >= room) {
-        reserve(text, length);
+        text_reserve(text, length);
         vsnprintf(text->data + text->length, length + 1, format, again);
     }
     va_end(again);

@@ -13,6 +13,8 @@ typedef struct {
 } Text;
 
 Text text_new(Arena *arena);
+/* Makes room for that many more bytes, so that appending them moves nothing. */
+void text_reserve(Text *text, size_t more);
 void text_append(Text *text, const char *string);
 void text_append_bytes(Text *text, const char *bytes, size_t length);
 void text_append_char(Text *text, char character);

@@ -1,0 +1,1 @@
+#include <objc/message.h>
