@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     VEC(CallArg) list;
     VEC(struct Writeback *) writebacks;
+    VEC(struct Handover *) handovers; /* of the structs that the callee will destroy */
 } CallArgs;
 
 void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *type);
@@ -27,8 +28,7 @@ const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,
 typedef struct {
     const Signature *signature;
     IrValue callee;
-    const FunctionDecl *function; /* the declaration whose attributes apply, if any: this, */
-    const MethodDecl *method;     /* or this */
+    const FunctionDecl *function; /* whose attributes apply, or NULL */
     const CallArgs *args;
     Slot result; /* where an aggregate goes; none for a temporary */
     bool is_result_unused;

@@ -15,6 +15,8 @@ typedef struct {
 } SignatureRequest;
 
 const Signature *signature_get(ModuleLowering *ml, const SignatureRequest *request);
+/* Of a function type as declared: one without a prototype is variadic from the start. */
+const Signature *signature_of_type(ModuleLowering *ml, const FunctionType *function);
 const Signature *signature_of_function(ModuleLowering *ml, const FunctionDecl *function);
 /* With self, and _cmd unless the method is direct. */
 const Signature *signature_of_method(ModuleLowering *ml, const MethodDecl *method);

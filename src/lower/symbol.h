@@ -4,7 +4,8 @@
 
 #include "lower/signature.h"
 
-/* The function's symbol, declared on first use. A static or inline one is then emitted. */
+/* The function's symbol, declared on first use. A static or inline one is then emitted.
+ * That of __builtin_X is the library's X. */
 IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function);
 /* A definition at the top level: emitted now, or put off until it is used. */
 void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function);
@@ -21,14 +22,19 @@ typedef struct {
     const BlockDecl *block;   /* or this */
 } GeneratedFunction;
 
-/* Adds a method, a block's body or a helper, with the attributes of a definition. */
+/* Adds a method, a block's body or a helper, with the attributes of a definition. It takes
+ * over a declaration of the same name and type. */
 IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *function);
 
+/* The IR name of a declaration with __asm__("label"). */
+const char *symbol_name_for_label(ModuleLowering *ml, const char *label);
 /* Sets dso_local where the target and the relocation model allow it. */
 void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol);
 void symbol_mark_used(ModuleLowering *ml, LLVMValueRef symbol);          /* llvm.used */
 void symbol_mark_compiler_used(ModuleLowering *ml, LLVMValueRef symbol); /* llvm.compiler.used */
 
+/* First of all: the module flags that precede Objective-C's. */
+void symbol_begin_module(ModuleLowering *ml);
 void symbol_emit_deferred(ModuleLowering *ml);
 /* Last of all: the used lists, constructors, aliases, and the module's flags. */
 void symbol_finish_module(ModuleLowering *ml);

@@ -13,5 +13,7 @@ TbaaAccess tbaa_merge(ModuleLowering *ml, TbaaAccess a, TbaaAccess b);
 
 void tbaa_tag(ModuleLowering *ml, LLVMValueRef load_or_store, TbaaAccess access);
 void tbaa_tag_copy(ModuleLowering *ml, LLVMValueRef memcpy_call, const Type *type);
+/* Tells the optimiser how errno is accessed. */
+void tbaa_finish_module(ModuleLowering *ml);
 
 #endif

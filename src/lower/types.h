@@ -4,7 +4,8 @@
 
 #include "lower/lowering.h"
 
-/* As a value, where a bool is i1, and as an object, where it is i8. */
+/* As a value, where a bool is i1, and as an object, where it is i8. Either way void is i8,
+ * and a variable-length array is its innermost element of constant size. */
 const IrType *lower_type(ModuleLowering *ml, const Type *type);
 const IrType *lower_memory_type(ModuleLowering *ml, const Type *type);
 /* What may be assumed of a pointer to the type, with -fmax-type-align applied. */
@@ -18,5 +19,7 @@ typedef struct {
 } FieldLayout;
 
 const FieldLayout *field_layout(ModuleLowering *ml, const FieldDecl *field);
+/* True of a zero-width bit-field, and of a record that has only such fields. */
+bool field_takes_no_room(const FieldDecl *field);
 
 #endif

@@ -1,0 +1,175 @@
+#include "lower/abi/attributes.h"
+
+#include "lower/types.h"
+#include "support/text.h"
+
+static void add(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex index, const char *name,
+                uint64_t value) {
+    ir_add_attribute(holder, index, ir_attribute(ml->ir, name, value));
+}
+
+/* --- Results and parameters --- */
+
+/* Whether every bit that travels is part of a value, and none is padding. */
+static bool has_no_undefined_bits(ModuleLowering *ml, const SignatureEntry *entry) {
+    Passing passing = entry->passing;
+    if (passing.kind != PASS_DIRECT)
+        return passing.kind != PASS_BY_FIELDS;
+    LLVMTargetDataRef layout = ml->ir->layout;
+    return entry->type->kind != TYPE_RECORD &&
+           LLVMSizeOfTypeInBits(layout, passing.type->llvm) <=
+               LLVMSizeOfTypeInBits(layout, lower_memory_type(ml, entry->type)->llvm);
+}
+
+static void add_extension(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex index,
+                          const Type *type) {
+    if (type->kind == TYPE_RECORD) /* a transparent union */
+        type = type->record->fields.items[0]->type;
+    add(ml, holder, index, type_is_signed(type) ? "signext" : "zeroext", 0);
+}
+
+static void add_memory_type(ModuleLowering *ml, LLVMValueRef holder, const SignatureEntry *entry,
+                            const char *name) {
+    LLVMAttributeIndex index = entry->ir_index + 1;
+    ir_add_attribute(holder, index,
+                     ir_type_attribute(ml->ir, name, lower_memory_type(ml, entry->type)));
+    add(ml, holder, index, "align", entry->passing.alignment);
+}
+
+static void apply_to_result(ModuleLowering *ml, LLVMValueRef holder, const SignatureEntry *result) {
+    if (result->passing.kind == PASS_EXTENDED)
+        add_extension(ml, holder, IR_RESULT_ATTRIBUTES, result->type);
+    if (passing_is_in_memory(result->passing)) {
+        add_memory_type(ml, holder, result, "sret");
+        add(ml, holder, result->ir_index + 1, "writable", 0);
+        add(ml, holder, result->ir_index + 1, "dead_on_unwind", 0);
+    }
+}
+
+static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const SignatureEntry *entry,
+                               LLVMAttributeIndex index) {
+    if (ml->options->noundef_analysis && has_no_undefined_bits(ml, entry))
+        add(ml, holder, index, "noundef", 0);
+    if (entry->is_noescape)
+        add(ml, holder, index, "captures", 0);
+    switch (entry->passing.kind) {
+    case PASS_EXTENDED: add_extension(ml, holder, index, entry->type); break;
+    case PASS_ON_STACK: add_memory_type(ml, holder, entry, "byval"); break;
+    case PASS_BY_ADDRESS: add(ml, holder, index, "dead_on_return", 0); break;
+    case PASS_DIRECT:
+        if (entry->passing.alignment)
+            add(ml, holder, index, "alignstack", entry->passing.alignment);
+        break;
+    default: break;
+    }
+}
+
+/* --- What the source declares --- */
+
+static const struct {
+    Attribute source;
+    LLVMAttributeIndex index;
+    const char *name;
+} declared_attributes[] = {
+    {ATTR_NORETURN, IR_FUNCTION_ATTRIBUTES, "noreturn"},
+    {ATTR_RETURNS_TWICE, IR_FUNCTION_ATTRIBUTES, "returns_twice"},
+    {ATTR_COLD, IR_FUNCTION_ATTRIBUTES, "cold"},
+    {ATTR_HOT, IR_FUNCTION_ATTRIBUTES, "hot"},
+    {ATTR_LEAF, IR_FUNCTION_ATTRIBUTES, "nocallback"},
+    {ATTR_CONST, IR_FUNCTION_ATTRIBUTES, "willreturn"},
+    {ATTR_PURE, IR_FUNCTION_ATTRIBUTES, "willreturn"},
+    {ATTR_MALLOC, IR_RESULT_ATTRIBUTES, "noalias"},
+    {ATTR_RETURNS_NONNULL, IR_RESULT_ATTRIBUTES, "nonnull"},
+};
+
+/* The value of `memory` has a read bit and a write bit for each kind, the arguments' first. */
+enum { MEMORY_NONE = 0, MEMORY_READ_ALL = 0x555, MEMORY_ARGUMENTS = 3 };
+
+bool attributes_forbid_unwinding(const Attributes *declared) {
+    return attribute_has(declared, ATTR_NOTHROW) || attribute_has(declared, ATTR_CONST) ||
+           attribute_has(declared, ATTR_PURE);
+}
+
+static bool passes_memory(const Signature *signature) {
+    for (size_t i = 0; i < signature->count; i++)
+        if (passing_is_in_memory(signature->parameters[i].passing))
+            return true;
+    return signature_returns_in_memory(signature);
+}
+
+static uint64_t allocsize_value(const Attributes *declared) {
+    uint32_t size = declared->alloc_size[0] - 1, count = declared->alloc_size[1] - 1;
+    return (uint64_t)size << 32 | count; /* a missing count is all ones */
+}
+
+static void apply_declared(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
+                           const Attributes *declared) {
+    for (size_t i = 0; i < COUNT(declared_attributes); i++)
+        if (attribute_has(declared, declared_attributes[i].source))
+            add(ml, holder, declared_attributes[i].index, declared_attributes[i].name, 0);
+    if (attributes_forbid_unwinding(declared))
+        ir_add_function_attribute(ml->ir, holder, "nounwind");
+    bool is_const = attribute_has(declared, ATTR_CONST);
+    if (is_const || attribute_has(declared, ATTR_PURE))
+        add(ml, holder, IR_FUNCTION_ATTRIBUTES, "memory",
+            (is_const ? MEMORY_NONE : MEMORY_READ_ALL) |
+                (passes_memory(signature) ? MEMORY_ARGUMENTS : MEMORY_NONE));
+    if (attribute_has(declared, ATTR_ALLOC_SIZE))
+        add(ml, holder, IR_FUNCTION_ATTRIBUTES, "allocsize", allocsize_value(declared));
+}
+
+Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *function) {
+    Attributes attributes = function->attributes;
+    if (attributes.unsupported)
+        refuse(ml, ml->loc, "the attribute '%s' of '%s'", attributes.unsupported, function->name);
+    if (function->builtin)
+        library_add_attributes(ml->options, function->builtin, &attributes);
+    return attributes;
+}
+
+/* --- What the flags ask for --- */
+
+static void add_flag(ModuleLowering *ml, LLVMValueRef holder, const char *key) {
+    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_string_attribute(ml->ir, key, ""));
+}
+
+static void apply_options(ModuleLowering *ml, LLVMValueRef holder, const Attributes *declared) {
+    const CompileOptions *options = ml->options;
+    if (options->size_level && !(declared && attribute_has(declared, ATTR_OPTNONE))) {
+        ir_add_function_attribute(ml->ir, holder, "optsize");
+        if (options->size_level > 1)
+            ir_add_function_attribute(ml->ir, holder, "minsize");
+    }
+    if (!options->red_zone)
+        ir_add_function_attribute(ml->ir, holder, "noredzone");
+    if (!options->builtins) {
+        add_flag(ml, holder, "no-builtins");
+        if (!LLVMIsAFunction(holder))
+            ir_add_function_attribute(ml->ir, holder, "nobuiltin");
+        return;
+    }
+    for (size_t i = 0; i < options->no_builtins.count; i++)
+        add_flag(ml, holder,
+                 arena_printf(ml->arena, "no-builtin-%s", options->no_builtins.items[i]));
+}
+
+void attributes_forbid_builtin(ModuleLowering *ml, LLVMValueRef call, const FunctionDecl *callee) {
+    for (size_t i = 0; i < ml->options->no_builtins.count; i++)
+        if (string_equal(ml->options->no_builtins.items[i], callee->name))
+            ir_add_function_attribute(ml->ir, call, "nobuiltin");
+}
+
+void attributes_apply(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
+                      const Attributes *declared) {
+    apply_to_result(ml, holder, &signature->result);
+    for (size_t i = 0; i < signature->count; i++) {
+        const SignatureEntry *entry = &signature->parameters[i];
+        for (unsigned part = 0; part < entry->ir_count; part++)
+            apply_to_parameter(ml, holder, entry, entry->ir_index + part + 1);
+    }
+    if (signature->is_noreturn)
+        ir_add_function_attribute(ml->ir, holder, "noreturn");
+    if (declared)
+        apply_declared(ml, holder, signature, declared);
+    apply_options(ml, holder, declared);
+}

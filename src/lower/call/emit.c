@@ -1,0 +1,160 @@
+/* The call or invoke itself, and its result. */
+#include "lower/abi/attributes.h"
+#include "lower/abi/coerce.h"
+#include "lower/access.h"
+#include "lower/call/arguments.h"
+#include "lower/destroy.h"
+#include "lower/runtime_call.h"
+#include "lower/types.h"
+#include "lower/unwind.h"
+
+typedef struct {
+    const Call *call;
+    const SignatureEntry *result;
+    Attributes declared;
+    Marshalled arguments;
+    Address result_memory;
+    bool is_result_memory_marked; /* its lifetime ends with the call */
+    IrValue instruction;
+} Emission;
+
+static void provide_result_memory(Lowering *lw, Emission *e) {
+    e->result_memory = e->call->result.address;
+    if (!e->result_memory.pointer.ref) {
+        e->result_memory = temporary(lw, e->result->type, "tmp");
+        e->is_result_memory_marked =
+            e->call->is_result_unused && lifetime_start(lw, e->result_memory);
+    }
+    vec_push(lw->arena, &e->arguments.values, e->result_memory.pointer);
+}
+
+static bool callee_has(const Emission *e, const char *attribute) {
+    LLVMValueRef function = LLVMIsAFunction(e->call->callee.ref);
+    return function && ir_has_attribute(function, IR_FUNCTION_ATTRIBUTES, attribute);
+}
+
+/* A call without a prototype need not be variadic if the function turns out to match it. */
+static IrCallee choose_callee(Lowering *lw, const Call *call) {
+    const IrType *type = call->signature->ir_type;
+    if (type->is_variadic && LLVMIsAFunction(call->callee.ref)) {
+        const IrType *fixed =
+            ir_function_type(lw->ir, type->element, type->members, type->count, false);
+        if (call->signature->ir_count == type->count &&
+            fixed == ir_symbol_contents(lw->ir, call->callee.ref))
+            return (IrCallee){{call->callee.ref, ir_pointer_to(lw->ir, fixed)}, fixed};
+    }
+    return (IrCallee){call->callee, type};
+}
+
+static void mark_call_site(Lowering *lw, const Emission *e) {
+    LLVMValueRef instruction = e->instruction.ref;
+    attributes_apply(lw->module, instruction, e->call->signature, &e->declared);
+    bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN);
+    if (flattens && !attribute_has(&e->declared, ATTR_NOINLINE))
+        ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
+    if (attribute_has(&e->declared, ATTR_NOT_TAIL_CALLED) && LLVMIsACallInst(instruction))
+        LLVMSetTailCallKind(instruction, LLVMTailCallKindNoTail);
+    if (e->call->function)
+        attributes_forbid_builtin(lw->module, instruction, e->call->function);
+    runtime_mark_arc_exceptions(lw, instruction);
+}
+
+static void emit_instruction(Lowering *lw, Emission *e) {
+    bool may_unwind = !attributes_forbid_unwinding(&e->declared) && !callee_has(e, "nounwind");
+    IrCallSite site = {.unwind = may_unwind ? unwind_destination(lw) : NULL,
+                       .funclet = unwind_current_funclet(lw)};
+    if (site.unwind)
+        site.normal = ir_new_block(lw->b, "invoke.cont");
+    e->instruction = ir_call_at(lw->b, site, choose_callee(lw, e->call), e->arguments.values.items,
+                                e->arguments.values.count, "");
+    if (site.unwind)
+        ir_enter_block(lw->b, site.normal);
+    if (e->instruction.type->kind != IR_VOID)
+        ir_set_name(e->instruction.ref, "call");
+    mark_call_site(lw, e);
+}
+
+/* --- The result --- */
+
+static RValue undefined_value(Lowering *lw, const Type *type) {
+    if (type_is_void(type))
+        return rvalue_scalar(NO_VALUE);
+    if (type_is_aggregate(type))
+        return rvalue_aggregate(temporary(lw, type, "undef.agg.tmp"));
+    if (type->kind != TYPE_COMPLEX)
+        return rvalue_scalar(ir_const_undef(lower_type(lw->module, type)));
+    IrValue part = ir_const_undef(lower_type(lw->module, type->element));
+    return rvalue_complex(part, part);
+}
+
+static RValue coerced_result(Lowering *lw, const Emission *e) {
+    const Type *type = e->result->type;
+    Passing passing = e->result->passing;
+    Slot slot = e->call->result;
+    if (!slot.address.pointer.ref)
+        slot = (Slot){.address = temporary(lw, type, "coerce")};
+    coerce_store(lw, e->instruction, coerce_part(lw, slot.address, passing),
+                 type->size - passing.offset, slot.is_volatile);
+    return load_temporary(lw, slot.address, type);
+}
+
+static RValue take_result(Lowering *lw, const Emission *e) {
+    const Type *type = e->result->type;
+    Passing passing = e->result->passing;
+    if (passing.kind == PASS_NOTHING)
+        return undefined_value(lw, type);
+    if (passing_is_in_memory(passing))
+        return load_temporary(lw, e->result_memory, type);
+    if (entry_is_plain(lw->module, e->result))
+        return rvalue_scalar(e->instruction);
+    if (type->kind != TYPE_COMPLEX || passing.type != lower_type(lw->module, type))
+        return coerced_result(lw, e);
+    IrValue real = ir_extract_value(lw->b, e->instruction, 0, "");
+    return rvalue_complex(real, ir_extract_value(lw->b, e->instruction, 1, ""));
+}
+
+static RValue never_return(Lowering *lw, const Emission *e) {
+    if (e->is_result_memory_marked)
+        cleanup_pop(lw);
+    ir_unreachable(lw->b);
+    ir_suspend(lw->b);
+    ir_ensure_block(lw->b); /* the rest of the expression needs somewhere to go */
+    return undefined_value(lw, e->result->type);
+}
+
+static RValue finish_call(Lowering *lw, const Emission *e) {
+    const Type *type = e->result->type;
+    writeback_finish(lw, e->call->args);
+    RValue result = take_result(lw, e);
+    if (e->is_result_memory_marked)
+        cleanup_pop(lw);
+    for (size_t i = 0; i < e->arguments.copies.count; i++)
+        lifetime_end(lw, e->arguments.copies.items[i]);
+    if (type->kind == TYPE_RECORD && type_is_nontrivial(type) &&
+        !e->call->result.is_destroyed_elsewhere)
+        cleanup_push_temporary(lw, destroy_cleanup_for(lw, result.address, type,
+                                                       BECAUSE(SPEC_STRUCT_FIELDS,
+                                                               "the struct that a call returned")));
+    return result;
+}
+
+RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
+    Emission e = {.call = call, .result = &call->signature->result};
+    if (call->function)
+        e.declared = attributes_of_function(lw->module, call->function);
+    if (passing_is_in_memory(e.result->passing))
+        provide_result_memory(lw, &e);
+    for (size_t i = 0; i < call->args->list.count; i++)
+        marshal_argument(lw, &e.arguments, &call->args->list.items[i], call->signature, i);
+    arguments_hand_over(lw, call->args);
+    if (e.is_result_memory_marked)
+        cleanup_push_temporary(lw, lifetime_end_cleanup(e.result_memory));
+
+    emit_instruction(lw, &e);
+    if (instruction)
+        *instruction = e.instruction.ref;
+    if (ir_has_attribute(e.instruction.ref, IR_FUNCTION_ATTRIBUTES, "noreturn") ||
+        callee_has(&e, "noreturn"))
+        return never_return(lw, &e);
+    return finish_call(lw, &e);
+}

@@ -1,0 +1,52 @@
+/* Call expressions. */
+#include "lower/expr.h"
+#include "lower/abi/convention.h"
+#include "lower/block.h"
+#include "lower/builtin.h"
+#include "lower/call.h"
+#include "lower/symbol.h"
+
+static SignatureRequest request_for(ModuleLowering *ml, const FunctionType *type,
+                                    size_t argument_count) {
+    bool *is_noescape = ARENA_ARRAY(ml->arena, bool, argument_count + type->param_count);
+    for (size_t i = 0; i < type->param_count; i++)
+        is_noescape[i] = type->params[i].is_noescape;
+    return (SignatureRequest){
+        .result = type->result,
+        .is_variadic = type->has_prototype ? type->is_variadic
+                                           : convention_of(ml)->unprototyped_calls_are_variadic,
+        .fixed_count = type->has_prototype ? type->param_count : argument_count,
+        .is_noescape = is_noescape,
+        .is_noreturn = type->is_noreturn,
+        .returns_retained = type->returns_retained,
+    };
+}
+
+static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
+    const ExprVec *arguments = &expr->call.args;
+    CallArgs args = {0};
+    call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, arguments->count);
+    SignatureRequest request =
+        request_for(lw->module, type_callee(expr->call.callee->type), arguments->count);
+    call.signature = signature_of_call(lw->module, request, &args);
+    call.function = expr_direct_callee(expr);
+    call.args = &args;
+    return call_emit(lw, &call, NULL);
+}
+
+RValue lower_call_to(Lowering *lw, const Expr *expr, IrValue callee, Slot result) {
+    return call_with(lw, expr, (Call){.callee = callee, .result = result});
+}
+
+RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_unused) {
+    if (expr->call.callee->type->kind == TYPE_BLOCK_POINTER)
+        return lower_block_call(lw, expr, result);
+    const FunctionDecl *function = expr_direct_callee(expr);
+    RValue value;
+    if (function && function->builtin && lower_builtin(lw, expr, function, result, &value))
+        return value;
+    IrValue callee =
+        function ? symbol_of_function(lw->module, function) : lower_scalar(lw, expr->call.callee);
+    return call_with(
+        lw, expr, (Call){.callee = callee, .result = result, .is_result_unused = is_result_unused});
+}

@@ -1,0 +1,113 @@
+/* The attributes of functions that come from the compile flags and from inlining requests. */
+#include "lower/abi/attributes.h"
+#include "lower/symbol/table.h"
+#include "support/text.h"
+
+static void set(ModuleLowering *ml, LLVMValueRef function, const char *key, const char *value) {
+    if (value && value[0])
+        ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES, ir_string_attribute(ml->ir, key, value));
+}
+
+/* The architecture's baseline and what the flags add. LLVM derives the rest from the processor. */
+static const char *target_features(ModuleLowering *ml) {
+    static const char *const baselines[] = {
+        [ARCH_X86_64] = "+cx8,+mmx,+sse,+sse2,+x87",
+        [ARCH_I386] = "+cx8,+x87",
+        [ARCH_ARM64] = "",
+        [ARCH_ARMV7] = "+armv7-a",
+        [ARCH_ARMV7K] = "+armv7k",
+    };
+    Text list = text_new(ml->arena);
+    text_append(&list, baselines[ml->options->target.arch]);
+    for (size_t i = 0; i < ml->options->features.count; i++)
+        text_printf(&list, "%s%s", list.length ? "," : "", ml->options->features.items[i]);
+    return list.data;
+}
+
+void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function) {
+    set(ml, function, "disable-tail-calls", "true");
+}
+
+void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature *signature,
+                     const Attributes *declared) {
+    static const char *const frame_pointers[] = {
+        [FRAME_POINTER_NON_LEAF] = "non-leaf",
+        [FRAME_POINTER_ALL] = "all",
+        [FRAME_POINTER_RESERVED] = "reserved",
+        [FRAME_POINTER_NON_LEAF_NO_RESERVE] = "non-leaf-no-reserve",
+    };
+    const CompileOptions *options = ml->options;
+    attributes_apply(ml, function, signature, declared);
+    set(ml, function, "frame-pointer", frame_pointers[options->frame_pointer]);
+    set(ml, function, "no-trapping-math", "true");
+    set(ml, function, "stack-protector-buffer-size",
+        arena_printf(ml->arena, "%u", options->stack_protector_buffer_size));
+    set(ml, function, "target-cpu", options->cpu);
+    set(ml, function, "tune-cpu", options->tune_cpu);
+    set(ml, function, "target-features", target_features(ml));
+    if (!options->tail_calls || (declared && attribute_has(declared, ATTR_DISABLE_TAIL_CALLS)))
+        symbol_forbid_tail_calls(ml, function);
+}
+
+static bool is_unoptimized(const CompileOptions *options, const Attributes *declared) {
+    return attribute_has(declared, ATTR_OPTNONE) ||
+           (options->optnone && !attribute_has(declared, ATTR_MINSIZE) &&
+            !attribute_has(declared, ATTR_ALWAYS_INLINE));
+}
+
+static const char *inlining_attribute(const CompileOptions *options, const Attributes *declared,
+                                      bool is_inline) {
+    if (is_unoptimized(options, declared) || attribute_has(declared, ATTR_NOINLINE))
+        return "noinline";
+    if (attribute_has(declared, ATTR_ALWAYS_INLINE))
+        return "alwaysinline";
+    if (!options->inline_functions)
+        return "noinline";
+    return is_inline ? "inlinehint" : NULL;
+}
+
+static void describe_optimization(ModuleLowering *ml, LLVMValueRef function,
+                                  const Attributes *declared, bool is_inline) {
+    const char *inlining = inlining_attribute(ml->options, declared, is_inline);
+    if (inlining)
+        ir_add_function_attribute(ml->ir, function, inlining);
+    if (is_unoptimized(ml->options, declared)) {
+        ir_add_function_attribute(ml->ir, function, "optnone");
+        return;
+    }
+    if (attribute_has(declared, ATTR_COLD))
+        ir_add_function_attribute(ml->ir, function, "optsize");
+    if (attribute_has(declared, ATTR_MINSIZE))
+        ir_add_function_attribute(ml->ir, function, "minsize");
+}
+
+void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
+                                const Attributes *declared, bool is_inline) {
+    static const char *const protectors[] = {
+        [STACK_PROTECTOR_ON] = "ssp",
+        [STACK_PROTECTOR_STRONG] = "sspstrong",
+        [STACK_PROTECTOR_ALL] = "sspreq",
+    };
+    const CompileOptions *options = ml->options;
+    Ir *ir = ml->ir;
+    if (options->unwind_tables)
+        ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES,
+                         ir_attribute(ir, "uwtable", options->unwind_tables));
+    if (!options->exceptions)
+        ir_add_function_attribute(ir, function, "nounwind");
+    if (options->stack_protector && !(declared && attribute_has(declared, ATTR_NO_STACK_PROTECTOR)))
+        ir_add_function_attribute(ir, function, protectors[options->stack_protector]);
+    if (target_is_x86(&options->target))
+        set(ml, function, "min-legal-vector-width", "0");
+
+    if (!declared) {
+        if (!options->inline_functions)
+            ir_add_function_attribute(ir, function, "noinline");
+        return;
+    }
+    describe_optimization(ml, function, declared, is_inline);
+    if (declared->aligned)
+        LLVMSetAlignment(function, declared->aligned);
+    if (declared->section)
+        LLVMSetSection(function, declared->section);
+}

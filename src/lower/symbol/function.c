@@ -1,0 +1,221 @@
+/* The symbols of C functions, and of those that the compiler makes. */
+#include "lower/function.h"
+
+#include "lower/abi/attributes.h"
+#include "lower/symbol/table.h"
+#include "support/text.h"
+#include "tree/builtin_name.h"
+
+typedef struct {
+    IrValue symbol;  /* none until the function is first used or defined */
+    bool is_waiting; /* its definition has gone by, and is to be emitted once it is used */
+} FunctionState;
+
+static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function) {
+    Map *states = &symbols_of(ml)->functions;
+    FunctionState *state = map_get_pointer(states, function);
+    if (!state) {
+        state = ARENA_NEW(ml->arena, FunctionState);
+        map_put_pointer(ml->arena, states, function, state);
+    }
+    return state;
+}
+
+static bool has(const FunctionDecl *function, Attribute attribute) {
+    return attribute_has(&function->attributes, attribute);
+}
+
+const char *symbol_name_for_label(ModuleLowering *ml, const char *label) {
+    /* The byte 1 keeps LLVM from adding the platform's underscore. */
+    bool is_prefixed =
+        target_is_darwin(&ml->options->target) && !string_starts_with(label, "llvm.");
+    return is_prefixed ? arena_printf(ml->arena, "\1%s", label) : label;
+}
+
+static const char *symbol_name(ModuleLowering *ml, const FunctionDecl *function) {
+    if (function->attributes.asm_label)
+        return symbol_name_for_label(ml, function->attributes.asm_label);
+    return function->builtin ? builtin_library_name(function->symbol) : function->symbol;
+}
+
+static bool is_local(LLVMValueRef symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+/* Only a definition takes the visibility that -fvisibility gives. */
+static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared,
+                           bool is_definition) {
+    static const LLVMVisibility written[] = {
+        [DECLARED_VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
+        [DECLARED_VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
+        [DECLARED_VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
+    };
+    static const LLVMVisibility by_flag[] = {
+        [VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
+        [VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
+        [VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
+    };
+    if (is_local(symbol))
+        return;
+    if (declared->visibility)
+        LLVMSetVisibility(symbol, written[declared->visibility]);
+    else if (is_definition)
+        LLVMSetVisibility(symbol, by_flag[ml->options->visibility]);
+}
+
+static LLVMLinkage definition_linkage(const FunctionDecl *function) {
+    if (function->linkage == LINKAGE_INTERNAL)
+        return LLVMInternalLinkage;
+    if (has(function, ATTR_WEAK))
+        return LLVMWeakAnyLinkage;
+    return function->inline_kind == INLINE_DEFINITION_ONLY ? LLVMAvailableExternallyLinkage
+                                                           : LLVMExternalLinkage;
+}
+
+static IrValue declare(ModuleLowering *ml, const FunctionDecl *function) {
+    const char *name = symbol_name(ml, function);
+    IrValue symbol = ir_find_symbol(ml->ir, name);
+    if (symbol.ref)
+        return symbol;
+    const Signature *signature = signature_of_function(ml, function);
+    Attributes declared = attributes_of_function(ml, function);
+    symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
+    symbol_describe(ml, symbol.ref, signature, &declared);
+    if (function->linkage != LINKAGE_INTERNAL) {
+        if (has(function, ATTR_WEAK) || has(function, ATTR_WEAK_IMPORT))
+            LLVMSetLinkage(symbol.ref, LLVMExternalWeakLinkage);
+        set_visibility(ml, symbol.ref, &declared, false);
+    }
+    if (declared.section)
+        LLVMSetSection(symbol.ref, declared.section);
+    symbol_settle_locality(ml, symbol.ref);
+    return symbol;
+}
+
+/* --- Definitions --- */
+
+static void keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared) {
+    bool is_elf = ml->options->target.object_format == OBJECT_ELF;
+    if (attribute_has(declared, ATTR_USED))
+        (is_elf ? symbol_mark_compiler_used : symbol_mark_used)(ml, symbol);
+    if (attribute_has(declared, ATTR_RETAIN) && is_elf)
+        symbol_mark_used(ml, symbol);
+}
+
+static void emit_definition(ModuleLowering *ml, const void *subject) {
+    const FunctionDecl *function = subject;
+    ml->loc = function->loc;
+    IrValue symbol = state_of(ml, function)->symbol;
+    const Signature *signature = signature_of_function(ml, function);
+    IrCallee code = {symbol, signature_ir_type(signature)};
+    if (!LLVMIsAFunction(symbol.ref) || !LLVMIsDeclaration(symbol.ref) ||
+        LLVMGlobalGetValueType(symbol.ref) != code.type->llvm)
+        refuse(ml, function->loc, "'%s', whose symbol is also used for something else",
+               function->name);
+
+    Attributes declared = attributes_of_function(ml, function);
+    LLVMSetLinkage(symbol.ref, definition_linkage(function));
+    set_visibility(ml, symbol.ref, &declared, function->inline_kind != INLINE_DEFINITION_ONLY);
+    function_define(ml, function, code);
+    symbol_describe_definition(ml, symbol.ref, &declared, function->inline_kind != INLINE_NONE);
+    symbol_settle_locality(ml, symbol.ref);
+    keep_if_asked(ml, symbol.ref, &declared);
+
+    struct Symbols *symbols = symbols_of(ml);
+    if (has(function, ATTR_CONSTRUCTOR))
+        vec_push(ml->arena, &symbols->constructors, (Structor){symbol, declared.priority});
+    if (has(function, ATTR_DESTRUCTOR))
+        vec_push(ml->arena, &symbols->destructors, (Structor){symbol, declared.priority});
+}
+
+static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
+    for (size_t i = 0; i < ml->unit->definitions.count; i++) {
+        const TopLevel *other = &ml->unit->definitions.items[i];
+        if (other->kind != TOP_FUNCTION ||
+            !string_equal(symbol_name(ml, other->function), function->attributes.alias))
+            continue;
+        const IrType *type = signature_ir_type(signature_of_function(ml, function));
+        LLVMValueRef target = symbol_of_function(ml, other->function).ref;
+        LLVMValueRef alias =
+            LLVMAddAlias2(ml->ir->module, type->llvm, 0, target, symbol_name(ml, function));
+        LLVMSetLinkage(alias, definition_linkage(function));
+        set_visibility(ml, alias, &function->attributes, true);
+        symbol_settle_locality(ml, alias);
+        keep_if_asked(ml, alias, &function->attributes);
+        return (IrValue){alias, ir_pointer_to(ml->ir, type)};
+    }
+    refuse(ml, function->loc, "an alias of something other than a function");
+}
+
+IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function) {
+    FunctionState *state = state_of(ml, function);
+    if (state->symbol.ref)
+        return state->symbol;
+    state->symbol = function->attributes.alias ? define_alias(ml, function) : declare(ml, function);
+    if (state->is_waiting)
+        symbol_defer(ml, emit_definition, function);
+    return state->symbol;
+}
+
+static bool must_be_emitted(const FunctionDecl *function) {
+    return has(function, ATTR_USED) || has(function, ATTR_CONSTRUCTOR) ||
+           has(function, ATTR_DESTRUCTOR) ||
+           (function->linkage != LINKAGE_INTERNAL &&
+            function->inline_kind != INLINE_DEFINITION_ONLY);
+}
+
+/* A body that is only for inlining is of no use without the inliner. */
+static bool is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) {
+    if (definition_linkage(function) != LLVMAvailableExternallyLinkage)
+        return true;
+    return (is_optimizing(ml) || has(function, ATTR_ALWAYS_INLINE)) &&
+           !has(function, ATTR_NOINLINE);
+}
+
+void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
+    FunctionState *state = state_of(ml, function);
+    if (function->attributes.alias) {
+        symbol_of_function(ml, function);
+    } else if (!function->body || !is_worth_emitting(ml, function)) {
+        return;
+    } else if (must_be_emitted(function)) {
+        symbol_of_function(ml, function);
+        emit_definition(ml, function);
+    } else if (state->symbol.ref) {
+        symbol_defer(ml, emit_definition, function);
+    } else {
+        state->is_waiting = true;
+    }
+}
+
+/* --- Methods, blocks and helpers --- */
+
+static IrCallee find_or_add(ModuleLowering *ml, const char *name, const IrType *type) {
+    IrValue existing = ir_find_symbol(ml->ir, name);
+    if (existing.ref && LLVMIsDeclaration(existing.ref) &&
+        LLVMGlobalGetValueType(existing.ref) == type->llvm && !is_local(existing.ref))
+        return (IrCallee){existing, type};
+    return ir_add_function(ml->ir, name, type);
+}
+
+IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *function) {
+    const BlockDecl *block = function->block;
+    const Attributes *declared = block              ? &block->attributes
+                                 : function->method ? &function->method->attributes
+                                                    : NULL;
+    if (declared && declared->unsupported)
+        refuse(ml, ml->loc, "the attribute '%s'", declared->unsupported);
+    IrCallee code = find_or_add(ml, function->name, signature_ir_type(function->signature));
+    LLVMValueRef symbol = code.pointer.ref;
+    LLVMSetLinkage(symbol, function->linkage);
+    if (function->linkage == LLVMLinkOnceODRLinkage)
+        LLVMSetVisibility(symbol, LLVMHiddenVisibility);
+    symbol_describe(ml, symbol, function->signature, declared);
+    symbol_describe_definition(ml, symbol, declared, false);
+    if (block && !block->is_noescape && !ml->options->escaping_block_tail_calls)
+        symbol_forbid_tail_calls(ml, symbol);
+    if (declared)
+        keep_if_asked(ml, symbol, declared);
+    return code;
+}
