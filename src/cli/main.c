@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&lower_command, &cc1_command, &flags_command};
+static const Command *const commands[] = {&lower_command, &check_command, &cc1_command,
+                                          &flags_command};
 
 typedef struct {
     int argc;

@@ -16,7 +16,7 @@ bool runline_cc1_flags(Arena *arena, const char *path, const char *source, size_
                              .temporary_path = arena_printf(arena, "%s.tmp", path)};
     /* A fault in some later line is no reason to withhold the flags. */
     Diagnostics faults = diag_new(arena);
-    Script script;
+    TestScript script;
     script_read(arena, &request, &faults, &script);
     CommandUses uses = script_uses_of(arena, &script, compiler);
     if (!uses.count) {

@@ -83,9 +83,9 @@ static void append_with_line_numbers(Text *out, const char *text, unsigned line)
 
 /* If the text ends in a backslash, puts one space in its place. */
 static bool open_continuation(Text *text) {
-    size_t length = text->length;
-    if (!length || text->data[--length] != '\\')
+    if (!string_ends_with(text->data, "\\"))
         return false;
+    size_t length = text->length - 1;
     while (length && isspace((unsigned char)text->data[length - 1]))
         length--;
     text_truncate(text, length);

@@ -46,31 +46,3 @@ bool literal_take(const char **cursor, char *byte) {
     *cursor += 3;
     return true;
 }
-
-const char *literal_reveal(Arena *arena, const char *text) {
-    Text out = text_new(arena);
-    while (*text) {
-        char byte;
-        if (!literal_take(&text, &byte))
-            byte = *text++;
-        text_append_char(&out, byte);
-    }
-    return out.data;
-}
-
-const char *literal_quote(Arena *arena, const char *word) {
-    size_t plain = 0;
-    while (is_plain(word[plain]))
-        plain++;
-    if (plain && !word[plain])
-        return word;
-    Text out = text_new(arena);
-    text_append_char(&out, '\'');
-    for (; *word; word++)
-        if (*word == '\'')
-            text_append(&out, "'\\''");
-        else
-            text_append_char(&out, *word);
-    text_append_char(&out, '\'');
-    return out.data;
-}

@@ -14,10 +14,4 @@ const char *literal_protect_percents(Arena *arena, const char *text);
 /* If a protected byte is next, gives it and advances the cursor. */
 bool literal_take(const char **cursor, char *byte);
 
-/* The text with its protected bytes turned back. */
-const char *literal_reveal(Arena *arena, const char *text);
-
-/* The word as a POSIX shell needs it written, for a command that a person will paste. */
-const char *literal_quote(Arena *arena, const char *word);
-
 #endif

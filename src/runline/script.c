@@ -9,7 +9,7 @@ typedef struct {
     Arena *arena;
     const StringVec *features;
     Substitutions substitutions;
-    Script *script;
+    TestScript *script;
 } Reader;
 
 /* Like the two below, returns what is wrong, or NULL. */
@@ -26,7 +26,7 @@ static const char *read_run_line(Reader *reader, const LitDirective *directive) 
 
 static const char *read_conditions(Reader *reader, const LitDirective *directive) {
     Arena *arena = reader->arena;
-    Script *script = reader->script;
+    TestScript *script = reader->script;
     for (const char *at = directive->text, *end; *at; at = end + (*end == ',')) {
         end = strchrnul(at, ',');
         const char *condition = trimmed_copy(arena, at, end);
@@ -64,8 +64,9 @@ static const char *read_directive(Reader *reader, const LitDirective *directive)
     return read_conditions(reader, directive);
 }
 
-bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags, Script *script) {
-    *script = (Script){0};
+bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
+                 TestScript *script) {
+    *script = (TestScript){0};
     LitDirectives directives = {0};
     if (!lit_directives_read(arena, request->name, request->source, request->length, diags,
                              &directives))
@@ -102,7 +103,7 @@ static void add_use(Arena *arena, const SimpleCommand *command, const char *name
         }
 }
 
-CommandUses script_uses_of(Arena *arena, const Script *script, const char *name) {
+CommandUses script_uses_of(Arena *arena, const TestScript *script, const char *name) {
     CommandUses uses = {0};
     for (size_t i = 0; i < script->run_lines.count; i++) {
         const CommandLine *line = &script->run_lines.items[i].line;

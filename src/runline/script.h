@@ -28,14 +28,15 @@ typedef struct {
     const char *skip_reason; /* NULL if the test is to run */
     bool expected_to_fail;
     unsigned retries;
-} Script;
+} TestScript;
 
 /* Returns false after reporting a line that cannot be read. A file may have no RUN lines. */
-bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags, Script *script);
+bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
+                 TestScript *script);
 
 typedef VEC(StringVec) CommandUses;
 
 /* For each command that has `name` among its words, the words from there on. */
-CommandUses script_uses_of(Arena *arena, const Script *script, const char *name);
+CommandUses script_uses_of(Arena *arena, const TestScript *script, const char *name);
 
 #endif

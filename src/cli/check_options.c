@@ -1,0 +1,130 @@
+#include "cli/check_options.h"
+
+#include "cli/sources.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT = 60 };
+
+/* The options that need more reading, as they were given. */
+typedef struct {
+    const char *edition, *shard, *timeout, *format;
+    StringVec substitutions;
+} Written;
+
+static bool reject(const char *expectation, const char *value) {
+    command_usage_error(&check_command, "%s, not '%s'", expectation, value);
+    return false;
+}
+
+static bool read_shard(Arena *arena, const char *text, CheckOptions *options) {
+    char *count = arena_strdup(arena, text);
+    const char *index = strsep(&count, "/");
+    return (count && string_to_unsigned(index, &options->shard) &&
+            string_to_unsigned(count, &options->shard_count) && options->shard >= 1 &&
+            options->shard <= options->shard_count) ||
+           reject("--shard takes I/N, with I from 1 to N", text);
+}
+
+static bool read_timeout(const char *text, CheckOptions *options) {
+    char *end;
+    options->timeout = strtod(text, &end);
+    return (end != text && !*end && isfinite(options->timeout) && options->timeout >= 0) ||
+           reject("--timeout takes a number of seconds", text);
+}
+
+static bool read_substitutions(Arena *arena, const StringVec *texts, Suite *suite) {
+    for (size_t i = 0; i < texts->count; i++) {
+        char *value = arena_strdup(arena, texts->items[i]);
+        const char *key = strsep(&value, "=");
+        if (!value || !*key)
+            return reject("--substitute takes KEY=VALUE", texts->items[i]);
+        vec_push(arena, &suite->substitutions, (Substitution){key, value});
+    }
+    return true;
+}
+
+static bool read_written(Arena *arena, const Written *written, CheckOptions *options) {
+    options->json = string_equal(written->format, "json");
+    if (written->edition && options->compiler) {
+        command_usage_error(&check_command, "--as picks our lowering, so --with cannot join it");
+        return false;
+    }
+    if (written->edition) {
+        options->suite.edition = sources_find_edition(&check_command, written->edition);
+        if (!options->suite.edition)
+            return false;
+    }
+    return (!written->shard || read_shard(arena, written->shard, options)) &&
+           (!written->timeout || read_timeout(written->timeout, options)) &&
+           read_substitutions(arena, &written->substitutions, &options->suite);
+}
+
+static void repeat_option(Arena *arena, CheckOptions *options, const char *name,
+                          const char *value) {
+    if (value)
+        strings_append(arena, &options->repeat_command, (const char *[]){name, value}, 2);
+}
+
+static void build_repeat_command(Arena *arena, const Written *written, CheckOptions *options) {
+    repeat_option(arena, options, program_invocation_name, check_command.name);
+    repeat_option(arena, options, "--as", written->edition);
+    repeat_option(arena, options, "--with", options->compiler);
+    repeat_option(arena, options, "--timeout", written->timeout);
+    for (size_t i = 0; i < written->substitutions.count; i++)
+        repeat_option(arena, options, "--substitute", written->substitutions.items[i]);
+    for (size_t i = 0; i < options->suite.features.count; i++)
+        repeat_option(arena, options, "--feature", options->suite.features.items[i]);
+    if (options->suite.strict)
+        vec_push(arena, &options->repeat_command, "--strict");
+}
+
+bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *options,
+                         Status *status) {
+    *options = (CheckOptions){.shard = 1, .shard_count = 1, .timeout = DEFAULT_TIMEOUT};
+    Written written = {.format = "text"};
+    const Option table[] = {
+        {"--jobs", "-j", "N", "tests to run at once (default: one for each processor)",
+         .number = &options->worker_count},
+        {"--as", NULL, "EDITION", "lower as this edition (default: as the CHECK lines show)",
+         .text = &written.edition},
+        {"--with", NULL, "CLANG", "run this compiler in place of our lowering",
+         .text = &options->compiler},
+        {"--filter", NULL, "REGEX", "run only the tests whose names match",
+         .text = &options->filter},
+        {"--shard", NULL, "I/N", "run only every Nth test, from the Ith", .text = &written.shard},
+        {"--rerun-failed", NULL, NULL, "run only the tests that failed when last run",
+         .flag = &options->rerun_failed},
+        {"--timeout", NULL, "SECONDS", "fail a test that takes longer (default: 60; 0: never)",
+         .text = &written.timeout},
+        {"--substitute", NULL, "KEY=VALUE", "replace KEY in RUN lines; may be repeated",
+         .list = &written.substitutions},
+        {"--feature", NULL, "NAME", "a feature for REQUIRES and its kin; may be repeated",
+         .list = &options->suite.features},
+        {"--strict", NULL, NULL, "fail a test that has a directive which checks nothing",
+         .flag = &options->suite.strict},
+        {"--verbose", "-v", NULL, "also list the tests that pass or are skipped",
+         .flag = &options->verbose},
+        {"--format", NULL, "text|json", "the form of the report", .text = &written.format},
+        {"--junit", NULL, "FILE", "also write the report as JUnit XML", .text = &options->junit},
+    };
+    Arguments arguments;
+    bool parsed = command_parse(arena, &check_command, table, COUNT(table), argc, argv, &arguments);
+    *status = parsed ? STATUS_ERROR : arguments.status;
+    if (!parsed || !read_written(arena, &written, options))
+        return false;
+    if (arguments.has_trailing) {
+        command_usage_error(&check_command, "flags come from RUN lines, not from after '--'");
+        return false;
+    }
+    options->paths = arguments.operands;
+    if (!options->paths.count && options->rerun_failed)
+        vec_push(arena, &options->paths, ".");
+    if (!options->paths.count)
+        command_usage_error(&check_command, "name a test or a folder of tests");
+    build_repeat_command(arena, &written, options);
+    return options->paths.count != 0;
+}

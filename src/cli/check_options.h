@@ -1,0 +1,25 @@
+/* The command line of `arcrepro check`. */
+#ifndef CLI_CHECK_OPTIONS_H
+#define CLI_CHECK_OPTIONS_H
+
+#include "cli/command.h"
+#include "runner/test.h"
+
+typedef struct {
+    StringVec paths;
+    const char *filter; /* or NULL, as are the next two */
+    const char *compiler;
+    const char *junit;
+    unsigned shard, shard_count; /* from 1 */
+    unsigned worker_count;
+    double timeout;
+    bool rerun_failed, verbose, json;
+    Suite suite;              /* as far as options fill it in */
+    StringVec repeat_command; /* with each option that bears on a verdict */
+} CheckOptions;
+
+/* Returns false, with the status to exit with, if there is nothing more to do. */
+bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *options,
+                         Status *status);
+
+#endif

@@ -1,0 +1,101 @@
+#include "runner/discover.h"
+
+#include "support/file.h"
+#include "support/path.h"
+#include "support/words.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char test_extensions[] = ".m|.mm|.ll|.test";
+static const char possible_extensions[] = ".c|.cpp|.s|.mir|.txt|.yaml";
+static const char skipped_folders[] = "Inputs|Output";
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diags;
+    Map seen; /* folders by their real paths, which also ends a cycle of links; and tests */
+    TestList tests;
+} Search;
+
+static void report_unreadable(Search *search, const char *name) {
+    diag_report(search->diags, DIAG_ERROR, NO_LOC, "cannot read %s: %s", name, strerror(errno));
+}
+
+static bool is_first_visit(Search *search, const char *path) {
+    if (map_get(&search->seen, path))
+        return false;
+    map_put(search->arena, &search->seen, path, path);
+    return true;
+}
+
+static void add_test(Search *search, const char *name, const char *real_folder) {
+    const char *path = arena_printf(search->arena, "%s/%s", real_folder, path_name(name));
+    if (is_first_visit(search, path))
+        vec_push(search->arena, &search->tests, (Test){name, path});
+}
+
+/* One that cannot be read counts, so that running it says so. */
+static bool is_test(const char *name) {
+    if (words_find_choice(test_extensions, path_extension(name), NULL))
+        return true;
+    if (!words_find_choice(possible_extensions, path_extension(name), NULL))
+        return false;
+    Text source = text_new(arena_create());
+    bool found =
+        !file_read(name, &source) || memmem(source.data, source.length, "RUN:", strlen("RUN:"));
+    arena_destroy(source.arena);
+    return found;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static void search_folder(Search *search, const char *folder) {
+    const char *real_folder = file_real_path(search->arena, folder);
+    if (!is_first_visit(search, real_folder))
+        return;
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) {
+        report_unreadable(search, folder);
+        return;
+    }
+    const char *separator = string_ends_with(folder, "/") ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        const struct dirent *entry = entries[i];
+        const char *name = arena_printf(search->arena, "%s%s%s", folder, separator, entry->d_name);
+        if (entry->d_type == DT_REG || file_is_regular(name)) {
+            if (is_test(name))
+                add_test(search, name, real_folder);
+        } else if (file_is_folder(name) &&
+                   !words_find_choice(skipped_folders, entry->d_name, NULL)) {
+            search_folder(search, name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+TestList discover_tests(Arena *arena, const StringVec *paths, Diagnostics *diags) {
+    Search search = {.arena = arena, .diags = diags};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        struct stat status;
+        if (string_equal(path, "-"))
+            diag_report(diags, DIAG_ERROR, NO_LOC, "a test cannot come from stdin: %%s is a file");
+        else if (stat(path, &status) != 0)
+            report_unreadable(&search, path);
+        else if (S_ISDIR(status.st_mode))
+            search_folder(&search, path);
+        else if (S_ISREG(status.st_mode))
+            add_test(&search, path, file_real_path(arena, path_directory(arena, path)));
+        else
+            diag_report(diags, DIAG_ERROR, NO_LOC, "%s is neither a file nor a folder", path);
+    }
+    return search.tests;
+}

@@ -1,0 +1,49 @@
+/* One command of a test, and the state that the commands of a test share. */
+#ifndef RUNNER_INVOCATION_H
+#define RUNNER_INVOCATION_H
+
+#include "runner/test.h"
+#include "support/map.h"
+
+typedef struct {
+    Arena *arena;
+    const Suite *suite;
+    const Test *test;
+    const char *scratch; /* the test's own folder, where it starts and where %t is */
+    const Edition *edition;
+    StringVec prefixes; /* of all its FileCheck commands */
+    bool expected_to_fail;
+
+    const char *directory;
+    StringVec pushed_directories;
+    StringVec environment;
+
+    StringVec warnings;   /* each once */
+    bool lowered;         /* our compiler has run */
+    bool source_rejected; /* by it, on this RUN line and not under `not` */
+    /* Ends the test at once: no `not` or `||` can make a success of it. */
+    const char *halt_reason;
+    Verdict halt_verdict;
+    const char *refusal; /* our diagnostics, if that is why */
+} Shell;
+
+typedef struct {
+    StringVec words; /* after any `env` and `not` */
+    StringVec environment;
+    bool negated;
+    bool errors_are_read; /* stderr goes to a pipe or a file, not to the report */
+} Invocation;
+
+/* A command that runs in this process, on descriptors 0, 1 and 2. It returns an exit status; or
+ * RUN_PROGRAM, with stdin unread, to have the invocation's words run as a program instead. */
+typedef int InProcessCommand(Shell *shell, Invocation *invocation);
+enum { RUN_PROGRAM = -1 };
+
+/* Returns a failing status. The first halt is the one that counts. */
+int shell_halt(Shell *shell, Verdict verdict, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Writes a command's stdout and stderr, either of which may be NULL. Returns `status`, or a failing
+ * one if stdout cannot be written. */
+int invocation_finish(int status, const Text *out, const Text *err);
+
+#endif

@@ -1,0 +1,118 @@
+#include "runner/report.h"
+
+#include "support/terminal.h"
+#include "support/words.h"
+
+#include <string.h>
+
+static const Style tally_styles[] = {[TALLY_PASSED] = STYLE_GREEN,
+                                     [TALLY_FAILED] = STYLE_RED,
+                                     [TALLY_SKIPPED] = STYLE_DIM,
+                                     [TALLY_UNDECIDED] = STYLE_YELLOW};
+
+/* Tools know the test by its absolute path; the reader, by the name that they gave. */
+static const char *with_short_names(Arena *arena, const Test *test, const char *text) {
+    Text out = text_new(arena);
+    for (const char *found; (found = strstr(text, test->path)); text = found + strlen(test->path)) {
+        text_append_bytes(&out, text, (size_t)(found - text));
+        text_append(&out, test->name);
+    }
+    text_append(&out, text);
+    return out.data;
+}
+
+static const char *repeat_command(const Report *report, const Test *test) {
+    StringVec words = {0};
+    strings_append(report->arena, &words, report->repeat_command.items,
+                   report->repeat_command.count);
+    vec_push(report->arena, &words,
+             *test->name == '-' ? arena_printf(report->arena, "./%s", test->name) : test->name);
+    return words_join(report->arena, &words);
+}
+
+const ReportEntry *report_add(Report *report, const Test *test, const TestResult *result) {
+    Arena *arena = report->arena;
+    const VerdictFacts *facts = verdict_facts(result->verdict);
+    ReportEntry entry = {test, *result, facts->status ? repeat_command(report, test) : ""};
+    entry.result.command = arena_strdup(arena, result->command);
+    entry.result.reason = arena_strdup(arena, result->reason);
+    entry.result.edition = arena_strdup(arena, result->edition);
+    entry.result.output = with_short_names(arena, test, result->output);
+    entry.result.warnings = with_short_names(arena, test, result->warnings);
+    vec_push(arena, &report->entries, entry);
+    report->tallies[facts->tally]++;
+    report->status = status_worst(report->status, facts->status);
+    return &vec_last(&report->entries);
+}
+
+void report_entry_text(const ReportEntry *entry, bool colour, Text *out) {
+    const TestResult *result = &entry->result;
+    const VerdictFacts *facts = verdict_facts(result->verdict);
+    text_append_styled(out, colour, tally_styles[facts->tally], facts->label);
+    text_printf(out, ": %s", entry->test->name);
+    text_printf(out, *result->reason ? " (%s)\n" : "%s\n", result->reason);
+    if (facts->status == STATUS_OK)
+        return;
+    if (result->line) {
+        const char *line =
+            arena_printf(out->arena, "RUN at line %u: %s", result->line, result->command);
+        text_append_styled(out, colour, STYLE_DIM, line);
+        text_append_char(out, '\n');
+    }
+    text_append(out, result->output);
+    if (!string_ends_with(out->data, "\n"))
+        text_append_char(out, '\n');
+    text_append_styled(out, colour, STYLE_DIM, "repeat with:");
+    text_printf(out, " %s\n\n", entry->repeat);
+}
+
+void report_summary_text(const Report *report, bool colour, Text *out) {
+    for (Tally tally = 0; tally < TALLY_COUNT; tally++) {
+        size_t count = report->tallies[tally];
+        if (tally == TALLY_UNDECIDED && !count)
+            continue;
+        text_append(out, tally ? ", " : "");
+        text_append_styled(out, colour && count, tally_styles[tally],
+                           arena_printf(out->arena, "%zu %s", count, tally_name(tally)));
+    }
+    text_append_char(out, '\n');
+}
+
+/* The length of the character that starts here, or 0 if XML could not hold it. */
+static size_t printable_length(const unsigned char *at) {
+    static const unsigned long smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    if (*at < 0x80)
+        return *at >= ' ' || *at == '\t' || *at == '\n' || *at == '\r';
+    if (*at < 0xc0 || *at >= 0xf8)
+        return 0;
+    size_t length = 2 + (*at >= 0xe0) + (*at >= 0xf0);
+    unsigned long code = *at & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    bool reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
+    return code >= smallest[length] && code <= 0x10ffff && !reserved ? length : 0;
+}
+
+/* The length of the sequence that sets a colour here, or 0. */
+static size_t colour_length(const char *at) {
+    if (!string_starts_with(at, "\033["))
+        return 0;
+    size_t length = 2 + strspn(at + 2, "0123456789;");
+    return at[length] == 'm' ? length + 1 : 0;
+}
+
+const char *report_printable(Arena *arena, const char *text) {
+    Text out = text_new(arena);
+    while (*text) {
+        size_t colour = colour_length(text), length = printable_length((const unsigned char *)text);
+        if (length)
+            text_append_bytes(&out, text, length);
+        else if (!colour)
+            text_append(&out, "\xef\xbf\xbd");
+        text += length || colour ? length + colour : 1;
+    }
+    return out.data;
+}

@@ -1,0 +1,36 @@
+/* The results of a run, and their three forms: text, JSON and JUnit XML. */
+#ifndef RUNNER_REPORT_H
+#define RUNNER_REPORT_H
+
+#include "runner/test.h"
+
+typedef struct {
+    const Test *test;
+    TestResult result;
+    const char *repeat; /* a command that runs this test alone */
+} ReportEntry;
+
+typedef struct {
+    Arena *arena;
+    StringVec repeat_command; /* all but the test's name */
+    VEC(ReportEntry) entries;
+    size_t tallies[TALLY_COUNT];
+    Status status;
+    double seconds;
+} Report;
+
+/* Copies the result. The entry lasts until the next is added. */
+const ReportEntry *report_add(Report *report, const Test *test, const TestResult *result);
+
+/* A line for the test, then the details of anything but a pass or a skip. */
+void report_entry_text(const ReportEntry *entry, bool colour, Text *out);
+void report_summary_text(const Report *report, bool colour, Text *out);
+
+void report_json(const Report *report, Text *out);
+void report_junit(const Report *report, Text *out);
+
+/* For JSON and XML, which hold only valid UTF-8: without colours, and with U+FFFD in place of
+ * control characters and of bytes that are not UTF-8. */
+const char *report_printable(Arena *arena, const char *text);
+
+#endif

@@ -1,0 +1,41 @@
+#include "runner/report.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+static void set_text(Arena *arena, json_t *object, const char *key, const char *text) {
+    if (*text)
+        json_object_set_new(object, key, json_string(report_printable(arena, text)));
+}
+
+static json_t *entry_json(Arena *arena, const ReportEntry *entry) {
+    const TestResult *result = &entry->result;
+    json_t *object = json_object();
+    set_text(arena, object, "file", entry->test->name);
+    set_text(arena, object, "verdict", verdict_facts(result->verdict)->name);
+    json_object_set_new(object, "seconds", json_real(result->seconds));
+    set_text(arena, object, "edition", result->edition);
+    set_text(arena, object, "reason", result->reason);
+    if (result->line)
+        json_object_set_new(object, "line", json_integer(result->line));
+    set_text(arena, object, "command", result->command);
+    set_text(arena, object, "output", result->output);
+    set_text(arena, object, "warnings", result->warnings);
+    set_text(arena, object, "repeat", entry->repeat);
+    return object;
+}
+
+void report_json(const Report *report, Text *out) {
+    json_t *root = json_object(), *tests = json_array();
+    for (Tally tally = 0; tally < TALLY_COUNT; tally++)
+        json_object_set_new(root, tally_name(tally),
+                            json_integer((json_int_t)report->tallies[tally]));
+    json_object_set_new(root, "seconds", json_real(report->seconds));
+    for (size_t i = 0; i < report->entries.count; i++)
+        json_array_append_new(tests, entry_json(out->arena, &report->entries.items[i]));
+    json_object_set_new(root, "tests", tests);
+    char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
+    text_printf(out, "%s\n", text);
+    free(text);
+    json_decref(root);
+}

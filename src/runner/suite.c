@@ -1,0 +1,122 @@
+#include "runner/suite.h"
+
+#include "ir/machine.h"
+#include "options/installation.h"
+#include "runner/environment.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/process.h"
+#include "support/words.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const constant_features[] = {"system-linux", "shell", "native", "default_triple",
+                                                "object-emission"};
+
+static const char *const back_ends[] = {
+#define LLVM_TARGET(name) #name,
+#include <llvm/Config/Targets.def>
+};
+
+static void add_features(Arena *arena, Suite *suite, const char *triple) {
+    StringVec *features = &suite->features;
+    strings_append(arena, features, constant_features, COUNT(constant_features));
+    vec_push(arena, features, arena_printf(arena, "target=%s", triple));
+    vec_push(arena, features, arena_printf(arena, "host=%s", triple));
+    vec_push(arena, features, arena_printf(arena, "%.*s-linux", (int)strcspn(triple, "-"), triple));
+    for (size_t i = 0; i < COUNT(back_ends); i++) {
+        char *feature = arena_printf(arena, "%s-registered-target", back_ends[i]);
+        for (char *letter = feature; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        vec_push(arena, features, feature);
+    }
+    if (!suite->driver.count)
+        vec_push(arena, features, "edition-3.7");
+}
+
+static void add_substitutions(Arena *arena, Suite *suite, const char *triple) {
+    const char *windows =
+        arena_printf(arena, "%.*s-pc-windows-msvc", (int)strcspn(triple, "-"), triple);
+    vec_push(arena, &suite->substitutions, (Substitution){"%target_triple", triple});
+    vec_push(arena, &suite->substitutions, (Substitution){"%itanium_abi_triple", triple});
+    vec_push(arena, &suite->substitutions, (Substitution){"%ms_abi_triple", windows});
+}
+
+/* LLVM 22's programs come after the user's own folders, but before the system's, whose `opt` may be
+ * of any version. Tests run elsewhere, so relative folders are made absolute. */
+static const char *search_path_for_tests(Arena *arena, const char *inherited) {
+    const char *here = file_real_path(arena, ".");
+    StringVec folders = {0};
+    bool placed = false;
+    char *rest = arena_strdup(arena, inherited ? inherited : "/usr/bin:/bin");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        if (!placed && words_find_choice("/usr/bin|/bin", folder, NULL)) {
+            vec_push(arena, &folders, installation_llvm_programs);
+            placed = true;
+        }
+        vec_push(arena, &folders, path_join(arena, here, folder));
+    }
+    if (!placed)
+        vec_push(arena, &folders, installation_llvm_programs);
+    return strings_join(arena, &folders, ":");
+}
+
+static void inherit_environment(Arena *arena, Suite *suite) {
+    StringVec *environment = &suite->environment;
+    for (char **entry = environ; *entry; entry++)
+        vec_push(arena, environment, *entry);
+    const char *path = search_path_for_tests(arena, environment_get(environment, "PATH"));
+    environment_change(arena, environment, arena_printf(arena, "PATH=%s", path));
+}
+
+void suite_add_header_flags(Arena *arena, const char *headers, StringVec *words) {
+    strings_append(arena, words, (const char *[]){"-internal-isystem", headers, "-nostdsysteminc"},
+                   3);
+}
+
+/* A compiler that cannot say is still tried: each test then shows what is wrong with it. */
+static const char *ask_for_headers(Arena *arena, const char *program, double timeout) {
+    enum { LONGEST_WAIT = 10 };
+    ProcessRequest request = {
+        .arguments = (const char *[]){program, "-print-resource-dir"},
+        .argument_count = 2,
+        .timeout = timeout > 0 && timeout < LONGEST_WAIT ? timeout : LONGEST_WAIT,
+    };
+    ProcessResult answer = process_run(arena, &request);
+    if (!process_succeeded(answer.end))
+        return installation_builtin_headers;
+    return arena_printf(arena, "%.*s/include", (int)strcspn(answer.out.data, "\n"),
+                        answer.out.data);
+}
+
+static bool use_compiler(Arena *arena, Suite *suite, const char *compiler, double timeout) {
+    StringVec *driver = &suite->driver;
+    if (file_is_regular(compiler))
+        vec_push(arena, driver, compiler);
+    else if (!words_split(arena, compiler, driver) || !driver->count)
+        return false;
+    const char *program =
+        process_find(arena, driver->items[0], environment_get(&suite->environment, "PATH"));
+    if (!program)
+        return false;
+    driver->items[0] = path_join(arena, file_real_path(arena, "."), program);
+    strings_append(arena, &suite->cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
+    suite_add_header_flags(arena, ask_for_headers(arena, program, timeout), &suite->cc1);
+    strings_append(arena, &suite->cc1, driver->items + 1, driver->count - 1);
+    return true;
+}
+
+bool suite_complete(Arena *arena, Suite *suite, const char *compiler, double timeout,
+                    Diagnostics *diags) {
+    inherit_environment(arena, suite);
+    if (compiler && !use_compiler(arena, suite, compiler, timeout)) {
+        diag_report(diags, DIAG_ERROR, NO_LOC, "cannot find the compiler '%s'", compiler);
+        return false;
+    }
+    const char *triple = machine_normalize_triple(arena, NULL);
+    add_features(arena, suite, triple);
+    add_substitutions(arena, suite, triple);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* The setting that tests run in: what LLVM's and clang's lit configurations would provide. */
+#ifndef RUNNER_SUITE_H
+#define RUNNER_SUITE_H
+
+#include "runner/test.h"
+#include "support/diag.h"
+
+/* Adds this machine's features and substitutions after the suite's own, and gives it our
+ * environment with LLVM 22's programs on its PATH. `compiler` is the command of --with, or NULL.
+ * Returns false after reporting a compiler that cannot be found. */
+bool suite_complete(Arena *arena, Suite *suite, const char *compiler, double timeout,
+                    Diagnostics *diags);
+
+/* Appends what %clang_cc1 has after -cc1, for a compiler whose stddef.h is in that folder. */
+void suite_add_header_flags(Arena *arena, const char *headers, StringVec *words);
+
+#endif
