@@ -10,20 +10,20 @@ enum { ELLIPSIS_LINES = 3, GUTTER_PADDING = 3 };
 typedef struct {
     char lead;
     const char *ink, *note;
-    bool is_error;
+    bool is_error, is_good_match;
 } Marker;
 
 static const Marker markers[] = {
-    [EVENT_FOUND] = {'^', INK_GREEN, NULL, false},
-    [EVENT_ABSENT] = {'X', INK_GREEN, NULL, false},
-    [EVENT_DISCARDED] = {'!', INK_CYAN, "discard: overlaps earlier match", false},
-    [EVENT_NOT_FOUND] = {'X', INK_RED, "error: no match found", true},
-    [EVENT_EXCLUDED] = {'!', INK_RED, "error: no match expected", true},
-    [EVENT_WRONG_LINE] = {'!', INK_RED, "error: match on wrong line", true},
-    [EVENT_INVALID] = {'X', INK_RED, "error: match failed for invalid pattern", true},
+    [EVENT_FOUND] = {'^', INK_GREEN, NULL, false, true},
+    [EVENT_ABSENT] = {'X', INK_GREEN, NULL, false, false},
+    [EVENT_DISCARDED] = {'!', INK_CYAN, "discard: overlaps earlier match", false, false},
+    [EVENT_NOT_FOUND] = {'X', INK_RED, "error: no match found", true, false},
+    [EVENT_EXCLUDED] = {'!', INK_RED, "error: no match expected", true, false},
+    [EVENT_WRONG_LINE] = {'!', INK_RED, "error: match on wrong line", true, false},
+    [EVENT_INVALID] = {'X', INK_RED, "error: match failed for invalid pattern", true, false},
 };
 
-static const Marker guess_marker = {'?', INK_MAGENTA, "possible intended match", true};
+static const Marker guess_marker = {'?', INK_MAGENTA, "possible intended match", true, false};
 
 /* Marks a range of the input, which may cover many lines. */
 typedef struct {
@@ -46,17 +46,17 @@ typedef struct {
     const Settings *settings;
     Printer out;
     VEC(Annotation) annotations;
-    Map totals;    /* Directive -> how many annotations it has */
+    Map totals;    /* a directive's place -> how many annotations it has */
     VEC(Row) rows; /* by line, then in the order of the events */
     size_t line_count;
     int gutter;
 } Dump;
 
 static void annotate(Dump *dump, const Event *event, Marker marker, Span range) {
-    size_t *total = map_get_pointer(&dump->totals, event->directive);
+    size_t *total = map_get_pointer(&dump->totals, event->directive->pattern.text.start);
     if (!total) {
         total = ARENA_NEW(dump->arena, size_t);
-        map_put_pointer(dump->arena, &dump->totals, event->directive, total);
+        map_put_pointer(dump->arena, &dump->totals, event->directive->pattern.text.start, total);
     }
     vec_push(dump->arena, &dump->annotations,
              (Annotation){.directive = event->directive,
@@ -101,7 +101,7 @@ static const char *label_of(Dump *dump, const Annotation *annotation) {
     else
         text_printf(&label, "%zu",
                     source_position(directive->source, directive->pattern.text.start).line);
-    if (*(const size_t *)map_get_pointer(&dump->totals, directive) > 1)
+    if (*(const size_t *)map_get_pointer(&dump->totals, directive->pattern.text.start) > 1)
         text_printf(&label, "'%zu", annotation->ordinal);
     return label.data;
 }
@@ -166,8 +166,7 @@ static bool covers(Row row, size_t column) {
 
 static bool is_matched(const Row *rows, size_t count, size_t column) {
     for (size_t i = 0; i < count; i++)
-        if (rows[i].annotation->marker.ink == markers[EVENT_FOUND].ink &&
-            rows[i].annotation->marker.lead != 'X' && covers(rows[i], column))
+        if (rows[i].annotation->marker.is_good_match && covers(rows[i], column))
             return true;
     return false;
 }
@@ -202,7 +201,7 @@ static void print_row(const Dump *dump, Row row, size_t width) {
     printer_ink(dump->out, annotation->marker.ink);
     text_printf(text, "%-*s  %*c", dump->gutter, annotation->label, (int)column,
                 is_first ? annotation->marker.lead : '~');
-    while (++column <= width && covers(row, column))
+    for (column++; column <= width && covers(row, column); column++)
         text_append_char(text, '~');
     if (is_first && annotation->marker.note)
         text_printf(text, "%*s %s", (int)(MAX(width + 1, column) - column), "",

@@ -4,7 +4,7 @@
 #include <regex.h>
 #include <sys/param.h>
 
-/* glibc writes out counted repetitions, and needs memory quadratic in the result. */
+/* Counted repetitions are written out, and glibc needs memory quadratic in the result. */
 enum { LARGEST_EXPANSION = 4000 };
 
 struct Engine {
@@ -48,17 +48,28 @@ static void spell_set(Text *out, const ByteSet *set) {
     }
 }
 
+static void spell(Text *out, const Syntax *node);
+
+/* x{2,4} is written as xx(x(x)?)?, because glibc's own copies of x lose their anchors. */
+static void spell_repeat(Text *out, const Syntax *node) {
+    for (unsigned i = 0; i < node->least; i++)
+        spell(out, node->child);
+    unsigned optional = node->most == UNBOUNDED ? 1 : node->most - node->least;
+    for (unsigned i = 0; i < optional; i++) {
+        text_append_char(out, '(');
+        spell(out, node->child);
+    }
+    for (unsigned i = 0; i < optional; i++)
+        text_append(out, node->most == UNBOUNDED ? ")*" : ")?");
+}
+
 static void spell(Text *out, const Syntax *node) {
     if (node->kind == SYNTAX_SET) {
         spell_set(out, &node->set);
     } else if (node->kind == SYNTAX_ANCHOR) {
         text_printf(out, "(%s)", anchor_spellings[node->anchor]);
     } else if (node->kind == SYNTAX_REPEAT) {
-        spell(out, node->child);
-        if (node->most == UNBOUNDED)
-            text_printf(out, "{%u,}", node->least);
-        else
-            text_printf(out, "{%u,%u}", node->least, node->most);
+        spell_repeat(out, node);
     } else {
         text_append(out, node->kind == SYNTAX_GROUP ? "(" : "");
         for (const Syntax *child = node->child; child; child = child->next) {

@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 
-enum { SHORTEST_GUESSED_PREFIX = 4, NOT_SIMILAR = 3 };
+enum { SHORTEST_GUESSED_PREFIX = 4, NOT_SIMILAR = 3, FEWEST_WORDS_OF_PROSE = 4 };
 
 /* Words with a colon that mean something to lit or to people. */
-static const char *const keywords[] = {"RUN",    "COM",      "REQUIRES", "UNSUPPORTED", "XFAIL",
-                                       "DEFINE", "REDEFINE", "TODO",     "FIXME",       "NOTE"};
+static const char *const keywords[] = {
+    "RUN",      "COM",           "REQUIRES", "UNSUPPORTED", "XFAIL",    "DEFINE",
+    "REDEFINE", "ALLOW_RETRIES", "TODO",     "FIXME",       "NOTE",     "NB",
+    "XXX",      "HACK",          "BUG",      "WARNING",     "IMPORTANT"};
 
 /* After one of these, a prefix is being talked about: "CHECK lines below are generated". */
 static const char *const prose_words[] = {"line", "directive", "prefix", "pattern", "is ", "and "};
@@ -64,18 +66,16 @@ static void read_run_lines(Linter *linter, Span file) {
     bool is_plain = add_option_prefixes(linter, file, "-check-prefix");
     is_plain &= add_option_prefixes(linter, file, "-comment-prefix");
     linter->knows_every_run = is_plain && span_find(file, "RUN:");
-    bool names_prefix = false, has_command = false;
+    Text commands = text_new(linter->arena);
     for (const char *found; (found = span_find(file, "RUN:"));) {
         Span line = span_trim_right(span_first_line((Span){found, file.end}));
         file.start = line.end;
-        has_command |= span_find(line, "FileCheck") || span_find(line, "filecheck");
-        names_prefix |= span_find(line, "-check-prefix") != NULL;
-        if (line.end[-1] == '\\')
-            continue;
-        if (has_command && !names_prefix)
-            add_prefix(linter, span_of("CHECK"));
-        names_prefix = has_command = false;
+        span_append(&commands, line);
+        text_append(&commands, line.end[-1] == '\\' ? "" : "|");
     }
+    for (char *rest = commands.data, *command; (command = strsep(&rest, "|"));)
+        if (strcasestr(command, "FileCheck") && !strstr(command, "-check-prefix"))
+            add_prefix(linter, span_of("CHECK"));
 }
 
 static Span upper_case(Arena *arena, Span word) {
@@ -157,24 +157,40 @@ static const char *guess_directive(const Linter *linter, Span word, Span suffix)
     return NULL;
 }
 
-static void lint_unknown_word(Linter *linter, Span word, Span suffix) {
-    const char *meant = guess_directive(linter, word, suffix);
-    Span stem = {word.start, suffix.start};
-    if (meant)
-        warn(linter, word.start, "'%.*s:' checks nothing; did you mean '%s:'?",
-             SPAN_ARGUMENTS(word), meant);
-    else if (linter->knows_every_run && (!span_is_empty(suffix) || span_starts_with(word, "CHECK")))
-        warn(linter, word.start,
-             "'%.*s:' checks nothing: no RUN line uses the prefix; did you mean to add "
-             "--check-prefix=%.*s?",
-             SPAN_ARGUMENTS(word), SPAN_ARGUMENTS(stem));
-}
-
 static bool has_any(Span text, const char *bytes) {
     for (; *bytes; bytes++)
         if (span_find_byte(text, *bytes))
             return true;
     return false;
+}
+
+/* "X86: movl %eax" is, but not "ARC: the callee keeps it" or "PR123: crash". */
+static bool is_directive_of_some_run(const Linter *linter, Span word, Span suffix, Span pattern) {
+    if (!span_is_empty(suffix) || span_starts_with(word, "CHECK"))
+        return true;
+    Span number = word;
+    if (!byte_is_letter(*word.start) || !span_equal(word, upper_case(linter->arena, word)) ||
+        (span_take(&number, "PR") && span_take_count(&number, &(size_t){0})))
+        return false;
+    size_t spaces = 0;
+    pattern = span_trim(pattern);
+    for (const char *at = pattern.start; at < pattern.end; at++)
+        spaces += *at == ' ';
+    return !span_is_empty(pattern) && pattern.end[-1] != '.' &&
+           (spaces < FEWEST_WORDS_OF_PROSE - 1 || has_any(pattern, "%@{[="));
+}
+
+static void lint_unknown_word(Linter *linter, Span word, Span suffix, Span pattern) {
+    const char *meant = guess_directive(linter, word, suffix);
+    Span stem = {word.start, suffix.start};
+    if (meant)
+        warn(linter, word.start, "'%.*s:' checks nothing; did you mean '%s:'?",
+             SPAN_ARGUMENTS(word), meant);
+    else if (linter->knows_every_run && is_directive_of_some_run(linter, word, suffix, pattern))
+        warn(linter, word.start,
+             "'%.*s:' checks nothing: no RUN line uses the prefix; did you mean to add "
+             "--check-prefix=%.*s?",
+             SPAN_ARGUMENTS(word), SPAN_ARGUMENTS(stem));
 }
 
 /* A prefix such as ARC also starts sentences, and CHECK(x) is a macro. */
@@ -190,6 +206,15 @@ static bool is_missing_colon(Span word, Span suffix, Span rest) {
     return !span_is_empty(suffix) || span_starts_with(word, "CHECK") || has_any(rest, "%{[=");
 }
 
+/* In "CHECK NEXT:" it is the hyphen that is missing. */
+static void lint_missing_colon(Linter *linter, Span word, Span rest) {
+    rest = span_trim_left(rest);
+    Span next = prefix_take_word(&rest);
+    const char *suffix = span_take(&rest, ":") ? guess_suffix(linter->arena, next) : NULL;
+    warn(linter, word.start, "'%.*s' checks nothing without a colon; did you mean '%.*s%s:'?",
+         SPAN_ARGUMENTS(word), SPAN_ARGUMENTS(word), suffix ? suffix : "");
+}
+
 static bool starts_with_directive(const Linter *linter, Span line) {
     for (size_t i = 0; i < linter->prefixes.count; i++) {
         Span rest = line;
@@ -202,7 +227,9 @@ static bool starts_with_directive(const Linter *linter, Span line) {
 
 /* Looks at the first word of `rest`. Returns whether it is neither a directive nor a try at one. */
 static bool lint_first_word(Linter *linter, Span rest) {
-    while (rest.start < rest.end && !byte_is_word(*rest.start))
+    rest = span_trim_left(rest);
+    bool is_in_comment = !span_is_empty(rest) && span_find_byte(span_of("/;#*"), *rest.start);
+    while (rest.start < rest.end && !byte_is_word(*rest.start) && *rest.start != '[')
         rest.start++;
     if (starts_with_directive(linter, rest))
         return false;
@@ -211,14 +238,13 @@ static bool lint_first_word(Linter *linter, Span rest) {
         return false;
     Span suffix = suffix_of(linter->arena, word);
     bool is_known = is_listed(&linter->prefixes, (Span){word.start, suffix.start});
-    if (!is_known && (span_starts_with(rest, ":") || span_starts_with(rest, "{LITERAL}:")))
-        lint_unknown_word(linter, word, suffix);
+    if (!is_known && (span_take(&rest, ":") || span_take(&rest, "{LITERAL}:")))
+        lint_unknown_word(linter, word, suffix, is_in_comment ? rest : span_at(rest.start));
     else if (is_known && span_starts_with(rest, "{") && !span_starts_with(rest, "{{"))
         warn(linter, word.start, "this directive checks nothing; did you mean '%.*s{LITERAL}:'?",
              SPAN_ARGUMENTS(word));
     else if (is_known && is_missing_colon(word, suffix, rest))
-        warn(linter, word.start, "'%.*s' checks nothing without a colon; did you mean '%.*s:'?",
-             SPAN_ARGUMENTS(word), SPAN_ARGUMENTS(word));
+        lint_missing_colon(linter, word, rest);
     else
         return true;
     return false;

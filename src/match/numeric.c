@@ -74,7 +74,8 @@ static const Expression *parse_call(Parser *parser, Span name) {
             return fail(parser, parser->rest.start, "missing argument");
         if (at_end(parser))
             break;
-        if (!(arguments[count % 2] = parse_sum(parser, ",)")))
+        arguments[count % 2] = parse_sum(parser, ",)");
+        if (!arguments[count % 2])
             return NULL;
         more = takes(parser, ",");
     }
@@ -236,7 +237,8 @@ static bool parse_value(Parser *parser, NumericBlock *block) {
     if (!at_end(parser)) {
         parser->rest = span_trim_right(parser->rest);
         parser->unconstrained_start = is_constrained ? NULL : parser->rest.start;
-        if (!(block->expression = parse_sum(parser, "")))
+        block->expression = parse_sum(parser, "");
+        if (!block->expression)
             return false;
         if (!block->format.conversion && !infer_format(parser, block->expression, &inferred))
             return false;

@@ -57,10 +57,10 @@ static bool parse_regex(Parser *parser) {
     if (!end)
         return fail(parser, parser->rest.start, "found start of regex string with no end '}}'");
     Piece piece = {.kind = PIECE_REGEX, .text = {parser->rest.start + 2, end}};
-    parser->rest.start = end + 2;
-    /* FileCheck puts such a regex in parentheses, which shifts the numbers of later groups. */
-    if (span_find_byte(piece.text, '|'))
+    /* With a | anywhere ahead, FileCheck adds parentheses, which count among the groups. */
+    if (span_find_byte(parser->rest, '|'))
         piece.group = ++parser->group_count;
+    parser->rest.start = end + 2;
     return add_with_regex(parser, piece, piece.text);
 }
 

@@ -9,7 +9,7 @@
 #include "support/vec.h"
 
 typedef enum {
-    STEP_TEXT,          /* exactly `text` */
+    STEP_TEXT,          /* exactly `text`, which is not empty */
     STEP_RUN,           /* from `least` to `most` bytes of `set` */
     STEP_ENGINE,        /* what `engine` matches: it starts with a byte of `set` if `least` */
     STEP_ANCHOR,        /* `anchor` */

@@ -229,7 +229,9 @@ int script_parse(Script *script, Source *source, const Settings *settings, Patte
     const char *end = source->text.start; /* of the last thing read */
     for (Prefix *prefix; !status && (prefix = find_prefix(&parser)); end = parser.rest.start)
         status = parse_directive(&parser, prefix);
-    if (status || (status = require_prefixes(&parser)))
+    if (!status)
+        status = require_prefixes(&parser);
+    if (status)
         return status;
     if (!is_positive(vec_last(&script->directives))) {
         vec_push(parser.arena, &script->directives,

@@ -10,6 +10,7 @@ enum {
     WORK_ALLOWED = 200 * 1000 * 1000,
     WORK_ALLOWED_PER_BYTE = 100,
     WORK_PER_ENGINE_CALL = 20,
+    TRIES_BEFORE_MEMMEM = 4,
     /* The engine does not say how far it read, so it is also held to a time. */
     ENGINE_SECONDS = 5,
     ENGINE_CALLS_PER_CLOCK = 256,
@@ -38,12 +39,13 @@ static bool is_exhausted(const Search *search) {
     return search->work > search->work_allowed;
 }
 
-static bool starts_with(const Search *search, const char *at, Span text) {
+static inline bool starts_with(const Search *search, const char *at, Span text) {
     size_t length = span_length(text);
     if ((size_t)(search->text.end - at) < length)
         return false;
     if (!search->searcher->ignore_case)
-        return !length || (*at == *text.start && memcmp(at, text.start, length) == 0);
+        return *at == *text.start && at[length - 1] == text.end[-1] &&
+               memcmp(at, text.start, length) == 0;
     for (size_t i = 0; i < length; i++)
         if (byte_to_lower(at[i]) != byte_to_lower(text.start[i]))
             return false;
@@ -51,12 +53,20 @@ static bool starts_with(const Search *search, const char *at, Span text) {
 }
 
 static const char *find_text(const Search *search, const char *from, Span text) {
-    if (!search->searcher->ignore_case)
-        return memmem(from, (size_t)(search->text.end - from), text.start, span_length(text));
-    for (; (size_t)(search->text.end - from) >= span_length(text); from++)
-        if (starts_with(search, from, text))
-            return from;
-    return NULL;
+    Span rest = {from, search->text.end};
+    if (search->searcher->ignore_case) {
+        for (; span_length(rest) >= span_length(text); rest.start++)
+            if (starts_with(search, rest.start, text))
+                return rest.start;
+        return NULL;
+    }
+    /* The text is mostly close by, and memmem is slow to start. */
+    for (int i = 0; i < TRIES_BEFORE_MEMMEM; i++, rest.start++) {
+        rest.start = span_find_byte(rest, *text.start);
+        if (!rest.start || starts_with(search, rest.start, text))
+            return rest.start;
+    }
+    return memmem(rest.start, span_length(rest), text.start, span_length(text));
 }
 
 static bool anchor_holds(Span text, Anchor anchor, const char *at) {
@@ -96,7 +106,7 @@ static const Step *next_real_step(const Search *search, size_t index) {
 }
 
 /* A quick test that rules out most places. `step` is NULL at the end of the pattern. */
-static bool may_start(const Search *search, const Step *step, const char *at) {
+static inline bool may_start(const Search *search, const Step *step, const char *at) {
     if (!step)
         return true;
     if (step->kind == STEP_TEXT)

@@ -1,6 +1,8 @@
 #include "match/source.h"
 
-enum { TAB_STOP = 8 };
+#include <sys/param.h>
+
+enum { TAB_STOP = 8, BLOCK_SIZE = 16 };
 
 static const struct {
     const char *label, *ink;
@@ -20,17 +22,29 @@ Source *source_new(Arena *arena, const char *name, Span text) {
     return ARENA_BOX(arena, Source, .arena = arena, .name = name, .text = text);
 }
 
+/* Reads one byte past the block. It has no branches, so that it compiles to vector code. */
+static bool block_is_canonical(const char *block) {
+    unsigned char faults = 0;
+    for (size_t i = 0; i < BLOCK_SIZE; i++)
+        faults |= (block[i] == '\t') | (block[i] == '\r') |
+                  ((block[i] == ' ') & ((block[i + 1] == ' ') | (block[i + 1] == '\t')));
+    return !faults;
+}
+
 Source *source_canonical(const char *name, Text *text, bool keep_blanks) {
     char *out = text->data;
-    bool after_blank = false, folds = !keep_blanks;
-    for (const char *in = text->data, *end = in + text->length; in < end; in++) {
-        if (*in == '\r' && in[1] == '\n')
-            continue;
-        /* Blanks are too frequent and irregular for a branch. */
-        bool blank = folds & ((*in == ' ') | (*in == '\t'));
-        *out = (char)(blank ? ' ' : *in);
-        out += !(blank & after_blank);
-        after_blank = blank;
+    for (const char *in = text->data, *end = in + text->length; in < end;) {
+        const char *block_end = in + MIN(end - in, BLOCK_SIZE);
+        if (block_end - in == BLOCK_SIZE && block_is_canonical(in)) {
+            memmove(out, in, BLOCK_SIZE);
+            out += BLOCK_SIZE;
+            in = block_end;
+        }
+        for (; in < block_end; in++) {
+            bool folds = !keep_blanks && byte_is_blank(*in);
+            if (folds ? !byte_is_blank(in[1]) : *in != '\r' || in[1] != '\n')
+                *out++ = (char)(folds ? ' ' : *in);
+        }
     }
     text_truncate(text, (size_t)(out - text->data));
     return source_new(text->arena, name, span_of_text(text));
