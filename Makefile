@@ -28,12 +28,11 @@ LIBRARIES = -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM) -
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))
 PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c))
-FILECHECK_SOURCES := $(wildcard src/cli/filecheck_main.c src/cli/filecheck.c)
+FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/bench/*'))
-DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f 2>/dev/null))
+DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f))
 
-all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro \
-     $(if $(FILECHECK_SOURCES),$(BUILD)/arcrepro-filecheck)
+all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro $(BUILD)/arcrepro-filecheck
 
 # These build in a second make, which sees what was installed.
 run:

@@ -99,6 +99,12 @@ static Status option_store(Arena *arena, const Command *command, const Option *o
     return STATUS_OK;
 }
 
+static Status report_unknown(const Command *command, const char *word) {
+    bool may_be_compiler_flag = word[1] != '-' && strstr(command->usage, "-- DRIVER-FLAGS");
+    return command_usage_error(command, "unknown option '%s'%s", word,
+                               may_be_compiler_flag ? "; compiler flags go after '--'" : "");
+}
+
 bool command_parse(Arena *arena, const Command *command, const Option *options, size_t option_count,
                    int argc, char **argv, Arguments *arguments) {
     *arguments = (Arguments){0};
@@ -119,7 +125,7 @@ bool command_parse(Arena *arena, const Command *command, const Option *options, 
             while (found < option_count && !option_matches(&options[found], word, &value))
                 found++;
             if (found == option_count) {
-                arguments->status = command_usage_error(command, "unknown option '%s'", word);
+                arguments->status = report_unknown(command, word);
                 break;
             }
             if (!value && !options[found].flag && i + 1 < argc)

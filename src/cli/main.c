@@ -1,5 +1,6 @@
 /* arcrepro: finds the command, and runs it on a large stack. */
 #include "cli/command.h"
+#include "cli/filecheck.h"
 #include "options/installation.h"
 #include "support/stack.h"
 
@@ -8,8 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int run_filecheck(Arena *arena, int argc, char **argv) {
+    (void)arena;
+    return filecheck_command(argc, argv);
+}
+
+static const Command matcher_command = {
+    .name = "filecheck",
+    .summary = "Stand in for FileCheck; arcrepro-filecheck does the same and starts sooner.",
+    .examples = "  arcrepro lower list.m | arcrepro filecheck list.m\n",
+    .run = run_filecheck,
+};
+
 static const Command *const commands[] = {&lower_command, &check_command, &cc1_command,
-                                          &flags_command};
+                                          &matcher_command, &flags_command};
 
 typedef struct {
     int argc;

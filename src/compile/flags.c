@@ -269,6 +269,12 @@ bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
     return !parser.failed;
 }
 
+void flags_append_default(Arena *arena, StringVec *words) {
+    words_split(
+        arena, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 -fobjc-arc -fblocks",
+        words);
+}
+
 const char *flags_action(OutputKind kind) {
     return actions[kind];
 }

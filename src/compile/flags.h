@@ -10,6 +10,9 @@
  * it is stdin. Returns false after reporting an error or a refusal. */
 bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags, CompileOptions *options);
 
+/* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
+void flags_append_default(Arena *arena, StringVec *words);
+
 /* The flag that asks for this kind of output. */
 const char *flags_action(OutputKind kind);
 

@@ -9,11 +9,6 @@
 #include "support/path.h"
 #include "support/words.h"
 
-static const char *const default_flags[] = {
-    "-triple",  "x86_64-apple-macosx10.15.0", "-fobjc-runtime=macosx-10.15", "-fobjc-arc",
-    "-fblocks",
-};
-
 typedef struct {
     Plan plan;
     const PlanRequest *request;
@@ -66,7 +61,7 @@ static void plan_with_own_flags(Planner *planner, CompileJob job) {
     if (!runline_cc1_flags(arena, job.path, job.text, job.length, planner->diags, &written)) {
         if (planner->diags->list.count > reported)
             return;
-        strings_append(arena, &written, default_flags, COUNT(default_flags));
+        flags_append_default(arena, &written);
         /* Foundation's own macros throw and catch. */
         if (planner->request->gnustep_foundation)
             words_split(arena, "-fexceptions -fobjc-exceptions", &written);

@@ -1,0 +1,54 @@
+/* libarcrepro: lower Objective-C to LLVM IR, and match text against CHECK lines.
+ *
+ * Nothing here prints, exits or keeps state between calls. To parse very deeply nested sources, set
+ * LIBCLANG_NOTHREADS=1 in the environment: libclang otherwise uses a small stack of its own. */
+#ifndef ARCREPRO_ARCREPRO_H
+#define ARCREPRO_ARCREPRO_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The values are the program's exit statuses. */
+typedef enum {
+    ARCREPRO_OK = 0,
+    ARCREPRO_FINDING = 1,   /* the text does not match */
+    ARCREPRO_ERROR = 2,     /* bad flags or input */
+    ARCREPRO_UNDECIDED = 3, /* a construct or flag that is not supported */
+} ArcreproStatus;
+
+/* Both strings end in a NUL, and last until arcrepro_result_free. */
+typedef struct {
+    ArcreproStatus status;
+    const char *output; /* bitcode and object files hold NULs: go by the length */
+    size_t output_length;
+    const char *diagnostics;
+} ArcreproResult;
+
+/* Zero is a sound value for every field but `path`. */
+typedef struct {
+    const char *path;
+    const char *source; /* the file's contents; NULL reads the file */
+    /* cc1's flags, ending in NULL. The output is IR text unless they ask for another kind; -o is
+     * not followed. NULL stands for x86_64 macOS with ARC and blocks. */
+    const char *const *flags;
+    const char *edition; /* "22" or "3.7"; NULL is "22" */
+} ArcreproLowering;
+
+const char *arcrepro_version(void);
+
+ArcreproResult *arcrepro_lower(const ArcreproLowering *lowering);
+
+/* Matches `input` against the CHECK lines of a file. `flags` are FileCheck's, ending in NULL, or
+ * are NULL. */
+ArcreproResult *arcrepro_match(const char *check_path, const char *input, const char *const *flags);
+
+void arcrepro_result_free(ArcreproResult *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,87 @@
+#include "arcrepro/arcrepro.h"
+#include "harness.h"
+#include "scenario.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <string.h>
+
+static const char retaining[] = "void f(id x) {}";
+
+static const struct {
+    const char *rule;
+    ArcreproLowering lowering;
+    ArcreproStatus status;
+    const char *output, *diagnostics;
+} lowerings[] = {
+    {"the default flags have ARC",
+     {.path = "a.m", .source = retaining},
+     ARCREPRO_OK,
+     "@llvm.objc.storeStrong",
+     ""},
+    {"flags replace the default",
+     {.path = "a.m",
+      .source = retaining,
+      .flags = (const char *const[]){"-triple", "arm64-apple-ios15", "-S", NULL}},
+     ARCREPRO_OK,
+     "_f:",
+     ""},
+    {"bad source is an error",
+     {.path = "a.m", .source = "int x = y;"},
+     ARCREPRO_ERROR,
+     "",
+     "a.m:1:9: error: use of undeclared identifier 'y'"},
+    {"an unsupported flag is undecided",
+     {.path = "a.m", .source = retaining, .flags = (const char *const[]){"-fobjc-gc", NULL}},
+     ARCREPRO_UNDECIDED,
+     "",
+     "'-fobjc-gc'"},
+    {"an unknown edition is an error",
+     {.path = "a.m", .source = retaining, .edition = "1"},
+     ARCREPRO_ERROR,
+     "",
+     "no edition '1'"},
+    {"a missing file is an error",
+     {.path = "missing.m"},
+     ARCREPRO_ERROR,
+     "",
+     "cannot read missing.m"},
+};
+
+START_TEST(lowers) {
+    ArcreproResult *result = arcrepro_lower(&lowerings[_i].lowering);
+    ck_assert_msg(result->status == lowerings[_i].status &&
+                      strstr(result->output, lowerings[_i].output) &&
+                      strstr(result->diagnostics, lowerings[_i].diagnostics),
+                  "%s: status %d\n%s", lowerings[_i].rule, result->status, result->diagnostics);
+    ck_assert_int_eq(result->output_length > 0, result->status == ARCREPRO_OK);
+    arcrepro_result_free(result);
+}
+END_TEST
+
+static ArcreproStatus match_status(const char *path, const char *input, const char *const *flags) {
+    ArcreproResult *result = arcrepro_match(path, input, flags);
+    ArcreproStatus status = result->status;
+    ck_assert_int_eq(result->diagnostics[0] != 0, status != ARCREPRO_OK);
+    arcrepro_result_free(result);
+    return status;
+}
+
+START_TEST(matches) {
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena), *path = path_join(arena, folder, "checks");
+    const char *checks = "CHECK: retain\nOTHER: release\n";
+    ck_assert(file_write(path, checks, strlen(checks)));
+    const char *other[] = {"--check-prefix=OTHER", NULL};
+    ck_assert_int_eq(match_status(path, "retain\n", NULL), ARCREPRO_OK);
+    ck_assert_int_eq(match_status(path, "retain\n", other), ARCREPRO_FINDING);
+    scratch_remove(folder);
+    ck_assert_int_eq(match_status(path, "retain\n", NULL), ARCREPRO_ERROR);
+    arena_destroy(arena);
+}
+END_TEST
+
+TEST_SUITE(api) {
+    tcase_add_loop_test(tests, lowers, 0, COUNT(lowerings));
+    tcase_add_test(tests, matches);
+}

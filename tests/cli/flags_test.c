@@ -1,0 +1,70 @@
+/* Where a file's flags come from. */
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] =
+    "mkdir -p src build\n"
+    "echo 'int plain;' > src/plain.m\n"
+    "echo '// RUN"
+    ": %clang_cc1 -DOWN -emit-llvm -o - %s | FileCheck %s' > src/test.m\n"
+    "database() { cat > build/compile_commands.json; }\n"
+    "entry() { echo \"[{\\\"directory\\\": \\\"..\\\", \\\"file\\\": \\\"src/test.m\\\", "
+    "\\\"command\\\": \\\"$1\\\"}]\" | database; }\n";
+
+// clang-format off
+static const Scenario scenarios[] = {
+    {"the default is macOS with ARC and blocks", "arcrepro flags src/plain.m",
+     0, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 -fobjc-arc -fblocks src/plain.m\n",
+     NULL},
+    {"a RUN line comes before the default", "arcrepro flags src/test.m", 0, "-DOWN src/test.m\n", NULL},
+    {"a database comes before a RUN line", "entry 'cc -DBUILD -c src/test.m'\n"
+     "arcrepro flags -p build src/test.m", 0, "-D BUILD", NULL},
+    {"driver flags come before a database", "entry 'cc -DBUILD -c src/test.m'\n"
+     "arcrepro flags -p build -- -DGIVEN | grep -v BUILD", 0, "-D GIVEN", NULL},
+    {"a build's outputs are left alone",
+     "entry 'ccache cc -MD -MT t.o -MF t.d -o t.o -c ./src/test.m'\n"
+     "arcrepro flags -p build | grep -vE 't\\.[od]|ccache'", 0, "-x objective-c src/test.m\n", NULL},
+    {"response files nest", "echo \"'-DA=b c' @more\" > flags; echo -DMORE > more\n"
+     "entry 'cc @flags src/test.m'; arcrepro flags -p build/compile_commands.json",
+     0, "-D 'A=b c' -D MORE", NULL},
+    {"response files cannot loop", "echo @loop > loop; arcrepro flags src/plain.m -- @loop",
+     2, NULL, "loop: error: response files nest too deeply"},
+    {"debug info and sanitizers are dropped with a note",
+     "arcrepro flags src/*.m -- -g -fsanitize=address -fmodules | grep -vE 'debug-info|sanitize'",
+     0, "src/test.m", "note: compiling without -g -fsanitize=address -fmodules\n"},
+    {"an argument stays text, and a link finds its entry", "database <<'END'\n"
+     "[{\"directory\": \"..\", \"file\": \"src/plain.m\",\n"
+     "  \"arguments\": [\"cc\", \"-DX=$(touch ran)\", \"src/plain.m\"]}]\nEND\n"
+     "ln -s src/plain.m link.m; arcrepro flags -p build link.m; test ! -e ran",
+     0, "-D 'X=$(touch ran)'", NULL},
+    {"a file that the database lacks", "entry 'cc src/test.m'; arcrepro flags -p build src/plain.m",
+     2, NULL, "no command for src/plain.m"},
+    {"a database without Objective-C", "echo '[]' | database; arcrepro flags -p build",
+     2, NULL, "no .m file"},
+    {"a missing database", "arcrepro flags -p src", 2, NULL, "cannot read src/compile_commands.json"},
+    {"bad JSON is located", "printf '[\\n{x' | database; arcrepro flags -p build",
+     2, NULL, "compile_commands.json:2:2: error:"},
+    {"an incomplete entry", "echo '[{\"file\": \"a.m\"}]' | database; arcrepro flags -p build",
+     2, NULL, "entry 1 has no \"directory\""},
+    {"the driver's objection is shown", "arcrepro flags src/plain.m -- -fno-such-flag",
+     2, NULL, "unknown argument: '-fno-such-flag'"},
+    {"one compilation at a time", "arcrepro flags src/plain.m -- src/test.m", 2, NULL, "error:"},
+    {"all that the driver passes unasked is accepted",
+     "for target in arm64-apple-macos14 x86_64-apple-macos11 i386-apple-ios9-simulator \\\n"
+     "    armv7-apple-ios9 armv7k-apple-watchos2 x86_64-linux-gnu aarch64-linux-gnu; do\n"
+     "  for level in -O0 -O2; do\n"
+     "    eval arcrepro cc1 -emit-obj -o /dev/null \"$(arcrepro flags src/plain.m -- \\\n"
+     "      -target $target $level -fobjc-arc -fobjc-runtime=ios-9)\"\n"
+     "  done\n"
+     "done", 0, NULL, NULL},
+};
+// clang-format on
+
+START_TEST(scenario) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+TEST_SUITE(flag_sources) {
+    tcase_add_loop_test(tests, scenario, 0, COUNT(scenarios));
+}

@@ -1,0 +1,63 @@
+#include "harness.h"
+#include "scenario.h"
+#include "support/file.h"
+#include "support/path.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *contents_of(Arena *arena, const char *path) {
+    Text text = text_new(arena);
+    ck_assert(file_read(path, &text));
+    return text.data;
+}
+
+START_TEST(replacing_follows_links_and_keeps_permissions) {
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena);
+    const char *file = path_join(arena, folder, "a/b/file"), *link = path_join(arena, folder, "l");
+    ck_assert(file_make_folders(arena, path_directory(arena, file)));
+    ck_assert(file_write(file, "old", 3) && chmod(file, 0640) == 0 && symlink(file, link) == 0);
+    ck_assert(file_write(link, "new", 3));
+    ck_assert_str_eq(contents_of(arena, file), "new");
+    ck_assert_str_eq(file_real_path(arena, link), file_real_path(arena, file));
+    struct stat status;
+    ck_assert(stat(file, &status) == 0 && (status.st_mode & 0777) == 0640);
+    ck_assert(!file_make_folders(arena, path_join(arena, file, "below")));
+    scratch_remove(folder);
+    arena_destroy(arena);
+}
+END_TEST
+
+START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
+    enum { LIMIT = 64 * 1024 };
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena), *file = path_join(arena, folder, "file");
+    ck_assert(file_write(file, "old", 3));
+
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){LIMIT, usual.rlim_max});
+    bool written = file_write(file, arena_alloc(arena, LIMIT + 1), LIMIT + 1);
+    int cause = errno;
+    setrlimit(RLIMIT_FSIZE, &usual);
+
+    ck_assert(!written && cause == EFBIG);
+    ck_assert_str_eq(contents_of(arena, file), "old");
+    glob_t found;
+    ck_assert(glob(path_join(arena, folder, "*"), 0, NULL, &found) == 0 && found.gl_pathc == 1);
+    globfree(&found);
+    scratch_remove(folder);
+    arena_destroy(arena);
+}
+END_TEST
+
+TEST_SUITE(file) {
+    tcase_add_test(tests, replacing_follows_links_and_keeps_permissions);
+    tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_nothing_else);
+}
