@@ -51,7 +51,8 @@ corpus: all
 	$(BUILD)/arcrepro check corpus
 
 unit-tests: all $(BUILD)/unit-tests
-	FILECHECK=$(LLVM_BINDIR)/FileCheck $(BUILD)/unit-tests
+	FILECHECK=$(firstword $(wildcard $(LLVM_BINDIR)/FileCheck $(LLVM_BINDIR)/../libexec/llvm/FileCheck)) \
+	    $(BUILD)/unit-tests
 
 benchmarks: all
 	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/bench/run
