@@ -133,6 +133,8 @@ IrValue ir_call(IrBuilder *b, IrCallee callee, const IrValue *arguments, size_t 
                 const char *name);
 IrValue ir_call_at(IrBuilder *b, IrCallSite site, IrCallee callee, const IrValue *arguments,
                    size_t count, const char *name);
+/* Replaces a call or invoke with one that also has this operand bundle. */
+LLVMValueRef ir_add_bundle(IrBuilder *b, LLVMValueRef call, const char *tag, LLVMValueRef operand);
 
 /* --- Memory (memory.c) --- */
 

@@ -36,6 +36,8 @@ typedef enum { LIFETIME_IMPRECISE, LIFETIME_PRECISE } Precision;
 IrCallee arc_function(ModuleLowering *ml, ArcOperation operation);
 IrValue arc_call(Lowering *lw, ArcOperation operation, const IrValue *arguments, size_t count,
                  Reason reason);
+/* An operation that takes an object and gives it back. */
+IrValue arc_apply(Lowering *lw, ArcOperation operation, IrValue object, Reason reason);
 /* Records the reason for a call that is made another way, such as _Block_object_assign. */
 void arc_record(Lowering *lw, LLVMValueRef call, Reason reason);
 bool arc_is_call_to(const Lowering *lw, LLVMValueRef instruction, ArcOperation operation);
@@ -54,10 +56,13 @@ void arc_use(Lowering *lw, const IrValue *objects, size_t count, Reason reason);
 
 /* Assignment to a __strong lvalue. Returns the value as stored. */
 IrValue arc_store_strong(Lowering *lw, LValue target, IrValue object, Reason reason);
+/* The same for an object that is already retained. */
+void arc_replace_strong(Lowering *lw, LValue target, Owned object, Reason reason);
 void arc_call_store_strong(Lowering *lw, Address slot, IrValue object, Reason reason);
 void arc_destroy_strong(Lowering *lw, Address slot, Precision precision, Reason reason);
 
 void arc_init_weak(Lowering *lw, Address slot, IrValue object, Reason reason);
+/* Returns what the slot then holds, as an id. */
 IrValue arc_store_weak(Lowering *lw, Address slot, IrValue object, Reason reason);
 IrValue arc_load_weak(Lowering *lw, Address slot, Reason reason);
 Owned arc_load_weak_retained(Lowering *lw, Address slot, Reason reason);
@@ -82,7 +87,7 @@ IrValue arc_lower_autoreleased(Lowering *lw, const Expr *expr, Reason reason);
 IrValue arc_lower_unretained(Lowering *lw, const Expr *expr);
 /* One of the four ARC casts. */
 IrValue arc_lower_cast(Lowering *lw, const Expr *cast, bool is_ignored);
-/* `=` on an lvalue that has ownership. Returns the value; *target gets the lvalue. */
-IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored, LValue *target);
+/* `=` on an lvalue that has ownership. */
+IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored);
 
 #endif

@@ -34,6 +34,10 @@ struct Cleanup {
     bool is_unwinding;
 };
 
+void cleanups_begin_function(Lowering *lw);
+/* Places the blocks that exits and exceptions share, after the function's own. */
+void cleanups_finish_function(Lowering *lw);
+
 ScopeDepth cleanup_depth(const Lowering *lw);
 
 /* Each returns the depth that names the new cleanup. */
@@ -42,10 +46,15 @@ ScopeDepth cleanup_push(Lowering *lw, Cleanup cleanup);
 ScopeDepth cleanup_push_temporary(Lowering *lw, Cleanup cleanup);
 /* For a part that is already built while the whole is not. It runs on exits from the middle
  * of the expression, and is deactivated by the enclosing partial_end. */
-void cleanup_push_partial(Lowering *lw, Cleanup cleanup);
+ScopeDepth cleanup_push_partial(Lowering *lw, Cleanup cleanup);
 /* For a temporary that lasts to the end of the enclosing scope, such as a block literal's
  * captures: partial for now, and pushed again when the full expression ends. */
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup);
+
+/* The alloca serves only this cleanup, and goes, with its stores, if that is never emitted. */
+void cleanup_own_scratch(Lowering *lw, ScopeDepth cleanup, Address scratch);
+/* So do the flag and the spills that guard it under a condition. */
+void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup);
 
 typedef size_t PartialMark;
 PartialMark partial_begin(const Lowering *lw);
@@ -84,8 +93,12 @@ JumpTarget jump_target_at(Lowering *lw, IrBlock block);
 /* A target whose depth is not known yet; jump_target_arrive settles it at the current one. */
 JumpTarget jump_target_ahead(Lowering *lw, const char *name);
 void jump_target_arrive(Lowering *lw, JumpTarget *target);
-/* Branches to the target through the cleanups between. The position is then nowhere. */
-void jump_through_cleanups(Lowering *lw, JumpTarget target);
+/* For a label whose scope has ended: later jumps to it leave only what is still open. */
+void jump_target_rescope(Lowering *lw, JumpTarget *target);
+/* Branches to the target through the cleanups between. The position is then nowhere.
+ * Returns the first branch, or NULL if the jump cannot be reached. */
+LLVMValueRef jump_through_cleanups(Lowering *lw, JumpTarget target);
+bool jump_could_need_cleanups(const Lowering *lw);
 bool jump_needs_no_cleanups(const Lowering *lw, JumpTarget target);
 /* The variable that tells a shared cleanup where to go next. */
 Address cleanup_destination_slot(Lowering *lw);
@@ -104,6 +117,8 @@ void conditional_end(Lowering *lw, const Conditional *conditional);
 bool is_in_conditional(const Lowering *lw);
 /* Replaces the outermost conditional, as a statement expression must; returns the old one. */
 const Conditional *conditional_exchange(Lowering *lw, const Conditional *conditional);
+/* The branch that begins the outermost conditional. */
+LLVMValueRef conditional_branch(const Lowering *lw);
 /* Stores before the outermost conditional's branch. */
 void conditional_store_before(Lowering *lw, IrValue value, Address address);
 

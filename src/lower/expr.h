@@ -2,7 +2,7 @@
 #ifndef LOWER_EXPR_H
 #define LOWER_EXPR_H
 
-#include "lower/lowering.h"
+#include "lower/cleanup.h"
 
 IrValue lower_scalar(Lowering *lw, const Expr *expr);
 /* The value may be missing from the result. */
@@ -21,6 +21,9 @@ void lower_ignored(Lowering *lw, const Expr *expr);
 /* Initialises memory bit for bit, taking no notice of a scalar's ownership. */
 void lower_into(Lowering *lw, const Expr *expr, Address address);
 
+/* Opens the scope of an EXPR_CLEANUPS; scope_exit closes it. */
+CleanupScope full_expression_enter(Lowering *lw, const Expr *cleanups);
+
 IrValue lower_condition(Lowering *lw, const Expr *expr); /* as i1 */
 void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock if_false);
 /* True for a constant without side effects or labels, whose branch need not be emitted. */
@@ -30,16 +33,29 @@ bool condition_folds(Lowering *lw, const Expr *condition, bool *value);
 IrValue convert_scalar(Lowering *lw, IrValue value, const Type *from, const Type *to);
 IrValue convert_to_bool(Lowering *lw, IrValue value, const Type *from);
 
+/* An arithmetic, bitwise or comparison operator on converted operands, in `type`. */
+typedef struct {
+    BinaryOp op;
+    IrValue left, right;
+    const Type *left_type, *right_type, *type;
+} Operation;
+
+IrValue lower_operation(Lowering *lw, Operation operation);
+/* The value plus one or minus one, as ++ and -- compute it. */
+IrValue lower_step(Lowering *lw, IrValue value, const Type *type, bool is_increment);
+
 /* Evaluates an opaque value's source, for its uses to read. */
 void bind_opaque_value(Lowering *lw, const Expr *opaque);
 void bind_opaque_rvalue(Lowering *lw, const Expr *opaque, RValue value);
 void bind_opaque_lvalue(Lowering *lw, const Expr *opaque, LValue value);
+bool opaque_is_bound(const Lowering *lw, const Expr *opaque);
 RValue opaque_rvalue(Lowering *lw, const Expr *opaque);
 LValue opaque_lvalue(Lowering *lw, const Expr *opaque);
 RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot);
 
 /* Evaluates the bounds that occur in a variably modified type, once each. */
 void lower_vla_bounds(Lowering *lw, const Type *type);
+IrValue vla_length(Lowering *lw, const Type *array); /* of its outermost dimension */
 /* The product of a VLA's variable bounds. Moves the type to the first of constant size. */
 IrValue vla_element_count(Lowering *lw, const Type **type);
 

@@ -18,6 +18,9 @@ void local_push_cleanups(Lowering *lw, const Local *local);
 /* All three, or the definition of a static local. */
 void local_declare(Lowering *lw, const VarDecl *variable);
 
+/* The variable itself, which for a __block one is within its storage. */
+Address local_object(Lowering *lw, const Local *local);
+
 /* A parameter arrives as a scalar or in memory. */
 void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incoming);
 

@@ -24,6 +24,8 @@ typedef struct {
     SourceLoc loc; /* of the construct being lowered */
     jmp_buf on_refusal;
     Map arc_records;
+    struct ArcFunctions *arc;
+    const Type *enumeration_state; /* for-in's struct, once it is needed */
 
     struct TypeCache *types;
     struct SignatureCache *signatures;
@@ -59,11 +61,14 @@ typedef struct Lowering {
     const BlockDecl *block;
     struct BlockFrame *block_frame;
 
+    SourceLoc caller_loc; /* the module's location before this function was begun */
+
     const Signature *signature;
     const Type *result_type;
     Address return_slot; /* none for void */
     JumpTarget return_target;
     bool autoreleases_result;
+    const Expr *returned;       /* the operand of the return statement being emitted */
     ScopeDepth parameter_depth; /* below the parameters' cleanups */
 
     Map locals;        /* VarDecl -> Address; of the byref struct for an escaping __block one */

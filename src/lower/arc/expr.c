@@ -1,0 +1,264 @@
+/* Object expressions evaluated for the ownership that their consumer wants. Looking at the
+ * expression's form saves a retain where it already yields one, or needs none. */
+#include "lower/expr.h"
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/data.h"
+#include "lower/types.h"
+
+typedef enum { WANT_RETAINED, WANT_UNRETAINED } Want;
+
+/* Only WANT_RETAINED ever yields a retained value, and then only if that comes for free. */
+typedef struct {
+    IrValue value;
+    bool is_retained;
+} Yield;
+
+static Yield borrowed(IrValue value) {
+    return (Yield){value, false};
+}
+
+static Yield owned(Owned object) {
+    return (Yield){object.value, true};
+}
+
+static Yield evaluate(Lowering *lw, const Expr *expr, Want want);
+
+static const char *name_of(const Expr *lvalue) {
+    switch (lvalue->kind) {
+    case EXPR_VARIABLE: return lvalue->variable.decl->name;
+    case EXPR_IVAR: return lvalue->ivar.decl->name;
+    case EXPR_MEMBER: return lvalue->member.field->name;
+    default: return NULL;
+    }
+}
+
+static Owned reclaim(Lowering *lw, const Expr *call) {
+    IrValue result = lower_scalar(lw, call);
+    lw->module->loc = call->loc;
+    return arc_reclaim_result(lw, result);
+}
+
+static Yield load_retained_if_weak(Lowering *lw, const Expr *source) {
+    bool is_weak = source->type->qualifiers.ownership == OWNERSHIP_WEAK;
+    if (source->kind == EXPR_VARIABLE) {
+        IrValue constant = constant_of_variable(lw, source->variable.decl);
+        if (constant.ref)
+            return (Yield){constant, is_weak};
+    }
+    LValue lvalue = lower_lvalue(lw, source);
+    if (!is_weak)
+        return borrowed(load_lvalue(lw, lvalue));
+    Reason reason = BECAUSE_OF(name_of(source), SPEC_OWNERSHIP_SEMANTICS,
+                               "the weak reference's object, if it is still alive");
+    return owned(arc_load_weak_retained(lw, lvalue.address, reason));
+}
+
+/* Whether a retain that comes with the block is sure to have copied it to the heap. */
+static bool retaining_copies(const Expr *block) {
+    if (block->kind != EXPR_CAST)
+        return block->kind == EXPR_BLOCK;
+    switch (block->cast.kind) {
+    case CAST_LOAD:
+    case CAST_ARC_PRODUCE:
+    case CAST_ARC_CONSUME:
+    case CAST_ARC_RECLAIM: return true;
+    case CAST_NO_OP:
+    case CAST_BITCAST: return retaining_copies(block->cast.operand);
+    default: return false;
+    }
+}
+
+static Owned copy_to_heap(Lowering *lw, const Expr *block) {
+    Yield yield = retaining_copies(block) ? evaluate(lw, block, WANT_RETAINED)
+                                          : borrowed(lower_scalar(lw, block));
+    if (yield.is_retained)
+        return (Owned){yield.value};
+    return arc_copy_block(
+        lw, yield.value, BECAUSE(SPEC_BLOCKS, "the block to the heap, as it is used as an object"));
+}
+
+static Yield evaluate_cast(Lowering *lw, const Expr *cast, Want want) {
+    const Expr *operand = cast->cast.operand;
+    switch (cast->cast.kind) {
+    case CAST_NO_OP: return evaluate(lw, operand, want);
+    case CAST_BITCAST:
+    case CAST_POINTER_TO_OBJECT:
+    case CAST_BLOCK_TO_OBJECT:
+    case CAST_POINTER_TO_BLOCK: {
+        Yield yield = evaluate(lw, operand, want);
+        yield.value = ir_bitcast(lw->b, yield.value, lower_type(lw->module, cast->type), "");
+        return yield;
+    }
+    case CAST_LOAD:
+        if (want == WANT_RETAINED)
+            return load_retained_if_weak(lw, operand);
+        break;
+    case CAST_ARC_CONSUME:
+        if (want == WANT_RETAINED)
+            return owned((Owned){lower_scalar(lw, operand)});
+        break;
+    case CAST_ARC_EXTEND_BLOCK:
+        if (want == WANT_RETAINED)
+            return owned(copy_to_heap(lw, operand));
+        break;
+    case CAST_ARC_RECLAIM:
+        return want == WANT_RETAINED ? owned(reclaim(lw, operand))
+                                     : borrowed(arc_lower_cast(lw, cast, true));
+    default: break;
+    }
+    return borrowed(lower_scalar(lw, cast));
+}
+
+static Yield evaluate_pseudo_object(Lowering *lw, const Expr *expr, Want want) {
+    Yield yield = {0};
+    for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
+        const Expr *step = expr->pseudo.semantics.items[i];
+        bool is_result = (int)i == expr->pseudo.result_index;
+        if (is_result && step->kind == EXPR_OPAQUE) {
+            yield = evaluate(lw, step->opaque.source, want);
+            bind_opaque_rvalue(lw, step, rvalue_scalar(yield.value));
+        } else if (is_result) {
+            yield = evaluate(lw, step, want);
+        } else if (step->kind == EXPR_OPAQUE) {
+            bind_opaque_value(lw, step);
+        } else {
+            lower_ignored(lw, step);
+        }
+    }
+    return yield;
+}
+
+static Yield evaluate(Lowering *lw, const Expr *expr, Want want) {
+    lw->module->loc = expr->loc;
+    switch (expr->kind) {
+    case EXPR_CAST: return evaluate_cast(lw, expr, want);
+    case EXPR_PSEUDO_OBJECT: return evaluate_pseudo_object(lw, expr, want);
+    case EXPR_BINARY:
+        if (expr->binary.op != BINARY_COMMA)
+            break;
+        lower_ignored(lw, expr->binary.left);
+        ir_ensure_block(lw->b);
+        return evaluate(lw, expr->binary.right, want);
+    case EXPR_ASSIGN: {
+        if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_UNRETAINED)
+            break;
+        Yield yield = evaluate(lw, expr->binary.right, want);
+        store_scalar(lw, yield.value, lower_lvalue(lw, expr->binary.left));
+        return yield;
+    }
+    case EXPR_CALL:
+    case EXPR_MESSAGE:
+        if (want == WANT_UNRETAINED ||
+            (expr->kind == EXPR_MESSAGE && expr->message.is_delegate_init))
+            break;
+        return owned(reclaim(lw, expr));
+    case EXPR_BLOCK:
+        /* A block that stays on the stack ignores the release that this will earn it. */
+        return (Yield){lower_scalar(lw, expr), want == WANT_RETAINED &&
+                                                   lw->options->avoid_heapify_local_blocks &&
+                                                   expr->block->can_avoid_heap_copy};
+    default: break;
+    }
+    return borrowed(lower_scalar(lw, expr));
+}
+
+typedef IrValue Finisher(Lowering *lw, const Expr *expr, Reason reason);
+
+/* The value must be secured before a full expression's temporaries are released. */
+static IrValue within_cleanups(Lowering *lw, const Expr *expr, Finisher *finish, Reason reason) {
+    if (expr->kind != EXPR_CLEANUPS)
+        return finish(lw, expr, reason);
+    CleanupScope scope = full_expression_enter(lw, expr);
+    IrValue value = within_cleanups(lw, expr->cleanups.operand, finish, reason);
+    scope_exit(lw, &scope);
+    return value;
+}
+
+static IrValue finish_retained(Lowering *lw, const Expr *expr, Reason reason) {
+    Yield yield = evaluate(lw, expr, WANT_RETAINED);
+    return yield.is_retained ? yield.value : arc_retain(lw, expr->type, yield.value, reason).value;
+}
+
+static IrValue finish_autoreleased(Lowering *lw, const Expr *expr, Reason reason) {
+    Yield yield = evaluate(lw, expr, WANT_RETAINED);
+    return yield.is_retained ? arc_autorelease(lw, (Owned){yield.value}, reason)
+                             : arc_retain_autorelease(lw, expr->type, yield.value, reason);
+}
+
+static IrValue finish_unretained(Lowering *lw, const Expr *expr, Reason reason) {
+    (void)reason;
+    return evaluate(lw, expr, WANT_UNRETAINED).value;
+}
+
+Owned arc_lower_retained(Lowering *lw, const Expr *expr, Reason reason) {
+    return (Owned){within_cleanups(lw, expr, finish_retained, reason)};
+}
+
+IrValue arc_lower_autoreleased(Lowering *lw, const Expr *expr, Reason reason) {
+    return within_cleanups(lw, expr, finish_autoreleased, reason);
+}
+
+IrValue arc_lower_unretained(Lowering *lw, const Expr *expr) {
+    return within_cleanups(lw, expr, finish_unretained, (Reason){0});
+}
+
+IrValue arc_lower_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
+    const Expr *operand = cast->cast.operand;
+    switch (cast->cast.kind) {
+    case CAST_ARC_PRODUCE:
+        return arc_lower_retained(
+                   lw, operand,
+                   BECAUSE(SPEC_OBJECT_OPERANDS, "the value, for whoever takes it over"))
+            .value;
+    case CAST_ARC_CONSUME:
+        return arc_release_later(
+            lw, (Owned){lower_scalar(lw, operand)},
+            BECAUSE(SPEC_RETAINED_RESULTS, "the +1 result at the end of the full expression"));
+    case CAST_ARC_EXTEND_BLOCK:
+        return arc_release_later(
+            lw, copy_to_heap(lw, operand),
+            BECAUSE(SPEC_BLOCKS, "the block's copy at the end of the full expression"));
+    default:
+        if (is_ignored && objc_runtime_has(lw->options->runtime, RUNTIME_HAS_UNSAFE_CLAIM))
+            return arc_claim_result_unsafely(lw, lower_scalar(lw, operand));
+        return arc_release_later(
+            lw, reclaim(lw, operand),
+            BECAUSE(SPEC_UNRETAINED_RESULTS, "the result at the end of the full expression"));
+    }
+}
+
+static IrValue assign_strong(Lowering *lw, const Expr *assignment, Reason reason) {
+    Yield yield = evaluate(lw, assignment->binary.right, WANT_RETAINED);
+    /* Copying a block can move a __block variable, so it comes before the left side. */
+    if (!yield.is_retained && assignment->type->kind == TYPE_BLOCK_POINTER)
+        yield = owned(arc_retain(lw, assignment->type, yield.value, reason));
+    LValue target = lower_lvalue(lw, assignment->binary.left);
+    if (!yield.is_retained)
+        return arc_store_strong(lw, target, yield.value, reason);
+    arc_replace_strong(lw, target, (Owned){yield.value}, reason);
+    return yield.value;
+}
+
+IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored) {
+    const Expr *left = assignment->binary.left, *right = assignment->binary.right;
+    Reason reason = BECAUSE_OF(name_of(left), SPEC_OWNERSHIP_SEMANTICS, "the value being assigned");
+    Ownership ownership = left->type->qualifiers.ownership;
+    if (ownership == OWNERSHIP_STRONG)
+        return assign_strong(lw, assignment, reason);
+
+    IrValue value;
+    if (ownership == OWNERSHIP_AUTORELEASING)
+        value = arc_lower_autoreleased(lw, right, reason);
+    else if (ownership == OWNERSHIP_UNRETAINED && is_ignored)
+        value = arc_lower_unretained(lw, right);
+    else
+        value = lower_scalar(lw, right);
+    LValue target = lower_lvalue(lw, left);
+    if (ownership != OWNERSHIP_WEAK) {
+        store_scalar(lw, value, target);
+        return value;
+    }
+    IrValue stored = arc_store_weak(lw, target.address, value, reason);
+    return is_ignored ? NO_VALUE : ir_bitcast(lw->b, stored, value.type, "");
+}

@@ -1,0 +1,143 @@
+#include "lower/destroy.h"
+
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/c_struct.h"
+#include "lower/expr.h"
+#include "lower/types.h"
+#include "lower/unwind.h"
+
+void destroy_strong_precisely(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)type;
+    arc_destroy_strong(lw, object, LIFETIME_PRECISE, reason);
+}
+
+void destroy_strong_imprecisely(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)type;
+    arc_destroy_strong(lw, object, LIFETIME_IMPRECISE, reason);
+}
+
+void destroy_weak(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)type;
+    arc_destroy_weak(lw, object, reason);
+}
+
+void destroy_struct(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)reason;
+    struct_destroy(lw, lvalue_at(lw, object, type));
+}
+
+Destroyer *destroyer_of(const Type *type) {
+    switch (type->qualifiers.ownership) {
+    case OWNERSHIP_STRONG: return destroy_strong_precisely;
+    case OWNERSHIP_WEAK: return destroy_weak;
+    default: return type_is_nontrivial(type) ? destroy_struct : NULL;
+    }
+}
+
+CleanupPaths destroy_paths(const Lowering *lw, const Type *type) {
+    return type->qualifiers.ownership == OWNERSHIP_STRONG ? arc_cleanup_paths(lw)
+                                                          : ON_EXIT_OR_UNWIND;
+}
+
+/* Steps into constant arrays, multiplying `count` by their lengths. */
+static Address first_element(Lowering *lw, Address array, const Type **type, uint64_t *count,
+                             const IrType *index_type, const char *name) {
+    IrValueVec zeros = {0};
+    vec_push(lw->arena, &zeros, ir_const_int(index_type, 0));
+    const IrType *whole = lower_memory_type(lw->module, *type);
+    for (; (*type)->kind == TYPE_ARRAY; *type = (*type)->element) {
+        *count *= (*type)->count;
+        vec_push(lw->arena, &zeros, ir_const_int(index_type, 0));
+    }
+    if (zeros.count > 1)
+        array.pointer =
+            ir_gep(lw->b, IR_GEP_INBOUNDS, whole, array.pointer, zeros.items, zeros.count, name);
+    array.element = lower_memory_type(lw->module, *type);
+    return array;
+}
+
+IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
+    IrValue variable_count = NO_VALUE;
+    if (type_is_variable_size(*type)) {
+        variable_count = vla_element_count(lw, type);
+        if (!type_is_array(*type))
+            return variable_count;
+    }
+    uint64_t count = 1;
+    *address = first_element(lw, *address, type, &count, lw->ir->i32, "array.begin");
+    IrValue length = ir_const_int(lw->ir->intptr, (int64_t)count);
+    return variable_count.ref ? ir_binary(lw->b, LLVMMul, IR_NUW, variable_count, length, "")
+                              : length;
+}
+
+static void destroy_range(Lowering *lw, const Cleanup *cleanup, Address begin, IrValue end,
+                          const Type *element, bool may_be_empty) {
+    IrBuilder *b = lw->b;
+    IrBlock body = ir_new_block(b, "arraydestroy.body");
+    IrBlock done = ir_new_block(b, "arraydestroy.done");
+    if (may_be_empty)
+        ir_cond_br(b, ir_icmp(b, LLVMIntEQ, begin.pointer, end, "arraydestroy.isempty"), done,
+                   body);
+    IrBlock entry = b->block;
+    ir_enter_block(b, body);
+    IrValue past = ir_phi(b, begin.pointer.type, "arraydestroy.elementPast");
+    ir_add_incoming(past, end, entry);
+
+    Address object = {past, begin.element, ir_alignment_at(begin.alignment, element->size)};
+    object = ir_advance(b, object, -1, "arraydestroy.element");
+    cleanup->destroyer(lw, object, element, cleanup->reason);
+    ir_cond_br(b, ir_icmp(b, LLVMIntEQ, object.pointer, begin.pointer, "arraydestroy.done"), done,
+               body);
+    ir_add_incoming(past, object.pointer, b->block);
+    ir_enter_block(b, done);
+}
+
+static void emit_destroy(Lowering *lw, const Cleanup *cleanup) {
+    Address begin = cleanup->address;
+    const Type *type = cleanup->type;
+    if (!type_is_array(type)) {
+        cleanup->destroyer(lw, begin, type, cleanup->reason);
+        return;
+    }
+    IrValue length = array_flatten(lw, &begin, &type);
+    if (ir_is_null(length))
+        return;
+    IrValue end = ir_gep(lw->b, IR_GEP_INBOUNDS, begin.element, begin.pointer, &length, 1, "");
+    destroy_range(lw, cleanup, begin, end, type, !ir_is_const_int(length));
+}
+
+Cleanup destroy_cleanup(CleanupPaths paths, Address object, const Type *type, Destroyer *destroyer,
+                        Reason reason) {
+    return (Cleanup){.emit = emit_destroy,
+                     .paths = paths,
+                     .address = object,
+                     .type = type,
+                     .destroyer = destroyer,
+                     .reason = reason};
+}
+
+Cleanup destroy_cleanup_for(const Lowering *lw, Address object, const Type *type, Reason reason) {
+    return destroy_cleanup(destroy_paths(lw, type), object, type, destroyer_of(type), reason);
+}
+
+static void emit_partial_destroy(Lowering *lw, const Cleanup *cleanup) {
+    Address begin = cleanup->address, end = begin;
+    const IrType *pointer = begin.pointer.type;
+    end.pointer = ir_load(
+        lw->b, (Address){cleanup->values[0], pointer, ir_alignment_of(lw->ir, pointer)}, "");
+    const Type *element = cleanup->type, *same_element = element;
+    uint64_t unused_count = 1;
+    begin = first_element(lw, begin, &element, &unused_count, lw->ir->intptr, "pad.arraybegin");
+    end = first_element(lw, end, &same_element, &unused_count, lw->ir->intptr, "pad.arrayend");
+    destroy_range(lw, cleanup, begin, end.pointer, element, true);
+}
+
+Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
+                                      Reason reason) {
+    Cleanup cleanup =
+        destroy_cleanup(ON_EXIT_OR_UNWIND, begin, element, destroyer_of(element), reason);
+    cleanup.emit = emit_partial_destroy;
+    cleanup.values[0] = end_slot.pointer;
+    return cleanup;
+}

@@ -1,0 +1,218 @@
+/* Landing pads, and the dispatch from them to cleanups and handlers. */
+#include "lower/cleanup/stack.h"
+#include "lower/objc.h"
+#include "lower/runtime_call.h"
+
+typedef struct UnwindState {
+    Address exception_slot, selector_slot;
+    IrBlock resume, terminate_pad, terminate_handler;
+} UnwindState;
+
+static UnwindState *state_of(Lowering *lw) {
+    if (!lw->unwind)
+        lw->unwind = ARENA_NEW(lw->arena, UnwindState);
+    return lw->unwind;
+}
+
+static IrBlock shared_block(Lowering *lw, IrBlock *block, const char *name) {
+    if (!*block)
+        *block = ir_new_block(lw->b, name);
+    return *block;
+}
+
+static Address shared_slot(Lowering *lw, Address *slot, const IrType *type, const char *name) {
+    if (!slot->pointer.ref)
+        *slot = ir_alloca(lw->b, type, ir_alignment_of(lw->ir, type), name);
+    return *slot;
+}
+
+static Address exception_slot(Lowering *lw) {
+    return shared_slot(lw, &state_of(lw)->exception_slot, lw->ir->ptr, "exn.slot");
+}
+
+static Address selector_slot(Lowering *lw) {
+    return shared_slot(lw, &state_of(lw)->selector_slot, lw->ir->i32, "ehselector.slot");
+}
+
+IrValue unwind_exception(Lowering *lw) {
+    return ir_load(lw->b, exception_slot(lw), "exn");
+}
+
+LLVMValueRef unwind_current_funclet(const Lowering *lw) {
+    (void)lw;
+    return NULL;
+}
+
+static const IrType *landing_type(Ir *ir) {
+    return ir_struct(ir, IR_TYPES(ir->ptr, ir->i32), false);
+}
+
+static IrValue land(Lowering *lw) {
+    const IrType *type = landing_type(lw->ir);
+    return ir_adopt(lw->b, LLVMBuildLandingPad(lw->b->llvm, type->llvm, NULL, 0, ""), type, NULL,
+                    0);
+}
+
+static bool catches_all(const CatchHandler *handler) {
+    return !handler->type_info.ref;
+}
+
+IrBlock unwind_dispatch(Lowering *lw, ScopeDepth depth) {
+    if (!depth)
+        return shared_block(lw, &state_of(lw)->resume, "eh.resume");
+    Scope *scope = scope_at(lw, depth);
+    if (scope->kind == SCOPE_TERMINATE)
+        return shared_block(lw, &state_of(lw)->terminate_handler, "terminate.handler");
+    if (scope->kind == SCOPE_CATCH && catches_all(&scope->handlers[0]))
+        scope->dispatch = scope->handlers[0].block;
+    return shared_block(lw, &scope->dispatch,
+                        scope->kind == SCOPE_CATCH ? "catch.dispatch" : "ehcleanup");
+}
+
+/* Adds the scope's handlers that are new to the pad. Returns whether one catches everything. */
+static bool add_catch_clauses(Lowering *lw, LLVMValueRef pad, const Scope *scope, Map *seen) {
+    for (size_t i = 0; i < scope->handler_count; i++) {
+        if (catches_all(&scope->handlers[i]))
+            return true;
+        LLVMValueRef type_info = scope->handlers[i].type_info.ref;
+        if (!map_get_pointer(seen, type_info))
+            LLVMAddClause(pad, type_info);
+        map_put_pointer(lw->arena, seen, type_info, scope);
+    }
+    return scope->kind == SCOPE_TERMINATE;
+}
+
+static void add_clauses(Lowering *lw, LLVMValueRef pad) {
+    Map seen = {0};
+    bool has_cleanup = false;
+    for (ScopeDepth depth = lw->cleanups->innermost_unwind; depth;) {
+        const Scope *scope = scope_at(lw, depth);
+        if (add_catch_clauses(lw, pad, scope, &seen)) {
+            LLVMAddClause(pad, ir_const_null(lw->ir->ptr).ref);
+            return;
+        }
+        has_cleanup |= scope->kind == SCOPE_CLEANUP && !scope->action.cleanup.is_lifetime_marker;
+        depth = scope->enclosing_unwind;
+    }
+    LLVMSetCleanup(pad, has_cleanup);
+}
+
+static IrBlock emit_landing_pad(Lowering *lw) {
+    IrBuilder *b = lw->b;
+    IrPosition position = ir_suspend(b);
+    IrBlock block = ir_new_block(b, "lpad");
+    ir_enter_block(b, block);
+    IrValue pad = land(lw);
+    IrValue exception = ir_extract_value(b, pad, 0, "");
+    ir_store(b, exception, exception_slot(lw));
+    IrValue selector = ir_extract_value(b, pad, 1, "");
+    ir_store(b, selector, selector_slot(lw));
+    add_clauses(lw, pad.ref);
+    ir_br(b, unwind_dispatch(lw, lw->cleanups->innermost_unwind));
+    ir_restore_position(b, position);
+    return block;
+}
+
+static bool needs_landing_pad(const Lowering *lw) {
+    ScopeDepth depth = lw->cleanups->innermost_unwind;
+    while (depth && scope_at(lw, depth)->action.cleanup.is_lifetime_marker)
+        depth = scope_at(lw, depth)->enclosing_unwind;
+    return depth != 0;
+}
+
+static void set_personality(Lowering *lw) {
+    LLVMValueRef function = lw->b->function.pointer.ref;
+    if (LLVMHasPersonalityFn(function))
+        return;
+    IrCallee personality = runtime_function(lw->module, objc_personality_name(lw->module),
+                                            ir_function_type(lw->ir, lw->ir->i32, NULL, 0, true));
+    LLVMSetPersonalityFn(function, personality.pointer.ref);
+}
+
+IrBlock unwind_destination(Lowering *lw) {
+    if (!lw->options->exceptions || !needs_landing_pad(lw))
+        return NULL;
+    set_personality(lw);
+    Scope *scope = scope_at(lw, lw->cleanups->innermost_unwind);
+    if (scope->kind == SCOPE_TERMINATE)
+        return shared_block(lw, &state_of(lw)->terminate_pad, "terminate.lpad");
+    if (!scope->landing_pad)
+        scope->landing_pad = emit_landing_pad(lw);
+    return scope->landing_pad;
+}
+
+void unwind_push_catch(Lowering *lw, const CatchHandler *handlers, size_t count) {
+    Scope *scope = stack_push(lw, SCOPE_CATCH, ON_UNWIND);
+    scope->handlers = arena_copy(lw->arena, handlers, count * sizeof *handlers);
+    scope->handler_count = count;
+}
+
+static void emit_catch_dispatch(Lowering *lw, const Scope *scope) {
+    IrBuilder *b = lw->b;
+    IrPosition position = ir_position(b);
+    ir_enter_block_after_use(b, scope->dispatch);
+    IrCallee type_id = ir_intrinsic(lw->ir, "llvm.eh.typeid.for", IR_TYPES(lw->ir->ptr));
+    IrValue selector = ir_load(b, selector_slot(lw), "sel");
+    for (const CatchHandler *handler = scope->handlers;; handler++) {
+        bool is_last = handler + 1 == scope->handlers + scope->handler_count;
+        bool ends_tests = is_last || catches_all(handler + 1);
+        IrBlock next = is_last      ? unwind_dispatch(lw, scope->enclosing_unwind)
+                       : ends_tests ? handler[1].block
+                                    : ir_new_block(b, "catch.fallthrough");
+        IrValue wanted = runtime_call_nounwind(lw, type_id, &handler->type_info, 1, "");
+        ir_cond_br(b, ir_icmp(b, LLVMIntEQ, selector, wanted, "matches"), handler->block, next);
+        if (ends_tests)
+            break;
+        ir_enter_block(b, next);
+    }
+    ir_restore_position(b, position);
+}
+
+void unwind_pop_catch(Lowering *lw) {
+    const Scope *scope = vec_last(&lw->cleanups->scopes);
+    if (scope_is_unwound_to(scope) && !catches_all(&scope->handlers[0]))
+        emit_catch_dispatch(lw, scope);
+    stack_pop(lw);
+}
+
+static bool enter_if_used(Lowering *lw, IrBlock block) {
+    if (!block || !ir_block_is_used(block))
+        return false;
+    ir_suspend(lw->b);
+    ir_enter_block(lw->b, block);
+    return true;
+}
+
+static void emit_resume(Lowering *lw) {
+    IrValue exception = unwind_exception(lw);
+    IrValue selector = ir_load(lw->b, selector_slot(lw), "sel");
+    IrValue pair = ir_const_poison(landing_type(lw->ir));
+    pair = ir_insert_value(lw->b, pair, exception, 0, "lpad.val");
+    pair = ir_insert_value(lw->b, pair, selector, 1, "lpad.val");
+    ir_adopt(lw->b, LLVMBuildResume(lw->b->llvm, pair.ref), lw->ir->void_type, &pair, 1);
+}
+
+static void emit_terminate(Lowering *lw) {
+    bool has_terminate = lw->options->language != LANGUAGE_C &&
+                         objc_runtime_has(lw->options->runtime, RUNTIME_HAS_TERMINATE);
+    IrCallee terminate =
+        runtime_function(lw->module, has_terminate ? "objc_terminate" : "abort",
+                         ir_function_type(lw->ir, lw->ir->void_type, NULL, 0, false));
+    ir_add_function_attribute(lw->ir, runtime_call_nounwind(lw, terminate, NULL, 0, "").ref,
+                              "noreturn");
+    ir_unreachable(lw->b);
+}
+
+void unwind_finish_function(Lowering *lw) {
+    const UnwindState *state = lw->unwind;
+    if (!state)
+        return;
+    if (enter_if_used(lw, state->resume))
+        emit_resume(lw);
+    if (enter_if_used(lw, state->terminate_pad)) {
+        LLVMAddClause(land(lw).ref, ir_const_null(lw->ir->ptr).ref);
+        emit_terminate(lw);
+    }
+    if (enter_if_used(lw, state->terminate_handler))
+        emit_terminate(lw);
+}

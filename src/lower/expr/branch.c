@@ -1,0 +1,189 @@
+/* Conditions, and the operators that evaluate only some of their operands. */
+#include "lower/builtin.h"
+#include "lower/expr/parts.h"
+#include "lower/stmt.h"
+#include "lower/types.h"
+#include "tree/evaluate.h"
+
+IrValue lower_condition(Lowering *lw, const Expr *expr) {
+    if (expr->type->kind != TYPE_COMPLEX)
+        return convert_to_bool(lw, lower_scalar(lw, expr), expr->type);
+    const Type *truth = type_builtin(lw->module->unit->types, TYPE_BOOL);
+    return lower_scalar_of_complex(lw,
+                                   expr_cast(lw->arena, CAST_COMPLEX_TO_BOOL, truth, (Expr *)expr));
+}
+
+bool condition_folds(Lowering *lw, const Expr *condition, bool *value) {
+    (void)lw;
+    return type_is_integer(condition->type) && expr_evaluate_condition(condition, value) &&
+           !expr_contains_label(condition);
+}
+
+static bool folds_to(Lowering *lw, const Expr *condition, bool wanted) {
+    bool value = false;
+    return condition_folds(lw, condition, &value) && value == wanted;
+}
+
+static void branch_on_logical(Lowering *lw, const Expr *expr, IrBlock if_true, IrBlock if_false) {
+    const Expr *left = expr->binary.left, *right = expr->binary.right;
+    bool is_and = expr->binary.op == BINARY_LOGICAL_AND;
+    if (folds_to(lw, left, is_and)) {
+        lower_branch(lw, right, if_true, if_false);
+        return;
+    }
+    if (folds_to(lw, right, is_and)) {
+        lower_branch(lw, left, if_true, if_false);
+        return;
+    }
+    IrBlock second = ir_new_block(lw->b, is_and ? "land.lhs.true" : "lor.lhs.false");
+    Conditional conditional = conditional_new(lw);
+    lower_branch(lw, left, is_and ? second : if_true, is_and ? if_false : second);
+    ir_enter_block(lw->b, second);
+    conditional_begin(lw, &conditional);
+    lower_branch(lw, right, if_true, if_false);
+    conditional_end(lw, &conditional);
+}
+
+typedef struct {
+    const Expr *values[2];
+    IrBlock blocks[2];
+    Conditional conditional;
+} Arms;
+
+static Arms branch_to_arms(Lowering *lw, const Expr *expr) {
+    Arms arms = {{expr->conditional.then, expr->conditional.otherwise},
+                 {ir_new_block(lw->b, "cond.true"), ir_new_block(lw->b, "cond.false")},
+                 conditional_new(lw)};
+    lower_branch(lw, expr->conditional.condition, arms.blocks[0], arms.blocks[1]);
+    return arms;
+}
+
+static bool is_builtin_call(const Expr *expr, const char *name) {
+    expr = expr_skip_implicit_casts(expr);
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    return callee && callee->builtin && string_equal(callee->builtin, name);
+}
+
+void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock if_false) {
+    if (condition->kind == EXPR_BINARY &&
+        (condition->binary.op == BINARY_LOGICAL_AND || condition->binary.op == BINARY_LOGICAL_OR)) {
+        branch_on_logical(lw, condition, if_true, if_false);
+    } else if (condition->kind == EXPR_UNARY && condition->unary.op == UNARY_NOT) {
+        lower_branch(lw, condition->unary.operand, /* if_true= */ if_false, if_true);
+    } else if (condition->kind == EXPR_CONDITIONAL && !condition->conditional.shared) {
+        Arms arms = branch_to_arms(lw, condition);
+        for (size_t i = 0; i < 2; i++) {
+            conditional_begin(lw, &arms.conditional);
+            ir_enter_block(lw->b, arms.blocks[i]);
+            lower_branch(lw, arms.values[i], if_true, if_false);
+            conditional_end(lw, &arms.conditional);
+        }
+    } else {
+        LLVMValueRef branch = ir_cond_br(lw->b, lower_condition(lw, condition), if_true, if_false);
+        if (is_optimizing(lw->module) && is_builtin_call(condition, "__builtin_unpredictable"))
+            ir_set_metadata(lw->ir, branch, "unpredictable", NULL);
+    }
+}
+
+IrValue lower_logical(Lowering *lw, const Expr *expr) {
+    IrBuilder *b = lw->b;
+    const Expr *left = expr->binary.left, *right = expr->binary.right;
+    bool is_and = expr->binary.op == BINARY_LOGICAL_AND;
+    const IrType *type = lower_type(lw->module, expr->type);
+    const char *widened = is_and ? "land.ext" : "lor.ext";
+    bool left_value = false;
+    if (condition_folds(lw, left, &left_value)) {
+        if (left_value == is_and)
+            return ir_int_cast(b, lower_condition(lw, right), type, false, widened);
+        if (!expr_contains_label(right))
+            return ir_const_int(type, left_value);
+    }
+
+    IrBlock end = ir_new_block(b, is_and ? "land.end" : "lor.end");
+    IrBlock second = ir_new_block(b, is_and ? "land.rhs" : "lor.rhs");
+    Conditional conditional = conditional_new(lw);
+    lower_branch(lw, left, is_and ? second : end, is_and ? end : second);
+    VEC(IrBlock) short_cuts = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(end)); use;
+         use = LLVMGetNextUse(use))
+        vec_push(lw->arena, &short_cuts, LLVMGetInstructionParent(LLVMGetUser(use)));
+
+    conditional_begin(lw, &conditional);
+    ir_enter_block(b, second);
+    IrValue right_value = lower_condition(lw, right);
+    conditional_end(lw, &conditional);
+    second = b->block;
+
+    ir_enter_block(b, end);
+    IrValue result = ir_phi(b, lw->ir->i1, "");
+    for (size_t i = 0; i < short_cuts.count; i++)
+        ir_add_incoming(result, ir_const_int(lw->ir->i1, !is_and), short_cuts.items[i]);
+    ir_add_incoming(result, right_value, second);
+    return ir_int_cast(b, result, type, false, widened);
+}
+
+static IrValue select_constants(Lowering *lw, const Expr *expr) {
+    IrValue condition = lower_condition(lw, expr->conditional.condition);
+    /* Clang makes this for its profile counter, whether or not it has one. */
+    ir_int_cast(lw->b, condition, lw->ir->i64, false, "");
+    IrValue then = lower_scalar(lw, expr->conditional.then);
+    IrValue otherwise = lower_scalar(lw, expr->conditional.otherwise);
+    return then.ref ? ir_select(lw->b, condition, then, otherwise, "cond") : NO_VALUE;
+}
+
+IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
+    const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
+    if (expr->conditional.condition->type->kind == TYPE_VECTOR)
+        return lower_vector_operation(lw, expr);
+    if (expr->conditional.shared)
+        bind_opaque_value(lw, expr->conditional.shared);
+    bool taken = false;
+    if (condition_folds(lw, expr->conditional.condition, &taken) &&
+        !expr_contains_label(taken ? otherwise : then))
+        return lower_scalar(lw, taken ? then : otherwise);
+    if (expr_is_evaluatable(then) && expr_is_evaluatable(otherwise))
+        return select_constants(lw, expr);
+
+    Arms arms = branch_to_arms(lw, expr);
+    IrBlock end = ir_new_block(lw->b, "cond.end");
+    IrValue values[2];
+    for (size_t i = 0; i < 2; i++) {
+        ir_enter_block(lw->b, arms.blocks[i]);
+        conditional_begin(lw, &arms.conditional);
+        values[i] = lower_scalar(lw, arms.values[i]);
+        conditional_end(lw, &arms.conditional);
+        if (values[i].ref)
+            values[i] = ir_bitcast(lw->b, values[i], lower_type(lw->module, expr->type), "");
+        arms.blocks[i] = lw->b->block;
+        ir_br(lw->b, end);
+    }
+    ir_enter_block(lw->b, end);
+    if (type_is_void(expr->type))
+        return NO_VALUE;
+    IrValue result = ir_phi(lw->b, values[0].type, "cond");
+    for (size_t i = 0; i < 2; i++)
+        ir_add_incoming(result, values[i], arms.blocks[i]);
+    return result;
+}
+
+void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
+    if (expr->conditional.shared)
+        bind_opaque_value(lw, expr->conditional.shared);
+    Arms arms = branch_to_arms(lw, expr);
+    IrBlock end = ir_new_block(lw->b, "cond.end");
+    /* One cleanup after both arms serves whichever of them filled the slot. */
+    bool destroys = !slot.is_destroyed_elsewhere && type_is_nontrivial(expr->type);
+    if (destroys && !slot.address.pointer.ref)
+        refuse(lw->module, expr->loc, "a discarded choice between structs that own objects");
+    slot.is_destroyed_elsewhere |= destroys;
+    for (size_t i = 0; i < 2; i++) {
+        conditional_begin(lw, &arms.conditional);
+        ir_enter_block(lw->b, arms.blocks[i]);
+        fill_aggregate(lw, arms.values[i], slot);
+        conditional_end(lw, &arms.conditional);
+        ir_br(lw->b, end);
+    }
+    ir_enter_block(lw->b, end);
+    if (destroys)
+        destroy_temporary_later(lw, slot.address, expr->type);
+}

@@ -1,0 +1,35 @@
+/* What the files of this folder call in one another. */
+#ifndef LOWER_EXPR_PARTS_H
+#define LOWER_EXPR_PARTS_H
+
+#include "lower/expr.h"
+
+IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored);
+IrValue lower_logical(Lowering *lw, const Expr *expr);
+IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr);
+void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot);
+IrValue lower_size_of(Lowering *lw, const Type *type);
+/* Refuses the floating-point modes that we do not reproduce. */
+void require_plain_floating_point(Lowering *lw, const Type *type);
+/* The flags of an address computation that the language promises to stay within its object. */
+IrGepFlags gep_flags(const Lowering *lw, bool may_be_negative);
+
+IrValue load_bit_field(Lowering *lw, LValue source);
+IrValue store_bit_field(Lowering *lw, IrValue value, LValue target, bool wants_result);
+
+Address lower_array_decay(Lowering *lw, const Expr *array);
+/* A cast to a variably modified type evaluates its bounds. */
+void lower_cast_type(Lowering *lw, const Expr *cast);
+
+/* lower_aggregate, without first asking whether to zero the slot. */
+void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot);
+void copy_to_slot(Lowering *lw, Slot slot, LValue source, const Type *type, bool may_move);
+void lower_init_list(Lowering *lw, const Expr *list, Slot slot);
+/* Clears the slot first if the expression would mostly store zeros. */
+Slot zero_if_sparse(Lowering *lw, const Expr *expr, Slot slot);
+/* Destroys a non-trivial struct at the end of the full expression. */
+void destroy_temporary_later(Lowering *lw, Address address, const Type *type);
+
+_Noreturn void refuse_expr(Lowering *lw, const Expr *expr, const char *role);
+
+#endif

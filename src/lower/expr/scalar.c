@@ -1,0 +1,201 @@
+/* Expressions whose value fits in a register. */
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/block.h"
+#include "lower/builtin.h"
+#include "lower/data.h"
+#include "lower/expr/parts.h"
+#include "lower/objc.h"
+#include "lower/stmt.h"
+#include "lower/types.h"
+
+static IrValue scalar(Lowering *lw, const Expr *expr, bool is_ignored);
+
+IrValue lower_scalar(Lowering *lw, const Expr *expr) {
+    return scalar(lw, expr, false);
+}
+
+IrValue lower_scalar_ignored(Lowering *lw, const Expr *expr) {
+    return scalar(lw, expr, true);
+}
+
+static IrValue load(Lowering *lw, const Expr *lvalue) {
+    if (type_is_void(lvalue->type)) {
+        lower_scalar(lw, lvalue->unary.operand); /* *(void *)p */
+        return NO_VALUE;
+    }
+    return load_lvalue(lw, lower_lvalue(lw, lvalue));
+}
+
+static IrValue lower_member(Lowering *lw, const Expr *expr) {
+    IrValue constant = type_is_integer(expr->type) ? constant_scalar(lw, expr) : NO_VALUE;
+    if (!constant.ref)
+        return load(lw, expr);
+    lower_ignored(lw, expr->member.base);
+    return constant;
+}
+
+static IrValue lower_increment(Lowering *lw, const Expr *expr) {
+    const Expr *operand = expr->unary.operand;
+    if (operand->type->kind == TYPE_ATOMIC)
+        return lower_atomic_update(lw, expr);
+    UnaryOp op = expr->unary.op;
+    LValue target = lower_lvalue(lw, operand);
+    IrValue before = load_lvalue(lw, target);
+    IrValue after = lower_step(lw, before, operand->type,
+                               op == UNARY_PRE_INCREMENT || op == UNARY_POST_INCREMENT);
+    after = assign_lvalue(lw, after, target, true);
+    return op == UNARY_PRE_INCREMENT || op == UNARY_PRE_DECREMENT ? after : before;
+}
+
+static IrValue lower_negation(Lowering *lw, const Expr *expr) {
+    const Type *type = expr->type;
+    IrValue value = lower_scalar(lw, expr->unary.operand);
+    if (!type_is_floating(type->kind == TYPE_VECTOR ? type->element : type))
+        return lower_operation(
+            lw, (Operation){BINARY_SUB, ir_const_null(value.type), value, type, type, type});
+    require_plain_floating_point(lw, type);
+    return ir_fneg(lw->b, value, "fneg");
+}
+
+static IrValue invert(Lowering *lw, IrValue value, const char *name) {
+    return ir_binary(lw->b, LLVMXor, IR_NO_FLAGS, value, ir_const_ones(value.type), name);
+}
+
+static IrValue lower_unary(Lowering *lw, const Expr *expr) {
+    const Expr *operand = expr->unary.operand;
+    switch (expr->unary.op) {
+    case UNARY_PLUS: return lower_scalar(lw, operand);
+    case UNARY_MINUS: return lower_negation(lw, expr);
+    case UNARY_COMPLEMENT: return invert(lw, lower_scalar(lw, operand), "not");
+    case UNARY_NOT:
+        if (expr->type->kind == TYPE_VECTOR)
+            return lower_vector_operation(lw, expr);
+        return ir_int_cast(lw->b, invert(lw, lower_condition(lw, operand), "lnot"),
+                           lower_type(lw->module, expr->type), false, "lnot.ext");
+    case UNARY_ADDRESS: return lower_lvalue(lw, operand).address.pointer;
+    case UNARY_DEREF: return load(lw, expr);
+    case UNARY_REAL:
+    case UNARY_IMAG: return lower_scalar_of_complex(lw, expr);
+    default: return lower_increment(lw, expr);
+    }
+}
+
+static IrValue lower_binary(Lowering *lw, const Expr *expr, bool is_ignored) {
+    const Expr *left = expr->binary.left, *right = expr->binary.right;
+    BinaryOp op = expr->binary.op;
+    if (op == BINARY_COMMA) {
+        lower_ignored(lw, left);
+        ir_ensure_block(lw->b);
+        return scalar(lw, right, is_ignored);
+    }
+    if (op == BINARY_LOGICAL_AND || op == BINARY_LOGICAL_OR)
+        return expr->type->kind == TYPE_VECTOR ? lower_vector_operation(lw, expr)
+                                               : lower_logical(lw, expr);
+    if (left->type->kind == TYPE_COMPLEX || right->type->kind == TYPE_COMPLEX)
+        return lower_scalar_of_complex(lw, expr);
+    Operation operation = {op, .left_type = left->type, .right_type = right->type,
+                           .type = expr->type};
+    operation.left = lower_scalar(lw, left);
+    operation.right = lower_scalar(lw, right);
+    return lower_operation(lw, operation);
+}
+
+/* In both kinds of assignment the right side comes first: it may move a __block variable. */
+static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored) {
+    if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_NONE)
+        return arc_lower_assignment(lw, expr, is_ignored);
+    IrValue value = lower_scalar(lw, expr->binary.right);
+    return assign_lvalue(lw, value, lower_lvalue(lw, expr->binary.left), !is_ignored);
+}
+
+static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
+    const Expr *left = expr->binary.left;
+    if (left->type->kind == TYPE_ATOMIC)
+        return lower_atomic_update(lw, expr);
+    if (expr->binary.computation_result->kind == TYPE_COMPLEX)
+        return lower_scalar_of_complex(lw, expr);
+    Operation operation = {expr->binary.op, .left_type = expr->binary.computation_left,
+                           .right_type = expr->binary.right->type,
+                           .type = expr->binary.computation_result};
+    operation.right = lower_scalar(lw, expr->binary.right);
+    LValue target = lower_lvalue(lw, left);
+    operation.left = convert_scalar(lw, load_lvalue(lw, target), left->type, operation.left_type);
+    IrValue result = convert_scalar(lw, lower_operation(lw, operation), operation.type, left->type);
+    return assign_lvalue(lw, result, target, true);
+}
+
+static IrValue lower_vla_size(Lowering *lw, const Expr *expr) {
+    if (expr->size_of.operand)
+        lower_ignored(lw, expr->size_of.operand);
+    else
+        lower_vla_bounds(lw, expr->size_of.type);
+    return lower_size_of(lw, expr->size_of.type);
+}
+
+static IrValue zero_of(Lowering *lw, const Type *type) {
+    return type_is_void(type) ? NO_VALUE : ir_const_null(lower_type(lw->module, type));
+}
+
+static IrValue lower_with_cleanups(Lowering *lw, const Expr *expr, bool is_ignored) {
+    CleanupScope scope = full_expression_enter(lw, expr);
+    IrValue value = scalar(lw, expr->cleanups.operand, is_ignored);
+    scope_exit_keeping(lw, &scope, &value, 1);
+    return value;
+}
+
+static IrValue scalar(Lowering *lw, const Expr *expr, bool is_ignored) {
+    lw->module->loc = expr->loc;
+    switch (expr->kind) {
+    case EXPR_INTEGER:
+    case EXPR_FLOAT: return constant_of_literal(lw->module, expr);
+    case EXPR_ZERO: return zero_of(lw, expr->type);
+    case EXPR_VARIABLE: {
+        IrValue constant = constant_of_variable(lw, expr->variable.decl);
+        return constant.ref ? constant : load(lw, expr);
+    }
+    case EXPR_MEMBER: return lower_member(lw, expr);
+    case EXPR_SUBSCRIPT:
+        return expr->subscript.base->type->kind == TYPE_VECTOR ? lower_vector_operation(lw, expr)
+                                                               : load(lw, expr);
+    case EXPR_SWIZZLE:
+    case EXPR_IVAR:
+    case EXPR_ISA:
+    case EXPR_COMPOUND_LITERAL: return load(lw, expr);
+    case EXPR_FUNCTION: return lower_lvalue(lw, expr).address.pointer;
+    case EXPR_UNARY: return lower_unary(lw, expr);
+    case EXPR_BINARY: return lower_binary(lw, expr, is_ignored);
+    case EXPR_ASSIGN: return lower_assignment(lw, expr, is_ignored);
+    case EXPR_COMPOUND_ASSIGN: return lower_compound_assignment(lw, expr);
+    case EXPR_CONDITIONAL: return lower_scalar_conditional(lw, expr);
+    case EXPR_CAST: return lower_scalar_cast(lw, expr, is_ignored);
+    case EXPR_CALL: return lower_call(lw, expr, NO_SLOT, false).scalar;
+    case EXPR_MESSAGE: return lower_message(lw, expr, NO_SLOT, false).scalar;
+    case EXPR_VA_ARG: return lower_va_arg(lw, expr, NO_SLOT).scalar;
+    case EXPR_ATOMIC: return lower_atomic_operation(lw, expr).scalar;
+    case EXPR_VECTOR_BUILTIN: return lower_vector_operation(lw, expr);
+    case EXPR_INIT_LIST:
+        if (expr->type->kind == TYPE_VECTOR)
+            return lower_vector_operation(lw, expr);
+        return expr->init_list.items.count ? lower_scalar(lw, expr->init_list.items.items[0])
+                                           : zero_of(lw, expr->type);
+    case EXPR_STATEMENT: {
+        Address result = lower_stmt_expr(lw, expr, NO_SLOT);
+        return result.pointer.ref ? load_temporary(lw, result, expr->type).scalar : NO_VALUE;
+    }
+    case EXPR_SIZEOF_VLA: return lower_vla_size(lw, expr);
+    case EXPR_LABEL_ADDRESS: return lower_label_address(lw, expr->label);
+    case EXPR_BLOCK: return lower_block_literal(lw, expr);
+    case EXPR_CLEANUPS: return lower_with_cleanups(lw, expr, is_ignored);
+    case EXPR_OPAQUE: return expr->is_lvalue ? load(lw, expr) : opaque_rvalue(lw, expr).scalar;
+    case EXPR_PSEUDO_OBJECT: return lower_pseudo_object(lw, expr, NO_SLOT).scalar;
+    case EXPR_OBJC_STRING:
+    case EXPR_BOXED:
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL:
+    case EXPR_SELECTOR:
+    case EXPR_PROTOCOL:
+    case EXPR_AVAILABLE: return lower_objc_scalar(lw, expr);
+    default: refuse_expr(lw, expr, "a scalar");
+    }
+}

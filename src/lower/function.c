@@ -1,0 +1,110 @@
+#include "lower/function.h"
+
+#include "lower/block.h"
+#include "lower/expr.h"
+#include "lower/signature.h"
+#include "lower/stmt.h"
+
+Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
+    Lowering *lw =
+        ARENA_BOX(ml->arena, Lowering, .module = ml, .arena = ml->arena, .options = ml->options,
+                  .edition = ml->edition, .ir = ml->ir, .b = ir_builder_open(ml->ir, start->code),
+                  .function = start->function, .method = start->method, .block = start->block,
+                  .block_frame = start->block_frame, .signature = start->signature,
+                  .result_type = start->result_type, .caller_loc = ml->loc);
+    if (start->loc.file)
+        ml->loc = start->loc;
+    if (!start->block)
+        block_restart_numbering(ml);
+    cleanups_begin_function(lw);
+    /* Clang looks for jumps past declarations only in plain functions. */
+    flow_begin_function(lw, start->block || start->method ? NULL : start->body);
+    lw->return_target = jump_target(lw, "return");
+    lw->autoreleases_result = ml->options->arc && type_is_retainable(start->result_type) &&
+                              !signature_returns_retained(start->signature);
+    frame_enter(lw, start->parameters, start->parameter_count);
+    for (size_t i = 0; i < start->parameter_count; i++)
+        lower_vla_bounds(lw, start->parameters[i]->original_type);
+    return lw;
+}
+
+/* The shared return block is avoided where only one path reaches it. */
+static void enter_return_block(Lowering *lw) {
+    IrBuilder *b = lw->b;
+    IrBlock shared = lw->return_target.block;
+    if (b->block && (!LLVMGetFirstInstruction(b->block) || !ir_block_is_used(shared))) {
+        LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(shared), LLVMBasicBlockAsValue(b->block));
+        return;
+    }
+    LLVMValueRef entry = b->block ? NULL : ir_sole_entry(shared);
+    if (entry && LLVMIsABranchInst(entry) && !LLVMIsConditional(entry)) {
+        ir_position_at_end(b, LLVMGetInstructionParent(entry));
+        LLVMInstructionEraseFromParent(entry);
+        return;
+    }
+    ir_enter_block(b, shared);
+}
+
+void function_end(Lowering *lw, SourceLoc closing_brace) {
+    if (closing_brace.file)
+        lw->module->loc = closing_brace;
+    partial_end(lw, 0);
+    cleanup_pop_to(lw, lw->parameter_depth);
+    enter_return_block(lw);
+    frame_return(lw);
+    flow_finish_function(lw);
+    cleanups_finish_function(lw);
+
+    IrBlock shared = lw->return_target.block;
+    if (ir_block_is_placed(shared) && !ir_block_is_used(shared))
+        ir_drop_block(shared);
+    LLVMValueRef slot = lw->return_slot.pointer.ref;
+    if (slot && LLVMIsAAllocaInst(slot) && !LLVMGetFirstUse(slot))
+        LLVMInstructionEraseFromParent(slot);
+    ir_builder_close(lw->b);
+    lw->module->loc = lw->caller_loc;
+}
+
+const VarDecl *function_helper_parameter(ModuleLowering *ml, const Type *type, const char *name) {
+    return ARENA_BOX(ml->arena, VarDecl, .name = name, .loc = ml->loc, .type = type,
+                     .original_type = type, .storage = STORAGE_PARAMETER, .is_implicit = true,
+                     .align = type_preferred_align(ml->unit->types, type));
+}
+
+static bool may_throw(LLVMValueRef instruction) {
+    if (LLVMGetInstructionOpcode(instruction) == LLVMResume)
+        return true;
+    if (!LLVMIsACallInst(instruction) ||
+        ir_has_attribute(instruction, IR_FUNCTION_ATTRIBUTES, "nounwind"))
+        return false;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+    return !callee || !ir_has_attribute(callee, IR_FUNCTION_ATTRIBUTES, "nounwind");
+}
+
+static void infer_nounwind(Ir *ir, LLVMValueRef function) {
+    LLVMLinkage linkage = LLVMGetLinkage(function);
+    if (linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage)
+        return; /* another definition may replace this one */
+    for (IrBlock block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+             instruction = LLVMGetNextInstruction(instruction))
+            if (may_throw(instruction))
+                return;
+    ir_add_function_attribute(ir, function, "nounwind");
+}
+
+void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee code) {
+    Lowering *lw = function_begin(
+        ml, &(FunctionStart){.code = code,
+                             .signature = signature_of_function(ml, function),
+                             .result_type = function->type->function.result,
+                             .parameters = (const VarDecl *const *)function->params.items,
+                             .parameter_count = function->params.count,
+                             .function = function,
+                             .body = function->body,
+                             .loc = function->loc});
+    lower_body(lw, function->body);
+    function_end(lw, function->body->compound.end);
+    infer_nounwind(ml->ir, code.pointer.ref);
+}

@@ -1,0 +1,63 @@
+/* What the statements of one function know of the places that control can go to. */
+#ifndef LOWER_STMT_FLOW_H
+#define LOWER_STMT_FLOW_H
+
+#include "lower/stmt.h"
+
+/* The innermost loop or switch. */
+typedef struct {
+    JumpTarget on_break, on_continue;
+    LLVMMetadataRef continue_loop_id; /* if `continue` is itself a back edge */
+} Exits;
+
+typedef struct {
+    LLVMValueRef instruction;
+    IrBlock unmatched; /* the default label, or the last test of a wide case range */
+    bool is_signed;
+} Switch;
+
+struct LexicalScope {
+    CleanupScope cleanups;
+    LexicalScope *parent;
+    VEC(JumpTarget *) labels;
+};
+
+typedef struct ControlFlow {
+    Exits exits;
+    Switch *current_switch; /* NULL also in a switch whose case was chosen at compile time */
+    LexicalScope *scope;
+    Map labels;   /* LabelDecl -> JumpTarget */
+    Map bypassed; /* the VarDecls that some jump skips */
+    bool bypasses_all;
+    LLVMValueRef indirect_branch;
+    unsigned vla_count;
+} ControlFlow;
+
+void lower_while(Lowering *lw, const Stmt *stmt);
+void lower_do(Lowering *lw, const Stmt *stmt);
+void lower_for(Lowering *lw, const Stmt *stmt);
+void lower_for_in(Lowering *lw, const Stmt *stmt);
+void lower_continue(Lowering *lw);
+/* A loop's body, in a scope of its own, with these exits. */
+void lower_loop_body(Lowering *lw, const Stmt *body, Exits exits);
+
+void lower_switch(Lowering *lw, const Stmt *stmt);
+void lower_case(Lowering *lw, const Stmt *stmt);
+
+void lower_label(Lowering *lw, const LabelDecl *label);
+void lower_goto(Lowering *lw, const LabelDecl *label);
+void lower_indirect_goto(Lowering *lw, const Expr *target);
+
+void lower_scoped(Lowering *lw, const Stmt *stmt);
+
+/* Whether control could enter the variable's scope, or enter it twice, without passing its
+ * declaration. Such a variable gets no lifetime markers. */
+bool is_declaration_bypassed(const Lowering *lw, const VarDecl *variable);
+void find_bypassed_declarations(Lowering *lw, const Stmt *body);
+
+/* Ignoring the labels of an enclosing switch. */
+bool stmt_contains_goto_label(const Stmt *stmt);
+/* A `break` that leaves the statement. */
+bool stmt_contains_break(const Stmt *stmt);
+
+#endif

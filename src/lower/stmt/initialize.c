@@ -1,0 +1,142 @@
+/* Giving fresh memory its first value. */
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/block.h"
+#include "lower/builtin.h"
+#include "lower/c_struct.h"
+#include "lower/data.h"
+#include "lower/expr.h"
+#include "lower/stmt.h"
+#include "lower/types.h"
+
+/* Such a variable may move to the heap while its initialiser runs. Until that is over, the
+ * target's address is that of its byref struct. */
+static bool may_move_during_init(const VarDecl *variable) {
+    return variable && variable->is_escaping_byref && variable->is_captured_by_own_init;
+}
+
+static LValue settle(Lowering *lw, const VarDecl *variable, LValue target) {
+    if (may_move_during_init(variable))
+        target.address = byref_forwarded_object(lw, target.address, variable);
+    return target;
+}
+
+static Reason initial_value(const VarDecl *variable) {
+    return BECAUSE_OF(variable ? variable->name : NULL, SPEC_OWNERSHIP_SEMANTICS,
+                      "the initial value");
+}
+
+/* An initialiser that reads its own variable must find nil there. */
+static void clear_first(Lowering *lw, const VarDecl *variable, LValue target) {
+    if (may_move_during_init(variable))
+        target.address = byref_own_object(lw, target.address, variable);
+    IrValue nil = ir_const_null(target.address.element);
+    if (target.type->qualifiers.ownership == OWNERSHIP_WEAK)
+        arc_init_weak(lw, target.address, nil, initial_value(variable));
+    else
+        store_scalar(lw, nil, target);
+}
+
+/* The weak lvalue that the expression does nothing but read, or NULL. */
+static const Expr *weak_source(const Expr *expr) {
+    while (expr_is_cast(expr, CAST_NO_OP) || expr_is_cast(expr, CAST_BITCAST) ||
+           expr_is_cast(expr, CAST_BLOCK_TO_OBJECT))
+        expr = expr->cast.operand;
+    bool reads_weak = expr_is_cast(expr, CAST_LOAD) &&
+                      expr->cast.operand->type->qualifiers.ownership == OWNERSHIP_WEAK;
+    return reads_weak ? expr->cast.operand : NULL;
+}
+
+static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target,
+                            bool is_cleared) {
+    Reason reason = initial_value(variable);
+    if (!is_cleared && weak_source(init)) {
+        arc_copy_weak(lw, target.address, lower_lvalue(lw, weak_source(init)).address, reason);
+        return;
+    }
+    IrValue value = lower_scalar(lw, init);
+    target = settle(lw, variable, target);
+    if (is_cleared)
+        arc_store_weak(lw, target.address, value, reason);
+    else
+        arc_init_weak(lw, target.address, value, reason);
+}
+
+static void initialize_owner(Lowering *lw, const Expr *init, const VarDecl *variable,
+                             LValue target) {
+    Ownership ownership = target.type->qualifiers.ownership;
+    Reason reason = initial_value(variable);
+    bool is_cleared = variable && ownership != OWNERSHIP_UNRETAINED &&
+                      (variable->is_used_by_own_init || may_move_during_init(variable));
+    if (is_cleared)
+        clear_first(lw, variable, target);
+    if (ownership == OWNERSHIP_WEAK) {
+        initialize_weak(lw, init, variable, target, is_cleared);
+        return;
+    }
+
+    IrValue value;
+    if (ownership == OWNERSHIP_AUTORELEASING)
+        value = arc_lower_autoreleased(lw, init, reason);
+    else if (ownership == OWNERSHIP_UNRETAINED || (variable && variable->is_pseudo_strong))
+        value = arc_lower_unretained(lw, init);
+    else
+        value = arc_lower_retained(lw, init, reason).value;
+    target = settle(lw, variable, target);
+    target.is_imprecise = true;
+    if (is_cleared && ownership == OWNERSHIP_STRONG)
+        arc_replace_strong(lw, target, (Owned){value}, reason);
+    else
+        store_scalar(lw, value, target);
+}
+
+void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target) {
+    if (target.type->qualifiers.ownership == OWNERSHIP_NONE) {
+        IrValue value = lower_scalar(lw, init);
+        initialize_lvalue(lw, value, settle(lw, variable, target));
+    } else if (init->kind == EXPR_CLEANUPS) { /* the store comes before the cleanups */
+        CleanupScope scope = full_expression_enter(lw, init);
+        initialize_scalar(lw, init->cleanups.operand, variable, target);
+        scope_exit(lw, &scope);
+    } else {
+        initialize_owner(lw, init, variable, target);
+    }
+}
+
+void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target) {
+    switch (type_evaluation_kind(target.type)) {
+    case EVALUATION_SCALAR: initialize_scalar(lw, init, variable, target); break;
+    case EVALUATION_COMPLEX: {
+        RValue value = lower_complex(lw, init);
+        complex_store(lw, value, settle(lw, variable, target));
+        break;
+    }
+    case EVALUATION_AGGREGATE: lower_aggregate(lw, init, slot_for(target)); break;
+    }
+}
+
+void local_initialize(Lowering *lw, const Local *local) {
+    const VarDecl *variable = local->variable;
+    const Expr *init = variable->init;
+    if (!is_reachable(lw) && !(init && expr_contains_label(init)))
+        return;
+    ir_ensure_block(lw->b);
+    if (variable->is_escaping_byref)
+        byref_initialize(lw, local);
+
+    if (!init && type_base_element(variable->type)->kind == TYPE_RECORD &&
+        type_is_nontrivial(variable->type)) {
+        struct_default_initialize(lw, lvalue_of_variable(lw, variable));
+        return;
+    }
+    Address address = may_move_during_init(variable) ? local->storage : local_object(lw, local);
+    if (!init)
+        return;
+    IrValue constant = local->is_constant_aggregate
+                           ? constant_initializer(lw->module, lw, init, variable->type)
+                           : NO_VALUE;
+    if (constant.ref)
+        constant_store(lw, variable, address, constant);
+    else
+        initialize_object(lw, init, variable, lvalue_at(lw, address, variable->type));
+}
