@@ -38,6 +38,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
         ir_abandon_builders(ml->ir);
         return false;
     }
+    symbol_begin_module(ml);
     for (size_t i = 0; i < unit->definitions.count; i++)
         lower_definition(ml, &unit->definitions.items[i]);
     data_finish_module(ml);
