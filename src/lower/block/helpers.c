@@ -1,0 +1,177 @@
+#include "lower/block/helpers.h"
+
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/block/runtime.h"
+#include "lower/c_struct.h"
+#include "lower/helper.h"
+
+#include <string.h>
+
+static const struct {
+    char copy_letter, dispose_letter;
+    unsigned runtime_flags;
+} managed_kinds[CAPTURE_KIND_COUNT] = {
+    [CAPTURE_BYREF] = {'r', 'r', BLOCK_FIELD_IS_BYREF},
+    [CAPTURE_STRONG] = {'s', 's', 0},
+    [CAPTURE_STRONG_BLOCK] = {'b', 's', BLOCK_FIELD_IS_BLOCK},
+    [CAPTURE_WEAK] = {'w', 'w', 0},
+    [CAPTURE_STRUCT] = {'n', 'n', 0},
+    [CAPTURE_OBJECT] = {'o', 'o', BLOCK_FIELD_IS_OBJECT},
+    [CAPTURE_BLOCK] = {'b', 'b', BLOCK_FIELD_IS_BLOCK},
+};
+
+unsigned capture_runtime_flags(CaptureKind kind) {
+    return managed_kinds[kind].runtime_flags;
+}
+
+/* --- Names --- */
+
+static void spell_capture(ModuleLowering *ml, const BlockLayout *layout, const BlockCapture *field,
+                          HelperRoles roles, Text *out) {
+    char copy = managed_kinds[field->kind].copy_letter;
+    char dispose = managed_kinds[field->kind].dispose_letter;
+    text_printf(out, "%llu", (unsigned long long)field->offset);
+    if (roles & HELPER_COPY)
+        text_append_char(out, copy);
+    if (roles == HELPER_DISPOSE || (roles & HELPER_DISPOSE && dispose != copy))
+        text_append_char(out, dispose);
+    if (field->kind != CAPTURE_STRUCT)
+        return;
+
+    const Type *type = field->variable->type;
+    unsigned alignment = ir_alignment_at(layout->alignment, field->offset);
+    const char *shape = roles & HELPER_COPY ? struct_spell_copy(ml, type, alignment)
+                                            : struct_spell_destruction(ml, type, alignment);
+    text_printf(out, "%zu_%s", strlen(shape), shape);
+}
+
+void block_spell_helpers(ModuleLowering *ml, const BlockLayout *layout, HelperRoles roles,
+                         Text *out) {
+    text_printf(out, "%s%s%u_", ml->options->exceptions ? "e" : "",
+                ml->options->arc_exceptions ? "a" : "", layout->alignment);
+    for (size_t i = 0; i < layout->fields.count; i++)
+        if (capture_is_managed(layout->fields.items[i]))
+            spell_capture(ml, layout, layout->fields.items[i], roles, out);
+}
+
+/* --- One capture --- */
+
+/* The runtime has already copied the bits, so a strong field lacks only its retain. */
+static void copy_strong(Lowering *lw, Address to, IrValue object, Reason reason) {
+    if (!is_optimizing(lw->module)) {
+        ir_store(lw->b, ir_const_null(object.type), to);
+        arc_call_store_strong(lw, to, object, reason);
+        return;
+    }
+    arc_retain_object(lw, object, reason);
+    if (!lw->options->exceptions || !lw->options->arc_exceptions)
+        LLVMInstructionEraseFromParent(to.pointer.ref);
+}
+
+static void copy_capture(Lowering *lw, const BlockCapture *capture, Address to, Address from) {
+    const Type *type = capture->variable->type;
+    Reason reason = BECAUSE_OF(capture->variable->name, SPEC_BLOCKS,
+                               "a capture when the block moves to the heap");
+    if (capture->kind == CAPTURE_WEAK) {
+        arc_copy_weak(lw, to, from, reason);
+    } else if (capture->kind == CAPTURE_STRUCT) {
+        struct_transfer(lw, STRUCT_COPY_CONSTRUCT, lvalue_at(lw, to, type),
+                        lvalue_at(lw, from, type));
+    } else {
+        IrValue value = ir_load(lw->b, from, "blockcopy.src");
+        if (capture->kind == CAPTURE_STRONG)
+            copy_strong(lw, to, value, reason);
+        else
+            block_object_assign(lw, to, value, capture_runtime_flags(capture->kind), reason);
+    }
+}
+
+void capture_dispose(Lowering *lw, CaptureKind kind, Address field, const VarDecl *variable,
+                     unsigned extra_flags) {
+    Reason reason =
+        BECAUSE_OF(variable->name, SPEC_BLOCKS, "a capture when its copy on the heap is freed");
+    switch (kind) {
+    case CAPTURE_STRONG:
+    case CAPTURE_STRONG_BLOCK: arc_destroy_strong(lw, field, LIFETIME_IMPRECISE, reason); break;
+    case CAPTURE_WEAK: arc_destroy_weak(lw, field, reason); break;
+    case CAPTURE_STRUCT: struct_destroy(lw, lvalue_at(lw, field, variable->type)); break;
+    default:
+        if (extra_flags & BLOCK_BYREF_CALLER)
+            field = ir_address_as(lw->b, field, lw->ir->ptr);
+        block_object_dispose(lw, ir_load(lw->b, field, ""),
+                             capture_runtime_flags(kind) | extra_flags, reason);
+    }
+}
+
+/* --- The functions --- */
+
+static Address literal_argument(const Helper *helper, size_t index, const BlockLayout *layout,
+                                const char *name) {
+    Lowering *lw = helper->lw;
+    IrValue pointer = helper_argument(helper, index);
+    pointer = ir_bitcast(lw->b, pointer, ir_pointer_to(lw->ir, layout->type), name);
+    return (Address){pointer, layout->type, layout->alignment};
+}
+
+static void emit_copy(const Helper *helper, const BlockLayout *layout) {
+    Lowering *lw = helper->lw;
+    Address source = literal_argument(helper, 1, layout, "block.source");
+    Address target = literal_argument(helper, 0, layout, "block.dest");
+    for (size_t i = 0; i < layout->fields.count; i++) {
+        const BlockCapture *capture = layout->fields.items[i];
+        if (!capture_is_managed(capture))
+            continue;
+        Address from = ir_field(lw->b, source, capture->index, "");
+        copy_capture(lw, capture, ir_field(lw->b, target, capture->index, ""), from);
+    }
+}
+
+static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
+    Lowering *lw = helper->lw;
+    Address literal = literal_argument(helper, 0, layout, "block");
+    Address *fields = ARENA_ARRAY(lw->arena, Address, layout->fields.count);
+    for (size_t i = 0; i < layout->fields.count; i++)
+        if (capture_is_managed(layout->fields.items[i]))
+            fields[i] = ir_field(lw->b, literal, layout->fields.items[i]->index, "");
+    for (size_t i = layout->fields.count; i--;) {
+        const BlockCapture *capture = layout->fields.items[i];
+        if (capture_is_managed(capture))
+            capture_dispose(lw, capture->kind, fields[i], capture->variable, 0);
+    }
+}
+
+static const struct {
+    const char *prefix;
+    size_t parameter_count;
+    void (*emit)(const Helper *helper, const BlockLayout *layout);
+} helper_roles[] = {
+    [HELPER_COPY] = {"__copy_helper_block_", 2, emit_copy},
+    [HELPER_DISPOSE] = {"__destroy_helper_block_", 1, emit_dispose},
+};
+
+static IrValue block_helper(ModuleLowering *ml, const BlockLayout *layout, HelperRoles role) {
+    Text name = text_new(ml->arena);
+    text_append(&name, helper_roles[role].prefix);
+    block_spell_helpers(ml, layout, role, &name);
+    IrValue existing = ir_find_symbol(ml->ir, name.data);
+    if (existing.ref)
+        return existing;
+
+    Helper helper =
+        helper_begin(ml, &(HelperRequest){.name = name.data,
+                                          .linkage = LLVMLinkOnceODRLinkage,
+                                          .parameter_type = type_void_pointer(ml->unit->types),
+                                          .parameter_count = helper_roles[role].parameter_count});
+    block_share_symbol(ml, helper.code.pointer.ref);
+    helper_roles[role].emit(&helper, layout);
+    return helper_end(&helper).pointer;
+}
+
+IrValue block_copy_helper(ModuleLowering *ml, const BlockLayout *layout) {
+    return block_helper(ml, layout, HELPER_COPY);
+}
+
+IrValue block_dispose_helper(ModuleLowering *ml, const BlockLayout *layout) {
+    return block_helper(ml, layout, HELPER_DISPOSE);
+}

@@ -1,0 +1,65 @@
+#include "lower/block/name.h"
+
+#include "lower/block.h"
+#include "lower/block/cache.h"
+
+#include <string.h>
+
+static unsigned block_number(Arena *arena, BlockNumbering *numbering, const BlockDecl *block) {
+    const unsigned *number = map_get_pointer(&numbering->numbers, block);
+    if (!number) {
+        number = ARENA_BOX(arena, unsigned, ++numbering->count);
+        map_put_pointer(arena, &numbering->numbers, block, number);
+    }
+    return *number;
+}
+
+static const char *numbered_name(Arena *arena, const char *prefix, unsigned number) {
+    if (number == 1)
+        return arena_printf(arena, "%s_block_invoke", prefix);
+    return arena_printf(arena, "%s_block_invoke_%u", prefix, number);
+}
+
+/* An asm label keeps the byte that tells LLVM not to mangle it, even in the middle of a name. */
+static const char *labeled_name(Arena *arena, const Attributes *attributes, const char *name) {
+    return attributes->asm_label ? arena_printf(arena, "\01%s", attributes->asm_label) : name;
+}
+
+/* The method's usual name, with its length in front. */
+static const char *method_prefix(Arena *arena, const MethodDecl *method) {
+    const char *category = method->category_name;
+    const char *name =
+        arena_printf(arena, "%c[%s%s %s]", method->is_instance ? '-' : '+', method->interface->name,
+                     category ? arena_printf(arena, "(%s)", category) : "", method->selector);
+    return arena_printf(arena, "%zu%s", strlen(name), name);
+}
+
+const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
+    Arena *arena = ml->arena;
+    BlockNumbering *numbering = &block_cache(ml)->in_function;
+    /* If the numbering restarted inside the enclosing blocks, they take new numbers first. */
+    for (const BlockDecl *outer = block->owner.block; outer; outer = outer->owner.block)
+        block_number(arena, numbering, outer);
+
+    CodeOwner owner = code_owner_outside_blocks(block->owner);
+    const char *prefix =
+        owner.method ? method_prefix(arena, owner.method)
+                     : labeled_name(arena, &owner.function->attributes, owner.function->symbol);
+    return numbered_name(arena, arena_printf(arena, "__%s", prefix),
+                         block_number(arena, numbering, block));
+}
+
+const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block) {
+    BlockCache *cache = block_cache(ml);
+    const VarDecl *global = cache->last_global;
+    const char *prefix = global ? labeled_name(ml->arena, &global->attributes, global->name) : "";
+    return numbered_name(ml->arena, prefix, block_number(ml->arena, &cache->in_constants, block));
+}
+
+void block_restart_numbering(ModuleLowering *ml) {
+    block_cache(ml)->in_function = (BlockNumbering){0};
+}
+
+void block_name_after_global(ModuleLowering *ml, const VarDecl *global) {
+    block_cache(ml)->last_global = global;
+}
