@@ -12,22 +12,27 @@ RValue objc_send(Lowering *lw, IrValue receiver, const char *selector, const Cal
 
 /* A string, boxed, array or dictionary literal; @selector, @protocol or @available. */
 IrValue lower_objc_scalar(Lowering *lw, const Expr *expr);
+/* A string literal, or a boxed one that is constant. */
 IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal);
+/* A constant CFString. */
+IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string);
 /* An ivar, or `isa`. */
 LValue lower_ivar(Lowering *lw, const Expr *expr);
 
 /* @try, @throw, @synchronized or @autoreleasepool. */
 void lower_objc_stmt(Lowering *lw, const Stmt *stmt);
 
-/* The methods, accessors and metadata of a class or category. */
+/* A written method, in its place among the unit's definitions. */
+void lower_method(ModuleLowering *ml, const MethodDecl *method);
+/* The accessors and metadata of a class or category, and any methods not yet lowered. */
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation);
 /* The class lists and the module's Objective-C flags. */
 void objc_finish_module(ModuleLowering *ml);
 
 IrCallee objc_enumeration_mutation_function(ModuleLowering *ml);
 /* The name of the personality routine for this target and runtime. */
-const char *objc_personality_name(const ModuleLowering *ml);
-/* A string in the section that holds class names and layout strings. */
+const char *objc_personality_name(ModuleLowering *ml);
+/* A new string in the section that holds class names and layout strings. */
 IrValue objc_class_name_string(ModuleLowering *ml, const char *bytes, size_t length);
 
 #endif

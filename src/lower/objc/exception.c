@@ -1,0 +1,196 @@
+#include "lower/objc/exception.h"
+
+#include "lower/arc.h"
+#include "lower/expr.h"
+#include "lower/local.h"
+#include "lower/runtime_call.h"
+#include "lower/stmt.h"
+#include "lower/unwind.h"
+
+void lower_throw(Lowering *lw, const Stmt *stmt) {
+    IrValue call;
+    if (stmt->expr) {
+        Reason reason = BECAUSE(SPEC_EXCEPTIONS, "the exception, to outlive the frames it leaves");
+        IrValue exception = lw->options->arc ? arc_lower_autoreleased(lw, stmt->expr, reason)
+                                             : lower_scalar(lw, stmt->expr);
+        call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW), &exception, 1, "");
+    } else {
+        call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    }
+    ir_add_function_attribute(lw->ir, call.ref, "noreturn");
+    ir_unreachable(lw->b);
+    ir_position_at_end(lw->b, NULL);
+}
+
+static IrValue begin_catch(Lowering *lw, const char *name) {
+    IrValue exception = unwind_exception(lw);
+    return runtime_call_nounwind(lw, objc_entry(lw->module, ENTRY_BEGIN_CATCH), &exception, 1,
+                                 name);
+}
+
+static void end_catch_of_object(Lowering *lw, const Cleanup *cleanup) {
+    (void)cleanup;
+    runtime_call_nounwind(lw, objc_entry(lw->module, ENTRY_END_CATCH), NULL, 0, "");
+}
+
+/* A foreign exception may have a destructor that throws. */
+static void end_catch_of_anything(Lowering *lw, const Cleanup *cleanup) {
+    (void)cleanup;
+    runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_END_CATCH), NULL, 0, "");
+}
+
+/* --- @finally ---
+ *
+ * Its body is a cleanup for normal exits only. An exception is caught, sets a flag, leaves through
+ * that cleanup like any jump, and is thrown again at the end of the body. */
+
+typedef struct {
+    const Stmt *body;
+    Address is_for_exception;
+    JumpTarget after_rethrow;
+    IrBlock catch_all;
+} Finally;
+
+/* Control leaves the body early, so the exception, if there is one, is not thrown again. */
+static void abandon_exception(Lowering *lw, const Cleanup *cleanup) {
+    IrBlock end_catch = ir_new_block(lw->b, "finally.endcatch");
+    IrBlock done = ir_new_block(lw->b, "finally.cleanup.cont");
+    ir_cond_br(lw->b, ir_load(lw->b, cleanup->address, "finally.endcatch"), end_catch, done);
+    ir_enter_block(lw->b, end_catch);
+    end_catch_of_anything(lw, cleanup);
+    ir_enter_block(lw->b, done);
+}
+
+static void rethrow_if_caught(Lowering *lw, const Finally *finally) {
+    IrBlock rethrow = ir_new_block(lw->b, "finally.rethrow");
+    IrBlock done = ir_new_block(lw->b, "finally.cont");
+    ir_cond_br(lw->b, ir_load(lw->b, finally->is_for_exception, "finally.shouldthrow"), rethrow,
+               done);
+    ir_enter_block(lw->b, rethrow);
+    runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    ir_unreachable(lw->b);
+    ir_enter_block(lw->b, done);
+}
+
+static void run_finally(Lowering *lw, const Cleanup *cleanup) {
+    const Finally *finally = cleanup->data;
+    cleanup_push(lw, (Cleanup){.emit = abandon_exception,
+                               .paths = ON_EXIT_OR_UNWIND,
+                               .address = finally->is_for_exception});
+    /* The body's own jumps overwrite the destination of the one that led here. */
+    IrValue destination = ir_load(lw->b, cleanup_destination_slot(lw), "cleanup.dest.saved");
+    lower_stmt(lw, finally->body);
+    if (is_reachable(lw)) {
+        rethrow_if_caught(lw, finally);
+        ir_store(lw->b, destination, cleanup_destination_slot(lw));
+    }
+    /* Falling off the end abandons nothing. */
+    IrPosition position = ir_suspend(lw->b);
+    cleanup_pop(lw);
+    ir_restore_position(lw->b, position);
+    ir_ensure_block(lw->b);
+}
+
+static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
+    Finally *finally = ARENA_BOX(lw->arena, Finally, .body = body);
+    finally->after_rethrow = jump_target_at(lw, unreachable_block(lw));
+    finally->is_for_exception = ir_alloca(lw->b, lw->ir->i1, 1, "finally.for-eh");
+    ir_store(lw->b, ir_const_int(lw->ir->i1, false), finally->is_for_exception);
+    cleanup_push(lw, (Cleanup){.emit = run_finally, .paths = ON_EXIT, .data = finally});
+    finally->catch_all = ir_new_block(lw->b, "finally.catchall");
+    unwind_push_catch(lw, &(CatchHandler){.block = finally->catch_all}, 1);
+    return finally;
+}
+
+static void finally_exit(Lowering *lw, const Finally *finally) {
+    unwind_pop_catch(lw);
+    if (ir_block_is_used(finally->catch_all)) {
+        IrPosition position = ir_suspend(lw->b);
+        ir_enter_block(lw->b, finally->catch_all);
+        begin_catch(lw, "");
+        ir_store(lw->b, ir_const_int(lw->ir->i1, true), finally->is_for_exception);
+        jump_through_cleanups(lw, finally->after_rethrow);
+        ir_restore_position(lw->b, position);
+    }
+    cleanup_pop(lw);
+}
+
+/* --- @catch --- */
+
+static void bind_caught_object(Lowering *lw, const VarDecl *parameter, IrValue exception) {
+    Local local = local_allocate(lw, parameter);
+    local_push_cleanups(lw, &local);
+    Address address = local_address(lw, parameter);
+    exception = ir_bitcast(lw->b, exception, address.element, "");
+    Reason reason = BECAUSE_OF(parameter->name, SPEC_EXCEPTIONS, "the exception that was caught");
+    Ownership ownership = parameter->type->qualifiers.ownership;
+    if (ownership == OWNERSHIP_WEAK) {
+        arc_init_weak(lw, address, exception, reason);
+        return;
+    }
+    if (ownership == OWNERSHIP_STRONG)
+        exception = arc_retain_object(lw, exception, reason).value;
+    ir_store(lw->b, exception, address);
+}
+
+static void lower_catch(Lowering *lw, const CatchClause *clause, IrBlock block, JumpTarget done) {
+    lw->module->loc = clause->loc;
+    ir_enter_block(lw->b, block);
+    IrValue exception = begin_catch(lw, "exn.adjusted");
+    LexicalScope *scope = lexical_scope_enter(lw);
+    cleanup_push(lw,
+                 (Cleanup){.emit = clause->parameter ? end_catch_of_object : end_catch_of_anything,
+                           .paths = ON_EXIT_OR_UNWIND});
+    if (clause->parameter)
+        bind_caught_object(lw, clause->parameter, exception);
+    vec_push(lw->arena, &lw->caught, exception);
+    lower_stmt(lw, clause->body);
+    lw->caught.count--;
+    lexical_scope_exit(lw, scope, clause->body->compound.end);
+    jump_through_cleanups(lw, done);
+}
+
+/* Returns how many there are: clauses after @catch (...) are dropped. */
+static size_t make_handlers(Lowering *lw, const Stmt *stmt, CatchHandler *handlers) {
+    for (size_t i = 0; i < stmt->try_catch.catches.count; i++) {
+        const VarDecl *parameter = stmt->try_catch.catches.items[i].parameter;
+        handlers[i].block = ir_new_block(lw->b, "catch");
+        if (!parameter)
+            return i + 1;
+        handlers[i].type_info = objc_abi(lw->module)->exception_type(lw->module, parameter->type);
+    }
+    return stmt->try_catch.catches.count;
+}
+
+static void lower_try_with_catches(Lowering *lw, const Stmt *stmt, JumpTarget done) {
+    CatchHandler *handlers = ARENA_ARRAY(lw->arena, CatchHandler, stmt->try_catch.catches.count);
+    size_t count = make_handlers(lw, stmt, handlers);
+    unwind_push_catch(lw, handlers, count);
+    lower_stmt(lw, stmt->try_catch.body);
+    unwind_pop_catch(lw);
+
+    IrPosition position = ir_suspend(lw->b);
+    for (size_t i = 0; i < count; i++)
+        lower_catch(lw, &stmt->try_catch.catches.items[i], handlers[i].block, done);
+    ir_restore_position(lw->b, position);
+}
+
+void lower_try(Lowering *lw, const Stmt *stmt) {
+    /* Any @try declares all three, whichever it comes to use. */
+    objc_entry(lw->module, ENTRY_BEGIN_CATCH);
+    objc_entry(lw->module, ENTRY_END_CATCH);
+    objc_entry(lw->module, ENTRY_RETHROW);
+
+    bool has_catches = stmt->try_catch.catches.count > 0;
+    JumpTarget done = has_catches ? jump_target(lw, "eh.cont") : (JumpTarget){0};
+    const Finally *finally =
+        stmt->try_catch.finally ? finally_enter(lw, stmt->try_catch.finally) : NULL;
+    if (has_catches)
+        lower_try_with_catches(lw, stmt, done);
+    else
+        lower_stmt(lw, stmt->try_catch.body);
+    if (finally)
+        finally_exit(lw, finally);
+    if (has_catches)
+        ir_enter_block(lw->b, done.block);
+}

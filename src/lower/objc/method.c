@@ -1,0 +1,245 @@
+#include "lower/objc/method.h"
+
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/destroy.h"
+#include "lower/function.h"
+#include "lower/local.h"
+#include "lower/objc/ivar.h"
+#include "lower/objc/send.h"
+#include "lower/stmt.h"
+#include "lower/symbol.h"
+#include "lower/unwind.h"
+
+/* --- Symbols --- */
+
+static const char *method_symbol_name(ModuleLowering *ml, const MethodDecl *method) {
+    const char *category = method->category_name;
+    /* A direct method's callers need not know which category has it. */
+    bool names_category = category && category[0] && !method_is_direct(method);
+    return arena_printf(
+        ml->arena, "\01%c[%s%s %s]", method->is_instance ? '-' : '+', method->interface->name,
+        names_category ? arena_printf(ml->arena, "(%s)", category) : "", method->selector);
+}
+
+IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
+    const IrCallee *function = map_get_pointer(&objc_module(ml)->method_functions, definition);
+    return function->pointer;
+}
+
+IrValue method_direct_function(ModuleLowering *ml, const MethodDecl *method) {
+    const char *name = method_symbol_name(ml, method);
+    IrValue existing = ir_find_symbol(ml->ir, name);
+    if (existing.ref)
+        return existing;
+    const IrType *type = signature_ir_type(signature_of_method(ml, method));
+    return ir_add_function(ml->ir, name, type).pointer;
+}
+
+static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method,
+                                    const Signature *signature) {
+    bool is_direct = method_is_direct(method);
+    IrCallee function = symbol_add_function(
+        ml, &(GeneratedFunction){.name = method_symbol_name(ml, method),
+                                 .signature = signature,
+                                 .linkage = is_direct ? LLVMExternalLinkage : LLVMInternalLinkage,
+                                 .method = method});
+    if (is_direct)
+        LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
+    map_put_pointer(ml->arena, &objc_module(ml)->method_functions, method,
+                    arena_copy(ml->arena, &function, sizeof function));
+    return function;
+}
+
+/* --- A direct method does for itself what objc_msgSend does for the others --- */
+
+static bool stmt_names_variable(const Stmt *stmt, void *variable);
+
+static bool expr_names_variable(const Expr *expr, void *variable) {
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->variable.decl == variable;
+    if (expr->kind == EXPR_BLOCK)
+        return block_find_capture(expr->block, variable) != NULL;
+    return walk_expr_children(expr, &(Walker){expr_names_variable, stmt_names_variable, variable});
+}
+
+static bool stmt_names_variable(const Stmt *stmt, void *variable) {
+    return walk_stmt_children(stmt, &(Walker){expr_names_variable, stmt_names_variable, variable});
+}
+
+static void mark_unlikely(Lowering *lw, LLVMValueRef branch) {
+    enum { UNLIKELY = 1, LIKELY = (1 << 20) - 1 };
+    static const char kind[] = "branch_weights";
+    LLVMMetadataRef weights[] = {
+        LLVMMDStringInContext2(lw->ir->context, kind, sizeof kind - 1),
+        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, UNLIKELY).ref),
+        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, LIKELY).ref),
+    };
+    ir_set_metadata(lw->ir, branch, "prof",
+                    LLVMMDNodeInContext2(lw->ir->context, weights, COUNT(weights)));
+}
+
+static void return_zero_if_nil(Lowering *lw, IrValue self) {
+    IrBlock if_nil = ir_new_block(lw->b, "objc_direct_method.self_is_nil");
+    IrBlock otherwise = ir_new_block(lw->b, "objc_direct_method.cont");
+    mark_unlikely(lw, ir_cond_br(lw->b, ir_test_null(lw->b, self, ""), if_nil, otherwise));
+    ir_enter_block(lw->b, if_nil);
+    if (!type_is_void(lw->result_type))
+        zero_fill(lw, lw->return_slot, lw->result_type);
+    jump_through_cleanups(lw, lw->return_target);
+    ir_enter_block(lw->b, otherwise);
+}
+
+static void emit_direct_prologue(Lowering *lw, const MethodDecl *method) {
+    Address self_address = local_address(lw, method->self);
+    IrValue self = ir_load(lw->b, self_address, "");
+    if (!method->is_instance) {
+        /* Any message makes the runtime initialise the class. */
+        Send send = {.receiver = self,
+                     .named_class = method->interface,
+                     .selector = "self",
+                     .args = &(CallArgs){.list = {0}},
+                     .result_type = type_id(lw->module->unit->types)};
+        ir_store(lw->b, send_dispatch(lw, &send).scalar, self_address);
+    }
+    if (method->is_instance || class_is_weakly_linked(method->interface))
+        return_zero_if_nil(lw, self);
+    if (method->body && stmt_names_variable(method->body, method->cmd)) {
+        local_declare(lw, method->cmd);
+        IrValue selector = objc_abi(lw->module)->selector(lw, method->selector);
+        ir_store(lw->b, selector, local_address(lw, method->cmd));
+    }
+}
+
+/* --- Definitions --- */
+
+static void send_super_dealloc(Lowering *lw, const Cleanup *cleanup) {
+    (void)cleanup;
+    if (!lw->method->interface->superclass)
+        return;
+    send_dispatch(lw, &(Send){.receiver = send_load_self(lw),
+                              .is_to_super = true,
+                              .selector = "dealloc",
+                              .method = lw->method,
+                              .args = &(CallArgs){.list = {0}},
+                              .result_type = type_builtin(lw->module->unit->types, TYPE_VOID)});
+}
+
+static void note_implementation(ModuleLowering *ml, const ImplDecl *impl) {
+    map_put_pointer(ml->arena, &objc_module(ml)->begun, impl, impl);
+}
+
+Lowering *method_begin(ModuleLowering *ml, const MethodDecl *method) {
+    ml->loc = method->loc;
+    VEC(const VarDecl *) parameters = {0};
+    vec_push(ml->arena, &parameters, method->self);
+    if (!method_is_direct(method))
+        vec_push(ml->arena, &parameters, method->cmd);
+    for (size_t i = 0; i < method->params.count; i++)
+        vec_push(ml->arena, &parameters, method->params.items[i]);
+
+    const Signature *signature = signature_of_method(ml, method);
+    FunctionStart start = {.code = add_method_function(ml, method, signature),
+                           .signature = signature,
+                           .result_type = method->result,
+                           .parameters = parameters.items,
+                           .parameter_count = parameters.count,
+                           .method = method,
+                           .body = method->body,
+                           .loc = method->loc};
+    Lowering *lw = function_begin(ml, &start);
+    if (method_is_direct(method))
+        emit_direct_prologue(lw, method);
+    if (ml->options->arc && method->is_instance && string_equal(method->selector, "dealloc"))
+        cleanup_push(lw, (Cleanup){.emit = send_super_dealloc, .paths = arc_cleanup_paths(lw)});
+    return lw;
+}
+
+void lower_method(ModuleLowering *ml, const MethodDecl *method) {
+    if (map_get_pointer(&objc_module(ml)->method_functions, method))
+        return;
+    note_implementation(ml, method->impl);
+    Lowering *lw = method_begin(ml, method);
+    lower_body(lw, method->body);
+    function_end(lw, method->body->compound.end);
+}
+
+/* --- .cxx_destruct, which the runtime calls after dealloc --- */
+
+bool class_needs_destructor(const ClassDecl *interface) {
+    for (size_t i = 0; i < interface->ivars.count; i++)
+        if (destroyer_of(interface->ivars.items[i]->type))
+            return true;
+    return false;
+}
+
+/* Even when optimising, the ivar is left nil: a later destructor may still read it. */
+static void clear_strong_ivar(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)type;
+    arc_call_store_strong(lw, object, ir_const_null(object.element), reason);
+}
+
+static void destroy_ivar(Lowering *lw, const Cleanup *cleanup) {
+    const IvarDecl *ivar = cleanup->data;
+    Reason reason = BECAUSE_OF(ivar->name, SPEC_DEALLOC, "an ivar of the object being deallocated");
+    Destroyer *destroyer = type_base_element(ivar->type)->qualifiers.ownership == OWNERSHIP_STRONG
+                               ? clear_strong_ivar
+                               : destroyer_of(ivar->type);
+    CleanupPaths paths = cleanup->paths;
+    bool is_unwinding = cleanup->is_unwinding;
+    Address address = lvalue_of_ivar(lw, cleanup->values[0], ivar, ivar->type).address;
+    Cleanup destroy = destroy_cleanup(paths, address, ivar->type, destroyer, reason);
+    destroy.is_unwinding = is_unwinding;
+    destroy.emit(lw, &destroy);
+}
+
+static MethodDecl *destructor_declaration(ModuleLowering *ml, const ImplDecl *impl) {
+    TypeTable *types = ml->unit->types;
+    const Type *self_type = type_instance_of(types, impl->interface);
+    return ARENA_BOX(ml->arena, MethodDecl, .selector = ".cxx_destruct", .loc = impl->loc,
+                     .result = type_builtin(types, TYPE_VOID),
+                     .self = (VarDecl *)function_helper_parameter(ml, self_type, "self"),
+                     .cmd = (VarDecl *)function_helper_parameter(ml, type_sel(types), "_cmd"),
+                     .interface = impl->interface, .impl = (ImplDecl *)impl, .is_instance = true,
+                     .is_implicit = true);
+}
+
+static MethodDecl *define_destructor(ModuleLowering *ml, const ImplDecl *impl) {
+    MethodDecl *method = destructor_declaration(ml, impl);
+    Lowering *lw = method_begin(ml, method);
+    CleanupScope scope = scope_enter(lw);
+    IrValue self = send_load_self(lw);
+    const IvarVec *ivars = &impl->interface->ivars;
+    for (size_t i = 0; i < ivars->count; i++) {
+        const IvarDecl *ivar = ivars->items[i];
+        if (destroyer_of(ivar->type))
+            cleanup_push(lw, (Cleanup){.emit = destroy_ivar,
+                                       .paths = destroy_paths(lw, ivar->type),
+                                       .values = {self},
+                                       .data = ivar});
+    }
+    scope_exit(lw, &scope);
+    function_end(lw, impl->loc);
+    return method;
+}
+
+void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
+    note_implementation(ml, implementation);
+    MethodVec methods = {0};
+    for (size_t i = 0; i < implementation->methods.count; i++) {
+        MethodDecl *method = implementation->methods.items[i];
+        vec_push(ml->arena, &methods, method);
+        if (method->body)
+            lower_method(ml, method);
+    }
+    ml->loc = implementation->loc;
+    if (implementation->category_name) {
+        objc_abi(ml)->define_category(ml, implementation, &methods);
+        return;
+    }
+    for (size_t i = 0; i < implementation->properties.count; i++)
+        accessors_define(ml, implementation->properties.items[i]);
+    if (class_needs_destructor(implementation->interface))
+        vec_push(ml->arena, &methods, define_destructor(ml, implementation));
+    objc_abi(ml)->define_class(ml, implementation, &methods);
+}

@@ -1,0 +1,116 @@
+/* Constant strings. CoreFoundation's are laid out alike under every runtime. */
+#include "lower/objc/module.h"
+#include "lower/types.h"
+
+enum { CF_FLAGS_ASCII = 0x7c8, CF_FLAGS_UTF16 = 0x7d0 };
+
+static bool is_plain_ascii(const StringValue *string) {
+    for (size_t i = 0; i < string->length; i++)
+        if (string->bytes[i] == '\0' || (unsigned char)string->bytes[i] > 0x7f)
+            return false;
+    return true;
+}
+
+/* Decodes the sequence at *position and moves past it. Returns false if it is malformed. */
+static bool decode_utf8(const StringValue *string, size_t *position, uint32_t *code_point) {
+    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string->bytes + *position;
+    size_t trailing = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : bytes[0] >= 0xc0 ? 1 : 0;
+    if ((bytes[0] & 0xc0) == 0x80 || bytes[0] > 0xf4 || trailing >= string->length - *position)
+        return false;
+    uint32_t value = trailing ? bytes[0] & (0x3fU >> trailing) : bytes[0];
+    for (size_t i = 1; i <= trailing; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return false;
+        value = value << 6 | (bytes[i] & 0x3fU);
+    }
+    *position += trailing + 1;
+    *code_point = value;
+    return value >= smallest[trailing] && value <= 0x10ffff && (value < 0xd800 || value > 0xdfff);
+}
+
+/* With a terminator. The string ends at the first malformed sequence. */
+static IrValue utf16_characters(ModuleLowering *ml, const StringValue *string) {
+    const IrType *i16 = ml->ir->i16;
+    IrValueVec units = {0};
+    uint32_t code_point;
+    for (size_t i = 0; i < string->length && decode_utf8(string, &i, &code_point);) {
+        if (code_point > 0xffff) {
+            vec_push(ml->arena, &units, ir_const_int(i16, 0xd800 + ((code_point - 0x10000) >> 10)));
+            code_point = 0xdc00 + (code_point & 0x3ff);
+        }
+        vec_push(ml->arena, &units, ir_const_int(i16, code_point));
+    }
+    vec_push(ml->arena, &units, ir_const_null(i16));
+    return ir_const_array(ml->ir, i16, units.items, units.count);
+}
+
+static IrValue add_characters(ModuleLowering *ml, IrValue characters, bool is_ascii) {
+    IrValue global = ir_add_global(ml->ir, ".str", characters.type);
+    LLVMSetInitializer(global.ref, characters.ref);
+    LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
+    LLVMSetGlobalConstant(global.ref, true);
+    LLVMSetUnnamedAddress(global.ref, LLVMGlobalUnnamedAddr);
+    LLVMSetAlignment(global.ref, is_ascii ? 1 : 2);
+    const char *mach_o_section =
+        is_ascii ? "__TEXT,__cstring,cstring_literals" : "__TEXT,__ustring";
+    LLVMSetSection(global.ref, target_is_darwin(&ml->options->target) ? mach_o_section : ".rodata");
+    return ir_const_cast(global, ml->ir->ptr);
+}
+
+static const IrType *cf_string_type(ModuleLowering *ml) {
+    ObjcModule *objc = objc_module(ml);
+    if (!objc->cf_string_type) {
+        Ir *ir = ml->ir;
+        IrType *type = ir_named_struct(ir, "struct.__NSConstantString_tag");
+        ir_set_body(ir, type, IR_TYPES(ir_pointer_to(ir, ir->i32), ir->i32, ir->ptr, ir->intptr),
+                    false);
+        objc->cf_string_type = type;
+    }
+    return objc->cf_string_type;
+}
+
+static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
+    Ir *ir = ml->ir;
+    const IrType *type = cf_string_type(ml);
+    IrValue isa =
+        objc_external_variable(ml, "__CFConstantStringClassReference", ir_array(ir, ir->i32, 0));
+    bool is_ascii = is_plain_ascii(string);
+    IrValue characters =
+        is_ascii ? ir_const_bytes(ir, arena_strndup(ml->arena, string->bytes, string->length),
+                                  string->length + 1)
+                 : utf16_characters(ml, string);
+    IrValue fields[] = {
+        ir_const_cast(isa, type->members[0]),
+        ir_const_int(ir->i32, is_ascii ? CF_FLAGS_ASCII : CF_FLAGS_UTF16),
+        add_characters(ml, characters, is_ascii),
+        ir_const_int(ir->intptr, (int64_t)characters.type->count - 1),
+    };
+    IrValue global = ir_add_global_with_attribute(ir, "_unnamed_cfstring_", type, "objc_arc_inert");
+    LLVMSetInitializer(global.ref, ir_const_struct(ir, type, fields, COUNT(fields)).ref);
+    LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
+    LLVMSetAlignment(global.ref, ml->options->target.pointer_size);
+    LLVMSetSection(global.ref,
+                   target_is_darwin(&ml->options->target) ? "__DATA,__cfstring" : "cfstring");
+    return global;
+}
+
+IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string) {
+    Map *strings = &objc_module(ml)->cf_strings;
+    const IrValue *known = map_get_bytes(strings, string->bytes, string->length);
+    if (known)
+        return *known;
+    IrValue global = add_cf_string(ml, string);
+    map_put_bytes(ml->arena, strings, string->bytes, string->length,
+                  arena_copy(ml->arena, &global, sizeof global));
+    return global;
+}
+
+IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal) {
+    const Expr *source =
+        literal->kind == EXPR_BOXED ? expr_skip_casts(literal->literal.elements.items[0]) : literal;
+    IrValue object = ml->options->constant_cfstrings && objc_runtime_is_apple(ml->options->runtime)
+                         ? objc_cf_string(ml, &source->string)
+                         : objc_abi(ml)->string_object(ml, &source->string);
+    return ir_const_cast(object, lower_type(ml, literal->type));
+}

@@ -1,0 +1,82 @@
+#include "lower/runtime/apple.h"
+
+#include "lower/symbol.h"
+
+#include <string.h>
+
+Apple *apple(ModuleLowering *ml) {
+    ObjcModule *objc = objc_module(ml);
+    if (!objc->abi_state) {
+        Apple *state = ARENA_NEW(ml->arena, Apple);
+        apple_types_create(ml, &state->types);
+        objc->abi_state = state;
+    }
+    return objc->abi_state;
+}
+
+static const struct {
+    const char *symbol, *section;
+} labels[LABEL_COUNT] = {
+    [LABEL_CLASSES] = {"OBJC_LABEL_CLASS_$", "__objc_classlist"},
+    [LABEL_NONLAZY_CLASSES] = {"OBJC_LABEL_NONLAZY_CLASS_$", "__objc_nlclslist"},
+    [LABEL_CATEGORIES] = {"OBJC_LABEL_CATEGORY_$", "__objc_catlist"},
+    [LABEL_STUB_CATEGORIES] = {"OBJC_LABEL_STUB_CATEGORY_$", "__objc_catlist2"},
+    [LABEL_NONLAZY_CATEGORIES] = {"OBJC_LABEL_NONLAZY_CATEGORY_$", "__objc_nlcatlist"},
+};
+
+static void add_label(ModuleLowering *ml, Label label) {
+    IrValueVec *members = &apple(ml)->labels[label];
+    if (members->count == 0)
+        return;
+    for (size_t i = 0; i < members->count; i++)
+        members->items[i] = ir_const_cast(members->items[i], ml->ir->ptr);
+    IrValue array = ir_const_array(ml->ir, ml->ir->ptr, members->items, members->count);
+    const char *section = apple_section(ml, labels[label].section, "regular,no_dead_strip");
+    IrValue variable =
+        apple_add_variable(ml, labels[label].symbol, array, LLVMPrivateLinkage, section);
+    symbol_mark_compiler_used(ml, variable.ref);
+}
+
+static void add_number_flag(Ir *ir, const char *key, const IrType *type, int64_t value) {
+    ir_add_module_flag(ir, IR_FLAG_ERROR, key, LLVMValueAsMetadata(ir_const_int(type, value).ref));
+}
+
+/* The back end makes the image info section from these flags. */
+static void add_image_info(ModuleLowering *ml) {
+    enum { ABI_VERSION = 2, IS_SIMULATED = 1 << 5, HAS_CLASS_PROPERTIES = 1 << 6 };
+    Ir *ir = ml->ir;
+    const char *section = apple_section(ml, "__objc_imageinfo", "regular,no_dead_strip");
+    add_number_flag(ir, "Objective-C Version", ir->i32, ABI_VERSION);
+    add_number_flag(ir, "Objective-C Image Info Version", ir->i32, 0);
+    ir_add_module_flag(ir, IR_FLAG_ERROR, "Objective-C Image Info Section",
+                       LLVMMDStringInContext2(ir->context, section, strlen(section)));
+    add_number_flag(ir, "Objective-C Garbage Collection", ir->i8, 0);
+    if (ml->options->target.is_simulator)
+        add_number_flag(ir, "Objective-C Is Simulated", ir->i32, IS_SIMULATED);
+    add_number_flag(ir, "Objective-C Class Properties", ir->i32, HAS_CLASS_PROPERTIES);
+    add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
+}
+
+static void finish_module(ModuleLowering *ml) {
+    for (Label label = 0; label < LABEL_COUNT; label++)
+        add_label(ml, label);
+    add_image_info(ml);
+}
+
+const RuntimeAbi *apple_runtime_abi(void) {
+    static const RuntimeAbi abi = {
+        .send = apple_send,
+        .selector = apple_selector,
+        .class_object = apple_class_object,
+        .protocol_object = apple_protocol_object,
+        .ivar_offset = apple_ivar_offset,
+        .string_object = apple_string_object,
+        .layout_string = apple_layout_string,
+        .exception_type = apple_exception_type,
+        .personality = "__objc_personality_v0",
+        .define_class = apple_define_class,
+        .define_category = apple_define_category,
+        .finish_module = finish_module,
+    };
+    return &abi;
+}

@@ -1,0 +1,135 @@
+/* How code reaches selectors, classes, protocols and ivars. */
+#include "lower/data.h"
+#include "lower/runtime/apple.h"
+#include "lower/runtime_call.h"
+#include "lower/symbol.h"
+#include "lower/types.h"
+
+static IrValue load_variable(Lowering *lw, IrValue variable, const char *name) {
+    const IrType *contents = ir_symbol_contents(lw->ir, variable.ref);
+    return ir_load(lw->b, (Address){variable, contents, lw->options->target.pointer_size}, name);
+}
+
+static IrValue add_reference(ModuleLowering *ml, const char *name, IrValue target,
+                             LLVMLinkage linkage, const char *section) {
+    IrValue reference = apple_add_variable(ml, name, target, linkage, section);
+    symbol_mark_compiler_used(ml, reference.ref);
+    return reference;
+}
+
+IrValue apple_selector(Lowering *lw, const char *selector) {
+    ModuleLowering *ml = lw->module;
+    Map *references = &apple(ml)->selector_references;
+    IrValue reference = apple_recall(references, selector);
+    if (!reference.ref) {
+        IrValue name = apple_string(ml, STRING_METHOD_NAME, selector);
+        reference =
+            add_reference(ml, "OBJC_SELECTOR_REFERENCES_", name, apple_metadata_linkage(ml),
+                          apple_section(ml, "__objc_selrefs", "literal_pointers,no_dead_strip"));
+        LLVMSetExternallyInitialized(reference.ref, true);
+        apple_remember(ml, references, selector, reference);
+    }
+    IrValue value = load_variable(lw, reference, "");
+    ir_set_metadata(lw->ir, value.ref, "invariant.load", NULL);
+    return value;
+}
+
+/* --- Classes. A stub is realised on first use, and a reference to one has its low bit set. --- */
+
+static bool is_stub(const ClassDecl *interface) {
+    return attribute_has(&interface->attributes, ATTR_OBJC_CLASS_STUB);
+}
+
+static IrValue reference_target(ModuleLowering *ml, const ClassDecl *interface) {
+    IrValue symbol = apple_class_symbol(ml, interface, SIDE_INSTANCE);
+    if (!is_stub(interface))
+        return symbol;
+    LLVMValueRef one = ir_const_int(ml->ir->i32, 1).ref;
+    return (IrValue){LLVMConstGEP2(ml->ir->i8->llvm, symbol.ref, &one, 1), ml->ir->ptr};
+}
+
+static IrValue realise_stub(Lowering *lw, IrValue reference) {
+    Ir *ir = lw->ir;
+    IrCallee load = runtime_function(lw->module, "objc_loadClassref",
+                                     ir_function_type(ir, ir->ptr, IR_TYPES(ir->ptr_ptr), false));
+    LLVMValueRef function = load.pointer.ref;
+    LLVMSetLinkage(function, LLVMExternalWeakLinkage);
+    ir_add_function_attribute(ir, function, "nounwind");
+    ir_add_function_attribute(ir, function, "nonlazybind");
+    ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES, ir_attribute(ir, "memory", 0));
+    return runtime_call(lw, load, &reference, 1, "load_classref_result");
+}
+
+static IrValue load_class(Lowering *lw, const ClassDecl *interface, IrValue reference) {
+    return is_stub(interface) ? realise_stub(lw, reference) : load_variable(lw, reference, "");
+}
+
+static IrValue look_up_class(Lowering *lw, const ClassDecl *interface) {
+    IrCallee look_up = objc_entry(lw->module, ENTRY_LOOK_UP_CLASS);
+    IrValue name = data_c_string(lw->module, interface->runtime_name).pointer;
+    return runtime_call_nounwind(lw, look_up, &name, 1, "");
+}
+
+IrValue apple_class_object(Lowering *lw, const ClassDecl *interface) {
+    if (attribute_has(&interface->attributes, ATTR_OBJC_RUNTIME_VISIBLE))
+        return look_up_class(lw, interface);
+    ModuleLowering *ml = lw->module;
+    Map *references = &apple(ml)->class_references;
+    IrValue reference = apple_recall(references, interface->name);
+    if (!reference.ref) {
+        const char *section = apple_section(ml, "__objc_classrefs", "regular,no_dead_strip");
+        reference =
+            add_reference(ml, "OBJC_CLASSLIST_REFERENCES_$_", reference_target(ml, interface),
+                          apple_metadata_linkage(ml), is_stub(interface) ? NULL : section);
+        apple_remember(ml, references, interface->name, reference);
+    }
+    return load_class(lw, interface, reference);
+}
+
+IrValue apple_super_start(Lowering *lw, const ClassDecl *interface, Side side) {
+    ModuleLowering *ml = lw->module;
+    Map *references = &apple(ml)->super_references[side];
+    IrValue reference = apple_recall(references, interface->name);
+    if (!reference.ref) {
+        IrValue target = side == SIDE_CLASS ? apple_class_symbol(ml, interface, side)
+                                            : reference_target(ml, interface);
+        reference = add_reference(ml, "OBJC_CLASSLIST_SUP_REFS_$_", target, LLVMPrivateLinkage,
+                                  apple_section(ml, "__objc_superrefs", "regular,no_dead_strip"));
+        apple_remember(ml, references, interface->name, reference);
+    }
+    return side == SIDE_CLASS ? load_variable(lw, reference, "")
+                              : load_class(lw, interface, reference);
+}
+
+IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const Type *type) {
+    ModuleLowering *ml = lw->module;
+    const char *name =
+        arena_printf(ml->arena, "_OBJC_PROTOCOL_REFERENCE_$_%s", protocol->runtime_name);
+    IrValue reference = ir_find_symbol(ml->ir, name);
+    if (!reference.ref) {
+        IrValue target = ir_const_cast(apple_protocol_symbol(ml, protocol), lower_type(ml, type));
+        reference =
+            apple_add_variable(ml, name, target, LLVMWeakAnyLinkage,
+                               apple_section(ml, "__objc_protorefs", "coalesced,no_dead_strip"));
+        apple_coalesce(ml, reference);
+    }
+    return load_variable(lw, reference, "");
+}
+
+/* --- Ivars --- */
+
+/* The runtime settles a class's offsets before it sends an instance any message. */
+static bool offset_is_settled(const Lowering *lw, const IvarDecl *ivar) {
+    const MethodDecl *method = lw->method;
+    return method && method->is_instance && !method_is_direct(method) &&
+           class_inherits_from(method->interface, ivar->interface);
+}
+
+IrValue apple_ivar_offset(Lowering *lw, const IvarDecl *ivar) {
+    if (apple_layout_is_fixed(lw->module, ivar->interface))
+        return ir_const_int(lw->ir->intptr, (int64_t)(ivar->offset / 8));
+    IrValue offset = load_variable(lw, apple_ivar_offset_symbol(lw->module, ivar), "ivar");
+    if (offset_is_settled(lw, ivar))
+        ir_set_metadata(lw->ir, offset.ref, "invariant.load", NULL);
+    return ir_int_cast(lw->b, offset, lw->ir->intptr, true, "ivar.conv");
+}

@@ -1,0 +1,184 @@
+/* Dispatch: objc_msgSend and its variants, message references, and direct calls. */
+#include "lower/access.h"
+#include "lower/objc/method.h"
+#include "lower/objc/send.h"
+#include "lower/runtime/apple.h"
+#include "lower/runtime_call.h"
+#include "lower/types.h"
+
+#include <string.h>
+
+/* The result decides which function sends a message: for nil, that function must make a zero. */
+typedef enum { VARIANT_PLAIN, VARIANT_STRET, VARIANT_FPRET, VARIANT_FP2RET } Variant;
+
+static const char *const variant_suffixes[] = {"", "_stret", "_fpret", "_fp2ret"};
+
+static Variant x87_variant(const Target *target, const Type *result) {
+    if (result->kind == TYPE_COMPLEX)
+        return target->arch == ARCH_X86_64 && result->element->kind == TYPE_LONG_DOUBLE
+                   ? VARIANT_FP2RET
+                   : VARIANT_PLAIN;
+    bool is_x87 =
+        result->kind == TYPE_LONG_DOUBLE ||
+        (target->arch == ARCH_I386 && (result->kind == TYPE_FLOAT || result->kind == TYPE_DOUBLE));
+    return target_is_x86(target) && is_x87 ? VARIANT_FPRET : VARIANT_PLAIN;
+}
+
+static Variant send_variant(Lowering *lw, const Send *send, const Signature *signature) {
+    if (signature_result_displaces_arguments(lw->module, signature))
+        return VARIANT_STRET;
+    return send->is_to_super ? VARIANT_PLAIN : x87_variant(&lw->options->target, send->result_type);
+}
+
+static const char *messenger_name(Lowering *lw, const Send *send, Variant variant) {
+    return arena_printf(lw->arena, "objc_msgSend%s%s", send->is_to_super ? "Super2" : "",
+                        variant_suffixes[variant]);
+}
+
+static const IrType *messenger_result(Ir *ir, Variant variant) {
+    const IrType *extended = ir_float(ir, LLVMX86_FP80TypeKind);
+    switch (variant) {
+    case VARIANT_STRET: return ir->void_type;
+    case VARIANT_FPRET: return ir_float(ir, LLVMDoubleTypeKind);
+    case VARIANT_FP2RET: return ir_struct(ir, IR_TYPES(extended, extended), false);
+    default: return ir->ptr;
+    }
+}
+
+static IrValue messenger(Lowering *lw, const Send *send, Variant variant, IrValue target) {
+    Ir *ir = lw->ir;
+    const IrType *parameters[] = {ir->ptr, target.type, ir->ptr};
+    size_t skipped = send->is_to_super && variant == VARIANT_STRET ? 0 : 1;
+    const IrType *type = ir_function_type(ir, messenger_result(ir, variant), parameters + skipped,
+                                          COUNT(parameters) - skipped, true);
+    const char *name = messenger_name(lw, send, variant);
+    bool is_new = !ir_find_symbol(ir, name).ref;
+    IrValue function = runtime_function(lw->module, name, type).pointer;
+    if (is_new && variant == VARIANT_PLAIN && !send->is_to_super)
+        ir_add_function_attribute(ir, function.ref, "nonlazybind");
+    return function;
+}
+
+/* --- Message references: a function and a selector, which the runtime may rebind --- */
+
+/* The selectors that old runtimes keep in a vtable. */
+static const char *const vtable_selectors[] = {
+    "alloc",
+    "allocWithZone:",
+    "autorelease",
+    "class",
+    "count",
+    "isEqual:",
+    "isEqualToString:",
+    "isFlipped",
+    "isKindOfClass:",
+    "length",
+    "objectAtIndex:",
+    "objectForKey:",
+    "release",
+    "respondsToSelector:",
+    "retain",
+    "self",
+};
+
+static bool uses_message_reference(const Lowering *lw, const char *selector) {
+    if (lw->options->dispatch_method != DISPATCH_MIXED)
+        return lw->options->dispatch_method == DISPATCH_NON_LEGACY;
+    for (size_t i = 0; i < COUNT(vtable_selectors); i++)
+        if (string_equal(selector, vtable_selectors[i]))
+            return true;
+    return false;
+}
+
+static Address message_reference(Lowering *lw, const Send *send, Variant variant, IrValue target) {
+    enum { REFERENCE_ALIGNMENT = 16 };
+    ModuleLowering *ml = lw->module;
+    Ir *ir = lw->ir;
+    const char *fixup = arena_printf(lw->arena, "%s_fixup", messenger_name(lw, send, variant));
+    char *name = arena_printf(lw->arena, "_%s_%s", fixup, send->selector);
+    for (char *colon = strchr(name, ':'); colon; colon = strchr(colon, ':'))
+        *colon = '_';
+
+    IrValue reference = ir_find_symbol(ir, name);
+    if (!reference.ref) {
+        const IrType *type = ir_function_type(ir, ir->ptr, IR_TYPES(target.type, ir->ptr), true);
+        IrValue function = runtime_function(ml, fixup, type).pointer;
+        IrValue selector = apple_string(ml, STRING_METHOD_NAME, send->selector);
+        reference = apple_add_variable(
+            ml, name, ir_const_literal_struct(ir, IR_VALUES(function, selector), false),
+            LLVMWeakAnyLinkage, apple_section(ml, "__objc_msgrefs", "coalesced"));
+        LLVMSetVisibility(reference.ref, LLVMHiddenVisibility);
+        LLVMSetAlignment(reference.ref, REFERENCE_ALIGNMENT);
+    }
+    return (Address){ir_const_cast(reference, ir->ptr_ptr), ir->ptr,
+                     lw->options->target.pointer_size};
+}
+
+/* --- The send --- */
+
+/* The first argument: the receiver, or for super a struct that holds it and the current class. */
+static CallArg lower_target(Lowering *lw, const Send *send) {
+    TypeTable *types = lw->module->unit->types;
+    if (!send->is_to_super)
+        return (CallArg){.type = type_id(types),
+                         .value =
+                             rvalue_scalar(ir_bitcast(lw->b, send->receiver, lw->ir->ptr, ""))};
+    const Type *super_type = apple(lw->module)->types.super;
+    Address super = temporary(lw, super_type, "objc_super");
+    IrValue receiver = ir_bitcast(lw->b, send->receiver, lw->ir->ptr, "");
+    ir_store(lw->b, receiver, ir_field(lw->b, super, 0, ""));
+    IrValue start = apple_super_start(lw, lw->method->interface,
+                                      send->is_to_class ? SIDE_CLASS : SIDE_INSTANCE);
+    start = ir_bitcast(lw->b, start, lw->ir->ptr, "");
+    ir_store(lw->b, start, ir_field(lw->b, super, 1, ""));
+    return (CallArg){.type = type_pointer_to(types, super_type),
+                     .value = rvalue_scalar(super.pointer)};
+}
+
+static RValue call_method(Lowering *lw, const Send *send, const Call *call, bool may_be_nil) {
+    LLVMValueRef instruction;
+    RValue result = call_emit(lw, call, &instruction);
+    if (!may_be_nil && send->method && attribute_has(&send->method->attributes, ATTR_NORETURN))
+        ir_add_function_attribute(lw->ir, instruction, "noreturn");
+    return result;
+}
+
+static RValue send_through_reference(Lowering *lw, const Send *send, Call *call, CallArgs *args) {
+    IrValue target = args->list.items[0].value.scalar;
+    Variant variant = send_variant(lw, send, call->signature);
+    if (variant == VARIANT_FP2RET)
+        variant = VARIANT_PLAIN;
+    bool checks_nil =
+        (variant == VARIANT_STRET && !send->is_to_super) || send_consumes_arguments(lw, send);
+    IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
+    Address reference = message_reference(lw, send, variant, target);
+    args->list.items[1].value = rvalue_scalar(ir_const_cast(reference.pointer, lw->ir->ptr));
+    call->callee = ir_load(lw->b, reference, "msgSend_fn");
+    RValue result = call_emit(lw, call, NULL);
+    return if_nil ? nil_check_end(lw, if_nil, send, result) : result;
+}
+
+RValue apple_send(Lowering *lw, const Send *send) {
+    bool is_direct = send->method && method_is_direct(send->method);
+    CallArgs args = {0};
+    vec_push(lw->arena, &args.list, lower_target(lw, send));
+    if (!is_direct) /* The selector is loaded last, after any test for nil. */
+        vec_push(lw->arena, &args.list, (CallArg){.type = type_sel(lw->module->unit->types)});
+    Call call = send_prepare_call(lw, send, &args);
+    if (uses_message_reference(lw, send->selector) && !is_direct)
+        return send_through_reference(lw, send, &call, &args);
+
+    IrValue target = args.list.items[0].value.scalar;
+    call.callee = is_direct ? method_direct_function(lw->module, send->method)
+                            : messenger(lw, send, send_variant(lw, send, call.signature), target);
+    /* objc_msgSend zeroes registers for nil, but not a result in memory. */
+    bool result_needs_zeroing =
+        !is_direct && signature_returns_in_memory(call.signature) && !send->is_result_unused;
+    bool may_be_nil = send_receiver_may_be_nil(lw, send);
+    bool checks_nil = may_be_nil && (result_needs_zeroing || send_consumes_arguments(lw, send));
+    IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
+    if (!is_direct)
+        args.list.items[1].value = rvalue_scalar(apple_selector(lw, send->selector));
+    RValue result = call_method(lw, send, &call, may_be_nil);
+    return if_nil ? nil_check_end(lw, if_nil, send, result) : result;
+}

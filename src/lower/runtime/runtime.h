@@ -1,0 +1,47 @@
+/* The interface between Objective-C's lowering and a runtime's ABI. lower/objc decides what is
+ * evaluated, retained and sent, and in which order; an ABI decides which symbols, tables and
+ * dispatch functions carry that out. */
+#ifndef LOWER_RUNTIME_RUNTIME_H
+#define LOWER_RUNTIME_RUNTIME_H
+
+#include "lower/call.h"
+
+/* A message whose receiver and arguments have been evaluated. */
+typedef struct {
+    IrValue receiver;
+    const ClassDecl *named_class; /* if the receiver is a class, known by name */
+    bool is_to_super;             /* the receiver is self, and the search starts above its class */
+    bool is_to_class;
+    const char *selector;
+    const MethodDecl *method; /* or NULL */
+    const CallArgs *args;     /* without the receiver and the selector */
+    const Type *result_type;
+    Slot result;
+    bool is_result_unused;
+} Send;
+
+typedef struct {
+    RValue (*send)(Lowering *lw, const Send *send);
+    IrValue (*selector)(Lowering *lw, const char *selector);
+    IrValue (*class_object)(Lowering *lw, const ClassDecl *interface);
+    IrValue (*protocol_object)(Lowering *lw, const ProtocolDecl *protocol, const Type *type);
+    /* In bytes, as a `long`. */
+    IrValue (*ivar_offset)(Lowering *lw, const IvarDecl *ivar);
+
+    /* A string literal that is not a CFString. */
+    IrValue (*string_object)(ModuleLowering *ml, const StringValue *string);
+    IrValue (*layout_string)(ModuleLowering *ml, const char *bytes, size_t length);
+    /* What a landing pad matches to catch objects of the type. */
+    IrValue (*exception_type)(ModuleLowering *ml, const Type *caught);
+    const char *personality;
+
+    /* `methods` are all that were emitted for the implementation, the generated ones too. */
+    void (*define_class)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
+    void (*define_category)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
+    void (*finish_module)(ModuleLowering *ml);
+} RuntimeAbi;
+
+/* Apple's non-fragile ABI. */
+const RuntimeAbi *apple_runtime_abi(void);
+
+#endif
