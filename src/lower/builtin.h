@@ -15,6 +15,7 @@ void atomic_store(Lowering *lw, RValue value, LValue target, bool is_initializat
 IrValue lower_atomic_update(Lowering *lw, const Expr *expr);
 
 RValue lower_complex(Lowering *lw, const Expr *expr);
+void lower_complex_ignored(Lowering *lw, const Expr *expr);
 RValue complex_load(Lowering *lw, LValue source);
 void complex_store(Lowering *lw, RValue value, LValue target);
 /* A scalar made from complex operands: a conversion, a comparison, __real, __imag, or a

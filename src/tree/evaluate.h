@@ -52,6 +52,9 @@ bool variable_evaluate(const VarDecl *variable, Constant *value);
  * or NULL. Zeros may be those of an enclosing object, and have its type. */
 const Expr *expr_find_aggregate(const Expr *aggregate, FoldMode mode);
 
+/* Whether a value of any type folds, in all of its parts. */
+bool expr_folds(const Expr *expr, FoldMode mode);
+
 /* These three fold with FOLD_DEFINED. The first takes only expressions of integer type. */
 bool expr_evaluate_integer(const Expr *expr, __int128 *value);
 bool expr_evaluate_condition(const Expr *expr, bool *value);

@@ -1,6 +1,7 @@
 /* Calls to the builtins that fold. */
 #include "tree/builtin_name.h"
 #include "tree/evaluate/evaluator.h"
+#include "tree/os_log.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -78,6 +79,12 @@ static bool fold_object_size(Evaluator *ev, const Expr *call, int unused, Consta
         return yield_integer(call->type, size, out);
     return expr_has_side_effects(argument(call, 0)) &&
            yield_integer(call->type, type & 2 ? 0 : -1, out);
+}
+
+static bool fold_log_size(Evaluator *ev, const Expr *call, int unused, Constant *out) {
+    (void)ev, (void)unused;
+    OsLogLayout layout;
+    return os_log_layout(call, 0, &layout) && yield_integer(call->type, layout.size, out);
 }
 
 /* GCC's numbers for the classes of types. */
@@ -338,6 +345,7 @@ static const FoldedBuiltin folded_builtins[] = {
     {"__builtin_classify_type", "", 1, fold_type_class, 0},
     {"__builtin_object_size", "", 2, fold_object_size, 0},
     {"__builtin_dynamic_object_size", "", 2, fold_object_size, 0},
+    {"__builtin_os_log_format_buffer_size", "", 1, fold_log_size, 0},
     {"__builtin___CFStringMakeConstantString", "", 1, fold_constant_string, 0},
     {"__builtin___NSStringMakeConstantString", "", 1, fold_constant_string, 0},
     {"__builtin_clz", INTEGER_SUFFIXES, 1, fold_bits, BITS_LEADING_ZEROS},

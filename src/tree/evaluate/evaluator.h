@@ -69,6 +69,8 @@ uint64_t base_size(const Expr *base);
 bool fold_read(Evaluator *ev, const Expr *source, Constant *out);
 bool fold_read_at(Evaluator *ev, ConstantAddress place, const Type *type, Constant *out);
 const Expr *find_aggregate(Evaluator *ev, const Expr *expr);
+/* Both ask it of every part. */
+bool value_is_constant(Evaluator *ev, const Expr *item);
 bool aggregate_is_constant(Evaluator *ev, const Expr *expr);
 
 /* --- builtin.c --- */

@@ -371,9 +371,13 @@ bool expr_evaluate_condition(const Expr *expr, bool *value) {
     return expr_evaluate(expr, FOLD_DEFINED, &result) && constant_truth(result, value);
 }
 
-bool expr_is_evaluatable(const Expr *expr) {
+bool expr_folds(const Expr *expr, FoldMode mode) {
     Constant result;
     if (expr->type->kind == TYPE_VECTOR || type_is_aggregate(expr->type))
-        return !expr->is_lvalue && fold_ignored(&(Evaluator){.mode = FOLD_DEFINED}, expr);
-    return expr_evaluate(expr, FOLD_DEFINED, &result);
+        return value_is_constant(&(Evaluator){.mode = mode}, expr);
+    return expr_evaluate(expr, mode, &result);
+}
+
+bool expr_is_evaluatable(const Expr *expr) {
+    return expr_folds(expr, FOLD_DEFINED);
 }

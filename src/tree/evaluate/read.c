@@ -233,7 +233,7 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
     }
 }
 
-static bool item_is_constant(Evaluator *ev, const Expr *item) {
+bool value_is_constant(Evaluator *ev, const Expr *item) {
     if (type_is_aggregate(item->type))
         return aggregate_is_constant(ev, item);
     Evaluator inner = *ev;
@@ -250,9 +250,9 @@ static bool item_is_constant(Evaluator *ev, const Expr *item) {
 bool aggregate_is_constant(Evaluator *ev, const Expr *expr) {
     const Expr *source = find_aggregate(ev, expr);
     if (!source || source->kind != EXPR_INIT_LIST)
-        return source && (source->kind != EXPR_CAST || item_is_constant(ev, source->cast.operand));
+        return source && (source->kind != EXPR_CAST || value_is_constant(ev, source->cast.operand));
     for (size_t i = 0; i < source->init_list.items.count; i++)
-        if (!item_is_constant(ev, source->init_list.items.items[i]))
+        if (!value_is_constant(ev, source->init_list.items.items[i]))
             return false;
     return true;
 }

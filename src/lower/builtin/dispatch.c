@@ -1,0 +1,120 @@
+/* Deciding what a call to a builtin becomes: a constant, instructions, or a library call. */
+#include "lower/builtin/internal.h"
+#include "lower/call.h"
+#include "lower/data.h"
+#include "lower/expr.h"
+#include "lower/symbol.h"
+#include "lower/types.h"
+#include "tree/evaluate.h"
+
+static const Builtin *const families[] = {
+    control_builtins, memory_builtins,  integer_builtins, math_builtins,
+    sync_builtins,    complex_builtins, os_log_builtins,
+};
+
+/* The functions whose __builtin_ twins only ever call them. Each name is followed by a space. */
+static const char plain_functions[] =
+    "abort bcmp calloc fprintf free fscanf index malloc memchr memcmp printf realloc rindex scanf "
+    "snprintf sprintf sscanf stpcpy stpncpy strcasecmp strcat strchr strcmp strcpy strcspn strdup "
+    "strlen strncasecmp strncat strncmp strncpy strndup strpbrk strrchr strspn strstr vfprintf "
+    "vfscanf vprintf vscanf vsnprintf vsprintf vsscanf "
+    "__fprintf_chk __memccpy_chk __mempcpy_chk __printf_chk __snprintf_chk __sprintf_chk "
+    "__stpcpy_chk __stpncpy_chk __strcat_chk __strcpy_chk __strlcat_chk __strlcpy_chk "
+    "__strncat_chk __strncpy_chk __vfprintf_chk __vprintf_chk __vsnprintf_chk __vsprintf_chk ";
+
+static const Builtin plain_builtin = {"__builtin_", plain_functions, builtin_call_library, NULL, 0};
+
+static const Builtin *find_builtin(const char *name) {
+    const char *library_name = builtin_library_name(name);
+    for (size_t i = 0; i < COUNT(families); i++)
+        for (const Builtin *row = families[i]; row->name; row++)
+            if (builtin_is_named(name, row->name, row->suffixes) ||
+                builtin_is_named(library_name, row->name, row->suffixes))
+                return row;
+    return builtin_is_named(name, plain_builtin.name, plain_functions) ? &plain_builtin : NULL;
+}
+
+bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, Slot slot,
+                   RValue *result) {
+    const char *name = callee->builtin;
+    if (!name)
+        return false;
+    bool is_library_function = !string_starts_with(name, "__builtin_") &&
+                               !string_starts_with(name, "__sync_") &&
+                               !string_starts_with(name, "__atomic_") &&
+                               !string_starts_with(name, "__c11_");
+    if (is_library_function && callee->attributes.asm_label)
+        return false;
+    if (type_is_integer(call->type) || type_is_floating(call->type)) {
+        *result = rvalue_scalar(constant_scalar(lw, call));
+        if (result->scalar.ref)
+            return true;
+    }
+    const Builtin *builtin = find_builtin(name);
+    if (!builtin && is_library_function)
+        return false;
+    if (!builtin)
+        refuse(lw->module, call->loc, "a call to '%s'", name);
+    *result = builtin->lower(&(BuiltinCall){lw, builtin, callee, call, call->call.args.items,
+                                            call->call.args.count, slot});
+    return true;
+}
+
+RValue builtin_call_library(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    const FunctionDecl *function = call->callee;
+    const char *name = builtin_library_name(function->builtin);
+    if (name != function->builtin) {
+        FunctionDecl *twin = arena_copy(lw->arena, function, sizeof *function);
+        twin->name = twin->symbol = name;
+        function = twin;
+    }
+    return lower_call_to(lw, call->expr, symbol_of_function(lw->module, function), call->slot);
+}
+
+RValue builtin_call_intrinsic(const BuiltinCall *call) {
+    IrValue *arguments = ARENA_ARRAY(call->lw->arena, IrValue, call->count);
+    for (size_t i = 0; i < call->count; i++)
+        arguments[i] = builtin_argument(call, i);
+    IrValue result = call_intrinsic(call->lw, call->builtin->intrinsic,
+                                    call->count ? arguments[0].type : NULL, arguments, call->count);
+    return type_is_void(call->expr->type) ? NO_RESULT : rvalue_scalar(result);
+}
+
+IrValue builtin_argument(const BuiltinCall *call, size_t index) {
+    return lower_scalar(call->lw, call->args[index]);
+}
+
+int64_t builtin_constant_argument(const BuiltinCall *call, size_t index) {
+    __int128 value = 0;
+    if (!expr_evaluate_integer(call->args[index], &value))
+        refuse(call->lw->module, call->args[index]->loc, "this argument of '%s'",
+               call->callee->name);
+    return (int64_t)value;
+}
+
+const IrType *builtin_result_type(const BuiltinCall *call) {
+    return lower_type(call->lw->module, call->expr->type);
+}
+
+IrValue call_intrinsic(Lowering *lw, const char *name, const IrType *overload,
+                       const IrValue *arguments, size_t count) {
+    IrCallee intrinsic = ir_intrinsic(lw->ir, name, &overload, overload ? 1 : 0);
+    return ir_call(lw->b, intrinsic, arguments, count, "");
+}
+
+IrBlock append_block(Lowering *lw, const char *name) {
+    IrBlock block = ir_new_block(lw->b, name);
+    LLVMAppendExistingBasicBlock(lw->b->function.pointer.ref, block);
+    return block;
+}
+
+IrValue bits_of(Lowering *lw, IrValue value) {
+    unsigned width = (unsigned)LLVMSizeOfTypeInBits(lw->ir->layout, value.type->llvm);
+    return ir_cast(lw->b, value.type->kind == IR_POINTER ? LLVMPtrToInt : LLVMBitCast, value,
+                   ir_integer(lw->ir, width), "");
+}
+
+IrValue value_from_bits(Lowering *lw, IrValue bits, const IrType *type) {
+    return ir_cast(lw->b, type->kind == IR_POINTER ? LLVMIntToPtr : LLVMBitCast, bits, type, "");
+}

@@ -1,0 +1,198 @@
+/* Counting and moving bits, and arithmetic that reports overflow. */
+#include "lower/access.h"
+#include "lower/builtin/internal.h"
+#include "lower/expr.h"
+
+static IrValue as_result(const BuiltinCall *call, IrValue count) {
+    return ir_int_cast(call->lw->b, count, builtin_result_type(call), false, "cast");
+}
+
+static IrValue count_zeros(Lowering *lw, const char *intrinsic, IrValue value,
+                           bool zero_is_poison) {
+    return call_intrinsic(lw, intrinsic, value.type,
+                          IR_VALUES(value, ir_const_int(lw->ir->i1, zero_is_poison)));
+}
+
+/* ARM's instruction gives the width for zero. The generic forms may name a result for it. */
+static RValue lower_zero_count(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    bool has_fallback = call->count > 1;
+    IrValue value = builtin_argument(call, 0);
+    IrValue count = as_result(call, count_zeros(lw, call->builtin->intrinsic, value,
+                                                has_fallback || target_is_x86(&lw->options->target)));
+    if (!has_fallback)
+        return rvalue_scalar(count);
+    IrValue is_zero = ir_test_null(lw->b, value, "iszero");
+    return rvalue_scalar(ir_select(lw->b, is_zero, builtin_argument(call, 1), count,
+                                   builtin_library_name(call->callee->builtin)));
+}
+
+static RValue lower_first_set(const BuiltinCall *call) {
+    IrBuilder *b = call->lw->b;
+    IrValue value = builtin_argument(call, 0);
+    IrValue position = ir_binary(b, LLVMAdd, IR_NO_FLAGS,
+                                 count_zeros(call->lw, "llvm.cttz", value, true),
+                                 ir_const_int(value.type, 1), "");
+    IrValue is_zero = ir_test_null(b, value, "iszero");
+    return rvalue_scalar(
+        as_result(call, ir_select(b, is_zero, ir_const_null(value.type), position, "ffs")));
+}
+
+static RValue lower_redundant_signs(const BuiltinCall *call) {
+    IrBuilder *b = call->lw->b;
+    IrValue value = builtin_argument(call, 0);
+    IrValue is_negative = ir_icmp(b, LLVMIntSLT, value, ir_const_null(value.type), "isneg");
+    IrValue inverse = ir_binary(b, LLVMXor, IR_NO_FLAGS, value, ir_const_ones(value.type), "not");
+    IrValue zeros =
+        count_zeros(call->lw, "llvm.ctlz", ir_select(b, is_negative, inverse, value, ""), false);
+    IrValue count = ir_binary(b, LLVMSub, IR_NUW, zeros, ir_const_int(value.type, 1), "");
+    return rvalue_scalar(ir_int_cast(b, count, builtin_result_type(call), true, "cast"));
+}
+
+static RValue lower_population(const BuiltinCall *call) {
+    return rvalue_scalar(as_result(call, builtin_call_intrinsic(call).scalar));
+}
+
+static RValue lower_parity(const BuiltinCall *call) {
+    IrValue count = builtin_call_intrinsic(call).scalar;
+    return rvalue_scalar(as_result(
+        call, ir_binary(call->lw->b, LLVMAnd, IR_NO_FLAGS, count, ir_const_int(count.type, 1), "")));
+}
+
+static RValue lower_rotation(const BuiltinCall *call) {
+    IrValue value = builtin_argument(call, 0);
+    IrValue distance = ir_int_cast(call->lw->b, builtin_argument(call, 1), value.type, false, "");
+    return rvalue_scalar(call_intrinsic(call->lw, call->builtin->intrinsic, value.type,
+                                        IR_VALUES(value, value, distance)));
+}
+
+static RValue lower_absolute(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    IrValue value = builtin_argument(call, 0);
+    return rvalue_scalar(call_intrinsic(
+        lw, "llvm.abs", value.type, IR_VALUES(value, ir_const_int(lw->ir->i1, !lw->options->wrapv))));
+}
+
+typedef struct {
+    IrValue value, overflowed;
+} Checked;
+
+typedef struct {
+    unsigned width;
+    bool is_signed;
+} IntegerRange;
+
+static IntegerRange range_of(const Type *type) {
+    return (IntegerRange){type_is_bool(type) ? 1 : (unsigned)type->size * 8, type_is_signed(type)};
+}
+
+/* The narrowest type that holds all three. */
+static IntegerRange common_range(const IntegerRange ranges[3]) {
+    IntegerRange common = {0, ranges[0].is_signed || ranges[1].is_signed || ranges[2].is_signed};
+    for (size_t i = 0; i < 3; i++) {
+        unsigned width = ranges[i].width + (common.is_signed && !ranges[i].is_signed);
+        common.width = width > common.width ? width : common.width;
+    }
+    return common;
+}
+
+static Checked compute_checked(Lowering *lw, const char *operation, bool is_signed, IrValue left,
+                               IrValue right) {
+    const char *name =
+        arena_printf(lw->arena, "llvm.%c%s.with.overflow", is_signed ? 's' : 'u', operation);
+    IrValue pair = call_intrinsic(lw, name, left.type, IR_VALUES(left, right));
+    IrValue overflowed = ir_extract_value(lw->b, pair, 1, "");
+    return (Checked){ir_extract_value(lw->b, pair, 0, ""), overflowed};
+}
+
+static IrValue either(Lowering *lw, IrValue a, IrValue b) {
+    return ir_binary(lw->b, LLVMOr, IR_NO_FLAGS, a, b, "");
+}
+
+static Checked compute_in_range(Lowering *lw, const char *operation, const IntegerRange ranges[3],
+                                IrValue left, IrValue right) {
+    IntegerRange common = common_range(ranges);
+    const IrType *wide = ir_integer(lw->ir, common.width);
+    left = ir_int_cast(lw->b, left, wide, ranges[0].is_signed, "");
+    right = ir_int_cast(lw->b, right, wide, ranges[1].is_signed, "");
+    Checked result = compute_checked(lw, operation, common.is_signed, left, right);
+    if (common.width == ranges[2].width)
+        return result;
+    IrValue narrow =
+        ir_int_cast(lw->b, result.value, ir_integer(lw->ir, ranges[2].width), false, "");
+    IrValue restored = ir_int_cast(lw->b, narrow, wide, ranges[2].is_signed, "");
+    IrValue is_cut = ir_icmp(lw->b, LLVMIntNE, result.value, restored, "");
+    return (Checked){narrow, either(lw, result.overflowed, is_cut)};
+}
+
+/* Products of mixed signedness take other routes, to avoid an extra bit. */
+static bool is_mixed_product(const char *operation, const IntegerRange ranges[3]) {
+    unsigned widest = ranges[0].width > ranges[1].width ? ranges[0].width : ranges[1].width;
+    if (!string_equal(operation, "mul"))
+        return false;
+    if (ranges[0].is_signed != ranges[1].is_signed)
+        return widest >= ranges[2].width;
+    return !ranges[0].is_signed && ranges[2].is_signed && ranges[0].width == ranges[1].width &&
+           widest == ranges[2].width;
+}
+
+static RValue lower_overflow(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    const Type *stored = call->args[2]->type->pointee;
+    const char *operation = call->builtin->intrinsic;
+    IntegerRange ranges[] = {range_of(call->args[0]->type), range_of(call->args[1]->type),
+                             range_of(stored)};
+    if (is_mixed_product(operation, ranges))
+        refuse(lw->module, call->expr->loc, "a checked product of mixed signedness");
+    IrValue left = builtin_argument(call, 0);
+    IrValue right = builtin_argument(call, 1);
+    Address target = lower_pointer(lw, call->args[2]);
+    Checked result = compute_in_range(lw, operation, ranges, left, right);
+    LLVMSetVolatile(ir_store(lw->b, scalar_to_memory(lw, result.value, stored), target),
+                    stored->qualifiers.is_volatile);
+    return rvalue_scalar(result.overflowed);
+}
+
+static RValue lower_carry(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    IrValue left = builtin_argument(call, 0);
+    IrValue right = builtin_argument(call, 1);
+    IrValue carry = builtin_argument(call, 2);
+    Address carry_out = lower_pointer(lw, call->args[3]);
+    Checked first = compute_checked(lw, call->builtin->intrinsic, false, left, right);
+    Checked second = compute_checked(lw, call->builtin->intrinsic, false, first.value, carry);
+    carry = either(lw, first.overflowed, second.overflowed);
+    ir_store(lw->b, ir_int_cast(lw->b, carry, left.type, false, ""), carry_out);
+    return rvalue_scalar(second.value);
+}
+
+#define OVERFLOW_SUFFIXES "_overflow l_overflow ll_overflow "
+#define CARRY_SUFFIXES "b s l ll "
+
+const Builtin integer_builtins[] = {
+    {"__builtin_clz", INTEGER_SUFFIXES, lower_zero_count, "llvm.ctlz", 0},
+    {"__builtin_ctz", INTEGER_SUFFIXES, lower_zero_count, "llvm.cttz", 0},
+    {"__builtin_ffs", INTEGER_SUFFIXES, lower_first_set, NULL, 0},
+    {"__builtin_clrsb", INTEGER_SUFFIXES, lower_redundant_signs, NULL, 0},
+    {"__builtin_popcount", INTEGER_SUFFIXES, lower_population, "llvm.ctpop", 0},
+    {"__builtin_parity", INTEGER_SUFFIXES, lower_parity, "llvm.ctpop", 0},
+    {"__builtin_bswap", WIDTH_SUFFIXES, builtin_call_intrinsic, "llvm.bswap", 0},
+    {"__builtin_bitreverse", WIDTH_SUFFIXES, builtin_call_intrinsic, "llvm.bitreverse", 0},
+    {"__builtin_rotateleft", WIDTH_SUFFIXES, lower_rotation, "llvm.fshl", 0},
+    {"__builtin_rotateright", WIDTH_SUFFIXES, lower_rotation, "llvm.fshr", 0},
+    {"abs", "", lower_absolute, NULL, 0},
+    {"labs", "", lower_absolute, NULL, 0},
+    {"llabs", "", lower_absolute, NULL, 0},
+    {"__builtin_add_overflow", "", lower_overflow, "add", 0},
+    {"__builtin_sub_overflow", "", lower_overflow, "sub", 0},
+    {"__builtin_mul_overflow", "", lower_overflow, "mul", 0},
+    {"__builtin_sadd", OVERFLOW_SUFFIXES, lower_overflow, "add", 0},
+    {"__builtin_uadd", OVERFLOW_SUFFIXES, lower_overflow, "add", 0},
+    {"__builtin_ssub", OVERFLOW_SUFFIXES, lower_overflow, "sub", 0},
+    {"__builtin_usub", OVERFLOW_SUFFIXES, lower_overflow, "sub", 0},
+    {"__builtin_smul", OVERFLOW_SUFFIXES, lower_overflow, "mul", 0},
+    {"__builtin_umul", OVERFLOW_SUFFIXES, lower_overflow, "mul", 0},
+    {"__builtin_addc", CARRY_SUFFIXES, lower_carry, "add", 0},
+    {"__builtin_subc", CARRY_SUFFIXES, lower_carry, "sub", 0},
+    {0},
+};

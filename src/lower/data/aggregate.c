@@ -1,0 +1,187 @@
+/* Constant arrays, structs and unions. Padding is spelled out as zeros and bit-fields as bytes, so
+ * a constant has its record's IR type only where the two happen to agree. */
+#include "lower/data/internal.h"
+#include "lower/types.h"
+
+/* From this many on, zeros at the end of an array, and the items before them, are grouped. */
+enum { LONG_RUN = 8 };
+
+typedef struct {
+    Ir *ir;
+    IrValueVec pieces;
+    uint64_t size; /* the bytes that the pieces cover */
+    unsigned alignment;
+    bool is_packed;
+} RecordImage;
+
+static void append_piece(RecordImage *image, IrValue piece) {
+    unsigned alignment = ir_alignment_of(image->ir, piece.type);
+    image->is_packed |= image->size % alignment != 0;
+    if (alignment > image->alignment)
+        image->alignment = alignment;
+    image->size += ir_size_of(image->ir, piece.type);
+    vec_push(image->ir->arena, &image->pieces, piece);
+}
+
+static void pad_to(RecordImage *image, uint64_t offset) {
+    if (offset <= image->size)
+        return;
+    Ir *ir = image->ir;
+    uint64_t gap = offset - image->size;
+    append_piece(image, ir_const_null(gap == 1 ? ir->i8 : ir_array(ir, ir->i8, gap)));
+}
+
+/* The first byte may be shared with the bit-field before. Every target is little-endian. */
+static bool append_bit_field(RecordImage *image, const FieldDecl *field, const Expr *item,
+                             FoldMode mode) {
+    Constant value = {0};
+    if (item && (!expr_evaluate(item, mode, &value) || value.kind != CONSTANT_INTEGER))
+        return false;
+    unsigned __int128 bits = (unsigned __int128)value.number.integer;
+    pad_to(image, field->offset / 8);
+    for (uint64_t at = field->offset, end = at + field->bit_width; at < end;) {
+        if (at / 8 == image->size)
+            append_piece(image, ir_const_null(image->ir->i8));
+        uint64_t room = 8 - (at % 8), taken = room < end - at ? room : end - at;
+        uint64_t byte = LLVMConstIntGetZExtValue(vec_last(&image->pieces).ref);
+        byte |= ((uint64_t)bits & ((1U << taken) - 1)) << (at % 8);
+        vec_last(&image->pieces) = ir_const_int(image->ir->i8, (int64_t)byte);
+        bits >>= taken;
+        at += taken;
+    }
+    return true;
+}
+
+static bool holds_nothing(const FieldDecl *field) {
+    if (field->is_bit_field)
+        return !field->bit_width;
+    if (field->type->kind != TYPE_RECORD)
+        return false;
+    FieldVec fields = field->type->record->fields;
+    for (size_t i = 0; i < fields.count; i++)
+        if (!holds_nothing(fields.items[i]))
+            return false;
+    return true;
+}
+
+/* Without an item, the field is zero. */
+static bool append_field(const ConstantContext *context, RecordImage *image, const FieldDecl *field,
+                         const Expr *item) {
+    if (holds_nothing(field))
+        return true;
+    if (field->is_bit_field)
+        return append_bit_field(image, field, item, context->mode);
+    bool is_flexible = item && field->type->kind == TYPE_INCOMPLETE_ARRAY;
+    IrValue value = item ? constant_in_memory(context, item, is_flexible ? item->type : field->type)
+                         : ir_const_null(lower_memory_type(context->ml, field->type));
+    if (!value.ref)
+        return false;
+    pad_to(image, field->offset / 8);
+    append_piece(image, value);
+    return true;
+}
+
+static bool has_layout(const IrType *type, const RecordImage *image) {
+    if (type->is_packed != image->is_packed || type->count != image->pieces.count)
+        return false;
+    for (size_t i = 0; i < type->count; i++)
+        if (type->members[i] != image->pieces.items[i].type)
+            return false;
+    return true;
+}
+
+static IrValue record_constant(const ConstantContext *context, const Type *type,
+                               const InitList *list) {
+    Ir *ir = context->ml->ir;
+    const RecordDecl *record = type->record;
+    RecordImage image = {.ir = ir, .alignment = 1};
+    size_t next = 0;
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        if (record->is_union ? field != list->union_field : field->is_bit_field && !*field->name)
+            continue;
+        const Expr *item = next < list->items.count ? list->items.items[next++] : NULL;
+        if (!append_field(context, &image, field, item))
+            return NO_VALUE;
+    }
+    pad_to(&image, record->size);
+    image.is_packed |= image.size % image.alignment != 0;
+
+    const IrType *natural = lower_memory_type(context->ml, type);
+    if (!image.pieces.count)
+        return ir_const_undef(natural);
+    if (has_layout(natural, &image))
+        return ir_const_struct(ir, natural, image.pieces.items, image.pieces.count);
+    return ir_const_literal_struct(ir, image.pieces.items, image.pieces.count, image.is_packed);
+}
+
+/* NULL if the items differ in type. */
+static const IrType *common_type(IrValueVec items) {
+    for (size_t i = 1; i < items.count; i++)
+        if (items.items[i].type != items.items[0].type)
+            return NULL;
+    return items.items[0].type;
+}
+
+/* Items of different types, or a long run of zeros, make a packed struct of an array. */
+static IrValue shape_array(Ir *ir, const IrType *natural, IrValueVec items) {
+    size_t significant = items.count;
+    while (significant && ir_is_null(items.items[significant - 1]))
+        significant--;
+    if (!significant)
+        return ir_const_null(natural);
+
+    uint64_t zeros = natural->count - significant;
+    const IrType *common = common_type(items);
+    if (zeros >= LONG_RUN) {
+        items.count = significant;
+        if (common && significant >= LONG_RUN) {
+            items.items[0] = ir_const_array(ir, common, items.items, significant);
+            items.count = 1;
+        }
+        vec_push(ir->arena, &items,
+                 ir_const_null(ir_array(ir, common ? common : natural->element, zeros)));
+        return ir_const_literal_struct(ir, items.items, items.count, true);
+    }
+    while (items.count < natural->count)
+        vec_push(ir->arena, &items, ir_const_null(natural->element));
+    common = common_type(items);
+    return common ? ir_const_array(ir, common, items.items, items.count)
+                  : ir_const_literal_struct(ir, items.items, items.count, true);
+}
+
+static IrValue array_constant(const ConstantContext *context, const Type *type,
+                              const InitList *list) {
+    const IrType *natural = lower_memory_type(context->ml, type);
+    IrValueVec items = {0};
+    for (size_t i = 0; i < list->items.count && i < natural->count; i++) {
+        vec_push(context->ml->arena, &items,
+                 constant_in_memory(context, list->items.items[i], type->element));
+        if (!vec_last(&items).ref)
+            return NO_VALUE;
+    }
+    return shape_array(context->ml->ir, natural, items);
+}
+
+static IrValue union_from_member(const ConstantContext *context, const Type *type, Expr *member) {
+    InitList list = {.items = {.items = &member, .count = 1}};
+    FieldVec fields = type->record->fields;
+    for (size_t i = 0; i < fields.count && !list.union_field; i++)
+        if (type_same(fields.items[i]->type, member->type))
+            list.union_field = fields.items[i];
+    return record_constant(context, type, &list);
+}
+
+IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type) {
+    const Expr *source = expr_find_aggregate(expr, context->mode);
+    if (!source)
+        return NO_VALUE;
+    switch (source->kind) {
+    case EXPR_ZERO: return ir_const_null(lower_memory_type(context->ml, type));
+    case EXPR_CAST: return union_from_member(context, type, source->cast.operand);
+    case EXPR_INIT_LIST:
+        return (type->kind == TYPE_RECORD ? record_constant : array_constant)(context, type,
+                                                                              &source->init_list);
+    default: return constant_characters(context->ml, source, type);
+    }
+}

@@ -1,0 +1,44 @@
+/* What the files of lower/data share. */
+#ifndef LOWER_DATA_INTERNAL_H
+#define LOWER_DATA_INTERNAL_H
+
+#include "lower/data.h"
+#include "tree/evaluate.h"
+
+typedef struct DataCache {
+    Map variables;         /* VarDecl -> its StaticVariable */
+    Map strings;           /* the constant array -> the global that holds it */
+    Map compound_literals; /* Expr -> Address */
+    Map local_images;      /* VarDecl -> the Address that its initial value is copied from */
+    VEC(const VarDecl *) tentative;
+} DataCache;
+
+/* Where a constant is being made, and by which rules it folds. */
+typedef struct {
+    ModuleLowering *ml;
+    Lowering *lw; /* NULL outside functions */
+    FoldMode mode;
+} ConstantContext;
+
+DataCache *data_cache(ModuleLowering *ml);
+
+/* --- variable.c --- */
+
+/* Whether the unit has been read as far as the variable's initialiser. */
+bool data_initializer_is_known(ModuleLowering *ml, const VarDecl *variable);
+/* A function's symbol or a method's selector; NULL for a block. */
+const char *data_owner_name(ModuleLowering *ml, CodeOwner owner);
+/* A new global that holds the value, and that other modules cannot see. */
+Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, unsigned alignment);
+
+/* --- string.c --- */
+
+/* The characters of a string or @encode, cut or padded to the length of the array type. */
+IrValue constant_characters(ModuleLowering *ml, const Expr *literal, const Type *array);
+
+/* --- scalar.c and aggregate.c. Each gives the form in memory, or NO_VALUE. --- */
+
+IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, const Type *type);
+IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type);
+
+#endif

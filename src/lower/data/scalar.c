@@ -1,0 +1,162 @@
+/* Folded numbers, vectors and addresses as IR constants. */
+#include "lower/block.h"
+#include "lower/data/internal.h"
+#include "lower/objc.h"
+#include "lower/stmt.h"
+#include "lower/symbol.h"
+#include "lower/types.h"
+
+#include <float.h>
+#include <math.h>
+
+static IrValue wide_integer(const IrType *type, __int128 value) {
+    if (type->count <= 64)
+        return ir_const_int(type, (int64_t)value);
+    uint64_t words[] = {(uint64_t)value, (uint64_t)(value >> 64)};
+    return (IrValue){LLVMConstIntOfArbitraryPrecision(type->llvm, COUNT(words), words), type};
+}
+
+static IrValue number_constant(ModuleLowering *ml, const IrType *type, Number number) {
+    if (type->kind == IR_INTEGER)
+        return wide_integer(type, number.integer);
+    if (isnan(number.real) || number.real == (double)number.real)
+        return ir_const_real(type, (double)number.real);
+    const char *text = arena_printf(ml->arena, "%La", number.real);
+    return (IrValue){LLVMConstRealOfString(type->llvm, text), type};
+}
+
+static IrValue base_address(const ConstantContext *context, const Expr *base) {
+    ModuleLowering *ml = context->ml;
+    switch (base->kind) {
+    case EXPR_VARIABLE: return data_address_of(ml, base->variable.decl).pointer;
+    case EXPR_FUNCTION: return symbol_of_function(ml, base->function);
+    case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
+    case EXPR_BLOCK: return block_global(ml, base);
+    case EXPR_OBJC_STRING:
+    case EXPR_BOXED: return objc_constant_string(ml, base);
+    case EXPR_CALL: return objc_cf_string(ml, &expr_skip_casts(base->call.args.items[0])->string);
+    case EXPR_LABEL_ADDRESS:
+        if (!context->lw)
+            refuse(ml, base->loc, "a label's address outside its function");
+        return lower_label_address(context->lw, base->label);
+    default: return data_string_literal(ml, NULL, base).pointer;
+    }
+}
+
+static IrValue address_constant(const ConstantContext *context, ConstantAddress address,
+                                const IrType *type) {
+    Ir *ir = context->ml->ir;
+    if (!address.base) {
+        LLVMValueRef number = ir_const_int(ir->intptr, address.offset).ref;
+        return (IrValue){LLVMConstIntToPtr(number, type->llvm), type};
+    }
+    IrValue pointer = base_address(context, address.base);
+    if (address.offset) {
+        LLVMValueRef offset = ir_const_int(ir->i64, address.offset).ref;
+        IrValue bytes = ir_const_cast(pointer, ir->ptr);
+        pointer = (IrValue){LLVMConstGEP2(ir->i8->llvm, bytes.ref, &offset, 1), ir->ptr};
+        ir_note(ir, pointer, ir->i8, &bytes, 1);
+    }
+    if (type->kind == IR_POINTER)
+        return ir_const_cast(pointer, type);
+    return (IrValue){LLVMConstPtrToInt(pointer.ref, type->llvm), type};
+}
+
+static IrValue label_difference(const ConstantContext *context, Constant value,
+                                const IrType *type) {
+    const IrType *intptr = context->ml->ir->intptr;
+    IrValue left = address_constant(context, value.address, intptr);
+    IrValue right =
+        address_constant(context, (ConstantAddress){.base = value.subtracted_label}, intptr);
+    return (IrValue){LLVMConstTruncOrBitCast(LLVMConstSub(left.ref, right.ref), type->llvm), type};
+}
+
+static bool long_double_is_the_hosts(const Target *target) {
+    return LDBL_MANT_DIG == (target->long_double == LONG_DOUBLE_X87 ? 64 : 113);
+}
+
+static IrValue folded_constant(const ConstantContext *context, Constant value, const IrType *type) {
+    ModuleLowering *ml = context->ml;
+    if (value.used_long_double && !long_double_is_the_hosts(&ml->options->target))
+        refuse(ml, NO_LOC, "constant arithmetic in this target's long double");
+    switch (value.kind) {
+    case CONSTANT_ADDRESS: return address_constant(context, value.address, type);
+    case CONSTANT_LABEL_DIFFERENCE: return label_difference(context, value, type);
+    case CONSTANT_COMPLEX:
+        return ir_const_struct(ml->ir, type,
+                               IR_VALUES(number_constant(ml, type->members[0], value.number),
+                                         number_constant(ml, type->members[0], value.imaginary)));
+    default: return number_constant(ml, type, value.number);
+    }
+}
+
+static IrValue vector_constant(const ConstantContext *context, const Expr *expr,
+                               const IrType *type) {
+    IrValue *lanes = ARENA_ARRAY(context->ml->arena, IrValue, type->count);
+    for (uint64_t i = 0; i < type->count; i++) {
+        Constant lane;
+        if (!expr_evaluate_lane(expr, i, context->mode, &lane))
+            return NO_VALUE;
+        lanes[i] = folded_constant(context, lane, type->element);
+    }
+    return ir_const_vector(context->ml->ir, lanes, type->count);
+}
+
+static IrValue constant_at(const ConstantContext *context, const Expr *expr, const IrType *type) {
+    Constant value;
+    if (type->kind == IR_VECTOR)
+        return vector_constant(context, expr, type);
+    if (expr->kind == EXPR_FLOAT)
+        return constant_of_literal(context->ml, expr);
+    if (!expr_evaluate(expr, context->mode, &value))
+        return NO_VALUE;
+    return folded_constant(context, value, type);
+}
+
+IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, const Type *type) {
+    ModuleLowering *ml = context->ml;
+    if (expr->kind == EXPR_ZERO)
+        return ir_const_null(lower_memory_type(ml, type));
+    if (type->kind == TYPE_ATOMIC) {
+        if (type->size != type->element->size)
+            refuse(ml, expr->loc, "an initialiser of a padded _Atomic type");
+        const Expr *value = expr_is_cast(expr, CAST_TO_ATOMIC) ? expr->cast.operand : expr;
+        return constant_in_memory(context, value, type->element);
+    }
+    if (type_is_aggregate(type))
+        return constant_aggregate(context, expr, type);
+    return constant_at(context, expr, lower_memory_type(ml, type));
+}
+
+IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init, const Type *type) {
+    return constant_in_memory(&(ConstantContext){ml, lw, FOLD_ANY}, init, type);
+}
+
+IrValue constant_scalar(Lowering *lw, const Expr *expr) {
+    if (type_is_aggregate(expr->type) || type_is_void(expr->type) ||
+        !expr_folds(expr, FOLD_ANY))
+        return NO_VALUE;
+    ConstantContext context = {lw->module, lw, FOLD_ANY};
+    return constant_at(&context, expr, lower_type(lw->module, expr->type));
+}
+
+IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
+    if (!variable->type->qualifiers.is_const || !variable->init ||
+        !data_initializer_is_known(lw->module, variable))
+        return NO_VALUE;
+    Expr reference = {EXPR_VARIABLE, variable->type, variable->loc, .is_lvalue = true,
+                      .variable.decl = (VarDecl *)variable};
+    Expr load = {EXPR_CAST, variable->type, variable->loc, .cast = {CAST_LOAD, &reference}};
+    return constant_scalar(lw, &load);
+}
+
+IrValue constant_of_literal(ModuleLowering *ml, const Expr *literal) {
+    const IrType *type = lower_type(ml, literal->type);
+    if (literal->kind == EXPR_INTEGER)
+        return wide_integer(type, type_is_signed(literal->type)
+                                      ? (__int128)(int64_t)literal->integer
+                                      : (__int128)literal->integer);
+    if (literal->floating.text)
+        return (IrValue){LLVMConstRealOfString(type->llvm, literal->floating.text), type};
+    return ir_const_real(type, literal->floating.value);
+}

@@ -1,0 +1,78 @@
+/* String literals of every width, __func__ and @encode. Equal strings share one global. */
+#include "lower/data/internal.h"
+#include "lower/types.h"
+#include "tree/encoding.h"
+
+#include <string.h>
+
+static StringValue narrow_string(const char *text) {
+    return (StringValue){.bytes = text, .length = strlen(text), .unit_size = 1};
+}
+
+static StringValue value_of(ModuleLowering *ml, const Expr *literal) {
+    if (literal->kind != EXPR_ENCODE)
+        return literal->string;
+    return narrow_string(encoding_of_type(ml->arena, ml->options, literal->encoded));
+}
+
+static IrValue array_of_units(ModuleLowering *ml, StringValue string, uint64_t count) {
+    char *bytes = arena_alloc(ml->arena, count * string.unit_size);
+    size_t kept = string.length < count ? string.length : count;
+    if (kept)
+        memcpy(bytes, string.bytes, kept * string.unit_size);
+    const IrType *unit = ir_integer(ml->ir, string.unit_size * 8);
+    return (IrValue){LLVMConstDataArray(unit->llvm, bytes, count * string.unit_size),
+                     ir_array(ml->ir, unit, count)};
+}
+
+IrValue constant_characters(ModuleLowering *ml, const Expr *literal, const Type *array) {
+    return array_of_units(ml, value_of(ml, literal),
+                          array->kind == TYPE_ARRAY ? array->count : literal->type->count);
+}
+
+static Address string_global(ModuleLowering *ml, StringValue string, const char *name) {
+    IrValue value = array_of_units(ml, string, string.length + 1);
+    Map *strings = &data_cache(ml)->strings;
+    LLVMValueRef known = map_get_pointer(strings, value.ref);
+    if (known)
+        return (Address){{known, ir_pointer_to(ml->ir, value.type)}, value.type, string.unit_size};
+
+    Address address = data_add_constant(ml, name, value, string.unit_size);
+    if (ml->options->writable_strings) {
+        LLVMSetGlobalConstant(address.pointer.ref, false);
+        LLVMSetUnnamedAddress(address.pointer.ref, LLVMNoUnnamedAddr);
+    } else {
+        map_put_pointer(ml->arena, strings, value.ref, address.pointer.ref);
+    }
+    return address;
+}
+
+Address data_c_string(ModuleLowering *ml, const char *string) {
+    return string_global(ml, narrow_string(string), ".str");
+}
+
+/* The "_2" that ends "__f_block_invoke_2", or nothing. */
+static const char *block_ordinal(const char *symbol) {
+    const char *last = strrchr(symbol, '_');
+    return last && last[1] >= '0' && last[1] <= '9' ? last : "";
+}
+
+/* The parser does not know a block's symbol, so its __func__ is completed here. */
+static Address predefined_name(const Lowering *lw, StringValue string) {
+    const char *symbol = ir_name_of(lw->b->function.pointer.ref);
+    symbol += *symbol == '\01';
+    const char *name = arena_printf(lw->arena, "%s.%s", string.identifier, symbol);
+    if (lw->block)
+        string = narrow_string(string.length ? arena_printf(lw->arena, "%.*s%s", (int)string.length,
+                                                            string.bytes, block_ordinal(symbol))
+                                             : symbol);
+    return string_global(lw->module, string, name);
+}
+
+Address data_string_literal(ModuleLowering *ml, const Lowering *lw, const Expr *literal) {
+    if (literal->kind != EXPR_ENCODE && string_ends_with(ml->options->target.triple, "msvc"))
+        refuse(ml, literal->loc, "a string literal under Microsoft's mangling");
+    if (literal->kind == EXPR_PREDEFINED && lw)
+        return predefined_name(lw, literal->string);
+    return string_global(ml, value_of(ml, literal), ".str");
+}

@@ -1,0 +1,287 @@
+/* Variables with static storage: their symbols, and when they are defined. */
+#include "lower/block.h"
+#include "lower/data/internal.h"
+#include "lower/expr.h"
+#include "lower/symbol.h"
+#include "lower/types.h"
+
+typedef enum {
+    DEFINITION_NOT_REACHED,
+    DEFINITION_AWAITS_USE,
+    DEFINITION_SCHEDULED,
+    DEFINITION_EMITTED,
+} DefinitionProgress;
+
+typedef struct {
+    LLVMValueRef symbol; /* NULL until it is first needed */
+    DefinitionProgress progress;
+} StaticVariable;
+
+DataCache *data_cache(ModuleLowering *ml) {
+    if (!ml->data)
+        ml->data = ARENA_NEW(ml->arena, DataCache);
+    return ml->data;
+}
+
+static StaticVariable *state_of(ModuleLowering *ml, const VarDecl *variable) {
+    Map *variables = &data_cache(ml)->variables;
+    StaticVariable *state = map_get_pointer(variables, variable);
+    if (!state) {
+        state = ARENA_NEW(ml->arena, StaticVariable);
+        map_put_pointer(ml->arena, variables, variable, state);
+    }
+    return state;
+}
+
+bool data_initializer_is_known(ModuleLowering *ml, const VarDecl *variable) {
+    return variable->storage != STORAGE_GLOBAL ||
+           state_of(ml, variable)->progress != DEFINITION_NOT_REACHED;
+}
+
+static bool has(const VarDecl *variable, Attribute attribute) {
+    return attribute_has(&variable->attributes, attribute);
+}
+
+/* \01 keeps the target from prefixing a name that the source gave in full. */
+static const char *labelled_name(ModuleLowering *ml, const Attributes *attributes,
+                                 const char *name) {
+    if (!attributes->asm_label)
+        return name;
+    return arena_printf(ml->arena, "%s%s", target_is_darwin(&ml->options->target) ? "\01" : "",
+                        attributes->asm_label);
+}
+
+const char *data_owner_name(ModuleLowering *ml, CodeOwner owner) {
+    if (owner.function)
+        return labelled_name(ml, &owner.function->attributes, owner.function->symbol);
+    return owner.method ? owner.method->selector : NULL;
+}
+
+static const char *symbol_name(ModuleLowering *ml, const VarDecl *variable) {
+    if (variable->storage == STORAGE_GLOBAL || variable->attributes.asm_label)
+        return labelled_name(ml, &variable->attributes, variable->name);
+    const char *owner = variable->owner.block ? block_name_in_constant(ml, variable->owner.block)
+                                              : data_owner_name(ml, variable->owner);
+    return arena_printf(ml->arena, "%s.%s", owner, variable->name);
+}
+
+static const IrType *storage_type(ModuleLowering *ml, const VarDecl *variable) {
+    return type_is_void(variable->type) ? ml->ir->i8 : lower_memory_type(ml, variable->type);
+}
+
+static unsigned storage_alignment(const VarDecl *variable) {
+    return variable->align ? variable->align : 1;
+}
+
+/* -fvisibility applies only to what is defined here. */
+static LLVMVisibility visibility_of(const ModuleLowering *ml, const VarDecl *variable,
+                                    bool is_definition) {
+    static const LLVMVisibility by_option[] = {
+        [VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
+        [VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
+        [VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
+    };
+    if (variable->linkage != LINKAGE_EXTERNAL)
+        return LLVMDefaultVisibility;
+    switch (variable->attributes.visibility) {
+    case DECLARED_VISIBILITY_DEFAULT: return LLVMDefaultVisibility;
+    case DECLARED_VISIBILITY_HIDDEN: return LLVMHiddenVisibility;
+    case DECLARED_VISIBILITY_PROTECTED: return LLVMProtectedVisibility;
+    default: return is_definition ? by_option[ml->options->visibility] : LLVMDefaultVisibility;
+    }
+}
+
+static bool is_common(const ModuleLowering *ml, const VarDecl *variable) {
+    return variable->definition == DEFINITION_TENTATIVE &&
+           (ml->options->common || has(variable, ATTR_COMMON)) && !has(variable, ATTR_NOCOMMON) &&
+           !variable->attributes.section && !variable->is_thread_local &&
+           !has(variable, ATTR_WEAK_IMPORT);
+}
+
+static LLVMLinkage linkage_of(const ModuleLowering *ml, const VarDecl *variable,
+                              bool is_definition) {
+    if (!is_definition)
+        return has(variable, ATTR_WEAK) || has(variable, ATTR_WEAK_IMPORT) ? LLVMExternalWeakLinkage
+                                                                           : LLVMExternalLinkage;
+    if (variable->linkage != LINKAGE_EXTERNAL)
+        return LLVMInternalLinkage;
+    if (has(variable, ATTR_WEAK))
+        return LLVMWeakAnyLinkage;
+    return is_common(ml, variable) ? LLVMCommonLinkage : LLVMExternalLinkage;
+}
+
+static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMValueRef symbol,
+                            bool is_definition) {
+    const Attributes *attributes = &variable->attributes;
+    if (attributes->unsupported || attributes->alias)
+        refuse(ml, variable->loc, "a variable with the attribute '%s'",
+               attributes->alias ? "alias" : attributes->unsupported);
+    LLVMLinkage linkage = linkage_of(ml, variable, is_definition);
+    LLVMSetLinkage(symbol, linkage);
+    LLVMSetVisibility(symbol, visibility_of(ml, variable, is_definition));
+    LLVMSetGlobalConstant(symbol,
+                          variable->type->qualifiers.is_const && linkage != LLVMCommonLinkage);
+    LLVMSetThreadLocal(symbol, variable->is_thread_local);
+    LLVMSetAlignment(symbol, storage_alignment(variable));
+    if (attributes->section)
+        LLVMSetSection(symbol, attributes->section);
+    if (has(variable, is_definition ? ATTR_DLLEXPORT : ATTR_DLLIMPORT))
+        LLVMSetDLLStorageClass(symbol, is_definition ? LLVMDLLExportStorageClass
+                                                     : LLVMDLLImportStorageClass);
+    symbol_settle_locality(ml, symbol);
+}
+
+/* A constant's type spells out padding and trailing zeros, so it may not be the variable's. */
+static void set_initializer(ModuleLowering *ml, LLVMValueRef symbol, IrValue value) {
+    LLVMSetInitializer(symbol, value.ref);
+    ir_note(ml->ir, (IrValue){symbol, ir_pointer_to(ml->ir, value.type)}, value.type, NULL, 0);
+}
+
+Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, unsigned alignment) {
+    IrValue global = ir_add_global(ml->ir, name, value.type);
+    LLVMSetInitializer(global.ref, value.ref);
+    LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
+    LLVMSetGlobalConstant(global.ref, true);
+    LLVMSetUnnamedAddress(global.ref, LLVMGlobalUnnamedAddr);
+    LLVMSetAlignment(global.ref, alignment);
+    return (Address){global, value.type, alignment};
+}
+
+static IrValue initial_value(ModuleLowering *ml, Lowering *lw, const VarDecl *variable) {
+    if (!variable->init)
+        return ir_const_null(storage_type(ml, variable));
+    ConstantContext context = {ml, lw, FOLD_INITIALIZER};
+    IrValue value = constant_in_memory(&context, variable->init, variable->type);
+    if (!value.ref)
+        refuse(ml, variable->init->loc, "this static initialiser");
+    return value;
+}
+
+static void keep_if_asked(ModuleLowering *ml, const VarDecl *variable, LLVMValueRef symbol) {
+    if (has(variable, ATTR_RETAIN))
+        symbol_mark_used(ml, symbol);
+    if (!has(variable, ATTR_USED))
+        return;
+    if (ml->options->target.object_format == OBJECT_ELF)
+        symbol_mark_compiler_used(ml, symbol);
+    else
+        symbol_mark_used(ml, symbol);
+}
+
+/* A definition takes over its declaration's symbol or, at another type, replaces it. */
+static LLVMValueRef define_symbol(ModuleLowering *ml, const VarDecl *variable, IrValue value) {
+    const char *name = symbol_name(ml, variable);
+    LLVMValueRef declared = LLVMGetNamedGlobal(ml->ir->module, name);
+    bool is_replaced = declared && declared == state_of(ml, variable)->symbol &&
+                       LLVMGlobalGetValueType(declared) != value.type->llvm &&
+                       !ml->ir->typed_pointers;
+    if (is_replaced)
+        ir_set_name(declared, "");
+    LLVMValueRef symbol =
+        declared && !is_replaced ? declared : ir_add_global(ml->ir, name, value.type).ref;
+    set_initializer(ml, symbol, value);
+    if (is_replaced) {
+        LLVMReplaceAllUsesWith(declared, symbol);
+        LLVMDeleteGlobal(declared);
+    }
+    return symbol;
+}
+
+static void emit_global(ModuleLowering *ml, const void *subject) {
+    const VarDecl *variable = subject;
+    StaticVariable *state = state_of(ml, variable);
+    if (state->progress == DEFINITION_EMITTED)
+        return;
+    state->progress = DEFINITION_EMITTED;
+    ml->loc = variable->loc;
+    if (variable->init)
+        block_name_after_global(ml, variable);
+    state->symbol = define_symbol(ml, variable, initial_value(ml, NULL, variable));
+    describe_symbol(ml, variable, state->symbol, true);
+    keep_if_asked(ml, variable, state->symbol);
+}
+
+static void schedule(ModuleLowering *ml, const VarDecl *variable) {
+    state_of(ml, variable)->progress = DEFINITION_SCHEDULED;
+    symbol_defer(ml, emit_global, variable);
+}
+
+static LLVMValueRef declare(ModuleLowering *ml, const VarDecl *variable) {
+    const char *name = symbol_name(ml, variable);
+    bool is_global = variable->storage == STORAGE_GLOBAL;
+    LLVMValueRef symbol = is_global ? ir_find_symbol(ml->ir, name).ref : NULL;
+    if (symbol)
+        return symbol;
+    const IrType *type = storage_type(ml, variable);
+    symbol = ir_add_global(ml->ir, name, type).ref;
+    if (!is_global)
+        LLVMSetInitializer(symbol, ir_const_null(type).ref);
+    describe_symbol(ml, variable, symbol, !is_global);
+    return symbol;
+}
+
+Address data_address_of(ModuleLowering *ml, const VarDecl *variable) {
+    StaticVariable *state = state_of(ml, variable);
+    if (!state->symbol)
+        state->symbol = declare(ml, variable);
+    if (state->progress == DEFINITION_AWAITS_USE)
+        schedule(ml, variable);
+    const IrType *type = storage_type(ml, variable);
+    return (Address){
+        {state->symbol, ir_pointer_to(ml->ir, type)}, type, storage_alignment(variable)};
+}
+
+static bool must_be_emitted(const VarDecl *variable) {
+    return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED);
+}
+
+void data_define_global(ModuleLowering *ml, const VarDecl *variable) {
+    StaticVariable *state = state_of(ml, variable);
+    if (variable->definition == DEFINITION_TENTATIVE)
+        vec_push(ml->arena, &data_cache(ml)->tentative, variable);
+    else if (must_be_emitted(variable))
+        emit_global(ml, variable);
+    else if (state->symbol)
+        schedule(ml, variable);
+    else
+        state->progress = DEFINITION_AWAITS_USE;
+}
+
+void data_finish_module(ModuleLowering *ml) {
+    DataCache *cache = data_cache(ml);
+    for (size_t i = 0; i < cache->tentative.count; i++) {
+        const VarDecl *variable = cache->tentative.items[i];
+        StaticVariable *state = state_of(ml, variable);
+        if (must_be_emitted(variable) || state->symbol)
+            emit_global(ml, variable);
+        else
+            state->progress = DEFINITION_AWAITS_USE;
+    }
+}
+
+void data_define_static_local(Lowering *lw, const VarDecl *variable) {
+    ModuleLowering *ml = lw->module;
+    LLVMValueRef symbol = data_address_of(ml, variable).pointer.ref;
+    if (type_is_variably_modified(variable->type))
+        lower_vla_bounds(lw, variable->type);
+    set_initializer(ml, symbol, initial_value(ml, lw, variable));
+    keep_if_asked(ml, variable, symbol);
+}
+
+Address data_compound_literal(ModuleLowering *ml, const Expr *literal) {
+    Map *literals = &data_cache(ml)->compound_literals;
+    const Address *known = map_get_pointer(literals, literal);
+    if (known)
+        return *known;
+    const Type *type = literal->type;
+    ConstantContext context = {ml, NULL, FOLD_INITIALIZER};
+    IrValue value = constant_in_memory(&context, literal->compound_literal.init, type);
+    if (!value.ref)
+        refuse(ml, literal->loc, "this compound literal at file scope");
+    Address address = data_add_constant(ml, ".compoundliteral", value, type->align);
+    LLVMSetLinkage(address.pointer.ref, LLVMInternalLinkage);
+    LLVMSetUnnamedAddress(address.pointer.ref, LLVMNoUnnamedAddr);
+    LLVMSetGlobalConstant(address.pointer.ref, type->qualifiers.is_const);
+    map_put_pointer(ml->arena, literals, literal, arena_copy(ml->arena, &address, sizeof address));
+    return address;
+}
