@@ -66,9 +66,9 @@ IrValue atomic_recompute(Lowering *lw, LLVMAtomicRMWBinOp op, IrValue old, IrVal
 IrValue atomic_exchange_if_equal(Lowering *lw, AtomicAccess access, Exchange exchange) {
     const IrType *type = exchange.expected.type;
     IrValue pointer = ir_address_as(lw->b, access.address, type).pointer;
-    LLVMValueRef pair =
-        LLVMBuildAtomicCmpXchg(lw->b->llvm, pointer.ref, exchange.expected.ref,
-                               exchange.desired.ref, access.ordering, exchange.failure_ordering, false);
+    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(lw->b->llvm, pointer.ref, exchange.expected.ref,
+                                               exchange.desired.ref, access.ordering,
+                                               exchange.failure_ordering, false);
     LLVMSetWeak(pair, exchange.is_weak);
     return ir_adopt(lw->b, finish_access(pair, access),
                     ir_struct(lw->ir, IR_TYPES(type, lw->ir->i1), false),

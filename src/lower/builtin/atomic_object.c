@@ -55,7 +55,8 @@ static void store_plainly(Lowering *lw, RValue value, LValue target) {
     else if (value.kind == RVALUE_COMPLEX)
         complex_store(lw, value, target);
     else
-        copy_aggregate(lw, target, lvalue_at(lw, value.address, type), type, qualifiers.is_volatile);
+        copy_aggregate(lw, target, lvalue_at(lw, value.address, type), type,
+                       qualifiers.is_volatile);
 }
 
 void atomic_store(Lowering *lw, RValue value, LValue target, bool is_initialization) {
@@ -117,8 +118,8 @@ static IrValue step_pointer(Lowering *lw, LValue object, int step, bool yields_n
                        : step > 0                 ? IR_GEP_INBOUNDS_NUW
                                                   : IR_GEP_INBOUNDS;
     const IrType *element = pointee->size ? lower_memory_type(lw->module, pointee) : lw->ir->i8;
-    IrValue next =
-        ir_gep(lw->b, flags, element, seen, IR_VALUES(ir_const_int(lw->ir->i32, step)), "incdec.ptr");
+    IrValue next = ir_gep(lw->b, flags, element, seen, IR_VALUES(ir_const_int(lw->ir->i32, step)),
+                          "incdec.ptr");
     end_retry(lw, object, seen, next);
     return yields_new ? next : first;
 }
@@ -136,8 +137,9 @@ static IrValue lower_step(Lowering *lw, const Expr *expr) {
         refuse(lw->module, expr->loc, "++ or -- on this _Atomic type");
     const IrType *number = lower_type(lw->module, type);
     IrValue one = is_real ? ir_const_real(number, 1) : ir_const_int(number, 1);
-    LLVMAtomicRMWBinOp change = is_increment ? (is_real ? LLVMAtomicRMWBinOpFAdd : LLVMAtomicRMWBinOpAdd)
-                                             : (is_real ? LLVMAtomicRMWBinOpFSub : LLVMAtomicRMWBinOpSub);
+    LLVMAtomicRMWBinOp change = is_increment
+                                    ? (is_real ? LLVMAtomicRMWBinOpFAdd : LLVMAtomicRMWBinOpAdd)
+                                    : (is_real ? LLVMAtomicRMWBinOpFSub : LLVMAtomicRMWBinOpSub);
     IrValue old = atomic_modify(lw, (AtomicAccess){object.address, SEQUENTIAL, false}, change, one);
     return yields_new ? atomic_recompute(lw, change, old, one) : old;
 }

@@ -6,7 +6,16 @@
 
 #include <string.h>
 
-typedef enum { INITIALIZE, LOAD, STORE, MODIFY, MODIFY_THEN_READ, COMPARE, TEST_AND_SET, CLEAR } Action;
+typedef enum {
+    INITIALIZE,
+    LOAD,
+    STORE,
+    MODIFY,
+    MODIFY_THEN_READ,
+    COMPARE,
+    TEST_AND_SET,
+    CLEAR
+} Action;
 
 typedef struct {
     const char *name; /* after the family's prefix; a GNU one that ends in _n takes values */
@@ -81,8 +90,12 @@ static Operation identify(Lowering *lw, const Expr *expr) {
             type = type_builtin(lw->module->unit->types, TYPE_CHAR);
         else if (type->size != object->size || type->size & (type->size - 1) || type->size > 16)
             refuse(lw->module, expr->loc, "an atomic operation on %u bytes", (unsigned)type->size);
-        return (Operation){expr, kind->action, op_for_type(kind->op, type), is_c11,
-                           !is_c11 && !is_arithmetic && !string_ends_with(name, "_n"), type,
+        return (Operation){expr,
+                           kind->action,
+                           op_for_type(kind->op, type),
+                           is_c11,
+                           !is_c11 && !is_arithmetic && !string_ends_with(name, "_n"),
+                           type,
                            .target.is_volatile = object->qualifiers.is_volatile};
     }
     refuse(lw->module, expr->loc, "a call to '%s'", expr->builtin.name);
@@ -193,7 +206,8 @@ static void emit_comparison(Lowering *lw, Operation operation) {
     arms[false] = append_block(lw, "cmpxchg.strong");
     arms[true] = append_block(lw, "cmxchg.weak"); /* clang's spelling */
     IrBlock end = append_block(lw, "cmpxchg.continue");
-    LLVMAddCase(ir_switch(lw->b, is_weak, arms[true]), ir_const_null(is_weak.type).ref, arms[false]);
+    LLVMAddCase(ir_switch(lw->b, is_weak, arms[true]), ir_const_null(is_weak.type).ref,
+                arms[false]);
     for (size_t weak = 0; weak < COUNT(arms); weak++) {
         ir_position_at_end(lw->b, arms[weak]);
         operation.is_weak = ir_const_int(is_weak.type, (int64_t)weak);
@@ -258,9 +272,10 @@ RValue lower_atomic_operation(Lowering *lw, const Expr *expr) {
         operation.result = temporary(
             lw, operation.action == TEST_AND_SET ? operation.type : pointer->type->pointee,
             "atomic-temp");
-    OrderingSet allowed = operation.action == LOAD                               ? CAN_READ
-                          : operation.action == STORE || operation.action == CLEAR ? CAN_WRITE
-                                                                                   : CAN_READ_AND_WRITE;
+    OrderingSet allowed = operation.action == LOAD ? CAN_READ
+                          : operation.action == STORE || operation.action == CLEAR
+                              ? CAN_WRITE
+                              : CAN_READ_AND_WRITE;
     atomic_for_order(lw, order, &(OrderedOperation){allowed, "", emit_operation, &operation});
     if (!has_result)
         return NO_RESULT;

@@ -68,8 +68,8 @@ static void emit_fence(Lowering *lw, LLVMAtomicOrdering ordering, const void *su
 }
 
 static RValue lower_fence(const BuiltinCall *call) {
-    IrValue order = call->count ? builtin_argument(call, 0)
-                                : ir_const_int(call->lw->ir->i32, ORDER_SEQUENTIAL);
+    IrValue order =
+        call->count ? builtin_argument(call, 0) : ir_const_int(call->lw->ir->i32, ORDER_SEQUENTIAL);
     atomic_for_order(call->lw, order,
                      &(OrderedOperation){CAN_ACQUIRE | CAN_RELEASE, "", emit_fence, call->builtin});
     return NO_RESULT;

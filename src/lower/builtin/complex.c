@@ -82,7 +82,8 @@ static RValue convert_parts(Lowering *lw, RValue value, const Type *from, const 
 }
 
 static RValue with_zero_imaginary(RValue value) {
-    return value.imaginary.ref ? value : rvalue_complex(value.scalar, ir_const_null(value.scalar.type));
+    return value.imaginary.ref ? value
+                               : rvalue_complex(value.scalar, ir_const_null(value.scalar.type));
 }
 
 static RValue lower_operand(Lowering *lw, const Expr *operand) {
@@ -266,7 +267,8 @@ static RValue lower_parts(Lowering *lw, const Expr *expr, Parts needed) {
     case EXPR_PSEUDO_OBJECT: return lower_pseudo_object(lw, expr, NO_SLOT);
     case EXPR_CLEANUPS: return lower_full_expression(lw, expr, needed);
     case EXPR_STATEMENT:
-        return load_parts(lw, lvalue_at(lw, lower_stmt_expr(lw, expr, NO_SLOT), expr->type), needed);
+        return load_parts(lw, lvalue_at(lw, lower_stmt_expr(lw, expr, NO_SLOT), expr->type),
+                          needed);
     default: refuse(lw->module, expr->loc, "this expression of complex type");
     }
 }

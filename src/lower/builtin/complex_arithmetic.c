@@ -11,7 +11,8 @@ static IrValue combine(Lowering *lw, BinaryOp op, IrValue left, IrValue right, c
         [BINARY_MUL] = {LLVMMul, LLVMFMul},
         [BINARY_DIV] = {LLVMSDiv, LLVMFDiv},
     };
-    return ir_binary(lw->b, opcodes[op][left.type->kind == IR_FLOAT], IR_NO_FLAGS, left, right, name);
+    return ir_binary(lw->b, opcodes[op][left.type->kind == IR_FLOAT], IR_NO_FLAGS, left, right,
+                     name);
 }
 
 IrValue complex_negate_part(Lowering *lw, IrValue part, const char *name) {
@@ -100,9 +101,11 @@ static RValue multiply(Lowering *lw, const Type *type, RValue left, RValue right
         return multiply_fully(lw, type, left, right);
     IrValue real = combine(lw, BINARY_MUL, left.scalar, right.scalar, "mul.rl");
     if (!right.imaginary.ref)
-        return rvalue_complex(real, combine(lw, BINARY_MUL, left.imaginary, right.scalar, "mul.il"));
+        return rvalue_complex(real,
+                              combine(lw, BINARY_MUL, left.imaginary, right.scalar, "mul.il"));
     if (!left.imaginary.ref)
-        return rvalue_complex(real, combine(lw, BINARY_MUL, left.scalar, right.imaginary, "mul.ir"));
+        return rvalue_complex(real,
+                              combine(lw, BINARY_MUL, left.scalar, right.imaginary, "mul.ir"));
     IrValue bd = combine(lw, BINARY_MUL, left.imaginary, right.imaginary, "mul.rr");
     real = combine(lw, BINARY_SUB, real, bd, "mul.r");
     IrValue bc = combine(lw, BINARY_MUL, left.imaginary, right.scalar, "mul.il");

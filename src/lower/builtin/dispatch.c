@@ -39,10 +39,9 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
     const char *name = callee->builtin;
     if (!name)
         return false;
-    bool is_library_function = !string_starts_with(name, "__builtin_") &&
-                               !string_starts_with(name, "__sync_") &&
-                               !string_starts_with(name, "__atomic_") &&
-                               !string_starts_with(name, "__c11_");
+    bool is_library_function =
+        !string_starts_with(name, "__builtin_") && !string_starts_with(name, "__sync_") &&
+        !string_starts_with(name, "__atomic_") && !string_starts_with(name, "__c11_");
     if (is_library_function && callee->attributes.asm_label)
         return false;
     if (type_is_integer(call->type) || type_is_floating(call->type)) {
@@ -62,14 +61,7 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
 
 RValue builtin_call_library(const BuiltinCall *call) {
     Lowering *lw = call->lw;
-    const FunctionDecl *function = call->callee;
-    const char *name = builtin_library_name(function->builtin);
-    if (name != function->builtin) {
-        FunctionDecl *twin = arena_copy(lw->arena, function, sizeof *function);
-        twin->name = twin->symbol = name;
-        function = twin;
-    }
-    return lower_call_to(lw, call->expr, symbol_of_function(lw->module, function), call->slot);
+    return lower_call_to(lw, call->expr, symbol_of_function(lw->module, call->callee), call->slot);
 }
 
 RValue builtin_call_intrinsic(const BuiltinCall *call) {

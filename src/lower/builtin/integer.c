@@ -18,8 +18,9 @@ static RValue lower_zero_count(const BuiltinCall *call) {
     Lowering *lw = call->lw;
     bool has_fallback = call->count > 1;
     IrValue value = builtin_argument(call, 0);
-    IrValue count = as_result(call, count_zeros(lw, call->builtin->intrinsic, value,
-                                                has_fallback || target_is_x86(&lw->options->target)));
+    IrValue count =
+        as_result(call, count_zeros(lw, call->builtin->intrinsic, value,
+                                    has_fallback || target_is_x86(&lw->options->target)));
     if (!has_fallback)
         return rvalue_scalar(count);
     IrValue is_zero = ir_test_null(lw->b, value, "iszero");
@@ -30,9 +31,9 @@ static RValue lower_zero_count(const BuiltinCall *call) {
 static RValue lower_first_set(const BuiltinCall *call) {
     IrBuilder *b = call->lw->b;
     IrValue value = builtin_argument(call, 0);
-    IrValue position = ir_binary(b, LLVMAdd, IR_NO_FLAGS,
-                                 count_zeros(call->lw, "llvm.cttz", value, true),
-                                 ir_const_int(value.type, 1), "");
+    IrValue position =
+        ir_binary(b, LLVMAdd, IR_NO_FLAGS, count_zeros(call->lw, "llvm.cttz", value, true),
+                  ir_const_int(value.type, 1), "");
     IrValue is_zero = ir_test_null(b, value, "iszero");
     return rvalue_scalar(
         as_result(call, ir_select(b, is_zero, ir_const_null(value.type), position, "ffs")));
@@ -55,8 +56,8 @@ static RValue lower_population(const BuiltinCall *call) {
 
 static RValue lower_parity(const BuiltinCall *call) {
     IrValue count = builtin_call_intrinsic(call).scalar;
-    return rvalue_scalar(as_result(
-        call, ir_binary(call->lw->b, LLVMAnd, IR_NO_FLAGS, count, ir_const_int(count.type, 1), "")));
+    return rvalue_scalar(as_result(call, ir_binary(call->lw->b, LLVMAnd, IR_NO_FLAGS, count,
+                                                   ir_const_int(count.type, 1), "")));
 }
 
 static RValue lower_rotation(const BuiltinCall *call) {
@@ -69,8 +70,9 @@ static RValue lower_rotation(const BuiltinCall *call) {
 static RValue lower_absolute(const BuiltinCall *call) {
     Lowering *lw = call->lw;
     IrValue value = builtin_argument(call, 0);
-    return rvalue_scalar(call_intrinsic(
-        lw, "llvm.abs", value.type, IR_VALUES(value, ir_const_int(lw->ir->i1, !lw->options->wrapv))));
+    return rvalue_scalar(
+        call_intrinsic(lw, "llvm.abs", value.type,
+                       IR_VALUES(value, ir_const_int(lw->ir->i1, !lw->options->wrapv))));
 }
 
 typedef struct {

@@ -28,7 +28,8 @@ static RValue lower_transfer(const BuiltinCall *call) {
     default: ir_memset(lw->b, first, byte, size, false); break;
     }
     if (transfer == COPY_TO_END)
-        return rvalue_scalar(ir_gep(lw->b, IR_GEP_INBOUNDS, lw->ir->i8, first.pointer, &size, 1, ""));
+        return rvalue_scalar(
+            ir_gep(lw->b, IR_GEP_INBOUNDS, lw->ir->i8, first.pointer, &size, 1, ""));
     return type_is_void(call->expr->type) ? NO_RESULT : rvalue_scalar(first.pointer);
 }
 
@@ -60,7 +61,8 @@ static RValue lower_object_size(const BuiltinCall *call) {
 static RValue lower_alloca(const BuiltinCall *call) {
     Lowering *lw = call->lw;
     const Target *target = &lw->options->target;
-    bool is_narrow = target->arch == ARCH_ARMV7 || (target->arch == ARCH_ARM64 && target_is_darwin(target));
+    bool is_narrow =
+        target->arch == ARCH_ARMV7 || (target->arch == ARCH_ARM64 && target_is_darwin(target));
     unsigned alignment = is_narrow ? target->int64_align : 16;
     if (call->count > 1)
         alignment = (unsigned)builtin_constant_argument(call, 1) / 8;

@@ -143,8 +143,8 @@ static IrValue lower_list(Lowering *lw, const Expr *list, const IrType *type) {
             refuse(lw->module, items.items[i]->loc, "a swizzled value in a vector's initialiser");
         IrValue lane =
             i < items.count ? lower_scalar(lw, items.items[i]) : ir_const_null(type->element);
-        vector =
-            ir_insert_element(lw->b, vector, lane, ir_const_int(lw->ir->i32, (int64_t)i), "vecinit");
+        vector = ir_insert_element(lw->b, vector, lane, ir_const_int(lw->ir->i32, (int64_t)i),
+                                   "vecinit");
     }
     return vector;
 }
@@ -209,7 +209,8 @@ static IrValue lower_choice(Lowering *lw, const Expr *expr) {
     IrValue condition = lower_scalar(lw, expr->conditional.condition);
     IrValue yes = lower_scalar(lw, expr->conditional.then);
     IrValue no = lower_scalar(lw, expr->conditional.otherwise);
-    LLVMIntPredicate test = expr->conditional.condition->type->is_ext_vector ? LLVMIntSLT : LLVMIntNE;
+    LLVMIntPredicate test =
+        expr->conditional.condition->type->is_ext_vector ? LLVMIntSLT : LLVMIntNE;
     condition = ir_icmp(lw->b, test, condition, ir_const_null(condition.type), "vector_cond");
     return ir_select(lw->b, condition, yes, no, "vector_select");
 }

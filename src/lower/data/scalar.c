@@ -133,8 +133,7 @@ IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init,
 }
 
 IrValue constant_scalar(Lowering *lw, const Expr *expr) {
-    if (type_is_aggregate(expr->type) || type_is_void(expr->type) ||
-        !expr_folds(expr, FOLD_ANY))
+    if (type_is_aggregate(expr->type) || type_is_void(expr->type) || !expr_folds(expr, FOLD_ANY))
         return NO_VALUE;
     ConstantContext context = {lw->module, lw, FOLD_ANY};
     return constant_at(&context, expr, lower_type(lw->module, expr->type));

@@ -42,13 +42,9 @@ static bool has(const VarDecl *variable, Attribute attribute) {
     return attribute_has(&variable->attributes, attribute);
 }
 
-/* \01 keeps the target from prefixing a name that the source gave in full. */
 static const char *labelled_name(ModuleLowering *ml, const Attributes *attributes,
                                  const char *name) {
-    if (!attributes->asm_label)
-        return name;
-    return arena_printf(ml->arena, "%s%s", target_is_darwin(&ml->options->target) ? "\01" : "",
-                        attributes->asm_label);
+    return attributes->asm_label ? symbol_name_for_label(ml, attributes->asm_label) : name;
 }
 
 const char *data_owner_name(ModuleLowering *ml, CodeOwner owner) {
