@@ -110,28 +110,23 @@ static void end_retry(Lowering *lw, LValue object, IrValue seen, IrValue desired
     ir_position_at_end(b, end);
 }
 
-static IrValue step_pointer(Lowering *lw, LValue object, int step, bool yields_new) {
-    const Type *pointee = held_type(lw, object)->pointee;
+static IrValue step_pointer(Lowering *lw, LValue object, bool is_increment, bool yields_new) {
+    const Type *type = held_type(lw, object);
     IrValue first = atomic_load(lw, object, NO_SLOT).scalar;
-    IrValue seen = begin_retry(lw, append_block(lw, "atomic_op"), first, object.type->element);
-    IrGepFlags flags = lw->options->wrapv_pointer ? IR_GEP_PLAIN
-                       : step > 0                 ? IR_GEP_INBOUNDS_NUW
-                                                  : IR_GEP_INBOUNDS;
-    const IrType *element = pointee->size ? lower_memory_type(lw->module, pointee) : lw->ir->i8;
-    IrValue next = ir_gep(lw->b, flags, element, seen, IR_VALUES(ir_const_int(lw->ir->i32, step)),
-                          "incdec.ptr");
+    IrValue seen = begin_retry(lw, append_block(lw, "atomic_op"), first, type);
+    IrValue next = lower_step(lw, seen, type, is_increment);
     end_retry(lw, object, seen, next);
     return yields_new ? next : first;
 }
 
-static IrValue lower_step(Lowering *lw, const Expr *expr) {
+static IrValue lower_increment(Lowering *lw, const Expr *expr) {
     UnaryOp op = expr->unary.op;
     bool is_increment = op == UNARY_PRE_INCREMENT || op == UNARY_POST_INCREMENT;
     bool yields_new = op == UNARY_PRE_INCREMENT || op == UNARY_PRE_DECREMENT;
     LValue object = lower_lvalue(lw, expr->unary.operand);
     const Type *type = held_type(lw, object);
-    if (type->kind == TYPE_POINTER && !type_is_variably_modified(type))
-        return step_pointer(lw, object, is_increment ? 1 : -1, yields_new);
+    if (type->kind == TYPE_POINTER)
+        return step_pointer(lw, object, is_increment, yields_new);
     bool is_real = type_is_floating(type) && is_held_in_register(type);
     if (type_is_bool(type) || (!type_is_integer(type) && !is_real))
         refuse(lw->module, expr->loc, "++ or -- on this _Atomic type");
@@ -144,24 +139,16 @@ static IrValue lower_step(Lowering *lw, const Expr *expr) {
     return yields_new ? atomic_recompute(lw, change, old, one) : old;
 }
 
-static Expr *stand_in(Lowering *lw, IrValue value, const Type *type, SourceLoc loc) {
-    Expr *opaque = expr_new(lw->arena, EXPR_OPAQUE, type, loc);
-    bind_opaque_rvalue(lw, opaque, rvalue_scalar(value));
-    return opaque;
-}
-
 static IrValue assign_with_retry(Lowering *lw, const Expr *expr, LValue object, IrValue right) {
     const Type *type = held_type(lw, object), *computed = expr->binary.computation_left;
     if (type_is_bool(type) || !is_held_in_register(type))
         refuse(lw->module, expr->loc, "a compound assignment to this _Atomic type");
     IrBlock loop = append_block(lw, "atomic_op");
     IrValue seen = begin_retry(lw, loop, atomic_load(lw, object, NO_SLOT).scalar, type);
-    Expr *operation = expr_new(lw->arena, EXPR_BINARY, expr->binary.computation_result, expr->loc);
-    operation->binary.op = expr->binary.op;
-    operation->binary.left =
-        stand_in(lw, convert_scalar(lw, seen, type, computed), computed, expr->loc);
-    operation->binary.right = stand_in(lw, right, expr->binary.right->type, expr->loc);
-    IrValue result = convert_scalar(lw, lower_scalar(lw, operation), operation->type, type);
+    Operation operation = {
+        expr->binary.op,          convert_scalar(lw, seen, type, computed), right, computed,
+        expr->binary.right->type, expr->binary.computation_result};
+    IrValue result = convert_scalar(lw, lower_operation(lw, operation), operation.type, type);
     end_retry(lw, object, seen, result);
     return result;
 }
@@ -184,5 +171,6 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
 }
 
 IrValue lower_atomic_update(Lowering *lw, const Expr *expr) {
-    return expr->kind == EXPR_UNARY ? lower_step(lw, expr) : lower_compound_assignment(lw, expr);
+    return expr->kind == EXPR_UNARY ? lower_increment(lw, expr)
+                                    : lower_compound_assignment(lw, expr);
 }

@@ -58,7 +58,7 @@ typedef struct {
     AtomicAccess target;
     Address operand, expected, result;
     IrValue failure_order, is_weak;
-} Operation;
+} AtomicOperation;
 
 /* The variant for unsigned or floating values. */
 static LLVMAtomicRMWBinOp op_for_type(LLVMAtomicRMWBinOp op, const Type *type) {
@@ -74,7 +74,7 @@ static LLVMAtomicRMWBinOp op_for_type(LLVMAtomicRMWBinOp op, const Type *type) {
     }
 }
 
-static Operation identify(Lowering *lw, const Expr *expr) {
+static AtomicOperation identify(Lowering *lw, const Expr *expr) {
     const char *name = expr->builtin.name;
     bool is_c11 = string_starts_with(name, "__c11_atomic_");
     if (is_c11 || string_starts_with(name, "__atomic_"))
@@ -90,25 +90,25 @@ static Operation identify(Lowering *lw, const Expr *expr) {
             type = type_builtin(lw->module->unit->types, TYPE_CHAR);
         else if (type->size != object->size || type->size & (type->size - 1) || type->size > 16)
             refuse(lw->module, expr->loc, "an atomic operation on %u bytes", (unsigned)type->size);
-        return (Operation){expr,
-                           kind->action,
-                           op_for_type(kind->op, type),
-                           is_c11,
-                           !is_c11 && !is_arithmetic && !string_ends_with(name, "_n"),
-                           type,
-                           .target.is_volatile = object->qualifiers.is_volatile};
+        return (AtomicOperation){expr,
+                                 kind->action,
+                                 op_for_type(kind->op, type),
+                                 is_c11,
+                                 !is_c11 && !is_arithmetic && !string_ends_with(name, "_n"),
+                                 type,
+                                 .target.is_volatile = object->qualifiers.is_volatile};
     }
     refuse(lw->module, expr->loc, "a call to '%s'", expr->builtin.name);
 }
 
 /* A GNU compare-and-exchange ends with two orders, as does C's; the others with one. */
-static const Expr *order_argument(const Operation *operation) {
+static const Expr *order_argument(const AtomicOperation *operation) {
     ExprVec args = operation->expr->builtin.args;
     return args.items[args.count - (operation->action == COMPARE ? 2 : 1)];
 }
 
 /* C counts a pointer's addend in elements, and GNU in bytes. */
-static Address lower_operand(Lowering *lw, const Operation *operation, const Expr *operand) {
+static Address lower_operand(Lowering *lw, const AtomicOperation *operation, const Expr *operand) {
     if (operation->takes_pointers)
         return lower_pointer(lw, operand);
     bool is_scaled = operation->is_c11 && operation->type->kind == TYPE_POINTER &&
@@ -127,7 +127,7 @@ static Address lower_operand(Lowering *lw, const Operation *operation, const Exp
     return address;
 }
 
-static void lower_operands(Lowering *lw, Operation *operation) {
+static void lower_operands(Lowering *lw, AtomicOperation *operation) {
     Expr *const *args = operation->expr->builtin.args.items;
     size_t count = operation->expr->builtin.args.count;
     switch (operation->action) {
@@ -155,18 +155,18 @@ static void lower_operands(Lowering *lw, Operation *operation) {
 }
 
 /* Only arithmetic sees floating values as such. */
-static Address as_operand_type(Lowering *lw, const Operation *operation, Address address) {
+static Address as_operand_type(Lowering *lw, const AtomicOperation *operation, Address address) {
     if (type_is_floating(operation->type) && operation->op != LLVMAtomicRMWBinOpXchg)
         return address;
     return ir_address_as(lw->b, address, ir_integer(lw->ir, (unsigned)operation->type->size * 8));
 }
 
-static IrValue load_operand(Lowering *lw, const Operation *operation, Address address) {
+static IrValue load_operand(Lowering *lw, const AtomicOperation *operation, Address address) {
     return ir_load(lw->b, as_operand_type(lw, operation, address), "");
 }
 
 static void emit_exchange(Lowering *lw, LLVMAtomicOrdering failure_ordering, const void *subject) {
-    const Operation *operation = subject;
+    const AtomicOperation *operation = subject;
     IrBuilder *b = lw->b;
     IrValue expected = load_operand(lw, operation, operation->expected);
     IrValue desired = load_operand(lw, operation, operation->operand);
@@ -186,7 +186,7 @@ static void emit_exchange(Lowering *lw, LLVMAtomicOrdering failure_ordering, con
 }
 
 /* A failure writes nothing, so an order that only a write can have counts as relaxed. */
-static void emit_for_failure_order(Lowering *lw, const Operation *operation) {
+static void emit_for_failure_order(Lowering *lw, const AtomicOperation *operation) {
     IrValue order = operation->failure_order;
     if (ir_is_const_int(order)) {
         uint64_t value = LLVMConstIntGetZExtValue(order.ref);
@@ -196,7 +196,7 @@ static void emit_for_failure_order(Lowering *lw, const Operation *operation) {
     atomic_for_order(lw, order, &(OrderedOperation){CAN_READ, "_fail", emit_exchange, operation});
 }
 
-static void emit_comparison(Lowering *lw, Operation operation) {
+static void emit_comparison(Lowering *lw, AtomicOperation operation) {
     IrValue is_weak = operation.is_weak;
     if (ir_is_const_int(is_weak)) {
         emit_for_failure_order(lw, &operation);
@@ -218,7 +218,7 @@ static void emit_comparison(Lowering *lw, Operation operation) {
 }
 
 static void emit_operation(Lowering *lw, LLVMAtomicOrdering ordering, const void *subject) {
-    Operation operation = *(const Operation *)subject;
+    AtomicOperation operation = *(const AtomicOperation *)subject;
     operation.target.ordering = ordering;
     AtomicAccess target = operation.target;
     const IrType *i8 = lw->ir->i8;
@@ -254,7 +254,7 @@ static void initialize(Lowering *lw, const Expr *expr, Address address) {
 }
 
 RValue lower_atomic_operation(Lowering *lw, const Expr *expr) {
-    Operation operation = identify(lw, expr);
+    AtomicOperation operation = identify(lw, expr);
     const Expr *pointer = expr->builtin.args.items[0];
     Address address = lower_pointer(lw, pointer);
     if (operation.action == INITIALIZE) {

@@ -104,7 +104,7 @@ static RValue lower_conversion(Lowering *lw, const Expr *cast, Parts needed) {
     }
 }
 
-static RValue lower_step(Lowering *lw, const Expr *expr) {
+static RValue lower_increment(Lowering *lw, const Expr *expr) {
     UnaryOp op = expr->unary.op;
     int step = op == UNARY_PRE_INCREMENT || op == UNARY_POST_INCREMENT ? 1 : -1;
     LValue object = lower_lvalue(lw, expr->unary.operand);
@@ -121,7 +121,7 @@ static RValue lower_step(Lowering *lw, const Expr *expr) {
 static RValue lower_unary(Lowering *lw, const Expr *expr) {
     UnaryOp op = expr->unary.op;
     if (op != UNARY_PLUS && op != UNARY_MINUS && op != UNARY_COMPLEMENT)
-        return lower_step(lw, expr);
+        return lower_increment(lw, expr);
     RValue value = lower_complex(lw, expr->unary.operand);
     if (op == UNARY_MINUS)
         value.scalar = complex_negate_part(lw, value.scalar, "neg.r");
@@ -223,7 +223,7 @@ static RValue lower_list(Lowering *lw, const Expr *list) {
 }
 
 static RValue lower_full_expression(Lowering *lw, const Expr *expr, Parts needed) {
-    CleanupScope scope = scope_enter(lw);
+    CleanupScope scope = full_expression_enter(lw, expr);
     RValue value = lower_parts(lw, expr->cleanups.operand, needed);
     IrValue parts[] = {value.scalar, value.imaginary};
     scope_exit_keeping(lw, &scope, parts, COUNT(parts));

@@ -22,8 +22,6 @@ typedef struct {
 
 DataCache *data_cache(ModuleLowering *ml);
 
-IrValue lower_label_address(Lowering *lw, const LabelDecl *label);
-
 /* --- variable.c --- */
 
 /* Whether the unit has been read as far as the variable's initialiser. */
