@@ -45,7 +45,10 @@ static bool define_string(Variables *variables, Span text, Problem *problem) {
     }
     if (!variable_declare_string(variables, name, problem))
         return false;
-    variable_set_string(variables, variable_named(variables, name), (Span){left.end + 1, text.end});
+    /* Of two definitions of a string, the first holds. */
+    Variable *variable = variable_named(variables, name);
+    if (!variable->string.start)
+        variable_set_string(variables, variable, (Span){left.end + 1, text.end});
     return true;
 }
 

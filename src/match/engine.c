@@ -4,8 +4,11 @@
 #include <regex.h>
 #include <sys/param.h>
 
-/* Counted repetitions are written out, and glibc needs memory quadratic in the result. */
-enum { LARGEST_EXPANSION = 4000 };
+/* Limits on a group with its counted repetitions written out. glibc needs memory quadratic in
+ * the elements, and time that can be exponential in the anchors. */
+enum { MOST_ELEMENTS = 4000, MOST_ANCHORS = 16 };
+
+static const char matches_nothing[] = "(a\\`)";
 
 struct Engine {
     regex_t compiled;
@@ -18,13 +21,32 @@ static const char *const anchor_spellings[] = {
     [ANCHOR_WORD_END] = "\\>",
 };
 
-static size_t expanded_size(const Syntax *node) {
-    size_t size = 0;
+typedef struct {
+    size_t elements, anchors;
+} Size;
+
+static Size expanded_size(const Syntax *node) {
+    Size size = {node->kind != SYNTAX_SEQUENCE, node->kind == SYNTAX_ANCHOR};
+    size_t copies = node->most == UNBOUNDED ? node->least + 1 : MAX(node->most, 1);
+    for (const Syntax *child = node->child; child; child = child->next) {
+        Size part = expanded_size(child);
+        size.elements = MIN(size.elements + copies * part.elements, MOST_ELEMENTS + 1);
+        size.anchors = MIN(size.anchors + copies * part.anchors, MOST_ANCHORS + 1);
+    }
+    return size;
+}
+
+/* Whether the node matches the empty text wherever it stands. */
+static bool is_optional(const Syntax *node) {
+    if (node->kind == SYNTAX_SET || node->kind == SYNTAX_ANCHOR)
+        return false;
+    if (node->kind == SYNTAX_REPEAT && node->least == 0)
+        return true;
+    bool needs_all = node->kind != SYNTAX_CHOICE;
     for (const Syntax *child = node->child; child; child = child->next)
-        size += expanded_size(child);
-    if (node->kind == SYNTAX_REPEAT)
-        size *= node->most == UNBOUNDED ? node->least + 1 : MAX(node->most, 1);
-    return MIN(size + (node->kind != SYNTAX_SEQUENCE), LARGEST_EXPANSION + 1);
+        if (is_optional(child) != needs_all)
+            return !needs_all;
+    return needs_all;
 }
 
 /* NUL cannot be spelled, so a set that holds it is written as a complement. */
@@ -44,23 +66,43 @@ static void spell_set(Text *out, const ByteSet *set) {
     text_append_char(out, ']');
     if (!members) {
         text_truncate(out, start);
-        text_append(out, negated ? "([^a]|a)" : "(a\\`)");
+        text_append(out, negated ? "([^a]|a)" : matches_nothing);
     }
 }
 
 static void spell(Text *out, const Syntax *node);
 
+/* (a*b?)* is written as (a|b)*: glibc takes exponential time over a loop that can go round
+ * without reading anything. */
+static void spell_loop_body(Text *out, const Syntax *node) {
+    if (!is_optional(node)) {
+        spell(out, node);
+    } else if (!node->child || (node->kind == SYNTAX_REPEAT && node->most == 0)) {
+        text_append(out, matches_nothing);
+    } else {
+        for (const Syntax *child = node->child; child; child = child->next) {
+            spell_loop_body(out, child);
+            text_append(out, child->next ? "|" : "");
+        }
+    }
+}
+
 /* x{2,4} is written as xx(x(x)?)?, because glibc's own copies of x lose their anchors. */
 static void spell_repeat(Text *out, const Syntax *node) {
     for (unsigned i = 0; i < node->least; i++)
         spell(out, node->child);
-    unsigned optional = node->most == UNBOUNDED ? 1 : node->most - node->least;
-    for (unsigned i = 0; i < optional; i++) {
+    if (node->most == UNBOUNDED) {
+        text_append_char(out, '(');
+        spell_loop_body(out, node->child);
+        text_append(out, ")*");
+        return;
+    }
+    for (unsigned i = node->least; i < node->most; i++) {
         text_append_char(out, '(');
         spell(out, node->child);
     }
-    for (unsigned i = 0; i < optional; i++)
-        text_append(out, node->most == UNBOUNDED ? ")*" : ")?");
+    for (unsigned i = node->least; i < node->most; i++)
+        text_append(out, ")?");
 }
 
 static void spell(Text *out, const Syntax *node) {
@@ -92,8 +134,10 @@ static bool compile_for_bytes(regex_t *compiled, const char *spelling) {
 }
 
 Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error) {
-    if (expanded_size(syntax) > LARGEST_EXPANSION) {
-        *error = "a group expands to more than the limit of 4000 elements";
+    Size size = expanded_size(syntax);
+    if (size.elements * (size.anchors + 1) > MOST_ELEMENTS || size.anchors > MOST_ANCHORS) {
+        *error = "a group expands to more than the limit of 4000 elements (fewer with anchors) or "
+                 "16 anchors";
         return NULL;
     }
     Text spelling = text_new(arena);

@@ -19,6 +19,7 @@ typedef struct {
     StringVec prefixes;   /* the check prefixes of this run and of the file's other runs */
     StringVec comments;   /* the comment prefixes and the keywords */
     bool knows_every_run; /* so that any other prefix is unused */
+    Map unused;           /* the prefixes that have had their one warning */
     ProblemVec problems;
 } Linter;
 
@@ -183,14 +184,17 @@ static bool is_directive_of_some_run(const Linter *linter, Span word, Span suffi
 static void lint_unknown_word(Linter *linter, Span word, Span suffix, Span pattern) {
     const char *meant = guess_directive(linter, word, suffix);
     Span stem = {word.start, suffix.start};
-    if (meant)
+    if (meant) {
         warn(linter, word.start, "'%.*s:' checks nothing; did you mean '%s:'?",
              SPAN_ARGUMENTS(word), meant);
-    else if (linter->knows_every_run && is_directive_of_some_run(linter, word, suffix, pattern))
+    } else if (linter->knows_every_run && is_directive_of_some_run(linter, word, suffix, pattern) &&
+               !map_get_bytes(&linter->unused, stem.start, span_length(stem))) {
+        map_put_bytes(linter->arena, &linter->unused, stem.start, span_length(stem), stem.start);
         warn(linter, word.start,
              "'%.*s:' checks nothing: no RUN line uses the prefix; did you mean to add "
              "--check-prefix=%.*s?",
              SPAN_ARGUMENTS(word), SPAN_ARGUMENTS(stem));
+    }
 }
 
 /* A prefix such as ARC also starts sentences, and CHECK(x) is a macro. */

@@ -166,8 +166,10 @@ static void write_regex(Generator *generator, unsigned depth) {
 /* Ambiguous regexes side by side, with -v to show which took what. */
 static void write_regex_job(Generator *generator) {
     Job *job = &generator->job;
-    for (size_t length = 1 + below(generator, 30); length; length--)
-        text_append_char(&job->input, "aaaabbbc \n"[below(generator, 10)]);
+    /* A long line is what makes the search keep a record of the places that it has tried. */
+    bool is_long = one_in(generator, 4);
+    for (size_t length = 1 + below(generator, is_long ? 400 : 30); length; length--)
+        text_append_char(&job->input, "aaaabbbc \n"[below(generator, is_long ? 9 : 10)]);
     generator->has_word_anchor = one_in(generator, 4);
     text_append(&job->checks, "CHECK: ");
     for (size_t count = 1 + below(generator, 3); count; count--) {
