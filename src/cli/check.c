@@ -55,7 +55,7 @@ static TestList select_tests(Arena *arena, const CheckOptions *options, Diagnost
     return selected;
 }
 
-static bool show_result(void *context, const Test *test, const TestResult *result) {
+static bool show_result(void *context, const Test *test, const TestOutcome *result) {
     Check *check = context;
     const CheckOptions *options = check->options;
     const ReportEntry *entry = report_add(&check->report, test, result);

@@ -36,7 +36,7 @@ static bool read_timeout(const char *text, CheckOptions *options) {
            reject("--timeout takes a number of seconds", text);
 }
 
-static bool read_substitutions(Arena *arena, const StringVec *texts, Suite *suite) {
+static bool read_substitutions(Arena *arena, const StringVec *texts, TestSuite *suite) {
     for (size_t i = 0; i < texts->count; i++) {
         char *value = arena_strdup(arena, texts->items[i]);
         const char *key = strsep(&value, "=");

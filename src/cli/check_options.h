@@ -14,7 +14,7 @@ typedef struct {
     unsigned worker_count;
     double timeout;
     bool rerun_failed, verbose, json;
-    Suite suite;              /* as far as options fill it in */
+    TestSuite suite;          /* as far as options fill it in */
     StringVec repeat_command; /* with each option that bears on a verdict */
 } CheckOptions;
 

@@ -22,7 +22,7 @@ static void start_transcript(const RunLine *run_line) {
         fprintf(stderr, "%u %s\n", run_line->loc.line, run_line->written);
 }
 
-void execute_read_transcript(const Text *transcript, TestResult *result) {
+void execute_read_transcript(const Text *transcript, TestOutcome *result) {
     char *text = arena_strndup(transcript->arena, transcript->data, transcript->length);
     for (char *at = text; (at = memchr(at, '\0', transcript->length - (size_t)(at - text)));)
         *at = '?';
@@ -37,7 +37,7 @@ void execute_read_transcript(const Text *transcript, TestResult *result) {
 }
 
 static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScript *script,
-                        TestResult *result) {
+                        TestOutcome *result) {
     const Test *test = shell->test;
     if (!file_read(test->path, source)) {
         result->reason = arena_printf(arena, "cannot read it: %s", strerror(errno));
@@ -84,7 +84,7 @@ static void prepare_shell(Shell *shell, const Text *source, const TestScript *sc
                        arena_printf(arena, "TMPDIR=%s", shell->scratch));
 }
 
-static void record_failure(const Shell *shell, const char *reason, TestResult *result) {
+static void record_failure(const Shell *shell, const char *reason, TestOutcome *result) {
     Text transcript = text_new(shell->arena);
     anonymous_file_read(STDERR_FILENO, &transcript);
     text_append(&transcript, shell->refusal ? shell->refusal : "");
@@ -97,7 +97,7 @@ static void record_failure(const Shell *shell, const char *reason, TestResult *r
 }
 
 /* Takes a copy of the shell, so that each attempt starts alike. */
-static TestResult attempt(Shell shell, const TestScript *script, TestResult result) {
+static TestOutcome attempt(Shell shell, const TestScript *script, TestOutcome result) {
     mode_t usual_mask = umask(0);
     umask(usual_mask);
     result.verdict = VERDICT_PASS;
@@ -114,7 +114,7 @@ static TestResult attempt(Shell shell, const TestScript *script, TestResult resu
     return result;
 }
 
-static void expect_failure(TestResult *result) {
+static void expect_failure(TestOutcome *result) {
     if (result->verdict == VERDICT_PASS) {
         result->verdict = VERDICT_UNEXPECTED_PASS;
         result->reason = "it passed, but XFAIL says that it fails";
@@ -123,18 +123,19 @@ static void expect_failure(TestResult *result) {
     }
 }
 
-TestResult execute_test(Arena *arena, const Suite *suite, const Test *test, const char *scratch) {
-    TestResult blank = test_result_new(VERDICT_ERROR, "");
+TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
+                         const char *scratch) {
+    TestOutcome blank = test_outcome_new(VERDICT_ERROR, "");
     Shell shell = {.arena = arena, .suite = suite, .test = test, .scratch = scratch};
     Text source = text_new(arena);
     TestScript script = {0};
     bool readable = read_script(arena, &shell, &source, &script, &blank);
     if (script.skip_reason)
-        return test_result_new(VERDICT_SKIP, script.skip_reason);
+        return test_outcome_new(VERDICT_SKIP, script.skip_reason);
     if (!readable)
         return blank;
     prepare_shell(&shell, &source, &script);
-    TestResult result = attempt(shell, &script, blank);
+    TestOutcome result = attempt(shell, &script, blank);
     for (unsigned i = 0; i < script.retries && result.verdict == VERDICT_FAIL; i++)
         result = attempt(shell, &script, blank);
     if (script.expected_to_fail)

@@ -5,10 +5,11 @@
 #include "runner/test.h"
 
 /* `scratch` is an empty folder for this test alone. */
-TestResult execute_test(Arena *arena, const Suite *suite, const Test *test, const char *scratch);
+TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
+                         const char *scratch);
 
 /* Fills in the line, command and output from what a worker had captured. That names the RUN line
  * in progress, so that it can still be told after the worker is lost. */
-void execute_read_transcript(const Text *transcript, TestResult *result);
+void execute_read_transcript(const Text *transcript, TestOutcome *result);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct {
     Arena *arena;
-    const Suite *suite;
+    const TestSuite *suite;
     const Test *test;
     const char *scratch; /* the test's own folder, where it starts and where %t is */
     const Edition *edition;

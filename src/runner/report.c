@@ -30,7 +30,7 @@ static const char *repeat_command(const Report *report, const Test *test) {
     return words_join(report->arena, &words);
 }
 
-const ReportEntry *report_add(Report *report, const Test *test, const TestResult *result) {
+const ReportEntry *report_add(Report *report, const Test *test, const TestOutcome *result) {
     Arena *arena = report->arena;
     const VerdictFacts *facts = verdict_facts(result->verdict);
     ReportEntry entry = {test, *result, facts->status ? repeat_command(report, test) : ""};
@@ -46,7 +46,7 @@ const ReportEntry *report_add(Report *report, const Test *test, const TestResult
 }
 
 void report_entry_text(const ReportEntry *entry, bool colour, Text *out) {
-    const TestResult *result = &entry->result;
+    const TestOutcome *result = &entry->result;
     const VerdictFacts *facts = verdict_facts(result->verdict);
     text_append_styled(out, colour, tally_styles[facts->tally], facts->label);
     text_printf(out, ": %s", entry->test->name);

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Test *test;
-    TestResult result;
+    TestOutcome result;
     const char *repeat; /* a command that runs this test alone */
 } ReportEntry;
 
@@ -20,7 +20,7 @@ typedef struct {
 } Report;
 
 /* Copies the result. The entry lasts until the next is added. */
-const ReportEntry *report_add(Report *report, const Test *test, const TestResult *result);
+const ReportEntry *report_add(Report *report, const Test *test, const TestOutcome *result);
 
 /* A line for the test, then the details of anything but a pass or a skip. */
 void report_entry_text(const ReportEntry *entry, bool colour, Text *out);

@@ -9,7 +9,7 @@ static void set_text(Arena *arena, json_t *object, const char *key, const char *
 }
 
 static json_t *entry_json(Arena *arena, const ReportEntry *entry) {
-    const TestResult *result = &entry->result;
+    const TestOutcome *result = &entry->result;
     json_t *object = json_object();
     set_text(arena, object, "file", entry->test->name);
     set_text(arena, object, "verdict", verdict_facts(result->verdict)->name);

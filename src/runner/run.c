@@ -52,12 +52,12 @@ static void run_job(void *context, size_t index, Text *answer) {
     const Run *run = context;
     Arena *arena = answer->arena;
     const char *scratch = arena_printf(arena, "%s/%zu", run->root, index + 1);
-    TestResult result;
+    TestOutcome result;
     if (mkdir(scratch, S_IRWXU) == 0)
         result =
             execute_test(arena, run->request->suite, &run->request->tests->items[index], scratch);
     else
-        result = test_result_new(
+        result = test_outcome_new(
             VERDICT_ERROR, arena_printf(arena, "cannot create %s: %s", scratch, strerror(errno)));
     remove_tree(AT_FDCWD, scratch);
 
@@ -68,9 +68,9 @@ static void run_job(void *context, size_t index, Text *answer) {
         answer_put(answer, *texts[i], strlen(*texts[i]));
 }
 
-static TestResult read_answer(const Text *answer) {
+static TestOutcome read_answer(const Text *answer) {
     const char *cursor = answer->data;
-    TestResult result;
+    TestOutcome result;
     memcpy(&result, answer_take(&cursor, NULL), sizeof result);
     const char **texts[] = TEXTS_OF(result);
     for (size_t i = 0; i < COUNT(texts); i++)
@@ -78,13 +78,13 @@ static TestResult read_answer(const Text *answer) {
     return result;
 }
 
-static TestResult describe_loss(const Run *run, const JobResult *job) {
+static TestOutcome describe_loss(const Run *run, const JobResult *job) {
     Arena *arena = job->output.arena;
-    TestResult result =
+    TestOutcome result =
         job->end.kind == PROCESS_TIMED_OUT
-            ? test_result_new(VERDICT_TIMEOUT,
-                              arena_printf(arena, "timed out after %g s", run->request->timeout))
-            : test_result_new(
+            ? test_outcome_new(VERDICT_TIMEOUT,
+                               arena_printf(arena, "timed out after %g s", run->request->timeout))
+            : test_outcome_new(
                   job->end.kind == PROCESS_NOT_STARTED ? VERDICT_ERROR : VERDICT_CRASH,
                   arena_printf(arena, "crashed: its worker %s", process_describe(arena, job->end)));
     execute_read_transcript(&job->output, &result);
@@ -94,7 +94,7 @@ static TestResult describe_loss(const Run *run, const JobResult *job) {
 
 static bool finish_job(void *context, const JobResult *job) {
     const Run *run = context;
-    TestResult result = job->answered ? read_answer(&job->answer) : describe_loss(run, job);
+    TestOutcome result = job->answered ? read_answer(&job->answer) : describe_loss(run, job);
     result.seconds = job->seconds;
     return run->request->report(run->request->context, &run->request->tests->items[job->index],
                                 &result);

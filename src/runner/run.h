@@ -7,13 +7,13 @@
 #include "support/diag.h"
 
 typedef struct {
-    const Suite *suite;
+    const TestSuite *suite;
     const TestList *tests;
     unsigned worker_count; /* 0 is one for each processor */
     double timeout;        /* seconds for each test; 0 waits for ever */
     void *context;
     /* Called in the tests' order. The result lasts until it returns; false abandons the run. */
-    bool (*report)(void *context, const Test *test, const TestResult *result);
+    bool (*report)(void *context, const Test *test, const TestOutcome *result);
 } RunRequest;
 
 /* Returns whether every test was reported. Only a lack of temporary space goes to `diags`. */

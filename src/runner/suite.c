@@ -20,7 +20,7 @@ static const char *const back_ends[] = {
 #include <llvm/Config/Targets.def>
 };
 
-static void add_features(Arena *arena, Suite *suite, const char *triple) {
+static void add_features(Arena *arena, TestSuite *suite, const char *triple) {
     StringVec *features = &suite->features;
     strings_append(arena, features, constant_features, COUNT(constant_features));
     vec_push(arena, features, arena_printf(arena, "target=%s", triple));
@@ -36,7 +36,7 @@ static void add_features(Arena *arena, Suite *suite, const char *triple) {
         vec_push(arena, features, "edition-3.7");
 }
 
-static void add_substitutions(Arena *arena, Suite *suite, const char *triple) {
+static void add_substitutions(Arena *arena, TestSuite *suite, const char *triple) {
     const char *windows =
         arena_printf(arena, "%.*s-pc-windows-msvc", (int)strcspn(triple, "-"), triple);
     vec_push(arena, &suite->substitutions, (Substitution){"%target_triple", triple});
@@ -63,7 +63,7 @@ static const char *search_path_for_tests(Arena *arena, const char *inherited) {
     return strings_join(arena, &folders, ":");
 }
 
-static void inherit_environment(Arena *arena, Suite *suite) {
+static void inherit_environment(Arena *arena, TestSuite *suite) {
     StringVec *environment = &suite->environment;
     for (char **entry = environ; *entry; entry++)
         vec_push(arena, environment, *entry);
@@ -91,7 +91,7 @@ static const char *ask_for_headers(Arena *arena, const char *program, double tim
                         answer.out.data);
 }
 
-static bool use_compiler(Arena *arena, Suite *suite, const char *compiler, double timeout) {
+static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, double timeout) {
     StringVec *driver = &suite->driver;
     if (file_is_regular(compiler))
         vec_push(arena, driver, compiler);
@@ -108,7 +108,7 @@ static bool use_compiler(Arena *arena, Suite *suite, const char *compiler, doubl
     return true;
 }
 
-bool suite_complete(Arena *arena, Suite *suite, const char *compiler, double timeout,
+bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags) {
     inherit_environment(arena, suite);
     if (compiler && !use_compiler(arena, suite, compiler, timeout)) {

@@ -8,7 +8,7 @@
 /* Adds this machine's features and substitutions after the suite's own, and gives it our
  * environment with LLVM 22's programs on its PATH. `compiler` is the command of --with, or NULL.
  * Returns false after reporting a compiler that cannot be found. */
-bool suite_complete(Arena *arena, Suite *suite, const char *compiler, double timeout,
+bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags);
 
 /* Appends what %clang_cc1 has after -cc1, for a compiler whose stddef.h is in that folder. */

@@ -1,12 +1,12 @@
 #include "runner/test.h"
 
-TestResult test_result_new(Verdict verdict, const char *reason) {
-    return (TestResult){.verdict = verdict,
-                        .reason = reason,
-                        .command = "",
-                        .output = "",
-                        .warnings = "",
-                        .edition = ""};
+TestOutcome test_outcome_new(Verdict verdict, const char *reason) {
+    return (TestOutcome){.verdict = verdict,
+                         .reason = reason,
+                         .command = "",
+                         .output = "",
+                         .warnings = "",
+                         .edition = ""};
 }
 
 const VerdictFacts *verdict_facts(Verdict verdict) {

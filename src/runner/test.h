@@ -23,7 +23,7 @@ typedef struct {
     StringVec environment; /* NAME=VALUE */
     bool strict;           /* a directive that checks nothing is a failure */
     bool colour;
-} Suite;
+} TestSuite;
 
 typedef enum {
     VERDICT_PASS,
@@ -46,10 +46,10 @@ typedef struct {
     const char *warnings; /* about directives that check nothing */
     const char *edition;  /* the one that we lowered it as; empty if we did not lower */
     double seconds;
-} TestResult;
+} TestOutcome;
 
 /* With every other text empty. */
-TestResult test_result_new(Verdict verdict, const char *reason);
+TestOutcome test_outcome_new(Verdict verdict, const char *reason);
 
 typedef enum { TALLY_PASSED, TALLY_FAILED, TALLY_SKIPPED, TALLY_UNDECIDED, TALLY_COUNT } Tally;
 

@@ -38,6 +38,8 @@ static const Scenario scenarios[] = {
     {"UTF-16", "printf '\\377\\376R\\0' > t/a.m; arcrepro check t", 2, "UTF-16", NULL},
     {"a RUN line that cannot be read", "put a.m '// RUN: a |'; arcrepro check t", 2,
      "t/a.m:1:4: error: expected a command", NULL},
+    {"a redirection that fails cannot be negated", "put a.test 'RUN: not cat < none'; arcrepro check t",
+     1, "none: No such file or directory)", NULL},
     {"--filter", "bad; arcrepro check t --filter 'go+d'", 0, "1 passed, 0 failed", NULL},
     {"--filter that leaves nothing", "arcrepro check t --filter z", 2, NULL, "no tests are selected"},
     {"--shard", "bad; put z.test 'RUN: :'; arcrepro check t -v --shard 2/2", 0,

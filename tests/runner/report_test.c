@@ -32,10 +32,10 @@ static Report awkward_report(Arena *arena) {
     static const Test test = {"d/a \"<b>&.m", "/root/d/a \"<b>&.m"};
     Report report = {.arena = arena};
     vec_push(arena, &report.repeat_command, "check");
-    TestResult failure = test_result_new(VERDICT_FAIL, "why");
+    TestOutcome failure = test_outcome_new(VERDICT_FAIL, "why");
     failure.output = "/root/d/a \"<b>&.m: ]]></failure>\xff";
     report_add(&report, &test, &failure);
-    TestResult undecided = test_result_new(VERDICT_UNDECIDED, "cannot");
+    TestOutcome undecided = test_outcome_new(VERDICT_UNDECIDED, "cannot");
     report_add(&report, &test, &undecided);
     return report;
 }

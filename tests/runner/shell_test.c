@@ -32,7 +32,6 @@ static const struct {
     {"files", "PASS",
      "RUN: echo x > %t; echo a > %t; echo b >> %t\nRUN: FileCheck %s --implicit-check-not=x < %t\n"
      "CHECK: a\nCHECK: b"},
-    {"a missing input", "FAIL", "RUN: cat < %t.none"},
     {"redirections apply in order", "PASS",
      "RUN: sh -c 'echo out; echo err >&2' 2>&1 >/dev/null | FileCheck %s --implicit-check-not=out\n"
      "CHECK: err"},

@@ -1,0 +1,75 @@
+"""The inputs of the benchmarks. Each is the same from run to run."""
+
+CC1_FLAGS = [
+    "-triple", "x86_64-apple-macosx13", "-fobjc-arc", "-fblocks", "-fobjc-runtime=macosx-13",
+    "-emit-llvm",
+]  # fmt: skip
+
+DECLARATIONS = """\
+__attribute__((objc_root_class))
+@interface List
+- (unsigned long)countByEnumeratingWithState:(void *)state objects:(id *)objects
+                                       count:(unsigned long)count;
+- (id)itemAt:(int)index;
+@end
+void use(id object);
+void later(void (^block)(void));
+"""
+
+
+def lit_test(number):
+    """A test of about 40 lines: a for-in loop with a capturing block, and a weak variable."""
+    return f"""\
+// RUN: %clang_cc1 {" ".join(CC1_FLAGS)} -o - %s | FileCheck %s
+
+{DECLARATIONS}
+// CHECK-LABEL: define{{{{.*}}}} void @visit{number}(
+// CHECK: [[LIST:%.*]] = alloca ptr
+// CHECK: [[STATE:%.*]] = alloca %struct.__objcFastEnumerationState
+// CHECK: call void @llvm.objc.storeStrong(ptr [[LIST]], ptr %list)
+// CHECK: call void @llvm.memset.p0.i64(ptr align 8 [[STATE]], i8 0, i64 64, i1 false)
+// CHECK: [[KEPT:%.*]] = call ptr @llvm.objc.retain(
+// CHECK: call void @objc_enumerationMutation(ptr noundef [[KEPT]])
+// CHECK: call void @later(
+// CHECK: call void @llvm.objc.release(ptr [[KEPT]])
+void visit{number}(List *list) {{
+    for (id item in list) {{
+        later(^{{
+            use(item);
+        }});
+    }}
+}}
+
+// CHECK-LABEL: define{{{{.*}}}} void @watch{number}(
+// CHECK: call ptr @objc_msgSend({{{{.*}}}} i32 noundef {number})
+// CHECK: call ptr @llvm.objc.initWeak(ptr [[WEAK:%[a-z]+]],
+// CHECK: [[LOADED:%.*]] = call ptr @llvm.objc.loadWeakRetained(ptr [[WEAK]])
+// CHECK-NEXT: call void @use(ptr noundef [[LOADED]])
+// CHECK-NEXT: call void @llvm.objc.release(ptr [[LOADED]])
+// CHECK-NEXT: call void @llvm.objc.destroyWeak(ptr [[WEAK]])
+void watch{number}(List *list) {{
+    __weak id item = [list itemAt:{number}];
+    use(item);
+}}
+"""
+
+
+def checks_and_input(line_count):
+    """CHECK lines that define and use a variable, and the text that they match."""
+    checks, text = [], []
+    for i in range(line_count // 2):
+        checks.append(f"CHECK: [[T:%.*]] = load ptr, ptr %x{i}, align 8\n")
+        checks.append("CHECK-NEXT: call void @use(ptr [[T]])\n")
+        text.append(f"  %v{i} = load ptr, ptr %x{i}, align 8\n  call void @use(ptr %v{i})\n")
+    return "".join(checks), "".join(text)
+
+
+LOOP = "    for (id item in list)\n        later(^{ use(item); });\n"
+
+
+def many_functions(count):
+    return DECLARATIONS + "".join(f"void f{i}(List *list) {{\n{LOOP}}}\n" for i in range(count))
+
+
+def long_function(loop_count):
+    return f"{DECLARATIONS}void f(List *list) {{\n{LOOP * loop_count}}}\n"
