@@ -29,6 +29,7 @@ IrValue constant_scalar(Lowering *lw, const Expr *expr);
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable);
 /* An integer, character or floating literal. */
 IrValue constant_of_literal(ModuleLowering *ml, const Expr *literal);
+IrValue constant_integer(const IrType *type, __int128 value);
 
 /* Whether a local aggregate's initialiser is to be stored from a constant. */
 bool constant_initializes_local(Lowering *lw, const VarDecl *variable);

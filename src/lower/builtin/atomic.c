@@ -1,4 +1,6 @@
 #include "lower/builtin/atomic.h"
+#include "lower/call.h"
+#include "lower/runtime_call.h"
 
 static const struct {
     const char *block;
@@ -73,6 +75,28 @@ IrValue atomic_exchange_if_equal(Lowering *lw, AtomicAccess access, Exchange exc
     return ir_adopt(lw->b, finish_access(pair, access),
                     ir_struct(lw->ir, IR_TYPES(type, lw->ir->i1), false),
                     IR_VALUES(pointer, exchange.expected, exchange.desired));
+}
+
+IrValue atomic_call_library(Lowering *lw, const char *name, uint64_t size, const IrValue *arguments,
+                            size_t count) {
+    ModuleLowering *ml = lw->module;
+    TypeTable *types = ml->unit->types;
+    CallArgs args = {0};
+    call_add_argument(lw, &args, rvalue_scalar(ir_const_int(lw->ir->intptr, (int64_t)size)),
+                      type_size_t(types));
+    for (size_t i = 0; i < count; i++)
+        call_add_argument(lw, &args, rvalue_scalar(arguments[i]),
+                          arguments[i].type->kind == IR_POINTER ? type_void_pointer(types)
+                                                                : type_builtin(types, TYPE_INT));
+    TypeKind result = string_equal(name, "compare_exchange") ? TYPE_BOOL : TYPE_VOID;
+    const Signature *signature =
+        signature_of_call(ml, (SignatureRequest){.result = type_builtin(types, result)}, &args);
+    IrValue callee = runtime_function(ml, arena_printf(lw->arena, "__atomic_%s", name),
+                                      signature_ir_type(signature))
+                         .pointer;
+    ir_add_function_attribute(lw->ir, callee.ref, "nounwind");
+    ir_add_function_attribute(lw->ir, callee.ref, "willreturn");
+    return call_emit(lw, &(Call){signature, callee, .args = &args}, NULL).scalar;
 }
 
 static bool allows(const OrderedOperation *operation, size_t row) {

@@ -46,6 +46,11 @@ IrValue atomic_recompute(Lowering *lw, LLVMAtomicRMWBinOp op, IrValue old, IrVal
 /* Returns the pair of the old value and whether it was replaced. */
 IrValue atomic_exchange_if_equal(Lowering *lw, AtomicAccess access, Exchange exchange);
 
+/* For an object that no instruction can move: calls __atomic_NAME with its size and these pointers
+ * and orders. Only `compare_exchange` has a result. */
+IrValue atomic_call_library(Lowering *lw, const char *name, uint64_t size, const IrValue *arguments,
+                            size_t count);
+
 typedef struct {
     OrderingSet allowed;
     const char *block_suffix;

@@ -12,12 +12,23 @@ static const Type *held_type(Lowering *lw, LValue object) {
     return type->element;
 }
 
+static bool needs_library(const Lowering *lw, LValue object) {
+    uint64_t size = object.type->size;
+    return size > lw->options->target.max_atomic_width || size & (size - 1) ||
+           object.address.alignment < size;
+}
+
+static void move_by_library(Lowering *lw, const char *direction, LValue object, Address value) {
+    IrValue order = ir_const_int(lw->ir->i32, ORDER_SEQUENTIAL);
+    atomic_call_library(lw, direction, object.type->size,
+                        IR_VALUES(object.address.pointer, value.pointer, order));
+}
+
 /* An instruction moves a plain number or pointer as it is, and anything else as an integer. */
 static AtomicAccess access_to(Lowering *lw, LValue object) {
     const Type *type = held_type(lw, object);
-    if (type->size > lw->options->target.max_atomic_width || type->size & (type->size - 1) ||
-        object.address.alignment < type->size)
-        refuse(lw->module, NO_LOC, "an _Atomic object that needs a library call");
+    if (needs_library(lw, object))
+        refuse(lw->module, NO_LOC, "an _Atomic number that needs a library call");
     const IrType *moved = lower_memory_type(lw->module, type);
     bool is_plain = moved->kind == IR_POINTER || (moved->kind == IR_FLOAT && moved->count != 80);
     if (!is_plain)
@@ -33,6 +44,12 @@ static bool is_held_in_register(const Type *type) {
 
 RValue atomic_load(Lowering *lw, LValue source, Slot slot) {
     const Type *type = held_type(lw, source);
+    if (needs_library(lw, source)) {
+        Address copy =
+            slot.address.pointer.ref ? slot.address : temporary(lw, source.type, "atomic-temp");
+        move_by_library(lw, "load", source, copy);
+        return load_temporary(lw, copy, type);
+    }
     IrValue value = atomic_read(lw, access_to(lw, source), "atomic-load");
     tbaa_tag(lw->module, value.ref, source.tbaa);
     if (is_held_in_register(type)) {
@@ -59,26 +76,32 @@ static void store_plainly(Lowering *lw, RValue value, LValue target) {
                        qualifiers.is_volatile);
 }
 
+static Address spill(Lowering *lw, RValue value, const Type *atomic) {
+    if (value.kind == RVALUE_AGGREGATE)
+        return value.address;
+    if (atomic->element->kind == TYPE_LONG_DOUBLE && atomic->size > sizeof(double))
+        refuse(lw->module, NO_LOC, "a store to an _Atomic long double");
+    Address address = temporary(lw, atomic, "atomic-temp");
+    store_plainly(lw, value, lvalue_at(lw, address, atomic));
+    return address;
+}
+
 void atomic_store(Lowering *lw, RValue value, LValue target, bool is_initialization) {
+    const Type *type = held_type(lw, target);
     if (is_initialization) {
         store_plainly(lw, value, target);
         return;
     }
-    const Type *type = held_type(lw, target);
+    if (needs_library(lw, target)) {
+        move_by_library(lw, "store", target, spill(lw, value, target.type));
+        return;
+    }
     AtomicAccess access = access_to(lw, target);
     const IrType *moved = access.address.element;
-    IrValue bits;
-    if (is_held_in_register(type)) {
-        bits = ir_bitcast(lw->b, scalar_to_memory(lw, value.scalar, type), moved, "");
-    } else {
-        if (value.kind == RVALUE_SCALAR)
-            refuse(lw->module, NO_LOC, "a store to an _Atomic long double");
-        if (value.kind == RVALUE_COMPLEX) {
-            value.address = temporary(lw, target.type, "atomic-temp");
-            store_plainly(lw, value, lvalue_at(lw, value.address, target.type));
-        }
-        bits = ir_load(lw->b, ir_address_as(lw->b, value.address, moved), "");
-    }
+    IrValue bits =
+        is_held_in_register(type)
+            ? ir_bitcast(lw->b, scalar_to_memory(lw, value.scalar, type), moved, "")
+            : ir_load(lw->b, ir_address_as(lw->b, spill(lw, value, target.type), moved), "");
     tbaa_tag(lw->module, atomic_write(lw, access, bits), target.tbaa);
 }
 

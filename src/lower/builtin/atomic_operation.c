@@ -88,8 +88,8 @@ static AtomicOperation identify(Lowering *lw, const Expr *expr) {
         bool is_arithmetic = kind->op != LLVMAtomicRMWBinOpXchg;
         if (kind->action == TEST_AND_SET || kind->action == CLEAR)
             type = type_builtin(lw->module->unit->types, TYPE_CHAR);
-        else if (type->size != object->size || type->size & (type->size - 1) || type->size > 16)
-            refuse(lw->module, expr->loc, "an atomic operation on %u bytes", (unsigned)type->size);
+        else if (type->size != object->size)
+            refuse(lw->module, expr->loc, "an operation on an _Atomic object that has padding");
         return (AtomicOperation){expr,
                                  kind->action,
                                  op_for_type(kind->op, type),
@@ -244,6 +244,33 @@ static void emit_operation(Lowering *lw, LLVMAtomicOrdering ordering, const void
     }
 }
 
+static bool needs_library(const AtomicOperation *operation) {
+    uint64_t size = operation->type->size;
+    return size & (size - 1) || size > 16;
+}
+
+static IrValue call_library(Lowering *lw, const AtomicOperation *operation, IrValue order) {
+    uint64_t size = operation->type->size;
+    IrValue object = operation->target.address.pointer, operand = operation->operand.pointer,
+            result = operation->result.pointer;
+    switch (operation->action) {
+    case LOAD: return atomic_call_library(lw, "load", size, IR_VALUES(object, result, order));
+    case STORE: return atomic_call_library(lw, "store", size, IR_VALUES(object, operand, order));
+    case MODIFY:
+        return atomic_call_library(lw, "exchange", size, IR_VALUES(object, operand, result, order));
+    default:
+        return atomic_call_library(lw, "compare_exchange", size,
+                                   IR_VALUES(object, operation->expected.pointer, operand, order,
+                                             operation->failure_order));
+    }
+}
+
+static OrderingSet orderings_of(Action action) {
+    return action == LOAD                       ? CAN_READ
+           : action == STORE || action == CLEAR ? CAN_WRITE
+                                                : CAN_READ_AND_WRITE;
+}
+
 static void initialize(Lowering *lw, const Expr *expr, Address address) {
     const Expr *value = expr->builtin.args.items[1];
     LValue target = lvalue_at(lw, address, expr->builtin.args.items[0]->type->pointee);
@@ -272,11 +299,14 @@ RValue lower_atomic_operation(Lowering *lw, const Expr *expr) {
         operation.result = temporary(
             lw, operation.action == TEST_AND_SET ? operation.type : pointer->type->pointee,
             "atomic-temp");
-    OrderingSet allowed = operation.action == LOAD ? CAN_READ
-                          : operation.action == STORE || operation.action == CLEAR
-                              ? CAN_WRITE
-                              : CAN_READ_AND_WRITE;
-    atomic_for_order(lw, order, &(OrderedOperation){allowed, "", emit_operation, &operation});
+    if (!needs_library(&operation))
+        atomic_for_order(
+            lw, order,
+            &(OrderedOperation){orderings_of(operation.action), "", emit_operation, &operation});
+    else if (operation.action == COMPARE)
+        return rvalue_scalar(call_library(lw, &operation, order));
+    else
+        call_library(lw, &operation, order);
     if (!has_result)
         return NO_RESULT;
     const IrType *stored = lower_memory_type(lw->module, expr->type);

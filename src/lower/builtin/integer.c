@@ -1,6 +1,7 @@
 /* Counting and moving bits, and arithmetic that reports overflow. */
 #include "lower/access.h"
 #include "lower/builtin/internal.h"
+#include "lower/data.h"
 #include "lower/expr.h"
 
 static IrValue as_result(const BuiltinCall *call, IrValue count) {
@@ -127,15 +128,64 @@ static Checked compute_in_range(Lowering *lw, const char *operation, const Integ
     return (Checked){narrow, either(lw, result.overflowed, is_cut)};
 }
 
-/* Products of mixed signedness take other routes, to avoid an extra bit. */
-static bool is_mixed_product(const char *operation, const IntegerRange ranges[3]) {
-    unsigned widest = ranges[0].width > ranges[1].width ? ranges[0].width : ranges[1].width;
-    if (!string_equal(operation, "mul"))
-        return false;
-    if (ranges[0].is_signed != ranges[1].is_signed)
-        return widest >= ranges[2].width;
-    return !ranges[0].is_signed && ranges[2].is_signed && ranges[0].width == ranges[1].width &&
-           widest == ranges[2].width;
+static IrValue negated_if(Lowering *lw, IrValue condition, IrValue value) {
+    IrValue negated = ir_binary(lw->b, LLVMSub, IR_NO_FLAGS, ir_const_null(value.type), value, "");
+    return ir_select(lw->b, condition, negated, value, "");
+}
+
+static IrValue largest_in(const IrType *type, IntegerRange range) {
+    unsigned __int128 bits = ~(unsigned __int128)0 >> (128 - range.width + range.is_signed);
+    return constant_integer(type, (__int128)bits);
+}
+
+static Checked fail_above(Lowering *lw, Checked result, IrValue limit) {
+    IrValue is_above = ir_icmp(lw->b, LLVMIntUGT, result.value, limit, "");
+    return (Checked){result.value, either(lw, result.overflowed, is_above)};
+}
+
+/* Multiplies the magnitudes, and sees to the sign afterwards. */
+static Checked multiply_mixed(Lowering *lw, IrValue with_sign, IrValue without,
+                              IntegerRange stored) {
+    IrBuilder *b = lw->b;
+    const IrType *type =
+        with_sign.type->count > without.type->count ? with_sign.type : without.type;
+    with_sign = ir_int_cast(b, with_sign, type, true, "op.sext");
+    without = ir_int_cast(b, without, type, false, "op.zext");
+    IrValue is_negative = ir_icmp(b, LLVMIntSLT, with_sign, ir_const_null(type), "");
+    Checked result =
+        compute_checked(lw, "mul", false, negated_if(lw, is_negative, with_sign), without);
+    IrValue limit = largest_in(type, stored);
+    if (stored.is_signed) {
+        IrValue extra = ir_int_cast(b, is_negative, type, false, "");
+        result = fail_above(lw, result, ir_binary(b, LLVMAdd, IR_NO_FLAGS, limit, extra, ""));
+    } else {
+        IrValue is_nonzero = ir_test_not_null(b, result.value, "");
+        result.overflowed = either(lw, result.overflowed,
+                                   ir_binary(b, LLVMAnd, IR_NO_FLAGS, is_negative, is_nonzero, ""));
+        if (stored.width < type->count)
+            result = fail_above(lw, result, limit);
+    }
+    IrValue product = negated_if(lw, is_negative, result.value);
+    result.value = ir_int_cast(b, product, ir_integer(lw->ir, stored.width), false, "");
+    return result;
+}
+
+static bool are_mixed_factors(const IntegerRange ranges[3]) {
+    return ranges[0].is_signed != ranges[1].is_signed &&
+           (ranges[0].width >= ranges[2].width || ranges[1].width >= ranges[2].width);
+}
+
+/* A product avoids a type that is one bit wider than its operands. */
+static Checked multiply(Lowering *lw, const IntegerRange ranges[3], IrValue left, IrValue right) {
+    IntegerRange first = ranges[0], second = ranges[1], stored = ranges[2];
+    if (are_mixed_factors(ranges))
+        return multiply_mixed(lw, first.is_signed ? left : right, first.is_signed ? right : left,
+                              stored);
+    if (!first.is_signed && stored.is_signed && first.width == stored.width &&
+        second.width == stored.width)
+        return fail_above(lw, compute_checked(lw, "mul", false, left, right),
+                          largest_in(left.type, stored));
+    return compute_in_range(lw, "mul", ranges, left, right);
 }
 
 static RValue lower_overflow(const BuiltinCall *call) {
@@ -144,12 +194,15 @@ static RValue lower_overflow(const BuiltinCall *call) {
     const char *operation = call->builtin->intrinsic;
     IntegerRange ranges[] = {range_of(call->args[0]->type), range_of(call->args[1]->type),
                              range_of(stored)};
-    if (is_mixed_product(operation, ranges))
-        refuse(lw->module, call->expr->loc, "a checked product of mixed signedness");
-    IrValue left = builtin_argument(call, 0);
-    IrValue right = builtin_argument(call, 1);
+    bool is_product = string_equal(operation, "mul");
+    /* Of mixed factors, the signed one is evaluated first. */
+    size_t first = is_product && are_mixed_factors(ranges) && ranges[1].is_signed;
+    IrValue operands[2];
+    operands[first] = builtin_argument(call, first);
+    operands[!first] = builtin_argument(call, !first);
     Address target = lower_pointer(lw, call->args[2]);
-    Checked result = compute_in_range(lw, operation, ranges, left, right);
+    Checked result = is_product ? multiply(lw, ranges, operands[0], operands[1])
+                                : compute_in_range(lw, operation, ranges, operands[0], operands[1]);
     LLVMSetVolatile(ir_store(lw->b, scalar_to_memory(lw, result.value, stored), target),
                     stored->qualifiers.is_volatile);
     return rvalue_scalar(result.overflowed);

@@ -33,6 +33,22 @@ static RValue lower_transfer(const BuiltinCall *call) {
     return type_is_void(call->expr->type) ? NO_RESULT : rvalue_scalar(first.pointer);
 }
 
+/* These are the plain transfers under another name. */
+static RValue lower_inline_transfer(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    lower_transfer(call);
+    LLVMValueRef transfer = LLVMGetLastInstruction(lw->b->block);
+    LLVMValueRef plain = LLVMGetCalledValue(transfer);
+    const IrType *ptr = lw->ir->ptr, *size = lw->ir->intptr;
+    IrCallee inlined = call->builtin->variant == COPY
+                           ? ir_intrinsic(lw->ir, "llvm.memcpy.inline", IR_TYPES(ptr, ptr, size))
+                           : ir_intrinsic(lw->ir, "llvm.memset.inline", IR_TYPES(ptr, size));
+    LLVMSetOperand(transfer, (unsigned)LLVMGetNumOperands(transfer) - 1, inlined.pointer.ref);
+    if (!LLVMGetFirstUse(plain))
+        LLVMDeleteFunction(plain);
+    return NO_RESULT;
+}
+
 /* A fortified call needs no check when the size is known to fit. */
 static RValue lower_checked_transfer(const BuiltinCall *call) {
     __int128 size = 0, room = 0;
@@ -62,7 +78,7 @@ static RValue lower_alloca(const BuiltinCall *call) {
     Lowering *lw = call->lw;
     const Target *target = &lw->options->target;
     bool is_narrow =
-        target->arch == ARCH_ARMV7 || (target->arch == ARCH_ARM64 && target_is_darwin(target));
+        target_is_arm32(target) || (target->arch == ARCH_ARM64 && target_is_darwin(target));
     unsigned alignment = is_narrow ? target->int64_align : 16;
     if (call->count > 1)
         alignment = (unsigned)builtin_constant_argument(call, 1) / 8;
@@ -77,6 +93,8 @@ const Builtin memory_builtins[] = {
     {"bcopy", "", lower_transfer, NULL, MOVE_FROM_FIRST},
     {"memset", "", lower_transfer, NULL, FILL},
     {"bzero", "", lower_transfer, NULL, ZERO},
+    {"__builtin_memcpy_inline", "", lower_inline_transfer, NULL, COPY},
+    {"__builtin_memset_inline", "", lower_inline_transfer, NULL, FILL},
     {"__builtin___memcpy_chk", "", lower_checked_transfer, NULL, COPY},
     {"__builtin___memmove_chk", "", lower_checked_transfer, NULL, MOVE},
     {"__builtin___memset_chk", "", lower_checked_transfer, NULL, FILL},

@@ -9,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-static IrValue wide_integer(const IrType *type, __int128 value) {
+IrValue constant_integer(const IrType *type, __int128 value) {
     if (type->count <= 64)
         return ir_const_int(type, (int64_t)value);
     uint64_t words[] = {(uint64_t)value, (uint64_t)(value >> 64)};
@@ -18,7 +18,7 @@ static IrValue wide_integer(const IrType *type, __int128 value) {
 
 static IrValue number_constant(ModuleLowering *ml, const IrType *type, Number number) {
     if (type->kind == IR_INTEGER)
-        return wide_integer(type, number.integer);
+        return constant_integer(type, number.integer);
     if (isnan(number.real) || number.real == (double)number.real)
         return ir_const_real(type, (double)number.real);
     const char *text = arena_printf(ml->arena, "%La", number.real);
@@ -152,9 +152,9 @@ IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
 IrValue constant_of_literal(ModuleLowering *ml, const Expr *literal) {
     const IrType *type = lower_type(ml, literal->type);
     if (literal->kind == EXPR_INTEGER)
-        return wide_integer(type, type_is_signed(literal->type)
-                                      ? (__int128)(int64_t)literal->integer
-                                      : (__int128)literal->integer);
+        return constant_integer(type, type_is_signed(literal->type)
+                                          ? (__int128)(int64_t)literal->integer
+                                          : (__int128)literal->integer);
     if (literal->floating.text)
         return (IrValue){LLVMConstRealOfString(type->llvm, literal->floating.text), type};
     return ir_const_real(type, literal->floating.value);
