@@ -41,28 +41,32 @@ IrValue atomic_modify(Lowering *lw, AtomicAccess access, LLVMAtomicRMWBinOp op, 
     return ir_adopt(lw->b, finish_access(old, access), operand.type, IR_VALUES(pointer, operand));
 }
 
+static IrValue keep_if(IrBuilder *b, LLVMIntPredicate test, IrValue old, IrValue operand) {
+    return ir_select(b, ir_icmp(b, test, old, operand, "tst"), old, operand, "newval");
+}
+
+static IrValue apply(IrBuilder *b, LLVMOpcode opcode, IrValue old, IrValue operand) {
+    return ir_binary(b, opcode, IR_NO_FLAGS, old, operand, "");
+}
+
 IrValue atomic_recompute(Lowering *lw, LLVMAtomicRMWBinOp op, IrValue old, IrValue operand) {
-    static const LLVMOpcode opcodes[] = {
-        [LLVMAtomicRMWBinOpAdd] = LLVMAdd,   [LLVMAtomicRMWBinOpSub] = LLVMSub,
-        [LLVMAtomicRMWBinOpAnd] = LLVMAnd,   [LLVMAtomicRMWBinOpNand] = LLVMAnd,
-        [LLVMAtomicRMWBinOpOr] = LLVMOr,     [LLVMAtomicRMWBinOpXor] = LLVMXor,
-        [LLVMAtomicRMWBinOpFAdd] = LLVMFAdd, [LLVMAtomicRMWBinOpFSub] = LLVMFSub,
-    };
-    static const LLVMIntPredicate keeps_old[] = {
-        [LLVMAtomicRMWBinOpMax] = LLVMIntSGT,
-        [LLVMAtomicRMWBinOpMin] = LLVMIntSLT,
-        [LLVMAtomicRMWBinOpUMax] = LLVMIntUGT,
-        [LLVMAtomicRMWBinOpUMin] = LLVMIntULT,
-    };
     IrBuilder *b = lw->b;
-    if (op < COUNT(keeps_old) && keeps_old[op])
-        return ir_select(b, ir_icmp(b, keeps_old[op], old, operand, "tst"), old, operand, "newval");
-    if (op >= COUNT(opcodes))
-        refuse(lw->module, NO_LOC, "the new value of an atomic floating minimum or maximum");
-    IrValue value = ir_binary(b, opcodes[op], IR_NO_FLAGS, old, operand, "");
-    if (op == LLVMAtomicRMWBinOpNand)
-        value = ir_binary(b, LLVMXor, IR_NO_FLAGS, value, ir_const_ones(value.type), "");
-    return value;
+    switch (op) {
+    case LLVMAtomicRMWBinOpAdd: return apply(b, LLVMAdd, old, operand);
+    case LLVMAtomicRMWBinOpSub: return apply(b, LLVMSub, old, operand);
+    case LLVMAtomicRMWBinOpAnd: return apply(b, LLVMAnd, old, operand);
+    case LLVMAtomicRMWBinOpOr: return apply(b, LLVMOr, old, operand);
+    case LLVMAtomicRMWBinOpXor: return apply(b, LLVMXor, old, operand);
+    case LLVMAtomicRMWBinOpFAdd: return apply(b, LLVMFAdd, old, operand);
+    case LLVMAtomicRMWBinOpFSub: return apply(b, LLVMFSub, old, operand);
+    case LLVMAtomicRMWBinOpNand:
+        return apply(b, LLVMXor, apply(b, LLVMAnd, old, operand), ir_const_ones(old.type));
+    case LLVMAtomicRMWBinOpMax: return keep_if(b, LLVMIntSGT, old, operand);
+    case LLVMAtomicRMWBinOpMin: return keep_if(b, LLVMIntSLT, old, operand);
+    case LLVMAtomicRMWBinOpUMax: return keep_if(b, LLVMIntUGT, old, operand);
+    case LLVMAtomicRMWBinOpUMin: return keep_if(b, LLVMIntULT, old, operand);
+    default: refuse(lw->module, NO_LOC, "the new value of an atomic floating minimum or maximum");
+    }
 }
 
 IrValue atomic_exchange_if_equal(Lowering *lw, AtomicAccess access, Exchange exchange) {

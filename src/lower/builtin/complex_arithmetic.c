@@ -5,14 +5,11 @@
 #include <string.h>
 
 static IrValue combine(Lowering *lw, BinaryOp op, IrValue left, IrValue right, const char *name) {
-    static const LLVMOpcode opcodes[][2] = {
-        [BINARY_ADD] = {LLVMAdd, LLVMFAdd},
-        [BINARY_SUB] = {LLVMSub, LLVMFSub},
-        [BINARY_MUL] = {LLVMMul, LLVMFMul},
-        [BINARY_DIV] = {LLVMSDiv, LLVMFDiv},
-    };
-    return ir_binary(lw->b, opcodes[op][left.type->kind == IR_FLOAT], IR_NO_FLAGS, left, right,
-                     name);
+    bool is_real = left.type->kind == IR_FLOAT;
+    LLVMOpcode opcode = op == BINARY_ADD   ? (is_real ? LLVMFAdd : LLVMAdd)
+                        : op == BINARY_SUB ? (is_real ? LLVMFSub : LLVMSub)
+                                           : (is_real ? LLVMFMul : LLVMMul);
+    return ir_binary(lw->b, opcode, IR_NO_FLAGS, left, right, name);
 }
 
 IrValue complex_negate_part(Lowering *lw, IrValue part, const char *name) {
