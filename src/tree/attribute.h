@@ -25,6 +25,7 @@ typedef enum {
     ATTR_OBJC_CLASS_STUB,
     ATTR_OBJC_RUNTIME_VISIBLE,
     ATTR_OBJC_NON_RUNTIME_PROTOCOL,
+    ATTR_METHOD_FAMILY,
     ATTR_NSOBJECT,
     ATTR_BLOCKS, /* __block */
 
@@ -81,6 +82,7 @@ typedef struct {
     unsigned aligned;          /* `aligned` or _Alignas, in bytes; or 0 */
     unsigned priority;         /* of a constructor or destructor; 65535 unless given */
     unsigned alloc_size[2];    /* parameter positions, from 1; the second may be 0 */
+    unsigned alloc_align;      /* a parameter position, or 0 */
     const char *section;       /* or NULL, as are the following */
     const char *asm_label;     /* __asm__("name") */
     const char *alias;         /* the target of `alias` */

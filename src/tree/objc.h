@@ -94,6 +94,7 @@ typedef enum {
     PROPERTY_CLASS = 1 << 7,
     PROPERTY_DIRECT = 1 << 8,
     PROPERTY_OPTIONAL = 1 << 9,
+    PROPERTY_STRONG = 1 << 10, /* PROPERTY_RETAIN, but not by the word `retain` */
 } PropertyFlag;
 
 struct PropertyDecl {

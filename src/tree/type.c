@@ -35,7 +35,8 @@ static unsigned decoration_bits(const Type *type) {
     Qualifiers q = type->qualifiers;
     Sugar s = type->sugar;
     return q.is_const | q.is_volatile << 1 | q.is_restrict << 2 | q.ownership << 3 |
-           s.may_alias << 6 | s.is_nsobject << 7 | s.is_objc_bool << 8 | s.is_long_typedef << 9;
+           s.may_alias << 6 | s.is_nsobject << 7 | s.is_objc_bool << 8 | s.is_long_typedef << 9 |
+           s.is_typedef << 10;
 }
 
 static void make_key(Text *key, const Type *type) {

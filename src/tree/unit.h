@@ -7,6 +7,7 @@
 typedef enum {
     TOP_FUNCTION,
     TOP_VARIABLE,
+    TOP_METHOD, /* a written definition */
     TOP_IMPLEMENTATION,
     TOP_PROTOCOL, /* a definition in the main file, or in any file for the GNUstep runtime */
     TOP_CLASS_ALIAS,
@@ -19,6 +20,7 @@ typedef struct {
     union {
         FunctionDecl *function;
         VarDecl *variable;
+        MethodDecl *method;
         ImplDecl *impl;
         ProtocolDecl *protocol;
         struct {
@@ -34,13 +36,10 @@ struct TranslationUnit {
     TypeTable *types;
     const char *file;
     /* Definitions in source order; a variable that is only tentatively defined comes at its first
-     * such declaration. Functions written inside an @implementation precede it. Static and inline
+     * such declaration. What is written inside an @implementation precedes it. Static and inline
      * definitions in headers appear only if something refers to them. */
     VEC(TopLevel) definitions;
     const Type *va_list_type; /* __builtin_va_list, once the source has used it */
 };
-
-/* Appends the unit, a node on each line, indented by depth. */
-void tree_dump(const TranslationUnit *unit, Text *out);
 
 #endif

@@ -1,0 +1,94 @@
+/* libclang has no query for a variable's alignment, so the argument of `aligned` is evaluated from
+ * its text: numbers, products, shifts, and the sizes and alignments of basic types. Zero stands for
+ * failure throughout. */
+#include "frontend/attributes.h"
+#include "frontend/tokens.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Importer *im;
+    TokenVec tokens;
+    size_t next;
+} Parser;
+
+static bool accept(Parser *parser, const char *text) {
+    bool matches = token_is(&parser->tokens, parser->next, text);
+    parser->next += matches;
+    return matches;
+}
+
+static const Type *parse_type(Parser *parser) {
+    static const struct {
+        const char *word;
+        TypeKind kind;
+    } words[] = {
+        {"char", TYPE_CHAR}, {"short", TYPE_SHORT},     {"int", TYPE_INT},
+        {"long", TYPE_LONG}, {"float", TYPE_FLOAT},     {"double", TYPE_DOUBLE},
+        {"void", TYPE_VOID}, {"__int128", TYPE_INT128},
+    };
+    TypeTable *types = parser->im->types;
+    const Type *type = accept(parser, "unsigned") ? type_builtin(types, TYPE_UINT) : NULL;
+    if (accept(parser, "id"))
+        return type_id(types);
+    for (size_t i = 0; i < COUNT(words); i++) {
+        if (!accept(parser, words[i].word))
+            continue;
+        TypeKind kind = words[i].kind;
+        if (kind == TYPE_LONG)
+            kind = accept(parser, "long")     ? TYPE_LONG_LONG
+                   : accept(parser, "double") ? TYPE_LONG_DOUBLE
+                                              : kind;
+        type = type_builtin(types, kind);
+        break;
+    }
+    while (type && accept(parser, "*"))
+        type = type_void_pointer(types);
+    return type;
+}
+
+static unsigned parse_product(Parser *parser);
+
+static unsigned parse_primary(Parser *parser) {
+    if (accept(parser, "(")) {
+        unsigned value = parse_product(parser);
+        return accept(parser, ")") ? value : 0;
+    }
+    bool is_size = accept(parser, "sizeof"), is_preferred = accept(parser, "__alignof");
+    if (is_size || is_preferred || accept(parser, "_Alignof") || accept(parser, "alignof")) {
+        const Type *type = accept(parser, "(") ? parse_type(parser) : NULL;
+        if (!type || !accept(parser, ")"))
+            return 0;
+        return is_size        ? type->size
+               : is_preferred ? type_preferred_align(parser->im->types, type)
+                              : type->align;
+    }
+    const Type *type = parse_type(parser);
+    if (type)
+        return type->align;
+    if (parser->next == parser->tokens.count)
+        return 0;
+    return strtoul(parser->tokens.items[parser->next++].text, NULL, 10);
+}
+
+static unsigned parse_product(Parser *parser) {
+    unsigned value = parse_primary(parser);
+    while (accept(parser, "*"))
+        value *= parse_primary(parser);
+    if (accept(parser, "<<")) {
+        unsigned shift = parse_primary(parser);
+        value = shift && shift < 32 ? value << shift : 0;
+    }
+    return value;
+}
+
+unsigned alignment_from_text(Importer *im, const char *text) {
+    if (!*text)
+        return im->options->target.arch == ARCH_ARMV7 && !target_is_darwin(&im->options->target)
+                   ? 8
+                   : 16;
+    Parser parser = {im, tokens_from_text(im->scratch, text), 0};
+    unsigned value = parse_product(&parser);
+    return parser.next == parser.tokens.count ? value : 0;
+}

@@ -1,0 +1,25 @@
+/* The attributes of declarations. libclang names few of them and gives the arguments of none, so
+ * names come from tokens and arguments from the printed declaration. */
+#ifndef FRONTEND_ATTRIBUTES_H
+#define FRONTEND_ATTRIBUTES_H
+
+#include "frontend/importer.h"
+
+/* Adds what one declaration says. `params` are those that a `nonnull` on it can name, or NULL. */
+void import_attributes(Importer *im, CXCursor declaration, Attributes *attributes,
+                       const VarVec *params);
+
+/* The same without reading arguments, for types and fields, which libclang lays out itself. */
+Attributes import_flag_attributes(Importer *im, CXCursor declaration);
+
+/* Whether clang knows the function as one of the C library's, or as a builtin. If so, adds the
+ * attributes that this implies. */
+bool import_builtin_attributes(Importer *im, CXCursor function, Attributes *attributes);
+
+/* Whether `availability` or @available means the target by that name. */
+bool platform_is_target(const char *platform, const Target *target);
+
+/* Evaluates the printed argument of `aligned` or _Alignas. Returns 0 if it cannot. */
+unsigned alignment_from_text(Importer *im, const char *text);
+
+#endif

@@ -1,0 +1,101 @@
+/* Block literals and what they capture. */
+#include "frontend/attributes.h"
+#include "frontend/code.h"
+#include "frontend/decls.h"
+#include "frontend/types.h"
+
+/* The children also hold the parameters of any function type in the block's result. */
+static void import_parameters(Importer *im, BlockDecl *block, CXCursor declaration) {
+    const FunctionType *type = &block->type->function;
+    CursorVec children = cursor_children(im->scratch, declaration);
+    CursorVec written = {0};
+    for (size_t i = 0; i < children.count; i++)
+        if (children.items[i].kind == CXCursor_ParmDecl)
+            vec_push(im->scratch, &written, children.items[i]);
+
+    for (size_t i = 0; i < type->param_count; i++) {
+        CodeOwner owner = {.block = block};
+        VarDecl *parameter;
+        if (written.count >= type->param_count) {
+            size_t first = written.count - type->param_count;
+            parameter = import_parameter(im, written.items[first + i], owner);
+        } else {
+            parameter = variable_new(im, "", type->params[i].type, STORAGE_PARAMETER, block->loc);
+            parameter->owner = owner;
+        }
+        vec_push(im->arena, &block->params, parameter);
+    }
+}
+
+Expr *import_block(Importer *im, CXCursor literal) {
+    Expr *expr = node_new(im, EXPR_BLOCK, literal);
+    if (!type_callee(expr->type))
+        return node_unsupported(im, literal, "a block with this calling convention");
+    CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
+    BlockDecl *block = ARENA_BOX(im->arena, BlockDecl, .loc = expr->loc,
+                                 .type = expr->type->pointee, .owner = im->body->owner);
+    import_parameters(im, block, declaration);
+    import_attributes(im, declaration, &block->attributes, NULL);
+    Body body = {.owner.block = block, .result = block->type->function.result};
+    block->body = import_body(im, &body, &block->params, declaration);
+
+    expr->block = block;
+    vec_push(im->scratch, &im->blocks, block);
+    if (block->captures.count)
+        vec_push(im->arena, &im->body->cleanup_objects, expr);
+    return expr;
+}
+
+/* Returns whether the block takes the variable from outside. */
+static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
+    if (!block || variable->owner.block == block)
+        return false;
+    if (!block_find_capture(block, variable)) {
+        bool is_nested = capture(im, block->owner.block, variable);
+        vec_push(im->arena, &block->captures, (Capture){variable, variable->is_byref, is_nested});
+    }
+    return true;
+}
+
+static void note_use_in_own_initializer(const Importer *im, VarDecl *variable, bool is_captured) {
+    for (const Body *body = im->body; body; body = body->outer) {
+        for (size_t i = 0; i < body->initializing.count; i++) {
+            if (body->initializing.items[i] == variable) {
+                variable->is_used_by_own_init = true;
+                variable->is_captured_by_own_init |= is_captured;
+            }
+        }
+    }
+}
+
+Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
+    Expr *expr = expr_variable(im->arena, variable, loc);
+    if (!var_has_local_storage(variable))
+        return expr;
+    expr->variable.is_captured = capture(im, im->body->owner.block, variable);
+    note_use_in_own_initializer(im, variable, expr->variable.is_captured);
+    if (expr->variable.is_captured && !variable->is_byref) {
+        Qualifiers qualifiers = variable->type->qualifiers;
+        qualifiers.is_const = true;
+        expr->type = type_qualified(im->types, variable->type, qualifiers);
+    }
+    return expr;
+}
+
+void note_noescape_argument(Expr *argument) {
+    if (argument->type->kind != TYPE_BLOCK_POINTER)
+        return;
+    while (argument->kind == EXPR_CAST && argument->cast.operand->type->kind == TYPE_BLOCK_POINTER)
+        argument = argument->cast.operand;
+    if (argument->kind == EXPR_BLOCK)
+        argument->block->is_noescape = true;
+}
+
+void mark_escaping_variables(Importer *im) {
+    for (size_t i = 0; i < im->blocks.count; i++) {
+        const BlockDecl *block = im->blocks.items[i];
+        for (size_t j = 0; !block->is_noescape && j < block->captures.count; j++)
+            if (block->captures.items[j].is_byref)
+                block->captures.items[j].variable->is_escaping_byref = true;
+    }
+}

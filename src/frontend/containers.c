@@ -1,0 +1,122 @@
+/* Classes, categories and protocols. */
+#include "frontend/attributes.h"
+#include "frontend/objc.h"
+
+static void complete_class(Importer *im, void *interface) {
+    import_class_ivars(im, interface);
+}
+
+ClassDecl *import_class(Importer *im, CXCursor declaration) {
+    const char *name = cursor_name(im->scratch, declaration);
+    ClassDecl *interface = map_get(&im->classes, name);
+    if (interface)
+        return interface;
+    interface = ARENA_BOX(im->arena, ClassDecl, .name = arena_strdup(im->arena, name),
+                          .loc = import_loc(im, declaration), .align = 1);
+    map_put(im->scratch, &im->classes, name, interface);
+
+    CursorVec containers = class_containers(im, interface);
+    interface->is_defined = containers.count > 0;
+    if (interface->is_defined) {
+        CXCursor definition = containers.items[0];
+        interface->loc = import_loc(im, definition);
+        import_attributes(im, definition, &interface->attributes, NULL);
+        CXCursor superclass = cursor_child_of_kind(definition, CXCursor_ObjCSuperClassRef);
+        if (!clang_Cursor_isNull(superclass))
+            interface->superclass = import_class(im, superclass);
+        importer_set_pending(im, interface, definition);
+        importer_defer(im, complete_class, interface);
+    }
+    const char *runtime_name = interface->attributes.runtime_name;
+    interface->runtime_name = runtime_name ? runtime_name : interface->name;
+    return interface;
+}
+
+CursorVec class_containers(Importer *im, const ClassDecl *interface) {
+    const CursorVec *containers = map_get(&im->class_containers, interface->name);
+    return containers ? *containers : (CursorVec){0};
+}
+
+bool container_is_extension(Importer *im, CXCursor container) {
+    return container.kind == CXCursor_ObjCCategoryDecl && !*cursor_name(im->scratch, container);
+}
+
+ClassDecl *import_container_class(Importer *im, CXCursor container) {
+    bool is_category = container.kind == CXCursor_ObjCCategoryDecl ||
+                       container.kind == CXCursor_ObjCCategoryImplDecl;
+    return import_class(im, is_category ? cursor_child_of_kind(container, CXCursor_ObjCClassRef)
+                                        : container);
+}
+
+ProtocolDecl *import_protocol(Importer *im, CXCursor declaration) {
+    const char *name = cursor_name(im->scratch, declaration);
+    ProtocolDecl *protocol = map_get(&im->protocols, name);
+    if (protocol)
+        return protocol;
+    protocol = ARENA_BOX(im->arena, ProtocolDecl, .name = arena_strdup(im->arena, name),
+                         .loc = import_loc(im, declaration));
+    map_put(im->scratch, &im->protocols, name, protocol);
+    const CXCursor *definition = map_get(&im->protocol_definitions, name);
+    if (definition) {
+        protocol->is_defined = true;
+        protocol->loc = import_loc(im, *definition);
+        import_attributes(im, *definition, &protocol->attributes, NULL);
+    }
+    const char *runtime_name = protocol->attributes.runtime_name;
+    protocol->runtime_name = runtime_name ? runtime_name : protocol->name;
+    return protocol;
+}
+
+static void import_members(Importer *im, CXCursor container, Members *members) {
+    CursorVec children = cursor_children(im->scratch, container);
+    for (size_t i = 0; i < children.count; i++) {
+        CXCursor child = children.items[i];
+        switch (child.kind) {
+        case CXCursor_ObjCProtocolRef:
+            vec_push(im->arena, &members->protocols, import_protocol(im, child));
+            import_protocol_members(im, vec_last(&members->protocols));
+            break;
+        case CXCursor_ObjCPropertyDecl:
+            vec_push(im->arena, &members->properties, import_property(im, child));
+            break;
+        case CXCursor_ObjCInstanceMethodDecl:
+        case CXCursor_ObjCClassMethodDecl:
+            vec_push(im->arena, &members->methods, import_method(im, child));
+            break;
+        default: break;
+        }
+    }
+}
+
+void import_protocol_members(Importer *im, ProtocolDecl *protocol) {
+    if (protocol->has_members)
+        return;
+    protocol->has_members = true;
+    const CXCursor *definition = map_get(&im->protocol_definitions, protocol->name);
+    if (definition)
+        import_members(im, *definition, &protocol->members);
+}
+
+static CategoryDecl *import_category(Importer *im, ClassDecl *interface, CXCursor declaration) {
+    CategoryDecl *category =
+        ARENA_BOX(im->arena, CategoryDecl, .name = cursor_name(im->arena, declaration),
+                  .loc = import_loc(im, declaration), .interface = interface);
+    import_attributes(im, declaration, &category->attributes, NULL);
+    import_members(im, declaration, &category->members);
+    return category;
+}
+
+void import_class_members(Importer *im, ClassDecl *interface) {
+    if (!interface || interface->has_members)
+        return;
+    interface->has_members = true;
+    CursorVec containers = class_containers(im, interface);
+    for (size_t i = 0; i < containers.count; i++) {
+        CXCursor container = containers.items[i];
+        if (container.kind == CXCursor_ObjCInterfaceDecl)
+            import_members(im, container, &interface->members);
+        else if (container.kind == CXCursor_ObjCCategoryDecl)
+            vec_push(im->arena, &interface->categories, import_category(im, interface, container));
+    }
+    import_class_members(im, interface->superclass);
+}

@@ -1,0 +1,309 @@
+/* Names, calls, members and casts; and the dispatch to the other kinds of expression. */
+#include "frontend/code.h"
+#include "frontend/decls.h"
+#include "frontend/objc.h"
+#include "frontend/probe.h"
+#include "frontend/types.h"
+
+Expr *node_new(Importer *im, ExprKind kind, CXCursor cursor) {
+    return expr_new(im->arena, kind, import_value_type(im, cursor), import_loc(im, cursor));
+}
+
+Expr *node_unsupported(Importer *im, CXCursor cursor, const char *what) {
+    Expr *expr = node_new(im, EXPR_UNSUPPORTED, cursor);
+    expr->unsupported = what;
+    return expr;
+}
+
+static Expr *lvalue_new(Importer *im, ExprKind kind, CXCursor cursor) {
+    Expr *expr = expr_new(im->arena, kind, import_type(im, clang_getCursorType(cursor)),
+                          import_loc(im, cursor));
+    expr->is_lvalue = true;
+    return expr;
+}
+
+static VarDecl *find_catch_parameter(const Importer *im, const char *name) {
+    for (const Body *body = im->body; body; body = body->outer) {
+        for (size_t i = body->variables.count; i-- > 0;) {
+            VarDecl *variable = body->variables.items[i].variable;
+            if (variable->is_catch_parameter && string_equal(variable->name, name))
+                return variable;
+        }
+    }
+    return NULL;
+}
+
+static VarDecl *find_variable(Importer *im, CXCursor declaration) {
+    if (declaration.kind == CXCursor_UnexposedDecl) {
+        const MethodDecl *method = enclosing_method(im);
+        bool is_self = string_equal(cursor_name(im->scratch, declaration), "self");
+        return !method ? NULL : is_self ? method->self : method->cmd;
+    }
+    VarDecl *known = cursor_map_get(&im->decls, declaration);
+    if (known)
+        return known;
+    if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
+        return import_global(im, declaration);
+    return find_catch_parameter(im, cursor_name(im->scratch, declaration));
+}
+
+static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor declaration) {
+    VarDecl *variable = find_variable(im, declaration);
+    if (!variable)
+        return node_unsupported(im, cursor, "a variable declared in this way");
+    SourceLoc loc = import_loc(im, cursor);
+    Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
+    /* An array's length may be declared only later. */
+    if (variable->storage == STORAGE_GLOBAL && type_is_array(variable->type))
+        expr->type = import_type(im, clang_getCursorType(cursor));
+    expr->is_lvalue = !type_is_void(expr->type) || expr->type->qualifiers.is_const;
+    return expr;
+}
+
+static Expr *import_reference(Importer *im, CXCursor cursor) {
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    if (declaration.kind == CXCursor_EnumConstantDecl)
+        return import_integer(im, cursor);
+    if (declaration.kind != CXCursor_FunctionDecl)
+        return import_variable_reference(im, cursor, declaration);
+
+    FunctionDecl *function = import_function(im, declaration);
+    bool is_builtin = cursor_canonical_type(cursor).kind == CXType_Unexposed;
+    const Type *type = is_builtin ? function->type : import_type(im, clang_getCursorType(cursor));
+    if (type->kind != TYPE_FUNCTION)
+        return node_unsupported(im, cursor, "a function with this calling convention");
+    Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
+    expr->function = function;
+    return expr;
+}
+
+static Expr *import_call(Importer *im, CXCursor cursor) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    Expr *callee = import_expr(im, operands.items[0], USE_OPERAND);
+    const FunctionType *type = type_callee(callee->type);
+    if (!type)
+        return node_unsupported(im, cursor,
+                                callee->kind == EXPR_UNSUPPORTED
+                                    ? callee->unsupported
+                                    : "a call with this calling convention");
+    Expr *call = node_new(im, EXPR_CALL, cursor);
+    call->call.callee = callee;
+    for (size_t i = 1; i < operands.count; i++) {
+        ParamType param = i <= type->param_count ? type->params[i - 1] : (ParamType){0};
+        bool is_produced = param.is_consumed && type_is_retainable(param.type);
+        Expr *argument =
+            import_expr(im, operands.items[i], is_produced ? USE_PRODUCED : USE_OPERAND);
+        if (param.is_noescape)
+            note_noescape_argument(argument);
+        vec_push(im->arena, &call->call.args, argument);
+    }
+    return call;
+}
+
+static Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
+    bool is_arrow = base->type->kind == TYPE_POINTER;
+    Qualifiers outer = (is_arrow ? base->type->pointee : base->type)->qualifiers;
+    Qualifiers qualifiers = field->type->qualifiers;
+    qualifiers.is_const |= outer.is_const;
+    qualifiers.is_volatile |= outer.is_volatile;
+    Expr *member =
+        expr_new(im->arena, EXPR_MEMBER, type_qualified(im->types, field->type, qualifiers), loc);
+    member->is_lvalue = is_arrow || base->is_lvalue;
+    member->member.base = base;
+    member->member.field = field;
+    member->member.is_arrow = is_arrow;
+    return member;
+}
+
+static bool contains_anonymously(Importer *im, const Type *type, const RecordDecl *inner);
+
+static FieldDecl *anonymous_member_towards(Importer *im, const Type *type,
+                                           const RecordDecl *inner) {
+    complete_type(im, type);
+    const FieldVec *fields = &type->record->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (!*fields->items[i]->name && contains_anonymously(im, fields->items[i]->type, inner))
+            return fields->items[i];
+    return NULL;
+}
+
+static bool contains_anonymously(Importer *im, const Type *type, const RecordDecl *inner) {
+    return type->kind == TYPE_RECORD &&
+           (type->record == inner || anonymous_member_towards(im, type, inner));
+}
+
+/* libclang leaves out steps through anonymous members. */
+static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, FieldDecl *field) {
+    SourceLoc loc = import_loc(im, cursor);
+    for (;;) {
+        const Type *type = base->type->kind == TYPE_POINTER ? base->type->pointee : base->type;
+        if (type->kind == TYPE_RECORD && type->record == field->parent)
+            return member_of(im, base, field, loc);
+        FieldDecl *step =
+            type->kind == TYPE_RECORD ? anonymous_member_towards(im, type, field->parent) : NULL;
+        if (!step)
+            return node_unsupported(im, cursor, "a member of this type");
+        base = member_of(im, base, step, loc);
+    }
+}
+
+static Expr *import_member(Importer *im, CXCursor cursor) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    CXCursor member = clang_getCursorReferenced(cursor);
+    Expr *base = import_expr(im, operands.items[0], USE_OPERAND);
+    if (member.kind == CXCursor_FieldDecl)
+        return import_field_access(im, cursor, base, import_field(im, member));
+
+    Expr *expr =
+        lvalue_new(im, member.kind == CXCursor_ObjCIvarDecl ? EXPR_IVAR : EXPR_ISA, cursor);
+    if (expr->kind == EXPR_ISA) {
+        expr->operand = base;
+        return expr;
+    }
+    expr->ivar.base = base;
+    expr->ivar.decl = import_ivar(im, member);
+    expr->ivar.is_arrow = type_is_pointer(base->type);
+    expr->ivar.is_free = !import_loc(im, operands.items[0]).file;
+    return expr;
+}
+
+static Expr *import_subscript(Importer *im, CXCursor cursor) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    Expr *first = import_expr(im, operands.items[0], USE_OPERAND);
+    Expr *second = import_expr(im, operands.items[1], USE_OPERAND);
+    bool is_index_first = type_is_integer(first->type);
+    Expr *base = is_index_first ? second : first;
+    if (!base->type->element)
+        return node_unsupported(im, cursor, "a subscript of this type");
+    bool is_vector = base->type->kind == TYPE_VECTOR;
+    const Type *type = is_vector
+                           ? type_qualified(im->types, base->type->element, base->type->qualifiers)
+                           : base->type->pointee;
+    Expr *expr = expr_new(im->arena, EXPR_SUBSCRIPT, type, import_loc(im, cursor));
+    expr->is_lvalue = is_vector ? base->is_lvalue : !type_is_void(type);
+    expr->subscript.base = base;
+    expr->subscript.index = is_index_first ? first : second;
+    expr->subscript.is_index_first = is_index_first;
+    return expr;
+}
+
+/* Imports the bounds in the type name, and returns the operand, which comes after them. */
+static CXCursor split_type_name(Importer *im, CXCursor cursor, const Type *type) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    CXCursor operand = operands.items[--operands.count];
+    import_variable_bounds(im, type, operands);
+    return operand;
+}
+
+static Expr *import_cast(Importer *im, CXCursor cursor) {
+    bool is_bridged = cursor.kind == CXCursor_ObjCBridgedCastExpr;
+    const Type *type = import_value_type(im, cursor);
+    CXCursor operand_cursor = split_type_name(im, cursor, type);
+    Expr *operand = import_expr(im, operand_cursor, is_bridged ? USE_BRIDGED : USE_OPERAND);
+    Expr *cast = convert_value(im, operand, operand_cursor, type, true);
+    cast->loc = import_loc(im, cursor);
+    if (cast->kind == EXPR_CAST)
+        cast->cast.is_bridged = is_bridged;
+    return cast;
+}
+
+static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
+    Expr *expr = lvalue_new(im, EXPR_COMPOUND_LITERAL, cursor);
+    CodeOwner owner = im->body->owner;
+    expr->compound_literal.is_file_scope = !owner.function && !owner.method && !owner.block;
+    expr->compound_literal.init =
+        import_expr(im, split_type_name(im, cursor, expr->type), USE_OPERAND);
+    /* The argument for a transparent union is a literal that clang makes, and an rvalue. */
+    expr->is_lvalue = expr->compound_literal.init->loc.file != NULL;
+    complete_type(im, expr->type);
+    if (!expr->compound_literal.is_file_scope && type_is_nontrivial(expr->type))
+        vec_push(im->arena, &im->body->cleanup_objects, expr);
+    return expr;
+}
+
+static Expr *import_parenthesized(Importer *im, CXCursor cursor) {
+    Expr *expr = import_expr(im, cursor_operands(im->scratch, cursor).items[0], USE_OPERAND);
+    expr->is_parenthesized = true;
+    return expr;
+}
+
+static Expr *import_encode(Importer *im, CXCursor cursor) {
+    const Type *encoded = probe_type(im, cursor);
+    if (!encoded)
+        return node_unsupported(im, cursor, "an @encode that macros piece together");
+    Expr *expr = lvalue_new(im, EXPR_ENCODE, cursor);
+    expr->encoded = encoded;
+    return expr;
+}
+
+static Expr *import_simple(Importer *im, CXCursor cursor) {
+    Expr *expr;
+    switch (cursor.kind) {
+    case CXCursor_ImaginaryLiteral:
+        expr = node_new(im, EXPR_IMAGINARY, cursor);
+        expr->operand = import_node(im, cursor_operands(im->scratch, cursor).items[0]);
+        return expr;
+    case CXCursor_ObjCStringLiteral:
+        expr = node_new(im, EXPR_OBJC_STRING, cursor);
+        expr->string = import_string(im, cursor_operands(im->scratch, cursor).items[0])->string;
+        return expr;
+    case CXCursor_StmtExpr:
+        expr = node_new(im, EXPR_STATEMENT, cursor);
+        expr->statement =
+            import_value_compound(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
+        return expr;
+    case CXCursor_AddrLabelExpr:
+        expr = node_new(im, EXPR_LABEL_ADDRESS, cursor);
+        expr->label = import_label(
+            im, clang_getCursorReferenced(cursor_child_of_kind(cursor, CXCursor_LabelRef)));
+        expr->label->is_address_taken = true;
+        return expr;
+    case CXCursor_ObjCProtocolExpr:
+        expr = node_new(im, EXPR_PROTOCOL, cursor);
+        expr->protocol = import_protocol(im, clang_getCursorReferenced(cursor));
+        import_protocol_members(im, expr->protocol);
+        return expr;
+    default:
+        return node_unsupported(im, cursor,
+                                string_take(im->arena, clang_getCursorKindSpelling(cursor.kind)));
+    }
+}
+
+Expr *import_node(Importer *im, CXCursor cursor) {
+    switch (cursor.kind) {
+    case CXCursor_DeclRefExpr:
+    case CXCursor_ObjCSelfExpr: return import_reference(im, cursor);
+    case CXCursor_IntegerLiteral:
+    case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_ObjCBoolLiteralExpr: return import_integer(im, cursor);
+    case CXCursor_FloatingLiteral: return import_floating(im, cursor);
+    case CXCursor_StringLiteral: return import_string(im, cursor);
+    case CXCursor_ParenExpr: return import_parenthesized(im, cursor);
+    case CXCursor_UnaryOperator: return import_unary(im, cursor);
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator: return import_binary(im, cursor);
+    case CXCursor_ConditionalOperator: {
+        CursorVec operands = cursor_operands(im->scratch, cursor);
+        return import_conditional(im, cursor, &operands);
+    }
+    case CXCursor_CallExpr: return import_call(im, cursor);
+    case CXCursor_MemberRefExpr:
+        return is_pseudo_object(im, cursor) ? import_pseudo_read(im, cursor)
+                                            : import_member(im, cursor);
+    case CXCursor_ArraySubscriptExpr: return import_subscript(im, cursor);
+    case CXCursor_CStyleCastExpr:
+    case CXCursor_ObjCBridgedCastExpr: return import_cast(im, cursor);
+    case CXCursor_CompoundLiteralExpr: return import_compound_literal(im, cursor);
+    case CXCursor_InitListExpr: return import_init_list(im, cursor);
+    case CXCursor_UnaryExpr: return import_size_query(im, cursor);
+    case CXCursor_GenericSelectionExpr: return import_generic_selection(im, cursor);
+    case CXCursor_BlockExpr: return import_block(im, cursor);
+    case CXCursor_ObjCMessageExpr: return import_message(im, cursor);
+    case CXCursor_ObjCSelectorExpr: return import_selector(im, cursor);
+    case CXCursor_ObjCEncodeExpr: return import_encode(im, cursor);
+    case CXCursor_ObjCAvailabilityCheckExpr: return import_availability(im, cursor);
+    case CXCursor_UnexposedExpr: return import_unexposed(im, cursor);
+    default: return import_simple(im, cursor);
+    }
+}

@@ -1,0 +1,115 @@
+#include "frontend/attributes.h"
+#include "frontend/code.h"
+#include "frontend/decls.h"
+#include "frontend/tokens.h"
+#include "frontend/types.h"
+
+static bool is_declared_inline(Importer *im, CXCursor declaration) {
+    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
+    for (size_t i = 0; i < tokens.count; i++)
+        if (token_is(&tokens, i, "inline"))
+            return true;
+    return false;
+}
+
+static bool is_declared_extern(CXCursor declaration) {
+    return clang_Cursor_getStorageClass(declaration) == CX_SC_Extern;
+}
+
+/* GNU C and C99 give `extern inline` opposite meanings. */
+static InlineKind inline_kind(Importer *im, const FunctionDecl *function, CXCursor definition,
+                              const CursorVec *all) {
+    if (!clang_Cursor_isFunctionInlined(definition))
+        return INLINE_NONE;
+    if (function->linkage == LINKAGE_INTERNAL)
+        return INLINE_EMITTED;
+    bool is_gnu = im->options->gnu_inline || attribute_has(&function->attributes, ATTR_GNU_INLINE);
+    if (is_gnu && !(is_declared_inline(im, definition) && is_declared_extern(definition)))
+        return INLINE_EMITTED;
+    for (size_t i = 0; i < all->count; i++) {
+        bool is_plain_inline =
+            is_declared_inline(im, all->items[i]) && !is_declared_extern(all->items[i]);
+        if (is_plain_inline == is_gnu)
+            return INLINE_EMITTED;
+    }
+    return INLINE_DEFINITION_ONLY;
+}
+
+static void import_function_body(Importer *im, void *subject) {
+    FunctionDecl *function = subject;
+    CXCursor definition;
+    if (importer_take_pending(im, function, &definition)) {
+        Body body = {.owner.function = function, .result = type_callee(function->type)->result};
+        function->body = import_body(im, &body, &function->params, definition);
+    }
+}
+
+static void import_parameters(Importer *im, FunctionDecl *function, CXCursor declaration) {
+    const FunctionType *type = type_callee(function->type);
+    for (int i = 0; i < clang_Cursor_getNumArguments(declaration); i++) {
+        VarDecl *parameter = import_parameter(im, clang_Cursor_getArgument(declaration, i),
+                                              (CodeOwner){.function = function});
+        const Type *passed = (size_t)i < type->param_count ? type->params[i].type : NULL;
+        bool is_narrow = type_is_promotable(parameter->type) || parameter->type->kind == TYPE_FLOAT;
+        parameter->is_knr_promoted = is_narrow && !(passed && type_same(passed, parameter->type));
+        vec_push(im->arena, &function->params, parameter);
+    }
+}
+
+static void merge_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
+    import_attributes(im, declaration, &function->attributes, &function->params);
+    if (clang_Cursor_getStorageClass(declaration) == CX_SC_PrivateExtern)
+        function->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
+    if (import_builtin_attributes(im, declaration, &function->attributes))
+        function->builtin = function->name;
+}
+
+static const char *mangled_name(Importer *im, CXCursor declaration) {
+    const char *name = string_take(im->arena, clang_Cursor_getMangling(declaration));
+    return string_starts_with(name, "__Z") ? name + 1 : name;
+}
+
+static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
+    CursorVec all = redeclarations_of(im, declaration);
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    bool has_body = !clang_Cursor_isNull(definition) &&
+                    !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CompoundStmt));
+    CXCursor chief = has_body ? definition : vec_last(&all);
+    function->loc = import_loc(im, chief);
+    function->type = import_type(im, clang_getCursorType(chief));
+    if (function->type->kind != TYPE_FUNCTION) {
+        function->attributes.unsupported = "calling convention";
+        function->type = type_function(im->types, (FunctionType){.result = function->type});
+    }
+    import_parameters(im, function, chief);
+    for (size_t i = 0; i < all.count; i++)
+        merge_function(im, function, all.items[i]);
+    if (attribute_has(&function->attributes, ATTR_OVERLOADABLE))
+        function->symbol = mangled_name(im, chief);
+    if (has_body) {
+        function->inline_kind = inline_kind(im, function, definition, &all);
+        importer_set_pending(im, function, definition);
+        importer_defer(im, import_function_body, function);
+    }
+}
+
+FunctionDecl *import_function(Importer *im, CXCursor declaration) {
+    CXCursor key = clang_getCanonicalCursor(declaration);
+    FunctionDecl *function = cursor_map_get(&im->decls, key);
+    if (function)
+        return function;
+    function = ARENA_NEW(im->arena, FunctionDecl);
+    cursor_map_put(im->scratch, &im->decls, key, function);
+    function->name = function->symbol = cursor_name(im->arena, declaration);
+    bool is_internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
+    function->linkage = is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    describe_function(im, function, declaration);
+    return function;
+}
+
+FunctionDecl *import_function_named(Importer *im, const char *name) {
+    for (size_t i = im->functions.count; i-- > 0;)
+        if (string_equal(cursor_name(im->scratch, im->functions.items[i]), name))
+            return import_function(im, im->functions.items[i]);
+    return NULL;
+}

@@ -1,0 +1,176 @@
+/* A class's ivars: their order, access and offsets, none of which libclang gives. */
+#include "frontend/attributes.h"
+#include "frontend/hidden.h"
+#include "frontend/objc.h"
+#include "frontend/tokens.h"
+#include "frontend/types.h"
+
+static IvarDecl *find_ivar(const ClassDecl *interface, const char *name) {
+    for (size_t i = 0; i < interface->ivars.count; i++)
+        if (string_equal(interface->ivars.items[i]->name, name))
+            return interface->ivars.items[i];
+    return NULL;
+}
+
+static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor, IvarAccess access) {
+    IvarDecl *ivar =
+        ARENA_BOX(im->arena, IvarDecl, .name = cursor_name(im->arena, cursor),
+                  .loc = import_loc(im, cursor), .interface = interface, .access = access);
+    ivar->type = import_type(im, clang_getCursorType(cursor));
+    ivar->is_bit_field = clang_Cursor_isBitField(cursor);
+    ivar->bit_width = ivar->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
+    import_attributes(im, cursor, &ivar->attributes, NULL);
+    vec_push(im->arena, &interface->ivars, ivar);
+    return ivar;
+}
+
+static IvarAccess access_after(const TokenVec *tokens, IvarAccess access) {
+    static const char *const keywords[] = {
+        [ACCESS_PROTECTED] = "protected",
+        [ACCESS_PRIVATE] = "private",
+        [ACCESS_PUBLIC] = "public",
+        [ACCESS_PACKAGE] = "package",
+    };
+    for (size_t i = 0; i < tokens->count; i++)
+        for (IvarAccess each = 0; token_is(tokens, i, "@") && each < COUNT(keywords); each++)
+            if (token_is(tokens, i + 1, keywords[each]))
+                access = each;
+    return access;
+}
+
+static CXSourceLocation expansion_of(Importer *im, CXSourceLocation location) {
+    CXFile file;
+    unsigned offset;
+    clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+    return clang_getLocationForOffset(im->source, file, offset);
+}
+
+/* Either both ends lie in one macro's body, or what matters lies between the macros' uses. */
+static TokenVec tokens_from_to(Importer *im, CXCursor first, CXCursor last) {
+    CXSourceLocation from = clang_getCursorLocation(first), to = clang_getCursorLocation(last);
+    if (cursor_offset(first) != cursor_offset(last)) {
+        if (!cursor_is_spelled_in_place(first))
+            from = expansion_of(im, from);
+        if (!cursor_is_spelled_in_place(last))
+            to = expansion_of(im, to);
+    }
+    return tokens_active(im->scratch, im->source, from, to);
+}
+
+static void add_written_ivars(Importer *im, ClassDecl *interface, CXCursor container) {
+    IvarAccess access =
+        container.kind == CXCursor_ObjCInterfaceDecl ? ACCESS_PROTECTED : ACCESS_PRIVATE;
+    CursorVec children = cursor_children(im->scratch, container);
+    CXCursor previous = container;
+    for (size_t i = 0; i < children.count; i++) {
+        if (children.items[i].kind != CXCursor_ObjCIvarDecl)
+            continue;
+        TokenVec tokens = tokens_from_to(im, previous, children.items[i]);
+        access = access_after(&tokens, access);
+        add_ivar(im, interface, children.items[i], access);
+        previous = children.items[i];
+    }
+}
+
+CXCursor synthesized_ivar(Importer *im, const ClassDecl *interface, CXCursor synthesize) {
+    CXCursor reference = cursor_child_of_kind(synthesize, CXCursor_MemberRef);
+    if (!clang_Cursor_isNull(reference))
+        return clang_getCursorReferenced(reference);
+    return hidden_ivar(im, interface, cursor_name(im->scratch, synthesize));
+}
+
+/* They come last, smallest first. */
+static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor implementation) {
+    size_t first = interface->ivars.count;
+    CursorVec children = cursor_children(im->scratch, implementation);
+    for (size_t i = 0; i < children.count; i++) {
+        if (children.items[i].kind != CXCursor_ObjCSynthesizeDecl)
+            continue;
+        CXCursor cursor = synthesized_ivar(im, interface, children.items[i]);
+        if (clang_getCursorSemanticParent(cursor).kind != CXCursor_ObjCImplementationDecl ||
+            find_ivar(interface, cursor_name(im->scratch, cursor)))
+            continue;
+        IvarDecl *ivar = add_ivar(im, interface, cursor, ACCESS_PRIVATE);
+        ivar->is_synthesized = true;
+        IvarDecl **items = interface->ivars.items;
+        size_t place = interface->ivars.count - 1;
+        for (; place > first && items[place - 1]->type->size > ivar->type->size; place--)
+            items[place] = items[place - 1];
+        items[place] = ivar;
+    }
+}
+
+static uint64_t round_up(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
+/* In bits. Before watchOS, 32-bit ARM ignored a bit-field's type when placing it. */
+static uint64_t bit_field_offset(const Target *target, IvarDecl *ivar, uint64_t end,
+                                 unsigned *align) {
+    bool ignores_type = target->arch == ARCH_ARMV7 && target_is_darwin(target);
+    uint64_t unit = 8 * (uint64_t)ivar->type->align;
+    if (ivar->bit_width == 0) {
+        *align = ignores_type                  ? (ivar->type->align > 4 ? ivar->type->align : 4)
+                 : target->arch == ARCH_ARMV7K ? ivar->type->align
+                                               : 1;
+        return round_up(end, ignores_type ? 8 * (uint64_t)*align : unit);
+    }
+    bool is_packed = *align == 1;
+    if (ignores_type || !*ivar->name)
+        *align = 1;
+    bool straddles = end % unit + ivar->bit_width > 8 * ivar->type->size;
+    return straddles && !ignores_type && !is_packed ? round_up(end, unit) : end;
+}
+
+static void lay_out(const Target *target, ClassDecl *interface) {
+    const ClassDecl *superclass = interface->superclass;
+    uint64_t end = superclass ? 8 * superclass->data_size : 0;
+    interface->align = superclass ? superclass->align : 1;
+    for (size_t i = 0; i < interface->ivars.count; i++) {
+        IvarDecl *ivar = interface->ivars.items[i];
+        bool is_packed = attribute_has(&ivar->attributes, ATTR_PACKED) ||
+                         attribute_has(&interface->attributes, ATTR_PACKED);
+        unsigned align = is_packed ? 1 : ivar->type->align;
+        if (ivar->attributes.aligned > align)
+            align = ivar->attributes.aligned;
+        ivar->index = i;
+        ivar->offset = ivar->is_bit_field ? bit_field_offset(target, ivar, end, &align)
+                                          : round_up(end, 8 * (uint64_t)align);
+        end = ivar->offset + (ivar->is_bit_field ? ivar->bit_width : 8 * ivar->type->size);
+        if (align > interface->align)
+            interface->align = align;
+    }
+    interface->data_size = round_up(end, 8) / 8;
+    interface->size = round_up(interface->data_size, interface->align);
+}
+
+void import_class_ivars(Importer *im, ClassDecl *interface) {
+    CXCursor definition;
+    if (!importer_take_pending(im, interface, &definition))
+        return;
+    if (interface->superclass)
+        import_class_ivars(im, interface->superclass);
+    CursorVec containers = class_containers(im, interface);
+    for (size_t i = 0; i < containers.count; i++) {
+        CXCursor container = containers.items[i];
+        if (container.kind == CXCursor_ObjCInterfaceDecl || container_is_extension(im, container))
+            add_written_ivars(im, interface, container);
+    }
+    for (size_t i = 0; i < containers.count; i++) {
+        if (containers.items[i].kind == CXCursor_ObjCImplementationDecl) {
+            add_written_ivars(im, interface, containers.items[i]);
+            add_synthesized_ivars(im, interface, containers.items[i]);
+        }
+    }
+    lay_out(&im->options->target, interface);
+
+    long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
+    if (size >= 0 && (uint64_t)size != interface->size)
+        interface->attributes.unsupported = "ivar layout";
+}
+
+IvarDecl *import_ivar(Importer *im, CXCursor declaration) {
+    ClassDecl *interface = import_container_class(im, clang_getCursorSemanticParent(declaration));
+    import_class_ivars(im, interface);
+    return find_ivar(interface, cursor_name(im->scratch, declaration));
+}

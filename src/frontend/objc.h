@@ -1,0 +1,33 @@
+/* The declarations of Objective-C. Classes and protocols are identified by name. */
+#ifndef FRONTEND_OBJC_H
+#define FRONTEND_OBJC_H
+
+#include "frontend/importer.h"
+
+/* containers.c */
+ClassDecl *import_class(Importer *im, CXCursor declaration);
+ProtocolDecl *import_protocol(Importer *im, CXCursor declaration);
+void import_class_members(Importer *im, ClassDecl *interface);
+void import_protocol_members(Importer *im, ProtocolDecl *protocol);
+/* The class that an @interface, a category or an @implementation belongs to. */
+ClassDecl *import_container_class(Importer *im, CXCursor container);
+/* The class's @interface, then its categories and implementations in source order. */
+CursorVec class_containers(Importer *im, const ClassDecl *interface);
+bool container_is_extension(Importer *im, CXCursor container);
+
+/* ivars.c */
+void import_class_ivars(Importer *im, ClassDecl *interface);
+IvarDecl *import_ivar(Importer *im, CXCursor declaration);
+/* The ivar behind a @synthesize. */
+CXCursor synthesized_ivar(Importer *im, const ClassDecl *interface, CXCursor synthesize);
+
+/* methods.c */
+MethodDecl *import_method(Importer *im, CXCursor declaration);
+/* Gives the method what a definition has: its @implementation, self and _cmd. */
+void method_define(Importer *im, MethodDecl *method, ImplDecl *impl);
+PropertyDecl *import_property(Importer *im, CXCursor declaration);
+
+/* implementation.c */
+ImplDecl *import_implementation(Importer *im, CXCursor implementation);
+
+#endif

@@ -1,0 +1,27 @@
+/* Running libclang on a source file with exactly the options of a cc1 command line. */
+#ifndef FRONTEND_PARSE_H
+#define FRONTEND_PARSE_H
+
+#include "frontend/cursor.h"
+#include "options/options.h"
+#include "support/diag.h"
+
+typedef VEC(struct CXUnsavedFile) UnsavedFiles;
+
+/* Changes to a compilation: more cc1 words, and other contents for some of its files. */
+typedef struct {
+    StringVec words;
+    UnsavedFiles files;
+} Amendments;
+
+/* The name under which libclang knows the input. */
+const char *parse_input_name(const CompileOptions *options);
+
+/* NULL if libclang could not start. Source with errors does give a unit. */
+CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptions *options,
+                               Amendments amendments);
+
+/* Passes on clang's diagnostics, and returns whether none of them was an error. */
+bool parse_report(Arena *scratch, CXTranslationUnit unit, Diagnostics *diags);
+
+#endif

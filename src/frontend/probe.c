@@ -1,0 +1,285 @@
+#include "frontend/probe.h"
+
+#include "frontend/parse.h"
+#include "frontend/types.h"
+
+#include <string.h>
+
+/* The macro's name is no longer than what it overwrites, so every offset stays as it was. */
+typedef struct {
+    enum CXCursorKind kind;
+    const char *keyword;
+    const char *macro, *expansion;
+} Rewrite;
+
+/* In the second parse, a string that starts with this is the text of the next construct. */
+#define TEXT_MARK "arcrepro probe:"
+#define MARKED_TEXT "(void)(\"" TEXT_MARK "\" _Q0(__VA_ARGS__))"
+
+static const Rewrite rewrites[] = {
+    {CXCursor_ObjCSelectorExpr, "selector", "_Q1", "(" MARKED_TEXT ", @selector(__VA_ARGS__))"},
+    {CXCursor_ObjCAvailabilityCheckExpr, "available", "_Q2",
+     "(" MARKED_TEXT ", @available(__VA_ARGS__))"},
+    {CXCursor_ObjCAvailabilityCheckExpr, "__builtin_available", "_Q3",
+     "(" MARKED_TEXT ", __builtin_available(__VA_ARGS__))"},
+    {CXCursor_ForStmt, "for", "_Q4", "if (" MARKED_TEXT ", 0); else for (__VA_ARGS__)"},
+    {CXCursor_ObjCAtCatchStmt, "catch", "_Q5",
+     "@catch (id _Q0_added) { " MARKED_TEXT "; (void (*)(int _Q0_first, __VA_ARGS__))0; } "
+     "@catch (__VA_ARGS__)"},
+    {CXCursor_ObjCEncodeExpr, "encode", "_Q6", "@encode(__typeof__((__typeof__(__VA_ARGS__) *)0))"},
+    {CXCursor_UnaryExpr, "sizeof", "_Q7", "sizeof(*(__typeof__(__VA_ARGS__) *)0)"},
+};
+
+/* A construct of a kind in the table, and what the second parse tells about it. */
+typedef struct {
+    CXCursor cursor;
+    const char *text;   /* or NULL */
+    CXCursor parameter; /* or a null cursor */
+} Site;
+
+typedef VEC(Site) SiteVec;
+
+struct Probe {
+    CXTranslationUnit unit;
+    SiteVec originals, copies; /* item for item, unless the second parse went wrong */
+};
+
+static bool is_site(CXCursor cursor) {
+    uint64_t size;
+    if (cursor.kind == CXCursor_UnaryExpr)
+        return !cursor_integer_value(cursor, &size);
+    for (size_t i = 0; i < COUNT(rewrites); i++)
+        if (rewrites[i].kind == cursor.kind)
+            return true;
+    return false;
+}
+
+typedef struct {
+    Arena *arena;
+    SiteVec sites;
+    Site next; /* what has been seen for the coming construct */
+    Map seen;  /* libclang visits some expressions several times */
+    bool after_first_parameter;
+} Survey;
+
+static bool is_new(Survey *survey, CXCursor cursor) {
+    uint64_t key = (uint64_t)clang_hashCursor(cursor) << 32 | cursor_offset(cursor);
+    if (map_get_bytes(&survey->seen, &key, sizeof key))
+        return false;
+    map_put_bytes(survey->arena, &survey->seen, &key, sizeof key, survey);
+    return true;
+}
+
+static void note_marked_text(Survey *survey, CXCursor literal) {
+    const char *spelling = cursor_name(survey->arena, literal);
+    if (!string_starts_with(spelling, "\"" TEXT_MARK))
+        return;
+    Text text = text_new(survey->arena);
+    for (const char *next = spelling + strlen("\"" TEXT_MARK); next[1]; next++)
+        text_append_char(&text, *next == '\\' ? *++next : *next);
+    survey->next.text = text.data;
+}
+
+/* The clause that the macro adds before each @catch is no site: its body is the marked text. */
+static bool is_added_clause(Survey *survey, CXCursor cursor) {
+    if (cursor.kind != CXCursor_ObjCAtCatchStmt)
+        return false;
+    CXFile file;
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return !file && !survey->next.text;
+}
+
+static enum CXChildVisitResult survey_node(CXCursor cursor, CXCursor parent, CXClientData data) {
+    Survey *survey = data;
+    if (cursor.kind == CXCursor_ParmDecl && parent.kind == CXCursor_CStyleCastExpr) {
+        if (survey->after_first_parameter)
+            survey->next.parameter = cursor;
+        survey->after_first_parameter =
+            string_equal(cursor_name(survey->arena, cursor), "_Q0_first");
+    }
+    if (clang_isPreprocessing(cursor.kind) || cursor.kind == CXCursor_ObjCInterfaceDecl ||
+        cursor.kind == CXCursor_ObjCCategoryDecl || cursor.kind == CXCursor_ObjCProtocolDecl ||
+        cursor.kind == CXCursor_EnumDecl)
+        return CXChildVisit_Continue;
+    bool may_repeat = parent.kind == CXCursor_UnexposedExpr && clang_isExpression(cursor.kind);
+    bool site = is_site(cursor) && !is_added_clause(survey, cursor);
+    if ((may_repeat || site) && !is_new(survey, cursor))
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_StringLiteral)
+        note_marked_text(survey, cursor);
+    if (site) {
+        survey->next.cursor = cursor;
+        vec_push(survey->arena, &survey->sites, survey->next);
+        survey->next = (Site){.parameter = clang_getNullCursor()};
+        survey->after_first_parameter = false;
+    }
+    return CXChildVisit_Recurse;
+}
+
+static SiteVec find_sites(Arena *arena, CXTranslationUnit unit) {
+    Survey survey = {.arena = arena, .next.parameter = clang_getNullCursor()};
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), survey_node, &survey);
+    return survey.sites;
+}
+
+/* The position of the construct's keyword among its tokens, which may start with `@`. */
+static size_t keyword_index(const TokenVec *tokens) {
+    return token_is(tokens, 0, "@");
+}
+
+static const Rewrite *find_rewrite(CXCursor cursor, const TokenVec *tokens) {
+    size_t keyword = keyword_index(tokens);
+    for (size_t i = 0; i < COUNT(rewrites); i++)
+        if (rewrites[i].kind == cursor.kind && token_is(tokens, keyword, rewrites[i].keyword) &&
+            token_is(tokens, keyword + 1, "("))
+            return &rewrites[i];
+    return NULL;
+}
+
+static char *editable_contents(Importer *im, UnsavedFiles *files, CXFile file) {
+    const char *name = string_take(im->scratch, clang_getFileName(file));
+    for (size_t i = 0; i < files->count; i++)
+        if (string_equal(files->items[i].Filename, name))
+            return (char *)files->items[i].Contents;
+    size_t size;
+    const char *contents = clang_getFileContents(im->source, file, &size);
+    char *copy = arena_strndup(im->scratch, contents, size);
+    vec_push(im->scratch, files, (struct CXUnsavedFile){name, copy, size});
+    return copy;
+}
+
+static void overwrite_keyword(Importer *im, UnsavedFiles *files, CXCursor cursor) {
+    TokenVec tokens = tokens_through(im->scratch, cursor, ")");
+    const Rewrite *rewrite = find_rewrite(cursor, &tokens);
+    if (!rewrite)
+        return;
+    CXFile file;
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    char *contents = editable_contents(im, files, file);
+    char *keyword = contents + tokens.items[keyword_index(&tokens)].offset;
+    keyword += strspn(keyword, "\\ \t\r\n");
+    if (!string_starts_with(keyword, rewrite->keyword))
+        return; /* a macro's body is overwritten once, however often it is used */
+    if (keyword_index(&tokens))
+        *strchr(contents + tokens.items[0].offset, '@') = ' ';
+    memset(keyword, ' ', strlen(rewrite->keyword));
+    for (size_t i = 0; rewrite->macro[i]; i++)
+        keyword[i] = rewrite->macro[i];
+}
+
+static Probe *run_probe(Importer *im) {
+    Arena *arena = im->scratch;
+    Probe *probe = ARENA_BOX(arena, Probe, .originals = find_sites(arena, im->source));
+    Amendments amendments = {0};
+    vec_push(arena, &amendments.words, "-w");
+    vec_push(arena, &amendments.words, "-D_Q0(...)=#__VA_ARGS__");
+    for (size_t i = 0; i < COUNT(rewrites); i++)
+        vec_push(arena, &amendments.words,
+                 arena_printf(arena, "-D%s(...)=%s", rewrites[i].macro, rewrites[i].expansion));
+    for (size_t i = 0; i < probe->originals.count; i++)
+        overwrite_keyword(im, &amendments.files, probe->originals.items[i].cursor);
+
+    probe->unit = parse_source(arena, im->index, im->options, amendments);
+    if (probe->unit)
+        probe->copies = find_sites(arena, probe->unit);
+    return probe;
+}
+
+static bool same_place(CXCursor original, CXCursor copy) {
+    unsigned original_line, copy_line;
+    clang_getExpansionLocation(clang_getCursorLocation(original), NULL, &original_line, NULL, NULL);
+    clang_getExpansionLocation(clang_getCursorLocation(copy), NULL, &copy_line, NULL, NULL);
+    return original.kind == copy.kind && original_line == copy_line;
+}
+
+/* The constructs of one kind on one line correspond in order, if there are as many. */
+static const Site *find_copy(Importer *im, CXCursor construct) {
+    if (!im->probe)
+        im->probe = run_probe(im);
+    const SiteVec *originals = &im->probe->originals, *copies = &im->probe->copies;
+    size_t position = SIZE_MAX, original_count = 0, copy_count = 0;
+    for (size_t i = 0; i < originals->count; i++) {
+        if (!same_place(construct, originals->items[i].cursor))
+            continue;
+        if (cursor_same_node(construct, originals->items[i].cursor))
+            position = original_count;
+        original_count++;
+    }
+    const Site *found = NULL;
+    for (size_t i = 0; i < copies->count; i++)
+        if (same_place(construct, copies->items[i].cursor) && copy_count++ == position)
+            found = &copies->items[i];
+    return copy_count == original_count ? found : NULL;
+}
+
+static bool is_word(const char *text) {
+    return *text == '_' || (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z');
+}
+
+/* Within a macro's body, any word may be a parameter. */
+static bool may_expand(Importer *im, CXCursor construct, const TokenVec *tokens) {
+    bool is_in_place = cursor_is_spelled_in_place(construct);
+    for (size_t i = 0; i < tokens->count; i++) {
+        const char *text = tokens->items[i].text;
+        if (*text == '#' || (is_word(text) && (!is_in_place || importer_is_macro(im, text))))
+            return true;
+    }
+    return false;
+}
+
+bool probe_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
+    *tokens = tokens_through(im->scratch, construct, ")");
+    if (!find_rewrite(construct, tokens))
+        return false;
+    size_t skipped = keyword_index(tokens) + 2;
+    *tokens = (TokenVec){.items = tokens->items + skipped, .count = tokens->count - skipped - 1};
+    if (!may_expand(im, construct, tokens))
+        return true;
+    const Site *site = find_copy(im, construct);
+    if (site && site->text)
+        *tokens = tokens_from_text(im->scratch, site->text);
+    return site && site->text;
+}
+
+/* typeof hides typedef names, so this puts back the one that the type is built on. */
+static const Type *restore_sugar(TypeTable *types, const Type *type, const Type *named) {
+    if (type_same(type, named)) {
+        Sugar sugar = named->sugar;
+        sugar.is_typedef |= type->qualifiers.is_const;
+        return type_with_sugar(types, type_qualified(types, named, type->qualifiers), sugar);
+    }
+    if (type->kind == TYPE_ARRAY)
+        return type_array_of(types, restore_sugar(types, type->element, named), type->count);
+    if (type->kind != TYPE_POINTER)
+        return type;
+    const Type *pointer = type_pointer_to(types, restore_sugar(types, type->pointee, named));
+    return type_qualified(types, pointer, type->qualifiers);
+}
+
+const Type *probe_type(Importer *im, CXCursor construct) {
+    TokenVec tokens = tokens_through(im->scratch, construct, ")");
+    const Site *site = find_rewrite(construct, &tokens) ? find_copy(im, construct) : NULL;
+    CursorVec operands = site ? cursor_operands(im->scratch, site->cursor) : (CursorVec){0};
+    if (!operands.count)
+        return NULL;
+    CXType type = cursor_canonical_type(vec_last(&operands));
+    if (construct.kind == CXCursor_UnaryExpr)
+        return import_type(im, type);
+
+    const Type *encoded = import_type(im, clang_getPointeeType(type));
+    CXCursor cast = cursor_child_of_kind(vec_last(&operands), CXCursor_CStyleCastExpr);
+    CXCursor name = cursor_child_of_kind(cast, CXCursor_TypeRef);
+    if (clang_getCursorReferenced(name).kind != CXCursor_TypedefDecl)
+        return encoded;
+    return restore_sugar(im->types, encoded, import_type(im, clang_getCursorType(name)));
+}
+
+CXCursor probe_catch_parameter(Importer *im, CXCursor clause) {
+    const Site *site = find_copy(im, clause);
+    return site ? site->parameter : clang_getNullCursor();
+}
+
+void probe_dispose(Probe *probe) {
+    if (probe && probe->unit)
+        clang_disposeTranslationUnit(probe->unit);
+}

@@ -1,0 +1,222 @@
+#include "frontend/attributes.h"
+#include "frontend/code.h"
+#include "frontend/decls.h"
+#include "frontend/tokens.h"
+#include "frontend/types.h"
+
+static unsigned variable_align(Importer *im, const VarDecl *variable) {
+    if (variable->attributes.aligned)
+        return variable->attributes.aligned;
+    const Type *type = variable->type;
+    unsigned align = type_preferred_align(im->types, type);
+    unsigned large = im->options->target.large_array_align;
+    bool is_large =
+        type->kind == TYPE_VARIABLE_ARRAY || (type_is_array(type) && type->size >= large);
+    return is_large && large > align ? large : align;
+}
+
+VarDecl *variable_new(Importer *im, const char *name, const Type *type, Storage storage,
+                      SourceLoc loc) {
+    VarDecl *variable = ARENA_BOX(im->arena, VarDecl, .name = name, .loc = loc, .type = type,
+                                  .original_type = type, .storage = storage);
+    variable->align = variable_align(im, variable);
+    return variable;
+}
+
+/* libclang loses the inferred ownership of `id (x)`. */
+static const Type *declared_type(Importer *im, CXCursor declaration) {
+    const Type *type = import_type(im, clang_getCursorType(declaration));
+    if (im->options->arc && type_is_retainable(type) && !type->qualifiers.ownership)
+        return type_with_ownership(im->types, type,
+                                   type_is_class(type) ? OWNERSHIP_UNRETAINED : OWNERSHIP_STRONG);
+    return type;
+}
+
+static VarDecl *declare_variable(Importer *im, CXCursor declaration, Storage storage) {
+    VarDecl *variable =
+        variable_new(im, cursor_name(im->arena, declaration), declared_type(im, declaration),
+                     storage, import_loc(im, declaration));
+    if (storage != STORAGE_PARAMETER)
+        variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
+    return variable;
+}
+
+CursorVec redeclarations_of(Importer *im, CXCursor declaration) {
+    const CursorVec *known =
+        cursor_map_get(&im->redeclarations, clang_getCanonicalCursor(declaration));
+    CursorVec all = {0};
+    bool is_listed = false;
+    for (size_t i = 0; known && i < known->count; i++) {
+        is_listed |= clang_equalCursors(known->items[i], declaration);
+        vec_push(im->scratch, &all, known->items[i]);
+    }
+    if (!is_listed)
+        vec_push(im->scratch, &all, declaration);
+    return all;
+}
+
+static void import_global_initializer(Importer *im, void *subject) {
+    VarDecl *variable = subject;
+    CXCursor definition;
+    if (!importer_take_pending(im, variable, &definition))
+        return;
+    Body body = {0};
+    body_enter(im, &body);
+    variable->init = import_expr(im, clang_Cursor_getVarDeclInitializer(definition), USE_FULL);
+    body_leave(im);
+}
+
+static Definition definition_kind(Importer *im, CXCursor declaration) {
+    CXCursor init = clang_Cursor_getVarDeclInitializer(declaration);
+    if (!clang_Cursor_isNull(init) && import_loc(im, init).file)
+        return DEFINITION_FULL;
+    enum CX_StorageClass storage = clang_Cursor_getStorageClass(declaration);
+    bool is_extern = storage == CX_SC_Extern || storage == CX_SC_PrivateExtern;
+    return is_extern ? DEFINITION_NONE : DEFINITION_TENTATIVE;
+}
+
+static void merge_global(Importer *im, VarDecl *variable, CXCursor declaration) {
+    import_attributes(im, declaration, &variable->attributes, NULL);
+    if (clang_Cursor_getStorageClass(declaration) == CX_SC_PrivateExtern)
+        variable->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
+    if (!type_is_complete(variable->type))
+        variable->type = declared_type(im, declaration);
+    Definition definition = definition_kind(im, declaration);
+    if (definition <= variable->definition)
+        return;
+    variable->definition = definition;
+    variable->loc = import_loc(im, declaration);
+    variable->type = declared_type(im, declaration);
+    if (definition == DEFINITION_FULL) {
+        importer_set_pending(im, variable, declaration);
+        importer_defer(im, import_global_initializer, variable);
+    }
+}
+
+VarDecl *import_global(Importer *im, CXCursor declaration) {
+    CXCursor key = clang_getCanonicalCursor(declaration);
+    VarDecl *variable = cursor_map_get(&im->decls, key);
+    if (variable)
+        return variable;
+    variable = declare_variable(im, declaration, STORAGE_GLOBAL);
+    cursor_map_put(im->scratch, &im->decls, key, variable);
+    bool is_internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
+    variable->linkage = is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    CursorVec all = redeclarations_of(im, declaration);
+    for (size_t i = 0; i < all.count; i++)
+        merge_global(im, variable, all.items[i]);
+    if (variable->definition && variable->type->kind == TYPE_INCOMPLETE_ARRAY)
+        variable->type = type_array_of(im->types, variable->type->element, 1);
+    variable->original_type = variable->type;
+    variable->align = variable_align(im, variable);
+    return variable;
+}
+
+static CursorVec bound_operands(Importer *im, CXCursor declaration) {
+    CursorVec operands = cursor_operands(im->scratch, declaration);
+    if (operands.count && !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)))
+        operands.count--;
+    return operands;
+}
+
+static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor declaration) {
+    Attributes *attributes = &variable->attributes;
+    import_attributes(im, declaration, attributes, NULL);
+    variable->align = variable_align(im, variable);
+    variable->is_byref = attribute_has(attributes, ATTR_BLOCKS);
+    variable->is_pseudo_strong = attribute_has(attributes, ATTR_EXTERNALLY_RETAINED);
+    if (attributes->cleanup) {
+        variable->cleanup = import_function_named(im, attributes->cleanup);
+        if (!variable->cleanup)
+            attributes->unsupported = "cleanup";
+    }
+}
+
+static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor init) {
+    Body *body = im->body;
+    vec_push(im->scratch, &body->initializing, variable);
+    variable->init = import_expr(im, init, USE_FULL);
+    body->initializing.count--;
+
+    const Expr *value = variable->init;
+    if (value->kind == EXPR_CLEANUPS)
+        value = value->cleanups.operand;
+    if (value->kind == EXPR_BLOCK && variable->storage == STORAGE_LOCAL)
+        value->block->can_avoid_heap_copy = true;
+}
+
+VarDecl *import_local(Importer *im, CXCursor declaration) {
+    bool is_static = clang_Cursor_getStorageClass(declaration) == CX_SC_Static;
+    VarDecl *variable =
+        declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
+    cursor_map_put(im->scratch, &im->decls, declaration, variable);
+    variable->owner = im->body->owner;
+    import_local_attributes(im, variable, declaration);
+    if (type_is_variably_modified(variable->type))
+        import_variable_bounds(im, variable->type, bound_operands(im, declaration));
+    body_declare(im, variable);
+
+    CXCursor init = clang_Cursor_getVarDeclInitializer(declaration);
+    if (!clang_Cursor_isNull(init))
+        import_local_initializer(im, variable, init);
+    return variable;
+}
+
+static bool prints_word(Importer *im, CXCursor declaration, const char *word) {
+    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
+    for (size_t i = 0; i < tokens.count; i++)
+        if (token_is(&tokens, i, word))
+            return true;
+    return false;
+}
+
+/* The qualifiers of an array parameter stand inside its first brackets. */
+static void read_array_parameter(Importer *im, VarDecl *parameter, CXCursor declaration) {
+    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
+    size_t i = 0;
+    while (i < tokens.count && !token_is(&tokens, i, "["))
+        i++;
+    Qualifiers qualifiers = {0};
+    for (; i < tokens.count && !token_is(&tokens, i, "]"); i++) {
+        parameter->is_static_array |= token_is(&tokens, i, "static");
+        qualifiers.is_const |= token_is(&tokens, i, "const");
+        qualifiers.is_volatile |= token_is(&tokens, i, "volatile");
+        qualifiers.is_restrict |=
+            token_is(&tokens, i, "restrict") || token_is(&tokens, i, "__restrict");
+    }
+    parameter->type = type_qualified(im->types, parameter->type, qualifiers);
+}
+
+VarDecl *import_parameter(Importer *im, CXCursor declaration, CodeOwner owner) {
+    VarDecl *parameter = declare_variable(im, declaration, STORAGE_PARAMETER);
+    cursor_map_put(im->scratch, &im->decls, declaration, parameter);
+    parameter->owner = owner;
+    parameter->type = type_decayed(im->types, parameter->original_type);
+    if (type_is_array(parameter->original_type))
+        read_array_parameter(im, parameter, declaration);
+    import_local_attributes(im, parameter, declaration);
+    return parameter;
+}
+
+void import_parameter_bounds(Importer *im, const VarDecl *parameter, CXCursor declaration) {
+    if (type_is_variably_modified(parameter->original_type))
+        import_variable_bounds(im, parameter->original_type,
+                               cursor_operands(im->scratch, declaration));
+}
+
+/* Clang marks a pseudo-strong variable const, and prints only the ownership that was written. */
+static bool has_inferred_const_strong(Importer *im, const VarDecl *variable, CXCursor declaration) {
+    Qualifiers qualifiers = variable->type->qualifiers;
+    if (!qualifiers.is_const || qualifiers.ownership != OWNERSHIP_STRONG ||
+        prints_word(im, declaration, "__strong"))
+        return false;
+    CXCursor name = cursor_child_of_kind(declaration, CXCursor_TypeRef);
+    if (clang_Cursor_isNull(name))
+        return true;
+    const Type *named = import_type(im, clang_getCursorType(name));
+    return !named->qualifiers.ownership || !type_same(named, variable->type);
+}
+
+void variable_infer_pseudo_strong(Importer *im, VarDecl *variable, CXCursor declaration) {
+    variable->is_pseudo_strong |= has_inferred_const_strong(im, variable, declaration);
+}
