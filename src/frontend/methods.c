@@ -192,7 +192,7 @@ static unsigned import_property_flags(Importer *im, CXCursor declaration) {
         {"nonatomic", PROPERTY_NONATOMIC},
         {"copy", PROPERTY_COPY},
         {"retain", PROPERTY_RETAIN},
-        {"strong", PROPERTY_RETAIN | PROPERTY_STRONG},
+        {"strong", PROPERTY_STRONG},
         {"weak", PROPERTY_WEAK},
         {"getter", PROPERTY_CUSTOM_GETTER},
         {"setter", PROPERTY_CUSTOM_SETTER},
@@ -205,8 +205,6 @@ static unsigned import_property_flags(Importer *im, CXCursor declaration) {
         for (size_t j = 0; j < COUNT(words) && !token_is(&tokens, i - 1, "="); j++)
             if (token_is(&tokens, i, words[j].word))
                 flags |= words[j].flags;
-    if (clang_Cursor_getObjCPropertyAttributes(declaration, 0) & CXObjCPropertyAttr_retain)
-        flags &= ~PROPERTY_STRONG;
     return flags;
 }
 

@@ -87,14 +87,14 @@ typedef enum {
     PROPERTY_READONLY = 1 << 0,
     PROPERTY_NONATOMIC = 1 << 1,
     PROPERTY_COPY = 1 << 2,
-    PROPERTY_RETAIN = 1 << 3, /* `retain` or `strong`, written or inferred */
+    PROPERTY_RETAIN = 1 << 3,
     PROPERTY_WEAK = 1 << 4,
     PROPERTY_CUSTOM_GETTER = 1 << 5,
     PROPERTY_CUSTOM_SETTER = 1 << 6,
     PROPERTY_CLASS = 1 << 7,
     PROPERTY_DIRECT = 1 << 8,
     PROPERTY_OPTIONAL = 1 << 9,
-    PROPERTY_STRONG = 1 << 10, /* PROPERTY_RETAIN, but not by the word `retain` */
+    PROPERTY_STRONG = 1 << 10, /* written or inferred */
 } PropertyFlag;
 
 struct PropertyDecl {

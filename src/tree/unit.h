@@ -39,7 +39,6 @@ struct TranslationUnit {
      * such declaration. What is written inside an @implementation precedes it. Static and inline
      * definitions in headers appear only if something refers to them. */
     VEC(TopLevel) definitions;
-    const Type *va_list_type; /* __builtin_va_list, once the source has used it */
 };
 
 #endif
