@@ -53,6 +53,8 @@ static void encode_component(Encoder *e, const Type *type, unsigned style) {
 
 /* A typedef hides the constness of what it points to, and shows its own instead. */
 static bool is_read_only(const Type *pointer) {
+    if (pointer->sugar.is_typedef)
+        return pointer->qualifiers.is_const;
     while (pointer->kind == TYPE_POINTER)
         pointer = pointer->pointee;
     return pointer->qualifiers.is_const;

@@ -4,6 +4,8 @@
 #include "support/text.h"
 
 SetterKind property_setter_kind(const PropertyDecl *property) {
+    if (property->flags & PROPERTY_STRONG)
+        return property->type->kind == TYPE_BLOCK_POINTER ? SETTER_COPY : SETTER_RETAIN;
     if (property->flags & PROPERTY_RETAIN)
         return SETTER_RETAIN;
     if (property->flags & PROPERTY_COPY)
