@@ -8,7 +8,7 @@ void body_enter(Importer *im, Body *body) {
 }
 
 void body_leave(Importer *im) {
-    scope_leave(im, 0);
+    body_close_scope(im, 0);
     const StmtVec *returns = &im->body->returns;
     for (size_t i = 0; i < returns->count; i++)
         if (!returns->items[i]->ret.nrvo_candidate->is_nrvo)
@@ -47,13 +47,13 @@ Stmt *import_body(Importer *im, Body *body, const VarVec *params, CXCursor defin
     return compound;
 }
 
-size_t scope_enter(Importer *im) {
+size_t body_open_scope(Importer *im) {
     size_t outer_start = im->body->scope_start;
     im->body->scope_start = im->body->variables.count;
     return outer_start;
 }
 
-void scope_leave(Importer *im, size_t outer_start) {
+void body_close_scope(Importer *im, size_t outer_start) {
     Body *body = im->body;
     while (body->variables.count > body->scope_start) {
         ScopedVariable scoped = body->variables.items[--body->variables.count];
@@ -66,7 +66,7 @@ void body_declare(Importer *im, VarDecl *variable) {
     vec_push(im->scratch, &im->body->variables, (ScopedVariable){.variable = variable});
 }
 
-bool scope_declares(const Importer *im, const VarDecl *variable) {
+bool body_scope_declares(const Importer *im, const VarDecl *variable) {
     const Body *body = im->body;
     for (size_t i = body->scope_start; i < body->variables.count; i++)
         if (body->variables.items[i].variable == variable)

@@ -37,11 +37,11 @@ void body_enter(Importer *im, Body *body);
 void body_leave(Importer *im);
 /* Imports the compound statement of a function, method or block. */
 Stmt *import_body(Importer *im, Body *body, const VarVec *params, CXCursor definition);
-/* Returns what to pass to scope_leave. */
-size_t scope_enter(Importer *im);
-void scope_leave(Importer *im, size_t outer_start);
+/* Returns what to pass to body_close_scope. */
+size_t body_open_scope(Importer *im);
+void body_close_scope(Importer *im, size_t outer_start);
 void body_declare(Importer *im, VarDecl *variable);
-bool scope_declares(const Importer *im, const VarDecl *variable);
+bool body_scope_declares(const Importer *im, const VarDecl *variable);
 void body_note_return(Importer *im, Stmt *stmt);
 LabelDecl *import_label(Importer *im, CXCursor label);
 /* The method that the current code is written in, through any blocks; or NULL. */

@@ -112,7 +112,7 @@ static const Type *computation_type(Importer *im, const Expr *expr) {
 
 static void note_block_assignment(Importer *im, const Expr *left, const Expr *right) {
     if (right->kind == EXPR_BLOCK && left->kind == EXPR_VARIABLE &&
-        var_has_local_storage(left->variable.decl) && scope_declares(im, left->variable.decl))
+        var_has_local_storage(left->variable.decl) && body_scope_declares(im, left->variable.decl))
         right->block->can_avoid_heap_copy = true;
 }
 

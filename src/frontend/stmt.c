@@ -21,9 +21,9 @@ static Stmt *import_expression_stmt(Importer *im, CXCursor cursor, unsigned use)
 }
 
 static Stmt *import_scoped(Importer *im, CXCursor cursor) {
-    size_t outer = scope_enter(im);
+    size_t outer = body_open_scope(im);
     Stmt *stmt = import_stmt(im, cursor);
-    scope_leave(im, outer);
+    body_close_scope(im, outer);
     return stmt;
 }
 
@@ -58,9 +58,9 @@ static Stmt *import_compound(Importer *im, CXCursor cursor, bool has_value) {
 }
 
 static Stmt *import_scoped_compound(Importer *im, CXCursor cursor, bool has_value) {
-    size_t outer = scope_enter(im);
+    size_t outer = body_open_scope(im);
     Stmt *stmt = import_compound(im, cursor, has_value);
-    scope_leave(im, outer);
+    body_close_scope(im, outer);
     return stmt;
 }
 
@@ -153,7 +153,7 @@ static Stmt *import_for(Importer *im, CXCursor cursor, const CursorVec *children
         return statement_unsupported(im, cursor, "a for loop whose header macros piece together");
     Stmt *stmt = statement_new(im, STMT_FOR, cursor);
     const CXCursor *next = children->items;
-    size_t outer = scope_enter(im);
+    size_t outer = body_open_scope(im);
     if (present[CLAUSE_INIT])
         stmt->loop.init = import_stmt(im, *next++);
     if (present[CLAUSE_CONDITION])
@@ -161,13 +161,13 @@ static Stmt *import_for(Importer *im, CXCursor cursor, const CursorVec *children
     if (present[CLAUSE_STEP])
         stmt->loop.step = import_expr(im, *next++, USE_FULL);
     stmt->loop.body = import_scoped(im, *next);
-    scope_leave(im, outer);
+    body_close_scope(im, outer);
     return stmt;
 }
 
 static Stmt *import_for_in(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_FOR_IN, cursor);
-    size_t outer = scope_enter(im);
+    size_t outer = body_open_scope(im);
     if (children->items[0].kind == CXCursor_DeclStmt) {
         CXCursor declaration = cursor_child_of_kind(children->items[0], CXCursor_VarDecl);
         stmt->for_in.variable = import_local(im, declaration);
@@ -177,7 +177,7 @@ static Stmt *import_for_in(Importer *im, CXCursor cursor, const CursorVec *child
     }
     stmt->for_in.collection = import_expr(im, children->items[1], USE_FULL);
     stmt->for_in.body = import_scoped(im, children->items[2]);
-    scope_leave(im, outer);
+    body_close_scope(im, outer);
     return stmt;
 }
 
@@ -238,7 +238,7 @@ static bool import_catch(Importer *im, CXCursor cursor, CatchClause *clause) {
     TokenVec tokens;
     if (!probe_arguments(im, cursor, &tokens))
         return false;
-    size_t outer = scope_enter(im);
+    size_t outer = body_open_scope(im);
     CXCursor copy =
         token_is(&tokens, 0, "...") ? clang_getNullCursor() : probe_catch_parameter(im, cursor);
     if (!clang_Cursor_isNull(copy)) {
@@ -248,7 +248,7 @@ static bool import_catch(Importer *im, CXCursor cursor, CatchClause *clause) {
         body_declare(im, clause->parameter);
     }
     clause->body = import_stmt(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
-    scope_leave(im, outer);
+    body_close_scope(im, outer);
     return clause->parameter || token_is(&tokens, 0, "...");
 }
 
