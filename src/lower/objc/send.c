@@ -60,9 +60,11 @@ static const Signature *send_signature(Lowering *lw, const Send *send, const Cal
 }
 
 Call send_prepare_call(Lowering *lw, const Send *send, CallArgs *leading) {
+    CallArgs all = *send->args;
+    all.list = leading->list;
     for (size_t i = 0; i < send->args->list.count; i++)
-        vec_push(lw->arena, &leading->list, send->args->list.items[i]);
-    leading->writebacks = send->args->writebacks;
+        vec_push(lw->arena, &all.list, send->args->list.items[i]);
+    *leading = all;
     return (Call){.signature = send_signature(lw, send, leading),
                   .args = leading,
                   .result = send->result,
