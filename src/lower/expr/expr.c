@@ -20,7 +20,8 @@ RValue lower_any(Lowering *lw, const Expr *expr, Slot slot, bool is_ignored) {
     switch (type_evaluation_kind(expr->type)) {
     case EVALUATION_SCALAR:
         return rvalue_scalar(is_ignored ? lower_scalar_ignored(lw, expr) : lower_scalar(lw, expr));
-    case EVALUATION_COMPLEX: return lower_complex(lw, expr);
+    case EVALUATION_COMPLEX:
+        return is_ignored ? lower_complex_ignored(lw, expr) : lower_complex(lw, expr);
     case EVALUATION_AGGREGATE: break;
     }
     if (!is_ignored && !slot.address.pointer.ref)
