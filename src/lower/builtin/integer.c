@@ -147,10 +147,7 @@ static Checked fail_above(Lowering *lw, Checked result, IrValue limit) {
 static Checked multiply_mixed(Lowering *lw, IrValue with_sign, IrValue without,
                               IntegerRange stored) {
     IrBuilder *b = lw->b;
-    const IrType *type =
-        with_sign.type->count > without.type->count ? with_sign.type : without.type;
-    with_sign = ir_int_cast(b, with_sign, type, true, "op.sext");
-    without = ir_int_cast(b, without, type, false, "op.zext");
+    const IrType *type = with_sign.type;
     IrValue is_negative = ir_icmp(b, LLVMIntSLT, with_sign, ir_const_null(type), "");
     Checked result =
         compute_checked(lw, "mul", false, negated_if(lw, is_negative, with_sign), without);
@@ -195,11 +192,17 @@ static RValue lower_overflow(const BuiltinCall *call) {
     IntegerRange ranges[] = {range_of(call->args[0]->type), range_of(call->args[1]->type),
                              range_of(stored)};
     bool is_product = string_equal(operation, "mul");
+    bool is_mixed = is_product && are_mixed_factors(ranges);
     /* Of mixed factors, the signed one is evaluated first. */
-    size_t first = is_product && are_mixed_factors(ranges) && ranges[1].is_signed;
+    size_t first = is_mixed && ranges[1].is_signed;
     IrValue operands[2];
     operands[first] = builtin_argument(call, first);
     operands[!first] = builtin_argument(call, !first);
+    if (is_mixed) {
+        const IrType *type = operands[operands[1].type->count > operands[0].type->count].type;
+        operands[first] = ir_int_cast(lw->b, operands[first], type, true, "op.sext");
+        operands[!first] = ir_int_cast(lw->b, operands[!first], type, false, "op.zext");
+    }
     Address target = lower_pointer(lw, call->args[2]);
     Checked result = is_product ? multiply(lw, ranges, operands[0], operands[1])
                                 : compute_in_range(lw, operation, ranges, operands[0], operands[1]);

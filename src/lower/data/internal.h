@@ -18,6 +18,7 @@ typedef struct {
     ModuleLowering *ml;
     Lowering *lw; /* NULL outside functions */
     FoldMode mode;
+    bool is_rehearsal; /* only the type is wanted, so nothing is added to the module */
 } ConstantContext;
 
 DataCache *data_cache(ModuleLowering *ml);

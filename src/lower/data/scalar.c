@@ -27,6 +27,9 @@ static IrValue number_constant(ModuleLowering *ml, const IrType *type, Number nu
 
 static IrValue base_address(const ConstantContext *context, const Expr *base) {
     ModuleLowering *ml = context->ml;
+    if (context->is_rehearsal)
+        return (IrValue){LLVMConstIntToPtr(ir_const_ones(ml->ir->intptr).ref, ml->ir->ptr->llvm),
+                         ml->ir->ptr};
     switch (base->kind) {
     case EXPR_VARIABLE: return data_address_of(ml, base->variable.decl).pointer;
     case EXPR_FUNCTION: return symbol_of_function(ml, base->function);
@@ -129,13 +132,13 @@ IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, con
 }
 
 IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init, const Type *type) {
-    return constant_in_memory(&(ConstantContext){ml, lw, FOLD_ANY}, init, type);
+    return constant_in_memory(&(ConstantContext){ml, lw, .mode = FOLD_ANY}, init, type);
 }
 
 IrValue constant_scalar(Lowering *lw, const Expr *expr) {
     if (type_is_aggregate(expr->type) || type_is_void(expr->type) || !expr_folds(expr, FOLD_ANY))
         return NO_VALUE;
-    ConstantContext context = {lw->module, lw, FOLD_ANY};
+    ConstantContext context = {lw->module, lw, .mode = FOLD_ANY};
     return constant_at(&context, expr, lower_type(lw->module, expr->type));
 }
 

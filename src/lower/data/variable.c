@@ -127,12 +127,6 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
     symbol_settle_locality(ml, symbol);
 }
 
-/* A constant's type spells out padding and trailing zeros, so it may not be the variable's. */
-static void set_initializer(ModuleLowering *ml, LLVMValueRef symbol, IrValue value) {
-    LLVMSetInitializer(symbol, value.ref);
-    ir_note(ml->ir, (IrValue){symbol, ir_pointer_to(ml->ir, value.type)}, value.type, NULL, 0);
-}
-
 Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, unsigned alignment) {
     IrValue global = ir_add_global(ml->ir, name, value.type);
     LLVMSetInitializer(global.ref, value.ref);
@@ -143,10 +137,11 @@ Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, u
     return (Address){global, value.type, alignment};
 }
 
-static IrValue initial_value(ModuleLowering *ml, Lowering *lw, const VarDecl *variable) {
+static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
+    ModuleLowering *ml = context.ml;
     if (!variable->init)
         return ir_const_null(storage_type(ml, variable));
-    ConstantContext context = {ml, lw, FOLD_INITIALIZER};
+    context.mode = FOLD_INITIALIZER;
     IrValue value = constant_in_memory(&context, variable->init, variable->type);
     if (!value.ref)
         refuse(ml, variable->init->loc, "this static initialiser");
@@ -168,15 +163,17 @@ static void keep_if_asked(ModuleLowering *ml, const VarDecl *variable, LLVMValue
 static LLVMValueRef define_symbol(ModuleLowering *ml, const VarDecl *variable, IrValue value) {
     const char *name = symbol_name(ml, variable);
     LLVMValueRef declared = LLVMGetNamedGlobal(ml->ir->module, name);
-    bool is_replaced = declared && declared == state_of(ml, variable)->symbol &&
-                       LLVMGlobalGetValueType(declared) != value.type->llvm &&
-                       !ml->ir->typed_pointers;
-    if (is_replaced)
+    if (declared && LLVMGlobalGetValueType(declared) == value.type->llvm) {
+        LLVMSetInitializer(declared, value.ref);
+        return declared;
+    }
+    if (declared != state_of(ml, variable)->symbol)
+        refuse(ml, variable->loc, "a variable whose symbol is already in use at another type");
+    if (declared)
         ir_set_name(declared, "");
-    LLVMValueRef symbol =
-        declared && !is_replaced ? declared : ir_add_global(ml->ir, name, value.type).ref;
-    set_initializer(ml, symbol, value);
-    if (is_replaced) {
+    LLVMValueRef symbol = ir_add_global(ml->ir, name, value.type).ref;
+    LLVMSetInitializer(symbol, value.ref);
+    if (declared) {
         LLVMReplaceAllUsesWith(declared, symbol);
         LLVMDeleteGlobal(declared);
     }
@@ -192,7 +189,8 @@ static void emit_global(ModuleLowering *ml, const void *subject) {
     ml->loc = variable->loc;
     if (variable->init)
         block_name_after_global(ml, variable);
-    state->symbol = define_symbol(ml, variable, initial_value(ml, NULL, variable));
+    state->symbol =
+        define_symbol(ml, variable, initial_value((ConstantContext){.ml = ml}, variable));
     describe_symbol(ml, variable, state->symbol, true);
     keep_if_asked(ml, variable, state->symbol);
 }
@@ -208,7 +206,11 @@ static LLVMValueRef declare(ModuleLowering *ml, const VarDecl *variable) {
     LLVMValueRef symbol = is_global ? ir_find_symbol(ml->ir, name).ref : NULL;
     if (symbol)
         return symbol;
+    /* A constant's type may not be its variable's. A symbol that cannot be replaced later starts
+     * out with the constant's. */
     const IrType *type = storage_type(ml, variable);
+    if (!is_global || ml->ir->typed_pointers)
+        type = initial_value((ConstantContext){ml, .is_rehearsal = true}, variable).type;
     symbol = ir_add_global(ml->ir, name, type).ref;
     if (!is_global)
         LLVMSetInitializer(symbol, ir_const_null(type).ref);
@@ -260,7 +262,7 @@ void data_define_static_local(Lowering *lw, const VarDecl *variable) {
     LLVMValueRef symbol = data_address_of(ml, variable).pointer.ref;
     if (type_is_variably_modified(variable->type))
         lower_vla_bounds(lw, variable->type);
-    set_initializer(ml, symbol, initial_value(ml, lw, variable));
+    LLVMSetInitializer(symbol, initial_value((ConstantContext){ml, .lw = lw}, variable).ref);
     keep_if_asked(ml, variable, symbol);
 }
 
@@ -270,7 +272,7 @@ Address data_compound_literal(ModuleLowering *ml, const Expr *literal) {
     if (known)
         return *known;
     const Type *type = literal->type;
-    ConstantContext context = {ml, NULL, FOLD_INITIALIZER};
+    ConstantContext context = {ml, .mode = FOLD_INITIALIZER};
     IrValue value = constant_in_memory(&context, literal->compound_literal.init, type);
     if (!value.ref)
         refuse(ml, literal->loc, "this compound literal at file scope");
