@@ -20,8 +20,7 @@ RValue lower_any(Lowering *lw, const Expr *expr, Slot slot, bool is_ignored) {
     switch (type_evaluation_kind(expr->type)) {
     case EVALUATION_SCALAR:
         return rvalue_scalar(is_ignored ? lower_scalar_ignored(lw, expr) : lower_scalar(lw, expr));
-    case EVALUATION_COMPLEX:
-        return is_ignored ? lower_complex_ignored(lw, expr) : lower_complex(lw, expr);
+    case EVALUATION_COMPLEX: return lower_complex(lw, expr);
     case EVALUATION_AGGREGATE: break;
     }
     if (!is_ignored && !slot.address.pointer.ref)
@@ -41,6 +40,8 @@ RValue lower_to_temporary(Lowering *lw, const Expr *expr) {
 void lower_ignored(Lowering *lw, const Expr *expr) {
     if (expr->is_lvalue)
         lower_lvalue(lw, expr);
+    else if (type_evaluation_kind(expr->type) == EVALUATION_COMPLEX)
+        lower_complex_ignored(lw, expr);
     else
         lower_any(lw, expr, NO_SLOT, true);
 }
