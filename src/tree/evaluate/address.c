@@ -227,7 +227,7 @@ bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *siz
     if (!fold_pointer(&ev, pointer, &address))
         return wants_part && size_within_field(&ev, pointer, type == 1, size);
     int64_t end = (int64_t)base_size(address.base);
-    if (!end || (type == 3 && address.is_reinterpreted))
+    if (!end || !base_variable(address.base) || (type == 3 && address.is_reinterpreted))
         return false;
     if (wants_part && address.part_end && !address.is_reinterpreted)
         end = address.part_end;
