@@ -40,6 +40,8 @@ static const Scenario scenarios[] = {
      "t/a.m:1:4: error: expected a command", NULL},
     {"a redirection that fails cannot be negated", "put a.test 'RUN: not cat < none'; arcrepro check t",
      1, "none: No such file or directory)", NULL},
+    {"ALLOW_RETRIES", "put a.test 'ALLOW_RETRIES: 1' 'RUN: echo >> %t; count 2 < %t'; arcrepro check t",
+     0, "2 passed", NULL},
     {"--filter", "bad; arcrepro check t --filter 'go+d'", 0, "1 passed, 0 failed", NULL},
     {"--filter that leaves nothing", "arcrepro check t --filter z", 2, NULL, "no tests are selected"},
     {"--shard", "bad; put z.test 'RUN: :'; arcrepro check t -v --shard 2/2", 0,

@@ -50,7 +50,6 @@ static const struct {
     {"echo's escapes", "PASS",
      "RUN: echo -n -e 'a\\tb\\x41\\101\\n' > %t.1; printf 'a\\tbAA\\n' > %t.2; cmp %t.1 %t.2"},
     {"readfile", "PASS", "RUN: echo -n a > %t\nRUN: test a = %{readfile:%t}"},
-    {"retries", "PASS", "ALLOW_RETRIES: 1\nRUN: echo >> %t; cat %t | count 2"},
     {"an expected failure", "XFAIL", "XFAIL: *\nRUN: false"},
     {"an unexpected pass", "XPASS", "XFAIL: x86-registered-target\nRUN: true"},
     {"opt's errors are its own", "PASS",
