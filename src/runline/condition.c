@@ -2,9 +2,10 @@
 
 #include <ctype.h>
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 200 };
+enum { DEEPEST_NESTING = 200, MOST_COPIES = 1024 };
 
 typedef struct {
     Arena *arena;
@@ -48,7 +49,22 @@ static void append_posix_regex(Text *out, const char *at, const char *end) {
     text_append_char(out, ')');
 }
 
+/* regcomp copies whatever `+` or a count repeats, so nested ones multiply its memory. */
+static double copies_at_worst(const char *pattern) {
+    double copies = 1;
+    for (const char *at = pattern; *at; at++)
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '+')
+            copies *= 2;
+        else if (*at == '{' || *at == ',')
+            copies *= 1 + (double)strtoul(at + 1, NULL, 10);
+    return copies;
+}
+
 static bool any_feature_matches(Evaluator *evaluator, const char *pattern) {
+    if (copies_at_worst(pattern) > MOST_COPIES)
+        return fail(evaluator, "too many repetitions");
     regex_t regex;
     if (regcomp(&regex, arena_printf(evaluator->arena, "^%s$", pattern), REG_EXTENDED | REG_NOSUB))
         return fail(evaluator, "invalid regular expression");

@@ -3,11 +3,10 @@
 #include "runline/condition.h"
 #include "runline/directive.h"
 #include "runline/literal.h"
+#include "support/file.h"
 #include "support/path.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_LINE_MIB = 4, DEEPEST_IF = 200 };
@@ -48,8 +47,7 @@ static void add_path(Arena *arena, Substitutions *list, const char *key, const c
 /* Each spelling of a path, such as %s, %/s, %:s and %{s:real}. */
 static void add_path_family(Arena *arena, Substitutions *list, char letter, const char *path) {
     const char *plain = literal_protect(arena, path);
-    char buffer[PATH_MAX];
-    const char *real = realpath(path, buffer) ? literal_protect(arena, buffer) : plain;
+    const char *real = letter == 's' ? literal_protect(arena, file_real_path(arena, path)) : plain;
     const char *for_sed = replace_all(arena, path, (Substitution){"@", "\\@"});
     for_sed = literal_protect(arena, replace_all(arena, for_sed, (Substitution){"&", "\\&"}));
     const Substitution family[] = {

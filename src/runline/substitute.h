@@ -11,7 +11,7 @@ typedef struct {
 
 typedef VEC(Substitution) Substitutions;
 
-/* Appends %s, %S, %t and their kin. */
+/* Appends %s, %S, %t and their kin. Only the test itself is looked at to see if it is a link. */
 void substitutions_add_standard(Arena *arena, Substitutions *list, const char *test_path,
                                 const char *temporary_path);
 

@@ -100,6 +100,7 @@ static const struct {
     {"a dot is a dot", "XFAIL: y.s", ""},
     {"XFAIL everywhere", "XFAIL: *", "xfail"},
     {"a broken condition", "REQUIRES: a ||", "1: expected the name of a feature in the condition 'a ||'"},
+    {"a costly regex", "XFAIL: {{a+++++++++++}}", "1: too many repetitions in the condition '{{a+++++++++++}}'"},
     {"a skipped test is not parsed", "RUN: a &\nREQUIRES: no", "requires no"},
 };
 // clang-format on
