@@ -40,8 +40,7 @@ static bool is_null_constant(const Expr *expr, CXCursor cursor) {
     if (expr->kind == EXPR_OPAQUE)
         expr = expr->opaque.source;
     if (expr->kind == EXPR_CAST && !expr->cast.is_explicit && type_is_pointer(expr->type))
-        return expr->cast.kind == CAST_NULL_TO_POINTER ||
-               is_null_constant(expr->cast.operand, cursor);
+        return expr->cast.kind == CAST_NULL_TO_POINTER;
     if (is_void_pointer(expr->type))
         return expr_is_cast(expr, CAST_NULL_TO_POINTER) &&
                type_is_integer(expr->cast.operand->type);
@@ -201,13 +200,6 @@ static Expr *find_binding(const Importer *im, CXCursor cursor) {
     return NULL;
 }
 
-static CXType node_type(const Importer *im, const Expr *node, CXCursor cursor) {
-    if (node->kind == EXPR_OPAQUE)
-        node = node->opaque.source;
-    const CXType *hidden = map_get_pointer(&im->pseudo_object_types, node);
-    return hidden ? *hidden : cursor_canonical_type(cursor);
-}
-
 static bool needs_load(const Expr *node, unsigned use) {
     return (node->is_lvalue && !(use & USE_LVALUE)) || type_is_array(node->type) ||
            node->type->kind == TYPE_FUNCTION;
@@ -217,7 +209,7 @@ static bool needs_load(const Expr *node, unsigned use) {
 static size_t find_same_types(Importer *im, Chain *chain, const Expr *node, CXCursor cursor,
                               unsigned use) {
     size_t count = 0;
-    CXType inner = node_type(im, node, cursor);
+    CXType inner = node_clang_type(im, node, cursor);
     for (size_t i = chain->count; i-- > 0;) {
         CXType outer = cursor_canonical_type(chain->items[i].cursor);
         if (i + 1 == chain->count && needs_load(node, use) && node->kind != EXPR_INIT_LIST) {

@@ -13,6 +13,13 @@ bool is_pseudo_object(Importer *im, CXCursor cursor) {
                         "<pseudo-object type>");
 }
 
+CXType node_clang_type(const Importer *im, const Expr *node, CXCursor cursor) {
+    if (node->kind == EXPR_OPAQUE)
+        node = node->opaque.source;
+    const CXType *hidden = map_get_pointer(&im->pseudo_object_types, node);
+    return hidden ? *hidden : cursor_canonical_type(cursor);
+}
+
 static Expr *opaque_new(Importer *im, Expr *source) {
     Expr *opaque = expr_new(im->arena, EXPR_OPAQUE, source->type, source->loc);
     opaque->is_lvalue = source->is_lvalue;
@@ -136,7 +143,7 @@ static Expr *finish_with_setter(Access *access, CXCursor setter) {
     add_semantic(access, send);
     CursorVec operands = cursor_operands(im->scratch, setter);
     CXCursor argument = operands.items[operands.count - 1 - access->key_count];
-    return access_end(access, *value, cursor_canonical_type(argument));
+    return access_end(access, *value, node_clang_type(im, *value, argument));
 }
 
 Expr *import_pseudo_assignment(Importer *im, CXCursor reference, CXCursor value, bool is_compound) {
