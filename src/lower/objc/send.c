@@ -148,7 +148,7 @@ static IrValue merge_with_zero(Lowering *lw, IrValue value, IrBlock sent, IrBloc
 RValue nil_check_end(Lowering *lw, IrBlock if_nil, const Send *send, RValue result) {
     IrBlock sent = lw->b->block;
     IrBlock done = ir_new_block(lw->b, "msgSend.cont");
-    ir_jump(lw->b, done);
+    ir_br(lw->b, done);
 
     ir_enter_block(lw->b, if_nil);
     if (send->method)

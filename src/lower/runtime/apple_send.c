@@ -159,13 +159,14 @@ static RValue send_through_reference(Lowering *lw, const Send *send, Call *call,
 }
 
 RValue apple_send(Lowering *lw, const Send *send) {
-    bool is_direct = send->method && method_is_direct(send->method);
+    bool uses_reference = uses_message_reference(lw, send->selector);
+    bool is_direct = !uses_reference && send->method && method_is_direct(send->method);
     CallArgs args = {0};
     vec_push(lw->arena, &args.list, lower_target(lw, send));
     if (!is_direct) /* The selector is loaded last, after any test for nil. */
         vec_push(lw->arena, &args.list, (CallArg){.type = type_sel(lw->module->unit->types)});
     Call call = send_prepare_call(lw, send, &args);
-    if (uses_message_reference(lw, send->selector) && !is_direct)
+    if (uses_reference)
         return send_through_reference(lw, send, &call, &args);
 
     IrValue target = args.list.items[0].value.scalar;
@@ -175,7 +176,7 @@ RValue apple_send(Lowering *lw, const Send *send) {
     bool result_needs_zeroing =
         !is_direct && signature_returns_in_memory(call.signature) && !send->is_result_unused;
     bool may_be_nil = send_receiver_may_be_nil(lw, send);
-    bool checks_nil = may_be_nil && (result_needs_zeroing || send_consumes_arguments(lw, send));
+    bool checks_nil = (may_be_nil && result_needs_zeroing) || send_consumes_arguments(lw, send);
     IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
     if (!is_direct)
         args.list.items[1].value = rvalue_scalar(apple_selector(lw, send->selector));
