@@ -404,6 +404,17 @@ Attributes import_flag_attributes(Importer *im, CXCursor declaration) {
     return attributes;
 }
 
+/* The attribute that says so is the only one on a function that has no location. */
+bool function_is_builtin(Importer *im, CXCursor function) {
+    if (!clang_Cursor_hasAttrs(function))
+        return false;
+    CursorVec children = cursor_children(im->scratch, function);
+    for (size_t i = 0; i < children.count; i++)
+        if (children.items[i].kind == CXCursor_UnexposedAttr && !*token_at(im->scratch, children.items[i]))
+            return true;
+    return false;
+}
+
 bool platform_is_target(const char *platform, const Target *target) {
     static const struct {
         const char *name;

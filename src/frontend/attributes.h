@@ -12,9 +12,8 @@ void import_attributes(Importer *im, CXCursor declaration, Attributes *attribute
 /* The same without reading arguments, for types and fields, which libclang lays out itself. */
 Attributes import_flag_attributes(Importer *im, CXCursor declaration);
 
-/* Whether clang knows the function as one of the C library's, or as a builtin. If so, adds the
- * attributes that this implies. */
-bool import_builtin_attributes(Importer *im, CXCursor function, Attributes *attributes);
+/* Whether clang knows the function as a builtin, or as one of the C library's. */
+bool function_is_builtin(Importer *im, CXCursor function);
 
 /* Whether `availability` or @available means the target by that name. */
 bool platform_is_target(const char *platform, const Target *target);

@@ -34,7 +34,8 @@ Expr *import_block(Importer *im, CXCursor literal) {
     CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
     BlockDecl *block = ARENA_BOX(im->arena, BlockDecl, .loc = expr->loc,
                                  .type = expr->type->pointee, .owner = im->body->owner);
-    import_parameters(im, block, declaration);
+    cursor_map_put(im->scratch, &im->decls, declaration, block);
+import_parameters(im, block, declaration);
     import_attributes(im, declaration, &block->attributes, NULL);
     Body body = {.owner.block = block, .result = block->type->function.result};
     block->body = import_body(im, &body, &block->params, declaration);

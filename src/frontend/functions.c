@@ -60,7 +60,7 @@ static void merge_function(Importer *im, FunctionDecl *function, CXCursor declar
     import_attributes(im, declaration, &function->attributes, &function->params);
     if (clang_Cursor_getStorageClass(declaration) == CX_SC_PrivateExtern)
         function->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
-    if (import_builtin_attributes(im, declaration, &function->attributes))
+    if (function_is_builtin(im, declaration))
         function->builtin = function->name;
 }
 

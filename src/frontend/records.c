@@ -1,4 +1,6 @@
 #include "frontend/attributes.h"
+#include "frontend/decls.h"
+#include "frontend/objc.h"
 #include "frontend/types.h"
 
 /* A tagless type that a typedef names is spelled as that name, without its keyword. */
@@ -64,6 +66,16 @@ void complete_type(Importer *im, const Type *type) {
         complete_record(im, type->record);
 }
 
+static CodeOwner declaring_code(Importer *im, CXCursor declaration) {
+    CXCursor parent = clang_getCursorSemanticParent(declaration);
+    if (parent.kind == CXCursor_FunctionDecl)
+        return (CodeOwner){.function = import_function(im, parent)};
+    if (cursor_is_method(parent))
+        return (CodeOwner){.method = import_method(im, parent)};
+    bool is_block = parent.kind == CXCursor_UnexposedDecl;
+    return (CodeOwner){.block = is_block ? cursor_map_get(&im->decls, parent) : NULL};
+}
+
 RecordDecl *import_record(Importer *im, CXCursor declaration) {
     CXCursor key = clang_getCanonicalCursor(declaration);
     RecordDecl *record = cursor_map_get(&im->decls, key);
@@ -85,6 +97,8 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         importer_defer(im, complete_record, record);
     }
     record->type = type_record(im->types, record);
+if (clang_Cursor_getTranslationUnit(declaration) == im->source)
+record->owner = declaring_code(im, declaration);
     return record;
 }
 

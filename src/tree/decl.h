@@ -95,7 +95,8 @@ struct RecordDecl {
     const char *typedef_name; /* of a record without a tag, or NULL */
     SourceLoc loc;
     const Type *type;
-    FieldVec fields;
+CodeOwner owner; /* the code that declares it */
+FieldVec fields;
     uint64_t size;
     unsigned align;
     Attributes attributes;

@@ -334,7 +334,7 @@ unsigned type_preferred_align(const TypeTable *types, const Type *type) {
     const Type *base = type;
     for (; type_is_array(base) && !base->sugar.align; base = base->element) {
     }
-    if (base->sugar.align || types->target.arch != ARCH_I386)
+    if (base->sugar.align || types->target.int64_align == 8)
         return type->align;
     if (base->kind == TYPE_COMPLEX || base->kind == TYPE_ENUM)
         base = base->element;

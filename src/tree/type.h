@@ -188,7 +188,7 @@ bool type_is_sel(const Type *type);
 const Type *type_base_element(const Type *type);
 /* The function that a function type, a pointer to one or a block pointer calls; or NULL. */
 const FunctionType *type_callee(const Type *type);
-/* The alignment of a variable: on i386, more than a field's for double and long long. */
+/* The alignment of a variable: on i386 and armv7, more than a field's for 8-byte scalars. */
 unsigned type_preferred_align(const TypeTable *types, const Type *type);
 
 /* Whether a value is or contains a __strong or __weak object. In C that one fact makes it
