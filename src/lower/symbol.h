@@ -7,6 +7,11 @@
 /* The function's symbol, declared on first use. A static or inline one is then emitted.
  * That of __builtin_X is the library's X. */
 IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function);
+/* The same, where `known` is all that has been declared of its type so far. */
+IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
+                         const FunctionType *known);
+/* True from a use without a prototype until the function's definition is emitted. */
+bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function);
 /* A definition at the top level: emitted now, or put off until it is used. */
 void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function);
 

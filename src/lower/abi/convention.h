@@ -16,10 +16,11 @@ typedef enum {
 
 typedef struct {
     PassKind kind;
-    const IrType *type; /* what the bits travel as; NULL for the value's own type */
-    unsigned offset;    /* of those bits in the value, in bytes */
-    unsigned alignment; /* of the memory; for PASS_DIRECT, on the stack, or 0 if it is natural */
-    bool is_realigned;  /* the callee copies it to memory that is aligned better */
+    const IrType *type;   /* what the bits travel as; NULL for the value's own type */
+    unsigned offset;      /* of those bits in the value, in bytes */
+    unsigned alignment;   /* of the memory; for PASS_DIRECT, on the stack, or 0 if it is natural */
+    bool is_realigned;    /* the callee copies it to memory that is aligned better */
+    bool is_address_kept; /* the callee keeps a result's address in a variable */
 } Passing;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "lower/arc.h"
 #include "lower/builtin.h"
 #include "lower/local.h"
+#include "lower/tbaa.h"
 #include "lower/types.h"
 #include "support/text.h"
 
@@ -99,7 +100,7 @@ static RValue receive_coerced(Lowering *lw, const Incoming *in) {
     Passing passing = in->entry->passing;
     Address storage = storage_for(lw, in, in->variable->name);
     Address part = coerce_part(lw, storage, passing);
-    if (passing_is_split(passing)) {
+    if (in->entry->ir_count > 1) {
         receive_members(lw, in, part);
     } else {
         IrValue value = ir_argument(lw, in->entry, 0);
@@ -161,11 +162,22 @@ static Address make_return_slot(Lowering *lw) {
     IrValue pointer = ir_argument(lw, result, 0);
     ir_set_name(pointer.ref, "agg.result");
     mark_argument(lw, result, "noalias", 0);
+    if (result->passing.is_address_kept)
+        ir_store(lw->b, pointer,
+                 ir_alloca(lw->b, pointer.type, lw->options->target.pointer_size, "result.ptr"));
     return (Address){pointer, type, result->passing.alignment};
+}
+
+/* Reaching the end of a program's main function returns zero (C17 5.1.2.2.3). */
+static bool returns_zero_by_default(const Lowering *lw) {
+    return lw->function && !lw->block && string_equal(lw->function->name, "main") &&
+           lw->result_type->kind == TYPE_INT;
 }
 
 void frame_enter(Lowering *lw, const VarDecl *const *parameters, size_t count) {
     lw->return_slot = make_return_slot(lw);
+    if (returns_zero_by_default(lw))
+        ir_store(lw->b, ir_const_null(lw->return_slot.element), lw->return_slot);
     const SignatureEntry *entries = lw->signature->parameters;
     RValue *values = ARENA_ARRAY(lw->arena, RValue, count);
     for (size_t i = 0; i < count; i++) {
@@ -231,11 +243,17 @@ static IrValue load_result(Lowering *lw) {
     return value;
 }
 
+static IrValue load_whole(Lowering *lw, LValue source) {
+    IrValue value = ir_load(lw->b, source.address, "");
+    tbaa_tag(lw->module, value.ref, source.tbaa);
+    return value;
+}
+
 /* clang copies a vector or a complex number in the caller's memory onto itself. */
 static void rewrite_result_in_memory(Lowering *lw) {
     LValue slot = lvalue_at(lw, lw->return_slot, lw->result_type);
     if (is_scalar(lw->result_type))
-        store_scalar(lw, ir_load(lw->b, lw->return_slot, ""), slot);
+        store_scalar(lw, load_whole(lw, slot), slot);
     else if (lw->result_type->kind == TYPE_COMPLEX)
         complex_store(lw, complex_load(lw, slot), slot);
 }

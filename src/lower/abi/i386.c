@@ -32,20 +32,27 @@ static bool fits_result_registers(const Type *type) {
     return true;
 }
 
+/* The callee has to hand the address back in eax. */
+static Passing result_in_memory(const Type *type) {
+    return (Passing){.kind = PASS_BY_ADDRESS, .alignment = type->align, .is_address_kept = true};
+}
+
 static Passing classify_result(ModuleLowering *ml, const Type *type) {
     if (type_is_void(type) || shape_is_empty(type))
         return pass_nothing();
     if (type->kind == TYPE_VECTOR) {
         if (type->size == 16)
             return pass_as(ir_vector(ml->ir, ml->ir->i64, 2));
-        return is_tiny_vector(type) ? as_integer(ml, type) : pass_by_address(type);
+        return is_tiny_vector(type) ? as_integer(ml, type) : result_in_memory(type);
     }
     if (!shape_is_composite(type))
         return pass_scalar(type);
     if (type->kind == TYPE_COMPLEX && type->element->kind == TYPE_FLOAT16)
         return pass_as(ir_vector(ml->ir, lower_type(ml, type->element), 2));
-    if (shape_is_pinned(type) || !fits_result_registers(type))
+    if (shape_is_pinned(type))
         return pass_by_address(type);
+    if (!fits_result_registers(type))
+        return result_in_memory(type);
     const Type *sole = shape_sole_member(type);
     if (sole && (type_is_floating(sole) || type_is_pointer(sole)))
         return pass_as(lower_type(ml, sole));

@@ -42,10 +42,10 @@ static const char throwing_builtins[] =
 
 static const struct {
     const char *name;
-    unsigned size_parameters[2];
+    unsigned size_parameters[2], alignment_parameter;
 } allocators[] = {
-    {"malloc", {1}},        {"calloc", {1, 2}}, {"realloc", {2}},
-    {"aligned_alloc", {2}}, {"memalign", {2}},
+    {"malloc", {1}, 0},        {"calloc", {1, 2}, 0}, {"realloc", {2}, 0},
+    {"aligned_alloc", {2}, 1}, {"memalign", {2}, 1},
 };
 
 static bool is_listed(const char *list, const char *name) {
@@ -74,6 +74,7 @@ void library_add_attributes(const CompileOptions *options, const char *name,
             attribute_add(attributes, ATTR_ALLOC_SIZE);
             memcpy(attributes->alloc_size, allocators[i].size_parameters,
                    sizeof attributes->alloc_size);
+            attributes->alloc_align = allocators[i].alignment_parameter;
         }
     }
 }

@@ -1,12 +1,16 @@
 /* The call or invoke itself, and its result. */
 #include "lower/abi/attributes.h"
 #include "lower/abi/coerce.h"
+#include "lower/abi/shape.h"
 #include "lower/access.h"
 #include "lower/call/arguments.h"
 #include "lower/destroy.h"
 #include "lower/runtime_call.h"
+#include "lower/symbol.h"
 #include "lower/types.h"
 #include "lower/unwind.h"
+
+#include <string.h>
 
 typedef struct {
     const Call *call;
@@ -46,6 +50,19 @@ static IrCallee choose_callee(Lowering *lw, const Call *call) {
     return (IrCallee){call->callee, type};
 }
 
+/* When clang meets the definition of a function that was called without a prototype, it makes the
+ * calls that fit anew, without their metadata and without any arguments too many. */
+static bool is_remade_later(Lowering *lw, const Emission *e) {
+    const FunctionDecl *function = e->call->function;
+    if (!function || !symbol_is_provisional(lw->module, function))
+        return false;
+    LLVMTypeRef defined = LLVMGlobalGetValueType(e->call->callee.ref);
+    if (e->arguments.values.count > LLVMCountParamTypes(defined))
+        refuse(lw->module, lw->module->loc, "a call of '%s' with more arguments than it takes",
+               function->name);
+    return LLVMGetCalledFunctionType(e->instruction.ref) == defined;
+}
+
 static void mark_call_site(Lowering *lw, const Emission *e) {
     LLVMValueRef instruction = e->instruction.ref;
     attributes_apply(lw->module, instruction, e->call->signature, &e->declared);
@@ -56,7 +73,8 @@ static void mark_call_site(Lowering *lw, const Emission *e) {
         LLVMSetTailCallKind(instruction, LLVMTailCallKindNoTail);
     if (e->call->function)
         attributes_forbid_builtin(lw->module, instruction, e->call->function);
-    runtime_mark_arc_exceptions(lw, instruction);
+    if (!is_remade_later(lw, e))
+        runtime_mark_arc_exceptions(lw, instruction);
 }
 
 static void emit_instruction(Lowering *lw, Emission *e) {
@@ -122,10 +140,32 @@ static RValue never_return(Lowering *lw, const Emission *e) {
     return undefined_value(lw, e->result->type);
 }
 
+/* alloc_align: the result is aligned as one of the arguments says. */
+static void promise_alignment(Lowering *lw, const Emission *e) {
+    Ir *ir = lw->ir;
+    IrValue alignment = e->call->args->list.items[e->declared.alloc_align - 1].value.scalar;
+    if (ir_is_const_int(alignment)) {
+        uint64_t bytes = LLVMConstIntGetZExtValue(alignment.ref);
+        if (bytes > 1 && is_power_of_two(bytes))
+            ir_add_attribute(e->instruction.ref, IR_RESULT_ATTRIBUTES,
+                             ir_attribute(ir, "align", bytes));
+        return;
+    }
+    LLVMValueRef operands[] = {
+        e->instruction.ref, ir_int_cast(lw->b, alignment, ir->intptr, false, "casted.align").ref};
+    IrCallSite site = {
+        .bundle = LLVMCreateOperandBundle("align", strlen("align"), operands, COUNT(operands))};
+    ir_call_at(lw->b, site, ir_intrinsic(ir, "llvm.assume", NULL, 0),
+               IR_VALUES(ir_const_int(ir->i1, 1)), "");
+    LLVMDisposeOperandBundle(site.bundle);
+}
+
 static RValue finish_call(Lowering *lw, const Emission *e) {
     const Type *type = e->result->type;
     writeback_finish(lw, e->call->args);
     RValue result = take_result(lw, e);
+    if (e->declared.alloc_align)
+        promise_alignment(lw, e);
     if (e->is_result_memory_marked)
         cleanup_pop(lw);
     for (size_t i = 0; i < e->arguments.copies.count; i++)

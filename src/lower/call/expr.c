@@ -46,7 +46,8 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
     if (function && function->builtin && lower_builtin(lw, expr, function, result, &value))
         return value;
     IrValue callee =
-        function ? symbol_of_function(lw->module, function) : lower_scalar(lw, expr->call.callee);
+        function ? symbol_of_callee(lw->module, function, type_callee(expr->call.callee->type))
+                 : lower_scalar(lw, expr->call.callee);
     return call_with(
         lw, expr, (Call){.callee = callee, .result = result, .is_result_unused = is_result_unused});
 }

@@ -7,8 +7,9 @@
 #include "tree/builtin_name.h"
 
 typedef struct {
-    IrValue symbol;  /* none until the function is first used or defined */
-    bool is_waiting; /* its definition has gone by, and is to be emitted once it is used */
+    IrValue symbol;      /* none until the function is first used or defined */
+    bool is_provisional; /* declared without a prototype, so a definition will replace it */
+    bool is_waiting;     /* its definition has gone by, and is to be emitted once it is used */
 } FunctionState;
 
 static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function) {
@@ -73,12 +74,12 @@ static LLVMLinkage definition_linkage(const FunctionDecl *function) {
                                                            : LLVMExternalLinkage;
 }
 
-static IrValue declare(ModuleLowering *ml, const FunctionDecl *function) {
+static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
+                       const Signature *signature) {
     const char *name = symbol_name(ml, function);
     IrValue symbol = ir_find_symbol(ml->ir, name);
     if (symbol.ref)
         return symbol;
-    const Signature *signature = signature_of_function(ml, function);
     Attributes declared = attributes_of_function(ml, function);
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
@@ -99,20 +100,35 @@ static void keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attribu
     bool is_elf = ml->options->target.object_format == OBJECT_ELF;
     if (attribute_has(declared, ATTR_USED))
         (is_elf ? symbol_mark_compiler_used : symbol_mark_used)(ml, symbol);
-    if (attribute_has(declared, ATTR_RETAIN) && is_elf)
+    if (attribute_has(declared, ATTR_RETAIN))
         symbol_mark_used(ml, symbol);
+}
+
+/* A declaration of another type, or of none, gives way to a new function at the module's end. */
+static IrValue symbol_to_define(ModuleLowering *ml, const FunctionDecl *function,
+                                const Signature *signature) {
+    FunctionState *state = state_of(ml, function);
+    IrValue old = declare(ml, function, signature);
+    if (!LLVMIsAFunction(old.ref) || !LLVMIsDeclaration(old.ref))
+        refuse(ml, function->loc, "'%s', whose symbol is also used for something else",
+               function->name);
+    state->symbol = old;
+    if (state->is_provisional || LLVMGlobalGetValueType(old.ref) != signature->ir_type->llvm) {
+        ir_set_name(old.ref, "");
+        state->symbol = declare(ml, function, signature);
+        state->is_provisional = false;
+        vec_push(ml->arena, &symbols_of(ml)->replacements,
+                 (Replacement){old.ref, state->symbol.ref});
+    }
+    return state->symbol;
 }
 
 static void emit_definition(ModuleLowering *ml, const void *subject) {
     const FunctionDecl *function = subject;
     ml->loc = function->loc;
-    IrValue symbol = state_of(ml, function)->symbol;
     const Signature *signature = signature_of_function(ml, function);
-    IrCallee code = {symbol, signature_ir_type(signature)};
-    if (!LLVMIsAFunction(symbol.ref) || !LLVMIsDeclaration(symbol.ref) ||
-        LLVMGlobalGetValueType(symbol.ref) != code.type->llvm)
-        refuse(ml, function->loc, "'%s', whose symbol is also used for something else",
-               function->name);
+    IrValue symbol = symbol_to_define(ml, function, signature);
+    IrCallee code = {symbol, signature->ir_type};
 
     Attributes declared = attributes_of_function(ml, function);
     LLVMSetLinkage(symbol.ref, definition_linkage(function));
@@ -148,14 +164,37 @@ static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
     refuse(ml, function->loc, "an alias of something other than a function");
 }
 
-IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function) {
+/* A body that is only for inlining is of no use without the inliner. */
+static bool is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) {
+    if (definition_linkage(function) != LLVMAvailableExternallyLinkage)
+        return true;
+    return (is_optimizing(ml) || has(function, ATTR_ALWAYS_INLINE)) &&
+           !has(function, ATTR_NOINLINE);
+}
+
+IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
+                         const FunctionType *known) {
     FunctionState *state = state_of(ml, function);
     if (state->symbol.ref)
         return state->symbol;
-    state->symbol = function->attributes.alias ? define_alias(ml, function) : declare(ml, function);
+    if (function->attributes.alias)
+        return state->symbol = define_alias(ml, function);
+    bool will_be_defined = function->body && is_worth_emitting(ml, function);
+    state->is_provisional = will_be_defined && !known->has_prototype;
+    state->symbol = declare(ml, function,
+                            will_be_defined ? signature_of_function(ml, function)
+                                            : signature_of_type(ml, known));
     if (state->is_waiting)
         symbol_defer(ml, emit_definition, function);
     return state->symbol;
+}
+
+IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function) {
+    return symbol_of_callee(ml, function, &function->type->function);
+}
+
+bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
+    return state_of(ml, function)->is_provisional;
 }
 
 static bool must_be_emitted(const FunctionDecl *function) {
@@ -165,14 +204,6 @@ static bool must_be_emitted(const FunctionDecl *function) {
             function->inline_kind != INLINE_DEFINITION_ONLY);
 }
 
-/* A body that is only for inlining is of no use without the inliner. */
-static bool is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) {
-    if (definition_linkage(function) != LLVMAvailableExternallyLinkage)
-        return true;
-    return (is_optimizing(ml) || has(function, ATTR_ALWAYS_INLINE)) &&
-           !has(function, ATTR_NOINLINE);
-}
-
 void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
     FunctionState *state = state_of(ml, function);
     if (function->attributes.alias) {
@@ -180,7 +211,6 @@ void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
     } else if (!function->body || !is_worth_emitting(ml, function)) {
         return;
     } else if (must_be_emitted(function)) {
-        symbol_of_function(ml, function);
         emit_definition(ml, function);
     } else if (state->symbol.ref) {
         symbol_defer(ml, emit_definition, function);

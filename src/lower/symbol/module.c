@@ -104,11 +104,20 @@ void symbol_begin_module(ModuleLowering *ml) {
         add_flag(ml, IR_FLAG_ERROR, "NumRegisterParameters", 0);
 }
 
+static void replace_declarations(ModuleLowering *ml) {
+    for (size_t i = 0; i < symbols_of(ml)->replacements.count; i++) {
+        Replacement replacement = symbols_of(ml)->replacements.items[i];
+        LLVMReplaceAllUsesWith(replacement.declaration, replacement.definition);
+        LLVMDeleteFunction(replacement.declaration);
+    }
+}
+
 void symbol_finish_module(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
     symbol_emit_structors(ml);
     emit_used_list(ml, "llvm.used", &symbols_of(ml)->used);
     emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
+    replace_declarations(ml);
 
     add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))

@@ -19,7 +19,13 @@ typedef struct {
 
 typedef VEC(Structor) StructorVec;
 
+/* Made good only at the end, so that no value that is held elsewhere goes stale. */
+typedef struct {
+    LLVMValueRef declaration, definition;
+} Replacement;
+
 struct Symbols {
+    VEC(Replacement) replacements;
     Map functions; /* FunctionDecl -> its FunctionState */
     DeferredVec deferred;
     IrValueVec used, compiler_used;
