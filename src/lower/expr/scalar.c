@@ -106,7 +106,7 @@ static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored)
     if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_NONE)
         return arc_lower_assignment(lw, expr, is_ignored);
     IrValue value = lower_scalar(lw, expr->binary.right);
-    return assign_lvalue(lw, value, lower_lvalue(lw, expr->binary.left), !is_ignored);
+    return assign_lvalue(lw, value, lower_lvalue(lw, expr->binary.left), true);
 }
 
 static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
