@@ -110,6 +110,20 @@ void ir_ensure_block(IrBuilder *b) {
         ir_enter_block(b, ir_new_block(b, ""));
 }
 
+IrValue ir_block_address(IrBuilder *b, IrBlock block) {
+    LLVMValueRef function = b->function.pointer.ref, value = LLVMBasicBlockAsValue(block);
+    if (ir_block_is_placed(block))
+        return (IrValue){LLVMBlockAddress(function, block), b->ir->ptr};
+    /* LLVM-C needs the block in its function. Without its name, it disturbs no numbering. */
+    const char *name = arena_strdup(b->ir->arena, ir_name_of(value));
+    ir_set_name(value, "");
+    LLVMAppendExistingBasicBlock(function, block);
+    IrValue address = ir_block_address(b, block);
+    LLVMRemoveBasicBlockFromParent(block);
+    ir_set_name(value, name);
+    return address;
+}
+
 bool ir_block_is_used(IrBlock block) {
     return LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
 }

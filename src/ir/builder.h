@@ -64,6 +64,7 @@ void ir_jump(IrBuilder *b, IrBlock target);
 /* Starts a nameless block if the position is nowhere. */
 void ir_ensure_block(IrBuilder *b);
 
+IrValue ir_block_address(IrBuilder *b, IrBlock block);
 bool ir_block_is_used(IrBlock block);
 bool ir_block_is_placed(IrBlock block);
 /* The one instruction that branches to the block, or NULL. */

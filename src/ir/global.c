@@ -1,7 +1,5 @@
 #include "ir/global.h"
 
-#include <llvm-c/IRReader.h>
-#include <llvm-c/Linker.h>
 #include <string.h>
 
 static IrValue note_symbol(Ir *ir, LLVMValueRef symbol, const IrType *contents) {
@@ -16,28 +14,6 @@ IrValue ir_add_global(Ir *ir, const char *name, const IrType *type) {
 
 IrCallee ir_add_function(Ir *ir, const char *name, const IrType *type) {
     return (IrCallee){note_symbol(ir, LLVMAddFunction(ir->module, name, type->llvm), type), type};
-}
-
-/* Parses a one-global module and moves its global over. The global's type is changed
- * afterwards by giving it an initialiser, so the linker never sees a named struct. */
-IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,
-                                     const char *attribute) {
-    static const char temporary_name[] = "arcrepro.new";
-    const char *text = arena_printf(ir->arena,
-                                    "target datalayout = \"%s\"\n@%s = global i8 0 #0\n"
-                                    "attributes #0 = { \"%s\" }\n",
-                                    LLVMGetDataLayoutStr(ir->module), temporary_name, attribute);
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
-    LLVMModuleRef parsed = NULL;
-    LLVMParseIRInContext2(ir->context, buffer, &parsed, NULL);
-    LLVMDisposeMemoryBuffer(buffer);
-    LLVMLinkModules2(ir->module, parsed);
-
-    LLVMValueRef global = LLVMGetNamedGlobal(ir->module, temporary_name);
-    LLVMSetInitializer(global, LLVMConstNull(type->llvm));
-    ir_set_name(global, name);
-    return note_symbol(ir, global, type);
 }
 
 const IrType *ir_symbol_contents(Ir *ir, LLVMValueRef symbol) {

@@ -77,6 +77,7 @@ typedef struct Ir {
     Map named_structs; /* LLVMTypeRef -> IrType */
     Map notes;         /* LLVMValueRef -> IrTypeNote, with typed pointers only */
     VEC(struct IrBuilder *) open_builders;
+    VEC(struct IrStock *) stocks; /* of globals with attributes */
 } Ir;
 
 /* The module already has its data layout. */

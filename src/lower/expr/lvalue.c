@@ -59,7 +59,8 @@ static Address field_storage(Lowering *lw, Address record, const FieldDecl *fiel
     if (!layout->has_storage)
         return layout->offset ? ir_advance_bytes(lw->b, record, (int64_t)layout->offset, "")
                               : record;
-    record = ir_address_as(lw->b, record, lower_memory_type(lw->module, field->parent->type));
+    if (record.element->kind != IR_STRUCT || layout->index >= record.element->count)
+        refuse(lw->module, NO_LOC, "an initialiser that clang stores outside its variable");
     if (!lw->options->wrapv_pointer && !is_based_on_null(record.pointer))
         return ir_field(lw->b, record, layout->index, field->name);
     const IrType *i32 = lw->ir->i32;

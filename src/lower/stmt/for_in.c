@@ -195,10 +195,10 @@ static void lower_batches(Lowering *lw, const Enumeration *loop, JumpTarget exit
 
 void lower_for_in(Lowering *lw, const Stmt *stmt) {
     Enumeration loop = {stmt, .report_mutation = objc_enumeration_mutation_function(lw->module)};
-    JumpTarget exit = jump_target(lw, "forcoll.end");
     CleanupScope scope = scope_enter(lw);
     if (stmt->for_in.variable)
         loop.variable = local_allocate(lw, stmt->for_in.variable);
+    JumpTarget exit = jump_target(lw, "forcoll.end");
     allocate_state(lw, &loop);
     loop.collection = lower_collection(lw, stmt->for_in.collection);
 

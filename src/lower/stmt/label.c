@@ -64,7 +64,7 @@ static LLVMValueRef indirect_branch(Lowering *lw) {
 IrValue lower_label_address(Lowering *lw, const LabelDecl *label) {
     IrBlock block = target_of(lw, label)->block;
     LLVMAddDestination(indirect_branch(lw), block);
-    return (IrValue){LLVMBlockAddress(lw->b->function.pointer.ref, block), lw->ir->ptr};
+    return ir_block_address(lw->b, block);
 }
 
 void lower_indirect_goto(Lowering *lw, const Expr *target) {

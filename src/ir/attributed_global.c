@@ -1,0 +1,77 @@
+/* LLVM-C cannot set an attribute on a global variable, so such globals are parsed in a
+ * module of their own and linked in. Linking scans the whole destination. The first few are
+ * linked one by one, which keeps clang's order of globals; later ones in growing batches. */
+#include "ir/global.h"
+#include "support/text.h"
+
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+
+enum { LINKED_SINGLY = 32 };
+
+typedef struct IrStock {
+    const IrType *type;
+    const char *attribute;
+    VEC(LLVMValueRef) globals;
+    size_t taken;
+} IrStock;
+
+static IrStock *stock_of(Ir *ir, const IrType *type, const char *attribute) {
+    for (size_t i = 0; i < ir->stocks.count; i++)
+        if (ir->stocks.items[i]->type == type &&
+            string_equal(ir->stocks.items[i]->attribute, attribute))
+            return ir->stocks.items[i];
+    vec_push(ir->arena, &ir->stocks, ARENA_BOX(ir->arena, IrStock, type, attribute, {0}, 0));
+    return vec_last(&ir->stocks);
+}
+
+static const char *spare_name(Ir *ir, const IrStock *stock, size_t index) {
+    return arena_printf(ir->arena, "spare.%p.%zu", (const void *)stock, index);
+}
+
+static void restock(Ir *ir, IrStock *stock) {
+    size_t first = stock->globals.count, count = first < LINKED_SINGLY ? 1 : first;
+    const IrType *type = stock->type;
+    const IrType *shape =
+        type->is_named ? ir_struct(ir, type->members, type->count, type->is_packed) : type;
+    char *spelling = LLVMPrintTypeToString(shape->llvm);
+    Text text = text_new(ir->arena);
+    text_printf(&text, "target datalayout = \"%s\"\nattributes #0 = { \"%s\" }\n",
+                LLVMGetDataLayoutStr(ir->module), stock->attribute);
+    if (type->is_named)
+        text_printf(&text, "%%spare = type %s\n", spelling);
+    for (size_t i = first; i < first + count; i++) {
+        /* Meeting a declaration of the same name, the linker adopts our named type. */
+        LLVMAddGlobal(ir->module, type->llvm, spare_name(ir, stock, i));
+        text_printf(&text, "@%s = global %s zeroinitializer #0\n", spare_name(ir, stock, i),
+                    type->is_named ? "%spare" : spelling);
+    }
+    LLVMDisposeMessage(spelling);
+
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(text.data, text.length, "", true);
+    LLVMModuleRef parsed = NULL;
+    LLVMParseIRInContext2(ir->context, buffer, &parsed, NULL);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMLinkModules2(ir->module, parsed);
+    for (size_t i = first; i < first + count; i++)
+        vec_push(ir->arena, &stock->globals,
+                 LLVMGetNamedGlobal(ir->module, spare_name(ir, stock, i)));
+}
+
+IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,
+                                     const char *attribute) {
+    IrStock *stock = stock_of(ir, type, attribute);
+    if (stock->taken == stock->globals.count)
+        restock(ir, stock);
+    IrValue global = {stock->globals.items[stock->taken++], ir_pointer_to(ir, type)};
+    ir_set_name(global.ref, name);
+    ir_note(ir, global, type, NULL, 0);
+    return global;
+}
+
+void ir_drop_spare_globals(Ir *ir) {
+    for (size_t i = 0; i < ir->stocks.count; i++)
+        for (IrStock *stock = ir->stocks.items[i]; stock->globals.count > stock->taken;)
+            LLVMDeleteGlobal(stock->globals.items[--stock->globals.count]);
+}
