@@ -17,7 +17,8 @@ static const char plain_functions[] =
     "abort bcmp calloc fprintf free fscanf index malloc memchr memcmp printf realloc rindex scanf "
     "snprintf sprintf sscanf stpcpy stpncpy strcasecmp strcat strchr strcmp strcpy strcspn strdup "
     "strlen strncasecmp strncat strncmp strncpy strndup strpbrk strrchr strspn strstr vfprintf "
-    "vfscanf vprintf vscanf vsnprintf vsprintf vsscanf "
+    "vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcschr wcscmp wcslen wcsncmp wmemchr "
+    "wmemcmp wmemcpy wmemmove "
     "__fprintf_chk __memccpy_chk __mempcpy_chk __printf_chk __snprintf_chk __sprintf_chk "
     "__stpcpy_chk __stpncpy_chk __strcat_chk __strcpy_chk __strlcat_chk __strlcpy_chk "
     "__strncat_chk __strncpy_chk __vfprintf_chk __vprintf_chk __vsnprintf_chk __vsprintf_chk ";
@@ -44,6 +45,9 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
         !string_starts_with(name, "__atomic_") && !string_starts_with(name, "__c11_");
     if (is_library_function && callee->attributes.asm_label)
         return false;
+    if (callee->body && callee->inline_kind == INLINE_DEFINITION_ONLY &&
+        attribute_has(&callee->attributes, ATTR_ALWAYS_INLINE))
+        refuse(lw->module, call->loc, "a call to an inline replacement for the builtin '%s'", name);
     if (type_is_integer(call->type) || type_is_floating(call->type)) {
         *result = rvalue_scalar(constant_scalar(lw, call));
         if (result->scalar.ref)

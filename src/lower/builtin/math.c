@@ -4,6 +4,7 @@
 #include "lower/expr.h"
 #include "lower/tbaa.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <math.h>
 
 /* The bits of llvm.is.fpclass's mask. */
@@ -17,12 +18,16 @@ enum {
     CLASS_FINITE = CLASS_NORMAL | CLASS_SUBNORMAL | CLASS_ZERO,
 };
 
+static bool takes_pointer(LLVMValueRef call) {
+    return LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, 0))) == LLVMPointerTypeKind;
+}
+
 /* A call whose only effect is on errno says so to alias analysis. */
 static RValue call_setting_errno(const BuiltinCall *call) {
     ModuleLowering *ml = call->lw->module;
     RValue result = builtin_call_library(call);
-    if (ml->options->math_errno && result.kind == RVALUE_SCALAR &&
-        LLVMIsACallInst(result.scalar.ref))
+    if (ml->options->math_errno && LLVMIsACallInst(result.scalar.ref) &&
+        !takes_pointer(result.scalar.ref))
         tbaa_tag(ml, result.scalar.ref, tbaa_of_type(ml, type_builtin(ml->unit->types, TYPE_INT)));
     return result;
 }
@@ -86,6 +91,35 @@ static RValue lower_fraction_and_whole(const BuiltinCall *call) {
     IrValue whole = ir_extract_value(lw->b, pair, 1, "");
     store_scalar(lw, whole, lvalue_at(lw, address_of_pointee(lw, pointer, stored), stored));
     return rvalue_scalar(fraction);
+}
+
+/* A node that is its own first operand, and so equal to no other. The parent may be NULL. */
+static LLVMMetadataRef unique_node(Ir *ir, LLVMMetadataRef parent) {
+    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(ir->context, NULL, 0), parent};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, operands, parent ? 2 : 1);
+    LLVMMetadataReplaceAllUsesWith(operands[0], node);
+    return node;
+}
+
+/* The two stores are marked as never aliasing each other. */
+static RValue lower_sine_and_cosine(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    if (must_set_errno(call))
+        return builtin_call_library(call);
+    IrValue angle = builtin_argument(call, 0), pointers[2], results[2];
+    for (size_t i = 0; i < COUNT(pointers); i++)
+        pointers[i] = builtin_argument(call, i + 1);
+    IrValue pair = call_intrinsic(lw, "llvm.sincos", angle.type, &angle, 1);
+    for (unsigned i = 0; i < COUNT(results); i++)
+        results[i] = ir_extract_value(lw->b, pair, i, "");
+    LLVMMetadataRef scope = unique_node(lw->ir, unique_node(lw->ir, NULL));
+    LLVMMetadataRef scopes = LLVMMDNodeInContext2(lw->ir->context, &scope, 1);
+    for (size_t i = 0; i < COUNT(results); i++) {
+        Address target = address_of_pointee(lw, pointers[i], call->args[0]->type);
+        ir_set_metadata(lw->ir, ir_store(lw->b, results[i], target), i ? "noalias" : "alias.scope",
+                        scopes);
+    }
+    return NO_RESULT;
 }
 
 static RValue truth_as_result(const BuiltinCall *call, IrValue truth) {
@@ -239,6 +273,13 @@ const Builtin math_builtins[] = {
     {"scalbln", REAL_SUFFIXES, call_setting_errno, NULL, 0},
     {"scalbn", REAL_SUFFIXES, call_setting_errno, NULL, 0},
     {"tgamma", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"__exp10", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"__cospi", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"__sinpi", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"__tanpi", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"cabs", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"carg", REAL_SUFFIXES, call_setting_errno, NULL, 0},
+    {"sincos", REAL_SUFFIXES, lower_sine_and_cosine, NULL, 0},
     {"cbrt", REAL_SUFFIXES, builtin_call_library, NULL, 0},
     {"lgamma", REAL_SUFFIXES, builtin_call_library, NULL, 0},
     {"nan", REAL_SUFFIXES, builtin_call_library, NULL, 0},

@@ -238,33 +238,41 @@ static bool fold_quiet_comparison(Evaluator *ev, const Expr *call, int op, Const
            yield_integer(call->type, result.integer, out);
 }
 
-/* The characters that a pointer argument points to, under any conversion to void *. */
+/* The characters, narrow or wide, that a pointer argument points to. */
 typedef struct {
     ConstantAddress place;
     const Type *type;
 } Characters;
 
 static bool open_characters(Evaluator *ev, const Expr *pointer, Characters *characters) {
-    while (expr_is_cast(pointer, CAST_BITCAST) && type_is_void(pointer->type->pointee))
+    bool is_memory = type_is_pointer(pointer->type) && type_is_void(pointer->type->pointee);
+    while (is_memory && pointer->kind == EXPR_CAST &&
+           type_is_pointer(pointer->cast.operand->type) && type_is_void(pointer->type->pointee))
         pointer = pointer->cast.operand;
-    characters->type = type_is_pointer(pointer->type) ? pointer->type->pointee : NULL;
-    return characters->type && type_is_integer(characters->type) && characters->type->size == 1 &&
+    const Type *type = type_is_pointer(pointer->type) ? pointer->type->pointee : NULL;
+    characters->type = type;
+    return type && type_is_integer(type) && (!is_memory || type->size == 1) &&
            fold_pointer(ev, pointer, &characters->place);
 }
 
-static bool next_character(Evaluator *ev, Characters *characters, unsigned char *character) {
+/* Narrow characters compare as unsigned. */
+static __int128 as_character(const Characters *characters, __int128 value) {
+    return characters->type->size == 1 ? (unsigned char)value : value;
+}
+
+static bool next_character(Evaluator *ev, Characters *characters, __int128 *character) {
     Constant value;
     if (!fold_read_at(ev, characters->place, characters->type, &value))
         return false;
-    characters->place.offset++;
-    *character = (unsigned char)value.number.integer;
+    characters->place.offset += (int64_t)characters->type->size;
+    *character = as_character(characters, value.number.integer);
     return true;
 }
 
 static bool fold_length(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
     Characters string;
-    unsigned char character = 0;
+    __int128 character = 0;
     if (!open_characters(ev, argument(call, 0), &string))
         return false;
     for (uint64_t length = 0; next_character(ev, &string, &character); length++)
@@ -284,7 +292,7 @@ static bool fold_comparison(Evaluator *ev, const Expr *call, int manner, Constan
     if (!open_characters(ev, argument(call, 0), &left) ||
         !open_characters(ev, argument(call, 1), &right) || !fold_limit(ev, call, manner, &limit))
         return false;
-    for (unsigned char a = 0, b = 0; limit; limit--) {
+    for (__int128 a = 0, b = 0; limit; limit--) {
         if (!next_character(ev, &left, &a) || !next_character(ev, &right, &b))
             return false;
         if (a != b)
@@ -301,11 +309,11 @@ static bool fold_search(Evaluator *ev, const Expr *call, int manner, Constant *o
     if (!open_characters(ev, argument(call, 0), &string) ||
         !fold_integer(ev, argument(call, 1), &wanted) || !fold_limit(ev, call, manner, &limit))
         return false;
-    for (unsigned char character = 0; limit; limit--) {
+    for (__int128 character = 0; limit; limit--) {
         *out = (Constant){CONSTANT_ADDRESS, .address = string.place};
         if (!next_character(ev, &string, &character))
             return false;
-        if (character == (unsigned char)wanted)
+        if (character == as_character(&string, wanted))
             return true;
         if (!character && manner & STOPS_AT_NUL)
             break;
@@ -392,6 +400,12 @@ static const FoldedBuiltin folded_builtins[] = {
     {"bcmp", "", 3, fold_comparison, IS_COUNTED},
     {"strchr", "", 2, fold_search, STOPS_AT_NUL},
     {"memchr", "", 3, fold_search, IS_COUNTED},
+    {"wcslen", "", 1, fold_length, 0},
+    {"wcscmp", "", 2, fold_comparison, STOPS_AT_NUL},
+    {"wcsncmp", "", 3, fold_comparison, STOPS_AT_NUL | IS_COUNTED},
+    {"wmemcmp", "", 3, fold_comparison, IS_COUNTED},
+    {"wcschr", "", 2, fold_search, STOPS_AT_NUL},
+    {"wmemchr", "", 3, fold_search, IS_COUNTED},
 };
 
 bool fold_call(Evaluator *ev, const Expr *call, Constant *out) {
