@@ -410,7 +410,8 @@ bool function_is_builtin(Importer *im, CXCursor function) {
         return false;
     CursorVec children = cursor_children(im->scratch, function);
     for (size_t i = 0; i < children.count; i++)
-        if (children.items[i].kind == CXCursor_UnexposedAttr && !*token_at(im->scratch, children.items[i]))
+        if (children.items[i].kind == CXCursor_UnexposedAttr &&
+            !*token_at(im->scratch, children.items[i]))
             return true;
     return false;
 }

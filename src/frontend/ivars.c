@@ -104,16 +104,16 @@ static uint64_t round_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit * unit;
 }
 
-/* In bits. Before watchOS, 32-bit ARM ignored a bit-field's type when placing it. */
-static uint64_t bit_field_offset(const Target *target, IvarDecl *ivar, uint64_t end,
+/* In bits. Lowers or raises `align` to what the bit-field asks of the object. Before watchOS,
+ * 32-bit ARM ignored a bit-field's type when placing it. */
+static uint64_t bit_field_offset(const Target *target, const IvarDecl *ivar, uint64_t end,
                                  unsigned *align) {
-    bool ignores_type = target->arch == ARCH_ARMV7 && target_is_darwin(target);
+    bool is_apple_arm32 = target_is_arm32(target) && target_is_darwin(target);
+    bool ignores_type = is_apple_arm32 && target->arch == ARCH_ARMV7;
     uint64_t unit = 8 * (uint64_t)ivar->type->align;
     if (ivar->bit_width == 0) {
-        *align = ignores_type                  ? (ivar->type->align > 4 ? ivar->type->align : 4)
-                 : target->arch == ARCH_ARMV7K ? ivar->type->align
-                                               : 1;
-        return round_up(end, ignores_type ? 8 * (uint64_t)*align : unit);
+        *align = !is_apple_arm32 ? 1 : ivar->type->align > 4 ? ivar->type->align : 4;
+        return round_up(end, is_apple_arm32 ? 8 * (uint64_t)*align : unit);
     }
     bool is_packed = *align == 1;
     if (ignores_type || !*ivar->name)
@@ -122,26 +122,74 @@ static uint64_t bit_field_offset(const Target *target, IvarDecl *ivar, uint64_t 
     return straddles && !ignores_type && !is_packed ? round_up(end, unit) : end;
 }
 
-static void lay_out(const Target *target, ClassDecl *interface) {
-    const ClassDecl *superclass = interface->superclass;
-    uint64_t end = superclass ? 8 * superclass->data_size : 0;
-    interface->align = superclass ? superclass->align : 1;
+/* The ivars placed so far. */
+typedef struct {
+    uint64_t end; /* in bits */
+    unsigned align;
+} Extent;
+
+static uint64_t place_ivar(const Target *target, const IvarDecl *ivar, Extent *extent) {
+    bool is_packed = attribute_has(&ivar->attributes, ATTR_PACKED) ||
+                     attribute_has(&ivar->interface->attributes, ATTR_PACKED);
+    unsigned align = is_packed ? 1 : ivar->type->align;
+    if (ivar->attributes.aligned > align)
+        align = ivar->attributes.aligned;
+    uint64_t offset = ivar->is_bit_field ? bit_field_offset(target, ivar, extent->end, &align)
+                                         : round_up(extent->end, 8 * (uint64_t)align);
+    extent->end = offset + (ivar->is_bit_field ? ivar->bit_width : 8 * ivar->type->size);
+    if (align > extent->align)
+        extent->align = align;
+    return offset;
+}
+
+static CXCursor implementation_of(Importer *im, const ClassDecl *interface) {
+    CursorVec containers = class_containers(im, interface);
+    for (size_t i = 0; i < containers.count; i++)
+        if (containers.items[i].kind == CXCursor_ObjCImplementationDecl)
+            return containers.items[i];
+    return clang_getNullCursor();
+}
+
+/* The extent of a class as it is known at `moment`, or with a null cursor at the end of the file. */
+static Extent extent_at(Importer *im, const ClassDecl *interface, CXCursor moment) {
+    if (!interface)
+        return (Extent){.align = 1};
+    Extent extent = extent_at(im, interface->superclass, moment);
+    CXCursor implementation = implementation_of(im, interface);
+    bool comes_later = !clang_Cursor_isNull(moment) && !clang_Cursor_isNull(implementation) &&
+                       clang_isBeforeInTranslationUnit(clang_getCursorLocation(moment),
+                                                       clang_getCursorLocation(implementation));
+    for (size_t i = 0; i < interface->ivars.count; i++)
+        if (!comes_later || !interface->ivars.items[i]->is_in_implementation)
+            place_ivar(&im->options->target, interface->ivars.items[i], &extent);
+    extent.end = round_up(extent.end, 8);
+    return extent;
+}
+
+static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
+    Extent extent = extent_at(im, interface->superclass, implementation_of(im, interface));
     for (size_t i = 0; i < interface->ivars.count; i++) {
-        IvarDecl *ivar = interface->ivars.items[i];
-        bool is_packed = attribute_has(&ivar->attributes, ATTR_PACKED) ||
-                         attribute_has(&interface->attributes, ATTR_PACKED);
-        unsigned align = is_packed ? 1 : ivar->type->align;
-        if (ivar->attributes.aligned > align)
-            align = ivar->attributes.aligned;
-        ivar->index = i;
-        ivar->offset = ivar->is_bit_field ? bit_field_offset(target, ivar, end, &align)
-                                          : round_up(end, 8 * (uint64_t)align);
-        end = ivar->offset + (ivar->is_bit_field ? ivar->bit_width : 8 * ivar->type->size);
-        if (align > interface->align)
-            interface->align = align;
+        interface->ivars.items[i]->index = i;
+        interface->ivars.items[i]->offset = place_ivar(&im->options->target, interface->ivars.items[i], &extent);
     }
-    interface->data_size = round_up(end, 8) / 8;
+    interface->align = extent.align;
+    interface->data_size = round_up(extent.end, 8) / 8;
     interface->size = round_up(interface->data_size, interface->align);
+
+    Extent final = extent_at(im, interface, clang_getNullCursor());
+    long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
+    if (size >= 0 && (uint64_t)size != round_up(final.end / 8, final.align))
+        interface->attributes.unsupported = "ivar layout";
+}
+
+/* Clang ends the bit-fields of an interface or extension with a hidden `char : 0`. */
+static void close_bit_fields(Importer *im, ClassDecl *interface) {
+    const IvarDecl *last = interface->ivars.count ? vec_last(&interface->ivars) : NULL;
+    if (last && last->bit_width)
+        vec_push(im->arena, &interface->ivars,
+                 ARENA_BOX(im->arena, IvarDecl, .name = "", .loc = last->loc, .interface = interface,
+                           .type = type_builtin(im->types, TYPE_CHAR), .is_bit_field = true,
+                           .access = ACCESS_PRIVATE));
 }
 
 void import_class_ivars(Importer *im, ClassDecl *interface) {
@@ -153,20 +201,20 @@ void import_class_ivars(Importer *im, ClassDecl *interface) {
     CursorVec containers = class_containers(im, interface);
     for (size_t i = 0; i < containers.count; i++) {
         CXCursor container = containers.items[i];
-        if (container.kind == CXCursor_ObjCInterfaceDecl || container_is_extension(im, container))
+        if (container.kind == CXCursor_ObjCInterfaceDecl || container_is_extension(im, container)) {
             add_written_ivars(im, interface, container);
-    }
-    for (size_t i = 0; i < containers.count; i++) {
-        if (containers.items[i].kind == CXCursor_ObjCImplementationDecl) {
-            add_written_ivars(im, interface, containers.items[i]);
-            add_synthesized_ivars(im, interface, containers.items[i]);
+            close_bit_fields(im, interface);
         }
     }
-    lay_out(&im->options->target, interface);
-
-    long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
-    if (size >= 0 && (uint64_t)size != interface->size)
-        interface->attributes.unsupported = "ivar layout";
+    CXCursor implementation = implementation_of(im, interface);
+    if (!clang_Cursor_isNull(implementation)) {
+        size_t first = interface->ivars.count;
+        add_written_ivars(im, interface, implementation);
+        add_synthesized_ivars(im, interface, implementation);
+        for (size_t i = first; i < interface->ivars.count; i++)
+            interface->ivars.items[i]->is_in_implementation = true;
+    }
+    lay_out(im, interface, definition);
 }
 
 IvarDecl *import_ivar(Importer *im, CXCursor declaration) {

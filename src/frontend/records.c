@@ -97,8 +97,8 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         importer_defer(im, complete_record, record);
     }
     record->type = type_record(im->types, record);
-if (clang_Cursor_getTranslationUnit(declaration) == im->source)
-record->owner = declaring_code(im, declaration);
+    if (clang_Cursor_getTranslationUnit(declaration) == im->source)
+        record->owner = declaring_code(im, declaration);
     return record;
 }
 

@@ -81,6 +81,7 @@ struct IvarDecl {
     IvarAccess access;
     Attributes attributes;
     bool is_synthesized;
+bool is_in_implementation; /* written there, or synthesised */
 };
 
 typedef enum {
@@ -123,7 +124,8 @@ struct ClassDecl {
     ClassDecl *superclass;
     ImplDecl *impl;     /* its @implementation in this unit, or NULL */
     IvarVec ivars;      /* its own, wherever declared, in layout order */
-    uint64_t data_size; /* in bytes, to the end of the last ivar, inherited ones included */
+    /* The layout is as of its @implementation: what a superclass's later one adds is not counted. */
+uint64_t data_size; /* in bytes, to the end of the last ivar, inherited ones included */
     uint64_t size;      /* that, rounded up to the alignment */
     unsigned align;
     bool is_defined; /* not only @class */
