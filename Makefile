@@ -23,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 PREPROCESS := -std=c17 -D_GNU_SOURCE -Isrc -Iinclude -isystem $(LLVM_INCLUDEDIR) \
               -DLLVM_BINDIR='"$(LLVM_BINDIR)"' -DLLVM_LIBDIR='"$(LLVM_LIBDIR)"' $(CPPFLAGS)
 LIBRARIES = -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM) --libs) \
-            -ljansson -lgmp -lm -pthread -no-pie -Wl,--warn-unresolved-symbols
+            -ljansson -lgmp -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))

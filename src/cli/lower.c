@@ -10,7 +10,7 @@
 #include "support/progress.h"
 #include "support/terminal.h"
 #include "support/words.h"
-#include "tree/unit.h"
+#include "tree/dump.h"
 
 #include <stdio.h>
 #include <string.h>

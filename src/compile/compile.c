@@ -3,6 +3,7 @@
 #include "frontend/frontend.h"
 #include "ir/optimize.h"
 #include "ir/output.h"
+#include "ir/typed_writer.h"
 #include "options/edition.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -96,17 +97,23 @@ static bool finish_module(Arena *arena, const CompileOptions *options, const IrM
     return finished;
 }
 
+static bool write_typed(const CompileOptions *options, const Compilation *compilation, Text *out) {
+    const char *inexpressible = ir_write_typed(compilation->lowered.typed_view, out);
+    if (inexpressible)
+        diag_report(compilation->module.diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
+                    "edition %s cannot express %s", options->edition->name, inexpressible);
+    return !inexpressible;
+}
+
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
     if (options->output_kind == OUTPUT_SYNTAX_ONLY)
         return compile_tree(arena, options, diags) != NULL;
     Compilation compilation;
     if (!compile_module(arena, options, diags, &compilation))
         return false;
-    bool finished = false;
-    if (options->edition->typed_pointers)
-        diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition 3.7 has no writer");
-    else
-        finished = finish_module(arena, options, &compilation.module, out);
+    bool finished = options->edition->typed_pointers
+                        ? write_typed(options, &compilation, out)
+                        : finish_module(arena, options, &compilation.module, out);
     module_dispose(&compilation.module);
     return finished;
 }
