@@ -37,10 +37,6 @@ static const char *method_prefix(Arena *arena, const MethodDecl *method) {
 const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
     Arena *arena = ml->arena;
     BlockNumbering *numbering = &block_cache(ml)->in_function;
-    /* If the numbering restarted inside the enclosing blocks, they take new numbers first. */
-    for (const BlockDecl *outer = block->owner.block; outer; outer = outer->owner.block)
-        block_number(arena, numbering, outer);
-
     CodeOwner owner = code_owner_outside_blocks(block->owner);
     const char *prefix =
         owner.method ? method_prefix(arena, owner.method)

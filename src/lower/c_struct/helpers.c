@@ -163,7 +163,7 @@ static void emit_loop(Lowering *lw, Task task, const Type *array) {
         IrValue cursor = task.objects[i].pointer;
         ir_add_incoming(cursor, ir_bitcast(b, next.objects[i].pointer, cursor.type, ""), b->block);
     }
-    ir_jump(b, header);
+    ir_br(b, header);
     ir_enter_block(b, exit);
 }
 
