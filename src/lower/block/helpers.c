@@ -2,6 +2,7 @@
 
 #include "lower/access.h"
 #include "lower/arc.h"
+#include "lower/block.h"
 #include "lower/block/runtime.h"
 #include "lower/c_struct.h"
 #include "lower/helper.h"
@@ -155,8 +156,10 @@ static IrValue block_helper(ModuleLowering *ml, const BlockLayout *layout, Helpe
     text_append(&name, helper_roles[role].prefix);
     block_spell_helpers(ml, layout, role, &name);
     IrValue existing = ir_find_symbol(ml->ir, name.data);
-    if (existing.ref)
+    if (existing.ref) {
+        block_restart_numbering(ml); /* as making it would have done */
         return existing;
+    }
 
     Helper helper =
         helper_begin(ml, &(HelperRequest){.name = name.data,

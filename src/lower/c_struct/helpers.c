@@ -105,7 +105,9 @@ static LValue volatile_operand(Lowering *lw, Task task, size_t index, Step step)
     if (!step.field)
         return operand_as(lw, task, index, step.type);
     const Type *record = plan_volatile_type(lw->module->unit, step.field->parent->type);
-    return lvalue_field(lw, operand_as(lw, task, index, record), step.field);
+    LValue field = lvalue_field(lw, operand_as(lw, task, index, record), step.field);
+    /* Its alias tag says nothing of the struct around it. */
+    return step.field->is_bit_field ? field : lvalue_at(lw, field.address, field.type);
 }
 
 static void copy_volatile(Lowering *lw, Task task, Step step) {
