@@ -16,7 +16,7 @@ static bool has_no_undefined_bits(ModuleLowering *ml, const SignatureEntry *entr
     if (passing.kind != PASS_DIRECT)
         return passing.kind != PASS_BY_FIELDS;
     LLVMTargetDataRef layout = ml->ir->layout;
-    return entry->type->kind != TYPE_RECORD &&
+    return entry->type->kind != TYPE_RECORD && entry->type->kind != TYPE_ATOMIC &&
            LLVMSizeOfTypeInBits(layout, passing.type->llvm) <=
                LLVMSizeOfTypeInBits(layout, lower_memory_type(ml, entry->type)->llvm);
 }

@@ -101,8 +101,7 @@ static void build_ir_type(ModuleLowering *ml, Signature *signature) {
 static SignatureEntry entry_for(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_UNSUPPORTED)
         refuse(ml, ml->loc, "the type '%s'", type->unsupported);
-    if (type->kind == TYPE_ATOMIC)
-        refuse(ml, ml->loc, "an _Atomic parameter or result");
+
     if (type->kind == TYPE_RECORD && !type->record->is_complete)
         refuse(ml, ml->loc, "a function that passes an incomplete struct");
     bool is_record = type->kind == TYPE_RECORD;

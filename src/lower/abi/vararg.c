@@ -58,17 +58,13 @@ RValue lower_va_arg(Lowering *lw, const Expr *expr, Slot result) {
         operand->is_lvalue ? lower_lvalue(lw, operand).address : lower_pointer(lw, operand);
     if (type_is_variably_modified(type))
         lower_vla_bounds(lw, type);
-    Address address = convention_of(lw->module)->next_vararg(lw, list, type);
+    Address address = convention_of(lw->module)->next_vararg(lw, list, type->unqualified);
     if (!address.pointer.ref)
         return rvalue_aggregate(result.address);
 
     LValue source = lvalue_at(lw, address, type);
     switch (type_evaluation_kind(type)) {
-    case EVALUATION_SCALAR:
-        /* LLVM's own va_arg leaves the value in a temporary, which is read without a tag. */
-        if (LLVMIsAAllocaInst(address.pointer.ref))
-            return rvalue_scalar(ir_load(lw->b, address, ""));
-        return rvalue_scalar(load_lvalue(lw, source));
+    case EVALUATION_SCALAR: return rvalue_scalar(load_lvalue(lw, source));
     case EVALUATION_COMPLEX: return complex_load(lw, source);
     case EVALUATION_AGGREGATE: break;
     }

@@ -7,6 +7,8 @@
 #include "lower/expr.h"
 #include "lower/types.h"
 
+#include <string.h>
+
 struct Writeback {
     LValue original;
     Address temporary;
@@ -26,6 +28,11 @@ static bool is_never_null(LLVMValueRef pointer) {
     pointer = ir_strip_conversions(pointer);
     if (LLVMIsAAllocaInst(pointer) || LLVMIsAGetElementPtrInst(pointer))
         return true;
+    if (LLVMIsALoadInst(pointer)) {
+        LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
+        return LLVMGetMetadata(pointer,
+                               LLVMGetMDKindIDInContext(context, "nonnull", strlen("nonnull")));
+    }
     if (LLVMIsAPHINode(pointer))
         return are_never_null(pointer, 0);
     if (LLVMIsASelectInst(pointer))
