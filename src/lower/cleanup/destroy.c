@@ -84,8 +84,8 @@ static void destroy_range(Lowering *lw, const Cleanup *cleanup, Address begin, I
     IrValue past = ir_phi(b, begin.pointer.type, "arraydestroy.elementPast");
     ir_add_incoming(past, end, entry);
 
-    Address object = {past, begin.element, ir_alignment_at(begin.alignment, element->size)};
-    object = ir_advance(b, object, -1, "arraydestroy.element");
+    Address object = ir_advance(b, (Address){past, begin.element, 1}, -1, "arraydestroy.element");
+    object.alignment = begin.alignment;
     cleanup->destroyer(lw, object, element, cleanup->reason);
     ir_cond_br(b, ir_icmp(b, LLVMIntEQ, object.pointer, begin.pointer, "arraydestroy.done"), done,
                body);
@@ -104,6 +104,7 @@ static void emit_destroy(Lowering *lw, const Cleanup *cleanup) {
     if (ir_is_null(length))
         return;
     IrValue end = ir_gep(lw->b, IR_GEP_INBOUNDS, begin.element, begin.pointer, &length, 1, "");
+    begin.alignment = ir_alignment_at(begin.alignment, type->size);
     destroy_range(lw, cleanup, begin, end, type, !ir_is_const_int(length));
 }
 

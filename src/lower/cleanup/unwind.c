@@ -91,7 +91,7 @@ static void add_clauses(Lowering *lw, LLVMValueRef pad) {
             LLVMAddClause(pad, ir_const_null(lw->ir->ptr).ref);
             return;
         }
-        has_cleanup |= scope->kind == SCOPE_CLEANUP && !scope->action.cleanup.is_lifetime_marker;
+        has_cleanup |= scope->kind == SCOPE_CLEANUP;
         depth = scope->enclosing_unwind;
     }
     LLVMSetCleanup(pad, has_cleanup);
