@@ -209,5 +209,11 @@ void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operan
     for (size_t i = 0; i < count; i++)
         types[i] = operands[i].type;
     map_put_pointer(ir->arena, &ir->notes, value.ref,
-                    ARENA_BOX(ir->arena, IrTypeNote, value.type, subject, types, count));
+                    ARENA_BOX(ir->arena, IrTypeNote, value.type, subject, types, count, false));
+}
+
+void ir_note_unstated_alignment(Ir *ir, LLVMValueRef instruction) {
+    IrTypeNote *note = map_get_pointer(&ir->notes, instruction);
+    if (note)
+        note->is_alignment_unstated = true;
 }

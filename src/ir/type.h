@@ -59,6 +59,7 @@ typedef struct {
     const IrType *subject;         /* what is allocated, indexed or called; a global's contents */
     const IrType *const *operands; /* in LLVM's operand order; NULL where it has no pointers */
     size_t operand_count;
+    bool is_alignment_unstated;
 } IrTypeNote;
 
 /* A module under construction. */
@@ -111,5 +112,8 @@ uint64_t ir_field_offset(const Ir *ir, const IrType *record, unsigned index);
 
 /* Records a value's types for the writer. The builder does this for all that it makes. */
 void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operands, size_t count);
+
+/* The dialect could leave an alloca or an access at its natural alignment without saying so. */
+void ir_note_unstated_alignment(Ir *ir, LLVMValueRef instruction);
 
 #endif

@@ -60,6 +60,10 @@ typedef size_t PartialMark;
 PartialMark partial_begin(const Lowering *lw);
 void partial_end(Lowering *lw, PartialMark mark);
 
+/* For a cleanup that must be on the stack before its object exists. */
+ScopeDepth cleanup_push_inactive(Lowering *lw, Cleanup cleanup);
+void cleanup_activate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator);
+
 /* The cleanup no longer applies from here on. `dominator` is an instruction that comes
  * before every path through it; cleanup_placeholder makes one, to be erased afterwards. */
 void cleanup_deactivate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator);

@@ -4,7 +4,21 @@
 
 static const Edition editions[] = {
     {.name = "22"},
-    {.name = "3.7", .typed_pointers = true},
+    {
+        .name = "3.7",
+        .typed_pointers = true,
+        .arc_calls_runtime = true,
+        .initializes_weak_by_load = true,
+        .for_in_omits_wrap_flags = true,
+        .negates_by_subtraction = true,
+        .old_bool_names = true,
+        .omits_vla_bound_variables = true,
+        .omits_control_slot_alignment = true,
+        .decays_arrays_with_i32 = true,
+        .steps_through_array_initializers = true,
+        .leaves_padding_uninitialized = true,
+        .abandons_partial_objects = true,
+    },
 };
 
 const Edition *edition_default(void) {

@@ -8,6 +8,19 @@
 typedef struct Edition {
     const char *name;
     bool typed_pointers; /* printed by the typed-pointer writer; x86_64, Apple's runtime, -O0 */
+
+    /* Older ways, in statements and expressions. */
+    bool arc_calls_runtime;        /* @objc_release, not @llvm.objc.release */
+    bool initializes_weak_by_load; /* load, initWeak and release, not copyWeak */
+    bool for_in_omits_wrap_flags;
+    bool negates_by_subtraction;
+    bool old_bool_names; /* frombool and tobool, not storedv and loadedv */
+    bool omits_vla_bound_variables;
+    bool omits_control_slot_alignment; /* of the exception and cleanup destination slots */
+    bool decays_arrays_with_i32;
+    bool steps_through_array_initializers; /* each element's address comes from the last one's */
+    bool leaves_padding_uninitialized;
+    bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
 } Edition;
 
 const Edition *edition_default(void);

@@ -83,6 +83,11 @@ static const char *volatility(LLVMValueRef access) {
     return LLVMGetVolatile(access) ? " volatile" : "";
 }
 
+static void write_alignment(Writer *w, LLVMValueRef instruction) {
+    if (!note_of(w, instruction)->is_alignment_unstated)
+        put(w, ", align %u", LLVMGetAlignment(instruction));
+}
+
 static void write_access(Writer *w, LLVMValueRef access) {
     bool is_load = LLVMIsALoadInst(access);
     put(w, "%s%s%s", is_load ? "load" : "store",
@@ -95,7 +100,7 @@ static void write_access(Writer *w, LLVMValueRef access) {
     }
     write_operands(w, access);
     write_ordering(w, LLVMGetOrdering(access));
-    put(w, ", align %u", LLVMGetAlignment(access));
+    write_alignment(w, access);
 }
 
 static void write_atomic_update(Writer *w, LLVMValueRef update) {
@@ -124,7 +129,7 @@ static void write_alloca(Writer *w, LLVMValueRef slot) {
         put(w, ", ");
         write_typed_value(w, count);
     }
-    put(w, ", align %u", LLVMGetAlignment(slot));
+    write_alignment(w, slot);
 }
 
 static void write_arguments(Writer *w, LLVMValueRef call) {

@@ -60,7 +60,23 @@ static IrCallee plain_function(ModuleLowering *ml, ArcOperation operation) {
         ml, runtime_function(ml, name, entry_point_type(ml->ir, operation)));
 }
 
+/* Before the intrinsics, the declarations said what the optimiser needed to know. */
+static IrCallee declare_runtime_function(ModuleLowering *ml, ArcOperation operation) {
+    IrCallee function = plain_function(ml, operation);
+    LLVMValueRef symbol = function.pointer.ref;
+    if (string_equal(entry_points[operation].shape, "oo") && operation != ARC_RETAIN_BLOCK)
+        ir_add_attribute(symbol, 1, ir_attribute(ml->ir, "returned", 0));
+    if ((operation == ARC_RETAIN || operation == ARC_RELEASE) &&
+        LLVMGetLinkage(symbol) != LLVMExternalWeakLinkage)
+        ir_add_function_attribute(ml->ir, symbol, "nonlazybind");
+    return function;
+}
+
 static IrCallee declare(ModuleLowering *ml, ArcOperation operation) {
+    if (ml->edition->arc_calls_runtime)
+        return operation == ARC_USE
+                   ? runtime_function(ml, "clang.arc.use", entry_point_type(ml->ir, operation))
+                   : declare_runtime_function(ml, operation);
     const char *name = arena_printf(ml->arena, "llvm.objc.%s", entry_points[operation].name);
     IrCallee intrinsic = ir_intrinsic(ml->ir, name, NULL, 0);
     bool is_only_a_hint = operation == ARC_USE || operation == ARC_NOOP_USE;

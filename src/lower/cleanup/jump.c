@@ -22,10 +22,17 @@ void jump_target_rescope(Lowering *lw, JumpTarget *target) {
     target->depth = lw->cleanups->innermost_exit;
 }
 
+Address control_slot(Lowering *lw, Address *slot, const IrType *type, const char *name) {
+    if (slot->pointer.ref)
+        return *slot;
+    *slot = ir_alloca(lw->b, type, ir_alignment_of(lw->ir, type), name);
+    if (lw->edition->omits_control_slot_alignment)
+        ir_note_unstated_alignment(lw->ir, slot->pointer.ref);
+    return *slot;
+}
+
 Address cleanup_destination_slot(Lowering *lw) {
-    if (!lw->cleanups->destination_slot.pointer.ref)
-        lw->cleanups->destination_slot = ir_alloca(lw->b, lw->ir->i32, 4, "cleanup.dest.slot");
-    return lw->cleanups->destination_slot;
+    return control_slot(lw, &lw->cleanups->destination_slot, lw->ir->i32, "cleanup.dest.slot");
 }
 
 IrBlock unreachable_block(Lowering *lw) {

@@ -162,18 +162,23 @@ static bool is_unwound_through(const Lowering *lw, ScopeDepth cleanup) {
     return false;
 }
 
-void cleanup_deactivate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator) {
-    if (cleanup == cleanup_depth(lw) && lw->cleanups->region < cleanup) {
-        /* Popped with no fall-through, it still serves the paths that already left. */
-        IrPosition position = ir_suspend(lw->b);
-        pop_cleanup(lw, false);
-        ir_restore_position(lw->b, position);
-        return;
-    }
+static bool is_exited_through(const Lowering *lw, ScopeDepth cleanup) {
+    for (ScopeDepth depth = lw->cleanups->innermost_exit; depth >= cleanup;
+         depth = scope_at(lw, depth)->enclosing_exit)
+        if (scope_at(lw, depth)->entry)
+            return true;
+    return false;
+}
+
+/* A flag is needed on each kind of path that can reach the cleanup in both of its states. */
+static void set_active(Lowering *lw, ScopeDepth cleanup, bool is_active, LLVMValueRef dominator) {
     Scope *scope = scope_at(lw, cleanup);
-    bool on_exit = scope->action.cleanup.paths & ON_EXIT;
-    bool on_unwind = (scope->action.cleanup.paths & ON_UNWIND) && is_unwound_through(lw, cleanup);
-    scope->is_active = false;
+    CleanupPaths paths = scope->action.cleanup.paths;
+    bool is_uncertain = is_active && is_in_conditional(lw);
+    bool on_exit =
+        (paths & ON_EXIT) && (!is_active || is_uncertain || is_exited_through(lw, cleanup));
+    bool on_unwind = (paths & ON_UNWIND) && (is_uncertain || is_unwound_through(lw, cleanup));
+    scope->is_active = is_active;
     scope->tests_flag_on_exit |= on_exit;
     scope->tests_flag_on_unwind |= on_unwind;
     if (!on_exit && !on_unwind)
@@ -182,10 +187,31 @@ void cleanup_deactivate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator
         scope->action.flag = ir_alloca(lw->b, lw->ir->i1, 1, "cleanup.isactive");
         cleanup_own_scratch(lw, cleanup, scope->action.flag);
         store_before(lw, is_in_conditional(lw) ? conditional_branch(lw) : dominator,
-                     ir_const_int(lw->ir->i1, 1), scope->action.flag);
+                     ir_const_int(lw->ir->i1, !is_active), scope->action.flag);
     }
     if (is_reachable(lw))
-        ir_store(lw->b, ir_const_int(lw->ir->i1, 0), scope->action.flag);
+        ir_store(lw->b, ir_const_int(lw->ir->i1, is_active), scope->action.flag);
+}
+
+ScopeDepth cleanup_push_inactive(Lowering *lw, Cleanup cleanup) {
+    ScopeDepth depth = cleanup_push(lw, cleanup);
+    scope_at(lw, depth)->is_active = false;
+    return depth;
+}
+
+void cleanup_activate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator) {
+    set_active(lw, cleanup, true, dominator);
+}
+
+void cleanup_deactivate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator) {
+    if (cleanup != cleanup_depth(lw) || lw->cleanups->region >= cleanup) {
+        set_active(lw, cleanup, false, dominator);
+        return;
+    }
+    /* Popped with no fall-through, it still serves the paths that already left. */
+    IrPosition position = ir_suspend(lw->b);
+    pop_cleanup(lw, false);
+    ir_restore_position(lw->b, position);
 }
 
 void cleanup_pop(Lowering *lw) {

@@ -83,6 +83,8 @@ void stack_pop(Lowering *lw);
  * and control passes on to it. */
 void pop_cleanup(Lowering *lw, bool continues);
 
+/* One of the variables that steer exits and exceptions, made on first use. */
+Address control_slot(Lowering *lw, Address *slot, const IrType *type, const char *name);
 IrBlock cleanup_entry(Lowering *lw, Scope *scope);
 /* Makes the jump enter the cleanup at `entry`, unless it already goes through one. */
 void forward_jump_divert(Lowering *lw, const ForwardJump *jump, IrBlock entry);

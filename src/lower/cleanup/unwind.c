@@ -20,18 +20,12 @@ static IrBlock shared_block(Lowering *lw, IrBlock *block, const char *name) {
     return *block;
 }
 
-static Address shared_slot(Lowering *lw, Address *slot, const IrType *type, const char *name) {
-    if (!slot->pointer.ref)
-        *slot = ir_alloca(lw->b, type, ir_alignment_of(lw->ir, type), name);
-    return *slot;
-}
-
 static Address exception_slot(Lowering *lw) {
-    return shared_slot(lw, &state_of(lw)->exception_slot, lw->ir->ptr, "exn.slot");
+    return control_slot(lw, &state_of(lw)->exception_slot, lw->ir->ptr, "exn.slot");
 }
 
 static Address selector_slot(Lowering *lw) {
-    return shared_slot(lw, &state_of(lw)->selector_slot, lw->ir->i32, "ehselector.slot");
+    return control_slot(lw, &state_of(lw)->selector_slot, lw->ir->i32, "ehselector.slot");
 }
 
 IrValue unwind_exception(Lowering *lw) {

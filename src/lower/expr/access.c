@@ -63,13 +63,15 @@ static bool is_stored_as_byte(const Type *type) {
 IrValue scalar_to_memory(Lowering *lw, IrValue value, const Type *type) {
     if (!is_stored_as_byte(type))
         return value;
-    return ir_int_cast(lw->b, value, lw->ir->i8, false, "storedv");
+    return ir_int_cast(lw->b, value, lw->ir->i8, false,
+                       lw->edition->old_bool_names ? "frombool" : "storedv");
 }
 
 IrValue scalar_from_memory(Lowering *lw, IrValue value, const Type *type) {
     if (!is_stored_as_byte(type))
         return value;
-    return ir_cast(lw->b, LLVMTrunc, value, lw->ir->i1, "loadedv");
+    return ir_cast(lw->b, LLVMTrunc, value, lw->ir->i1,
+                   lw->edition->old_bool_names ? "tobool" : "loadedv");
 }
 
 static void mark_access(Lowering *lw, LLVMValueRef access, LValue lvalue) {

@@ -183,6 +183,15 @@ static void fill_from_compound_literal(Lowering *lw, const Expr *expr, Slot slot
         cleanup_push_extended(lw, destroy_cleanup_for(lw, slot.address, expr->type, reason));
 }
 
+static void fill_from_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
+    slot = ensure_slot(lw, slot, expr->type);
+    bool destroys = !slot.is_destroyed_elsewhere;
+    slot.is_destroyed_elsewhere = true;
+    lower_pseudo_object(lw, expr, slot);
+    if (destroys)
+        destroy_temporary_later(lw, slot.address, expr->type);
+}
+
 void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     lw->module->loc = expr->loc;
     switch (expr->kind) {
@@ -209,9 +218,7 @@ void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_INIT_LIST: lower_init_list(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
     case EXPR_STATEMENT: lower_stmt_expr(lw, expr, slot); break;
-    case EXPR_PSEUDO_OBJECT:
-        lower_pseudo_object(lw, expr, ensure_slot(lw, slot, expr->type));
-        break;
+    case EXPR_PSEUDO_OBJECT: fill_from_pseudo_object(lw, expr, slot); break;
     case EXPR_VA_ARG: lower_va_arg(lw, expr, slot); break;
     case EXPR_ATOMIC: move_to_slot(lw, slot, lower_atomic_operation(lw, expr), expr->type); break;
     case EXPR_ZERO:

@@ -57,6 +57,8 @@ IrValue convert_scalar(Lowering *lw, IrValue value, const Type *from, const Type
         return convert_number(lw, convert_number(lw, value, from, single), single, to);
     }
     const IrType *target = lower_type(lw->module, to);
+    if (to->kind == TYPE_HALF)
+        return ir_cast(lw->b, LLVMFPTrunc, value, target, "");
     bool from_pointer = value.type->kind == IR_POINTER, to_pointer = target->kind == IR_POINTER;
     if (to_pointer && !from_pointer)
         return integer_to_pointer(lw, value, from, target, "conv");

@@ -99,6 +99,11 @@ static void initialize_member(Lowering *lw, const Expr *init, LValue target, boo
     }
 }
 
+static CleanupPaths abandoning_paths(const Lowering *lw, const Type *type) {
+    return lw->edition->abandons_partial_objects ? destroy_paths(lw, type) & ON_UNWIND
+                                                 : ON_EXIT_OR_UNWIND;
+}
+
 static Reason abandoned(void) {
     return BECAUSE(SPEC_STRUCT_FIELDS, "what was initialised before the list was abandoned");
 }
@@ -114,8 +119,12 @@ static Address byte_at(Lowering *lw, Address base, uint64_t offset) {
     return base;
 }
 
+static bool has_dirty_padding(const Lowering *lw, Slot slot) {
+    return !slot.is_zeroed && !lw->edition->leaves_padding_uninitialized;
+}
+
 static void clear_padding(Lowering *lw, Slot slot, uint64_t from, uint64_t to) {
-    if (!slot.is_zeroed && from < to)
+    if (has_dirty_padding(lw, slot) && from < to)
         clear_bytes(lw, byte_at(lw, slot.address, from), to - from);
 }
 
@@ -130,7 +139,7 @@ static uint64_t clear_padding_before(Lowering *lw, Slot slot, uint64_t done,
     if (end <= done)
         return done;
     const IrType *storage = ir_integer(lw->ir, layout->bits.storage_width);
-    if (!slot.is_zeroed)
+    if (has_dirty_padding(lw, slot))
         ir_store(lw->b, ir_const_null(storage), byte_at(lw, slot.address, layout->offset));
     return end;
 }
@@ -151,7 +160,8 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
         LValue member = lvalue_field(lw, whole, field);
         initialize_member(lw, items->items[next++], member, slot.is_zeroed);
         if (destroyer_of(field->type))
-            cleanup_push_partial(lw, destroy_cleanup(ON_EXIT_OR_UNWIND, member.address, field->type,
+            cleanup_push_partial(lw, destroy_cleanup(abandoning_paths(lw, field->type),
+                                                     member.address, field->type,
                                                      destroyer_of(field->type), abandoned()));
     }
     clear_padding(lw, slot, done, list->type->size);
@@ -178,7 +188,8 @@ typedef struct {
     const Type *element;
     Address begin;
     Address progress; /* where the initialised part ends, if elements must be destroyed */
-    bool is_zeroed;
+    IrValue latest;   /* the element last reached */
+    bool is_stepping, is_zeroed;
 } ArrayInit;
 
 static IrValue element_pointer(Lowering *lw, const ArrayInit *array, IrValue from, uint64_t count,
@@ -197,16 +208,22 @@ static IrValue advance(Lowering *lw, const ArrayInit *array, IrValue from, uint6
     return element;
 }
 
+static IrValue reach(Lowering *lw, ArrayInit *array, uint64_t index, const char *name) {
+    array->latest = array->is_stepping ? advance(lw, array, array->latest, index != 0, name)
+                                       : advance(lw, array, array->begin.pointer, index, name);
+    return array->latest;
+}
+
 static void initialize_element(Lowering *lw, const ArrayInit *array, IrValue pointer,
                                const Expr *init) {
     Address address = {pointer, array->begin.element, array->begin.alignment};
     initialize_member(lw, init, lvalue_at(lw, address, array->element), array->is_zeroed);
 }
 
-static void fill_rest(Lowering *lw, const ArrayInit *array, const Expr *list) {
+static void fill_rest(Lowering *lw, ArrayInit *array, const Expr *list) {
     IrBuilder *b = lw->b;
     IrValue begin = array->begin.pointer;
-    IrValue start = advance(lw, array, begin, list->init_list.items.count, "arrayinit.start");
+    IrValue start = reach(lw, array, list->init_list.items.count, "arrayinit.start");
     IrValue end = element_pointer(lw, array, begin, list->type->count, "arrayinit.end");
     IrBlock entry = b->block, body = ir_new_block(b, "arrayinit.body");
     ir_enter_block(b, body);
@@ -247,9 +264,10 @@ static void track_progress(Lowering *lw, ArrayInit *array) {
     array->progress =
         ir_alloca(lw->b, pointer, ir_alignment_of(lw->ir, pointer), "arrayinit.endOfInit");
     ir_store(lw->b, array->begin.pointer, array->progress);
-    ScopeDepth cleanup =
-        cleanup_push_partial(lw, destroy_partial_array_cleanup(array->begin, array->progress,
-                                                               array->element, abandoned()));
+    Cleanup destruction =
+        destroy_partial_array_cleanup(array->begin, array->progress, array->element, abandoned());
+    destruction.paths = abandoning_paths(lw, array->element);
+    ScopeDepth cleanup = cleanup_push_partial(lw, destruction);
     cleanup_own_scratch(lw, cleanup, array->progress);
     cleanup_own_guard(lw, cleanup);
 }
@@ -259,20 +277,23 @@ static void initialize_array(Lowering *lw, const Expr *list, Slot slot) {
         zero_fill(lw, slot.address, list->type);
         return;
     }
-    if (copy_if_constant(lw, list, slot))
+    ArrayInit array = {.element = list->type->element,
+                       .is_stepping = lw->edition->steps_through_array_initializers,
+                       .is_zeroed = slot.is_zeroed};
+    if (!array.is_stepping && copy_if_constant(lw, list, slot))
         return;
-    ArrayInit array = {.element = list->type->element, .is_zeroed = slot.is_zeroed};
+    if (array.is_stepping)
+        slot.address = ir_element(lw->b, slot.address, 0, "arrayinit.begin");
     array.begin = ir_address_as(lw->b, slot.address, lower_memory_type(lw->module, array.element));
+    array.latest = array.begin.pointer;
     array.begin.alignment = ir_alignment_at(array.begin.alignment, array.element->size);
     PartialMark partials = partial_begin(lw);
-    if (destroyer_of(array.element))
+    if (destroyer_of(array.element) && abandoning_paths(lw, array.element))
         track_progress(lw, &array);
 
     const ExprVec *items = &list->init_list.items;
     for (size_t i = 0; i < items->count; i++)
-        initialize_element(lw, &array,
-                           advance(lw, &array, array.begin.pointer, i, "arrayinit.element"),
-                           items->items[i]);
+        initialize_element(lw, &array, reach(lw, &array, i, "arrayinit.element"), items->items[i]);
     const Expr *filler = list->init_list.filler;
     if (filler && !(slot.is_zeroed && filler->kind == EXPR_ZERO))
         fill_rest(lw, &array, list);

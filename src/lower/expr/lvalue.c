@@ -93,8 +93,11 @@ LValue lvalue_field(Lowering *lw, LValue record, const FieldDecl *field) {
 
 static Address first_element(Lowering *lw, LValue array) {
     Address address = ir_address_as(lw->b, array.address, lower_type(lw->module, array.type));
+    IrValue zero =
+        ir_const_null(lw->edition->decays_arrays_with_i32 ? lw->ir->i32 : lw->ir->intptr);
     if (!type_is_variable_size(array.type))
-        address = ir_element(lw->b, address, 0, "arraydecay");
+        address.pointer = ir_gep(lw->b, IR_GEP_INBOUNDS, address.element, address.pointer,
+                                 IR_VALUES(zero, zero), "arraydecay");
     return ir_address_as(lw->b, address, lower_memory_type(lw->module, array.type->element));
 }
 

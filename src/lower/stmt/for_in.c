@@ -126,12 +126,17 @@ static void check_for_mutation(Lowering *lw, const Enumeration *loop, Address fi
     ir_enter_block(b, unchanged);
 }
 
+static bool promises_no_wrap(const Lowering *lw) {
+    return !lw->edition->for_in_omits_wrap_flags;
+}
+
 static IrValue load_item(Lowering *lw, const Enumeration *loop, IrValue index, const Type *type) {
     IrBuilder *b = lw->b;
     Address field = ir_field(b, loop->state, STATE_ITEMS, "stateitems.ptr");
     IrValue items = ir_load(b, field, "stateitems");
-    Address item = {ir_gep(b, IR_GEP_INBOUNDS, lw->ir->ptr, items, &index, 1, "currentitem.ptr"),
-                    lw->ir->ptr, field.alignment};
+    IrGepFlags flags = promises_no_wrap(lw) ? IR_GEP_INBOUNDS : IR_GEP_PLAIN;
+    Address item = {ir_gep(b, flags, lw->ir->ptr, items, &index, 1, "currentitem.ptr"), lw->ir->ptr,
+                    field.alignment};
     return ir_bitcast(b, ir_load(b, item, ""), lower_type(lw->module, type), "currentitem");
 }
 
@@ -180,7 +185,8 @@ static void lower_batches(Lowering *lw, const Enumeration *loop, JumpTarget exit
 
     ir_enter_block(b, next.block);
     IrBlock refetch = ir_new_block(b, "forcoll.refetch");
-    IrValue following = ir_binary(b, LLVMAdd, IR_NUW, index, ir_const_int(index.type, 1), "");
+    IrValue following = ir_binary(b, LLVMAdd, promises_no_wrap(lw) ? IR_NUW : IR_NO_FLAGS, index,
+                                  ir_const_int(index.type, 1), "");
     ir_cond_br(b, ir_icmp(b, LLVMIntULT, following, count, ""), body, refetch);
     ir_add_incoming(index, following, next.block);
     ir_add_incoming(count, count, next.block);

@@ -50,7 +50,7 @@ static const Expr *weak_source(const Expr *expr) {
 static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target,
                             bool is_cleared) {
     Reason reason = initial_value(variable);
-    if (!is_cleared && weak_source(init)) {
+    if (!is_cleared && weak_source(init) && !lw->edition->initializes_weak_by_load) {
         arc_copy_weak(lw, target.address, lower_lvalue(lw, weak_source(init)).address, reason);
         return;
     }

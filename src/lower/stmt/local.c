@@ -63,7 +63,8 @@ static Address allocate_vla(Lowering *lw, const VarDecl *variable) {
     IrValue count = vla_element_count(lw, &element);
     Address storage = ir_dynamic_alloca(lw->b, lower_memory_type(lw->module, element), count,
                                         variable->align, "vla");
-    record_bounds(lw, variable->type);
+    if (!lw->edition->omits_vla_bound_variables)
+        record_bounds(lw, variable->type);
     return storage;
 }
 
