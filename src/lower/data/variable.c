@@ -229,8 +229,10 @@ Address data_address_of(ModuleLowering *ml, const VarDecl *variable) {
         {state->symbol, ir_pointer_to(ml->ir, type)}, type, storage_alignment(variable)};
 }
 
+/* Even unused, a variable that holds a strong or weak object is kept. */
 static bool must_be_emitted(const VarDecl *variable) {
-    return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED);
+    return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED) ||
+           type_is_nontrivial(variable->type);
 }
 
 void data_define_global(ModuleLowering *ml, const VarDecl *variable) {

@@ -120,12 +120,6 @@ static bool strings_may_overlap(ConstantAddress a, ConstantAddress b) {
     return true;
 }
 
-/* The address of an object that the runtime, not the linker, gives an identity. */
-static bool base_is_opaque(const Expr *base) {
-    return base && (base->kind == EXPR_OBJC_STRING || base->kind == EXPR_CALL ||
-                    base->kind == EXPR_BLOCK || base->kind == EXPR_BOXED);
-}
-
 static bool may_adjoin(ConstantAddress end, ConstantAddress start) {
     bool is_sized = end.base->is_lvalue && end.base->kind != EXPR_FUNCTION;
     return is_sized && !start.offset && (uint64_t)end.offset == base_size(end.base);
@@ -136,7 +130,7 @@ static bool certainly_differ(ConstantAddress a, ConstantAddress b) {
         return false;
     if (!a.base || !b.base)
         return !(a.base ? b : a).offset;
-    if (base_is_opaque(a.base) || base_is_opaque(b.base))
+    if (a.base->kind == EXPR_CALL || b.base->kind == EXPR_CALL)
         return false;
     if (is_c_string(a.base) && is_c_string(b.base) && strings_may_overlap(a, b))
         return false;
@@ -169,12 +163,14 @@ static bool subtract(const Expr *expr, ConstantAddress a, ConstantAddress b, Con
            yield_integer(expr->type, ((__int128)a.offset - b.offset) / step.offset, out);
 }
 
+/* Pointers to objects and blocks are never compared. */
 bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out) {
     BinaryOp op = expr->binary.op;
     if (left.kind == right.kind) {
         if (op == BINARY_SUB)
             return subtract(expr, left.address, right.address, out);
-        return is_comparison(op) && type_is_pointer(expr->binary.left->type) &&
+        return is_comparison(op) && expr->binary.left->type->kind == TYPE_POINTER &&
+               expr->binary.right->type->kind == TYPE_POINTER &&
                compare(expr, left.address, right.address, out);
     }
     bool is_address_first = left.kind == CONSTANT_ADDRESS;
@@ -227,7 +223,9 @@ bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *siz
     if (!fold_pointer(&ev, pointer, &address))
         return wants_part && size_within_field(&ev, pointer, type == 1, size);
     int64_t end = (int64_t)base_size(address.base);
-    if (!end || !base_variable(address.base) || (type == 3 && address.is_reinterpreted))
+    bool is_measurable =
+        end && (!is_c_string(address.base) || (wants_part && !address.is_reinterpreted));
+    if (!is_measurable || (type == 3 && address.is_reinterpreted))
         return false;
     if (wants_part && address.part_end && !address.is_reinterpreted)
         end = address.part_end;
