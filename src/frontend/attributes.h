@@ -9,7 +9,7 @@
 void import_attributes(Importer *im, CXCursor declaration, Attributes *attributes,
                        const VarVec *params);
 
-/* The same without reading arguments, for types and fields, which libclang lays out itself. */
+/* The same without reading arguments, where only flags matter. */
 Attributes import_flag_attributes(Importer *im, CXCursor declaration);
 
 /* Whether clang knows the function as a builtin, or as one of the C library's. */

@@ -71,6 +71,7 @@ typedef enum {
     USE_BRIDGED = 1 << 3,          /* the operand of a bridged cast */
     USE_LVALUE = 1 << 4,           /* a full expression that is not loaded */
     USE_OUT_ARGUMENT = 1 << 5,     /* passed to an `out` parameter */
+    USE_COMPARED = 1 << 6,         /* an operand of == or its kin */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);

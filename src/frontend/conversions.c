@@ -98,7 +98,7 @@ static CastKind cast_kind(const Expr *operand, CXCursor cursor, const Type *to, 
     if (type_is_pointer(to) && !(is_explicit && type_is_pointer(from)) &&
         is_null_constant(operand, cursor))
         return CAST_NULL_TO_POINTER;
-    if (type_same(from, to) && (is_explicit || to->kind != TYPE_OBJECT_POINTER))
+    if (type_same(from, to) && (is_explicit || !type_is_retainable(to) || to->kind == TYPE_POINTER))
         return CAST_NO_OP;
     if (to->kind == TYPE_ATOMIC || from->kind == TYPE_ATOMIC)
         return to->kind == TYPE_ATOMIC ? CAST_TO_ATOMIC : CAST_FROM_ATOMIC;
@@ -279,9 +279,17 @@ static bool is_writeback(const Type *from, const Type *to) {
            target.ownership == OWNERSHIP_AUTORELEASING && !target.is_const && !target.is_volatile;
 }
 
+/* A comparison converts a pointer in the same way whether or not it is null. */
+static CastKind compared_pointer_kind(const Type *from, const Type *to) {
+    CastKind kind = pointer_cast_kind(from, to);
+    return kind == CAST_NO_OP || kind == CAST_BLOCK_TO_OBJECT ? CAST_BITCAST : kind;
+}
+
 static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_cursor,
                               CXCursor wrapper, unsigned use) {
     const Type *type = import_value_type(im, wrapper);
+    if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
+        return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))
         return convert_value(im, operand, operand_cursor, type, false);
     Expr *expr = expr_new(im->arena, EXPR_WRITEBACK, type, operand->loc);

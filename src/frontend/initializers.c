@@ -10,17 +10,26 @@ typedef struct {
     uint64_t first, last;
 } Designator;
 
+typedef struct WrittenList WrittenList;
+
+/* Its value is an expression or else a list. */
 typedef struct {
     VEC(Designator) designators;
     Expr *value;
+    WrittenList *list;
 } Item;
+
+/* A list in braces. Its expressions are imported, but what they initialise is not yet known. */
+struct WrittenList {
+    VEC(Item) items;
+    SourceLoc loc;
+};
 
 typedef struct {
     Importer *im;
-    VEC(Item) items;
+    const WrittenList *written;
     size_t next;
-    SourceLoc loc;
-    const char *unsupported;
+    const char **unsupported; /* shared by nested lists */
 } Filling;
 
 /* `[1][2]` and `[1 ... 2]` have the same children. Returns, as bits, which index expressions begin
@@ -39,9 +48,8 @@ static int64_t find_ranges(Importer *im, CXCursor designated, size_t index_count
     return count == index_count ? ranges : -1;
 }
 
-static void import_designators(Filling *filling, Item *item, CXCursor designated,
+static bool import_designators(Importer *im, Item *item, CXCursor designated,
                                const CursorVec *parts) {
-    Importer *im = filling->im;
     size_t index_count = 0;
     bool has_adjacent_indices = false;
     for (size_t i = 0; i < parts->count; i++) {
@@ -50,10 +58,8 @@ static void import_designators(Filling *filling, Item *item, CXCursor designated
         index_count += is_index;
     }
     int64_t ranges = has_adjacent_indices ? find_ranges(im, designated, index_count) : 0;
-    if (ranges < 0) {
-        filling->unsupported = "a designator that macros piece together";
-        return;
-    }
+    if (ranges < 0)
+        return false;
     for (size_t i = 0, index = 0; i < parts->count; i++) {
         Designator designator = {0};
         if (clang_isExpression(parts->items[i].kind)) {
@@ -66,22 +72,41 @@ static void import_designators(Filling *filling, Item *item, CXCursor designated
         }
         vec_push(im->scratch, &item->designators, designator);
     }
+    return true;
 }
 
-static void import_item(Filling *filling, CXCursor cursor) {
-    Importer *im = filling->im;
-    Item item = {0};
+static WrittenList *import_written_list(Importer *im, CXCursor cursor);
+
+static bool import_item(Importer *im, CXCursor cursor, Item *item) {
     if (cursor.kind == CXCursor_UnexposedExpr && clang_getCursorType(cursor).kind == CXType_Void) {
         CursorVec parts = cursor_children(im->scratch, cursor);
         CXCursor value = parts.items[--parts.count];
-        import_designators(filling, &item, cursor, &parts);
+        if (!import_designators(im, item, cursor, &parts))
+            return false;
         cursor = value;
     }
-    item.value = import_expr(im, cursor, USE_OPERAND);
+    if (cursor.kind == CXCursor_InitListExpr) {
+        item->list = import_written_list(im, cursor);
+        return item->list != NULL;
+    }
+    item->value = import_expr(im, cursor, USE_OPERAND);
     /* The written form has the conversions of scalars only. */
-    if (!type_is_array(item.value->type))
-        item.value = load_if_lvalue(im, item.value);
-    vec_push(im->scratch, &filling->items, item);
+    if (!type_is_array(item->value->type))
+        item->value = load_if_lvalue(im, item->value);
+    return true;
+}
+
+/* NULL if a designator cannot be read. */
+static WrittenList *import_written_list(Importer *im, CXCursor cursor) {
+    WrittenList *written = ARENA_BOX(im->scratch, WrittenList, .loc = import_loc(im, cursor));
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    for (size_t i = 0; i < operands.count; i++) {
+        Item item = {0};
+        if (!import_item(im, operands.items[i], &item))
+            return NULL;
+        vec_push(im->scratch, &written->items, item);
+    }
+    return written;
 }
 
 /* The fields that take an initialiser: all but nameless bit-fields. */
@@ -130,19 +155,19 @@ static Expr *open_list(Filling *filling, const Type *type, Expr **slot) {
     if (*slot && (*slot)->kind == EXPR_INIT_LIST)
         return *slot;
     if (*slot && (*slot)->kind != EXPR_ZERO)
-        filling->unsupported = "a designator that changes part of an earlier initialiser";
+        *filling->unsupported = "a designator that changes part of an earlier initialiser";
     complete_type(filling->im, type);
-    return *slot = expr_new(filling->im->arena, EXPR_INIT_LIST, type, filling->loc);
+    return *slot = expr_new(filling->im->arena, EXPR_INIT_LIST, type, filling->written->loc);
 }
 
 static bool is_string_for(const Expr *value, const Type *type) {
-    return type_is_array(type) && type_is_array(value->type) && type_is_integer(type->element) &&
-           value->kind != EXPR_INIT_LIST;
+    return value && type_is_array(type) && type_is_array(value->type) &&
+           type_is_integer(type->element) && value->kind != EXPR_INIT_LIST;
 }
 
 /* Whether the value is for the whole subobject, and not just for its first scalar. */
 static bool initializes_whole(const Expr *value, const Type *type) {
-    if (value->kind == EXPR_INIT_LIST || is_string_for(value, type))
+    if (is_string_for(value, type))
         return true;
     if (type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR)
         return type_same(value->type, type) ||
@@ -150,22 +175,17 @@ static bool initializes_whole(const Expr *value, const Type *type) {
     return !type_is_array(type);
 }
 
-/* A range designator uses its value several times, and later designators may change one use. */
-static Expr *copy_lists(Arena *arena, Expr *value) {
-    if (value->kind != EXPR_INIT_LIST)
-        return value;
-    Expr *copy = arena_copy(arena, value, sizeof *value);
-    copy->init_list.items = (ExprVec){0};
-    for (size_t i = 0; i < value->init_list.items.count; i++)
-        vec_push(arena, &copy->init_list.items, copy_lists(arena, value->init_list.items.items[i]));
-    return copy;
+static const Item *next_item(const Filling *filling) {
+    const WrittenList *written = filling->written;
+    return filling->next < written->items.count ? &written->items.items[filling->next] : NULL;
 }
 
 static bool has_plain_item(const Filling *filling) {
-    return filling->next < filling->items.count &&
-           !filling->items.items[filling->next].designators.count;
+    const Item *item = next_item(filling);
+    return item && !item->designators.count;
 }
 
+static Expr *resolve_list(const Filling *outer, const WrittenList *written, const Type *type);
 static void fill_subobject(Filling *filling, Expr *list, uint64_t position);
 
 /* Gives the items that have no designator to the subobjects from `position` on. */
@@ -183,9 +203,9 @@ static void fill_onwards(Filling *filling, Expr *list, uint64_t position) {
 static void fill_subobject(Filling *filling, Expr *list, uint64_t position) {
     const Type *type = subobject_type(list->type, position);
     Expr **slot = subobject_slot(filling, list, position);
-    Expr *value = filling->items.items[filling->next].value;
-    if (initializes_whole(value, type)) {
-        *slot = copy_lists(filling->im->arena, value);
+    const Item *item = next_item(filling);
+    if (item->list || initializes_whole(item->value, type)) {
+        *slot = item->list ? resolve_list(filling, item->list, type) : item->value;
         filling->next++;
         return;
     }
@@ -200,7 +220,7 @@ static void fill_subobject(Filling *filling, Expr *list, uint64_t position) {
 
 static void fill_designated(Filling *filling, Expr *list, size_t depth) {
     size_t start = filling->next;
-    const Item *item = &filling->items.items[start];
+    const Item *item = next_item(filling);
     Designator designator = item->designators.items[depth];
     if (designator.field)
         designator.first = designator.last = position_of(designator.field);
@@ -219,8 +239,10 @@ static void fill_designated(Filling *filling, Expr *list, size_t depth) {
 
 static void fill_holes(Importer *im, Expr *list) {
     InitList *init = &list->init_list;
+    bool is_string = init->items.count == 1 && is_string_for(init->items.items[0], list->type);
     if (list->type->kind == TYPE_INCOMPLETE_ARRAY)
-        list->type = type_array_of(im->types, list->type->element, init->items.count);
+        list->type = is_string ? init->items.items[0]->type
+                               : type_array_of(im->types, list->type->element, init->items.count);
     const Type *type = list->type;
     if (type_is_union(type) && !init->union_field)
         init->union_field = field_at(type->record, 0);
@@ -236,7 +258,7 @@ static void fill_holes(Importer *im, Expr *list) {
         else if ((*slot)->kind == EXPR_INIT_LIST)
             fill_holes(im, *slot);
     }
-    bool is_string = init->items.count == 1 && is_string_for(init->items.items[0], type);
+
     init->filler = type->kind == TYPE_ARRAY && init->items.count < type->count && !is_string
                        ? expr_new(im->arena, EXPR_ZERO, type->element, list->loc)
                        : NULL;
@@ -250,44 +272,59 @@ static size_t plain_capacity(const Filling *filling, const Type *type) {
         return 2;
     if (type->kind != TYPE_RECORD && !type_is_array(type))
         return 1;
-    return has_plain_item(filling) && is_string_for(filling->items.items[0].value, type);
+    return has_plain_item(filling) && is_string_for(next_item(filling)->value, type);
+}
+
+static void fill_plainly(Filling *filling, Expr *list, size_t capacity) {
+    const Type *type = list->type;
+    bool has_elements = type->kind == TYPE_VECTOR ||
+                        (type->kind == TYPE_COMPLEX && filling->written->items.count > 1);
+    for (const Item *item; filling->next < capacity && (item = next_item(filling)); filling->next++)
+        vec_push(filling->im->arena, &list->init_list.items,
+                 item->list ? resolve_list(filling, item->list, has_elements ? type->element : type)
+                            : item->value);
 }
 
 /* Clang wraps an argument for a transparent union in a list that has no location. */
 static void fill_transparent_union(Filling *filling, Expr *list) {
-    const Expr *value = filling->items.items[0].value;
     for (uint64_t position = 0; subobject_type(list->type, position); position++) {
-        if (type_same(subobject_type(list->type, position), value->type)) {
+        if (type_same(subobject_type(list->type, position), next_item(filling)->value->type)) {
             fill_subobject(filling, list, position);
             return;
         }
     }
 }
 
-Expr *import_init_list(Importer *im, CXCursor cursor) {
-    Filling filling = {.im = im, .loc = import_loc(im, cursor)};
-    CursorVec operands = cursor_operands(im->scratch, cursor);
-    for (size_t i = 0; i < operands.count; i++)
-        import_item(&filling, operands.items[i]);
-
+static Expr *resolve_list(const Filling *outer, const WrittenList *written, const Type *type) {
+    Filling filling = {outer->im, written, 0, outer->unsupported};
     Expr *list = NULL;
-    open_list(&filling, import_type(im, clang_getCursorType(cursor)), &list);
-    size_t capacity = plain_capacity(&filling, list->type);
-    for (size_t i = 0; i < capacity && i < filling.items.count; i++)
-        vec_push(im->arena, &list->init_list.items, filling.items.items[i].value);
-    if (!capacity && !filling.unsupported) {
-        if (!filling.loc.file && filling.items.count && type_is_union(list->type))
-            fill_transparent_union(&filling, list);
-        fill_onwards(&filling, list, 0);
-        while (filling.next < filling.items.count) {
-            if (has_plain_item(&filling))
-                filling.next++; /* an excess item */
-            else
-                fill_designated(&filling, list, 0);
-        }
+    open_list(&filling, type, &list);
+    size_t capacity = plain_capacity(&filling, type);
+    if (capacity) {
+        fill_plainly(&filling, list, capacity);
+        return list;
     }
-    if (filling.unsupported)
-        return node_unsupported(im, cursor, filling.unsupported);
+    if (!written->loc.file && has_plain_item(&filling) && type_is_union(type))
+        fill_transparent_union(&filling, list);
+    fill_onwards(&filling, list, 0);
+    while (next_item(&filling)) {
+        if (has_plain_item(&filling))
+            filling.next++; /* an excess item */
+        else
+            fill_designated(&filling, list, 0);
+    }
+    return list;
+}
+
+Expr *import_init_list(Importer *im, CXCursor cursor) {
+    const WrittenList *written = import_written_list(im, cursor);
+    if (!written)
+        return node_unsupported(im, cursor, "a designator that macros piece together");
+    const char *unsupported = NULL;
+    Expr *list = resolve_list(&(Filling){.im = im, .unsupported = &unsupported}, written,
+                              import_type(im, clang_getCursorType(cursor)));
+    if (unsupported)
+        return node_unsupported(im, cursor, unsupported);
     fill_holes(im, list);
     return list;
 }

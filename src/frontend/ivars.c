@@ -150,7 +150,8 @@ static CXCursor implementation_of(Importer *im, const ClassDecl *interface) {
     return clang_getNullCursor();
 }
 
-/* The extent of a class as it is known at `moment`, or with a null cursor at the end of the file. */
+/* The extent of a class as it is known at `moment`, or with a null cursor at the end of the file.
+ */
 static Extent extent_at(Importer *im, const ClassDecl *interface, CXCursor moment) {
     if (!interface)
         return (Extent){.align = 1};
@@ -170,7 +171,8 @@ static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
     Extent extent = extent_at(im, interface->superclass, implementation_of(im, interface));
     for (size_t i = 0; i < interface->ivars.count; i++) {
         interface->ivars.items[i]->index = i;
-        interface->ivars.items[i]->offset = place_ivar(&im->options->target, interface->ivars.items[i], &extent);
+        interface->ivars.items[i]->offset =
+            place_ivar(&im->options->target, interface->ivars.items[i], &extent);
     }
     interface->align = extent.align;
     interface->data_size = round_up(extent.end, 8) / 8;
@@ -187,9 +189,9 @@ static void close_bit_fields(Importer *im, ClassDecl *interface) {
     const IvarDecl *last = interface->ivars.count ? vec_last(&interface->ivars) : NULL;
     if (last && last->bit_width)
         vec_push(im->arena, &interface->ivars,
-                 ARENA_BOX(im->arena, IvarDecl, .name = "", .loc = last->loc, .interface = interface,
-                           .type = type_builtin(im->types, TYPE_CHAR), .is_bit_field = true,
-                           .access = ACCESS_PRIVATE));
+                 ARENA_BOX(im->arena, IvarDecl, .name = "", .loc = last->loc,
+                           .interface = interface, .type = type_builtin(im->types, TYPE_CHAR),
+                           .is_bit_field = true, .access = ACCESS_PRIVATE));
 }
 
 void import_class_ivars(Importer *im, ClassDecl *interface) {

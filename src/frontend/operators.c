@@ -123,8 +123,9 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
     if ((is_compound || op == BINARY_ASSIGN) && is_pseudo_object(im, operands.items[0]))
         return import_pseudo_assignment(im, operands.items[0], operands.items[1], is_compound);
 
-    Expr *left = import_expr(im, operands.items[0], USE_OPERAND);
-    Expr *right = import_expr(im, operands.items[1], USE_OPERAND);
+    Use use = op >= BINARY_LT && op <= BINARY_NE ? USE_COMPARED : USE_OPERAND;
+    Expr *left = import_expr(im, operands.items[0], use);
+    Expr *right = import_expr(im, operands.items[1], use);
     ExprKind kind = is_compound           ? EXPR_COMPOUND_ASSIGN
                     : op == BINARY_ASSIGN ? EXPR_ASSIGN
                                           : EXPR_BINARY;

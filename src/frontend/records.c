@@ -43,7 +43,7 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     field->offset = clang_Cursor_getOffsetOfField(cursor);
     field->is_bit_field = clang_Cursor_isBitField(cursor);
     field->bit_width = field->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
-    field->attributes = import_flag_attributes(im, cursor);
+    import_attributes(im, cursor, &field->attributes, NULL);
     complete_type(im, field->type);
     note_member(record, field->type);
     vec_push(im->arena, &record->fields, field);
@@ -92,7 +92,7 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         CXType type = cursor_canonical_type(definition);
         record->size = clang_Type_getSizeOf(type);
         record->align = clang_Type_getAlignOf(type);
-        record->attributes = import_flag_attributes(im, definition);
+        import_attributes(im, definition, &record->attributes, NULL);
         importer_set_pending(im, record, definition);
         importer_defer(im, complete_record, record);
     }

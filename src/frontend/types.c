@@ -87,19 +87,31 @@ static Desugared desugar_typedef(Importer *im, CXCursor declaration) {
     return result;
 }
 
+/* Without ARC, __unsafe_unretained is the one attribute of an object type that does not print. */
+static Desugared desugar_attributed(Importer *im, CXType type, CXType modified) {
+    Desugared result = desugar(im, modified);
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    if (!im->options->arc && type.kind == CXType_Attributed &&
+        (kind == CXType_ObjCObjectPointer || kind == CXType_BlockPointer) &&
+        string_equal(spell(im, clang_getUnqualifiedType(type)),
+                     spell(im, clang_getUnqualifiedType(modified))) &&
+        !strstr(spell(im, type), "__weak"))
+        result.sugar.is_inert_unretained = true;
+    return result;
+}
+
 static Desugared desugar(Importer *im, CXType type) {
-    switch (type.kind) {
-    case CXType_Typedef: return desugar_typedef(im, clang_getTypeDeclaration(type));
-    case CXType_Elaborated: return desugar(im, clang_Type_getNamedType(type));
-    case CXType_Attributed: return desugar(im, clang_Type_getModifiedType(type));
-    case CXType_Unexposed: {
-        /* An attribute that came from a macro, or typeof. */
+    if (type.kind == CXType_Typedef)
+        return desugar_typedef(im, clang_getTypeDeclaration(type));
+    if (type.kind == CXType_Elaborated)
+        return desugar(im, clang_Type_getNamedType(type));
+    /* An attribute that came from a macro is unexposed. */
+    if (type.kind == CXType_Attributed || type.kind == CXType_Unexposed) {
         CXType modified = clang_Type_getModifiedType(type);
-        return modified.kind == CXType_Invalid ? (Desugared){.structure = type}
-                                               : desugar(im, modified);
+        if (modified.kind != CXType_Invalid)
+            return desugar_attributed(im, type, modified);
     }
-    default: return (Desugared){.structure = type};
-    }
+    return (Desugared){.structure = type};
 }
 
 static const Type *import_object(Importer *im, CXType written, CXType canonical) {

@@ -172,17 +172,25 @@ static bool prints_word(Importer *im, CXCursor declaration, const char *word) {
 
 /* The qualifiers of an array parameter stand inside its first brackets. */
 static void read_array_parameter(Importer *im, VarDecl *parameter, CXCursor declaration) {
-    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
+    /* Clang prints `a[restrict]` as `a[]`. */
+    bool is_unprinted = parameter->original_type->kind == TYPE_INCOMPLETE_ARRAY;
+    TokenVec tokens =
+        is_unprinted
+            ? tokens_leading(im->scratch, im->source, clang_getCursorLocation(declaration), 5)
+            : tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
     size_t i = 0;
-    while (i < tokens.count && !token_is(&tokens, i, "["))
+    while (i < (is_unprinted ? 1 : tokens.count) && !token_is(&tokens, i, "["))
         i++;
+    if (!token_is(&tokens, i, "["))
+        return;
     Qualifiers qualifiers = {0};
     for (; i < tokens.count && !token_is(&tokens, i, "]"); i++) {
-        parameter->is_static_array |= token_is(&tokens, i, "static");
-        qualifiers.is_const |= token_is(&tokens, i, "const");
-        qualifiers.is_volatile |= token_is(&tokens, i, "volatile");
+        const char *word = tokens.items[i].text;
+        parameter->is_static_array |= string_equal(word, "static");
+        qualifiers.is_const |= string_equal(word, "const");
+        qualifiers.is_volatile |= string_equal(word, "volatile");
         qualifiers.is_restrict |=
-            token_is(&tokens, i, "restrict") || token_is(&tokens, i, "__restrict");
+            string_equal(word, "restrict") || string_starts_with(word, "__restrict");
     }
     parameter->type = type_qualified(im->types, parameter->type, qualifiers);
 }

@@ -36,7 +36,7 @@ static unsigned decoration_bits(const Type *type) {
     Sugar s = type->sugar;
     return q.is_const | q.is_volatile << 1 | q.is_restrict << 2 | q.ownership << 3 |
            s.may_alias << 6 | s.is_nsobject << 7 | s.is_objc_bool << 8 | s.is_long_typedef << 9 |
-           s.is_typedef << 10;
+           s.is_typedef << 10 | s.is_inert_unretained << 11;
 }
 
 static void make_key(Text *key, const Type *type) {

@@ -66,7 +66,8 @@ typedef struct {
     bool is_nsobject;     /* a C pointer that ARC manages */
     bool is_objc_bool;    /* a character type named BOOL */
     bool is_long_typedef; /* a 32-bit long named by a typedef, as NSInteger is */
-    bool is_typedef;      /* a C pointer or a const type that a typedef names */
+    bool is_inert_unretained; /* __unsafe_unretained without ARC */
+bool is_typedef;      /* a C pointer or a const type that a typedef names */
 } Sugar;
 
 typedef struct {
