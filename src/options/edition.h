@@ -21,6 +21,15 @@ typedef struct Edition {
     bool steps_through_array_initializers; /* each element's address comes from the last one's */
     bool leaves_padding_uninitialized;
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
+
+    /* Older ways, in blocks. */
+
+    /* Older ways, in messages, methods and metadata. */
+
+    /* Older ways, in types, calls, attributes and data. */
+
+    /* Corrections of clang 22's faults. */
+
 } Edition;
 
 const Edition *edition_default(void);
