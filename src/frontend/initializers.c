@@ -188,6 +188,14 @@ static bool has_plain_item(const Filling *filling) {
 static Expr *resolve_list(const Filling *outer, const WrittenList *written, const Type *type);
 static void fill_subobject(Filling *filling, Expr *list, uint64_t position);
 
+static Expr *item_value(const Filling *filling, const Item *item, const Type *type) {
+    if (item->list)
+        return resolve_list(filling, item->list, type);
+    if (type->kind == TYPE_ARRAY && is_string_for(item->value, type))
+        item->value->type = type;
+    return item->value;
+}
+
 /* Gives the items that have no designator to the subobjects from `position` on. */
 static void fill_onwards(Filling *filling, Expr *list, uint64_t position) {
     if (type_is_union(list->type) && position > 0)
@@ -205,7 +213,7 @@ static void fill_subobject(Filling *filling, Expr *list, uint64_t position) {
     Expr **slot = subobject_slot(filling, list, position);
     const Item *item = next_item(filling);
     if (item->list || initializes_whole(item->value, type)) {
-        *slot = item->list ? resolve_list(filling, item->list, type) : item->value;
+        *slot = item_value(filling, item, type);
         filling->next++;
         return;
     }
@@ -281,8 +289,7 @@ static void fill_plainly(Filling *filling, Expr *list, size_t capacity) {
                         (type->kind == TYPE_COMPLEX && filling->written->items.count > 1);
     for (const Item *item; filling->next < capacity && (item = next_item(filling)); filling->next++)
         vec_push(filling->im->arena, &list->init_list.items,
-                 item->list ? resolve_list(filling, item->list, has_elements ? type->element : type)
-                            : item->value);
+                 item_value(filling, item, has_elements ? type->element : type));
 }
 
 /* Clang wraps an argument for a transparent union in a list that has no location. */
