@@ -18,6 +18,11 @@ static const Edition editions[] = {
         .steps_through_array_initializers = true,
         .leaves_padding_uninitialized = true,
         .abandons_partial_objects = true,
+        .blocks_always_escape = true,
+        .private_block_helpers = true,
+        .captures_sorted_by_ownership = true,
+        .early_capture_cleanups = true,
+        .no_inert_blocks = true,
     },
 };
 

@@ -23,6 +23,11 @@ typedef struct Edition {
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
 
     /* Older ways, in blocks. */
+    bool blocks_always_escape;  /* no noescape blocks; every __block variable has a byref struct */
+    bool private_block_helpers; /* each block has its own descriptor and helpers */
+    bool captures_sorted_by_ownership; /* only ARC's qualifiers group a block's fields */
+    bool early_capture_cleanups; /* a literal's storage and cleanups precede its full expression */
+    bool no_inert_blocks;        /* global literals lack "objc_arc_inert" */
 
     /* Older ways, in messages, methods and metadata. */
 
