@@ -24,6 +24,9 @@ Address data_compound_literal(ModuleLowering *ml, const Expr *literal);
 IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init, const Type *type);
 /* A scalar that folds without side effects, as a value; otherwise NO_VALUE. */
 IrValue constant_scalar(Lowering *lw, const Expr *expr);
+/* Both ask whether it folds here, without undefined behaviour, and add nothing to the module. */
+bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value);
+bool constant_is_evaluatable(Lowering *lw, const Expr *expr);
 /* What a read of the variable folds to, as that of a const with a constant initialiser
  * does; otherwise NO_VALUE. */
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable);

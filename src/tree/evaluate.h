@@ -42,26 +42,30 @@ typedef enum {
     FOLD_INITIALIZER, /* of static storage: what is not known to be constant now never will be */
 } FoldMode;
 
+typedef struct {
+    FoldMode mode;
+    /* The globals (VarDecl) whose initialisers come before the point of use; NULL for all. */
+    const Map *initialized;
+} Folding;
+
 /* A scalar or complex rvalue. An address must be one that the linker can supply. */
-bool expr_evaluate(const Expr *expr, FoldMode mode, Constant *value);
+bool expr_evaluate(const Expr *expr, Folding folding, Constant *value);
 /* One element of a vector. */
-bool expr_evaluate_lane(const Expr *vector, uint64_t lane, FoldMode mode, Constant *value);
-/* What a read of the variable gives. */
-bool variable_evaluate(const VarDecl *variable, Constant *value);
+bool expr_evaluate_lane(const Expr *vector, uint64_t lane, Folding folding, Constant *value);
 /* The list, string, @encode, cast to a union or EXPR_ZERO that an aggregate's value is taken from;
  * or NULL. Zeros may be those of an enclosing object, and have its type. */
-const Expr *expr_find_aggregate(const Expr *aggregate, FoldMode mode);
+const Expr *expr_find_aggregate(const Expr *aggregate, Folding folding);
 
 /* Whether a value of any type folds, in all of its parts. */
-bool expr_folds(const Expr *expr, FoldMode mode);
+bool expr_folds(const Expr *expr, Folding folding);
+
+/* Only an expression of integer type. */
+bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 
 /* These three fold with FOLD_DEFINED. The first takes only expressions of integer type. */
 bool expr_evaluate_integer(const Expr *expr, __int128 *value);
 bool expr_evaluate_condition(const Expr *expr, bool *value);
 bool expr_is_evaluatable(const Expr *expr);
-
-/* __builtin_object_size(pointer, type), if the source alone decides it. */
-bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *size);
 
 /* Whether evaluating it might do more than yield a value. */
 bool expr_has_side_effects(const Expr *expr);

@@ -99,6 +99,10 @@ static RValue lower_va_operation(const BuiltinCall *call) {
     return NO_RESULT;
 }
 
+static RValue lower_address_of(const BuiltinCall *call) {
+    return rvalue_scalar(lower_lvalue(call->lw, call->args[0]).address.pointer);
+}
+
 static RValue lower_constant_string(const BuiltinCall *call) {
     return rvalue_scalar(constant_scalar(call->lw, call->expr));
 }
@@ -119,6 +123,7 @@ const Builtin control_builtins[] = {
     {"__builtin_frame_address", "", lower_stack_address, "llvm.frameaddress", OVERLOADED},
     {"__builtin_extract_return_addr", "", lower_first_argument, NULL, 0},
     {"__builtin_frob_return_addr", "", lower_first_argument, NULL, 0},
+    {"__builtin_addressof", "", lower_address_of, NULL, 0},
     {"va_start", "", lower_va_operation, "llvm.va_start", 1},
     {"__builtin_c23_va_start", "", lower_va_operation, "llvm.va_start", 1},
     {"va_end", "", lower_va_operation, "llvm.va_end", 1},

@@ -5,7 +5,6 @@
 #include "lower/expr.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
-#include "tree/evaluate.h"
 
 static const Builtin *const families[] = {
     control_builtins, memory_builtins,  integer_builtins, math_builtins,
@@ -83,7 +82,7 @@ IrValue builtin_argument(const BuiltinCall *call, size_t index) {
 
 int64_t builtin_constant_argument(const BuiltinCall *call, size_t index) {
     __int128 value = 0;
-    if (!expr_evaluate_integer(call->args[index], &value))
+    if (!constant_integer_value(call->lw, call->args[index], &value))
         refuse(call->lw->module, call->args[index]->loc, "this argument of '%s'",
                call->callee->name);
     return (int64_t)value;

@@ -1,7 +1,7 @@
 /* Copying, filling, measuring and allocating memory. */
 #include "lower/builtin/internal.h"
+#include "lower/data.h"
 #include "lower/expr.h"
-#include "tree/evaluate.h"
 
 typedef enum { COPY, COPY_TO_END, MOVE, MOVE_FROM_FIRST, FILL, ZERO } Transfer;
 
@@ -52,8 +52,8 @@ static RValue lower_inline_transfer(const BuiltinCall *call) {
 /* A fortified call needs no check when the size is known to fit. */
 static RValue lower_checked_transfer(const BuiltinCall *call) {
     __int128 size = 0, room = 0;
-    bool fits = expr_evaluate_integer(call->args[2], &size) &&
-                expr_evaluate_integer(call->args[3], &room) && size <= room;
+    bool fits = constant_integer_value(call->lw, call->args[2], &size) &&
+                constant_integer_value(call->lw, call->args[3], &room) && size <= room;
     return fits ? lower_transfer(call) : builtin_call_library(call);
 }
 

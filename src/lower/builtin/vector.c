@@ -1,10 +1,10 @@
 /* What vectors need beyond the operators that LLVM applies to each lane by itself. */
 #include "lower/access.h"
 #include "lower/builtin/internal.h"
+#include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/tbaa.h"
 #include "lower/types.h"
-#include "tree/evaluate.h"
 
 /* In a mask: a lane whose value does not matter. */
 enum { ANY_LANE = -1 };
@@ -176,7 +176,7 @@ static IrValue lower_shuffle(Lowering *lw, const Expr *expr) {
     int64_t *lanes = new_lanes(lw, args.count - 2);
     for (size_t i = 2; i < args.count; i++) {
         __int128 lane = 0;
-        if (!expr_evaluate_integer(args.items[i], &lane))
+        if (!constant_integer_value(lw, args.items[i], &lane))
             refuse(lw->module, args.items[i]->loc, "this index of a shuffle");
         lanes[i - 2] = (int64_t)lane;
     }

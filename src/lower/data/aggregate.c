@@ -33,9 +33,9 @@ static void pad_to(RecordImage *image, uint64_t offset) {
 
 /* The first byte may be shared with the bit-field before. Every target is little-endian. */
 static bool append_bit_field(RecordImage *image, const FieldDecl *field, const Expr *item,
-                             FoldMode mode) {
+                             Folding folding) {
     Constant value = {0};
-    if (item && (!expr_evaluate(item, mode, &value) || value.kind != CONSTANT_INTEGER))
+    if (item && (!expr_evaluate(item, folding, &value) || value.kind != CONSTANT_INTEGER))
         return false;
     unsigned __int128 bits = (unsigned __int128)value.number.integer;
     pad_to(image, field->offset / 8);
@@ -70,7 +70,7 @@ static bool append_field(const ConstantContext *context, RecordImage *image, con
     if (holds_nothing(field))
         return true;
     if (field->is_bit_field)
-        return append_bit_field(image, field, item, context->mode);
+        return append_bit_field(image, field, item, folding_in(context));
     bool is_flexible = item && field->type->kind == TYPE_INCOMPLETE_ARRAY;
     IrValue value = item ? constant_in_memory(context, item, is_flexible ? item->type : field->type)
                          : ir_const_null(lower_memory_type(context->ml, field->type));
@@ -163,17 +163,20 @@ static IrValue array_constant(const ConstantContext *context, const Type *type,
     return shape_array(context->ml->ir, natural, items);
 }
 
-static IrValue union_from_member(const ConstantContext *context, const Type *type, Expr *member) {
-    InitList list = {.items = {.items = &member, .count = 1}};
-    FieldVec fields = type->record->fields;
-    for (size_t i = 0; i < fields.count && !list.union_field; i++)
-        if (type_same(fields.items[i]->type, member->type))
-            list.union_field = fields.items[i];
-    return record_constant(context, type, &list);
+/* A cast to a union never has the union's own IR type. */
+static IrValue union_from_member(const ConstantContext *context, const Type *type,
+                                 const Expr *member) {
+    RecordImage image = {.ir = context->ml->ir};
+    IrValue value = constant_in_memory(context, member, member->type);
+    if (!value.ref)
+        return NO_VALUE;
+    append_piece(&image, value);
+    pad_to(&image, type->size);
+    return ir_const_literal_struct(image.ir, image.pieces.items, image.pieces.count, false);
 }
 
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type) {
-    const Expr *source = expr_find_aggregate(expr, context->mode);
+    const Expr *source = expr_find_aggregate(expr, folding_in(context));
     if (!source)
         return NO_VALUE;
     switch (source->kind) {

@@ -7,6 +7,7 @@
 
 typedef struct DataCache {
     Map variables;         /* VarDecl -> its StaticVariable */
+    Map initialized;       /* the globals whose initialisers have gone by */
     Map strings;           /* the constant array -> the global that holds it */
     Map compound_literals; /* Expr -> Address */
     Map local_images;      /* VarDecl -> the Address that its initial value is copied from */
@@ -23,10 +24,12 @@ typedef struct {
 
 DataCache *data_cache(ModuleLowering *ml);
 
+static inline Folding folding_in(const ConstantContext *context) {
+    return (Folding){context->mode, &data_cache(context->ml)->initialized};
+}
+
 /* --- variable.c --- */
 
-/* Whether the unit has been read as far as the variable's initialiser. */
-bool data_initializer_is_known(ModuleLowering *ml, const VarDecl *variable);
 /* A function's symbol or a method's selector; NULL for a block. */
 const char *data_owner_name(ModuleLowering *ml, CodeOwner owner);
 /* A new global that holds the value, and that other modules cannot see. */

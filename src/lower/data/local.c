@@ -8,13 +8,13 @@ enum { SMALL_OBJECT_SIZE = 32, MOST_STORES = 6 };
 enum { BYTES_UNDEFINED = -1, BYTES_DIFFER = -2 };
 
 bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
-    (void)lw;
+
     const Type *type = variable->type, *element = type_base_element(type);
     if (!variable->init || (!type_is_array(type) && type->kind != TYPE_RECORD))
         return false;
     bool is_plain = element->qualifiers.ownership <= OWNERSHIP_UNRETAINED;
     return (is_plain || element->kind == TYPE_OBJECT_POINTER) &&
-           expr_folds(variable->init, FOLD_ANY);
+           expr_folds(variable->init, folding_in(&(ConstantContext){lw->module, .mode = FOLD_ANY}));
 }
 
 static bool has_members(IrValue constant) {

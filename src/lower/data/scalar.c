@@ -98,7 +98,7 @@ static IrValue vector_constant(const ConstantContext *context, const Expr *expr,
     IrValue *lanes = ARENA_ARRAY(context->ml->arena, IrValue, type->count);
     for (uint64_t i = 0; i < type->count; i++) {
         Constant lane;
-        if (!expr_evaluate_lane(expr, i, context->mode, &lane))
+        if (!expr_evaluate_lane(expr, i, folding_in(context), &lane))
             return NO_VALUE;
         lanes[i] = folded_constant(context, lane, type->element);
     }
@@ -111,7 +111,7 @@ static IrValue constant_at(const ConstantContext *context, const Expr *expr, con
         return vector_constant(context, expr, type);
     if (expr->kind == EXPR_FLOAT)
         return constant_of_literal(context->ml, expr);
-    if (!expr_evaluate(expr, context->mode, &value))
+    if (!expr_evaluate(expr, folding_in(context), &value))
         return NO_VALUE;
     return folded_constant(context, value, type);
 }
@@ -136,15 +136,24 @@ IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init,
 }
 
 IrValue constant_scalar(Lowering *lw, const Expr *expr) {
-    if (type_is_aggregate(expr->type) || type_is_void(expr->type) || !expr_folds(expr, FOLD_ANY))
-        return NO_VALUE;
     ConstantContext context = {lw->module, lw, .mode = FOLD_ANY};
+    if (type_is_aggregate(expr->type) || type_is_void(expr->type) ||
+        !expr_folds(expr, folding_in(&context)))
+        return NO_VALUE;
     return constant_at(&context, expr, lower_type(lw->module, expr->type));
 }
 
+bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value) {
+    return expr_fold_integer(expr, folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED}),
+                             value);
+}
+
+bool constant_is_evaluatable(Lowering *lw, const Expr *expr) {
+    return expr_folds(expr, folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED}));
+}
+
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
-    if (!variable->type->qualifiers.is_const || !variable->init ||
-        !data_initializer_is_known(lw->module, variable))
+    if (!variable->type->qualifiers.is_const || !variable->init)
         return NO_VALUE;
     Expr reference = {EXPR_VARIABLE, variable->type, variable->loc, .is_lvalue = true,
                       .variable.decl = (VarDecl *)variable};

@@ -38,12 +38,11 @@ static Address string_global(ModuleLowering *ml, StringValue string, const char 
         return (Address){{known, ir_pointer_to(ml->ir, value.type)}, value.type, string.unit_size};
 
     Address address = data_add_constant(ml, name, value, string.unit_size);
-    if (ml->options->writable_strings) {
+    if (ml->options->writable_strings)
         LLVMSetGlobalConstant(address.pointer.ref, false);
-        LLVMSetUnnamedAddress(address.pointer.ref, LLVMNoUnnamedAddr);
-    } else {
+
+    else
         map_put_pointer(ml->arena, strings, value.ref, address.pointer.ref);
-    }
     return address;
 }
 

@@ -33,11 +33,6 @@ static StaticVariable *state_of(ModuleLowering *ml, const VarDecl *variable) {
     return state;
 }
 
-bool data_initializer_is_known(ModuleLowering *ml, const VarDecl *variable) {
-    return variable->storage != STORAGE_GLOBAL ||
-           state_of(ml, variable)->progress != DEFINITION_NOT_REACHED;
-}
-
 static bool has(const VarDecl *variable, Attribute attribute) {
     return attribute_has(&variable->attributes, attribute);
 }
@@ -237,6 +232,7 @@ static bool must_be_emitted(const VarDecl *variable) {
 
 void data_define_global(ModuleLowering *ml, const VarDecl *variable) {
     StaticVariable *state = state_of(ml, variable);
+    map_put_pointer(ml->arena, &data_cache(ml)->initialized, variable, variable);
     if (variable->definition == DEFINITION_TENTATIVE)
         vec_push(ml->arena, &data_cache(ml)->tentative, variable);
     else if (must_be_emitted(variable))

@@ -214,14 +214,13 @@ static bool size_within_field(Evaluator *ev, const Expr *pointer, bool is_upper_
     return true;
 }
 
-bool expr_evaluate_object_size(const Expr *pointer, unsigned type, uint64_t *size) {
-    Evaluator ev = {.mode = FOLD_ANY};
+bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint64_t *size) {
     while (expr_is_cast(pointer, CAST_BITCAST) || expr_is_cast(pointer, CAST_NO_OP))
         pointer = pointer->cast.operand;
     bool wants_part = type & 1;
     ConstantAddress address;
-    if (!fold_pointer(&ev, pointer, &address))
-        return wants_part && size_within_field(&ev, pointer, type == 1, size);
+    if (!fold_pointer(ev, pointer, &address))
+        return wants_part && size_within_field(ev, pointer, type == 1, size);
     int64_t end = (int64_t)base_size(address.base);
     bool is_measurable =
         end && (!is_c_string(address.base) || (wants_part && !address.is_reinterpreted));

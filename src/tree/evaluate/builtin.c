@@ -59,13 +59,14 @@ static bool fold_constant_string(Evaluator *ev, const Expr *call, int unused, Co
 static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
     const Expr *operand = argument(call, 0);
-    Evaluator inner = {.mode = FOLD_ANY, .reading = ev->reading};
+    Evaluator inner = {{FOLD_ANY, ev->folding.initialized}, .reading = ev->reading};
     Constant value;
     bool is_constant = operand->type->kind != TYPE_VECTOR && fold(&inner, operand, &value);
     if (is_constant && value.kind == CONSTANT_ADDRESS && value.address.base)
         is_constant = value.address.base->kind == EXPR_STRING && !value.address.offset;
     /* Otherwise the optimiser may yet find it constant. */
-    bool is_decided = is_constant || ev->mode == FOLD_INITIALIZER || expr_has_side_effects(operand);
+    bool is_decided =
+        is_constant || ev->folding.mode == FOLD_INITIALIZER || expr_has_side_effects(operand);
     return is_decided && yield_integer(call->type, is_constant, out);
 }
 
@@ -75,7 +76,7 @@ static bool fold_object_size(Evaluator *ev, const Expr *call, int unused, Consta
     uint64_t size = 0;
     if (!fold_integer(ev, argument(call, 1), &type))
         return false;
-    if (expr_evaluate_object_size(argument(call, 0), (unsigned)type, &size))
+    if (fold_size_of_object(ev, argument(call, 0), (unsigned)type, &size))
         return yield_integer(call->type, size, out);
     return expr_has_side_effects(argument(call, 0)) &&
            yield_integer(call->type, type & 2 ? 0 : -1, out);

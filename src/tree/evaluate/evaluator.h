@@ -12,7 +12,7 @@ typedef struct Reading {
 } Reading;
 
 typedef struct {
-    FoldMode mode;
+    Folding folding;
     const Reading *reading;
     uint64_t lane; /* the element that an expression of vector type stands for */
     bool used_long_double;
@@ -24,7 +24,7 @@ static inline const Type *value_type(const Type *type) {
 }
 
 static inline bool tolerates_undefined(const Evaluator *ev) {
-    return ev->mode != FOLD_DEFINED;
+    return ev->folding.mode != FOLD_DEFINED;
 }
 
 /* --- expr.c --- */
@@ -60,6 +60,8 @@ bool fold_pointer(Evaluator *ev, const Expr *pointer, ConstantAddress *address);
 bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out);
 bool address_truth(ConstantAddress address, bool *value);
 bool address_is_static(ConstantAddress address);
+/* __builtin_object_size(pointer, type), if the source alone decides it. */
+bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint64_t *size);
 /* 0 if it is not known. */
 uint64_t base_size(const Expr *base);
 

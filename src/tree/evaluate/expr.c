@@ -338,46 +338,44 @@ static bool conclude(const Evaluator *ev, Constant *value) {
     return value->kind != CONSTANT_ADDRESS || address_is_static(value->address);
 }
 
-bool expr_evaluate_lane(const Expr *vector, uint64_t lane, FoldMode mode, Constant *value) {
-    Evaluator ev = {.mode = mode, .lane = lane};
+bool expr_evaluate_lane(const Expr *vector, uint64_t lane, Folding folding, Constant *value) {
+    Evaluator ev = {.folding = folding, .lane = lane};
     return (vector->is_lvalue ? fold_read : fold)(&ev, vector, value) && conclude(&ev, value);
 }
 
-bool expr_evaluate(const Expr *expr, FoldMode mode, Constant *value) {
-    return expr->type->kind != TYPE_VECTOR && expr_evaluate_lane(expr, 0, mode, value);
+bool expr_evaluate(const Expr *expr, Folding folding, Constant *value) {
+    return expr->type->kind != TYPE_VECTOR && expr_evaluate_lane(expr, 0, folding, value);
 }
 
-bool variable_evaluate(const VarDecl *variable, Constant *value) {
-    Expr reference = {EXPR_VARIABLE, variable->type, .is_lvalue = true,
-                      .variable.decl = (VarDecl *)variable};
-    return expr_evaluate(&reference, FOLD_ANY, value);
+const Expr *expr_find_aggregate(const Expr *aggregate, Folding folding) {
+    return find_aggregate(&(Evaluator){.folding = folding}, aggregate);
 }
 
-const Expr *expr_find_aggregate(const Expr *aggregate, FoldMode mode) {
-    return find_aggregate(&(Evaluator){.mode = mode}, aggregate);
-}
-
-bool expr_evaluate_integer(const Expr *expr, __int128 *value) {
+bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value) {
     Constant result;
-    if (!type_is_integer(expr->type) || !expr_evaluate(expr, FOLD_DEFINED, &result) ||
+    if (!type_is_integer(expr->type) || !expr_evaluate(expr, folding, &result) ||
         result.kind != CONSTANT_INTEGER)
         return false;
     *value = result.number.integer;
     return true;
 }
 
-bool expr_evaluate_condition(const Expr *expr, bool *value) {
-    Constant result;
-    return expr_evaluate(expr, FOLD_DEFINED, &result) && constant_truth(result, value);
+bool expr_evaluate_integer(const Expr *expr, __int128 *value) {
+    return expr_fold_integer(expr, (Folding){0}, value);
 }
 
-bool expr_folds(const Expr *expr, FoldMode mode) {
+bool expr_evaluate_condition(const Expr *expr, bool *value) {
+    Constant result;
+    return expr_evaluate(expr, (Folding){0}, &result) && constant_truth(result, value);
+}
+
+bool expr_folds(const Expr *expr, Folding folding) {
     Constant result;
     if (expr->type->kind == TYPE_VECTOR || type_is_aggregate(expr->type))
-        return value_is_constant(&(Evaluator){.mode = mode}, expr);
-    return expr_evaluate(expr, mode, &result);
+        return value_is_constant(&(Evaluator){.folding = folding}, expr);
+    return expr_evaluate(expr, folding, &result);
 }
 
 bool expr_is_evaluatable(const Expr *expr) {
-    return expr_folds(expr, FOLD_DEFINED);
+    return expr_folds(expr, (Folding){0});
 }

@@ -13,6 +13,10 @@ static bool variable_is_readable(const Evaluator *ev, const VarDecl *variable) {
     for (const Reading *reading = ev->reading; reading; reading = reading->outer)
         if (reading->variable == variable)
             return false;
+    const Map *initialized = ev->folding.initialized;
+    if (initialized && variable->storage == STORAGE_GLOBAL &&
+        !map_get_pointer(initialized, variable))
+        return false;
     Qualifiers qualifiers = variable->type->qualifiers;
     return qualifiers.is_const && !qualifiers.is_volatile && variable->init &&
            !attribute_has(&variable->attributes, ATTR_WEAK) &&
@@ -40,7 +44,7 @@ static Evaluator enter_object(const Evaluator *ev, const Expr *base, Reading *re
         return *ev;
     *reading = (Reading){base->variable.decl, ev->reading};
     FoldMode mode = var_has_local_storage(reading->variable) ? FOLD_ANY : FOLD_INITIALIZER;
-    return (Evaluator){mode, reading, ev->lane, ev->used_long_double};
+    return (Evaluator){{mode, ev->folding.initialized}, reading, ev->lane, ev->used_long_double};
 }
 
 static bool step_into_record(Part *part, uint64_t size) {
