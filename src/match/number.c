@@ -51,13 +51,11 @@ Number number_take_literal(Arena *arena, Span *text, bool decimal_only) {
     Span digits = {rest.start, rest.start};
     while (digits.end < rest.end && is_digit_in(*digits.end, base))
         digits.end++;
-    /* The 0 of "09" has been taken as a prefix, and is all that there is of the number. */
-    if (span_is_empty(digits) && digits.start > text->start && digits.start[-1] == '0')
-        digits.start--;
-    if (span_is_empty(digits))
+    /* FileCheck takes a bare prefix for 0, as in "09" and "0x+1", unless nothing follows it. */
+    if (span_is_empty(digits) && (base == 10 || span_is_empty(rest)))
         return (Number){0};
     text->start = digits.end;
-    return from_digits(arena, digits, base, negative);
+    return from_digits(arena, span_is_empty(digits) ? span_of("0") : digits, base, negative);
 }
 
 Number number_read(Arena *arena, Span text, NumberFormat format) {
