@@ -19,6 +19,9 @@ typedef struct {
 } FieldLayout;
 
 const FieldLayout *field_layout(ModuleLowering *ml, const FieldDecl *field);
+/* ARM's standard has a volatile bit-field accessed as its declared type, where that touches no
+ * other member. Returns false if the usual layout serves; otherwise the result has no index. */
+bool volatile_field_layout(ModuleLowering *ml, const FieldDecl *field, FieldLayout *layout);
 /* True of a zero-width bit-field, and of a record that has only such fields. */
 bool field_takes_no_room(const FieldDecl *field);
 

@@ -179,5 +179,8 @@ static Address aapcs16_next_vararg(Lowering *lw, Address list, const Type *type)
     return vararg_from_stack(lw, list, (StackVararg){type, alignment, is_by_address});
 }
 
-const Convention convention_aapcs16 = {.classify = aapcs16_classify,
-                                       .next_vararg = aapcs16_next_vararg};
+const Convention convention_aapcs16 = {
+    .classify = aapcs16_classify,
+    .next_vararg = aapcs16_next_vararg,
+    .widens_volatile_bit_fields = true,
+};

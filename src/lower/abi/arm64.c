@@ -240,4 +240,8 @@ static Address aapcs_next_vararg(Lowering *lw, Address list, const Type *type) {
 }
 
 const Convention convention_aapcs64 = {
-    .classify = classify_signature, .next_vararg = aapcs_next_vararg, .has_result_register = true};
+    .classify = classify_signature,
+    .next_vararg = aapcs_next_vararg,
+    .has_result_register = true,
+    .widens_volatile_bit_fields = true,
+};

@@ -46,6 +46,7 @@ typedef struct {
     Address (*next_vararg)(Lowering *lw, Address list, const Type *type);
     bool unprototyped_calls_are_variadic;
     bool has_result_register; /* for the address of a result in memory */
+    bool widens_volatile_bit_fields;
 } Convention;
 
 extern const Convention convention_x86_64, convention_i386, convention_aapcs64,

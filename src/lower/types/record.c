@@ -1,5 +1,6 @@
 #include "lower/types/record.h"
 
+#include "lower/abi/convention.h"
 #include "support/text.h"
 
 /* A stretch of the record that becomes one member of the IR struct. */
@@ -115,6 +116,32 @@ static Piece choose_unit(const Layout *layout, size_t first) {
         if (size > layout->ml->options->target.pointer_size)
             return best;
     }
+}
+
+static bool overlaps_other_member(const RecordDecl *record, uint64_t offset, uint64_t size) {
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        uint64_t start = field->offset / 8;
+        bool is_obstacle = !field->is_bit_field || !field->bit_width;
+        uint64_t end = field->is_bit_field ? start : start + field->type->size;
+        if (is_obstacle && start < offset + size && end > offset)
+            return true;
+    }
+    return false;
+}
+
+bool volatile_field_layout(ModuleLowering *ml, const FieldDecl *field, FieldLayout *layout) {
+    if (!convention_of(ml)->widens_volatile_bit_fields)
+        return false;
+    const FieldLayout *usual = field_layout(ml, field);
+    uint64_t size = field->type->size, offset = field->offset / 8 / size * size;
+    *layout = (FieldLayout){.has_storage = true, .offset = offset, .bits = usual->bits};
+    layout->bits.offset = (unsigned)(field->offset - 8 * offset);
+    layout->bits.storage_width = (unsigned)(8 * size);
+    bool is_usual = usual->bits.storage_width == 8 * size && usual->offset == offset;
+    return !is_usual && layout->bits.offset + field->bit_width <= 8 * size &&
+           offset + size <= field->parent->size &&
+           !overlaps_other_member(field->parent, offset, size);
 }
 
 /* --- Structs --- */

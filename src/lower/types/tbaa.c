@@ -1,6 +1,7 @@
 #include "lower/tbaa.h"
 
 #include "lower/types.h"
+#include "lower/types/mangle.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ struct TbaaCache {
     LLVMMetadataRef character; /* aliases everything */
     Map nodes;                 /* unqualified Type -> its scalar node */
     Map paths;                 /* RecordDecl -> its struct node */
+    Mangler mangler;
 };
 
 /* An unsigned type shares the node of its signed twin. */
@@ -90,7 +92,7 @@ static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
         type = type_base_element(type->pointee);
     const char *name = scalar_name(type);
     if (type->kind == TYPE_RECORD && type->record->name)
-        name = arena_printf(ml->arena, "_ZTS%zu%s", strlen(type->record->name), type->record->name);
+        name = mangle_record(ml, &cache_of(ml)->mangler, type->record);
     LLVMMetadataRef any = any_pointer_node(ml, depth);
     return name ? child_node(ml, arena_printf(ml->arena, "p%u %s", depth, name), any) : any;
 }

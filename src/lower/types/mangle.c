@@ -1,0 +1,68 @@
+#include "lower/types/mangle.h"
+
+#include "support/text.h"
+
+#include <string.h>
+
+static const char *with_length(ModuleLowering *ml, const char *name) {
+    return arena_printf(ml->arena, "%zu%s", strlen(name), name);
+}
+
+static const char *method_encoding(ModuleLowering *ml, const MethodDecl *method) {
+    const char *category =
+        method->category_name ? arena_printf(ml->arena, "(%s)", method->category_name) : "";
+    return with_length(ml, arena_printf(ml->arena, "%c[%s%s %s]", method->is_instance ? '-' : '+',
+                                        method->interface->name, category, method->selector));
+}
+
+static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *function) {
+    if (function->attributes.asm_label)
+        refuse(ml, function->loc, "alias information for a struct in a function with an asm label");
+    if (attribute_has(&function->attributes, ATTR_OVERLOADABLE))
+        return function->symbol + strlen("_Z");
+    return arena_printf(ml->arena, "%s%s", function->linkage == LINKAGE_INTERNAL ? "L" : "",
+                        with_length(ml, function->name));
+}
+
+static const char *local_name(ModuleLowering *ml, Mangler *mangler, CodeOwner owner,
+                              const char *name);
+
+static const char *block_encoding(ModuleLowering *ml, Mangler *mangler, const BlockDecl *block) {
+    const char *name = map_get_pointer(&mangler->names, block);
+    if (name)
+        return name;
+    const char *scope = local_name(ml, mangler, block->owner, "Ub");
+    unsigned number = mangler->block_count++;
+    name = number ? arena_printf(ml->arena, "%s%u_", scope, number - 1)
+                  : arena_printf(ml->arena, "%s_", scope);
+    map_put_pointer(ml->arena, &mangler->names, block, name);
+    return name;
+}
+
+static const char *local_name(ModuleLowering *ml, Mangler *mangler, CodeOwner owner,
+                              const char *name) {
+    const char *scope = owner.block      ? block_encoding(ml, mangler, owner.block)
+                        : owner.method   ? method_encoding(ml, owner.method)
+                        : owner.function ? function_encoding(ml, owner.function)
+                                         : NULL;
+    return scope ? arena_printf(ml->arena, "Z%sE%s", scope, name) : name;
+}
+
+static const char *discriminate(ModuleLowering *ml, Mangler *mangler, const char *name) {
+    unsigned earlier = (unsigned)(uintptr_t)map_get(&mangler->namesakes, name);
+    map_put(ml->arena, &mangler->namesakes, name, (void *)(uintptr_t)(earlier + 1));
+    if (!earlier)
+        return name;
+    return arena_printf(ml->arena, earlier <= 10 ? "%s_%u" : "%s__%u_", name, earlier - 1);
+}
+
+const char *mangle_record(ModuleLowering *ml, Mangler *mangler, const RecordDecl *record) {
+    const char *name = map_get_pointer(&mangler->names, record);
+    if (name)
+        return name;
+    const char *tag = with_length(ml, record->name);
+    name = local_name(ml, mangler, record->owner, tag);
+    name = arena_printf(ml->arena, "_ZTS%s", name == tag ? tag : discriminate(ml, mangler, name));
+    map_put_pointer(ml->arena, &mangler->names, record, name);
+    return name;
+}
