@@ -28,8 +28,8 @@ static bool run(Arena *arena, const StringVec *command, const CompileJob *job, D
         .arguments = command->items,
         .argument_count = command->count,
         .directory = job->directory,
-        .input = string_equal(job->path, "-") ? job->text : NULL,
-        .input_length = job->length,
+        .input = job->text,
+        .input_length = string_equal(job->path, "-") ? job->length : 0,
         .timeout = TIMEOUT_SECONDS,
     };
     *result = process_run(arena, &request);

@@ -7,6 +7,8 @@
 #include "support/path.h"
 #include "support/words.h"
 
+#include <string.h>
+
 typedef struct {
     Arena *arena;
     Diagnostics *diags;
@@ -103,7 +105,7 @@ static void settle_input(FlagParser *parser) {
     };
     CompileOptions *options = &parser->values.options;
     if (parser->inputs.count > 1)
-        fail(parser, DIAG_ERROR, "one input at a time, please: got '%s' and '%s'",
+        fail(parser, DIAG_ERROR, "expected one input, but got '%s' and '%s'",
              parser->inputs.items[0], parser->inputs.items[1]);
     options->input = parser->inputs.count ? parser->inputs.items[0] : "-";
     const char *name = parser->values.language, *extension = path_extension(options->input);
@@ -198,8 +200,19 @@ static void settle_target(FlagParser *parser) {
         refuse_value(parser, "floating-point ABI", values->float_abi);
     options->soft_float_abi = target->arch == ARCH_ARMV7;
     target->char_is_signed &= !values->unsigned_char;
-    if (values->sdk_version && !version_parse(values->sdk_version, &options->sdk_version))
-        fail(parser, DIAG_ERROR, "'%s' is not a version", values->sdk_version);
+}
+
+/* The module repeats the version part for part, so it must have the parts that an SDK's has. */
+static void settle_sdk_version(FlagParser *parser) {
+    const char *text = parser->values.sdk_version;
+    Version *version = &parser->values.options.sdk_version;
+    if (!text)
+        return;
+    const char *first_dot = strchr(text, '.');
+    if (!version_parse(text, version))
+        fail(parser, DIAG_ERROR, "'%s' is not a version", text);
+    else if (!first_dot || (strchr(first_dot + 1, '.') && !version->patch))
+        refuse_value(parser, "SDK version", text);
 }
 
 static void settle_output(FlagParser *parser) {
@@ -262,6 +275,7 @@ bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
     settle_optimization(&parser);
     settle_runtime(&parser);
     settle_target(&parser);
+    settle_sdk_version(&parser);
     settle_output(&parser);
     complete_frontend_words(&parser);
     *options = parser.values.options;

@@ -5,6 +5,14 @@
 #include <llvm-c/Target.h>
 #include <pthread.h>
 
+static const char *back_end_features(Arena *arena, const StringVec *features) {
+    StringVec known = {0};
+    for (size_t i = 0; i < features->count; i++)
+        if (!string_equal(features->items[i], "+soft-float-abi")) /* meant for clang alone */
+            vec_push(arena, &known, features->items[i]);
+    return strings_join(arena, &known, ",");
+}
+
 MachineSpec machine_spec_for(Arena *arena, const CompileOptions *options) {
     static const LLVMCodeGenOptLevel levels[] = {LLVMCodeGenLevelNone, LLVMCodeGenLevelLess,
                                                  LLVMCodeGenLevelDefault,
@@ -18,7 +26,7 @@ MachineSpec machine_spec_for(Arena *arena, const CompileOptions *options) {
         .triple = options->target.triple,
         .cpu = options->cpu,
         .abi = options->abi,
-        .features = strings_join(arena, &options->features, ","),
+        .features = back_end_features(arena, &options->features),
         .level = levels[options->opt_level],
         .relocation = relocations[options->relocation_model],
         .verbose_assembly = options->verbose_assembly,

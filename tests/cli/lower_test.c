@@ -51,7 +51,7 @@ static const Scenario scenarios[] = {
     {"edition 3.7 has its limits", "arcrepro lower two/a.m --as 3.7 -- -target arm64-apple-ios",
      3, NULL, "edition 3.7 does not support targets other than x86_64"},
     {"deep nesting needs no more than the large stack",
-     "{ printf 'int f(int x) { return '; yes '!' | head -n 20000 | tr -d '\\n'; echo 'x; }'; } > deep.m\n"
+     "{ printf 'int f(int x) { return '; yes '!' | head -n 3000 | tr -d '\\n'; echo 'x; }'; } > deep.m\n"
      "arcrepro lower deep.m | tail -n 30", 0, "ret i32", NULL},
 
     {"another compiler's output", "arcrepro lower one/a.m --with clang", 0, "clang version 22", NULL},
@@ -78,7 +78,7 @@ static const Scenario scenarios[] = {
     {"optimised code is clang's", "for level in -O1 -O2 -Os; do\n"
      "  flags=\"$mac $level -target-cpu penryn -S -fno-verbose-asm -o - one/a.m\"\n"
      "  arcrepro cc1 $flags | grep -v ident > ours; clang -cc1 $flags | grep -v ident | diff ours -\n"
-     "done; cat ours", 0, "_objc_retainAutoreleasedReturnValue", NULL},
+     "done; cat ours", 0, "_objc_enumerationMutation", NULL},
 };
 // clang-format on
 

@@ -79,6 +79,8 @@ static const struct {
     {"-triple mips-linux", STATUS_UNDECIDED, "the target 'mips-unknown-linux'"},
     {"-triple armv7-apple-ios -target-abi aapcs", STATUS_UNDECIDED, "the ABI 'aapcs'"},
     {"-fobjc-runtime=macosx-fragile a.m", STATUS_UNDECIDED, "runtime 'macosx-fragile'"},
+    {"-target-sdk-version=14", STATUS_UNDECIDED, "the SDK version '14'"},
+    {"-target-sdk-version=14.0", STATUS_OK, ""},
     {"-x c++", STATUS_UNDECIDED, "the language 'c++'"},
     {"-std=c++17", STATUS_UNDECIDED, "the standard 'c++17'"},
     {"-ffunction-sections -emit-obj", STATUS_UNDECIDED, "only for IR and bitcode"},
