@@ -8,6 +8,7 @@
 #include "frontend/parse.h"
 #include "frontend/probe.h"
 #include "frontend/tokens.h"
+#include "frontend/types.h"
 
 static void note_redeclaration(Importer *im, CXCursor declaration) {
     CXCursor key = clang_getCanonicalCursor(declaration);
@@ -81,10 +82,18 @@ static bool defines_symbol(CXCursor declaration) {
            storage != CX_SC_PrivateExtern;
 }
 
+static bool may_hold_objects(Importer *im, CXCursor variable) {
+    const Type *type = import_type(im, clang_getCursorType(variable));
+    complete_type(im, type);
+    return type_is_nontrivial(type);
+}
+
 /* A header's static definitions matter only once they are referred to, unless an attribute keeps
- * them. */
+ * them or they need destruction. */
 static bool may_be_emitted(Importer *im, CXCursor definition) {
     if (clang_getCursorLinkage(definition) != CXLinkage_Internal || is_in_main_file(im, definition))
+        return true;
+    if (definition.kind == CXCursor_VarDecl && may_hold_objects(im, definition))
         return true;
     Attributes attributes = import_flag_attributes(im, definition);
     return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||

@@ -139,10 +139,9 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
     body->initializing.count--;
 
     const Expr *value = variable->init;
-    if (value->kind == EXPR_CLEANUPS)
-        value = value->cleanups.operand;
-    if (value->kind == EXPR_BLOCK && variable->storage == STORAGE_LOCAL)
-        value->block->can_avoid_heap_copy = true;
+    if (value->kind == EXPR_CLEANUPS && value->cleanups.operand->kind == EXPR_BLOCK &&
+        variable->storage == STORAGE_LOCAL)
+        value->cleanups.operand->block->can_avoid_heap_copy = true;
 }
 
 VarDecl *import_local(Importer *im, CXCursor declaration) {

@@ -252,9 +252,7 @@ static void dump_function(Dumper *dumper, const FunctionDecl *function) {
 }
 
 static void dump_method(Dumper *dumper, const MethodDecl *method) {
-    begin_line(dumper, "method", NULL);
-    text_printf(dumper->out, " %c[%s %s]", method->is_instance ? '-' : '+', method->interface->name,
-                method->selector);
+    begin_line(dumper, "method", method_full_name(dumper->out->arena, method));
     add_type(dumper, method->result);
     add_flag(dumper, attribute_has(&method->attributes, ATTR_NS_RETURNS_RETAINED),
              "returns-retained");

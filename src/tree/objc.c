@@ -51,6 +51,13 @@ size_t selector_argument_count(const char *selector) {
     return count;
 }
 
+const char *method_full_name(Arena *arena, const MethodDecl *method) {
+    const char *category = method->category_name;
+    return arena_printf(
+        arena, "%c[%s%s %s]", method->is_instance ? '-' : '+', method->interface->name,
+        category && *category ? arena_printf(arena, "(%s)", category) : "", method->selector);
+}
+
 bool class_inherits_from(const ClassDecl *interface, const ClassDecl *ancestor) {
     while (interface && interface != ancestor)
         interface = interface->superclass;

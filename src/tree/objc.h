@@ -81,7 +81,7 @@ struct IvarDecl {
     IvarAccess access;
     Attributes attributes;
     bool is_synthesized;
-bool is_in_implementation; /* written there, or synthesised */
+    bool is_in_implementation; /* written there, or synthesised */
 };
 
 typedef enum {
@@ -122,10 +122,11 @@ struct ClassDecl {
     SourceLoc loc;
     Attributes attributes;
     ClassDecl *superclass;
-    ImplDecl *impl;     /* its @implementation in this unit, or NULL */
-    IvarVec ivars;      /* its own, wherever declared, in layout order */
-    /* The layout is as of its @implementation: what a superclass's later one adds is not counted. */
-uint64_t data_size; /* in bytes, to the end of the last ivar, inherited ones included */
+    ImplDecl *impl; /* its @implementation in this unit, or NULL */
+    IvarVec ivars;  /* its own, wherever declared, in layout order */
+    /* The layout is as of its @implementation: what a superclass's later one adds is not counted.
+     */
+    uint64_t data_size; /* in bytes, to the end of the last ivar, inherited ones included */
     uint64_t size;      /* that, rounded up to the alignment */
     unsigned align;
     bool is_defined; /* not only @class */
@@ -167,6 +168,8 @@ struct ImplDecl {
 /* The family that a selector's spelling alone implies. */
 MethodFamily selector_family(const char *selector);
 size_t selector_argument_count(const char *selector);
+/* As in "-[Class(Category) selector:]". The method must not be a protocol's. */
+const char *method_full_name(Arena *arena, const MethodDecl *method);
 /* Whether `ancestor` is the class itself or one of its superclasses. */
 bool class_inherits_from(const ClassDecl *interface, const ClassDecl *ancestor);
 
