@@ -23,6 +23,7 @@ static const Edition editions[] = {
         .captures_sorted_by_ownership = true,
         .early_capture_cleanups = true,
         .no_inert_blocks = true,
+        .lacks_owning_structs = true,
     },
 };
 

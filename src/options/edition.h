@@ -28,6 +28,7 @@ typedef struct Edition {
     bool captures_sorted_by_ownership; /* only ARC's qualifiers group a block's fields */
     bool early_capture_cleanups; /* a literal's storage and cleanups precede its full expression */
     bool no_inert_blocks;        /* global literals lack "objc_arc_inert" */
+    bool lacks_owning_structs;   /* a struct cannot have strong or weak fields */
 
     /* Older ways, in messages, methods and metadata. */
 
