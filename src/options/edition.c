@@ -24,6 +24,10 @@ static const Edition editions[] = {
         .early_capture_cleanups = true,
         .no_inert_blocks = true,
         .lacks_owning_structs = true,
+        .spells_out_default_attributes = true,
+        .few_module_flags = true,
+        .old_memory_attributes = true,
+        .splits_bit_fields_by_run = true,
     },
 };
 

@@ -33,6 +33,11 @@ typedef struct Edition {
     /* Older ways, in messages, methods and metadata. */
 
     /* Older ways, in types, calls, attributes and data. */
+    bool
+        spells_out_default_attributes; /* "unsafe-fp-math"="false" and its kin, on every function */
+    bool few_module_flags;             /* none for unwind tables, the frame pointer or the SDK */
+    bool old_memory_attributes;    /* readonly and readnone; no willreturn, writable or dead_on_* */
+    bool splits_bit_fields_by_run; /* one storage unit for each unbroken run of bit-fields */
 
     /* Corrections of clang 22's faults. */
 
