@@ -6,6 +6,8 @@
 
 /* Builds the literal on the stack, or finds it among the globals, and emits its body. */
 IrValue lower_block_literal(Lowering *lw, const Expr *literal);
+/* Call it before entering the scope of an EXPR_CLEANUPS. */
+void block_enter_full_expression(Lowering *lw, const Expr *full);
 /* A literal that captures nothing, as part of a constant. */
 IrValue block_global(ModuleLowering *ml, const Expr *literal);
 RValue lower_block_call(Lowering *lw, const Expr *call, Slot result);

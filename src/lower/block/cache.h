@@ -13,6 +13,7 @@ typedef struct {
 typedef struct BlockCache {
     VEC(const BlockLayout *) layouts; /* of every literal emitted, in order */
     Map globals;                      /* BlockDecl -> IrValue of its global literal */
+    Map prepared;                     /* BlockDecl -> StackLiteral set up ahead of its expression */
     Map byref_helpers;                /* by what they do -> ByrefHelpers */
 
     BlockNumbering in_function, in_constants;

@@ -115,30 +115,52 @@ static Address literal_argument(const Helper *helper, size_t index, const BlockL
     return (Address){pointer, layout->type, layout->alignment};
 }
 
+typedef VEC(const BlockCapture *) CaptureVec;
+
+/* In the order in which the copy helper takes them. */
+static CaptureVec managed_captures(const Lowering *lw, const BlockLayout *layout) {
+    bool by_first_use = lw->edition->private_block_helpers;
+    size_t count = by_first_use ? layout->captures.count : layout->fields.count;
+    CaptureVec managed = {0};
+    for (size_t i = 0; i < count; i++) {
+        const BlockCapture *capture =
+            by_first_use ? &layout->captures.items[i] : layout->fields.items[i];
+        if (capture_is_managed(capture))
+            vec_push(lw->arena, &managed, capture);
+    }
+    return managed;
+}
+
 static void emit_copy(const Helper *helper, const BlockLayout *layout) {
     Lowering *lw = helper->lw;
     Address source = literal_argument(helper, 1, layout, "block.source");
     Address target = literal_argument(helper, 0, layout, "block.dest");
-    for (size_t i = 0; i < layout->fields.count; i++) {
-        const BlockCapture *capture = layout->fields.items[i];
-        if (!capture_is_managed(capture))
-            continue;
+    CaptureVec managed = managed_captures(lw, layout);
+    for (size_t i = 0; i < managed.count; i++) {
+        const BlockCapture *capture = managed.items[i];
         Address from = ir_field(lw->b, source, capture->index, "");
         copy_capture(lw, capture, ir_field(lw->b, target, capture->index, ""), from);
     }
 }
 
+static void run_disposal(Lowering *lw, const Cleanup *cleanup) {
+    const BlockCapture *capture = cleanup->data;
+    capture_dispose(lw, capture->kind, cleanup->address, capture->variable, 0);
+}
+
 static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
     Lowering *lw = helper->lw;
     Address literal = literal_argument(helper, 0, layout, "block");
-    Address *fields = ARENA_ARRAY(lw->arena, Address, layout->fields.count);
-    for (size_t i = 0; i < layout->fields.count; i++)
-        if (capture_is_managed(layout->fields.items[i]))
-            fields[i] = ir_field(lw->b, literal, layout->fields.items[i]->index, "");
-    for (size_t i = layout->fields.count; i--;) {
-        const BlockCapture *capture = layout->fields.items[i];
-        if (capture_is_managed(capture))
-            capture_dispose(lw, capture->kind, fields[i], capture->variable, 0);
+    CaptureVec managed = managed_captures(lw, layout);
+    for (size_t i = 0; i < managed.count; i++) {
+        Cleanup disposal = {.emit = run_disposal,
+                            .paths = ON_EXIT,
+                            .address = ir_field(lw->b, literal, managed.items[i]->index, ""),
+                            .data = managed.items[i]};
+        if (lw->edition->private_block_helpers)
+            run_disposal(lw, &disposal);
+        else
+            cleanup_push(lw, disposal);
     }
 }
 
@@ -151,24 +173,32 @@ static const struct {
     [HELPER_DISPOSE] = {"__destroy_helper_block_", 1, emit_dispose},
 };
 
+static IrValue define_helper(ModuleLowering *ml, const BlockLayout *layout, HelperRoles role,
+                             const char *name, LLVMLinkage linkage) {
+    Helper helper =
+        helper_begin(ml, &(HelperRequest){.name = name,
+                                          .linkage = linkage,
+                                          .parameter_type = type_void_pointer(ml->unit->types),
+                                          .parameter_count = helper_roles[role].parameter_count});
+    helper_roles[role].emit(&helper, layout);
+    return helper_end(&helper).pointer;
+}
+
 static IrValue block_helper(ModuleLowering *ml, const BlockLayout *layout, HelperRoles role) {
+    if (ml->edition->private_block_helpers)
+        return define_helper(ml, layout, role, helper_roles[role].prefix, LLVMInternalLinkage);
+
     Text name = text_new(ml->arena);
     text_append(&name, helper_roles[role].prefix);
     block_spell_helpers(ml, layout, role, &name);
-    IrValue existing = ir_find_symbol(ml->ir, name.data);
-    if (existing.ref) {
+    IrValue helper = ir_find_symbol(ml->ir, name.data);
+    if (helper.ref) {
         block_restart_numbering(ml); /* as making it would have done */
-        return existing;
+        return helper;
     }
-
-    Helper helper =
-        helper_begin(ml, &(HelperRequest){.name = name.data,
-                                          .linkage = LLVMLinkOnceODRLinkage,
-                                          .parameter_type = type_void_pointer(ml->unit->types),
-                                          .parameter_count = helper_roles[role].parameter_count});
-    block_share_symbol(ml, helper.code.pointer.ref);
-    helper_roles[role].emit(&helper, layout);
-    return helper_end(&helper).pointer;
+    helper = define_helper(ml, layout, role, name.data, LLVMLinkOnceODRLinkage);
+    block_share_symbol(ml, helper.ref);
+    return helper;
 }
 
 IrValue block_copy_helper(ModuleLowering *ml, const BlockLayout *layout) {

@@ -80,10 +80,18 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
     return capture;
 }
 
-static bool goes_before(const BlockCapture *a, const BlockCapture *b) {
+static FieldRank field_rank(const Edition *edition, const BlockCapture *field) {
+    if (edition->captures_sorted_by_ownership && field->kind == CAPTURE_STRONG_BLOCK)
+        return RANK_OBJECT;
+    if (edition->captures_sorted_by_ownership && field->kind >= CAPTURE_OBJECT)
+        return RANK_OTHER;
+    return field_ranks[field->kind];
+}
+
+static bool goes_before(const Edition *edition, const BlockCapture *a, const BlockCapture *b) {
     if (a->alignment != b->alignment)
         return a->alignment > b->alignment;
-    return field_ranks[a->kind] < field_ranks[b->kind];
+    return field_rank(edition, a) < field_rank(edition, b);
 }
 
 /* Inserts the field in order, after its equals. */
@@ -91,7 +99,7 @@ static void add_waiting(Packing *packing, BlockCapture *field) {
     vec_push(packing->ml->arena, &packing->waiting, field);
     BlockCapture **items = packing->waiting.items;
     size_t place = packing->waiting.count - 1;
-    for (; place && goes_before(field, items[place - 1]); place--)
+    for (; place && goes_before(packing->ml->edition, field, items[place - 1]); place--)
         items[place] = items[place - 1];
     items[place] = field;
 }

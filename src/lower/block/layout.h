@@ -57,6 +57,10 @@ const BlockCapture *block_layout_find(const BlockLayout *layout, const VarDecl *
 /* How a value of the type is kept alive, in a block or in a byref struct. */
 CaptureKind capture_kind_of_type(const ModuleLowering *ml, const Type *type);
 
+static inline bool block_is_global(const BlockLayout *layout) {
+    return layout->fields.count == 0;
+}
+
 static inline bool capture_is_managed(const BlockCapture *capture) {
     return capture->kind >= CAPTURE_BYREF;
 }
