@@ -26,7 +26,9 @@ static void initialize_from_variable(Lowering *lw, const BlockCapture *capture, 
     Expr *source = expr_variable(lw->arena, (VarDecl *)capture->variable, lw->module->loc);
     source->variable.is_captured = capture->is_nested;
     const Expr *value = expr_cast(lw->arena, CAST_LOAD, type, source);
+    CleanupScope scope = scope_enter(lw);
     initialize_object(lw, value, NULL, lvalue_at(lw, field, type));
+    scope_exit(lw, &scope);
 }
 
 static void initialize_capture(Lowering *lw, const BlockCapture *capture, Address field) {

@@ -81,11 +81,12 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
 }
 
 static FieldRank field_rank(const Edition *edition, const BlockCapture *field) {
-    if (edition->captures_sorted_by_ownership && field->kind == CAPTURE_STRONG_BLOCK)
-        return RANK_OBJECT;
-    if (edition->captures_sorted_by_ownership && field->kind >= CAPTURE_OBJECT)
+    FieldRank rank = field_ranks[field->kind];
+    if (!edition->captures_sorted_by_ownership)
+        return rank;
+    if (field->kind == CAPTURE_OBJECT || field->kind == CAPTURE_BLOCK)
         return RANK_OTHER;
-    return field_ranks[field->kind];
+    return rank == RANK_BLOCK ? RANK_OBJECT : rank;
 }
 
 static bool goes_before(const Edition *edition, const BlockCapture *a, const BlockCapture *b) {

@@ -53,6 +53,14 @@ static void add_records(WordMap *map, const Type *type, uint64_t offset) {
             add_records(map, type->element, offset + (i * type->element->size));
 }
 
+/* Without ARC, only the outermost record's objects can count as unretained. */
+static void add_nested(WordMap *map, const Type *type, uint64_t offset) {
+    RunKind outer = map->unqualified_object;
+    map->unqualified_object = RUN_STRONG;
+    add_records(map, type, offset);
+    map->unqualified_object = outer;
+}
+
 /* Bit-fields and anonymous members are left out of the map, unless they come last. */
 static bool is_plain_field(const FieldDecl *field) {
     return !field->is_bit_field && *field->name;
@@ -74,7 +82,7 @@ static void add_record(WordMap *map, const RecordDecl *record, uint64_t offset) 
             if (i + 1 == record->fields.count)
                 add_last_field(map, field, offset);
         } else if (type_base_element(type)->kind == TYPE_RECORD && type->size) {
-            add_records(map, type, start);
+            add_nested(map, type, start);
         } else if (record->is_union) {
             if (type->size > (largest ? largest->type->size : 0))
                 largest = field;
