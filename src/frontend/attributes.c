@@ -216,14 +216,32 @@ static void mark_unsupported(const Reading *reading, const char *name) {
     reading->attributes->unsupported = arena_strdup(reading->im->arena, name);
 }
 
-/* An inherited attribute is not printed; the declaration that wrote it supplies the argument. */
-static void read_word(const Reading *reading, const char *name, const char **word) {
+/* Clang prints neither an inherited attribute nor any of a protocol's, so those are read where they
+ * are spelled. */
+static const char *spelled_argument(const Reading *reading, CXCursor attribute, bool is_string) {
+    Importer *im = reading->im;
+    TokenVec tokens = tokens_through(im->scratch, attribute, ")");
+    if (tokens.count != 4)
+        return NULL;
+    const char *word = tokens.items[2].text;
+    bool is_final = is_string
+                        ? *word == '"'
+                        : cursor_is_spelled_in_place(attribute) && !importer_is_macro(im, word);
+    return is_final ? word : NULL;
+}
+
+static void read_word(const Reading *reading, CXCursor attribute, const char *name,
+                      const char **word) {
     StringVec arguments = find_arguments(reading, name);
-    if (!arguments.count)
-        return;
-    const char *text = arguments.items[0];
-    bool is_quoted = *text == '"';
-    *word = arena_strndup(reading->im->arena, text + is_quoted, strlen(text) - 2 * is_quoted);
+    bool is_string =
+        word != &reading->attributes->cleanup && word != &reading->attributes->method_family;
+    const char *text =
+        arguments.count ? arguments.items[0] : spelled_argument(reading, attribute, is_string);
+    if (text)
+        *word = arena_strndup(reading->im->arena, text + (*text == '"'),
+                              strlen(text) - 2 * (*text == '"'));
+    else if (!*word && !cursor_is_method(reading->declaration))
+        mark_unsupported(reading, name);
 }
 
 static void read_alignment(const Reading *reading, const char *name) {
@@ -271,12 +289,13 @@ static void read_numbers(const Reading *reading, const char *name, unsigned *num
         mark_unsupported(reading, name);
 }
 
-static void read_flag_arguments(const Reading *reading, const char *name, Attribute flag) {
+static void read_flag_arguments(const Reading *reading, CXCursor attribute, const char *name,
+                                Attribute flag) {
     Attributes *attributes = reading->attributes;
     if (flag == ATTR_NONNULL && reading->params) {
         read_nonnull(reading);
     } else if (flag == ATTR_METHOD_FAMILY) {
-        read_word(reading, name, &attributes->method_family);
+        read_word(reading, attribute, name, &attributes->method_family);
     } else if (flag == ATTR_ALLOC_SIZE) {
         read_numbers(reading, name, attributes->alloc_size, COUNT(attributes->alloc_size));
     } else if (flag == ATTR_CONSTRUCTOR || flag == ATTR_DESTRUCTOR) {
@@ -316,10 +335,11 @@ static const char **word_attribute(Attributes *attributes, const char *name) {
                                                      : NULL;
 }
 
-/* An attribute that clang adds by itself has no location, or that of a declaration's name. */
+/* An attribute that clang adds by itself has no location, or that of a declaration's name or a
+ * method's start. */
 static bool is_implicit(const Reading *reading, CXCursor attribute, const char *name) {
     Arena *arena = reading->im->scratch;
-    return !*name ||
+    return !*name || *name == '-' || *name == '+' ||
            string_equal(token_at(arena, attribute), token_at(arena, reading->declaration));
 }
 
@@ -336,13 +356,13 @@ static void read_unexposed(const Reading *reading, CXCursor attribute) {
         if (string_equal(name, flag_names[i].name)) {
             attribute_add(reading->attributes, flag_names[i].attribute);
             if (reading->reads_arguments)
-                read_flag_arguments(reading, name, flag_names[i].attribute);
+                read_flag_arguments(reading, attribute, name, flag_names[i].attribute);
             return;
         }
     }
     const char **word = word_attribute(reading->attributes, name);
     if (word)
-        read_word(reading, name, word);
+        read_word(reading, attribute, name, word);
     else if (string_equal(name, "alloc_align"))
         read_numbers(reading, name, &reading->attributes->alloc_align, 1);
     else if (string_equal(name, "availability"))

@@ -37,8 +37,13 @@ static void note_declaration(Importer *im, CXCursor cursor) {
         note_redeclaration(im, cursor);
         break;
     case CXCursor_VarDecl: note_redeclaration(im, cursor); break;
-    case CXCursor_ObjCInterfaceDecl:
-    case CXCursor_ObjCImplementationDecl: note_class_container(im, cursor, cursor); break;
+    case CXCursor_ObjCInterfaceDecl: note_class_container(im, cursor, cursor); break;
+    case CXCursor_ObjCImplementationDecl:
+        /* Without an @interface, clang makes one that no walk visits. */
+        if (!map_get(&im->class_containers, cursor_name(im->scratch, cursor)))
+            note_class_container(im, cursor, clang_getCanonicalCursor(cursor));
+        note_class_container(im, cursor, cursor);
+        break;
     case CXCursor_ObjCCategoryDecl:
         note_class_container(im, cursor_child_of_kind(cursor, CXCursor_ObjCClassRef), cursor);
         break;

@@ -77,6 +77,10 @@ static bool is_implied_by_property(CXCursor declaration) {
 static void inherit_arguments(MethodDecl *method, const MethodDecl *earlier) {
     if (!method->attributes.method_family)
         method->attributes.method_family = earlier->attributes.method_family;
+    if (!method->attributes.section)
+        method->attributes.section = earlier->attributes.section;
+    if (earlier->attributes.aligned > method->attributes.aligned)
+        method->attributes.aligned = earlier->attributes.aligned;
     if (method_is_direct(earlier))
         attribute_add(&method->attributes, ATTR_OBJC_DIRECT);
     for (size_t i = 0; i < method->params.count && i < earlier->params.count; i++)
@@ -93,20 +97,16 @@ static void inherit_from_overridden(Importer *im, MethodDecl *method, CXCursor d
     clang_disposeOverriddenCursors(overridden);
 }
 
-/* The attribute that a `direct` property or objc_direct_members adds lies at the method's name. */
-static bool is_implicitly_direct(Importer *im, CXCursor declaration, CXCursor container) {
-    Attributes of_container = import_flag_attributes(im, container);
-    bool is_implementation = container.kind == CXCursor_ObjCImplementationDecl ||
-                             container.kind == CXCursor_ObjCCategoryImplDecl;
-    bool by_container = attribute_has(&of_container, ATTR_OBJC_DIRECT_MEMBERS);
+/* The attribute that a `direct` property adds lies at the method's name, and the one that
+ * objc_direct_members adds at its name or its start. */
+static bool is_implicitly_direct(Importer *im, CXCursor declaration) {
     CXSourceLocation name = clang_getCursorLocation(declaration);
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(declaration));
     CursorVec children = cursor_children(im->scratch, declaration);
     for (size_t i = 0; i < children.count; i++) {
-        if (children.items[i].kind != CXCursor_UnexposedAttr)
-            continue;
         CXSourceLocation location = clang_getCursorLocation(children.items[i]);
-        if (clang_equalLocations(location, name) ||
-            (by_container && is_implementation && !*token_at(im->scratch, children.items[i])))
+        if (children.items[i].kind == CXCursor_UnexposedAttr &&
+            (clang_equalLocations(location, name) || clang_equalLocations(location, start)))
             return true;
     }
     return false;
@@ -138,14 +138,13 @@ MethodDecl *import_method(Importer *im, CXCursor declaration) {
                        .is_optional = clang_Cursor_isObjCOptional(declaration),
                        .is_implicit = is_implied_by_property(declaration));
     cursor_map_put(im->scratch, &im->decls, declaration, method);
-    CXCursor container = clang_getCursorSemanticParent(declaration);
-    set_container(im, method, container);
+    set_container(im, method, clang_getCursorSemanticParent(declaration));
     import_signature(im, method, declaration);
     import_attributes(im, declaration, &method->attributes, &method->params);
 
     method->canonical = import_method(im, clang_getCanonicalCursor(declaration));
     inherit_arguments(method, method->canonical);
-    if (clang_Cursor_hasAttrs(declaration) && is_implicitly_direct(im, declaration, container))
+    if (clang_Cursor_hasAttrs(declaration) && is_implicitly_direct(im, declaration))
         attribute_add(&method->attributes, ATTR_OBJC_DIRECT);
     if (attribute_has(&method->attributes, ATTR_NONNULL) ||
         attribute_has(&method->attributes, ATTR_METHOD_FAMILY))
