@@ -8,28 +8,30 @@
 enum { FIRST_YEAR_VERSION = 26 };
 
 typedef struct {
-    unsigned id;                /* as Mach-O's build version has it */
-    unsigned renumbered;        /* the major version that became 26 */
-    unsigned last_renumbered;   /* later ones up to this follow it */
+    unsigned id;         /* as Mach-O's build version has it */
+    unsigned renumbered; /* the major version that became 26 */
+
     Version needs_no_framework; /* before it, the check reads a property list */
 } Platform;
 
 static const Platform platforms[] = {
-    [OS_MACOS] = {1, 16, 16, {10, 15, 0}}, [OS_IOS] = {2, 19, 25, {13, 0, 0}},
-    [OS_TVOS] = {3, 19, 25, {13, 0, 0}},   [OS_WATCHOS] = {4, 12, 25, {6, 0, 0}},
-    [OS_XROS] = {11, 3, 25, {0, 0, 0}},
+    [OS_MACOS] = {1, 16, {10, 15, 0}}, [OS_IOS] = {2, 19, {13, 0, 0}},
+    [OS_TVOS] = {3, 19, {13, 0, 0}},   [OS_WATCHOS] = {4, 12, {6, 0, 0}},
+    [OS_XROS] = {11, 3, {0, 0, 0}},
 };
 
 static const Platform *target_platform(const Target *target) {
     return target->os < COUNT(platforms) ? &platforms[target->os] : NULL;
 }
 
+/* Some releases have two numbers. A bare Darwin triple knows only the one that is written. */
 static Version canonical_version(const Target *target, Version version) {
     const Platform *platform = target_platform(target);
+    if (!platform || strstr(target->triple, "-darwin"))
+        return version;
     if (target->os == OS_MACOS && version.major == 10 && version.minor == 16 && !version.patch)
         return (Version){11, 0, 0};
-    if (platform && version.major >= platform->renumbered &&
-        version.major <= platform->last_renumbered)
+    if (version.major >= platform->renumbered && version.major < FIRST_YEAR_VERSION)
         version.major += FIRST_YEAR_VERSION - platform->renumbered;
     return version;
 }

@@ -46,5 +46,9 @@ LValue lower_ivar(Lowering *lw, const Expr *expr) {
     const Expr *base = expr->ivar.base;
     IrValue object =
         expr->ivar.is_arrow ? lower_scalar(lw, base) : lower_lvalue(lw, base).address.pointer;
-    return lvalue_of_ivar(lw, object, expr->ivar.decl, expr->type);
+    const Type *object_type = expr->ivar.is_arrow ? base->type->pointee : base->type;
+    Qualifiers qualifiers = expr->type->qualifiers;
+    qualifiers.is_volatile |= object_type->qualifiers.is_volatile;
+    return lvalue_of_ivar(lw, object, expr->ivar.decl,
+                          type_qualified(lw->module->unit->types, expr->type, qualifiers));
 }

@@ -5,6 +5,7 @@
 #include "lower/expr.h"
 #include "lower/objc/availability.h"
 #include "lower/objc/send.h"
+#include "lower/symbol.h"
 #include "lower/types.h"
 #include "tree/encoding.h"
 
@@ -60,6 +61,7 @@ static IrValue lower_boxed(Lowering *lw, const Expr *expr) {
 static IrValue load_empty_collection(Lowering *lw, const char *name) {
     const Type *id = type_id(lw->module->unit->types);
     IrValue variable = objc_external_variable(lw->module, name, lw->ir->ptr);
+    symbol_settle_locality(lw->module, variable.ref);
     IrValue object = load_scalar(lw, lvalue_at(lw, address_of_pointee(lw, variable, id), id));
     ir_set_metadata(lw->ir, object.ref, "invariant.load", NULL);
     return object;

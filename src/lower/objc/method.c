@@ -10,16 +10,15 @@
 #include "lower/stmt.h"
 #include "lower/symbol.h"
 #include "lower/unwind.h"
+#include "tree/members.h"
 
 /* --- Symbols --- */
 
 static const char *method_symbol_name(ModuleLowering *ml, const MethodDecl *method) {
-    const char *category = method->category_name;
     /* A direct method's callers need not know which category has it. */
-    bool names_category = category && category[0] && !method_is_direct(method);
-    return arena_printf(
-        ml->arena, "\01%c[%s%s %s]", method->is_instance ? '-' : '+', method->interface->name,
-        names_category ? arena_printf(ml->arena, "(%s)", category) : "", method->selector);
+    return arena_printf(ml->arena, "\01%s",
+                        method_is_direct(method) ? method_name_in_class(ml->arena, method)
+                                                 : method_full_name(ml->arena, method));
 }
 
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
@@ -46,6 +45,10 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
                                  .method = method});
     if (is_direct)
         LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
+    if (method->attributes.section)
+        LLVMSetSection(function.pointer.ref, method->attributes.section);
+    if (method->attributes.aligned)
+        LLVMSetAlignment(function.pointer.ref, method->attributes.aligned);
     map_put_pointer(ml->arena, &objc_module(ml)->method_functions, method,
                     arena_copy(ml->arena, &function, sizeof function));
     return function;
@@ -241,5 +244,6 @@ void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
         accessors_define(ml, implementation->properties.items[i]);
     if (class_needs_destructor(implementation->interface))
         vec_push(ml->arena, &methods, define_destructor(ml, implementation));
+    ml->loc = implementation->loc;
     objc_abi(ml)->define_class(ml, implementation, &methods);
 }

@@ -17,6 +17,15 @@ const RuntimeAbi *objc_abi(ModuleLowering *ml) {
     return apple_runtime_abi();
 }
 
+static bool is_in_current_file(const ModuleLowering *ml, SourceLoc loc) {
+    return ml->loc.file && loc.file && string_equal(ml->loc.file, loc.file);
+}
+
+bool objc_is_ahead(const ModuleLowering *ml, SourceLoc loc) {
+    return is_in_current_file(ml, loc) &&
+           (loc.line != ml->loc.line ? loc.line > ml->loc.line : loc.column > ml->loc.column);
+}
+
 bool objc_implementation_is_known(ModuleLowering *ml, const ClassDecl *interface) {
     const ImplDecl *impl = interface->impl;
     if (!impl)
@@ -24,8 +33,7 @@ bool objc_implementation_is_known(ModuleLowering *ml, const ClassDecl *interface
     if (map_get_pointer(&objc_module(ml)->begun, impl))
         return true;
     /* A C function may come between @implementation and the first method. */
-    return ml->loc.file && impl->loc.file && string_equal(ml->loc.file, impl->loc.file) &&
-           impl->loc.line <= ml->loc.line;
+    return is_in_current_file(ml, impl->loc) && !objc_is_ahead(ml, impl->loc);
 }
 
 IrValue objc_external_variable(ModuleLowering *ml, const char *name, const IrType *type) {

@@ -19,6 +19,8 @@ ObjcModule *objc_module(ModuleLowering *ml);
 /* Refuses a runtime whose ABI we lack. */
 const RuntimeAbi *objc_abi(ModuleLowering *ml);
 
+/* Whether the place comes later in the file than what is being lowered. */
+bool objc_is_ahead(const ModuleLowering *ml, SourceLoc loc);
 /* Whether the source has reached the class's @implementation. */
 bool objc_implementation_is_known(ModuleLowering *ml, const ClassDecl *interface);
 /* An external variable of the module, declared on first use. */

@@ -1,5 +1,6 @@
 /* Constant strings. CoreFoundation's are laid out alike under every runtime. */
 #include "lower/objc/module.h"
+#include "lower/symbol.h"
 #include "lower/types.h"
 
 enum { CF_FLAGS_ASCII = 0x7c8, CF_FLAGS_UTF16 = 0x7d0 };
@@ -75,6 +76,7 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
     const IrType *type = cf_string_type(ml);
     IrValue isa =
         objc_external_variable(ml, "__CFConstantStringClassReference", ir_array(ir, ir->i32, 0));
+    symbol_settle_locality(ml, isa.ref);
     bool is_ascii = is_plain_ascii(string);
     IrValue characters =
         is_ascii ? ir_const_bytes(ir, arena_strndup(ml->arena, string->bytes, string->length),

@@ -69,7 +69,7 @@ IrValue apple_string(ModuleLowering *ml, StringKind kind, const char *string);
 IrValue apple_layout_string(ModuleLowering *ml, const char *bytes, size_t length);
 IrValue apple_string_object(ModuleLowering *ml, const StringValue *string);
 
-bool apple_class_is_hidden(const ModuleLowering *ml, const ClassDecl *interface);
+LLVMVisibility apple_class_visibility(const ModuleLowering *ml, const ClassDecl *interface);
 /* The class object, or for SIDE_CLASS the metaclass. */
 IrValue apple_class_symbol(ModuleLowering *ml, const ClassDecl *interface, Side side);
 IrValue apple_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar);

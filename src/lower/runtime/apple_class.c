@@ -59,12 +59,15 @@ static IrValue define_exception_type(ModuleLowering *ml, const ClassDecl *interf
     LLVMSetInitializer(symbol.ref,
                        ir_const_struct(ir, type, IR_VALUES(vtable, name, class_object)).ref);
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
-    if (apple_class_is_hidden(ml, interface))
+    if (apple_class_visibility(ml, interface) == LLVMHiddenVisibility)
         LLVMSetVisibility(symbol.ref, LLVMHiddenVisibility);
-    if (!exports_exception_type(interface))
+    if (!exports_exception_type(interface)) {
         LLVMSetLinkage(symbol.ref, LLVMWeakAnyLinkage);
-    else if (target_is_darwin(&ml->options->target))
+        return symbol;
+    }
+    if (target_is_darwin(&ml->options->target))
         LLVMSetSection(symbol.ref, "__DATA,__objc_const");
+    symbol_settle_locality(ml, symbol.ref);
     return symbol;
 }
 
@@ -74,9 +77,16 @@ IrValue apple_exception_type(ModuleLowering *ml, const Type *caught) {
     if (!interface)
         return objc_external_variable(ml, "OBJC_EHTYPE_id", type);
     const char *name = exception_type_name(ml, interface);
-    if (exports_exception_type(interface) || ir_find_symbol(ml->ir, name).ref)
-        return objc_external_variable(ml, name, type);
-    return define_exception_type(ml, interface);
+    IrValue symbol = ir_find_symbol(ml->ir, name);
+    if (symbol.ref)
+        return symbol;
+    if (!exports_exception_type(interface))
+        return define_exception_type(ml, interface);
+    symbol = ir_add_global(ml->ir, name, type);
+    if (interface->attributes.visibility == DECLARED_VISIBILITY_HIDDEN)
+        LLVMSetVisibility(symbol.ref, LLVMHiddenVisibility);
+    symbol_settle_locality(ml, symbol.ref);
+    return symbol;
 }
 
 /* --- Classes --- */
@@ -97,7 +107,7 @@ static unsigned class_flags(const ModuleLowering *ml, const ClassDecl *interface
         flags |= CLASS_IS_ROOT;
     if (class_needs_destructor(interface))
         flags |= CLASS_HAS_STRUCTORS | CLASS_HAS_DESTRUCTOR_ONLY;
-    if (apple_class_is_hidden(ml, interface))
+    if (apple_class_visibility(ml, interface) == LLVMHiddenVisibility)
         flags |= CLASS_IS_HIDDEN;
     if (side == SIDE_INSTANCE && exports_exception_type(interface))
         flags |= CLASS_HAS_EXCEPTION_TYPE;
@@ -189,8 +199,8 @@ static IrValue define_class_object(ModuleLowering *ml, const ImplDecl *impl,
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
     if (target_is_darwin(&ml->options->target))
         LLVMSetSection(symbol.ref, "__DATA, __objc_data");
-    if (apple_class_is_hidden(ml, interface))
-        LLVMSetVisibility(symbol.ref, LLVMHiddenVisibility);
+    LLVMSetVisibility(symbol.ref, apple_class_visibility(ml, interface));
+    symbol_settle_locality(ml, symbol.ref);
     return symbol;
 }
 

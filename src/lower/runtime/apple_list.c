@@ -99,7 +99,7 @@ static IrValue define_ivar_offset(ModuleLowering *ml, const IvarDecl *ivar) {
     LLVMSetAlignment(variable.ref, ir_alignment_of(ml->ir, type));
     LLVMSetGlobalConstant(variable.ref, apple_layout_is_fixed(ml, ivar->interface));
     if (ivar->access == ACCESS_PRIVATE || ivar->access == ACCESS_PACKAGE ||
-        apple_class_is_hidden(ml, ivar->interface))
+        apple_class_visibility(ml, ivar->interface) == LLVMHiddenVisibility)
         LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     if (target_is_darwin(&ml->options->target))
         LLVMSetSection(variable.ref, "__DATA, __objc_ivar");

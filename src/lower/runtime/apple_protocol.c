@@ -87,6 +87,9 @@ IrValue apple_protocol_symbol(ModuleLowering *ml, const ProtocolDecl *protocol) 
     IrValue symbol =
         apple_add_variable(ml, name, protocol_contents(ml, protocol), LLVMWeakAnyLinkage, NULL);
     apple_coalesce(ml, symbol);
+    /* One that is used before its definition keeps the alignment of a declaration: none. */
+    if (objc_is_ahead(ml, protocol->loc))
+        LLVMSetAlignment(symbol.ref, 0);
     IrValue label = apple_add_variable(
         ml, symbol_name(ml, "_OBJC_LABEL_PROTOCOL_$_", protocol), symbol, LLVMWeakAnyLinkage,
         apple_section(ml, "__objc_protolist", "coalesced,no_dead_strip"));

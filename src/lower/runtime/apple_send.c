@@ -144,6 +144,11 @@ static RValue call_method(Lowering *lw, const Send *send, const Call *call, bool
 }
 
 static RValue send_through_reference(Lowering *lw, const Send *send, Call *call, CallArgs *args) {
+    /* clang forgets here what it has to do for the arguments after the call. */
+    if (args->handovers.count ||
+        (send->method && method_is_direct(send->method) && send->method->is_variadic))
+        refuse(lw->module, NO_LOC, "this message with -fobjc-dispatch-method");
+    args->writebacks.count = 0;
     IrValue target = args->list.items[0].value.scalar;
     Variant variant = send_variant(lw, send, call->signature);
     if (variant == VARIANT_FP2RET)

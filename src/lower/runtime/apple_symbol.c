@@ -128,10 +128,14 @@ IrValue apple_string_object(ModuleLowering *ml, const StringValue *string) {
 
 /* --- Classes and ivars --- */
 
-bool apple_class_is_hidden(const ModuleLowering *ml, const ClassDecl *interface) {
-    if (interface->attributes.visibility != DECLARED_VISIBILITY_NONE)
-        return interface->attributes.visibility == DECLARED_VISIBILITY_HIDDEN;
-    return ml->options->visibility == VISIBILITY_HIDDEN;
+LLVMVisibility apple_class_visibility(const ModuleLowering *ml, const ClassDecl *interface) {
+    DeclaredVisibility declared = interface->attributes.visibility;
+    Visibility usual = declared ? VISIBILITY_DEFAULT : ml->options->visibility;
+    if (declared == DECLARED_VISIBILITY_HIDDEN || usual == VISIBILITY_HIDDEN)
+        return LLVMHiddenVisibility;
+    return declared == DECLARED_VISIBILITY_PROTECTED || usual == VISIBILITY_PROTECTED
+               ? LLVMProtectedVisibility
+               : LLVMDefaultVisibility;
 }
 
 IrValue apple_class_symbol(ModuleLowering *ml, const ClassDecl *interface, Side side) {
