@@ -99,7 +99,7 @@ static Address from_one_kind(Lowering *lw, const Fetch *fetch, IrValue area) {
     Cursor cursor = is_gp ? fetch->gp : fetch->fp;
     if (type->size > cursor.step || fetch->passing.offset) {
         Address copy = temporary(lw, type, "tmp");
-        Address saved = saved_register(lw, area, cursor, is_gp ? GP_SLOT : FP_SLOT);
+        Address saved = saved_register(lw, area, cursor, type->align);
         saved = ir_address_as(lw->b, saved, fetch->passing.type);
         IrValue value = ir_load(lw->b, saved, "");
         IrValue offset = ir_const_int(lw->ir->i32, fetch->passing.offset);

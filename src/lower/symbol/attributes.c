@@ -28,22 +28,50 @@ void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function) {
     set(ml, function, "disable-tail-calls", "true");
 }
 
-void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature *signature,
-                     const Attributes *declared) {
+static void describe_code(ModuleLowering *ml, LLVMValueRef function) {
     static const char *const frame_pointers[] = {
         [FRAME_POINTER_NON_LEAF] = "non-leaf",
         [FRAME_POINTER_ALL] = "all",
         [FRAME_POINTER_RESERVED] = "reserved",
         [FRAME_POINTER_NON_LEAF_NO_RESERVE] = "non-leaf-no-reserve",
     };
+    set(ml, function, "frame-pointer", frame_pointers[ml->options->frame_pointer]);
+    set(ml, function, "no-trapping-math", "true");
+    set(ml, function, "tune-cpu", ml->options->tune_cpu);
+}
+
+static void describe_code_with_defaults(ModuleLowering *ml, LLVMValueRef function) {
+    static const char *const switched_off[] = {
+        "correctly-rounded-divide-sqrt-fp-math",
+        "disable-tail-calls",
+        "less-precise-fpmad",
+        "no-infs-fp-math",
+        "no-nans-fp-math",
+        "no-signed-zeros-fp-math",
+        "no-trapping-math",
+        "unsafe-fp-math",
+        "use-soft-float",
+    };
+    for (size_t i = 0; i < COUNT(switched_off); i++)
+        set(ml, function, switched_off[i], "false");
+    FramePointer kept = ml->options->frame_pointer;
+    set(ml, function, "no-frame-pointer-elim", kept == FRAME_POINTER_ALL ? "true" : "false");
+    if (kept != FRAME_POINTER_NONE)
+        ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES,
+                         ir_string_attribute(ml->ir, "no-frame-pointer-elim-non-leaf", ""));
+}
+
+void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature *signature,
+                     const Attributes *declared) {
     const CompileOptions *options = ml->options;
     attributes_apply(ml, function, signature, declared);
-    set(ml, function, "frame-pointer", frame_pointers[options->frame_pointer]);
-    set(ml, function, "no-trapping-math", "true");
+    if (ml->edition->spells_out_default_attributes)
+        describe_code_with_defaults(ml, function);
+    else
+        describe_code(ml, function);
     set(ml, function, "stack-protector-buffer-size",
         arena_printf(ml->arena, "%u", options->stack_protector_buffer_size));
     set(ml, function, "target-cpu", options->cpu);
-    set(ml, function, "tune-cpu", options->tune_cpu);
     set(ml, function, "target-features", target_features(ml));
     if (!options->tail_calls || (declared && attribute_has(declared, ATTR_DISABLE_TAIL_CALLS)))
         symbol_forbid_tail_calls(ml, function);
@@ -97,7 +125,9 @@ void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
         ir_add_function_attribute(ir, function, "nounwind");
     if (options->stack_protector && !(declared && attribute_has(declared, ATTR_NO_STACK_PROTECTOR)))
         ir_add_function_attribute(ir, function, protectors[options->stack_protector]);
-    if (target_is_x86(&options->target))
+    if (ml->edition->spells_out_default_attributes)
+        set(ml, function, "no-jump-tables", "false");
+    else if (target_is_x86(&options->target))
         set(ml, function, "min-legal-vector-width", "0");
 
     if (!declared) {
