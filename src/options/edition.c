@@ -28,6 +28,13 @@ static const Edition editions[] = {
         .few_module_flags = true,
         .old_memory_attributes = true,
         .splits_bit_fields_by_run = true,
+        .undefined_constant_padding = true,
+        .flat_constant_arrays = true,
+        .old_local_constants = true,
+        .tentatives_are_common = true,
+        .weak_constants_are_odr = true,
+        .drops_unused_object_statics = true,
+        .old_builtins = true,
     },
 };
 

@@ -38,6 +38,13 @@ typedef struct Edition {
     bool few_module_flags;             /* none for unwind tables, the frame pointer or the SDK */
     bool old_memory_attributes;    /* readonly and readnone; no willreturn, writable or dead_on_* */
     bool splits_bit_fields_by_run; /* one storage unit for each unbroken run of bit-fields */
+    bool undefined_constant_padding; /* and left out where alignment implies it */
+    bool flat_constant_arrays;       /* trailing zeros are not grouped */
+    bool old_local_constants; /* no __const prefix, no memset of a pattern, unaligned stores */
+    bool tentatives_are_common;
+    bool weak_constants_are_odr;
+    bool drops_unused_object_statics;
+    bool old_builtins; /* fewer of them, and of the atomic and vector operations */
 
     /* Corrections of clang 22's faults. */
 
