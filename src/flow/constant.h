@@ -1,0 +1,43 @@
+/* Reading a module's constants by address, as a running program would. Nothing here fails: what
+ * cannot be read is NULL. */
+#ifndef FLOW_CONSTANT_H
+#define FLOW_CONSTANT_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    LLVMValueRef base;
+    int64_t offset; /* in bytes */
+} Displaced;
+
+/* "" for a nameless value. */
+const char *value_name(LLVMValueRef value);
+/* Of an instruction or a constant expression; otherwise 0. */
+LLVMOpcode value_opcode(LLVMValueRef value);
+
+/* Each index of a GEP adds `scale` times its value, or for a struct's field just `offset`. */
+typedef struct {
+    LLVMTargetDataRef layout;
+    LLVMValueRef gep;
+    LLVMTypeRef type;
+    unsigned position;
+    LLVMValueRef index; /* NULL for a field */
+    int64_t scale, offset;
+} GepStep;
+
+/* Start from {.layout, .gep}. Returns false after the last index. */
+bool gep_next_step(GepStep *step);
+
+/* Looks through casts, aliases and GEPs with constant indices. */
+Displaced pointer_displacement(LLVMTargetDataRef layout, LLVMValueRef pointer);
+
+/* The scalar that a global's initialiser holds at that address. */
+LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address);
+/* The C string that a pointer points to. */
+const char *constant_string(LLVMTargetDataRef layout, LLVMValueRef pointer);
+
+#endif
