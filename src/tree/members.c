@@ -3,21 +3,6 @@
 #include "support/map.h"
 #include "support/text.h"
 
-static const char *method_name(Arena *arena, const MethodDecl *method, const char *category) {
-    return arena_printf(arena, "%c[%s%s %s]", method->is_instance ? '-' : '+',
-                        method->interface->name, category, method->selector);
-}
-
-const char *method_full_name(Arena *arena, const MethodDecl *method) {
-    const char *category = method->category_name;
-    return method_name(arena, method,
-                       category && category[0] ? arena_printf(arena, "(%s)", category) : "");
-}
-
-const char *method_name_in_class(Arena *arena, const MethodDecl *method) {
-    return method_name(arena, method, "");
-}
-
 SetterKind property_setter_kind(const PropertyDecl *property) {
     if (property->flags & PROPERTY_STRONG)
         return property->type->kind == TYPE_BLOCK_POINTER ? SETTER_COPY : SETTER_RETAIN;

@@ -11,11 +11,6 @@ typedef enum { SIDE_INSTANCE, SIDE_CLASS } Side;
 /* What a property's setter does with its argument. */
 typedef enum { SETTER_ASSIGN, SETTER_RETAIN, SETTER_COPY, SETTER_WEAK } SetterKind;
 
-/* "-[Class(Category) selector]". */
-const char *method_full_name(Arena *arena, const MethodDecl *method);
-/* "-[Class selector]". */
-const char *method_name_in_class(Arena *arena, const MethodDecl *method);
-
 SetterKind property_setter_kind(const PropertyDecl *property);
 
 MethodVec published_methods(Arena *arena, const MethodVec *methods, Side side);

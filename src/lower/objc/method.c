@@ -10,15 +10,15 @@
 #include "lower/stmt.h"
 #include "lower/symbol.h"
 #include "lower/unwind.h"
-#include "tree/members.h"
 
 /* --- Symbols --- */
 
 static const char *method_symbol_name(ModuleLowering *ml, const MethodDecl *method) {
+    MethodDecl named = *method;
     /* A direct method's callers need not know which category has it. */
-    return arena_printf(ml->arena, "\01%s",
-                        method_is_direct(method) ? method_name_in_class(ml->arena, method)
-                                                 : method_full_name(ml->arena, method));
+    if (method_is_direct(method))
+        named.category_name = NULL;
+    return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
 }
 
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
