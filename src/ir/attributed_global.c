@@ -51,7 +51,11 @@ static void restock(Ir *ir, IrStock *stock) {
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(text.data, text.length, "", true);
     LLVMModuleRef parsed = NULL;
+    /* The parser refuses to work without names. */
+    bool discards_names = LLVMContextShouldDiscardValueNames(ir->context);
+    LLVMContextSetDiscardValueNames(ir->context, false);
     LLVMParseIRInContext2(ir->context, buffer, &parsed, NULL);
+    LLVMContextSetDiscardValueNames(ir->context, discards_names);
     LLVMDisposeMemoryBuffer(buffer);
     LLVMLinkModules2(ir->module, parsed);
     for (size_t i = first; i < first + count; i++)

@@ -50,6 +50,8 @@ ScopeDepth cleanup_push_partial(Lowering *lw, Cleanup cleanup);
 /* For a temporary that lasts to the end of the enclosing scope, such as a block literal's
  * captures: partial for now, and pushed again when the full expression ends. */
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup);
+/* The same, but with no effect until the full expression ends. */
+void cleanup_push_deferred(Lowering *lw, Cleanup cleanup);
 
 /* The alloca serves only this cleanup, and goes, with its stores, if that is never emitted. */
 void cleanup_own_scratch(Lowering *lw, ScopeDepth cleanup, Address scratch);

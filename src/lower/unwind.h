@@ -13,6 +13,15 @@ typedef struct {
 void unwind_push_catch(Lowering *lw, const CatchHandler *handlers, size_t count);
 void unwind_pop_catch(Lowering *lw);
 
+/* Around a handler's code: at the start of its block, inside the scope that holds its
+ * cleanups, and after that scope has ended. They matter only for funclets. */
+LLVMValueRef unwind_enter_handler(Lowering *lw);
+void unwind_leave_handler(Lowering *lw, LLVMValueRef entered_from);
+
+static inline bool unwind_uses_funclets(const Lowering *lw) {
+    return lw->options->target.os == OS_WINDOWS;
+}
+
 /* Where a call that may throw unwinds to from here; NULL when it needs no invoke. */
 IrBlock unwind_destination(Lowering *lw);
 /* The funclet that calls are now in, or NULL. */
@@ -20,7 +29,7 @@ LLVMValueRef unwind_current_funclet(const Lowering *lw);
 /* Loads the exception in flight. */
 IrValue unwind_exception(Lowering *lw);
 
-/* The innermost cleanup's paths when ARC releases: it unwinds only with -fobjc-arc-exceptions. */
+/* The paths on which ARC releases: while unwinding, only with -fobjc-arc-exceptions. */
 static inline CleanupPaths arc_cleanup_paths(const Lowering *lw) {
     return lw->options->arc_exceptions ? ON_EXIT_OR_UNWIND : ON_EXIT;
 }

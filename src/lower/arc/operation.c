@@ -49,7 +49,7 @@ static const IrType *entry_point_type(Ir *ir, ArcOperation operation) {
 /* An old runtime gets ARC from a support library, which may be absent. */
 static IrCallee import_weakly_if_not_native(ModuleLowering *ml, IrCallee function) {
     if (!objc_runtime_has(ml->options->runtime, RUNTIME_HAS_NATIVE_ARC) &&
-        LLVMIsDeclaration(function.pointer.ref))
+        ml->options->target.object_format != OBJECT_COFF && LLVMIsDeclaration(function.pointer.ref))
         LLVMSetLinkage(function.pointer.ref, LLVMExternalWeakLinkage);
     return function;
 }

@@ -69,7 +69,8 @@ static IrValue attach(Lowering *lw, IrValue call, ArcOperation operation, Reason
 static IrValue accept(Lowering *lw, IrValue call, ArcOperation operation, Reason reason) {
     Arch arch = lw->options->target.arch;
     emit_marker(lw);
-    if (is_optimizing(lw->module) && conventions[arch].attaches_to_call)
+    if (is_optimizing(lw->module) && conventions[arch].attaches_to_call &&
+        lw->options->target.os != OS_WINDOWS)
         return attach(lw, call, operation, reason);
     IrValue result = arc_apply(lw, operation, call, reason);
     if (conventions[arch].forbids_tail)

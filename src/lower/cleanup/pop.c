@@ -192,11 +192,19 @@ static void emit_for_unwinding(Lowering *lw, const Scope *scope) {
     IrPosition position = ir_suspend(lw->b);
     ir_enter_block(lw->b, scope->dispatch);
     IrBlock onward = unwind_dispatch(lw, scope->enclosing_unwind);
-    stack_push(lw, SCOPE_TERMINATE, ON_UNWIND);
+    LLVMValueRef parent = NULL;
+    if (unwind_uses_funclets(lw))
+        parent = funclet_enter_cleanup(lw);
+    else
+        stack_push(lw, SCOPE_TERMINATE, ON_UNWIND);
     if (scope->is_active || scope->tests_flag_on_unwind)
         emit_action(lw, scope, true);
-    ir_br(lw->b, onward);
-    stack_pop(lw);
+    if (unwind_uses_funclets(lw)) {
+        funclet_leave_cleanup(lw, parent, onward);
+    } else {
+        ir_br(lw->b, onward);
+        stack_pop(lw);
+    }
     ir_restore_position(lw->b, position);
     ir_merge_into_predecessor(lw->b, scope->dispatch);
 }

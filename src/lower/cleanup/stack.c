@@ -43,6 +43,9 @@ void stack_pop(Lowering *lw) {
 }
 
 static ScopeDepth push_guarded(Lowering *lw, GuardedCleanup action) {
+    ScopeDepth handler = lw->cleanups->innermost_unwind;
+    if (handler && scope_at(lw, handler)->kind == SCOPE_TERMINATE)
+        action.cleanup.paths &= ON_EXIT; /* an exception here ends the program */
     Scope *scope = stack_push(lw, SCOPE_CLEANUP, action.cleanup.paths);
     scope->action = action;
     scope->tests_flag_on_exit = scope->tests_flag_on_unwind = action.flag.pointer.ref != NULL;
@@ -77,6 +80,12 @@ static Address spill(Lowering *lw, IrValue value) {
     return slot;
 }
 
+static void spill_operands(Lowering *lw, GuardedCleanup *action) {
+    action->spilled_address = spill(lw, action->cleanup.address.pointer);
+    for (size_t i = 0; i < COUNT(action->spilled_values); i++)
+        action->spilled_values[i] = spill(lw, action->cleanup.values[i]);
+}
+
 static Address raise_flag(Lowering *lw) {
     Address flag = ir_alloca(lw->b, lw->ir->i1, 1, "cleanup.cond");
     conditional_store_before(lw, ir_const_int(lw->ir->i1, 0), flag);
@@ -88,9 +97,7 @@ static GuardedCleanup guard_if_conditional(Lowering *lw, Cleanup cleanup) {
     GuardedCleanup action = unguarded(lw, cleanup);
     if (!is_in_conditional(lw))
         return action;
-    action.spilled_address = spill(lw, cleanup.address.pointer);
-    for (size_t i = 0; i < COUNT(cleanup.values); i++)
-        action.spilled_values[i] = spill(lw, cleanup.values[i]);
+    spill_operands(lw, &action);
     action.flag = raise_flag(lw);
     return action;
 }
@@ -130,6 +137,15 @@ void cleanup_push_extended(Lowering *lw, Cleanup cleanup) {
         /* Deactivating the partial cleanup lowers its flag, so the lasting one has its own. */
         cleanup_own_scratch(lw, partial, action.flag);
         action.flag = raise_flag(lw);
+    }
+    vec_push(lw->arena, &lw->cleanups->extended, action);
+}
+
+void cleanup_push_deferred(Lowering *lw, Cleanup cleanup) {
+    GuardedCleanup action = unguarded(lw, cleanup);
+    if (is_in_conditional(lw)) {
+        action.flag = raise_flag(lw);
+        spill_operands(lw, &action);
     }
     vec_push(lw->arena, &lw->cleanups->extended, action);
 }

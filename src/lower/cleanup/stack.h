@@ -66,6 +66,7 @@ typedef struct CleanupStack {
     unsigned last_target_index;
     Address destination_slot;
     IrBlock unreachable;
+    LLVMValueRef funclet; /* the pad of the one being emitted, or NULL */
 } CleanupStack;
 
 static inline Scope *scope_at(const Lowering *lw, ScopeDepth depth) {
@@ -91,8 +92,13 @@ void forward_jump_divert(Lowering *lw, const ForwardJump *jump, IrBlock entry);
 void forward_jumps_trim(Lowering *lw);
 void add_exit_case(Lowering *lw, LLVMValueRef exit_switch, Exit exit);
 
-/* Where an exception goes when it reaches that depth. */
+/* Where an exception goes when it reaches that depth. With funclets, NULL is the caller. */
 IrBlock unwind_dispatch(Lowering *lw, ScopeDepth depth);
 void unwind_finish_function(Lowering *lw);
+
+/* Entering returns the enclosing funclet, for leaving to go back to. */
+LLVMValueRef funclet_enter_cleanup(Lowering *lw);
+void funclet_leave_cleanup(Lowering *lw, LLVMValueRef parent, IrBlock onward);
+void funclet_emit_dispatch(Lowering *lw, const Scope *scope, Address exception_slot);
 
 #endif

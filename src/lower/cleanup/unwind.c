@@ -32,11 +32,6 @@ IrValue unwind_exception(Lowering *lw) {
     return ir_load(lw->b, exception_slot(lw), "exn");
 }
 
-LLVMValueRef unwind_current_funclet(const Lowering *lw) {
-    (void)lw;
-    return NULL;
-}
-
 static const IrType *landing_type(Ir *ir) {
     return ir_struct(ir, IR_TYPES(ir->ptr, ir->i32), false);
 }
@@ -51,13 +46,18 @@ static bool catches_all(const CatchHandler *handler) {
     return !handler->type_info.ref;
 }
 
+static bool needs_dispatch(const Lowering *lw, const Scope *scope) {
+    return unwind_uses_funclets(lw) || !catches_all(&scope->handlers[0]);
+}
+
 IrBlock unwind_dispatch(Lowering *lw, ScopeDepth depth) {
     if (!depth)
-        return shared_block(lw, &state_of(lw)->resume, "eh.resume");
+        return unwind_uses_funclets(lw) ? NULL
+                                        : shared_block(lw, &state_of(lw)->resume, "eh.resume");
     Scope *scope = scope_at(lw, depth);
     if (scope->kind == SCOPE_TERMINATE)
         return shared_block(lw, &state_of(lw)->terminate_handler, "terminate.handler");
-    if (scope->kind == SCOPE_CATCH && catches_all(&scope->handlers[0]))
+    if (scope->kind == SCOPE_CATCH && !needs_dispatch(lw, scope))
         scope->dispatch = scope->handlers[0].block;
     return shared_block(lw, &scope->dispatch,
                         scope->kind == SCOPE_CATCH ? "catch.dispatch" : "ehcleanup");
@@ -124,9 +124,12 @@ static void set_personality(Lowering *lw) {
 }
 
 IrBlock unwind_destination(Lowering *lw) {
-    if (!lw->options->exceptions || !needs_landing_pad(lw))
+    if (!lw->options->exceptions || !needs_landing_pad(lw) ||
+        LLVMIsACleanupPadInst(lw->cleanups->funclet))
         return NULL;
     set_personality(lw);
+    if (unwind_uses_funclets(lw))
+        return unwind_dispatch(lw, lw->cleanups->innermost_unwind);
     Scope *scope = scope_at(lw, lw->cleanups->innermost_unwind);
     if (scope->kind == SCOPE_TERMINATE)
         return shared_block(lw, &state_of(lw)->terminate_pad, "terminate.lpad");
@@ -164,7 +167,9 @@ static void emit_catch_dispatch(Lowering *lw, const Scope *scope) {
 
 void unwind_pop_catch(Lowering *lw) {
     const Scope *scope = vec_last(&lw->cleanups->scopes);
-    if (scope_is_unwound_to(scope) && !catches_all(&scope->handlers[0]))
+    if (scope_is_unwound_to(scope) && unwind_uses_funclets(lw))
+        funclet_emit_dispatch(lw, scope, exception_slot(lw));
+    else if (scope_is_unwound_to(scope) && needs_dispatch(lw, scope))
         emit_catch_dispatch(lw, scope);
     stack_pop(lw);
 }

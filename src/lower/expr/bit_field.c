@@ -64,6 +64,7 @@ IrValue store_bit_field(Lowering *lw, IrValue value, LValue target, bool wants_r
         value = shift(lw, LLVMShl, value, bits.storage_width - bits.width, "bf.result.shl");
         value = shift(lw, LLVMAShr, value, bits.storage_width - bits.width, "bf.result.ashr");
     }
-    return ir_int_cast(lw->b, value, lower_type(lw->module, target.type), bits.is_signed,
-                       "bf.result.cast");
+    value = ir_int_cast(lw->b, value, lower_memory_type(lw->module, target.type), bits.is_signed,
+                        "bf.result.cast");
+    return scalar_from_memory(lw, value, target.type);
 }

@@ -1,9 +1,9 @@
 /* Conditions, and the operators that evaluate only some of their operands. */
 #include "lower/builtin.h"
+#include "lower/data.h"
 #include "lower/expr/parts.h"
 #include "lower/stmt.h"
 #include "lower/types.h"
-#include "tree/evaluate.h"
 
 IrValue lower_condition(Lowering *lw, const Expr *expr) {
     if (expr->type->kind != TYPE_COMPLEX)
@@ -14,9 +14,10 @@ IrValue lower_condition(Lowering *lw, const Expr *expr) {
 }
 
 bool condition_folds(Lowering *lw, const Expr *condition, bool *value) {
-    (void)lw;
-    return type_is_integer(condition->type) && expr_evaluate_condition(condition, value) &&
-           !expr_contains_label(condition);
+    __int128 number = 0;
+    bool folds = constant_integer_value(lw, condition, &number) && !expr_contains_label(condition);
+    *value = number != 0;
+    return folds;
 }
 
 static bool folds_to(Lowering *lw, const Expr *condition, bool wanted) {
@@ -141,7 +142,7 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     if (condition_folds(lw, expr->conditional.condition, &taken) &&
         !expr_contains_label(taken ? otherwise : then))
         return lower_scalar(lw, taken ? then : otherwise);
-    if (expr_is_evaluatable(then) && expr_is_evaluatable(otherwise))
+    if (constant_is_evaluatable(lw, then) && constant_is_evaluatable(lw, otherwise))
         return select_constants(lw, expr);
 
     Arms arms = branch_to_arms(lw, expr);

@@ -71,14 +71,29 @@ static Address field_storage(Lowering *lw, Address record, const FieldDecl *fiel
                      ir_alignment_at(record.alignment, layout->offset)};
 }
 
+/* Arm's ABI has a volatile bit-field accessed at the width of its declared type. */
+static Address volatile_storage(Lowering *lw, Address record, const FieldLayout *layout) {
+    unsigned width = layout->bits.storage_width;
+    Address unit = ir_address_as(lw->b, record, ir_integer(lw->ir, width));
+    return layout->offset ? ir_advance(lw->b, unit, (int64_t)(8 * layout->offset / width), "")
+                          : unit;
+}
+
 LValue lvalue_field(Lowering *lw, LValue record, const FieldDecl *field) {
     ModuleLowering *ml = lw->module;
     const FieldLayout *layout = field_layout(ml, field);
     Qualifiers qualifiers = field->type->qualifiers;
     qualifiers.is_volatile |= record.type->qualifiers.is_volatile;
-    LValue lvalue = {.address = field_storage(lw, record.address, field, layout),
-                     .type = type_qualified(ml->unit->types, field->type, qualifiers),
+    LValue lvalue = {.type = type_qualified(ml->unit->types, field->type, qualifiers),
                      .is_alignment_certain = true};
+    FieldLayout whole_unit;
+    if (field->is_bit_field && qualifiers.is_volatile &&
+        volatile_field_layout(ml, field, &whole_unit)) {
+        layout = &whole_unit;
+        lvalue.address = volatile_storage(lw, record.address, layout);
+    } else {
+        lvalue.address = field_storage(lw, record.address, field, layout);
+    }
     if (field->is_bit_field) {
         lvalue.kind = LVALUE_BIT_FIELD;
         lvalue.bits = layout->bits;
@@ -187,6 +202,9 @@ static LValue lower_subscript(Lowering *lw, const Expr *expr) {
     }
     IrValue indices[] = {ir_const_null(lw->ir->intptr), index};
     Address address = lvalue.address;
+    if (indexes_array) /* the array may have been completed since */
+        address =
+            ir_address_as(lw->b, address, lower_memory_type(lw->module, base->cast.operand->type));
     address.pointer =
         ir_gep(lw->b, gep_flags(lw, type_is_signed(index_expr->type)), address.element,
                address.pointer, indices + !indexes_array, 1 + indexes_array, "arrayidx");

@@ -1,7 +1,7 @@
 /* while, do and for. */
+#include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/stmt/flow.h"
-#include "tree/evaluate.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -14,9 +14,8 @@ static LLVMMetadataRef loop_property(Ir *ir, const char *name) {
 /* The node that marks the loop's back edges, or NULL if there is nothing to say of it. */
 static LLVMMetadataRef loop_id(Lowering *lw, const Expr *condition) {
     Ir *ir = lw->ir;
-    bool value = false;
-    bool is_constant = !condition || (type_is_integer(condition->type) &&
-                                      expr_evaluate_condition(condition, &value));
+    __int128 value = 0;
+    bool is_constant = !condition || constant_integer_value(lw, condition, &value);
     LLVMMetadataRef operands[3];
     size_t count = 1;
     if (lw->options->loops_must_progress && !is_constant)

@@ -1,7 +1,7 @@
 /* switch, its labels, and the choice of a case at compile time. */
+#include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/stmt/flow.h"
-#include "tree/evaluate.h"
 
 /* A case range with more values than this is tested by a subtraction, outside the switch. */
 enum { WIDEST_LISTED_RANGE = 64 };
@@ -133,10 +133,10 @@ static Progress select_from(Selection *selection, const Stmt *stmt, Progress pro
     return stmt_contains_break(stmt) ? GAVE_UP : RUNNING;
 }
 
-static bool select_statements(const Stmt *stmt, Selection *selection) {
+static bool select_statements(Lowering *lw, const Stmt *stmt, Selection *selection) {
     const Expr *condition = stmt->selection.condition;
     __int128 value = 0;
-    if (!expr_evaluate_integer(condition, &value) || expr_contains_label(condition))
+    if (!constant_integer_value(lw, condition, &value) || expr_contains_label(condition))
         return false;
     const Stmt *fallback = NULL;
     for (size_t i = stmt->selection.cases.count; i-- && !selection->wanted;) {
@@ -185,7 +185,7 @@ static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
 void lower_switch(Lowering *lw, const Stmt *stmt) {
     Switch *outer = lw->flow->current_switch;
     Selection selection = {.arena = lw->arena};
-    if (select_statements(stmt, &selection)) {
+    if (select_statements(lw, stmt, &selection)) {
         CleanupScope scope = scope_enter(lw);
         lw->flow->current_switch = NULL;
         for (size_t i = 0; i < selection.live.count; i++)
