@@ -35,6 +35,9 @@ static const Edition editions[] = {
         .weak_constants_are_odr = true,
         .drops_unused_object_statics = true,
         .old_builtins = true,
+        .keeps_empty_fields = true,
+        .splits_wide_integers = true,
+        .aligns_pointers_as_integers = true,
     },
 };
 

@@ -44,7 +44,10 @@ typedef struct Edition {
     bool tentatives_are_common;
     bool weak_constants_are_odr;
     bool drops_unused_object_statics;
-    bool old_builtins; /* fewer of them, and of the atomic and vector operations */
+    bool old_builtins;                /* fewer of them, and of the atomic and vector operations */
+    bool keeps_empty_fields;          /* an empty struct is a member of the IR struct */
+    bool splits_wide_integers;        /* __int128 travels as two i64 */
+    bool aligns_pointers_as_integers; /* va_arg uses ptrtoint, not llvm.ptrmask */
 
     /* Corrections of clang 22's faults. */
 
