@@ -38,6 +38,7 @@ static const Edition editions[] = {
         .keeps_empty_fields = true,
         .splits_wide_integers = true,
         .aligns_pointers_as_integers = true,
+        .bare_block_entry_points = true,
     },
 };
 
