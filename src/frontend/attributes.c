@@ -343,15 +343,18 @@ static bool is_implicit(const Reading *reading, CXCursor attribute, const char *
            string_equal(token_at(arena, attribute), token_at(arena, reading->declaration));
 }
 
+static bool lies_at_name(CXCursor attribute, CXCursor declaration) {
+    CXSourceLocation location = clang_getCursorLocation(attribute);
+    return clang_equalLocations(location, clang_getCursorLocation(declaration)) ||
+           clang_equalLocations(location,
+                                clang_getCursorLocation(clang_getCanonicalCursor(declaration)));
+}
+
 static void read_unexposed(const Reading *reading, CXCursor attribute) {
     const char *name = attribute_name(reading->im->scratch, attribute);
-    bool is_at_name = clang_equalLocations(clang_getCursorLocation(attribute),
-                                           clang_getCursorLocation(reading->declaration));
-    if (is_at_name || is_inert(name))
+    if (is_inert(name) || lies_at_name(attribute, reading->declaration))
         return;
-    if (string_equal(name, "malloc") && is_implicit(reading, attribute, name) &&
-        !find_arguments(reading, name).count)
-        return;
+
     for (size_t i = 0; i < COUNT(flag_names); i++) {
         if (string_equal(name, flag_names[i].name)) {
             attribute_add(reading->attributes, flag_names[i].attribute);

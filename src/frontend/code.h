@@ -105,6 +105,8 @@ bool is_swizzle(Importer *im, CXCursor cursor, CXCursor base);
 
 /* initializers.c */
 Expr *import_init_list(Importer *im, CXCursor cursor);
+/* Whether clang made the list, to pass a value as a transparent union. */
+bool is_transparent_argument(Importer *im, CXCursor list);
 
 /* messages.c */
 Expr *import_message(Importer *im, CXCursor cursor);

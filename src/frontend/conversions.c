@@ -282,7 +282,7 @@ static bool is_writeback(const Type *from, const Type *to) {
 /* A comparison converts a pointer in the same way whether or not it is null. */
 static CastKind compared_pointer_kind(const Type *from, const Type *to) {
     CastKind kind = pointer_cast_kind(from, to);
-    return kind == CAST_NO_OP || kind == CAST_BLOCK_TO_OBJECT ? CAST_BITCAST : kind;
+    return kind == CAST_NO_OP ? CAST_BITCAST : kind;
 }
 
 static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_cursor,

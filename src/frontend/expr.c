@@ -211,10 +211,9 @@ static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
     Expr *expr = lvalue_new(im, EXPR_COMPOUND_LITERAL, cursor);
     CodeOwner owner = im->body->owner;
     expr->compound_literal.is_file_scope = !owner.function && !owner.method && !owner.block;
-    expr->compound_literal.init =
-        import_expr(im, split_type_name(im, cursor, expr->type), USE_OPERAND);
-    /* The argument for a transparent union is a literal that clang makes, and an rvalue. */
-    expr->is_lvalue = expr->compound_literal.init->loc.file != NULL;
+    CXCursor list = split_type_name(im, cursor, expr->type);
+    expr->compound_literal.init = import_expr(im, list, USE_OPERAND);
+    expr->is_lvalue = !is_transparent_argument(im, list);
     complete_type(im, expr->type);
     if (!expr->compound_literal.is_file_scope && type_is_nontrivial(expr->type))
         vec_push(im->arena, &im->body->cleanup_objects, expr);

@@ -23,6 +23,7 @@ typedef struct {
 struct WrittenList {
     VEC(Item) items;
     SourceLoc loc;
+    bool is_implicit;
 };
 
 typedef struct {
@@ -189,6 +190,11 @@ static Expr *resolve_list(const Filling *outer, const WrittenList *written, cons
 static void fill_subobject(Filling *filling, Expr *list, uint64_t position);
 
 static Expr *item_value(const Filling *filling, const Item *item, const Type *type) {
+    /* Braces around a subobject's string leave no trace. */
+    const WrittenList *list = item->list;
+    if (list && list->items.count == 1 && !list->items.items[0].designators.count &&
+        is_string_for(list->items.items[0].value, type))
+        item = &list->items.items[0];
     if (item->list)
         return resolve_list(filling, item->list, type);
     if (type->kind == TYPE_ARRAY && is_string_for(item->value, type))
@@ -292,7 +298,7 @@ static void fill_plainly(Filling *filling, Expr *list, size_t capacity) {
                  item_value(filling, item, has_elements ? type->element : type));
 }
 
-/* Clang wraps an argument for a transparent union in a list that has no location. */
+/* Clang wraps an argument for a transparent union in a list of its own. */
 static void fill_transparent_union(Filling *filling, Expr *list) {
     for (uint64_t position = 0; subobject_type(list->type, position); position++) {
         if (type_same(subobject_type(list->type, position), next_item(filling)->value->type)) {
@@ -311,7 +317,7 @@ static Expr *resolve_list(const Filling *outer, const WrittenList *written, cons
         fill_plainly(&filling, list, capacity);
         return list;
     }
-    if (!written->loc.file && has_plain_item(&filling) && type_is_union(type))
+    if (written->is_implicit)
         fill_transparent_union(&filling, list);
     fill_onwards(&filling, list, 0);
     while (next_item(&filling)) {
@@ -323,10 +329,18 @@ static Expr *resolve_list(const Filling *outer, const WrittenList *written, cons
     return list;
 }
 
+bool is_transparent_argument(Importer *im, CXCursor list) {
+    const Type *type = import_type(im, clang_getCursorType(list));
+    return type_is_union(type) &&
+           attribute_has(&type->record->attributes, ATTR_TRANSPARENT_UNION) &&
+           !string_equal(token_at(im->scratch, list), "{");
+}
+
 Expr *import_init_list(Importer *im, CXCursor cursor) {
-    const WrittenList *written = import_written_list(im, cursor);
+    WrittenList *written = import_written_list(im, cursor);
     if (!written)
         return node_unsupported(im, cursor, "a designator that macros piece together");
+    written->is_implicit = is_transparent_argument(im, cursor);
     const char *unsupported = NULL;
     Expr *list = resolve_list(&(Filling){.im = im, .unsupported = &unsupported}, written,
                               import_type(im, clang_getCursorType(cursor)));

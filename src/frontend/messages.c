@@ -69,7 +69,7 @@ static bool is_to_super(const Message *message) {
 }
 
 static bool is_delegate_init(const Importer *im, const Message *message) {
-    const MethodDecl *caller = enclosing_method(im);
+    const MethodDecl *caller = im->body->owner.method;
     if (!im->options->arc || !message->method || message->family != FAMILY_INIT || !caller ||
         caller->family != FAMILY_INIT)
         return false;
