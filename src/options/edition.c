@@ -39,6 +39,7 @@ static const Edition editions[] = {
         .splits_wide_integers = true,
         .aligns_pointers_as_integers = true,
         .bare_block_entry_points = true,
+        .fetches_varargs_by_slot = true,
     },
 };
 

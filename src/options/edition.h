@@ -49,6 +49,7 @@ typedef struct Edition {
     bool keeps_empty_fields;          /* an empty struct is a member of the IR struct */
     bool splits_wide_integers;        /* __int128 travels as two i64 */
     bool aligns_pointers_as_integers; /* va_arg uses ptrtoint, not llvm.ptrmask */
+    bool fetches_varargs_by_slot; /* va_arg reads whole register slots, even for an empty struct */
 
     /* Corrections of clang 22's faults. */
 
