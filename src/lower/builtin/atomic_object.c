@@ -190,7 +190,7 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
         return assign_with_retry(lw, expr, object, right);
     right = convert_scalar(lw, right, expr->binary.right->type, type);
     IrValue old = atomic_modify(lw, (AtomicAccess){object.address, SEQUENTIAL, false}, op, right);
-    return atomic_recompute(lw, op, old, right);
+    return builtins_are_old(lw) ? old : atomic_recompute(lw, op, old, right);
 }
 
 IrValue lower_atomic_update(Lowering *lw, const Expr *expr) {

@@ -161,15 +161,11 @@ static Address as_operand_type(Lowering *lw, const AtomicOperation *operation, A
     return ir_address_as(lw->b, address, ir_integer(lw->ir, (unsigned)operation->type->size * 8));
 }
 
-static IrValue load_operand(Lowering *lw, const AtomicOperation *operation, Address address) {
-    return ir_load(lw->b, as_operand_type(lw, operation, address), "");
-}
-
 static void emit_exchange(Lowering *lw, LLVMAtomicOrdering failure_ordering, const void *subject) {
     const AtomicOperation *operation = subject;
     IrBuilder *b = lw->b;
-    IrValue expected = load_operand(lw, operation, operation->expected);
-    IrValue desired = load_operand(lw, operation, operation->operand);
+    IrValue expected = ir_load(lw->b, operation->expected, "");
+    IrValue desired = ir_load(lw->b, operation->operand, "");
     IrValue pair = atomic_exchange_if_equal(
         lw, operation->target,
         (Exchange){expected, desired, failure_ordering, !ir_is_null(operation->is_weak)});
@@ -224,7 +220,7 @@ static void emit_operation(Lowering *lw, LLVMAtomicOrdering ordering, const void
     const IrType *i8 = lw->ir->i8;
     switch (operation.action) {
     case LOAD: ir_store(lw->b, atomic_read(lw, target, ""), operation.result); break;
-    case STORE: atomic_write(lw, target, load_operand(lw, &operation, operation.operand)); break;
+    case STORE: atomic_write(lw, target, ir_load(lw->b, operation.operand, "")); break;
     case CLEAR: atomic_write(lw, target, ir_const_null(i8)); break;
     case COMPARE: emit_comparison(lw, operation); break;
     case TEST_AND_SET: {
@@ -234,7 +230,7 @@ static void emit_operation(Lowering *lw, LLVMAtomicOrdering ordering, const void
         break;
     }
     default: {
-        IrValue operand = load_operand(lw, &operation, operation.operand);
+        IrValue operand = ir_load(lw->b, operation.operand, "");
         IrValue value = atomic_modify(lw, target, operation.op, operand);
         if (operation.action == MODIFY_THEN_READ)
             value = atomic_recompute(lw, operation.op, value, operand);
@@ -299,6 +295,10 @@ RValue lower_atomic_operation(Lowering *lw, const Expr *expr) {
         operation.result = temporary(
             lw, operation.action == TEST_AND_SET ? operation.type : pointer->type->pointee,
             "atomic-temp");
+    Address *places[] = {&operation.expected, &operation.operand, &operation.result};
+    for (size_t i = 0; i < COUNT(places) - (operation.action == COMPARE); i++)
+        if (places[i]->pointer.ref)
+            *places[i] = as_operand_type(lw, &operation, *places[i]);
     if (!needs_library(&operation))
         atomic_for_order(
             lw, order,

@@ -8,6 +8,7 @@ static AtomicAccess lower_target(const BuiltinCall *call) {
     Address address = lower_pointer(call->lw, call->args[0]);
     if (address.alignment < size)
         address.alignment = (unsigned)size;
+    address = ir_address_as(call->lw->b, address, ir_integer(call->lw->ir, (unsigned)size * 8));
     return (AtomicAccess){address, SEQUENTIAL, false};
 }
 

@@ -55,8 +55,10 @@ static RValue lower_assume_aligned(const BuiltinCall *call) {
 static RValue lower_constant_p(const BuiltinCall *call) {
     Lowering *lw = call->lw;
     const Type *type = call->args[0]->type;
-    if (!type_is_integer(type) && !type_is_floating(type) && type->kind != TYPE_OBJECT_POINTER &&
-        type->kind != TYPE_BLOCK_POINTER)
+    bool may_become_constant = type_is_integer(type) || type_is_floating(type) ||
+                               type->kind == TYPE_OBJECT_POINTER ||
+                               type->kind == TYPE_BLOCK_POINTER;
+    if (!may_become_constant || builtins_are_old(lw))
         return rvalue_scalar(ir_const_null(builtin_result_type(call)));
     IrValue answer = builtin_call_intrinsic(call).scalar;
     return rvalue_scalar(ir_int_cast(lw->b, answer, builtin_result_type(call), false, ""));
@@ -93,8 +95,11 @@ static RValue lower_va_operation(const BuiltinCall *call) {
         const Expr *list = call->args[i];
         Address address =
             list->is_lvalue ? lower_lvalue(lw, list).address : lower_pointer(lw, list);
-        lists[i] = ir_bitcast(lw->b, address.pointer, lw->ir->ptr, "");
+        lists[i] = address.pointer;
     }
+    for (size_t i = 0; i < count; i++)
+        lists[i] =
+            ir_bitcast(lw->b, lists[i], lw->ir->ptr, count == 1 ? ir_name_of(lists[i].ref) : "");
     call_intrinsic(lw, call->builtin->intrinsic, lw->ir->ptr, lists, count);
     return NO_RESULT;
 }

@@ -24,6 +24,23 @@ static const char plain_functions[] =
 
 static const Builtin plain_builtin = {"__builtin_", plain_functions, builtin_call_library, NULL, 0};
 
+/* How the names begin of the builtins that an old edition lowers as a new one does. It called the
+ * mathematical library like any other. */
+static const char *const old_builtins[] = {
+    "__sync_", "__atomic_",     "__c11_",    "__CFString", "__NSString",  "addressof",
+    "alloca",  "assume",        "bswap",     "bzero",      "cimag",       "clz",
+    "complex", "constant_p",    "creal",     "ctz",        "debugtrap",   "expect",
+    "ffs",     "frame_address", "isgreater", "isless",     "isunordered", "memcpy",
+    "memmove", "memset",        "parity",    "popcount",   "prefetch",    "return_address",
+    "trap",    "unreachable",   "va_"};
+
+static bool is_old_builtin(const Builtin *builtin) {
+    for (size_t i = 0; i < COUNT(old_builtins); i++)
+        if (string_starts_with(builtin_library_name(builtin->name), old_builtins[i]))
+            return true;
+    return builtin->lower == builtin_call_library;
+}
+
 static const Builtin *find_builtin(const char *name) {
     const char *library_name = builtin_library_name(name);
     for (size_t i = 0; i < COUNT(families); i++)
@@ -53,6 +70,8 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
             return true;
     }
     const Builtin *builtin = find_builtin(name);
+    if (builtin && builtins_are_old(lw) && !is_old_builtin(builtin))
+        builtin = NULL;
     if (!builtin && is_library_function)
         return false;
     if (!builtin)

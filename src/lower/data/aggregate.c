@@ -12,7 +12,13 @@ typedef struct {
     uint64_t size; /* the bytes that the pieces cover */
     unsigned alignment;
     bool is_packed;
+    bool has_undefined_padding;
 } RecordImage;
+
+static RecordImage image_new(const ModuleLowering *ml) {
+    return (RecordImage){ml->ir, .alignment = 1,
+                         .has_undefined_padding = ml->edition->undefined_constant_padding};
+}
 
 static void append_piece(RecordImage *image, IrValue piece) {
     unsigned alignment = ir_alignment_of(image->ir, piece.type);
@@ -28,7 +34,22 @@ static void pad_to(RecordImage *image, uint64_t offset) {
         return;
     Ir *ir = image->ir;
     uint64_t gap = offset - image->size;
-    append_piece(image, ir_const_null(gap == 1 ? ir->i8 : ir_array(ir, ir->i8, gap)));
+    const IrType *bytes = gap == 1 ? ir->i8 : ir_array(ir, ir->i8, gap);
+    append_piece(image,
+                 image->has_undefined_padding ? ir_const_undef(bytes) : ir_const_null(bytes));
+}
+
+/* Undefined padding need not be spelled out where the alignment of what follows implies it. */
+static void drop_implied_padding(RecordImage *image) {
+    IrValue *pieces = image->pieces.items;
+    size_t kept = 0, count = image->pieces.count;
+    for (size_t i = 0; i < count; i++) {
+        unsigned next =
+            i + 1 < count ? ir_alignment_of(image->ir, pieces[i + 1].type) : image->alignment;
+        if (!LLVMIsUndef(pieces[i].ref) || ir_size_of(image->ir, pieces[i].type) >= next)
+            pieces[kept++] = pieces[i];
+    }
+    image->pieces.count = kept;
 }
 
 /* The first byte may be shared with the bit-field before. Every target is little-endian. */
@@ -67,7 +88,7 @@ static bool holds_nothing(const FieldDecl *field) {
 /* Without an item, the field is zero. */
 static bool append_field(const ConstantContext *context, RecordImage *image, const FieldDecl *field,
                          const Expr *item) {
-    if (holds_nothing(field))
+    if (holds_nothing(field) && !image->has_undefined_padding)
         return true;
     if (field->is_bit_field)
         return append_bit_field(image, field, item, folding_in(context));
@@ -94,7 +115,7 @@ static IrValue record_constant(const ConstantContext *context, const Type *type,
                                const InitList *list) {
     Ir *ir = context->ml->ir;
     const RecordDecl *record = type->record;
-    RecordImage image = {.ir = ir, .alignment = 1};
+    RecordImage image = image_new(context->ml);
     size_t next = 0;
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
@@ -106,9 +127,11 @@ static IrValue record_constant(const ConstantContext *context, const Type *type,
     }
     pad_to(&image, record->size);
     image.is_packed |= image.size % image.alignment != 0;
+    if (image.has_undefined_padding && !image.is_packed)
+        drop_implied_padding(&image);
 
     const IrType *natural = lower_memory_type(context->ml, type);
-    if (!image.pieces.count)
+    if (!image.pieces.count && !image.has_undefined_padding)
         return ir_const_undef(natural);
     if (has_layout(natural, &image))
         return ir_const_struct(ir, natural, image.pieces.items, image.pieces.count);
@@ -124,7 +147,8 @@ static const IrType *common_type(IrValueVec items) {
 }
 
 /* Items of different types, or a long run of zeros, make a packed struct of an array. */
-static IrValue shape_array(Ir *ir, const IrType *natural, IrValueVec items) {
+static IrValue shape_array(ModuleLowering *ml, const IrType *natural, IrValueVec items) {
+    Ir *ir = ml->ir;
     size_t significant = items.count;
     while (significant && ir_is_null(items.items[significant - 1]))
         significant--;
@@ -133,7 +157,7 @@ static IrValue shape_array(Ir *ir, const IrType *natural, IrValueVec items) {
 
     uint64_t zeros = natural->count - significant;
     const IrType *common = common_type(items);
-    if (zeros >= LONG_RUN) {
+    if (zeros >= LONG_RUN && !ml->edition->flat_constant_arrays) {
         items.count = significant;
         if (common && significant >= LONG_RUN) {
             items.items[0] = ir_const_array(ir, common, items.items, significant);
@@ -160,13 +184,13 @@ static IrValue array_constant(const ConstantContext *context, const Type *type,
         if (!vec_last(&items).ref)
             return NO_VALUE;
     }
-    return shape_array(context->ml->ir, natural, items);
+    return shape_array(context->ml, natural, items);
 }
 
 /* A cast to a union never has the union's own IR type. */
 static IrValue union_from_member(const ConstantContext *context, const Type *type,
                                  const Expr *member) {
-    RecordImage image = {.ir = context->ml->ir};
+    RecordImage image = image_new(context->ml);
     IrValue value = constant_in_memory(context, member, member->type);
     if (!value.ref)
         return NO_VALUE;

@@ -30,7 +30,7 @@ static inline Folding folding_in(const ConstantContext *context) {
 
 /* --- variable.c --- */
 
-/* A function's symbol or a method's selector; NULL for a block. */
+/* What static locals are named after: a function's or block's symbol, or a method's selector. */
 const char *data_owner_name(ModuleLowering *ml, CodeOwner owner);
 /* A new global that holds the value, and that other modules cannot see. */
 Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, unsigned alignment);

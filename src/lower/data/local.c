@@ -17,6 +17,10 @@ bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
            expr_folds(variable->init, folding_in(&(ConstantContext){lw->module, .mode = FOLD_ANY}));
 }
 
+static bool is_old_style(const ModuleLowering *ml) {
+    return ml->edition->old_local_constants;
+}
+
 static bool has_members(IrValue constant) {
     return constant.type->kind == IR_ARRAY || constant.type->kind == IR_STRUCT;
 }
@@ -43,7 +47,10 @@ static bool takes_few_stores(IrValue constant, unsigned *stores) {
 
 static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant, bool is_volatile) {
     if (!has_members(constant)) {
-        LLVMSetVolatile(ir_store(lw->b, constant, address), is_volatile);
+        LLVMValueRef store = ir_store(lw->b, constant, address);
+        LLVMSetVolatile(store, is_volatile);
+        if (is_old_style(lw->module))
+            ir_note_unstated_alignment(lw->ir, store);
         return;
     }
     const IrType *type = constant.type, *i32 = lw->ir->i32;
@@ -53,7 +60,8 @@ static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant,
             continue;
         uint64_t offset = type->kind == IR_STRUCT ? ir_field_offset(lw->ir, type, (unsigned)i)
                                                   : i * ir_size_of(lw->ir, member.type);
-        IrValue pointer = ir_gep(lw->b, IR_GEP_INBOUNDS, type, address.pointer,
+        IrValue pointer = ir_gep(lw->b, is_old_style(lw->module) ? IR_GEP_PLAIN : IR_GEP_INBOUNDS,
+                                 type, address.pointer,
                                  IR_VALUES(ir_const_null(i32), ir_const_int(i32, (int64_t)i)), "");
         Address part = {pointer, member.type, ir_alignment_at(address.alignment, offset)};
         store_nonzero_parts(lw, part, member, is_volatile);
@@ -95,9 +103,10 @@ static Address image_of(ModuleLowering *ml, const VarDecl *variable, IrValue con
     const Address *known = map_get_pointer(images, variable);
     if (known)
         return *known;
-    const char *owner = data_owner_name(ml, variable->owner);
-    const char *name =
-        arena_printf(ml->arena, "__const.%s.%s", owner ? owner : "<block>", variable->name);
+    bool is_anonymous = variable->owner.block && !is_old_style(ml);
+    const char *name = arena_printf(ml->arena, "%s%s.%s", is_old_style(ml) ? "" : "__const.",
+                                    is_anonymous ? "<block>" : data_owner_name(ml, variable->owner),
+                                    variable->name);
     Address image = data_add_constant(ml, name, constant, alignment);
     map_put_pointer(ml->arena, images, variable, arena_copy(ml->arena, &image, sizeof image));
     return image;
@@ -123,7 +132,7 @@ void constant_store(Lowering *lw, const VarDecl *variable, Address storage, IrVa
                                 is_volatile);
         return;
     }
-    int byte = is_large ? repeated_byte(ir, constant) : BYTES_DIFFER;
+    int byte = is_large && !is_old_style(lw->module) ? repeated_byte(ir, constant) : BYTES_DIFFER;
     if (byte >= 0)
         ir_memset(lw->b, storage, ir_const_int(ir->i8, byte), length, is_volatile);
     else

@@ -46,6 +46,16 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
     }
 }
 
+/* With typed pointers, LLVM turned an offset within an array of bytes into an index. */
+static IrValue offset_pointer(Ir *ir, IrValue base, int64_t offset) {
+    const IrType *object = base.type->element;
+    LLVMValueRef indices[] = {ir_const_null(ir->i32).ref, ir_const_int(ir->i64, offset).ref};
+    if (ir->typed_pointers && object->kind == IR_ARRAY && object->element == ir->i8 &&
+        (uint64_t)offset < object->count)
+        return (IrValue){LLVMConstInBoundsGEP2(object->llvm, base.ref, indices, 2), ir->ptr};
+    return (IrValue){LLVMConstGEP2(ir->i8->llvm, base.ref, &indices[1], 1), ir->ptr};
+}
+
 static IrValue address_constant(const ConstantContext *context, ConstantAddress address,
                                 const IrType *type) {
     Ir *ir = context->ml->ir;
@@ -54,12 +64,8 @@ static IrValue address_constant(const ConstantContext *context, ConstantAddress 
         return (IrValue){LLVMConstIntToPtr(number, type->llvm), type};
     }
     IrValue pointer = base_address(context, address.base);
-    if (address.offset) {
-        LLVMValueRef offset = ir_const_int(ir->i64, address.offset).ref;
-        IrValue bytes = ir_const_cast(pointer, ir->ptr);
-        pointer = (IrValue){LLVMConstGEP2(ir->i8->llvm, bytes.ref, &offset, 1), ir->ptr};
-        ir_note(ir, pointer, ir->i8, &bytes, 1);
-    }
+    if (address.offset)
+        pointer = offset_pointer(ir, pointer, address.offset);
     if (type->kind == IR_POINTER)
         return ir_const_cast(pointer, type);
     return (IrValue){LLVMConstPtrToInt(pointer.ref, type->llvm), type};

@@ -43,17 +43,17 @@ static const char *labelled_name(ModuleLowering *ml, const Attributes *attribute
 }
 
 const char *data_owner_name(ModuleLowering *ml, CodeOwner owner) {
+    if (owner.block)
+        return block_name_in_constant(ml, owner.block);
     if (owner.function)
         return labelled_name(ml, &owner.function->attributes, owner.function->symbol);
-    return owner.method ? owner.method->selector : NULL;
+    return owner.method->selector;
 }
 
 static const char *symbol_name(ModuleLowering *ml, const VarDecl *variable) {
     if (variable->storage == STORAGE_GLOBAL || variable->attributes.asm_label)
         return labelled_name(ml, &variable->attributes, variable->name);
-    const char *owner = variable->owner.block ? block_name_in_constant(ml, variable->owner.block)
-                                              : data_owner_name(ml, variable->owner);
-    return arena_printf(ml->arena, "%s.%s", owner, variable->name);
+    return arena_printf(ml->arena, "%s.%s", data_owner_name(ml, variable->owner), variable->name);
 }
 
 static const IrType *storage_type(ModuleLowering *ml, const VarDecl *variable) {
@@ -84,9 +84,10 @@ static LLVMVisibility visibility_of(const ModuleLowering *ml, const VarDecl *var
 
 static bool is_common(const ModuleLowering *ml, const VarDecl *variable) {
     return variable->definition == DEFINITION_TENTATIVE &&
-           (ml->options->common || has(variable, ATTR_COMMON)) && !has(variable, ATTR_NOCOMMON) &&
-           !variable->attributes.section && !variable->is_thread_local &&
-           !has(variable, ATTR_WEAK_IMPORT);
+           (ml->options->common || ml->edition->tentatives_are_common ||
+            has(variable, ATTR_COMMON)) &&
+           !has(variable, ATTR_NOCOMMON) && !variable->attributes.section &&
+           !variable->is_thread_local && !has(variable, ATTR_WEAK_IMPORT);
 }
 
 static LLVMLinkage linkage_of(const ModuleLowering *ml, const VarDecl *variable,
@@ -97,7 +98,9 @@ static LLVMLinkage linkage_of(const ModuleLowering *ml, const VarDecl *variable,
     if (variable->linkage != LINKAGE_EXTERNAL)
         return LLVMInternalLinkage;
     if (has(variable, ATTR_WEAK))
-        return LLVMWeakAnyLinkage;
+        return ml->edition->weak_constants_are_odr && variable->type->qualifiers.is_const
+                   ? LLVMWeakODRLinkage
+                   : LLVMWeakAnyLinkage;
     return is_common(ml, variable) ? LLVMCommonLinkage : LLVMExternalLinkage;
 }
 
@@ -225,9 +228,9 @@ Address data_address_of(ModuleLowering *ml, const VarDecl *variable) {
 }
 
 /* Even unused, a variable that holds a strong or weak object is kept. */
-static bool must_be_emitted(const VarDecl *variable) {
+static bool must_be_emitted(const ModuleLowering *ml, const VarDecl *variable) {
     return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED) ||
-           type_is_nontrivial(variable->type);
+           (type_is_nontrivial(variable->type) && !ml->edition->drops_unused_object_statics);
 }
 
 void data_define_global(ModuleLowering *ml, const VarDecl *variable) {
@@ -235,7 +238,7 @@ void data_define_global(ModuleLowering *ml, const VarDecl *variable) {
     map_put_pointer(ml->arena, &data_cache(ml)->initialized, variable, variable);
     if (variable->definition == DEFINITION_TENTATIVE)
         vec_push(ml->arena, &data_cache(ml)->tentative, variable);
-    else if (must_be_emitted(variable))
+    else if (must_be_emitted(ml, variable))
         emit_global(ml, variable);
     else if (state->symbol)
         schedule(ml, variable);
@@ -248,7 +251,7 @@ void data_finish_module(ModuleLowering *ml) {
     for (size_t i = 0; i < cache->tentative.count; i++) {
         const VarDecl *variable = cache->tentative.items[i];
         StaticVariable *state = state_of(ml, variable);
-        if (must_be_emitted(variable) || state->symbol)
+        if (must_be_emitted(ml, variable) || state->symbol)
             emit_global(ml, variable);
         else
             state->progress = DEFINITION_AWAITS_USE;
