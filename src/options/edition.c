@@ -40,6 +40,7 @@ static const Edition editions[] = {
         .aligns_pointers_as_integers = true,
         .bare_block_entry_points = true,
         .fetches_varargs_by_slot = true,
+        .pads_beyond_words = true,
     },
 };
 

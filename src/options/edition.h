@@ -50,6 +50,8 @@ typedef struct Edition {
     bool splits_wide_integers;        /* __int128 travels as two i64 */
     bool aligns_pointers_as_integers; /* va_arg uses ptrtoint, not llvm.ptrmask */
     bool fetches_varargs_by_slot; /* va_arg reads whole register slots, even for an empty struct */
+    bool
+        pads_beyond_words; /* tail padding is explicit where 8-byte alignment would not supply it */
 
     /* Corrections of clang 22's faults. */
 
