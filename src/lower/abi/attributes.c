@@ -33,7 +33,8 @@ static void add_memory_type(ModuleLowering *ml, LLVMValueRef holder, const Signa
     LLVMAttributeIndex index = entry->ir_index + 1;
     ir_add_attribute(holder, index,
                      ir_type_attribute(ml->ir, name, lower_memory_type(ml, entry->type)));
-    add(ml, holder, index, "align", entry->passing.alignment);
+    if (entry->passing.kind == PASS_ON_STACK || !ml->edition->old_memory_attributes)
+        add(ml, holder, index, "align", entry->passing.alignment);
 }
 
 static void apply_to_result(ModuleLowering *ml, LLVMValueRef holder, const SignatureEntry *result) {
@@ -110,7 +111,8 @@ static void apply_declared(ModuleLowering *ml, LLVMValueRef holder, const Signat
     if (attributes_forbid_unwinding(declared))
         ir_add_function_attribute(ml->ir, holder, "nounwind");
     bool is_const = attribute_has(declared, ATTR_CONST);
-    if (is_const || attribute_has(declared, ATTR_PURE))
+    bool is_exempt = passes_memory(signature) && ml->edition->old_memory_attributes;
+    if ((is_const || attribute_has(declared, ATTR_PURE)) && !is_exempt)
         add(ml, holder, IR_FUNCTION_ATTRIBUTES, "memory",
             (is_const ? MEMORY_NONE : MEMORY_READ_ALL) |
                 (passes_memory(signature) ? MEMORY_ARGUMENTS : MEMORY_NONE));

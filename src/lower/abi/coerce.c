@@ -80,7 +80,7 @@ void coerce_store(Lowering *lw, IrValue value, Address to, uint64_t room, bool i
     if (size > room && type->kind != IR_INTEGER) {
         Address scratch = scratch_for(lw, type, to.alignment, "tmp");
         ir_store(lw->b, value, scratch);
-        copy_bytes(lw, to, scratch, room);
+        copy_bytes(lw, to, ir_address_as(lw->b, scratch, lw->ir->i8), room);
     } else if (type->kind == IR_STRUCT) {
         store_members(lw, value, to, is_volatile);
     } else {

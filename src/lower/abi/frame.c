@@ -40,10 +40,12 @@ static void mark_pointer(Lowering *lw, const Incoming *in) {
     if (!variable->is_static_array)
         return;
     const Type *array = variable->original_type;
-    mark_argument(lw, in->entry, "align", pointee_alignment(lw->module, array->element));
+    bool is_old = lw->edition->old_memory_attributes;
+    if (!is_old)
+        mark_argument(lw, in->entry, "align", pointee_alignment(lw->module, array->element));
     if (array->size)
         mark_argument(lw, in->entry, "dereferenceable", array->size);
-    else
+    else if (!is_old || array->kind != TYPE_ARRAY)
         mark_argument(lw, in->entry, "nonnull", 0);
 }
 

@@ -12,13 +12,26 @@ IrValue vararg_offset(Lowering *lw, IrGepFlags flags, IrValue pointer, IrValue o
     return ir_gep(lw->b, flags, lw->ir->i8, pointer, &offset, 1, name);
 }
 
+static IrValue align_as_integer(Lowering *lw, IrValue pointer, unsigned alignment,
+                                const char *name) {
+    const IrType *word = lw->ir->intptr;
+    IrValue bits = ir_cast(lw->b, LLVMPtrToInt, pointer, word, "");
+    bits = ir_binary(lw->b, LLVMAdd, IR_NO_FLAGS, bits, ir_const_int(word, alignment - 1), "");
+    bits =
+        ir_binary(lw->b, LLVMAnd, IR_NO_FLAGS, bits, ir_const_int(word, -(int64_t)alignment), "");
+    return ir_cast(lw->b, LLVMIntToPtr, bits, pointer.type, name);
+}
+
 IrValue vararg_align(Lowering *lw, IrValue pointer, unsigned alignment) {
     Ir *ir = lw->ir;
+    const char *name = arena_printf(lw->arena, "%s.aligned", ir_name_of(pointer.ref));
+    if (lw->edition->aligns_pointers_as_integers)
+        return align_as_integer(lw, pointer, alignment, name);
     IrValue beyond =
         vararg_offset(lw, IR_GEP_INBOUNDS, pointer, ir_const_int(ir->i32, alignment - 1), "");
     IrCallee mask = ir_intrinsic(ir, "llvm.ptrmask", IR_TYPES(ir->ptr, ir->intptr));
     return ir_call(lw->b, mask, IR_VALUES(beyond, ir_const_int(ir->intptr, -(int64_t)alignment)),
-                   arena_printf(lw->arena, "%s.aligned", ir_name_of(pointer.ref)));
+                   name);
 }
 
 Address vararg_merge(Lowering *lw, Address first, IrBlock first_block, Address second,

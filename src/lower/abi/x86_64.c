@@ -183,7 +183,9 @@ static const IrType *leaf_at(Ir *ir, const IrType *type, uint64_t offset) {
 
 static const IrType *integer_eightbyte(ModuleLowering *ml, const Type *type, uint64_t offset) {
     const IrType *leaf = leaf_at(ml->ir, lower_type(ml, type), offset);
-    if (leaf && (leaf->kind == IR_POINTER || (leaf->kind == IR_INTEGER && leaf->count == 128)))
+    if (leaf && leaf->kind == IR_INTEGER && leaf->count == 128)
+        return ml->edition->splits_wide_integers ? ml->ir->i64 : leaf;
+    if (leaf && leaf->kind == IR_POINTER)
         return leaf;
     if (leaf && leaf->kind == IR_INTEGER && leaf->count >= 8 && is_power_of_two(leaf->count) &&
         is_padding(type, 8 * offset + leaf->count, 8 * offset + 64))

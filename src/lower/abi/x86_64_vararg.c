@@ -25,6 +25,7 @@ typedef struct {
     const Type *type;
     Passing passing;
     Cursor gp, fp;
+    bool is_by_slot;
 } Fetch;
 
 static Cursor read_cursor(Lowering *lw, Address list, unsigned field, unsigned step) {
@@ -86,7 +87,10 @@ static Address from_both_kinds(Lowering *lw, const Fetch *fetch, IrValue area) {
 static Address from_two_sse(Lowering *lw, const Fetch *fetch, IrValue area) {
     Address low = saved_register(lw, area, fetch->fp, FP_SLOT);
     Address high = ir_advance_bytes(lw->b, low, FP_SLOT, "");
-    Address pair = ir_address_as(lw->b, temporary(lw, fetch->type, "tmp"), fetch->passing.type);
+    const IrType *slot = ir_float(lw->ir, LLVMDoubleTypeKind);
+    const IrType *type =
+        fetch->is_by_slot ? ir_struct(lw->ir, IR_TYPES(slot, slot), false) : fetch->passing.type;
+    Address pair = ir_address_as(lw->b, temporary(lw, fetch->type, "tmp"), type);
     gather(lw, pair, 0, low);
     gather(lw, pair, 1, high);
     return pair;
@@ -97,7 +101,7 @@ static Address from_one_kind(Lowering *lw, const Fetch *fetch, IrValue area) {
     const Type *type = fetch->type;
     bool is_gp = fetch->gp.step;
     Cursor cursor = is_gp ? fetch->gp : fetch->fp;
-    if (type->size > cursor.step || fetch->passing.offset) {
+    if (!fetch->is_by_slot && (type->size > cursor.step || fetch->passing.offset)) {
         Address copy = temporary(lw, type, "tmp");
         Address saved = saved_register(lw, area, cursor, type->align);
         saved = ir_address_as(lw->b, saved, fetch->passing.type);
@@ -108,6 +112,7 @@ static Address from_one_kind(Lowering *lw, const Fetch *fetch, IrValue area) {
         return copy;
     }
     Address saved = saved_register(lw, area, cursor, is_gp ? GP_SLOT : FP_SLOT);
+    saved = ir_address_as(lw->b, saved, lower_memory_type(lw->module, type));
     if (type->align <= saved.alignment)
         return saved;
     Address copy = temporary(lw, type, "tmp");
@@ -129,9 +134,9 @@ static Address from_registers(Lowering *lw, Address list, const Fetch *fetch) {
 Address x86_64_next_vararg(Lowering *lw, Address list, const Type *type) {
     IrBuilder *b = lw->b;
     RegisterCount needed;
-    Fetch fetch = {.type = type};
+    Fetch fetch = {.type = type, .is_by_slot = lw->edition->fetches_varargs_by_slot};
     fetch.passing = x86_64_classify_argument(lw->module, type, 0, &needed);
-    if (fetch.passing.kind == PASS_NOTHING)
+    if (fetch.passing.kind == PASS_NOTHING && !fetch.is_by_slot)
         return vararg_of_nothing(lw, type);
     if (!needed.integer && !needed.sse)
         return from_stack(lw, list, type);

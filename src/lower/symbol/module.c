@@ -98,7 +98,7 @@ static void add_sdk_version(ModuleLowering *ml, Version version) {
 }
 
 void symbol_begin_module(ModuleLowering *ml) {
-    if (ml->options->sdk_version.major)
+    if (ml->options->sdk_version.major && !ml->edition->few_module_flags)
         add_sdk_version(ml, ml->options->sdk_version);
     if (ml->options->target.arch == ARCH_I386)
         add_flag(ml, IR_FLAG_ERROR, "NumRegisterParameters", 0);
@@ -122,8 +122,11 @@ void symbol_finish_module(ModuleLowering *ml) {
     add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);
-    add_flag_if_set(ml, IR_FLAG_MIN, "PIC Level", options->pic_level);
+    bool is_old = ml->edition->few_module_flags;
+    add_flag_if_set(ml, is_old ? IR_FLAG_MAX : IR_FLAG_MIN, "PIC Level", options->pic_level);
     add_flag_if_set(ml, IR_FLAG_MAX, "PIE Level", options->pie ? options->pic_level : 0);
+    if (is_old)
+        return;
     add_flag_if_set(ml, IR_FLAG_MAX, "uwtable", options->unwind_tables);
     add_flag_if_set(ml, IR_FLAG_MAX, "frame-pointer", options->frame_pointer);
     tbaa_finish_module(ml);

@@ -1,18 +1,11 @@
 #include "lower/types/mangle.h"
 
-#include "support/text.h"
+#include "tree/members.h"
 
 #include <string.h>
 
 static const char *with_length(ModuleLowering *ml, const char *name) {
     return arena_printf(ml->arena, "%zu%s", strlen(name), name);
-}
-
-static const char *method_encoding(ModuleLowering *ml, const MethodDecl *method) {
-    const char *category =
-        method->category_name ? arena_printf(ml->arena, "(%s)", method->category_name) : "";
-    return with_length(ml, arena_printf(ml->arena, "%c[%s%s %s]", method->is_instance ? '-' : '+',
-                                        method->interface->name, category, method->selector));
 }
 
 static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *function) {
@@ -41,8 +34,8 @@ static const char *block_encoding(ModuleLowering *ml, Mangler *mangler, const Bl
 
 static const char *local_name(ModuleLowering *ml, Mangler *mangler, CodeOwner owner,
                               const char *name) {
-    const char *scope = owner.block      ? block_encoding(ml, mangler, owner.block)
-                        : owner.method   ? method_encoding(ml, owner.method)
+    const char *scope = owner.block    ? block_encoding(ml, mangler, owner.block)
+                        : owner.method ? with_length(ml, method_full_name(ml->arena, owner.method))
                         : owner.function ? function_encoding(ml, owner.function)
                                          : NULL;
     return scope ? arena_printf(ml->arena, "Z%sE%s", scope, name) : name;

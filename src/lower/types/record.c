@@ -78,10 +78,15 @@ static uint64_t bytes_up_to(const Layout *layout, uint64_t offset, size_t end) {
     return bytes_for(last->offset + last->bit_width) - offset;
 }
 
+static bool is_left_out(const Layout *layout, const FieldDecl *field) {
+    return field_takes_no_room(field) &&
+           (field->is_bit_field || !layout->ml->edition->keeps_empty_fields);
+}
+
 static uint64_t next_occupied_offset(const Layout *layout, size_t index) {
     const FieldVec *fields = &layout->record->fields;
     for (; index < fields->count; index++)
-        if (!field_takes_no_room(fields->items[index]))
+        if (!is_left_out(layout, fields->items[index]))
             return fields->items[index]->offset / 8;
     return layout->record->size;
 }
@@ -95,7 +100,26 @@ static bool is_cheap_to_access(const Layout *layout, uint64_t offset, const IrTy
     return true;
 }
 
+static bool follows_directly(const FieldDecl *field, const FieldDecl *previous) {
+    return field && field->offset == previous->offset + previous->bit_width;
+}
+
+/* The older rule: one unit for each run without a gap, however long. */
+static Piece whole_run(const Layout *layout, size_t first) {
+    Ir *ir = layout->ml->ir;
+    uint64_t offset = bit_field_at(layout, first)->offset / 8;
+    size_t end = first + 1;
+    while (follows_directly(bit_field_at(layout, end), bit_field_at(layout, end - 1)))
+        end++;
+    uint64_t size = bytes_up_to(layout, offset, end);
+    const IrType *unit = integer_of_bytes(ir, size);
+    bool fits = offset + ir_size_of(ir, unit) <= next_occupied_offset(layout, end);
+    return (Piece){offset, fits ? unit : bytes_type(ir, size), first, end};
+}
+
 static Piece choose_unit(const Layout *layout, size_t first) {
+    if (layout->ml->edition->splits_bit_fields_by_run)
+        return whole_run(layout, first);
     Ir *ir = layout->ml->ir;
     uint64_t offset = layout->record->fields.items[first]->offset / 8;
     size_t end = cluster_end(layout, first);
@@ -151,7 +175,7 @@ static void collect_pieces(Layout *layout) {
     for (size_t i = 0; i < fields->count;) {
         const FieldDecl *field = fields->items[i];
         layout->fields[i].offset = field->offset / 8;
-        if (field_takes_no_room(field)) {
+        if (is_left_out(layout, field)) {
             i++;
             continue;
         }
@@ -203,6 +227,8 @@ static void lay_out_struct(Layout *layout, IrType *type) {
         end = piece.offset + ir_size_of(ir, piece.type);
     }
     /* The tail is aligned as an integer would be, and no integer is aligned like a wide vector. */
+    if (widest > 8 && layout->ml->edition->pads_beyond_words)
+        widest = 8;
     unsigned tail_alignment = ir_alignment_of(ir, integer_of_bytes(ir, widest));
     pad(ir, &members, end, is_packed ? 1 : tail_alignment, layout->record->size);
     ir_set_body(ir, type, members.items, members.count, is_packed);

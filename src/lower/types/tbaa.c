@@ -142,12 +142,17 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
     return node;
 }
 
+static LLVMMetadataRef access_node(ModuleLowering *ml, const Type *type) {
+    LLVMMetadataRef path = may_alias(type) ? NULL : path_node(ml, type);
+    return path ? path : type_node(ml, type);
+}
+
 static const TbaaAccess untagged = {0}, aliases_all = {.may_alias = true};
 
 TbaaAccess tbaa_of_type(ModuleLowering *ml, const Type *type) {
     if (!ml->options->strict_aliasing || !type_is_complete(type))
         return untagged;
-    return may_alias(type) ? aliases_all : (TbaaAccess){.access = type_node(ml, type)};
+    return may_alias(type) ? aliases_all : (TbaaAccess){.access = access_node(ml, type)};
 }
 
 TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *field) {
@@ -162,7 +167,7 @@ TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *fie
         access.base = path_node(ml, parent->type);
     if (access.base)
         access.offset += field->offset / 8;
-    access.access = type_node(ml, field->type);
+    access.access = access_node(ml, field->type);
     return access;
 }
 
