@@ -41,6 +41,16 @@ static const Edition editions[] = {
         .bare_block_entry_points = true,
         .fetches_varargs_by_slot = true,
         .pads_beyond_words = true,
+        .assembler_local_metadata = true,
+        .loads_selector_first = true,
+        .sends_every_message = true,
+        .loads_every_ivar_offset = true,
+        .lists_accessors_last = true,
+        .keeps_empty_categories = true,
+        .old_image_info = true,
+        .old_property_strings = true,
+        .no_inert_strings = true,
+        .lacks_recent_objc = true,
     },
 };
 

@@ -32,6 +32,16 @@ typedef struct Edition {
     bool bare_block_entry_points; /* _Block_object_assign and its kin have no attributes */
 
     /* Older ways, in messages, methods and metadata. */
+    bool assembler_local_metadata; /* metadata is private, and its names begin with "\01l" */
+    bool loads_selector_first;     /* before the receiver is converted or tested for nil */
+    bool sends_every_message;      /* no objc_alloc, objc_retain and their kin */
+    bool loads_every_ivar_offset;
+    bool lists_accessors_last; /* after .cxx_destruct */
+    bool keeps_empty_categories;
+    bool old_image_info;
+    bool old_property_strings; /* in __cstring, and silent about @optional */
+    bool no_inert_strings;
+    bool lacks_recent_objc; /* direct methods, class properties, class stubs, @available */
 
     /* Older ways, in types, calls, attributes and data. */
     bool
