@@ -51,6 +51,7 @@ static const Edition editions[] = {
         .old_property_strings = true,
         .no_inert_strings = true,
         .lacks_recent_objc = true,
+        .blocks_sort_as_objects = true,
     },
 };
 
