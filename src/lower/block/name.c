@@ -2,6 +2,7 @@
 
 #include "lower/block.h"
 #include "lower/block/cache.h"
+#include "tree/members.h"
 
 #include <string.h>
 
@@ -27,10 +28,7 @@ static const char *labeled_name(Arena *arena, const Attributes *attributes, cons
 
 /* The method's usual name, with its length in front. */
 static const char *method_prefix(Arena *arena, const MethodDecl *method) {
-    const char *category = method->category_name;
-    const char *name =
-        arena_printf(arena, "%c[%s%s %s]", method->is_instance ? '-' : '+', method->interface->name,
-                     category ? arena_printf(arena, "(%s)", category) : "", method->selector);
+    const char *name = method_full_name(arena, method);
     return arena_printf(arena, "%zu%s", strlen(name), name);
 }
 
