@@ -82,11 +82,7 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
 
 static FieldRank field_rank(const Edition *edition, const BlockCapture *field) {
     FieldRank rank = field_ranks[field->kind];
-    if (!edition->captures_sorted_by_ownership)
-        return rank;
-    if (field->kind == CAPTURE_OBJECT || field->kind == CAPTURE_BLOCK)
-        return RANK_OTHER;
-    return rank == RANK_BLOCK ? RANK_OBJECT : rank;
+    return rank == RANK_BLOCK && edition->blocks_sort_as_objects ? RANK_OBJECT : rank;
 }
 
 static bool goes_before(const Edition *edition, const BlockCapture *a, const BlockCapture *b) {

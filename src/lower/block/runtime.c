@@ -81,7 +81,9 @@ static void call_entry_point(Lowering *lw, const char *name, const IrValue *argu
                                                            .param_count = count,
                                                            .has_prototype = true});
     IrCallee callee = {ir_find_symbol(ml->ir, name), lower_type(ml, type)};
-    if (!callee.pointer.ref)
+    if (lw->edition->bare_block_entry_points)
+        callee = runtime_function(ml, name, callee.type);
+    else if (!callee.pointer.ref)
         callee.pointer =
             symbol_of_function(ml, ARENA_BOX(lw->arena, FunctionDecl, .name = name, .symbol = name,
                                              .type = type, .linkage = LINKAGE_EXTERNAL));
