@@ -20,7 +20,6 @@ static const Edition editions[] = {
         .abandons_partial_objects = true,
         .blocks_always_escape = true,
         .private_block_helpers = true,
-        .captures_sorted_by_ownership = true,
         .early_capture_cleanups = true,
         .no_inert_blocks = true,
         .lacks_owning_structs = true,

@@ -23,12 +23,11 @@ typedef struct Edition {
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
 
     /* Older ways, in blocks. */
-    bool blocks_always_escape;  /* no noescape blocks; every __block variable has a byref struct */
-    bool private_block_helpers; /* each block has its own descriptor and helpers */
-    bool captures_sorted_by_ownership; /* only ARC's qualifiers group a block's fields */
-    bool early_capture_cleanups;  /* a literal's storage and cleanups precede its full expression */
-    bool no_inert_blocks;         /* global literals lack "objc_arc_inert" */
-    bool lacks_owning_structs;    /* a struct cannot have strong or weak fields */
+    bool blocks_always_escape;   /* no noescape blocks; every __block variable has a byref struct */
+    bool private_block_helpers;  /* each block has its own descriptor and helpers */
+    bool early_capture_cleanups; /* a literal's storage and cleanups precede its full expression */
+    bool no_inert_blocks;        /* global literals lack "objc_arc_inert" */
+    bool lacks_owning_structs;   /* a struct cannot have strong or weak fields */
     bool bare_block_entry_points; /* _Block_object_assign and its kin have no attributes */
     bool blocks_sort_as_objects;  /* among a literal's fields */
 
