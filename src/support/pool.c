@@ -1,6 +1,7 @@
 #include "support/pool.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdio.h>
@@ -10,6 +11,8 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+enum { KEPT_MEMORY = 32 * 1024 * 1024 };
 
 typedef struct {
     pid_t process; /* also its process group; 0 when there is none */
@@ -122,6 +125,9 @@ static void become_worker(const Pool *pool, const Worker *self) {
         dup2(self->output, STDOUT_FILENO);
         dup2(self->output, STDERR_FILENO);
     }
+    /* The next job needs as much as this one freed, and would pay for each page again. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
     /* Outside the terminal's process group, touching it would stop the worker for good. */
     signal(SIGTTIN, SIG_IGN);
     signal(SIGTTOU, SIG_IGN);

@@ -126,12 +126,12 @@ END_TEST
 
 START_TEST(runaway_expansion_is_refused) {
     Text source = text_new(arena_create());
-    text_append(&source, "DEFINE: %{a0} = x\n");
-    for (int i = 0; i < 60; i++)
+    text_printf(&source, "DEFINE: %%{a0} = %0100000d\n", 0);
+    for (int i = 0; i < 8; i++)
         text_printf(&source, "DEFINE: %%{a%d} = %%{a%d}%%{a%d}\n", i + 1, i, i);
-    text_append(&source, "RUN: %{a60}");
+    text_append(&source, "RUN: %{a8}");
     ck_assert_str_eq(show_script(source.arena, "t.m", source.data),
-                     "62: this line expands to over 4 MiB");
+                     "10: this line expands to over 4 MiB");
     arena_destroy(source.arena);
 }
 END_TEST
