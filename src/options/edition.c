@@ -51,6 +51,9 @@ static const Edition editions[] = {
         .no_inert_strings = true,
         .lacks_recent_objc = true,
         .blocks_sort_as_objects = true,
+        .coerces_odd_integers_in_memory = true,
+        .types_floats_by_padding = true,
+        .knows_less_of_the_library = true,
     },
 };
 

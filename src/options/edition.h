@@ -62,6 +62,10 @@ typedef struct Edition {
     bool fetches_varargs_by_slot; /* va_arg reads whole register slots, even for an empty struct */
     bool
         pads_beyond_words; /* tail padding is explicit where 8-byte alignment would not supply it */
+    bool coerces_odd_integers_in_memory; /* an i24 or i48 argument is stored through a temporary */
+    bool types_floats_by_padding;   /* an SSE eightbyte is a float only if the rest is padding */
+    bool knows_less_of_the_library; /* no nounwind on string and I/O functions, no implied allocsize
+                                     */
 
     /* Corrections of clang 22's faults. */
 
