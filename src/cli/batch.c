@@ -1,0 +1,73 @@
+#include "cli/batch.h"
+
+#include "cli/command.h"
+#include "support/path.h"
+#include "support/pool.h"
+#include "support/progress.h"
+#include "support/terminal.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const Batch *batch;
+    bool colour;
+    Progress progress;
+    Status status;
+} BatchRun;
+
+static void run_job(void *context, size_t index, Text *answer) {
+    const BatchRun *run = context;
+    const Batch *batch = run->batch;
+    Arena *arena = answer->arena;
+    Diagnostics diags = diag_new(arena);
+    Text result = text_new(arena), messages = text_new(arena);
+    Status status =
+        batch->produce(batch->context, arena, &batch->plan->jobs.items[index], &diags, &result);
+    status = status_worst(status, diags.status);
+    diag_render(&diags, run->colour, &messages);
+    answer_put(answer, &status, sizeof status);
+    answer_put(answer, messages.data, messages.length);
+    answer_put(answer, result.data, result.length);
+}
+
+static Status deliver(const Batch *batch, const JobResult *job) {
+    if (!job->answered) {
+        Diagnostics diags = diag_new(batch->plan->arena);
+        diag_report(&diags, DIAG_ERROR,
+                    (SourceLoc){.file = batch->plan->jobs.items[job->index].path},
+                    "the compilation %s", process_describe(diags.arena, job->end));
+        return command_report(&diags);
+    }
+    const char *cursor = job->answer.data;
+    Status status;
+    memcpy(&status, answer_take(&cursor, NULL), sizeof status);
+    fputs(answer_take(&cursor, NULL), stderr);
+    Text result = {0};
+    result.data = (char *)answer_take(&cursor, &result.length);
+    return batch->deliver(batch->context, job->index, status, &result);
+}
+
+static bool finish_job(void *context, const JobResult *job) {
+    BatchRun *run = context;
+    const Plan *plan = run->batch->plan;
+    progress_clear(&run->progress);
+    run->status = status_worst(run->status, deliver(run->batch, job));
+    if (plan->jobs.count > 1)
+        progress_advance(&run->progress, path_name(plan->jobs.items[job->index].path));
+    return true;
+}
+
+Status batch_run(const Batch *batch) {
+    BatchRun run = {batch, terminal_has_colour(STDERR_FILENO),
+                    progress_start(batch->plan->jobs.count), STATUS_OK};
+    bool complete = pool_run(&(PoolRequest){.job_count = batch->plan->jobs.count,
+                                            .worker_count = batch->worker_count,
+                                            .in_order = true,
+                                            .context = &run,
+                                            .run = run_job,
+                                            .finish = finish_job});
+    progress_clear(&run.progress);
+    return complete ? run.status : STATUS_ERROR;
+}

@@ -1,0 +1,23 @@
+/* Does a command's work for each file in a worker, so that not even a crash stops the others.
+ * Diagnostics are printed, and results delivered, in the order of the files. */
+#ifndef CLI_BATCH_H
+#define CLI_BATCH_H
+
+#include "compile/plan.h"
+
+typedef struct {
+    const Plan *plan;
+    unsigned worker_count; /* 0 is one for each processor */
+    void *context;
+    /* In a worker. Appends the result's bytes, and returns a status for the diagnostics' to join.
+     */
+    Status (*produce)(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
+                      Text *result);
+    /* In the caller, for each job whose worker answered. Returns the file's final status. */
+    Status (*deliver)(void *context, size_t index, Status status, const Text *result);
+} Batch;
+
+/* Returns the worst status of any file. */
+Status batch_run(const Batch *batch);
+
+#endif
