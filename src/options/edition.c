@@ -54,6 +54,7 @@ static const Edition editions[] = {
         .coerces_odd_integers_in_memory = true,
         .types_floats_by_padding = true,
         .knows_less_of_the_library = true,
+        .gets_copies_through_runtime = true,
     },
 };
 

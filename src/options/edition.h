@@ -42,6 +42,7 @@ typedef struct Edition {
     bool old_property_strings; /* in __cstring, and silent about @optional */
     bool no_inert_strings;
     bool lacks_recent_objc; /* direct methods, class properties, class stubs, @available */
+    bool gets_copies_through_runtime; /* also those of nonatomic properties */
 
     /* Older ways, in types, calls, attributes and data. */
     bool
