@@ -357,6 +357,9 @@ static void read_unexposed(const Reading *reading, CXCursor attribute) {
 
     for (size_t i = 0; i < COUNT(flag_names); i++) {
         if (string_equal(name, flag_names[i].name)) {
+            if (flag_names[i].attribute == ATTR_NOESCAPE &&
+                reading->im->options->edition->blocks_always_escape)
+                return;
             attribute_add(reading->attributes, flag_names[i].attribute);
             if (reading->reads_arguments)
                 read_flag_arguments(reading, attribute, name, flag_names[i].attribute);

@@ -42,6 +42,8 @@ static VarDecl *find_variable(Importer *im, CXCursor declaration) {
     VarDecl *known = cursor_map_get(&im->decls, declaration);
     if (known)
         return known;
+    if (declaration.kind != CXCursor_VarDecl)
+        return NULL;
     if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
         return import_global(im, declaration);
     return find_catch_parameter(im, cursor_name(im->scratch, declaration));
@@ -79,6 +81,10 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
 
 static Expr *import_call(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
+    enum CXCursorKind target = clang_getCursorReferenced(cursor).kind;
+    if (!operands.count || target == CXCursor_Constructor || target == CXCursor_CXXMethod ||
+        target == CXCursor_ConversionFunction)
+        return node_unsupported(im, cursor, "a C++ constructor or member function");
     Expr *callee = import_expr(im, operands.items[0], USE_OPERAND);
     const FunctionType *type = type_callee(callee->type);
     if (!type)
@@ -150,6 +156,8 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
 static Expr *import_member(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     CXCursor member = clang_getCursorReferenced(cursor);
+    if (!operands.count || member.kind == CXCursor_VarDecl || member.kind == CXCursor_CXXMethod)
+        return node_unsupported(im, cursor, "a member of a C++ class");
     Expr *base = import_expr(im, operands.items[0], USE_OPERAND);
     if (member.kind == CXCursor_FieldDecl)
         return import_field_access(im, cursor, base, import_field(im, member));
@@ -238,6 +246,9 @@ static Expr *import_encode(Importer *im, CXCursor cursor) {
 static Expr *import_simple(Importer *im, CXCursor cursor) {
     Expr *expr;
     switch (cursor.kind) {
+    case CXCursor_GNUNullExpr:
+    case CXCursor_CXXNullPtrLiteralExpr:
+        return expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));
     case CXCursor_ImaginaryLiteral:
         expr = node_new(im, EXPR_IMAGINARY, cursor);
         expr->operand = import_node(im, cursor_operands(im->scratch, cursor).items[0]);

@@ -3,6 +3,7 @@
 
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/objc.h"
 #include "frontend/parse.h"
@@ -64,6 +65,8 @@ typedef struct {
 static enum CXChildVisitResult scan(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Importer *im = ((Scan *)data)->im;
+    if (cursor.kind == CXCursor_LinkageSpec)
+        return CXChildVisit_Recurse;
     if (cursor.kind == CXCursor_MacroDefinition) {
         vec_push(im->scratch, &im->macros, cursor);
     } else if (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_TypedefDecl) {
@@ -79,9 +82,9 @@ static bool is_in_main_file(Importer *im, CXCursor cursor) {
     return clang_File_isEqual(file, im->main_file);
 }
 
-static bool defines_symbol(CXCursor declaration) {
-    if (clang_isCursorDefinition(declaration))
-        return true;
+static bool defines_symbol(const Importer *im, CXCursor declaration) {
+    if (clang_isCursorDefinition(declaration) || is_cxx(im))
+        return clang_isCursorDefinition(declaration);
     enum CX_StorageClass storage = clang_Cursor_getStorageClass(declaration);
     return declaration.kind == CXCursor_VarDecl && storage != CX_SC_Extern &&
            storage != CX_SC_PrivateExtern;
@@ -114,7 +117,7 @@ static void import_root(Importer *im, CXCursor cursor) {
     if (is_implementation(cursor)) {
         cursor_map_put(im->scratch, &im->decls, cursor, import_implementation(im, cursor));
     } else if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
-        if (!defines_symbol(cursor) || !may_be_emitted(im, cursor))
+        if (!defines_symbol(im, cursor) || !may_be_emitted(im, cursor))
             return;
         if (cursor.kind == CXCursor_FunctionDecl)
             import_function(im, cursor);
@@ -166,7 +169,7 @@ static void list_unexposed(Importer *im, CXCursor cursor) {
 static void list_declaration(Importer *im, CXCursor cursor) {
     if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
         void *decl = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
-        if (!decl || !defines_symbol(cursor))
+        if (!decl || !defines_symbol(im, cursor))
             return;
         if (cursor.kind == CXCursor_VarDecl)
             list_variable(im, cursor, decl);
@@ -176,6 +179,10 @@ static void list_declaration(Importer *im, CXCursor cursor) {
         list_protocol(im, cursor);
     } else if (cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ModuleImportDecl) {
         list_unexposed(im, cursor);
+    } else if (cxx_declaration_name(cursor) && is_in_main_file(im, cursor)) {
+        add_definition(
+            im, cursor,
+            (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = cxx_declaration_name(cursor)});
     }
 }
 

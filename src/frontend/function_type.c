@@ -78,5 +78,7 @@ const Type *import_function_type(Importer *im, CXType written, CXType canonical)
         if (!read_attributes(find_parameter_list(spelling, result_spelling), &function, params))
             return type_unsupported(im->types, spelling);
     }
+    for (size_t i = 0; im->options->edition->blocks_always_escape && i < function.param_count; i++)
+        params[i].is_noescape = false;
     return type_function(im->types, function);
 }

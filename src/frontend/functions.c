@@ -1,5 +1,6 @@
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
@@ -64,11 +65,6 @@ static void merge_function(Importer *im, FunctionDecl *function, CXCursor declar
         function->builtin = function->name;
 }
 
-static const char *mangled_name(Importer *im, CXCursor declaration) {
-    const char *name = string_take(im->arena, clang_Cursor_getMangling(declaration));
-    return string_starts_with(name, "__Z") ? name + 1 : name;
-}
-
 static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
     CursorVec all = redeclarations_of(im, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
@@ -84,7 +80,11 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     import_parameters(im, function, chief);
     for (size_t i = 0; i < all.count; i++)
         merge_function(im, function, all.items[i]);
-    if (attribute_has(&function->attributes, ATTR_OVERLOADABLE))
+    if (is_cxx(im) && has_body && clang_Cursor_isFunctionInlined(definition) &&
+        function->linkage == LINKAGE_EXTERNAL)
+        function->attributes.unsupported = "inline, in C++";
+    if ((is_cxx(im) && !function->builtin && !function->attributes.asm_label) ||
+        attribute_has(&function->attributes, ATTR_OVERLOADABLE))
         function->symbol = mangled_name(im, chief);
     if (has_body) {
         function->inline_kind = inline_kind(im, function, definition, &all);

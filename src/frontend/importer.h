@@ -7,6 +7,7 @@
 #define FRONTEND_IMPORTER_H
 
 #include "frontend/cursor.h"
+#include "options/edition.h"
 #include "options/options.h"
 #include "tree/tree.h"
 

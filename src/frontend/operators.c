@@ -130,7 +130,9 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
                     : op == BINARY_ASSIGN ? EXPR_ASSIGN
                                           : EXPR_BINARY;
     /* Asking libclang for the location would walk down the whole left side again. */
-    Expr *expr = expr_new(im->arena, kind, import_value_type(im, cursor), left->loc);
+    Expr *expr =
+        expr_new(im->arena, kind, type_without_qualifiers(im->types, import_value_type(im, cursor)),
+                 left->loc);
     expr->binary.op = op;
     expr->binary.left = left;
     expr->binary.right = right;

@@ -3,15 +3,14 @@
 #include "frontend/objc.h"
 #include "frontend/types.h"
 
-/* A tagless type that a typedef names is spelled as that name, without its keyword. */
+/* libclang gives a tagless type the name of its typedef, and says so only in the USR. */
 static void import_tag_name(Importer *im, CXCursor declaration, const char **name,
                             const char **typedef_name) {
     if (clang_Cursor_isAnonymous(declaration))
         return;
-    const char *spelling =
-        string_take(im->scratch, clang_getTypeSpelling(cursor_canonical_type(declaration)));
     const char *word = cursor_name(im->arena, declaration);
-    *(string_equal(word, spelling) ? typedef_name : name) = word;
+    const char *usr = string_take(im->scratch, clang_getCursorUSR(declaration));
+    *(string_ends_with(usr, arena_printf(im->scratch, "A@%s", word)) ? typedef_name : name) = word;
 }
 
 static void note_member(RecordDecl *record, const Type *type) {

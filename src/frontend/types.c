@@ -2,6 +2,7 @@
 
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/objc.h"
 
 #include <string.h>
@@ -196,7 +197,10 @@ static const Type *import_structure(Importer *im, CXType written, CXType canonic
     case CXType_ObjCInterface: return import_object(im, written, canonical);
     case CXType_FunctionProto:
     case CXType_FunctionNoProto: return import_function_type(im, written, canonical);
-    case CXType_Record: return import_record(im, clang_getTypeDeclaration(canonical))->type;
+    case CXType_Record:
+        if (cxx_is_class(im, canonical))
+            return type_unsupported(im->types, spell(im, canonical));
+        return import_record(im, clang_getTypeDeclaration(canonical))->type;
     case CXType_Enum:
         return type_enum(im->types, import_enum(im, clang_getTypeDeclaration(canonical)));
     default:

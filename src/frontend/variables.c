@@ -1,5 +1,6 @@
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
@@ -36,6 +37,8 @@ static VarDecl *declare_variable(Importer *im, CXCursor declaration, Storage sto
     VarDecl *variable =
         variable_new(im, cursor_name(im->arena, declaration), declared_type(im, declaration),
                      storage, import_loc(im, declaration));
+    if (is_cxx(im) && !var_has_local_storage(variable))
+        variable->symbol = mangled_name(im, declaration);
     if (storage != STORAGE_PARAMETER)
         variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
     return variable;
@@ -62,7 +65,10 @@ static void import_global_initializer(Importer *im, void *subject) {
         return;
     Body body = {0};
     body_enter(im, &body);
-    variable->init = import_expr(im, clang_Cursor_getVarDeclInitializer(definition), USE_FULL);
+    CXCursor init = clang_Cursor_getVarDeclInitializer(definition);
+    bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, init);
+    variable->init = is_zero ? expr_new(im->arena, EXPR_ZERO, variable->type, variable->loc)
+                             : import_expr(im, init, USE_FULL);
     body_leave(im);
 }
 
@@ -72,6 +78,8 @@ static Definition definition_kind(Importer *im, CXCursor declaration) {
         return DEFINITION_FULL;
     enum CX_StorageClass storage = clang_Cursor_getStorageClass(declaration);
     bool is_extern = storage == CX_SC_Extern || storage == CX_SC_PrivateExtern;
+    if (is_cxx(im))
+        return clang_isCursorDefinition(declaration) ? DEFINITION_FULL : DEFINITION_NONE;
     return is_extern ? DEFINITION_NONE : DEFINITION_TENTATIVE;
 }
 
@@ -124,6 +132,7 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
     import_attributes(im, declaration, attributes, NULL);
     variable->align = variable_align(im, variable);
     variable->is_byref = attribute_has(attributes, ATTR_BLOCKS);
+    variable->is_escaping_byref = variable->is_byref && im->options->edition->blocks_always_escape;
     variable->is_pseudo_strong = attribute_has(attributes, ATTR_EXTERNALLY_RETAINED);
     if (attributes->cleanup) {
         variable->cleanup = import_function_named(im, attributes->cleanup);
@@ -156,7 +165,7 @@ VarDecl *import_local(Importer *im, CXCursor declaration) {
     body_declare(im, variable);
 
     CXCursor init = clang_Cursor_getVarDeclInitializer(declaration);
-    if (!clang_Cursor_isNull(init))
+    if (!clang_Cursor_isNull(init) && !cxx_is_default_construction(im, init))
         import_local_initializer(im, variable, init);
     return variable;
 }

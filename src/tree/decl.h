@@ -29,7 +29,8 @@ typedef struct {
 } CodeOwner;
 
 struct VarDecl {
-    const char *name; /* "" for a nameless parameter */
+    const char *name;   /* "" for a nameless parameter */
+    const char *symbol; /* in Objective-C++, of a global or a static local; else NULL */
     SourceLoc loc;
     const Type *type;          /* with inferred ownership; a parameter's is decayed */
     const Type *original_type; /* a parameter's, before it decayed; otherwise `type` */
@@ -95,8 +96,8 @@ struct RecordDecl {
     const char *typedef_name; /* of a record without a tag, or NULL */
     SourceLoc loc;
     const Type *type;
-CodeOwner owner; /* the code that declares it */
-FieldVec fields;
+    CodeOwner owner; /* the code that declares it */
+    FieldVec fields;
     uint64_t size;
     unsigned align;
     Attributes attributes;
