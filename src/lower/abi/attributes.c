@@ -125,7 +125,7 @@ Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *functi
     if (attributes.unsupported)
         refuse(ml, ml->loc, "the attribute '%s' of '%s'", attributes.unsupported, function->name);
     if (function->builtin)
-        library_add_attributes(ml->options, function->builtin, &attributes);
+        library_add_attributes(ml, function->builtin, &attributes);
     return attributes;
 }
 

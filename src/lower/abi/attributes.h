@@ -15,7 +15,6 @@ bool attributes_forbid_unwinding(const Attributes *declared);
 void attributes_forbid_builtin(ModuleLowering *ml, LLVMValueRef call, const FunctionDecl *callee);
 
 /* Adds what the C library's function of that name is known to do (library.c). */
-void library_add_attributes(const CompileOptions *options, const char *name,
-                            Attributes *attributes);
+void library_add_attributes(const ModuleLowering *ml, const char *name, Attributes *attributes);
 
 #endif

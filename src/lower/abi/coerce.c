@@ -77,7 +77,8 @@ void coerce_store(Lowering *lw, IrValue value, Address to, uint64_t room, bool i
     uint64_t size = ir_size_of(lw->ir, type);
     if (type != to.element)
         to = dive(lw, to, size);
-    if (size > room && type->kind != IR_INTEGER) {
+    bool can_truncate = type->kind == IR_INTEGER && !lw->edition->coerces_odd_integers_in_memory;
+    if (size > room && !can_truncate) {
         Address scratch = scratch_for(lw, type, to.alignment, "tmp");
         ir_store(lw->b, value, scratch);
         copy_bytes(lw, to, ir_address_as(lw->b, scratch, lw->ir->i8), room);

@@ -49,7 +49,7 @@ typedef struct {
     bool widens_volatile_bit_fields;
 } Convention;
 
-extern const Convention convention_x86_64, convention_i386, convention_aapcs64,
+extern const Convention convention_x86_64, convention_win64, convention_i386, convention_aapcs64,
     convention_darwin_arm64, convention_apcs, convention_aapcs16;
 
 const Convention *convention_of(ModuleLowering *ml);

@@ -11,20 +11,21 @@ static const struct {
     uint64_t attributes;
     const char *names;
 } families[] = {
-    {HAS(ATTR_NORETURN), "_Exit _exit exit longjmp _longjmp siglongjmp "},
-    {HAS(ATTR_NORETURN) | HAS(ATTR_NOTHROW), "abort "},
+    {HAS(ATTR_NORETURN), "_Exit _exit abort exit longjmp _longjmp siglongjmp "},
     {HAS(ATTR_RETURNS_TWICE), "__sigsetjmp _setjmp getcontext savectx setjmp sigsetjmp vfork "},
     {HAS(ATTR_CONST), "__finite abs cbrt ceil cimag conj copysign cproj creal fabs finite floor "
                       "fmax fmaximum_num fmin fminimum_num labs llabs nearbyint rint round "
                       "roundeven trunc "},
     {HAS(ATTR_PURE), "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct "
                      "isspace isupper isxdigit nan tolower toupper wcschr wcscmp wcslen wcsncmp "},
-    {HAS(ATTR_NOTHROW), "alloca bcopy bzero fprintf frexp index lgamma memchr memcpy memmove "
-                        "memset modf remquo rindex sincos snprintf sprintf stpcpy stpncpy strcat "
-                        "strchr strcmp strcpy strdup strlen strncat strncmp strncpy strndup "
-                        "strpbrk strrchr strspn strstr vfprintf vprintf vsnprintf vsprintf wmemchr "
-                        "wmemcmp wmemcpy wmemmove "},
+    {HAS(ATTR_NOTHROW), "frexp lgamma modf remquo "},
 };
+
+static const char never_throwing[] =
+    "abort alloca bcopy bzero fprintf index memchr memcpy memmove memset rindex sincos snprintf "
+    "sprintf stpcpy stpncpy strcat strchr strcmp strcpy strdup strlen strncat strncmp strncpy "
+    "strndup strpbrk strrchr strspn strstr vfprintf vprintf vsnprintf vsprintf wmemchr wmemcmp "
+    "wmemcpy wmemmove ";
 
 /* These have no effect but on errno. */
 static const char errno_setters[] =
@@ -59,15 +60,18 @@ static bool is_listed(const char *list, const char *name) {
     return false;
 }
 
-void library_add_attributes(const CompileOptions *options, const char *name,
-                            Attributes *attributes) {
+void library_add_attributes(const ModuleLowering *ml, const char *name, Attributes *attributes) {
     const char *plain = builtin_library_name(name);
     for (size_t i = 0; i < COUNT(families); i++)
         if (is_listed(families[i].names, plain))
             attributes->flags |= families[i].attributes;
     if (is_listed(errno_setters, plain))
-        attribute_add(attributes, options->math_errno ? ATTR_NOTHROW : ATTR_CONST);
+        attribute_add(attributes, ml->options->math_errno ? ATTR_NOTHROW : ATTR_CONST);
     if (plain != name && !is_listed(throwing_builtins, plain))
+        attribute_add(attributes, ATTR_NOTHROW);
+    if (ml->edition->knows_less_of_the_library)
+        return;
+    if (is_listed(never_throwing, plain))
         attribute_add(attributes, ATTR_NOTHROW);
     for (size_t i = 0; i < COUNT(allocators); i++) {
         if (strcmp(allocators[i].name, name) == 0) {

@@ -12,7 +12,7 @@ static const Convention *choose_convention(ModuleLowering *ml) {
     const Target *target = &ml->options->target;
     const char *abi = ml->options->abi ? ml->options->abi : "";
     switch (target->arch) {
-    case ARCH_X86_64: return &convention_x86_64;
+    case ARCH_X86_64: return target->os == OS_WINDOWS ? &convention_win64 : &convention_x86_64;
     case ARCH_I386: return target_is_darwin(target) ? &convention_i386 : NULL;
     case ARCH_ARM64:
         return string_equal(abi, "darwinpcs") ? &convention_darwin_arm64 : &convention_aapcs64;
@@ -104,9 +104,7 @@ static SignatureEntry entry_for(ModuleLowering *ml, const Type *type) {
 
     if (type->kind == TYPE_RECORD && !type->record->is_complete)
         refuse(ml, ml->loc, "a function that passes an incomplete struct");
-    bool is_record = type->kind == TYPE_RECORD;
-    if (is_record && ml->options->target.os == OS_WINDOWS)
-        refuse(ml, ml->loc, "a struct passed by value on Windows");
+
     return (SignatureEntry){.type = type->unqualified};
 }
 

@@ -202,6 +202,12 @@ static const IrType *float_at(ModuleLowering *ml, const Type *type, uint64_t off
 static const IrType *sse_eightbyte(ModuleLowering *ml, const Type *type, uint64_t offset) {
     Ir *ir = ml->ir;
     const IrType *first = float_at(ml, type, offset), *half = ir_float(ir, LLVMHalfTypeKind);
+    if (ml->edition->types_floats_by_padding) {
+        if (is_padding(type, 8 * offset + 32, 8 * offset + 64))
+            return ir_float(ir, LLVMFloatTypeKind);
+        if (!float_at(ml, type, offset + 4))
+            first = NULL;
+    }
     if (!first || first->count >= 64)
         return ir_float(ir, LLVMDoubleTypeKind);
     const IrType *upper = float_at(ml, type, offset + 4);

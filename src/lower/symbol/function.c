@@ -6,6 +6,8 @@
 #include "support/text.h"
 #include "tree/builtin_name.h"
 
+#include <llvm-c/Comdat.h>
+
 typedef struct {
     IrValue symbol;      /* none until the function is first used or defined */
     bool is_provisional; /* declared without a prototype, so a definition will replace it */
@@ -65,13 +67,24 @@ static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attrib
         LLVMSetVisibility(symbol, by_flag[ml->options->visibility]);
 }
 
-static LLVMLinkage definition_linkage(const FunctionDecl *function) {
+/* In C++, and with Microsoft's compiler, each unit that uses an inline function has a copy. */
+static bool shares_inline_functions(const ModuleLowering *ml, const FunctionDecl *function) {
+    return !has(function, ATTR_GNU_INLINE) && !has(function, ATTR_DLLIMPORT) &&
+           (ml->options->language == LANGUAGE_OBJCXX || ml->options->target.os == OS_WINDOWS);
+}
+
+static LLVMLinkage definition_linkage(const ModuleLowering *ml, const FunctionDecl *function) {
     if (function->linkage == LINKAGE_INTERNAL)
         return LLVMInternalLinkage;
     if (has(function, ATTR_WEAK))
         return LLVMWeakAnyLinkage;
-    return function->inline_kind == INLINE_DEFINITION_ONLY ? LLVMAvailableExternallyLinkage
-                                                           : LLVMExternalLinkage;
+    if (function->inline_kind == INLINE_NONE)
+        return LLVMExternalLinkage;
+    bool is_emitted = function->inline_kind == INLINE_EMITTED;
+    if (shares_inline_functions(ml, function))
+        return is_emitted || has(function, ATTR_DLLEXPORT) ? LLVMWeakODRLinkage
+                                                           : LLVMLinkOnceODRLinkage;
+    return is_emitted ? LLVMExternalLinkage : LLVMAvailableExternallyLinkage;
 }
 
 static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
@@ -87,6 +100,8 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
         if (has(function, ATTR_WEAK) || has(function, ATTR_WEAK_IMPORT))
             LLVMSetLinkage(symbol.ref, LLVMExternalWeakLinkage);
         set_visibility(ml, symbol.ref, &declared, false);
+        if (has(function, ATTR_DLLIMPORT))
+            LLVMSetDLLStorageClass(symbol.ref, LLVMDLLImportStorageClass);
     }
     if (declared.section)
         LLVMSetSection(symbol.ref, declared.section);
@@ -95,6 +110,18 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
 }
 
 /* --- Definitions --- */
+
+static void set_definition_linkage(ModuleLowering *ml, LLVMValueRef symbol,
+                                   const FunctionDecl *function) {
+    LLVMLinkage linkage = definition_linkage(ml, function);
+    LLVMSetLinkage(symbol, linkage);
+    set_visibility(ml, symbol, &function->attributes, linkage != LLVMAvailableExternallyLinkage);
+    if (has(function, ATTR_DLLEXPORT))
+        LLVMSetDLLStorageClass(symbol, LLVMDLLExportStorageClass);
+    bool is_shared = linkage == LLVMLinkOnceODRLinkage || linkage == LLVMWeakODRLinkage;
+    if (is_shared && !target_is_darwin(&ml->options->target))
+        LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(symbol)));
+}
 
 static void keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared) {
     bool is_elf = ml->options->target.object_format == OBJECT_ELF;
@@ -131,8 +158,7 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
     IrCallee code = {symbol, signature->ir_type};
 
     Attributes declared = attributes_of_function(ml, function);
-    LLVMSetLinkage(symbol.ref, definition_linkage(function));
-    set_visibility(ml, symbol.ref, &declared, function->inline_kind != INLINE_DEFINITION_ONLY);
+    set_definition_linkage(ml, symbol.ref, function);
     function_define(ml, function, code);
     symbol_describe_definition(ml, symbol.ref, &declared, function->inline_kind != INLINE_NONE);
     symbol_settle_locality(ml, symbol.ref);
@@ -155,8 +181,7 @@ static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
         LLVMValueRef target = symbol_of_function(ml, other->function).ref;
         LLVMValueRef alias =
             LLVMAddAlias2(ml->ir->module, type->llvm, 0, target, symbol_name(ml, function));
-        LLVMSetLinkage(alias, definition_linkage(function));
-        set_visibility(ml, alias, &function->attributes, true);
+        set_definition_linkage(ml, alias, function);
         symbol_settle_locality(ml, alias);
         keep_if_asked(ml, alias, &function->attributes);
         return (IrValue){alias, ir_pointer_to(ml->ir, type)};
@@ -166,7 +191,7 @@ static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
 
 /* A body that is only for inlining is of no use without the inliner. */
 static bool is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) {
-    if (definition_linkage(function) != LLVMAvailableExternallyLinkage)
+    if (definition_linkage(ml, function) != LLVMAvailableExternallyLinkage)
         return true;
     return (is_optimizing(ml) || has(function, ATTR_ALWAYS_INLINE)) &&
            !has(function, ATTR_NOINLINE);
@@ -199,7 +224,7 @@ bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
 
 static bool must_be_emitted(const FunctionDecl *function) {
     return has(function, ATTR_USED) || has(function, ATTR_CONSTRUCTOR) ||
-           has(function, ATTR_DESTRUCTOR) ||
+           has(function, ATTR_DESTRUCTOR) || has(function, ATTR_DLLEXPORT) ||
            (function->linkage != LINKAGE_INTERNAL &&
             function->inline_kind != INLINE_DEFINITION_ONLY);
 }

@@ -2,6 +2,8 @@
 #include "lower/symbol/table.h"
 #include "lower/tbaa.h"
 
+enum { MAX_COFF_TLS_ALIGNMENT = 65536 }; /* in bits */
+
 struct Symbols *symbols_of(ModuleLowering *ml) {
     if (!ml->symbols)
         ml->symbols = ARENA_NEW(ml->arena, struct Symbols);
@@ -129,5 +131,7 @@ void symbol_finish_module(ModuleLowering *ml) {
         return;
     add_flag_if_set(ml, IR_FLAG_MAX, "uwtable", options->unwind_tables);
     add_flag_if_set(ml, IR_FLAG_MAX, "frame-pointer", options->frame_pointer);
+    if (options->target.os == OS_WINDOWS)
+        add_flag(ml, IR_FLAG_ERROR, "MaxTLSAlign", MAX_COFF_TLS_ALIGNMENT);
     tbaa_finish_module(ml);
 }

@@ -117,7 +117,23 @@ static Piece whole_run(const Layout *layout, size_t first) {
     return (Piece){offset, fits ? unit : bytes_type(ir, size), first, end};
 }
 
+static bool is_microsoft(const Layout *layout) {
+    return layout->ml->options->target.os == OS_WINDOWS;
+}
+
+/* Microsoft's rule: a unit has the declared type of its first field. */
+static Piece declared_unit(const Layout *layout, size_t first) {
+    const FieldDecl *field = bit_field_at(layout, first);
+    uint64_t limit = field->offset + 8 * field->type->size;
+    size_t end = first + 1;
+    while (bit_field_at(layout, end) && bit_field_at(layout, end)->offset < limit)
+        end++;
+    return (Piece){field->offset / 8, lower_memory_type(layout->ml, field->type), first, end};
+}
+
 static Piece choose_unit(const Layout *layout, size_t first) {
+    if (is_microsoft(layout))
+        return declared_unit(layout, first);
     if (layout->ml->edition->splits_bit_fields_by_run)
         return whole_run(layout, first);
     Ir *ir = layout->ml->ir;
@@ -245,7 +261,8 @@ static const IrType *place_union_field(Layout *layout, const FieldDecl *field) {
     layout->fields[field->index].has_storage = !field_takes_no_room(field);
     if (!field->is_bit_field)
         return lower_memory_type(layout->ml, field->type);
-    const IrType *unit = integer_of_bytes(ir, bytes_for(field->bit_width));
+    const IrType *unit = integer_of_bytes(ir, is_microsoft(layout) ? field->type->size
+                                                                   : bytes_for(field->bit_width));
     place_bit_field(layout, field, 0, clip(ir, unit, layout->record->size));
     return unit;
 }
