@@ -1,5 +1,6 @@
 #include "tree/encoding.h"
 
+#include "options/edition.h"
 #include "support/text.h"
 #include "tree/members.h"
 
@@ -296,7 +297,7 @@ const char *encoding_of_property(Arena *arena, const CompileOptions *options,
     Encoder e = {text_new(arena), options};
     text_append_char(&e.text, 'T');
     encode(&e, property->type, WHOLE_TYPE | NAME_CLASSES);
-    if (property->flags & PROPERTY_OPTIONAL)
+    if ((property->flags & PROPERTY_OPTIONAL) && !options->edition->old_property_strings)
         text_append(&e.text, ",?");
     encode_property_memory(&e, property);
     if (implementation && implementation->is_dynamic)

@@ -54,6 +54,9 @@ static Route getter_route(const ModuleLowering *ml, const PropertyImpl *impl) {
     const Type *type = impl->ivar->type;
     if (type->kind == TYPE_RECORD && type_is_nontrivial(type))
         return is_atomic(impl->property) ? ROUTE_LOCKED_HELPER : ROUTE_HELPER;
+    if (property_setter_kind(impl->property) == SETTER_COPY &&
+        ml->edition->gets_copies_through_runtime)
+        return ROUTE_RUNTIME;
     if (!is_atomic(impl->property))
         return ROUTE_PLAIN;
     return setter_takes_ownership(impl->property) ? ROUTE_RUNTIME

@@ -37,6 +37,7 @@ static Version canonical_version(const Target *target, Version version) {
 }
 
 IrValue lower_availability_check(Lowering *lw, Version wanted) {
+    objc_require_recent_edition(lw->module, "@available");
     const Target *target = &lw->options->target;
     const Platform *platform = target_platform(target);
     wanted = canonical_version(target, wanted);

@@ -94,7 +94,10 @@ static void run_finally(Lowering *lw, const Cleanup *cleanup) {
 static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
     Finally *finally = ARENA_BOX(lw->arena, Finally, .body = body);
     finally->after_rethrow = jump_target_at(lw, unreachable_block(lw));
-    finally->is_for_exception = ir_alloca(lw->b, lw->ir->i1, 1, "finally.for-eh");
+    finally->is_for_exception = ir_alloca(
+        lw->b, lw->ir->i1, ir_preferred_alignment_of(lw->ir, lw->ir->i1), "finally.for-eh");
+    if (lw->edition->omits_control_slot_alignment)
+        ir_note_unstated_alignment(lw->ir, finally->is_for_exception.pointer.ref);
     ir_store(lw->b, ir_const_int(lw->ir->i1, false), finally->is_for_exception);
     cleanup_push(lw, (Cleanup){.emit = run_finally, .paths = ON_EXIT, .data = finally});
     finally->catch_all = ir_new_block(lw->b, "finally.catchall");

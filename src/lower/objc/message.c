@@ -31,13 +31,17 @@ static bool has_no_argument_but_null(const CallArgs *args) {
     return zone->type->kind == TYPE_POINTER && ir_is_null(zone->value.scalar);
 }
 
+static bool runtime_offers(const Lowering *lw, ObjcRuntimeFeature shortcut) {
+    return !lw->edition->sends_every_message && objc_runtime_has(lw->options->runtime, shortcut);
+}
+
 static const Shortcut *find_shortcut(const Lowering *lw, const Send *send) {
     if (send->is_to_super || !lw->options->convert_messages_to_runtime_calls)
         return NULL;
     for (size_t i = 0; i < COUNT(shortcuts); i++) {
         const Shortcut *shortcut = &shortcuts[i];
         if (string_equal(send->selector, shortcut->selector) &&
-            objc_runtime_has(lw->options->runtime, shortcut->feature) &&
+            runtime_offers(lw, shortcut->feature) &&
             (send->is_to_class || !shortcut->is_for_classes) &&
             send->result_type->kind == shortcut->result && has_no_argument_but_null(send->args))
             return shortcut;
@@ -63,8 +67,8 @@ static bool is_object_message(const Expr *expr, const char *selector) {
 
 /* The inner message of [[cls alloc] init], where one call can stand for both; or NULL. */
 static const Message *fusable_allocation(const Lowering *lw, const Expr *expr) {
-    if (!objc_runtime_has(lw->options->runtime, RUNTIME_HAS_ALLOC_INIT) ||
-        !is_object_message(expr, "init") || expr->message.receiver_kind != RECEIVER_INSTANCE)
+    if (!runtime_offers(lw, RUNTIME_HAS_ALLOC_INIT) || !is_object_message(expr, "init") ||
+        expr->message.receiver_kind != RECEIVER_INSTANCE)
         return NULL;
     const Expr *inner = expr_skip_casts(expr->message.receiver);
     if (!is_object_message(inner, "alloc"))

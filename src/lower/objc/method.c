@@ -16,8 +16,10 @@
 static const char *method_symbol_name(ModuleLowering *ml, const MethodDecl *method) {
     MethodDecl named = *method;
     /* A direct method's callers need not know which category has it. */
-    if (method_is_direct(method))
+    if (method_is_direct(method)) {
+        objc_require_recent_edition(ml, "a direct method");
         named.category_name = NULL;
+    }
     return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
 }
 
@@ -226,14 +228,25 @@ static MethodDecl *define_destructor(ModuleLowering *ml, const ImplDecl *impl) {
     return method;
 }
 
+static void insert_method(ModuleLowering *ml, MethodVec *methods, size_t place,
+                          MethodDecl *method) {
+    vec_push(ml->arena, methods, method);
+    for (size_t i = methods->count - 1; i > place; i--)
+        methods->items[i] = methods->items[i - 1];
+    methods->items[place] = method;
+}
+
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
     note_implementation(ml, implementation);
     MethodVec methods = {0};
+    size_t written = 0;
     for (size_t i = 0; i < implementation->methods.count; i++) {
         MethodDecl *method = implementation->methods.items[i];
         vec_push(ml->arena, &methods, method);
-        if (method->body)
+        if (method->body) {
             lower_method(ml, method);
+            written++;
+        }
     }
     ml->loc = implementation->loc;
     if (implementation->category_name) {
@@ -243,7 +256,8 @@ void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
     for (size_t i = 0; i < implementation->properties.count; i++)
         accessors_define(ml, implementation->properties.items[i]);
     if (class_needs_destructor(implementation->interface))
-        vec_push(ml->arena, &methods, define_destructor(ml, implementation));
+        insert_method(ml, &methods, ml->edition->lists_accessors_last ? written : methods.count,
+                      define_destructor(ml, implementation));
     ml->loc = implementation->loc;
     objc_abi(ml)->define_class(ml, implementation, &methods);
 }

@@ -17,6 +17,11 @@ const RuntimeAbi *objc_abi(ModuleLowering *ml) {
     return apple_runtime_abi();
 }
 
+void objc_require_recent_edition(ModuleLowering *ml, const char *feature) {
+    if (ml->edition->lacks_recent_objc)
+        refuse(ml, NO_LOC, "%s in edition %s", feature, ml->edition->name);
+}
+
 static bool is_in_current_file(const ModuleLowering *ml, SourceLoc loc) {
     return ml->loc.file && loc.file && string_equal(ml->loc.file, loc.file);
 }

@@ -19,6 +19,9 @@ ObjcModule *objc_module(ModuleLowering *ml);
 /* Refuses a runtime whose ABI we lack. */
 const RuntimeAbi *objc_abi(ModuleLowering *ml);
 
+/* Refuses a feature that the edition did not have yet. */
+void objc_require_recent_edition(ModuleLowering *ml, const char *feature);
+
 /* Whether the place comes later in the file than what is being lowered. */
 bool objc_is_ahead(const ModuleLowering *ml, SourceLoc loc);
 /* Whether the source has reached the class's @implementation. */

@@ -88,7 +88,10 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
         add_characters(ml, characters, is_ascii),
         ir_const_int(ir->intptr, (int64_t)characters.type->count - 1),
     };
-    IrValue global = ir_add_global_with_attribute(ir, "_unnamed_cfstring_", type, "objc_arc_inert");
+    const char *name = "_unnamed_cfstring_";
+    IrValue global = ml->edition->no_inert_strings
+                         ? ir_add_global(ir, name, type)
+                         : ir_add_global_with_attribute(ir, name, type, "objc_arc_inert");
     LLVMSetInitializer(global.ref, ir_const_struct(ir, type, fields, COUNT(fields)).ref);
     LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
     LLVMSetAlignment(global.ref, ml->options->target.pointer_size);
@@ -109,6 +112,8 @@ IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string) {
 }
 
 IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal) {
+    if (literal->kind == EXPR_BOXED)
+        objc_require_recent_edition(ml, "a boxed string literal");
     const Expr *source =
         literal->kind == EXPR_BOXED ? expr_skip_casts(literal->literal.elements.items[0]) : literal;
     IrValue object = ml->options->constant_cfstrings && objc_runtime_is_apple(ml->options->runtime)

@@ -50,11 +50,15 @@ static void add_image_info(ModuleLowering *ml) {
     add_number_flag(ir, "Objective-C Image Info Version", ir->i32, 0);
     ir_add_module_flag(ir, IR_FLAG_ERROR, "Objective-C Image Info Section",
                        LLVMMDStringInContext2(ir->context, section, strlen(section)));
-    add_number_flag(ir, "Objective-C Garbage Collection", ir->i8, 0);
+    bool is_old = ml->edition->old_image_info;
+    ir_add_module_flag(ir, is_old ? IR_FLAG_OVERRIDE : IR_FLAG_ERROR,
+                       "Objective-C Garbage Collection",
+                       LLVMValueAsMetadata(ir_const_null(is_old ? ir->i32 : ir->i8).ref));
     if (ml->options->target.is_simulator)
         add_number_flag(ir, "Objective-C Is Simulated", ir->i32, IS_SIMULATED);
     add_number_flag(ir, "Objective-C Class Properties", ir->i32, HAS_CLASS_PROPERTIES);
-    add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
+    if (!is_old)
+        add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
 }
 
 static void finish_module(ModuleLowering *ml) {

@@ -14,6 +14,7 @@ typedef struct {
     const IrType *implementation; /* IMP */
     const IrType *ivar_offset;
     const IrType *string_object;
+    const IrType *message_reference, *super_message_reference;
     const Type *super; /* struct _objc_super */
 } AppleTypes;
 
@@ -55,6 +56,8 @@ IrValue apple_remember(ModuleLowering *ml, Map *map, const char *name, IrValue v
 
 /* A data section such as "__objc_selrefs", in the object format's spelling. */
 const char *apple_section(ModuleLowering *ml, const char *name, const char *mach_o_attributes);
+/* The name of a symbol that the linker sees but the program cannot, such as "_OBJC_CLASS_RO_$_". */
+const char *apple_metadata_name(ModuleLowering *ml, const char *prefix, const char *subject);
 /* A new pointer-aligned variable. `section` may be NULL. */
 IrValue apple_add_variable(ModuleLowering *ml, const char *name, IrValue initializer,
                            LLVMLinkage linkage, const char *section);

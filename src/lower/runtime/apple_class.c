@@ -14,10 +14,6 @@ typedef enum {
     CLASS_HAS_WEAK_WITHOUT_ARC = 0x200,
 } ClassFlag;
 
-static const char *joined(ModuleLowering *ml, const char *prefix, const char *name) {
-    return arena_printf(ml->arena, "%s%s", prefix, name);
-}
-
 static const char *property_list_prefix(Side side) {
     return side == SIDE_CLASS ? "_OBJC_$_CLASS_PROP_LIST_" : "_OBJC_$_PROP_LIST_";
 }
@@ -43,7 +39,7 @@ static bool exports_exception_type(const ClassDecl *interface) {
 }
 
 static const char *exception_type_name(ModuleLowering *ml, const ClassDecl *interface) {
-    return joined(ml, "OBJC_EHTYPE_$_", interface->runtime_name);
+    return arena_printf(ml->arena, "OBJC_EHTYPE_$_%s", interface->runtime_name);
 }
 
 static IrValue define_exception_type(ModuleLowering *ml, const ClassDecl *interface) {
@@ -142,15 +138,18 @@ static IrValue add_class_data(ModuleLowering *ml, const ImplDecl *impl, const Me
         is_meta ? ir_const_null(ir->ptr) : apple_ivar_layout(ml, interface, OWNERSHIP_STRONG);
     *field++ = apple_string(ml, STRING_CLASS_NAME, name);
     *field++ = apple_method_list(
-        ml, joined(ml, is_meta ? "_OBJC_$_CLASS_METHODS_" : "_OBJC_$_INSTANCE_METHODS_", name),
+        ml,
+        apple_metadata_name(ml, is_meta ? "_OBJC_$_CLASS_METHODS_" : "_OBJC_$_INSTANCE_METHODS_",
+                            name),
         &methods);
-    *field++ = apple_protocol_list(ml, joined(ml, "_OBJC_CLASS_PROTOCOLS_$_", name), &protocols);
+    *field++ = apple_protocol_list(ml, apple_metadata_name(ml, "_OBJC_CLASS_PROTOCOLS_$_", name),
+                                   &protocols);
     *field++ = is_meta ? ir_const_null(types->ivar_list) : apple_ivar_list(ml, interface);
     *field++ = is_meta ? ir_const_null(ir->ptr) : apple_ivar_layout(ml, interface, OWNERSHIP_WEAK);
-    *field =
-        apple_property_list(ml, joined(ml, property_list_prefix(side), name), &properties, impl);
+    *field = apple_property_list(ml, apple_metadata_name(ml, property_list_prefix(side), name),
+                                 &properties, impl);
     return apple_add_metadata(
-        ml, joined(ml, is_meta ? "_OBJC_METACLASS_RO_$_" : "_OBJC_CLASS_RO_$_", name),
+        ml, apple_metadata_name(ml, is_meta ? "_OBJC_METACLASS_RO_$_" : "_OBJC_CLASS_RO_$_", name),
         ir_const_struct(ir, types->class_data, fields, types->class_data->count));
 }
 
@@ -221,7 +220,7 @@ static IrValue category_methods(ModuleLowering *ml, const char *name, const Meth
     const char *prefix = side == SIDE_CLASS ? "_OBJC_$_CATEGORY_CLASS_METHODS_"
                                             : "_OBJC_$_CATEGORY_INSTANCE_METHODS_";
     MethodVec methods = published_methods(ml->arena, all, side);
-    return apple_method_list(ml, joined(ml, prefix, name), &methods);
+    return apple_method_list(ml, apple_metadata_name(ml, prefix, name), &methods);
 }
 
 static IrValue category_properties(ModuleLowering *ml, const char *name, const ImplDecl *impl,
@@ -229,7 +228,8 @@ static IrValue category_properties(ModuleLowering *ml, const char *name, const I
     PropertyVec properties = {0};
     if (impl->category)
         properties = published_category_properties(ml->arena, impl->category, side);
-    return apple_property_list(ml, joined(ml, property_list_prefix(side), name), &properties, impl);
+    return apple_property_list(ml, apple_metadata_name(ml, property_list_prefix(side), name),
+                               &properties, impl);
 }
 
 static bool are_all_null(const IrValue *values, size_t count) {
@@ -253,14 +253,15 @@ void apple_define_category(ModuleLowering *ml, const ImplDecl *impl, const Metho
     const IrValue *lists = field;
     *field++ = category_methods(ml, name, methods, SIDE_INSTANCE);
     *field++ = category_methods(ml, name, methods, SIDE_CLASS);
-    *field++ = apple_protocol_list(ml, joined(ml, "_OBJC_CATEGORY_PROTOCOLS_$_", name), &protocols);
+    *field++ = apple_protocol_list(ml, apple_metadata_name(ml, "_OBJC_CATEGORY_PROTOCOLS_$_", name),
+                                   &protocols);
     *field++ = category_properties(ml, name, impl, SIDE_INSTANCE);
     *field++ = category_properties(ml, name, impl, SIDE_CLASS);
-    if (are_all_null(lists, (size_t)(field - lists)))
+    if (are_all_null(lists, (size_t)(field - lists)) && !ml->edition->keeps_empty_categories)
         return;
     *field = ir_const_int(ml->ir->i32, (int64_t)ir_size_of(ml->ir, type));
 
-    IrValue category = apple_add_metadata(ml, joined(ml, "_OBJC_$_CATEGORY_", name),
+    IrValue category = apple_add_metadata(ml, apple_metadata_name(ml, "_OBJC_$_CATEGORY_", name),
                                           ir_const_struct(ml->ir, type, fields, type->count));
     symbol_mark_compiler_used(ml, category.ref);
     bool is_on_stub = attribute_has(&interface->attributes, ATTR_OBJC_CLASS_STUB);

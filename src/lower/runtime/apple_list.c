@@ -63,6 +63,8 @@ IrValue apple_property_list(ModuleLowering *ml, const char *name, const Property
     IrValueVec entries = {0};
     for (size_t i = 0; i < properties->count; i++) {
         const PropertyDecl *property = properties->items[i];
+        if (property->flags & PROPERTY_CLASS)
+            objc_require_recent_edition(ml, "a class property");
         if (!(property->flags & PROPERTY_CLASS) ||
             runtime_reads_class_properties(&ml->options->target))
             vec_push(ml->arena, &entries, property_entry(ml, property, impl));
@@ -73,6 +75,9 @@ IrValue apple_property_list(ModuleLowering *ml, const char *name, const Property
 IrValue apple_protocol_list(ModuleLowering *ml, const char *name, const ProtocolVec *adopted) {
     Ir *ir = ml->ir;
     const AppleTypes *types = &apple(ml)->types;
+    for (size_t i = 0; i < adopted->count; i++)
+        if (attribute_has(&adopted->items[i]->attributes, ATTR_OBJC_NON_RUNTIME_PROTOCOL))
+            objc_require_recent_edition(ml, "a non-runtime protocol");
     ProtocolVec protocols = published_protocols(ml->arena, adopted);
     if (protocols.count == 0)
         return ir_const_null(types->protocol_list);
@@ -125,6 +130,6 @@ IrValue apple_ivar_list(ModuleLowering *ml, const ClassDecl *interface) {
         if (interface->ivars.items[i]->name[0])
             vec_push(ml->arena, &entries, ivar_entry(ml, interface->ivars.items[i]));
     const char *name =
-        arena_printf(ml->arena, "_OBJC_$_INSTANCE_VARIABLES_%s", interface->runtime_name);
+        apple_metadata_name(ml, "_OBJC_$_INSTANCE_VARIABLES_", interface->runtime_name);
     return add_sized_list(ml, name, &entries, apple(ml)->types.ivar_list);
 }

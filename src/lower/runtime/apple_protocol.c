@@ -18,7 +18,7 @@ static const MethodGroup method_groups[] = {
 
 static const char *symbol_name(ModuleLowering *ml, const char *prefix,
                                const ProtocolDecl *protocol) {
-    return arena_printf(ml->arena, "%s%s", prefix, protocol->runtime_name);
+    return apple_metadata_name(ml, prefix, protocol->runtime_name);
 }
 
 /* Also appends the group's methods to `all`. */

@@ -44,6 +44,7 @@ static IrValue reference_target(ModuleLowering *ml, const ClassDecl *interface) 
     IrValue symbol = apple_class_symbol(ml, interface, SIDE_INSTANCE);
     if (!is_stub(interface))
         return symbol;
+    objc_require_recent_edition(ml, "a class stub");
     LLVMValueRef one = ir_const_int(ml->ir->i32, 1).ref;
     return (IrValue){LLVMConstGEP2(ml->ir->i8->llvm, symbol.ref, &one, 1), ml->ir->ptr};
 }
@@ -104,7 +105,7 @@ IrValue apple_super_start(Lowering *lw, const ClassDecl *interface, Side side) {
 IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const Type *type) {
     ModuleLowering *ml = lw->module;
     const char *name =
-        arena_printf(ml->arena, "_OBJC_PROTOCOL_REFERENCE_$_%s", protocol->runtime_name);
+        apple_metadata_name(ml, "_OBJC_PROTOCOL_REFERENCE_$_", protocol->runtime_name);
     IrValue reference = ir_find_symbol(ml->ir, name);
     if (!reference.ref) {
         IrValue target = ir_const_cast(apple_protocol_symbol(ml, protocol), lower_type(ml, type));

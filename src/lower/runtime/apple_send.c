@@ -95,13 +95,17 @@ static Address message_reference(Lowering *lw, const Send *send, Variant variant
     ModuleLowering *ml = lw->module;
     Ir *ir = lw->ir;
     const char *fixup = arena_printf(lw->arena, "%s_fixup", messenger_name(lw, send, variant));
-    char *name = arena_printf(lw->arena, "_%s_%s", fixup, send->selector);
+    char *name =
+        arena_printf(lw->arena, "%s_%s", apple_metadata_name(ml, "_", fixup), send->selector);
     for (char *colon = strchr(name, ':'); colon; colon = strchr(colon, ':'))
         *colon = '_';
 
+    const AppleTypes *types = &apple(ml)->types;
     IrValue reference = ir_find_symbol(ir, name);
     if (!reference.ref) {
-        const IrType *type = ir_function_type(ir, ir->ptr, IR_TYPES(target.type, ir->ptr), true);
+        const IrType *second = ir_pointer_to(ir, send->is_to_super ? types->super_message_reference
+                                                                   : types->message_reference);
+        const IrType *type = ir_function_type(ir, ir->ptr, IR_TYPES(target.type, second), true);
         IrValue function = runtime_function(ml, fixup, type).pointer;
         IrValue selector = apple_string(ml, STRING_METHOD_NAME, send->selector);
         reference = apple_add_variable(
@@ -110,8 +114,8 @@ static Address message_reference(Lowering *lw, const Send *send, Variant variant
         LLVMSetVisibility(reference.ref, LLVMHiddenVisibility);
         LLVMSetAlignment(reference.ref, REFERENCE_ALIGNMENT);
     }
-    return (Address){ir_const_cast(reference, ir->ptr_ptr), ir->ptr,
-                     lw->options->target.pointer_size};
+    return (Address){ir_const_cast(reference, ir_pointer_to(ir, types->message_reference)),
+                     types->message_reference, lw->options->target.pointer_size};
 }
 
 /* --- The send --- */
@@ -120,9 +124,7 @@ static Address message_reference(Lowering *lw, const Send *send, Variant variant
 static CallArg lower_target(Lowering *lw, const Send *send) {
     TypeTable *types = lw->module->unit->types;
     if (!send->is_to_super)
-        return (CallArg){.type = type_id(types),
-                         .value =
-                             rvalue_scalar(ir_bitcast(lw->b, send->receiver, lw->ir->ptr, ""))};
+        return (CallArg){.type = type_id(types), .value = rvalue_scalar(send->receiver)};
     const Type *super_type = apple(lw->module)->types.super;
     Address super = temporary(lw, super_type, "objc_super");
     IrValue receiver = ir_bitcast(lw->b, send->receiver, lw->ir->ptr, "");
@@ -133,6 +135,13 @@ static CallArg lower_target(Lowering *lw, const Send *send) {
     ir_store(lw->b, start, ir_field(lw->b, super, 1, ""));
     return (CallArg){.type = type_pointer_to(types, super_type),
                      .value = rvalue_scalar(super.pointer)};
+}
+
+/* Fills in the second argument, unless that is done already. */
+static void load_selector(Lowering *lw, const Send *send, CallArgs *args) {
+    RValue *selector = &args->list.items[1].value;
+    if (!selector->scalar.ref)
+        *selector = rvalue_scalar(apple_selector(lw, send->selector));
 }
 
 static RValue call_method(Lowering *lw, const Send *send, const Call *call, bool may_be_nil) {
@@ -158,7 +167,7 @@ static RValue send_through_reference(Lowering *lw, const Send *send, Call *call,
     IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
     Address reference = message_reference(lw, send, variant, target);
     args->list.items[1].value = rvalue_scalar(ir_const_cast(reference.pointer, lw->ir->ptr));
-    call->callee = ir_load(lw->b, reference, "msgSend_fn");
+    call->callee = ir_load(lw->b, ir_field(lw->b, reference, 0, ""), "msgSend_fn");
     RValue result = call_emit(lw, call, NULL);
     return if_nil ? nil_check_end(lw, if_nil, send, result) : result;
 }
@@ -168,8 +177,12 @@ RValue apple_send(Lowering *lw, const Send *send) {
     bool is_direct = !uses_reference && send->method && method_is_direct(send->method);
     CallArgs args = {0};
     vec_push(lw->arena, &args.list, lower_target(lw, send));
-    if (!is_direct) /* The selector is loaded last, after any test for nil. */
+    if (!is_direct)
         vec_push(lw->arena, &args.list, (CallArg){.type = type_sel(lw->module->unit->types)});
+    if (!uses_reference && lw->edition->loads_selector_first)
+        load_selector(lw, send, &args);
+    if (!send->is_to_super)
+        args.list.items[0].value.scalar = ir_bitcast(lw->b, send->receiver, lw->ir->ptr, "");
     Call call = send_prepare_call(lw, send, &args);
     if (uses_reference)
         return send_through_reference(lw, send, &call, &args);
@@ -184,7 +197,7 @@ RValue apple_send(Lowering *lw, const Send *send) {
     bool checks_nil = (may_be_nil && result_needs_zeroing) || send_consumes_arguments(lw, send);
     IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
     if (!is_direct)
-        args.list.items[1].value = rvalue_scalar(apple_selector(lw, send->selector));
+        load_selector(lw, send, &args);
     RValue result = call_method(lw, send, &call, may_be_nil);
     return if_nil ? nil_check_end(lw, if_nil, send, result) : result;
 }

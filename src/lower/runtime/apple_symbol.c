@@ -27,6 +27,11 @@ const char *apple_section(ModuleLowering *ml, const char *name, const char *mach
     return name + strlen("__");
 }
 
+const char *apple_metadata_name(ModuleLowering *ml, const char *prefix, const char *subject) {
+    return arena_printf(ml->arena, "%s%s%s", ml->edition->assembler_local_metadata ? "\01l" : "",
+                        prefix, subject);
+}
+
 IrValue apple_add_variable(ModuleLowering *ml, const char *name, IrValue initializer,
                            LLVMLinkage linkage, const char *section) {
     IrValue variable = ir_add_global(ml->ir, name, initializer.type);
@@ -39,7 +44,8 @@ IrValue apple_add_variable(ModuleLowering *ml, const char *name, IrValue initial
 }
 
 LLVMLinkage apple_metadata_linkage(const ModuleLowering *ml) {
-    return is_mach_o(ml) ? LLVMInternalLinkage : LLVMPrivateLinkage;
+    return is_mach_o(ml) && !ml->edition->assembler_local_metadata ? LLVMInternalLinkage
+                                                                   : LLVMPrivateLinkage;
 }
 
 IrValue apple_add_metadata(ModuleLowering *ml, const char *name, IrValue initializer) {
@@ -53,7 +59,10 @@ void apple_coalesce(ModuleLowering *ml, IrValue variable) {
     if (!is_mach_o(ml))
         LLVMSetComdat(variable.ref,
                       LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(variable.ref)));
-    symbol_mark_used(ml, variable.ref);
+    if (ml->edition->assembler_local_metadata)
+        symbol_mark_compiler_used(ml, variable.ref);
+    else
+        symbol_mark_used(ml, variable.ref);
 }
 
 /* --- Strings --- */
@@ -81,7 +90,9 @@ static IrValue add_characters(ModuleLowering *ml, const char *symbol, const char
 
 static IrValue add_string(ModuleLowering *ml, StringKind kind, const char *bytes, size_t length) {
     IrValue string = add_characters(ml, string_kinds[kind].symbol, bytes, length);
-    if (is_mach_o(ml))
+    if (kind == STRING_PROPERTY && ml->edition->old_property_strings)
+        LLVMSetSection(string.ref, "__TEXT,__cstring,cstring_literals");
+    else if (is_mach_o(ml))
         LLVMSetSection(string.ref, string_kinds[kind].section);
     symbol_mark_compiler_used(ml, string.ref);
     return string;
@@ -155,6 +166,8 @@ IrValue apple_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar) {
 }
 
 bool apple_layout_is_fixed(ModuleLowering *ml, const ClassDecl *interface) {
+    if (ml->edition->loads_every_ivar_offset)
+        return false;
     /* The runtime's own root class will never hold more than its isa. */
     for (; interface && !string_equal(interface->name, "NSObject");
          interface = interface->superclass)

@@ -78,5 +78,8 @@ void apple_types_create(ModuleLowering *ml, AppleTypes *types) {
     create_class_types(ir, types);
     types->string_object = define(ir, "struct.__builtin_NSString",
                                   IR_TYPES(ir_pointer_to(ir, ir->i32), ir->ptr, ir->i32));
+    types->message_reference = define(ir, "struct._message_ref_t", IR_TYPES(ir->ptr, ir->ptr));
+    types->super_message_reference =
+        define(ir, "struct._super_message_ref_t", IR_TYPES(types->implementation, ir->ptr));
     types->super = create_super_type(ml);
 }
