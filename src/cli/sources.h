@@ -10,7 +10,7 @@ typedef struct {
 } SourceOptions;
 
 #define EDITION_OPTION(destination)                                                                \
-    {"--as", NULL, "EDITION", "whose output to reproduce: 22 (default) or 3.7",                    \
+    {"--as", NULL, "EDITION", "whose output to reproduce: 22 (default), 3.7 or spec",              \
      .text = (destination)}
 
 #define FLAG_OPTIONS(sources)                                                                      \

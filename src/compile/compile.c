@@ -37,6 +37,8 @@ const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
 static const char *beyond_typed_pointers(const CompileOptions *options) {
     if (options->target.arch != ARCH_X86_64)
         return "targets other than x86_64";
+    if (!objc_runtime_is_apple(options->runtime) || options->target.os == OS_WINDOWS)
+        return "the GNUstep runtime or Windows";
     if (options->opt_level > 0)
         return "optimisation";
     if (options->output_kind > OUTPUT_IR)

@@ -32,6 +32,7 @@ static const Row lowering_flags[] = {
     {"-fexceptions",                                SET(options.exceptions)},
     {"-fobjc-exceptions",                           SET(options.objc_exceptions)},
     {"-fobjc-arc-exceptions",                       SET(options.arc_exceptions)},
+    {"-fcxx-exceptions",                            SET(options.cxx_exceptions)},
     {"-exception-model=*",                          CHOICE(options.exception_model, "dwarf|sjlj")},
     {"-exception-model *",                          CHOICE(options.exception_model, "dwarf|sjlj")},
     {"-fobjc-dispatch-method=*",                    CHOICE(options.dispatch_method,
@@ -45,6 +46,9 @@ static const Row lowering_flags[] = {
     {"-fconstant-string-class *",                   TEXT(options.constant_string_class)},
 
     {"-std=*",                                      TEXT(standard)},
+    {"-fms-extensions",                             SET(options.ms_extensions)},
+    {"-fms-compatibility",                          SET(options.ms_extensions)},
+    {"-fms-volatile",                               SET(options.ms_volatile)},
     {"-fgnu89-inline",                              SET(options.gnu_inline)},
     {"-fno-builtin",                                CLEAR(options.builtins)},
     {"-ffreestanding",                              CLEAR(options.builtins)},
@@ -62,6 +66,7 @@ static const Row lowering_flags[] = {
     {"-fmax-type-align=*",                          NUMBER(options.max_type_align)},
     {"-fvisibility=*",                              CHOICE(options.visibility,
                                                            "default|hidden|protected")},
+    {"-fno-use-cxa-atexit",                         SET(without_cxa_atexit)},
     {"-fregister-global-dtors-with-atexit",         SET(options.global_dtors_with_atexit)},
 
     {"-O",                                          SPELLING(optimization)},
@@ -141,7 +146,8 @@ static const char *const parser_flags[] = {
     "-fno-gnu-inline-asm", "-flax-vector-conversions=*", "-fapplication-extension",
     "-fobjc-subscripting-legacy-runtime", "-fno-objc-infer-related-result-type",
     "-disable-objc-default-synthesize-properties", "-fconstexpr-steps=*", "-fconstexpr-depth=*",
-    "-fcompatibility-qualified-id-block-type-checking",
+    "-fcompatibility-qualified-id-block-type-checking", "-fms-compatibility-version=*",
+    "-fno-operator-names",
 };
 
 /* These change nothing in the IR of C and Objective-C. */
@@ -163,20 +169,20 @@ static const char *const harmless_flags[] = {
     "-object-file-name=*", "-fbuiltin-headers-in-system-modules", "-fskip-odr-check-in-gmf",
     "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink", "-target-linker-version *",
     "-fno-lto", "-fno-unified-lto", "-stdlib=*",
-    /* C++ only. */
-    "-fcxx-exceptions", "-mconstructor-aliases", "-mno-constructor-aliases", "-fno-rtti",
-    "-fno-rtti-data", "-fsized-deallocation", "-fno-sized-deallocation", "-faligned-allocation",
-    "-faligned-alloc-unavailable", "-fvisibility-inlines-hidden", "-fno-threadsafe-statics",
-    "-fvisibility-inlines-hidden-static-local-var", "-fobjc-arc-cxxlib=*", "-fstrict-enums",
+    /* For C++ constructs only, which are refused. */
+    "-mconstructor-aliases", "-mno-constructor-aliases", "-fno-rtti", "-fno-rtti-data",
+    "-fsized-deallocation", "-fno-sized-deallocation", "-faligned-allocation",
+    "-faligned-alloc-unavailable", "-fvisibility-inlines-hidden", "-fobjc-arc-cxxlib=*",
+    "-fvisibility-inlines-hidden-static-local-var", "-fno-elide-constructors",
     "-fno-visibility-inlines-hidden-static-local-var", "-fobjc-encode-cxx-class-template-spec",
-    "-fno-strict-return", "-fno-elide-constructors", "-fno-access-control", "-fno-operator-names",
-    "-fdelayed-template-parsing", "-ftemplate-depth=*", "-ftemplate-backtrace-limit=*",
+    "-fno-access-control", "-fdelayed-template-parsing", "-ftemplate-depth=*",
+    "-ftemplate-backtrace-limit=*", "-fno-threadsafe-statics",
     /* What holds anyway. */
     "-fno-rounding-math", "-ffp-exception-behavior=ignore", "-mthread-model posix", "-Qy",
     "-fintegrated-as", "-fno-loop-interchange", "-fno-disable-block-signature-string",
     /* Hints to the assembler and the linker, which the driver gives unasked. */
     "-faddrsig", "-fdwarf2-cfi-asm", "-enable-tlsdesc", "-mrelax-all",
-    "-femit-dwarf-unwind=default",
+    "-femit-dwarf-unwind=default", "-mincremental-linker-compatible",
 };
 
 /* These leave the IR alone, but LLVM-C cannot pass them to the code generator. */

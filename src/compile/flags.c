@@ -97,11 +97,9 @@ static void settle_input(FlagParser *parser) {
         const char *name, *extension;
         Language language;
     } languages[] = {
-        {"objective-c", ".m", LANGUAGE_OBJC},
-        {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
-        {"c", ".c", LANGUAGE_C},
-        {"cpp-output", ".i", LANGUAGE_C},
-        {"c", "", LANGUAGE_C},
+        {"objective-c", ".m", LANGUAGE_OBJC},      {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
+        {"objective-c++", ".mm", LANGUAGE_OBJCXX}, {"c", ".c", LANGUAGE_C},
+        {"cpp-output", ".i", LANGUAGE_C},          {"c", "", LANGUAGE_C},
     };
     CompileOptions *options = &parser->values.options;
     if (parser->inputs.count > 1)
@@ -126,16 +124,20 @@ static void settle_standard(FlagParser *parser) {
         [C_17] = "c17|c18|gnu17|gnu18|iso9899:2017|iso9899:2018",
         [C_23] = "c23|c2x|gnu23|gnu2x|iso9899:2024",
     };
+    static const char cxx_spellings[] =
+        "c++11|gnu++11|c++14|gnu++14|c++17|gnu++17|c++20|gnu++20|c++23|gnu++23";
     FlagValues *values = &parser->values;
     CompileOptions *options = &values->options;
-    options->standard = C_89;
-    while (!words_find_choice(spellings[options->standard], values->standard, NULL)) {
-        if (options->standard == C_23) {
-            refuse_value(parser, "standard", values->standard);
-            break;
-        }
-        options->standard++;
+    bool is_cxx = options->language == LANGUAGE_OBJCXX, known = !values->standard;
+    options->standard = C_17;
+    if (!known && is_cxx)
+        known = words_find_choice(cxx_spellings, values->standard, NULL);
+    for (size_t i = 0; i < COUNT(spellings) && !known && !is_cxx; i++) {
+        known = words_find_choice(spellings[i], values->standard, NULL);
+        options->standard = (CStandard)i;
     }
+    if (!known)
+        refuse_value(parser, "standard", values->standard);
     options->gnu_inline |= options->standard == C_89;
     options->loops_must_progress =
         values->finite_loops ? values->finite_loops == STATED_ON : options->standard >= C_11;
@@ -175,7 +177,7 @@ static void settle_runtime(FlagParser *parser) {
         return;
     }
     if (!objc_runtime_parse(values->runtime, &options->runtime) ||
-        !objc_runtime_is_apple(options->runtime))
+        (!objc_runtime_is_apple(options->runtime) && options->runtime.version.major != 2))
         refuse_value(parser, "Objective-C runtime", values->runtime);
     bool available =
         values->runtime_has_weak || objc_runtime_has(options->runtime, RUNTIME_HAS_WEAK);
@@ -215,9 +217,17 @@ static void settle_sdk_version(FlagParser *parser) {
         refuse_value(parser, "SDK version", text);
 }
 
-static void settle_output(FlagParser *parser) {
+/* Flags that we honour only in certain company. */
+static void refuse_combinations(FlagParser *parser) {
     const FlagValues *values = &parser->values;
-    OutputKind kind = values->options.output_kind;
+    const CompileOptions *options = &values->options;
+    if ((options->ms_extensions || options->ms_volatile) && options->target.os != OS_WINDOWS)
+        fail(parser, DIAG_REFUSAL, "the -fms- flags are supported only for Windows targets");
+    if (values->without_cxa_atexit && options->global_dtors_with_atexit)
+        fail(parser, DIAG_REFUSAL,
+             "the flag '-fno-use-cxa-atexit' is not supported together with "
+             "'-fregister-global-dtors-with-atexit'");
+    OutputKind kind = options->output_kind;
     if (values->code_generator_flag && (kind == OUTPUT_ASSEMBLY || kind == OUTPUT_OBJECT))
         fail(parser, DIAG_REFUSAL, "the flag '%s' is supported only for IR and bitcode output",
              values->code_generator_flag);
@@ -234,7 +244,6 @@ static void complete_frontend_words(FlagParser *parser) {
 /* What holds where no flag says otherwise. The settle_ functions narrow it. */
 static const FlagValues defaults = {
     .runtime = "macosx",
-    .standard = "gnu17",
     .optimization = "-O0",
     .builtin_headers = true,
     .options = {.escaping_block_tail_calls = true,
@@ -276,7 +285,7 @@ bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
     settle_runtime(&parser);
     settle_target(&parser);
     settle_sdk_version(&parser);
-    settle_output(&parser);
+    refuse_combinations(&parser);
     complete_frontend_words(&parser);
     *options = parser.values.options;
     options->edition = edition_default();

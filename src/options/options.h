@@ -65,6 +65,7 @@ typedef struct CompileOptions {
     bool exceptions;              /* -fexceptions */
     bool objc_exceptions;         /* -fobjc-exceptions */
     bool arc_exceptions;          /* -fobjc-arc-exceptions */
+    bool cxx_exceptions;          /* -fcxx-exceptions */
     ExceptionModel exception_model;
     DispatchMethod dispatch_method;
     bool avoid_heapify_local_blocks;        /* -fobjc-avoid-heapify-local-blocks */
@@ -75,7 +76,9 @@ typedef struct CompileOptions {
     const char *constant_string_class;      /* -fconstant-string-class, or NULL */
 
     /* C. */
-    CStandard standard;
+    CStandard standard;       /* C_17 for Objective-C++, which is C++11 or later */
+    bool ms_extensions;       /* -fms-extensions or -fms-compatibility; only for Windows */
+    bool ms_volatile;         /* -fms-volatile: volatile accesses are atomic; only for Windows */
     bool gnu_inline;          /* -fgnu89-inline, or C89 */
     bool builtins;            /* unless -fno-builtin or -ffreestanding */
     StringVec no_builtins;    /* each NAME of -fno-builtin-NAME */

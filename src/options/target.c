@@ -21,6 +21,10 @@ static const Target machines[] = {
      LP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4, .char_is_signed = true,
      .max_atomic_width = 8, .large_array_align = 16},
 
+    {.arch = ARCH_X86_64, .object_format = OBJECT_COFF, .data_layout = "e-m:w" X86_64_LAYOUT,
+     .pointer_size = 8, .long_size = 4, .int64_align = 8, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8),
+     .wchar_size = 2, .char_is_signed = true, .max_atomic_width = 8, .large_array_align = 16},
+
     {.arch = ARCH_I386, .object_format = OBJECT_MACHO,
      .data_layout = "e-m:o-p:32:32" X86_ADDRESS_SPACES "-i128:128-f64:32:64-f80:128-n8:16:32-S128",
      ILP32, .int64_align = 4, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4,
@@ -65,11 +69,12 @@ static const struct {
     Os os;
     ObjectFormat format;
 } systems[] = {
-    {"darwin", OS_MACOS, OBJECT_MACHO}, {"macosx", OS_MACOS, OBJECT_MACHO},
-    {"macos", OS_MACOS, OBJECT_MACHO},  {"ios", OS_IOS, OBJECT_MACHO},
-    {"tvos", OS_TVOS, OBJECT_MACHO},    {"watchos", OS_WATCHOS, OBJECT_MACHO},
-    {"xros", OS_XROS, OBJECT_MACHO},    {"linux", OS_LINUX, OBJECT_ELF},
-    {"unknown", OS_NONE, OBJECT_ELF},   {"none", OS_NONE, OBJECT_ELF},
+    {"darwin", OS_MACOS, OBJECT_MACHO},   {"macosx", OS_MACOS, OBJECT_MACHO},
+    {"macos", OS_MACOS, OBJECT_MACHO},    {"ios", OS_IOS, OBJECT_MACHO},
+    {"tvos", OS_TVOS, OBJECT_MACHO},      {"watchos", OS_WATCHOS, OBJECT_MACHO},
+    {"xros", OS_XROS, OBJECT_MACHO},      {"linux", OS_LINUX, OBJECT_ELF},
+    {"windows", OS_WINDOWS, OBJECT_COFF}, {"unknown", OS_NONE, OBJECT_ELF},
+    {"none", OS_NONE, OBJECT_ELF},
 };
 
 typedef struct {
@@ -109,6 +114,8 @@ static Version macos_of_darwin(unsigned darwin) {
 }
 
 static bool is_known_environment(const Target *target, const char *environment) {
+    if (target->os == OS_WINDOWS)
+        return string_starts_with(environment, "msvc");
     if (!*environment || string_equal(environment, "unknown"))
         return true;
     if (target_is_darwin(target))
@@ -122,9 +129,11 @@ bool target_from_triple(Arena *arena, const char *triple, Target *target) {
     size_t row = 0;
     while (row < COUNT(systems) && !string_starts_with(parts.os, systems[row].name))
         row++;
-    if (row == COUNT(systems) || !find_machine(parts.arch, systems[row].format, target) ||
-        !version_parse(parts.os + strlen(systems[row].name), &target->os_version))
+    if (row == COUNT(systems) || !find_machine(parts.arch, systems[row].format, target))
         return false;
+    /* What is no version, as in "iossimulator6.0", counts as none. */
+    if (!version_parse(parts.os + strlen(systems[row].name), &target->os_version))
+        target->os_version = (Version){0};
     target->triple = arena_strdup(arena, triple);
     target->os = systems[row].os;
     target->is_simulator = string_equal(parts.environment, "simulator");

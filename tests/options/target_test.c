@@ -5,9 +5,17 @@
 #include "support/text.h"
 
 static const char *const triples[] = {
-    "x86_64-apple-darwin10",     "x86_64-apple-darwin23", "x86_64-apple-ios13.1-simulator",
-    "x86_64-pc-linux-gnu",       "i386-apple-macosx",     "arm64-apple-macosx14.2.1",
-    "aarch64-unknown-linux-gnu", "thumbv7-apple-ios9",    "armv7k-apple-watchos2.0",
+    "x86_64-apple-darwin10",
+    "x86_64-apple-darwin23",
+    "x86_64-apple-ios13.1-simulator",
+    "x86_64-pc-linux-gnu",
+    "i386-apple-macosx",
+    "arm64-apple-macosx14.2.1",
+    "aarch64-unknown-linux-gnu",
+    "thumbv7-apple-ios9",
+    "armv7k-apple-watchos2.0",
+    "i386-apple-iossimulator6.0",
+    "x86_64-pc-windows-msvc19.33.0",
 };
 
 /* Each fact becomes an assertion for clang to compile. */
@@ -67,7 +75,7 @@ static const char *const unsupported_triples[] = {
     "arm64_32-apple-watchos",
     "x86_64-unknown-linux-gnux32",
     "armv7-unknown-linux-gnueabi",
-    "x86_64-apple-macosx10.x",
+    "x86_64-pc-windows-gnu",
 };
 
 START_TEST(rejects_other_triples) {
