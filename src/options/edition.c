@@ -55,6 +55,7 @@ static const Edition editions[] = {
         .types_floats_by_padding = true,
         .knows_less_of_the_library = true,
         .gets_copies_through_runtime = true,
+        .lists_inherited_properties_first = true,
     },
 };
 

@@ -43,6 +43,8 @@ typedef struct Edition {
     bool no_inert_strings;
     bool lacks_recent_objc; /* direct methods, class properties, class stubs, @available */
     bool gets_copies_through_runtime; /* also those of nonatomic properties */
+    bool
+        lists_inherited_properties_first; /* a protocol's follow those of the protocols it adopts */
 
     /* Older ways, in types, calls, attributes and data. */
     bool
