@@ -1,0 +1,124 @@
+/* Pairs the items of two outlines, and finds where each pair parts. */
+#include "compare/compare.h"
+
+#include "compare/outline.h"
+
+enum { LINES_BEFORE = 3, LINES_FROM = 3 };
+
+typedef struct {
+    const Outline *sides[SIDE_COUNT];
+    const char *role;
+} Pair;
+
+typedef struct {
+    Arena *arena;
+    ModuleOutline modules[SIDE_COUNT];
+    VEC(Pair) pairs;
+    Map known_pairs, paired;
+} Pairing;
+
+static const char *readable(const char *name) {
+    return name + (*name == '\1');
+}
+
+static void add_pair(Pairing *pairing, Pair pair) {
+    if (map_get_bytes(&pairing->known_pairs, pair.sides, sizeof pair.sides))
+        return;
+    map_put_bytes(pairing->arena, &pairing->known_pairs, pair.sides, sizeof pair.sides, pairing);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        map_put_pointer(pairing->arena, &pairing->paired, pair.sides[side], pairing);
+    vec_push(pairing->arena, &pairing->pairs, pair);
+}
+
+/* The n-th block or helper that one side refers to is the n-th of the other. */
+static void pair_generated(Pairing *pairing, Pair owners) {
+    if (!owners.sides[0] || !owners.sides[1])
+        return;
+    for (Role role = ROLE_BLOCK; role < ROLE_COUNT; role++) {
+        const StringVec *from = &owners.sides[0]->generated[role];
+        const StringVec *to = &owners.sides[1]->generated[role];
+        for (size_t i = 0; i < from->count && i < to->count; i++) {
+            Pair pair = {{map_get(&pairing->modules[0].by_name, from->items[i]),
+                          map_get(&pairing->modules[1].by_name, to->items[i])},
+                         arena_printf(pairing->arena, "%s %zu of %s", role_name(role), i + 1,
+                                      owners.role ? owners.role : readable(owners.sides[0]->name))};
+            if (pair.sides[0] != owners.sides[0])
+                add_pair(pairing, pair);
+        }
+    }
+}
+
+static bool is_paired(const Pairing *pairing, const Outline *item) {
+    return map_get_pointer(&pairing->paired, item);
+}
+
+/* Pairs by name the items that are generated, or those that are not, with all they refer to. */
+static void pair_by_name(Pairing *pairing, size_t side, bool generated) {
+    const ModuleOutline *module = &pairing->modules[side];
+    for (size_t i = 0; i < module->items.count; i++) {
+        const Outline *item = module->items.items[i];
+        if ((item->role != ROLE_NONE) != generated || is_paired(pairing, item))
+            continue;
+        const Outline *other = map_get(&pairing->modules[!side].by_name, item->name);
+        Pair pair = {0};
+        pair.sides[side] = item;
+        pair.sides[!side] = other && !is_paired(pairing, other) ? other : NULL;
+        size_t next = pairing->pairs.count;
+        add_pair(pairing, pair);
+        for (; next < pairing->pairs.count; next++)
+            pair_generated(pairing, pairing->pairs.items[next]);
+    }
+}
+
+static const Line *line_at(const Outline *outline, size_t index) {
+    return outline && index < outline->lines.count ? &outline->lines.items[index] : NULL;
+}
+
+/* Returns false if the two are the same. */
+static bool find_difference(Arena *arena, Pair pair, Difference *difference) {
+    size_t first = 0;
+    const Line *from, *to;
+    while ((from = line_at(pair.sides[0], first)) && (to = line_at(pair.sides[1], first)) &&
+           string_equal(from->key, to->key))
+        first++;
+    to = line_at(pair.sides[1], first);
+    if (!from && !to && pair.sides[0] && pair.sides[1])
+        return false;
+
+    /* Equal names can stand for different things; then the numbering has to show it. */
+    bool shows_keys = from && to && string_equal(from->shown, to->shown);
+    *difference = (Difference){.role = pair.role,
+                               .context = first < LINES_BEFORE ? first : LINES_BEFORE};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (!pair.sides[side])
+            continue;
+        difference->names[side] = readable(pair.sides[side]->name);
+        difference->is_function |= pair.sides[side]->is_function;
+        const Line *line;
+        for (size_t i = first - difference->context;
+             i < first + LINES_FROM && (line = line_at(pair.sides[side], i)); i++)
+            vec_push(arena, &difference->excerpts[side], shows_keys ? line->key : line->shown);
+    }
+    return true;
+}
+
+Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, CompareLevel level) {
+    ModuleOutline (*outline)(Arena *, LLVMModuleRef) =
+        level == LEVEL_EXACT ? outline_exact : outline_arc;
+    Pairing pairing = {arena, .modules = {outline(arena, from), outline(arena, to)}};
+    for (int generated = 0; generated < 2; generated++)
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            pair_by_name(&pairing, side, generated);
+
+    Comparison comparison = {0};
+    for (size_t i = 0; i < pairing.pairs.count; i++) {
+        Difference difference;
+        if (find_difference(arena, pairing.pairs.items[i], &difference)) {
+            comparison.different_functions += difference.is_function;
+            vec_push(arena, &comparison.differences, difference);
+        } else {
+            comparison.same_functions += pairing.pairs.items[i].sides[0]->is_function;
+        }
+    }
+    return comparison;
+}
