@@ -4,7 +4,6 @@
 #include "compile/compile.h"
 #include "compile/external.h"
 #include "options/edition.h"
-#include "support/path.h"
 #include "support/pool.h"
 #include "support/terminal.h"
 
@@ -75,11 +74,14 @@ static Status compare_file(void *context, Arena *arena, const CompileJob *job, D
     IrModule modules[SIDE_COUNT] = {0};
     for (size_t i = 0; i < SIDE_COUNT && diags->status != STATUS_ERROR; i++) {
         const char *side = run->style.sides[i];
-        const char *name =
-            run->compares_files ? side : arena_printf(arena, "%s, as %s compiles it", job->path, side);
+        const char *name = run->compares_files
+                               ? side
+                               : arena_printf(arena, "%s, as %s compiles it", job->path, side);
         Text ir = text_new(arena);
-        if (produce_ir(run, arena, job, side, diags, &ir))
-            module_parse(name, ir.data, ir.length, diags, &modules[i]);
+        size_t reported = diags->list.count;
+        if (produce_ir(run, arena, job, side, diags, &ir) &&
+            module_parse(name, ir.data, ir.length, diags, &modules[i]))
+            diags->list.count = reported; /* warnings about the source are not our subject */
     }
     Text out = text_new(arena);
     Tally tally = report(run, job, modules, &out);
@@ -115,22 +117,23 @@ static Status collect(void *context, size_t index, Status status, const Text *re
 static void summarize(DiffRun *run, Text *out) {
     Tally tally = run->tally;
     if (run->wants_json) {
-        json_append(out, json_pack("{s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:O}", "level",
-                                   run->level == LEVEL_ARC ? "arc" : "exact", "from",
-                                   json_text(out->arena, run->style.sides[0]), "to",
-                                   json_text(out->arena, run->style.sides[1]), "same",
-                                   (json_int_t)tally.same, "different", (json_int_t)tally.different,
-                                   "not_compared", (json_int_t)tally.uncompared,
-                                   "other_items_different", (json_int_t)tally.other_items,
-                                   "files_not_compared", (json_int_t)tally.failed_files,
-                                   "differences", run->differences));
+        json_append(out,
+                    json_pack("{s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:O}", "level",
+                              run->level == LEVEL_ARC ? "arc" : "exact", "from",
+                              json_text(out->arena, run->style.sides[0]), "to",
+                              json_text(out->arena, run->style.sides[1]), "same",
+                              (json_int_t)tally.same, "different", (json_int_t)tally.different,
+                              "not_compared", (json_int_t)tally.uncompared, "other_items_different",
+                              (json_int_t)tally.other_items, "files_not_compared",
+                              (json_int_t)tally.failed_files, "differences", run->differences));
         return;
     }
     text_printf(out, "%zu function%s the same, %zu differ%s, %zu could not be compared", tally.same,
                 tally.same == 1 ? "" : "s", tally.different, tally.different == 1 ? "s" : "",
                 tally.uncompared);
     if (tally.failed_files)
-        text_printf(out, " (in %zu file%s)", tally.failed_files, tally.failed_files == 1 ? "" : "s");
+        text_printf(out, " (in %zu file%s)", tally.failed_files,
+                    tally.failed_files == 1 ? "" : "s");
     if (tally.other_items)
         text_printf(out, "; %zu other item%s", tally.other_items,
                     tally.other_items == 1 ? " differs" : "s differ");

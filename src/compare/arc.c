@@ -61,7 +61,8 @@ static void describe_callee(Skeleton *skeleton, LLVMValueRef call, Operation ope
     if (operation.kind >= OP_RETAIN)
         skeleton_say(skeleton, "%s", operation_name(operation.kind));
     else if (operation.callee && string_starts_with(operation.callee, "llvm."))
-        skeleton_say(skeleton, "%.*s", (int)strcspn(operation.callee + 5, "."), operation.callee + 5);
+        skeleton_say(skeleton, "%.*s", (int)strcspn(operation.callee + 5, "."),
+                     operation.callee + 5);
     else
         skeleton_describe(skeleton, callee);
 }
@@ -306,7 +307,8 @@ static void outline_global(ModuleOutline *outline, LLVMModuleRef module, LLVMVal
         return;
     if (class_name && LLVMIsAConstantStruct(contents) &&
         (unsigned)LLVMGetNumOperands(contents) > ivar_layout_fields[1]) {
-        name = arena_printf(outline->arena, "the ivar layouts of %s", class_name + strlen(class_data));
+        name =
+            arena_printf(outline->arena, "the ivar layouts of %s", class_name + strlen(class_data));
         Skeleton skeleton = skeleton_new(outline, module, name, false);
         for (size_t i = 0; i < COUNT(ivar_layout_fields); i++) {
             skeleton_say(&skeleton, i ? "  weak " : "  strong ");
@@ -342,7 +344,8 @@ ModuleOutline outline_arc(Arena *arena, LLVMModuleRef module) {
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
             outline_function(&outline, module, function);
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
         outline_global(&outline, module, global);
     outline_marker(&outline, module);
     return outline;

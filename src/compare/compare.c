@@ -87,8 +87,8 @@ static bool find_difference(Arena *arena, Pair pair, Difference *difference) {
 
     /* Equal names can stand for different things; then the numbering has to show it. */
     bool shows_keys = from && to && string_equal(from->shown, to->shown);
-    *difference = (Difference){.role = pair.role,
-                               .context = first < LINES_BEFORE ? first : LINES_BEFORE};
+    *difference =
+        (Difference){.role = pair.role, .context = first < LINES_BEFORE ? first : LINES_BEFORE};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (!pair.sides[side])
             continue;

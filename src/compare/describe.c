@@ -42,7 +42,8 @@ static void say_numbered(Skeleton *skeleton, const char *kind, size_t serial, co
 static void say_string(Skeleton *skeleton, const char *string) {
     skeleton_say(skeleton, "\"");
     for (const unsigned char *byte = (const unsigned char *)string; *byte; byte++)
-        skeleton_say(skeleton, *byte >= ' ' && *byte <= '~' && *byte != '\\' ? "%c" : "\\%02X", *byte);
+        skeleton_say(skeleton, *byte >= ' ' && *byte <= '~' && *byte != '\\' ? "%c" : "\\%02X",
+                     *byte);
     skeleton_say(skeleton, "\"");
 }
 
@@ -100,7 +101,8 @@ static void describe_global(Skeleton *skeleton, LLVMValueRef global) {
         say_string(skeleton, constant_string(skeleton->layout, global));
     } else {
         bool is_new = false;
-        size_t serial = serial_of(skeleton->arena, &skeleton->data, &global, sizeof global, &is_new);
+        size_t serial =
+            serial_of(skeleton->arena, &skeleton->data, &global, sizeof global, &is_new);
         if (is_new)
             vec_push(skeleton->arena, &skeleton->undefined, global);
         say_numbered(skeleton, "data", serial, "@", global);
@@ -128,7 +130,8 @@ static void describe_constant(Skeleton *skeleton, LLVMValueRef constant, unsigne
 static void describe_address(Skeleton *skeleton, LLVMValueRef address, unsigned depth) {
     VEC(GepStep) steps = {0};
     int64_t offset = 0;
-    for (unsigned hops = 0; value_opcode(address) == LLVMGetElementPtr && hops < UINT16_MAX; hops++) {
+    for (unsigned hops = 0; value_opcode(address) == LLVMGetElementPtr && hops < UINT16_MAX;
+         hops++) {
         for (GepStep step = {.layout = skeleton->layout, .gep = address}; gep_next_step(&step);) {
             LLVMValueRef index = step.index ? underlying_value(step.index) : NULL;
             if (!index)

@@ -137,7 +137,8 @@ static const char *right_side(const char *line, const char *token) {
 }
 
 static bool is_local_symbol(const char *definition) {
-    return string_starts_with(definition, "private ") || string_starts_with(definition, "internal ");
+    return string_starts_with(definition, "private ") ||
+           string_starts_with(definition, "internal ");
 }
 
 static void index_line(Listing *listing, const char *line) {

@@ -26,9 +26,9 @@ const char *role_name(Role role) {
 }
 
 Outline *outline_add(ModuleOutline *module, const char *name, bool is_function) {
-    Outline *outline = ARENA_BOX(module->arena, Outline, .name = arena_strdup(module->arena, name),
-                                 .is_function = is_function,
-                                 .role = is_function ? role_of(name) : ROLE_NONE);
+    Outline *outline =
+        ARENA_BOX(module->arena, Outline, .name = arena_strdup(module->arena, name),
+                  .is_function = is_function, .role = is_function ? role_of(name) : ROLE_NONE);
     vec_push(module->arena, &module->items, outline);
     map_put(module->arena, &module->by_name, name, outline);
     return outline;

@@ -29,7 +29,8 @@ static void print_row(const CompareStyle *style, const char *from, const char *t
                        ? (style->width - GUTTER_WIDTH) / 2
                        : NARROWEST_COLUMN;
     const char *rest[SIDE_COUNT] = {from, to};
-    for (size_t indent = 0; !indent || (differs && (*rest[0] || *rest[1])); indent = HANGING_INDENT) {
+    for (size_t indent = 0; !indent || (differs && (*rest[0] || *rest[1]));
+         indent = HANGING_INDENT) {
         text_append(out, differs && !indent ? "> " : "  ");
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             size_t room = width - indent;

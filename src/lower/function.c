@@ -45,6 +45,15 @@ static void enter_return_block(Lowering *lw) {
     ir_enter_block(b, shared);
 }
 
+static void drop_unused_return_parts(Lowering *lw) {
+    IrBlock shared = lw->return_target.block;
+    if (ir_block_is_placed(shared) && !ir_block_is_used(shared))
+        ir_drop_block(shared);
+    LLVMValueRef slot = lw->return_slot.pointer.ref;
+    if (slot && LLVMIsAAllocaInst(slot) && !LLVMGetFirstUse(slot))
+        LLVMInstructionEraseFromParent(slot);
+}
+
 void function_end(Lowering *lw, SourceLoc closing_brace) {
     if (closing_brace.file)
         lw->module->loc = closing_brace;
@@ -55,12 +64,8 @@ void function_end(Lowering *lw, SourceLoc closing_brace) {
     flow_finish_function(lw);
     cleanups_finish_function(lw);
 
-    IrBlock shared = lw->return_target.block;
-    if (ir_block_is_placed(shared) && !ir_block_is_used(shared))
-        ir_drop_block(shared);
-    LLVMValueRef slot = lw->return_slot.pointer.ref;
-    if (slot && LLVMIsAAllocaInst(slot) && !LLVMGetFirstUse(slot))
-        LLVMInstructionEraseFromParent(slot);
+    if (!lw->edition->keeps_unused_return_parts)
+        drop_unused_return_parts(lw);
     ir_builder_close(lw->b);
     lw->module->loc = lw->caller_loc;
 }

@@ -26,6 +26,7 @@ static const struct {
     {"argmemonly", "memory", IF_ARGUMENTS_ONLY},
     {"byval", "byval", PRESENT},
     {"cold", "cold", PRESENT},
+    {"dereferenceable(", "dereferenceable", WITH_NUMBER},
     {"inreg", "inreg", PRESENT},
     {"inlinehint", "inlinehint", PRESENT},
     {"minsize", "minsize", PRESENT},
@@ -99,7 +100,8 @@ static void write_named_attributes(Writer *w, AttributeList list) {
                 continue;
             put(w, " %s", attributes[i].old_name);
             if (numbered)
-                put(w, "%" PRIu64, LLVMGetEnumAttributeValue(attribute));
+                put(w, "%" PRIu64 "%s", LLVMGetEnumAttributeValue(attribute),
+                    strchr(attributes[i].old_name, '(') ? ")" : "");
         }
     }
 }

@@ -157,8 +157,8 @@ static void write_call(Writer *w, LLVMValueRef call) {
     if (LLVMGetNumOperandBundles(call) || LLVMIsAInlineAsm(callee))
         cannot_express(w, "an operand bundle or inline assembly");
     bool is_invoke = LLVMIsAInvokeInst(call);
-    bool is_tail = !is_invoke && LLVMGetTailCallKind(call) == LLVMTailCallKindTail;
-    put(w, "%s", is_invoke ? "invoke" : is_tail ? "tail call" : "call");
+    static const char *const calls[] = {"call", "tail call", "musttail call", "notail call"};
+    put(w, "%s", is_invoke ? "invoke" : calls[LLVMGetTailCallKind(call)]);
     write_attributes(w, call, IR_RESULT_ATTRIBUTES);
     put(w, " ");
     write_type(w, type->is_variadic ? type : type->element);

@@ -211,12 +211,23 @@ static void open_gep(Writer *w, bool is_in_bounds, const IrType *source, LLVMVal
     write_typed_value(w, (IrValue){base, ir_pointer_to(w->ir, source)});
 }
 
+/* Indexing into the result of a GEP was folded into that GEP. */
+static void write_open_gep_chain(Writer *w, LLVMValueRef gep) {
+    LLVMValueRef base = LLVMGetOperand(gep, 0);
+    const IrType *source = gep_source(w, gep);
+    bool continues = is_gep(base) && natural(w, base).type->element == source &&
+                     LLVMIsNull(LLVMGetOperand(gep, 1));
+    if (continues)
+        write_open_gep_chain(w, base);
+    else
+        open_gep(w, LLVMIsInBounds(gep), source, base);
+    write_operands_from(w, gep, continues ? 2 : 1);
+}
+
 static void write_expression(Writer *w, IrValue value) {
     LLVMOpcode opcode = LLVMGetConstOpcode(value.ref);
     if (opcode == LLVMGetElementPtr) {
-        open_gep(w, LLVMIsInBounds(value.ref), gep_source(w, value.ref),
-                 LLVMGetOperand(value.ref, 0));
-        write_operands_from(w, value.ref, 1);
+        write_open_gep_chain(w, value.ref);
     } else {
         put(w, "%s (", opcode_name(opcode));
         write_operands_from(w, value.ref, 0);
@@ -232,8 +243,8 @@ static void write_expression(Writer *w, IrValue value) {
 static void write_conversion(Writer *w, IrValue from, const IrType *to) {
     const IrType *reached = from.type->element;
     size_t depth = 0;
-    for (; reached != to->element && reached->count &&
-           (reached->kind == IR_STRUCT || reached->kind == IR_ARRAY);
+    for (; reached != to->element &&
+           (reached->kind == IR_ARRAY || (reached->kind == IR_STRUCT && reached->count));
          depth++)
         reached = ir_member_type(reached, 0);
     if (reached == to->element) {

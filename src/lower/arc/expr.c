@@ -41,7 +41,7 @@ static Owned reclaim(Lowering *lw, const Expr *call) {
 
 static Yield load_retained_if_weak(Lowering *lw, const Expr *source) {
     bool is_weak = source->type->qualifiers.ownership == OWNERSHIP_WEAK;
-    if (source->kind == EXPR_VARIABLE) {
+    if (source->kind == EXPR_VARIABLE && !lw->edition->loads_constant_objects) {
         IrValue constant = constant_of_variable(lw, source->variable.decl);
         if (constant.ref)
             return (Yield){constant, is_weak};

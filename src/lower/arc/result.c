@@ -73,7 +73,7 @@ static IrValue accept(Lowering *lw, IrValue call, ArcOperation operation, Reason
         lw->options->target.os != OS_WINDOWS)
         return attach(lw, call, operation, reason);
     IrValue result = arc_apply(lw, operation, call, reason);
-    if (conventions[arch].forbids_tail)
+    if (conventions[arch].forbids_tail && !lw->edition->reclaims_without_notail)
         LLVMSetTailCallKind(ir_strip_conversions(result.ref), LLVMTailCallKindNoTail);
     return result;
 }

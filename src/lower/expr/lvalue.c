@@ -17,6 +17,8 @@ static LValue declared_at(Lowering *lw, Address address, const Type *type) {
 }
 
 static Address this_threads_copy(Lowering *lw, Address variable) {
+    if (lw->edition->names_thread_locals_directly)
+        return variable;
     IrCallee locate = ir_intrinsic(lw->ir, "llvm.threadlocal.address", IR_TYPES(lw->ir->ptr));
     unsigned alignment = LLVMGetAlignment(variable.pointer.ref);
     variable.pointer = ir_call(lw->b, locate, &variable.pointer, 1, "");

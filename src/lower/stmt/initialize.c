@@ -129,6 +129,8 @@ void local_initialize(Lowering *lw, const Local *local) {
         struct_default_initialize(lw, lvalue_of_variable(lw, variable));
         return;
     }
+    if (!init && lw->edition->locates_byref_only_to_initialize)
+        return;
     Address address = may_move_during_init(variable) ? local->storage : local_object(lw, local);
     if (!init)
         return;

@@ -1,5 +1,6 @@
 /* The dispatch over statements; compounds, `if` and `return`. */
 #include "lower/access.h"
+#include "lower/block.h"
 #include "lower/builtin.h"
 #include "lower/expr.h"
 #include "lower/local.h"
@@ -130,7 +131,9 @@ static void lower_return(Lowering *lw, const Stmt *stmt) {
         /* The value is stored before its temporaries are released. */
         bool has_cleanups = value->kind == EXPR_CLEANUPS;
         lw->returned = value;
-        CleanupScope scope = has_cleanups ? full_expression_enter(lw, value) : scope_enter(lw);
+        CleanupScope scope = scope_enter(lw);
+        if (has_cleanups) /* within the scope: a returned expression's blocks end with it */
+            block_enter_full_expression(lw, value);
         lower_returned_value(lw, has_cleanups ? value->cleanups.operand : value,
                              stmt->ret.nrvo_candidate);
         scope_exit(lw, &scope);
