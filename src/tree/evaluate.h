@@ -62,11 +62,6 @@ bool expr_folds(const Expr *expr, Folding folding);
 /* Only an expression of integer type. */
 bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 
-/* These three fold with FOLD_DEFINED. The first takes only expressions of integer type. */
-bool expr_evaluate_integer(const Expr *expr, __int128 *value);
-bool expr_evaluate_condition(const Expr *expr, bool *value);
-bool expr_is_evaluatable(const Expr *expr);
-
 /* Whether evaluating it might do more than yield a value. */
 bool expr_has_side_effects(const Expr *expr);
 

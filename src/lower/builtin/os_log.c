@@ -108,7 +108,7 @@ static IrValue keep_to_end_of_scope(Lowering *lw, IrValue object, const Type *ty
     CleanupPaths paths = arc_cleanup_paths(lw);
     cleanup_push_extended(lw, destroy_cleanup(paths, slot, type, destroy_strong_precisely, reason));
     if (is_optimizing(lw->module))
-        cleanup_push_extended(lw, (Cleanup){emit_use, paths, .values = {object}, .reason = reason});
+        cleanup_push_deferred(lw, (Cleanup){emit_use, paths, .values = {object}, .reason = reason});
     return object;
 }
 

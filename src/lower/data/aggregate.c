@@ -170,8 +170,9 @@ static IrValue shape_array(ModuleLowering *ml, const IrType *natural, IrValueVec
     while (items.count < natural->count)
         vec_push(ir->arena, &items, ir_const_null(natural->element));
     common = common_type(items);
-    return common ? ir_const_array(ir, common, items.items, items.count)
-                  : ir_const_literal_struct(ir, items.items, items.count, true);
+    bool is_array = common && (!ml->edition->flat_constant_arrays || common == natural->element);
+    return is_array ? ir_const_array(ir, common, items.items, items.count)
+                    : ir_const_literal_struct(ir, items.items, items.count, true);
 }
 
 static IrValue array_constant(const ConstantContext *context, const Type *type,

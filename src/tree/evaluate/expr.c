@@ -360,22 +360,9 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value) {
     return true;
 }
 
-bool expr_evaluate_integer(const Expr *expr, __int128 *value) {
-    return expr_fold_integer(expr, (Folding){0}, value);
-}
-
-bool expr_evaluate_condition(const Expr *expr, bool *value) {
-    Constant result;
-    return expr_evaluate(expr, (Folding){0}, &result) && constant_truth(result, value);
-}
-
 bool expr_folds(const Expr *expr, Folding folding) {
     Constant result;
     if (expr->type->kind == TYPE_VECTOR || type_is_aggregate(expr->type))
         return value_is_constant(&(Evaluator){.folding = folding}, expr);
     return expr_evaluate(expr, folding, &result);
-}
-
-bool expr_is_evaluatable(const Expr *expr) {
-    return expr_folds(expr, (Folding){0});
 }

@@ -1,0 +1,16 @@
+/* Random ARC programs that are valid and well defined. A seed decides a program entirely. Each
+ * program draws on a random part of the grammar, so that a common fault does not hide the rest. */
+#ifndef FUZZ_GENERATE_H
+#define FUZZ_GENERATE_H
+
+#include "support/text.h"
+
+#include <stdint.h>
+
+/* cc1 flags for the seed's program: a target, a level and a way of treating exceptions. */
+StringVec generate_flags(Arena *arena, uint64_t seed);
+
+/* The source needs ARC, blocks and __weak, and @try if `may_throw`. */
+const char *generate_program(Arena *arena, uint64_t seed, bool may_throw);
+
+#endif

@@ -1,0 +1,85 @@
+/* The typed grammar of generated programs. A rule is a piece of source with holes:
+ *
+ *   $object $box $int ...   a value of that sort          $same   a value of the rule's sort
+ *   $Type                   the sort's name               $test   a condition that no jump leaves
+ *   $variable $assignable   one in scope                  $place  any lvalue
+ *   $outlet                 the address of a variable, for an out-parameter
+ *   $new $byref $fixed $uncaptured $array                 declares a variable of that nature
+ *   $element                an element of an array in scope
+ *   $statements $jump                                     $body $loop $case $handler  in braces
+ *   $closure                the braces of a function or block whose result has the sort
+ *   $result                 what `return` needs here
+ *   $label $target          the rule's own label; one that `goto` can reach
+ *   $name                   a fresh name for a function or method
+ *
+ * `$hole:sort` fills a hole at another sort than the rule's. */
+#ifndef FUZZ_GRAMMAR_H
+#define FUZZ_GRAMMAR_H
+
+#include <stddef.h>
+
+typedef enum {
+    SORT_OBJECT,
+    SORT_BOX,    /* an instance of a class with a property and methods for every sort */
+    SORT_ACTION, /* a block without arguments or result */
+    SORT_MAPPER, /* a block from object to object */
+    SORT_INT,
+    SORT_SLOT,  /* a struct of one strong field */
+    SORT_PAIR,  /* of two */
+    SORT_WATCH, /* with a weak field */
+    SORT_NEST,  /* with a struct, an array and a block */
+    SORT_RECT,  /* a plain struct that is returned in memory */
+    SORT_VOID,
+    SORT_COUNT,
+} Sort;
+
+typedef struct {
+    const char *hole, *type;
+} SortNames;
+
+extern const SortNames sort_names[SORT_COUNT];
+
+typedef enum {
+    RULE_VALUE,
+    RULE_PLACE,
+    RULE_STATEMENT,
+    RULE_DECLARATION, /* a statement whose variable stays in scope */
+    RULE_JUMP,
+    RULE_DEFINITION,
+    RULE_MEMBER,
+} RuleKind;
+
+/* What must hold for a rule to apply; but LEAF says that it always can, however deep. */
+typedef enum {
+    LEAF = 1,
+    IN_LOOP = 2,
+    BREAKABLE = 4,
+    HAS_TARGET = 8,
+    IN_HANDLER = 16,
+    IN_METHOD = 32,
+    MAY_THROW = 64,
+    AT_TOP = 128, /* outside every expression */
+} Condition;
+
+typedef struct {
+    RuleKind kind;
+    unsigned sorts; /* a bit for each Sort that it serves */
+    unsigned weight;
+    unsigned conditions;
+    const char *source;
+} Rule;
+
+extern const Rule grammar_rules[];
+extern const size_t grammar_rule_count;
+
+/* A declaration that a program gets if it mentions the key. It is repeated for each sort. */
+typedef struct {
+    unsigned sorts;
+    const char *key, *source;
+} Declaration;
+
+/* In order: each uses only those before it. */
+extern const Declaration grammar_prelude[];
+extern const size_t grammar_prelude_count;
+
+#endif
