@@ -1,4 +1,4 @@
-/* Each file is compiled in a worker, so that not even a crash stops the others. */
+#include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/destinations.h"
 #include "cli/sources.h"
@@ -6,102 +6,60 @@
 #include "compile/external.h"
 #include "ir/output.h"
 #include "support/path.h"
-#include "support/pool.h"
-#include "support/progress.h"
-#include "support/terminal.h"
 #include "support/words.h"
 #include "tree/dump.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char emit_choices[] = "ir|bitcode|assembly|object"; /* from OUTPUT_IR on */
 
 typedef struct {
     const char *output, *emit, *compiler;
-    bool dump_tree, colour;
+    bool dump_tree;
     unsigned worker_count;
     OutputKind kind;
     Plan plan;
     Destinations destinations;
-    Progress progress;
-    Status status;
     size_t lowered_count;
 } LowerRun;
 
-static void produce(Arena *arena, LowerRun *run, const CompileJob *job, Diagnostics *diags,
-                    Text *out) {
-    if (run->compiler) {
-        external_output(arena, run->compiler, job, run->kind, diags, out);
-        return;
-    }
-    CompileOptions options;
-    if (!plan_options(arena, &run->plan, job, run->kind, diags, &options))
-        return;
-    if (!run->dump_tree) {
-        compile_output(arena, &options, diags, out);
-        return;
-    }
-    const TranslationUnit *unit = compile_tree(arena, &options, diags);
+static bool dump_tree(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
+    const TranslationUnit *unit = compile_tree(arena, options, diags);
     if (unit)
         tree_dump(unit, out);
+    return unit != NULL;
 }
 
-static void run_job(void *context, size_t index, Text *answer) {
+static Status produce(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
+                      Text *out) {
     LowerRun *run = context;
-    Arena *arena = answer->arena;
-    Diagnostics diags = diag_new(arena);
-    Text out = text_new(arena), messages = text_new(arena);
-    produce(arena, run, &run->plan.jobs.items[index], &diags, &out);
-    diag_render(&diags, run->colour, &messages);
-    answer_put(answer, &diags.status, sizeof diags.status);
-    answer_put(answer, messages.data, messages.length);
-    answer_put(answer, out.data, out.length);
+    CompileOptions options;
+    if (run->compiler)
+        external_output(arena, run->compiler, job, run->kind, diags, out);
+    else if (plan_options(arena, &run->plan, job, run->kind, diags, &options))
+        (run->dump_tree ? dump_tree : compile_output)(arena, &options, diags, out);
+    return diags->status;
 }
 
-static Status deliver(LowerRun *run, const JobResult *result) {
-    Arena *arena = run->plan.arena;
-    if (!result->answered) {
-        Diagnostics diags = diag_new(arena);
-        diag_report(&diags, DIAG_ERROR,
-                    (SourceLoc){.file = run->plan.jobs.items[result->index].path},
-                    "the compilation %s", process_describe(arena, result->end));
-        return command_report(&diags);
-    }
-    const char *cursor = result->answer.data;
-    Status status;
-    memcpy(&status, answer_take(&cursor, NULL), sizeof status);
-    fputs(answer_take(&cursor, NULL), stderr);
-    Text out = {0};
-    out.data = (char *)answer_take(&cursor, &out.length);
-    return status ? status : destinations_write(arena, &run->destinations, result->index, &out);
-}
-
-static bool finish_job(void *context, const JobResult *result) {
+static Status deliver(void *context, size_t index, Status status, const Text *result) {
     LowerRun *run = context;
-    progress_clear(&run->progress);
-    Status status = deliver(run, result);
-    run->status = status_worst(run->status, status);
+    if (status == STATUS_OK)
+        status = destinations_write(run->plan.arena, &run->destinations, index, result);
     run->lowered_count += status == STATUS_OK;
-    if (run->plan.jobs.count > 1)
-        progress_advance(&run->progress, path_name(run->plan.jobs.items[result->index].path));
-    return true;
+    return status;
 }
 
 static Status run_jobs(LowerRun *run) {
+    Status status = batch_run(&(Batch){.plan = &run->plan,
+                                       .worker_count = run->worker_count,
+                                       .context = run,
+                                       .produce = produce,
+                                       .deliver = deliver});
     size_t count = run->plan.jobs.count;
-    run->progress = progress_start(count);
-    bool complete = pool_run(&(PoolRequest){.job_count = count,
-                                            .worker_count = run->worker_count,
-                                            .in_order = true,
-                                            .context = run,
-                                            .run = run_job,
-                                            .finish = finish_job});
-    progress_clear(&run->progress);
     if (count > 1 && run->lowered_count < count)
         fprintf(stderr, "%zu of %zu files lowered\n", run->lowered_count, count);
-    return complete ? run->status : STATUS_ERROR;
+    return status;
 }
 
 /* What --emit says, or else the output's extension. */
@@ -128,7 +86,7 @@ static const char *find_conflict(const LowerRun *run, const SourceOptions *sourc
 }
 
 static int run_lower(Arena *arena, int argc, char **argv) {
-    LowerRun run = {.output = "-", .colour = terminal_has_colour(STDERR_FILENO)};
+    LowerRun run = {.output = "-"};
     SourceOptions sources = {0};
     const Option options[] = {
         {"--output", "-o", "OUT", "a file, or a folder for several; the default is stdout",
@@ -147,9 +105,9 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (!command_parse(arena, &lower_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
     run.kind = choose_kind(&run);
-    run.status = sources_plan(arena, &lower_command, &sources, &arguments, &run.plan);
+    Status planned = sources_plan(arena, &lower_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
-        return run.status;
+        return planned;
 
     bool several = run.plan.jobs.count > 1 || arguments.operands.count > 1;
     const char *conflict = find_conflict(&run, &sources, several);
@@ -159,7 +117,7 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (!destinations_choose(&lower_command, &run.plan, run.output, several, extension,
                              &run.destinations))
         return STATUS_ERROR;
-    return run_jobs(&run);
+    return status_worst(planned, run_jobs(&run));
 }
 
 const Command lower_command = {

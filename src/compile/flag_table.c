@@ -110,6 +110,8 @@ static const Row pipeline_flags[] = {
     {"-x *",                                        TEXT(language)},
     {"-x*",                                         TEXT(language)},
     {"-o *",                                        TEXT(options.output)},
+    {"-main-file-name *",                           TEXT(options.main_file_name)},
+    {"-fdebug-compilation-dir=*",                   TEXT(options.debug_directory)},
     {"-nobuiltininc",                               CLEAR(builtin_headers)},
     {"-discard-value-names",                        SET(options.discard_value_names)},
     {"-disable-llvm-passes",                        SET(options.disable_llvm_passes)},
@@ -155,7 +157,7 @@ static const char *const harmless_flags[] = {
     /* How clang itself runs. We always verify, and always replace files atomically. */
     "-cc1", "-disable-free", "-no-disable-free", "-clear-ast-before-backend",
     "-no-clear-ast-before-backend", "-disable-llvm-verifier", "-llvm-verify-each",
-    "-main-file-name *", "-dumpdir *", "-fno-temp-file", "-round-trip-args", "-no-round-trip-args",
+    "-dumpdir *", "-fno-temp-file", "-round-trip-args", "-no-round-trip-args",
     "-disable-pragma-debug-crash", "-no-emit-llvm-uselists", "-emit-llvm-uselists",
     /* The look of diagnostics. */
     "-fcolor-diagnostics", "-fansi-escape-codes", "-fmessage-length=*", "-ftabstop *",
@@ -164,7 +166,7 @@ static const char *const harmless_flags[] = {
     "-fcaret-diagnostics-max-lines=*", "-fno-show-source-location", "-fmacro-backtrace-limit=*",
     "-fconstexpr-backtrace-limit=*", "-fspell-checking-limit=*", "-fshow-overloads=*",
     /* Settings of what is refused, or is not ours: debug info, modules, linking. */
-    "-debugger-tuning=*", "-fdebug-compilation-dir=*", "-fdebug-prefix-map=*", "-gno-column-info",
+    "-debugger-tuning=*", "-fdebug-prefix-map=*", "-gno-column-info",
     "-fno-dwarf-directory-asm", "-fcoverage-compilation-dir=*", "-fcoverage-prefix-map=*",
     "-object-file-name=*", "-fbuiltin-headers-in-system-modules", "-fskip-odr-check-in-gmf",
     "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink", "-target-linker-version *",

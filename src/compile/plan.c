@@ -151,6 +151,8 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
         job->dialect == FLAGS_OF_CC1 ? &job->flags : expansion_of(arena, plan, job, diags);
     if (!flags)
         return false;
+    if (job->dialect == FLAGS_OF_DRIVER)
+        strings_append(arena, words, (const char *[]){"-main-file-name", path_name(job->path)}, 2);
     strings_append(arena, words, flags->items, flags->count);
     vec_push(arena, words, job->path);
     return true;

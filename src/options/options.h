@@ -52,7 +52,9 @@ typedef struct CompileOptions {
     const char *input;      /* as given; "-" for stdin */
     const char *input_text; /* its contents if it must not be read again, or NULL */
     size_t input_length;
-    const char *directory; /* what relative paths start from; NULL for the current one */
+    const char *directory;       /* what relative paths start from; NULL for the current one */
+    const char *main_file_name;  /* -main-file-name, or NULL */
+    const char *debug_directory; /* -fdebug-compilation-dir=, or NULL */
     Language language;
     StringVec frontend_words; /* cc1 words for the parser, with -triple and the builtin headers,
                                  without the input, -x, the output and the action */
