@@ -29,6 +29,7 @@ struct Body {
     Stmt *innermost_switch;
     Map labels;
     ExprVec cleanup_objects; /* for the next EXPR_CLEANUPS */
+    bool needs_cleanups;     /* the full expression has one that clang 22 does not know of */
     VEC(Binding) bindings;
 };
 

@@ -120,3 +120,39 @@ void import_class_members(Importer *im, ClassDecl *interface) {
     }
     import_class_members(im, interface->superclass);
 }
+
+MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_instance) {
+    for (size_t i = 0; i < methods->count; i++)
+        if (methods->items[i]->is_instance == is_instance &&
+            string_equal(methods->items[i]->selector, selector))
+            return methods->items[i];
+    return NULL;
+}
+
+static MethodDecl *find_in_protocols(const Members *members, const char *selector,
+                                     bool is_instance) {
+    MethodDecl *found = NULL;
+    for (size_t i = 0; !found && i < members->protocols.count; i++) {
+        const Members *adopted = &members->protocols.items[i]->members;
+        found = find_method(&adopted->methods, selector, is_instance);
+        if (!found)
+            found = find_in_protocols(adopted, selector, is_instance);
+    }
+    return found;
+}
+
+/* A class and its categories come before their protocols, and all those before the superclass. */
+MethodDecl *find_declared_method(const ClassDecl *interface, const char *selector,
+                                 bool is_instance) {
+    if (!interface)
+        return NULL;
+    const CategoryVec *categories = &interface->categories;
+    MethodDecl *found = find_method(&interface->members.methods, selector, is_instance);
+    for (size_t i = categories->count; !found && i-- > 0;)
+        found = find_method(&categories->items[i]->members.methods, selector, is_instance);
+    if (!found)
+        found = find_in_protocols(&interface->members, selector, is_instance);
+    for (size_t i = categories->count; !found && i-- > 0;)
+        found = find_in_protocols(&categories->items[i]->members, selector, is_instance);
+    return found ? found : find_declared_method(interface->superclass, selector, is_instance);
+}

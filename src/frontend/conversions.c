@@ -348,7 +348,7 @@ static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor 
     return expr;
 }
 
-Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {
+static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     Chain chain = {0};
     Expr *node;
     for (CXCursor child; !(node = find_binding(im, cursor)) && is_wrapper(im, cursor, &child);) {
@@ -365,4 +365,16 @@ Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {
     }
     assign_roles(im, &chain, node, cursor, use);
     return apply_chain(im, &chain, node, cursor, use);
+}
+
+Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {
+    if (!(use & USE_FULL))
+        return import_wrapped(im, cursor, use);
+    bool outer_needs = im->body->needs_cleanups;
+    im->body->needs_cleanups = false;
+    Expr *expr = import_wrapped(im, cursor, use);
+    if (im->body->needs_cleanups && expr->kind != EXPR_CLEANUPS)
+        expr = wrap_in_cleanups(im, expr);
+    im->body->needs_cleanups = outer_needs;
+    return expr;
 }

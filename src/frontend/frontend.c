@@ -246,6 +246,7 @@ TranslationUnit *frontend_parse(Arena *arena, const CompileOptions *options, Dia
         im.types = type_table_create(arena, &options->target);
         im.unit =
             ARENA_BOX(arena, TranslationUnit, .arena = arena, .types = im.types, .file = name);
+        im.unit->parser_version = string_take(arena, clang_getClangVersion());
         im.main_file = clang_getFile(im.source, name);
         import_unit(&im);
     }

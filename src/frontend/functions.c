@@ -24,6 +24,8 @@ static InlineKind inline_kind(Importer *im, const FunctionDecl *function, CXCurs
         return INLINE_NONE;
     if (function->linkage == LINKAGE_INTERNAL)
         return INLINE_EMITTED;
+    if (is_cxx(im))
+        return INLINE_DEFINITION_ONLY;
     bool is_gnu = im->options->gnu_inline || attribute_has(&function->attributes, ATTR_GNU_INLINE);
     if (is_gnu && !(is_declared_inline(im, definition) && is_declared_extern(definition)))
         return INLINE_EMITTED;
@@ -80,9 +82,7 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     import_parameters(im, function, chief);
     for (size_t i = 0; i < all.count; i++)
         merge_function(im, function, all.items[i]);
-    if (is_cxx(im) && has_body && clang_Cursor_isFunctionInlined(definition) &&
-        function->linkage == LINKAGE_EXTERNAL)
-        function->attributes.unsupported = "inline, in C++";
+
     if ((is_cxx(im) && !function->builtin && !function->attributes.asm_label) ||
         attribute_has(&function->attributes, ATTR_OVERLOADABLE))
         function->symbol = mangled_name(im, chief);

@@ -4,44 +4,11 @@
 #include "frontend/decls.h"
 #include "frontend/objc.h"
 
-static MethodDecl *find_instance_method(const MethodVec *methods, const char *selector) {
-    for (size_t i = 0; i < methods->count; i++)
-        if (methods->items[i]->is_instance && string_equal(methods->items[i]->selector, selector))
-            return methods->items[i];
-    return NULL;
-}
-
-static MethodDecl *find_in_protocols(const Members *members, const char *selector) {
-    MethodDecl *found = NULL;
-    for (size_t i = 0; !found && i < members->protocols.count; i++) {
-        const Members *adopted = &members->protocols.items[i]->members;
-        found = find_instance_method(&adopted->methods, selector);
-        if (!found)
-            found = find_in_protocols(adopted, selector);
-    }
-    return found;
-}
-
-/* A class and its categories come before their protocols, and all those before the superclass. */
-static MethodDecl *find_declaration(const ClassDecl *interface, const char *selector) {
-    if (!interface)
-        return NULL;
-    const CategoryVec *categories = &interface->categories;
-    MethodDecl *found = find_instance_method(&interface->members.methods, selector);
-    for (size_t i = categories->count; !found && i-- > 0;)
-        found = find_instance_method(&categories->items[i]->members.methods, selector);
-    if (!found)
-        found = find_in_protocols(&interface->members, selector);
-    for (size_t i = categories->count; !found && i-- > 0;)
-        found = find_in_protocols(&categories->items[i]->members, selector);
-    return found ? found : find_declaration(interface->superclass, selector);
-}
-
 /* NULL if the implementation has written the accessor itself. */
 static MethodDecl *synthesize_accessor(Importer *im, ImplDecl *impl, PropertyImpl *property,
                                        const char *selector) {
-    const MethodDecl *declaration = find_declaration(impl->interface, selector);
-    if (!declaration || find_instance_method(&impl->methods, selector))
+    const MethodDecl *declaration = find_declared_method(impl->interface, selector, true);
+    if (!declaration || find_method(&impl->methods, selector, true))
         return NULL;
     MethodDecl *accessor = arena_copy(im->arena, declaration, sizeof *declaration);
     accessor->loc = property->loc;

@@ -127,6 +127,19 @@ Expr *import_message(Importer *im, CXCursor cursor) {
     return expr;
 }
 
+/* Older editions box a string literal at run time, like any other C string. */
+static Expr *box_at_run_time(Importer *im, Expr *boxed, CXCursor cursor) {
+    ClassDecl *interface = boxed->type->object.interface;
+    import_class_members(im, interface);
+    boxed->literal.method = find_declared_method(interface, "stringWithUTF8String:", false);
+    if (!boxed->literal.method)
+        return node_unsupported(im, cursor, "a boxed string without +stringWithUTF8String:");
+    if (!im->options->arc)
+        return boxed;
+    im->body->needs_cleanups = true;
+    return expr_cast(im->arena, CAST_ARC_RECLAIM, boxed->type, boxed);
+}
+
 /* The method's name tells the three kinds apart. Only a boxed string literal has no method. */
 Expr *import_object_literal(Importer *im, CXCursor cursor) {
     CXCursor declaration = hidden_literal_method(im, cursor);
@@ -144,7 +157,8 @@ Expr *import_object_literal(Importer *im, CXCursor cursor) {
     if (!method && (operands.count != 1 ||
                     expr_skip_casts(expr->literal.elements.items[0])->kind != EXPR_STRING))
         return node_unsupported(im, cursor, "an object literal in this place");
-    return expr;
+    return !method && im->options->edition->sends_every_message ? box_at_run_time(im, expr, cursor)
+                                                                : expr;
 }
 
 Expr *import_selector(Importer *im, CXCursor cursor) {

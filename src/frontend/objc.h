@@ -14,6 +14,10 @@ ClassDecl *import_container_class(Importer *im, CXCursor container);
 /* The class's @interface, then its categories and implementations in source order. */
 CursorVec class_containers(Importer *im, const ClassDecl *interface);
 bool container_is_extension(Importer *im, CXCursor container);
+/* Both return NULL if there is none. The class's members must have been imported. */
+MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_instance);
+MethodDecl *find_declared_method(const ClassDecl *interface, const char *selector,
+                                 bool is_instance);
 
 /* ivars.c */
 void import_class_ivars(Importer *im, ClassDecl *interface);

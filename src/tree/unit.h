@@ -35,6 +35,7 @@ struct TranslationUnit {
     Arena *arena;
     TypeTable *types;
     const char *file;
+    const char *parser_version; /* as `clang --version` begins */
     /* Definitions in source order; a variable that is only tentatively defined comes at its first
      * such declaration. What is written inside an @implementation precedes it. Static and inline
      * definitions in headers appear only if something refers to them. */
