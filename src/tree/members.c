@@ -105,6 +105,7 @@ ProtocolVec class_adopted_protocols(Arena *arena, const ClassDecl *interface) {
 
 typedef struct {
     Arena *arena;
+    const Edition *edition;
     Side side;
     Map seen;
     PropertyVec published;
@@ -124,13 +125,17 @@ static void collect_own(PropertyCollector *collector, const Members *members) {
 
 static void collect_adopted(PropertyCollector *collector, const ProtocolVec *protocols) {
     for (size_t i = 0; i < protocols->count; i++) {
-        collect_own(collector, &protocols->items[i]->members);
-        collect_adopted(collector, &protocols->items[i]->members.protocols);
+        const Members *members = &protocols->items[i]->members;
+        if (!collector->edition->lists_inherited_properties_first)
+            collect_own(collector, members);
+        collect_adopted(collector, &members->protocols);
+        collect_own(collector, members);
     }
 }
 
-PropertyVec published_class_properties(Arena *arena, const ClassDecl *interface, Side side) {
-    PropertyCollector collector = {.arena = arena, .side = side};
+PropertyVec published_class_properties(Arena *arena, const Edition *edition,
+                                       const ClassDecl *interface, Side side) {
+    PropertyCollector collector = {.arena = arena, .edition = edition, .side = side};
     for (size_t i = 0; i < interface->categories.count; i++)
         if (is_extension(interface->categories.items[i]))
             collect_own(&collector, &interface->categories.items[i]->members);
@@ -140,8 +145,9 @@ PropertyVec published_class_properties(Arena *arena, const ClassDecl *interface,
     return collector.published;
 }
 
-PropertyVec published_category_properties(Arena *arena, const CategoryDecl *category, Side side) {
-    PropertyCollector collector = {.arena = arena, .side = side};
+PropertyVec published_category_properties(Arena *arena, const Edition *edition,
+                                          const CategoryDecl *category, Side side) {
+    PropertyCollector collector = {.arena = arena, .edition = edition, .side = side};
     collect_own(&collector, &category->members);
     collect_adopted(&collector, &category->members.protocols);
     return collector.published;

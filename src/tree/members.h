@@ -4,6 +4,7 @@
 #ifndef TREE_MEMBERS_H
 #define TREE_MEMBERS_H
 
+#include "options/edition.h"
 #include "tree/objc.h"
 
 typedef enum { SIDE_INSTANCE, SIDE_CLASS } Side;
@@ -18,8 +19,10 @@ MethodVec published_methods(Arena *arena, const MethodVec *methods, Side side);
 ProtocolVec published_protocols(Arena *arena, const ProtocolVec *adopted);
 
 /* These have the properties of adopted protocols too. */
-PropertyVec published_class_properties(Arena *arena, const ClassDecl *interface, Side side);
-PropertyVec published_category_properties(Arena *arena, const CategoryDecl *category, Side side);
+PropertyVec published_class_properties(Arena *arena, const Edition *edition,
+                                       const ClassDecl *interface, Side side);
+PropertyVec published_category_properties(Arena *arena, const Edition *edition,
+                                          const CategoryDecl *category, Side side);
 /* A protocol lists only its own. */
 PropertyVec published_protocol_properties(Arena *arena, const ProtocolDecl *protocol, Side side);
 

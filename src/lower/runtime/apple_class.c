@@ -127,7 +127,7 @@ static IrValue add_class_data(ModuleLowering *ml, const ImplDecl *impl, const Me
         is_meta || !interface->ivars.count ? size : interface->ivars.items[0]->offset / 8;
     MethodVec methods = published_methods(ml->arena, all, side);
     ProtocolVec protocols = class_adopted_protocols(ml->arena, interface);
-    PropertyVec properties = published_class_properties(ml->arena, interface, side);
+    PropertyVec properties = published_class_properties(ml->arena, ml->edition, interface, side);
 
     IrValue *fields = ARENA_ARRAY(ml->arena, IrValue, types->class_data->count);
     IrValue *field = fields;
@@ -227,7 +227,7 @@ static IrValue category_properties(ModuleLowering *ml, const char *name, const I
                                    Side side) {
     PropertyVec properties = {0};
     if (impl->category)
-        properties = published_category_properties(ml->arena, impl->category, side);
+        properties = published_category_properties(ml->arena, ml->edition, impl->category, side);
     return apple_property_list(ml, apple_metadata_name(ml, property_list_prefix(side), name),
                                &properties, impl);
 }
