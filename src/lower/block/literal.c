@@ -78,6 +78,7 @@ IrValue block_global(ModuleLowering *ml, const Expr *literal) {
     const IrValue *global = find_global(ml, literal->block);
     if (global)
         return *global;
+    block_restart_numbering(ml);
     return define_global(ml, block_layout(ml, NULL, literal->block), BLOCK_IN_CONSTANT);
 }
 

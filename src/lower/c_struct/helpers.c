@@ -134,17 +134,19 @@ static IrValue array_size(Lowering *lw, const Type *array) {
     const IrType *intptr = lw->ir->intptr;
     if (!type_is_variable_size(array))
         return ir_const_int(intptr, (int64_t)array->size);
-    if (type_is_array(array->element))
-        refuse(lw->module, lw->module->loc,
-               "a variable-length array of arrays of structs with ownership");
     IrValue count = vla_element_count(lw, &array);
-    return ir_binary(lw->b, LLVMMul, IR_NUW, ir_const_int(intptr, (int64_t)array->size), count, "");
+    const Type *element = type_base_element(array);
+    if (type_is_array(array))
+        count = ir_binary(lw->b, LLVMMul, IR_NUW, count,
+                          ir_const_int(intptr, (int64_t)plan_element_count(array)), "");
+    return ir_binary(lw->b, LLVMMul, IR_NUW, ir_const_int(intptr, (int64_t)element->size), count,
+                     "");
 }
 
 static void emit_loop(Lowering *lw, Task task, const Type *array) {
     IrBuilder *b = lw->b;
     size_t count = task.operation->operand_count;
-    uint64_t stride = array->element->size;
+    uint64_t stride = array->element->size; /* 0 for a VLA: clang's loop then never ends */
     IrValue size = array_size(lw, array);
     IrValue end = ir_gep(b, IR_GEP_INBOUNDS, lw->ir->i8, task.objects[0].pointer, &size, 1, "");
 

@@ -72,7 +72,7 @@ static void spell_volatile(Text *out, Step step, uint64_t base) {
         text_printf(out, "_tv%lluw%llu", start, bits);
 }
 
-static unsigned long long element_count(const Type *array) {
+unsigned long long plan_element_count(const Type *array) {
     unsigned long long count = 1;
     for (; type_is_array(array); array = array->element)
         count *= array->count;
@@ -98,7 +98,7 @@ static void spell_step(const Speller *speller, Step step, uint64_t base) {
     case STEP_ARRAY: {
         const Type *element = type_base_element(step.type);
         text_printf(out, "_AB%llus%llun%llu", offset, (unsigned long long)element->size,
-                    element_count(step.type));
+                    plan_element_count(step.type));
         spell_step(speller, plan_step_for(element), offset);
         text_append(out, "_AE");
         break;

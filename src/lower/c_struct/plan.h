@@ -35,6 +35,8 @@ Step plan_step_for(const Type *type);
 /* Appends the plan as a helper's name spells it. */
 void plan_spell(const TranslationUnit *unit, const Type *type, PlanCoverage coverage, Text *out);
 
+/* Of the innermost elements, in an array of constant size. */
+unsigned long long plan_element_count(const Type *array);
 const Type *plan_volatile_type(const TranslationUnit *unit, const Type *type);
 
 #endif
