@@ -16,7 +16,7 @@ void unwind_pop_catch(Lowering *lw);
 /* Around a handler's code: at the start of its block, inside the scope that holds its
  * cleanups, and after that scope has ended. They matter only for funclets. */
 LLVMValueRef unwind_enter_handler(Lowering *lw);
-void unwind_leave_handler(Lowering *lw, LLVMValueRef entered_from);
+void unwind_leave_handler(Lowering *lw, LLVMValueRef parent);
 
 static inline bool unwind_uses_funclets(const Lowering *lw) {
     return lw->options->target.os == OS_WINDOWS;

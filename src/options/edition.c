@@ -18,6 +18,7 @@ static const Edition editions[] = {
         .steps_through_array_initializers = true,
         .leaves_padding_uninitialized = true,
         .reclaims_without_notail = true,
+        .binds_operands_in_order = true,
         .keeps_unused_return_parts = true,
         .loads_constant_objects = true,
         .names_thread_locals_directly = true,

@@ -192,6 +192,8 @@ static void emit_resume(Lowering *lw) {
 }
 
 static void emit_terminate(Lowering *lw) {
+    if (lw->options->language == LANGUAGE_OBJCXX)
+        refuse(lw->module, NO_LOC, "a cleanup that may throw while unwinding, in Objective-C++");
     bool has_terminate = lw->options->language != LANGUAGE_C &&
                          objc_runtime_has(lw->options->runtime, RUNTIME_HAS_TERMINATE);
     IrCallee terminate =

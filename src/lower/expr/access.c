@@ -75,6 +75,8 @@ IrValue scalar_from_memory(Lowering *lw, IrValue value, const Type *type) {
 }
 
 static void mark_access(Lowering *lw, LLVMValueRef access, LValue lvalue) {
+    if (lvalue.type->qualifiers.is_volatile && lw->options->ms_volatile)
+        refuse(lw->module, NO_LOC, "a volatile access under -fms-volatile");
     LLVMSetVolatile(access, lvalue.type->qualifiers.is_volatile);
     tbaa_tag(lw->module, access, lvalue.tbaa);
 }

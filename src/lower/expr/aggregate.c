@@ -204,7 +204,7 @@ void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_IVAR:
     case EXPR_UNARY: copy_from_lvalue(lw, expr, slot); break;
     case EXPR_OPAQUE:
-        if (expr->opaque.is_unique)
+        if (!opaque_is_bound(lw, expr))
             fill_aggregate(lw, expr->opaque.source, slot);
         else
             copy_from_lvalue(lw, expr, slot);

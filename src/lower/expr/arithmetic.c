@@ -4,7 +4,7 @@
 
 static const struct {
     const char *name;
-    LLVMOpcode if_signed, if_unsigned, if_floating;
+    unsigned if_signed, if_unsigned, if_floating; /* LLVMOpcodes */
     bool can_overflow;
 } operators[] = {
     [BINARY_MUL] = {"mul", LLVMMul, LLVMMul, LLVMFMul, true},
@@ -20,7 +20,7 @@ static const struct {
 };
 
 static const struct {
-    LLVMIntPredicate if_signed, if_unsigned;
+    unsigned if_signed, if_unsigned; /* LLVMIntPredicates */
     LLVMRealPredicate if_floating;
 } comparisons[] = {
     [BINARY_LT] = {LLVMIntSLT, LLVMIntULT, LLVMRealOLT},

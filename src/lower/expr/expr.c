@@ -123,7 +123,7 @@ RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
                                                : lower_any(lw, step, slot, false);
         else if (step->kind != EXPR_OPAQUE)
             lower_ignored(lw, step);
-        else if (!step->opaque.is_unique)
+        else if (!step->opaque.is_unique || lw->edition->binds_operands_in_order)
             bind_opaque_value(lw, step);
     }
     return result;
