@@ -29,7 +29,7 @@ void report_summary_text(const Report *report, bool colour, Text *out);
 void report_json(const Report *report, Text *out);
 void report_junit(const Report *report, Text *out);
 
-/* For JSON and XML, which hold only valid UTF-8: without colours, and with U+FFFD in place of
+/* The text as XML can hold it: without colours, and with U+FFFD in place of
  * control characters and of bytes that are not UTF-8. */
 const char *report_printable(Arena *arena, const char *text);
 

@@ -1,11 +1,10 @@
 #include "runner/report.h"
 
-#include <jansson.h>
-#include <stdlib.h>
+#include "support/json.h"
 
 static void set_text(Arena *arena, json_t *object, const char *key, const char *text) {
     if (*text)
-        json_object_set_new(object, key, json_string(report_printable(arena, text)));
+        json_object_set_new(object, key, json_text(arena, text));
 }
 
 static json_t *entry_json(Arena *arena, const ReportEntry *entry) {
@@ -34,8 +33,5 @@ void report_json(const Report *report, Text *out) {
     for (size_t i = 0; i < report->entries.count; i++)
         json_array_append_new(tests, entry_json(out->arena, &report->entries.items[i]));
     json_object_set_new(root, "tests", tests);
-    char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
-    text_printf(out, "%s\n", text);
-    free(text);
-    json_decref(root);
+    json_append(out, root);
 }
