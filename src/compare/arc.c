@@ -41,7 +41,8 @@ bool is_reported_call(LLVMValueRef instruction) {
 
 static void name_result(Skeleton *skeleton, LLVMValueRef instruction) {
     skeleton_say(skeleton, "  ");
-    if (LLVMGetFirstUse(instruction) && underlying_value(instruction) == instruction) {
+    if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind &&
+        underlying_value(instruction) == instruction) {
         skeleton_describe(skeleton, instruction);
         skeleton_say(skeleton, " = ");
     }

@@ -114,7 +114,8 @@ static void describe_constant(Skeleton *skeleton, LLVMValueRef constant, unsigne
     if (LLVMIsNull(constant)) {
         skeleton_say(skeleton, "0");
     } else if (LLVMIsAConstantInt(constant) && LLVMGetIntTypeWidth(type) <= 64) {
-        skeleton_say(skeleton, "%lld", LLVMConstIntGetSExtValue(constant));
+        skeleton_say(skeleton, "%lld",
+                     LLVMGetIntTypeWidth(type) == 1 ? 1 : LLVMConstIntGetSExtValue(constant));
     } else if (LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant)) {
         for (int i = 0; i < LLVMGetNumOperands(constant); i++) {
             skeleton_say(skeleton, i ? ", " : "{");
@@ -199,7 +200,8 @@ static void describe_instruction(Skeleton *skeleton, LLVMValueRef value, unsigne
     default: break;
     }
     if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMTokenTypeKind || LLVMIsALoadInst(value) ||
-        LLVMIsAPHINode(value) || LLVMIsALandingPadInst(value) || is_reported_call(value))
+        LLVMIsAPHINode(value) || LLVMIsALandingPadInst(value) || LLVMIsAAtomicRMWInst(value) ||
+        LLVMIsAAtomicCmpXchgInst(value) || is_reported_call(value))
         say_numbered(skeleton, "%",
                      serial_of(skeleton->arena, &skeleton->values, &value, sizeof value, NULL), "%",
                      value);

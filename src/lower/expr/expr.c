@@ -1,5 +1,6 @@
 /* Expressions of any type, and the nodes that stand for other expressions. */
 #include "lower/access.h"
+#include "lower/block.h"
 #include "lower/builtin.h"
 #include "lower/expr/parts.h"
 
@@ -13,6 +14,7 @@ _Noreturn void refuse_expr(Lowering *lw, const Expr *expr, const char *role) {
 
 CleanupScope full_expression_enter(Lowering *lw, const Expr *cleanups) {
     lw->module->loc = cleanups->loc;
+    block_enter_full_expression(lw, cleanups);
     return scope_enter(lw);
 }
 
