@@ -73,8 +73,7 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
         capture.type = ir_pointer_to(ml->ir, capture.type);
         return capture;
     }
-    /* Without ARC, __unsafe_unretained has this one effect. */
-    bool is_unretained = variable->type->qualifiers.ownership == OWNERSHIP_UNRETAINED;
+    bool is_unretained = variable->type->sugar.is_inert_unretained;
     capture.kind = is_unretained ? CAPTURE_BITS : capture_kind_of_type(ml, variable->type);
     capture.size = variable->type->size;
     return capture;
