@@ -62,6 +62,7 @@ static const Edition editions[] = {
         .knows_less_of_the_library = true,
         .gets_copies_through_runtime = true,
         .lists_inherited_properties_first = true,
+        .volatile_byrefs_are_plain = true,
     },
 };
 
