@@ -64,6 +64,16 @@ static const Edition editions[] = {
         .lists_inherited_properties_first = true,
         .volatile_byrefs_are_plain = true,
     },
+    {
+        .name = "spec",
+        .owns_byref_elements = true,
+        .scopes_loop_conditions = true,
+        .initializes_scalar_literals = true,
+        .assigns_byref_structs = true,
+        .initializes_self_capturing_aggregates = true,
+        .releases_overridden_result = true,
+        .bundles_sync_enter = true,
+    },
 };
 
 const Edition *edition_default(void) {

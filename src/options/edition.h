@@ -78,7 +78,13 @@ typedef struct Edition {
                                      */
 
     /* Corrections of clang 22's faults. */
-
+    bool owns_byref_elements;                   /* a __block for-in element is really strong */
+    bool scopes_loop_conditions;                /* a block in a condition ends with each test */
+    bool initializes_scalar_literals;           /* (id){x} retains, or registers a weak reference */
+    bool assigns_byref_structs;                 /* by the assignment helper, not memcpy */
+    bool initializes_self_capturing_aggregates; /* in the variable, not its byref header */
+    bool releases_overridden_result;            /* when @finally abandons a return */
+    bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
 } Edition;
 
 const Edition *edition_default(void);
