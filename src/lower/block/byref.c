@@ -39,6 +39,12 @@ static ByrefContents byref_contents(const ModuleLowering *ml, const Type *type) 
     return by_ownership[type->qualifiers.ownership];
 }
 
+/* A volatile variable gets the fields even when there are no helpers to put in them. */
+static bool has_helper_fields(const ModuleLowering *ml, const ByrefLayout *layout) {
+    return layout->kind != CAPTURE_BITS || (layout->variable->type->qualifiers.is_volatile &&
+                                            !ml->edition->volatile_byrefs_are_plain);
+}
+
 static IrTypeVec header_types(ModuleLowering *ml, const ByrefLayout *layout) {
     Ir *ir = ml->ir;
     IrTypeVec types = {0};
@@ -46,7 +52,7 @@ static IrTypeVec header_types(ModuleLowering *ml, const ByrefLayout *layout) {
     vec_push(ml->arena, &types, ir_pointer_to(ir, layout->type));
     vec_push(ml->arena, &types, ir->i32);
     vec_push(ml->arena, &types, ir->i32);
-    if (layout->kind != CAPTURE_BITS) {
+    if (has_helper_fields(ml, layout)) {
         vec_push(ml->arena, &types, ir->ptr);
         vec_push(ml->arena, &types, ir->ptr);
     }
