@@ -69,6 +69,7 @@ typedef struct Ir {
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     bool typed_pointers;
+    bool writes_bare_sret; /* `sret` and `byval` with no type: authentic, but LLVM 14 wants one */
 
     const IrType *void_type, *token, *i1, *i8, *i16, *i32, *i64;
     const IrType *ptr, *ptr_ptr; /* i8* and i8** */

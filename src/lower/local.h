@@ -28,6 +28,8 @@ void local_set_address(Lowering *lw, const VarDecl *variable, Address address);
 /* No address if the variable is not this function's. */
 Address local_address(const Lowering *lw, const VarDecl *variable);
 unsigned variable_alignment(ModuleLowering *ml, const VarDecl *variable);
+/* Strong in type, but neither retained nor released. */
+bool is_pseudo_strong(const Lowering *lw, const VarDecl *variable);
 /* Any variable, as seen from here: local, captured, __block or global. */
 LValue lvalue_of_variable(Lowering *lw, const VarDecl *variable);
 

@@ -91,7 +91,7 @@ static LLVMAttributeRef find(AttributeList list, const char *name) {
 }
 
 /* Those with a number came after all the plain ones. */
-static void write_named_attributes(Writer *w, AttributeList list) {
+static void write_named_attributes(Writer *w, AttributeList list, const IrType *type) {
     for (int numbered = 0; list.count && numbered < 2; numbered++) {
         for (size_t i = 0; i < COUNT(attributes); i++) {
             LLVMAttributeRef attribute = find(list, attributes[i].name);
@@ -99,6 +99,11 @@ static void write_named_attributes(Writer *w, AttributeList list) {
                 !applies(attributes[i].spelling, attribute))
                 continue;
             put(w, " %s", attributes[i].old_name);
+            if (LLVMIsTypeAttribute(attribute) && !w->ir->writes_bare_sret) {
+                put(w, "(");
+                write_type(w, type->element);
+                put(w, ")");
+            }
             if (numbered)
                 put(w, "%" PRIu64 "%s", LLVMGetEnumAttributeValue(attribute),
                     strchr(attributes[i].old_name, '(') ? ")" : "");
@@ -122,20 +127,21 @@ static void write_string_attributes(Writer *w, AttributeList list) {
     }
 }
 
-void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index) {
+void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index,
+                      const IrType *type) {
     AttributeList list = list_attributes(w, holder, index);
     LLVMAttributeRef later = takes_alignment_argument(holder) ? find(list, "noalias") : NULL;
     for (unsigned i = 0; later && i < list.count; i++)
         if (list.items[i] == later)
             list.items[i] = list.items[--list.count];
-    write_named_attributes(w, list);
+    write_named_attributes(w, list, type);
 }
 
 const char *function_attributes(Writer *w, LLVMValueRef holder, bool brief) {
     Text text = text_new(w->ir->arena), *out = w->out;
     AttributeList list = list_attributes(w, holder, IR_FUNCTION_ATTRIBUTES);
     w->out = &text;
-    write_named_attributes(w, list);
+    write_named_attributes(w, list, w->ir->ptr);
     if (!brief)
         write_string_attributes(w, list);
     w->out = out;

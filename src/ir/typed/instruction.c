@@ -142,7 +142,7 @@ static void write_arguments(Writer *w, LLVMValueRef call) {
             put(w, "i32 %" PRIu64 ", ", alignment_argument(call));
         write_type(w, argument.type);
         if (!is_block_move)
-            write_attributes(w, call, i + 1);
+            write_attributes(w, call, i + 1, argument.type);
         put(w, " ");
         write_value(w, argument);
     }
@@ -159,7 +159,7 @@ static void write_call(Writer *w, LLVMValueRef call) {
     bool is_invoke = LLVMIsAInvokeInst(call);
     static const char *const calls[] = {"call", "tail call", "musttail call", "notail call"};
     put(w, "%s", is_invoke ? "invoke" : calls[LLVMGetTailCallKind(call)]);
-    write_attributes(w, call, IR_RESULT_ATTRIBUTES);
+    write_attributes(w, call, IR_RESULT_ATTRIBUTES, type->element);
     put(w, " ");
     write_type(w, type->is_variadic ? type : type->element);
     put(w, " ");

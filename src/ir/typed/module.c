@@ -134,7 +134,7 @@ static void write_parameters(Writer *w, LLVMValueRef function, const IrType *typ
     for (unsigned i = 0; i < type->count; i++) {
         put(w, "%s%s", separator(i), i == 3 && takes_alignment_argument(function) ? "i32, " : "");
         write_type(w, type->members[i]);
-        write_attributes(w, function, i + 1);
+        write_attributes(w, function, i + 1, type->members[i]);
         const char *name = ir_name_of(LLVMGetParam(function, i));
         if (*name && !LLVMIsDeclaration(function))
             write_name(w, " %", name);
@@ -154,7 +154,7 @@ static void write_function(Writer *w, LLVMValueRef function) {
         put(w, "; Function Attrs:%s\n", summary);
     put(w, "%s", is_defined ? "define" : "declare");
     write_linkage(w, function);
-    write_attributes(w, function, IR_RESULT_ATTRIBUTES);
+    write_attributes(w, function, IR_RESULT_ATTRIBUTES, type->element);
     put(w, " ");
     write_type(w, type->element);
     put(w, " ");

@@ -43,7 +43,7 @@ const IrType *symbol_contents(Writer *w, LLVMValueRef symbol);
 const char *opcode_name(LLVMOpcode opcode);
 
 /* --- attribute.c. Each attribute is printed with a space before it. --- */
-void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index);
+void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index, const IrType *type);
 /* The holder's function attributes as text, without the string ones if `brief`. */
 const char *function_attributes(Writer *w, LLVMValueRef holder, bool brief);
 void write_attribute_group(Writer *w, LLVMValueRef holder);

@@ -109,10 +109,18 @@ static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     bool is_atomic = left->type->kind == TYPE_ATOMIC;
     if (may_be_in_byref(left) && expr_has_side_effects(right)) {
         slot = ensure_slot(lw, slot, right->type);
+        bool owns_copy = is_owning_struct(left->type) && lw->edition->assigns_byref_structs;
+        bool destroys = owns_copy && !slot.is_destroyed_elsewhere;
+        slot.is_destroyed_elsewhere |= destroys;
         fill_aggregate(lw, right, slot);
+        if (destroys)
+            destroy_temporary_later(lw, slot.address, right->type);
         LValue target = lower_lvalue(lw, left);
         if (is_atomic)
             atomic_store(lw, rvalue_aggregate(slot.address), target, false);
+        else if (owns_copy)
+            struct_transfer(lw, STRUCT_COPY_ASSIGN, target,
+                            lvalue_at(lw, slot.address, right->type));
         else
             copy_bits(lw, slot_for(target), slot.address, left->type, slot.is_volatile);
         return;

@@ -224,7 +224,11 @@ static LValue lower_compound_literal(Lowering *lw, const Expr *expr) {
         return declared_at(lw, data_compound_literal(lw->module, expr), expr->type);
     lower_vla_bounds(lw, expr->type);
     Address address = temporary(lw, expr->type, ".compoundliteral");
-    lower_into(lw, expr->compound_literal.init, address);
+    if (type_is_retainable(expr->type) && lw->edition->initializes_scalar_literals)
+        initialize_scalar(lw, expr->compound_literal.init, NULL,
+                          lvalue_at(lw, address, expr->type));
+    else
+        lower_into(lw, expr->compound_literal.init, address);
     if (destroyer_of(expr->type))
         cleanup_push_extended(
             lw, destroy_cleanup_for(lw, address, expr->type,

@@ -30,6 +30,7 @@ typedef struct ControlFlow {
     Map bypassed; /* the VarDecls that some jump skips */
     bool bypasses_all;
     LLVMValueRef indirect_branch;
+    bool may_override_result; /* the return slot is nil or owns a result that is on its way out */
     unsigned vla_count;
 } ControlFlow;
 
@@ -57,6 +58,7 @@ void find_bypassed_declarations(Lowering *lw, const Stmt *body);
 
 /* Ignoring the labels of an enclosing switch. */
 bool stmt_contains_goto_label(const Stmt *stmt);
+bool stmt_contains_finally(const Stmt *stmt);
 /* A `break` that leaves the statement. */
 bool stmt_contains_break(const Stmt *stmt);
 

@@ -152,7 +152,7 @@ static void bind_element(Lowering *lw, const Enumeration *loop, IrValue index) {
     LValue target = lvalue_of_variable(lw, variable);
     IrValue item = load_item(lw, loop, index, variable->type);
     /* The collection keeps a pseudo-strong element alive. */
-    if (variable->is_pseudo_strong)
+    if (is_pseudo_strong(lw, variable))
         store_scalar(lw, item, target);
     else
         initialize_lvalue(lw, item, target);

@@ -78,7 +78,7 @@ static void initialize_owner(Lowering *lw, const Expr *init, const VarDecl *vari
     IrValue value;
     if (ownership == OWNERSHIP_AUTORELEASING)
         value = arc_lower_autoreleased(lw, init, reason);
-    else if (ownership == OWNERSHIP_UNRETAINED || (variable && variable->is_pseudo_strong))
+    else if (ownership == OWNERSHIP_UNRETAINED || (variable && is_pseudo_strong(lw, variable)))
         value = arc_lower_unretained(lw, init);
     else
         value = arc_lower_retained(lw, init, reason).value;
@@ -103,6 +103,24 @@ void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, 
     }
 }
 
+/* The variable is valid while its initialiser runs, since a block may copy it then. */
+static void initialize_by_way_of_temporary(Lowering *lw, const Expr *init, const VarDecl *variable,
+                                           LValue target) {
+    const Type *type = target.type;
+    zero_fill(lw, byref_own_object(lw, target.address, variable), type);
+    LValue value = lvalue_at(lw, temporary(lw, type, "tmp"), type);
+    lower_aggregate(lw, init, slot_for(value));
+    target = settle(lw, variable, target);
+    if (!type_is_nontrivial(type)) {
+        copy_aggregate(lw, target, value, type, false);
+        return;
+    }
+    if (type->kind != TYPE_RECORD)
+        refuse(lw->module, variable->loc, "a __block array of objects that captures itself");
+    struct_transfer(lw, STRUCT_MOVE_ASSIGN, target, value);
+    struct_destroy(lw, value);
+}
+
 void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target) {
     switch (type_evaluation_kind(target.type)) {
     case EVALUATION_SCALAR: initialize_scalar(lw, init, variable, target); break;
@@ -111,7 +129,12 @@ void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, 
         complex_store(lw, value, settle(lw, variable, target));
         break;
     }
-    case EVALUATION_AGGREGATE: lower_aggregate(lw, init, slot_for(target)); break;
+    case EVALUATION_AGGREGATE:
+        if (may_move_during_init(variable) && lw->edition->initializes_self_capturing_aggregates)
+            initialize_by_way_of_temporary(lw, init, variable, target);
+        else
+            lower_aggregate(lw, init, slot_for(target));
+        break;
     }
 }
 

@@ -28,6 +28,10 @@ unsigned variable_alignment(ModuleLowering *ml, const VarDecl *variable) {
     return variable->align;
 }
 
+bool is_pseudo_strong(const Lowering *lw, const VarDecl *variable) {
+    return variable->is_pseudo_strong && !(variable->is_byref && lw->edition->owns_byref_elements);
+}
+
 static IrCallee stack_intrinsic(Lowering *lw, const char *name) {
     return ir_intrinsic(lw->ir, name, IR_TYPES(lw->ir->ptr));
 }
@@ -132,7 +136,7 @@ static void destroy_unless_returned(Lowering *lw, const Cleanup *cleanup) {
 
 static void push_destruction(Lowering *lw, const VarDecl *variable, Address object,
                              Address nrvo_flag) {
-    if (variable->is_pseudo_strong)
+    if (is_pseudo_strong(lw, variable))
         return;
     Cleanup cleanup = destroy_cleanup_for(
         lw, object, variable->type,

@@ -65,6 +65,15 @@ static void remove_if_forwarding(Lowering *lw, IrBlock block) {
     ir_drop_block(block);
 }
 
+static IrValue lower_test(Lowering *lw, const Expr *condition) {
+    if (!lw->edition->scopes_loop_conditions)
+        return lower_condition(lw, condition);
+    CleanupScope scope = scope_enter(lw);
+    IrValue holds = lower_condition(lw, condition);
+    scope_exit_keeping(lw, &scope, &holds, 1);
+    return holds;
+}
+
 /* `leave` is the exit itself, or a block from which to reach it through cleanups. */
 static void test_and_enter(Lowering *lw, IrValue condition, IrBlock body, IrBlock leave,
                            JumpTarget exit) {
@@ -86,7 +95,7 @@ void lower_while(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = exits;
 
     CleanupScope scope = scope_enter(lw);
-    IrValue condition = lower_condition(lw, stmt->loop.condition);
+    IrValue condition = lower_test(lw, stmt->loop.condition);
     bool is_endless = ir_is_const_int(condition) && !ir_is_null(condition);
     IrBlock body = ir_new_block(b, "while.body");
     if (is_endless)
@@ -116,7 +125,7 @@ void lower_do(Lowering *lw, const Stmt *stmt) {
     lower_loop_body(lw, stmt->loop.body, exits);
 
     ir_enter_block(b, test.block);
-    IrValue condition = lower_condition(lw, stmt->loop.condition);
+    IrValue condition = lower_test(lw, stmt->loop.condition);
     lw->flow->exits = outer;
     bool runs_once = ir_is_null(condition);
     if (!runs_once)
@@ -147,7 +156,7 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
         IrBlock leave = scope_has_cleanups(lw, &loop_scope->cleanups)
                             ? ir_new_block(b, "for.cond.cleanup")
                             : exit.block;
-        IrValue condition = lower_condition(lw, stmt->loop.condition);
+        IrValue condition = lower_test(lw, stmt->loop.condition);
         test_and_enter(lw, condition, ir_new_block(b, "for.body"), leave, exit);
     }
     lower_loop_body(lw, stmt->loop.body, exits);

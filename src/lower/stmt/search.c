@@ -2,10 +2,6 @@
 #include "lower/stmt/flow.h"
 #include "tree/walk.h"
 
-static bool has_goto_label(const Stmt *stmt, void *context);
-static bool has_label_or_case(const Stmt *stmt, void *context);
-static bool has_break(const Stmt *stmt, void *context);
-
 /* Statement expressions put statements inside expressions; the context is their walker. */
 static bool search_expr(const Expr *expr, void *context) {
     return walk_expr_children(expr, context);
@@ -36,6 +32,14 @@ static bool has_break(const Stmt *stmt, void *context) {
     case STMT_FOR: return false;
     default: return walk_stmt_children(stmt, context);
     }
+}
+
+static bool has_finally(const Stmt *stmt, void *context) {
+    return (stmt->kind == STMT_TRY && stmt->try_catch.finally) || walk_stmt_children(stmt, context);
+}
+
+bool stmt_contains_finally(const Stmt *stmt) {
+    return search(stmt, has_finally);
 }
 
 bool stmt_contains_label(const Stmt *stmt) {

@@ -1,5 +1,6 @@
 /* The dispatch over statements; compounds, `if` and `return`. */
 #include "lower/access.h"
+#include "lower/arc.h"
 #include "lower/block.h"
 #include "lower/builtin.h"
 #include "lower/expr.h"
@@ -13,14 +14,23 @@ void lower_scoped(Lowering *lw, const Stmt *stmt) {
     scope_exit(lw, &scope);
 }
 
-void lower_body(Lowering *lw, const Stmt *compound) {
+static void lower_each(Lowering *lw, const Stmt *compound) {
     for (size_t i = 0; i < compound->compound.body.count; i++)
         lower_stmt(lw, compound->compound.body.items[i]);
 }
 
+void lower_body(Lowering *lw, const Stmt *compound) {
+    lw->flow->may_override_result = lw->edition->releases_overridden_result && lw->options->arc &&
+                                    type_is_retainable(lw->result_type) &&
+                                    stmt_contains_finally(compound);
+    if (lw->flow->may_override_result)
+        ir_store(lw->b, ir_const_null(lw->return_slot.element), lw->return_slot);
+    lower_each(lw, compound);
+}
+
 static void lower_compound(Lowering *lw, const Stmt *compound) {
     LexicalScope *scope = lexical_scope_enter(lw);
-    lower_body(lw, compound);
+    lower_each(lw, compound);
     lexical_scope_exit(lw, scope, compound->compound.end);
 }
 
@@ -100,6 +110,9 @@ static void store_result(Lowering *lw, RValue value, const Type *type) {
         complex_store(lw, value, slot);
     else if (value.kind == RVALUE_AGGREGATE)
         copy_aggregate(lw, slot, lvalue_at(lw, value.address, type), type, value.is_volatile);
+    else if (lw->flow->may_override_result)
+        arc_replace_strong(lw, slot, (Owned){value.scalar},
+                           BECAUSE(SPEC_RETAINED_RESULTS, "the result"));
     else if (signature_returns_in_memory(lw->signature))
         store_scalar(lw, value.scalar, slot);
     else
