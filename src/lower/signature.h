@@ -29,6 +29,14 @@ bool signature_returns_in_memory(const Signature *signature);
 bool signature_result_displaces_arguments(ModuleLowering *ml, const Signature *signature);
 bool signature_returns_retained(const Signature *signature);
 
+/* Whether this is the function that a program starts in. */
+bool function_is_main(const FunctionDecl *function);
+
+/* With Microsoft's ABI, arguments are evaluated and parameters are bound from the right. */
+static inline size_t signature_nth_in_order(const ModuleLowering *ml, size_t n, size_t count) {
+    return ml->options->target.os == OS_WINDOWS ? count - 1 - n : n;
+}
+
 /* --- The callee's side (abi/frame.c) --- */
 
 /* Sets lw->return_slot, then gives each parameter to local_bind_parameter. */

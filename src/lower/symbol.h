@@ -10,6 +10,9 @@ IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function);
 /* The same, where `known` is all that has been declared of its type so far. */
 IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
                          const FunctionType *known);
+/* The private copy of an always-inline definition that stands in for a library function, as
+ * those of _FORTIFY_SOURCE do; NO_VALUE for any other function. */
+IrValue symbol_of_inline_replacement(ModuleLowering *ml, const FunctionDecl *function);
 /* True from a use without a prototype until the function's definition is emitted. */
 bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function);
 /* A definition at the top level: emitted now, or put off until it is used. */

@@ -65,6 +65,16 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
     }
 }
 
+void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
+                          const FunctionDecl *function) {
+    const SignatureEntry *result = &signature->result;
+    bool is_extern_c =
+        function && string_equal(function->symbol, function->name) && !function_is_main(function);
+    if (ml->options->language == LANGUAGE_OBJCXX && ml->options->noundef_analysis && !is_extern_c &&
+        result->passing.type && has_no_undefined_bits(ml, result))
+        add(ml, holder, IR_RESULT_ATTRIBUTES, "noundef", 0);
+}
+
 /* --- What the source declares --- */
 
 static const struct {
@@ -124,6 +134,12 @@ Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *functi
     Attributes attributes = function->attributes;
     if (attributes.unsupported)
         refuse(ml, ml->loc, "the attribute '%s' of '%s'", attributes.unsupported, function->name);
+    for (size_t i = 0; i < function->params.count; i++) {
+        const char *unsupported = function->params.items[i]->attributes.unsupported;
+        if (unsupported)
+            refuse(ml, ml->loc, "the attribute '%s' of a parameter of '%s'", unsupported,
+                   function->name);
+    }
     if (function->builtin)
         library_add_attributes(ml, function->builtin, &attributes);
     return attributes;

@@ -11,6 +11,10 @@ void attributes_apply(ModuleLowering *ml, LLVMValueRef holder, const Signature *
 /* What is written on the function, and what clang knows of it as part of the C library. */
 Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *function);
 bool attributes_forbid_unwinding(const Attributes *declared);
+/* C++ also promises that a result is defined, unless the function is extern "C". `function` is
+ * NULL for all that is not a declared function. */
+void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
+                          const FunctionDecl *function);
 /* Marks a call of a function that -fno-builtin-NAME names. */
 void attributes_forbid_builtin(ModuleLowering *ml, LLVMValueRef call, const FunctionDecl *callee);
 

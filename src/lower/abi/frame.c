@@ -172,7 +172,7 @@ static Address make_return_slot(Lowering *lw) {
 
 /* Reaching the end of a program's main function returns zero (C17 5.1.2.2.3). */
 static bool returns_zero_by_default(const Lowering *lw) {
-    return lw->function && !lw->block && string_equal(lw->function->name, "main") &&
+    return lw->function && !lw->block && function_is_main(lw->function) &&
            lw->result_type->kind == TYPE_INT;
 }
 
@@ -188,7 +188,8 @@ void frame_enter(Lowering *lw, const VarDecl *const *parameters, size_t count) {
                        declared->kind == passed->kind ? declared : passed};
         values[i] = receive(lw, &in);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t n = 0; n < count; n++) {
+        size_t i = signature_nth_in_order(lw->module, n, count);
         if (entries[i].passing.kind == PASS_BY_ADDRESS && values[i].kind == RVALUE_AGGREGATE)
             keep_address(lw, parameters[i], values[i].address);
         local_bind_parameter(lw, parameters[i], values[i]);

@@ -231,6 +231,10 @@ const Signature *signature_of_method(ModuleLowering *ml, const MethodDecl *metho
                           &list);
 }
 
+bool function_is_main(const FunctionDecl *function) {
+    return string_equal(function->name, "main");
+}
+
 const IrType *signature_ir_type(const Signature *signature) {
     return signature->ir_type;
 }

@@ -15,11 +15,10 @@ void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *t
 }
 
 /* The callee destroys the struct, but until the call begins, leaving early must do so. */
-static void lower_consumed_struct(Lowering *lw, CallArgs *args, const Expr *argument) {
+static RValue lower_consumed_struct(Lowering *lw, CallArgs *args, const Expr *argument) {
     Slot slot = temporary_slot(lw, argument->type, "agg.tmp");
     slot.is_destroyed_elsewhere = true;
     lower_aggregate(lw, argument, slot);
-    call_add_argument(lw, args, rvalue_aggregate(slot.address), argument->type);
 
     struct Handover *handover = ARENA_NEW(lw->arena, struct Handover);
     handover->cleanup = cleanup_push_temporary(
@@ -27,6 +26,7 @@ static void lower_consumed_struct(Lowering *lw, CallArgs *args, const Expr *argu
                             BECAUSE(SPEC_STRUCT_FIELDS, "an argument whose call is never made")));
     handover->placeholder = cleanup_placeholder(lw);
     vec_push(lw->arena, &args->handovers, handover);
+    return rvalue_aggregate(slot.address);
 }
 
 void arguments_hand_over(Lowering *lw, const CallArgs *args) {
@@ -37,28 +37,31 @@ void arguments_hand_over(Lowering *lw, const CallArgs *args) {
     }
 }
 
-static void lower_argument(Lowering *lw, CallArgs *args, const Expr *argument) {
-    const Type *type = argument->type;
-    if (argument->kind == EXPR_WRITEBACK) {
-        writeback_lower_argument(lw, args, argument);
-    } else if (type->kind == TYPE_RECORD && type_is_nontrivial(type)) {
-        lower_consumed_struct(lw, args, argument);
-    } else if (type_is_aggregate(type) && expr_is_cast(argument, CAST_LOAD)) {
-        LValue source = lower_lvalue(lw, argument->cast.operand);
-        vec_push(lw->arena, &args->list,
-                 (CallArg){.type = type,
-                           .value = rvalue_aggregate(source.address),
-                           .is_uncopied = true,
-                           .source = source});
+static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
+    CallArg argument = {.type = expr->type};
+    if (expr->kind == EXPR_WRITEBACK) {
+        argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));
+    } else if (expr->type->kind == TYPE_RECORD && type_is_nontrivial(expr->type)) {
+        argument.value = lower_consumed_struct(lw, args, expr);
+    } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD)) {
+        argument.is_uncopied = true;
+        argument.source = lower_lvalue(lw, expr->cast.operand);
+        argument.value = rvalue_aggregate(argument.source.address);
     } else {
-        call_add_argument(lw, args, lower_to_temporary(lw, argument), type);
+        argument.value = lower_to_temporary(lw, expr);
     }
+    return argument;
 }
 
 void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments,
                           size_t count) {
-    for (size_t i = 0; i < count; i++)
-        lower_argument(lw, args, arguments[i]);
+    size_t first = args->list.count;
+    for (size_t n = 0; n < count; n++)
+        vec_push(lw->arena, &args->list, (CallArg){0});
+    for (size_t n = 0; n < count; n++) {
+        size_t i = signature_nth_in_order(lw->module, n, count);
+        args->list.items[first + i] = lower_argument(lw, args, arguments[i]);
+    }
 }
 
 const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,

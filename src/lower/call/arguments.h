@@ -4,8 +4,8 @@
 
 #include "lower/call.h"
 
-/* Appends the temporary that stands in for an out-argument (writeback.c). */
-void writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument);
+/* Returns the pointer that stands in for an out-argument (writeback.c). */
+IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument);
 /* After the call: assigns each temporary to its original. */
 void writeback_finish(Lowering *lw, const CallArgs *args);
 

@@ -66,6 +66,7 @@ static bool is_remade_later(Lowering *lw, const Emission *e) {
 static void mark_call_site(Lowering *lw, const Emission *e) {
     LLVMValueRef instruction = e->instruction.ref;
     attributes_apply(lw->module, instruction, e->call->signature, &e->declared);
+    attributes_apply_cxx(lw->module, instruction, e->call->signature, e->call->function);
     bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN);
     if (flattens && !attribute_has(&e->declared, ATTR_NOINLINE))
         ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
@@ -111,8 +112,9 @@ static RValue coerced_result(Lowering *lw, const Emission *e) {
     Slot slot = e->call->result;
     if (!slot.address.pointer.ref)
         slot = (Slot){.address = temporary(lw, type, "coerce")};
-    coerce_store(lw, e->instruction, coerce_part(lw, slot.address, passing),
-                 type->size - passing.offset, slot.is_volatile);
+    if (!shape_is_empty(type))
+        coerce_store(lw, e->instruction, coerce_part(lw, slot.address, passing),
+                     type->size - passing.offset, slot.is_volatile);
     return load_temporary(lw, slot.address, type);
 }
 

@@ -43,11 +43,17 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
         return lower_block_call(lw, expr, result);
     const FunctionDecl *function = expr_direct_callee(expr);
     RValue value;
-    if (function && function->builtin && lower_builtin(lw, expr, function, result, &value))
-        return value;
-    IrValue callee =
-        function ? symbol_of_callee(lw->module, function, type_callee(expr->call.callee->type))
-                 : lower_scalar(lw, expr->call.callee);
+    IrValue callee = NO_VALUE;
+    if (function && function->builtin) {
+        if (function != lw->function)
+            callee = symbol_of_inline_replacement(lw->module, function);
+        if (!callee.ref && lower_builtin(lw, expr, function, result, &value))
+            return value;
+    }
+    if (!callee.ref)
+        callee = function
+                     ? symbol_of_callee(lw->module, function, type_callee(expr->call.callee->type))
+                     : lower_scalar(lw, expr->call.callee);
     return call_with(
         lw, expr, (Call){.callee = callee, .result = result, .is_result_unused = is_result_unused});
 }

@@ -76,13 +76,11 @@ static LValue lower_original(Lowering *lw, const Expr *pointer) {
     return lvalue_at(lw, lower_pointer(lw, pointer), pointer->type->pointee);
 }
 
-void writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument) {
+IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument) {
     IrValue null = ir_const_null(lower_type(lw->module, argument->type));
     LValue original = lower_original(lw, argument->writeback.operand);
-    if (ir_is_null(original.address.pointer)) {
-        call_add_argument(lw, args, rvalue_scalar(null), argument->type);
-        return;
-    }
+    if (ir_is_null(original.address.pointer))
+        return null;
     Address temporary = ir_alloca(lw->b, lower_memory_type(lw->module, argument->type->pointee),
                                   lw->options->target.pointer_size, "icr.temp");
     struct Writeback *writeback =
@@ -101,7 +99,7 @@ void writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument
         copy_in(lw, writeback);
     }
     vec_push(lw->arena, &args->writebacks, writeback);
-    call_add_argument(lw, args, rvalue_scalar(passed), argument->type);
+    return passed;
 }
 
 static void copy_out(Lowering *lw, const struct Writeback *writeback) {
@@ -134,7 +132,9 @@ static void copy_out_unless_null(Lowering *lw, const struct Writeback *writeback
 }
 
 void writeback_finish(Lowering *lw, const CallArgs *args) {
-    for (size_t i = 0; i < args->writebacks.count; i++) {
+    for (size_t n = 0; n < args->writebacks.count; n++) {
+        size_t i =
+            signature_nth_in_order(lw->module, n, args->writebacks.count); /* from the left */
         const struct Writeback *writeback = args->writebacks.items[i];
         if (is_never_null(writeback->original.address.pointer.ref))
             copy_out(lw, writeback);

@@ -10,6 +10,7 @@
 
 typedef struct {
     IrValue symbol;      /* none until the function is first used or defined */
+    IrValue replacement; /* see symbol_of_inline_replacement */
     bool is_provisional; /* declared without a prototype, so a definition will replace it */
     bool is_waiting;     /* its definition has gone by, and is to be emitted once it is used */
 } FunctionState;
@@ -96,6 +97,7 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
     Attributes declared = attributes_of_function(ml, function);
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
+    attributes_apply_cxx(ml, symbol.ref, signature, function);
     if (function->linkage != LINKAGE_INTERNAL) {
         if (has(function, ATTR_WEAK) || has(function, ATTR_WEAK_IMPORT))
             LLVMSetLinkage(symbol.ref, LLVMExternalWeakLinkage);
@@ -161,6 +163,11 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
     set_definition_linkage(ml, symbol.ref, function);
     function_define(ml, function, code);
     symbol_describe_definition(ml, symbol.ref, &declared, function->inline_kind != INLINE_NONE);
+    if (ml->options->language == LANGUAGE_OBJCXX) {
+        ir_add_function_attribute(ml->ir, symbol.ref, "mustprogress");
+        if (function_is_main(function))
+            ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
+    }
     symbol_settle_locality(ml, symbol.ref);
     keep_if_asked(ml, symbol.ref, &declared);
 
@@ -189,12 +196,57 @@ static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
     refuse(ml, function->loc, "an alias of something other than a function");
 }
 
-/* A body that is only for inlining is of no use without the inliner. */
+static bool is_inline_replacement(const FunctionDecl *function) {
+    return function->builtin && function->body && has(function, ATTR_ALWAYS_INLINE) &&
+           function->inline_kind == INLINE_DEFINITION_ONLY;
+}
+
+static void emit_inline_replacement(ModuleLowering *ml, const void *subject) {
+    const FunctionDecl *function = subject;
+    const Signature *signature = signature_of_function(ml, function);
+    const FunctionState *state = state_of(ml, function);
+    function_define(ml, function, (IrCallee){state->replacement, signature->ir_type});
+    symbol_describe_definition(ml, state->symbol.ref, &function->attributes, true);
+}
+
+static void add_inline_replacement(ModuleLowering *ml, const FunctionDecl *function) {
+    FunctionState *state = state_of(ml, function);
+    const char *name = arena_printf(ml->arena, "%s.inline", symbol_name(ml, function));
+    state->replacement =
+        ir_add_function(ml->ir, name, signature_of_function(ml, function)->ir_type).pointer;
+    LLVMSetLinkage(state->replacement.ref, LLVMInternalLinkage);
+    ir_add_function_attribute(ml->ir, state->replacement.ref, "alwaysinline");
+    ir_add_function_attribute(ml->ir, state->symbol.ref, "nobuiltin");
+    symbol_defer(ml, emit_inline_replacement, function);
+}
+
+static bool stmt_calls_symbol(const Stmt *stmt, void *name);
+
+/* Whether the symbol is called under another name: an asm label, or as __builtin_NAME. */
+static bool expr_calls_symbol(const Expr *expr, void *name) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    if (callee) {
+        const char *target = callee->attributes.asm_label;
+        if (!target && !string_equal(callee->name, name))
+            target = builtin_library_name(callee->name);
+        if (target && string_equal(target, name))
+            return true;
+    }
+    return walk_expr_children(expr, &(Walker){expr_calls_symbol, stmt_calls_symbol, name});
+}
+
+static bool stmt_calls_symbol(const Stmt *stmt, void *name) {
+    return walk_stmt_children(stmt, &(Walker){expr_calls_symbol, stmt_calls_symbol, name});
+}
+
+/* A body that is only for inlining is of no use without the inliner, nor if it merely wraps the
+ * function that it stands for. */
 static bool is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) {
     if (definition_linkage(ml, function) != LLVMAvailableExternallyLinkage)
         return true;
     return (is_optimizing(ml) || has(function, ATTR_ALWAYS_INLINE)) &&
-           !has(function, ATTR_NOINLINE);
+           !has(function, ATTR_NOINLINE) && !is_inline_replacement(function) &&
+           !stmt_calls_symbol(function->body, (void *)function->name);
 }
 
 IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
@@ -209,6 +261,8 @@ IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
     state->symbol = declare(ml, function,
                             will_be_defined ? signature_of_function(ml, function)
                                             : signature_of_type(ml, known));
+    if (is_inline_replacement(function))
+        add_inline_replacement(ml, function);
     if (state->is_waiting)
         symbol_defer(ml, emit_definition, function);
     return state->symbol;
@@ -216,6 +270,12 @@ IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
 
 IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function) {
     return symbol_of_callee(ml, function, &function->type->function);
+}
+
+IrValue symbol_of_inline_replacement(ModuleLowering *ml, const FunctionDecl *function) {
+    if (is_inline_replacement(function))
+        symbol_of_function(ml, function);
+    return state_of(ml, function)->replacement;
 }
 
 bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
@@ -267,6 +327,7 @@ IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *functi
     if (function->linkage == LLVMLinkOnceODRLinkage)
         LLVMSetVisibility(symbol, LLVMHiddenVisibility);
     symbol_describe(ml, symbol, function->signature, declared);
+    attributes_apply_cxx(ml, symbol, function->signature, NULL);
     symbol_describe_definition(ml, symbol, declared, false);
     if (block && !block->is_noescape && !ml->options->escaping_block_tail_calls)
         symbol_forbid_tail_calls(ml, symbol);

@@ -121,6 +121,8 @@ void symbol_finish_module(ModuleLowering *ml) {
     emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
     replace_declarations(ml);
 
+    if (options->target.os == OS_WINDOWS)
+        symbol_add_compile_unit(ml);
     add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);

@@ -43,6 +43,9 @@ void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
                                 const Attributes *declared, bool is_inline);
 void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function);
 
+/* Adds Windows' compile unit and its module flag (compile_unit.c). */
+void symbol_add_compile_unit(ModuleLowering *ml);
+
 /* Lists the constructors and destructors, or registers the latter with atexit (structors.c). */
 void symbol_emit_structors(ModuleLowering *ml);
 

@@ -1,5 +1,6 @@
 #include "lower/types/mangle.h"
 
+#include "support/text.h"
 #include "tree/members.h"
 
 #include <string.h>
@@ -9,9 +10,10 @@ static const char *with_length(ModuleLowering *ml, const char *name) {
 }
 
 static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *function) {
-    if (function->attributes.asm_label)
-        refuse(ml, function->loc, "alias information for a struct in a function with an asm label");
-    if (attribute_has(&function->attributes, ATTR_OVERLOADABLE))
+    if (function->attributes.asm_label || function->symbol[0] == '?')
+        refuse(ml, function->loc, "alias information for a struct that is local to '%s'",
+               function->name);
+    if (string_starts_with(function->symbol, "_Z"))
         return function->symbol + strlen("_Z");
     return arena_printf(ml->arena, "%s%s", function->linkage == LINKAGE_INTERNAL ? "L" : "",
                         with_length(ml, function->name));
@@ -49,11 +51,22 @@ static const char *discriminate(ModuleLowering *ml, Mangler *mangler, const char
     return arena_printf(ml->arena, earlier <= 10 ? "%s_%u" : "%s__%u_", name, earlier - 1);
 }
 
+static const char *type_name(ModuleLowering *ml, const char *tag, const char *typedef_name) {
+    if (!tag && !typedef_name)
+        refuse(ml, ml->loc, "alias information for a nameless type in C++");
+    return with_length(ml, tag ? tag : typedef_name);
+}
+
+const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration) {
+    return arena_printf(ml->arena, "_ZTS%s",
+                        type_name(ml, enumeration->name, enumeration->typedef_name));
+}
+
 const char *mangle_record(ModuleLowering *ml, Mangler *mangler, const RecordDecl *record) {
     const char *name = map_get_pointer(&mangler->names, record);
     if (name)
         return name;
-    const char *tag = with_length(ml, record->name);
+    const char *tag = type_name(ml, record->name, record->typedef_name);
     name = local_name(ml, mangler, record->owner, tag);
     name = arena_printf(ml->arena, "_ZTS%s", name == tag ? tag : discriminate(ml, mangler, name));
     map_put_pointer(ml->arena, &mangler->names, record, name);

@@ -12,7 +12,8 @@ typedef struct {
     unsigned block_count;
 } Mangler;
 
-/* The record must have a tag. */
+/* Both refuse a type that neither a tag nor a typedef names. */
+const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration);
 const char *mangle_record(ModuleLowering *ml, Mangler *mangler, const RecordDecl *record);
 
 #endif

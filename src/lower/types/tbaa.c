@@ -38,7 +38,15 @@ static const char *const scalar_names[] = {
     [TYPE_SELECTOR] = "SEL",
 };
 
-static const char *scalar_name(const Type *type) {
+static bool is_cxx(const ModuleLowering *ml) {
+    return ml->options->language == LANGUAGE_OBJCXX;
+}
+
+static const char *scalar_name(ModuleLowering *ml, const Type *type) {
+    if (type->kind == TYPE_UNSUPPORTED)
+        refuse(ml, ml->loc, "alias information for the type '%s'", type->unsupported);
+    if (type->kind == TYPE_BOOL && is_cxx(ml))
+        return "bool";
     return type->kind < COUNT(scalar_names) ? scalar_names[type->kind] : NULL;
 }
 
@@ -62,8 +70,7 @@ static LLVMMetadataRef child_node(ModuleLowering *ml, const char *name, LLVMMeta
 
 static struct TbaaCache *cache_of(ModuleLowering *ml) {
     if (!ml->tbaa) {
-        bool is_cxx = ml->options->language == LANGUAGE_OBJCXX;
-        LLVMMetadataRef name = string(ml, is_cxx ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
+        LLVMMetadataRef name = string(ml, is_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
         LLVMMetadataRef root = LLVMMDNodeInContext2(ml->ir->context, &name, 1);
         ml->tbaa = ARENA_NEW(ml->arena, struct TbaaCache);
         ml->tbaa->character = child_node(ml, scalar_names[TYPE_CHAR], root);
@@ -90,7 +97,7 @@ static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
     unsigned depth = 0;
     for (; type->kind == TYPE_POINTER; depth++)
         type = type_base_element(type->pointee);
-    const char *name = scalar_name(type);
+    const char *name = scalar_name(ml, type);
     if (type->kind == TYPE_RECORD && type->record->name)
         name = mangle_record(ml, &cache_of(ml)->mangler, type->record);
     LLVMMetadataRef any = any_pointer_node(ml, depth);
@@ -104,8 +111,10 @@ static LLVMMetadataRef type_node(ModuleLowering *ml, const Type *type) {
     LLVMMetadataRef node = map_get_pointer(&cache->nodes, type->unqualified);
     if (node)
         return node;
-    if (scalar_name(type))
-        node = child_node(ml, scalar_name(type), cache->character);
+    if (scalar_name(ml, type))
+        node = child_node(ml, scalar_name(ml, type), cache->character);
+    else if (type->kind == TYPE_ENUM && is_cxx(ml))
+        node = child_node(ml, mangle_enum(ml, type->enumeration), cache->character);
     else if (type->kind == TYPE_ENUM && type->element)
         node = type_node(ml, type->element);
     else if (type->kind == TYPE_POINTER)
@@ -128,7 +137,10 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
         return node;
 
     Operands operands = {0};
-    vec_push(ml->arena, &operands, string(ml, record->name ? record->name : ""));
+    vec_push(ml->arena, &operands,
+             string(ml, is_cxx(ml)     ? mangle_record(ml, &cache_of(ml)->mangler, record)
+                        : record->name ? record->name
+                                       : ""));
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
         if (field->is_bit_field && !field->name[0])
