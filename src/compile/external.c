@@ -70,21 +70,25 @@ static bool enter_cc1(Arena *arena, StringVec *command, const CompileJob *job, D
     return true;
 }
 
-bool external_output(Arena *arena, const char *compiler, const CompileJob *job, OutputKind kind,
-                     Diagnostics *diags, Text *out) {
-    StringVec command = {0};
+bool external_command(Arena *arena, const char *compiler, const CompileJob *job, Diagnostics *diags,
+                      StringVec *command) {
     if (file_is_regular(compiler)) {
-        vec_push(arena, &command, compiler);
-    } else if (!words_split(arena, compiler, &command) || !command.count) {
+        vec_push(arena, command, compiler);
+    } else if (!words_split(arena, compiler, command) || !command->count) {
         diag_report(diags, DIAG_ERROR, NO_LOC, "'%s' is not a compiler's command", compiler);
         return false;
     }
     /* The job may run in another folder. A link keeps its name, which clang goes by. */
-    if (strchr(command.items[0], '/'))
-        command.items[0] = path_join(arena, file_real_path(arena, "."), command.items[0]);
+    if (strchr(command->items[0], '/'))
+        command->items[0] = path_join(arena, file_real_path(arena, "."), command->items[0]);
+    return job->dialect == FLAGS_OF_DRIVER || enter_cc1(arena, command, job, diags);
+}
 
+bool external_output(Arena *arena, const char *compiler, const CompileJob *job, OutputKind kind,
+                     Diagnostics *diags, Text *out) {
+    StringVec command = {0};
     ProcessResult result;
-    if ((job->dialect == FLAGS_OF_CC1 && !enter_cc1(arena, &command, job, diags)) ||
+    if (!external_command(arena, compiler, job, diags, &command) ||
         !external_run(arena, &command, job, kind, diags, &result))
         return false;
     if (result.err.length)

@@ -12,6 +12,10 @@
 bool external_output(Arena *arena, const char *compiler, const CompileJob *job, OutputKind kind,
                      Diagnostics *diags, Text *out);
 
+/* Fills an empty command with the words that start `compiler` for jobs of this one's dialect. */
+bool external_command(Arena *arena, const char *compiler, const CompileJob *job, Diagnostics *diags,
+                      StringVec *command);
+
 /* Completes a command with the job's flags and input, and runs it; it must succeed. */
 bool external_run(Arena *arena, StringVec *command, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, ProcessResult *result);
