@@ -100,6 +100,7 @@ static bool finish_module(Arena *arena, const CompileOptions *options, const IrM
 }
 
 static bool write_typed(const CompileOptions *options, const Compilation *compilation, Text *out) {
+    compilation->lowered.typed_view->writes_bare_sret = options->bare_sret;
     const char *inexpressible = ir_write_typed(compilation->lowered.typed_view, out);
     if (inexpressible)
         diag_report(compilation->module.diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},

@@ -130,6 +130,7 @@ typedef struct CompileOptions {
 
     /* The result. */
     OutputKind output_kind;
+    bool bare_sret; /* with typed pointers: `sret` and `byval` without a type, as 3.7 wrote them */
     bool verbose_assembly; /* unless -fno-verbose-asm */
     const char *output;    /* -o, or NULL */
 } CompileOptions;

@@ -73,6 +73,10 @@ static const Scenario scenarios[] = {
     {"cc1 only parses unless asked for more", "arcrepro cc1 $mac two/a.m; ls two", 0, "a.m\n", NULL},
     {"cc1 has clang's status for an error", "arcrepro cc1 $mac -emit-llvm -o - bad.m", 1, NULL, "error"},
     {"cc1 tells a refusal from an error", "arcrepro cc1 -fobjc-gc two/a.m", 3, NULL, "garbage collection"},
+    {"only cc1 prints edition 3.7's sret bare",
+     "echo 'struct S { long a[4]; } s; struct S f(void) { return s; }' > s.m\n"
+     "arcrepro lower --as 3.7 s.m | grep -F 'sret(%struct.S)' > /dev/null\n"
+     "arcrepro cc1 --as 3.7 $mac -emit-llvm -o - s.m", 0, "sret %agg.result", NULL},
     {"cc1 starts no compiler", "PATH=$1 arcrepro cc1 --as=22 $mac -O2 -emit-llvm -o - one/a.m",
      0, "local_unnamed_addr", NULL},
     {"optimised code is clang's", "for level in -O1 -O2 -Os; do\n"
