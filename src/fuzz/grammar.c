@@ -175,7 +175,7 @@ const Rule grammar_rules[] = {
     {RULE_STATEMENT, VOID, 1, 0, "for (; $test; (void)$test) $loop"},
     {RULE_STATEMENT, ANY, 1, 0, "for ($Type $new = $same; $test;) $loop"},
     {RULE_STATEMENT, VOID, 1, 0,
-     "switch ($test) {\ncase 0: $case\ncase 1: $case\nbreak;\ndefault: $case\n}"},
+     "switch ($variable:int) {\ncase 0: $case\ncase 1: $case\nbreak;\ndefault: $case\n}"},
     {RULE_STATEMENT, VOID, 2, 0, "{\n$body\n$label:;\n}"},
     {RULE_STATEMENT, VOID, 1, 0, "{\n$label:;\n$body\n}"},
     {RULE_STATEMENT, OBJECTS, 4, 0, "for ($Type $fixed in $box) $loop"},

@@ -1,0 +1,170 @@
+#include "cli/sources.h"
+#include "fuzz/campaign.h"
+#include "fuzz/reproducer.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/words.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SECONDS = 60 };
+
+typedef struct {
+    unsigned seed, seconds, count;
+    const char *compiler, *edition, *format;
+} FuzzOptions;
+
+static void announce(const Campaign *campaign, const Cause *cause) {
+    Arena *arena = arena_create();
+    fprintf(stderr, "seed %" PRIu64 ": %s\n", cause->seed,
+            finding_headline(arena, campaign->judge, cause->finding));
+    arena_destroy(arena);
+}
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void summarize(const Campaign *campaign, Text *out) {
+    for (size_t i = 0; i < campaign->causes.count; i++) {
+        const Cause *cause = &campaign->causes.items[i];
+        text_printf(out, "%s: %s\n  in %zu program%s%s%s\n", cause->path,
+                    finding_headline(out->arena, campaign->judge, cause->finding),
+                    cause->program_count, plural(cause->program_count),
+                    cause->constructs ? " with: " : "",
+                    constructs_describe(out->arena, cause->constructs));
+    }
+    text_printf(out,
+                "%zu program%s from seed %" PRIu64
+                ", of which %zu did not compile; %zu cause%s found\n",
+                campaign->judged, plural(campaign->judged), campaign->first_seed,
+                campaign->rejected, campaign->causes.count, plural(campaign->causes.count));
+}
+
+static void summarize_as_json(const Campaign *campaign, Text *out) {
+    Arena *arena = out->arena;
+    json_t *causes = json_array();
+    for (size_t i = 0; i < campaign->causes.count; i++) {
+        const Cause *cause = &campaign->causes.items[i];
+        json_array_append_new(
+            causes, json_pack("{s:s, s:o, s:s, s:I, s:I, s:o}", "kind",
+                              finding_kind_name(cause->finding.kind), "symptom",
+                              json_text(arena, cause->finding.symptom), "constructs",
+                              constructs_describe(arena, cause->constructs), "seed",
+                              (json_int_t)cause->seed, "programs", (json_int_t)cause->program_count,
+                              "file", json_text(arena, cause->path)));
+    }
+    json_append(out,
+                json_pack("{s:I, s:I, s:I, s:o}", "first_seed", (json_int_t)campaign->first_seed,
+                          "programs", (json_int_t)campaign->judged, "rejected",
+                          (json_int_t)campaign->rejected, "findings", causes));
+}
+
+/* Driver flags get ARC and blocks first, as every program needs them. */
+static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *diags) {
+    PlanRequest request = {.edition = sources_find_edition(&fuzz_command, NULL)};
+    StringVec flags = {0};
+    if (arguments->has_trailing) {
+        words_split(arena, "-fobjc-arc -fblocks", &flags);
+        strings_append(arena, &flags, arguments->trailing.items, arguments->trailing.count);
+        request.driver_flags = &flags;
+        vec_push(arena, &request.files, "program.m");
+    }
+    Plan plan = plan_create(arena, &request, diags);
+    if (!arguments->has_trailing)
+        vec_push(arena, &plan.jobs, (CompileJob){"program.m", .dialect = FLAGS_OF_CC1});
+    return plan;
+}
+
+/* Flags that no program can be compiled with would otherwise look like a clean campaign. */
+static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *diags) {
+    bool suit = !judge_in_worker(arena, judge, "void test(void) { __weak id object; ^{}(); }\n")
+                     .is_rejected;
+    if (!suit)
+        diag_report(diags, DIAG_ERROR, NO_LOC,
+                    "%s cannot compile ARC, blocks and __weak with these flags; "
+                    "name a target that has them, as in -- -target arm64-apple-macos14",
+                    judge->compiler);
+    return suit;
+}
+
+static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
+                     Campaign campaign) {
+    Diagnostics diags = diag_new(arena);
+    Plan plan = plan_flags(arena, arguments, &diags);
+    Judge judge;
+    const char *side = options->edition    ? options->edition
+                       : options->compiler ? options->compiler
+                                           : "clang-22";
+    if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
+        (arguments->has_trailing && !flags_suit_programs(arena, &judge, &diags)))
+        return command_report(&diags);
+    if (!file_make_folders(arena, campaign.folder)) {
+        diag_report(&diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", campaign.folder,
+                    strerror(errno));
+        return command_report(&diags);
+    }
+    campaign.judge = &judge;
+    campaign.job = arguments->has_trailing ? plan.jobs.items : NULL;
+    campaign_run(arena, &campaign, &diags);
+    if (campaign.judged && campaign.rejected == campaign.judged)
+        diag_report(&diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs", side);
+    Status status = command_report(&diags);
+    Text summary = text_new(arena);
+    (string_equal(options->format, "json") ? summarize_as_json : summarize)(&campaign, &summary);
+    status = status_worst(status, campaign.causes.count ? STATUS_FINDING : STATUS_OK);
+    return status_worst(status, command_write("-", &summary));
+}
+
+static int run(Arena *arena, int argc, char **argv) {
+    FuzzOptions given = {.seed = 1, .format = "text"};
+    Campaign campaign = {.announce = announce};
+    const Option options[] = {
+        {"--out", NULL, "DIR", "where to write the findings", .text = &campaign.folder},
+        {"--seed", NULL, "N", "of the first program, 1 by default; the others count on from it",
+         .number = &given.seed},
+        {"--seconds", NULL, "N", "how long to go on; the default is 60", .number = &given.seconds},
+        {"--count", NULL, "N", "how many programs to try", .number = &given.count},
+        {"--with", NULL, "CLANG", "the compiler to test; the default is clang-22",
+         .text = &given.compiler},
+        {"--as", NULL, "EDITION", "test our own lowering, in place of a compiler",
+         .text = &given.edition},
+        {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
+        {"--format", NULL, "text|json", "the default is text", .text = &given.format},
+        {"--jobs", "-j", "N", "programs at a time; the default is one for each processor",
+         .number = &campaign.worker_count},
+    };
+    Arguments arguments;
+    if (!command_parse(arena, &fuzz_command, options, COUNT(options), argc, argv, &arguments))
+        return arguments.status;
+    if (arguments.operands.count)
+        return command_usage_error(&fuzz_command, "unexpected '%s'", arguments.operands.items[0]);
+    if (!campaign.folder)
+        return command_usage_error(&fuzz_command, "--out must name a folder for the findings");
+    if (given.seconds && given.count)
+        return command_usage_error(&fuzz_command, "give --seconds or --count, not both");
+    if (given.compiler && given.edition)
+        return command_usage_error(&fuzz_command, "give --with or --as, not both");
+    if (!sources_find_edition(&fuzz_command, given.edition))
+        return STATUS_ERROR;
+    campaign.first_seed = given.seed;
+    campaign.count = given.count;
+    campaign.seconds = given.seconds || given.count ? given.seconds : DEFAULT_SECONDS;
+    /* Naming the frames of its stack takes a crashed clang seconds. */
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
+    return search(arena, &given, &arguments, campaign);
+}
+
+const Command fuzz_command = {
+    .name = "fuzz",
+    .summary = "Search random ARC programs for miscompiles, and reduce what is found.",
+    .usage = "--out DIR [OPTIONS] [-- DRIVER-FLAGS...]",
+    .examples = "  arcrepro fuzz --seconds 40 --out findings\n"
+                "  arcrepro fuzz --seed 10001 --count 10000 --with clang-19 --out findings\n"
+                "  arcrepro fuzz --out findings -- -target arm64-apple-ios17 -O2\n",
+    .run = run,
+};

@@ -1,0 +1,191 @@
+#include "fuzz/reduce.h"
+#include "cli/sources.h"
+#include "compile/compile.h"
+#include "fuzz/reproducer.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/path.h"
+#include "support/pool.h"
+#include "support/words.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *compiler, *test, *versions, *output, *format;
+    SourceOptions sources;
+    unsigned worker_count;
+} ReduceOptions;
+
+typedef struct {
+    Arena *arena;
+    const ReduceOptions *options;
+    Plan plan;
+    Judge judge;
+    Diagnostics diags;
+} ReduceRun;
+
+static const char *outcome_with(ReduceRun *run, const char *compiler, const Reduction *reduction) {
+    Diagnostics unwanted = diag_new(run->arena);
+    Judge judge;
+    if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, compiler, &unwanted))
+        return "cannot be run";
+    judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
+    Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source);
+    if (verdict_find(&verdict, reduction->finding))
+        return "has it";
+    if (verdict.findings.count)
+        return finding_headline(run->arena, &judge, verdict.findings.items[0]);
+    return verdict.is_rejected ? "rejects the program" : "does not have it";
+}
+
+/* Adds a row for each compiler to the reproducer and to the object. */
+static void try_versions(ReduceRun *run, const Reduction *reduction, Text *reproducer,
+                         json_t *table) {
+    const char *list = run->options->versions ? run->options->versions : "";
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        const char *compiler = arena_strndup(run->arena, list, length);
+        const char *outcome = outcome_with(run, compiler, reduction);
+        text_printf(reproducer, "// %-12s %s\n", compiler, outcome);
+        json_object_set_new(table, compiler, json_text(run->arena, outcome));
+    }
+}
+
+static Status present(ReduceRun *run, const Reduction *reduction) {
+    Arena *arena = run->arena;
+    const CompileJob *job = run->plan.jobs.items;
+    const char *output = run->options->output;
+    Text reproducer = text_new(arena), report = text_new(arena);
+    reproducer_write(&run->judge, job, reduction->finding, path_name(job->path), reduction->source,
+                     &reproducer);
+    json_t *versions = json_object();
+    try_versions(run, reduction, &reproducer, versions);
+    json_append(&report, json_pack("{s:s, s:o, s:I, s:o, s:o}", "kind",
+                                   finding_kind_name(reduction->finding.kind), "symptom",
+                                   json_text(arena, reduction->finding.symptom), "trials",
+                                   (json_int_t)reduction->trials, "source",
+                                   json_text(arena, reproducer.data), "versions", versions));
+    if (!string_equal(run->options->format, "json"))
+        return command_write(output, &reproducer);
+    Status status = string_equal(output, "-") ? STATUS_OK : command_write(output, &reproducer);
+    return status_worst(status, command_write("-", &report));
+}
+
+static Status shrink(ReduceRun *run, const char *source) {
+    const CompileJob *job = run->plan.jobs.items;
+    Verdict verdict = judge_in_worker(run->arena, &run->judge, source);
+    CompileOptions options;
+    if (verdict.is_rejected &&
+        plan_options(run->arena, &run->plan, job, OUTPUT_IR, &run->diags, &options))
+        compile_tree(run->arena, &options, &run->diags);
+    if (!verdict.findings.count) {
+        diag_report(&run->diags, DIAG_ERROR, (SourceLoc){.file = job->path},
+                    "nothing to reduce: %s",
+                    verdict.is_rejected     ? "the file does not compile"
+                    : run->judge.test.count ? "the test fails on the file as it is"
+                                            : "there is no fault, crash or difference");
+        return STATUS_ERROR;
+    }
+    Reduction reduction = {&run->judge, verdict.findings.items[0], source,
+                           run->options->worker_count, .shows_progress = true};
+    return reduce(run->arena, &reduction, &run->diags) ? present(run, &reduction) : STATUS_ERROR;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+/* The user's test is given files in a folder that is gone afterwards, even after an interrupt. */
+static Status shrink_for_test(ReduceRun *run, const char *source) {
+    enum { OPEN_FOLDERS = 8 };
+    if (!words_split(run->arena, run->options->test, &run->judge.test) || !run->judge.test.count)
+        return command_usage_error(&reduce_command, "'%s' is not a command", run->options->test);
+    const char *parent = getenv("TMPDIR");
+    char *folder =
+        arena_printf(run->arena, "%s/arcrepro-XXXXXX", parent && *parent ? parent : "/tmp");
+    sigset_t held = interrupts_hold();
+    Status status = STATUS_ERROR;
+    if (mkdtemp(folder)) {
+        const char *path = run->plan.jobs.items->path;
+        run->judge.folder = folder;
+        run->judge.file_name = string_equal(path, "-") ? "stdin.m" : path_name(path);
+        status = shrink(run, source);
+        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    } else {
+        diag_report(&run->diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", folder, strerror(errno));
+    }
+    interrupts_release(&held);
+    return status;
+}
+
+static Status reduce_file(ReduceRun *run) {
+    Arena *arena = run->arena;
+    const ReduceOptions *options = run->options;
+    const CompileJob *job = run->plan.jobs.items;
+    const char *input = file_real_path(arena, path_join(arena, job->directory, job->path));
+    if (!string_equal(options->output, "-") &&
+        string_equal(input, file_real_path(arena, options->output)))
+        return command_usage_error(&reduce_command, "-o would overwrite the input");
+    Text source = text_new(arena);
+    if (job->text)
+        text_append(&source, job->text);
+    else if (!compile_read_source(job->directory, job->path, &run->diags, &source))
+        return STATUS_ERROR;
+    const char *side = options->sources.edition ? options->sources.edition
+                       : options->compiler      ? options->compiler
+                                                : "clang-22";
+    if (!judge_prepare(&run->judge, &run->plan, job, side, &run->diags))
+        return STATUS_ERROR;
+    return options->test ? shrink_for_test(run, source.data) : shrink(run, source.data);
+}
+
+static int run_reduce(Arena *arena, int argc, char **argv) {
+    ReduceOptions given = {.output = "-", .format = "text"};
+    const Option options[] = {
+        {"--output", "-o", "FILE", "where to write the result; the default is stdout",
+         .text = &given.output},
+        {"--with", NULL, "CLANG", "the compiler that is at fault; the default is clang-22",
+         .text = &given.compiler},
+        {"--as", NULL, "EDITION", "judge our own lowering, in place of a compiler",
+         .text = &given.sources.edition},
+        {"--test", NULL, "CMD", "keep whatever makes `CMD FILE` exit with 0", .text = &given.test},
+        {"--versions", NULL, "LIST", "say which of these compilers have the fault: a,b,c",
+         .text = &given.versions},
+        {"--format", NULL, "text|json", "the default is text", .text = &given.format},
+        FLAG_OPTIONS(&given.sources),
+        {"--jobs", "-j", "N", "trials at a time; the default is one for each processor",
+         .number = &given.worker_count},
+    };
+    Arguments arguments;
+    if (!command_parse(arena, &reduce_command, options, COUNT(options), argc, argv, &arguments))
+        return arguments.status;
+    if (arguments.operands.count != 1)
+        return command_usage_error(&reduce_command, "give one file");
+    if (given.compiler && given.sources.edition)
+        return command_usage_error(&reduce_command, "give --with or --as, not both");
+    if (given.test && given.versions)
+        return command_usage_error(&reduce_command, "--versions cannot be combined with --test");
+    ReduceRun run = {arena, &given, .diags = diag_new(arena)};
+    Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);
+    if (!run.plan.jobs.count)
+        return status;
+    /* Naming the frames of its stack takes a crashed clang seconds. */
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
+    status = reduce_file(&run);
+    return status_worst(status, command_report(&run.diags));
+}
+
+const Command reduce_command = {
+    .name = "reduce",
+    .summary = "Shrink a file while its fault, crash or difference stays.",
+    .usage = "FILE.m [OPTIONS] [-- DRIVER-FLAGS...]",
+    .examples = "  arcrepro reduce list.m -o small.m\n"
+                "  arcrepro reduce list.m --versions clang-16,clang-19,clang-22\n"
+                "  arcrepro reduce list.m --test ./still-crashes.sh -- -Iinclude -fobjc-arc\n",
+    .run = run_reduce,
+};

@@ -1,0 +1,204 @@
+#include "fuzz/campaign.h"
+
+#include "fuzz/generate.h"
+#include "fuzz/reduce.h"
+#include "fuzz/reproducer.h"
+#include "support/file.h"
+#include "support/pool.h"
+#include "support/progress.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The most programs that one pool of workers is given. */
+enum { LONGEST_STRETCH = 2000 };
+
+typedef struct {
+    uint64_t seed;
+    CompileJob job;
+    Judge judge;
+    const char *source;
+} Program;
+
+typedef struct {
+    Arena *arena;
+    Campaign *campaign;
+    Diagnostics *diags;
+    double started;
+    Progress progress;
+    uint64_t stretch_seed;
+    bool is_stopped;     /* the stretch was ended on purpose */
+    Verdict unexplained; /* of the last program judged */
+} Search;
+
+static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed) {
+    Program program = {seed, .judge = *campaign->judge};
+    if (campaign->job) {
+        program.job = *campaign->job;
+    } else {
+        program.job = (CompileJob){.dialect = FLAGS_OF_CC1, .flags = generate_flags(arena, seed)};
+        program.judge.may_throw = strings_contain(&program.job.flags, "-fobjc-exceptions");
+        StringVec *flags = &program.judge.job.flags, common = *flags;
+        *flags = (StringVec){0};
+        strings_append(arena, flags, common.items, common.count);
+        strings_append(arena, flags, program.job.flags.items, program.job.flags.count);
+    }
+    program.source = generate_program(arena, seed, program.judge.may_throw);
+    return program;
+}
+
+static bool save(Search *search, const char *path, const Text *text) {
+    bool is_saved = file_write(path, text->data, text->length);
+    if (!is_saved)
+        diag_report(search->diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path,
+                    strerror(errno));
+    return is_saved;
+}
+
+static bool save_program(Search *search, Arena *arena, const Program *program) {
+    Text text = text_new(arena);
+    reproducer_run_line(&program->job, &text);
+    text_append(&text, program->source);
+    return save(
+        search,
+        arena_printf(arena, "%s/program-%" PRIu64 ".m", search->campaign->folder, program->seed),
+        &text);
+}
+
+static bool is_like(const Cause *cause, Finding finding) {
+    return cause->finding.kind == finding.kind &&
+           string_equal(cause->finding.symptom, finding.symptom);
+}
+
+/* Counts the finding towards a cause whose constructs the source has, if there is one. */
+static bool attribute(Campaign *campaign, Finding finding, Constructs constructs) {
+    for (size_t i = 0; i < campaign->causes.count; i++) {
+        Cause *cause = &campaign->causes.items[i];
+        if (is_like(cause, finding) && constructs_include(constructs, cause->constructs)) {
+            cause->program_count++;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A cause that needed more constructs than the new one was only a less reduced form of it. */
+static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
+    size_t kept = 0;
+    for (size_t i = 0; i < campaign->causes.count; i++) {
+        Cause other = campaign->causes.items[i];
+        if (is_like(&other, cause->finding) &&
+            constructs_include(other.constructs, cause->constructs)) {
+            cause->program_count += other.program_count;
+            remove(other.path);
+        } else {
+            campaign->causes.items[kept++] = other;
+        }
+    }
+    campaign->causes.count = kept;
+}
+
+static bool investigate(Search *search, const Program *program, Finding finding) {
+    Arena *arena = search->arena;
+    Campaign *campaign = search->campaign;
+    Reduction reduction = {&program->judge, finding, program->source,
+                           .worker_count = campaign->worker_count};
+    if (!reduce(arena, &reduction, search->diags))
+        return false;
+    Cause cause = {reduction.finding, constructs_in(arena, reduction.source), program->seed, 1,
+                   arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
+                                finding_kind_name(finding.kind), program->seed,
+                                campaign->causes.count + 1)};
+    if (attribute(campaign, finding, cause.constructs))
+        return true;
+    Text text = text_new(arena);
+    reproducer_write(&program->judge, &program->job, cause.finding,
+                     arena_printf(arena, "seed %" PRIu64, program->seed), reduction.source, &text);
+    absorb_longer_causes(campaign, &cause);
+    if (!save(search, cause.path, &text))
+        return false;
+    vec_push(arena, &campaign->causes, cause);
+    if (campaign->announce)
+        campaign->announce(campaign, &cause);
+    return true;
+}
+
+static bool is_over(const Search *search) {
+    const Campaign *campaign = search->campaign;
+    return (campaign->count && campaign->judged >= campaign->count) ||
+           (campaign->seconds > 0 && clock_seconds() - search->started >= campaign->seconds);
+}
+
+static void show_progress(Search *search, Arena *arena) {
+    const Campaign *campaign = search->campaign;
+    if (!campaign->count)
+        search->progress.done = (size_t)(clock_seconds() - search->started);
+    progress_advance(&search->progress, arena_printf(arena, "%zu programs, %zu causes",
+                                                     campaign->judged, campaign->causes.count));
+}
+
+static void judge_program(void *context, size_t index, Text *answer) {
+    const Search *search = context;
+    Program program = program_of(answer->arena, search->campaign, search->stretch_seed + index);
+    Verdict verdict = judge_source(answer->arena, &program.judge, program.source, ALL_FINDINGS);
+    verdict_put(answer, &verdict);
+}
+
+static bool take_verdict(void *context, const JobResult *result) {
+    Search *search = context;
+    Campaign *campaign = search->campaign;
+    Arena *scratch = arena_create();
+    const char *cursor = result->answer.data;
+    Verdict verdict = result->answered ? verdict_take(scratch, &cursor)
+                                       : verdict_of_lost_worker(scratch, result->end);
+    Program program = program_of(scratch, campaign, search->stretch_seed + result->index);
+    campaign->judged++;
+    campaign->rejected += verdict.is_rejected;
+    for (size_t i = 0; i < verdict.findings.count; i++) {
+        Finding finding = verdict.findings.items[i];
+        if (!attribute(campaign, finding, constructs_in(scratch, program.source)))
+            vec_push(search->arena, &search->unexplained.findings,
+                     (Finding){finding.kind, arena_strdup(search->arena, finding.symptom),
+                               arena_strdup(search->arena, finding.story)});
+    }
+    show_progress(search, scratch);
+    bool is_saved = !campaign->keeps_all || save_program(search, scratch, &program);
+    arena_destroy(scratch);
+    search->is_stopped = !is_saved || search->unexplained.findings.count || is_over(search);
+    return !search->is_stopped;
+}
+
+/* Up to the next program with something to reduce. */
+static void run_stretch(Search *search) {
+    Campaign *campaign = search->campaign;
+    size_t left = campaign->count ? campaign->count - campaign->judged : LONGEST_STRETCH;
+    search->stretch_seed = campaign->first_seed + campaign->judged;
+    search->unexplained = (Verdict){0};
+    PoolRequest request = {left < LONGEST_STRETCH ? left : LONGEST_STRETCH,
+                           campaign->worker_count,
+                           JUDGE_TIMEOUT,
+                           .in_order = true,
+                           .capture_output = true,
+                           search,
+                           judge_program,
+                           take_verdict};
+    if (!pool_run(&request) && !search->is_stopped)
+        diag_report(search->diags, DIAG_ERROR, NO_LOC, "cannot run workers");
+    progress_clear(&search->progress);
+}
+
+bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags) {
+    Search search = {
+        arena, campaign, diags, clock_seconds(),
+        .progress = progress_start(campaign->count ? campaign->count : (size_t)campaign->seconds)};
+    while (diags->status != STATUS_ERROR && !is_over(&search)) {
+        run_stretch(&search);
+        Program last = program_of(arena, campaign, campaign->first_seed + campaign->judged - 1);
+        for (size_t i = 0; i < search.unexplained.findings.count; i++)
+            if (!investigate(&search, &last, search.unexplained.findings.items[i]))
+                return false;
+    }
+    return diags->status != STATUS_ERROR;
+}

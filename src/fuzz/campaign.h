@@ -1,0 +1,36 @@
+/* Judges the programs of consecutive seeds. A finding that no known cause explains is reduced, and
+ * becomes a cause. The same seeds give the same causes, however many workers there are. */
+#ifndef FUZZ_CAMPAIGN_H
+#define FUZZ_CAMPAIGN_H
+
+#include "fuzz/constructs.h"
+#include "fuzz/judge.h"
+
+typedef struct {
+    Finding finding;
+    Constructs constructs;
+    uint64_t seed;
+    size_t program_count; /* that it seems to explain */
+    const char *path;     /* of its reproducer */
+} Cause;
+
+typedef struct Campaign Campaign;
+struct Campaign {
+    const Judge *judge;
+    const CompileJob *job; /* with the flags of every program; NULL lets each seed choose */
+    const char *folder;
+    bool keeps_all;
+    uint64_t first_seed;
+    size_t count;   /* or 0 for as many as fit in */
+    double seconds; /* or 0; a reduction that is under way then is finished */
+    unsigned worker_count;
+    void (*announce)(const Campaign *campaign, const Cause *cause); /* or NULL */
+
+    size_t judged, rejected;
+    VEC(Cause) causes;
+};
+
+/* Returns false after reporting a failure. */
+bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags);
+
+#endif

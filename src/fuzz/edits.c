@@ -1,0 +1,233 @@
+#include "fuzz/edits.h"
+
+#include <string.h>
+
+typedef VEC(Span) SpanVec;
+
+typedef struct {
+    Arena *arena;
+    const Tokens *tokens;
+    EditVec edits;
+} Proposer;
+
+/* How many levels of brackets a part may rise through at once, and the longest run of words. */
+enum { HIGHEST_RISE = 3, LONGEST_RUN = 3 };
+
+static const char containers[] = "@interface @implementation @protocol";
+
+static void propose(Proposer *p, Span replaced, Span kept, const char *suffix) {
+    vec_push(p->arena, &p->edits, (Edit){replaced, kept, suffix});
+}
+
+static void propose_removal(Proposer *p, size_t first, size_t end) {
+    propose(p, (Span){first, end}, (Span){0}, "");
+}
+
+/* A unit is a token, or a bracket with all up to its partner. */
+static size_t after_unit(const Proposer *p, size_t index) {
+    return p->tokens->items[index].last + 1;
+}
+
+static bool opens_group(const Proposer *p, size_t index) {
+    return p->tokens->items[index].last > index;
+}
+
+/* A container's members begin after its heading. */
+static Span inside(const Proposer *p, size_t open) {
+    Span span = {open + 1, p->tokens->items[open].last};
+    if (token_is(p->tokens, open, containers))
+        while (span.first < span.end && !p->tokens->items[span.first].starts_line &&
+               !token_is(p->tokens, span.first, "- + @property"))
+            span.first = after_unit(p, span.first);
+    return span;
+}
+
+static SpanVec groups_in(const Proposer *p, Span span) {
+    SpanVec groups = {0};
+    for (size_t i = span.first; i < span.end; i = after_unit(p, i))
+        if (opens_group(p, i))
+            vec_push(p->arena, &groups, (Span){i, after_unit(p, i)});
+    return groups;
+}
+
+static bool holds_items(const Proposer *p, Span group) {
+    return token_is(p->tokens, group.first, "{") || token_is(p->tokens, group.first, containers);
+}
+
+/* An item ends at a semicolon, or at braces that are a body and not part of a value or type. */
+static size_t end_of_item(const Proposer *p, Span span) {
+    const Tokens *tokens = p->tokens;
+    if (token_is_directive(tokens, span.first))
+        return span.first + 1;
+    bool needs_semicolon = false;
+    for (size_t i = span.first, next; i < span.end; i = next) {
+        next = after_unit(p, i);
+        needs_semicolon |= token_is(tokens, i, "= ^ do typedef return enum");
+        bool is_body = token_is(tokens, i, "{") && !needs_semicolon &&
+                       !token_is(tokens, i - 1, "struct union") &&
+                       !token_is(tokens, i - 2, "struct union") && !token_is(tokens, next, "; .");
+        if (token_is(tokens, i, containers) ? opens_group(p, i)
+                                            : (is_body || token_is(tokens, i, ";")) &&
+                                                  !token_is(tokens, next, "else @catch @finally"))
+            return next;
+    }
+    return span.end;
+}
+
+static SpanVec items_in(const Proposer *p, Span span) {
+    SpanVec items = {0};
+    for (; span.first < span.end; span.first = vec_last(&items).end)
+        vec_push(p->arena, &items, (Span){span.first, end_of_item(p, span)});
+    return items;
+}
+
+/* The stretches between separators, which are mostly expressions. */
+static SpanVec phrases_in(const Proposer *p, Span span) {
+    SpanVec phrases = {0};
+    size_t first = span.first;
+    for (size_t i = first; i <= span.end; i = i < span.end ? after_unit(p, i) : i + 1) {
+        if (i < span.end && !token_is(p->tokens, i, ", ; ? : = == != && || in return @throw"))
+            continue;
+        if (i > first)
+            vec_push(p->arena, &phrases, (Span){first, i});
+        first = i + 1;
+    }
+    return phrases;
+}
+
+/* --- Items --- */
+
+static void propose_items(Proposer *p, Span span) {
+    enum { SHRINKAGE = 3 };
+    SpanVec items = items_in(p, span);
+    for (size_t run = items.count; run > 1; run = (run + 1) / SHRINKAGE)
+        for (size_t end = items.count; end >= run; end -= run)
+            propose_removal(p, items.items[end - run].first, items.items[end - 1].end);
+    for (size_t i = items.count; i--;)
+        propose_removal(p, items.items[i].first, items.items[i].end);
+}
+
+/* --- Nesting --- */
+
+static void propose_risen_phrases(Proposer *p, Span whole, Span span, const char *suffix,
+                                  unsigned levels) {
+    SpanVec groups = groups_in(p, span);
+    for (size_t i = 0; i < groups.count && levels; i++) {
+        Span contents = inside(p, groups.items[i].first);
+        SpanVec phrases = phrases_in(p, contents);
+        for (size_t j = 0; j < phrases.count; j++)
+            propose(p, whole, phrases.items[j], suffix);
+        propose_risen_phrases(p, whole, contents, suffix, levels - 1);
+    }
+}
+
+static void propose_risen_bodies(Proposer *p, Span whole, Span span, unsigned levels) {
+    SpanVec groups = groups_in(p, span);
+    for (size_t i = 0; i < groups.count && levels; i++) {
+        Span contents = inside(p, groups.items[i].first);
+        if (token_is(p->tokens, contents.end - 1, "; }"))
+            propose(p, whole, contents, "");
+        propose_risen_bodies(p, whole, contents, levels - 1);
+    }
+}
+
+static void propose_expressions(Proposer *p, Span span) {
+    SpanVec phrases = phrases_in(p, span);
+    for (size_t i = phrases.count; i--;) {
+        Span phrase = phrases.items[i];
+        if (phrase.end - phrase.first > 1 || !token_is(p->tokens, phrase.first, "0 1"))
+            propose(p, phrase, (Span){0}, "0");
+        propose_risen_phrases(p, phrase, phrase, "", HIGHEST_RISE - 1);
+        if (i) {
+            propose_removal(p, phrases.items[i - 1].end, phrase.end);
+            propose_removal(p, phrases.items[i - 1].first, phrase.first);
+        }
+    }
+}
+
+static void propose_statements(Proposer *p, Span span) {
+    SpanVec items = items_in(p, span);
+    for (size_t i = items.count; i--;) {
+        Span item = items.items[i];
+        propose_risen_bodies(p, item, item, HIGHEST_RISE);
+        if (token_is(p->tokens, item.end - 1, "}"))
+            propose_risen_phrases(p, item, item, ";", 1);
+        else
+            propose_expressions(p, item);
+    }
+}
+
+/* --- Words --- */
+
+static void propose_words(Proposer *p, Span span) {
+    SpanVec units = {0};
+    for (size_t i = span.first; i < span.end; i = after_unit(p, i))
+        vec_push(p->arena, &units, (Span){i, after_unit(p, i)});
+    for (size_t last = units.count; last--;) {
+        Span unit = units.items[last];
+        if (token_is(p->tokens, unit.first, "; ,"))
+            continue;
+        for (size_t run = 1; run <= LONGEST_RUN && run <= last + 1; run++) {
+            size_t first = units.items[last + 1 - run].first;
+            if (token_is(p->tokens, first, ";"))
+                break;
+            propose_removal(p, first, unit.end);
+        }
+        if (token_is(p->tokens, unit.first, "(") && opens_group(p, unit.first))
+            propose(p, unit, inside(p, unit.first), "");
+    }
+}
+
+/* --- The walk --- */
+
+typedef enum { PLACE_FILE, PLACE_CONTAINER, PLACE_BRACES, PLACE_BRACKETS } Place;
+
+static void propose_within(Proposer *p, EditFamily family, Span span, Place place) {
+    if (family == EDITS_OF_WORDS)
+        propose_words(p, span);
+    else if (family == EDITS_OF_ITEMS && place != PLACE_BRACKETS)
+        propose_items(p, span);
+    else if (family == EDITS_OF_NESTING && place == PLACE_BRACES)
+        propose_statements(p, span);
+    else if (family == EDITS_OF_NESTING && place == PLACE_BRACKETS)
+        propose_expressions(p, span);
+
+    SpanVec groups = groups_in(p, span);
+    for (size_t i = groups.count; i--;) {
+        Span group = groups.items[i];
+        if (token_is(p->tokens, group.first - 1, "__attribute__"))
+            continue;
+        propose_within(p, family, inside(p, group.first),
+                       !holds_items(p, group)                  ? PLACE_BRACKETS
+                       : token_is(p->tokens, group.first, "{") ? PLACE_BRACES
+                                                               : PLACE_CONTAINER);
+    }
+}
+
+EditVec edits_propose(Arena *arena, const Tokens *tokens, EditFamily family) {
+    Proposer proposer = {arena, tokens, {0}};
+    propose_within(&proposer, family, (Span){0, tokens->count}, PLACE_FILE);
+    return proposer.edits;
+}
+
+/* Two words must not run together. */
+static void append_piece(Text *text, const char *bytes, size_t length) {
+    if (length && text->length && character_is_wordlike(text->data[text->length - 1]) &&
+        character_is_wordlike(*bytes))
+        text_append_char(text, ' ');
+    text_append_bytes(text, bytes, length);
+}
+
+const char *edit_apply(Arena *arena, const Tokens *tokens, Edit edit) {
+    const Token *items = tokens->items;
+    Text text = text_new(arena);
+    append_piece(&text, tokens->source, items[edit.replaced.first].start);
+    if (edit.kept.end > edit.kept.first) {
+        size_t start = items[edit.kept.first].start;
+        append_piece(&text, tokens->source + start, items[edit.kept.end - 1].end - start);
+    }
+    append_piece(&text, edit.suffix, strlen(edit.suffix));
+    const char *rest = tokens->source + items[edit.replaced.end - 1].end;
+    append_piece(&text, rest, strlen(rest));
+    return text.data;
+}

@@ -1,0 +1,278 @@
+#include "fuzz/judge.h"
+
+#include "compare/compare.h"
+#include "compile/compile.h"
+#include "compile/external.h"
+#include "options/edition.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/pool.h"
+#include "support/words.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { STORY_WIDTH = 160 };
+
+static const char strict_flags[] =
+    "-Werror=return-type -Werror=uninitialized -Werror=unsequenced -Werror=null-dereference "
+    "-Werror=incompatible-pointer-types -Werror=arc-unsafe-retained-assign -Werror=array-bounds "
+    "-Werror=objc-root-class -Werror=implicit-int -Werror=missing-declarations "
+    "-Werror=deprecated-non-prototype -Werror=strict-prototypes";
+
+/* One source before the judge. */
+typedef struct {
+    Arena *arena;
+    const Judge *judge;
+    CompileJob job;
+    Diagnostics diags;
+    Verdict verdict;
+} Hearing;
+
+static bool is_clang_22(Arena *arena, const char *program) {
+    ProcessResult answer = process_run(
+        arena, &(ProcessRequest){(const char *[]){program, "--version"}, .argument_count = 2});
+    return strstr(answer.out.data, "clang version 22.");
+}
+
+bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
+                   Diagnostics *diags) {
+    Arena *arena = plan->arena;
+    *judge = (Judge){
+        plan, {"-", job->directory, .dialect = job->dialect}, side, .edition = edition_find(side)};
+    /* Sources arrive on stdin, which has neither a language nor a folder of its own. */
+    const char *extension = path_extension(job->path);
+    const char *language = string_equal(extension, ".c")    ? "c"
+                           : string_equal(extension, ".mm") ? "objective-c++"
+                                                            : "objective-c";
+    const char *setting[] = {"-x", language, "-iquote", path_directory(arena, job->path)};
+    strings_append(arena, &judge->job.flags, setting, COUNT(setting));
+    strings_append(arena, &judge->job.flags, job->flags.items, job->flags.count);
+    if (job->dialect == FLAGS_OF_DRIVER)
+        vec_push(arena, &judge->job.flags, "-fno-crash-diagnostics");
+
+    CompileOptions options;
+    if (!plan_options(arena, plan, &judge->job, OUTPUT_IR, diags, &options))
+        return false;
+    judge->may_throw = options.objc_exceptions;
+    if (judge->edition)
+        return true;
+    if (!external_command(arena, side, job, diags, &judge->command))
+        return false;
+    judge->compares = is_clang_22(arena, judge->command.items[0]);
+    return true;
+}
+
+static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source) {
+    Hearing hearing = {arena, judge, judge->job, .diags = diag_new(arena)};
+    hearing.job.text = source;
+    hearing.job.length = strlen(source);
+    return hearing;
+}
+
+static void note(Hearing *h, FindingKind kind, const char *symptom, const char *story) {
+    Finding finding = {kind, symptom, story};
+    if (!verdict_find(&h->verdict, finding))
+        vec_push(h->arena, &h->verdict.findings, finding);
+}
+
+static const char *first_line(Arena *arena, const char *text) {
+    return arena_strndup(arena, text, strcspn(text, "\n"));
+}
+
+static bool find_options(Hearing *h, const Edition *edition, CompileOptions *options) {
+    if (!plan_options(h->arena, h->judge->plan, &h->job, OUTPUT_IR, &h->diags, options))
+        return false;
+    options->edition = edition;
+    return true;
+}
+
+static const TranslationUnit *parse(Hearing *h) {
+    CompileOptions options;
+    if (!find_options(h, edition_default(), &options))
+        return NULL;
+    if (h->judge->is_strict)
+        words_split(h->arena, strict_flags, &options.frontend_words);
+    return compile_tree(h->arena, &options, &h->diags);
+}
+
+static bool lower_ourselves(Hearing *h, const Edition *edition, Text *ir) {
+    CompileOptions options;
+    if (find_options(h, edition, &options) && compile_output(h->arena, &options, &h->diags, ir))
+        return true;
+    const char *complaint = vec_last(&h->diags.list).message;
+    note(h, FINDING_DIFFERENCE, first_line(h->arena, complaint), "");
+    return false;
+}
+
+static bool run_compiler(Arena *arena, const Judge *judge, const CompileJob *job,
+                         ProcessResult *result) {
+    Diagnostics unwanted = diag_new(arena);
+    StringVec command = {0};
+    strings_append(arena, &command, judge->command.items, judge->command.count);
+    return external_run(arena, &command, job, OUTPUT_IR, &unwanted, result);
+}
+
+/* A driver outlives its front end's crash, and LLVM's verifier stops clang with an error. */
+static bool lower_by_compiler(Hearing *h, Text *ir) {
+    ProcessResult result;
+    if (run_compiler(h->arena, h->judge, &h->job, &result)) {
+        *ir = result.out;
+        return true;
+    }
+    const char *said = result.err.data;
+    if (strstr(said, "error in backend: Broken"))
+        note(h, FINDING_CRASH, "emits invalid IR", "");
+    else if (result.end.kind == PROCESS_TIMED_OUT)
+        note(h, FINDING_CRASH, "hangs", "");
+    else if (result.end.kind == PROCESS_SIGNALLED || strstr(said, "Stack dump:") ||
+             strstr(said, "frontend command failed"))
+        note(h, FINDING_CRASH, "crashes", "");
+    else
+        h->verdict.is_rejected = true;
+    return false;
+}
+
+static void compare_with_ours(Hearing *h, const IrModule *theirs) {
+    Text ir = text_new(h->arena);
+    IrModule ours;
+    if (!lower_ourselves(h, edition_default(), &ir) ||
+        !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
+        return;
+    Comparison comparison = compare_modules(h->arena, ours.ref, theirs->ref, LEVEL_EXACT);
+    if (comparison.differences.count) {
+        comparison.differences.count = 1;
+        Text story = text_new(h->arena);
+        CompareStyle style = {
+            "this file", {edition_default()->name, h->judge->compiler}, .width = STORY_WIDTH};
+        comparison_print(&comparison, &style, &story);
+        note(h, FINDING_DIFFERENCE, "other IR", story.data);
+    }
+    module_dispose(&ours);
+}
+
+static void examine(Hearing *h, const TranslationUnit *unit, const Text *ir, unsigned kinds) {
+    IrModule module;
+    if (!module_parse("theirs", ir->data, ir->length, &h->diags, &module)) {
+        note(h, FINDING_CRASH, "emits IR that cannot be read", "");
+        return;
+    }
+    const char *objection = module_verify(h->arena, &module);
+    if (objection)
+        note(h, FINDING_CRASH, "emits invalid IR", arena_printf(h->arena, "%s\n", objection));
+    (void)unit;
+    bool wants_ours = kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH);
+    if (!objection && wants_ours && h->judge->compares && !h->judge->edition)
+        compare_with_ours(h, &module);
+    module_dispose(&module);
+}
+
+static void run_test(Hearing *h) {
+    const Judge *judge = h->judge;
+    const char *path =
+        arena_printf(h->arena, "%s/%ld-%s", judge->folder, (long)getpid(), judge->file_name);
+    StringVec command = {0};
+    strings_append(h->arena, &command, judge->test.items, judge->test.count);
+    vec_push(h->arena, &command, path);
+    if (file_write(path, h->job.text, h->job.length) &&
+        process_succeeded(
+            process_run(h->arena, &(ProcessRequest){command.items, .argument_count = command.count})
+                .end))
+        note(h, FINDING_TEST, "succeeds", "");
+    unlink(path);
+}
+
+Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
+    Hearing h = open_hearing(arena, judge, source);
+    const TranslationUnit *unit = parse(&h);
+    Text ir = text_new(arena);
+    if (!unit)
+        h.verdict.is_rejected = true;
+    else if (judge->test.count)
+        run_test(&h);
+    else if (judge->edition ? lower_ourselves(&h, judge->edition, &ir) : lower_by_compiler(&h, &ir))
+        examine(&h, unit, &ir, kinds);
+    return h.verdict;
+}
+
+const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source) {
+    Judge expanding = *judge;
+    Hearing h = open_hearing(arena, judge, source);
+    h.job.flags = (StringVec){0};
+    strings_append(arena, &h.job.flags, judge->job.flags.items, judge->job.flags.count);
+    words_split(arena, "-E -P", &h.job.flags);
+    ProcessResult result;
+    bool has_compiler = judge->command.count ||
+                        external_command(arena, "clang-22", &h.job, &h.diags, &expanding.command);
+    return has_compiler && run_compiler(arena, &expanding, &h.job, &result) ? result.out.data
+                                                                            : NULL;
+}
+
+const Finding *verdict_find(const Verdict *verdict, Finding like) {
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        if (finding->kind == like.kind && string_equal(finding->symptom, like.symptom))
+            return finding;
+    }
+    return NULL;
+}
+
+void verdict_put(Text *answer, const Verdict *verdict) {
+    answer_put(answer, verdict, sizeof *verdict);
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        answer_put(answer, &finding->kind, sizeof finding->kind);
+        answer_put(answer, finding->symptom, strlen(finding->symptom));
+        answer_put(answer, finding->story, strlen(finding->story));
+    }
+}
+
+Verdict verdict_take(Arena *arena, const char **cursor) {
+    Verdict verdict;
+    memcpy(&verdict, answer_take(cursor, NULL), sizeof verdict);
+    verdict.findings.capacity = verdict.findings.count;
+    verdict.findings.items = ARENA_ARRAY(arena, Finding, verdict.findings.count);
+    for (size_t i = 0; i < verdict.findings.count; i++) {
+        Finding *finding = &verdict.findings.items[i];
+        memcpy(&finding->kind, answer_take(cursor, NULL), sizeof finding->kind);
+        finding->symptom = arena_strdup(arena, answer_take(cursor, NULL));
+        finding->story = arena_strdup(arena, answer_take(cursor, NULL));
+    }
+    return verdict;
+}
+
+Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end) {
+    Verdict verdict = {0};
+    vec_push(arena, &verdict.findings,
+             (Finding){FINDING_OUR_CRASH, process_describe(arena, end), ""});
+    return verdict;
+}
+
+typedef struct {
+    Arena *arena;
+    const Judge *judge;
+    const char *source;
+    Verdict verdict;
+} SingleCase;
+
+static void judge_single_case(void *context, size_t index, Text *answer) {
+    (void)index;
+    const SingleCase *single = context;
+    Verdict verdict = judge_source(answer->arena, single->judge, single->source, ALL_FINDINGS);
+    verdict_put(answer, &verdict);
+}
+
+static bool take_single_verdict(void *context, const JobResult *result) {
+    SingleCase *single = context;
+    const char *cursor = result->answer.data;
+    single->verdict = result->answered ? verdict_take(single->arena, &cursor)
+                                       : verdict_of_lost_worker(single->arena, result->end);
+    return true;
+}
+
+Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source) {
+    SingleCase single = {arena, judge, source, .verdict.is_rejected = true};
+    pool_run(&(PoolRequest){1, 1, JUDGE_TIMEOUT, .capture_output = true, &single, judge_single_case,
+                            take_single_verdict});
+    return single.verdict;
+}

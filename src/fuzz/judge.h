@@ -1,0 +1,68 @@
+/* What is wrong with how a source is compiled. The compiler's IR goes before the verifier and, if
+ * the compiler is clang 22, is compared with ours. */
+#ifndef FUZZ_JUDGE_H
+#define FUZZ_JUDGE_H
+
+#include "compile/plan.h"
+#include "support/process.h"
+
+/* The seconds that a worker is given to judge one source. */
+enum { JUDGE_TIMEOUT = 120 };
+
+typedef enum {
+    FINDING_UNSOUND,    /* the verifier finds a fault in the compiler's IR */
+    FINDING_CRASH,      /* the compiler crashed, or emitted invalid IR */
+    FINDING_DIFFERENCE, /* our lowering differs from it, or refuses the source */
+    FINDING_OUR_CRASH,
+    FINDING_TEST, /* the user's command succeeds */
+    FINDING_KIND_COUNT,
+} FindingKind;
+
+#define ALL_FINDINGS ((1U << FINDING_KIND_COUNT) - 1)
+
+typedef struct {
+    FindingKind kind;
+    const char *symptom; /* a few words, the same for every source with that trouble */
+    const char *story;   /* whole lines */
+} Finding;
+
+typedef struct {
+    bool is_rejected; /* the source does not compile */
+    VEC(Finding) findings;
+} Verdict;
+
+typedef struct {
+    Plan *plan;
+    CompileJob job; /* for its flags */
+    const char *compiler;
+    StringVec command;      /* the compiler's, up to those flags */
+    const Edition *edition; /* stands in for the compiler, or is NULL */
+    bool compares;
+    bool may_throw;                 /* the flags allow @try */
+    StringVec test;                 /* a command to give a file to, in place of all other judging */
+    const char *folder, *file_name; /* of that file */
+    bool is_strict; /* also rejects a source whose warnings suggest undefined behaviour */
+} Judge;
+
+/* `side` is an edition or a compiler's command. Returns false after reporting a failure. */
+bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
+                   Diagnostics *diags);
+
+/* `kinds` has a bit for each kind of finding to look for. Call it in a worker: it may crash. */
+Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds);
+
+/* The same for all kinds, in a worker of its own. */
+Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source);
+
+/* The source with its headers and macros expanded; NULL if that fails. */
+const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source);
+
+/* The finding of that kind and symptom, or NULL. */
+const Finding *verdict_find(const Verdict *verdict, Finding like);
+
+/* A verdict as a worker's answer. */
+void verdict_put(Text *answer, const Verdict *verdict);
+Verdict verdict_take(Arena *arena, const char **cursor);
+Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end);
+
+#endif

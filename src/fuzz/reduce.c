@@ -1,0 +1,183 @@
+#include "fuzz/reduce.h"
+
+#include "fuzz/edits.h"
+#include "fuzz/layout.h"
+#include "options/edition.h"
+#include "support/pool.h"
+#include "support/progress.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    Reduction *reduction;
+    Judge judge;
+    Text source;
+    Map refuted; /* the hashes of candidates that lack the finding */
+    bool has_failed;
+} Reducer;
+
+/* The candidates from one edit on, up to the first that keeps the finding. */
+typedef struct {
+    Reducer *reducer;
+    Arena *arena;
+    Tokens tokens;
+    EditVec edits;
+    const char *whole; /* the only candidate, if there are no edits */
+    size_t first, reached;
+    const char *accepted;
+    Progress progress;
+} Round;
+
+/* FNV-1a, without blanks. */
+static uint64_t hash_of(const char *source) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (; *source; source++)
+        if (*source != ' ' && *source != '\n')
+            hash = (hash ^ (unsigned char)*source) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+static const char *candidate(Arena *arena, const Round *round, size_t index) {
+    return round->whole
+               ? round->whole
+               : edit_apply(arena, &round->tokens, round->edits.items[round->first + index]);
+}
+
+static void try_candidate(void *context, size_t index, Text *answer) {
+    const Round *round = context;
+    const Reducer *reducer = round->reducer;
+    const char *source = candidate(answer->arena, round, index);
+    uint64_t hash = hash_of(source);
+    Finding wanted = reducer->reduction->finding;
+    Verdict verdict = {0};
+    if (round->whole || !map_get_bytes(&reducer->refuted, &hash, sizeof hash))
+        verdict = judge_source(answer->arena, &reducer->judge, source, 1U << wanted.kind);
+    answer_put(answer, &hash, sizeof hash);
+    verdict_put(answer, &verdict);
+}
+
+static bool take_result(void *context, const JobResult *result) {
+    Round *round = context;
+    Reducer *reducer = round->reducer;
+    Reduction *reduction = reducer->reduction;
+    reduction->trials++;
+    round->reached = round->first + result->index;
+    uint64_t hash = 0;
+    const char *cursor = result->answer.data;
+    if (result->answered)
+        memcpy(&hash, answer_take(&cursor, NULL), sizeof hash);
+    Verdict verdict = result->answered ? verdict_take(round->arena, &cursor)
+                                       : verdict_of_lost_worker(round->arena, result->end);
+    const Finding *same = verdict_find(&verdict, reduction->finding);
+    if (same) {
+        round->accepted = candidate(round->arena, round, result->index);
+        reduction->finding.story = arena_strdup(reducer->arena, same->story);
+        return false;
+    }
+    map_put_bytes(reducer->arena, &reducer->refuted, &hash, sizeof hash, reducer);
+    if (reduction->shows_progress)
+        progress_advance(&round->progress,
+                         arena_printf(round->arena, "%zu bytes", reducer->source.length));
+    return true;
+}
+
+/* Returns whether a candidate became the source. */
+static bool play(Round *round, size_t count) {
+    Reducer *reducer = round->reducer;
+    round->progress = progress_start(round->first + count);
+    round->progress.done = round->first;
+    PoolRequest request = {count,
+                           reducer->reduction->worker_count,
+                           JUDGE_TIMEOUT,
+                           .in_order = true,
+                           .capture_output = true,
+                           round,
+                           try_candidate,
+                           take_result};
+    reducer->has_failed |= count && !pool_run(&request) && !round->accepted;
+    progress_clear(&round->progress);
+    if (round->accepted) {
+        text_truncate(&reducer->source, 0);
+        text_append(&reducer->source, round->accepted);
+    }
+    return round->accepted;
+}
+
+static bool try_whole(Reducer *reducer, const char *source) {
+    return source && play(&(Round){reducer, reducer->arena, .whole = source}, 1);
+}
+
+/* After an edit is taken, the list is made anew, and the search goes on from the same place. */
+static bool sweep(Reducer *reducer, EditFamily family) {
+    bool has_shrunk = false;
+    for (size_t first = 0; !reducer->has_failed;) {
+        Round round = {reducer, arena_create(), .first = first};
+        round.tokens = tokens_scan(round.arena, reducer->source.data);
+        round.edits = edits_propose(round.arena, &round.tokens, family);
+        bool is_taken = first < round.edits.count && play(&round, round.edits.count - first);
+        arena_destroy(round.arena);
+        if (!is_taken)
+            break;
+        has_shrunk = true;
+        first = round.reached;
+    }
+    return has_shrunk;
+}
+
+/* A finer family is tried only when the coarser ones have nothing left to take. */
+static void shrink(Reducer *reducer, EditFamily finest) {
+    for (unsigned family = 0; family <= finest;)
+        family = sweep(reducer, family) ? 0 : family + 1;
+}
+
+static const char *tidied(Arena *arena, const char *source) {
+    Tokens tokens = tokens_scan(arena, source);
+    Text text = text_new(arena);
+    layout_indent(tokens_uncommented(arena, &tokens), &text);
+    return text.data;
+}
+
+static bool has_directives(Arena *arena, const char *source) {
+    Tokens tokens = tokens_scan(arena, source);
+    for (size_t i = 0; i < tokens.count; i++)
+        if (token_is_directive(&tokens, i))
+            return true;
+    return false;
+}
+
+/* Our own lowering answers ten times sooner than a compiler, and often has its fault. What that
+ * leaves is kept only if the compiler shows the fault too. */
+static void shrink_by_proxy(Reducer *reducer) {
+    const char *before = arena_strdup(reducer->arena, reducer->source.data);
+    Judge real = reducer->judge;
+    reducer->judge.edition = edition_default();
+    bool stands_in = try_whole(reducer, before);
+    if (stands_in)
+        shrink(reducer, EDITS_OF_WORDS);
+    reducer->judge = real;
+    if (stands_in && try_whole(reducer, arena_strdup(reducer->arena, reducer->source.data)))
+        return;
+    reducer->refuted = (Map){0};
+    try_whole(reducer, before);
+}
+
+bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
+    Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
+    text_append(&reducer.source, reduction->source);
+    reducer.judge.is_strict = true;
+    reducer.judge.is_strict = try_whole(&reducer, reduction->source);
+    try_whole(&reducer, tidied(arena, reduction->source));
+    if (has_directives(arena, reducer.source.data)) {
+        shrink(&reducer, EDITS_OF_ITEMS);
+        try_whole(&reducer, judge_preprocess(arena, &reducer.judge, reducer.source.data));
+    }
+    if (reduction->finding.kind == FINDING_UNSOUND && !reducer.judge.edition)
+        shrink_by_proxy(&reducer);
+    shrink(&reducer, EDITS_OF_WORDS);
+    try_whole(&reducer, tidied(arena, reducer.source.data));
+    reduction->source = reducer.source.data;
+    if (reducer.has_failed)
+        diag_report(diags, DIAG_ERROR, NO_LOC, "the reduction was cut short");
+    return !reducer.has_failed;
+}

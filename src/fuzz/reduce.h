@@ -1,0 +1,21 @@
+/* Shrinks a source for as long as a finding stays. Candidates are judged in workers, several at a
+ * time, but taken in order, so the result does not depend on how many workers there are. */
+#ifndef FUZZ_REDUCE_H
+#define FUZZ_REDUCE_H
+
+#include "fuzz/judge.h"
+
+typedef struct {
+    const Judge *judge;
+    Finding finding; /* its kind and symptom must stay; the story is that of the smallest source */
+    const char *source;
+    unsigned worker_count; /* 0 is one for each processor */
+    bool shows_progress;
+    size_t trials; /* how many candidates were judged */
+} Reduction;
+
+/* Replaces the source, which must show the finding, with a smaller one that includes no headers if
+ * that can be had. Returns false after reporting a failure. */
+bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,64 @@
+#include "fuzz/reproducer.h"
+
+#include "support/words.h"
+
+#include <string.h>
+
+enum { FORMAT_VERSION = 1, MOST_STORY_LINES = 8 };
+
+const char *finding_kind_name(FindingKind kind) {
+    static const char *const names[FINDING_KIND_COUNT] = {
+        [FINDING_UNSOUND] = "unsound",
+        [FINDING_CRASH] = "crash",
+        [FINDING_DIFFERENCE] = "difference",
+        [FINDING_OUR_CRASH] = "our-crash",
+        [FINDING_TEST] = "test",
+    };
+    return names[kind];
+}
+
+const char *finding_headline(Arena *arena, const Judge *judge, Finding finding) {
+    const char *side =
+        arena_printf(arena, "%s%s", judge->edition ? "edition " : "", judge->compiler);
+    switch (finding.kind) {
+    case FINDING_UNSOUND:
+        return arena_printf(arena, "%s's IR is unsound: %s", side, finding.symptom);
+    case FINDING_CRASH: return arena_printf(arena, "%s %s", side, finding.symptom);
+    case FINDING_DIFFERENCE:
+        return arena_printf(arena, "arcrepro does not match %s: %s", side, finding.symptom);
+    case FINDING_OUR_CRASH: return arena_printf(arena, "arcrepro %s", finding.symptom);
+    default:
+        return arena_printf(arena, "%s succeeds on this file", words_join(arena, &judge->test));
+    }
+}
+
+void reproducer_run_line(const CompileJob *job, Text *out) {
+    bool is_cc1 = job->dialect == FLAGS_OF_CC1;
+    text_printf(out, "// RUN: %s %s %s-emit-llvm -o - %%s\n", is_cc1 ? "%clang_cc1" : "%clang",
+                words_join(out->arena, &job->flags), is_cc1 ? "" : "-S ");
+}
+
+/* The beginning and the end of a story matter most. */
+static void write_story(const char *story, Text *out) {
+    StringVec lines = {0};
+    for (size_t length; *story; story += length + (story[length] == '\n')) {
+        length = strcspn(story, "\n");
+        if (length)
+            vec_push(out->arena, &lines, arena_strndup(out->arena, story, length));
+    }
+    for (size_t i = 0; i < lines.count; i++) {
+        bool is_cut = lines.count > MOST_STORY_LINES && i == MOST_STORY_LINES / 2;
+        text_printf(out, "//   %s\n", is_cut ? "..." : lines.items[i]);
+        if (is_cut)
+            i = lines.count - (MOST_STORY_LINES / 2);
+    }
+}
+
+void reproducer_write(const Judge *judge, const CompileJob *job, Finding finding,
+                      const char *origin, const char *source, Text *out) {
+    text_printf(out, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
+                finding_kind_name(finding.kind), origin);
+    reproducer_run_line(job, out);
+    text_printf(out, "%s// %s.\n", source, finding_headline(out->arena, judge, finding));
+    write_story(finding.story, out);
+}

@@ -1,0 +1,19 @@
+/* A finding as a file that a person can read, and that `verify` and `diff` can be run on. Its
+ * first line names the format, as "arcrepro finding 1", and the kind. */
+#ifndef FUZZ_REPRODUCER_H
+#define FUZZ_REPRODUCER_H
+
+#include "fuzz/judge.h"
+
+/* "unsound", "crash", "difference", "our-crash" or "test". */
+const char *finding_kind_name(FindingKind kind);
+/* One sentence, without a full stop. */
+const char *finding_headline(Arena *arena, const Judge *judge, Finding finding);
+
+/* The comment that says how the job is compiled. */
+void reproducer_run_line(const CompileJob *job, Text *out);
+/* `origin` is a seed or a file. The story follows the source, and counts lines from its start. */
+void reproducer_write(const Judge *judge, const CompileJob *job, Finding finding,
+                      const char *origin, const char *source, Text *out);
+
+#endif

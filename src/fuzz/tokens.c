@@ -1,0 +1,130 @@
+#include "fuzz/tokens.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+static const char blanks[] = " \t\r\n\f\v";
+
+bool character_is_wordlike(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
+           (unsigned char)character > SCHAR_MAX;
+}
+
+/* To the end of the line, or of the lines that backslashes join to it. */
+static const char *skip_line(const char *at) {
+    while (*at && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at;
+}
+
+static const char *skip_comment(const char *at) {
+    if (string_starts_with(at, "//"))
+        return skip_line(at);
+    const char *end = string_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
+    return end ? end + 2 : at;
+}
+
+static const char *skip_gap(const char *at) {
+    for (const char *before = NULL; at != before;) {
+        before = at;
+        at = skip_comment(at + strspn(at, blanks));
+    }
+    return at;
+}
+
+static const char *skip_quoted(const char *at) {
+    char quote = *at++;
+    while (*at && *at != quote && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+static const char *skip_directive(const char *at) {
+    while (*at && *at != '\n') {
+        const char *after = *at == '"' ? skip_quoted(at) : skip_comment(at);
+        at = after > at ? after : at + (at[0] == '\\' && at[1] ? 2 : 1);
+    }
+    return at;
+}
+
+static const char *skip_token(const char *at, bool starts_line) {
+    static const char *const operators[] = {"...", "<<=", ">>=", "->", "++", "--", "&&", "||"};
+    if (*at == '#' && starts_line)
+        return skip_directive(at);
+    if (*at == '"' || *at == '\'')
+        return skip_quoted(at);
+    if (character_is_wordlike(at[*at == '@'])) {
+        for (at++; character_is_wordlike(*at);)
+            at++;
+        return at;
+    }
+    for (size_t i = 0; i < COUNT(operators); i++)
+        if (string_starts_with(at, operators[i]))
+            return at + strlen(operators[i]);
+    return at + (strchr("+-*/%&|^<>=!", *at) && at[1] == '=' ? 2 : 1);
+}
+
+bool token_is(const Tokens *tokens, size_t index, const char *choices) {
+    if (index >= tokens->count)
+        return false;
+    Token token = tokens->items[index];
+    for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
+        length = strcspn(choices, " ");
+        if (length == token.end - token.start &&
+            memcmp(choices, tokens->source + token.start, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool token_is_directive(const Tokens *tokens, size_t index) {
+    return tokens->items[index].starts_line && tokens->source[tokens->items[index].start] == '#';
+}
+
+/* The token that would close this one, or NULL. */
+static const char *closer_of(const Tokens *tokens, size_t index) {
+    if (token_is(tokens, index, "@protocol"))
+        return token_is(tokens, index + 1, "(") || token_is(tokens, index + 2, "; ,") ? NULL
+                                                                                      : "@end";
+    return token_is(tokens, index, "(")                            ? ")"
+           : token_is(tokens, index, "[")                          ? "]"
+           : token_is(tokens, index, "{")                          ? "}"
+           : token_is(tokens, index, "@interface @implementation") ? "@end"
+                                                                   : NULL;
+}
+
+static void match_brackets(Arena *arena, Tokens *tokens) {
+    VEC(size_t) open = {0};
+    for (size_t i = 0; i < tokens->count; i++) {
+        if (closer_of(tokens, i))
+            vec_push(arena, &open, i);
+        else if (open.count && token_is(tokens, i, closer_of(tokens, vec_last(&open))))
+            tokens->items[open.items[--open.count]].last = i;
+    }
+}
+
+Tokens tokens_scan(Arena *arena, const char *source) {
+    Tokens tokens = {.source = source};
+    for (const char *end = source, *start; *(start = skip_gap(end));) {
+        bool starts_line = !tokens.count || memchr(end, '\n', (size_t)(start - end));
+        end = skip_token(start, starts_line);
+        vec_push(
+            arena, &tokens,
+            (Token){(size_t)(start - source), (size_t)(end - source), tokens.count, starts_line});
+    }
+    match_brackets(arena, &tokens);
+    return tokens;
+}
+
+const char *tokens_uncommented(Arena *arena, const Tokens *tokens) {
+    Text text = text_new(arena);
+    for (size_t i = 0; i < tokens->count; i++) {
+        Token token = tokens->items[i];
+        if (i && token.start > tokens->items[i - 1].end)
+            text_append_char(&text, token.starts_line ? '\n' : ' ');
+        text_append_bytes(&text, tokens->source + token.start, token.end - token.start);
+    }
+    text_append_char(&text, '\n');
+    return text.data;
+}
