@@ -133,6 +133,31 @@ static bool lower_by_compiler(Hearing *h, Text *ir) {
     return false;
 }
 
+/* What sort of line a side has where the two part: "store", "call llvm.objc.retain". */
+static const char *gist_of(Arena *arena, const Difference *difference, size_t side) {
+    const StringVec *excerpt = &difference->excerpts[side];
+    if (!difference->names[side] || difference->context >= excerpt->count)
+        return "nothing";
+    const char *line = excerpt->items[difference->context], *assignment = strstr(line, " = ");
+    const char *callee = strstr(line, "@llvm.");
+    line = assignment ? assignment + strlen(" = ") : line + strspn(line, " ");
+    if (callee)
+        return arena_strndup(arena, callee + 1, strcspn(callee + 1, "(),"));
+    return *line == '%' ? "a label" : arena_strndup(arena, line, strcspn(line, " "));
+}
+
+static void note_difference(Hearing *h, Difference *difference) {
+    Text story = text_new(h->arena);
+    CompareStyle style = {
+        "IR", {edition_default()->name, h->judge->compiler}, .width = STORY_WIDTH};
+    comparison_print(&(Comparison){.differences = {difference, 1, 1}}, &style, &story);
+    const char *symptom = difference->is_function ? arena_printf(h->arena, "%s in place of %s",
+                                                                 gist_of(h->arena, difference, 0),
+                                                                 gist_of(h->arena, difference, 1))
+                                                  : "other data or declarations";
+    note(h, FINDING_DIFFERENCE, symptom, story.data);
+}
+
 static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     Text ir = text_new(h->arena);
     IrModule ours;
@@ -140,14 +165,9 @@ static void compare_with_ours(Hearing *h, const IrModule *theirs) {
         !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
         return;
     Comparison comparison = compare_modules(h->arena, ours.ref, theirs->ref, LEVEL_EXACT);
-    if (comparison.differences.count) {
-        comparison.differences.count = 1;
-        Text story = text_new(h->arena);
-        CompareStyle style = {
-            "this file", {edition_default()->name, h->judge->compiler}, .width = STORY_WIDTH};
-        comparison_print(&comparison, &style, &story);
-        note(h, FINDING_DIFFERENCE, "other IR", story.data);
-    }
+    for (size_t i = 0; i < comparison.differences.count; i++)
+        if (!i || comparison.differences.items[i].is_function)
+            note_difference(h, &comparison.differences.items[i]);
     module_dispose(&ours);
 }
 

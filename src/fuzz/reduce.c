@@ -6,6 +6,7 @@
 #include "support/pool.h"
 #include "support/progress.h"
 
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {

@@ -12,6 +12,13 @@ static const Type *held_type(Lowering *lw, LValue object) {
     return type->element;
 }
 
+/* The object is taken to have its type's alignment, however it was declared. */
+static LValue at_own_alignment(LValue object) {
+    if (object.address.alignment > object.type->align)
+        object.address.alignment = object.type->align;
+    return object;
+}
+
 static bool needs_library(const Lowering *lw, LValue object) {
     uint64_t size = object.type->size;
     return size > lw->options->target.max_atomic_width || size & (size - 1) ||
@@ -26,6 +33,7 @@ static void move_by_library(Lowering *lw, const char *direction, LValue object, 
 
 /* An instruction moves a plain number or pointer as it is, and anything else as an integer. */
 static AtomicAccess access_to(Lowering *lw, LValue object) {
+    object = at_own_alignment(object);
     const Type *type = held_type(lw, object);
     if (needs_library(lw, object))
         refuse(lw->module, NO_LOC, "an _Atomic number that needs a library call");
@@ -65,6 +73,7 @@ RValue atomic_load(Lowering *lw, LValue source, Slot slot) {
 
 static void store_plainly(Lowering *lw, RValue value, LValue target) {
     const Type *type = held_type(lw, target);
+    target = at_own_alignment(target);
     Qualifiers qualifiers = target.type->qualifiers;
     target.type = type_qualified(lw->module->unit->types, type, qualifiers);
     if (value.kind == RVALUE_SCALAR)
