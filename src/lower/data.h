@@ -16,6 +16,8 @@ void data_finish_module(ModuleLowering *ml);
 Address data_string_literal(ModuleLowering *ml, const Lowering *lw, const Expr *literal);
 /* A shared, NUL-terminated ".str". */
 Address data_c_string(ModuleLowering *ml, const char *string);
+/* The same for any bytes, under another name if it is new. */
+Address data_named_string(ModuleLowering *ml, const char *bytes, size_t length, const char *name);
 /* A compound literal at file scope. */
 Address data_compound_literal(ModuleLowering *ml, const Expr *literal);
 

@@ -61,9 +61,6 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
         !string_starts_with(name, "__atomic_") && !string_starts_with(name, "__c11_");
     if (is_library_function && callee->attributes.asm_label)
         return false;
-    if (callee->body && callee->inline_kind == INLINE_DEFINITION_ONLY &&
-        attribute_has(&callee->attributes, ATTR_ALWAYS_INLINE))
-        refuse(lw->module, call->loc, "a call to an inline replacement for the builtin '%s'", name);
     if (type_is_integer(call->type) || type_is_floating(call->type)) {
         *result = rvalue_scalar(constant_scalar(lw, call));
         if (result->scalar.ref)

@@ -50,6 +50,10 @@ Address data_c_string(ModuleLowering *ml, const char *string) {
     return string_global(ml, narrow_string(string), ".str");
 }
 
+Address data_named_string(ModuleLowering *ml, const char *bytes, size_t length, const char *name) {
+    return string_global(ml, (StringValue){bytes, length, .unit_size = 1}, name);
+}
+
 /* The "_2" that ends "__f_block_invoke_2", or nothing. */
 static const char *block_ordinal(const char *symbol) {
     const char *last = strrchr(symbol, '_');

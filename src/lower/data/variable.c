@@ -165,7 +165,7 @@ static LLVMValueRef define_symbol(ModuleLowering *ml, const VarDecl *variable, I
         LLVMSetInitializer(declared, value.ref);
         return declared;
     }
-    if (declared != state_of(ml, variable)->symbol)
+    if (declared && !LLVMIsDeclaration(declared))
         refuse(ml, variable->loc, "a variable whose symbol is already in use at another type");
     if (declared)
         ir_set_name(declared, "");
