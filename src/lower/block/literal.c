@@ -5,7 +5,7 @@
 #include "lower/block/capture.h"
 #include "lower/block/descriptor.h"
 #include "lower/block/runtime.h"
-#include "lower/signature.h"
+#include "lower/symbol.h"
 #include "lower/types.h"
 
 static const char *const header_field_names[BLOCK_HEADER_FIELD_COUNT] = {
@@ -52,16 +52,39 @@ static const IrType *literal_pointer_type(ModuleLowering *ml, const BlockDecl *b
 
 /* --- Global literals --- */
 
+/* Has the C runtime store the class into the literal before `main` runs. */
+static void set_class_at_startup(ModuleLowering *ml, IrValue literal) {
+    Ir *ir = ml->ir;
+    LLVMSetGlobalConstant(literal.ref, false);
+    IrCallee initializer =
+        ir_add_function(ir, ".block_isa_init", ir_function_type(ir, ir->void_type, NULL, 0, false));
+    LLVMSetLinkage(initializer.pointer.ref, LLVMInternalLinkage);
+    IrBuilder *b = ir_builder_open(ir, initializer);
+    ir_store(b, block_global_class(ml),
+             (Address){literal, ir->ptr, ml->options->target.pointer_size});
+    ir_ret(b, NO_VALUE);
+    ir_builder_close(b);
+
+    IrValue entry = ir_add_global(ir, ".block_isa_init_ptr", initializer.pointer.type);
+    block_define_constant(entry, initializer.pointer, 0);
+    LLVMSetSection(entry.ref, ".CRT$XCLa");
+    symbol_mark_used(ml, entry.ref);
+}
+
 static IrValue define_global(ModuleLowering *ml, const BlockLayout *layout, BlockOrigin origin) {
     Ir *ir = ml->ir;
     BlockFrame *frame = block_declare_body(ml, layout, origin);
-    IrValue contents =
-        ir_const_literal_struct(ir, literal_header(ml, frame), BLOCK_HEADER_FIELD_COUNT, false);
+    IrValue *header = literal_header(ml, frame);
+    if (block_runtime_is_dll(ml))
+        header[BLOCK_ISA] = ir_const_null(ir->ptr_ptr);
+    IrValue contents = ir_const_literal_struct(ir, header, BLOCK_HEADER_FIELD_COUNT, false);
     const char *name = "__block_literal_global";
     IrValue global = ml->edition->no_inert_blocks
                          ? ir_add_global(ir, name, contents.type)
                          : ir_add_global_with_attribute(ir, name, contents.type, "objc_arc_inert");
     block_define_constant(global, contents, layout->alignment);
+    if (block_runtime_is_dll(ml))
+        set_class_at_startup(ml, global);
 
     global = ir_const_cast(global, literal_pointer_type(ml, layout->block));
     map_put_pointer(ml->arena, &block_cache(ml)->globals, layout->block,

@@ -43,8 +43,12 @@ const IrType *block_generic_literal_type(ModuleLowering *ml) {
 }
 
 static void settle_runtime_symbol(ModuleLowering *ml, LLVMValueRef symbol) {
-    if (ml->options->target.object_format == OBJECT_COFF)
-        refuse(ml, ml->loc, "a block on Windows");
+    if (block_runtime_is_dll(ml)) {
+        if (!LLVMIsDeclaration(symbol))
+            refuse(ml, ml->loc, "a block in the file that defines '%s' on Windows",
+                   ir_name_of(symbol));
+        LLVMSetDLLStorageClass(symbol, LLVMDLLImportStorageClass);
+    }
     if (ml->options->blocks_runtime_optional && LLVMIsDeclaration(symbol) &&
         LLVMGetLinkage(symbol) == LLVMExternalLinkage)
         LLVMSetLinkage(symbol, LLVMExternalWeakLinkage);
@@ -67,8 +71,16 @@ IrValue block_global_class(ModuleLowering *ml) {
     return runtime_class(ml, "_NSConcreteGlobalBlock");
 }
 
-/* Both entry points take some pointers and then the flags. They are declared as C functions
- * would be, with their attributes. */
+/* As the source would declare it, so that it has a C function's attributes. */
+static IrValue declare_entry_point(ModuleLowering *ml, const char *name, const Type *type) {
+    FunctionDecl *function = ARENA_BOX(ml->arena, FunctionDecl, .name = name, .symbol = name,
+                                       .type = type, .linkage = LINKAGE_EXTERNAL);
+    if (block_runtime_is_dll(ml))
+        attribute_add(&function->attributes, ATTR_DLLIMPORT);
+    return symbol_of_function(ml, function);
+}
+
+/* Both entry points take some pointers and then the flags. */
 static void call_entry_point(Lowering *lw, const char *name, const IrValue *arguments, size_t count,
                              Reason reason) {
     ModuleLowering *ml = lw->module;
@@ -84,9 +96,7 @@ static void call_entry_point(Lowering *lw, const char *name, const IrValue *argu
     if (lw->edition->bare_block_entry_points)
         callee = runtime_function(ml, name, callee.type);
     else if (!callee.pointer.ref)
-        callee.pointer =
-            symbol_of_function(ml, ARENA_BOX(lw->arena, FunctionDecl, .name = name, .symbol = name,
-                                             .type = type, .linkage = LINKAGE_EXTERNAL));
+        callee.pointer = declare_entry_point(ml, name, type);
     settle_runtime_symbol(ml, callee.pointer.ref);
     arc_record(lw, runtime_call_nounwind(lw, callee, arguments, count, "").ref, reason);
 }

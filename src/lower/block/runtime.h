@@ -25,6 +25,11 @@ const IrType *const *block_header_types(ModuleLowering *ml);
 /* The header alone, as a call sees any block. */
 const IrType *block_generic_literal_type(ModuleLowering *ml);
 
+/* If so, the addresses of its classes are not constants. */
+static inline bool block_runtime_is_dll(const ModuleLowering *ml) {
+    return ml->options->target.object_format == OBJECT_COFF;
+}
+
 IrValue block_stack_class(ModuleLowering *ml);
 IrValue block_global_class(ModuleLowering *ml);
 

@@ -67,6 +67,8 @@ static IrCallee define_helper(ModuleLowering *ml, const char *name, Task task, c
 static IrCallee find_helper(ModuleLowering *ml, Task task, const Type *type) {
     if (ml->edition->lacks_owning_structs)
         refuse(ml, ml->loc, "a struct with strong or weak fields in edition %s", ml->edition->name);
+    if (ml->options->language == LANGUAGE_OBJCXX)
+        refuse(ml, ml->loc, "a C++ struct with strong or weak fields");
     Ir *ir = ml->ir;
     Text name = text_new(ml->arena);
     text_append(&name, task.operation->prefix);
