@@ -185,6 +185,12 @@ const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDec
     return layout;
 }
 
+const BlockLayout *const *block_layouts(ModuleLowering *ml, size_t *count) {
+    const BlockCache *cache = block_cache(ml);
+    *count = cache->layouts.count;
+    return cache->layouts.items;
+}
+
 const BlockCapture *block_layout_find(const BlockLayout *layout, const VarDecl *variable) {
     for (size_t i = 0; i < layout->captures.count; i++)
         if (layout->captures.items[i].variable == variable)

@@ -39,7 +39,7 @@ typedef struct {
     unsigned index; /* in the literal's IR type */
 } BlockCapture;
 
-typedef struct {
+typedef struct BlockLayout {
     const BlockDecl *block;
     VEC(BlockCapture) captures; /* in order of first use */
     VEC(BlockCapture *) fields; /* those that are stored, by offset; none in a global block */
@@ -49,6 +49,9 @@ typedef struct {
     unsigned alignment;
     bool has_helpers; /* a copy on the heap has more to do than copying bits */
 } BlockLayout;
+
+/* Of every literal emitted so far, in order. */
+const BlockLayout *const *block_layouts(ModuleLowering *ml, size_t *count);
 
 /* `lw` is where the literal stands; it may be NULL if nothing is captured. */
 const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDecl *block);
