@@ -18,7 +18,11 @@ static const char *target_features(ModuleLowering *ml) {
         [ARCH_ARMV7K] = "+armv7k",
     };
     Text list = text_new(ml->arena);
-    text_append(&list, baselines[ml->options->target.arch]);
+    const Target *target = &ml->options->target;
+    text_append(&list, baselines[target->arch]);
+    if (target_is_arm32(target))
+        text_append(&list,
+                    string_starts_with(target->triple, "thumb") ? ",+thumb-mode" : ",-thumb-mode");
     for (size_t i = 0; i < ml->options->features.count; i++)
         text_printf(&list, "%s%s", list.length ? "," : "", ml->options->features.items[i]);
     return list.data;

@@ -25,39 +25,6 @@ void symbol_emit_deferred(ModuleLowering *ml) {
     }
 }
 
-/* --- dso_local --- */
-
-static bool is_local_on_elf(const CompileOptions *options, LLVMValueRef symbol) {
-    LLVMLinkage linkage = LLVMGetLinkage(symbol);
-    bool is_static = options->relocation_model == RELOCATION_STATIC;
-    bool is_defined = !LLVMIsDeclaration(symbol) && linkage != LLVMAvailableExternallyLinkage;
-    /* In a shared library, only a function that is promised not to be interposed. */
-    if (!is_static && !options->pie)
-        return LLVMIsAFunction(symbol) && is_defined && linkage == LLVMExternalLinkage &&
-               !options->pic_level;
-    if (is_defined)
-        return true;
-    if (options->pic_level || (!is_static && linkage == LLVMExternalWeakLinkage))
-        return false;
-    return LLVMIsAFunction(symbol) ? is_static : !LLVMIsThreadLocal(symbol);
-}
-
-static bool is_dso_local(const CompileOptions *options, LLVMValueRef symbol) {
-    bool is_weak_import = LLVMGetLinkage(symbol) == LLVMExternalWeakLinkage;
-    switch (options->target.object_format) {
-    case OBJECT_ELF: return is_local_on_elf(options, symbol);
-    case OBJECT_COFF:
-        return !is_weak_import && LLVMGetDLLStorageClass(symbol) != LLVMDLLImportStorageClass;
-    case OBJECT_MACHO: break;
-    }
-    return false;
-}
-
-void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol) {
-    if (is_dso_local(ml->options, symbol))
-        ir_set_dso_local(symbol);
-}
-
 /* --- The lists of symbols that must be kept --- */
 
 void symbol_mark_used(ModuleLowering *ml, LLVMValueRef symbol) {
@@ -114,26 +81,39 @@ static void replace_declarations(ModuleLowering *ml) {
     }
 }
 
-void symbol_finish_module(ModuleLowering *ml) {
+static void add_flags(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
-    symbol_emit_structors(ml);
-    emit_used_list(ml, "llvm.used", &symbols_of(ml)->used);
-    emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
-    replace_declarations(ml);
-
-    if (options->target.os == OS_WINDOWS)
+    bool is_windows = options->target.os == OS_WINDOWS, is_old = ml->edition->few_module_flags;
+    if (is_windows)
         symbol_add_compile_unit(ml);
     add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);
-    bool is_old = ml->edition->few_module_flags;
     add_flag_if_set(ml, is_old ? IR_FLAG_MAX : IR_FLAG_MIN, "PIC Level", options->pic_level);
     add_flag_if_set(ml, IR_FLAG_MAX, "PIE Level", options->pie ? options->pic_level : 0);
-    if (is_old)
-        return;
-    add_flag_if_set(ml, IR_FLAG_MAX, "uwtable", options->unwind_tables);
-    add_flag_if_set(ml, IR_FLAG_MAX, "frame-pointer", options->frame_pointer);
-    if (options->target.os == OS_WINDOWS)
+    if (!is_old) {
+        add_flag_if_set(ml, IR_FLAG_MAX, "uwtable", options->unwind_tables);
+        add_flag_if_set(ml, IR_FLAG_MAX, "frame-pointer", options->frame_pointer);
+    }
+    if (is_windows)
         add_flag(ml, IR_FLAG_ERROR, "MaxTLSAlign", MAX_COFF_TLS_ALIGNMENT);
+}
+
+/* Clang names itself here, so doing the same gives the other nodes the numbers that it gives. */
+static void add_identification(Ir *ir) {
+    static const char producer[] = "arcrepro";
+    LLVMMetadataRef name = LLVMMDStringInContext2(ir->context, producer, sizeof producer - 1);
+    LLVMAddNamedMetadataOperand(
+        ir->module, "llvm.ident",
+        LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &name, 1)));
+}
+
+void symbol_finish_module(ModuleLowering *ml) {
+    symbol_emit_structors(ml);
+    emit_used_list(ml, "llvm.used", &symbols_of(ml)->used);
+    emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
+    replace_declarations(ml);
+    add_flags(ml);
+    add_identification(ml->ir);
     tbaa_finish_module(ml);
 }

@@ -34,6 +34,29 @@ struct Symbols {
 
 struct Symbols *symbols_of(ModuleLowering *ml);
 
+static inline bool function_has(const FunctionDecl *function, Attribute attribute) {
+    return attribute_has(&function->attributes, attribute);
+}
+
+/* --- linkage.c --- */
+
+const char *linkage_name(ModuleLowering *ml, const FunctionDecl *function);
+bool linkage_is_local(LLVMValueRef symbol);
+LLVMLinkage linkage_of_definition(const ModuleLowering *ml, const FunctionDecl *function);
+void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
+                                 const FunctionDecl *function);
+void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
+                                const FunctionDecl *function);
+/* Honours the `used` and `retain` attributes. */
+void linkage_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared);
+
+/* --- inline.c --- */
+
+/* See symbol_of_inline_replacement. */
+bool inline_is_replacement(const FunctionDecl *function);
+/* True of every definition that is not only for inlining. */
+bool inline_is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function);
+
 /* --- Attributes that only functions have, and not calls (attributes.c) --- */
 
 /* `declared` is NULL for a function that the compiler makes up. */

@@ -1,0 +1,129 @@
+/* What the linker sees of a symbol: its name, linkage, visibility and locality. */
+#include "lower/symbol/table.h"
+#include "support/text.h"
+#include "tree/builtin_name.h"
+
+#include <llvm-c/Comdat.h>
+
+const char *symbol_name_for_label(ModuleLowering *ml, const char *label) {
+    /* The byte 1 keeps LLVM from adding the platform's underscore. */
+    bool is_prefixed =
+        target_is_darwin(&ml->options->target) && !string_starts_with(label, "llvm.");
+    return is_prefixed ? arena_printf(ml->arena, "\1%s", label) : label;
+}
+
+const char *linkage_name(ModuleLowering *ml, const FunctionDecl *function) {
+    if (function->attributes.asm_label)
+        return symbol_name_for_label(ml, function->attributes.asm_label);
+    return function->builtin ? builtin_library_name(function->symbol) : function->symbol;
+}
+
+bool linkage_is_local(LLVMValueRef symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+/* Only a definition takes the visibility that -fvisibility gives. */
+static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared,
+                           bool is_definition) {
+    static const LLVMVisibility written[] = {
+        [DECLARED_VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
+        [DECLARED_VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
+        [DECLARED_VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
+    };
+    static const LLVMVisibility by_flag[] = {
+        [VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
+        [VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
+        [VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
+    };
+    if (linkage_is_local(symbol))
+        return;
+    if (declared->visibility)
+        LLVMSetVisibility(symbol, written[declared->visibility]);
+    else if (is_definition)
+        LLVMSetVisibility(symbol, by_flag[ml->options->visibility]);
+}
+
+void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
+                                 const FunctionDecl *function) {
+    if (function->linkage == LINKAGE_INTERNAL)
+        return;
+    if (function_has(function, ATTR_WEAK) || function_has(function, ATTR_WEAK_IMPORT))
+        LLVMSetLinkage(symbol, LLVMExternalWeakLinkage);
+    set_visibility(ml, symbol, &function->attributes, false);
+    if (function_has(function, ATTR_DLLIMPORT))
+        LLVMSetDLLStorageClass(symbol, LLVMDLLImportStorageClass);
+}
+
+/* In C++, and with Microsoft's compiler, each unit that uses an inline function has a copy. */
+static bool shares_inline_functions(const ModuleLowering *ml, const FunctionDecl *function) {
+    return !function_has(function, ATTR_GNU_INLINE) && !function_has(function, ATTR_DLLIMPORT) &&
+           (ml->options->language == LANGUAGE_OBJCXX || ml->options->target.os == OS_WINDOWS);
+}
+
+LLVMLinkage linkage_of_definition(const ModuleLowering *ml, const FunctionDecl *function) {
+    if (function->linkage == LINKAGE_INTERNAL)
+        return LLVMInternalLinkage;
+    if (function_has(function, ATTR_WEAK))
+        return LLVMWeakAnyLinkage;
+    if (function->inline_kind == INLINE_NONE)
+        return LLVMExternalLinkage;
+    bool is_emitted = function->inline_kind == INLINE_EMITTED;
+    if (shares_inline_functions(ml, function))
+        return is_emitted || function_has(function, ATTR_DLLEXPORT) ? LLVMWeakODRLinkage
+                                                                    : LLVMLinkOnceODRLinkage;
+    return is_emitted ? LLVMExternalLinkage : LLVMAvailableExternallyLinkage;
+}
+
+void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
+                                const FunctionDecl *function) {
+    LLVMLinkage linkage = linkage_of_definition(ml, function);
+    LLVMSetLinkage(symbol, linkage);
+    set_visibility(ml, symbol, &function->attributes, linkage != LLVMAvailableExternallyLinkage);
+    if (function_has(function, ATTR_DLLEXPORT))
+        LLVMSetDLLStorageClass(symbol, LLVMDLLExportStorageClass);
+    bool is_shared = linkage == LLVMLinkOnceODRLinkage || linkage == LLVMWeakODRLinkage;
+    if (is_shared && !target_is_darwin(&ml->options->target))
+        LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(symbol)));
+}
+
+void linkage_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared) {
+    bool is_elf = ml->options->target.object_format == OBJECT_ELF;
+    if (attribute_has(declared, ATTR_USED))
+        (is_elf ? symbol_mark_compiler_used : symbol_mark_used)(ml, symbol);
+    if (attribute_has(declared, ATTR_RETAIN))
+        symbol_mark_used(ml, symbol);
+}
+
+/* --- dso_local --- */
+
+static bool is_local_on_elf(const CompileOptions *options, LLVMValueRef symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol);
+    bool is_static = options->relocation_model == RELOCATION_STATIC;
+    bool is_defined = !LLVMIsDeclaration(symbol) && linkage != LLVMAvailableExternallyLinkage;
+    /* In a shared library, only a function that is promised not to be interposed. */
+    if (!is_static && !options->pie)
+        return LLVMIsAFunction(symbol) && is_defined && linkage == LLVMExternalLinkage &&
+               !options->pic_level;
+    if (is_defined)
+        return true;
+    if (options->pic_level || (!is_static && linkage == LLVMExternalWeakLinkage))
+        return false;
+    return LLVMIsAFunction(symbol) ? is_static : !LLVMIsThreadLocal(symbol);
+}
+
+static bool is_dso_local(const CompileOptions *options, LLVMValueRef symbol) {
+    bool is_weak_import = LLVMGetLinkage(symbol) == LLVMExternalWeakLinkage;
+    switch (options->target.object_format) {
+    case OBJECT_ELF: return is_local_on_elf(options, symbol);
+    case OBJECT_COFF:
+        return !is_weak_import && LLVMGetDLLStorageClass(symbol) != LLVMDLLImportStorageClass;
+    case OBJECT_MACHO: break;
+    }
+    return false;
+}
+
+void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol) {
+    if (is_dso_local(ml->options, symbol))
+        ir_set_dso_local(symbol);
+}
