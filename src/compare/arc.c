@@ -26,13 +26,32 @@ static bool may_move_pointers(LLVMValueRef call) {
            LLVMConstIntGetZExtValue(size) >= LLVMPointerSize(LLVMGetModuleDataLayout(module));
 }
 
+/* Compilers differ in which of these they call, and which they turn into instructions. */
+static bool is_mathematical(const char *function) {
+    static const char *const names[] = {
+        "abs",   "labs",   "llabs", "acos",      "asin",   "atan",    "atan2", "ceil",  "copysign",
+        "cos",   "cosh",   "exp",   "exp10",     "exp2",   "fabs",    "floor", "fma",   "fmax",
+        "fmin",  "fmod",   "frexp", "ldexp",     "llrint", "llround", "log",   "log10", "log2",
+        "lrint", "lround", "modf",  "nearbyint", "pow",    "rint",    "round", "sin",   "sincos",
+        "sinh",  "sqrt",   "tan",   "tanh",      "trunc"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (!string_starts_with(function, names[i]))
+            continue;
+        const char *precision = function + strlen(names[i]);
+        if (!*precision || string_equal(precision, "f") || string_equal(precision, "l"))
+            return true;
+    }
+    return false;
+}
+
 bool is_reported_call(LLVMValueRef instruction) {
     if (!is_call(instruction))
         return false;
     Operation operation = operation_of(instruction);
-    if (operation.kind != OP_CALL || !operation.callee ||
-        !string_starts_with(operation.callee, "llvm."))
+    if (operation.kind != OP_CALL || !operation.callee)
         return true;
+    if (!string_starts_with(operation.callee, "llvm."))
+        return !is_mathematical(operation.callee);
     if (string_starts_with(operation.callee, "llvm.mem"))
         return may_move_pointers(instruction);
     return string_starts_with(operation.callee, "llvm.trap") ||

@@ -29,7 +29,7 @@ LLVMValueRef underlying_value(LLVMValueRef value);
 /* Whether a load gets a line of its own. Others are described where they are used. */
 bool is_ordered_load(const Skeleton *skeleton, LLVMValueRef load);
 
-/* Every call does, but those of intrinsics that move no pointers. */
+/* Every call does, but those of mathematics and of intrinsics that move no pointers. */
 bool is_reported_call(LLVMValueRef instruction);
 
 #endif

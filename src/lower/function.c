@@ -14,6 +14,9 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
                   .result_type = start->result_type, .caller_loc = ml->loc);
     if (start->loc.file)
         ml->loc = start->loc;
+    map_put_pointer(ml->arena, &ml->code_records, start->code.pointer.ref,
+                    ARENA_BOX(ml->arena, CodeRecord, ml->loc, start->function, start->method,
+                              start->block_frame, start->block ? start->block->body : start->body));
     if (!start->block)
         block_restart_numbering(ml);
     cleanups_begin_function(lw);

@@ -47,6 +47,6 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     objc_finish_module(ml);
     symbol_finish_module(ml);
     ir_drop_spare_globals(ml->ir);
-    *out = (LoweredUnit){ml->ir, ml->arc_records};
+    *out = (LoweredUnit){ml->ir, ml->arc_records, ml->code_records};
     return true;
 }

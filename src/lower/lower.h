@@ -8,8 +8,9 @@
 #include "tree/forward.h"
 
 typedef struct {
-    Ir *typed_view;  /* what the typed-pointer writer prints */
-    Map arc_records; /* each ARC call of the module -> its ArcRecord */
+    Ir *typed_view;   /* what the typed-pointer writer prints */
+    Map arc_records;  /* each ARC call of the module -> its ArcRecord */
+    Map code_records; /* each function that it defines -> its CodeRecord */
 } LoweredUnit;
 
 /* Fills an empty module, and sets its triple and data layout. After a refusal it returns

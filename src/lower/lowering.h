@@ -23,7 +23,7 @@ typedef struct {
     Ir *ir;
     SourceLoc loc; /* of the construct being lowered */
     jmp_buf on_refusal;
-    Map arc_records;
+    Map arc_records, code_records;
     struct ArcFunctions *arc;
     const Type *enumeration_state; /* for-in's struct, once it is needed */
 

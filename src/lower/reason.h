@@ -2,7 +2,7 @@
 #ifndef LOWER_REASON_H
 #define LOWER_REASON_H
 
-#include "support/diag.h"
+#include "tree/forward.h"
 
 /* The part of the ARC specification that calls for an operation. */
 typedef enum {
@@ -40,5 +40,14 @@ typedef struct {
     Reason reason;
     SourceLoc loc;
 } ArcRecord;
+
+/* What a function of the module was made from. A helper has only a location. */
+typedef struct {
+    SourceLoc loc;
+    const FunctionDecl *function; /* this or `method`: itself, or the one around a block */
+    const MethodDecl *method;
+    const struct BlockFrame *block_frame;
+    const Stmt *body; /* NULL unless it is written in the source */
+} CodeRecord;
 
 #endif

@@ -39,7 +39,7 @@ static Owned reclaim(Lowering *lw, const Expr *call) {
     return arc_reclaim_result(lw, result);
 }
 
-static Yield load_retained_if_weak(Lowering *lw, const Expr *source) {
+static Yield load_for_keeping(Lowering *lw, const Expr *source) {
     bool is_weak = source->type->qualifiers.ownership == OWNERSHIP_WEAK;
     if (source->kind == EXPR_VARIABLE && !lw->edition->loads_constant_objects) {
         IrValue constant = constant_of_variable(lw, source->variable.decl);
@@ -47,6 +47,12 @@ static Yield load_retained_if_weak(Lowering *lw, const Expr *source) {
             return (Yield){constant, is_weak};
     }
     LValue lvalue = lower_lvalue(lw, source);
+    Qualifiers qualifiers = source->type->qualifiers;
+    if (qualifiers.ownership == OWNERSHIP_STRONG && !qualifiers.is_const && is_expiring(source)) {
+        Owned moved = {load_scalar(lw, lvalue)};
+        store_scalar(lw, ir_const_null(moved.value.type), lvalue);
+        return owned(moved);
+    }
     if (!is_weak)
         return borrowed(load_lvalue(lw, lvalue));
     Reason reason = BECAUSE_OF(name_of(source), SPEC_OWNERSHIP_SEMANTICS,
@@ -92,7 +98,7 @@ static Yield evaluate_cast(Lowering *lw, const Expr *cast, Want want) {
     }
     case CAST_LOAD:
         if (want == WANT_RETAINED)
-            return load_retained_if_weak(lw, operand);
+            return load_for_keeping(lw, operand);
         break;
     case CAST_ARC_CONSUME:
         if (want == WANT_RETAINED)

@@ -188,6 +188,8 @@ void arc_replace_strong(Lowering *lw, LValue target, Owned object, Reason reason
 }
 
 IrValue arc_store_strong(Lowering *lw, LValue target, IrValue object, Reason reason) {
+    if (ir_is_null(object))
+        reason.purpose = "the value that the assignment replaces";
     /* The fused call is smaller, but hides the retain and release from the optimiser. */
     if (!is_optimizing(lw->module) && target.type->kind != TYPE_BLOCK_POINTER &&
         target.address.alignment >= lw->options->target.pointer_size) {

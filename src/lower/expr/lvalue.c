@@ -254,6 +254,12 @@ static void start_temporary_lifetime(Lowering *lw, Address address, const Type *
     }
 }
 
+bool is_expiring(const Expr *lvalue) {
+    while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow)
+        lvalue = lvalue->member.base;
+    return lvalue->kind == EXPR_TEMPORARY;
+}
+
 static LValue materialize(Lowering *lw, const Expr *value) {
     Address address = temporary(lw, value->type, "ref.tmp");
     start_temporary_lifetime(lw, address, value->type);

@@ -51,7 +51,9 @@ static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *varia
                             bool is_cleared) {
     Reason reason = initial_value(variable);
     if (!is_cleared && weak_source(init) && !lw->edition->initializes_weak_by_load) {
-        arc_copy_weak(lw, target.address, lower_lvalue(lw, weak_source(init)).address, reason);
+        const Expr *source = weak_source(init);
+        (is_expiring(source) ? arc_move_weak : arc_copy_weak)(
+            lw, target.address, lower_lvalue(lw, source).address, reason);
         return;
     }
     IrValue value = lower_scalar(lw, init);

@@ -1,0 +1,35 @@
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] =
+    "echo 'void use(id); void f(id list) { for (id x in list) use(x); }' > loop.m\n"
+    "echo 'void use(id); void f(id x) { use((__strong id){x}); }' > fault.m\n"
+    "echo 'void f(void) { __asm__(\"nop\"); }' > refused.m\n"
+    "arcrepro lower loop.m -o a.ll\n"
+    "grep -v 'call void @llvm.objc.release' a.ll > b.ll\n";
+
+// clang-format off
+static const Scenario scenarios[] = {
+    {"ours against a compiler", "arcrepro diff loop.m --to clang",
+     0, "1 function the same, 0 differ, 0 could not be compared\n", NULL},
+    {"text against bitcode", "llvm-as a.ll; arcrepro diff a.ll a.bc", 0, "0 differ", NULL},
+    {"the first difference is marked", "arcrepro diff a.ll b.ll --level arc", 1, ">   release(%1)", NULL},
+    {"two editions", "arcrepro diff fault.m --to spec --level arc", 1, "retain(%1)", NULL},
+    {"typed pointers", "arcrepro diff loop.m --to 3.7 --level arc", 0, "1 function the same", NULL},
+    {"JSON", "arcrepro diff a.ll b.ll --format json", 1, "\"different\": 1,", NULL},
+    {"a refusal is undecided", "arcrepro diff refused.m loop.m --to clang",
+     3, "1 function the same, 0 differ, 1 could not be compared", "cannot lower"},
+    {"a missing compiler", "arcrepro diff loop.m --to no-such-clang", 2, "could not be compared", "no-such-clang"},
+    {"text that is not IR", "echo junk > c.ll; arcrepro diff a.ll c.ll", 2, "could not be compared", "c.ll"},
+    {"one IR file", "arcrepro diff a.ll", 2, NULL, "give two IR files"},
+};
+// clang-format on
+
+START_TEST(diff_scenario) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+TEST_SUITE(diff) {
+    tcase_add_loop_test(tests, diff_scenario, 0, COUNT(scenarios));
+}
