@@ -1,9 +1,11 @@
 /* libclang has no query for a variable's alignment, so the argument of `aligned` is evaluated from
- * its text: numbers, products, shifts, and the sizes and alignments of basic types. Zero stands for
- * failure throughout. */
+ * its text: numbers, enumerators, products, shifts, and the sizes and alignments of types. Zero
+ * stands for failure throughout. */
 #include "frontend/attributes.h"
-#include "frontend/tokens.h"
+#include "frontend/code.h"
+#include "frontend/types.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,45 @@ static bool accept(Parser *parser, const char *text) {
     bool matches = token_is(&parser->tokens, parser->next, text);
     parser->next += matches;
     return matches;
+}
+
+typedef struct {
+    Importer *im;
+    const char *name;
+    bool is_tag;
+    CXCursor found;
+} Lookup;
+
+static enum CXChildVisitResult look_at(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Lookup *lookup = data;
+    bool is_tag = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
+    bool is_ordinary =
+        cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_EnumConstantDecl;
+    if ((lookup->is_tag ? is_tag : is_ordinary) &&
+        string_equal(cursor_name(lookup->im->scratch, cursor), lookup->name))
+        lookup->found = cursor;
+    return cursor.kind == CXCursor_EnumDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+/* The next token as a name at file scope. Inside a function another declaration might hide it. */
+static CXCursor look_up(const Parser *parser, bool is_tag) {
+    Importer *im = parser->im;
+    Lookup lookup = {im, "", is_tag, clang_getNullCursor()};
+    if (parser->next < parser->tokens.count && !(im->body && im->body->declares_types)) {
+        lookup.name = parser->tokens.items[parser->next].text;
+        if (!isdigit((unsigned char)*lookup.name))
+            clang_visitChildren(clang_getTranslationUnitCursor(im->source), look_at, &lookup);
+    }
+    return lookup.found;
+}
+
+static const Type *parse_named_type(Parser *parser) {
+    CXCursor declaration = look_up(parser, accept(parser, "struct") || accept(parser, "union"));
+    if (clang_Cursor_isNull(declaration) || declaration.kind == CXCursor_EnumConstantDecl)
+        return NULL;
+    parser->next++;
+    return import_type(parser->im, clang_getCursorType(declaration));
 }
 
 static const Type *parse_type(Parser *parser) {
@@ -43,6 +84,8 @@ static const Type *parse_type(Parser *parser) {
         type = type_builtin(types, kind);
         break;
     }
+    if (!type)
+        type = parse_named_type(parser);
     while (type && accept(parser, "*"))
         type = type_void_pointer(types);
     return type;
@@ -69,7 +112,10 @@ static unsigned parse_primary(Parser *parser) {
         return type->align;
     if (parser->next == parser->tokens.count)
         return 0;
-    return strtoul(parser->tokens.items[parser->next++].text, NULL, 10);
+    CXCursor enumerator = look_up(parser, false);
+    const char *digits = parser->tokens.items[parser->next++].text;
+    return clang_Cursor_isNull(enumerator) ? strtoul(digits, NULL, 10)
+                                           : clang_getEnumConstantDeclUnsignedValue(enumerator);
 }
 
 static unsigned parse_product(Parser *parser) {

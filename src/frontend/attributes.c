@@ -1,164 +1,12 @@
 #include "frontend/attributes.h"
 
+#include "frontend/attribute_table.h"
 #include "frontend/tokens.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_PRIORITY = 65535 };
-
-static const struct {
-    const char *name;
-    Attribute attribute;
-} flag_names[] = {
-    {"_Noreturn", ATTR_NORETURN},
-    {"alloc_size", ATTR_ALLOC_SIZE},
-    {"always_inline", ATTR_ALWAYS_INLINE},
-    {"arc_cf_code_audited", ATTR_CF_AUDITED_TRANSFER},
-    {"blocks", ATTR_BLOCKS},
-    {"cf_audited_transfer", ATTR_CF_AUDITED_TRANSFER},
-    {"cf_consumed", ATTR_CF_CONSUMED},
-    {"cf_returns_not_retained", ATTR_CF_RETURNS_NOT_RETAINED},
-    {"cf_returns_retained", ATTR_CF_RETURNS_RETAINED},
-    {"cold", ATTR_COLD},
-    {"common", ATTR_COMMON},
-    {"constructor", ATTR_CONSTRUCTOR},
-    {"destructor", ATTR_DESTRUCTOR},
-    {"disable_tail_calls", ATTR_DISABLE_TAIL_CALLS},
-    {"flatten", ATTR_FLATTEN},
-    {"gnu_inline", ATTR_GNU_INLINE},
-    {"hot", ATTR_HOT},
-    {"leaf", ATTR_LEAF},
-    {"malloc", ATTR_MALLOC},
-    {"may_alias", ATTR_MAY_ALIAS},
-    {"minsize", ATTR_MINSIZE},
-    {"no_stack_protector", ATTR_NO_STACK_PROTECTOR},
-    {"nocommon", ATTR_NOCOMMON},
-    {"noescape", ATTR_NOESCAPE},
-    {"noinline", ATTR_NOINLINE},
-    {"nonnull", ATTR_NONNULL},
-    {"noreturn", ATTR_NORETURN},
-    {"not_tail_called", ATTR_NOT_TAIL_CALLED},
-    {"nothrow", ATTR_NOTHROW},
-    {"objc_class_stub", ATTR_OBJC_CLASS_STUB},
-    {"objc_direct", ATTR_OBJC_DIRECT},
-    {"objc_direct_members", ATTR_OBJC_DIRECT_MEMBERS},
-    {"objc_externally_retained", ATTR_EXTERNALLY_RETAINED},
-    {"objc_method_family", ATTR_METHOD_FAMILY},
-    {"objc_non_runtime_protocol", ATTR_OBJC_NON_RUNTIME_PROTOCOL},
-    {"objc_nonlazy_class", ATTR_OBJC_NONLAZY_CLASS},
-    {"optnone", ATTR_OPTNONE},
-    {"overloadable", ATTR_OVERLOADABLE},
-    {"retain", ATTR_RETAIN},
-    {"returns_nonnull", ATTR_RETURNS_NONNULL},
-    {"returns_twice", ATTR_RETURNS_TWICE},
-    {"transparent_union", ATTR_TRANSPARENT_UNION},
-    {"used", ATTR_USED},
-    {"weak", ATTR_WEAK},
-    {"weak_import", ATTR_WEAK_IMPORT},
-};
-
-static const struct {
-    enum CXCursorKind kind;
-    Attribute attribute;
-} flag_kinds[] = {
-    {CXCursor_NSConsumed, ATTR_NS_CONSUMED},
-    {CXCursor_NSConsumesSelf, ATTR_NS_CONSUMES_SELF},
-    {CXCursor_NSReturnsRetained, ATTR_NS_RETURNS_RETAINED},
-    {CXCursor_NSReturnsNotRetained, ATTR_NS_RETURNS_NOT_RETAINED},
-    {CXCursor_NSReturnsAutoreleased, ATTR_NS_RETURNS_AUTORELEASED},
-    {CXCursor_ObjCPreciseLifetime, ATTR_PRECISE_LIFETIME},
-    {CXCursor_ObjCReturnsInnerPointer, ATTR_RETURNS_INNER_POINTER},
-    {CXCursor_ObjCException, ATTR_OBJC_EXCEPTION},
-    {CXCursor_ObjCRuntimeVisible, ATTR_OBJC_RUNTIME_VISIBLE},
-    {CXCursor_ObjCNSObject, ATTR_NSOBJECT},
-    {CXCursor_ConstAttr, ATTR_CONST},
-    {CXCursor_PureAttr, ATTR_PURE},
-    {CXCursor_PackedAttr, ATTR_PACKED},
-    {CXCursor_DLLImport, ATTR_DLLIMPORT},
-    {CXCursor_DLLExport, ATTR_DLLEXPORT},
-};
-
-/* Attributes that leave the IR alone, or whose effect is already in a type. A final `*` stands for
- * any ending. Whatever is in none of this file's tables is refused. */
-static const char *const inert_names[] = {
-    "acquire*",
-    "analyzer_noreturn",
-    "argument_with_type_tag",
-    "artificial",
-    "assert_*",
-    "called_once",
-    "capability",
-    "cf_unknown_transfer",
-    "consumable",
-    "counted_by",
-    "deprecated",
-    "diagnose_*",
-    "enable_if",
-    "enforce_tcb*",
-    "enum_extensibility",
-    "exclusive_*",
-    "external_source_symbol",
-    "flag_enum",
-    "format*",
-    "guarded_*",
-    "ib*",
-    "lifetimebound",
-    "lock*",
-    "maybe_unused",
-    "mode",
-    "no_instrument_function",
-    "no_sanitize*",
-    "no_thread_safety_analysis",
-    "nodebug",
-    "nodiscard",
-    "nonstring",
-    "ns_error_domain",
-    "objc_arc_weak_reference_unavailable",
-    "objc_boxable",
-    "objc_bridge*",
-    "objc_designated_initializer",
-    "objc_independent_class",
-    "objc_ownership",
-    "objc_protocol_requires_explicit_implementation",
-    "objc_requires_*",
-    "objc_root_class",
-    "objc_subclassing_restricted",
-    "os_*",
-    "ownership_*",
-    "pointer_with_type_tag",
-    "pt_guarded_*",
-    "release_*",
-    "requires_*",
-    "sentinel",
-    "shared_*",
-    "swift_async*",
-    "swift_attr",
-    "swift_bridge*",
-    "swift_error",
-    "swift_name",
-    "swift_newtype",
-    "swift_objc_members",
-    "swift_private",
-    "swift_wrapper",
-    "try_acquire_*",
-    "type_tag_for_datatype",
-    "unavailable",
-    "uninitialized",
-    "unlock_function",
-    "unsafe_buffer_usage",
-    "unused",
-    "warn_unused*",
-};
-
-static bool is_inert(const char *name) {
-    for (size_t i = 0; i < COUNT(inert_names); i++) {
-        size_t length = strcspn(inert_names[i], "*");
-        if (strncmp(name, inert_names[i], length) == 0 && (inert_names[i][length] || !name[length]))
-            return true;
-    }
-    return false;
-}
 
 static const char *without_underscores(Arena *arena, const char *name) {
     size_t length = strlen(name);
@@ -184,72 +32,90 @@ typedef struct {
     Attributes *attributes;
     const VarVec *params;
     bool reads_arguments;
+    CXCursor attribute; /* the one being read */
 } Reading;
 
-/* The argument text of each use of the attribute that the declaration itself has; "" for a use
- * without arguments. Attributes inside brackets belong to parameters or members. */
-static StringVec find_arguments(const Reading *reading, const char *name) {
+static void mark_unsupported(const Reading *reading) {
+    reading->attributes->unsupported = attribute_name(reading->im->arena, reading->attribute);
+}
+
+/* The text inside the parentheses that open at that token, or "" if none do. */
+static const char *parenthesized_text(Arena *arena, const TokenVec *tokens, size_t open) {
+    Text text = text_new(arena);
+    int depth = token_is(tokens, open, "(");
+    for (size_t i = open + 1; depth > 0 && i < tokens->count; i++) {
+        depth += token_nesting(tokens->items[i]);
+        if (depth > 0)
+            text_printf(&text, "%s%s", text.length ? " " : "", tokens->items[i].text);
+    }
+    return text.data;
+}
+
+/* The arguments of each use that the declaration's printed form has of the attribute. Attributes
+ * inside brackets belong to parameters or members. */
+static StringVec printed_arguments(const Reading *reading) {
     Arena *arena = reading->im->scratch;
-    const char *text = cursor_print(arena, reading->declaration);
-    TokenVec tokens = tokens_from_text(arena, text);
+    const char *name = attribute_name(arena, reading->attribute);
+    bool is_keyword = string_ends_with(name, "lignas");
+    TokenVec tokens = tokens_from_text(arena, cursor_print(arena, reading->declaration));
     StringVec found = {0};
     int depth = 0;
     for (size_t i = 0; i < tokens.count; i++) {
         depth += token_nesting(tokens.items[i]);
-        bool is_bracketed =
+        bool is_listed =
             depth == 2 && i >= 3 &&
             (token_is(&tokens, i - 3, "__attribute__") || token_is(&tokens, i - 1, ":"));
-        bool is_keyword = depth == 0 && token_is(&tokens, i + 1, "(") && strstr(name, "lignas");
-        if (!token_is(&tokens, i, name) || !(is_bracketed || is_keyword))
-            continue;
-        size_t end = i + 1;
-        for (int inner = token_is(&tokens, end, "("); inner > 0 && end + 1 < tokens.count;)
-            inner += token_nesting(tokens.items[++end]);
-        unsigned start = end > i + 1 ? tokens.items[i + 1].offset + 1 : 0;
-        vec_push(arena, &found,
-                 start ? arena_strndup(arena, text + start, tokens.items[end].offset - start) : "");
+        if (token_is(&tokens, i, name) && (is_keyword ? depth == 0 : is_listed))
+            vec_push(arena, &found, parenthesized_text(arena, &tokens, i + 1));
     }
     return found;
 }
 
-static void mark_unsupported(const Reading *reading, const char *name) {
-    reading->attributes->unsupported = arena_strdup(reading->im->arena, name);
-}
-
-/* Clang prints neither an inherited attribute nor any of a protocol's, so those are read where they
- * are spelled. */
-static const char *spelled_argument(const Reading *reading, CXCursor attribute, bool is_string) {
+/* NULL if a macro may supply them. */
+static const char *spelled_arguments(const Reading *reading) {
     Importer *im = reading->im;
-    TokenVec tokens = tokens_through(im->scratch, attribute, ")");
-    if (tokens.count != 4)
-        return NULL;
-    const char *word = tokens.items[2].text;
-    bool is_final = is_string
-                        ? *word == '"'
-                        : cursor_is_spelled_in_place(attribute) && !importer_is_macro(im, word);
-    return is_final ? word : NULL;
+    TokenVec tokens =
+        tokens_leading(im->scratch, im->source, clang_getCursorLocation(reading->attribute), 2);
+    if (!token_is(&tokens, 1, "("))
+        return "";
+    tokens = tokens_through(im->scratch, reading->attribute, ")");
+    TokenVec inner = {.items = tokens.items + 1, .count = tokens.count - 1};
+    bool is_final = tokens.count && !tokens_may_expand(im, reading->attribute, &inner);
+    return is_final ? parenthesized_text(im->scratch, &tokens, 1) : NULL;
 }
 
-static void read_word(const Reading *reading, CXCursor attribute, const char *name,
-                      const char **word) {
-    StringVec arguments = find_arguments(reading, name);
-    bool is_string =
-        word != &reading->attributes->cleanup && word != &reading->attributes->method_family;
-    const char *text =
-        arguments.count ? arguments.items[0] : spelled_argument(reading, attribute, is_string);
+/* Empty for an inherited attribute, whose own declaration supplies its arguments. */
+static StringVec find_arguments(const Reading *reading) {
+    enum CXCursorKind kind = reading->declaration.kind;
+    bool is_block = kind == CXCursor_UnexposedDecl;
+    if (!is_block && kind != CXCursor_ObjCProtocolDecl && kind != CXCursor_ObjCInterfaceDecl)
+        return printed_arguments(reading);
+    /* Clang prints the attributes of neither blocks nor protocols. */
+    StringVec found =
+        kind == CXCursor_ObjCInterfaceDecl ? printed_arguments(reading) : (StringVec){0};
+    const char *text = found.count ? NULL : spelled_arguments(reading);
     if (text)
-        *word = arena_strndup(reading->im->arena, text + (*text == '"'),
-                              strlen(text) - 2 * (*text == '"'));
-    else if (!*word && !cursor_is_method(reading->declaration))
-        mark_unsupported(reading, name);
+        vec_push(reading->im->scratch, &found, text);
+    if (!found.count)
+        mark_unsupported(reading);
+    return found;
 }
 
-static void read_alignment(const Reading *reading, const char *name) {
-    StringVec arguments = find_arguments(reading, name);
+static void read_word(const Reading *reading, const char **word) {
+    StringVec arguments = find_arguments(reading);
+    if (!arguments.count)
+        return;
+    const char *text = arguments.items[0];
+    size_t quotes = *text == '"';
+    *word = arena_strndup(reading->im->arena, text + quotes, strlen(text) - 2 * quotes);
+}
+
+static void read_alignment(const Reading *reading) {
+    StringVec arguments = find_arguments(reading);
     for (size_t i = 0; i < arguments.count; i++) {
         unsigned align = alignment_from_text(reading->im, arguments.items[i]);
         if (!align)
-            mark_unsupported(reading, name);
+            mark_unsupported(reading);
         if (align > reading->attributes->aligned)
             reading->attributes->aligned = align;
     }
@@ -265,7 +131,7 @@ static unsigned next_number(const char **text) {
 
 static void read_nonnull(const Reading *reading) {
     const VarVec *params = reading->params;
-    StringVec arguments = find_arguments(reading, "nonnull");
+    StringVec arguments = find_arguments(reading);
     for (size_t i = 0; i < arguments.count; i++) {
         const char *text = arguments.items[i];
         for (size_t j = 0; !*text && j < params->count; j++)
@@ -277,32 +143,15 @@ static void read_nonnull(const Reading *reading) {
     }
 }
 
-static void read_numbers(const Reading *reading, const char *name, unsigned *numbers,
-                         size_t count) {
-    StringVec arguments = find_arguments(reading, name);
+static void read_numbers(const Reading *reading, unsigned *numbers, size_t count) {
+    StringVec arguments = find_arguments(reading);
     if (!arguments.count)
         return;
     const char *text = arguments.items[0];
     for (size_t i = 0; i < count && *text; i++)
         numbers[i] = next_number(&text);
     if (*text)
-        mark_unsupported(reading, name);
-}
-
-static void read_flag_arguments(const Reading *reading, CXCursor attribute, const char *name,
-                                Attribute flag) {
-    Attributes *attributes = reading->attributes;
-    if (flag == ATTR_NONNULL && reading->params) {
-        read_nonnull(reading);
-    } else if (flag == ATTR_METHOD_FAMILY) {
-        read_word(reading, attribute, name, &attributes->method_family);
-    } else if (flag == ATTR_ALLOC_SIZE) {
-        read_numbers(reading, name, attributes->alloc_size, COUNT(attributes->alloc_size));
-    } else if (flag == ATTR_CONSTRUCTOR || flag == ATTR_DESTRUCTOR) {
-        if (!attributes->priority)
-            attributes->priority = DEFAULT_PRIORITY;
-        read_numbers(reading, name, &attributes->priority, 1);
-    }
+        mark_unsupported(reading);
 }
 
 static bool is_introduced_later(Importer *im, const CXPlatformAvailability *availability) {
@@ -327,20 +176,42 @@ static void read_availability(const Reading *reading) {
     }
 }
 
-static const char **word_attribute(Attributes *attributes, const char *name) {
-    return string_equal(name, "section")             ? &attributes->section
-           : string_equal(name, "alias")             ? &attributes->alias
-           : string_equal(name, "cleanup")           ? &attributes->cleanup
-           : string_equal(name, "objc_runtime_name") ? &attributes->runtime_name
-                                                     : NULL;
+static DeclaredVisibility visibility_named(const char *name) {
+    return string_equal(name, "default")  ? DECLARED_VISIBILITY_DEFAULT
+           : string_equal(name, "hidden") ? DECLARED_VISIBILITY_HIDDEN
+                                          : DECLARED_VISIBILITY_PROTECTED;
 }
 
-/* An attribute that clang adds by itself has no location, or that of a declaration's name or a
- * method's start. */
-static bool is_implicit(const Reading *reading, CXCursor attribute, const char *name) {
-    Arena *arena = reading->im->scratch;
-    return !*name || *name == '-' || *name == '+' ||
-           string_equal(token_at(arena, attribute), token_at(arena, reading->declaration));
+static void read_argument(const Reading *reading, AttributeArgument argument) {
+    Attributes *attributes = reading->attributes;
+    Importer *im = reading->im;
+    switch (argument) {
+    case ARGUMENT_NONE: break;
+    case ARGUMENT_ALIAS: read_word(reading, &attributes->alias); break;
+    case ARGUMENT_ALIGNMENT: read_alignment(reading); break;
+    case ARGUMENT_ALLOC_ALIGN: read_numbers(reading, &attributes->alloc_align, 1); break;
+    case ARGUMENT_ALLOC_SIZE: read_numbers(reading, attributes->alloc_size, 2); break;
+    case ARGUMENT_ASM_LABEL:
+        attributes->asm_label = cursor_name(im->arena, reading->attribute);
+        break;
+    case ARGUMENT_AVAILABILITY: read_availability(reading); break;
+    case ARGUMENT_CLEANUP: read_word(reading, &attributes->cleanup); break;
+    case ARGUMENT_METHOD_FAMILY: read_word(reading, &attributes->method_family); break;
+    case ARGUMENT_RUNTIME_NAME: read_word(reading, &attributes->runtime_name); break;
+    case ARGUMENT_SECTION: read_word(reading, &attributes->section); break;
+    case ARGUMENT_NONNULL:
+        if (reading->params)
+            read_nonnull(reading);
+        break;
+    case ARGUMENT_PRIORITY:
+        if (!attributes->priority)
+            attributes->priority = DEFAULT_PRIORITY;
+        read_numbers(reading, &attributes->priority, 1);
+        break;
+    case ARGUMENT_VISIBILITY:
+        attributes->visibility = visibility_named(cursor_name(im->scratch, reading->attribute));
+        break;
+    }
 }
 
 static bool lies_at_name(CXCursor attribute, CXCursor declaration) {
@@ -350,68 +221,39 @@ static bool lies_at_name(CXCursor attribute, CXCursor declaration) {
                                 clang_getCursorLocation(clang_getCanonicalCursor(declaration)));
 }
 
-static void read_unexposed(const Reading *reading, CXCursor attribute) {
-    const char *name = attribute_name(reading->im->scratch, attribute);
-    if (is_inert(name) || lies_at_name(attribute, reading->declaration))
-        return;
-
-    for (size_t i = 0; i < COUNT(flag_names); i++) {
-        if (string_equal(name, flag_names[i].name)) {
-            if (flag_names[i].attribute == ATTR_NOESCAPE &&
-                reading->im->options->edition->blocks_always_escape)
-                return;
-            attribute_add(reading->attributes, flag_names[i].attribute);
-            if (reading->reads_arguments)
-                read_flag_arguments(reading, attribute, name, flag_names[i].attribute);
-            return;
-        }
-    }
-    const char **word = word_attribute(reading->attributes, name);
-    if (word)
-        read_word(reading, attribute, name, word);
-    else if (string_equal(name, "alloc_align"))
-        read_numbers(reading, name, &reading->attributes->alloc_align, 1);
-    else if (string_equal(name, "availability"))
-        read_availability(reading);
-    else if (!is_implicit(reading, attribute, name))
-        mark_unsupported(reading, name);
-}
-
-static DeclaredVisibility visibility_named(const char *name) {
-    return string_equal(name, "default")  ? DECLARED_VISIBILITY_DEFAULT
-           : string_equal(name, "hidden") ? DECLARED_VISIBILITY_HIDDEN
-                                          : DECLARED_VISIBILITY_PROTECTED;
+/* An attribute that clang adds by itself has no location, or lies at the declaration's name or at a
+ * method's start. That of an earlier `#pragma weak` lies at the name in the pragma. */
+static bool find_meaning(const Reading *reading, AttributeMeaning *meaning) {
+    Importer *im = reading->im;
+    CXCursor attribute = reading->attribute, declaration = reading->declaration;
+    if (attribute_meaning_by_kind(attribute.kind, meaning) || lies_at_name(attribute, declaration))
+        return true;
+    const char *name = attribute_name(im->scratch, attribute);
+    if (attribute_meaning_by_name(name, meaning) || !*name || *name == '-' || *name == '+')
+        return true;
+    if (!string_equal(token_at(im->scratch, attribute), token_at(im->scratch, declaration)))
+        return false;
+    bool has_symbol =
+        declaration.kind == CXCursor_FunctionDecl || declaration.kind == CXCursor_VarDecl;
+    return !has_symbol || function_is_builtin(im, declaration) ||
+           attribute_meaning_by_name("weak", meaning);
 }
 
 /* Attributes come first among a declaration's children. */
 static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, CXClientData data) {
     (void)parent;
-    const Reading *reading = data;
-    Importer *im = reading->im;
+    Reading *reading = data;
     if (!clang_isAttribute(child.kind))
         return CXChildVisit_Break;
-    switch (child.kind) {
-    case CXCursor_UnexposedAttr: read_unexposed(reading, child); break;
-    case CXCursor_AsmLabelAttr:
-        reading->attributes->asm_label = cursor_name(im->arena, child);
-        break;
-    case CXCursor_VisibilityAttr:
-        reading->attributes->visibility = visibility_named(cursor_name(im->scratch, child));
-        break;
-    case CXCursor_AlignedAttr:
-        if (reading->reads_arguments)
-            read_alignment(reading, attribute_name(im->scratch, child));
-        break;
-    case CXCursor_AnnotateAttr:
-    case CXCursor_NoDuplicateAttr:
-    case CXCursor_ConvergentAttr:
-        mark_unsupported(reading, attribute_name(im->scratch, child));
-        break;
-    default:
-        for (size_t i = 0; i < COUNT(flag_kinds); i++)
-            if (flag_kinds[i].kind == child.kind)
-                attribute_add(reading->attributes, flag_kinds[i].attribute);
-    }
+    reading->attribute = child;
+    AttributeMeaning meaning;
+    if (!find_meaning(reading, &meaning))
+        mark_unsupported(reading);
+    if (reading->im->options->edition->blocks_always_escape)
+        meaning.flags &= ~(UINT64_C(1) << ATTR_NOESCAPE);
+    reading->attributes->flags |= meaning.flags;
+    if (reading->reads_arguments)
+        read_argument(reading, meaning.argument);
     return CXChildVisit_Continue;
 }
 
@@ -424,9 +266,9 @@ void import_attributes(Importer *im, CXCursor declaration, Attributes *attribute
 
 Attributes import_flag_attributes(Importer *im, CXCursor declaration) {
     Attributes attributes = {0};
+    Reading reading = {im, declaration, &attributes, .reads_arguments = false};
     if (clang_Cursor_hasAttrs(declaration))
-        clang_visitChildren(declaration, read_attribute,
-                            &(Reading){im, declaration, &attributes, NULL, false});
+        clang_visitChildren(declaration, read_attribute, &reading);
     return attributes;
 }
 

@@ -36,7 +36,7 @@ Expr *import_block(Importer *im, CXCursor literal) {
                                  .type = expr->type->pointee, .owner = im->body->owner);
     cursor_map_put(im->scratch, &im->decls, declaration, block);
     import_parameters(im, block, declaration);
-    import_attributes(im, declaration, &block->attributes, NULL);
+    import_attributes(im, declaration, &block->attributes, &block->params);
     Body body = {.owner.block = block, .result = block->type->function.result};
     block->body = import_body(im, &body, &block->params, declaration);
 

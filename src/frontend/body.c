@@ -5,6 +5,7 @@
 
 void body_enter(Importer *im, Body *body) {
     body->outer = im->body;
+    body->declares_types = im->body && im->body->declares_types;
     im->body = body;
 }
 

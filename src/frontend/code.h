@@ -22,6 +22,7 @@ struct Body {
     Body *outer;
     CodeOwner owner;
     const Type *result;
+    SourceLoc statement; /* where the latest one begins */
     VEC(ScopedVariable) variables;
     size_t scope_start;  /* where the innermost scope begins in `variables` */
     VarVec initializing; /* the variables whose initialisers are being imported */
@@ -29,6 +30,7 @@ struct Body {
     Stmt *innermost_switch;
     Map labels;
     ExprVec cleanup_objects; /* for the next EXPR_CLEANUPS */
+    bool declares_types;     /* so a name may not mean what it does at file scope */
     bool needs_cleanups;     /* the full expression has one that clang 22 does not know of */
     VEC(Binding) bindings;
 };

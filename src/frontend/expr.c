@@ -1,4 +1,5 @@
 /* Names, calls, members and casts; and the dispatch to the other kinds of expression. */
+#include "frontend/attributes.h"
 #include "frontend/code.h"
 #include "frontend/decls.h"
 #include "frontend/objc.h"
@@ -76,6 +77,10 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
         return node_unsupported(im, cursor, "a function with this calling convention");
     Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
     expr->function = function;
+    if (function->attributes.flags)
+        expr->late_attributes = function->attributes.flags &
+                                ~import_flag_attributes(im, declaration).flags &
+                                ~(UINT64_C(1) << ATTR_WEAK_IMPORT);
     return expr;
 }
 

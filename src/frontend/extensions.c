@@ -103,7 +103,9 @@ Expr *import_generic_selection(Importer *im, CXCursor cursor) {
         }
     }
     if (matches != 1)
-        return node_unsupported(im, cursor, "a _Generic whose results have the same type");
+        choice = probe_generic_choice(im, cursor);
+    if (!choice)
+        return node_unsupported(im, cursor, "a _Generic that macros piece together");
     return import_chosen(im, &operands, choice);
 }
 
@@ -122,7 +124,11 @@ static Expr *import_variable_size(Importer *im, CXCursor cursor) {
     /* A type name's bounds are listed twice: as written, and then with their conversions. */
     CursorVec operands = cursor_operands(im->scratch, cursor);
     type = probe_type(im, cursor);
-    if (!type || !type_is_variable_size(type))
+    /* A typedef's bounds are already known, but not under the second parse's type. */
+    CXCursor name = cursor_child_of_kind(cursor, CXCursor_TypeRef);
+    bool names_bounds = !clang_Cursor_isNull(name) &&
+                        type_is_variably_modified(import_type(im, clang_getCursorType(name)));
+    if (!type || !type_is_variable_size(type) || names_bounds)
         return node_unsupported(im, cursor, "sizeof of this type");
     for (const Type *array = type; array->kind == TYPE_VARIABLE_ARRAY && operands.count;
          array = array->element)

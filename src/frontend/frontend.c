@@ -7,6 +7,7 @@
 #include "frontend/decls.h"
 #include "frontend/objc.h"
 #include "frontend/parse.h"
+#include "frontend/pragmas.h"
 #include "frontend/probe.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
@@ -105,7 +106,7 @@ static bool may_be_emitted(Importer *im, CXCursor definition) {
         return true;
     Attributes attributes = import_flag_attributes(im, definition);
     return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||
-           attribute_has(&attributes, ATTR_DESTRUCTOR) || attributes.alias;
+           attribute_has(&attributes, ATTR_DESTRUCTOR);
 }
 
 static bool is_implementation(CXCursor cursor) {
@@ -218,6 +219,7 @@ static size_t list_implementation(Importer *im, const CursorVec *all, size_t ind
 static void import_unit(Importer *im) {
     Scan found = {.im = im};
     clang_visitChildren(clang_getTranslationUnitCursor(im->source), scan, &found);
+    refuse_invisible_pragmas(im);
     const CursorVec *all = &found.declarations;
     for (size_t i = 0; i < all->count; i++)
         import_root(im, all->items[i]);

@@ -50,3 +50,17 @@ bool importer_is_macro(Importer *im, const char *name) {
     im->macros.count = 0;
     return map_get(&im->macro_names, name) != NULL;
 }
+
+static bool is_word(const char *text) {
+    return *text == '_' || (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z');
+}
+
+bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens) {
+    bool is_in_place = cursor_is_spelled_in_place(construct);
+    for (size_t i = 0; i < tokens->count; i++) {
+        const char *text = tokens->items[i].text;
+        if (*text == '#' || (is_word(text) && (!is_in_place || importer_is_macro(im, text))))
+            return true;
+    }
+    return false;
+}

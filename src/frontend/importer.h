@@ -6,7 +6,7 @@
 #ifndef FRONTEND_IMPORTER_H
 #define FRONTEND_IMPORTER_H
 
-#include "frontend/cursor.h"
+#include "frontend/tokens.h"
 #include "options/edition.h"
 #include "options/options.h"
 #include "tree/tree.h"
@@ -74,5 +74,8 @@ bool importer_take_pending(Importer *im, const void *subject, CXCursor *cursor);
 
 /* Whether a macro of that name is defined anywhere in the unit. */
 bool importer_is_macro(Importer *im, const char *name);
+/* Whether expansion may change the tokens spelled after the cursor. Within a macro's body any word
+ * may be a parameter. */
+bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens);
 
 #endif

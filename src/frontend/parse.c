@@ -7,7 +7,7 @@ static const char *const neutral_driver_words[] = {
     "unknown-unknown-unknown",
     "-fgnuc-version=0",
     "-fno-objc-exceptions",
-    "-fno-exceptions",
+    "-Qunused-arguments",
     "-fno-math-errno",
     "-ffp-contract=off",
     "-nostdinc",

@@ -28,6 +28,7 @@ static const Rewrite rewrites[] = {
      "@catch (__VA_ARGS__)"},
     {CXCursor_ObjCEncodeExpr, "encode", "_Q6", "@encode(__typeof__((__typeof__(__VA_ARGS__) *)0))"},
     {CXCursor_UnaryExpr, "sizeof", "_Q7", "sizeof(*(__typeof__(__VA_ARGS__) *)0)"},
+    {CXCursor_GenericSelectionExpr, "_Generic", NULL, NULL}, /* each has a macro of its own */
 };
 
 /* A construct of a kind in the table, and what the second parse tells about it. */
@@ -35,6 +36,7 @@ typedef struct {
     CXCursor cursor;
     const char *text;   /* or NULL */
     CXCursor parameter; /* or a null cursor */
+    uint64_t choice;    /* of a _Generic, from 1; or 0 */
 } Site;
 
 typedef VEC(Site) SiteVec;
@@ -59,7 +61,7 @@ typedef struct {
     SiteVec sites;
     Site next; /* what has been seen for the coming construct */
     Map seen;  /* libclang visits some expressions several times */
-    bool after_first_parameter;
+    bool after_first_parameter, is_second_parse;
 } Survey;
 
 static bool is_new(Survey *survey, CXCursor cursor) {
@@ -80,13 +82,13 @@ static void note_marked_text(Survey *survey, CXCursor literal) {
     survey->next.text = text.data;
 }
 
-/* The clause that the macro adds before each @catch is no site: its body is the marked text. */
-static bool is_added_clause(Survey *survey, CXCursor cursor) {
-    if (cursor.kind != CXCursor_ObjCAtCatchStmt)
+/* The macros put a @catch or a _Generic of their own before the one that they keep. */
+static bool is_added(const Survey *survey, CXCursor cursor) {
+    if (cursor.kind != CXCursor_ObjCAtCatchStmt && cursor.kind != CXCursor_GenericSelectionExpr)
         return false;
     CXFile file;
     clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    return !file && !survey->next.text;
+    return survey->is_second_parse && !file && !survey->next.text && !survey->next.choice;
 }
 
 static enum CXChildVisitResult survey_node(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -102,7 +104,12 @@ static enum CXChildVisitResult survey_node(CXCursor cursor, CXCursor parent, CXC
         cursor.kind == CXCursor_EnumDecl)
         return CXChildVisit_Continue;
     bool may_repeat = parent.kind == CXCursor_UnexposedExpr && clang_isExpression(cursor.kind);
-    bool site = is_site(cursor) && !is_added_clause(survey, cursor);
+    bool added = is_added(survey, cursor), site = !added && is_site(cursor);
+    if (added && cursor.kind == CXCursor_GenericSelectionExpr) {
+        if (!cursor_integer_value(cursor, &survey->next.choice))
+            survey->next.choice = UINT64_MAX;
+        return CXChildVisit_Continue;
+    }
     if ((may_repeat || site) && !is_new(survey, cursor))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_StringLiteral)
@@ -116,8 +123,10 @@ static enum CXChildVisitResult survey_node(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Recurse;
 }
 
-static SiteVec find_sites(Arena *arena, CXTranslationUnit unit) {
-    Survey survey = {.arena = arena, .next.parameter = clang_getNullCursor()};
+static SiteVec find_sites(const Importer *im, CXTranslationUnit unit) {
+    Survey survey = {.arena = im->scratch,
+                     .is_second_parse = unit != im->source,
+                     .next.parameter = clang_getNullCursor()};
     clang_visitChildren(clang_getTranslationUnitCursor(unit), survey_node, &survey);
     return survey.sites;
 }
@@ -148,14 +157,36 @@ static char *editable_contents(Importer *im, UnsavedFiles *files, CXFile file) {
     return copy;
 }
 
-static void overwrite_keyword(Importer *im, UnsavedFiles *files, CXCursor cursor) {
+/* Defines a macro that also makes the same selection among the numbers 1, 2, 3... */
+static const char *define_generic_macro(Arena *arena, StringVec *words, const TokenVec *tokens) {
+    const char *name = arena_printf(arena, "_R%zu", words->count);
+    Text text = text_new(arena);
+    text_printf(&text, "-D%s(_Q0_value, ...)=__builtin_choose_expr(0, _Generic(_Q0_value", name);
+    bool is_in_type = false;
+    int depth = 0, count = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        depth += token_nesting(tokens->items[i]);
+        is_in_type |= depth == 1 && token_is(tokens, i, ",");
+        if (is_in_type)
+            text_printf(&text, " %s", tokens->items[i].text);
+        if (is_in_type && depth == 1 && token_is(tokens, i, ":")) {
+            text_printf(&text, " %d", ++count);
+            is_in_type = false;
+        }
+    }
+    text_append(&text, "), _Generic(_Q0_value, __VA_ARGS__))");
+    vec_push(arena, words, text.data);
+    return name;
+}
+
+static void overwrite_keyword(Importer *im, Amendments *amendments, CXCursor cursor) {
     TokenVec tokens = tokens_through(im->scratch, cursor, ")");
     const Rewrite *rewrite = find_rewrite(cursor, &tokens);
     if (!rewrite)
         return;
     CXFile file;
     clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    char *contents = editable_contents(im, files, file);
+    char *contents = editable_contents(im, &amendments->files, file);
     char *keyword = contents + tokens.items[keyword_index(&tokens)].offset;
     keyword += strspn(keyword, "\\ \t\r\n");
     if (!string_starts_with(keyword, rewrite->keyword))
@@ -163,25 +194,29 @@ static void overwrite_keyword(Importer *im, UnsavedFiles *files, CXCursor cursor
     if (keyword_index(&tokens))
         *strchr(contents + tokens.items[0].offset, '@') = ' ';
     memset(keyword, ' ', strlen(rewrite->keyword));
-    for (size_t i = 0; rewrite->macro[i]; i++)
-        keyword[i] = rewrite->macro[i];
+    const char *macro = rewrite->macro
+                            ? rewrite->macro
+                            : define_generic_macro(im->scratch, &amendments->words, &tokens);
+    for (size_t i = 0; macro[i]; i++)
+        keyword[i] = macro[i];
 }
 
 static Probe *run_probe(Importer *im) {
     Arena *arena = im->scratch;
-    Probe *probe = ARENA_BOX(arena, Probe, .originals = find_sites(arena, im->source));
+    Probe *probe = ARENA_BOX(arena, Probe, .originals = find_sites(im, im->source));
     Amendments amendments = {0};
     vec_push(arena, &amendments.words, "-w");
     vec_push(arena, &amendments.words, "-D_Q0(...)=#__VA_ARGS__");
     for (size_t i = 0; i < COUNT(rewrites); i++)
-        vec_push(arena, &amendments.words,
-                 arena_printf(arena, "-D%s(...)=%s", rewrites[i].macro, rewrites[i].expansion));
+        if (rewrites[i].macro)
+            vec_push(arena, &amendments.words,
+                     arena_printf(arena, "-D%s(...)=%s", rewrites[i].macro, rewrites[i].expansion));
     for (size_t i = 0; i < probe->originals.count; i++)
-        overwrite_keyword(im, &amendments.files, probe->originals.items[i].cursor);
+        overwrite_keyword(im, &amendments, probe->originals.items[i].cursor);
 
     probe->unit = parse_source(arena, im->index, im->options, amendments);
     if (probe->unit)
-        probe->copies = find_sites(arena, probe->unit);
+        probe->copies = find_sites(im, probe->unit);
     return probe;
 }
 
@@ -212,28 +247,13 @@ static const Site *find_copy(Importer *im, CXCursor construct) {
     return copy_count == original_count ? found : NULL;
 }
 
-static bool is_word(const char *text) {
-    return *text == '_' || (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z');
-}
-
-/* Within a macro's body, any word may be a parameter. */
-static bool may_expand(Importer *im, CXCursor construct, const TokenVec *tokens) {
-    bool is_in_place = cursor_is_spelled_in_place(construct);
-    for (size_t i = 0; i < tokens->count; i++) {
-        const char *text = tokens->items[i].text;
-        if (*text == '#' || (is_word(text) && (!is_in_place || importer_is_macro(im, text))))
-            return true;
-    }
-    return false;
-}
-
 bool probe_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
     *tokens = tokens_through(im->scratch, construct, ")");
     if (!find_rewrite(construct, tokens))
         return false;
     size_t skipped = keyword_index(tokens) + 2;
     *tokens = (TokenVec){.items = tokens->items + skipped, .count = tokens->count - skipped - 1};
-    if (!may_expand(im, construct, tokens))
+    if (!tokens_may_expand(im, construct, tokens))
         return true;
     const Site *site = find_copy(im, construct);
     if (site && site->text)
@@ -277,6 +297,26 @@ const Type *probe_type(Importer *im, CXCursor construct) {
 CXCursor probe_catch_parameter(Importer *im, CXCursor clause) {
     const Site *site = find_copy(im, clause);
     return site ? site->parameter : clang_getNullCursor();
+}
+
+static size_t spelled_association_count(Importer *im, CXCursor selection) {
+    TokenVec tokens = tokens_through(im->scratch, selection, ")");
+    size_t count = 0;
+    int depth = 0;
+    for (size_t i = 0; i < tokens.count; i++) {
+        depth += token_nesting(tokens.items[i]);
+        count += depth == 1 && token_is(&tokens, i, ",");
+    }
+    return count;
+}
+
+size_t probe_generic_choice(Importer *im, CXCursor selection) {
+    const Site *site = find_copy(im, selection);
+    size_t count = cursor_operands(im->scratch, selection).count;
+    /* A macro among the associations may stand for several. */
+    return site && site->choice < count && spelled_association_count(im, selection) + 1 == count
+               ? site->choice
+               : 0;
 }
 
 void probe_dispose(Probe *probe) {

@@ -18,6 +18,9 @@ const Type *probe_type(Importer *im, CXCursor construct);
 /* A parameter declared like that of the @catch, or a null cursor. */
 CXCursor probe_catch_parameter(Importer *im, CXCursor clause);
 
+/* Which association a _Generic selects, counting from 1; or 0. */
+size_t probe_generic_choice(Importer *im, CXCursor selection);
+
 void probe_dispose(Probe *probe);
 
 #endif

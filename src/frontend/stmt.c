@@ -4,7 +4,8 @@
 #include "frontend/types.h"
 
 static Stmt *statement_new(Importer *im, StmtKind kind, CXCursor cursor) {
-    return stmt_new(im->arena, kind, import_loc(im, cursor));
+    im->body->statement = import_loc(im, cursor);
+    return stmt_new(im->arena, kind, im->body->statement);
 }
 
 static Stmt *statement_unsupported(Importer *im, CXCursor cursor, const char *what) {
@@ -76,6 +77,8 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
     Stmt *stmt = statement_new(im, STMT_DECL, cursor);
     for (size_t i = 0; i < children->count; i++) {
         CXCursor child = children->items[i];
+        im->body->declares_types |=
+            child.kind != CXCursor_VarDecl && child.kind != CXCursor_FunctionDecl;
         if (child.kind == CXCursor_VarDecl && !clang_Cursor_hasVarDeclExternalStorage(child)) {
             vec_push(im->arena, &stmt->decls, (LocalDecl){.variable = import_local(im, child)});
         } else if (child.kind == CXCursor_FunctionDecl) {

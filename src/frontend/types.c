@@ -142,8 +142,9 @@ static Expr *variable_bound(Importer *im, CXType array) {
     for (size_t i = im->variable_bounds.count; i-- > 0;)
         if (clang_equalTypes(im->variable_bounds.items[i].type, array))
             return im->variable_bounds.items[i].bound;
-    Expr *bound = expr_new(im->arena, EXPR_UNSUPPORTED, type_size_t(im->types), NO_LOC);
-    bound->unsupported = "a variable-length array type written here";
+    Expr *bound = expr_new(im->arena, EXPR_UNSUPPORTED, type_size_t(im->types),
+                           im->body ? im->body->statement : NO_LOC);
+    bound->unsupported = "a variable-length array type written in this way";
     vec_push(im->scratch, &im->variable_bounds, (VariableBound){array, bound});
     return bound;
 }

@@ -141,11 +141,29 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
     }
 }
 
+static bool may_hide_capture(const Expr *expr, void *context);
+
+/* Clang does not look for a capture in the statements of a statement expression, but assumes one.
+ */
+static bool is_opaque_statement(const Stmt *stmt, void *context) {
+    if (stmt->kind != STMT_EXPR && stmt->kind != STMT_DECL)
+        return true;
+    return walk_stmt_children(stmt, &(Walker){.expr = may_hide_capture, .context = context});
+}
+
+static bool may_hide_capture(const Expr *expr, void *context) {
+    if (expr->kind == EXPR_STATEMENT)
+        return walk_stmt_children(expr->statement, &(Walker){.stmt = is_opaque_statement});
+    return walk_expr_children(expr, &(Walker){.expr = may_hide_capture, .context = context});
+}
+
 static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor init) {
     Body *body = im->body;
     vec_push(im->scratch, &body->initializing, variable);
     variable->init = import_expr(im, init, USE_FULL);
     body->initializing.count--;
+    if (variable->is_byref)
+        variable->is_captured_by_own_init |= may_hide_capture(variable->init, NULL);
 
     const Expr *value = variable->init;
     if (value->kind == EXPR_CLEANUPS && value->cleanups.operand->kind == EXPR_BLOCK &&

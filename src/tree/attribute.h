@@ -51,6 +51,11 @@ typedef enum {
     ATTR_NOT_TAIL_CALLED,
     ATTR_DISABLE_TAIL_CALLS,
     ATTR_NO_STACK_PROTECTOR,
+    ATTR_SPECULATIVE_LOAD_HARDENING,
+    ATTR_NO_SPECULATIVE_LOAD_HARDENING,
+    ATTR_NODUPLICATE,
+    ATTR_CONVERGENT,
+    ATTR_NOMERGE,
     ATTR_OVERLOADABLE,
     ATTR_CONSTRUCTOR,
     ATTR_DESTRUCTOR,
@@ -68,6 +73,8 @@ typedef enum {
     ATTR_TRANSPARENT_UNION,
     ATTR_COUNT,
 } Attribute;
+
+_Static_assert(ATTR_COUNT <= 64, "Attributes.flags has a bit for each");
 
 typedef enum {
     DECLARED_VISIBILITY_NONE, /* -fvisibility decides */

@@ -183,7 +183,10 @@ struct Expr {
             VarDecl *decl;
             bool is_captured; /* it belongs to code outside the block that names it */
         } variable;
-        FunctionDecl *function;
+        struct {
+            FunctionDecl *function;
+            uint64_t late_attributes; /* its flags that only declarations after this point add */
+        };
         struct {
             UnaryOp op;
             Expr *operand;

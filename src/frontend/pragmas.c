@@ -1,0 +1,84 @@
+#include "frontend/pragmas.h"
+
+#include "frontend/tokens.h"
+
+#include <string.h>
+
+/* A pragma is refused if it has the word, and the mark if one is given. */
+static const struct {
+    const char *word, *mark, *description;
+} invisible_pragmas[] = {
+    {"FP_CONTRACT", NULL, "#pragma STDC FP_CONTRACT"},
+    {"FENV_ACCESS", "ON", "#pragma STDC FENV_ACCESS"},
+    {"CX_LIMITED_RANGE", NULL, "#pragma STDC CX_LIMITED_RANGE"},
+    {"float_control", NULL, "#pragma float_control"},
+    {"fp", "clang", "#pragma clang fp"},
+    {"ms_struct", "on", "#pragma ms_struct"},
+    {"weak", "=", "#pragma weak with an alias"},
+    {"comment", "(", "#pragma comment"},
+    {"detect_mismatch", "(", "#pragma detect_mismatch"},
+};
+
+static bool has_token(const TokenVec *tokens, const char *text) {
+    for (size_t i = 0; i < tokens->count; i++)
+        if (token_is(tokens, i, text))
+            return true;
+    return false;
+}
+
+/* `text` is what follows `#pragma`, or the string of a _Pragma. */
+static const char *describe(Importer *im, const char *text) {
+    TokenVec tokens = tokens_from_text(im->scratch, text);
+    if (token_is(&tokens, 0, "mark") || token_is(&tokens, 0, "region"))
+        return NULL;
+    /* Only the linkers of other systems are told of a library in this way. */
+    if (target_is_darwin(&im->options->target) && token_is(&tokens, 0, "comment") &&
+        !has_token(&tokens, "linker"))
+        return NULL;
+    for (size_t i = 0; i < COUNT(invisible_pragmas); i++)
+        if (has_token(&tokens, invisible_pragmas[i].word) &&
+            (!invisible_pragmas[i].mark || has_token(&tokens, invisible_pragmas[i].mark)))
+            return invisible_pragmas[i].description;
+    return NULL;
+}
+
+/* Whether the word at that offset is a token that conditional compilation keeps. */
+static bool is_active(Importer *im, CXFile file, size_t offset) {
+    TokenVec tokens =
+        tokens_active(im->scratch, im->source, clang_getLocationForOffset(im->source, file, 0),
+                      clang_getLocationForOffset(im->source, file, offset + 1));
+    return tokens.count && vec_last(&tokens).offset == offset;
+}
+
+static void search_file(Importer *im, CXFile file, const char *keyword, const char *skipped,
+                        const char *ends) {
+    size_t size;
+    const char *contents = clang_getFileContents(im->source, file, &size);
+    const char *end = contents + size;
+    for (const char *found = contents;
+         (found = memmem(found, end - found, keyword, strlen(keyword))); found++) {
+        const char *text = found + strlen(keyword);
+        text += strspn(text, skipped);
+        const char *what = describe(im, arena_strndup(im->scratch, text, strcspn(text, ends)));
+        if (!what || !is_active(im, file, found - contents))
+            continue;
+        SourceLoc loc =
+            import_location(im, clang_getLocationForOffset(im->source, file, found - contents));
+        vec_push(im->arena, &im->unit->definitions,
+                 (TopLevel){.kind = TOP_UNSUPPORTED, .loc = loc, .unsupported = what});
+    }
+}
+
+static void visit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    (void)stack, (void)depth;
+    Importer *im = data;
+    if (clang_Location_isInSystemHeader(clang_getLocationForOffset(im->source, file, 0)) ||
+        !clang_getFileContents(im->source, file, NULL))
+        return;
+    search_file(im, file, "pragma", " \t", "\n/");
+    search_file(im, file, "_Pragma", " \t(\"", "\n\"");
+}
+
+void refuse_invisible_pragmas(Importer *im) {
+    clang_getInclusions(im->source, visit_file, im);
+}
