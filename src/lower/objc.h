@@ -26,6 +26,8 @@ void lower_objc_stmt(Lowering *lw, const Stmt *stmt);
 void lower_method(ModuleLowering *ml, const MethodDecl *method);
 /* The accessors and metadata of a class or category, and any methods not yet lowered. */
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation);
+/* Before anything else is lowered. */
+void objc_begin_module(ModuleLowering *ml);
 /* The class lists and the module's Objective-C flags. */
 void objc_finish_module(ModuleLowering *ml);
 

@@ -109,11 +109,19 @@ static void encode_array(Encoder *e, const Type *type, unsigned style) {
     text_append_char(&e->text, ']');
 }
 
+/* GNUstep also wants its offset and its type. */
+static void encode_bit_field(Encoder *e, const Type *type, uint64_t offset, unsigned width) {
+    text_append_char(&e->text, 'b');
+    if (!objc_runtime_is_apple(e->options->runtime))
+        text_printf(&e->text, "%" PRIu64 "%c", offset, primitive_code(type));
+    text_printf(&e->text, "%u", width);
+}
+
 static void encode_field(Encoder *e, const FieldDecl *field, unsigned style) {
     if (style & NAME_FIELDS)
         text_printf(&e->text, "\"%s\"", field->name);
     if (field->is_bit_field)
-        text_printf(&e->text, "b%u", field->bit_width);
+        encode_bit_field(e, field->type, field->offset, field->bit_width);
     else
         encode_component(e, field->type, EXPAND_RECORD | IS_FIELD | (style & NAME_FIELDS));
 }
@@ -130,7 +138,7 @@ static void encode_record(Encoder *e, const RecordDecl *record, unsigned style) 
 
 static void encode_ivar(Encoder *e, const IvarDecl *ivar, unsigned style) {
     if (ivar->is_bit_field)
-        text_printf(&e->text, "b%u", ivar->bit_width);
+        encode_bit_field(e, ivar->type, ivar->offset, ivar->bit_width);
     else
         encode(e, ivar->type, style);
 }
@@ -265,6 +273,13 @@ const char *encoding_of_block(Arena *arena, const CompileOptions *options, const
 const char *encoding_of_type(Arena *arena, const CompileOptions *options, const Type *type) {
     Encoder e = {text_new(arena), options};
     encode(&e, type, WHOLE_TYPE);
+    return e.text.data;
+}
+
+const char *encoding_of_type_extended(Arena *arena, const CompileOptions *options,
+                                      const Type *type) {
+    Encoder e = {text_new(arena), options};
+    encode(&e, type, signature_style(ENCODING_EXTENDED));
     return e.text.data;
 }
 

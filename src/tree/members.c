@@ -17,7 +17,7 @@ MethodVec published_methods(Arena *arena, const MethodVec *methods, Side side) {
     MethodVec published = {0};
     for (size_t i = 0; i < methods->count; i++) {
         MethodDecl *method = methods->items[i];
-        if (method->is_instance == (side == SIDE_INSTANCE) && !method_is_direct(method))
+        if (method->is_instance == (side == SIDE_INSTANCE))
             vec_push(arena, &published, method);
     }
     return published;
@@ -105,8 +105,9 @@ ProtocolVec class_adopted_protocols(Arena *arena, const ClassDecl *interface) {
 
 typedef struct {
     Arena *arena;
-    const Edition *edition;
     Side side;
+    bool inherited_first;
+    const ImplDecl *implementer; /* if set, a property counts only where this implements it */
     Map seen;
     PropertyVec published;
 } PropertyCollector;
@@ -117,29 +118,35 @@ static void collect_own(PropertyCollector *collector, const Members *members) {
         Side side = property->flags & PROPERTY_CLASS ? SIDE_CLASS : SIDE_INSTANCE;
         if (side != collector->side || map_get(&collector->seen, property->name))
             continue;
+        if (collector->implementer && !impl_find_property(collector->implementer, property))
+            continue;
         map_put(collector->arena, &collector->seen, property->name, property);
-        if (!(property->flags & PROPERTY_DIRECT))
-            vec_push(collector->arena, &collector->published, property);
+        vec_push(collector->arena, &collector->published, property);
     }
 }
 
 static void collect_adopted(PropertyCollector *collector, const ProtocolVec *protocols) {
     for (size_t i = 0; i < protocols->count; i++) {
         const Members *members = &protocols->items[i]->members;
-        if (!collector->edition->lists_inherited_properties_first)
+        if (!collector->inherited_first)
             collect_own(collector, members);
         collect_adopted(collector, &members->protocols);
         collect_own(collector, members);
     }
 }
 
-PropertyVec published_class_properties(Arena *arena, const Edition *edition,
-                                       const ClassDecl *interface, Side side) {
-    PropertyCollector collector = {.arena = arena, .edition = edition, .side = side};
+static void collect_declared(PropertyCollector *collector, const ClassDecl *interface) {
     for (size_t i = 0; i < interface->categories.count; i++)
         if (is_extension(interface->categories.items[i]))
-            collect_own(&collector, &interface->categories.items[i]->members);
-    collect_own(&collector, &interface->members);
+            collect_own(collector, &interface->categories.items[i]->members);
+    collect_own(collector, &interface->members);
+}
+
+PropertyVec published_class_properties(Arena *arena, const Edition *edition,
+                                       const ClassDecl *interface, Side side) {
+    PropertyCollector collector = {
+        .arena = arena, .inherited_first = edition->lists_inherited_properties_first, .side = side};
+    collect_declared(&collector, interface);
     ProtocolVec adopted = class_adopted_protocols(arena, interface);
     collect_adopted(&collector, &adopted);
     return collector.published;
@@ -147,9 +154,25 @@ PropertyVec published_class_properties(Arena *arena, const Edition *edition,
 
 PropertyVec published_category_properties(Arena *arena, const Edition *edition,
                                           const CategoryDecl *category, Side side) {
-    PropertyCollector collector = {.arena = arena, .edition = edition, .side = side};
+    PropertyCollector collector = {
+        .arena = arena, .inherited_first = edition->lists_inherited_properties_first, .side = side};
     collect_own(&collector, &category->members);
     collect_adopted(&collector, &category->members.protocols);
+    return collector.published;
+}
+
+PropertyVec implemented_properties(Arena *arena, const ImplDecl *impl, Side side) {
+    PropertyCollector collector = {.arena = arena, .side = side, .inherited_first = true};
+    ProtocolVec adopted = {0};
+    if (!impl->category_name) {
+        collect_declared(&collector, impl->interface);
+        adopted = class_adopted_protocols(arena, impl->interface);
+    } else if (impl->category) {
+        collect_own(&collector, &impl->category->members);
+        adopted = impl->category->members.protocols;
+    }
+    collector.implementer = impl;
+    collect_adopted(&collector, &adopted);
     return collector.published;
 }
 

@@ -1,6 +1,6 @@
 /* What a class, category or protocol publishes to the runtime: its members gathered from the
- * declarations that contribute to them, in the order that metadata lists them. Direct methods and
- * properties, and protocols that do not exist at run time, are left out. Nothing here fails. */
+ * declarations that contribute to them, in the order that metadata lists them.
+ * Nothing here fails. */
 #ifndef TREE_MEMBERS_H
 #define TREE_MEMBERS_H
 
@@ -23,6 +23,8 @@ PropertyVec published_class_properties(Arena *arena, const Edition *edition,
                                        const ClassDecl *interface, Side side);
 PropertyVec published_category_properties(Arena *arena, const Edition *edition,
                                           const CategoryDecl *category, Side side);
+/* The same for a class or category, but with only those from protocols that it implements. */
+PropertyVec implemented_properties(Arena *arena, const ImplDecl *impl, Side side);
 /* A protocol lists only its own. */
 PropertyVec published_protocol_properties(Arena *arena, const ProtocolDecl *protocol, Side side);
 

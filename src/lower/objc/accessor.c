@@ -108,22 +108,23 @@ static void call_void_runtime(Lowering *lw, ObjcEntry entry, const CallArgs *arg
     call_runtime(lw, entry, args, type_builtin(lw->module->unit->types, TYPE_VOID));
 }
 
-static void copy_locked(const Accessor *a, Address to, Address from) {
+static void copy_locked(const Accessor *a, ObjcEntry entry, Address to, Address from) {
     CallArgs args = {0};
     add_pointer(a->lw, &args, to.pointer);
     add_pointer(a->lw, &args, from.pointer);
     add_word(a->lw, &args, ir_const_int(a->lw->ir->intptr, (int64_t)a->ivar->type->size));
     add_flag(a->lw, &args, true);  /* atomic */
     add_flag(a->lw, &args, false); /* has collectable members */
-    call_void_runtime(a->lw, ENTRY_COPY_STRUCT, &args);
+    call_void_runtime(a->lw, entry, &args);
 }
 
-static void transfer_locked(const Accessor *a, Address to, Address from, IrCallee helper) {
+static void transfer_locked(const Accessor *a, ObjcEntry entry, Address to, Address from,
+                            IrCallee helper) {
     CallArgs args = {0};
     add_pointer(a->lw, &args, to.pointer);
     add_pointer(a->lw, &args, from.pointer);
     add_pointer(a->lw, &args, helper.pointer);
-    call_void_runtime(a->lw, ENTRY_COPY_WITH_HELPER, &args);
+    call_void_runtime(a->lw, entry, &args);
 }
 
 /* The first two arguments of objc_getProperty and objc_setProperty. */
@@ -206,13 +207,16 @@ static void define_getter(ModuleLowering *ml, const PropertyImpl *impl) {
     case ROUTE_PLAIN: get_plainly(a); break;
     case ROUTE_RUNTIME: get_through_runtime(a); break;
     case ROUTE_ATOMIC_WORD: get_atomic_word(a); break;
-    case ROUTE_LOCKED_COPY: copy_locked(a, lw->return_slot, own_ivar(a).address); break;
+    case ROUTE_LOCKED_COPY:
+        copy_locked(a, objc_abi(ml)->get_struct, lw->return_slot, own_ivar(a).address);
+        break;
     case ROUTE_HELPER:
         struct_transfer(lw, STRUCT_COPY_CONSTRUCT, lvalue_at(lw, lw->return_slot, type),
                         own_ivar(a));
         break;
     case ROUTE_LOCKED_HELPER:
-        transfer_locked(a, lw->return_slot, own_ivar(a).address, helper);
+        transfer_locked(a, objc_abi(ml)->get_with_helper, lw->return_slot, own_ivar(a).address,
+                        helper);
         break;
     case ROUTE_NOTHING: break;
     }
@@ -297,11 +301,15 @@ static void define_setter(ModuleLowering *ml, const PropertyImpl *impl) {
     case ROUTE_PLAIN: set_plainly(a, parameter); break;
     case ROUTE_RUNTIME: set_through_runtime(a, argument); break;
     case ROUTE_ATOMIC_WORD: set_atomic_word(a, argument); break;
-    case ROUTE_LOCKED_COPY: copy_locked(a, own_ivar(a).address, argument); break;
+    case ROUTE_LOCKED_COPY:
+        copy_locked(a, objc_abi(ml)->set_struct, own_ivar(a).address, argument);
+        break;
     case ROUTE_HELPER:
         struct_transfer(lw, STRUCT_MOVE_ASSIGN, own_ivar(a), lvalue_at(lw, argument, type));
         break;
-    case ROUTE_LOCKED_HELPER: transfer_locked(a, own_ivar(a).address, argument, helper); break;
+    case ROUTE_LOCKED_HELPER:
+        transfer_locked(a, objc_abi(ml)->set_with_helper, own_ivar(a).address, argument, helper);
+        break;
     case ROUTE_NOTHING: break;
     }
     /* A struct that was moved from is not destroyed. Its cleanup is the innermost one. */

@@ -7,6 +7,11 @@
 #include "lower/stmt.h"
 #include "lower/unwind.h"
 
+/* Where the unwinder or the runtime knows the exception that is being handled. */
+static bool rethrow_needs_no_operand(Lowering *lw) {
+    return objc_abi(lw->module)->rethrows_current_exception || unwind_uses_funclets(lw);
+}
+
 void lower_throw(Lowering *lw, const Stmt *stmt) {
     IrValue call;
     if (stmt->expr) {
@@ -14,16 +19,18 @@ void lower_throw(Lowering *lw, const Stmt *stmt) {
         IrValue exception = lw->options->arc ? arc_lower_autoreleased(lw, stmt->expr, reason)
                                              : lower_scalar(lw, stmt->expr);
         call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW), &exception, 1, "");
-    } else {
+    } else if (rethrow_needs_no_operand(lw)) {
         call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    } else {
+        call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW),
+                                      &vec_last(&lw->caught), 1, "");
     }
     ir_add_function_attribute(lw->ir, call.ref, "noreturn");
     ir_unreachable(lw->b);
     ir_position_at_end(lw->b, NULL);
 }
 
-static IrValue begin_catch(Lowering *lw, const char *name) {
-    IrValue exception = unwind_exception(lw);
+static IrValue begin_catch(Lowering *lw, IrValue exception, const char *name) {
     return runtime_call_nounwind(lw, objc_entry(lw->module, ENTRY_BEGIN_CATCH), &exception, 1,
                                  name);
 }
@@ -47,6 +54,7 @@ static void end_catch_of_anything(Lowering *lw, const Cleanup *cleanup) {
 typedef struct {
     const Stmt *body;
     Address is_for_exception;
+    Address exception; /* none if rethrowing needs no operand */
     JumpTarget after_rethrow;
     IrBlock catch_all;
 } Finally;
@@ -67,7 +75,12 @@ static void rethrow_if_caught(Lowering *lw, const Finally *finally) {
     ir_cond_br(lw->b, ir_load(lw->b, finally->is_for_exception, "finally.shouldthrow"), rethrow,
                done);
     ir_enter_block(lw->b, rethrow);
-    runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    if (finally->exception.pointer.ref) {
+        IrValue exception = ir_load(lw->b, finally->exception, "");
+        runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RESUME), &exception, 1, "");
+    } else {
+        runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    }
     ir_unreachable(lw->b);
     ir_enter_block(lw->b, done);
 }
@@ -92,7 +105,12 @@ static void run_finally(Lowering *lw, const Cleanup *cleanup) {
 }
 
 static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
+    if (unwind_uses_funclets(lw))
+        refuse(lw->module, body->loc, "@finally on Windows");
     Finally *finally = ARENA_BOX(lw->arena, Finally, .body = body);
+    if (!rethrow_needs_no_operand(lw))
+        finally->exception =
+            ir_alloca(lw->b, lw->ir->ptr, lw->options->target.pointer_size, "finally.exn");
     finally->after_rethrow = jump_target_at(lw, unreachable_block(lw));
     finally->is_for_exception = ir_alloca(
         lw->b, lw->ir->i1, ir_preferred_alignment_of(lw->ir, lw->ir->i1), "finally.for-eh");
@@ -110,7 +128,10 @@ static void finally_exit(Lowering *lw, const Finally *finally) {
     if (ir_block_is_used(finally->catch_all)) {
         IrPosition position = ir_suspend(lw->b);
         ir_enter_block(lw->b, finally->catch_all);
-        begin_catch(lw, "");
+        IrValue exception = unwind_exception(lw);
+        begin_catch(lw, exception, "");
+        if (finally->exception.pointer.ref)
+            ir_store(lw->b, exception, finally->exception);
         ir_store(lw->b, ir_const_int(lw->ir->i1, true), finally->is_for_exception);
         jump_through_cleanups(lw, finally->after_rethrow);
         ir_restore_position(lw->b, position);
@@ -139,17 +160,22 @@ static void bind_caught_object(Lowering *lw, const VarDecl *parameter, IrValue e
 static void lower_catch(Lowering *lw, const CatchClause *clause, IrBlock block, JumpTarget done) {
     lw->module->loc = clause->loc;
     ir_enter_block(lw->b, block);
-    IrValue exception = begin_catch(lw, "exn.adjusted");
     LexicalScope *scope = lexical_scope_enter(lw);
-    cleanup_push(lw,
-                 (Cleanup){.emit = clause->parameter ? end_catch_of_object : end_catch_of_anything,
-                           .paths = ON_EXIT_OR_UNWIND});
+    LLVMValueRef entered_from = unwind_enter_handler(lw);
+    IrValue exception = unwind_exception(lw);
+    if (!unwind_uses_funclets(lw)) {
+        exception = begin_catch(lw, exception, "exn.adjusted");
+        cleanup_push(
+            lw, (Cleanup){.emit = clause->parameter ? end_catch_of_object : end_catch_of_anything,
+                          .paths = ON_EXIT_OR_UNWIND});
+    }
     if (clause->parameter)
         bind_caught_object(lw, clause->parameter, exception);
     vec_push(lw->arena, &lw->caught, exception);
     lower_stmt(lw, clause->body);
     lw->caught.count--;
     lexical_scope_exit(lw, scope, clause->body->compound.end);
+    unwind_leave_handler(lw, entered_from);
     jump_through_cleanups(lw, done);
 }
 
@@ -178,11 +204,19 @@ static void lower_try_with_catches(Lowering *lw, const Stmt *stmt, JumpTarget do
     ir_restore_position(lw->b, position);
 }
 
+/* Any @try declares them all, whichever it comes to use. */
+static void declare_handler_functions(Lowering *lw) {
+    if (!unwind_uses_funclets(lw)) {
+        objc_entry(lw->module, ENTRY_BEGIN_CATCH);
+        objc_entry(lw->module, ENTRY_END_CATCH);
+    }
+    objc_entry(lw->module, rethrow_needs_no_operand(lw) ? ENTRY_RETHROW : ENTRY_RESUME);
+}
+
 void lower_try(Lowering *lw, const Stmt *stmt) {
-    /* Any @try declares all three, whichever it comes to use. */
-    objc_entry(lw->module, ENTRY_BEGIN_CATCH);
-    objc_entry(lw->module, ENTRY_END_CATCH);
-    objc_entry(lw->module, ENTRY_RETHROW);
+    if (lw->options->language == LANGUAGE_OBJCXX && !rethrow_needs_no_operand(lw))
+        refuse(lw->module, stmt->loc, "@try in Objective-C++ for the GNUstep runtime");
+    declare_handler_functions(lw);
 
     bool has_catches = stmt->try_catch.catches.count > 0;
     JumpTarget done = has_catches ? jump_target(lw, "eh.cont") : (JumpTarget){0};

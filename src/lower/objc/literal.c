@@ -127,7 +127,7 @@ IrValue lower_objc_scalar(Lowering *lw, const Expr *expr) {
     if (expr->kind == EXPR_AVAILABLE)
         return lower_availability_check(lw, expr->available);
     if (expr->kind == EXPR_SELECTOR)
-        return objc_abi(lw->module)->selector(lw, expr->selector);
+        return objc_abi(lw->module)->selector(lw, expr->selector, NULL);
     IrValue object = lower_object(lw, expr);
     return ir_bitcast(lw->b, object, lower_type(lw->module, expr->type), "");
 }

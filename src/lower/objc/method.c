@@ -13,23 +13,13 @@
 
 /* --- Symbols --- */
 
-static const char *method_symbol_name(ModuleLowering *ml, const MethodDecl *method) {
-    MethodDecl named = *method;
-    /* A direct method's callers need not know which category has it. */
-    if (method_is_direct(method)) {
-        objc_require_recent_edition(ml, "a direct method");
-        named.category_name = NULL;
-    }
-    return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
-}
-
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
     const IrCallee *function = map_get_pointer(&objc_module(ml)->method_functions, definition);
     return function->pointer;
 }
 
 IrValue method_direct_function(ModuleLowering *ml, const MethodDecl *method) {
-    const char *name = method_symbol_name(ml, method);
+    const char *name = objc_abi(ml)->method_symbol(ml, method);
     IrValue existing = ir_find_symbol(ml->ir, name);
     if (existing.ref)
         return existing;
@@ -41,7 +31,7 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
                                     const Signature *signature) {
     bool is_direct = method_is_direct(method);
     IrCallee function = symbol_add_function(
-        ml, &(GeneratedFunction){.name = method_symbol_name(ml, method),
+        ml, &(GeneratedFunction){.name = objc_abi(ml)->method_symbol(ml, method),
                                  .signature = signature,
                                  .linkage = is_direct ? LLVMExternalLinkage : LLVMInternalLinkage,
                                  .method = method});
@@ -111,7 +101,7 @@ static void emit_direct_prologue(Lowering *lw, const MethodDecl *method) {
         return_zero_if_nil(lw, self);
     if (method->body && stmt_names_variable(method->body, method->cmd)) {
         local_declare(lw, method->cmd);
-        IrValue selector = objc_abi(lw->module)->selector(lw, method->selector);
+        IrValue selector = objc_abi(lw->module)->selector(lw, method->selector, method);
         ir_store(lw->b, selector, local_address(lw, method->cmd));
     }
 }

@@ -1,9 +1,6 @@
 #include "lower/objc/module.h"
 
 #include "lower/objc/availability.h"
-#include "lower/runtime_call.h"
-
-#include <string.h>
 
 ObjcModule *objc_module(ModuleLowering *ml) {
     if (!ml->objc)
@@ -12,9 +9,15 @@ ObjcModule *objc_module(ModuleLowering *ml) {
 }
 
 const RuntimeAbi *objc_abi(ModuleLowering *ml) {
-    if (!objc_runtime_is_apple(ml->options->runtime))
-        refuse(ml, NO_LOC, "Objective-C for the GNUstep runtime");
-    return apple_runtime_abi();
+    ObjectFormat format = ml->options->target.object_format;
+    if (objc_runtime_is_apple(ml->options->runtime)) {
+        if (format == OBJECT_COFF)
+            refuse(ml, NO_LOC, "Objective-C for Apple's runtime on Windows");
+        return apple_runtime_abi();
+    }
+    if (format == OBJECT_MACHO || ml->options->target.pointer_size != 8)
+        refuse(ml, NO_LOC, "Objective-C for the GNUstep runtime on this target");
+    return gnustep_runtime_abi();
 }
 
 void objc_require_recent_edition(ModuleLowering *ml, const char *feature) {
@@ -48,74 +51,26 @@ IrValue objc_external_variable(ModuleLowering *ml, const char *name, const IrTyp
     return ir_add_global(ml->ir, name, type);
 }
 
-/* A signature is the result, then the parameters: v void, p a pointer, b i1, i i32, z intptr. */
-static const struct {
-    const char *name, *signature;
-    bool binds_eagerly;
-} entries[ENTRY_COUNT] = {
-    [ENTRY_ALLOC] = {"objc_alloc", "pp", false},
-    [ENTRY_ALLOC_WITH_ZONE] = {"objc_allocWithZone", "pp", false},
-    [ENTRY_ALLOC_INIT] = {"objc_alloc_init", "pp", false},
-    [ENTRY_RETAIN] = {"objc_retain", "pp", true},
-    [ENTRY_RELEASE] = {"objc_release", "vp", true},
-    [ENTRY_AUTORELEASE] = {"objc_autorelease", "pp", false},
-    [ENTRY_POOL_POP] = {"objc_autoreleasePoolPop", "vp", false},
-    [ENTRY_GET_PROPERTY] = {"objc_getProperty", "pppzb", false},
-    [ENTRY_SET_PROPERTY] = {"objc_setProperty", "vppzpbb", false},
-    [ENTRY_SET_ATOMIC] = {"objc_setProperty_atomic", "vpppz", false},
-    [ENTRY_SET_ATOMIC_COPY] = {"objc_setProperty_atomic_copy", "vpppz", false},
-    [ENTRY_SET_NONATOMIC] = {"objc_setProperty_nonatomic", "vpppz", false},
-    [ENTRY_SET_NONATOMIC_COPY] = {"objc_setProperty_nonatomic_copy", "vpppz", false},
-    [ENTRY_COPY_STRUCT] = {"objc_copyStruct", "vppzbb", false},
-    [ENTRY_COPY_WITH_HELPER] = {"objc_copyCppObjectAtomic", "vppp", false},
-    [ENTRY_ENUMERATION_MUTATION] = {"objc_enumerationMutation", "vp", false},
-    [ENTRY_LOOK_UP_CLASS] = {"objc_lookUpClass", "pp", false},
-    [ENTRY_SYNC_ENTER] = {"objc_sync_enter", "ip", false},
-    [ENTRY_SYNC_EXIT] = {"objc_sync_exit", "ip", false},
-    [ENTRY_THROW] = {"objc_exception_throw", "vp", false},
-    [ENTRY_RETHROW] = {"objc_exception_rethrow", "v", false},
-    [ENTRY_BEGIN_CATCH] = {"objc_begin_catch", "pp", false},
-    [ENTRY_END_CATCH] = {"objc_end_catch", "v", false},
-    [ENTRY_PLATFORM_VERSION_AT_LEAST] = {"__isPlatformVersionAtLeast", "iiiii", false},
-    [ENTRY_BUNDLE_VERSION] = {"CFBundleGetVersionNumber", "ip", false},
-};
-
-static const IrType *type_of_code(const Ir *ir, char code) {
-    switch (code) {
-    case 'v': return ir->void_type;
-    case 'b': return ir->i1;
-    case 'i': return ir->i32;
-    case 'z': return ir->intptr;
-    default: return ir->ptr;
-    }
-}
-
-IrCallee objc_entry(ModuleLowering *ml, ObjcEntry entry) {
-    const char *signature = entries[entry].signature;
-    size_t count = strlen(signature);
-    const IrType **types = ARENA_ARRAY(ml->arena, const IrType *, count);
-    for (size_t i = 0; i < count; i++)
-        types[i] = type_of_code(ml->ir, signature[i]);
-    const IrType *type = ir_function_type(ml->ir, types[0], types + 1, count - 1, false);
-    IrCallee function = runtime_function(ml, entries[entry].name, type);
-    if (entries[entry].binds_eagerly)
-        ir_add_function_attribute(ml->ir, function.pointer.ref, "nonlazybind");
-    return function;
-}
-
 IrCallee objc_enumeration_mutation_function(ModuleLowering *ml) {
     return objc_entry(ml, ENTRY_ENUMERATION_MUTATION);
 }
 
 const char *objc_personality_name(ModuleLowering *ml) {
+    if (ml->options->target.os == OS_WINDOWS)
+        return "__CxxFrameHandler3";
     if (ml->options->language != LANGUAGE_C)
-        return objc_abi(ml)->personality;
+        return objc_abi(ml)->personality(ml->options);
     return ml->options->exception_model == EXCEPTIONS_SJLJ ? "__gcc_personality_sj0"
                                                            : "__gcc_personality_v0";
 }
 
 IrValue objc_class_name_string(ModuleLowering *ml, const char *bytes, size_t length) {
     return objc_abi(ml)->layout_string(ml, bytes, length);
+}
+
+void objc_begin_module(ModuleLowering *ml) {
+    if (ml->options->language != LANGUAGE_C && objc_abi(ml)->begin_module)
+        objc_abi(ml)->begin_module(ml);
 }
 
 void objc_finish_module(ModuleLowering *ml) {

@@ -71,6 +71,17 @@ Call send_prepare_call(Lowering *lw, const Send *send, CallArgs *leading) {
                   .is_result_unused = send->is_result_unused};
 }
 
+Variant x87_variant(const Target *target, const Type *result) {
+    if (result->kind == TYPE_COMPLEX)
+        return target->arch == ARCH_X86_64 && result->element->kind == TYPE_LONG_DOUBLE
+                   ? VARIANT_FP2RET
+                   : VARIANT_PLAIN;
+    bool is_x87 =
+        result->kind == TYPE_LONG_DOUBLE ||
+        (target->arch == ARCH_I386 && (result->kind == TYPE_FLOAT || result->kind == TYPE_DOUBLE));
+    return target_is_x86(target) && is_x87 ? VARIANT_FPRET : VARIANT_PLAIN;
+}
+
 /* --- A nil receiver --- */
 
 bool class_is_weakly_linked(const ClassDecl *interface) {
@@ -114,8 +125,8 @@ bool send_consumes_arguments(const Lowering *lw, const Send *send) {
     return false;
 }
 
-static void destroy_consumed_arguments(Lowering *lw, const Send *send) {
-    for (size_t i = 0; i < send->method->params.count; i++) {
+void destroy_consumed_arguments(Lowering *lw, const Send *send) {
+    for (size_t i = 0; send->method && i < send->method->params.count; i++) {
         const VarDecl *parameter = send->method->params.items[i];
         const CallArg *argument = &send->args->list.items[i];
         if (is_consumed_object(parameter)) {
@@ -130,36 +141,17 @@ static void destroy_consumed_arguments(Lowering *lw, const Send *send) {
     }
 }
 
-IrBlock nil_check_begin(Lowering *lw, IrValue receiver) {
-    IrBlock if_nil = ir_new_block(lw->b, "msgSend.null-receiver");
-    IrBlock otherwise = ir_new_block(lw->b, "msgSend.call");
-    ir_cond_br(lw->b, ir_test_null(lw->b, receiver, ""), if_nil, otherwise);
-    ir_enter_block(lw->b, otherwise);
-    return if_nil;
-}
-
-static IrValue merge_with_zero(Lowering *lw, IrValue value, IrBlock sent, IrBlock if_nil) {
+static IrValue phi_with_zero(Lowering *lw, IrValue value, IrBlock sent, IrBlock if_nil) {
     IrValue phi = ir_phi(lw->b, value.type, "");
     ir_add_incoming(phi, value, sent);
     ir_add_incoming(phi, ir_const_null(value.type), if_nil);
     return phi;
 }
 
-RValue nil_check_end(Lowering *lw, IrBlock if_nil, const Send *send, RValue result) {
-    IrBlock sent = lw->b->block;
-    IrBlock done = ir_new_block(lw->b, "msgSend.cont");
-    ir_br(lw->b, done);
-
-    ir_enter_block(lw->b, if_nil);
-    if (send->method)
-        destroy_consumed_arguments(lw, send);
-    if (result.kind == RVALUE_AGGREGATE && !send->is_result_unused)
-        zero_fill(lw, result.address, send->result_type);
-
-    ir_enter_block(lw->b, done);
+RValue merge_with_zero(Lowering *lw, RValue result, IrBlock sent, IrBlock if_nil) {
     if (result.scalar.ref)
-        result.scalar = merge_with_zero(lw, result.scalar, sent, if_nil);
+        result.scalar = phi_with_zero(lw, result.scalar, sent, if_nil);
     if (result.kind == RVALUE_COMPLEX)
-        result.imaginary = merge_with_zero(lw, result.imaginary, sent, if_nil);
+        result.imaginary = phi_with_zero(lw, result.imaginary, sent, if_nil);
     return result;
 }

@@ -15,15 +15,20 @@ Address send_self_address(Lowering *lw);
 /* The call that carries out a send, but for its callee. `leading` has the hidden arguments. */
 Call send_prepare_call(Lowering *lw, const Send *send, CallArgs *leading);
 
+/* The result decides which function sends a message: for nil, that function must make a zero. */
+typedef enum { VARIANT_PLAIN, VARIANT_STRET, VARIANT_FPRET, VARIANT_FP2RET } Variant;
+
+/* The variant for a result in x87 registers; VARIANT_PLAIN for any other. */
+Variant x87_variant(const Target *target, const Type *result);
+
 bool send_receiver_may_be_nil(Lowering *lw, const Send *send);
 /* Whether the method takes over some argument, which the caller must destroy if it does not run. */
 bool send_consumes_arguments(const Lowering *lw, const Send *send);
 /* Whether the class or one of its ancestors may be missing at run time. */
 bool class_is_weakly_linked(const ClassDecl *interface);
 
-/* Skips the send for a nil receiver. Returns the block that then runs in its place. */
-IrBlock nil_check_begin(Lowering *lw, IrValue receiver);
-/* Fills that block in, and merges its zero with the result of the send. */
-RValue nil_check_end(Lowering *lw, IrBlock if_nil, const Send *send, RValue result);
+void destroy_consumed_arguments(Lowering *lw, const Send *send);
+/* Where the two paths join: the result from the block that sent, or zero from the other. */
+RValue merge_with_zero(Lowering *lw, RValue result, IrBlock sent, IrBlock if_nil);
 
 #endif

@@ -23,7 +23,11 @@ static void lower_synchronized(Lowering *lw, const Stmt *stmt) {
     objc_entry(lw->module, ENTRY_SYNC_EXIT);
     CleanupScope scope = scope_enter(lw);
     IrValue lock = ir_bitcast(lw->b, lower_lock(lw, stmt->synchronized.lock), lw->ir->ptr, "");
-    runtime_call_nounwind(lw, enter, &lock, 1, "");
+    /* clang leaves out the funclet bundle, so in a handler LLVM takes the call for unreachable. */
+    if (lw->edition->bundles_sync_enter)
+        runtime_call_nounwind(lw, enter, &lock, 1, "");
+    else
+        ir_add_function_attribute(lw->ir, ir_call(lw->b, enter, &lock, 1, "").ref, "nounwind");
     cleanup_push(lw, (Cleanup){.emit = unlock, .paths = ON_EXIT_OR_UNWIND, .values = {lock}});
     lower_stmt(lw, stmt->synchronized.body);
     scope_exit(lw, &scope);

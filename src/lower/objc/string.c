@@ -1,4 +1,6 @@
 /* Constant strings. CoreFoundation's are laid out alike under every runtime. */
+#include "lower/objc/string.h"
+
 #include "lower/objc/module.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
@@ -30,8 +32,7 @@ static bool decode_utf8(const StringValue *string, size_t *position, uint32_t *c
     return value >= smallest[trailing] && value <= 0x10ffff && (value < 0xd800 || value > 0xdfff);
 }
 
-/* With a terminator. The string ends at the first malformed sequence. */
-static IrValue utf16_characters(ModuleLowering *ml, const StringValue *string) {
+IrValue utf16_characters(ModuleLowering *ml, const StringValue *string) {
     const IrType *i16 = ml->ir->i16;
     IrValueVec units = {0};
     uint32_t code_point;
@@ -100,15 +101,19 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
     return global;
 }
 
-IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string) {
-    Map *strings = &objc_module(ml)->cf_strings;
-    const IrValue *known = map_get_bytes(strings, string->bytes, string->length);
+IrValue string_value_cached(ModuleLowering *ml, Map *cache, const StringValue *string,
+                            StringMaker *make) {
+    const IrValue *known = map_get_bytes(cache, string->bytes, string->length);
     if (known)
         return *known;
-    IrValue global = add_cf_string(ml, string);
-    map_put_bytes(ml->arena, strings, string->bytes, string->length,
+    IrValue global = make(ml, string);
+    map_put_bytes(ml->arena, cache, string->bytes, string->length,
                   arena_copy(ml->arena, &global, sizeof global));
     return global;
+}
+
+IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string) {
+    return string_value_cached(ml, &objc_module(ml)->cf_strings, string, add_cf_string);
 }
 
 IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal) {

@@ -5,6 +5,7 @@
 #define LOWER_RUNTIME_RUNTIME_H
 
 #include "lower/call.h"
+#include "lower/runtime/entry.h"
 
 /* A message whose receiver and arguments have been evaluated. */
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 
 typedef struct {
     RValue (*send)(Lowering *lw, const Send *send);
-    IrValue (*selector)(Lowering *lw, const char *selector);
+    /* `method` gives the selector its types, and may be NULL. */
+    IrValue (*selector)(Lowering *lw, const char *selector, const MethodDecl *method);
     IrValue (*class_object)(Lowering *lw, const ClassDecl *interface);
     IrValue (*protocol_object)(Lowering *lw, const ProtocolDecl *protocol, const Type *type);
     /* In bytes, as a `long`. */
@@ -33,8 +35,14 @@ typedef struct {
     IrValue (*layout_string)(ModuleLowering *ml, const char *bytes, size_t length);
     /* What a landing pad matches to catch objects of the type. */
     IrValue (*exception_type)(ModuleLowering *ml, const Type *caught);
-    const char *personality;
+    const char *(*method_symbol)(ModuleLowering *ml, const MethodDecl *method);
+    const char *(*personality)(const CompileOptions *options);
+    /* Otherwise, where there are landing pads, an exception is thrown again by naming it. */
+    bool rethrows_current_exception;
+    /* What atomic accessors call to copy a struct, and to run a struct's helper, under a lock. */
+    ObjcEntry get_struct, set_struct, get_with_helper, set_with_helper;
 
+    void (*begin_module)(ModuleLowering *ml); /* may be NULL */
     /* `methods` are all that were emitted for the implementation, the generated ones too. */
     void (*define_class)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
     void (*define_category)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
@@ -43,5 +51,7 @@ typedef struct {
 
 /* Apple's non-fragile ABI. */
 const RuntimeAbi *apple_runtime_abi(void);
+/* Version 2 of GNUstep's. */
+const RuntimeAbi *gnustep_runtime_abi(void);
 
 #endif

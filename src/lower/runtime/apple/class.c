@@ -1,6 +1,6 @@
 /* Classes, metaclasses and categories, and the types by which exceptions are caught. */
 #include "lower/objc/method.h"
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 
 typedef enum {
@@ -55,7 +55,7 @@ static IrValue define_exception_type(ModuleLowering *ml, const ClassDecl *interf
     LLVMSetInitializer(symbol.ref,
                        ir_const_struct(ir, type, IR_VALUES(vtable, name, class_object)).ref);
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
-    if (apple_class_visibility(ml, interface) == LLVMHiddenVisibility)
+    if (class_visibility(ml, interface) == LLVMHiddenVisibility)
         LLVMSetVisibility(symbol.ref, LLVMHiddenVisibility);
     if (!exports_exception_type(interface)) {
         LLVMSetLinkage(symbol.ref, LLVMWeakAnyLinkage);
@@ -103,7 +103,7 @@ static unsigned class_flags(const ModuleLowering *ml, const ClassDecl *interface
         flags |= CLASS_IS_ROOT;
     if (class_needs_destructor(interface))
         flags |= CLASS_HAS_STRUCTORS | CLASS_HAS_DESTRUCTOR_ONLY;
-    if (apple_class_visibility(ml, interface) == LLVMHiddenVisibility)
+    if (class_visibility(ml, interface) == LLVMHiddenVisibility)
         flags |= CLASS_IS_HIDDEN;
     if (side == SIDE_INSTANCE && exports_exception_type(interface))
         flags |= CLASS_HAS_EXCEPTION_TYPE;
@@ -198,7 +198,7 @@ static IrValue define_class_object(ModuleLowering *ml, const ImplDecl *impl,
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
     if (target_is_darwin(&ml->options->target))
         LLVMSetSection(symbol.ref, "__DATA, __objc_data");
-    LLVMSetVisibility(symbol.ref, apple_class_visibility(ml, interface));
+    LLVMSetVisibility(symbol.ref, class_visibility(ml, interface));
     symbol_settle_locality(ml, symbol.ref);
     return symbol;
 }

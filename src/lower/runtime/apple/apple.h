@@ -1,12 +1,13 @@
 /* Apple's non-fragile ABI: what its files share. Code reaches selectors, classes and ivars through
  * variables that the runtime fixes up as it loads an image, which it finds by their sections. */
-#ifndef LOWER_RUNTIME_APPLE_H
-#define LOWER_RUNTIME_APPLE_H
+#ifndef LOWER_RUNTIME_APPLE_APPLE_H
+#define LOWER_RUNTIME_APPLE_APPLE_H
 
 #include "lower/objc/module.h"
+#include "lower/runtime/variable.h"
 #include "tree/members.h"
 
-/* The runtime's structures (apple_types.c). */
+/* The runtime's structures (types.c). */
 typedef struct {
     const IrType *class_object, *class_data, *cache, *category, *protocol, *exception_type;
     const IrType *method, *ivar, *property;
@@ -48,19 +49,12 @@ typedef struct {
 Apple *apple(ModuleLowering *ml);
 void apple_types_create(ModuleLowering *ml, AppleTypes *types);
 
-/* --- Symbols (apple_symbol.c) --- */
-
-/* NO_VALUE if the name is not in the map. */
-IrValue apple_recall(const Map *map, const char *name);
-IrValue apple_remember(ModuleLowering *ml, Map *map, const char *name, IrValue value);
+/* --- Symbols (symbol.c) --- */
 
 /* A data section such as "__objc_selrefs", in the object format's spelling. */
 const char *apple_section(ModuleLowering *ml, const char *name, const char *mach_o_attributes);
 /* The name of a symbol that the linker sees but the program cannot, such as "_OBJC_CLASS_RO_$_". */
 const char *apple_metadata_name(ModuleLowering *ml, const char *prefix, const char *subject);
-/* A new pointer-aligned variable. `section` may be NULL. */
-IrValue apple_add_variable(ModuleLowering *ml, const char *name, IrValue initializer,
-                           LLVMLinkage linkage, const char *section);
 /* A new variable that only the runtime reads, in __objc_const. */
 IrValue apple_add_metadata(ModuleLowering *ml, const char *name, IrValue initializer);
 /* The linkage of metadata in the __DATA segment, where the linker needs to see a symbol. */
@@ -72,25 +66,25 @@ IrValue apple_string(ModuleLowering *ml, StringKind kind, const char *string);
 IrValue apple_layout_string(ModuleLowering *ml, const char *bytes, size_t length);
 IrValue apple_string_object(ModuleLowering *ml, const StringValue *string);
 
-LLVMVisibility apple_class_visibility(const ModuleLowering *ml, const ClassDecl *interface);
+const char *apple_method_symbol(ModuleLowering *ml, const MethodDecl *method);
 /* The class object, or for SIDE_CLASS the metaclass. */
 IrValue apple_class_symbol(ModuleLowering *ml, const ClassDecl *interface, Side side);
 IrValue apple_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar);
 /* Whether no superclass can grow, so that the ivars' offsets are constants. */
 bool apple_layout_is_fixed(ModuleLowering *ml, const ClassDecl *interface);
 
-/* --- References from code (apple_reference.c) --- */
+/* --- References from code (reference.c) --- */
 
-IrValue apple_selector(Lowering *lw, const char *selector);
+IrValue apple_selector(Lowering *lw, const char *selector, const MethodDecl *method);
 IrValue apple_class_object(Lowering *lw, const ClassDecl *interface);
 /* The class or metaclass above which a message to super starts its search. */
 IrValue apple_super_start(Lowering *lw, const ClassDecl *interface, Side side);
 IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const Type *type);
 IrValue apple_ivar_offset(Lowering *lw, const IvarDecl *ivar);
 
-RValue apple_send(Lowering *lw, const Send *send); /* apple_send.c */
+RValue apple_send(Lowering *lw, const Send *send); /* send.c */
 
-/* --- Lists (apple_list.c). An empty one is a null pointer. --- */
+/* --- Lists (list.c). They omit what is direct. An empty one is a null pointer. --- */
 
 IrValue apple_method_list(ModuleLowering *ml, const char *name, const MethodVec *methods);
 /* `impl` may be NULL. */
@@ -99,10 +93,10 @@ IrValue apple_property_list(ModuleLowering *ml, const char *name, const Property
 IrValue apple_protocol_list(ModuleLowering *ml, const char *name, const ProtocolVec *adopted);
 IrValue apple_ivar_list(ModuleLowering *ml, const ClassDecl *interface);
 
-/* Which words of the class's own ivars have that ownership (apple_layout.c). */
+/* Which words of the class's own ivars have that ownership (layout.c). */
 IrValue apple_ivar_layout(ModuleLowering *ml, const ClassDecl *interface, Ownership ownership);
 
-/* --- Definitions (apple_class.c, apple_protocol.c) --- */
+/* --- Definitions (class.c, protocol.c) --- */
 
 void apple_define_class(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
 void apple_define_category(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);

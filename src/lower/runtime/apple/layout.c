@@ -1,6 +1,6 @@
 /* Ivar layout strings. Each byte skips as many words as its high nibble says, and then marks as
  * many as its low nibble says. */
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 
 enum { MAX_NIBBLE = 15 };
 

@@ -1,4 +1,4 @@
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 
 #include "lower/symbol.h"
 
@@ -32,8 +32,7 @@ static void add_label(ModuleLowering *ml, Label label) {
         members->items[i] = ir_const_cast(members->items[i], ml->ir->ptr);
     IrValue array = ir_const_array(ml->ir, ml->ir->ptr, members->items, members->count);
     const char *section = apple_section(ml, labels[label].section, "regular,no_dead_strip");
-    IrValue variable =
-        apple_add_variable(ml, labels[label].symbol, array, LLVMPrivateLinkage, section);
+    IrValue variable = variable_add(ml, labels[label].symbol, array, LLVMPrivateLinkage, section);
     symbol_mark_compiler_used(ml, variable.ref);
 }
 
@@ -67,6 +66,11 @@ static void finish_module(ModuleLowering *ml) {
     add_image_info(ml);
 }
 
+static const char *personality(const CompileOptions *options) {
+    (void)options;
+    return "__objc_personality_v0";
+}
+
 const RuntimeAbi *apple_runtime_abi(void) {
     static const RuntimeAbi abi = {
         .send = apple_send,
@@ -77,7 +81,13 @@ const RuntimeAbi *apple_runtime_abi(void) {
         .string_object = apple_string_object,
         .layout_string = apple_layout_string,
         .exception_type = apple_exception_type,
-        .personality = "__objc_personality_v0",
+        .method_symbol = apple_method_symbol,
+        .personality = personality,
+        .rethrows_current_exception = true,
+        .get_struct = ENTRY_COPY_STRUCT,
+        .set_struct = ENTRY_COPY_STRUCT,
+        .get_with_helper = ENTRY_COPY_WITH_HELPER,
+        .set_with_helper = ENTRY_COPY_WITH_HELPER,
         .define_class = apple_define_class,
         .define_category = apple_define_category,
         .finish_module = finish_module,

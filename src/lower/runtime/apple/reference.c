@@ -1,35 +1,31 @@
 /* How code reaches selectors, classes, protocols and ivars. */
 #include "lower/data.h"
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 #include "lower/runtime_call.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 
-static IrValue load_variable(Lowering *lw, IrValue variable, const char *name) {
-    const IrType *contents = ir_symbol_contents(lw->ir, variable.ref);
-    return ir_load(lw->b, (Address){variable, contents, lw->options->target.pointer_size}, name);
-}
-
 static IrValue add_reference(ModuleLowering *ml, const char *name, IrValue target,
                              LLVMLinkage linkage, const char *section) {
-    IrValue reference = apple_add_variable(ml, name, target, linkage, section);
+    IrValue reference = variable_add(ml, name, target, linkage, section);
     symbol_mark_compiler_used(ml, reference.ref);
     return reference;
 }
 
-IrValue apple_selector(Lowering *lw, const char *selector) {
+IrValue apple_selector(Lowering *lw, const char *selector, const MethodDecl *method) {
+    (void)method; /* selectors have no types */
     ModuleLowering *ml = lw->module;
     Map *references = &apple(ml)->selector_references;
-    IrValue reference = apple_recall(references, selector);
+    IrValue reference = value_recall(references, selector);
     if (!reference.ref) {
         IrValue name = apple_string(ml, STRING_METHOD_NAME, selector);
         reference =
             add_reference(ml, "OBJC_SELECTOR_REFERENCES_", name, apple_metadata_linkage(ml),
                           apple_section(ml, "__objc_selrefs", "literal_pointers,no_dead_strip"));
         LLVMSetExternallyInitialized(reference.ref, true);
-        apple_remember(ml, references, selector, reference);
+        value_remember(ml, references, selector, reference);
     }
-    IrValue value = load_variable(lw, reference, "");
+    IrValue value = variable_load(lw, reference, "");
     ir_set_metadata(lw->ir, value.ref, "invariant.load", NULL);
     return value;
 }
@@ -62,7 +58,7 @@ static IrValue realise_stub(Lowering *lw, IrValue reference) {
 }
 
 static IrValue load_class(Lowering *lw, const ClassDecl *interface, IrValue reference) {
-    return is_stub(interface) ? realise_stub(lw, reference) : load_variable(lw, reference, "");
+    return is_stub(interface) ? realise_stub(lw, reference) : variable_load(lw, reference, "");
 }
 
 static IrValue look_up_class(Lowering *lw, const ClassDecl *interface) {
@@ -76,13 +72,13 @@ IrValue apple_class_object(Lowering *lw, const ClassDecl *interface) {
         return look_up_class(lw, interface);
     ModuleLowering *ml = lw->module;
     Map *references = &apple(ml)->class_references;
-    IrValue reference = apple_recall(references, interface->name);
+    IrValue reference = value_recall(references, interface->name);
     if (!reference.ref) {
         const char *section = apple_section(ml, "__objc_classrefs", "regular,no_dead_strip");
         reference =
             add_reference(ml, "OBJC_CLASSLIST_REFERENCES_$_", reference_target(ml, interface),
                           apple_metadata_linkage(ml), is_stub(interface) ? NULL : section);
-        apple_remember(ml, references, interface->name, reference);
+        value_remember(ml, references, interface->name, reference);
     }
     return load_class(lw, interface, reference);
 }
@@ -90,15 +86,15 @@ IrValue apple_class_object(Lowering *lw, const ClassDecl *interface) {
 IrValue apple_super_start(Lowering *lw, const ClassDecl *interface, Side side) {
     ModuleLowering *ml = lw->module;
     Map *references = &apple(ml)->super_references[side];
-    IrValue reference = apple_recall(references, interface->name);
+    IrValue reference = value_recall(references, interface->name);
     if (!reference.ref) {
         IrValue target = side == SIDE_CLASS ? apple_class_symbol(ml, interface, side)
                                             : reference_target(ml, interface);
         reference = add_reference(ml, "OBJC_CLASSLIST_SUP_REFS_$_", target, LLVMPrivateLinkage,
                                   apple_section(ml, "__objc_superrefs", "regular,no_dead_strip"));
-        apple_remember(ml, references, interface->name, reference);
+        value_remember(ml, references, interface->name, reference);
     }
-    return side == SIDE_CLASS ? load_variable(lw, reference, "")
+    return side == SIDE_CLASS ? variable_load(lw, reference, "")
                               : load_class(lw, interface, reference);
 }
 
@@ -109,12 +105,11 @@ IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const 
     IrValue reference = ir_find_symbol(ml->ir, name);
     if (!reference.ref) {
         IrValue target = ir_const_cast(apple_protocol_symbol(ml, protocol), lower_type(ml, type));
-        reference =
-            apple_add_variable(ml, name, target, LLVMWeakAnyLinkage,
-                               apple_section(ml, "__objc_protorefs", "coalesced,no_dead_strip"));
+        reference = variable_add(ml, name, target, LLVMWeakAnyLinkage,
+                                 apple_section(ml, "__objc_protorefs", "coalesced,no_dead_strip"));
         apple_coalesce(ml, reference);
     }
-    return load_variable(lw, reference, "");
+    return variable_load(lw, reference, "");
 }
 
 /* --- Ivars --- */
@@ -129,7 +124,7 @@ static bool offset_is_settled(const Lowering *lw, const IvarDecl *ivar) {
 IrValue apple_ivar_offset(Lowering *lw, const IvarDecl *ivar) {
     if (apple_layout_is_fixed(lw->module, ivar->interface))
         return ir_const_int(lw->ir->intptr, (int64_t)(ivar->offset / 8));
-    IrValue offset = load_variable(lw, apple_ivar_offset_symbol(lw->module, ivar), "ivar");
+    IrValue offset = variable_load(lw, apple_ivar_offset_symbol(lw->module, ivar), "ivar");
     if (offset_is_settled(lw, ivar))
         ir_set_metadata(lw->ir, offset.ref, "invariant.load", NULL);
     return ir_int_cast(lw->b, offset, lw->ir->intptr, true, "ivar.conv");

@@ -1,29 +1,18 @@
 /* The names, sections and linkage of the variables in Apple's ABI. */
-#include "lower/runtime/apple.h"
 #include "lower/symbol.h"
+#include "lower/objc/string.h"
+#include "lower/runtime/apple/apple.h"
 
-#include <llvm-c/Comdat.h>
 #include <string.h>
 
 static bool is_mach_o(const ModuleLowering *ml) {
     return target_is_darwin(&ml->options->target);
 }
 
-IrValue apple_recall(const Map *map, const char *name) {
-    const IrValue *known = map_get(map, name);
-    return known ? *known : NO_VALUE;
-}
-
-IrValue apple_remember(ModuleLowering *ml, Map *map, const char *name, IrValue value) {
-    map_put(ml->arena, map, name, arena_copy(ml->arena, &value, sizeof value));
-    return value;
-}
-
 const char *apple_section(ModuleLowering *ml, const char *name, const char *mach_o_attributes) {
     if (is_mach_o(ml))
         return arena_printf(ml->arena, "__DATA,%s,%s", name, mach_o_attributes);
-    if (ml->options->target.object_format == OBJECT_COFF)
-        refuse(ml, NO_LOC, "Apple's runtime on Windows");
+
     return name + strlen("__");
 }
 
@@ -32,33 +21,21 @@ const char *apple_metadata_name(ModuleLowering *ml, const char *prefix, const ch
                         prefix, subject);
 }
 
-IrValue apple_add_variable(ModuleLowering *ml, const char *name, IrValue initializer,
-                           LLVMLinkage linkage, const char *section) {
-    IrValue variable = ir_add_global(ml->ir, name, initializer.type);
-    LLVMSetInitializer(variable.ref, initializer.ref);
-    LLVMSetLinkage(variable.ref, linkage);
-    LLVMSetAlignment(variable.ref, ml->options->target.pointer_size);
-    if (section)
-        LLVMSetSection(variable.ref, section);
-    return variable;
-}
-
 LLVMLinkage apple_metadata_linkage(const ModuleLowering *ml) {
     return is_mach_o(ml) && !ml->edition->assembler_local_metadata ? LLVMInternalLinkage
                                                                    : LLVMPrivateLinkage;
 }
 
 IrValue apple_add_metadata(ModuleLowering *ml, const char *name, IrValue initializer) {
-    return apple_add_variable(ml, name, initializer, apple_metadata_linkage(ml),
-                              is_mach_o(ml) ? "__DATA, __objc_const" : NULL);
+    return variable_add(ml, name, initializer, apple_metadata_linkage(ml),
+                        is_mach_o(ml) ? "__DATA, __objc_const" : NULL);
 }
 
 void apple_coalesce(ModuleLowering *ml, IrValue variable) {
     LLVMSetLinkage(variable.ref, LLVMWeakAnyLinkage);
     LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     if (!is_mach_o(ml))
-        LLVMSetComdat(variable.ref,
-                      LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(variable.ref)));
+        symbol_add_comdat(ml, variable);
     if (ml->edition->assembler_local_metadata)
         symbol_mark_compiler_used(ml, variable.ref);
     else
@@ -81,7 +58,7 @@ static IrValue add_characters(ModuleLowering *ml, const char *symbol, const char
     Text terminated = text_new(ml->arena);
     text_append_bytes(&terminated, bytes, length);
     IrValue characters = ir_const_bytes(ml->ir, terminated.data, length + 1);
-    IrValue variable = apple_add_variable(ml, symbol, characters, LLVMPrivateLinkage, NULL);
+    IrValue variable = variable_add(ml, symbol, characters, LLVMPrivateLinkage, NULL);
     LLVMSetGlobalConstant(variable.ref, true);
     LLVMSetUnnamedAddress(variable.ref, LLVMGlobalUnnamedAddr);
     LLVMSetAlignment(variable.ref, 1);
@@ -100,10 +77,10 @@ static IrValue add_string(ModuleLowering *ml, StringKind kind, const char *bytes
 
 IrValue apple_string(ModuleLowering *ml, StringKind kind, const char *string) {
     Map *strings = &apple(ml)->strings[kind];
-    IrValue known = apple_recall(strings, string);
+    IrValue known = value_recall(strings, string);
     if (known.ref)
         return known;
-    return apple_remember(ml, strings, string, add_string(ml, kind, string, strlen(string)));
+    return value_remember(ml, strings, string, add_string(ml, kind, string, strlen(string)));
 }
 
 IrValue apple_layout_string(ModuleLowering *ml, const char *bytes, size_t length) {
@@ -120,33 +97,26 @@ static IrValue add_string_object(ModuleLowering *ml, const StringValue *string) 
     IrValue fields = ir_const_struct(ml->ir, type,
                                      IR_VALUES(ir_const_cast(isa, type->members[0]), characters,
                                                ir_const_int(ml->ir->i32, (int64_t)string->length)));
-    IrValue object = apple_add_variable(ml, "_unnamed_nsstring_", fields, LLVMPrivateLinkage,
-                                        "__DATA,__objc_stringobj,regular,no_dead_strip");
+    IrValue object = variable_add(ml, "_unnamed_nsstring_", fields, LLVMPrivateLinkage,
+                                  "__DATA,__objc_stringobj,regular,no_dead_strip");
     LLVMSetGlobalConstant(object.ref, true);
     return object;
 }
 
 IrValue apple_string_object(ModuleLowering *ml, const StringValue *string) {
-    Map *objects = &apple(ml)->string_objects;
-    const IrValue *known = map_get_bytes(objects, string->bytes, string->length);
-    if (known)
-        return *known;
-    IrValue object = add_string_object(ml, string);
-    map_put_bytes(ml->arena, objects, string->bytes, string->length,
-                  arena_copy(ml->arena, &object, sizeof object));
-    return object;
+    return string_value_cached(ml, &apple(ml)->string_objects, string, add_string_object);
 }
 
-/* --- Classes and ivars --- */
+/* --- Methods, classes and ivars --- */
 
-LLVMVisibility apple_class_visibility(const ModuleLowering *ml, const ClassDecl *interface) {
-    DeclaredVisibility declared = interface->attributes.visibility;
-    Visibility usual = declared ? VISIBILITY_DEFAULT : ml->options->visibility;
-    if (declared == DECLARED_VISIBILITY_HIDDEN || usual == VISIBILITY_HIDDEN)
-        return LLVMHiddenVisibility;
-    return declared == DECLARED_VISIBILITY_PROTECTED || usual == VISIBILITY_PROTECTED
-               ? LLVMProtectedVisibility
-               : LLVMDefaultVisibility;
+const char *apple_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
+    MethodDecl named = *method;
+    /* A direct method's callers need not know which category has it. */
+    if (method_is_direct(method)) {
+        objc_require_recent_edition(ml, "a direct method");
+        named.category_name = NULL;
+    }
+    return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
 }
 
 IrValue apple_class_symbol(ModuleLowering *ml, const ClassDecl *interface, Side side) {

@@ -1,6 +1,6 @@
 /* The lists of methods, properties, protocols and ivars that metadata points to. */
 #include "lower/objc/method.h"
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 #include "tree/encoding.h"
@@ -38,7 +38,8 @@ static IrValue method_entry(ModuleLowering *ml, const MethodDecl *method) {
 IrValue apple_method_list(ModuleLowering *ml, const char *name, const MethodVec *methods) {
     IrValueVec entries = {0};
     for (size_t i = 0; i < methods->count; i++)
-        vec_push(ml->arena, &entries, method_entry(ml, methods->items[i]));
+        if (!method_is_direct(methods->items[i]))
+            vec_push(ml->arena, &entries, method_entry(ml, methods->items[i]));
     return add_sized_list(ml, name, &entries, apple(ml)->types.method_list);
 }
 
@@ -63,6 +64,8 @@ IrValue apple_property_list(ModuleLowering *ml, const char *name, const Property
     IrValueVec entries = {0};
     for (size_t i = 0; i < properties->count; i++) {
         const PropertyDecl *property = properties->items[i];
+        if (property->flags & PROPERTY_DIRECT)
+            continue;
         if (property->flags & PROPERTY_CLASS)
             objc_require_recent_edition(ml, "a class property");
         if (!(property->flags & PROPERTY_CLASS) ||
@@ -103,8 +106,7 @@ static IrValue define_ivar_offset(ModuleLowering *ml, const IvarDecl *ivar) {
     LLVMSetInitializer(variable.ref, ir_const_int(type, (int64_t)(ivar->offset / 8)).ref);
     LLVMSetAlignment(variable.ref, ir_alignment_of(ml->ir, type));
     LLVMSetGlobalConstant(variable.ref, apple_layout_is_fixed(ml, ivar->interface));
-    if (ivar->access == ACCESS_PRIVATE || ivar->access == ACCESS_PACKAGE ||
-        apple_class_visibility(ml, ivar->interface) == LLVMHiddenVisibility)
+    if (ivar_is_hidden(ml, ivar))
         LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     if (target_is_darwin(&ml->options->target))
         LLVMSetSection(variable.ref, "__DATA, __objc_ivar");

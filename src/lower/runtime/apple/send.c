@@ -1,28 +1,14 @@
 /* Dispatch: objc_msgSend and its variants, message references, and direct calls. */
+#include "lower/objc/send.h"
 #include "lower/access.h"
 #include "lower/objc/method.h"
-#include "lower/objc/send.h"
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 #include "lower/runtime_call.h"
 #include "lower/types.h"
 
 #include <string.h>
 
-/* The result decides which function sends a message: for nil, that function must make a zero. */
-typedef enum { VARIANT_PLAIN, VARIANT_STRET, VARIANT_FPRET, VARIANT_FP2RET } Variant;
-
 static const char *const variant_suffixes[] = {"", "_stret", "_fpret", "_fp2ret"};
-
-static Variant x87_variant(const Target *target, const Type *result) {
-    if (result->kind == TYPE_COMPLEX)
-        return target->arch == ARCH_X86_64 && result->element->kind == TYPE_LONG_DOUBLE
-                   ? VARIANT_FP2RET
-                   : VARIANT_PLAIN;
-    bool is_x87 =
-        result->kind == TYPE_LONG_DOUBLE ||
-        (target->arch == ARCH_I386 && (result->kind == TYPE_FLOAT || result->kind == TYPE_DOUBLE));
-    return target_is_x86(target) && is_x87 ? VARIANT_FPRET : VARIANT_PLAIN;
-}
 
 static Variant send_variant(Lowering *lw, const Send *send, const Signature *signature) {
     if (signature_result_displaces_arguments(lw->module, signature))
@@ -108,7 +94,7 @@ static Address message_reference(Lowering *lw, const Send *send, Variant variant
         const IrType *type = ir_function_type(ir, ir->ptr, IR_TYPES(target.type, second), true);
         IrValue function = runtime_function(ml, fixup, type).pointer;
         IrValue selector = apple_string(ml, STRING_METHOD_NAME, send->selector);
-        reference = apple_add_variable(
+        reference = variable_add(
             ml, name, ir_const_literal_struct(ir, IR_VALUES(function, selector), false),
             LLVMWeakAnyLinkage, apple_section(ml, "__objc_msgrefs", "coalesced"));
         LLVMSetVisibility(reference.ref, LLVMHiddenVisibility);
@@ -116,6 +102,31 @@ static Address message_reference(Lowering *lw, const Send *send, Variant variant
     }
     return (Address){ir_const_cast(reference, ir_pointer_to(ir, types->message_reference)),
                      types->message_reference, lw->options->target.pointer_size};
+}
+
+/* --- Skipping the send for a nil receiver --- */
+
+/* Returns the block that runs in its place. */
+static IrBlock nil_check_begin(Lowering *lw, IrValue receiver) {
+    IrBlock if_nil = ir_new_block(lw->b, "msgSend.null-receiver");
+    IrBlock otherwise = ir_new_block(lw->b, "msgSend.call");
+    ir_cond_br(lw->b, ir_test_null(lw->b, receiver, ""), if_nil, otherwise);
+    ir_enter_block(lw->b, otherwise);
+    return if_nil;
+}
+
+static RValue nil_check_end(Lowering *lw, IrBlock if_nil, const Send *send, RValue result) {
+    IrBlock sent = lw->b->block;
+    IrBlock done = ir_new_block(lw->b, "msgSend.cont");
+    ir_br(lw->b, done);
+
+    ir_enter_block(lw->b, if_nil);
+    destroy_consumed_arguments(lw, send);
+    if (result.kind == RVALUE_AGGREGATE && !send->is_result_unused)
+        zero_fill(lw, result.address, send->result_type);
+
+    ir_enter_block(lw->b, done);
+    return merge_with_zero(lw, result, sent, if_nil);
 }
 
 /* --- The send --- */
@@ -141,7 +152,7 @@ static CallArg lower_target(Lowering *lw, const Send *send) {
 static void load_selector(Lowering *lw, const Send *send, CallArgs *args) {
     RValue *selector = &args->list.items[1].value;
     if (!selector->scalar.ref)
-        *selector = rvalue_scalar(apple_selector(lw, send->selector));
+        *selector = rvalue_scalar(apple_selector(lw, send->selector, send->method));
 }
 
 static RValue call_method(Lowering *lw, const Send *send, const Call *call, bool may_be_nil) {

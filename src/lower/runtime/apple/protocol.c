@@ -1,5 +1,5 @@
 /* Protocol objects. Every image that uses a protocol has a copy of it. */
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 #include "tree/encoding.h"
 
@@ -85,14 +85,14 @@ IrValue apple_protocol_symbol(ModuleLowering *ml, const ProtocolDecl *protocol) 
         return objc_external_variable(ml, name, apple(ml)->types.protocol);
 
     IrValue symbol =
-        apple_add_variable(ml, name, protocol_contents(ml, protocol), LLVMWeakAnyLinkage, NULL);
+        variable_add(ml, name, protocol_contents(ml, protocol), LLVMWeakAnyLinkage, NULL);
     apple_coalesce(ml, symbol);
     /* One that is used before its definition keeps the alignment of a declaration: none. */
     if (objc_is_ahead(ml, protocol->loc))
         LLVMSetAlignment(symbol.ref, 0);
-    IrValue label = apple_add_variable(
-        ml, symbol_name(ml, "_OBJC_LABEL_PROTOCOL_$_", protocol), symbol, LLVMWeakAnyLinkage,
-        apple_section(ml, "__objc_protolist", "coalesced,no_dead_strip"));
+    IrValue label = variable_add(ml, symbol_name(ml, "_OBJC_LABEL_PROTOCOL_$_", protocol), symbol,
+                                 LLVMWeakAnyLinkage,
+                                 apple_section(ml, "__objc_protolist", "coalesced,no_dead_strip"));
     apple_coalesce(ml, label);
     return symbol;
 }

@@ -1,5 +1,5 @@
 /* The structures that Apple's runtime reads. */
-#include "lower/runtime/apple.h"
+#include "lower/runtime/apple/apple.h"
 
 static const IrType *define(Ir *ir, const char *name, const IrType *const *fields, size_t count) {
     IrType *type = ir_named_struct(ir, name);

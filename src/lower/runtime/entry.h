@@ -1,0 +1,47 @@
+/* The functions of the runtimes, other than ARC's and those that send messages. */
+#ifndef LOWER_RUNTIME_ENTRY_H
+#define LOWER_RUNTIME_ENTRY_H
+
+#include "lower/lowering.h"
+
+typedef enum {
+    ENTRY_ALLOC,
+    ENTRY_ALLOC_WITH_ZONE,
+    ENTRY_ALLOC_INIT,
+    ENTRY_RETAIN,
+    ENTRY_RELEASE,
+    ENTRY_AUTORELEASE,
+    ENTRY_POOL_POP,
+    ENTRY_GET_PROPERTY,
+    ENTRY_SET_PROPERTY,
+    ENTRY_SET_ATOMIC,
+    ENTRY_SET_ATOMIC_COPY,
+    ENTRY_SET_NONATOMIC,
+    ENTRY_SET_NONATOMIC_COPY,
+    ENTRY_COPY_STRUCT,
+    ENTRY_GET_STRUCT,
+    ENTRY_SET_STRUCT,
+    ENTRY_COPY_WITH_HELPER,
+    ENTRY_GET_WITH_HELPER,
+    ENTRY_SET_WITH_HELPER,
+    ENTRY_ENUMERATION_MUTATION,
+    ENTRY_LOOK_UP_CLASS,
+    ENTRY_LOOK_UP_SLOT,
+    ENTRY_LOOK_UP_SUPER,
+    ENTRY_LOAD_IMAGE,
+    ENTRY_SYNC_ENTER,
+    ENTRY_SYNC_EXIT,
+    ENTRY_THROW,
+    ENTRY_RETHROW,
+    ENTRY_RESUME,
+    ENTRY_BEGIN_CATCH,
+    ENTRY_END_CATCH,
+    ENTRY_PLATFORM_VERSION_AT_LEAST,
+    ENTRY_BUNDLE_VERSION,
+    ENTRY_COUNT,
+} ObjcEntry;
+
+/* Declared on first use. */
+IrCallee objc_entry(ModuleLowering *ml, ObjcEntry entry);
+
+#endif

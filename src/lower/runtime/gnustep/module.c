@@ -1,0 +1,129 @@
+/* GNUstep's side of the runtime interface, and how code reaches its metadata. */
+#include "lower/runtime/gnustep/gnustep.h"
+
+#include <string.h>
+
+Gnustep *gnustep(ModuleLowering *ml) {
+    ObjcModule *objc = objc_module(ml);
+    if (!objc->abi_state)
+        objc->abi_state = ARENA_NEW(ml->arena, Gnustep);
+    return objc->abi_state;
+}
+
+static IrValue selector_address(Lowering *lw, const char *selector, const MethodDecl *method) {
+    return gnustep_selector_symbol(lw->module, selector, method);
+}
+
+/* The class's own image defines the usual reference, so one to a class that may be missing is
+ * ours to define. */
+static IrValue weak_class_reference(ModuleLowering *ml, const ClassDecl *interface) {
+    const char *name = gnustep_symbol_name(ml, "OBJC_WEAK_REF_CLASS_", interface->name);
+    IrValue reference = ir_find_symbol(ml->ir, name);
+    if (reference.ref)
+        return reference;
+    reference = ir_add_global(ml->ir, name, ml->ir->ptr);
+    IrValue target =
+        ir_add_global(ml->ir, gnustep_symbol_name(ml, "OBJC_CLASS_", interface->name), ml->ir->i8);
+    LLVMSetLinkage(target.ref, LLVMExternalWeakLinkage);
+    LLVMSetInitializer(reference.ref, target.ref);
+    return reference;
+}
+
+static IrValue class_object(Lowering *lw, const ClassDecl *interface) {
+    IrValue reference = attribute_has(&interface->attributes, ATTR_WEAK_IMPORT)
+                            ? weak_class_reference(lw->module, interface)
+                            : gnustep_class_reference(lw->module, interface);
+    return variable_load(lw, reference, "");
+}
+
+static IrValue protocol_object(Lowering *lw, const ProtocolDecl *protocol, const Type *type) {
+    (void)type;
+    ModuleLowering *ml = lw->module;
+    const char *name = gnustep_symbol_name(ml, "OBJC_REF_PROTOCOL_", protocol->name);
+    IrValue reference = ir_find_symbol(ml->ir, name);
+    if (!reference.ref) {
+        reference =
+            variable_add(ml, name, gnustep_protocol_symbol(ml, protocol), LLVMLinkOnceODRLinkage,
+                         gnustep_section(ml, SECTION_PROTOCOL_REFERENCES));
+        symbol_add_comdat(ml, reference);
+        gnustep(ml)->is_filled[SECTION_PROTOCOL_REFERENCES] = true;
+    }
+    return variable_load(lw, reference, "");
+}
+
+static IrValue ivar_offset(Lowering *lw, const IvarDecl *ivar) {
+    Address variable = {gnustep_ivar_offset_symbol(lw->module, ivar), lw->ir->i32, 4};
+    return ir_int_cast(lw->b, ir_load(lw->b, variable, ""), lw->ir->intptr, false, "");
+}
+
+static IrValue no_layout_string(ModuleLowering *ml, const char *bytes, size_t length) {
+    (void)bytes, (void)length;
+    return ir_const_null(ml->ir->ptr);
+}
+
+/* On Windows an object is thrown as C++ would throw a pointer to a struct of its class's name. */
+static IrValue msvc_type_descriptor(ModuleLowering *ml, const char *class_name) {
+    Ir *ir = ml->ir;
+    const char *mangled = arena_printf(ml->arena, ".PEAU%s@@", class_name);
+    const char *name = arena_printf(ml->arena, "??_R0%s@8", mangled + 1);
+    IrValue descriptor = ir_find_symbol(ir, name);
+    if (descriptor.ref)
+        return descriptor;
+    IrValue vtable = objc_external_variable(ml, "??_7type_info@@6B@", ir->ptr);
+    LLVMSetGlobalConstant(vtable.ref, true);
+    IrValue characters = ir_const_bytes(ir, mangled, strlen(mangled) + 1);
+
+    const char *type_name = arena_printf(ml->arena, "rtti.TypeDescriptor%zu", strlen(mangled));
+    IrType *type = map_get(&gnustep(ml)->descriptor_types, type_name);
+    if (!type) {
+        type = ir_named_struct(ir, type_name);
+        ir_set_body(ir, type, IR_TYPES(ir->ptr, ir->ptr, characters.type), false);
+        map_put(ml->arena, &gnustep(ml)->descriptor_types, type_name, type);
+    }
+    descriptor = gnustep_define(
+        ml, name, ir_const_struct(ir, type, IR_VALUES(vtable, ir_const_null(ir->ptr), characters)));
+    LLVMSetLinkage(descriptor.ref, LLVMLinkOnceODRLinkage);
+    symbol_add_comdat(ml, descriptor);
+    return descriptor;
+}
+
+static IrValue exception_type(ModuleLowering *ml, const Type *caught) {
+    const ClassDecl *interface = caught->object.interface;
+    if (ml->options->target.os == OS_WINDOWS)
+        return msvc_type_descriptor(ml, interface ? interface->name : "objc_object");
+    return gnustep_c_string(ml, interface ? interface->name : "@id");
+}
+
+static const char *personality(const CompileOptions *options) {
+    return options->language == LANGUAGE_OBJCXX ? "__gnustep_objcxx_personality_v0"
+                                                : "__gnustep_objc_personality_v0";
+}
+
+/* An instruction's metadata is printed in the order that the kinds were first named. */
+static void begin_module(ModuleLowering *ml) {
+    LLVMGetMDKindIDInContext(ml->ir->context, GNUSTEP_SEND_METADATA, strlen(GNUSTEP_SEND_METADATA));
+}
+
+const RuntimeAbi *gnustep_runtime_abi(void) {
+    static const RuntimeAbi abi = {
+        .send = gnustep_send,
+        .selector = selector_address,
+        .class_object = class_object,
+        .protocol_object = protocol_object,
+        .ivar_offset = ivar_offset,
+        .string_object = gnustep_string_object,
+        .layout_string = no_layout_string,
+        .exception_type = exception_type,
+        .method_symbol = gnustep_method_symbol,
+        .personality = personality,
+        .get_struct = ENTRY_GET_STRUCT,
+        .set_struct = ENTRY_SET_STRUCT,
+        .get_with_helper = ENTRY_GET_WITH_HELPER,
+        .set_with_helper = ENTRY_SET_WITH_HELPER,
+        .begin_module = begin_module,
+        .define_class = gnustep_define_class,
+        .define_category = gnustep_define_category,
+        .finish_module = gnustep_finish_module,
+    };
+    return &abi;
+}
