@@ -63,6 +63,7 @@ static const Edition editions[] = {
         .gets_copies_through_runtime = true,
         .lists_inherited_properties_first = true,
         .volatile_byrefs_are_plain = true,
+        .retains_unretained_captures = true,
     },
     {
         .name = "spec",

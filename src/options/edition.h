@@ -34,9 +34,10 @@ typedef struct Edition {
     bool early_capture_cleanups; /* a literal's storage and cleanups precede its full expression */
     bool no_inert_blocks;        /* global literals lack "objc_arc_inert" */
     bool lacks_owning_structs;   /* a struct cannot have strong or weak fields */
-    bool bare_block_entry_points;   /* _Block_object_assign and its kin have no attributes */
-    bool blocks_sort_as_objects;    /* among a literal's fields */
-    bool volatile_byrefs_are_plain; /* they have no room for helpers */
+    bool bare_block_entry_points;     /* _Block_object_assign and its kin have no attributes */
+    bool blocks_sort_as_objects;      /* among a literal's fields */
+    bool volatile_byrefs_are_plain;   /* they have no room for helpers */
+    bool retains_unretained_captures; /* __unsafe_unretained means nothing without ARC */
 
     /* Older ways, in messages, methods and metadata. */
     bool assembler_local_metadata; /* metadata is private, and its names begin with "\01l" */
