@@ -33,6 +33,15 @@ bool cxx_is_default_construction(const Importer *im, CXCursor init) {
                              clang_Cursor_getSpellingNameRange(init, 0, 0));
 }
 
+bool cxx_has_exception_specification(const Importer *im, CXCursor cursor) {
+    if (!is_cxx(im))
+        return false;
+    CXType type = clang_getCursorType(cursor),
+           pointee = clang_getPointeeType(clang_getCanonicalType(type));
+    return clang_getExceptionSpecificationType(pointee.kind == CXType_Invalid ? type : pointee) >
+           CXCursor_ExceptionSpecificationKind_None;
+}
+
 const char *cxx_declaration_name(CXCursor declaration) {
     switch (declaration.kind) {
     case CXCursor_Namespace: return "a C++ namespace";

@@ -16,6 +16,8 @@ const char *mangled_name(Importer *im, CXCursor declaration);
 bool cxx_is_class(const Importer *im, CXType record);
 /* Whether the initialiser is the constructor call that C++ adds to a variable without one. */
 bool cxx_is_default_construction(const Importer *im, CXCursor init);
+/* Whether a function, or what a pointer points to, is declared noexcept or throw(). */
+bool cxx_has_exception_specification(const Importer *im, CXCursor cursor);
 /* What to call a declaration at file scope when refusing it, or NULL if C has its kind. */
 const char *cxx_declaration_name(CXCursor declaration);
 

@@ -1,6 +1,7 @@
 /* Names, calls, members and casts; and the dispatch to the other kinds of expression. */
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/objc.h"
 #include "frontend/probe.h"
@@ -77,10 +78,10 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
         return node_unsupported(im, cursor, "a function with this calling convention");
     Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
     expr->function = function;
+    uint64_t implied = UINT64_C(1) << ATTR_WEAK_IMPORT | (uint64_t)is_cxx(im) << ATTR_NOTHROW;
     if (function->attributes.flags)
-        expr->late_attributes = function->attributes.flags &
-                                ~import_flag_attributes(im, declaration).flags &
-                                ~(UINT64_C(1) << ATTR_WEAK_IMPORT);
+        expr->late_attributes =
+            function->attributes.flags & ~import_flag_attributes(im, declaration).flags & ~implied;
     return expr;
 }
 
@@ -99,6 +100,8 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
                                     : "a call with this calling convention");
     Expr *call = node_new(im, EXPR_CALL, cursor);
     call->call.callee = callee;
+    if (!expr_direct_callee(call) && cxx_has_exception_specification(im, operands.items[0]))
+        return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
     for (size_t i = 1; i < operands.count; i++) {
         ParamType param = i <= type->param_count ? type->params[i - 1] : (ParamType){0};
         bool is_produced = param.is_consumed && type_is_retainable(param.type);

@@ -138,7 +138,21 @@ static Expr *import_variable_size(Importer *im, CXCursor cursor) {
     return expr;
 }
 
+/* An initialiser that only measures its own variable still counts as using it. */
+static enum CXChildVisitResult note_measured(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Importer *im = data;
+    if (cursor.kind == CXCursor_DeclRefExpr) {
+        VarDecl *innermost = vec_last(&im->body->initializing);
+        innermost->is_used_by_own_init |=
+            cursor_map_get(&im->decls, clang_getCursorReferenced(cursor)) == innermost;
+    }
+    return CXChildVisit_Recurse;
+}
+
 Expr *import_size_query(Importer *im, CXCursor cursor) {
+    if (im->body->initializing.count)
+        clang_visitChildren(cursor, note_measured, im);
     uint64_t value;
     return cursor_integer_value(cursor, &value) ? import_integer(im, cursor)
                                                 : import_variable_size(im, cursor);

@@ -67,6 +67,16 @@ static void merge_function(Importer *im, FunctionDecl *function, CXCursor declar
         function->builtin = function->name;
 }
 
+/* A body would have to stop exceptions, and outside the C library a condition may be false. */
+static void apply_exception_specification(FunctionDecl *function, CXCursor chief, bool has_body) {
+    attribute_add(&function->attributes, ATTR_NOTHROW);
+    int kind = clang_getCursorExceptionSpecificationType(chief);
+    if (has_body || kind == CXCursor_ExceptionSpecificationKind_Dynamic ||
+        (kind == CXCursor_ExceptionSpecificationKind_ComputedNoexcept &&
+         !clang_Location_isInSystemHeader(clang_getCursorLocation(chief))))
+        function->attributes.unsupported = "noexcept";
+}
+
 static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
     CursorVec all = redeclarations_of(im, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
@@ -86,6 +96,8 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     if ((is_cxx(im) && !function->builtin && !function->attributes.asm_label) ||
         attribute_has(&function->attributes, ATTR_OVERLOADABLE))
         function->symbol = mangled_name(im, chief);
+    if (cxx_has_exception_specification(im, chief))
+        apply_exception_specification(function, chief, has_body);
     if (has_body) {
         function->inline_kind = inline_kind(im, function, definition, &all);
         importer_set_pending(im, function, definition);

@@ -222,8 +222,8 @@ static Probe *run_probe(Importer *im) {
 
 static bool same_place(CXCursor original, CXCursor copy) {
     unsigned original_line, copy_line;
-    clang_getExpansionLocation(clang_getCursorLocation(original), NULL, &original_line, NULL, NULL);
-    clang_getExpansionLocation(clang_getCursorLocation(copy), NULL, &copy_line, NULL, NULL);
+    clang_getFileLocation(clang_getCursorLocation(original), NULL, &original_line, NULL, NULL);
+    clang_getFileLocation(clang_getCursorLocation(copy), NULL, &copy_line, NULL, NULL);
     return original.kind == copy.kind && original_line == copy_line;
 }
 

@@ -17,8 +17,9 @@ static void note_member(RecordDecl *record, const Type *type) {
     const Type *base = type_base_element(type);
     const RecordDecl *inner = base->kind == TYPE_RECORD ? base->record : NULL;
     record->is_nontrivial |= type_is_nontrivial(type);
-    record->has_weak_member |=
-        base->qualifiers.ownership == OWNERSHIP_WEAK || (inner && inner->has_weak_member);
+    /* Clang overlooks the weak members of an array of structs. */
+    record->has_weak_member |= base->qualifiers.ownership == OWNERSHIP_WEAK ||
+                               (type->kind == TYPE_RECORD && inner->has_weak_member);
     record->has_volatile_member |=
         base->qualifiers.is_volatile || (inner && inner->has_volatile_member);
     record->has_flexible_array |= type->kind == TYPE_INCOMPLETE_ARRAY ||
