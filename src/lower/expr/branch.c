@@ -6,8 +6,12 @@
 #include "lower/types.h"
 
 IrValue lower_condition(Lowering *lw, const Expr *expr) {
-    if (expr->type->kind != TYPE_COMPLEX)
-        return convert_to_bool(lw, lower_scalar(lw, expr), expr->type);
+    if (expr->type->kind != TYPE_COMPLEX) {
+        IrValue value = lower_scalar(lw, expr);
+        /* In `a ?: b` the tested value is wanted again, so its widening must stay. */
+        IrValue truth = expr->kind == EXPR_OPAQUE ? widened_truth(lw, value) : NO_VALUE;
+        return truth.ref ? truth : convert_to_bool(lw, value, expr->type);
+    }
     const Type *truth = type_builtin(lw->module->unit->types, TYPE_BOOL);
     return lower_scalar_of_complex(lw,
                                    expr_cast(lw->arena, CAST_COMPLEX_TO_BOOL, truth, (Expr *)expr));

@@ -5,23 +5,23 @@
 #include "lower/expr/parts.h"
 #include "lower/types.h"
 
+IrValue widened_truth(const Lowering *lw, IrValue value) {
+    LLVMValueRef narrow = LLVMIsAZExtInst(value.ref) ? LLVMGetOperand(value.ref, 0) : NULL;
+    return narrow && LLVMTypeOf(narrow) == lw->ir->i1->llvm ? (IrValue){narrow, lw->ir->i1}
+                                                            : NO_VALUE;
+}
+
 IrValue convert_to_bool(Lowering *lw, IrValue value, const Type *from) {
     if (type_is_bool(from))
         return value;
-    if (value.type->kind == IR_FLOAT) {
-        if (from->kind == TYPE_HALF)
-            value = ir_cast(lw->b, LLVMFPExt, value, ir_float(lw->ir, LLVMFloatTypeKind), "conv");
+    if (value.type->kind == IR_FLOAT)
         return ir_fcmp(lw->b, LLVMRealUNE, value, ir_const_null(value.type), "tobool");
-    }
-    /* C widens a comparison to int, mostly just to have it tested again. */
-    if (LLVMIsAZExtInst(value.ref) &&
-        LLVMTypeOf(LLVMGetOperand(value.ref, 0)) == lw->ir->i1->llvm) {
-        IrValue truth = {LLVMGetOperand(value.ref, 0), lw->ir->i1};
-        if (!LLVMGetFirstUse(value.ref))
-            LLVMInstructionEraseFromParent(value.ref);
-        return truth;
-    }
-    return ir_test_not_null(lw->b, value, "tobool");
+    IrValue truth = widened_truth(lw, value);
+    if (!truth.ref)
+        return ir_test_not_null(lw->b, value, "tobool");
+    if (!LLVMGetFirstUse(value.ref))
+        LLVMInstructionEraseFromParent(value.ref);
+    return truth;
 }
 
 static IrValue integer_to_pointer(Lowering *lw, IrValue value, const Type *from, const IrType *to,

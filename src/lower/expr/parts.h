@@ -5,6 +5,8 @@
 #include "lower/expr.h"
 
 IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored);
+/* C widens a comparison to int, mostly just to have it tested again: the i1, or NO_VALUE. */
+IrValue widened_truth(const Lowering *lw, IrValue value);
 IrValue lower_logical(Lowering *lw, const Expr *expr);
 IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr);
 void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot);
