@@ -73,7 +73,8 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
         capture.type = ir_pointer_to(ml->ir, capture.type);
         return capture;
     }
-    bool is_unretained = variable->type->sugar.is_inert_unretained;
+    bool is_unretained =
+        variable->type->sugar.is_inert_unretained && !ml->edition->retains_unretained_captures;
     capture.kind = is_unretained ? CAPTURE_BITS : capture_kind_of_type(ml, variable->type);
     capture.size = variable->type->size;
     return capture;
