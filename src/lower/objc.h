@@ -22,6 +22,8 @@ LValue lower_ivar(Lowering *lw, const Expr *expr);
 /* @try, @throw, @synchronized or @autoreleasepool. */
 void lower_objc_stmt(Lowering *lw, const Stmt *stmt);
 
+/* What a method is called in the names of its blocks and static variables. */
+const char *objc_method_name(ModuleLowering *ml, const MethodDecl *method);
 /* A written method, in its place among the unit's definitions. */
 void lower_method(ModuleLowering *ml, const MethodDecl *method);
 /* The accessors and metadata of a class or category, and any methods not yet lowered. */

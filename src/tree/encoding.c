@@ -99,13 +99,14 @@ static void encode_pointer(Encoder *e, const Type *type, unsigned style) {
 
 static void encode_array(Encoder *e, const Type *type, unsigned style) {
     unsigned element_style = style & (EXPAND_RECORD | NAME_FIELDS);
+    const Type *element = type->element->unqualified; /* typedefs do not show in an array */
     if (type->kind == TYPE_INCOMPLETE_ARRAY && !(style & IS_FIELD)) {
         text_append_char(&e->text, '^');
-        encode(e, type->element, element_style);
+        encode(e, element, element_style);
         return;
     }
     text_printf(&e->text, "[%" PRIu64, type->kind == TYPE_ARRAY ? type->count : 0);
-    encode(e, type->element, element_style);
+    encode(e, element, element_style);
     text_append_char(&e->text, ']');
 }
 

@@ -13,6 +13,14 @@
 
 /* --- Symbols --- */
 
+const char *objc_method_name(ModuleLowering *ml, const MethodDecl *method) {
+    /* Unlike a direct method's symbol, it always names the category. */
+    MethodDecl with_category = *method;
+    with_category.attributes = (Attributes){0};
+    const char *symbol = objc_abi(ml)->method_symbol(ml, &with_category);
+    return symbol[0] == '\01' ? symbol + 1 : symbol;
+}
+
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
     const IrCallee *function = map_get_pointer(&objc_module(ml)->method_functions, definition);
     return function->pointer;

@@ -49,6 +49,30 @@ static IrValue add_metaclass(ModuleLowering *ml, const ImplDecl *impl, const Met
                         LLVMInternalLinkage, NULL);
 }
 
+static void add_written_method(ModuleLowering *ml, const ImplDecl *impl, const char *selector,
+                               MethodVec *methods) {
+    for (size_t i = 0; i < impl->methods.count; i++) {
+        MethodDecl *method = impl->methods.items[i];
+        if (method->body && method->is_instance && string_equal(method->selector, selector))
+            vec_push(ml->arena, methods, method);
+    }
+}
+
+/* A written accessor of a synthesised property is listed a second time. */
+static IrValue instance_method_list(ModuleLowering *ml, const ImplDecl *impl,
+                                    const MethodVec *methods) {
+    MethodVec listed = published_methods(ml->arena, methods, SIDE_INSTANCE);
+    for (size_t i = 0; i < impl->properties.count; i++) {
+        const PropertyDecl *property = impl->properties.items[i]->property;
+        if (impl->properties.items[i]->is_dynamic)
+            continue;
+        add_written_method(ml, impl, property->getter_name, &listed);
+        if (!(property->flags & PROPERTY_READONLY))
+            add_written_method(ml, impl, property->setter_name, &listed);
+    }
+    return gnustep_method_list(ml, &listed, SIDE_INSTANCE);
+}
+
 static IrValue class_contents(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods) {
     const ClassDecl *interface = impl->interface;
     const ClassDecl *superclass = interface->superclass;
@@ -60,9 +84,10 @@ static IrValue class_contents(ModuleLowering *ml, const ImplDecl *impl, const Me
     fields[CLASS_INSTANCE_SIZE] =
         long_constant(ml, (int64_t)(superclass ? superclass->size : 0) - (int64_t)interface->size);
     fields[CLASS_IVARS] = gnustep_ivar_list(ml, interface);
-    fields[CLASS_METHODS] = gnustep_method_list(ml, methods, SIDE_INSTANCE);
-    if (published_protocols(ml->arena, &interface->members.protocols).count)
-        fields[CLASS_PROTOCOLS] = gnustep_protocol_list(ml, &interface->members.protocols);
+    fields[CLASS_METHODS] = instance_method_list(ml, impl, methods);
+    ProtocolVec protocols = class_adopted_protocols(ml->arena, interface);
+    if (published_protocols(ml->arena, &protocols).count)
+        fields[CLASS_PROTOCOLS] = gnustep_protocol_list(ml, &protocols);
     fields[CLASS_PROPERTIES] = property_list(ml, impl, SIDE_INSTANCE);
     return ir_const_literal_struct(ml->ir, fields, CLASS_FIELD_COUNT, false);
 }

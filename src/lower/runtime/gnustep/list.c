@@ -74,15 +74,21 @@ IrValue gnustep_protocol_list(ModuleLowering *ml, const ProtocolVec *adopted) {
 
 /* --- Properties --- */
 
+static const Type *accessor_type(ModuleLowering *ml, const PropertyDecl *property) {
+    const Type *type = property->type;
+    return type_without_qualifiers(ml->unit->types,
+                                   type->kind == TYPE_ATOMIC ? type->element : type);
+}
+
 static IrValue getter_selector(ModuleLowering *ml, const PropertyDecl *property) {
-    const Type *type = type_without_qualifiers(ml->unit->types, property->type);
+    const Type *type = accessor_type(ml, property);
     return gnustep_selector_symbol(ml, property->getter_name, &(MethodDecl){.result = type});
 }
 
 static IrValue setter_selector(ModuleLowering *ml, const PropertyDecl *property) {
     if (property->flags & PROPERTY_READONLY)
         return ir_const_null(ml->ir->ptr);
-    VarDecl parameter = {.type = type_without_qualifiers(ml->unit->types, property->type)};
+    VarDecl parameter = {.type = accessor_type(ml, property)};
     MethodDecl setter = {.result = type_builtin(ml->unit->types, TYPE_VOID)};
     vec_push(ml->arena, &setter.params, &parameter);
     return gnustep_selector_symbol(ml, property->setter_name, &setter);
