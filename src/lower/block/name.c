@@ -2,7 +2,7 @@
 
 #include "lower/block.h"
 #include "lower/block/cache.h"
-#include "tree/members.h"
+#include "lower/objc.h"
 
 #include <string.h>
 
@@ -27,9 +27,9 @@ static const char *labeled_name(Arena *arena, const Attributes *attributes, cons
 }
 
 /* The method's usual name, with its length in front. */
-static const char *method_prefix(Arena *arena, const MethodDecl *method) {
-    const char *name = method_full_name(arena, method);
-    return arena_printf(arena, "%zu%s", strlen(name), name);
+static const char *method_prefix(ModuleLowering *ml, const MethodDecl *method) {
+    const char *name = objc_method_name(ml, method);
+    return arena_printf(ml->arena, "%zu%s", strlen(name), name);
 }
 
 const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
@@ -37,7 +37,7 @@ const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
     BlockNumbering *numbering = &block_cache(ml)->in_function;
     CodeOwner owner = code_owner_outside_blocks(block->owner);
     const char *prefix =
-        owner.method ? method_prefix(arena, owner.method)
+        owner.method ? method_prefix(ml, owner.method)
                      : labeled_name(arena, &owner.function->attributes, owner.function->symbol);
     return numbered_name(arena, arena_printf(arena, "__%s", prefix),
                          block_number(arena, numbering, block));
