@@ -29,6 +29,7 @@ typedef struct {
     const Signature *signature;
     IrValue callee;
     const FunctionDecl *function; /* whose attributes apply, or NULL */
+    uint64_t late_attributes;     /* those of them that are declared only after the call */
     const CallArgs *args;
     Slot result; /* where an aggregate goes; none for a temporary */
     bool is_result_unused;

@@ -7,9 +7,8 @@
 /* The function's symbol, declared on first use. A static or inline one is then emitted.
  * That of __builtin_X is the library's X. */
 IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function);
-/* The same, where `known` is all that has been declared of its type so far. */
-IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
-                         const FunctionType *known);
+/* The same for an EXPR_FUNCTION, which knows only the declarations that precede it. */
+IrValue symbol_of_reference(ModuleLowering *ml, const Expr *reference);
 /* The private copy of an always-inline definition that stands in for a library function, as
  * those of _FORTIFY_SOURCE do; NO_VALUE for any other function. */
 IrValue symbol_of_inline_replacement(ModuleLowering *ml, const FunctionDecl *function);

@@ -70,6 +70,8 @@ static void mark_call_site(Lowering *lw, const Emission *e) {
     bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN);
     if (flattens && !attribute_has(&e->declared, ATTR_NOINLINE))
         ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
+    if (attribute_has(&e->declared, ATTR_NOMERGE))
+        ir_add_function_attribute(lw->ir, instruction, "nomerge");
     if (attribute_has(&e->declared, ATTR_NOT_TAIL_CALLED) && LLVMIsACallInst(instruction))
         LLVMSetTailCallKind(instruction, LLVMTailCallKindNoTail);
     if (e->call->function)
@@ -184,6 +186,7 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
     Emission e = {.call = call, .result = &call->signature->result};
     if (call->function)
         e.declared = attributes_of_function(lw->module, call->function);
+    e.declared.flags &= ~call->late_attributes;
     if (passing_is_in_memory(e.result->passing))
         provide_result_memory(lw, &e);
     for (size_t i = 0; i < call->args->list.count; i++)

@@ -22,6 +22,14 @@ static SignatureRequest request_for(ModuleLowering *ml, const FunctionType *type
     };
 }
 
+/* The name of the function in a direct call. */
+static const Expr *reference_in(const Expr *call) {
+    const Expr *callee = expr_skip_implicit_casts(call->call.callee);
+    while (callee->kind == EXPR_UNARY)
+        callee = expr_skip_implicit_casts(callee->unary.operand);
+    return callee;
+}
+
 static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
     const ExprVec *arguments = &expr->call.args;
     CallArgs args = {0};
@@ -30,6 +38,7 @@ static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
         request_for(lw->module, type_callee(expr->call.callee->type), arguments->count);
     call.signature = signature_of_call(lw->module, request, &args);
     call.function = expr_direct_callee(expr);
+    call.late_attributes = call.function ? reference_in(expr)->late_attributes : 0;
     call.args = &args;
     return call_emit(lw, &call, NULL);
 }
@@ -51,9 +60,8 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
             return value;
     }
     if (!callee.ref)
-        callee = function
-                     ? symbol_of_callee(lw->module, function, type_callee(expr->call.callee->type))
-                     : lower_scalar(lw, expr->call.callee);
+        callee = function ? symbol_of_reference(lw->module, reference_in(expr))
+                          : lower_scalar(lw, expr->call.callee);
     return call_with(
         lw, expr, (Call){.callee = callee, .result = result, .is_result_unused = is_result_unused});
 }

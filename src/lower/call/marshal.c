@@ -83,8 +83,8 @@ static bool can_pass_in_place(Lowering *lw, const CallArg *argument, Passing pas
     if (!ensure_alignment(lw, address, passing.alignment))
         return false;
     /* The callee may change what it is given, which must therefore not be a variable. */
-    return !argument->is_uncopied ||
-           (passing.kind == PASS_ON_STACK && address.alignment >= argument->type->align);
+    return !argument->is_uncopied || (passing.kind == PASS_ON_STACK &&
+                                      address.alignment >= argument->type->unqualified->align);
 }
 
 static void marshal_in_memory(Lowering *lw, Marshalled *out, const CallArg *argument,

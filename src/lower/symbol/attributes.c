@@ -91,6 +91,8 @@ static const char *inlining_attribute(const CompileOptions *options, const Attri
                                       bool is_inline) {
     if (is_unoptimized(options, declared) || attribute_has(declared, ATTR_NOINLINE))
         return "noinline";
+    if (attribute_has(declared, ATTR_NODUPLICATE))
+        return NULL;
     if (attribute_has(declared, ATTR_ALWAYS_INLINE))
         return "alwaysinline";
     if (!options->inline_functions)
@@ -103,6 +105,10 @@ static void describe_optimization(ModuleLowering *ml, LLVMValueRef function,
     const char *inlining = inlining_attribute(ml->options, declared, is_inline);
     if (inlining)
         ir_add_function_attribute(ml->ir, function, inlining);
+    if (attribute_has(declared, ATTR_COLD))
+        ir_add_function_attribute(ml->ir, function, "cold");
+    if (attribute_has(declared, ATTR_HOT))
+        ir_add_function_attribute(ml->ir, function, "hot");
     if (is_unoptimized(ml->options, declared)) {
         ir_add_function_attribute(ml->ir, function, "optnone");
         return;
@@ -132,7 +138,7 @@ void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
     if (ml->edition->spells_out_default_attributes)
         set(ml, function, "no-jump-tables", "false");
     else if (target_is_x86(&options->target))
-        set(ml, function, "min-legal-vector-width", "0");
+        vec_push(ml->arena, &symbols_of(ml)->x86_definitions, (IrValue){function, ir->ptr});
 
     if (!declared) {
         if (!options->inline_functions)

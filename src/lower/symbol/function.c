@@ -22,17 +22,19 @@ static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function)
     return state;
 }
 
-static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
-                       const Signature *signature) {
+static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const Signature *signature,
+                       uint64_t late_attributes) {
     const char *name = linkage_name(ml, function);
     IrValue symbol = ir_find_symbol(ml->ir, name);
     if (symbol.ref)
         return symbol;
     Attributes declared = attributes_of_function(ml, function);
+    declared.flags &= ~late_attributes;
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
     attributes_apply_cxx(ml, symbol.ref, signature, function);
-    linkage_set_for_declaration(ml, symbol.ref, function);
+    if (function->linkage != LINKAGE_INTERNAL)
+        linkage_set_for_declaration(ml, symbol.ref, &declared);
     if (declared.section)
         LLVMSetSection(symbol.ref, declared.section);
     symbol_settle_locality(ml, symbol.ref);
@@ -45,14 +47,14 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function,
 static IrValue symbol_to_define(ModuleLowering *ml, const FunctionDecl *function,
                                 const Signature *signature) {
     FunctionState *state = state_of(ml, function);
-    IrValue old = declare(ml, function, signature);
+    IrValue old = declare(ml, function, signature, 0);
     if (!LLVMIsAFunction(old.ref) || !LLVMIsDeclaration(old.ref))
         refuse(ml, function->loc, "'%s', whose symbol is also used for something else",
                function->name);
     state->symbol = old;
     if (state->is_provisional || LLVMGlobalGetValueType(old.ref) != signature->ir_type->llvm) {
         ir_set_name(old.ref, "");
-        state->symbol = declare(ml, function, signature);
+        state->symbol = declare(ml, function, signature, 0);
         state->is_provisional = false;
         vec_push(ml->arena, &symbols_of(ml)->replacements,
                  (Replacement){old.ref, state->symbol.ref});
@@ -123,8 +125,9 @@ static void add_inline_replacement(ModuleLowering *ml, const FunctionDecl *funct
     symbol_defer(ml, emit_inline_replacement, function);
 }
 
-IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
-                         const FunctionType *known) {
+/* The first use decides what the declaration says. */
+static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
+                            const FunctionType *known, uint64_t late_attributes) {
     FunctionState *state = state_of(ml, function);
     if (state->symbol.ref)
         return state->symbol;
@@ -133,8 +136,9 @@ IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
     bool will_be_defined = function->body && inline_is_worth_emitting(ml, function);
     state->is_provisional = will_be_defined && !known->has_prototype;
     state->symbol = declare(ml, function,
-                            will_be_defined ? signature_of_function(ml, function)
-                                            : signature_of_type(ml, known));
+                            state->is_provisional ? signature_of_function(ml, function)
+                                                  : signature_of_type(ml, known),
+                            late_attributes);
     if (inline_is_replacement(function))
         add_inline_replacement(ml, function);
     if (state->is_waiting)
@@ -143,7 +147,14 @@ IrValue symbol_of_callee(ModuleLowering *ml, const FunctionDecl *function,
 }
 
 IrValue symbol_of_function(ModuleLowering *ml, const FunctionDecl *function) {
-    return symbol_of_callee(ml, function, &function->type->function);
+    return use_function(ml, function, &function->type->function, 0);
+}
+
+IrValue symbol_of_reference(ModuleLowering *ml, const Expr *reference) {
+    const FunctionType *known = type_callee(reference->type);
+    if (!known)
+        return symbol_of_function(ml, reference->function);
+    return use_function(ml, reference->function, known, reference->late_attributes);
 }
 
 IrValue symbol_of_inline_replacement(ModuleLowering *ml, const FunctionDecl *function) {

@@ -45,13 +45,11 @@ static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attrib
 }
 
 void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
-                                 const FunctionDecl *function) {
-    if (function->linkage == LINKAGE_INTERNAL)
-        return;
-    if (function_has(function, ATTR_WEAK) || function_has(function, ATTR_WEAK_IMPORT))
+                                 const Attributes *declared) {
+    if (attribute_has(declared, ATTR_WEAK) || attribute_has(declared, ATTR_WEAK_IMPORT))
         LLVMSetLinkage(symbol, LLVMExternalWeakLinkage);
-    set_visibility(ml, symbol, &function->attributes, false);
-    if (function_has(function, ATTR_DLLIMPORT))
+    set_visibility(ml, symbol, declared, false);
+    if (attribute_has(declared, ATTR_DLLIMPORT))
         LLVMSetDLLStorageClass(symbol, LLVMDLLImportStorageClass);
 }
 

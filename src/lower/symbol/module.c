@@ -110,6 +110,7 @@ static void add_identification(Ir *ir) {
 
 void symbol_finish_module(ModuleLowering *ml) {
     symbol_emit_structors(ml);
+    symbol_state_vector_widths(ml);
     emit_used_list(ml, "llvm.used", &symbols_of(ml)->used);
     emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
     replace_declarations(ml);

@@ -29,6 +29,7 @@ struct Symbols {
     Map functions; /* FunctionDecl -> its FunctionState */
     DeferredVec deferred;
     IrValueVec used, compiler_used;
+    IrValueVec x86_definitions; /* whose vector widths are stated once their bodies exist */
     StructorVec constructors, destructors;
 };
 
@@ -44,7 +45,7 @@ const char *linkage_name(ModuleLowering *ml, const FunctionDecl *function);
 bool linkage_is_local(LLVMValueRef symbol);
 LLVMLinkage linkage_of_definition(const ModuleLowering *ml, const FunctionDecl *function);
 void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
-                                 const FunctionDecl *function);
+                                 const Attributes *declared);
 void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
                                 const FunctionDecl *function);
 /* Honours the `used` and `retain` attributes. */
@@ -65,6 +66,8 @@ void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature 
 void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
                                 const Attributes *declared, bool is_inline);
 void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function);
+
+void symbol_state_vector_widths(ModuleLowering *ml);
 
 /* Adds Windows' compile unit and its module flag (compile_unit.c). */
 void symbol_add_compile_unit(ModuleLowering *ml);

@@ -1,7 +1,7 @@
 #include "lower/types/mangle.h"
 
+#include "lower/objc.h"
 #include "support/text.h"
-#include "tree/members.h"
 
 #include <string.h>
 
@@ -36,8 +36,8 @@ static const char *block_encoding(ModuleLowering *ml, Mangler *mangler, const Bl
 
 static const char *local_name(ModuleLowering *ml, Mangler *mangler, CodeOwner owner,
                               const char *name) {
-    const char *scope = owner.block    ? block_encoding(ml, mangler, owner.block)
-                        : owner.method ? with_length(ml, method_full_name(ml->arena, owner.method))
+    const char *scope = owner.block      ? block_encoding(ml, mangler, owner.block)
+                        : owner.method   ? with_length(ml, objc_method_name(ml, owner.method))
                         : owner.function ? function_encoding(ml, owner.function)
                                          : NULL;
     return scope ? arena_printf(ml->arena, "Z%sE%s", scope, name) : name;
