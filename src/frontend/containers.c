@@ -156,3 +156,9 @@ MethodDecl *find_declared_method(const ClassDecl *interface, const char *selecto
         found = find_in_protocols(&categories->items[i]->members, selector, is_instance);
     return found ? found : find_declared_method(interface->superclass, selector, is_instance);
 }
+
+MethodDecl *find_protocol_method(Importer *im, ProtocolDecl *protocol, const char *selector) {
+    import_protocol_members(im, protocol);
+    MethodDecl *found = find_method(&protocol->members.methods, selector, true);
+    return found ? found : find_in_protocols(&protocol->members, selector, true);
+}

@@ -79,7 +79,7 @@ static CastKind arithmetic_cast_kind(const Type *from, const Type *to) {
         return type_is_bool(to)       ? CAST_FLOAT_TO_BOOL
                : type_is_floating(to) ? CAST_FLOAT
                                       : CAST_FLOAT_TO_INTEGER;
-    return type_is_bool(to)       ? CAST_INTEGER_TO_BOOL
+    return to->kind == TYPE_BOOL  ? CAST_INTEGER_TO_BOOL
            : type_is_floating(to) ? CAST_INTEGER_TO_FLOAT
                                   : CAST_INTEGER;
 }

@@ -176,6 +176,10 @@ static void list_declaration(Importer *im, CXCursor cursor) {
             list_variable(im, cursor, decl);
         else
             add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = decl});
+    } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl) {
+        RecordDecl *record = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
+        if (record && clang_isCursorDefinition(cursor))
+            record->definitions_before = im->unit->definitions.count;
     } else if (cursor.kind == CXCursor_ObjCProtocolDecl) {
         list_protocol(im, cursor);
     } else if (cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ModuleImportDecl) {

@@ -42,13 +42,13 @@ bool importer_take_pending(Importer *im, const void *subject, CXCursor *cursor) 
     return true;
 }
 
-bool importer_is_macro(Importer *im, const char *name) {
-    for (size_t i = 0; i < im->macros.count; i++) {
-        const char *macro = cursor_name(im->scratch, im->macros.items[i]);
-        map_put(im->scratch, &im->macro_names, macro, macro);
+const CXCursor *importer_find_macro(Importer *im, const char *name) {
+    for (; im->named_macro_count < im->macros.count; im->named_macro_count++) {
+        const CXCursor *definition = &im->macros.items[im->named_macro_count];
+        map_put(im->scratch, &im->macros_by_name, cursor_name(im->scratch, *definition),
+                definition);
     }
-    im->macros.count = 0;
-    return map_get(&im->macro_names, name) != NULL;
+    return map_get(&im->macros_by_name, name);
 }
 
 static bool is_word(const char *text) {
@@ -59,7 +59,7 @@ bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens)
     bool is_in_place = cursor_is_spelled_in_place(construct);
     for (size_t i = 0; i < tokens->count; i++) {
         const char *text = tokens->items[i].text;
-        if (*text == '#' || (is_word(text) && (!is_in_place || importer_is_macro(im, text))))
+        if (*text == '#' || (is_word(text) && (!is_in_place || importer_find_macro(im, text))))
             return true;
     }
     return false;

@@ -43,7 +43,8 @@ struct Importer {
     Map protocol_definitions; /* by name, to a CXCursor */
     CursorVec functions;      /* and those that the bodies imported so far declare */
     CursorVec macros;
-    Map macro_names; /* filled on first use */
+    Map macros_by_name; /* filled on first use */
+    size_t named_macro_count;
 
     /* What has been imported. */
     CursorMap decls;
@@ -72,8 +73,8 @@ void importer_run_deferred(Importer *im);
 void importer_set_pending(Importer *im, const void *subject, CXCursor cursor);
 bool importer_take_pending(Importer *im, const void *subject, CXCursor *cursor);
 
-/* Whether a macro of that name is defined anywhere in the unit. */
-bool importer_is_macro(Importer *im, const char *name);
+/* The last definition of that macro anywhere in the unit, or NULL. */
+const CXCursor *importer_find_macro(Importer *im, const char *name);
 /* Whether expansion may change the tokens spelled after the cursor. Within a macro's body any word
  * may be a parameter. */
 bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens);

@@ -24,50 +24,72 @@ static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor, I
     return ivar;
 }
 
-static IvarAccess access_after(const TokenVec *tokens, IvarAccess access) {
+typedef struct {
+    Importer *im;
+    IvarAccess access;
+    bool has_keyword;
+    int macro_depth;
+} AccessScan;
+
+/* Follows @private and its kin through the tokens, and through the macros among them. */
+static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) {
+    enum { MACRO_DEPTH_LIMIT = 3 };
     static const char *const keywords[] = {
         [ACCESS_PROTECTED] = "protected",
         [ACCESS_PRIVATE] = "private",
         [ACCESS_PUBLIC] = "public",
         [ACCESS_PACKAGE] = "package",
     };
-    for (size_t i = 0; i < tokens->count; i++)
-        for (IvarAccess each = 0; token_is(tokens, i, "@") && each < COUNT(keywords); each++)
-            if (token_is(tokens, i + 1, keywords[each]))
-                access = each;
-    return access;
+    Importer *im = scan->im;
+    for (size_t i = first; i < tokens->count; i++) {
+        for (IvarAccess each = 0; token_is(tokens, i, "@") && each < COUNT(keywords); each++) {
+            if (token_is(tokens, i + 1, keywords[each])) {
+                scan->access = each;
+                scan->has_keyword = true;
+            }
+        }
+        const CXCursor *macro = importer_find_macro(im, tokens->items[i].text);
+        if (!macro || scan->macro_depth == MACRO_DEPTH_LIMIT)
+            continue;
+        CXSourceRange extent = clang_getCursorExtent(*macro);
+        TokenVec body = tokens_between(im->scratch, im->source, clang_getRangeStart(extent),
+                                       clang_getRangeEnd(extent));
+        scan->macro_depth++;
+        scan_access(scan, &body, 1);
+        scan->macro_depth--;
+    }
 }
 
-static CXSourceLocation expansion_of(Importer *im, CXSourceLocation location) {
+static CXSourceLocation expansion_of(Importer *im, CXCursor cursor) {
     CXFile file;
     unsigned offset;
-    clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
     return clang_getLocationForOffset(im->source, file, offset);
 }
 
-/* Either both ends lie in one macro's body, or what matters lies between the macros' uses. */
-static TokenVec tokens_from_to(Importer *im, CXCursor first, CXCursor last) {
-    CXSourceLocation from = clang_getCursorLocation(first), to = clang_getCursorLocation(last);
-    if (cursor_offset(first) != cursor_offset(last)) {
-        if (!cursor_is_spelled_in_place(first))
-            from = expansion_of(im, from);
-        if (!cursor_is_spelled_in_place(last))
-            to = expansion_of(im, to);
-    }
-    return tokens_active(im->scratch, im->source, from, to);
+/* Returns false if the ivar comes from a macro that also changes the access. */
+static bool scan_to_ivar(AccessScan *scan, CXCursor previous, CXCursor ivar) {
+    Importer *im = scan->im;
+    TokenVec tokens =
+        tokens_active(im->scratch, im->source, expansion_of(im, previous), expansion_of(im, ivar));
+    scan_access(scan, &tokens, 0);
+    AccessScan last = {.im = im};
+    if (tokens.count)
+        scan_access(&last, &tokens, tokens.count - 1);
+    return !last.has_keyword;
 }
 
 static void add_written_ivars(Importer *im, ClassDecl *interface, CXCursor container) {
-    IvarAccess access =
-        container.kind == CXCursor_ObjCInterfaceDecl ? ACCESS_PROTECTED : ACCESS_PRIVATE;
+    bool is_interface = container.kind == CXCursor_ObjCInterfaceDecl;
+    AccessScan scan = {.im = im, .access = is_interface ? ACCESS_PROTECTED : ACCESS_PRIVATE};
     CursorVec children = cursor_children(im->scratch, container);
     CXCursor previous = container;
     for (size_t i = 0; i < children.count; i++) {
         if (children.items[i].kind != CXCursor_ObjCIvarDecl)
             continue;
-        TokenVec tokens = tokens_from_to(im, previous, children.items[i]);
-        access = access_after(&tokens, access);
-        add_ivar(im, interface, children.items[i], access);
+        if (!scan_to_ivar(&scan, previous, children.items[i]))
+            interface->attributes.unsupported = "ivar access set inside a macro";
+        add_ivar(im, interface, children.items[i], scan.access);
         previous = children.items[i];
     }
 }

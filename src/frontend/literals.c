@@ -8,6 +8,8 @@
 
 Expr *import_integer(Importer *im, CXCursor cursor) {
     Expr *expr = node_new(im, EXPR_INTEGER, cursor);
+    expr->is_folded =
+        cursor.kind != CXCursor_IntegerLiteral && cursor.kind != CXCursor_CharacterLiteral;
     if (!type_is_integer(expr->type) || expr->type->size > sizeof expr->integer ||
         !cursor_integer_value(cursor, &expr->integer))
         return node_unsupported(im, cursor, "a constant of this type");

@@ -16,9 +16,12 @@ static bool starts_with_receiver(Importer *im, CXCursor cursor, const CursorVec 
         return operands->count > named;
     if (clang_Cursor_isDynamicCall(cursor))
         return true;
+    TokenVec tokens = tokens_leading(im->scratch, im->source,
+                                     clang_getRangeStart(clang_getCursorExtent(cursor)), 2);
     return !enclosing_method(im) ||
-           clang_equalTypes(cursor_canonical_type(operands->items[0]),
-                            clang_getCanonicalType(clang_Cursor_getReceiverType(cursor)));
+           (!token_is(&tokens, 1, "super") &&
+            clang_equalTypes(cursor_canonical_type(operands->items[0]),
+                             clang_getCanonicalType(clang_Cursor_getReceiverType(cursor))));
 }
 
 static bool names_class(Importer *im, CXCursor cursor, const CursorVec *operands,

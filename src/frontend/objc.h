@@ -19,6 +19,9 @@ MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_
 MethodDecl *find_declared_method(const ClassDecl *interface, const char *selector,
                                  bool is_instance);
 
+/* An instance method of the protocol or of one that it adopts, or NULL. */
+MethodDecl *find_protocol_method(Importer *im, ProtocolDecl *protocol, const char *selector);
+
 /* ivars.c */
 void import_class_ivars(Importer *im, ClassDecl *interface);
 IvarDecl *import_ivar(Importer *im, CXCursor declaration);

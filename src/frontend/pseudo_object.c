@@ -3,7 +3,7 @@
 #include "frontend/code.h"
 #include "frontend/decls.h"
 #include "frontend/hidden.h"
-#include "frontend/tokens.h"
+#include "frontend/objc.h"
 
 /* Parentheses, and what acts like them, have the type of what they enclose. */
 bool is_pseudo_object(Importer *im, CXCursor cursor) {
@@ -68,6 +68,8 @@ static Access access_begin(Importer *im, CXCursor reference, bool is_unique) {
     if (operands.count) {
         access.receiver = operands.items[0];
         access.key_count = operands.count - 1;
+    } else if (!clang_Cursor_isDynamicCall(reference) && enclosing_method(im)) {
+        reference_variable(im, enclosing_method(im)->self, access.expr->loc); /* super */
     }
     return access;
 }
@@ -104,16 +106,11 @@ static bool mark_implicit(const Expr *expr, void *context) {
     return walk_expr_children(expr, &(Walker){.expr = mark_implicit, .context = context});
 }
 
-static Expr *import_send(Importer *im, CXCursor send) {
-    Expr *message = import_node(im, send);
-    mark_implicit(message, NULL);
-    return message;
-}
-
 /* The indexer gives the send alone, without what ARC does with its result. */
 static Expr *take_result(Importer *im, Expr *send) {
     const Message *message = &send->message;
-    if (!im->options->arc || !type_is_retainable(send->type) || message->is_delegate_init)
+    if (send->kind != EXPR_MESSAGE || !im->options->arc || !type_is_retainable(send->type) ||
+        message->is_delegate_init)
         return send;
     if (attribute_has(&message->method->attributes, ATTR_NS_RETURNS_RETAINED))
         return expr_cast(im->arena, CAST_ARC_CONSUME, send->type, send);
@@ -121,12 +118,51 @@ static Expr *take_result(Importer *im, Expr *send) {
                                      : expr_cast(im->arena, CAST_ARC_RECLAIM, send->type, send);
 }
 
+static Expr *import_send(Importer *im, CXCursor send) {
+    Expr *message = import_node(im, send);
+    mark_implicit(message, NULL);
+    return take_result(im, message);
+}
+
+static MethodDecl *find_getter(Importer *im, CXCursor named, const Type *receiver) {
+    if (cursor_is_method(named))
+        return import_method(im, named);
+    const char *selector = import_property(im, named)->getter_name;
+    ObjectType object = receiver->object;
+    import_class_members(im, object.interface);
+    MethodDecl *getter = find_declared_method(object.interface, selector, true);
+    for (size_t i = 0; !getter && i < object.protocol_count; i++)
+        getter = find_protocol_method(im, object.protocols[i], selector);
+    return getter;
+}
+
+/* The indexer does not reach a property that is the whole bound of an array. */
+static Expr *read_array_bound(Access *access) {
+    Importer *im = access->im;
+    const ExprVec *operands = &access->expr->pseudo.semantics;
+    if (operands->count != 1 || operands->items[0]->type->kind != TYPE_OBJECT_POINTER)
+        return access_fail(access);
+    Expr *receiver = operands->items[0];
+    MethodDecl *getter =
+        find_getter(im, clang_getCursorReferenced(access->reference), receiver->type);
+    if (!getter || !getter->is_instance || !type_is_integer(getter->result))
+        return access_fail(access);
+    Expr *send = expr_new(im->arena, EXPR_MESSAGE, getter->result, access->expr->loc);
+    send->message = (Message){.receiver = receiver,
+                              .selector = getter->selector,
+                              .method = getter,
+                              .family = getter->family,
+                              .is_implicit = true};
+    add_semantic(access, send);
+    return access_end(access, send, cursor_canonical_type(access->reference));
+}
+
 Expr *import_pseudo_read(Importer *im, CXCursor reference) {
     Access access = access_begin(im, reference, true);
     CXCursor getter = find_send(&access, false);
     if (clang_Cursor_isNull(getter))
-        return access_fail(&access);
-    Expr *result = take_result(im, import_send(im, getter));
+        return read_array_bound(&access);
+    Expr *result = import_send(im, getter);
     add_semantic(&access, result);
     return access_end(&access, result, cursor_canonical_type(getter));
 }
@@ -135,7 +171,7 @@ Expr *import_pseudo_read(Importer *im, CXCursor reference) {
 static Expr *finish_with_setter(Access *access, CXCursor setter) {
     Importer *im = access->im;
     Expr *send = import_send(im, setter);
-    Expr **value = &send->message.args.items[0];
+    Expr **value = &expr_skip_casts(send)->message.args.items[0];
     if ((*value)->kind != EXPR_OPAQUE) {
         *value = opaque_new(im, *value);
         add_semantic(access, *value);

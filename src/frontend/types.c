@@ -212,13 +212,9 @@ static const Type *import_structure(Importer *im, CXType written, CXType canonic
     }
 }
 
-static bool has_alignment(const Type *type) {
-    return type->size != 0 && type->kind != TYPE_OBJECT_POINTER;
-}
-
 /* The sugar that depends only on the outermost typedef, or that libclang can measure. */
 static Sugar add_outer_sugar(Importer *im, Sugar sugar, CXType written, const Type *type) {
-    if (has_alignment(type)) {
+    if (type->size) {
         long long align = clang_Type_getAlignOf(written);
         if (align > 0 && align != type->align)
             sugar.align = align;

@@ -252,5 +252,9 @@ static bool has_inferred_const_strong(Importer *im, const VarDecl *variable, CXC
 }
 
 void variable_infer_pseudo_strong(Importer *im, VarDecl *variable, CXCursor declaration) {
-    variable->is_pseudo_strong |= has_inferred_const_strong(im, variable, declaration);
+    bool has_lost_qualifiers =
+        variable->type->qualifiers.ownership == OWNERSHIP_STRONG &&
+        !import_type(im, clang_getCursorType(declaration))->qualifiers.ownership;
+    variable->is_pseudo_strong |=
+        has_lost_qualifiers || has_inferred_const_strong(im, variable, declaration);
 }

@@ -101,6 +101,8 @@ struct RecordDecl {
     uint64_t size;
     unsigned align;
     Attributes attributes;
+    size_t
+        definitions_before; /* how many of the unit's precede its own, if that is at file scope */
     bool is_union, is_complete;
     bool has_flexible_array;
     bool has_volatile_member; /* at any depth, as are the next two */

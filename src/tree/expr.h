@@ -171,6 +171,7 @@ struct Expr {
     SourceLoc loc;
     bool is_lvalue;
     bool is_parenthesized;
+    bool is_folded; /* an EXPR_INTEGER that was not written as a literal */
     union {
         uint64_t integer; /* sign-extended if the type is signed */
         struct {

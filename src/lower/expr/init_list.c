@@ -37,7 +37,7 @@ static bool is_plain_zero(const Expr *expr) {
     while (expr->kind == EXPR_CAST && preserves_zero(expr->cast.kind))
         expr = expr->cast.operand;
     switch (expr->kind) {
-    case EXPR_INTEGER: return expr->integer == 0;
+    case EXPR_INTEGER: return expr->integer == 0 && !expr->is_folded;
     case EXPR_FLOAT: return expr->floating.value == 0 && !signbit(expr->floating.value);
     case EXPR_ZERO: return true;
     default: return expr_is_cast(expr, CAST_NULL_TO_POINTER);
