@@ -82,7 +82,7 @@ static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *di
 
 /* Flags that no program can be compiled with would otherwise look like a clean campaign. */
 static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *diags) {
-    bool suit = !judge_in_worker(arena, judge, "void test(void) { __weak id object; ^{}(); }\n")
+    bool suit = !judge_in_worker(arena, judge, "void test(void) { __weak id object; ^{}(); }\n", 0)
                      .is_rejected;
     if (!suit)
         diag_report(diags, DIAG_ERROR, NO_LOC,

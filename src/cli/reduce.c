@@ -34,7 +34,7 @@ static const char *outcome_with(ReduceRun *run, const char *compiler, const Redu
     if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, compiler, &unwanted))
         return "cannot be run";
     judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
-    Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source);
+    Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source, ALL_FINDINGS);
     if (verdict_find(&verdict, reduction->finding))
         return "has it";
     if (verdict.findings.count)
@@ -77,7 +77,7 @@ static Status present(ReduceRun *run, const Reduction *reduction) {
 
 static Status shrink(ReduceRun *run, const char *source) {
     const CompileJob *job = run->plan.jobs.items;
-    Verdict verdict = judge_in_worker(run->arena, &run->judge, source);
+    Verdict verdict = judge_in_worker(run->arena, &run->judge, source, ALL_FINDINGS);
     CompileOptions options;
     if (verdict.is_rejected &&
         plan_options(run->arena, &run->plan, job, OUTPUT_IR, &run->diags, &options))

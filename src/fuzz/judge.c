@@ -14,12 +14,6 @@
 
 enum { STORY_WIDTH = 160 };
 
-static const char strict_flags[] =
-    "-Werror=return-type -Werror=uninitialized -Werror=unsequenced -Werror=null-dereference "
-    "-Werror=incompatible-pointer-types -Werror=arc-unsafe-retained-assign -Werror=array-bounds "
-    "-Werror=objc-root-class -Werror=implicit-int -Werror=missing-declarations "
-    "-Werror=deprecated-non-prototype -Werror=strict-prototypes";
-
 /* One source before the judge. */
 typedef struct {
     Arena *arena;
@@ -91,8 +85,8 @@ static const TranslationUnit *parse(Hearing *h) {
     CompileOptions options;
     if (!find_options(h, edition_default(), &options))
         return NULL;
-    if (h->judge->is_strict)
-        words_split(h->arena, strict_flags, &options.frontend_words);
+    strings_append(h->arena, &options.frontend_words, h->judge->strict_flags.items,
+                   h->judge->strict_flags.count);
     return compile_tree(h->arena, &options, &h->diags);
 }
 
@@ -206,9 +200,10 @@ Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsig
     Hearing h = open_hearing(arena, judge, source);
     const TranslationUnit *unit = parse(&h);
     Text ir = text_new(arena);
-    if (!unit)
-        h.verdict.is_rejected = true;
-    else if (judge->test.count)
+    h.verdict.is_rejected = !unit;
+    if (!unit || !kinds)
+        return h.verdict;
+    if (judge->test.count)
         run_test(&h);
     else if (judge->edition ? lower_ourselves(&h, judge->edition, &ir) : lower_by_compiler(&h, &ir))
         examine(&h, unit, &ir, kinds);
@@ -272,13 +267,14 @@ typedef struct {
     Arena *arena;
     const Judge *judge;
     const char *source;
+    unsigned kinds;
     Verdict verdict;
 } SingleCase;
 
 static void judge_single_case(void *context, size_t index, Text *answer) {
     (void)index;
     const SingleCase *single = context;
-    Verdict verdict = judge_source(answer->arena, single->judge, single->source, ALL_FINDINGS);
+    Verdict verdict = judge_source(answer->arena, single->judge, single->source, single->kinds);
     verdict_put(answer, &verdict);
 }
 
@@ -290,8 +286,8 @@ static bool take_single_verdict(void *context, const JobResult *result) {
     return true;
 }
 
-Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source) {
-    SingleCase single = {arena, judge, source, .verdict.is_rejected = true};
+Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
+    SingleCase single = {arena, judge, source, kinds, .verdict.is_rejected = true};
     pool_run(&(PoolRequest){1, 1, JUDGE_TIMEOUT, .capture_output = true, &single, judge_single_case,
                             take_single_verdict});
     return single.verdict;

@@ -41,18 +41,19 @@ typedef struct {
     bool may_throw;                 /* the flags allow @try */
     StringVec test;                 /* a command to give a file to, in place of all other judging */
     const char *folder, *file_name; /* of that file */
-    bool is_strict; /* also rejects a source whose warnings suggest undefined behaviour */
+    StringVec strict_flags;         /* warnings that reject a source too */
 } Judge;
 
 /* `side` is an edition or a compiler's command. Returns false after reporting a failure. */
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
                    Diagnostics *diags);
 
-/* `kinds` has a bit for each kind of finding to look for. Call it in a worker: it may crash. */
+/* `kinds` has a bit for each kind of finding to look for; with none, the source is only parsed.
+ * Call it in a worker, as it may crash. */
 Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds);
 
-/* The same for all kinds, in a worker of its own. */
-Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source);
+/* The same in a worker of its own. */
+Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, unsigned kinds);
 
 /* The source with its headers and macros expanded; NULL if that fails. */
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source);

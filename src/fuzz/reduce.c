@@ -9,6 +9,22 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Signs that a cut has made the program undefined, or no longer what it seems to be. */
+static const char *const cautions[] = {
+    "-Werror=return-type",
+    "-Werror=uninitialized",
+    "-Werror=unsequenced",
+    "-Werror=null-dereference",
+    "-Werror=array-bounds",
+    "-Werror=incompatible-pointer-types",
+    "-Werror=arc-unsafe-retained-assign",
+    "-Werror=objc-root-class",
+    "-Werror=missing-declarations",
+    "-Werror=strict-prototypes",
+    "-Werror=missing-method-return-type",
+    "-Werror=c23-extensions",
+};
+
 typedef struct {
     Arena *arena;
     Reduction *reduction;
@@ -163,11 +179,23 @@ static void shrink_by_proxy(Reducer *reducer) {
     try_whole(reducer, before);
 }
 
+/* Each warning that the source does not draw now becomes an error. */
+static void forbid_new_warnings(Reducer *reducer, const char *const *flags, size_t count) {
+    Judge *judge = &reducer->judge;
+    strings_append(reducer->arena, &judge->strict_flags, flags, count);
+    if (!judge_in_worker(reducer->arena, judge, reducer->source.data, 0).is_rejected)
+        return;
+    judge->strict_flags.count -= count;
+    if (count > 1) {
+        forbid_new_warnings(reducer, flags, count / 2);
+        forbid_new_warnings(reducer, flags + (count / 2), count - (count / 2));
+    }
+}
+
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
     text_append(&reducer.source, reduction->source);
-    reducer.judge.is_strict = true;
-    reducer.judge.is_strict = try_whole(&reducer, reduction->source);
+    forbid_new_warnings(&reducer, cautions, COUNT(cautions));
     try_whole(&reducer, tidied(arena, reduction->source));
     if (has_directives(arena, reducer.source.data)) {
         shrink(&reducer, EDITS_OF_ITEMS);

@@ -32,7 +32,7 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
                          ml->ir->ptr};
     switch (base->kind) {
     case EXPR_VARIABLE: return data_address_of(ml, base->variable.decl).pointer;
-    case EXPR_FUNCTION: return symbol_of_function(ml, base->function);
+    case EXPR_FUNCTION: return symbol_of_reference(ml, base);
     case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
     case EXPR_BLOCK: return block_global(ml, base);
     case EXPR_OBJC_STRING:
