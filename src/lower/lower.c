@@ -40,6 +40,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
         return false;
     }
     symbol_begin_module(ml);
+    objc_begin_module(ml);
     for (size_t i = 0; i < unit->definitions.count; i++)
         lower_definition(ml, &unit->definitions.items[i]);
     data_finish_module(ml);
