@@ -50,7 +50,8 @@ static void enter_return_block(Lowering *lw) {
 
 static void drop_unused_return_parts(Lowering *lw) {
     IrBlock shared = lw->return_target.block;
-    if (ir_block_is_placed(shared) && !ir_block_is_used(shared))
+    if (ir_block_is_placed(shared) && !ir_block_is_used(shared) &&
+        !lw->edition->keeps_unreached_return)
         ir_drop_block(shared);
     LLVMValueRef slot = lw->return_slot.pointer.ref;
     if (slot && LLVMIsAAllocaInst(slot) && !LLVMGetFirstUse(slot))
@@ -67,8 +68,7 @@ void function_end(Lowering *lw, SourceLoc closing_brace) {
     flow_finish_function(lw);
     cleanups_finish_function(lw);
 
-    if (!lw->edition->keeps_unused_return_parts)
-        drop_unused_return_parts(lw);
+    drop_unused_return_parts(lw);
     ir_builder_close(lw->b);
     lw->module->loc = lw->caller_loc;
 }

@@ -21,9 +21,9 @@ typedef struct Edition {
     bool steps_through_array_initializers; /* each element's address comes from the last one's */
     bool leaves_padding_uninitialized;
     bool reclaims_without_notail;
-    bool binds_operands_in_order;   /* of dot syntax and subscripts, even those used once */
-    bool keeps_unused_return_parts; /* the return block and slot, where nothing returns */
-    bool loads_constant_objects;    /* a const's member, or its object when retained */
+    bool binds_operands_in_order; /* of dot syntax and subscripts, even those used once */
+    bool keeps_unreached_return;
+    bool loads_constant_objects; /* a const's member, or its object when retained */
     bool names_thread_locals_directly;
     bool locates_byref_only_to_initialize;
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */

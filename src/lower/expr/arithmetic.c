@@ -48,6 +48,13 @@ void require_plain_floating_point(Lowering *lw, const Type *type) {
         refuse(lw->module, NO_LOC, "floating-point arithmetic under -ffp-contract=fast");
 }
 
+IrValue negate_real(Lowering *lw, IrValue value, const char *name) {
+    if (!lw->edition->negates_by_subtraction)
+        return ir_fneg(lw->b, value, name);
+    IrValue negative_zero = ir_fneg(lw->b, ir_const_null(value.type), "");
+    return ir_binary(lw->b, LLVMFSub, IR_NO_FLAGS, negative_zero, value, "sub");
+}
+
 static IrValue compare(Lowering *lw, Operation operation) {
     IrValue left = operation.left, right = operation.right;
     BinaryOp op = operation.op;
@@ -94,9 +101,9 @@ static IrValue fuse(Lowering *lw, Product product, IrValue addend, bool negates_
     if (product.negation)
         LLVMInstructionEraseFromParent(product.negation);
     if (negates_product != (product.negation != NULL))
-        factor = ir_fneg(lw->b, factor, "neg");
+        factor = negate_real(lw, factor, "neg");
     if (negates_addend)
-        addend = ir_fneg(lw->b, addend, "neg");
+        addend = negate_real(lw, addend, "neg");
     IrValue fused = ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.fmuladd", &type, 1),
                             IR_VALUES(factor, other_factor, addend), "");
     LLVMInstructionEraseFromParent(product.product);

@@ -57,10 +57,7 @@ static IrValue lower_negation(Lowering *lw, const Expr *expr) {
         return lower_operation(
             lw, (Operation){BINARY_SUB, ir_const_null(value.type), value, type, type, type});
     require_plain_floating_point(lw, type);
-    if (!lw->edition->negates_by_subtraction)
-        return ir_fneg(lw->b, value, "fneg");
-    IrValue negative_zero = ir_fneg(lw->b, ir_const_null(value.type), "");
-    return ir_binary(lw->b, LLVMFSub, IR_NO_FLAGS, negative_zero, value, "sub");
+    return negate_real(lw, value, "fneg");
 }
 
 static IrValue invert(Lowering *lw, IrValue value, const char *name) {
