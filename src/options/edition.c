@@ -74,6 +74,7 @@ static const Edition editions[] = {
         .initializes_self_capturing_aggregates = true,
         .releases_overridden_result = true,
         .bundles_sync_enter = true,
+        .stores_discarded_choice = true,
     },
 };
 

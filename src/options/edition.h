@@ -86,6 +86,7 @@ typedef struct Edition {
     bool initializes_self_capturing_aggregates; /* in the variable, not its byref header */
     bool releases_overridden_result;            /* when @finally abandons a return */
     bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
+    bool stores_discarded_choice; /* `c ? a : b;` on owning structs has a temporary to destroy */
 } Edition;
 
 const Edition *edition_default(void);
