@@ -4,9 +4,8 @@
 #include <regex.h>
 #include <sys/param.h>
 
-/* Limits on a group with its counted repetitions written out. glibc needs memory quadratic in
- * the elements, and time that can be exponential in the anchors. */
-enum { MOST_ELEMENTS = 4000, MOST_ANCHORS = 16 };
+/* In a group with its counted repetitions written out. glibc needs memory quadratic in them. */
+enum { MOST_ELEMENTS = 4000 };
 
 static const char matches_nothing[] = "(a\\`)";
 
@@ -14,31 +13,17 @@ struct Engine {
     regex_t compiled;
 };
 
-static const char *const anchor_spellings[] = {
-    [ANCHOR_LINE_START] = "^",
-    [ANCHOR_LINE_END] = "$",
-    [ANCHOR_WORD_START] = "\\<",
-    [ANCHOR_WORD_END] = "\\>",
-};
-
-typedef struct {
-    size_t elements, anchors;
-} Size;
-
-static Size expanded_size(const Syntax *node) {
-    Size size = {node->kind != SYNTAX_SEQUENCE, node->kind == SYNTAX_ANCHOR};
+static size_t expanded_size(const Syntax *node) {
+    size_t size = node->kind != SYNTAX_SEQUENCE;
     size_t copies = node->most == UNBOUNDED ? node->least + 1 : MAX(node->most, 1);
-    for (const Syntax *child = node->child; child; child = child->next) {
-        Size part = expanded_size(child);
-        size.elements = MIN(size.elements + copies * part.elements, MOST_ELEMENTS + 1);
-        size.anchors = MIN(size.anchors + copies * part.anchors, MOST_ANCHORS + 1);
-    }
+    for (const Syntax *child = node->child; child; child = child->next)
+        size = MIN(size + copies * expanded_size(child), MOST_ELEMENTS + 1);
     return size;
 }
 
 /* Whether the node matches the empty text wherever it stands. */
 static bool is_optional(const Syntax *node) {
-    if (node->kind == SYNTAX_SET || node->kind == SYNTAX_ANCHOR)
+    if (node->kind == SYNTAX_SET)
         return false;
     if (node->kind == SYNTAX_REPEAT && node->least == 0)
         return true;
@@ -87,7 +72,6 @@ static void spell_loop_body(Text *out, const Syntax *node) {
     }
 }
 
-/* x{2,4} is written as xx(x(x)?)?, because glibc's own copies of x lose their anchors. */
 static void spell_repeat(Text *out, const Syntax *node) {
     for (unsigned i = 0; i < node->least; i++)
         spell(out, node->child);
@@ -95,21 +79,15 @@ static void spell_repeat(Text *out, const Syntax *node) {
         text_append_char(out, '(');
         spell_loop_body(out, node->child);
         text_append(out, ")*");
-        return;
-    }
-    for (unsigned i = node->least; i < node->most; i++) {
-        text_append_char(out, '(');
+    } else if (node->most > node->least) {
         spell(out, node->child);
+        text_printf(out, "{0,%u}", node->most - node->least);
     }
-    for (unsigned i = node->least; i < node->most; i++)
-        text_append(out, ")?");
 }
 
 static void spell(Text *out, const Syntax *node) {
     if (node->kind == SYNTAX_SET) {
         spell_set(out, &node->set);
-    } else if (node->kind == SYNTAX_ANCHOR) {
-        text_printf(out, "(%s)", anchor_spellings[node->anchor]);
     } else if (node->kind == SYNTAX_REPEAT) {
         spell_repeat(out, node);
     } else {
@@ -134,10 +112,8 @@ static bool compile_for_bytes(regex_t *compiled, const char *spelling) {
 }
 
 Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error) {
-    Size size = expanded_size(syntax);
-    if (size.elements * (size.anchors + 1) > MOST_ELEMENTS || size.anchors > MOST_ANCHORS) {
-        *error = "a group expands to more than the limit of 4000 elements (fewer with anchors) or "
-                 "16 anchors";
+    if (expanded_size(syntax) > MOST_ELEMENTS) {
+        *error = "a group expands to more than the limit of 4000 elements";
         return NULL;
     }
     Text spelling = text_new(arena);
@@ -147,8 +123,6 @@ Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error) {
         *error = "out of memory";
         return NULL;
     }
-    /* The half of REG_NEWLINE that we want: the sets already say where a newline may be. */
-    engine->compiled.newline_anchor = true;
     return engine;
 }
 
@@ -156,8 +130,7 @@ void engine_dispose(Engine *engine) {
     regfree(&engine->compiled);
 }
 
-const char *engine_longest(Engine *engine, Span text, const char *at, const char *limit) {
-    regoff_t length = re_match_2(&engine->compiled, NULL, 0, text.start, span_length(text),
-                                 at - text.start, NULL, limit - text.start);
+const char *engine_longest(Engine *engine, const char *at, const char *limit) {
+    regoff_t length = re_match(&engine->compiled, at, limit - at, 0, NULL);
     return length < 0 ? NULL : at + length;
 }

@@ -7,14 +7,14 @@
 
 typedef struct Engine Engine;
 
-/* `syntax` holds no back-reference. Returns NULL, with the reason, past the limit on size. */
+/* `syntax` holds no anchor or back-reference.
+ * Returns NULL, with the reason, past the limit on size. */
 Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error);
 
 /* Frees what glibc allocated. */
 void engine_dispose(Engine *engine);
 
-/* The end of the longest match that starts at `at` and ends by `limit`, or NULL. Anchors look
- * at all of `text`. */
-const char *engine_longest(Engine *engine, Span text, const char *at, const char *limit);
+/* The end of the longest match that starts at `at` and ends by `limit`, or NULL. */
+const char *engine_longest(Engine *engine, const char *at, const char *limit);
 
 #endif

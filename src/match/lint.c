@@ -165,10 +165,27 @@ static bool has_any(Span text, const char *bytes) {
     return false;
 }
 
-/* "X86: movl %eax" is, but not "ARC: the callee keeps it" or "PR123: crash". */
+static Span first_part(Span word) {
+    const char *hyphen = span_find_byte(word, '-');
+    return (Span){word.start, hyphen ? hyphen : word.end};
+}
+
+/* ARM-O2 is, where a run uses ARM or ARM-O0. */
+static bool is_kin_of_a_prefix(const Linter *linter, Span word) {
+    Span family = first_part(word);
+    for (size_t i = 0; i < linter->prefixes.count; i++)
+        if (span_equal(family, first_part(span_of(linter->prefixes.items[i]))))
+            return true;
+    return false;
+}
+
+/* "X86: movl %eax" is, but not "ARC: the callee keeps it", "PR123: crash" or "SEEN-IN: 19 22". */
 static bool is_directive_of_some_run(const Linter *linter, Span word, Span suffix, Span pattern) {
     if (!span_is_empty(suffix) || span_starts_with(word, "CHECK"))
         return true;
+    if (!has_any(pattern, "%@{[=") && !is_kin_of_a_prefix(linter, word) &&
+        span_find_byte(word, '-'))
+        return false;
     Span number = word;
     if (!byte_is_letter(*word.start) || !span_equal(word, upper_case(linter->arena, word)) ||
         (span_take(&number, "PR") && span_take_count(&number, &(size_t){0})))

@@ -11,7 +11,7 @@ typedef struct {
     Variables *variables;
     Outcome outcome;
     Searcher searcher;
-    StepVec steps;
+    Query query;         /* the latest pattern, with its variables filled in */
     Event attempt;       /* the latest search; its lists are reused */
     VEC(Span) dag_spans; /* the matches of the current run of -DAGs, in the input's order */
 } Matcher;
@@ -70,32 +70,43 @@ static void record(Matcher *matcher, EventKind kind) {
 }
 
 static void add_step(Matcher *matcher, Step step) {
-    vec_push(matcher->arena, &matcher->steps, step);
+    vec_push(matcher->arena, &matcher->query.steps, step);
+}
+
+/* A step that stands for `size` of the pattern's size, and is no part of a regex. */
+static void add_own_step(Matcher *matcher, Step step, size_t size) {
+    matcher->query.census.size += size;
+    add_step(matcher, step);
 }
 
 static void add_text(Matcher *matcher, Span text) {
     if (!span_is_empty(text))
-        add_step(matcher, (Step){.kind = STEP_TEXT,
-                                 .text = text,
-                                 .spans_lines = span_find_byte(text, '\n') != NULL});
+        add_own_step(matcher,
+                     (Step){.kind = STEP_TEXT,
+                            .text = text,
+                            .spans_lines = span_find_byte(text, '\n') != NULL},
+                     span_length(text));
 }
 
 /* `groups` counts the pattern's groups so far: a regex numbers its own from 1. */
 static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
     if (piece->kind == PIECE_BACKREFERENCE) {
-        add_step(matcher, (Step){.kind = STEP_BACKREFERENCE, .group = piece->group});
+        add_own_step(matcher, (Step){.kind = STEP_BACKREFERENCE, .group = piece->group}, 2);
         return;
     }
     if (piece->group)
-        add_step(matcher, (Step){.kind = STEP_OPEN, .group = *groups = piece->group});
+        add_own_step(matcher, (Step){.kind = STEP_OPEN, .group = *groups = piece->group}, 1);
     if (piece->regex) {
         for (size_t i = 0; i < piece->regex->steps.count; i++) {
             Step step = piece->regex->steps.items[i];
-            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE)
+            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE || step.kind == STEP_WALK)
                 step.group += *groups;
             add_step(matcher, step);
         }
+        matcher->query.is_void |= regex_names_open_group(piece->regex, *groups, piece->group);
         *groups += piece->regex->group_count;
+        matcher->query.referenced_groups |= piece->regex->referenced_groups;
+        census_add(&matcher->query.census, &piece->regex->census);
     } else if (piece->kind == PIECE_TEXT) {
         add_text(matcher, piece->text);
     } else if (piece_is_substituted(piece)) {
@@ -105,7 +116,7 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
         add_text(matcher, value);
     }
     if (piece->group)
-        add_step(matcher, (Step){.kind = STEP_CLOSE, .group = piece->group});
+        add_own_step(matcher, (Step){.kind = STEP_CLOSE, .group = piece->group}, 1);
 }
 
 static void capture_variables(Matcher *matcher, const Pattern *pattern) {
@@ -124,13 +135,15 @@ static void capture_variables(Matcher *matcher, const Pattern *pattern) {
 }
 
 static SearchOutcome search_pattern(Matcher *matcher, const Pattern *pattern, Span text) {
-    matcher->steps.count = 0;
+    Query *query = &matcher->query;
+    *query = (Query){.steps = query->steps, .group_count = pattern->group_count};
+    query->steps.count = 0;
     for (unsigned i = 0, groups = 0; i < pattern->count; i++)
         add_piece(matcher, &pattern->pieces[i], &groups);
     /* A pattern that has come to nothing at all matches nowhere. */
-    if (matcher->attempt.problems.count || !matcher->steps.count)
+    if (matcher->attempt.problems.count || !query->steps.count || query->is_void)
         return SEARCH_NOT_FOUND;
-    return search_steps(&matcher->searcher, &matcher->steps, pattern->group_count, text);
+    return search_steps(&matcher->searcher, query, text);
 }
 
 /* Looks for the directive's pattern and sets its variables. The details are left in `attempt`. */

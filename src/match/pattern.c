@@ -2,8 +2,6 @@
 
 #include "match/search.h"
 
-enum { LAST_BACKREFERENCE_GROUP = 9 };
-
 static const struct {
     const char *before, *after;
 } frames[] = {

@@ -5,9 +5,6 @@ typedef struct {
     Regex *regex;
 } Compiler;
 
-static const char nested_backreference[] =
-    "a back-reference into or inside an alternation or a repetition is not supported";
-
 /* Whether the node always matches one byte, as `(a|[b-d])` does; adds those bytes to `set`. */
 static bool is_one_byte(const Syntax *node, ByteSet *set) {
     if (node->kind == SYNTAX_SET) {
@@ -29,6 +26,8 @@ static bool collect_first_bytes(const Syntax *node, ByteSet *set) {
         byte_set_merge(set, &node->set);
         return false;
     }
+    if (node->kind == SYNTAX_BACKREFERENCE)
+        memset(set, UCHAR_MAX, sizeof *set);
     bool is_choice = node->kind == SYNTAX_CHOICE, can_be_empty = !is_choice;
     for (const Syntax *child = node->child; child && (is_choice || can_be_empty);
          child = child->next) {
@@ -38,12 +37,16 @@ static bool collect_first_bytes(const Syntax *node, ByteSet *set) {
     return can_be_empty || (node->kind == SYNTAX_REPEAT && node->least == 0);
 }
 
-static bool is_backreference(const Syntax *node) {
-    return node->kind == SYNTAX_BACKREFERENCE;
+static bool is_beyond_engine(const Syntax *node) {
+    return node->kind == SYNTAX_ANCHOR || node->kind == SYNTAX_BACKREFERENCE;
+}
+
+static bool is_group(const Syntax *node) {
+    return node->kind == SYNTAX_GROUP;
 }
 
 static bool matches_newline(const Syntax *node) {
-    return node->kind == SYNTAX_SET && byte_set_has(&node->set, '\n');
+    return node->kind == SYNTAX_BACKREFERENCE || byte_set_has(&node->set, '\n');
 }
 
 static bool contains(const Syntax *node, bool (*test)(const Syntax *)) {
@@ -67,55 +70,55 @@ static void add_run(Compiler *compiler, ByteSet set, unsigned least, unsigned mo
                               .is_any = memcmp(&set, &any, sizeof set) == 0});
 }
 
+static unsigned referenced_groups(const Syntax *node) {
+    unsigned groups = node->kind == SYNTAX_BACKREFERENCE ? 1U << node->group : 0;
+    for (const Syntax *child = node->child; child; child = child->next)
+        groups |= referenced_groups(child);
+    return groups;
+}
+
+static void add_compound(Compiler *compiler, const Syntax *node, Step step) {
+    ByteSet *first = ARENA_NEW(compiler->cache->arena, ByteSet);
+    step.least = !collect_first_bytes(node, first);
+    step.set = first;
+    step.spans_lines = contains(node, matches_newline);
+    add_step(compiler, step);
+}
+
 static void add_engine(Compiler *compiler, const Syntax *node) {
     RegexCache *cache = compiler->cache;
-    if (contains(node, is_backreference)) {
-        compiler->regex->error = nested_backreference;
-        return;
-    }
     Engine *engine = engine_compile(cache->arena, node, &compiler->regex->error);
     if (!engine)
         return;
     vec_push(cache->arena, &cache->engines, engine);
-    ByteSet *first = ARENA_NEW(cache->arena, ByteSet);
-    bool can_be_empty = collect_first_bytes(node, first);
-    add_step(compiler, (Step){.kind = STEP_ENGINE,
-                              .engine = engine,
-                              .set = first,
-                              .least = !can_be_empty,
-                              .spans_lines = contains(node, matches_newline)});
+    add_compound(compiler, node, (Step){.kind = STEP_ENGINE, .engine = engine});
 }
 
-static void add_backreference(Compiler *compiler, unsigned group) {
-    const StepVec *steps = &compiler->regex->steps;
-    bool is_marked = false;
-    for (size_t i = 0; i < steps->count; i++)
-        is_marked |= steps->items[i].kind == STEP_CLOSE && steps->items[i].group == group;
-    if (!is_marked)
-        compiler->regex->error = nested_backreference;
-    add_step(compiler, (Step){.kind = STEP_BACKREFERENCE, .group = group});
+static void add_choice_or_repeat(Compiler *compiler, const Syntax *node) {
+    ByteSet set = {0};
+    if (contains(node, is_beyond_engine) ||
+        (compiler->regex->referenced_groups && contains(node, is_group)))
+        add_compound(compiler, node, (Step){.kind = STEP_WALK, .syntax = node});
+    else if (node->kind == SYNTAX_CHOICE && is_one_byte(node, &set))
+        add_run(compiler, set, 1, 1);
+    else if (node->kind == SYNTAX_REPEAT && is_one_byte(node->child, &set))
+        add_run(compiler, set, node->least, node->most);
+    else
+        add_engine(compiler, node);
 }
 
 static void add_node(Compiler *compiler, const Syntax *node) {
-    ByteSet set = {0};
     switch (node->kind) {
-    case SYNTAX_SET:
+    case SYNTAX_SET: add_run(compiler, node->set, 1, 1); break;
     case SYNTAX_CHOICE:
-        if (is_one_byte(node, &set))
-            add_run(compiler, set, 1, 1);
-        else
-            add_engine(compiler, node);
-        break;
-    case SYNTAX_REPEAT:
-        if (is_one_byte(node->child, &set))
-            add_run(compiler, set, node->least, node->most);
-        else
-            add_engine(compiler, node);
-        break;
+    case SYNTAX_REPEAT: add_choice_or_repeat(compiler, node); break;
     case SYNTAX_ANCHOR:
         add_step(compiler, (Step){.kind = STEP_ANCHOR, .anchor = node->anchor});
         break;
-    case SYNTAX_BACKREFERENCE: add_backreference(compiler, node->group); break;
+    case SYNTAX_BACKREFERENCE:
+        add_step(compiler,
+                 (Step){.kind = STEP_BACKREFERENCE, .group = node->group, .spans_lines = true});
+        break;
     case SYNTAX_GROUP:
         add_step(compiler, (Step){.kind = STEP_OPEN, .group = node->group});
         add_node(compiler, node->child);
@@ -133,12 +136,34 @@ const Regex *regex_compile(RegexCache *cache, Span source) {
     if (regex)
         return regex;
     ParsedSyntax parsed = syntax_parse(cache->arena, source, cache->ignore_case);
-    regex = ARENA_BOX(cache->arena, Regex, .source = source, .group_count = parsed.group_count,
-                      .error = parsed.error);
-    if (parsed.root)
+    regex = ARENA_BOX(cache->arena, Regex, .source = source, .root = parsed.root,
+                      .group_count = parsed.group_count, .error = parsed.error);
+    if (parsed.root) {
+        regex->census = census_of(parsed.root);
+        regex->referenced_groups = referenced_groups(parsed.root);
         add_node(&(Compiler){cache, regex}, parsed.root);
+    }
     map_put_bytes(cache->arena, &cache->by_source, source.start, span_length(source), regex);
     return regex;
+}
+
+static unsigned group_bit(unsigned group) {
+    return group <= LAST_BACKREFERENCE_GROUP ? 1U << group : 0;
+}
+
+static bool names_any_of(const Syntax *node, unsigned offset, unsigned open_groups) {
+    if (node->kind == SYNTAX_BACKREFERENCE)
+        return open_groups & group_bit(node->group);
+    if (node->kind == SYNTAX_GROUP)
+        open_groups |= group_bit(offset + node->group);
+    for (const Syntax *child = node->child; child; child = child->next)
+        if (names_any_of(child, offset, open_groups))
+            return true;
+    return false;
+}
+
+bool regex_names_open_group(const Regex *regex, unsigned offset, unsigned enclosing) {
+    return regex->referenced_groups && names_any_of(regex->root, offset, group_bit(enclosing));
 }
 
 void regex_cache_dispose(RegexCache *cache) {

@@ -1,5 +1,7 @@
 #include "match/search.h"
 
+#include "match/walk.h"
+
 #include <sys/param.h>
 #include <time.h>
 
@@ -10,6 +12,7 @@ enum {
     WORK_ALLOWED = 200 * 1000 * 1000,
     WORK_ALLOWED_PER_BYTE = 100,
     WORK_PER_ENGINE_CALL = 20,
+    WORK_PER_STATE = 50,
     TRIES_BEFORE_MEMMEM = 4,
     /* The engine does not say how far it read, so it is also held to a time. */
     ENGINE_SECONDS = 5,
@@ -22,9 +25,11 @@ const char search_limit_message[] =
 
 typedef struct {
     Searcher *searcher;
+    const Query *query;
     const Step *steps;
     size_t count;
     Span text;
+    Trail trail;
     const char *best_end; /* of the longest match from the current start */
     /* Between these steps, what follows depends on a group's text and not just on the place. */
     size_t first_group, last_backreference;
@@ -69,20 +74,9 @@ static const char *find_text(const Search *search, const char *from, Span text) 
     return memmem(rest.start, span_length(rest), text.start, span_length(text));
 }
 
-static bool anchor_holds(Span text, Anchor anchor, const char *at) {
-    char before = (char)(at > text.start ? at[-1] : '\n');
-    char after = (char)(at < text.end ? *at : '\n');
-    switch (anchor) {
-    case ANCHOR_LINE_START: return before == '\n';
-    case ANCHOR_LINE_END: return after == '\n';
-    case ANCHOR_WORD_START: return !byte_is_word(before) && byte_is_word(after);
-    case ANCHOR_WORD_END: return byte_is_word(before) && !byte_is_word(after);
-    }
-    return false;
-}
-
-static bool is_recording(const Search *search, size_t index) {
-    return search->work > WORK_BEFORE_RECORDING &&
+/* After a rationed anchor, too, what follows depends on more than the place. */
+static bool is_recording(const Search *search, size_t index, const char *at) {
+    return search->work > WORK_BEFORE_RECORDING && search->trail.at != at &&
            (index < search->first_group || index >= search->last_backreference);
 }
 
@@ -140,7 +134,7 @@ static void try_run(Search *search, size_t index, const char *at) {
     if (room < step->least || end_of_run(step, at, at + step->least) < at + step->least)
         return;
     const char *shortest = at + step->least, *end;
-    bool recording = is_recording(search, index), unbounded = step->most == UNBOUNDED;
+    bool recording = is_recording(search, index, at), unbounded = step->most == UNBOUNDED;
     if (!recording || !unbounded)
         end = end_of_run(step, shortest, at + MIN(room, step->most));
     else if (is_first_arrival(search, index, shortest))
@@ -167,7 +161,7 @@ static const char *call_engine(Search *search, const Step *step, const char *at,
         if (now.tv_sec > search->engine_deadline)
             search->work_allowed = 0;
     }
-    const char *end = engine_longest(step->engine, search->text, at, limit);
+    const char *end = engine_longest(step->engine, at, limit);
     search->work += WORK_PER_ENGINE_CALL + (end ? (size_t)(end - at) : 0);
     return end;
 }
@@ -181,7 +175,7 @@ static void try_engine(Search *search, size_t index, const char *at) {
         const char *end = call_engine(search, step, at, limit);
         if (!end)
             return;
-        if (!is_recording(search, index) || is_first_arrival(search, index, end))
+        if (!is_recording(search, index, at) || is_first_arrival(search, index, end))
             advance(search, index + 1, end);
         do {
             if (end == at || !next)
@@ -191,14 +185,44 @@ static void try_engine(Search *search, size_t index, const char *at) {
     }
 }
 
+static void set_captures(Search *search, const Captures *captures, size_t count) {
+    memcpy(search->searcher->open_groups.items, captures->groups, count * sizeof(Span));
+}
+
+static void try_walk(Search *search, size_t index, const char *at) {
+    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+    if (!may_start(search, step, at) || is_exhausted(search))
+        return;
+    Captures before = {0};
+    size_t group_count = MIN(search->searcher->open_groups.count, COUNT(before.groups));
+    memcpy(before.groups, search->searcher->open_groups.items, group_count * sizeof(Span));
+    size_t states_allowed = (search->work_allowed - search->work) / WORK_PER_STATE + 1;
+    Walk walk = {.arena = arena_create(),
+                 .text = search->text,
+                 .census = &search->query->census,
+                 .group_offset = step->group,
+                 .referenced_groups = search->query->referenced_groups,
+                 .states_left = states_allowed};
+    WalkStates ends = walk_ends(&walk, step->syntax, (WalkState){at, search->trail, &before});
+    search->work += (states_allowed - walk.states_left) * WORK_PER_STATE;
+    for (size_t i = 0; i < ends.count && !is_exhausted(search); i++) {
+        const WalkState *end = &ends.items[i];
+        search->trail = end->trail;
+        set_captures(search, end->captures, group_count);
+        if (may_start(search, next, end->at) &&
+            (!is_recording(search, index, end->at) || is_first_arrival(search, index, end->at)))
+            advance(search, index + 1, end->at);
+    }
+    set_captures(search, &before, group_count);
+    arena_destroy(walk.arena);
+}
+
 /* Unlike text, a back-reference always minds case. */
 static const char *after_backreference(Search *search, unsigned group, const char *at) {
     Span earlier = search->searcher->open_groups.items[group];
-    if (!earlier.end || (size_t)(search->text.end - at) < span_length(earlier))
-        return NULL;
-    search->work += span_length(earlier) / sizeof(uint64_t);
-    Span here = {at, at + span_length(earlier)};
-    return span_equal(here, earlier) ? here.end : NULL;
+    if (earlier.end)
+        search->work += span_length(earlier) / sizeof(uint64_t);
+    return span_after_copy((Span){at, search->text.end}, earlier);
 }
 
 static void finish(Search *search, const char *end) {
@@ -210,8 +234,7 @@ static void finish(Search *search, const char *end) {
            searcher->groups.count * sizeof(Span));
 }
 
-/* Tries every way to match the steps from `index` on, greediest first. */
-static void advance(Search *search, size_t index, const char *at) {
+static void take_steps(Search *search, size_t index, const char *at) {
     Span *groups = search->searcher->open_groups.items;
     for (; at && index < search->count; index++) {
         const Step *step = &search->steps[index];
@@ -220,16 +243,28 @@ static void advance(Search *search, size_t index, const char *at) {
         case STEP_TEXT:
             at = starts_with(search, at, step->text) ? at + span_length(step->text) : NULL;
             break;
-        case STEP_ANCHOR: at = anchor_holds(search->text, step->anchor, at) ? at : NULL; break;
+        case STEP_ANCHOR:
+            if (!anchor_pass(&search->query->census, search->text, step->anchor, at,
+                             &search->trail))
+                return;
+            break;
         case STEP_OPEN: groups[step->group] = (Span){at, NULL}; break;
         case STEP_CLOSE: groups[step->group].end = at; break;
         case STEP_BACKREFERENCE: at = after_backreference(search, step->group, at); break;
         case STEP_RUN: try_run(search, index, at); return;
         case STEP_ENGINE: try_engine(search, index, at); return;
+        case STEP_WALK: try_walk(search, index, at); return;
         }
     }
     if (at)
         finish(search, at);
+}
+
+/* Tries every way to match the steps from `index` on, greediest first. */
+static void advance(Search *search, size_t index, const char *at) {
+    Trail trail = search->trail;
+    take_steps(search, index, at);
+    search->trail = trail;
 }
 
 static bool matches_at(Search *search, const char *start) {
@@ -287,9 +322,10 @@ static void prepare_groups(Searcher *searcher, unsigned group_count) {
     }
 }
 
-SearchOutcome search_steps(Searcher *searcher, const StepVec *steps, unsigned group_count,
-                           Span text) {
+SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
+    const StepVec *steps = &query->steps;
     Search search = {.searcher = searcher,
+                     .query = query,
                      .steps = steps->items,
                      .count = steps->count,
                      .text = text,
@@ -297,12 +333,13 @@ SearchOutcome search_steps(Searcher *searcher, const StepVec *steps, unsigned gr
                      .recorded_from = text.start,
                      .work_allowed = WORK_ALLOWED + WORK_ALLOWED_PER_BYTE * span_length(text)};
     for (size_t i = 0; i < steps->count; i++) {
-        if (steps->items[i].kind == STEP_OPEN)
+        bool walks_groups = query->referenced_groups && steps->items[i].kind == STEP_WALK;
+        if (steps->items[i].kind == STEP_OPEN || walks_groups)
             search.first_group = MIN(search.first_group, i);
-        if (steps->items[i].kind == STEP_BACKREFERENCE)
+        if (steps->items[i].kind == STEP_BACKREFERENCE || walks_groups)
             search.last_backreference = i;
     }
-    prepare_groups(searcher, group_count);
+    prepare_groups(searcher, query->group_count);
     const Step *landmark = choose_landmark(&search);
     bool found =
         landmark ? matches_near(&search, landmark) : matches_between(&search, text.start, text.end);

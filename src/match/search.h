@@ -20,9 +20,16 @@ typedef struct {
     VEC(uint64_t) tried;
 } Searcher;
 
+typedef struct {
+    StepVec steps;
+    unsigned group_count;
+    unsigned referenced_groups; /* by the regexes' own back-references */
+    Census census;
+    bool is_void; /* it matches nowhere */
+} Query;
+
 /* Both ends of `text` count as the ends of lines. */
-SearchOutcome search_steps(Searcher *searcher, const StepVec *steps, unsigned group_count,
-                           Span text);
+SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text);
 
 /* Says what SEARCH_TOO_COSTLY ran into. */
 extern const char search_limit_message[];

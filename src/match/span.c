@@ -59,3 +59,10 @@ size_t span_distance(Span a, Span b, size_t limit) {
     }
     return MIN(band[columns + limit - rows], limit);
 }
+
+const char *span_after_copy(Span text, Span earlier) {
+    if (!earlier.end || span_length(text) < span_length(earlier))
+        return NULL;
+    text.end = text.start + span_length(earlier);
+    return span_equal(text, earlier) ? text.end : NULL;
+}

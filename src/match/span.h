@@ -94,4 +94,7 @@ bool span_take_count(Span *span, size_t *count);
 /* The Levenshtein distance, or `limit` (64 at most) if it is at least that. */
 size_t span_distance(Span a, Span b, size_t limit);
 
+/* Where a copy of `earlier` at the start of `text` ends. NULL if there is none, or no `earlier`. */
+const char *span_after_copy(Span text, Span earlier);
+
 #endif

@@ -40,6 +40,8 @@ typedef enum {
 
 #define UNBOUNDED UINT_MAX
 
+enum { LAST_BACKREFERENCE_GROUP = 9 };
+
 typedef struct Syntax {
     SyntaxKind kind;
     Anchor anchor;

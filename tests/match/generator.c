@@ -9,7 +9,7 @@ typedef struct {
     bool has_second_prefix;
     const char *values[3]; /* what the variables A, B and $C should hold by now */
     bool has_number;
-    bool has_word_anchor; /* FileCheck matches no other anchor at the same place after one */
+    bool has_backreferences;
 } Generator;
 
 static const char *const names[] = {"A", "B", "$C"};
@@ -146,15 +146,18 @@ static void write_line(Generator *generator) {
 static void write_regex(Generator *generator, unsigned depth) {
     static const char *const atoms[] = {"a", "a",    "b",    "b",          "c",
                                         ".", "[ab]", "[^a]", "[[:space:]]"};
+    static const char *const anchors[] = {"^", "^", "$", "$", "[[:<:]]", "[[:>:]]"};
     static const char *const repeats[] = {"", "", "", "*", "*", "+", "?", "{2}()", "{0,2}()"};
     Text *checks = &generator->job.checks;
     for (size_t count = 1 + below(generator, 3); count; count--) {
-        if (!generator->has_word_anchor && one_in(generator, 12))
-            text_append(checks, one_in(generator, 2) ? "^" : "$");
+        if (one_in(generator, 10))
+            text_append(checks, PICK(generator, anchors));
         if (depth < 2 && one_in(generator, 4)) {
             text_append_char(checks, '(');
             write_regex(generator, depth + 1);
             text_append_char(checks, ')');
+        } else if (generator->has_backreferences && one_in(generator, 4)) {
+            text_printf(checks, "\\%zu", 1 + below(generator, 2));
         } else {
             text_append(checks, PICK(generator, atoms));
         }
@@ -170,12 +173,12 @@ static void write_regex_job(Generator *generator) {
     bool is_long = one_in(generator, 4);
     for (size_t length = 1 + below(generator, is_long ? 400 : 30); length; length--)
         text_append_char(&job->input, "aaaabbbc \n"[below(generator, is_long ? 9 : 10)]);
-    generator->has_word_anchor = one_in(generator, 4);
+    generator->has_backreferences = !is_long && one_in(generator, 8);
     text_append(&job->checks, "CHECK: ");
     for (size_t count = 1 + below(generator, 3); count; count--) {
         text_printf(&job->checks, "[[V%zu:", count);
-        if (generator->has_word_anchor && count == 1)
-            text_append(&job->checks, one_in(generator, 2) ? "[[:<:]]" : "[[:>:]]");
+        if (generator->has_backreferences)
+            text_append(&job->checks, one_in(generator, 2) ? "(a?)([ab])" : "(b)*(.+)");
         write_regex(generator, 0);
         text_append(&job->checks, one_in(generator, 4) ? "]]a" : "]]");
     }
@@ -244,7 +247,7 @@ Job generate_job(Arena *arena, uint64_t seed) {
     for (size_t i = 0; i < COUNT(options); i++)
         if (one_in(&generator, 10))
             vec_push(arena, &job->options, options[i]);
-    if (!generator.has_word_anchor && one_in(&generator, 10))
+    if (one_in(&generator, 10))
         vec_push(arena, &job->options, "--match-full-lines");
     return *job;
 }

@@ -23,6 +23,8 @@ static const struct {
     {"a space for the hyphen", "// CHECK NEXT: b", "mean 'CHECK-NEXT:'"},
     {"an unused prefix", "// X86: movl %eax", "--check-prefix=X86"},
     {"an unused prefix with a suffix", "// CHECK-GNU-NOT: b", "--check-prefix=CHECK-GNU"},
+    {"an unused relative of a prefix", "// ARM-O2: ret void", "--check-prefix=ARM-O2"},
+    {"a field of a header is fine", "// SEEN-IN: 16 19 22", NULL},
     {"a regex without a brace", "// CHECK-NOT: b {.*}}", "mean '{{.*}}'"},
     {"a regex that runs on", "// CHECK-NOT: {{.*} b {{.*}}", "mean '{{.*}}'"},
     {"a use without a bracket", "// CHECK-NOT: b [T0]]", "mean '[[T0]]'"},
