@@ -191,6 +191,7 @@ static Extent extent_at(Importer *im, const ClassDecl *interface, CXCursor momen
 
 static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
     Extent extent = extent_at(im, interface->superclass, implementation_of(im, interface));
+    interface->inherited_size = round_up(extent.end / 8, extent.align);
     for (size_t i = 0; i < interface->ivars.count; i++) {
         interface->ivars.items[i]->index = i;
         interface->ivars.items[i]->offset =

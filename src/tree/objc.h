@@ -126,8 +126,9 @@ struct ClassDecl {
     IvarVec ivars;  /* its own, wherever declared, in layout order */
     /* The layout is as of its @implementation: what a superclass's later one adds is not counted.
      */
-    uint64_t data_size; /* in bytes, to the end of the last ivar, inherited ones included */
-    uint64_t size;      /* that, rounded up to the alignment */
+    uint64_t data_size;      /* in bytes, to the end of the last ivar, inherited ones included */
+    uint64_t size;           /* that, rounded up to the alignment */
+    uint64_t inherited_size; /* the superclass's `size` at that point */
     unsigned align;
     bool is_defined; /* not only @class */
 
