@@ -52,6 +52,19 @@ static bool is_paired(const Pairing *pairing, const Outline *item) {
     return map_get_pointer(&pairing->paired, item);
 }
 
+/* For a generated function that nothing refers to, only its stem and its place are left. */
+static const Outline *next_unpaired_like(const Pairing *pairing, const ModuleOutline *module,
+                                         const Outline *item) {
+    const char *stem = name_stem(pairing->arena, item->name);
+    for (size_t i = 0; i < module->items.count; i++) {
+        const Outline *other = module->items.items[i];
+        if (other->role == item->role && !is_paired(pairing, other) &&
+            string_equal(name_stem(pairing->arena, other->name), stem))
+            return other;
+    }
+    return NULL;
+}
+
 /* Pairs by name the items that are generated, or those that are not, with all they refer to. */
 static void pair_by_name(Pairing *pairing, size_t side, bool generated) {
     const ModuleOutline *module = &pairing->modules[side];
@@ -59,7 +72,9 @@ static void pair_by_name(Pairing *pairing, size_t side, bool generated) {
         const Outline *item = module->items.items[i];
         if ((item->role != ROLE_NONE) != generated || is_paired(pairing, item))
             continue;
-        const Outline *other = map_get(&pairing->modules[!side].by_name, item->name);
+        const ModuleOutline *others = &pairing->modules[!side];
+        const Outline *other = generated ? next_unpaired_like(pairing, others, item)
+                                         : map_get(&others->by_name, item->name);
         Pair pair = {0};
         pair.sides[side] = item;
         pair.sides[!side] = other && !is_paired(pairing, other) ? other : NULL;

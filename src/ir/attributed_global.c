@@ -6,6 +6,7 @@
 
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 enum { LINKED_SINGLY = 32 };
 
@@ -13,7 +14,7 @@ typedef struct IrStock {
     const IrType *type;
     const char *attribute;
     VEC(LLVMValueRef) globals;
-    size_t taken;
+    size_t taken, links;
 } IrStock;
 
 static IrStock *stock_of(Ir *ir, const IrType *type, const char *attribute) {
@@ -21,7 +22,8 @@ static IrStock *stock_of(Ir *ir, const IrType *type, const char *attribute) {
         if (ir->stocks.items[i]->type == type &&
             string_equal(ir->stocks.items[i]->attribute, attribute))
             return ir->stocks.items[i];
-    vec_push(ir->arena, &ir->stocks, ARENA_BOX(ir->arena, IrStock, type, attribute, {0}, 0));
+    vec_push(ir->arena, &ir->stocks,
+             ARENA_BOX(ir->arena, IrStock, .type = type, .attribute = attribute));
     return vec_last(&ir->stocks);
 }
 
@@ -29,27 +31,31 @@ static const char *spare_name(Ir *ir, const IrStock *stock, size_t index) {
     return arena_printf(ir->arena, "spare.%p.%zu", (const void *)stock, index);
 }
 
-static void restock(Ir *ir, IrStock *stock) {
-    size_t first = stock->globals.count, count = first < LINKED_SINGLY ? 1 : first;
+static const char *spell_module(Ir *ir, const IrStock *stock, size_t count) {
     const IrType *type = stock->type;
     const IrType *shape =
         type->is_named ? ir_struct(ir, type->members, type->count, type->is_packed) : type;
     char *spelling = LLVMPrintTypeToString(shape->llvm);
+    const char *used = arena_strdup(ir->arena, spelling);
     Text text = text_new(ir->arena);
     text_printf(&text, "target datalayout = \"%s\"\nattributes #0 = { \"%s\" }\n",
                 LLVMGetDataLayoutStr(ir->module), stock->attribute);
-    if (type->is_named)
-        text_printf(&text, "%%spare = type %s\n", spelling);
-    for (size_t i = first; i < first + count; i++) {
-        /* Meeting a declaration of the same name, the linker adopts our named type. */
-        LLVMAddGlobal(ir->module, type->llvm, spare_name(ir, stock, i));
-        text_printf(&text, "@%s = global %s zeroinitializer #0\n", spare_name(ir, stock, i),
-                    type->is_named ? "%spare" : spelling);
+    if (type->is_named) {
+        used = arena_printf(ir->arena, "%%%s.%zu", spare_name(ir, stock, stock->globals.count),
+                            stock->links);
+        text_printf(&text, "%s = type %s\n", used, spelling);
     }
     LLVMDisposeMessage(spelling);
+    for (size_t i = 0; i < count; i++)
+        text_printf(&text, "@%s = global %s zeroinitializer #0\n",
+                    spare_name(ir, stock, stock->globals.count + i), used);
+    return text.data;
+}
 
+static void link_globals(Ir *ir, IrStock *stock, size_t count) {
+    const char *text = spell_module(ir, stock, count);
     LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(text.data, text.length, "", true);
+        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
     LLVMModuleRef parsed = NULL;
     /* The parser refuses to work without names. */
     bool discards_names = LLVMContextShouldDiscardValueNames(ir->context);
@@ -58,9 +64,29 @@ static void restock(Ir *ir, IrStock *stock) {
     LLVMContextSetDiscardValueNames(ir->context, discards_names);
     LLVMDisposeMemoryBuffer(buffer);
     LLVMLinkModules2(ir->module, parsed);
+    stock->links++;
+}
+
+static LLVMValueRef spare(Ir *ir, const IrStock *stock, size_t index) {
+    return LLVMGetNamedGlobal(ir->module, spare_name(ir, stock, index));
+}
+
+static void restock(Ir *ir, IrStock *stock) {
+    size_t first = stock->globals.count, count = first < LINKED_SINGLY ? 1 : first;
+    /* The linker adopts the first struct in use that has the right fields, so ours must be. */
+    LLVMValueRef anchor = LLVMAddGlobal(ir->module, stock->type->llvm, "");
+    link_globals(ir, stock, count);
+    LLVMDeleteGlobal(anchor);
+    if (LLVMGlobalGetValueType(spare(ir, stock, first)) != stock->type->llvm) {
+        /* Another came first. Declarations settle it, but shift the numbers of later names. */
+        for (size_t i = first; i < first + count; i++) {
+            LLVMDeleteGlobal(spare(ir, stock, i));
+            LLVMAddGlobal(ir->module, stock->type->llvm, spare_name(ir, stock, i));
+        }
+        link_globals(ir, stock, count);
+    }
     for (size_t i = first; i < first + count; i++)
-        vec_push(ir->arena, &stock->globals,
-                 LLVMGetNamedGlobal(ir->module, spare_name(ir, stock, i)));
+        vec_push(ir->arena, &stock->globals, spare(ir, stock, i));
 }
 
 IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,

@@ -47,6 +47,8 @@ ScopeDepth cleanup_push_temporary(Lowering *lw, Cleanup cleanup);
 /* For a part that is already built while the whole is not. It runs on exits from the middle
  * of the expression, and is deactivated by the enclosing partial_end. */
 ScopeDepth cleanup_push_partial(Lowering *lw, Cleanup cleanup);
+/* The same, but in force from an earlier cleanup_placeholder, which it takes over. */
+ScopeDepth cleanup_push_partial_from(Lowering *lw, Cleanup cleanup, LLVMValueRef dominator);
 /* For a temporary that lasts to the end of the enclosing scope, such as a block literal's
  * captures: partial for now, and pushed again when the full expression ends. */
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup);

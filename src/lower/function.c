@@ -80,8 +80,11 @@ const VarDecl *function_helper_parameter(ModuleLowering *ml, const Type *type, c
 }
 
 static bool may_throw(LLVMValueRef instruction) {
-    if (LLVMGetInstructionOpcode(instruction) == LLVMResume)
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMResume)
         return true;
+    if (opcode == LLVMCleanupRet || opcode == LLVMCatchSwitch)
+        return !LLVMGetUnwindDest(instruction);
     if (!LLVMIsACallInst(instruction) ||
         ir_has_attribute(instruction, IR_FUNCTION_ATTRIBUTES, "nounwind"))
         return false;

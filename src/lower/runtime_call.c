@@ -12,9 +12,16 @@ IrCallee runtime_function(ModuleLowering *ml, const char *name, const IrType *ty
     return function;
 }
 
+/* Of the intrinsics, only ARC's become calls, and so must name their funclet. */
+static bool is_real_call(IrCallee callee) {
+    const char *name = ir_name_of(callee.pointer.ref);
+    return !string_starts_with(name, "llvm.") || (string_starts_with(name, "llvm.objc.") &&
+                                                  !string_starts_with(name, "llvm.objc.clang."));
+}
+
 IrValue runtime_call(Lowering *lw, IrCallee callee, const IrValue *arguments, size_t count,
                      const char *name) {
-    IrCallSite site = {.funclet = unwind_current_funclet(lw)};
+    IrCallSite site = {.funclet = is_real_call(callee) ? unwind_current_funclet(lw) : NULL};
     return ir_call_at(lw->b, site, callee, arguments, count, name);
 }
 

@@ -69,11 +69,11 @@ static IrValue attach(Lowering *lw, IrValue call, ArcOperation operation, Reason
 static IrValue accept(Lowering *lw, IrValue call, ArcOperation operation, Reason reason) {
     Arch arch = lw->options->target.arch;
     emit_marker(lw);
-    if (is_optimizing(lw->module) && conventions[arch].attaches_to_call &&
-        lw->options->target.os != OS_WINDOWS)
+    if (is_optimizing(lw->module) && conventions[arch].attaches_to_call)
         return attach(lw, call, operation, reason);
     IrValue result = arc_apply(lw, operation, call, reason);
-    if (conventions[arch].forbids_tail && !lw->edition->reclaims_without_notail)
+    if (conventions[arch].forbids_tail && lw->options->target.os != OS_WINDOWS &&
+        !lw->edition->reclaims_without_notail)
         LLVMSetTailCallKind(ir_strip_conversions(result.ref), LLVMTailCallKindNoTail);
     return result;
 }

@@ -111,7 +111,10 @@ LLVMValueRef cleanup_placeholder(Lowering *lw) {
 }
 
 ScopeDepth cleanup_push_partial(Lowering *lw, Cleanup cleanup) {
-    LLVMValueRef dominator = cleanup_placeholder(lw);
+    return cleanup_push_partial_from(lw, cleanup, cleanup_placeholder(lw));
+}
+
+ScopeDepth cleanup_push_partial_from(Lowering *lw, Cleanup cleanup, LLVMValueRef dominator) {
     ScopeDepth depth = cleanup_push_temporary(lw, cleanup);
     vec_push(lw->arena, &lw->cleanups->partials, (Partial){depth, dominator});
     return depth;

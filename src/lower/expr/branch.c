@@ -1,4 +1,5 @@
 /* Conditions, and the operators that evaluate only some of their operands. */
+#include "lower/access.h"
 #include "lower/builtin.h"
 #include "lower/data.h"
 #include "lower/expr/parts.h"
@@ -178,8 +179,13 @@ void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     IrBlock end = ir_new_block(lw->b, "cond.end");
     /* One cleanup after both arms serves whichever of them filled the slot. */
     bool destroys = !slot.is_destroyed_elsewhere && type_is_nontrivial(expr->type);
-    if (destroys && !slot.address.pointer.ref)
-        refuse(lw->module, expr->loc, "a discarded choice between structs that own objects");
+    if (destroys && !slot.address.pointer.ref) {
+        if (!lw->edition->stores_discarded_choice)
+            refuse(lw->module, expr->loc,
+                   "a discarded choice between structs that own objects, for which clang emits "
+                   "invalid IR");
+        slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
+    }
     slot.is_destroyed_elsewhere |= destroys;
     for (size_t i = 0; i < 2; i++) {
         conditional_begin(lw, &arms.conditional);

@@ -263,11 +263,12 @@ static void track_progress(Lowering *lw, ArrayInit *array) {
     const IrType *pointer = array->begin.pointer.type;
     array->progress =
         ir_alloca(lw->b, pointer, ir_alignment_of(lw->ir, pointer), "arrayinit.endOfInit");
+    LLVMValueRef start = cleanup_placeholder(lw);
     ir_store(lw->b, array->begin.pointer, array->progress);
     Cleanup destruction =
         destroy_partial_array_cleanup(array->begin, array->progress, array->element, abandoned());
     destruction.paths = abandoning_paths(lw, array->element);
-    ScopeDepth cleanup = cleanup_push_partial(lw, destruction);
+    ScopeDepth cleanup = cleanup_push_partial_from(lw, destruction, start);
     cleanup_own_scratch(lw, cleanup, array->progress);
     cleanup_own_guard(lw, cleanup);
 }

@@ -307,7 +307,7 @@ LValue lower_lvalue(Lowering *lw, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_VARIABLE: return lvalue_of_variable(lw, expr->variable.decl);
     case EXPR_FUNCTION: {
-        Address code = {symbol_of_function(ml, expr->function), lower_type(ml, expr->type), 4};
+        Address code = {symbol_of_reference(ml, expr), lower_type(ml, expr->type), 4};
         return (LValue){.address = ir_address_as(lw->b, code, code.element), .type = expr->type};
     }
     case EXPR_STRING:
