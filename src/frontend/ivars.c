@@ -224,10 +224,12 @@ void import_class_ivars(Importer *im, ClassDecl *interface) {
     if (interface->superclass)
         import_class_ivars(im, interface->superclass);
     CursorVec containers = class_containers(im, interface);
-    for (size_t i = 0; i < containers.count; i++) {
-        CXCursor container = containers.items[i];
-        if (container.kind == CXCursor_ObjCInterfaceDecl || container_is_extension(im, container)) {
-            add_written_ivars(im, interface, container);
+    add_written_ivars(im, interface, definition);
+    close_bit_fields(im, interface);
+    /* The newest extension comes first. */
+    for (size_t i = containers.count; i-- > 0;) {
+        if (container_is_extension(im, containers.items[i])) {
+            add_written_ivars(im, interface, containers.items[i]);
             close_bit_fields(im, interface);
         }
     }

@@ -88,17 +88,22 @@ static Desugared desugar_typedef(Importer *im, CXCursor declaration) {
     return result;
 }
 
-/* Without ARC, __unsafe_unretained is the one attribute of an object type that does not print. */
-static Desugared desugar_attributed(Importer *im, CXType type, CXType modified) {
-    Desugared result = desugar(im, modified);
-    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
-    if (!im->options->arc && type.kind == CXType_Attributed &&
-        (kind == CXType_ObjCObjectPointer || kind == CXType_BlockPointer) &&
-        string_equal(spell(im, clang_getUnqualifiedType(type)),
-                     spell(im, clang_getUnqualifiedType(modified))) &&
-        !strstr(spell(im, type), "__weak"))
-        result.sugar.is_inert_unretained = true;
-    return result;
+/* Without ARC, __unsafe_unretained is the one attribute of an object type that does not print.
+ * Behind typeof or __auto_type, it is the one that no query accounts for. */
+static bool is_inert_unretained(Importer *im, CXType type, CXType modified) {
+    CXType canonical = clang_getCanonicalType(type);
+    if (im->options->arc ||
+        (canonical.kind != CXType_ObjCObjectPointer && canonical.kind != CXType_BlockPointer))
+        return false;
+    const char *meaning = spell(im, canonical),
+               *written = spell(im, clang_getUnqualifiedType(type));
+    if (strstr(meaning, "__weak"))
+        return false;
+    if (type.kind == CXType_Attributed)
+        return string_equal(written, spell(im, clang_getUnqualifiedType(modified)));
+    return (type.kind == CXType_Auto || string_starts_with(written, "typeof")) &&
+           clang_Type_getNullability(type) == CXTypeNullability_Invalid &&
+           !strstr(meaning, "__kindof") && !strstr(meaning, "__attribute__");
 }
 
 static Desugared desugar(Importer *im, CXType type) {
@@ -106,13 +111,13 @@ static Desugared desugar(Importer *im, CXType type) {
         return desugar_typedef(im, clang_getTypeDeclaration(type));
     if (type.kind == CXType_Elaborated)
         return desugar(im, clang_Type_getNamedType(type));
-    /* An attribute that came from a macro is unexposed. */
-    if (type.kind == CXType_Attributed || type.kind == CXType_Unexposed) {
-        CXType modified = clang_Type_getModifiedType(type);
-        if (modified.kind != CXType_Invalid)
-            return desugar_attributed(im, type, modified);
-    }
-    return (Desugared){.structure = type};
+    /* This also sees an attribute that came from a macro, or that lies behind typeof. */
+    CXType modified = clang_Type_getModifiedType(type);
+    if (modified.kind == CXType_Invalid)
+        return (Desugared){.structure = type};
+    Desugared result = desugar(im, modified);
+    result.sugar.is_inert_unretained |= is_inert_unretained(im, type, modified);
+    return result;
 }
 
 static const Type *import_object(Importer *im, CXType written, CXType canonical) {
