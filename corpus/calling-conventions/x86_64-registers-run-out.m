@@ -1,5 +1,5 @@
 // A struct goes wholly in registers or wholly on the stack. The address of a result takes one.
-// RUN: %clang_cc1 -triple x86_64-apple-macosx11 -emit-llvm -o - %s | FileCheck %s
+// RUN: %clang_cc1 -triple x86_64-apple-macosx11 -O1 -disable-llvm-passes -emit-llvm -o - %s | FileCheck %s
 
 typedef struct { long location, length; } Range;
 typedef struct { double x, y, width, height; } Rect;

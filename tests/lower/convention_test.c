@@ -11,7 +11,7 @@ static const char *const targets[] = {
     "x86_64-apple-macosx11",     "x86_64-unknown-linux-gnu",
     "aarch64-unknown-linux-gnu", "arm64-apple-ios13 -target-abi darwinpcs",
     "i386-apple-ios9-simulator", "armv7-apple-ios9",
-    "armv7k-apple-watchos5",
+    "armv7k-apple-watchos5",     "x86_64-pc-windows-msvc",
 };
 
 /* A record draws its fields from one row, so that some come out homogeneous. */
@@ -80,21 +80,21 @@ static void write_crowded_function(Generator *g) {
 START_TEST(records_travel_as_clang_passes_them) {
     Arena *arena = arena_create();
     Generator g = {text_new(arena), (uint64_t)_i + 1};
-    text_printf(&g.source, "cat > records.m <<'END'\n%s", vector_types);
+    text_printf(&g.source, "cat > records.c <<'END'\n%s", vector_types);
     for (unsigned i = 0; i < RECORD_COUNT; i++)
         write_record(&g, i);
     write_crowded_function(&g);
     text_append(&g.source, "END\n");
 
-    const char *script = arena_printf(
-        arena,
-        "lower() {\n"
-        "    \"$@\" -triple %s -fobjc-runtime=ios-9 -w -emit-llvm -o all.ll records.m\n"
-        "    grep -v -e '^attributes' -e '^!' -e '^;' all.ll | sed 's/ #[0-9]*//'\n"
-        "}\n"
-        "lower clang -cc1 > theirs.ll; lower arcrepro cc1 > ours.ll\n"
-        "diff theirs.ll ours.ll; grep -c '^define' ours.ll\n",
-        targets[_i]);
+    const char *script =
+        arena_printf(arena,
+                     "lower() {\n"
+                     "    \"$@\" -triple %s -w -emit-llvm -o all.ll records.c\n"
+                     "    grep -v -e '^attributes' -e '^!' -e '^;' all.ll | sed 's/ #[0-9]*//'\n"
+                     "}\n"
+                     "lower clang -cc1 > theirs.ll; lower arcrepro cc1 > ours.ll\n"
+                     "diff theirs.ll ours.ll; grep -c '^define' ours.ll\n",
+                     targets[_i]);
     const char *function_count = arena_printf(arena, "%d\n", 2 * RECORD_COUNT + 1);
     scenario_check(g.source.data, &(Scenario){targets[_i], script, 0, function_count, NULL});
     arena_destroy(arena);

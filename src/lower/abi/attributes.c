@@ -163,10 +163,12 @@ static void apply_options(ModuleLowering *ml, LLVMValueRef holder, const Attribu
     }
     if (!options->red_zone)
         ir_add_function_attribute(ml->ir, holder, "noredzone");
+    if (!options->builtins && !LLVMIsAFunction(holder))
+        ir_add_function_attribute(ml->ir, holder, "nobuiltin");
+    if (ml->edition->spells_out_default_attributes)
+        return;
     if (!options->builtins) {
         add_flag(ml, holder, "no-builtins");
-        if (!LLVMIsAFunction(holder))
-            ir_add_function_attribute(ml->ir, holder, "nobuiltin");
         return;
     }
     for (size_t i = 0; i < options->no_builtins.count; i++)
