@@ -64,7 +64,7 @@ static const Edition editions[] = {
         .lists_inherited_properties_first = true,
         .volatile_byrefs_are_plain = true,
         .retains_unretained_captures = true,
-        .copies_unqualified_captures = true,
+        .class_self_gets_helpers = true,
     },
     {
         .name = "spec",

@@ -38,7 +38,7 @@ typedef struct Edition {
     bool blocks_sort_as_objects;      /* among a literal's fields */
     bool volatile_byrefs_are_plain;   /* they have no room for helpers */
     bool retains_unretained_captures; /* __unsafe_unretained means nothing without ARC */
-    bool copies_unqualified_captures; /* under ARC too, such as self in a class method */
+    bool class_self_gets_helpers;     /* capturing it under ARC makes them, though empty */
 
     /* Older ways, in messages, methods and metadata. */
     bool assembler_local_metadata; /* metadata is private, and its names begin with "\01l" */
