@@ -1,7 +1,7 @@
 // A bit-field ivar is reached through just the bytes that it touches.
 // RUN: %clang_cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s
-// RUN: %clang_cc1 -triple i386-apple-ios9-simulator -fobjc-runtime=ios-9 \
+// RUN: %clang_cc1 -triple armv7-apple-ios9 -fobjc-runtime=ios-9 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s
 
 __attribute__((objc_root_class))

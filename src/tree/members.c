@@ -135,8 +135,9 @@ static void collect_adopted(PropertyCollector *collector, const ProtocolVec *pro
     }
 }
 
+/* The latest extension comes first. */
 static void collect_declared(PropertyCollector *collector, const ClassDecl *interface) {
-    for (size_t i = 0; i < interface->categories.count; i++)
+    for (size_t i = interface->categories.count; i-- > 0;)
         if (is_extension(interface->categories.items[i]))
             collect_own(collector, &interface->categories.items[i]->members);
     collect_own(collector, &interface->members);

@@ -114,6 +114,7 @@ static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
     finally->after_rethrow = jump_target_at(lw, unreachable_block(lw));
     finally->is_for_exception = ir_alloca(
         lw->b, lw->ir->i1, ir_preferred_alignment_of(lw->ir, lw->ir->i1), "finally.for-eh");
+    finally->is_for_exception.alignment = 1;
     if (lw->edition->omits_control_slot_alignment)
         ir_note_unstated_alignment(lw->ir, finally->is_for_exception.pointer.ref);
     ir_store(lw->b, ir_const_int(lw->ir->i1, false), finally->is_for_exception);

@@ -1,10 +1,9 @@
 #include "lower/objc/method.h"
 
-#include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/destroy.h"
 #include "lower/function.h"
-#include "lower/local.h"
+#include "lower/objc/direct.h"
 #include "lower/objc/ivar.h"
 #include "lower/objc/send.h"
 #include "lower/stmt.h"
@@ -54,66 +53,6 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
     return function;
 }
 
-/* --- A direct method does for itself what objc_msgSend does for the others --- */
-
-static bool stmt_names_variable(const Stmt *stmt, void *variable);
-
-static bool expr_names_variable(const Expr *expr, void *variable) {
-    if (expr->kind == EXPR_VARIABLE)
-        return expr->variable.decl == variable;
-    if (expr->kind == EXPR_BLOCK)
-        return block_find_capture(expr->block, variable) != NULL;
-    return walk_expr_children(expr, &(Walker){expr_names_variable, stmt_names_variable, variable});
-}
-
-static bool stmt_names_variable(const Stmt *stmt, void *variable) {
-    return walk_stmt_children(stmt, &(Walker){expr_names_variable, stmt_names_variable, variable});
-}
-
-static void mark_unlikely(Lowering *lw, LLVMValueRef branch) {
-    enum { UNLIKELY = 1, LIKELY = (1 << 20) - 1 };
-    static const char kind[] = "branch_weights";
-    LLVMMetadataRef weights[] = {
-        LLVMMDStringInContext2(lw->ir->context, kind, sizeof kind - 1),
-        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, UNLIKELY).ref),
-        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, LIKELY).ref),
-    };
-    ir_set_metadata(lw->ir, branch, "prof",
-                    LLVMMDNodeInContext2(lw->ir->context, weights, COUNT(weights)));
-}
-
-static void return_zero_if_nil(Lowering *lw, IrValue self) {
-    IrBlock if_nil = ir_new_block(lw->b, "objc_direct_method.self_is_nil");
-    IrBlock otherwise = ir_new_block(lw->b, "objc_direct_method.cont");
-    mark_unlikely(lw, ir_cond_br(lw->b, ir_test_null(lw->b, self, ""), if_nil, otherwise));
-    ir_enter_block(lw->b, if_nil);
-    if (!type_is_void(lw->result_type))
-        zero_fill(lw, lw->return_slot, lw->result_type);
-    jump_through_cleanups(lw, lw->return_target);
-    ir_enter_block(lw->b, otherwise);
-}
-
-static void emit_direct_prologue(Lowering *lw, const MethodDecl *method) {
-    Address self_address = local_address(lw, method->self);
-    IrValue self = ir_load(lw->b, self_address, "");
-    if (!method->is_instance) {
-        /* Any message makes the runtime initialise the class. */
-        Send send = {.receiver = self,
-                     .named_class = method->interface,
-                     .selector = "self",
-                     .args = &(CallArgs){.list = {0}},
-                     .result_type = type_id(lw->module->unit->types)};
-        ir_store(lw->b, send_dispatch(lw, &send).scalar, self_address);
-    }
-    if (method->is_instance || class_is_weakly_linked(method->interface))
-        return_zero_if_nil(lw, self);
-    if (method->body && stmt_names_variable(method->body, method->cmd)) {
-        local_declare(lw, method->cmd);
-        IrValue selector = objc_abi(lw->module)->selector(lw, method->selector, method);
-        ir_store(lw->b, selector, local_address(lw, method->cmd));
-    }
-}
-
 /* --- Definitions --- */
 
 static void send_super_dealloc(Lowering *lw, const Cleanup *cleanup) {
@@ -152,7 +91,7 @@ Lowering *method_begin(ModuleLowering *ml, const MethodDecl *method) {
                            .loc = method->loc};
     Lowering *lw = function_begin(ml, &start);
     if (method_is_direct(method))
-        emit_direct_prologue(lw, method);
+        direct_method_prologue(lw);
     if (ml->options->arc && method->is_instance && string_equal(method->selector, "dealloc"))
         cleanup_push(lw, (Cleanup){.emit = send_super_dealloc, .paths = arc_cleanup_paths(lw)});
     return lw;

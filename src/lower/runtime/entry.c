@@ -32,6 +32,7 @@ static const struct {
     [ENTRY_LOOK_UP_CLASS] = {"objc_lookUpClass", "pp", false},
     [ENTRY_LOOK_UP_SLOT] = {"objc_msg_lookup_sender", "pppp", false},
     [ENTRY_LOOK_UP_SUPER] = {"objc_msg_lookup_super", "ppp", false},
+    [ENTRY_SEND_INITIALIZE] = {"objc_send_initialize", "vp", false},
     [ENTRY_LOAD_IMAGE] = {"__objc_load", "vp", false},
     [ENTRY_SYNC_ENTER] = {"objc_sync_enter", "ip", false},
     [ENTRY_SYNC_EXIT] = {"objc_sync_exit", "ip", false},

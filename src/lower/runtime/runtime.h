@@ -30,6 +30,9 @@ typedef struct {
     /* In bytes, as a `long`. */
     IrValue (*ivar_offset)(Lowering *lw, const IvarDecl *ivar);
 
+    /* Has the class initialised, and returns if it is missing. */
+    void (*enter_direct_class_method)(Lowering *lw, IrValue self);
+
     /* A string literal that is not a CFString. */
     IrValue (*string_object)(ModuleLowering *ml, const StringValue *string);
     IrValue (*layout_string)(ModuleLowering *ml, const char *bytes, size_t length);

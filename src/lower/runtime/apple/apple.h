@@ -44,6 +44,7 @@ typedef struct {
     Map selector_references, class_references, string_objects;
     Map super_references[2]; /* for each Side */
     IrValueVec labels[LABEL_COUNT];
+    IrValue empty_cache;
 } Apple;
 
 Apple *apple(ModuleLowering *ml);

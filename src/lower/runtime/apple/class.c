@@ -153,6 +153,13 @@ static IrValue add_class_data(ModuleLowering *ml, const ImplDecl *impl, const Me
         ir_const_struct(ir, types->class_data, fields, types->class_data->count));
 }
 
+static IrValue empty_cache(ModuleLowering *ml) {
+    Apple *state = apple(ml);
+    if (!state->empty_cache.ref)
+        state->empty_cache = ir_add_global(ml->ir, "_objc_empty_cache", state->types.cache);
+    return state->empty_cache;
+}
+
 static IrValue empty_vtable(ModuleLowering *ml) {
     const Target *target = &ml->options->target;
     const IrType *entry = apple(ml)->types.implementation;
@@ -180,7 +187,7 @@ static IrValue define_class_object(ModuleLowering *ml, const ImplDecl *impl,
                                    const MethodVec *methods, Side side) {
     const AppleTypes *types = &apple(ml)->types;
     const ClassDecl *interface = impl->interface;
-    IrValue cache = objc_external_variable(ml, "_objc_empty_cache", types->cache);
+    IrValue cache = empty_cache(ml);
     IrValue vtable = empty_vtable(ml);
     /* The order in which these are first named is their order in the module. */
     if (side == SIDE_CLASS && !interface->superclass)

@@ -1,5 +1,7 @@
 #include "lower/runtime/apple/apple.h"
 
+#include "lower/objc/direct.h"
+#include "lower/objc/send.h"
 #include "lower/symbol.h"
 
 #include <string.h>
@@ -66,6 +68,13 @@ static void finish_module(ModuleLowering *ml) {
     add_image_info(ml);
 }
 
+/* Any message makes the runtime initialise the class. */
+static void enter_direct_class_method(Lowering *lw, IrValue self) {
+    IrValue initialized = send_unary(lw, self, "self", type_id(lw->module->unit->types));
+    ir_store(lw->b, initialized, send_self_address(lw));
+    direct_return_if_nil(lw, self);
+}
+
 static const char *personality(const CompileOptions *options) {
     (void)options;
     return "__objc_personality_v0";
@@ -78,6 +87,7 @@ const RuntimeAbi *apple_runtime_abi(void) {
         .class_object = apple_class_object,
         .protocol_object = apple_protocol_object,
         .ivar_offset = apple_ivar_offset,
+        .enter_direct_class_method = enter_direct_class_method,
         .string_object = apple_string_object,
         .layout_string = apple_layout_string,
         .exception_type = apple_exception_type,

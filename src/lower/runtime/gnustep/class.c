@@ -82,7 +82,7 @@ static IrValue class_contents(ModuleLowering *ml, const ImplDecl *impl, const Me
         fields[CLASS_SUPERCLASS] = gnustep_class_address(ml, superclass);
     /* A negative size is that of the class's own ivars. */
     fields[CLASS_INSTANCE_SIZE] =
-        long_constant(ml, (int64_t)(superclass ? superclass->size : 0) - (int64_t)interface->size);
+        long_constant(ml, (int64_t)interface->inherited_size - (int64_t)interface->size);
     fields[CLASS_IVARS] = gnustep_ivar_list(ml, interface);
     fields[CLASS_METHODS] = instance_method_list(ml, impl, methods);
     ProtocolVec protocols = class_adopted_protocols(ml->arena, interface);

@@ -124,8 +124,7 @@ IrValue gnustep_property_list(ModuleLowering *ml, const PropertyVec *properties,
 
 /* Until the runtime adds the superclass's size, an offset counts from the end of that. */
 static IrValue define_ivar_offset(ModuleLowering *ml, const IvarDecl *ivar) {
-    const ClassDecl *superclass = ivar->interface->superclass;
-    int64_t offset = (int64_t)(ivar->offset / 8) - (int64_t)(superclass ? superclass->size : 0);
+    int64_t offset = (int64_t)(ivar->offset / 8) - (int64_t)ivar->interface->inherited_size;
     IrValue variable = gnustep_ivar_offset_symbol(ml, ivar);
     LLVMSetInitializer(variable.ref, ir_const_int(ml->ir->i32, offset).ref);
     if (ivar_is_hidden(ml, ivar)) {

@@ -1,5 +1,7 @@
 /* GNUstep's side of the runtime interface, and how code reaches its metadata. */
+#include "lower/objc/direct.h"
 #include "lower/runtime/gnustep/gnustep.h"
+#include "lower/runtime_call.h"
 
 #include <string.h>
 
@@ -54,6 +56,24 @@ static IrValue protocol_object(Lowering *lw, const ProtocolDecl *protocol, const
 static IrValue ivar_offset(Lowering *lw, const IvarDecl *ivar) {
     Address variable = {gnustep_ivar_offset_symbol(lw->module, ivar), lw->ir->i32, 4};
     return ir_int_cast(lw->b, ir_load(lw->b, variable, ""), lw->ir->intptr, false, "");
+}
+
+static void enter_direct_class_method(Lowering *lw, IrValue self) {
+    enum { INFO_FIELD = 4, INFO_IS_INITIALIZED = 1 << 8 };
+    Ir *ir = lw->ir;
+    direct_return_if_nil(lw, self);
+    const IrType *word = ir_integer(ir, 8 * lw->options->target.long_size);
+    const IrType *header = ir_struct(ir, IR_TYPES(ir->ptr, ir->ptr, ir->ptr, word, word), false);
+    Address info = ir_field(lw->b, (Address){self, header, 1}, INFO_FIELD, "");
+    info.alignment = (unsigned)word->count; /* clang gives it in bits */
+    IrValue flag = ir_binary(lw->b, LLVMAnd, IR_NO_FLAGS, ir_load(lw->b, info, ""),
+                             ir_const_int(word, INFO_IS_INITIALIZED), "");
+    IrBlock initialize = ir_new_block(lw->b, "objc_direct_method.class_uninitialized");
+    IrBlock done = ir_new_block(lw->b, "objc_direct_method.class_initialized");
+    branch_if_unlikely(lw, ir_test_null(lw->b, flag, ""), initialize, done);
+    ir_enter_block(lw->b, initialize);
+    runtime_call(lw, objc_entry(lw->module, ENTRY_SEND_INITIALIZE), &self, 1, "");
+    ir_enter_block(lw->b, done);
 }
 
 static IrValue no_layout_string(ModuleLowering *ml, const char *bytes, size_t length) {
@@ -111,6 +131,7 @@ const RuntimeAbi *gnustep_runtime_abi(void) {
         .class_object = class_object,
         .protocol_object = protocol_object,
         .ivar_offset = ivar_offset,
+        .enter_direct_class_method = enter_direct_class_method,
         .string_object = gnustep_string_object,
         .layout_string = no_layout_string,
         .exception_type = exception_type,

@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+static bool is_direct(const Send *send) {
+    return send->method && method_is_direct(send->method);
+}
+
 /* Says what is sent to what, for passes that cache lookups. */
 static void describe(Lowering *lw, LLVMValueRef call, const Send *send) {
     const ClassDecl *known =
@@ -26,7 +30,7 @@ static void describe(Lowering *lw, LLVMValueRef call, const Send *send) {
 static RValue call_method(Lowering *lw, const Send *send, const Call *call) {
     LLVMValueRef instruction;
     RValue result = call_emit(lw, call, &instruction);
-    if (send->is_to_super || !send->method || !method_is_direct(send->method))
+    if (send->is_to_super || !is_direct(send))
         describe(lw, instruction, send);
     return result;
 }
@@ -119,6 +123,8 @@ static RValue send_unchecked(Lowering *lw, const Send *send, IrValue selector) {
 /* For nil, the runtime zeroes only the integer registers. */
 static bool result_needs_zeroing(const Send *send) {
     const Type *type = send->result_type;
+    if (is_direct(send))
+        return false;
     if (type_evaluation_kind(type) == EVALUATION_AGGREGATE)
         return !send->is_result_unused;
     return !type_is_void(type) && !type_is_pointer(type) && !type_is_integer(type);
@@ -153,9 +159,9 @@ static RValue send_unless_nil(Lowering *lw, const Send *send, IrValue selector) 
 RValue gnustep_send(Lowering *lw, const Send *send) {
     if (send->is_to_super)
         return send_to_super(lw, send);
-    if (send->method && method_is_direct(send->method))
-        return send_unchecked(lw, send, NO_VALUE);
-    IrValue selector = gnustep_selector_symbol(lw->module, send->selector, send->method);
+    IrValue selector = is_direct(send)
+                           ? NO_VALUE
+                           : gnustep_selector_symbol(lw->module, send->selector, send->method);
     bool checks_nil = send_receiver_may_be_nil(lw, send) &&
                       (result_needs_zeroing(send) || send_consumes_arguments(lw, send));
     return checks_nil ? send_unless_nil(lw, send, selector) : send_unchecked(lw, send, selector);

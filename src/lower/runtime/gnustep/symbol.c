@@ -24,8 +24,7 @@ const char *gnustep_symbol_name(ModuleLowering *ml, const char *prefix, const ch
 }
 
 const char *gnustep_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
-    if (method_is_direct(method) && !method->is_instance && method->impl)
-        refuse(ml, method->loc, "a direct class method for the GNUstep runtime");
+
     bool names_category = method->category_name && !method_is_direct(method);
     return arena_printf(ml->arena, "_%c_%s_%s_%s", method->is_instance ? 'i' : 'c',
                         method->interface->name, names_category ? method->category_name : "",

@@ -1,0 +1,14 @@
+/* A direct method is called as a plain function, so it does for itself what dispatch does for the
+ * others: it answers zero for a nil receiver, has its class initialised, and finds its selector. */
+#ifndef LOWER_OBJC_DIRECT_H
+#define LOWER_OBJC_DIRECT_H
+
+#include "lower/objc/module.h"
+
+void direct_method_prologue(Lowering *lw);
+
+/* For the ABIs, which initialise a class each in their own way. */
+void direct_return_if_nil(Lowering *lw, IrValue self);
+void branch_if_unlikely(Lowering *lw, IrValue condition, IrBlock rare, IrBlock usual);
+
+#endif
