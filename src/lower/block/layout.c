@@ -80,8 +80,16 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
     return capture;
 }
 
+/* Under ARC only self in a class method has no ownership. Nothing retains it, but old editions
+ * lay the block out as if something did. */
+static bool poses_as_object(const Edition *edition, const BlockCapture *capture) {
+    return edition->class_self_gets_helpers && capture->kind == CAPTURE_BITS &&
+           capture->variable->is_self &&
+           capture->variable->type->qualifiers.ownership == OWNERSHIP_NONE;
+}
+
 static FieldRank field_rank(const Edition *edition, const BlockCapture *field) {
-    FieldRank rank = field_ranks[field->kind];
+    FieldRank rank = poses_as_object(edition, field) ? RANK_OBJECT : field_ranks[field->kind];
     return rank == RANK_BLOCK && edition->blocks_sort_as_objects ? RANK_OBJECT : rank;
 }
 
@@ -171,7 +179,8 @@ const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDec
         BlockCapture *capture = &layout->captures.items[i];
         if (capture->kind != CAPTURE_CONSTANT)
             add_waiting(&packing, capture);
-        if (capture_is_managed(capture) && !block->is_noescape)
+        if ((capture_is_managed(capture) || poses_as_object(ml->edition, capture)) &&
+            !block->is_noescape)
             layout->has_helpers = true;
     }
 
