@@ -288,6 +288,8 @@ static CastKind compared_pointer_kind(const Type *from, const Type *to) {
 static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_cursor,
                               CXCursor wrapper, unsigned use) {
     const Type *type = import_value_type(im, wrapper);
+    if (operand->type->is_ext_vector && type->size != operand->type->size && !type_is_void(type))
+        return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
     if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
         return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))

@@ -28,6 +28,8 @@ static const char *swizzle_accessor(Importer *im, CXCursor cursor, CXCursor base
 }
 
 bool is_swizzle(Importer *im, CXCursor cursor, CXCursor base) {
+    if (is_pseudo_object(im, base))
+        return swizzle_accessor(im, cursor, base) != NULL;
     if (!is_ext_vector_or_pointer(base))
         return false;
     if (swizzle_accessor(im, cursor, base))

@@ -214,9 +214,9 @@ static size_t list_implementation(Importer *im, const CursorVec *all, size_t ind
     while (index < all->count && !is_implementation(all->items[index]) &&
            comes_before(all->items[index], end))
         list_declaration(im, all->items[index++]);
-    add_definition(
-        im, implementation,
-        (TopLevel){.kind = TOP_IMPLEMENTATION, .impl = cursor_map_get(&im->decls, implementation)});
+    ImplDecl *impl = cursor_map_get(&im->decls, implementation);
+    impl->definition_index = im->unit->definitions.count;
+    add_definition(im, implementation, (TopLevel){.kind = TOP_IMPLEMENTATION, .impl = impl});
     return index;
 }
 

@@ -164,6 +164,7 @@ struct ImplDecl {
     Attributes attributes;
     MethodVec methods; /* the written ones in source order, then the synthesised accessors */
     VEC(PropertyImpl *) properties;
+    size_t definition_index; /* in the unit's definitions */
 };
 
 /* The family that a selector's spelling alone implies. */
