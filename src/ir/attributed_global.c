@@ -14,7 +14,7 @@ typedef struct IrStock {
     const IrType *type;
     const char *attribute;
     VEC(LLVMValueRef) globals;
-    size_t taken, links;
+    size_t taken;
 } IrStock;
 
 static IrStock *stock_of(Ir *ir, const IrType *type, const char *attribute) {
@@ -41,8 +41,7 @@ static const char *spell_module(Ir *ir, const IrStock *stock, size_t count) {
     text_printf(&text, "target datalayout = \"%s\"\nattributes #0 = { \"%s\" }\n",
                 LLVMGetDataLayoutStr(ir->module), stock->attribute);
     if (type->is_named) {
-        used = arena_printf(ir->arena, "%%%s.%zu", spare_name(ir, stock, stock->globals.count),
-                            stock->links);
+        used = arena_printf(ir->arena, "%%%s.type", spare_name(ir, stock, stock->globals.count));
         text_printf(&text, "%s = type %s\n", used, spelling);
     }
     LLVMDisposeMessage(spelling);
@@ -52,7 +51,7 @@ static const char *spell_module(Ir *ir, const IrStock *stock, size_t count) {
     return text.data;
 }
 
-static void link_globals(Ir *ir, IrStock *stock, size_t count) {
+static void link_globals(Ir *ir, const IrStock *stock, size_t count) {
     const char *text = spell_module(ir, stock, count);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
@@ -64,29 +63,17 @@ static void link_globals(Ir *ir, IrStock *stock, size_t count) {
     LLVMContextSetDiscardValueNames(ir->context, discards_names);
     LLVMDisposeMemoryBuffer(buffer);
     LLVMLinkModules2(ir->module, parsed);
-    stock->links++;
-}
-
-static LLVMValueRef spare(Ir *ir, const IrStock *stock, size_t index) {
-    return LLVMGetNamedGlobal(ir->module, spare_name(ir, stock, index));
 }
 
 static void restock(Ir *ir, IrStock *stock) {
     size_t first = stock->globals.count, count = first < LINKED_SINGLY ? 1 : first;
-    /* The linker adopts the first struct in use that has the right fields, so ours must be. */
-    LLVMValueRef anchor = LLVMAddGlobal(ir->module, stock->type->llvm, "");
+    /* Of the structs with the right fields, the linker adopts the first that it meets. */
+    LLVMSetInitializer(ir->first_global, LLVMConstNull(stock->type->llvm));
     link_globals(ir, stock, count);
-    LLVMDeleteGlobal(anchor);
-    if (LLVMGlobalGetValueType(spare(ir, stock, first)) != stock->type->llvm) {
-        /* Another came first. Declarations settle it, but shift the numbers of later names. */
-        for (size_t i = first; i < first + count; i++) {
-            LLVMDeleteGlobal(spare(ir, stock, i));
-            LLVMAddGlobal(ir->module, stock->type->llvm, spare_name(ir, stock, i));
-        }
-        link_globals(ir, stock, count);
-    }
+    LLVMSetInitializer(ir->first_global, NULL);
     for (size_t i = first; i < first + count; i++)
-        vec_push(ir->arena, &stock->globals, spare(ir, stock, i));
+        vec_push(ir->arena, &stock->globals,
+                 LLVMGetNamedGlobal(ir->module, spare_name(ir, stock, i)));
 }
 
 IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,
@@ -101,6 +88,7 @@ IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *typ
 }
 
 void ir_drop_spare_globals(Ir *ir) {
+    LLVMDeleteGlobal(ir->first_global);
     for (size_t i = 0; i < ir->stocks.count; i++)
         for (IrStock *stock = ir->stocks.items[i]; stock->globals.count > stock->taken;)
             LLVMDeleteGlobal(stock->globals.items[--stock->globals.count]);

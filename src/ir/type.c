@@ -67,6 +67,7 @@ Ir *ir_create(Arena *arena, LLVMModuleRef module, bool typed_pointers) {
     ir->ptr = intern(ir, (IrType){.kind = IR_POINTER, .element = ir->i8});
     ir->ptr_ptr = ir_pointer_to(ir, ir->ptr);
     ir->intptr = ir_integer(ir, 8 * LLVMPointerSize(ir->layout));
+    ir->first_global = LLVMAddGlobal(module, ir->i8->llvm, "");
     return ir;
 }
 

@@ -79,6 +79,7 @@ typedef struct Ir {
     Map named_structs; /* LLVMTypeRef -> IrType */
     Map notes;         /* LLVMValueRef -> IrTypeNote, with typed pointers only */
     VEC(struct IrBuilder *) open_builders;
+    LLVMValueRef first_global;    /* a placeholder, for attributed_global.c */
     VEC(struct IrStock *) stocks; /* of globals with attributes */
 } Ir;
 

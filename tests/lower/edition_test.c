@@ -1,0 +1,61 @@
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] =
+    "cat > common.h <<'END'\n"
+    "id make(void) __attribute__((ns_returns_retained));\n"
+    "void use(id); int stop(void); int again(void (^)(void));\n"
+    "typedef struct { id first, second; } Pair; Pair make_pair(void);\n"
+    "END\n"
+    "as() { edition=$1; shift; printf '#include \"common.h\"\\n%s\\n' \"$1\" > t.m\n"
+    "  arcrepro cc1 --as $edition -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 \\\n"
+    "    -fobjc-arc -fblocks -fexceptions -fobjc-exceptions -w -emit-llvm -o - t.m; }\n"
+    /* How many more lines match under `spec` than under 22. */
+    "more() { echo $(($(as spec \"$2\" | grep -c \"$1\") - $(as 22 \"$2\" | grep -c \"$1\"))); }\n";
+
+// clang-format off
+static const Scenario corrections[] = {
+    {"a __block element is retained",
+     "more 'call.*objc.retain(' 'void f(id c) { for (__block id x in c) again(^{ use(x); }); }'", 0, "1\n", NULL},
+    {"a condition's block ends before the branch",
+     "as spec 'void f(id x) { do {} while (again(^{ use(x); })); }' | grep -B1 'label %do.end'",
+     0, "storeStrong(ptr %block.captured, ptr null)", NULL},
+    {"a weak literal is registered", "more 'call.*initWeak' 'void f(id x) { use((__weak id){x}); }'", 0, "1\n", NULL},
+    {"a __block struct is assigned by its helper",
+     "more 'call.*__copy_assignment' 'void f(void) { __block Pair p; p = make_pair(); }'", 0, "1\n", NULL},
+    {"a self-capturing struct is moved into place",
+     "more 'call.*__move_assignment' 'void f(void) { __block Pair p = {^{ use(p.first); }}; }'", 0, "1\n", NULL},
+    {"each return releases the one that it overrides",
+     "more 'call.*objc.release' 'id f(void) { @try { return make(); } @finally { if (stop()) return 0; } }'",
+     0, "2\n", NULL},
+    {"a discarded choice has a temporary", "as spec 'void f(Pair a) { stop() ? a : a; }'",
+     0, "@__destructor_8_s0_s8(ptr %agg.tmp.ensured)", NULL},
+    {"edition 22 refuses that", "as 22 'void f(Pair a) { stop() ? a : a; }'", 3, NULL, "t.m:2:18: error: cannot lower"},
+    {"sound code is left alone",
+     "as 22 'void f(id c) { for (id x in c) use(x); }' > a; as spec 'void f(id c) { for (id x in c) use(x); }' | cmp - a",
+     0, NULL, NULL},
+};
+
+static const Scenario typed_pointers[] = {
+    {"cc1 writes sret bare", "echo 'struct B { long a[4]; } f(void);void g(void) { f(); }' > t.m\n"
+     "arcrepro cc1 --as 3.7 -triple x86_64-apple-darwin10 -emit-llvm -o - t.m", 0, "@f(%struct.B* sret %tmp)", NULL},
+    {"lower gives it a type", "echo 'struct B { long a[4]; } f(void);void g(void) { f(); }' > t.m\n"
+     "arcrepro lower --as 3.7 t.m", 0, "@f(%struct.B* sret(%struct.B) %tmp)", NULL},
+    {"an owning struct is refused by name", "as 3.7 'void f(void) { Pair p; }'", 3, NULL, "in edition 3.7"},
+};
+// clang-format on
+
+START_TEST(spec_corrects) {
+    scenario_check(prelude, &corrections[_i]);
+}
+END_TEST
+
+START_TEST(old_dialect) {
+    scenario_check(prelude, &typed_pointers[_i]);
+}
+END_TEST
+
+TEST_SUITE(editions) {
+    tcase_add_loop_test(tests, spec_corrects, 0, COUNT(corrections));
+    tcase_add_loop_test(tests, old_dialect, 0, COUNT(typed_pointers));
+}
