@@ -78,7 +78,10 @@ static Address allocate_fixed(Lowering *lw, const VarDecl *variable) {
                              ? byref_type(lw, variable, &alignment)
                              : lower_memory_type(lw->module, variable->type);
     Address storage = ir_alloca(lw->b, type, alignment, variable->name);
-    if (is_reachable(lw) && !is_declaration_bypassed(lw, variable) && lifetime_start(lw, storage))
+    /* With funclets, a handler's parameter is alive before its first instruction. */
+    bool starts_here = !is_declaration_bypassed(lw, variable) &&
+                       !(variable->is_catch_parameter && unwind_uses_funclets(lw));
+    if (is_reachable(lw) && starts_here && lifetime_start(lw, storage))
         cleanup_push(lw, lifetime_end_cleanup(storage));
     return storage;
 }
