@@ -69,6 +69,8 @@ RValue lower_va_arg(Lowering *lw, const Expr *expr, Slot result) {
     const Type *type = expr->type;
     Address list =
         operand->is_lvalue ? lower_lvalue(lw, operand).address : lower_pointer(lw, operand);
+    if (type->sugar.align)
+        refuse(lw->module, expr->loc, "va_arg of a typedef with its own alignment");
     if (type_is_variably_modified(type))
         lower_vla_bounds(lw, type);
     Address address = convention_of(lw->module)->next_vararg(lw, list, type->unqualified);

@@ -122,6 +122,9 @@ static bool is_dso_local(const CompileOptions *options, LLVMValueRef symbol) {
 }
 
 void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol) {
-    if (is_dso_local(ml->options, symbol))
-        ir_set_dso_local(symbol);
+    if (!is_dso_local(ml->options, symbol))
+        return;
+    LLVMDLLStorageClass storage = LLVMGetDLLStorageClass(symbol);
+    ir_set_dso_local(symbol); /* which resets the storage class */
+    LLVMSetDLLStorageClass(symbol, storage);
 }
