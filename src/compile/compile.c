@@ -108,15 +108,20 @@ static bool write_typed(const CompileOptions *options, const Compilation *compil
     return !inexpressible;
 }
 
+bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
+                    Text *out) {
+    return options->edition->typed_pointers
+               ? write_typed(options, compilation, out)
+               : finish_module(arena, options, &compilation->module, out);
+}
+
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
     if (options->output_kind == OUTPUT_SYNTAX_ONLY)
         return compile_tree(arena, options, diags) != NULL;
     Compilation compilation;
     if (!compile_module(arena, options, diags, &compilation))
         return false;
-    bool finished = options->edition->typed_pointers
-                        ? write_typed(options, &compilation, out)
-                        : finish_module(arena, options, &compilation.module, out);
+    bool finished = compile_finish(arena, options, &compilation, out);
     module_dispose(&compilation.module);
     return finished;
 }

@@ -21,6 +21,10 @@ const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
 bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
                     Compilation *compilation);
 
+/* The remaining stages, which change the module: appends the kind of output asked for. */
+bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
+                    Text *out);
+
 /* Every stage: appends the kind of output that the options ask for. */
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out);
 

@@ -14,10 +14,13 @@ typedef struct {
     Diagnostics *diags;
     FlagValues values;
     StringVec inputs;
+    bool is_reading; /* nothing will be lowered, so nothing need be refused */
     bool failed;
 } FlagParser;
 
 PRINTF_LIKE(3, 4) static void fail(FlagParser *parser, DiagKind kind, const char *format, ...) {
+    if (kind == DIAG_REFUSAL && parser->is_reading)
+        return;
     va_list arguments;
     va_start(arguments, format);
     diag_report(parser->diags, kind, NO_LOC, "%s", arena_vprintf(parser->arena, format, arguments));
@@ -190,6 +193,7 @@ static void settle_target(FlagParser *parser) {
     Target *target = &options->target;
     const char *triple = machine_normalize_triple(parser->arena, values->triple);
     if (!target_from_triple(parser->arena, triple, target)) {
+        parser->is_reading = false; /* types have no layout without one */
         refuse_value(parser, "target", triple);
         return;
     }
@@ -264,15 +268,15 @@ static const FlagValues defaults = {
                 .output_kind = OUTPUT_SYNTAX_ONLY},
 };
 
-bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
-                 CompileOptions *options) {
-    FlagParser parser = {.arena = arena, .diags = diags, .values = defaults};
+static bool parse_words(FlagParser parser, const StringVec *words, CompileOptions *options) {
+    Arena *arena = parser.arena;
     for (size_t i = 0; i < words->count;) {
         const char *word = words->items[i];
         if (word[0] == '-' && word[1]) {
             i += read_flag(&parser, words->items + i, words->count - i);
         } else {
-            vec_push(arena, &parser.inputs, word);
+            if (!parser.is_reading || i + 1 == words->count)
+                vec_push(arena, &parser.inputs, word);
             i++;
         }
     }
@@ -290,6 +294,19 @@ bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
     *options = parser.values.options;
     options->edition = edition_default();
     return !parser.failed;
+}
+
+bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
+                 CompileOptions *options) {
+    return parse_words((FlagParser){.arena = arena, .diags = diags, .values = defaults}, words,
+                       options);
+}
+
+bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *diags,
+                             CompileOptions *options) {
+    return parse_words(
+        (FlagParser){.arena = arena, .diags = diags, .values = defaults, .is_reading = true}, words,
+        options);
 }
 
 void flags_append_default(Arena *arena, StringVec *words) {

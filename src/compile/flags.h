@@ -10,6 +10,11 @@
  * it is stdin. Returns false after reporting an error or a refusal. */
 bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags, CompileOptions *options);
 
+/* The same, for one who only reads the source: what the lowering would refuse is passed over, and
+ * the input is the last word. */
+bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *diags,
+                             CompileOptions *options);
+
 /* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
 void flags_append_default(Arena *arena, StringVec *words);
 

@@ -60,8 +60,23 @@ Displaced pointer_displacement(LLVMTargetDataRef layout, LLVMValueRef pointer) {
     return found;
 }
 
+/* A constant aggregate stands for the memory that holds it. */
 static LLVMValueRef initializer_of(LLVMValueRef global) {
+    if (LLVMIsAConstantStruct(global) || LLVMIsAConstantArray(global) ||
+        LLVMIsAConstantVector(global))
+        return global;
     return LLVMIsAGlobalVariable(global) ? LLVMGetInitializer(global) : NULL;
+}
+
+BlockHelpers descriptor_helpers(LLVMValueRef descriptor) {
+    enum { COPY_FIELD = 2, DISPOSE_FIELD };
+    LLVMValueRef fields = initializer_of(descriptor);
+    if (!LLVMIsAConstantStruct(fields) || LLVMGetNumOperands(fields) <= DISPOSE_FIELD)
+        return (BlockHelpers){0};
+    return (BlockHelpers){
+        LLVMIsAFunction(LLVMGetOperand(fields, COPY_FIELD)),
+        LLVMIsAFunction(LLVMGetOperand(fields, DISPOSE_FIELD)),
+    };
 }
 
 LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address) {
@@ -76,7 +91,7 @@ LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address) {
             unsigned field = LLVMElementAtOffset(layout, type, offset);
             offset -= LLVMOffsetOfElement(layout, type, field);
             value = LLVMGetAggregateElement(value, field);
-        } else if (kind == LLVMArrayTypeKind) {
+        } else if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
             uint64_t size = LLVMABISizeOfType(layout, LLVMGetElementType(type));
             value = LLVMGetAggregateElement(value, offset / size);
             offset %= size;

@@ -40,4 +40,11 @@ LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address);
 /* The C string that a pointer points to. */
 const char *constant_string(LLVMTargetDataRef layout, LLVMValueRef pointer);
 
+typedef struct {
+    LLVMValueRef copy, dispose;
+} BlockHelpers;
+
+/* Those that a block's descriptor names. */
+BlockHelpers descriptor_helpers(LLVMValueRef descriptor);
+
 #endif

@@ -1,0 +1,168 @@
+#include "cli/batch.h"
+#include "cli/sources.h"
+#include "cli/verify_input.h"
+#include "support/path.h"
+#include "support/terminal.h"
+#include "verify/baseline.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Plan plan;
+    VerifyInput input;
+    const char *format, *baseline_path;
+    bool rewrites_baseline;
+    VerdictStyle style;
+    Baseline baseline;
+    VerdictTally tally;
+    size_t judged_files;
+    json_t *files;
+} VerifyRun;
+
+static Status judge_file(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
+                         Text *result) {
+    VerifyRun *run = context;
+    Verification verification;
+    if (verify_job(arena, &run->input, job, diags, &verification))
+        json_append(result, report_file(arena, job->path, &verification));
+    return STATUS_OK;
+}
+
+static Status collect(void *context, size_t index, Status status, const Text *result) {
+    VerifyRun *run = context;
+    Arena *arena = run->plan.arena;
+    json_t *file = json_loadb(result->data, result->length, 0, NULL);
+    if (!file)
+        return status;
+    const CompileJob *job = &run->plan.jobs.items[index];
+    if (run->baseline_path)
+        baseline_apply(&run->baseline, path_join(arena, job->directory, job->path), file);
+    run->judged_files++;
+    tally_add(&run->tally, file);
+    json_array_append_new(run->files, file);
+    if (!string_equal(run->format, "text"))
+        return status;
+    Text out = text_new(arena);
+    report_verdicts(file, run->style, &out);
+    return status_worst(status, command_write("-", &out));
+}
+
+/* A baseline that lacked a file's findings would call them new. */
+static Status finish_baseline(VerifyRun *run, Status status) {
+    Text contents = text_new(run->plan.arena);
+    baseline_close(&run->baseline, &contents);
+    if (!run->baseline.is_recording)
+        return status;
+    if (status == STATUS_ERROR) {
+        fprintf(stderr, "%s is not written, as there were errors\n", run->baseline_path);
+        return status;
+    }
+    Status written = command_write(run->baseline_path, &contents);
+    if (!written)
+        fprintf(stderr, "recorded the findings in %s\n", run->baseline_path);
+    return status_worst(status, written);
+}
+
+static Status summarize(VerifyRun *run, Status status) {
+    Text out = text_new(run->plan.arena);
+    size_t missed = run->plan.jobs.count - run->judged_files;
+    if (string_equal(run->format, "json"))
+        json_append(&out, report_as_json(run->files, &run->tally, status));
+    else if (string_equal(run->format, "sarif"))
+        json_append(&out, report_as_sarif(out.arena, run->files, status));
+    else if (run->judged_files)
+        report_tally(&run->tally, &out);
+    json_decref(run->files);
+    status = status_worst(status, command_write("-", &out));
+    if (missed && run->plan.jobs.count > 1)
+        fprintf(stderr, "%zu of %zu files could not be judged\n", missed, run->plan.jobs.count);
+    return status;
+}
+
+/* Returns what is wrong with this mix of options, or NULL. */
+static const char *find_conflict(const VerifyRun *run, const SourceOptions *sources,
+                                 const Arguments *arguments, size_t ir_count) {
+    int makers =
+        (run->input.compiler != NULL) + (run->input.ir_path != NULL) + (sources->edition != NULL);
+    if (makers > 1)
+        return "give only one of --with, --as and --ir";
+    if (ir_count && ir_count < arguments->operands.count)
+        return "give sources or IR files; --ir pairs one of each";
+    if (ir_count && (makers || arguments->has_trailing || sources->database))
+        return "IR files are judged as they are, without a compiler or flags";
+    if (run->input.ir_path && arguments->operands.count != 1)
+        return "--ir goes with exactly one source";
+    if (run->rewrites_baseline && !run->baseline_path)
+        return "--update-baseline needs --baseline";
+    if (run->baseline_path && string_equal(run->baseline_path, "-"))
+        return "--baseline needs a file";
+    return NULL;
+}
+
+static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sources,
+                        const Arguments *arguments) {
+    size_t ir_count = 0;
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        ir_count += is_ir_path(arguments->operands.items[i]);
+    const char *conflict = find_conflict(run, sources, arguments, ir_count);
+    if (conflict)
+        return command_usage_error(&verify_command, "%s", conflict);
+    if (!ir_count)
+        return sources_plan(arena, &verify_command, sources, arguments, &run->plan);
+    run->plan.arena = arena;
+    for (size_t i = 0; i < ir_count; i++)
+        vec_push(arena, &run->plan.jobs, (CompileJob){.path = arguments->operands.items[i]});
+    return STATUS_OK;
+}
+
+static int run_verify(Arena *arena, int argc, char **argv) {
+    VerifyRun run = {.input = {.plan = &run.plan},
+                     .format = "text",
+                     .style = {.colour = terminal_has_colour(STDOUT_FILENO)}};
+    Batch batch = {&run.plan, .context = &run, .produce = judge_file, .deliver = collect};
+    SourceOptions sources = {0};
+    const Option options[] = {
+        {"--with", NULL, "CLANG", "judge that compiler's output instead of ours",
+         .text = &run.input.compiler},
+        EDITION_OPTION(&sources.edition),
+        {"--ir", NULL, "FILE.ll", "judge this text or bitcode, by the source's declarations",
+         .text = &run.input.ir_path},
+        FLAG_OPTIONS(&sources),
+        {"--format", NULL, "text|json|sarif", "the default is text", .text = &run.format},
+        {"--verbose", "-v", NULL, "list the sound functions too", .flag = &run.style.lists_sound},
+        {"--baseline", NULL, "FILE", "set aside the findings in FILE; record them if it is missing",
+         .text = &run.baseline_path},
+        {"--update-baseline", NULL, NULL, "record this run's findings in place of the old ones",
+         .flag = &run.rewrites_baseline},
+        {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
+         .number = &batch.worker_count},
+    };
+    Arguments arguments;
+    if (!command_parse(arena, &verify_command, options, COUNT(options), argc, argv, &arguments))
+        return arguments.status;
+    Status status = plan_jobs(arena, &run, &sources, &arguments);
+    if (!run.plan.jobs.count)
+        return status;
+    Diagnostics diags = diag_new(arena);
+    if (run.baseline_path &&
+        !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
+        return command_report(&diags);
+
+    run.files = json_array();
+    status = status_worst(status, batch_run(&batch));
+    status = status_worst(status, tally_status(&run.tally));
+    if (run.baseline_path)
+        status = finish_baseline(&run, status);
+    return summarize(&run, status);
+}
+
+const Command verify_command = {
+    .name = "verify",
+    .summary = "Find ownership faults in any compiler's IR, with no expected output.",
+    .usage = "FILE.m... [OPTIONS] [-- DRIVER-FLAGS...] | FILE.ll... [OPTIONS]",
+    .examples = "  arcrepro verify list.m --with clang-22\n"
+                "  arcrepro verify list.m --ir list.ll --format sarif\n"
+                "  arcrepro verify -p build --with clang-19 --baseline known.json\n",
+    .run = run_verify,
+};

@@ -1,0 +1,80 @@
+/* With Windows exceptions each handler is a funclet, and a call must name the one that it is in.
+ * LLVM takes any other call for unreachable, and drops it with all that follows it. */
+#include "flow/explore.h"
+
+typedef struct {
+    LLVMBasicBlockRef block;
+    LLVMValueRef pad; /* NULL outside any funclet */
+} Visit;
+
+static LLVMValueRef pad_or_null(LLVMValueRef token) {
+    return token && LLVMIsAInstruction(token) ? token : NULL;
+}
+
+/* Other intrinsics, markers and assembly never become calls. */
+static bool needs_bundle(LLVMValueRef instruction) {
+    Operation operation = operation_of(instruction);
+    if (!operation.kind || operation.kind == OP_KEEP_ALIVE || operation.kind == OP_MARKER ||
+        LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        return false;
+    return operation_is_arc(operation.kind) || !operation.callee ||
+           !string_starts_with(operation.callee, "llvm.");
+}
+
+static void check_call(Arena *arena, LLVMValueRef call, LLVMValueRef pad, FindingVec *findings) {
+    LLVMValueRef named = NULL;
+    call_find_bundle(call, "funclet", &named);
+    if (pad_or_null(named) == pad)
+        return;
+    vec_push(arena, findings,
+             (Finding){.kind = named ? FAULT_FUNCLET_STALE : FAULT_FUNCLET_MISSING,
+                       .message = named
+                                      ? "a call's funclet bundle names a funclet that it is not in"
+                                      : "a call in a funclet has no funclet bundle",
+                       .instruction = call});
+}
+
+static LLVMValueRef pad_after(LLVMValueRef terminator, LLVMValueRef pad) {
+    if (!LLVMIsACatchReturnInst(terminator))
+        return pad;
+    LLVMValueRef left = LLVMIsACatchPadInst(LLVMGetOperand(terminator, 0));
+    return left ? pad_or_null(LLVMGetOperand(LLVMGetParentCatchSwitch(left), 0)) : NULL;
+}
+
+static bool has_funclets(LLVMValueRef function) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef first = LLVMGetFirstInstruction(block);
+        while (LLVMIsAPHINode(first))
+            first = LLVMGetNextInstruction(first);
+        if (LLVMIsAFuncletPadInst(first))
+            return true;
+    }
+    return false;
+}
+
+void find_funclet_faults(Arena *arena, LLVMValueRef function, FindingVec *findings) {
+    if (!has_funclets(function))
+        return;
+    VEC(Visit) pending = {0};
+    Map seen = {0};
+    vec_push(arena, &pending, (Visit){LLVMGetEntryBasicBlock(function), NULL});
+    for (size_t next = 0; next < pending.count; next++) {
+        Visit visit = pending.items[next];
+        for (LLVMValueRef instruction = LLVMGetFirstInstruction(visit.block); instruction;
+             instruction = LLVMGetNextInstruction(instruction))
+            if (LLVMIsAFuncletPadInst(instruction))
+                visit.pad = instruction;
+        if (map_get_bytes(&seen, &visit, sizeof visit))
+            continue;
+        map_put_bytes(arena, &seen, &visit, sizeof visit, visit.block);
+        for (LLVMValueRef instruction = LLVMGetFirstInstruction(visit.block); instruction;
+             instruction = LLVMGetNextInstruction(instruction))
+            if (needs_bundle(instruction))
+                check_call(arena, instruction, visit.pad, findings);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(visit.block);
+        for (unsigned i = 0; terminator && i < LLVMGetNumSuccessors(terminator); i++)
+            vec_push(arena, &pending,
+                     (Visit){LLVMGetSuccessor(terminator, i), pad_after(terminator, visit.pad)});
+    }
+}

@@ -1,0 +1,135 @@
+/* The explorer's private parts: a state, and the rules that take it past one step. Values that are
+ * passed in are resolved. A rule that finds a fault reports it and lets the path go on. */
+#ifndef FLOW_MACHINE_H
+#define FLOW_MACHINE_H
+
+#include "flow/explore.h"
+#include "flow/state.h"
+
+typedef struct {
+    Arena *arena;
+    Program *program;
+    const Exploration *exploration;
+    const Licence *licence;
+    State state;
+    Step *step;
+    LLVMValueRef where;  /* the step's instruction, or an argument on entry */
+    bool touched_locals; /* a pointer was read from or written to a local */
+    Map reported;
+    Explored result;
+} Machine;
+
+/* ledger.c: objects and their counts. */
+
+void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
+                    const char *message);
+void machine_doubt(Machine *m, const char *reason);
+Value machine_read(const Machine *m, Operand operand);
+Value machine_operand(const Machine *m, unsigned index);
+Node *machine_node(const Machine *m, Value value);
+/* NULL unless the value points into a local, or is an aggregate. */
+Node *machine_local(const Machine *m, Value value);
+/* The global or constant aggregate that a value points into, or NULL. */
+LLVMValueRef machine_constant(const Machine *m, Value value);
+
+Value node_create(Machine *m, NodeKind kind, EventKind origin);
+/* An object that is not ours; `type` is the pointer's, or NULL. */
+Value object_borrowed(Machine *m, EventKind origin, const Type *type);
+Value object_owned(Machine *m, EventKind origin, const Type *type);
+/* A truth value that nothing is known of. */
+Value truth_unknown(Machine *m);
+Event *ledger_record(Machine *m, Node *node, EventKind kind);
+
+void ledger_use(Machine *m, Value value);
+void ledger_retain(Machine *m, Value value);
+/* Gives up one retain: by EVENT_RELEASE, EVENT_CONSUME and so on. */
+void ledger_give(Machine *m, Value value, EventKind how);
+/* Changes the count unchecked. With a guess, the change is made only if that says __strong. */
+void ledger_transfer(Machine *m, Value value, int change, EventKind how, Guess *guess);
+void ledger_autorelease(Machine *m, Value value);
+/* Sets flags on an object, or on those that an aggregate or a local holds. */
+void ledger_mark(Machine *m, Value value, NodeFlag flags);
+void ledger_maybe_give(Machine *m, Value value);
+Value ledger_push_pool(Machine *m);
+void ledger_pop_pool(Machine *m, Value token);
+
+/* An exception has been thrown: excuses what ARC lets it leak. */
+void ledger_unwind(Machine *m);
+/* The node is out of reach. A surplus is no fault if the program is about to end. */
+void ledger_audit(Machine *m, NodeId id, bool may_leak);
+/* The current call may throw straight to the caller. */
+void ledger_audit_unwinding(Machine *m);
+
+/* memory.c */
+
+typedef enum {
+    STORE_AS_DECLARED, /* strong if the memory is declared or guessed to be */
+    STORE_STRONG,
+} StoreKind;
+
+/* A local's word as it was last seen, whoever may have changed it since. */
+Value memory_peek(const Machine *m, Value address);
+/* Writes to a local, without regard to what was there. */
+void memory_poke(Machine *m, Value address, int64_t size, Value value);
+Value memory_load(Machine *m, Value address);
+void memory_store(Machine *m, Value address, Value value, StoreKind kind);
+/* With zeros, unknown bytes or garbage. */
+void memory_fill(Machine *m, Value address, int64_t size, Value value);
+void memory_copy(Machine *m, Value to, Value from, int64_t size);
+/* Makes it safe to access `size` bytes, and checks that their object is alive. */
+Value memory_locate(Machine *m, Value address, int64_t size);
+/* The declared type of the scalar there, or NULL. */
+const Type *memory_type_at(const Machine *m, Value address);
+/* Code that we cannot see gets this pointer, whose declared type may be NULL. */
+void memory_expose(Machine *m, Value pointer, const Type *type);
+/* Such code has run. */
+void memory_invalidate(Machine *m);
+/* Checks that no weak slot is still registered in a range of a local. */
+void memory_check_unregistered(Machine *m, Value address, int64_t size, const char *message);
+
+/* runtime.c: the ARC runtime, and the struct helpers that are built from it. */
+
+Value runtime_perform(Machine *m, OperationKind kind);
+void runtime_claim(Machine *m, OperationKind kind, Value result);
+void runtime_apply_helper(Machine *m, const StructHelper *helper, Value to, Value from);
+/* Whether the slot is fit for use as a weak one; reports it if not. */
+bool weak_check(Machine *m, Value slot);
+
+/* blocks.c: the Blocks runtime. */
+
+/* If the pointer is to a block literal, someone may copy it; returns whether it is. */
+bool block_expose(Machine *m, Value pointer);
+Value block_retain(Machine *m, Value block);
+void block_field_assign(Machine *m, Value slot, Value object, int64_t flags);
+void block_field_dispose(Machine *m, Value object, int64_t flags);
+/* What the helpers of a __block variable on the stack manage; NULL if it is none. */
+const Slots *byref_slots(Machine *m, Value pointer);
+/* The function destroys that slot of a local, which may be a block or a __block variable. */
+void block_note_destruction(Machine *m, Value slot, SlotKind kind);
+/* The pointer is about to outlive the function. */
+void block_check_escape(Machine *m, Value pointer);
+
+/* call.c: calls, and the function's own side of its convention. */
+
+/* What happens whether the call returns or throws, and then what happens if it returns. */
+void call_begin(Machine *m);
+void call_finish(Machine *m);
+bool call_may_throw(const Step *step);
+void function_enter(Machine *m);
+void function_return(Machine *m);
+void function_leave(Machine *m, bool is_unwinding);
+/* Notes that the value, or the slot, came from the first argument and is being destroyed. */
+void discover_object(Machine *m, Value object, SlotKind kind);
+void discover_slot(Machine *m, Value slot, SlotKind kind);
+
+/* step.c: everything else that does not split a path. */
+
+void step_perform(Machine *m);
+/* Evaluates the current GEP, taking `choice` for an index that is unknown. `choices` gets how many
+ * there are, which is 1 unless the GEP picks from a local array. */
+Value step_address(Machine *m, int64_t choice, int64_t *choices);
+Value step_arithmetic(Machine *m);
+/* A new value of that type, of which nothing is known. */
+Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin);
+
+#endif

@@ -1,0 +1,106 @@
+/* A function, decoded once so that its paths can be followed many times: straight-line segments of
+ * steps over numbered registers. An alloca that is only loaded and stored is a register too. */
+#ifndef FLOW_PROGRAM_H
+#define FLOW_PROGRAM_H
+
+#include "flow/constant.h"
+#include "flow/convention.h"
+#include "flow/operation.h"
+#include "flow/value.h"
+
+typedef uint32_t Register; /* 0 is none; the arguments come first */
+
+typedef struct {
+    Register reg;
+    Value constant; /* if there is no register */
+} Operand;
+
+typedef struct {
+    LLVMValueRef instruction;
+    LLVMOpcode opcode;
+    Register result;
+    Register variable; /* the alloca that it declares, loads or stores, if that is a register */
+    Operand *operands; /* of a call: the arguments */
+    unsigned operand_count;
+    Operation operation;
+    bool is_fork;   /* not a terminator, but it may split a path, so it ends its segment */
+    bool is_length; /* it gives the length of a variable-length array of pointers */
+    /* Filled in when the call is first reached. */
+    const Convention *convention;
+    const StructHelper *helper;
+} Step;
+
+typedef struct {
+    Register to;
+    Operand from;
+} Move;
+
+typedef struct {
+    unsigned target;
+    VEC(Move) moves; /* the target's phis */
+    bool is_unwind;
+} Edge;
+
+typedef struct {
+    LLVMBasicBlockRef block;
+    VEC(Step) steps;
+    VEC(Edge) edges; /* in the order of the terminator's successors */
+    VEC(unsigned) predecessors;
+    VEC(Register) live; /* on entry, after the moves */
+    unsigned loop;      /* counts the loop headers from 1; 0 for other segments */
+    bool is_merge;      /* paths may meet here */
+    bool can_return;    /* without another exception */
+    bool can_resume;    /* it may go on unwinding into the caller */
+    bool can_repeat;    /* it leads to a loop, without an exception */
+} Segment;
+
+typedef struct {
+    LLVMValueRef value;
+    bool is_released; /* its value may go on to be released or returned */
+    bool is_control;  /* it only ever holds constants, and they choose a branch */
+    bool is_length;   /* a variable-length array's length comes from it */
+} RegisterFacts;
+
+typedef struct {
+    Arena *arena;
+    LLVMValueRef function;
+    LLVMModuleRef module;
+    LLVMTargetDataRef layout;
+    unsigned word; /* the size of a pointer */
+    bool is_optimized;
+    VEC(Segment) segments; /* an edge that does not lead forward closes a loop */
+    unsigned loop_count;
+    VEC(RegisterFacts) registers;
+    VEC(LLVMValueRef) constants; /* from FIRST_CONSTANT on */
+    Map constant_ids;
+    Map released_places; /* each Displaced whose contents the function releases */
+} Program;
+
+/* The function need not be valid. */
+Program *program_decode(Arena *arena, LLVMValueRef function);
+
+Value program_constant(Program *program, LLVMValueRef constant);
+bool program_releases_from(const Program *program, Displaced place);
+
+/* Fills in what the segments and registers know of one another. */
+void program_analyze(Program *program);
+
+bool ir_type_is_pointer(LLVMTypeRef type);
+bool ir_type_holds_pointers(LLVMTypeRef type);
+/* Structs, arrays, vectors, and integers that are wider than a pointer. */
+bool program_is_aggregate(const Program *program, LLVMTypeRef type);
+int64_t program_size_of(const Program *program, LLVMTypeRef type);
+
+/* Looks at a function, or at a call and then its callee. `index` is as for LLVM-C. */
+LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
+
+/* The position of the argument that follows a struct result's: a receiver, a block, or the first.
+ */
+unsigned first_declared_argument(LLVMValueRef function_or_call);
+
+LLVMModuleRef module_of(LLVMValueRef function_or_instruction);
+/* A function's instructions, across its blocks; NULL after the last. */
+LLVMValueRef first_instruction(LLVMValueRef function);
+LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+#endif

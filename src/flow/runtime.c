@@ -1,0 +1,240 @@
+#include "flow/machine.h"
+
+static void release(Machine *m, Value object) {
+    discover_object(m, object, SLOT_STRONG);
+    ledger_give(m, object, EVENT_RELEASE);
+}
+
+/* What a slot that is known to be strong holds. Whoever may have changed a local kept it strong. */
+static Value load_strong(Machine *m, Value slot) {
+    Node *local = machine_local(m, slot);
+    Value value = memory_peek(m, slot);
+    m->touched_locals |= local != NULL;
+    if (local && value.kind && value.kind < VALUE_WEAK)
+        return value;
+    if (local && local->flags & NODE_ESCAPED && !value.kind)
+        return object_owned(m, EVENT_FILL, NULL);
+    return memory_load(m, slot);
+}
+
+/* The value comes with its retain. */
+static void replace_strong(Machine *m, Value slot, Value value) {
+    slot = memory_locate(m, slot, m->program->word);
+    Value old = load_strong(m, slot);
+    memory_store(m, slot, value, STORE_STRONG);
+    release(m, old);
+    if (value_is_nil(value))
+        block_note_destruction(m, slot, SLOT_STRONG);
+}
+
+static void store_strong(Machine *m) {
+    Value value = machine_operand(m, 1);
+    ledger_retain(m, value);
+    if (!m->step->variable) {
+        replace_strong(m, machine_operand(m, 0), value);
+        return;
+    }
+    release(m, machine_read(m, (Operand){.reg = m->step->variable}));
+    m->state.registers[m->step->variable] = value;
+}
+
+/* A slot that holds nil needs no registration. Those outside the function are trusted. */
+bool weak_check(Machine *m, Value slot) {
+    const Node *local = machine_local(m, slot);
+    Value state = memory_peek(m, slot);
+    m->touched_locals |= local != NULL;
+    if (!local || state.kind == VALUE_WEAK || value_is_nil(state) ||
+        (!state.kind && local->flags & NODE_FILLED) || local->flags & NODE_OPEN)
+        return true;
+    machine_report(m, FAULT_WEAK_UNREGISTERED, local, 0,
+                   state.kind == VALUE_WEAK_DESTROYED
+                       ? "a weak slot is used after destroyWeak"
+                       : "memory is used as a weak slot, but was never registered as one");
+    return false;
+}
+
+static void set_weak(Machine *m, Value slot, Value state) {
+    Node *local = machine_local(m, slot);
+    if (!local)
+        return;
+    if ((memory_peek(m, slot).kind == VALUE_WEAK) != (state.kind == VALUE_WEAK))
+        ledger_record(m, local, state.kind == VALUE_WEAK ? EVENT_REGISTER : EVENT_UNREGISTER);
+    memory_poke(m, slot, m->program->word, state);
+}
+
+static Value registration(bool is_nil) {
+    return is_nil ? NIL : (Value){.kind = VALUE_WEAK};
+}
+
+static bool weak_is_nil(const Machine *m, Value slot) {
+    return value_is_nil(memory_peek(m, slot)) && !(machine_node(m, slot)->flags & NODE_ESCAPED);
+}
+
+/* Ivars and globals are weak slots from the start. */
+static bool is_registered(const Machine *m, Value slot) {
+    if (machine_local(m, slot))
+        return memory_peek(m, slot).kind == VALUE_WEAK;
+    return slot.kind == VALUE_POINTER && slot_kind_of(memory_type_at(m, slot)) == SLOT_WEAK;
+}
+
+static void init_weak(Machine *m, Value slot, bool is_nil) {
+    slot = memory_locate(m, slot, m->program->word);
+    if (is_registered(m, slot))
+        machine_report(m, FAULT_WEAK_REGISTERED_TWICE, machine_node(m, slot), 0,
+                       "a weak slot is initialised while it is registered");
+    set_weak(m, slot, registration(is_nil));
+}
+
+/* Returns whether the slot is sure to hold nil. */
+static bool read_weak(Machine *m, Value slot) {
+    slot = memory_locate(m, slot, m->program->word);
+    if (!weak_check(m, slot))
+        set_weak(m, slot, NIL);
+    return weak_is_nil(m, slot);
+}
+
+static void store_weak(Machine *m, Value slot, bool is_nil) {
+    slot = memory_locate(m, slot, m->program->word);
+    weak_check(m, slot);
+    set_weak(m, slot, registration(is_nil));
+}
+
+static void destroy_weak(Machine *m, Value slot) {
+    slot = memory_locate(m, slot, m->program->word);
+    discover_slot(m, slot, SLOT_WEAK);
+    bool was_nil = weak_check(m, slot) && weak_is_nil(m, slot);
+    set_weak(m, slot, was_nil ? NIL : (Value){.kind = VALUE_WEAK_DESTROYED});
+    block_note_destruction(m, slot, SLOT_WEAK);
+}
+
+static void move_weak(Machine *m, Value to, Value from) {
+    init_weak(m, to, read_weak(m, from));
+    set_weak(m, memory_locate(m, from, m->program->word), NIL);
+}
+
+/* Until it is reclaimed, a result lives in an autorelease pool. */
+void runtime_claim(Machine *m, OperationKind kind, Value result) {
+    Node *node = machine_node(m, result);
+    if (kind != OP_RETAIN_RESULT)
+        return;
+    ledger_retain(m, result);
+    if (node && node->flags & NODE_UNCLAIMED && !m->licence->has_unretained)
+        node->flags &= ~NODE_KEPT;
+    if (node)
+        node->flags &= ~NODE_UNCLAIMED;
+}
+
+static int64_t flags_operand(Machine *m, unsigned index) {
+    Value flags = machine_operand(m, index);
+    if (flags.kind != VALUE_NUMBER)
+        machine_doubt(m, "it calls the Blocks runtime with flags that are not constant");
+    return flags.number;
+}
+
+static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value second) {
+    switch (kind) {
+    case OP_INIT_WEAK:
+    case OP_STORE_WEAK:
+        ledger_use(m, second);
+        (kind == OP_INIT_WEAK ? init_weak : store_weak)(m, slot, value_is_nil(second));
+        return second;
+    case OP_LOAD_WEAK: return read_weak(m, slot) ? NIL : object_borrowed(m, EVENT_RESULT, NULL);
+    case OP_LOAD_WEAK_RETAINED: {
+        Value object = read_weak(m, slot) ? NIL : object_owned(m, EVENT_RESULT, NULL);
+        if (m->licence->has_unretained)
+            ledger_mark(m, object, NODE_KEPT);
+        return object;
+    }
+    case OP_COPY_WEAK: init_weak(m, slot, read_weak(m, second)); return UNKNOWN;
+    case OP_MOVE_WEAK: move_weak(m, slot, second); return UNKNOWN;
+    default: destroy_weak(m, slot); return UNKNOWN;
+    }
+}
+
+Value runtime_perform(Machine *m, OperationKind kind) {
+    Value first = machine_operand(m, 0), second = machine_operand(m, 1);
+    switch (kind) {
+    case OP_RETAIN: ledger_retain(m, first); break;
+    case OP_RETAIN_BLOCK: return block_retain(m, first);
+    case OP_RETAIN_RESULT:
+    case OP_UNSAFE_CLAIM_RESULT: runtime_claim(m, kind, first); break;
+    case OP_RELEASE: release(m, first); break;
+    case OP_RETAIN_AUTORELEASE:
+    case OP_RETAIN_AUTORELEASE_RESULT:
+        ledger_retain(m, first);
+        ledger_autorelease(m, first);
+        break;
+    case OP_AUTORELEASE:
+    case OP_AUTORELEASE_RESULT: ledger_autorelease(m, first); break;
+    case OP_STORE_STRONG: store_strong(m); break;
+    case OP_POOL_PUSH: return ledger_push_pool(m);
+    case OP_POOL_POP: ledger_pop_pool(m, first); break;
+    case OP_BLOCK_ASSIGN: block_field_assign(m, first, second, flags_operand(m, 2)); break;
+    case OP_BLOCK_DISPOSE: block_field_dispose(m, first, flags_operand(m, 1)); break;
+    default: return perform_weak(m, kind, first, second);
+    }
+    return first;
+}
+
+static Value take_strong(Machine *m, Value slot) {
+    slot = memory_locate(m, slot, m->program->word);
+    Value value = load_strong(m, slot);
+    memory_store(m, slot, NIL, STORE_STRONG);
+    return value;
+}
+
+static Value copy_strong(Machine *m, Value slot) {
+    Value value = memory_load(m, slot);
+    ledger_retain(m, value);
+    return value;
+}
+
+static void apply_to_strong(Machine *m, StructOperation operation, Value to, Value from) {
+    switch (operation) {
+    case STRUCT_DEFAULT_CONSTRUCTOR: memory_store(m, to, NIL, STORE_STRONG); break;
+    case STRUCT_DESTRUCTOR: replace_strong(m, to, NIL); break;
+    case STRUCT_COPY_CONSTRUCTOR: memory_store(m, to, copy_strong(m, from), STORE_STRONG); break;
+    case STRUCT_MOVE_CONSTRUCTOR: memory_store(m, to, take_strong(m, from), STORE_STRONG); break;
+    case STRUCT_COPY_ASSIGNMENT: replace_strong(m, to, copy_strong(m, from)); break;
+    case STRUCT_MOVE_ASSIGNMENT: replace_strong(m, to, take_strong(m, from)); break;
+    }
+}
+
+static void apply_to_weak(Machine *m, StructOperation operation, Value to, Value from) {
+    switch (operation) {
+    case STRUCT_DEFAULT_CONSTRUCTOR: init_weak(m, to, true); break;
+    case STRUCT_DESTRUCTOR: destroy_weak(m, to); break;
+    case STRUCT_COPY_CONSTRUCTOR: init_weak(m, to, read_weak(m, from)); break;
+    case STRUCT_MOVE_CONSTRUCTOR: move_weak(m, to, from); break;
+    case STRUCT_COPY_ASSIGNMENT: store_weak(m, to, read_weak(m, from)); break;
+    case STRUCT_MOVE_ASSIGNMENT:
+        store_weak(m, to, read_weak(m, from));
+        set_weak(m, memory_locate(m, from, m->program->word), NIL);
+        break;
+    }
+}
+
+/* The other fields of a local are copied too, which makes them unknown. */
+static void forget_plain_fields(Machine *m, const StructHelper *helper, Value to) {
+    int64_t done = 0;
+    for (size_t i = 0; i <= helper->slots.list.count && machine_local(m, to); i++) {
+        int64_t end =
+            i < helper->slots.list.count ? helper->slots.list.items[i].offset : helper->size;
+        memory_poke(m, value_displace(to, done), end - done, UNKNOWN);
+        done = end + m->program->word;
+    }
+}
+
+void runtime_apply_helper(Machine *m, const StructHelper *helper, Value to, Value from) {
+    if (helper->slots.is_truncated)
+        machine_doubt(m, "a struct has too many owning fields");
+    to = memory_locate(m, to, 1);
+    for (size_t i = 0; i < helper->slots.list.count; i++) {
+        Slot slot = helper->slots.list.items[i];
+        (slot.kind == SLOT_WEAK ? apply_to_weak : apply_to_strong)(
+            m, helper->operation, value_displace(to, slot.offset),
+            value_displace(from, slot.offset));
+    }
+    if (helper->operation >= STRUCT_COPY_CONSTRUCTOR)
+        forget_plain_fields(m, helper, to);
+}

@@ -1,0 +1,455 @@
+/* LLVM's own instructions, as far as ownership depends on them. */
+#include "flow/machine.h"
+
+#include "tree/objc.h"
+
+#include <string.h>
+
+static unsigned width_of(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+}
+
+/* A pointer, or an integer that a calling convention may carry one in. */
+static bool is_word(const Machine *m, LLVMTypeRef type) {
+    return ir_type_is_pointer(type) || width_of(type) == 8 * m->program->word;
+}
+
+static LLVMTypeRef operand_type(const Machine *m, unsigned index) {
+    return LLVMTypeOf(LLVMGetOperand(m->where, index));
+}
+
+Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin) {
+    if (is_word(m, type))
+        return object_borrowed(m, origin, NULL);
+    if (!program_is_aggregate(m->program, type))
+        return width_of(type) == 1 ? truth_unknown(m) : UNKNOWN;
+    Value aggregate = node_create(m, NODE_AGGREGATE, origin);
+    machine_node(m, aggregate)->flags |= NODE_FILLED;
+    return aggregate;
+}
+
+static Value load_value(Machine *m, Value address, LLVMTypeRef type) {
+    if (is_word(m, type))
+        return memory_load(m, address);
+    if (!program_is_aggregate(m->program, type)) {
+        ledger_use(m, address);
+        return value_unknown(m, type, EVENT_LOAD);
+    }
+    Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
+    memory_copy(m, aggregate, address, program_size_of(m->program, type));
+    return aggregate;
+}
+
+static void store_value(Machine *m, Value address, Value value, LLVMTypeRef type) {
+    int64_t size = program_size_of(m->program, type);
+    const Node *local = machine_local(m, address);
+    if (local && address.is_inexact && LLVMIsAAllocaInst(local->site) &&
+        !ir_type_holds_pointers(LLVMGetAllocatedType(local->site)))
+        memory_fill(m, value_pointer(address.node, 0), local->size ? local->size : INT32_MAX,
+                    UNKNOWN);
+    else if (is_word(m, type))
+        memory_store(m, address, value, STORE_AS_DECLARED);
+    else if (!program_is_aggregate(m->program, type))
+        memory_fill(m, address, size, UNKNOWN);
+    else if (value.kind == VALUE_POINTER)
+        memory_copy(m, address, value, size);
+    else
+        memory_fill(m, address, size,
+                    value_is_nil(value) || value.kind == VALUE_UNINITIALIZED ? value : UNKNOWN);
+}
+
+/* Unless they steer a cleanup, the program's own numbers only make equal states differ. */
+static void store_variable(Machine *m, Value value) {
+    Register variable = m->step->variable;
+    bool is_number = !ir_type_is_pointer(operand_type(m, 0)) && !machine_node(m, value);
+    bool matters = !is_number || m->program->registers.items[variable].is_control ||
+                   (value_is_nil(value) && !LLVMIsAConstant(LLVMGetOperand(m->where, 0)));
+    m->state.registers[variable] = matters ? value : UNKNOWN;
+}
+
+/* "Class.ivar", if the value is loaded from that ivar's offset variable; or NULL. */
+static const char *ivar_behind(LLVMValueRef value) {
+    static const char *const prefixes[] = {"OBJC_IVAR_$_", "__objc_ivar_offset_value_",
+                                           "__objc_ivar_offset_"};
+    if (value_opcode(value) == LLVMSExt || value_opcode(value) == LLVMZExt)
+        value = LLVMGetOperand(value, 0);
+    if (!LLVMIsALoadInst(value) || ir_type_is_pointer(LLVMTypeOf(value)))
+        return NULL;
+    LLVMValueRef source = LLVMGetOperand(value, 0);
+    const char *name = value_name(LLVMIsALoadInst(source) ? LLVMGetOperand(source, 0) : source);
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (string_starts_with(name, prefixes[i]))
+            return name + strlen(prefixes[i]);
+    return NULL;
+}
+
+static const IvarDecl *find_ivar(const Machine *m, const char *name) {
+    return name ? m->exploration->oracle.ivar(m->exploration->oracle.context, name) : NULL;
+}
+
+/* Without a declaration any offset will do that no other ivar has. */
+static Value ivar_offset(Machine *m, const char *name) {
+    enum { SPACING = 1 << 16 };
+    const IvarDecl *ivar = find_ivar(m, name);
+    LLVMValueRef source = LLVMGetOperand(m->where, 0);
+    Value variable =
+        program_constant(m->program, LLVMIsALoadInst(source) ? LLVMGetOperand(source, 0) : source);
+    return value_number(ivar ? (int64_t)ivar->offset / 8
+                             : (variable.node - FIRST_CONSTANT + 1) * SPACING);
+}
+
+static Value load(Machine *m) {
+    if (m->step->variable)
+        return machine_read(m, (Operand){.reg = m->step->variable});
+    const char *ivar = ivar_behind(m->where);
+    if (ivar)
+        return ivar_offset(m, ivar);
+    Value address = machine_operand(m, 0);
+    const Node *local = machine_local(m, address);
+    if (local && local->flags & NODE_COPIED &&
+        program_releases_from(m->program, (Displaced){local->site, address.number}) &&
+        memory_peek(m, address).kind == VALUE_POINTER)
+        block_note_destruction(m, address, SLOT_STRONG);
+    return load_value(m, address, LLVMTypeOf(m->where));
+}
+
+static Value allocate(Machine *m) {
+    if (m->step->variable)
+        return UNINITIALIZED;
+    Value count = machine_operand(m, 0), local = node_create(m, NODE_LOCAL, EVENT_LOCAL);
+    LLVMTypeRef type = LLVMGetAllocatedType(m->where);
+    Node *node = machine_node(m, local);
+    node->site = m->where;
+    node->type = m->exploration->oracle.variable_type(m->exploration->oracle.context, m->where);
+    if (count.kind == VALUE_NUMBER && count.number >= 0 && count.number <= INT32_MAX)
+        node->size = count.number * (program_size_of(m->program, type) & INT32_MAX);
+    else if (ir_type_holds_pointers(type))
+        m->state.is_approximate = true;
+    return local;
+}
+
+/* How many elements an unknown index may pick from. */
+static int64_t element_count(const Machine *m, const GepStep *step, LLVMTypeRef parent,
+                             Value address) {
+    const Node *local = machine_local(m, address);
+    if (parent && LLVMGetTypeKind(parent) == LLVMArrayTypeKind && LLVMGetArrayLength2(parent))
+        return (int64_t)LLVMGetArrayLength2(parent);
+    bool is_array = LLVMIsAAllocaInst(local->site) &&
+                    LLVMGetTypeKind(LLVMGetAllocatedType(local->site)) != LLVMStructTypeKind;
+    return is_array && step->scale >= m->program->word && local->size > address.number
+               ? (local->size - address.number + step->scale - 1) / step->scale
+               : 1;
+}
+
+/* An unknown element of outside memory is a place of its own. */
+static Value unknown_element(Machine *m, Value base, const GepStep *step) {
+    const Node *node = machine_node(m, base);
+    const Type *type = node && !base.number ? node->type : NULL;
+    Value element = object_borrowed(m, EVENT_LOAD, NULL);
+    if (type && (int64_t)type->size == step->scale)
+        machine_node(m, element)->type = type;
+    if (node)
+        machine_node(m, element)->flags |= node->flags & NODE_OPEN;
+    return element;
+}
+
+Value step_address(Machine *m, int64_t choice, int64_t *choices) {
+    Value address = machine_operand(m, 0);
+    *choices = 1;
+    if (LLVMGetTypeKind(LLVMTypeOf(m->where)) != LLVMPointerTypeKind)
+        return UNKNOWN;
+    if (address.kind != VALUE_POINTER)
+        address = object_borrowed(m, EVENT_LOAD, NULL);
+    LLVMTypeRef parent = NULL;
+    for (GepStep step = {.layout = m->program->layout, .gep = m->where}; gep_next_step(&step);
+         parent = step.type) {
+        Value index = step.index ? machine_operand(m, step.position) : NIL;
+        const IvarDecl *ivar = step.index ? find_ivar(m, ivar_behind(step.index)) : NULL;
+        Node *node = machine_node(m, address);
+        if (ivar && node &&
+            !(node->interface && class_inherits_from(node->interface, ivar->interface)))
+            node->interface = ivar->interface;
+        if (index.kind == VALUE_NUMBER) {
+            address = value_displace(address,
+                                     step.offset + (int64_t)((uint64_t)index.number * step.scale));
+        } else if (machine_local(m, address)) {
+            int64_t count = *choices == 1 ? element_count(m, &step, parent, address) : 1;
+            *choices *= count;
+            address = value_displace(address, choice % count * step.scale);
+            address.is_inexact = true;
+        } else {
+            address = unknown_element(m, address, &step);
+        }
+    }
+    return address;
+}
+
+static uint64_t zero_extend(int64_t number, unsigned width) {
+    return width && width < 64 ? (uint64_t)number & ((UINT64_C(1) << width) - 1) : (uint64_t)number;
+}
+
+/* Numbers are held sign-extended, but truth is 1. */
+static Value normalize(uint64_t number, unsigned width) {
+    if (!width || width > 64)
+        return UNKNOWN;
+    uint64_t sign = width == 1 ? 0 : UINT64_C(1) << (width - 1);
+    return value_number((int64_t)((zero_extend((int64_t)number, width) ^ sign) - sign));
+}
+
+static Value fold(LLVMOpcode opcode, int64_t a, int64_t b, unsigned width) {
+    uint64_t left = zero_extend(a, width), right = zero_extend(b, width);
+    switch (opcode) {
+    case LLVMAdd: return normalize(left + right, width);
+    case LLVMSub: return normalize(left - right, width);
+    case LLVMMul: return normalize(left * right, width);
+    case LLVMAnd: return normalize(left & right, width);
+    case LLVMOr: return normalize(left | right, width);
+    case LLVMXor: return normalize(left ^ right, width);
+    case LLVMShl: return normalize(left << (right & 63), width);
+    case LLVMLShr: return normalize(left >> (right & 63), width);
+    case LLVMAShr: return normalize(a >> (right & 63), width);
+    case LLVMUDiv: return right ? normalize(left / right, width) : UNKNOWN;
+    case LLVMURem: return right ? normalize(left % right, width) : UNKNOWN;
+    default: return UNKNOWN;
+    }
+}
+
+static Value negate(Value test) {
+    test.is_negated = !test.is_negated;
+    return test;
+}
+
+/* For what we do not follow: the objects in an aggregate are lost, and may come out again. */
+static Value give_up(Machine *m) {
+    Value result = value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
+    bool is_wide = machine_local(m, result);
+    for (unsigned i = 0; i < m->step->operand_count; i++) {
+        Value operand = machine_operand(m, i);
+        bool is_aggregate =
+            machine_local(m, operand) && machine_node(m, operand)->kind == NODE_AGGREGATE;
+        if (is_aggregate || is_wide)
+            ledger_mark(m, operand, NODE_OBSCURED);
+        if (is_aggregate && machine_node(m, result))
+            machine_node(m, result)->flags |= is_wide ? NODE_OPEN : NODE_OBSCURED;
+    }
+    return result;
+}
+
+Value step_arithmetic(Machine *m) {
+    Value a = machine_operand(m, 0), b = machine_operand(m, 1);
+    LLVMOpcode opcode = m->step->opcode;
+    unsigned width = width_of(LLVMTypeOf(m->where));
+    if (program_is_aggregate(m->program, LLVMTypeOf(m->where)))
+        return give_up(m);
+    if (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER)
+        return fold(opcode, a.number, b.number, width);
+    if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER && b.number == 1 &&
+        (opcode == LLVMXor || opcode == LLVMAnd))
+        return opcode == LLVMXor ? negate(a) : a;
+    if (machine_local(m, a) && b.kind == VALUE_NUMBER && opcode == LLVMAdd)
+        return value_displace(a, b.number);
+    if (machine_local(m, a) && a.node == b.node && opcode == LLVMSub && !a.is_inexact &&
+        !b.is_inexact)
+        return normalize(a.number - b.number, width);
+    return width == 1 ? truth_unknown(m) : UNKNOWN;
+}
+
+static Value convert(Machine *m) {
+    Value value = machine_operand(m, 0);
+    LLVMTypeRef from = operand_type(m, 0), to = LLVMTypeOf(m->where);
+    bool is_wide = program_is_aggregate(m->program, from);
+    if (is_wide && value.kind == VALUE_POINTER && m->step->opcode == LLVMTrunc && width_of(to))
+        return load_value(m, value, to);
+    if (is_wide != program_is_aggregate(m->program, to))
+        return value_is_nil(value) ? value : give_up(m);
+    if (program_size_of(m->program, from) == program_size_of(m->program, to) &&
+        (is_wide || is_word(m, to)) && value.kind)
+        return value;
+    if (value.kind == VALUE_TEST && m->step->opcode != LLVMSExt)
+        return value;
+    if (value.kind != VALUE_NUMBER || is_wide || !width_of(to) || !width_of(from))
+        return ir_type_is_pointer(to) || width_of(to) == 1 ? value_unknown(m, to, EVENT_LOAD)
+                                                           : UNKNOWN;
+    if (m->step->opcode == LLVMSExt)
+        return normalize(width_of(from) == 1 ? -value.number : value.number, width_of(to));
+    return normalize(zero_extend(value.number, width_of(from)), width_of(to));
+}
+
+static bool holds(LLVMIntPredicate predicate, int64_t a, int64_t b) {
+    bool is_unsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
+    bool is_less = is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
+    switch (predicate) {
+    case LLVMIntEQ: return a == b;
+    case LLVMIntNE: return a != b;
+    case LLVMIntULT:
+    case LLVMIntSLT: return is_less;
+    case LLVMIntULE:
+    case LLVMIntSLE: return is_less || a == b;
+    case LLVMIntUGT:
+    case LLVMIntSGT: return !is_less && a != b;
+    default: return !is_less;
+    }
+}
+
+static bool may_be_absent(const Machine *m, Value pointer) {
+    LLVMValueRef global = machine_constant(m, pointer);
+    return global &&
+           (!LLVMIsAGlobalValue(global) || LLVMGetLinkage(global) == LLVMExternalWeakLinkage);
+}
+
+/* Only an optimiser makes use of two pointers being equal. */
+static Value test_equality(Machine *m, Value a, Value b) {
+    if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER)
+        return b.number == 1 ? a : b.number ? NIL : negate(a);
+    const Node *node = machine_node(m, a);
+    if (a.kind != VALUE_POINTER || may_be_absent(m, a) ||
+        (node && !node->count && !ir_type_is_pointer(operand_type(m, 0))))
+        return UNKNOWN;
+    if (value_is_nil(b) && machine_local(m, a))
+        return NIL;
+    bool is_pair = b.kind == VALUE_POINTER && m->program->is_optimized && node &&
+                   !machine_local(m, a) && !machine_local(m, b);
+    if (a.number || b.number || a.is_inexact || b.is_inexact || !(value_is_nil(b) || is_pair))
+        return UNKNOWN;
+    return state_resolve(&m->state, (Value){.kind = VALUE_TEST, .node = a.node, .number = b.node});
+}
+
+static Value compare(Machine *m) {
+    Value a = machine_operand(m, 0), b = machine_operand(m, 1);
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(m->where);
+    bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
+    if (width_of(LLVMTypeOf(m->where)) != 1 || program_is_aggregate(m->program, operand_type(m, 0)))
+        return value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
+    if (m->program->registers.items[m->step->operands[0].reg].is_length &&
+        !m->step->operands[1].reg)
+        return value_is_nil(b) ? value_number(holds(predicate, ASSUMED_LENGTH, 0))
+                               : truth_unknown(m);
+    bool is_comparable = a.kind == b.kind && a.node == b.node && !a.is_inexact && !b.is_inexact;
+    if (is_comparable && (a.kind == VALUE_NUMBER || a.kind == VALUE_POINTER))
+        return value_number(holds(predicate, a.number, b.number));
+    Value equal = UNKNOWN;
+    if (is_equality)
+        equal = a.kind == VALUE_NUMBER || machine_constant(m, a) ? test_equality(m, b, a)
+                                                                 : test_equality(m, a, b);
+    if (is_equality && !equal.kind && value_is_nil(b) && machine_constant(m, a))
+        equal = test_equality(m, a, b);
+    if (!equal.kind)
+        return truth_unknown(m);
+    if (predicate == LLVMIntEQ)
+        return equal;
+    return equal.kind == VALUE_TEST ? negate(equal) : value_number(!equal.number);
+}
+
+/* Where the member that an instruction names is in its aggregate; negative if that is unknown. */
+static int64_t member_offset(const Machine *m) {
+    LLVMTypeRef type = operand_type(m, 0);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
+        Value index = machine_operand(m, m->step->operand_count - 1);
+        return index.kind == VALUE_NUMBER
+                   ? index.number * program_size_of(m->program, LLVMGetElementType(type))
+                   : -1;
+    }
+    int64_t offset = 0;
+    for (unsigned i = 0; i < LLVMGetNumIndices(m->where); i++) {
+        unsigned index = LLVMGetIndices(m->where)[i];
+        bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
+        LLVMTypeRef member =
+            is_struct ? LLVMStructGetTypeAtIndex(type, index) : LLVMGetElementType(type);
+        offset += is_struct ? LLVMOffsetOfElement(m->program->layout, type, index)
+                            : index * LLVMABISizeOfType(m->program->layout, member);
+        type = member;
+    }
+    return offset;
+}
+
+static Value member_at(Machine *m, Value aggregate, int64_t offset, LLVMTypeRef type) {
+    if (aggregate.kind == VALUE_POINTER)
+        return load_value(m, value_displace(aggregate, offset), type);
+    return value_is_nil(aggregate) || aggregate.kind == VALUE_UNINITIALIZED
+               ? aggregate
+               : value_unknown(m, type, EVENT_LOAD);
+}
+
+static Value extract(Machine *m) {
+    int64_t offset = member_offset(m);
+    return offset < 0 ? give_up(m)
+                      : member_at(m, machine_operand(m, 0), offset, LLVMTypeOf(m->where));
+}
+
+static Value insert(Machine *m) {
+    int64_t offset = member_offset(m);
+    if (offset < 0)
+        return give_up(m);
+    Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
+    store_value(m, aggregate, machine_operand(m, 0), operand_type(m, 0));
+    store_value(m, value_displace(aggregate, offset), machine_operand(m, 1), operand_type(m, 1));
+    return aggregate;
+}
+
+static Value shuffle(Machine *m) {
+    LLVMTypeRef element = LLVMGetElementType(operand_type(m, 0));
+    if (!is_word(m, element))
+        return give_up(m);
+    Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
+    int length = (int)LLVMGetVectorSize(operand_type(m, 0));
+    for (unsigned i = 0; i < LLVMGetNumMaskElements(m->where); i++) {
+        int from = LLVMGetMaskValue(m->where, i);
+        if (from >= 0)
+            store_value(m, value_displace(aggregate, i * m->program->word),
+                        member_at(m, machine_operand(m, from >= length),
+                                  from % length * m->program->word, element),
+                        element);
+    }
+    return aggregate;
+}
+
+/* Atomics, va_arg and a catchpad write to what their operands point to. */
+static Value write_unknown(Machine *m) {
+    for (unsigned i = 0; i < m->step->operand_count; i++)
+        memory_expose(m, machine_operand(m, i), NULL);
+    memory_invalidate(m);
+    return value_unknown(m, LLVMTypeOf(m->where), EVENT_RESULT);
+}
+
+static Value evaluate(Machine *m) {
+    LLVMOpcode opcode = m->step->opcode;
+    switch (opcode) {
+    case LLVMAlloca: return allocate(m);
+    case LLVMLoad: return load(m);
+    case LLVMStore:
+        if (m->step->variable)
+            store_variable(m, machine_operand(m, 0));
+        else
+            store_value(m, machine_operand(m, 1), machine_operand(m, 0), operand_type(m, 0));
+        return UNKNOWN;
+    case LLVMGetElementPtr: return step_address(m, 0, &(int64_t){0});
+    case LLVMICmp: return compare(m);
+    case LLVMFreeze: return machine_operand(m, 0);
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMPtrToInt:
+    case LLVMIntToPtr:
+    case LLVMBitCast: return convert(m);
+    case LLVMExtractValue:
+    case LLVMExtractElement: return extract(m);
+    case LLVMInsertValue:
+    case LLVMInsertElement: return insert(m);
+    case LLVMShuffleVector: return shuffle(m);
+    case LLVMAtomicCmpXchg:
+    case LLVMAtomicRMW:
+    case LLVMVAArg:
+    case LLVMCatchPad: return write_unknown(m);
+    default:
+        return opcode >= LLVMAdd && opcode <= LLVMXor
+                   ? step_arithmetic(m)
+                   : value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
+    }
+}
+
+void step_perform(Machine *m) {
+    Value value = evaluate(m);
+    if (m->step->is_length && value.kind != VALUE_NUMBER)
+        value = value_number(ASSUMED_LENGTH);
+    m->state.registers[m->step->result] = value;
+}

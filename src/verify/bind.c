@@ -1,0 +1,279 @@
+#include "verify/bind.h"
+
+#include "verify/signature.h"
+
+#include <string.h>
+
+static const char block_suffix[] = "_block_invoke";
+
+ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request) {
+    ModuleBinder module = {
+        .arena = arena, .request = request, .source = source_index(arena, request->unit)};
+    helpers_pair_up(&module);
+    return module;
+}
+
+static const Body *find_body(Binder *binder, const char *symbol) {
+    const Map *bodies = &binder->module->source.bodies;
+    const Body *body = map_get(bodies, plain_symbol(symbol));
+    MethodName name;
+    return !body && method_name_parse(binder->arena, symbol, &name) ? map_get(bodies, name.key)
+                                                                    : body;
+}
+
+/* A block's function is named after the function or method that it is in. */
+static const Body *find_block_owner(Binder *binder, const char *symbol) {
+    const char *end = strstr(symbol, block_suffix);
+    if (!string_starts_with(symbol, "__") || end < symbol + 2)
+        return &binder->module->source.file;
+    const char *start = symbol + 2 + strspn(symbol + 2, "0123456789");
+    const Body *owner = find_body(binder, arena_strndup(binder->arena, start, end - start));
+    return owner ? owner : &binder->module->source.file;
+}
+
+static bool may_have_parameter(LLVMValueRef function, const char *name) {
+    bool has_names = false;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        const char *given = value_name(LLVMGetParam(function, i));
+        has_names |= *given != '\0';
+        if (string_starts_with(given, name))
+            return true;
+    }
+    return !has_names;
+}
+
+static bool may_be_block(LLVMValueRef function, const Body *block) {
+    for (size_t i = 0; i < block->params->count; i++) {
+        const VarDecl *param = block->params->items[i];
+        if (type_is_pointer(param->type) && !may_have_parameter(function, param->name))
+            return false;
+    }
+    return true;
+}
+
+/* Compilers emit blocks in nearly the source's order, so this is only likely. */
+static const Body *block_in_same_place(LLVMValueRef function, const Body *owner) {
+    const char *name = value_name(function);
+    size_t length = strstr(name, block_suffix) - name + strlen(block_suffix), count = 0,
+           position = 0;
+    for (LLVMValueRef other = LLVMGetFirstFunction(module_of(function)); other;
+         other = LLVMGetNextFunction(other)) {
+        position = other == function ? count : position;
+        count += !strncmp(value_name(other), name, length);
+    }
+    return count && count == owner->blocks.count ? owner->blocks.items[position] : NULL;
+}
+
+static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
+                              BodyVec *bodies) {
+    const Body *owner = find_block_owner(binder, value_name(function));
+    const Body *likely = block_in_same_place(function, owner);
+    Convention *bound = NULL, *presumed = NULL;
+    for (size_t i = 0; i < owner->blocks.count; i++) {
+        const Body *block = owner->blocks.items[i];
+        Convention *candidate = may_be_block(function, block)
+                                    ? convention_declared(binder->arena, &block->prototype, subject)
+                                    : NULL;
+        if (!candidate)
+            continue;
+        vec_push(binder->arena, bodies, block);
+        if (block == likely)
+            presumed = convention_declared(binder->arena, &block->prototype, subject);
+        bound = conventions_merge(bound, candidate,
+                                  "it may be any of several blocks, whose conventions differ");
+    }
+    if (bound)
+        bound->loc = bodies->count == 1 ? bodies->items[0]->loc
+                     : presumed         ? likely->loc
+                                        : owner->loc;
+    if (!presumed || !bound->doubt)
+        return bound;
+    presumed->loc = bound->loc;
+    presumed->fallback = bound;
+    return presumed;
+}
+
+Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
+                            BodyVec *bodies) {
+    const Body *body = find_body(binder, value_name(function));
+    if (!body)
+        return strstr(value_name(function), block_suffix)
+                   ? bind_block(binder, function, subject, bodies)
+                   : NULL;
+    vec_push(binder->arena, bodies, body);
+    Convention *convention = convention_declared(binder->arena, &body->prototype, subject);
+    if (!convention && prototype_transfers(&body->prototype)) {
+        convention = convention_open(binder->arena, subject);
+        convention->doubt = "a function's parameters in the IR are not those that it declares";
+    } else if (!convention) {
+        convention = convention_plain(binder->arena, subject);
+    }
+    convention->loc = body->loc;
+    return convention;
+}
+
+static Convention *undeclared_convention(Binder *binder) {
+    const char *symbol = value_name(binder->function);
+    Convention *convention = convention_open(binder->arena, binder->function);
+    unsigned first = first_declared_argument(binder->function);
+    MethodName name;
+    if (method_name_parse(binder->arena, symbol, &name)) {
+        bool is_class_init = !name.is_instance && selector_family(name.selector) == FAMILY_INIT;
+        convention_apply_family(binder->arena, convention, binder->function,
+                                is_class_init ? NULL : name.selector);
+    } else if (strstr(symbol, block_suffix) && first < convention->argument_count) {
+        convention->arguments[first].is_open = false;
+    }
+    return convention;
+}
+
+static bool is_in_scope(const Binder *binder, const Body *body) {
+    for (size_t i = 0; i < binder->scope.count; i++)
+        if (binder->scope.items[i] == body)
+            return true;
+    return false;
+}
+
+static unsigned add_allowance(unsigned a, unsigned b) {
+    return a + b < UNLIMITED ? a + b : UNLIMITED;
+}
+
+/* Code that is inlined may be so any number of times. */
+static void add_licence(Licence *licence, const Licence *more, bool is_inlined) {
+    unsigned times = is_inlined ? UNLIMITED : 1;
+    licence->has_unretained |= more->has_unretained;
+    licence->has_bridges |= more->has_bridges;
+    licence->has_raw_copies |= more->has_raw_copies;
+    licence->bridged_retains =
+        add_allowance(licence->bridged_retains, more->bridged_retains * times);
+    licence->bridged_transfers =
+        add_allowance(licence->bridged_transfers, more->bridged_transfers * times);
+}
+
+static void add_if_inlinable(Binder *binder, const Body *body) {
+    if (body && (binder->is_optimized || body->is_always_inlined) && !is_in_scope(binder, body))
+        vec_push(binder->arena, &binder->scope, body);
+}
+
+static void widen_scope(Binder *binder) {
+    size_t own_count = binder->scope.count;
+    for (size_t i = 0; i < binder->scope.count; i++) {
+        const Body *body = binder->scope.items[i];
+        add_licence(&binder->licence, &body->licence, i >= own_count);
+        for (size_t j = 0; j < body->blocks.count; j++)
+            add_if_inlinable(binder, body->blocks.items[j]);
+        for (size_t j = 0; j < body->calls.count; j++)
+            if (body->calls.items[j].symbol)
+                add_if_inlinable(
+                    binder, map_get(&binder->module->source.bodies, body->calls.items[j].symbol));
+    }
+}
+
+Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *program) {
+    Binder binder = {.arena = arena,
+                     .module = module,
+                     .function = program->function,
+                     .is_optimized = program->is_optimized};
+    const CompileOptions *options = module->request->unit ? module->request->options : NULL;
+    binder.convention = helper_convention(&binder);
+    if (binder.convention)
+        return binder;
+    binder.licence =
+        (Licence){.is_manual = options && !options->arc,
+                  .releases_on_unwind = options && options->arc && options->arc_exceptions};
+    Convention *declared =
+        bind_definition(&binder, binder.function, binder.function, &binder.scope);
+    binder.licence.has_source = declared != NULL;
+    binder.convention = declared ? declared : undeclared_convention(&binder);
+    binder.body = binder.scope.count == 1 ? binder.scope.items[0] : NULL;
+    widen_scope(&binder);
+    return binder;
+}
+
+const Convention *binder_choose(Binder *binder, const Convention *convention) {
+    binder->has_presumed |= convention->fallback != NULL;
+    return convention->fallback && binder->avoids_presuming ? convention->fallback : convention;
+}
+
+/* LLVM makes a name unique with digits. A parameter's alloca is "x.addr", a static local "f.x". */
+static bool is_named_after(const char *name, const VarDecl *variable) {
+    if (!*variable->name || !string_starts_with(name, variable->name))
+        return false;
+    name += strlen(variable->name);
+    if (variable->storage == STORAGE_PARAMETER && string_starts_with(name, ".addr"))
+        name += strlen(".addr");
+    return !name[strspn(name, "0123456789")];
+}
+
+/* The type that all variables of that name and size have, if their memory is as it says. */
+static const Type *local_type(const Binder *binder, const char *name, uint64_t size,
+                              bool is_static) {
+    const Type *type = NULL;
+    for (size_t i = 0; i < binder->scope.count; i++)
+        for (size_t j = 0; j < binder->scope.items[i]->variables.count; j++) {
+            const VarDecl *variable = binder->scope.items[i]->variables.items[j];
+            if (!is_named_after(name, variable) || variable->type->size != size ||
+                var_has_local_storage(variable) == is_static)
+                continue;
+            if (variable->is_pseudo_strong || variable->is_escaping_byref ||
+                (type && type != variable->type))
+                return NULL;
+            type = variable->type;
+        }
+    return type;
+}
+
+static const Type *answer_variable_type(void *context, LLVMValueRef variable) {
+    const Binder *binder = context;
+    bool is_global = LLVMIsAGlobalVariable(variable);
+    if (!is_global && !LLVMIsAAllocaInst(variable))
+        return NULL;
+    const char *name = value_name(variable);
+    LLVMTypeRef type =
+        is_global ? LLVMGlobalGetValueType(variable) : LLVMGetAllocatedType(variable);
+    bool is_sized =
+        LLVMTypeIsSized(type) && (is_global || LLVMIsAConstant(LLVMGetOperand(variable, 0)));
+    uint64_t size =
+        is_sized ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(binder->function)), type)
+                 : 0;
+    if (!is_global)
+        return local_type(binder, name, size, false);
+    const VarDecl *global = map_get(&binder->module->source.globals, plain_symbol(name));
+    const char *dot = strrchr(name, '.');
+    return global ? global->type : dot ? local_type(binder, dot + 1, size, true) : NULL;
+}
+
+/* GNUstep goes on to name the ivar's type. */
+static const IvarDecl *answer_ivar(void *context, const char *name) {
+    Binder *binder = context;
+    const char *dot = strchr(name, '.'), *second = dot ? strchr(dot + 1, '.') : NULL;
+    return map_get_bytes(&binder->module->source.ivars, name,
+                         second ? (size_t)(second - name) : strlen(name));
+}
+
+static const Convention *answer_call(void *context, LLVMValueRef call, const char *selector) {
+    return bind_call(context, call, selector);
+}
+
+static const Slots *answer_disposed_slots(void *context, LLVMValueRef helper) {
+    return helper_disposed_slots(((Binder *)context)->module, helper);
+}
+
+Oracle binder_oracle(Binder *binder) {
+    return (Oracle){binder, answer_call, answer_variable_type, answer_ivar, answer_disposed_slots};
+}
+
+SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction) {
+    const VerifyRequest *request = binder->module->request;
+    if (!LLVMIsAInstruction(instruction))
+        return binder->convention->loc;
+    unsigned length = 0, line = LLVMGetDebugLocLine(instruction);
+    const char *file = line ? LLVMGetDebugLocFilename(instruction, &length) : NULL;
+    if (file)
+        return (SourceLoc){arena_strndup(binder->arena, file, length), line,
+                           LLVMGetDebugLocColumn(instruction)};
+    Operation operation = operation_of(instruction);
+    if (operation.kind == OP_CALL || operation.kind == OP_MESSAGE)
+        return bind_call(binder, instruction, operation.selector)->loc;
+    return request->locate ? request->locate(request->context, instruction) : NO_LOC;
+}

@@ -1,0 +1,59 @@
+/* Binds a module's functions and calls to the source's declarations, and answers what the explorer
+ * asks. A binding that is ambiguous, where that matters, carries a doubt. */
+#ifndef VERIFY_BIND_H
+#define VERIFY_BIND_H
+
+#include "flow/explore.h"
+#include "verify/source.h"
+#include "verify/verify.h"
+
+typedef struct {
+    Arena *arena;
+    const VerifyRequest *request;
+    SourceIndex source;
+    Map disposed; /* dispose helper -> Slots */
+    Map partners; /* copy helper -> dispose helper */
+} ModuleBinder;
+
+typedef VEC(const Body *) BodyVec;
+
+typedef struct {
+    Arena *arena;
+    ModuleBinder *module;
+    LLVMValueRef function;
+    const Body *body; /* if it is known which */
+    BodyVec scope;    /* all that its code may have come from */
+    const Convention *convention;
+    Licence licence;
+    bool is_copy_helper;
+    bool is_optimized;
+    bool has_presumed, avoids_presuming; /* see Convention.fallback */
+    Map calls;                           /* its calls, and the scope's, by callee */
+} Binder;
+
+ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request);
+Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *program);
+/* The binder must stay where it is for as long as this is used. */
+Oracle binder_oracle(Binder *binder);
+/* The convention, or its fallback if the binder avoids presuming. */
+const Convention *binder_choose(Binder *binder, const Convention *convention);
+/* Where an instruction comes from, or NO_LOC. */
+SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction);
+
+/* The convention of a function of the module, laid over the function itself or over a call of it.
+ * `bodies` gets those that it may be. NULL if the source has none. */
+Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
+                            BodyVec *bodies);
+
+/* bind_call.c */
+
+const Convention *bind_call(Binder *binder, LLVMValueRef call, const char *selector);
+
+/* helper.c: the functions that a compiler generates. */
+
+void helpers_pair_up(ModuleBinder *module);
+/* NULL if the function is no helper. */
+const Convention *helper_convention(Binder *binder);
+const Slots *helper_disposed_slots(ModuleBinder *module, LLVMValueRef dispose);
+
+#endif

@@ -1,0 +1,159 @@
+#include "verify/report.h"
+
+#include "support/terminal.h"
+
+#include <string.h>
+
+static json_t *location_json(Arena *arena, SourceLoc loc) {
+    if (!loc.file || !loc.line)
+        return json_null();
+    return json_pack("{s:o, s:i, s:i}", "file", json_text(arena, loc.file), "line", loc.line,
+                     "column", loc.column);
+}
+
+static json_t *fault_json(Arena *arena, const Fault *fault) {
+    json_t *story = json_array();
+    for (size_t i = 0; i < fault->story.count; i++) {
+        const StoryLine *line = &fault->story.items[i];
+        json_array_append_new(
+            story, json_pack("{s:o, s:o, s:o, s:o}", "text", json_text(arena, line->text), "count",
+                             line->has_count ? json_integer(line->count) : json_null(),
+                             "instruction", json_text(arena, line->instruction), "location",
+                             location_json(arena, line->loc)));
+    }
+    return json_pack("{s:s, s:o, s:s, s:o, s:o}", "kind", fault_kind_name(fault->kind), "cause",
+                     json_text(arena, fault->cause), "message", fault->message, "location",
+                     location_json(arena, fault->loc), "story", story);
+}
+
+json_t *report_file(Arena *arena, const char *path, const Verification *verification) {
+    json_t *functions = json_array();
+    for (size_t i = 0; i < verification->functions.count; i++) {
+        const FunctionVerdict *verdict = &verification->functions.items[i];
+        json_t *faults = json_array();
+        for (size_t j = 0; j < verdict->faults.count; j++)
+            json_array_append_new(faults, fault_json(arena, &verdict->faults.items[j]));
+        json_array_append_new(functions, json_pack("{s:o, s:o, s:s, s:s?, s:o}", "name",
+                                                   json_text(arena, verdict->name), "location",
+                                                   location_json(arena, verdict->loc), "verdict",
+                                                   soundness_name(verdict->soundness), "reason",
+                                                   verdict->reason, "faults", faults));
+    }
+    return json_pack("{s:o, s:o}", "file", json_text(arena, path), "functions", functions);
+}
+
+const char *report_string(const json_t *object, const char *key) {
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
+bool report_is_known(const json_t *fault_or_function) {
+    return json_is_true(json_object_get(fault_or_function, "known"));
+}
+
+static bool has_verdict(const json_t *function, Soundness soundness) {
+    return string_equal(report_string(function, "verdict"), soundness_name(soundness));
+}
+
+void tally_add(VerdictTally *tally, const json_t *file) {
+    size_t i = 0;
+    json_t *function = NULL;
+    json_array_foreach(json_object_get(file, "functions"), i, function) {
+        tally->functions++;
+        if (report_is_known(function))
+            tally->known++;
+        else if (has_verdict(function, FUNCTION_FAULTY))
+            tally->faulty++;
+        else if (has_verdict(function, FUNCTION_UNDECIDED))
+            tally->undecided++;
+        else
+            tally->sound++;
+    }
+}
+
+Status tally_status(const VerdictTally *tally) {
+    return tally->faulty ? STATUS_FINDING : tally->undecided ? STATUS_UNDECIDED : STATUS_OK;
+}
+
+static int number_at(const json_t *object, const char *key) {
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+static void append_heading(Text *out, bool colour, const json_t *file, const json_t *subject,
+                           Soundness soundness) {
+    static const Style styles[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
+    const json_t *location = json_object_get(subject, "location");
+    const char *place =
+        json_is_object(location)
+            ? arena_printf(out->arena, "%s:%d:%d: ", report_string(location, "file"),
+                           number_at(location, "line"), number_at(location, "column"))
+            : arena_printf(out->arena, "%s: ", report_string(file, "file"));
+    text_append_styled(out, colour, STYLE_BOLD, place);
+    text_append_styled(out, colour, styles[soundness], soundness_name(soundness));
+    text_append(out, ": ");
+}
+
+static void append_story(Text *out, bool colour, const json_t *story) {
+    size_t i = 0, width = 0;
+    json_t *line = NULL;
+    bool has_lines = false;
+    json_array_foreach(story, i, line) {
+        size_t length = strlen(report_string(line, "text"));
+        width = *report_string(line, "instruction") && length > width ? length : width;
+        has_lines |= json_is_object(json_object_get(line, "location"));
+    }
+    json_array_foreach(story, i, line) {
+        int number = number_at(json_object_get(line, "location"), "line");
+        bool has_count = json_is_integer(json_object_get(line, "count"));
+        const char *instruction = report_string(line, "instruction");
+        text_printf(out, "  %-*s", has_lines ? 9 : 0,
+                    number ? arena_printf(out->arena, "line %d", number) : "");
+        text_printf(out, "%3s  %-*s",
+                    has_count ? arena_printf(out->arena, "%+d", number_at(line, "count")) : "",
+                    *instruction ? (int)width + 2 : 0, report_string(line, "text"));
+        text_append_styled(out, colour, STYLE_DIM, instruction);
+        text_append_char(out, '\n');
+    }
+}
+
+void report_verdicts(const json_t *file, VerdictStyle style, Text *out) {
+    size_t i = 0, j = 0;
+    json_t *function = NULL, *fault = NULL;
+    json_array_foreach(json_object_get(file, "functions"), i, function) {
+        const char *name = report_string(function, "name");
+        if (has_verdict(function, FUNCTION_UNDECIDED) && !report_is_known(function)) {
+            append_heading(out, style.colour, file, function, FUNCTION_UNDECIDED);
+            text_printf(out, "%s: %s\n", name, report_string(function, "reason"));
+        } else if (has_verdict(function, FUNCTION_SOUND) && style.lists_sound) {
+            append_heading(out, style.colour, file, function, FUNCTION_SOUND);
+            text_printf(out, "%s\n", name);
+        }
+        json_array_foreach(json_object_get(function, "faults"), j, fault) {
+            if (report_is_known(fault))
+                continue;
+            append_heading(out, style.colour, file, fault, FUNCTION_FAULTY);
+            text_printf(out, "%s: %s [%s]\n", name, report_string(fault, "message"),
+                        report_string(fault, "kind"));
+            append_story(out, style.colour, json_object_get(fault, "story"));
+        }
+    }
+}
+
+void report_tally(const VerdictTally *tally, Text *out) {
+    text_printf(out, "%zu function%s: %zu sound", tally->functions,
+                tally->functions == 1 ? "" : "s", tally->sound);
+    if (tally->faulty)
+        text_printf(out, ", %zu faulty", tally->faulty);
+    if (tally->undecided)
+        text_printf(out, ", %zu undecided", tally->undecided);
+    if (tally->known)
+        text_printf(out, ", %zu set aside by the baseline", tally->known);
+    text_append_char(out, '\n');
+}
+
+json_t *report_as_json(json_t *files, const VerdictTally *tally, Status status) {
+    return json_pack("{s:i, s:{s:I, s:I, s:I, s:I, s:I}, s:O}", "status", status, "summary",
+                     "functions", (json_int_t)tally->functions, "sound", (json_int_t)tally->sound,
+                     "faulty", (json_int_t)tally->faulty, "undecided", (json_int_t)tally->undecided,
+                     "known", (json_int_t)tally->known, "files", files);
+}

@@ -1,0 +1,36 @@
+/* Verdicts as JSON, which is what workers pass on, and the text and SARIF that are made from it. */
+#ifndef VERIFY_REPORT_H
+#define VERIFY_REPORT_H
+
+#include "support/json.h"
+#include "verify/verify.h"
+
+/* {"file", "functions": [{"name", "verdict", "reason", "faults": [...]}]}, which the caller owns.
+ */
+json_t *report_file(Arena *arena, const char *path, const Verification *verification);
+
+/* Functions that a baseline has marked "known" count apart. */
+typedef struct {
+    size_t functions, sound, faulty, undecided, known;
+} VerdictTally;
+
+void tally_add(VerdictTally *tally, const json_t *file);
+Status tally_status(const VerdictTally *tally);
+
+typedef struct {
+    bool colour;
+    bool lists_sound;
+} VerdictStyle;
+
+void report_verdicts(const json_t *file, VerdictStyle style, Text *out);
+void report_tally(const VerdictTally *tally, Text *out);
+
+/* Each takes an array of files, and returns an object that the caller owns. */
+json_t *report_as_json(json_t *files, const VerdictTally *tally, Status status);
+json_t *report_as_sarif(Arena *arena, const json_t *files, Status status);
+
+/* For reading reports: "" stands for what is missing. */
+const char *report_string(const json_t *object, const char *key);
+bool report_is_known(const json_t *fault_or_function);
+
+#endif

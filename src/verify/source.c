@@ -1,0 +1,289 @@
+#include "verify/source.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    SourceIndex *index;
+    Body *body;
+    Body *outermost;
+    unsigned loop_depth;
+} Indexer;
+
+const char *plain_symbol(const char *symbol) {
+    return symbol + (*symbol == '\01');
+}
+
+static const char *method_key(Arena *arena, bool is_instance, const char *class_name,
+                              const char *category, const char *selector) {
+    char *key = arena_printf(arena, "_%c_%s_%s_%s", is_instance ? 'i' : 'c', class_name,
+                             category ? category : "", selector);
+    for (char *colon = key; (colon = strchr(colon, ':'));)
+        *colon = '_';
+    return key;
+}
+
+/* _i_Class_Category_selector_, where the category may be empty. */
+static bool parse_gnu_name(const char *symbol, MethodName *name) {
+    bool is_method = string_starts_with(symbol, "_i_") || string_starts_with(symbol, "_c_");
+    const char *category = is_method && symbol[3] ? strchr(symbol + 4, '_') : NULL;
+    if (!category)
+        return false;
+    const char *empty = strstr(category, "__");
+    const char *selector = empty && empty[2] ? empty + 1 : strchr(category + 1, '_');
+    if (selector)
+        *name = (MethodName){symbol, selector + 1, symbol[1] == 'i'};
+    return selector != NULL;
+}
+
+bool method_name_parse(Arena *arena, const char *symbol, MethodName *name) {
+    symbol = plain_symbol(symbol);
+    const char *space = strchr(symbol, ' ');
+    if (!space || !strchr("+-", *symbol) || symbol[1] != '[' || !string_ends_with(symbol, "]"))
+        return parse_gnu_name(symbol, name);
+    size_t length = strcspn(symbol + 2, "( ");
+    const char *rest = symbol + 2 + length;
+    const char *category =
+        *rest == '(' ? arena_strndup(arena, rest + 1, strcspn(rest + 1, ")")) : NULL;
+    name->is_instance = *symbol == '-';
+    name->selector = arena_strndup(arena, space + 1, strlen(space + 1) - 1);
+    name->key = method_key(arena, name->is_instance, arena_strndup(arena, symbol + 2, length),
+                           category, name->selector);
+    return true;
+}
+
+static const char *key_of_method(Arena *arena, const MethodDecl *method, const char *category) {
+    return method_key(arena, method->is_instance, method->interface->name, category,
+                      method->selector);
+}
+
+static const char *symbol_of(const Attributes *attributes, const char *name) {
+    return attributes->asm_label ? attributes->asm_label : name;
+}
+
+static Prototype method_prototype(Arena *arena, const MethodDecl *method) {
+    ParamType *params = ARENA_ARRAY(arena, ParamType, method->params.count);
+    for (size_t i = 0; i < method->params.count; i++) {
+        const VarDecl *param = method->params.items[i];
+        params[i] = (ParamType){.type = param->type,
+                                .is_consumed = attribute_has(&param->attributes, ATTR_NS_CONSUMED)};
+    }
+    return (Prototype){
+        .kind = method_is_direct(method) ? CALLEE_DIRECT_METHOD : CALLEE_METHOD,
+        .type = {.result = method->result,
+                 .params = params,
+                 .param_count = method->params.count,
+                 .has_prototype = true,
+                 .is_variadic = method->is_variadic,
+                 .returns_retained = attribute_has(&method->attributes, ATTR_NS_RETURNS_RETAINED)},
+        .self_type = method->self ? method->self->type : NULL,
+        .consumes_self = attribute_has(&method->attributes, ATTR_NS_CONSUMES_SELF),
+    };
+}
+
+static void note_ivar(Indexer *indexer, const IvarDecl *ivar) {
+    map_put(indexer->arena, &indexer->index->ivars,
+            arena_printf(indexer->arena, "%s.%s", ivar->interface->runtime_name, ivar->name), ivar);
+}
+
+static void note_function(Indexer *indexer, const FunctionDecl *function) {
+    const char *symbol = symbol_of(&function->attributes, function->symbol);
+    if (type_callee(function->type) && !map_get(&indexer->index->prototypes, symbol))
+        map_put(indexer->arena, &indexer->index->prototypes, symbol,
+                ARENA_BOX(indexer->arena, Prototype, .type = *type_callee(function->type)));
+}
+
+static void note_variable(Indexer *indexer, VarDecl *variable) {
+    if (variable->storage == STORAGE_GLOBAL)
+        map_put(indexer->arena, &indexer->index->globals,
+                symbol_of(&variable->attributes, variable->name), variable);
+    else
+        vec_push(indexer->arena, &indexer->body->variables, variable);
+    if (variable->cleanup)
+        note_function(indexer, variable->cleanup);
+}
+
+static void note_message(Indexer *indexer, const MethodDecl *method, SourceLoc loc) {
+    if (!method)
+        return;
+    CallSite site = {.selector = method->selector,
+                     .prototype = method_prototype(indexer->arena, method),
+                     .loc = loc};
+    if (method_is_direct(method) && method->interface)
+        site.symbol = key_of_method(indexer->arena, method, NULL);
+    vec_push(indexer->arena, &indexer->body->calls, site);
+}
+
+static void allow(const Indexer *indexer, unsigned *count) {
+    *count = indexer->loop_depth || *count + 1 >= UNLIMITED ? UNLIMITED : *count + 1;
+}
+
+static bool has_any(const char *name, const char *const *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strstr(name, parts[i]))
+            return true;
+    return false;
+}
+
+/* Calls by which a programmer takes memory, or counting, out of ARC's hands. */
+static void note_library_call(Indexer *indexer, const FunctionDecl *function) {
+    static const char *const copies[] = {"memcpy", "memmove", "memset", "bzero", "bcopy"};
+    static const char *const counts[] = {"objc_retain", "objc_release", "objc_autorelease"};
+    Licence *licence = &indexer->body->licence;
+    licence->has_raw_copies |=
+        function->builtin && has_any(function->builtin, copies, COUNT(copies));
+    if (string_starts_with(function->name, "objc_") &&
+        has_any(function->name, counts, COUNT(counts))) {
+        licence->has_bridges = true;
+        licence->bridged_retains = licence->bridged_transfers = UNLIMITED;
+    }
+}
+
+static void note_call(Indexer *indexer, const Expr *call) {
+    const Expr *callee = call->call.callee, *named = expr_skip_casts(callee);
+    if (!type_callee(callee->type))
+        return;
+    CallSite site = {.prototype = {.kind = callee->type->kind == TYPE_BLOCK_POINTER
+                                               ? CALLEE_BLOCK
+                                               : CALLEE_FUNCTION,
+                                   .type = *type_callee(callee->type)},
+                     .loc = call->loc};
+    if (named->kind == EXPR_FUNCTION) {
+        site.symbol = symbol_of(&named->function->attributes, named->function->symbol);
+        note_library_call(indexer, named->function);
+    }
+    vec_push(indexer->arena, &indexer->body->calls, site);
+}
+
+static bool is_c_pointer(const Type *type) {
+    return type->kind == TYPE_POINTER && !type_is_retainable(type);
+}
+
+static void note_cast(Indexer *indexer, const Expr *cast) {
+    Licence *licence = &indexer->body->licence;
+    const Expr *operand = cast->cast.operand;
+    if (is_c_pointer(cast->type) && type_is_retainable(operand->type)) {
+        licence->has_bridges = true;
+        if (expr_is_cast(operand, CAST_ARC_PRODUCE))
+            allow(indexer, &licence->bridged_retains);
+    }
+    if (cast->cast.kind != CAST_ARC_CONSUME)
+        return;
+    while (operand->kind == EXPR_CAST && !is_c_pointer(operand->type))
+        operand = operand->cast.operand;
+    if (is_c_pointer(operand->type))
+        allow(indexer, &licence->bridged_transfers);
+}
+
+static bool visit_stmt(const Stmt *stmt, void *context);
+static bool visit_expr(const Expr *expr, void *context);
+
+static void index_body(Indexer *indexer, Body *body, const Stmt *code) {
+    Indexer inner = {indexer->arena, indexer->index, body,
+                     indexer->outermost ? indexer->outermost : body, 0};
+    for (size_t i = 0; i < body->params->count; i++)
+        note_variable(&inner, body->params->items[i]);
+    if (code)
+        visit_stmt(code, &inner);
+}
+
+static void note_block(Indexer *indexer, const BlockDecl *block) {
+    Body *body = ARENA_BOX(indexer->arena, Body, .loc = block->loc, .params = &block->params,
+                           .prototype = {.kind = CALLEE_BLOCK, .type = *type_callee(block->type)});
+    vec_push(indexer->arena, &indexer->index->file.blocks, body);
+    if (indexer->outermost)
+        vec_push(indexer->arena, &indexer->outermost->blocks, body);
+    index_body(indexer, body, block->body);
+}
+
+static bool visit_expr(const Expr *expr, void *context) {
+    Indexer *indexer = context;
+    walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
+    if (expr->is_lvalue && expr->type->qualifiers.ownership == OWNERSHIP_UNRETAINED)
+        indexer->body->licence.has_unretained = true;
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+        if (expr->variable.decl->storage == STORAGE_GLOBAL)
+            note_variable(indexer, expr->variable.decl);
+        break;
+    case EXPR_FUNCTION: note_function(indexer, expr->function); break;
+    case EXPR_IVAR: note_ivar(indexer, expr->ivar.decl); break;
+    case EXPR_CALL: note_call(indexer, expr); break;
+    case EXPR_MESSAGE: note_message(indexer, expr->message.method, expr->loc); break;
+    case EXPR_BOXED:
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL: note_message(indexer, expr->literal.method, expr->loc); break;
+    case EXPR_CAST: note_cast(indexer, expr); break;
+    case EXPR_BLOCK: note_block(indexer, expr->block); break;
+    default: indexer->body->is_incomplete |= expr->kind == EXPR_UNSUPPORTED;
+    }
+    return false;
+}
+
+static bool visit_stmt(const Stmt *stmt, void *context) {
+    Indexer *indexer = context;
+    bool is_loop = stmt->kind >= STMT_WHILE && stmt->kind <= STMT_FOR_IN;
+    indexer->body->is_incomplete |= stmt->kind == STMT_UNSUPPORTED;
+    for (size_t i = 0; stmt->kind == STMT_DECL && i < stmt->decls.count; i++)
+        if (stmt->decls.items[i].variable)
+            note_variable(indexer, stmt->decls.items[i].variable);
+    /* All that follows a label may be in a loop. */
+    indexer->loop_depth += is_loop || stmt->kind == STMT_LABEL;
+    walk_stmt_children(stmt, &(Walker){visit_expr, visit_stmt, context});
+    indexer->loop_depth -= is_loop;
+    return false;
+}
+
+static void index_function(Indexer *indexer, const FunctionDecl *function) {
+    note_function(indexer, function);
+    if (!function->body || !type_callee(function->type))
+        return;
+    Body *body =
+        ARENA_BOX(indexer->arena, Body, .loc = function->loc, .params = &function->params,
+                  .prototype = {.type = *type_callee(function->type)},
+                  .is_always_inlined = attribute_has(&function->attributes, ATTR_ALWAYS_INLINE));
+    map_put(indexer->arena, &indexer->index->bodies,
+            symbol_of(&function->attributes, function->symbol), body);
+    index_body(indexer, body, function->body);
+}
+
+static void index_method(Indexer *indexer, const MethodDecl *method, const char *category) {
+    Arena *arena = indexer->arena;
+    Body *body =
+        ARENA_BOX(arena, Body, .loc = method->loc, .params = &method->params,
+                  .prototype = method_prototype(arena, method),
+                  .is_always_inlined = attribute_has(&method->attributes, ATTR_ALWAYS_INLINE));
+    map_put(arena, &indexer->index->bodies, key_of_method(arena, method, category), body);
+    if (method_is_direct(method))
+        map_put(arena, &indexer->index->bodies, key_of_method(arena, method, NULL), body);
+    index_body(indexer, body, method->body);
+}
+
+static void index_implementation(Indexer *indexer, const ImplDecl *impl) {
+    const ClassDecl *interface = impl->interface;
+    map_put(indexer->arena, &indexer->index->classes,
+            method_key(indexer->arena, true, interface->name, impl->category_name, ".cxx_destruct"),
+            impl);
+    for (size_t i = 0; i < interface->ivars.count; i++)
+        note_ivar(indexer, interface->ivars.items[i]);
+    for (size_t i = 0; i < impl->methods.count; i++)
+        index_method(indexer, impl->methods.items[i], impl->category_name);
+}
+
+SourceIndex source_index(Arena *arena, const TranslationUnit *unit) {
+    SourceIndex index = {0};
+    Indexer indexer = {.arena = arena, .index = &index, .body = &index.file};
+    for (size_t i = 0; unit && i < unit->definitions.count; i++) {
+        const TopLevel *top = &unit->definitions.items[i];
+        if (top->kind == TOP_FUNCTION) {
+            index_function(&indexer, top->function);
+        } else if (top->kind == TOP_IMPLEMENTATION) {
+            index_implementation(&indexer, top->impl);
+        } else if (top->kind == TOP_VARIABLE) {
+            note_variable(&indexer, top->variable);
+            if (top->variable->init)
+                visit_expr(top->variable->init, &indexer);
+        }
+    }
+    return index;
+}

@@ -1,0 +1,59 @@
+/* Judges each function of a module by the rules of the ARC and Blocks runtimes, whichever compiler
+ * made it. The module need not be valid, and is not changed. Nothing here fails: what cannot be
+ * judged is undecided. Results live in the arena, and keep nothing of the module's. */
+#ifndef VERIFY_VERIFY_H
+#define VERIFY_VERIFY_H
+
+#include "flow/finding.h"
+#include "options/options.h"
+#include "tree/forward.h"
+
+typedef struct {
+    LLVMModuleRef module;
+    const TranslationUnit *unit;   /* the module's source, or NULL */
+    const CompileOptions *options; /* its flags, if there is a source */
+    /* Optional: where an instruction without debug information comes from. */
+    SourceLoc (*locate)(const void *context, LLVMValueRef instruction);
+    const void *context;
+} VerifyRequest;
+
+typedef struct {
+    SourceLoc loc; /* if it is known */
+    const char *text;
+    const char *instruction; /* as LLVM prints it, or NULL */
+    bool has_count;
+    int count; /* the retains that the function holds after this */
+} StoryLine;
+
+typedef struct {
+    FaultKind kind;
+    /* Such as "leak: from retain". Alike for faults that come about alike, in any program. */
+    const char *cause;
+    const char *message;
+    SourceLoc loc; /* the function's, if there is no better */
+    VEC(StoryLine) story;
+} Fault;
+
+typedef enum { FUNCTION_SOUND, FUNCTION_FAULTY, FUNCTION_UNDECIDED } Soundness;
+
+typedef struct {
+    const char *name;
+    SourceLoc loc;
+    Soundness soundness;
+    const char *reason; /* why it is undecided */
+    VEC(Fault) faults;
+} FunctionVerdict;
+
+typedef struct {
+    VEC(FunctionVerdict) functions;
+    Status status; /* STATUS_FINDING if one is faulty, or else STATUS_UNDECIDED if one is that */
+} Verification;
+
+Verification verify_module(Arena *arena, const VerifyRequest *request);
+
+/* Stable names: "leak", "over-release", ... and "sound", "faulty", "undecided". */
+const char *fault_kind_name(FaultKind kind);
+const char *fault_kind_summary(FaultKind kind);
+const char *soundness_name(Soundness soundness);
+
+#endif
