@@ -26,8 +26,8 @@ enum {
     OBJECTS = OBJECT | BOX,
     BLOCKS = ACTION | MAPPER,
     RETAINABLE = OBJECTS | BLOCKS,
-    OWNERS = SLOT | PAIR | WATCH | NEST,
-    STRUCTS = OWNERS | RECT,
+    NILLED = RETAINABLE | SLOT | PAIR | NEST, /* wholly defined without an initialiser */
+    STRUCTS = SLOT | PAIR | WATCH | NEST | RECT,
     ANY = RETAINABLE | STRUCTS | INT,
 };
 
@@ -141,12 +141,12 @@ const Rule grammar_rules[] = {
 
     {RULE_DECLARATION, ANY, 14, 0, "$Type $new = $same;"},
     {RULE_DECLARATION, ANY, 7, 0, "__block $Type $byref = $same;"},
-    {RULE_DECLARATION, RETAINABLE | OWNERS, 2, 0, "$Type $new;"},
-    {RULE_DECLARATION, RETAINABLE | OWNERS, 1, 0, "__block $Type $byref;"},
+    {RULE_DECLARATION, NILLED, 2, 0, "$Type $new;"},
+    {RULE_DECLARATION, NILLED, 1, 0, "__block $Type $byref;"},
     {RULE_DECLARATION, ANY, 1, 0, "const $Type $fixed = $same;"},
     {RULE_DECLARATION, ANY, 2, 0, "$Type $array[2] = {$same, $same};"},
-    {RULE_DECLARATION, RETAINABLE | OWNERS, 1, 0, "$Type $array[3];"},
-    {RULE_DECLARATION, RETAINABLE | OWNERS, 1, 0, "$Type $array[2 + !ask()];"},
+    {RULE_DECLARATION, NILLED, 1, 0, "$Type $array[3];"},
+    {RULE_DECLARATION, NILLED, 1, 0, "$Type $array[2 + !ask()];"},
     {RULE_DECLARATION, OBJECTS, 5, 0, "__weak $Type $new = $same;"},
     {RULE_DECLARATION, OBJECTS, 2, 0, "__block __weak $Type $byref = $same;"},
     {RULE_DECLARATION, OBJECTS, 1, 0, "__weak $Type $array[2] = {$same};"},
@@ -201,7 +201,8 @@ const Rule grammar_rules[] = {
     {RULE_DEFINITION, VOID, 8, LEAF, "void $name(id $new:object) $closure"},
     {RULE_DEFINITION, ANY, 4, 0, "void $name($Type $new, Ref $new:box) $closure:void"},
     {RULE_DEFINITION, ANY, 5, 0, "$Type $name($Type $new) $closure"},
-    {RULE_DEFINITION, RETAINABLE, 3, 0, RETAINED " $Type $name(" CONSUMED " $Type $new) $closure"},
+    {RULE_DEFINITION, BLOCKS, 1, 0, RETAINED " $Type $name($Type $new) $closure"},
+    {RULE_DEFINITION, OBJECTS, 3, 0, RETAINED " $Type $name(" CONSUMED " $Type $new) $closure"},
     {RULE_DEFINITION, OBJECTS, 1, 0,
      "__attribute__((objc_externally_retained)) int $name($Type $fixed) $closure:int"},
     {RULE_DEFINITION, OBJECTS, 1, 0, "id $name(__weak $Type $new) $closure:object"},

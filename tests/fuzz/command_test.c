@@ -1,0 +1,67 @@
+/* `fuzz` and `reduce`, with clang 22 and with wrappers that make it misbehave. */
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] = "cat > crashing <<'END'\n"
+                              "#!/bin/sh\n"
+                              "[ \"$1\" = -cc1 ] || exec clang \"$@\"\n"
+                              "source=$(cat)\n"
+                              "case $source in *@synchronized*) kill -SEGV $$;; esac\n"
+                              "printf '%s\\n' \"$source\" | clang \"$@\"\n"
+                              "END\n"
+                              "cat > forgetful <<'END'\n"
+                              "#!/bin/sh\n"
+                              "clang \"$@\" | sed '/call void @llvm.objc.destroyWeak/d'\n"
+                              "END\n"
+                              "chmod +x crashing forgetful\n"
+                              "cat > parts.h <<'END'\n"
+                              "#define TWICE(x) x; x;\n"
+                              "int unrelated(int);\n"
+                              "void use(id);\n"
+                              "END\n"
+                              "cat > big.m <<'END'\n"
+                              "#include \"parts.h\"\n"
+                              "int other(int n) { return unrelated(n) + 1; }\n"
+                              "void f(id a, int n) {\n"
+                              "    while (other(n)) { /* twice */ @synchronized (a) { TWICE(use(a)) } }\n"
+                              "}\n"
+                              "END\n"
+                              "echo 'int one(void) { return 1; } int needle;' > plain.m\n";
+
+// clang-format off
+static const Scenario scenarios[] = {
+    {"programs compile, are sound in edition spec, and are clang's in edition 22",
+     "arcrepro fuzz --as spec --count 30 --keep-all --out all --format json\n"
+     "arcrepro diff --to clang all/program-*.m", 0, "\"rejected\": 0", NULL},
+    {"the same seeds give the same programs",
+     "arcrepro fuzz --as spec --seed 3 --count 3 --keep-all -j1 --out a > /dev/null\n"
+     "arcrepro fuzz --as spec --seed 4 --count 2 --keep-all -j2 --out b > /dev/null\n"
+     "cmp a/program-5.m b/program-5.m; ls b", 0, "program-4.m\nprogram-5.m\n", NULL},
+    {"flags must allow the programs", "arcrepro fuzz --with clang --out found -- -target arm64-apple-ios15 -fno-blocks",
+     2, NULL, "cannot compile ARC, blocks and __weak"},
+    {"a missing compiler is an error", "arcrepro fuzz --with no-such-clang --out found", 2, NULL, "no-such-clang"},
+    {"findings need a folder", "arcrepro fuzz --count 1", 2, NULL, "--out"},
+    {"a crash is reduced until it needs no header",
+     "arcrepro reduce big.m --with ./crashing -o small.m; rm parts.h\n"
+     "grep -c 'other\\|use\\|while\\|twice' small.m || arcrepro lower small.m > /dev/null; cat small.m",
+     0, "@synchronized", NULL},
+    {"each version is asked", "arcrepro reduce big.m --with ./crashing --versions ./crashing,clang",
+     0, "// ./crashing   has it\n// clang        does not have it\n", NULL},
+    {"a command can be the judge", "arcrepro reduce plain.m --with clang --test 'grep -q needle' | grep -v '^//'",
+     0, "int needle;\n", NULL},
+    {"it must succeed to begin with", "arcrepro reduce plain.m --with clang --test false", 2, NULL, "the test fails"},
+    {"a sound file has nothing to reduce", "arcrepro reduce plain.m --with clang", 2, NULL, "nothing to reduce"},
+    {"bad source gets its diagnostics", "echo 'int x = y;' > bad.m; arcrepro reduce bad.m --with clang",
+     2, NULL, "undeclared identifier"},
+    {"the input is never overwritten", "ln -s big.m link.m; arcrepro reduce big.m -o link.m", 2, NULL, "overwrite"},
+};
+// clang-format on
+
+START_TEST(scenario) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+TEST_SUITE(fuzz_commands) {
+    tcase_add_loop_test(tests, scenario, 0, COUNT(scenarios));
+}
