@@ -2,12 +2,17 @@
 # make run      installs what is missing, builds, and checks the corpus
 # make test     installs what is missing, builds, and runs the unit tests and the corpus
 # make bench    installs what is missing, builds, and compares our speed with LLVM's tools
+# make fuzz     installs what is missing, and fuzzes each of our parsers for FUZZ_SECONDS
+# make install  installs under PREFIX, staged in DESTDIR if given; make uninstall undoes it
+# make deb      builds a Debian package in build/
 #
 # NO_INSTALL=1 installs nothing. LLVM_CONFIG=PATH picks an installation of LLVM 22.
 # BUILD=DIR, CC and CFLAGS do what they usually do.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
 
 # Where .ci/install puts conda-forge's packages when apt has no LLVM 22.
 CONDA_LLVM := $(CURDIR)/.llvm
@@ -29,7 +34,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))
 PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c))
 FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
-TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/bench/*'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/libfuzzer/*'))
+FUZZERS := $(basename $(notdir $(wildcard tests/libfuzzer/*.c)))
 DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f))
 
 all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro $(BUILD)/arcrepro-filecheck
@@ -47,6 +53,11 @@ bench:
 	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build test
 	@$(MAKE) --no-print-directory benchmarks
 
+fuzz:
+	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build fuzz
+	@$(MAKE) --no-print-directory fuzzers BUILD=$(BUILD)/fuzz CC='$$(LLVM_BINDIR)/clang' \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+
 corpus: all
 	$(BUILD)/arcrepro check corpus
 
@@ -57,6 +68,26 @@ unit-tests: all $(BUILD)/unit-tests
 benchmarks: all
 	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/bench/run
 
+fuzzers: $(FUZZERS:%=fuzz-%)
+
+# Each keeps what it has learnt, and any input that fails, in its own folder.
+fuzz-%: $(BUILD)/%-fuzzer
+	mkdir -p $(BUILD)/$*/corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=400 -timeout=60 -verbosity=0 \
+	    -print_final_stats=1 -dict=tests/libfuzzer/$*.dict -artifact_prefix=$(BUILD)/$*/ \
+	    $(BUILD)/$*/corpus
+
+install: all $(BUILD)/public/libarcrepro.a
+	BUILD='$(BUILD)' LIBRARIES='$(LIBRARIES)' src/package/files install '$(PREFIX)' '$(DESTDIR)'
+
+uninstall:
+	src/package/files uninstall '$(PREFIX)' '$(DESTDIR)'
+
+deb:
+	rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/arcrepro
+	src/package/deb $(BUILD)/deb
+
 clean:
 	rm -rf $(BUILD)
 
@@ -65,6 +96,13 @@ print-%:
 
 $(BUILD)/libarcrepro.a: $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@ && $(AR) rcs $@ $^
+
+# The library as it is installed, with no name of ours but the API's left to clash with a user's.
+$(BUILD)/public/libarcrepro.a: $(call objects,$(wildcard src/api/*.c)) $(BUILD)/libarcrepro.a
+	@mkdir -p $(@D)
+	$(CC) -r -nostdlib $^ -o $(@D)/arcrepro.o
+	objcopy --wildcard --keep-global-symbol='arcrepro_*' $(@D)/arcrepro.o
+	rm -f $@ && $(AR) rcs $@ $(@D)/arcrepro.o
 
 $(BUILD)/arcrepro: $(call objects,$(PROGRAM_SOURCES)) $(BUILD)/libarcrepro.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
@@ -75,6 +113,9 @@ $(BUILD)/arcrepro-filecheck: $(call objects,$(FILECHECK_SOURCES)) $(BUILD)/libar
 
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libarcrepro.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs check) -o $@
+
+$(FUZZERS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/libfuzzer/%.o $(BUILD)/libarcrepro.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/share/%: include/%
 	@mkdir -p $(@D)
@@ -94,6 +135,6 @@ $(BUILD)/llvm-facts: FORCE
 	@mkdir -p $(@D)
 	@echo '$(LLVM_FACTS)' | cmp -s - $@ || echo '$(LLVM_FACTS)' > $@
 
-.PHONY: all run test bench corpus unit-tests benchmarks clean FORCE
+.PHONY: all run test bench fuzz corpus unit-tests benchmarks fuzzers install uninstall deb clean FORCE
 .DELETE_ON_ERROR:
--include $(patsubst %.o,%.d,$(call objects,$(LIBRARY_SOURCES) $(wildcard src/cli/*.c) $(TEST_SOURCES)))
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(shell find src tests -name '*.c'))

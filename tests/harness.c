@@ -1,6 +1,7 @@
 /* Runs every registered suite. CK_RUN_SUITE=name picks one. */
 #include "harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { TIMEOUT_SECONDS = 120 };
@@ -22,6 +23,7 @@ void harness_register(const char *name, void (*add_tests)(TCase *tests)) {
 int main(void) {
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
+    printf("%d passed, %d failed\n", srunner_ntests_run(runner) - failed, failed);
     srunner_free(runner);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

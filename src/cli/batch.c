@@ -56,7 +56,7 @@ static bool finish_job(void *context, const JobResult *job) {
     run->status = status_worst(run->status, deliver(run->batch, job));
     if (plan->jobs.count > 1)
         progress_advance(&run->progress, path_name(plan->jobs.items[job->index].path));
-    return true;
+    return run->status != STATUS_ERROR || !terminal_is_closed(STDOUT_FILENO);
 }
 
 Status batch_run(const Batch *batch) {

@@ -1,10 +1,12 @@
 /* arcrepro: finds the command, and runs it on a large stack. */
 #include "cli/command.h"
+#include "cli/crash.h"
 #include "cli/filecheck.h"
 #include "options/installation.h"
 #include "support/stack.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,7 +85,9 @@ static int dispatch(Arena *arena, int argc, char **argv) {
 static int run(void *context) {
     const CommandLine *line = context;
     Arena *arena = arena_create();
+    crash_guard_install(arena);
     int status = dispatch(arena, line->argc, line->argv);
+    crash_guard_remove();
     arena_destroy(arena);
     return status;
 }
@@ -91,7 +95,11 @@ static int run(void *context) {
 int main(int argc, char **argv) {
     /* One thread works at a time, and glibc's heaps for further threads grow more slowly. */
     mallopt(M_ARENA_MAX, 1);
-    /* Otherwise libclang parses on a small stack of its own. */
+    /* Otherwise libclang parses on a small stack of its own, and replaces the crash guard. */
     setenv("LIBCLANG_NOTHREADS", "1", 1);
+    setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
+    /* A closed pipe or a full quota is then a failed write, which is reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     return stack_run_large(run, &(CommandLine){argc, argv});
 }

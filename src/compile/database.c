@@ -69,7 +69,6 @@ static bool read_entries(Arena *arena, const json_t *list, Diagnostics *diags, D
 }
 
 bool database_read(Arena *arena, const char *path, Diagnostics *diags, Database *database) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (!file_is_regular(path) && !string_ends_with(path, ".json"))
         path = path_join(arena, path, "compile_commands.json");
     *database = (Database){.path = path};
@@ -77,7 +76,7 @@ bool database_read(Arena *arena, const char *path, Diagnostics *diags, Database 
     if (!compile_read_source(NULL, path, diags, &text))
         return false;
 
-    size_t start = string_starts_with(text.data, byte_order_mark) ? sizeof byte_order_mark - 1 : 0;
+    size_t start = byte_order_mark_length(text.data, text.length);
     json_error_t error;
     json_t *list = json_loadb(text.data + start, text.length - start, 0, &error);
     if (!list) {

@@ -67,7 +67,8 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
         StringVec inner = {0};
         if (!compile_read_source(directory, word + 1, diags, &text))
             return false;
-        if (depth == RESPONSE_FILE_DEPTH_LIMIT || !words_split(arena, text.data, &inner)) {
+        const char *flags = text.data + byte_order_mark_length(text.data, text.length);
+        if (depth == RESPONSE_FILE_DEPTH_LIMIT || !words_split(arena, flags, &inner)) {
             diag_report(diags, DIAG_ERROR, (SourceLoc){.file = word + 1}, "%s",
                         depth == RESPONSE_FILE_DEPTH_LIMIT ? "response files nest too deeply"
                                                            : "a quotation is not closed");

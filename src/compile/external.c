@@ -5,6 +5,7 @@
 #include "support/path.h"
 #include "support/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { TIMEOUT_SECONDS = 300 };
@@ -22,6 +23,12 @@ static const char *trimmed(Arena *arena, const Text *text) {
     return arena_strndup(arena, text->data, text->length - string_ends_with(text->data, "\n"));
 }
 
+static unsigned timeout_seconds(void) {
+    const char *setting = getenv("ARCREPRO_COMPILER_TIMEOUT");
+    unsigned seconds;
+    return setting && string_to_unsigned(setting, &seconds) ? seconds : TIMEOUT_SECONDS;
+}
+
 static bool run(Arena *arena, const StringVec *command, const CompileJob *job, Diagnostics *diags,
                 ProcessResult *result) {
     ProcessRequest request = {
@@ -30,7 +37,7 @@ static bool run(Arena *arena, const StringVec *command, const CompileJob *job, D
         .directory = job->directory,
         .input = job->text,
         .input_length = string_equal(job->path, "-") ? job->length : 0,
-        .timeout = TIMEOUT_SECONDS,
+        .timeout = timeout_seconds(),
     };
     *result = process_run(arena, &request);
     if (!process_succeeded(result->end))

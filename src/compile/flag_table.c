@@ -94,6 +94,7 @@ static const Row lowering_flags[] = {
                                                            "pic|static|dynamic-no-pic")},
     {"-pic-level *",                                NUMBER(options.pic_level)},
     {"-pic-is-pie",                                 SET(options.pie)},
+    {"-fhalf-no-semantic-interposition",            SET(options.interposable_functions)},
     {"-mframe-pointer=*",                           CHOICE(options.frame_pointer,
                                                     "none|non-leaf|all|reserved|non-leaf-no-reserve")},
     {"-funwind-tables=*",                           CHOICE(options.unwind_tables, "0|1|2")},

@@ -54,7 +54,9 @@ static void report_parse_error(const char *name, const char *message, Diagnostic
 bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module) {
     *module = with_new_context(diags);
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, length, name);
+    size_t start = byte_order_mark_length(bytes, length);
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes + start, length - start, name);
     char *message = NULL;
     bool failed = LLVMParseIRInContext2(module->context, buffer, &module->ref, &message);
     LLVMDisposeMemoryBuffer(buffer);

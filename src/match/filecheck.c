@@ -8,13 +8,9 @@
 #include "support/file.h"
 #include "support/path.h"
 
-#include <errno.h>
-
 enum { EXIT_MATCH = 0, EXIT_MISMATCH = 1, EXIT_BAD_OPTIONS = 1, EXIT_BAD_FILES = 2 };
 
 /* glibc's regex engine counts offsets in an int. */
-enum { LARGEST_FILE = 1 << 30 };
-
 typedef struct {
     Arena *arena; /* freed when the run ends */
     const FilecheckRequest *request;
@@ -39,10 +35,9 @@ static bool read_file(Run *run, const char *path, Text *contents) {
 
 static Source *load(Run *run, const char *role, const char *path) {
     Text contents = text_new(run->arena);
-    bool is_read = read_file(run, path, &contents);
-    if (!is_read || contents.length > LARGEST_FILE) {
+    if (!read_file(run, path, &contents)) {
         text_printf(run->err.text, "Could not open %s file '%s': %s\n", role, path,
-                    is_read ? "larger than the limit of 1 GiB" : strerror(errno));
+                    file_read_error());
         return NULL;
     }
     return source_canonical(string_equal(path, "-") ? "<stdin>" : path, &contents,

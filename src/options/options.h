@@ -119,8 +119,9 @@ typedef struct CompileOptions {
     Version sdk_version;              /* -target-sdk-version=, or zero */
     bool soft_float_abi;              /* -mfloat-abi soft */
     RelocationModel relocation_model;
-    unsigned pic_level; /* -pic-level */
-    bool pie;           /* -pic-is-pie */
+    unsigned pic_level;          /* -pic-level */
+    bool pie;                    /* -pic-is-pie */
+    bool interposable_functions; /* -fhalf-no-semantic-interposition */
     FramePointer frame_pointer;
     UnwindTables unwind_tables;
     StackProtector stack_protector;

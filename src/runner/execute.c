@@ -9,7 +9,6 @@
 #include "support/path.h"
 #include "support/process.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +39,7 @@ static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScri
                         TestOutcome *result) {
     const Test *test = shell->test;
     if (!file_read(test->path, source)) {
-        result->reason = arena_printf(arena, "cannot read it: %s", strerror(errno));
+        result->reason = arena_printf(arena, "cannot read it: %s", file_read_error());
         return false;
     }
     ScriptRequest request = {
@@ -62,9 +61,8 @@ static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScri
     }
     if (script->run_lines.count)
         return true;
-    bool is_utf16 = string_starts_with(source->data, "\xff\xfe") ||
-                    string_starts_with(source->data, "\xfe\xff");
-    result->reason = is_utf16 ? "it is in UTF-16; save it as UTF-8" : "it has no RUN line";
+    result->reason =
+        text_is_utf16(source) ? "it is in UTF-16; save it as UTF-8" : "it has no RUN line";
     return false;
 }
 

@@ -4,7 +4,6 @@
 #include "support/file.h"
 #include "support/path.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <string.h>
 
@@ -18,7 +17,7 @@ static const char *insert_files(Shell *shell, const char *word) {
     Text text = text_new(shell->arena);
     text_append_bytes(&text, word, (size_t)(start - word));
     if (!file_read(path_join(shell->arena, shell->directory, name), &text))
-        shell_halt(shell, VERDICT_FAIL, "cannot read %s: %s", name, strerror(errno));
+        shell_halt(shell, VERDICT_FAIL, "cannot read %s: %s", name, file_read_error());
     text_append(&text, insert_files(shell, end + 1));
     return text.data;
 }

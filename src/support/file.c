@@ -7,8 +7,11 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LARGEST_FILE = 1024 * 1024 * 1024 };
 
 bool file_is_regular(const char *path) {
     struct stat status;
@@ -35,10 +38,12 @@ bool file_make_folders(Arena *arena, const char *path) {
 
 static bool descriptor_read(int descriptor, Text *contents) {
     struct stat status;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        text_reserve(contents, (size_t)status.st_size);
+    size_t expected =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    if (expected <= LARGEST_FILE)
+        text_reserve(contents, expected);
     char buffer[64 * 1024];
-    for (;;) {
+    while (expected <= LARGEST_FILE && contents->length <= LARGEST_FILE) {
         ssize_t got = read(descriptor, buffer, sizeof buffer);
         if (got == 0)
             return true;
@@ -47,6 +52,8 @@ static bool descriptor_read(int descriptor, Text *contents) {
         else if (errno != EINTR)
             return false;
     }
+    errno = EFBIG;
+    return false;
 }
 
 /* Closes the descriptor. An earlier failure keeps its errno. */
@@ -63,6 +70,10 @@ bool file_read(const char *path, Text *contents) {
         return descriptor_read(STDIN_FILENO, contents);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     return descriptor >= 0 && close_after(descriptor, descriptor_read(descriptor, contents));
+}
+
+const char *file_read_error(void) {
+    return errno == EFBIG ? "larger than the limit of 1 GiB" : strerror(errno);
 }
 
 bool descriptor_write(int descriptor, const char *bytes, size_t length) {

@@ -15,8 +15,11 @@ const char *file_real_path(Arena *arena, const char *path);
 /* Makes the folder, and those above it, unless they exist. */
 bool file_make_folders(Arena *arena, const char *path);
 
-/* Appends the file's bytes to `contents`. */
+/* Appends the file's bytes to `contents`. It may have up to 1 GiB. */
 bool file_read(const char *path, Text *contents);
+
+/* Says why file_read has just failed. */
+const char *file_read_error(void);
 
 /* Replaces the file atomically, keeping its permissions and following a symlink: after a
  * failure the old contents remain. Devices and pipes are written to in place. */

@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <signal.h>
 
-enum { LARGE_STACK_SIZE = 1024 * 1024 * 1024 };
-
 typedef struct {
     int (*job)(void *context);
     void *context;
@@ -27,7 +25,7 @@ int stack_run_large(int (*job)(void *context), void *context) {
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, LARGE_STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, STACK_LARGE_SIZE);
     pthread_t thread;
     if (pthread_create(&thread, &attributes, make_call, &call) == 0)
         pthread_join(thread, NULL);

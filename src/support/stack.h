@@ -3,7 +3,9 @@
 #ifndef SUPPORT_STACK_H
 #define SUPPORT_STACK_H
 
-/* Calls `job` on a stack of 1 GB, of which only the part that is used takes memory, and returns
+enum { STACK_LARGE_SIZE = 1024 * 1024 * 1024 };
+
+/* Calls `job` on a large stack, of which only the part that is used takes memory, and returns
  * its result. Signals go to the job. Where no such stack can be had, the caller's is used. */
 int stack_run_large(int (*job)(void *context), void *context);
 

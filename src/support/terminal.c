@@ -1,5 +1,6 @@
 #include "support/terminal.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -19,6 +20,11 @@ bool terminal_has_colour(int descriptor) {
 unsigned terminal_width(int descriptor) {
     struct winsize size;
     return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+bool terminal_is_closed(int descriptor) {
+    struct pollfd stream = {.fd = descriptor};
+    return poll(&stream, 1, 0) > 0 && stream.revents & POLLERR;
 }
 
 void text_append_styled(Text *text, bool colour, Style style, const char *string) {

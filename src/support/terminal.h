@@ -11,6 +11,9 @@ bool terminal_is_interactive(int descriptor);
 bool terminal_has_colour(int descriptor);
 unsigned terminal_width(int descriptor);
 
+/* Whether the descriptor is a pipe that has lost its reader. */
+bool terminal_is_closed(int descriptor);
+
 /* Appends the string, in the style if `colour` is set. */
 void text_append_styled(Text *text, bool colour, Style style, const char *string);
 

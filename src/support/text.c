@@ -59,6 +59,17 @@ void text_truncate(Text *text, size_t length) {
     text->data[length] = '\0';
 }
 
+bool text_is_utf16(const Text *text) {
+    const char *at = text->data;
+    return string_starts_with(at, "\xFF\xFE") || string_starts_with(at, "\xFE\xFF") ||
+           (text->length >= 4 && !at[0] != !at[1] && !at[0] == !at[2] && !at[1] == !at[3]);
+}
+
+size_t byte_order_mark_length(const char *bytes, size_t length) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return length >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
 bool string_equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

@@ -22,6 +22,11 @@ void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 void text_truncate(Text *text, size_t length);
 
+/* Goes by a byte order mark, or by the NULs between the first letters. */
+bool text_is_utf16(const Text *text);
+/* The length of UTF-8's byte order mark if the bytes open with one, or 0. */
+size_t byte_order_mark_length(const char *bytes, size_t length);
+
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);

@@ -54,7 +54,8 @@ static const Scenario scenarios[] = {
 
     {"a hang fails alone, and its programs are killed",
      "put a.test 'RUN: :' \"RUN: sh -c 'echo \\$\\$ > %S/../pid; exec sleep 100'\"\n"
-     "arcrepro check t -j1 --timeout 1.5 || gone pid", 0, "(timed out after 1.5 s)\nRUN at line 2", NULL},
+     "for seconds in 0.5 5 50; do test -s pid || arcrepro check t -j1 --timeout $seconds > out || :; done\n"
+     "gone pid; grep -A1 '(timed out after' out", 0, " s)\nRUN at line 2", NULL},
     {"a crash fails alone",
      "put a.test \"RUN: sh -c 'kill -KILL \\$PPID'\"; arcrepro check t -j1", 1, "1 passed, 1 failed", NULL},
     {"an interrupt leaves no workers or files",

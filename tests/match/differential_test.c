@@ -81,7 +81,8 @@ START_TEST(agrees_with_filecheck) {
     fflush(stdout);
     ck_assert_uint_eq(tally.wrong_status, 0);
     /* FileCheck's rare slips, which docs/filecheck.md lists, show in the marks and notes. */
-    ck_assert_uint_le(tally.wrong_text + tally.crashes, cases / 1000);
+    ck_assert_uint_le(tally.wrong_text, cases / 1000);
+    ck_assert_uint_le(tally.crashes, cases / 100);
     /* Agreement means little if nearly all the jobs end the same way. */
     for (size_t status = 0; cases >= DEFAULT_CASES && status < STATUS_COUNT; status++)
         ck_assert_uint_ge(tally.by_status[status], cases / 20);

@@ -102,7 +102,7 @@ static bool is_local_on_elf(const CompileOptions *options, LLVMValueRef symbol) 
     /* In a shared library, only a function that is promised not to be interposed. */
     if (!is_static && !options->pie)
         return LLVMIsAFunction(symbol) && is_defined && linkage == LLVMExternalLinkage &&
-               !options->pic_level;
+               !options->interposable_functions;
     if (is_defined)
         return true;
     if (options->pic_level || (!is_static && linkage == LLVMExternalWeakLinkage))

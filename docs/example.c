@@ -1,0 +1,28 @@
+/* Lowers an Objective-C file, then matches the IR against the file's own CHECK lines.
+ *
+ *   cc example.c $(pkg-config --cflags --libs arcrepro) -o example
+ *   ./example list.m
+ */
+#include <arcrepro/arcrepro.h>
+#include <stdio.h>
+
+static ArcreproStatus report(const char *step, ArcreproResult *result) {
+    ArcreproStatus status = result->status;
+    fputs(result->diagnostics, stderr);
+    printf("%s: %s\n", step, status == ARCREPRO_OK ? "yes" : "no");
+    arcrepro_result_free(result);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2) {
+        fputs("usage: example FILE.m\n", stderr);
+        return ARCREPRO_ERROR;
+    }
+    ArcreproResult *ir = arcrepro_lower(&(ArcreproLowering){.path = argv[1]});
+    if (ir->status != ARCREPRO_OK)
+        return report("lowers", ir);
+    ArcreproStatus status = report("matches", arcrepro_match(argv[1], ir->output, NULL));
+    arcrepro_result_free(ir);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* A test file: its directives, substitutions, conditions and shell syntax. Nothing is run. */
+#include "libfuzzer/target.h"
+#include "runline/cc1_flags.h"
+
+static void try_input(Arena *arena, const Text *input) {
+    Diagnostics diags = diag_new(arena);
+    diag_add_source(&diags, "a.m", input->data, input->length);
+    runline_cc1_flags(arena, "a.m", input->data, input->length, &diags, &(StringVec){0});
+    Text messages = text_new(arena);
+    diag_render(&diags, false, &messages);
+}
