@@ -242,7 +242,9 @@ static void assign_roles(Importer *im, Chain *chain, const Expr *node, CXCursor 
                          unsigned use) {
     size_t same_count = find_same_types(im, chain, node, cursor, use);
     bool wants_produce = is_produced(im, chain, node, use, same_count);
-    if ((use & USE_FULL) && chain->items[0].role == ROLE_SAME_TYPE && same_count > wants_produce)
+    bool may_be_swizzle = node->type->is_ext_vector && !cursor_is_spelled_in_place(cursor);
+    if ((use & USE_FULL) && !may_be_swizzle && chain->items[0].role == ROLE_SAME_TYPE &&
+        same_count > wants_produce)
         chain->items[0].role = ROLE_CLEANUPS;
     for (size_t i = 0; wants_produce && i < chain->count; i++) {
         if (chain->items[i].role == ROLE_SAME_TYPE) {
