@@ -30,7 +30,7 @@ struct Cleanup {
     Reason reason;
 
     /* Set by the stack. */
-    SourceLoc loc;
+    SourceLoc loc; /* of a temporary; any other cleanup belongs to the end of its scope */
     bool is_unwinding;
 };
 

@@ -69,6 +69,7 @@ typedef struct Lowering {
     JumpTarget return_target;
     bool autoreleases_result;
     const Expr *returned;       /* the operand of the return statement being emitted */
+    const VarDecl *capturing;   /* the variable being copied into a block literal */
     ScopeDepth parameter_depth; /* below the parameters' cleanups */
 
     Map locals;        /* VarDecl -> Address; of the byref struct for an escaping __block one */
@@ -85,6 +86,14 @@ typedef struct Lowering {
 
 /* Reports "cannot lower WHAT" and abandons the module. Without a location, the current one. */
 _Noreturn void refuse(ModuleLowering *ml, SourceLoc loc, const char *what, ...) PRINTF_LIKE(3, 4);
+
+/* Returns the location to go back to. What the front end made up has none of its own. */
+static inline SourceLoc enter_location(const Lowering *lw, SourceLoc loc) {
+    SourceLoc outer = lw->module->loc;
+    if (loc.file)
+        lw->module->loc = loc;
+    return outer;
+}
 
 static inline bool is_optimizing(const ModuleLowering *ml) {
     return ml->options->opt_level != 0;

@@ -24,6 +24,7 @@ typedef enum {
     SPEC_BLOCKS,
     SPEC_EXCEPTIONS,
     SPEC_INTERIOR_POINTERS,
+    SPEC_RUNTIME_SUPPORT,
 } SpecSection;
 
 typedef struct {

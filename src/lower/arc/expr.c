@@ -135,8 +135,7 @@ static Yield evaluate_pseudo_object(Lowering *lw, const Expr *expr, Want want) {
     return yield;
 }
 
-static Yield evaluate(Lowering *lw, const Expr *expr, Want want) {
-    lw->module->loc = expr->loc;
+static Yield evaluate_by_kind(Lowering *lw, const Expr *expr, Want want) {
     switch (expr->kind) {
     case EXPR_CAST: return evaluate_cast(lw, expr, want);
     case EXPR_PSEUDO_OBJECT: return evaluate_pseudo_object(lw, expr, want);
@@ -167,6 +166,13 @@ static Yield evaluate(Lowering *lw, const Expr *expr, Want want) {
     default: break;
     }
     return borrowed(lower_scalar(lw, expr));
+}
+
+static Yield evaluate(Lowering *lw, const Expr *expr, Want want) {
+    SourceLoc outer = enter_location(lw, expr->loc);
+    Yield yield = evaluate_by_kind(lw, expr, want);
+    lw->module->loc = outer;
+    return yield;
 }
 
 typedef IrValue Finisher(Lowering *lw, const Expr *expr, Reason reason);
@@ -209,14 +215,26 @@ IrValue arc_lower_unretained(Lowering *lw, const Expr *expr) {
     return within_cleanups(lw, expr, finish_unretained, (Reason){0});
 }
 
+static Reason reason_to_produce(const Lowering *lw, const Expr *cast) {
+    const Expr *returned = lw->returned;
+    if (returned && returned->kind == EXPR_CLEANUPS)
+        returned = returned->cleanups.operand;
+    const Expr *operand = cast->cast.operand;
+    const char *name = expr_is_cast(operand, CAST_LOAD) ? name_of(operand->cast.operand) : NULL;
+    if (cast != returned)
+        return BECAUSE_OF(name, SPEC_OBJECT_OPERANDS,
+                          "the value for the callee or cast that takes it over");
+    return lw->autoreleases_result
+               ? BECAUSE_OF(name, SPEC_UNRETAINED_RESULTS,
+                            "the result while the function's scopes end")
+               : BECAUSE_OF(name, SPEC_RETAINED_RESULTS, "the result, which the caller will own");
+}
+
 IrValue arc_lower_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
     const Expr *operand = cast->cast.operand;
     switch (cast->cast.kind) {
     case CAST_ARC_PRODUCE:
-        return arc_lower_retained(
-                   lw, operand,
-                   BECAUSE(SPEC_OBJECT_OPERANDS, "the value, for whoever takes it over"))
-            .value;
+        return arc_lower_retained(lw, operand, reason_to_produce(lw, cast)).value;
     case CAST_ARC_CONSUME:
         return arc_release_later(
             lw, (Owned){lower_scalar(lw, operand)},

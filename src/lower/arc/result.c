@@ -110,12 +110,12 @@ static IrValue accept_at_call(Lowering *lw, IrValue value, ArcOperation operatio
 }
 
 Owned arc_reclaim_result(Lowering *lw, IrValue result) {
-    Reason reason = BECAUSE(SPEC_UNRETAINED_RESULTS, "the result, which the callee does not keep");
+    Reason reason = BECAUSE(SPEC_UNRETAINED_RESULTS, "a call's +0 result, to keep it alive");
     return (Owned){accept_at_call(lw, result, ARC_RETAIN_RETURNED, reason)};
 }
 
 IrValue arc_claim_result_unsafely(Lowering *lw, IrValue result) {
-    Reason reason = BECAUSE(SPEC_UNRETAINED_RESULTS, "the result, which nothing needs to keep");
+    Reason reason = BECAUSE(SPEC_UNRETAINED_RESULTS, "a call's +0 result, which nothing keeps");
     return accept_at_call(lw, result, ARC_CLAIM_RETURNED, reason);
 }
 

@@ -40,8 +40,7 @@ static void emit_action(Lowering *lw, const Scope *scope, bool is_unwinding) {
     for (size_t i = 0; i < COUNT(cleanup.values); i++)
         cleanup.values[i] = restore(lw, action->spilled_values[i], cleanup.values[i]);
 
-    SourceLoc loc = lw->module->loc;
-    lw->module->loc = cleanup.loc;
+    SourceLoc loc = enter_location(lw, cleanup.loc);
     cleanup.emit(lw, &cleanup);
     lw->module->loc = loc;
     if (done)

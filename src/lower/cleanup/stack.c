@@ -52,14 +52,8 @@ static ScopeDepth push_guarded(Lowering *lw, GuardedCleanup action) {
     return cleanup_depth(lw);
 }
 
-static GuardedCleanup unguarded(const Lowering *lw, Cleanup cleanup) {
-    if (!cleanup.loc.file)
-        cleanup.loc = lw->module->loc;
-    return (GuardedCleanup){.cleanup = cleanup};
-}
-
 ScopeDepth cleanup_push(Lowering *lw, Cleanup cleanup) {
-    return push_guarded(lw, unguarded(lw, cleanup));
+    return push_guarded(lw, (GuardedCleanup){.cleanup = cleanup});
 }
 
 static Address value_slot(Lowering *lw, const IrType *type, const char *name) {
@@ -94,7 +88,7 @@ static Address raise_flag(Lowering *lw) {
 }
 
 static GuardedCleanup guard_if_conditional(Lowering *lw, Cleanup cleanup) {
-    GuardedCleanup action = unguarded(lw, cleanup);
+    GuardedCleanup action = {.cleanup = cleanup};
     if (!is_in_conditional(lw))
         return action;
     spill_operands(lw, &action);
@@ -103,6 +97,7 @@ static GuardedCleanup guard_if_conditional(Lowering *lw, Cleanup cleanup) {
 }
 
 ScopeDepth cleanup_push_temporary(Lowering *lw, Cleanup cleanup) {
+    cleanup.loc = lw->module->loc;
     return push_guarded(lw, guard_if_conditional(lw, cleanup));
 }
 
@@ -136,6 +131,7 @@ void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup) {
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup) {
     ScopeDepth partial = cleanup_push_partial(lw, cleanup);
     GuardedCleanup action = scope_at(lw, partial)->action;
+    action.cleanup.loc = NO_LOC;
     if (action.flag.pointer.ref) {
         /* Deactivating the partial cleanup lowers its flag, so the lasting one has its own. */
         cleanup_own_scratch(lw, partial, action.flag);
@@ -145,7 +141,7 @@ void cleanup_push_extended(Lowering *lw, Cleanup cleanup) {
 }
 
 void cleanup_push_deferred(Lowering *lw, Cleanup cleanup) {
-    GuardedCleanup action = unguarded(lw, cleanup);
+    GuardedCleanup action = {.cleanup = cleanup};
     if (is_in_conditional(lw)) {
         action.flag = raise_flag(lw);
         spill_operands(lw, &action);

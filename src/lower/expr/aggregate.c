@@ -200,8 +200,7 @@ static void fill_from_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
         destroy_temporary_later(lw, slot.address, expr->type);
 }
 
-void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
-    lw->module->loc = expr->loc;
+static void fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     switch (expr->kind) {
     case EXPR_STRING:
     case EXPR_PREDEFINED:
@@ -246,6 +245,12 @@ void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     }
     default: refuse_expr(lw, expr, "an aggregate");
     }
+}
+
+void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
+    SourceLoc outer = enter_location(lw, expr->loc);
+    fill_by_kind(lw, expr, slot);
+    lw->module->loc = outer;
 }
 
 void lower_aggregate(Lowering *lw, const Expr *expr, Slot slot) {

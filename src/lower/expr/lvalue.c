@@ -301,9 +301,8 @@ static LValue lower_lvalue_with_cleanups(Lowering *lw, const Expr *expr) {
     return lvalue;
 }
 
-LValue lower_lvalue(Lowering *lw, const Expr *expr) {
+static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     ModuleLowering *ml = lw->module;
-    ml->loc = expr->loc;
     switch (expr->kind) {
     case EXPR_VARIABLE: return lvalue_of_variable(lw, expr->variable.decl);
     case EXPR_FUNCTION: {
@@ -340,4 +339,11 @@ LValue lower_lvalue(Lowering *lw, const Expr *expr) {
     default: break;
     }
     return lower_rvalue_in_memory(lw, expr);
+}
+
+LValue lower_lvalue(Lowering *lw, const Expr *expr) {
+    SourceLoc outer = enter_location(lw, expr->loc);
+    LValue lvalue = lvalue_by_kind(lw, expr);
+    lw->module->loc = outer;
+    return lvalue;
 }

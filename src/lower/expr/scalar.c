@@ -146,8 +146,7 @@ static IrValue lower_with_cleanups(Lowering *lw, const Expr *expr, bool is_ignor
     return value;
 }
 
-static IrValue scalar(Lowering *lw, const Expr *expr, bool is_ignored) {
-    lw->module->loc = expr->loc;
+static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     switch (expr->kind) {
     case EXPR_INTEGER:
     case EXPR_FLOAT: return constant_of_literal(lw->module, expr);
@@ -200,4 +199,11 @@ static IrValue scalar(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_AVAILABLE: return lower_objc_scalar(lw, expr);
     default: refuse_expr(lw, expr, "a scalar");
     }
+}
+
+static IrValue scalar(Lowering *lw, const Expr *expr, bool is_ignored) {
+    SourceLoc outer = enter_location(lw, expr->loc);
+    IrValue value = scalar_by_kind(lw, expr, is_ignored);
+    lw->module->loc = outer;
+    return value;
 }

@@ -21,7 +21,9 @@ static LValue settle(Lowering *lw, const VarDecl *variable, LValue target) {
     return target;
 }
 
-static Reason initial_value(const VarDecl *variable) {
+static Reason initial_value(const Lowering *lw, const VarDecl *variable) {
+    if (lw->capturing)
+        return BECAUSE_OF(lw->capturing->name, SPEC_BLOCKS, "what the block literal captures");
     return BECAUSE_OF(variable ? variable->name : NULL, SPEC_OWNERSHIP_SEMANTICS,
                       "the initial value");
 }
@@ -32,7 +34,7 @@ static void clear_first(Lowering *lw, const VarDecl *variable, LValue target) {
         target.address = byref_own_object(lw, target.address, variable);
     IrValue nil = ir_const_null(target.address.element);
     if (target.type->qualifiers.ownership == OWNERSHIP_WEAK)
-        arc_init_weak(lw, target.address, nil, initial_value(variable));
+        arc_init_weak(lw, target.address, nil, initial_value(lw, variable));
     else
         store_scalar(lw, nil, target);
 }
@@ -49,7 +51,7 @@ static const Expr *weak_source(const Expr *expr) {
 
 static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target,
                             bool is_cleared) {
-    Reason reason = initial_value(variable);
+    Reason reason = initial_value(lw, variable);
     if (!is_cleared && weak_source(init) && !lw->edition->initializes_weak_by_load) {
         const Expr *source = weak_source(init);
         (is_expiring(source) ? arc_move_weak : arc_copy_weak)(
@@ -67,7 +69,7 @@ static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *varia
 static void initialize_owner(Lowering *lw, const Expr *init, const VarDecl *variable,
                              LValue target) {
     Ownership ownership = target.type->qualifiers.ownership;
-    Reason reason = initial_value(variable);
+    Reason reason = initial_value(lw, variable);
     bool is_cleared = variable && ownership != OWNERSHIP_UNRETAINED &&
                       (variable->is_used_by_own_init || may_move_during_init(variable));
     if (is_cleared)

@@ -144,7 +144,6 @@ static void push_destruction(Lowering *lw, const VarDecl *variable, Address obje
     Cleanup cleanup = destroy_cleanup_for(
         lw, object, variable->type,
         BECAUSE_OF(variable->name, SPEC_OWNERSHIP_SEMANTICS, "the variable as its scope ends"));
-    cleanup.loc = variable->loc;
     if (cleanup.destroyer == destroy_strong_precisely && precision_of(variable) != LIFETIME_PRECISE)
         cleanup.destroyer = destroy_strong_imprecisely;
     if (nrvo_flag.pointer.ref) {
@@ -209,6 +208,7 @@ static void release_argument(Lowering *lw, const Cleanup *cleanup) {
 static void store_parameter(Lowering *lw, const VarDecl *parameter, IrValue value, LValue home) {
     Ownership ownership =
         parameter->is_pseudo_strong ? OWNERSHIP_UNRETAINED : parameter->type->qualifiers.ownership;
+    enter_location(lw, parameter->loc);
     bool is_consumed = attribute_has(&parameter->attributes, ATTR_NS_CONSUMED);
     Reason reason = BECAUSE_OF(parameter->name, SPEC_OBJECT_OPERANDS,
                                "the argument for the length of the function");
