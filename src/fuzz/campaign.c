@@ -67,13 +67,13 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
         &text);
 }
 
-static bool is_like(const Cause *cause, Finding finding) {
+static bool is_like(const Cause *cause, FuzzFinding finding) {
     return cause->finding.kind == finding.kind &&
            string_equal(cause->finding.symptom, finding.symptom);
 }
 
 /* Counts the finding towards a cause whose constructs the source has, if there is one. */
-static bool attribute(Campaign *campaign, Finding finding, Constructs constructs) {
+static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constructs) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause *cause = &campaign->causes.items[i];
         if (is_like(cause, finding) && constructs_include(constructs, cause->constructs)) {
@@ -100,7 +100,7 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
     campaign->causes.count = kept;
 }
 
-static bool investigate(Search *search, const Program *program, Finding finding) {
+static bool investigate(Search *search, const Program *program, FuzzFinding finding) {
     Arena *arena = search->arena;
     Campaign *campaign = search->campaign;
     Reduction reduction = {&program->judge, finding, program->source,
@@ -157,11 +157,11 @@ static bool take_verdict(void *context, const JobResult *result) {
     campaign->judged++;
     campaign->rejected += verdict.is_rejected;
     for (size_t i = 0; i < verdict.findings.count; i++) {
-        Finding finding = verdict.findings.items[i];
+        FuzzFinding finding = verdict.findings.items[i];
         if (!attribute(campaign, finding, constructs_in(scratch, program.source)))
             vec_push(search->arena, &search->unexplained.findings,
-                     (Finding){finding.kind, arena_strdup(search->arena, finding.symptom),
-                               arena_strdup(search->arena, finding.story)});
+                     (FuzzFinding){finding.kind, arena_strdup(search->arena, finding.symptom),
+                                   arena_strdup(search->arena, finding.story)});
     }
     show_progress(search, scratch);
     bool is_saved = !campaign->keeps_all || save_program(search, scratch, &program);

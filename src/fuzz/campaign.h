@@ -7,7 +7,7 @@
 #include "fuzz/judge.h"
 
 typedef struct {
-    Finding finding;
+    FuzzFinding finding;
     Constructs constructs;
     uint64_t seed;
     size_t program_count; /* that it seems to explain */

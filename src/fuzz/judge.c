@@ -8,6 +8,7 @@
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/words.h"
+#include "verify/verify.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@ typedef struct {
     const Judge *judge;
     CompileJob job;
     Diagnostics diags;
+    CompileOptions options;
+    const TranslationUnit *unit;
     Verdict verdict;
 } Hearing;
 
@@ -65,7 +68,7 @@ static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source
 }
 
 static void note(Hearing *h, FindingKind kind, const char *symptom, const char *story) {
-    Finding finding = {kind, symptom, story};
+    FuzzFinding finding = {kind, symptom, story};
     if (!verdict_find(&h->verdict, finding))
         vec_push(h->arena, &h->verdict.findings, finding);
 }
@@ -81,13 +84,13 @@ static bool find_options(Hearing *h, const Edition *edition, CompileOptions *opt
     return true;
 }
 
-static const TranslationUnit *parse(Hearing *h) {
-    CompileOptions options;
-    if (!find_options(h, edition_default(), &options))
-        return NULL;
-    strings_append(h->arena, &options.frontend_words, h->judge->strict_flags.items,
-                   h->judge->strict_flags.count);
-    return compile_tree(h->arena, &options, &h->diags);
+static bool parse(Hearing *h) {
+    if (!find_options(h, edition_default(), &h->options))
+        return false;
+    const StringVec *strict = &h->judge->strict_flags;
+    strings_append(h->arena, &h->options.frontend_words, strict->items, strict->count);
+    h->unit = compile_tree(h->arena, &h->options, &h->diags);
+    return h->unit;
 }
 
 static bool lower_ourselves(Hearing *h, const Edition *edition, Text *ir) {
@@ -165,7 +168,23 @@ static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     module_dispose(&ours);
 }
 
-static void examine(Hearing *h, const TranslationUnit *unit, const Text *ir, unsigned kinds) {
+static void look_for_faults(Hearing *h, const IrModule *module) {
+    VerifyRequest request = {module->ref, h->unit, .options = &h->options};
+    Verification verification = verify_module(h->arena, &request);
+    for (size_t i = 0; i < verification.functions.count; i++) {
+        const FunctionVerdict *function = &verification.functions.items[i];
+        for (size_t j = 0; j < function->faults.count; j++) {
+            const Fault *fault = &function->faults.items[j];
+            Text story = text_new(h->arena);
+            text_printf(&story, "In %s: %s\n", function->name, fault->message);
+            for (size_t line = 0; line < fault->story.count; line++)
+                text_printf(&story, "  %s\n", fault->story.items[line].text);
+            note(h, FINDING_UNSOUND, fault_kind_name(fault->kind), story.data);
+        }
+    }
+}
+
+static void examine(Hearing *h, const Text *ir, unsigned kinds) {
     IrModule module;
     if (!module_parse("theirs", ir->data, ir->length, &h->diags, &module)) {
         note(h, FINDING_CRASH, "emits IR that cannot be read", "");
@@ -174,7 +193,8 @@ static void examine(Hearing *h, const TranslationUnit *unit, const Text *ir, uns
     const char *objection = module_verify(h->arena, &module);
     if (objection)
         note(h, FINDING_CRASH, "emits invalid IR", arena_printf(h->arena, "%s\n", objection));
-    (void)unit;
+    if (kinds & 1U << FINDING_UNSOUND)
+        look_for_faults(h, &module);
     bool wants_ours = kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH);
     if (!objection && wants_ours && h->judge->compares && !h->judge->edition)
         compare_with_ours(h, &module);
@@ -198,15 +218,15 @@ static void run_test(Hearing *h) {
 
 Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
     Hearing h = open_hearing(arena, judge, source);
-    const TranslationUnit *unit = parse(&h);
+
     Text ir = text_new(arena);
-    h.verdict.is_rejected = !unit;
-    if (!unit || !kinds)
+    h.verdict.is_rejected = !parse(&h);
+    if (h.verdict.is_rejected || !kinds)
         return h.verdict;
     if (judge->test.count)
         run_test(&h);
     else if (judge->edition ? lower_ourselves(&h, judge->edition, &ir) : lower_by_compiler(&h, &ir))
-        examine(&h, unit, &ir, kinds);
+        examine(&h, &ir, kinds);
     return h.verdict;
 }
 
@@ -223,9 +243,9 @@ const char *judge_preprocess(Arena *arena, const Judge *judge, const char *sourc
                                                                             : NULL;
 }
 
-const Finding *verdict_find(const Verdict *verdict, Finding like) {
+const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like) {
     for (size_t i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = &verdict->findings.items[i];
+        const FuzzFinding *finding = &verdict->findings.items[i];
         if (finding->kind == like.kind && string_equal(finding->symptom, like.symptom))
             return finding;
     }
@@ -235,7 +255,7 @@ const Finding *verdict_find(const Verdict *verdict, Finding like) {
 void verdict_put(Text *answer, const Verdict *verdict) {
     answer_put(answer, verdict, sizeof *verdict);
     for (size_t i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = &verdict->findings.items[i];
+        const FuzzFinding *finding = &verdict->findings.items[i];
         answer_put(answer, &finding->kind, sizeof finding->kind);
         answer_put(answer, finding->symptom, strlen(finding->symptom));
         answer_put(answer, finding->story, strlen(finding->story));
@@ -246,9 +266,9 @@ Verdict verdict_take(Arena *arena, const char **cursor) {
     Verdict verdict;
     memcpy(&verdict, answer_take(cursor, NULL), sizeof verdict);
     verdict.findings.capacity = verdict.findings.count;
-    verdict.findings.items = ARENA_ARRAY(arena, Finding, verdict.findings.count);
+    verdict.findings.items = ARENA_ARRAY(arena, FuzzFinding, verdict.findings.count);
     for (size_t i = 0; i < verdict.findings.count; i++) {
-        Finding *finding = &verdict.findings.items[i];
+        FuzzFinding *finding = &verdict.findings.items[i];
         memcpy(&finding->kind, answer_take(cursor, NULL), sizeof finding->kind);
         finding->symptom = arena_strdup(arena, answer_take(cursor, NULL));
         finding->story = arena_strdup(arena, answer_take(cursor, NULL));
@@ -259,7 +279,7 @@ Verdict verdict_take(Arena *arena, const char **cursor) {
 Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end) {
     Verdict verdict = {0};
     vec_push(arena, &verdict.findings,
-             (Finding){FINDING_OUR_CRASH, process_describe(arena, end), ""});
+             (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, end), ""});
     return verdict;
 }
 

@@ -24,11 +24,11 @@ typedef struct {
     FindingKind kind;
     const char *symptom; /* a few words, the same for every source with that trouble */
     const char *story;   /* whole lines */
-} Finding;
+} FuzzFinding;
 
 typedef struct {
     bool is_rejected; /* the source does not compile */
-    VEC(Finding) findings;
+    VEC(FuzzFinding) findings;
 } Verdict;
 
 typedef struct {
@@ -59,7 +59,7 @@ Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, un
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source);
 
 /* The finding of that kind and symptom, or NULL. */
-const Finding *verdict_find(const Verdict *verdict, Finding like);
+const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like);
 
 /* A verdict as a worker's answer. */
 void verdict_put(Text *answer, const Verdict *verdict);

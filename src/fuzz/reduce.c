@@ -66,7 +66,7 @@ static void try_candidate(void *context, size_t index, Text *answer) {
     const Reducer *reducer = round->reducer;
     const char *source = candidate(answer->arena, round, index);
     uint64_t hash = hash_of(source);
-    Finding wanted = reducer->reduction->finding;
+    FuzzFinding wanted = reducer->reduction->finding;
     Verdict verdict = {0};
     if (round->whole || !map_get_bytes(&reducer->refuted, &hash, sizeof hash))
         verdict = judge_source(answer->arena, &reducer->judge, source, 1U << wanted.kind);
@@ -86,7 +86,7 @@ static bool take_result(void *context, const JobResult *result) {
         memcpy(&hash, answer_take(&cursor, NULL), sizeof hash);
     Verdict verdict = result->answered ? verdict_take(round->arena, &cursor)
                                        : verdict_of_lost_worker(round->arena, result->end);
-    const Finding *same = verdict_find(&verdict, reduction->finding);
+    const FuzzFinding *same = verdict_find(&verdict, reduction->finding);
     if (same) {
         round->accepted = candidate(round->arena, round, result->index);
         reduction->finding.story = arena_strdup(reducer->arena, same->story);

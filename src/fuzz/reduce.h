@@ -7,7 +7,8 @@
 
 typedef struct {
     const Judge *judge;
-    Finding finding; /* its kind and symptom must stay; the story is that of the smallest source */
+    FuzzFinding
+        finding; /* its kind and symptom must stay; the story is that of the smallest source */
     const char *source;
     unsigned worker_count; /* 0 is one for each processor */
     bool shows_progress;

@@ -17,7 +17,7 @@ const char *finding_kind_name(FindingKind kind) {
     return names[kind];
 }
 
-const char *finding_headline(Arena *arena, const Judge *judge, Finding finding) {
+const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding finding) {
     const char *side =
         arena_printf(arena, "%s%s", judge->edition ? "edition " : "", judge->compiler);
     switch (finding.kind) {
@@ -54,7 +54,7 @@ static void write_story(const char *story, Text *out) {
     }
 }
 
-void reproducer_write(const Judge *judge, const CompileJob *job, Finding finding,
+void reproducer_write(const Judge *judge, const CompileJob *job, FuzzFinding finding,
                       const char *origin, const char *source, Text *out) {
     text_printf(out, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
                 finding_kind_name(finding.kind), origin);

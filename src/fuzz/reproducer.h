@@ -8,12 +8,12 @@
 /* "unsound", "crash", "difference", "our-crash" or "test". */
 const char *finding_kind_name(FindingKind kind);
 /* One sentence, without a full stop. */
-const char *finding_headline(Arena *arena, const Judge *judge, Finding finding);
+const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding finding);
 
 /* The comment that says how the job is compiled. */
 void reproducer_run_line(const CompileJob *job, Text *out);
-/* `origin` is a seed or a file. The story follows the source, and counts lines from its start. */
-void reproducer_write(const Judge *judge, const CompileJob *job, Finding finding,
+/* `origin` is a seed or a file.  The story follows the source. */
+void reproducer_write(const Judge *judge, const CompileJob *job, FuzzFinding finding,
                       const char *origin, const char *source, Text *out);
 
 #endif
