@@ -163,7 +163,11 @@ static bool overlaps_other_member(const RecordDecl *record, uint64_t offset, uin
         const FieldDecl *field = record->fields.items[i];
         uint64_t start = field->offset / 8;
         bool is_obstacle = !field->is_bit_field || !field->bit_width;
-        uint64_t end = field->is_bit_field ? start : start + field->type->size;
+        /* clang takes the size of numbers only; of anything else it sees just where it starts. */
+        const Type *type = field->type;
+        bool is_number =
+            type_is_integer(type) || type_is_floating(type) || type->kind == TYPE_VECTOR;
+        uint64_t end = is_number && !field->is_bit_field ? start + type->size : start;
         if (is_obstacle && start < offset + size && end > offset)
             return true;
     }
