@@ -254,6 +254,7 @@ static Expr *import_encode(Importer *im, CXCursor cursor) {
 static Expr *import_simple(Importer *im, CXCursor cursor) {
     Expr *expr;
     switch (cursor.kind) {
+    case CXCursor_BuiltinBitCastExpr: return node_unsupported(im, cursor, "__builtin_bit_cast");
     case CXCursor_GNUNullExpr:
     case CXCursor_CXXNullPtrLiteralExpr:
         return expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));

@@ -27,7 +27,7 @@ static bool has_token(const TokenVec *tokens, const char *text) {
 }
 
 /* `text` is what follows `#pragma`, or the string of a _Pragma. */
-static const char *describe(Importer *im, const char *text) {
+static const char *describe_pragma(Importer *im, const char *text) {
     TokenVec tokens = tokens_from_text(im->scratch, text);
     if (token_is(&tokens, 0, "mark") || token_is(&tokens, 0, "region"))
         return NULL;
@@ -50,16 +50,33 @@ static bool is_active(Importer *im, CXFile file, size_t offset) {
     return tokens.count && vec_last(&tokens).offset == offset;
 }
 
-static void search_file(Importer *im, CXFile file, const char *keyword, const char *skipped,
-                        const char *ends) {
-    size_t size;
+/* A word to search for, and where the text that `describe` judges lies after it. */
+typedef struct {
+    const char *keyword, *skipped, *ends;
+    const char *(*describe)(Importer *im, const char *text);
+} Search;
+
+/* libclang spells the collector's qualifiers as it does ARC's. */
+static const char *describe_collector(Importer *im, const char *text) {
+    bool is_ambiguous = im->options->arc || im->options->weak;
+    return is_ambiguous && *text == '(' ? "the attribute 'objc_gc' beside ARC or -fobjc-weak"
+                                        : NULL;
+}
+
+static const Search searches[] = {
+    {"pragma", " \t", "\n/", describe_pragma},
+    {"_Pragma", " \t(\"", "\n\"", describe_pragma},
+    {"objc_gc", " ", ")", describe_collector},
+};
+
+static void search_file(Importer *im, CXFile file, const Search *search) {
+    size_t size, length = strlen(search->keyword);
     const char *contents = clang_getFileContents(im->source, file, &size);
-    const char *end = contents + size;
     for (const char *found = contents;
-         (found = memmem(found, end - found, keyword, strlen(keyword))); found++) {
-        const char *text = found + strlen(keyword);
-        text += strspn(text, skipped);
-        const char *what = describe(im, arena_strndup(im->scratch, text, strcspn(text, ends)));
+         (found = memmem(found, contents + size - found, search->keyword, length)); found++) {
+        const char *text = found + length + strspn(found + length, search->skipped);
+        const char *what =
+            search->describe(im, arena_strndup(im->scratch, text, strcspn(text, search->ends)));
         if (!what || !is_active(im, file, found - contents))
             continue;
         SourceLoc loc =
@@ -75,8 +92,8 @@ static void visit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXC
     if (clang_Location_isInSystemHeader(clang_getLocationForOffset(im->source, file, 0)) ||
         !clang_getFileContents(im->source, file, NULL))
         return;
-    search_file(im, file, "pragma", " \t", "\n/");
-    search_file(im, file, "_Pragma", " \t(\"", "\n\"");
+    for (size_t i = 0; i < COUNT(searches); i++)
+        search_file(im, file, &searches[i]);
 }
 
 void refuse_invisible_pragmas(Importer *im) {

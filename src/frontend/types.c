@@ -164,6 +164,8 @@ static const Type *import_derived(Importer *im, CXType written, CXType canonical
     switch (canonical.kind) {
     case CXType_Pointer:
     case CXType_ObjCObjectPointer:
+        if (clang_getAddressSpace(clang_getPointeeType(canonical)))
+            return type_unsupported(types, spell(im, canonical));
         return type_pointer_to(types, import_inner(im, clang_getPointeeType, written, canonical));
     case CXType_BlockPointer:
         return type_block_pointer_to(types,
