@@ -1,0 +1,116 @@
+#include "update/checks.h"
+
+#include "update/skeleton.h"
+#include "update/speller.h"
+
+static void add_check(Arena *arena, CheckGroup *group, DirectiveKind kind, const char *pattern) {
+    vec_push(arena, &group->checks, (Check){kind, pattern});
+}
+
+/* Metadata at the end of an ARC call changes its meaning, so none may follow unseen. */
+static const char *spell_line(Speller *speller, const ListingLine *line) {
+    const char *pattern = speller_spell(speller, line);
+    return skeleton_spellings_in(line) ? arena_printf(speller->arena, "%s{{$}}", pattern) : pattern;
+}
+
+/* A label cannot hold variables, so the `define` line is cut after the function's name. */
+static void split_head(Arena *arena, const ListingLine *head, ListingLine *label,
+                       ListingLine *rest) {
+    *label = *rest = (ListingLine){.text = head->text};
+    size_t i = 0;
+    do
+        vec_push(arena, &label->tokens, head->tokens.items[i]);
+    while (head->tokens.items[i++].kind != TOKEN_GLOBAL);
+    vec_push(arena, &label->tokens, (Token){TOKEN_TEXT, "("});
+    vec_push(arena, &rest->tokens, (Token){TOKEN_TEXT, head->tokens.items[i++].text + 1});
+    while (i < head->tokens.count)
+        vec_push(arena, &rest->tokens, head->tokens.items[i++]);
+}
+
+static CheckGroup check_every_line(Speller *speller, const ListingFunction *function) {
+    Arena *arena = speller->arena;
+    CheckGroup group = {.symbol = function->symbol};
+    ListingLine label;
+    ListingLines lines = function->lines;
+    lines.items = arena_copy(arena, lines.items, lines.count * sizeof *lines.items);
+    split_head(arena, &function->lines.items[0], &label, &lines.items[0]);
+    add_check(arena, &group, DIRECTIVE_LABEL, speller_spell(speller, &label));
+
+    speller_begin_function(speller, &lines, LOCALS_ALL_VARIABLES);
+    DirectiveKind kind = DIRECTIVE_SAME;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *pattern = spell_line(speller, &lines.items[i]);
+        if (!lines.items[i].is_comment)
+            add_check(arena, &group, *pattern ? kind : DIRECTIVE_EMPTY, pattern);
+        kind = lines.items[i].is_comment ? DIRECTIVE_PLAIN : DIRECTIVE_NEXT;
+    }
+    return group;
+}
+
+static CheckGroup check_skeleton(Speller *speller, const ListingFunction *function,
+                                 ArcSpellings spellings) {
+    Arena *arena = speller->arena;
+    CheckGroup group = {.symbol = function->symbol};
+    Token head[] = {{TOKEN_TEXT, "define "},
+                    {TOKEN_REGEX, ".*"},
+                    {TOKEN_TEXT, "@"},
+                    {TOKEN_GLOBAL, function->spelling},
+                    {TOKEN_TEXT, "("}};
+    ListingLine label = {.tokens = {head, COUNT(head), COUNT(head)}};
+    add_check(arena, &group, DIRECTIVE_LABEL, speller_spell(speller, &label));
+
+    ListingLines lines = skeleton_of(arena, function);
+    for (size_t i = 0; i < lines.count; i++)
+        spellings |= skeleton_spellings_in(&lines.items[i]);
+    const char *any_operation = skeleton_any_operation(arena, spellings);
+    speller_begin_function(speller, &lines, LOCALS_KEEP_NAMES);
+    for (size_t i = 0; i < lines.count; i++) {
+        add_check(arena, &group, DIRECTIVE_NOT, any_operation);
+        add_check(arena, &group, DIRECTIVE_PLAIN, spell_line(speller, &lines.items[i]));
+    }
+    add_check(arena, &group, DIRECTIVE_NOT, any_operation);
+    add_check(arena, &group, DIRECTIVE_PLAIN, "{{^}}}");
+    return group;
+}
+
+/* llvm.used and its kin only list other globals. A string that holds the test's own path would tie
+ * the test to its folder. */
+static bool is_worth_checking(const ListingLine *data, const CheckedRun *run) {
+    return !string_starts_with(data->text, "@llvm.used") &&
+           !string_starts_with(data->text, "@llvm.compiler.used") &&
+           !strstr(data->text, run->job.path);
+}
+
+CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel level,
+                           const StringVec *prefixes) {
+    Listing listing = listing_read(arena, run->ir);
+    Speller speller = {arena, prefixes, .scopes_variables = run->scopes_variables};
+    speller_name_globals(&speller, &listing.data, run->job.path);
+
+    CheckGroups groups = {0};
+    for (size_t i = 0; level == UPDATE_EXACT && i < listing.data.count; i++) {
+        const ListingLine *line = &listing.data.items[i];
+        if (!is_worth_checking(line, run))
+            continue;
+        vec_push(arena, &groups, (CheckGroup){0});
+        add_check(arena, &vec_last(&groups), DIRECTIVE_DAG, speller_spell(&speller, line));
+    }
+    ArcSpellings usual = skeleton_usual_spelling(&listing);
+    for (size_t i = 0; i < listing.functions.count; i++) {
+        const ListingFunction *function = &listing.functions.items[i];
+        vec_push(arena, &groups,
+                 level == UPDATE_EXACT ? check_every_line(&speller, function)
+                                       : check_skeleton(&speller, function, usual));
+    }
+    return groups;
+}
+
+bool check_groups_equal(const CheckGroup *a, const CheckGroup *b) {
+    if (a->checks.count != b->checks.count)
+        return false;
+    for (size_t i = 0; i < a->checks.count; i++)
+        if (a->checks.items[i].kind != b->checks.items[i].kind ||
+            !string_equal(a->checks.items[i].pattern, b->checks.items[i].pattern))
+            return false;
+    return true;
+}

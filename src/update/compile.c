@@ -1,0 +1,144 @@
+/* Carrying out a run, on a source that may not be on disk yet. */
+#include "compile/compile.h"
+#include "compile/external.h"
+#include "compile/plan.h"
+#include "flow/constant.h"
+#include "match/filecheck.h"
+#include "options/installation.h"
+#include "support/file.h"
+#include "support/process.h"
+#include "tree/tree.h"
+#include "update/runs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    int descriptor; /* the caller closes it */
+    const char *path;
+} StandIn;
+
+/* A nameless copy of the source that other programs can open. */
+static bool stand_in_create(Arena *arena, const CompileJob *job, Diagnostics *diags,
+                            StandIn *copy) {
+    copy->descriptor = anonymous_file_create();
+    copy->path = arena_printf(arena, "/proc/%d/fd/%d", getpid(), copy->descriptor);
+    if (copy->descriptor >= 0 && descriptor_write(copy->descriptor, job->text, job->length))
+        return true;
+    diag_report(diags, DIAG_ERROR, NO_LOC, "cannot make a temporary file: %s", strerror(errno));
+    if (copy->descriptor >= 0)
+        close(copy->descriptor);
+    return false;
+}
+
+static bool compile_with(Arena *arena, const char *compiler, const CompileJob *job,
+                         Diagnostics *diags, Text *ir) {
+    StandIn copy;
+    if (!stand_in_create(arena, job, diags, &copy))
+        return false;
+    CompileJob remapped = *job;
+    remapped.flags = (StringVec){0};
+    strings_append(arena, &remapped.flags, job->flags.items, job->flags.count);
+    const char *remap[] = {"-remap-file", arena_printf(arena, "%s;%s", job->path, copy.path)};
+    for (size_t i = 0; i < COUNT(remap); i++) {
+        if (job->dialect == FLAGS_OF_DRIVER)
+            vec_push(arena, &remapped.flags, "-Xclang");
+        vec_push(arena, &remapped.flags, remap[i]);
+    }
+    bool compiled = external_output(arena, compiler, &remapped, OUTPUT_IR, diags, ir);
+    close(copy.descriptor);
+    return compiled;
+}
+
+static bool our_options(Arena *arena, const UpdateRequest *request, CompileJob job,
+                        Diagnostics *diags, CompileOptions *options) {
+    if (job.dialect == FLAGS_OF_CC1) {
+        StringVec flags = {0};
+        const char *headers[] = {"-internal-isystem", installation_builtin_headers,
+                                 "-nostdsysteminc"};
+        strings_append(arena, &flags, headers, COUNT(headers));
+        strings_append(arena, &flags, job.flags.items, job.flags.count);
+        job.flags = flags;
+    }
+    Plan plan = {.arena = arena, .edition = request->edition};
+    return plan_options(arena, &plan, &job, OUTPUT_IR, diags, options);
+}
+
+static void locate(Arena *arena, CheckedRun *run, const char *symbol, const SourceLoc *loc) {
+    if (loc->file && string_equal(loc->file, run->job.path))
+        map_put(arena, &run->lines, symbol, loc);
+}
+
+/* Without a module there are no names for blocks, whose checks then follow their function's. */
+static void locate_in_tree(Arena *arena, CheckedRun *run, const TranslationUnit *unit) {
+    for (size_t i = 0; i < unit->definitions.count; i++) {
+        const TopLevel *top = &unit->definitions.items[i];
+        if (top->kind == TOP_FUNCTION)
+            locate(arena, run, top->function->symbol, &top->loc);
+        else if (top->kind == TOP_METHOD)
+            locate(arena, run, arena_printf(arena, "\1%s", method_full_name(arena, top->method)),
+                   &top->loc);
+    }
+}
+
+/* Our lowering knows where each function comes from, whoever's IR is checked. */
+static void locate_functions(Arena *arena, CheckedRun *run, const CompileOptions *options) {
+    Diagnostics unheeded = diag_new(arena);
+    Compilation compilation;
+    if (!compile_module(arena, options, &unheeded, &compilation)) {
+        if (compilation.unit)
+            locate_in_tree(arena, run, compilation.unit);
+        return;
+    }
+    for (LLVMValueRef function = LLVMGetFirstFunction(compilation.module.ref); function;
+         function = LLVMGetNextFunction(function)) {
+        const CodeRecord *record = map_get_pointer(&compilation.lowered.code_records, function);
+        if (record && record->body)
+            locate(arena, run, value_name(function), &record->loc);
+    }
+    module_dispose(&compilation.module);
+}
+
+bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Diagnostics *diags) {
+    size_t reported = diags->list.count;
+    Diagnostics unheeded = diag_new(arena);
+    CompileOptions options;
+    bool has_options =
+        our_options(arena, request, run->job, request->compiler ? &unheeded : diags, &options);
+    Text ir = text_new(arena);
+    if (request->compiler ? !compile_with(arena, request->compiler, &run->job, diags, &ir)
+                          : !has_options || !compile_output(arena, &options, diags, &ir))
+        return false;
+    diags->list.count = reported; /* warnings about the source are not our subject */
+    run->ir = ir.data;
+    if (has_options)
+        locate_functions(arena, run, &options);
+    return true;
+}
+
+bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags) {
+    StandIn copy;
+    if (!stand_in_create(arena, &run->job, diags, &copy))
+        return false;
+    StringVec words = {0};
+    strings_append(arena, &words, (const char *[]){"FileCheck", copy.path}, 2);
+    strings_append(arena, &words, run->options.items, run->options.count);
+    FilecheckResult result =
+        filecheck_run(arena, &(FilecheckRequest){.arguments = words.items,
+                                                 .argument_count = words.count,
+                                                 .input = run->ir,
+                                                 .input_length = strlen(run->ir),
+                                                 .style = REPORT_READABLE});
+    close(copy.descriptor);
+    if (!result.status)
+        return true;
+    Text complaint = text_new(arena);
+    const char *rest = result.err.data;
+    for (const char *name; (name = strstr(rest, copy.path)); rest = name + strlen(copy.path))
+        text_printf(&complaint, "%.*s<updated>", (int)(name - rest), rest);
+    diag_add_source(diags, run->loc.file, run->job.text, run->job.length);
+    diag_report(diags, DIAG_REFUSAL, run->loc, "the new lines would not pass here:\n%s%s",
+                complaint.data, rest);
+    return false;
+}

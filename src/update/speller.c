@@ -1,0 +1,263 @@
+#include "update/speller.h"
+
+#include "match/directive.h"
+
+#include <stdint.h>
+
+enum { LONGEST_HINT = 28 };
+
+typedef struct {
+    const char *hint; /* what it would like to be called */
+    const char *name; /* NULL until a line has defined it */
+    size_t last_use;
+    bool is_defined_here;
+} Binding;
+
+static const struct {
+    const char *stem, *hint;
+} counted_globals[] = {
+    {"OBJC_METH_VAR_NAME_", "NAME"},
+    {"OBJC_METH_VAR_TYPE_", "TYPE"},
+    {"OBJC_SELECTOR_REFERENCES_", "SEL"},
+    {"OBJC_CLASS_NAME_", "CLASS_NAME"},
+    {"OBJC_CLASSLIST_REFERENCES_", "CLASS"},
+    {"OBJC_CLASSLIST_SUP_REFS_", "SUPER"},
+    {"OBJC_PROP_NAME_ATTR_", "PROPERTY"},
+    {"_unnamed_cfstring_", "CFSTRING"},
+    {".str", "STR"},
+    {"__block_literal_global", "BLOCK"},
+    {"__block_descriptor_tmp", "DESCRIPTOR"},
+};
+
+/* The first whose part is in the callee's name. */
+static const struct {
+    const char *part, *hint;
+} arc_results[] = {
+    {"retainBlock", "COPY"}, {"retain", "RETAINED"}, {"Retained", "RETAINED"}, {"Claim", "CLAIMED"},
+    {"PoolPush", "POOL"}, {"autorelease", "AUTORELEASED"}, {"Weak", "WEAK"},
+};
+
+/* lit heeds these wherever they stand in a line. */
+static const char *const lit_keywords[] = {"RUN",         "DEFINE", "REQUIRES",
+                                           "UNSUPPORTED", "XFAIL",  "ALLOW_RETRIES"};
+
+/* Whether lit or FileCheck would take the end of this text, and a colon, for a directive. */
+static bool ends_in_keyword(const Speller *speller, const char *text) {
+    for (size_t i = 0; i < COUNT(lit_keywords); i++)
+        if (string_ends_with(text, lit_keywords[i]))
+            return true;
+    const char *word = strchr(text, '\0');
+    while (word > text && byte_is_in_prefix(word[-1]))
+        word--;
+    for (size_t i = 0; i < speller->prefixes->count; i++) {
+        Span rest = span_of(word);
+        if (span_take(&rest, speller->prefixes->items[i]) && !byte_is_letter(*rest.start))
+            return true;
+    }
+    return string_ends_with(text, "LITERAL}");
+}
+
+static void append_literal(const Speller *speller, Text *out, const char *text, size_t length) {
+    for (const char *at = text; at < text + length; at++) {
+        if ((*at == '[' || *at == '{') && at[1] == *at)
+            text_printf(out, "{{\\%c}}", *at);
+        else if (*at == ':' && ends_in_keyword(speller, out->data))
+            text_append(out, "{{:}}");
+        else if (*at == '.' && string_ends_with(out->data, "END"))
+            text_append(out, "{{\\.}}");
+        else
+            text_append_char(out, *at);
+    }
+}
+
+/* Upper-case words joined by underscores. IR's escapes only separate words. */
+static const char *make_hint(Arena *arena, const char *text, size_t length) {
+    Text hint = text_new(arena);
+    bool starts_word = false;
+    for (size_t i = 0; i < length && hint.length < LONGEST_HINT; i++) {
+        if (!byte_is_letter(text[i]) && !byte_is_digit(text[i])) {
+            i += text[i] == '\\' ? 2 : 0;
+            starts_word = hint.length > 0;
+            continue;
+        }
+        if (starts_word)
+            text_append_char(&hint, '_');
+        starts_word = false;
+        text_append_char(&hint, (char)(text[i] >= 'a' ? text[i] - ('a' - 'A') : text[i]));
+    }
+    return hint.data;
+}
+
+static const char *join_hints(Arena *arena, const char *first, const char *second) {
+    return *first && *second ? arena_printf(arena, "%s_%s", first, second)
+                             : (*first ? first : second);
+}
+
+static const Token *last_name_in(const ListingLine *line) {
+    for (size_t i = line->tokens.count; i-- > 2;)
+        if (line->tokens.items[i].kind == TOKEN_GLOBAL || line->tokens.items[i].kind == TOKEN_LOCAL)
+            return &line->tokens.items[i];
+    return NULL;
+}
+
+/* What a global holds: a string, or what the last global that it mentions holds. */
+static const char *describe_contents(Arena *arena, const Map *contents, const ListingLine *line) {
+    const char *string = strstr(line->text, "] c\"");
+    if (string) {
+        string += strlen("] c\"");
+        return make_hint(arena, string, strcspn(string, "\""));
+    }
+    const Token *target = last_name_in(line);
+    if (!target)
+        return "";
+    const char *known = map_get(contents, target->text), *dollar = strchr(target->text, '$');
+    return known ? known : (dollar ? make_hint(arena, dollar, strlen(dollar)) : "");
+}
+
+void speller_name_globals(Speller *speller, const ListingLines *data, const char *path) {
+    Arena *arena = speller->arena;
+    Map contents = {0};
+    for (size_t i = 0; i < data->count; i++) {
+        const ListingLine *line = &data->items[i];
+        for (size_t j = 0; line->defined && j < COUNT(counted_globals); j++) {
+            if (!string_starts_with(line->defined + (*line->defined == '"'),
+                                    counted_globals[j].stem))
+                continue;
+            const char *held =
+                strstr(line->text, path) ? "FILE" : describe_contents(arena, &contents, line);
+            map_put(arena, &contents, line->defined, held);
+            map_put(arena, &speller->globals, line->defined,
+                    ARENA_BOX(arena, Binding, join_hints(arena, counted_globals[j].hint, held),
+                              .last_use = SIZE_MAX));
+        }
+    }
+}
+
+static const char *hint_of_name(const Speller *speller, const Token *token) {
+    const Binding *known =
+        map_get(token->kind == TOKEN_GLOBAL ? &speller->globals : &speller->locals, token->text);
+    return known ? known->hint
+                 : make_hint(speller->arena, token->text, listing_stem_length(token->text));
+}
+
+static const char *hint_of_call(const Speller *speller, const Token *callee) {
+    for (size_t i = 0; i < COUNT(arc_results); i++)
+        if (strstr(callee->text, arc_results[i].part))
+            return arc_results[i].hint;
+    return hint_of_name(speller, callee);
+}
+
+static const char *hint_of_load(const Speller *speller, const Token *pointer) {
+    const char *slot = hint_of_name(speller, pointer);
+    size_t length = strlen(slot) - (string_ends_with(slot, "_ADDR") ? strlen("_ADDR") : 0);
+    return join_hints(speller->arena, arena_strndup(speller->arena, slot, length), "VAL");
+}
+
+/* A nameless value is called after the function that returns it, or the slot it is loaded from. */
+static const char *hint_of_result(const Speller *speller, const ListingLine *line) {
+    size_t callee = listing_callee(line);
+    if (callee)
+        return hint_of_call(speller, &line->tokens.items[callee]);
+    if (listing_has_opcode(line, "load") && last_name_in(line))
+        return hint_of_load(speller, last_name_in(line));
+    if (line->is_label)
+        return "BB";
+    const char *opcode = line->tokens.items[2].text + strlen(" = ");
+    return make_hint(speller->arena, opcode, strcspn(opcode, " "));
+}
+
+static Binding *local_variable(Speller *speller, const Token *token) {
+    Binding *variable = map_get(&speller->locals, token->text);
+    if (!variable) {
+        variable = ARENA_BOX(speller->arena, Binding, .hint = hint_of_name(speller, token));
+        map_put(speller->arena, &speller->locals, token->text, variable);
+    }
+    return variable;
+}
+
+static void survey_line(Speller *speller, const ListingLine *line, size_t position) {
+    for (size_t i = 0; i < line->tokens.count; i++) {
+        const Token *token = &line->tokens.items[i];
+        if (token->kind != TOKEN_LOCAL)
+            continue;
+        Binding *variable = local_variable(speller, token);
+        variable->last_use = position;
+        if (token->text != line->defined)
+            continue;
+        variable->is_defined_here = true;
+        if (!*variable->hint)
+            variable->hint = hint_of_result(speller, line);
+    }
+}
+
+static void keep_names(Speller *speller, const ListingLine *line) {
+    for (size_t i = 0; i < line->tokens.count; i++) {
+        const char *name = line->tokens.items[i].text;
+        const Binding *variable = map_get(&speller->locals, name);
+        if (line->tokens.items[i].kind == TOKEN_LOCAL && variable && !variable->is_defined_here &&
+            !name[listing_stem_length(name)])
+            map_put(speller->arena, &speller->locals, name, NULL);
+    }
+}
+
+void speller_begin_function(Speller *speller, const ListingLines *lines, LocalPolicy policy) {
+    speller->locals = (Map){0};
+    for (size_t i = 0; i < lines->count; i++)
+        survey_line(speller, &lines->items[i], speller->position + i);
+    for (size_t i = 0; policy == LOCALS_KEEP_NAMES && i < lines->count; i++)
+        keep_names(speller, &lines->items[i]);
+}
+
+static const char *claim_name(Speller *speller, const Binding *variable) {
+    Arena *arena = speller->arena;
+    bool is_global = variable->last_use == SIZE_MAX;
+    const char *hint =
+        byte_is_letter(*variable->hint) ? variable->hint : join_hints(arena, "TMP", variable->hint);
+    for (unsigned rank = 1;; rank++) {
+        const char *name = rank == 1 ? hint : arena_printf(arena, "%s_%u", hint, rank);
+        if (ends_in_keyword(speller, name))
+            name = arena_printf(arena, "THE_%s_", name);
+        const Binding *holder = map_get(&speller->holders, name);
+        if (holder && holder->last_use >= speller->position)
+            continue;
+        map_put(arena, &speller->holders, name, variable);
+        return is_global && speller->scopes_variables ? arena_printf(arena, "$%s", name) : name;
+    }
+}
+
+static void append_variable(Speller *speller, Text *out, Binding *variable) {
+    const char *definition = variable->name ? "" : ":.+";
+    if (!variable->name)
+        variable->name = claim_name(speller, variable);
+    text_printf(out, "[[%s%s]]", variable->name, definition);
+}
+
+/* LLVM makes a symbol unique with a number that counts the whole module's clashes. */
+static void append_symbol(const Speller *speller, Text *out, const char *spelling) {
+    const char *dot = strrchr(spelling, '.');
+    const char *end = dot ? dot + 1 + strspn(dot + 1, "0123456789") : NULL;
+    bool is_counted = dot && end > dot + 1 && (!*end || *end == '"');
+    append_literal(speller, out, spelling,
+                   is_counted ? (size_t)(dot + 1 - spelling) : strlen(spelling));
+    if (is_counted)
+        text_printf(out, "{{[0-9]+}}%s", end);
+}
+
+const char *speller_spell(Speller *speller, const ListingLine *line) {
+    Text out = text_new(speller->arena);
+    for (size_t i = 0; i < line->tokens.count; i++) {
+        const Token *token = &line->tokens.items[i];
+        bool is_global = token->kind == TOKEN_GLOBAL;
+        Binding *variable = map_get(is_global ? &speller->globals : &speller->locals, token->text);
+        if (token->kind == TOKEN_REGEX)
+            text_printf(&out, "{{%s}}", token->text);
+        else if (token->kind != TOKEN_TEXT && variable)
+            append_variable(speller, &out, variable);
+        else if (is_global)
+            append_symbol(speller, &out, token->text);
+        else
+            append_literal(speller, &out, token->text, strlen(token->text));
+    }
+    speller->position++;
+    return out.data;
+}

@@ -1,0 +1,33 @@
+/* Spells lines of IR as FileCheck patterns. A variable is named for what its value is, never for
+ * its position, and a name is used again once its value is dead: so a change to one statement
+ * renames nothing elsewhere. The program's own text comes out as text, to FileCheck and to lit. */
+#ifndef UPDATE_SPELLER_H
+#define UPDATE_SPELLER_H
+
+#include "support/map.h"
+#include "update/listing.h"
+
+typedef struct {
+    Arena *arena;
+    const StringVec *prefixes; /* every one that the file uses */
+    bool scopes_variables;     /* --enable-var-scope, under which a global needs a `$` */
+    Map globals, locals;       /* spelling in the IR -> its variable */
+    Map holders;               /* variable's name -> the variable that has it now */
+    size_t position;           /* among the function's lines */
+} Speller;
+
+typedef enum {
+    LOCALS_ALL_VARIABLES,
+    LOCALS_KEEP_NAMES, /* but for numbered names, and values that the lines themselves define */
+} LocalPolicy;
+
+/* Gives variables to the data whose names only count them, as OBJC_METH_VAR_NAME_.7 does. No
+ * name is taken from the source's path. */
+void speller_name_globals(Speller *speller, const ListingLines *data, const char *path);
+
+/* Prepares for these lines of one function, to be spelled in order. */
+void speller_begin_function(Speller *speller, const ListingLines *lines, LocalPolicy policy);
+
+const char *speller_spell(Speller *speller, const ListingLine *line);
+
+#endif

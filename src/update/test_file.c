@@ -1,0 +1,175 @@
+#include "update/test_file.h"
+
+#include "match/directive.h"
+
+typedef enum { IN_CODE, IN_LINE_COMMENT, IN_BLOCK_COMMENT } Context;
+
+/* Where a line's first directive starts, or NULL. A comment prefix hides any that follows it. */
+static const char *find_directive(const char *line, const CheckedRuns *runs, Arena *arena) {
+    for (Span rest = span_of(line); !span_is_empty(rest);) {
+        const char *start = rest.start;
+        Span word = prefix_take_word(&rest);
+        if (span_is_empty(word)) {
+            rest.start++;
+            continue;
+        }
+        if (*rest.start == ':' && strings_contain(&runs->comment_prefixes,
+                                                  arena_strndup(arena, start, span_length(word))))
+            return NULL;
+        for (size_t i = 0; i < runs->prefixes.count; i++) {
+            Span suffix = {start, rest.end};
+            if (span_take(&suffix, runs->prefixes.items[i]) &&
+                directive_take_suffix(&suffix, &(Directive){0}) != SPELLING_NONE)
+                return start;
+        }
+    }
+    return NULL;
+}
+
+static const char *skip_literal(const char *quote, const char *end) {
+    const char *at = quote + 1;
+    while (at < end && *at != *quote)
+        at += *at == '\\' && at + 1 < end ? 2 : 1;
+    return at < end ? at + 1 : end;
+}
+
+/* Returns the context at the end of the text, which starts in `context`. */
+static Context scan(Span text, Context context, bool *has_code) {
+    while (!span_is_empty(text) && context != IN_LINE_COMMENT) {
+        if (context == IN_BLOCK_COMMENT) {
+            if (span_take(&text, "*/"))
+                context = IN_CODE;
+            else
+                text.start++;
+        } else if (span_take(&text, "//")) {
+            context = IN_LINE_COMMENT;
+        } else if (span_take(&text, "/*")) {
+            context = IN_BLOCK_COMMENT;
+        } else {
+            *has_code |= !byte_is_blank(*text.start);
+            text.start =
+                strchr("\"'", *text.start) ? skip_literal(text.start, text.end) : text.start + 1;
+        }
+    }
+    return context;
+}
+
+/* What is left of a line without its directive, or NULL if that is nothing. */
+static const char *cut_directive(Arena *arena, const char *line, const char *directive,
+                                 Context context) {
+    Span before = span_trim_right((Span){line, directive});
+    const char *closing = context == IN_BLOCK_COMMENT ? strstr(directive, "*/") : NULL;
+    const char *kept = arena_strndup(arena, line, span_length(before));
+    if (closing && !string_ends_with(kept, "/*"))
+        return arena_printf(arena, "%s %s", kept, closing);
+    if (closing || string_ends_with(kept, "//"))
+        before.end -= 2;
+    while (context == IN_LINE_COMMENT && before.end > line && before.end[-1] == '/')
+        before.end--;
+    kept = arena_printf(arena, "%.*s%s", SPAN_ARGUMENTS(span_trim_right(before)),
+                        closing ? closing + 2 : "");
+    return kept[strspn(kept, context == IN_BLOCK_COMMENT ? " \t*" : " \t")] ? kept : NULL;
+}
+
+static bool is_blank(const TestLine *line) {
+    return span_is_empty(span_trim(span_of(line->text)));
+}
+
+/* Returns false if nothing is left of the line. */
+static bool strip_line(Arena *arena, TestFile *file, const CheckedRuns *runs, Context context,
+                       TestLine *line) {
+    const char *directive = find_directive(line->text, runs, arena);
+    if (directive)
+        context = scan((Span){line->text, directive}, context, &(bool){false});
+    if (!directive || context == IN_CODE)
+        return true;
+    file->removed_count++;
+    line->text = cut_directive(arena, line->text, directive, context);
+    return line->text != NULL;
+}
+
+static TestLine take_line(Arena *arena, Span *rest, unsigned number) {
+    const char *newline = span_find_byte(*rest, '\n');
+    Span text = {rest->start, newline ? newline : rest->end};
+    rest->start = newline ? newline + 1 : rest->end;
+    bool has_return = newline && newline > text.start && newline[-1] == '\r';
+    return (TestLine){.text = arena_strndup(arena, text.start, span_length(text) - has_return),
+                      .ending = has_return ? "\r\n" : (newline ? "\n" : ""),
+                      .number = number};
+}
+
+TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *runs) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    Span rest = span_of_text(source);
+    TestFile file = {.byte_order_mark = span_take(&rest, byte_order_mark) ? byte_order_mark : "",
+                     .ending = "\n"};
+    Context context = IN_CODE;
+    bool is_spliced = false, follows_removal = false;
+    for (unsigned number = 1; !span_is_empty(rest); number++) {
+        TestLine line = take_line(arena, &rest, number);
+        if (number == 1 && *line.ending)
+            file.ending = line.ending;
+        Context start = context;
+        context = scan(span_of(line.text), start, &line.has_code);
+        line.is_continuation = is_spliced || start != IN_CODE;
+        is_spliced = string_ends_with(line.text, "\\");
+        if (context == IN_LINE_COMMENT && !is_spliced)
+            context = IN_CODE;
+
+        bool is_kept = strip_line(arena, &file, runs, start, &line);
+        /* A paragraph of directives takes one of the blank lines around it along. */
+        bool doubles_gap = is_kept && follows_removal && is_blank(&line) && file.lines.count &&
+                           is_blank(&vec_last(&file.lines));
+        if (is_kept && !doubles_gap)
+            vec_push(arena, &file.lines, line);
+        follows_removal = !is_kept;
+    }
+    return file;
+}
+
+/* Whether the declaration or statement on the next line starts on this one, or sooner. */
+static bool leads_on(const TestLine *line) {
+    Span code = span_trim(span_of(line->text));
+    if (!line->has_code || span_find(code, "//") || span_find(code, "/*"))
+        return false;
+    return !line->is_continuation && !strchr("#@", *code.start) && !strchr(";{}:", code.end[-1]);
+}
+
+size_t test_file_place_for(const TestFile *file, unsigned line_number) {
+    const TestLine *lines = file->lines.items;
+    size_t index = 0;
+    while (index + 1 < file->lines.count && lines[index].number < line_number)
+        index++;
+    while (index && (lines[index].is_continuation || leads_on(&lines[index - 1])))
+        index--;
+    return index;
+}
+
+static bool stands_alone(const char *start, Span word) {
+    return word.start > start && strchr(" \t|;&", word.start[-1]) && strchr(" \t\\", *word.end);
+}
+
+bool test_file_add_prefix(const Text *source, const CheckedRun *run, const char *prefix,
+                          Text *edited) {
+    Arena *arena = edited->arena;
+    Span rest = span_of_text(source);
+    unsigned skipped = 0;
+    for (unsigned number = 1; !span_is_empty(rest); number++) {
+        const char *start = rest.start;
+        const char *line = take_line(arena, &rest, number).text;
+        if (number < run->loc.line || !strstr(line, "RUN:"))
+            continue;
+        for (const char *at = line; (at = strstr(at, "FileCheck")); at++) {
+            Span word = {at, at + strlen("FileCheck")};
+            if (!stands_alone(line, word) || skipped++ != run->occurrence)
+                continue;
+            const char *end = start + (word.end - line);
+            text_printf(edited, "%.*s --check-prefix%s%s%s", (int)(end - source->data),
+                        source->data, run->has_default_prefix ? "es=CHECK," : "=", prefix, end);
+            return true;
+        }
+        if (!string_ends_with(line, "\\"))
+            break;
+    }
+    return false;
+}

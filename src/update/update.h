@@ -1,0 +1,26 @@
+/* Writes a test's CHECK lines from the IR of its RUN lines. Nothing here changes a file. A result
+ * is given only if it passes under our matcher, and updating it again would change nothing. */
+#ifndef UPDATE_UPDATE_H
+#define UPDATE_UPDATE_H
+
+#include "options/edition.h"
+#include "runline/substitute.h"
+#include "support/diag.h"
+
+typedef enum { UPDATE_EXACT, UPDATE_ARC } UpdateLevel;
+
+typedef struct {
+    const char *path;
+    Text source;
+    /* Left NULL, these are what the file's mark says, or else "exact" and the default. */
+    const char *level;
+    const Edition *edition;
+    const char *compiler; /* a command whose output replaces ours, or NULL */
+    StringVec features;   /* of the lit suite */
+    Substitutions substitutions;
+} UpdateRequest;
+
+/* Returns false after reporting why the test cannot be updated. */
+bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags, Text *updated);
+
+#endif
