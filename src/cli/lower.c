@@ -4,6 +4,7 @@
 #include "cli/sources.h"
 #include "compile/compile.h"
 #include "compile/external.h"
+#include "explain/report.h"
 #include "ir/output.h"
 #include "support/path.h"
 #include "support/words.h"
@@ -16,7 +17,7 @@ static const char emit_choices[] = "ir|bitcode|assembly|object"; /* from OUTPUT_
 
 typedef struct {
     const char *output, *emit, *compiler;
-    bool dump_tree;
+    bool dump_tree, explain;
     unsigned worker_count;
     OutputKind kind;
     Plan plan;
@@ -31,6 +32,17 @@ static bool dump_tree(Arena *arena, const CompileOptions *options, Diagnostics *
     return unit != NULL;
 }
 
+static bool explain(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
+    Explanation explanation;
+    if (!explanation_create(arena, options, diags, &explanation))
+        return false;
+    if (options->opt_level > 0 && !options->disable_llvm_passes)
+        diag_report(diags, DIAG_NOTE, (SourceLoc){.file = options->input},
+                    "--explain shows the IR before LLVM's passes");
+    explanation_ir(&explanation, out);
+    return true;
+}
+
 static Status produce(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
                       Text *out) {
     LowerRun *run = context;
@@ -38,7 +50,8 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
     if (run->compiler)
         external_output(arena, run->compiler, job, run->kind, diags, out);
     else if (plan_options(arena, &run->plan, job, run->kind, diags, &options))
-        (run->dump_tree ? dump_tree : compile_output)(arena, &options, diags, out);
+        (run->dump_tree ? dump_tree : (run->explain ? explain : compile_output))(arena, &options,
+                                                                                 diags, out);
     return diags->status;
 }
 
@@ -78,6 +91,8 @@ static const char *find_conflict(const LowerRun *run, const SourceOptions *sourc
     bool is_binary = run->kind == OUTPUT_BITCODE || run->kind == OUTPUT_OBJECT;
     if (run->compiler && (run->dump_tree || sources->edition))
         return "--with replaces our lowering, so --as and --dump-tree do not apply";
+    if (run->explain && (run->compiler || run->dump_tree || run->kind != OUTPUT_IR))
+        return "--explain comments only on our own IR, as text";
     if (run->dump_tree && run->emit)
         return "--dump-tree stops before there is anything to --emit";
     if (is_binary && string_equal(run->output, "-") && (several || isatty(STDOUT_FILENO)))
@@ -99,6 +114,8 @@ static int run_lower(Arena *arena, int argc, char **argv) {
          .text = &run.compiler},
         {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
          .number = &run.worker_count},
+        {"--explain", NULL, NULL, "give each ARC call its reason, as a comment",
+         .flag = &run.explain},
         {"--dump-tree", NULL, NULL, "print the typed tree instead of IR", .flag = &run.dump_tree},
     };
     Arguments arguments;

@@ -79,6 +79,12 @@ static StringVec options_of(Arena *arena, const StringVec *words, const Settings
     return options;
 }
 
+static bool leaves_names_open(const CompileJob *job) {
+    return job->dialect == FLAGS_OF_DRIVER &&
+           !strings_contain(&job->flags, "-fno-discard-value-names") &&
+           !strings_contain(&job->flags, "-fdiscard-value-names");
+}
+
 static void read_check(Finder *finder, const SimpleCommand *command, const CompileJob *piped,
                        CheckedRun run) {
     Arena *arena = finder->arena;
@@ -103,6 +109,10 @@ static void read_check(Finder *finder, const SimpleCommand *command, const Compi
         add_each_once(arena, &finder->other_prefixes, &settings.check_prefixes);
         return;
     }
+    if (leaves_names_open(job))
+        diag_report(finder->diags, DIAG_REFUSAL, run.loc,
+                    "whether %%clang names its values depends on how it was built: add "
+                    "-fno-discard-value-names");
     run.job = *job;
     run.options = options_of(arena, &words, &settings);
     run.prefixes = settings.check_prefixes;

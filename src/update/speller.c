@@ -33,8 +33,9 @@ static const struct {
 static const struct {
     const char *part, *hint;
 } arc_results[] = {
-    {"retainBlock", "COPY"}, {"retain", "RETAINED"}, {"Retained", "RETAINED"}, {"Claim", "CLAIMED"},
-    {"PoolPush", "POOL"}, {"autorelease", "AUTORELEASED"}, {"Weak", "WEAK"},
+    {"retainBlock", "COPY"}, {"retain", "RETAINED"}, {"Retained", "RETAINED"},
+    {"Claim", "CLAIMED"},    {"PoolPush", "POOL"},   {"autorelease", "AUTORELEASED"},
+    {"Weak", "WEAK"},
 };
 
 /* lit heeds these wherever they stand in a line. */

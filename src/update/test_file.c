@@ -130,6 +130,8 @@ TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *run
 /* Whether the declaration or statement on the next line starts on this one, or sooner. */
 static bool leads_on(const TestLine *line) {
     Span code = span_trim(span_of(line->text));
+    if (span_find(code, "expected-") && span_find(code, "@+")) /* -verify counts lines from it */
+        return true;
     if (!line->has_code || span_find(code, "//") || span_find(code, "/*"))
         return false;
     return !line->is_continuation && !strchr("#@", *code.start) && !strchr(";{}:", code.end[-1]);

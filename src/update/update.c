@@ -136,11 +136,12 @@ bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         Text source = *updated;
         *updated = text_new(arena);
-        Diagnostics repeated = diag_new(arena);
+        size_t reported = diags->list.count;
         CheckedRuns runs;
-        if (!runs_find(arena, &updater.request, &source, round ? &repeated : diags, &runs) &&
-            !round)
+        if (!runs_find(arena, &updater.request, &source, diags, &runs))
             return false;
+        if (round)
+            diags->list.count = reported; /* the same warnings as before */
         if (!rewrite(&updater, &runs, source, updated))
             return false;
         if (string_equal(source.data, updated->data))

@@ -1,0 +1,148 @@
+#include "explain/balance.h"
+
+#include "explain/trace.h"
+#include "ir/builder.h"
+#include "tree/tree.h"
+
+/* A reference that a helper leaves in the struct that it is given. */
+typedef struct Deposit {
+    ExplainedOperation *operation;
+    int64_t offset;
+    const struct Deposit *next;
+} Deposit;
+
+typedef struct {
+    Arena *arena;
+    const OperationVec *operations;
+    Tracer tracer;
+    Map deposits; /* a helper's first parameter -> Deposit */
+} Balancer;
+
+OperationKind balance_effective_kind(LLVMValueRef call, OperationKind kind) {
+    if (kind != OP_STORE_STRONG && kind != OP_STORE_WEAK)
+        return kind;
+    if (!LLVMIsNull(ir_strip_conversions(LLVMGetOperand(call, 1))))
+        return kind;
+    return kind == OP_STORE_STRONG ? OP_RELEASE : OP_DESTROY_WEAK;
+}
+
+static void pair(Arena *arena, ExplainedOperation *beginning, ExplainedOperation *end) {
+    operations_add_once(arena, &beginning->balanced_by, end);
+    operations_add_once(arena, &end->balances, beginning);
+}
+
+/* Whether `end` clears, in another function, the kind of place that `beginning` fills: an ivar in
+ * .cxx_destruct, or a capture in the helper that goes with the one that copied it. */
+static bool clears_later(const ExplainedOperation *beginning, const ExplainedOperation *end) {
+    const CodeRecord *here = beginning->function->record, *there = end->function->record;
+    if (!beginning->reason.subject || !end->reason.subject || !trace_kind_ends(end->kind) ||
+        here == there || !string_equal(beginning->reason.subject, end->reason.subject))
+        return false;
+    if (here->method)
+        return end->reason.section == SPEC_DEALLOC && there->method &&
+               there->method->interface == here->method->interface;
+    return code_is_helper(here) && code_is_helper(there) && end->reason.section == SPEC_BLOCKS &&
+           here->loc.line == there->loc.line && here->loc.column == there->loc.column;
+}
+
+static const char *describe_fate(const Fate *fate, const ExplainedOperation *operation) {
+    if (fate->is_returned)
+        return "the caller takes it over";
+    if (operation->balanced_by.count)
+        return NULL;
+    if (fate->left_in.base)
+        return "it stays where it is stored, for other code to end";
+    return fate->is_passed ? "a callee takes it over" : "no ARC call of this function ends it";
+}
+
+static void balance_beginning(Balancer *balancer, LLVMValueRef call) {
+    Arena *arena = balancer->arena;
+    ExplainedOperation *operation = map_get_pointer(balancer->tracer.operation_at, call);
+    if (!operation || !trace_kind_begins(balance_effective_kind(call, operation->kind)))
+        return;
+    Fate fate = trace_call(&balancer->tracer, call, operation->kind);
+    for (size_t i = 0; i < fate.enders.count; i++)
+        pair(arena, operation, fate.enders.items[i]);
+    /* A block's helper need not store what it retains: the runtime has copied the bits. */
+    bool is_in_helper = code_is_helper(operation->function->record);
+    for (size_t i = 0; (fate.left_in.base || is_in_helper) && i < balancer->operations->count; i++)
+        if (clears_later(operation, balancer->operations->items[i]))
+            pair(arena, operation, balancer->operations->items[i]);
+    if (is_in_helper && fate.left_in.base)
+        map_put_pointer(arena, &balancer->deposits, fate.left_in.base,
+                        ARENA_BOX(arena, Deposit, operation, fate.left_in.offset,
+                                  map_get_pointer(&balancer->deposits, fate.left_in.base)));
+    operation->remark = describe_fate(&fate, operation);
+}
+
+static void balance_deposits(Balancer *balancer, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(ir_strip_conversions(LLVMGetCalledValue(call)));
+    if (!callee || !LLVMCountParams(callee))
+        return;
+    for (const Deposit *deposit = map_get_pointer(&balancer->deposits, LLVMGetParam(callee, 0));
+         deposit; deposit = deposit->next) {
+        Place given = place_of(&balancer->tracer.places, LLVMGetOperand(call, 0));
+        Fate fate = trace_place(&balancer->tracer, call, place_within(given, deposit->offset));
+        for (size_t i = 0; i < fate.enders.count; i++)
+            pair(balancer->arena, deposit->operation, fate.enders.items[i]);
+        if (fate.enders.count)
+            deposit->operation->remark = NULL;
+    }
+}
+
+/* A result that is given up without having been retained came at +1. */
+static void balance_other_call(Balancer *balancer, LLVMValueRef call) {
+    Operation made = operation_of(call);
+    if ((made.kind != OP_CALL && made.kind != OP_MESSAGE) || made.attached ||
+        ir_converted_pointer(call))
+        return;
+    balance_deposits(balancer, call);
+    if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMPointerTypeKind)
+        return;
+    const char *maker = made.kind == OP_MESSAGE ? made.selector : made.callee;
+    Fate fate = trace_call(&balancer->tracer, call, made.kind);
+    for (size_t i = 0; i < fate.enders.count; i++)
+        if (!fate.enders.items[i]->remark)
+            fate.enders.items[i]->remark =
+                arena_printf(balancer->arena, "balances the +1 result of %s",
+                             maker ? maker + (*maker == '\1') : "a call");
+}
+
+static const char *describe_unpaired(OperationKind kind) {
+    switch (kind) {
+    case OP_RETAIN_AUTORELEASE:
+    case OP_RETAIN_AUTORELEASE_RESULT:
+    case OP_LOAD_WEAK: return "it balances itself, by way of the autorelease pool";
+    case OP_UNSAFE_CLAIM_RESULT: return "it balances the callee's hand-over";
+    case OP_BLOCK_DISPOSE: return "it balances the runtime's move to the heap, if there was one";
+    default:
+        return trace_kind_ends(kind) ? "what was there is nil, or came from other code" : NULL;
+    }
+}
+
+static void visit_instructions(Balancer *balancer, LLVMModuleRef module,
+                               void (*visit)(Balancer *balancer, LLVMValueRef instruction)) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+             block = LLVMGetNextBasicBlock(block))
+            for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+                 instruction = LLVMGetNextInstruction(instruction))
+                visit(balancer, instruction);
+}
+
+void balance_operations(Explanation *explanation, const Compilation *compilation,
+                        const Map *operation_at) {
+    LLVMModuleRef module = compilation->module.ref;
+    Balancer balancer = {explanation->arena, &explanation->operations,
+                         .tracer = {operation_at,
+                                    &compilation->lowered.code_records,
+                                    {explanation->arena, .module = module}}};
+    visit_instructions(&balancer, module, balance_beginning);
+    visit_instructions(&balancer, module, balance_other_call);
+    for (size_t i = 0; i < explanation->operations.count; i++) {
+        ExplainedOperation *operation = explanation->operations.items[i];
+        if (!operation->remark && !operation->balanced_by.count && !operation->balances.count)
+            operation->remark = describe_unpaired(operation->kind);
+    }
+}

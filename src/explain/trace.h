@@ -1,0 +1,37 @@
+/* Follows one reference forwards through a function, as the set of values and places that may hold
+ * it, until an operation gives one of them up. Every path of the control-flow graph counts as
+ * possible. */
+#ifndef EXPLAIN_TRACE_H
+#define EXPLAIN_TRACE_H
+
+#include "explain/explanation.h"
+#include "explain/place.h"
+
+typedef struct {
+    const Map *operation_at; /* call -> ExplainedOperation */
+    const Map *code_records;
+    Places places;
+} Tracer;
+
+/* What may become of the reference, on one path or another. */
+typedef struct {
+    OperationVec enders;
+    bool is_returned, is_passed;
+    Place left_in; /* outside the frame, when the function returns; no base if nowhere */
+} Fate;
+
+/* The reference that a call makes, if it is an operation of this kind or else returns at +1. */
+Fate trace_call(Tracer *tracer, LLVMValueRef call, OperationKind kind);
+/* One that a call has put in that place. */
+Fate trace_place(Tracer *tracer, LLVMValueRef call, Place place);
+
+bool trace_kind_begins(OperationKind kind);
+bool trace_kind_ends(OperationKind kind);
+
+void operations_add_once(Arena *arena, OperationVec *operations, ExplainedOperation *operation);
+
+static inline bool code_is_helper(const CodeRecord *record) {
+    return record && !record->function && !record->method && !record->block_frame;
+}
+
+#endif

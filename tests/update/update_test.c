@@ -1,0 +1,126 @@
+#include "harness.h"
+#include "scenario.h"
+#include "support/file.h"
+#include "support/path.h"
+
+static const char prelude[] =
+    "cc1='%clang_cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 -fobjc-arc'\n"
+    "cc1=\"$cc1 -fblocks -emit-llvm\"\n"
+    "run() { echo \"// RUN: $cc1 $1 -o - %s | FileCheck %s $2\"; }\n"
+    "cat > body <<'END'\n"
+    "id get(void); void use(id); void take(void (^)(void));\n"
+    "// A comment.\n"
+    "void\n"
+    "first(id a) {\n"
+    "    use(get());\n"
+    "    take(^{ use(a); });\n"
+    "}\n"
+    "int second(void) { return 2; }\n"
+    "END\n"
+    "{ run; cat body; } > t.m\n"
+    "update() { arcrepro update \"$@\" > log; }\n"
+    "passes() { arcrepro check --strict --with clang t.m; }\n"
+    "unchanged() { cp t.m old.m; status=0; update t.m \"$@\" || status=$?; cmp t.m old.m;\n"
+    "    return $status; }\n";
+
+// clang-format off
+static const Scenario scenarios[] = {
+    {"the lines pass, and a second run changes nothing", "update t.m; unchanged; cat log; passes",
+     0, "0 files updated, 1 up to date", NULL},
+    {"only lines are added", "update t.m; grep -v 'CHECK\\|RUN\\|arcrepro-update' t.m | cmp - body",
+     0, NULL, NULL},
+    {"a function's lines stand between its comment and its type",
+     "update t.m; grep -A1 'A comment' t.m; grep -B1 '^void$' t.m", 0,
+     "// A comment.\n// CHECK-LABEL: define void @first(\n// CHECK-NEXT:  }\nvoid\n", NULL},
+    {"a block's lines stand inside its function", "update t.m; cat t.m", 0,
+     "use(get());\n    // CHECK-LABEL: define internal void @__first_block_invoke(", NULL},
+    {"a static function is checked where the IR has it",
+     "{ run; echo 'static int s(void) { return 1; }'; echo 'int g(void) { return s(); }'; } > t.m\n"
+     "update t.m; passes", 0, "1 passed", NULL},
+    {"the level is remembered", "update --level arc t.m; unchanged; head -1 t.m", 0,
+     "// arcrepro-update: format=1 level=arc\n", NULL},
+    {"a later format is left alone", "sed -i '1i // arcrepro-update: format=2' t.m; unchanged",
+     2, NULL, "'format=2'"},
+    {"the skeleton forbids an extra retain",
+     "update --level arc t.m; arcrepro lower t.m > t.ll; FileCheck t.m < t.ll\n"
+     "sed 's/  ret i32 2/  call ptr @llvm.objc.retain(ptr null)\\n&/' t.ll | FileCheck t.m",
+     1, NULL, "CHECK-NOT: excluded string found"},
+    {"and a lost imprecise-release tag",
+     "update --level arc t.m; arcrepro lower t.m | sed 's/, !clang.imprecise.*//' | FileCheck t.m",
+     1, NULL, "error: CHECK"},
+    {"a new statement only adds lines",
+     "update t.m; sed -i 's/^    use(get());/    use(a);\\n&/' t.m; cp t.m old.m; update t.m\n"
+     "diff old.m t.m | cut -c1 | grep '[<>]' | tr -d '\\n'; echo .", 0, ">>.", NULL},
+    {"--dry-run shows a diff", "unchanged --dry-run; cat log", 0, "+// CHECK-LABEL: define i32 @second(", NULL},
+    {"CRLF and a missing last newline are kept",
+     "sed 's/$/\\r/' t.m | head -c -2 > u.m; update u.m; grep -vn \"$(printf '\\r')\\$\" u.m | cut -d: -f2",
+     0, "int second", NULL},
+    {"runs that agree share lines",
+     "{ run '' --check-prefixes=BOTH,PLAIN; run -fno-common --check-prefixes=BOTH,OTHER; cat body; } > t.m\n"
+     "update t.m; passes; grep -c 'LABEL.*@first' t.m; grep 'LABEL.*@first' t.m", 0, "1\n// BOTH-LABEL", NULL},
+    {"runs that differ under one prefix get their own",
+     "{ run; run '-O1 -disable-llvm-passes'; cat body; } > t.m; update --level arc t.m; unchanged; passes\n"
+     "grep 'RUN.*-O1' t.m; grep -q 'CHECK-LABEL.*@second' t.m", 0,
+     "FileCheck --check-prefixes=CHECK,CHECK2 %s", "gets the prefix CHECK2"},
+    {"IR that goes by way of a file",
+     "{ echo \"// RUN: $cc1 %s -o %t\"; echo '// RUN: FileCheck --input-file %t %s'; cat body; } > t.m\n"
+     "update t.m; passes", 0, "1 passed", NULL},
+    {"the driver, with nameless values",
+     "{ echo '// RUN: %clang -target arm64-apple-ios15 -fobjc-arc -fdiscard-value-names -S -emit-llvm %s -o - | FileCheck %s'\n"
+     "cat body; } > t.m; update t.m; passes; update --level arc t.m; passes; sed -i 's/ -fdiscard-value-names//' t.m; unchanged",
+     3, "1 passed", "add -fno-discard-value-names"},
+    {"--enable-var-scope", "{ run '' --enable-var-scope; cat body; echo 'char *f(void) { return \"x\"; }'; } > t.m\n"
+     "update t.m; passes", 0, "1 passed", NULL},
+    {"another kind of run keeps its lines",
+     "echo \"// RUN: echo x | FileCheck %s --check-prefix=X\" >> t.m; echo '// X: x' >> t.m\n"
+     "update t.m; passes; tail -1 t.m", 0, "// X: x", "left as they are"},
+    {"unless it shares their prefix", "echo '// RUN: echo x | FileCheck %s' >> t.m; unchanged",
+     3, NULL, "cannot write CHECK lines"},
+    {"a typed-pointer test is brought up to date",
+     "update --as 3.7 t.m; grep -q '@objc_release(i8\\*' t.m; sed -i 1d t.m; update t.m; passes\n"
+     "grep -c 'i8\\*' t.m", 1, "1 passed", "replacing"},
+    {"directives are cut out of other comments and code",
+     "printf 'int x; // CHECK: gone\\nint y; /* CHECK-NEXT: gone */ int z;\\n// COM: CHECK: kept\\n' >> t.m\n"
+     "update t.m; tail -3 t.m", 0, "int x;\nint y; int z;\n// COM: CHECK: kept\n", "replacing 2 directives"},
+    {"the program's text stays text",
+     "cat >> t.m <<'END'\n"
+     "const char *f(int run, int check) { return \"RU\" \"N: false {{x}} [[y]] CHECK\" \": EN\" \"D.\"; }\n"
+     "int grid[2][2] = {{1, 2}, {3, 4}};\n"
+     "END\n"
+     "update t.m; unchanged; passes; grep -c 'RUN:' t.m", 0, "\n1\n", NULL},
+    {"__LINE__ sees the new lines",
+     "echo 'int line(void) { return __LINE__; } const char *file = __FILE__;' >> t.m; cp t.m u.m\n"
+     "update t.m; update --with clang u.m; cmp t.m u.m; mkdir moved; mv t.m moved; cd moved; passes",
+     0, "1 passed", NULL},
+    {"--with serves what we refuse", "{ run -debug-info-kind=limited; cat body; } > t.m\n"
+     "update --with clang t.m; passes; unchanged", 3, "1 passed", "-debug-info-kind"},
+    {"a source with an error is left alone", "echo 'int x = y;' >> t.m; unchanged", 2, NULL, "undeclared"},
+    {"so is one without a RUN line", "cp body t.m; unchanged", 2, NULL, "no RUN line"},
+    {"and one whose new lines would fail", "{ run '' --implicit-check-not=declare; cat body; } > t.m; unchanged",
+     3, NULL, "would not pass"},
+    {"one bad file does not stop the others", "arcrepro update missing.m t.m", 2,
+     "1 file updated, 0 up to date, 1 could not be updated", "cannot read missing.m"},
+};
+// clang-format on
+
+START_TEST(scenario) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+START_TEST(real_tools_confirm_a_sample_of_the_corpus) {
+    Arena *arena = arena_create();
+    const char *here = path_directory(arena, file_real_path(arena, __FILE__));
+    scenario_check(arena_printf(arena, "cd '%s/../../corpus'", here),
+                   &(Scenario){"the sample",
+                               "../tests/update/confirm --mutants 2 for-in/nested-return.m "
+                               "blocks/byref-strong.m exceptions/synchronized.m",
+                               0, "0 faults", NULL});
+    arena_destroy(arena);
+}
+END_TEST
+
+TEST_SUITE(update) {
+    tcase_add_loop_test(tests, scenario, 0, COUNT(scenarios));
+    tcase_add_test(tests, real_tools_confirm_a_sample_of_the_corpus);
+}
