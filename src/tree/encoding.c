@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     Text text;
     const CompileOptions *options;
+    const ImplDecl *impl; /* whose metadata is being encoded, or NULL */
 } Encoder;
 
 static void encode(Encoder *e, const Type *type, unsigned style);
@@ -131,7 +132,8 @@ static void encode_record(Encoder *e, const RecordDecl *record, unsigned style) 
     text_printf(&e->text, "%c%s", record->is_union ? '(' : '{', record->name ? record->name : "?");
     if (style & EXPAND_RECORD) {
         text_append_char(&e->text, '=');
-        for (size_t i = 0; i < record->fields.count; i++)
+        bool is_defined_later = e->impl && e->impl->definition_index < record->definitions_before;
+        for (size_t i = 0; i < record->fields.count && !is_defined_later; i++)
             encode_field(e, record->fields.items[i], style);
     }
     text_append_char(&e->text, record->is_union ? ')' : '}');
@@ -253,17 +255,20 @@ static unsigned signature_style(EncodingDetail detail) {
 
 const char *encoding_of_method(Arena *arena, const CompileOptions *options,
                                const MethodDecl *method, EncodingDetail detail) {
-    Encoder e = {text_new(arena), options};
+    Encoder e = {text_new(arena), options, method->impl};
     unsigned pointer_size = options->target.pointer_size;
     encode_qualifiers(&e, method->objc_qualifiers);
     encode(&e, method->result, signature_style(detail));
-    encode_frame(&e, arena_printf(arena, "@0:%u", pointer_size), 2 * pointer_size, &method->params,
+    /* Parameters written in C's style, after the selector's last part, are left out. */
+    VarVec parameters = method->params;
+    parameters.count = selector_argument_count(method->selector);
+    encode_frame(&e, arena_printf(arena, "@0:%u", pointer_size), 2 * pointer_size, &parameters,
                  signature_style(detail));
     return e.text.data;
 }
 
 const char *encoding_of_block(Arena *arena, const CompileOptions *options, const BlockDecl *block) {
-    Encoder e = {text_new(arena), options};
+    Encoder e = {text_new(arena), options, NULL};
     unsigned style =
         signature_style(options->extended_block_signature ? ENCODING_EXTENDED : ENCODING_PLAIN);
     encode(&e, block->type->function.result, style);
@@ -272,20 +277,20 @@ const char *encoding_of_block(Arena *arena, const CompileOptions *options, const
 }
 
 const char *encoding_of_type(Arena *arena, const CompileOptions *options, const Type *type) {
-    Encoder e = {text_new(arena), options};
+    Encoder e = {text_new(arena), options, NULL};
     encode(&e, type, WHOLE_TYPE);
     return e.text.data;
 }
 
 const char *encoding_of_type_extended(Arena *arena, const CompileOptions *options,
                                       const Type *type) {
-    Encoder e = {text_new(arena), options};
+    Encoder e = {text_new(arena), options, NULL};
     encode(&e, type, signature_style(ENCODING_EXTENDED));
     return e.text.data;
 }
 
 const char *encoding_of_ivar(Arena *arena, const CompileOptions *options, const IvarDecl *ivar) {
-    Encoder e = {text_new(arena), options};
+    Encoder e = {text_new(arena), options, ivar->interface->impl};
     encode_ivar(&e, ivar, WHOLE_TYPE | NAME_FIELDS);
     return e.text.data;
 }
@@ -309,8 +314,9 @@ static void encode_property_memory(Encoder *e, const PropertyDecl *property) {
 }
 
 const char *encoding_of_property(Arena *arena, const CompileOptions *options,
-                                 const PropertyDecl *property, const PropertyImpl *implementation) {
-    Encoder e = {text_new(arena), options};
+                                 const PropertyDecl *property, const ImplDecl *impl) {
+    const PropertyImpl *implementation = impl ? impl_find_property(impl, property) : NULL;
+    Encoder e = {text_new(arena), options, impl};
     text_append_char(&e.text, 'T');
     encode(&e, property->type, WHOLE_TYPE | NAME_CLASSES);
     if ((property->flags & PROPERTY_OPTIONAL) && !options->edition->old_property_strings)

@@ -17,9 +17,9 @@ const char *encoding_of_type_extended(Arena *arena, const CompileOptions *option
 const char *encoding_of_ivar(Arena *arena, const CompileOptions *options, const IvarDecl *ivar);
 const char *encoding_of_method(Arena *arena, const CompileOptions *options,
                                const MethodDecl *method, EncodingDetail detail);
-/* The attribute string. `implementation` is NULL where the property has none. */
+/* The attribute string. `impl` is NULL for a protocol's own list. */
 const char *encoding_of_property(Arena *arena, const CompileOptions *options,
-                                 const PropertyDecl *property, const PropertyImpl *implementation);
+                                 const PropertyDecl *property, const ImplDecl *impl);
 /* The signature, which is extended under -fencode-extended-block-signature. */
 const char *encoding_of_block(Arena *arena, const CompileOptions *options, const BlockDecl *block);
 

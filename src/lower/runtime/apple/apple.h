@@ -71,6 +71,8 @@ const char *apple_method_symbol(ModuleLowering *ml, const MethodDecl *method);
 /* The class object, or for SIDE_CLASS the metaclass. */
 IrValue apple_class_symbol(ModuleLowering *ml, const ClassDecl *interface, Side side);
 IrValue apple_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar);
+/* The offset in bytes at which the class's own ivars begin. */
+uint64_t apple_instance_start(const ClassDecl *interface);
 /* Whether no superclass can grow, so that the ivars' offsets are constants. */
 bool apple_layout_is_fixed(ModuleLowering *ml, const ClassDecl *interface);
 

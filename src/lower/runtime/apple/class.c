@@ -123,8 +123,7 @@ static IrValue add_class_data(ModuleLowering *ml, const ImplDecl *impl, const Me
     const char *name = interface->runtime_name;
     bool is_meta = side == SIDE_CLASS;
     uint64_t size = is_meta ? ir_size_of(ir, types->class_object) : interface->data_size;
-    uint64_t start =
-        is_meta || !interface->ivars.count ? size : interface->ivars.items[0]->offset / 8;
+    uint64_t start = is_meta ? size : apple_instance_start(interface);
     MethodVec methods = published_methods(ml->arena, all, side);
     ProtocolVec protocols = class_adopted_protocols(ml->arena, interface);
     PropertyVec properties = published_class_properties(ml->arena, ml->edition, interface, side);

@@ -85,12 +85,10 @@ static Text encode_runs(const Scan *scan) {
 
 IrValue apple_ivar_layout(ModuleLowering *ml, const ClassDecl *interface, Ownership ownership) {
     const IvarVec *ivars = &interface->ivars;
-    if (ivars->count == 0)
-        return ir_const_null(ml->ir->ptr);
     unsigned word = ml->options->target.pointer_size;
     Scan scan = {.arena = ml->arena,
                  .ownership = ownership,
-                 .start = (ivars->items[0]->offset / 8 + word - 1) / word * word,
+                 .start = (apple_instance_start(interface) + word - 1) / word * word,
                  .word_size = word};
     for (size_t i = 0; i < ivars->count; i++)
         scan_object(&scan, ivars->items[i]->type, ivars->items[i]->offset / 8);

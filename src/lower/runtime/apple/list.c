@@ -51,11 +51,9 @@ static bool runtime_reads_class_properties(const Target *target) {
 
 static IrValue property_entry(ModuleLowering *ml, const PropertyDecl *property,
                               const ImplDecl *impl) {
-    const PropertyImpl *implementation = impl ? impl_find_property(impl, property) : NULL;
     IrValue name = apple_string(ml, STRING_PROPERTY, property->name);
-    IrValue attributes =
-        apple_string(ml, STRING_PROPERTY,
-                     encoding_of_property(ml->arena, ml->options, property, implementation));
+    IrValue attributes = apple_string(ml, STRING_PROPERTY,
+                                      encoding_of_property(ml->arena, ml->options, property, impl));
     return ir_const_struct(ml->ir, apple(ml)->types.property, IR_VALUES(name, attributes));
 }
 

@@ -121,9 +121,20 @@ static bool offset_is_settled(const Lowering *lw, const IvarDecl *ivar) {
            class_inherits_from(method->interface, ivar->interface);
 }
 
+/* Whether a superclass's later @implementation added ivars where the tree has a subclass's. */
+static bool is_outgrown(const ClassDecl *interface) {
+    for (; interface->superclass; interface = interface->superclass)
+        if (apple_instance_start(interface) < interface->superclass->data_size)
+            return true;
+    return false;
+}
+
 IrValue apple_ivar_offset(Lowering *lw, const IvarDecl *ivar) {
-    if (apple_layout_is_fixed(lw->module, ivar->interface))
+    if (apple_layout_is_fixed(lw->module, ivar->interface)) {
+        if (is_outgrown(ivar->interface))
+            refuse(lw->module, NO_LOC, "an ivar of a class implemented before its superclass");
         return ir_const_int(lw->ir->intptr, (int64_t)(ivar->offset / 8));
+    }
     IrValue offset = variable_load(lw, apple_ivar_offset_symbol(lw->module, ivar), "ivar");
     if (offset_is_settled(lw, ivar))
         ir_set_metadata(lw->ir, offset.ref, "invariant.load", NULL);

@@ -165,9 +165,10 @@ static RValue call_method(Lowering *lw, const Send *send, const Call *call, bool
 
 static RValue send_through_reference(Lowering *lw, const Send *send, Call *call, CallArgs *args) {
     /* clang forgets here what it has to do for the arguments after the call. */
-    if (args->handovers.count ||
-        (send->method && method_is_direct(send->method) && send->method->is_variadic))
-        refuse(lw->module, NO_LOC, "this message with -fobjc-dispatch-method");
+    if (args->handovers.count)
+        refuse(lw->module, NO_LOC, "a struct that owns objects, sent through a message reference");
+    if (send->method && method_is_direct(send->method) && send->method->is_variadic)
+        refuse(lw->module, NO_LOC, "a variadic direct method, sent through a message reference");
     args->writebacks.count = 0;
     IrValue target = args->list.items[0].value.scalar;
     Variant variant = send_variant(lw, send, call->signature);

@@ -135,6 +135,10 @@ IrValue apple_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar) {
     return objc_external_variable(ml, name, apple(ml)->types.ivar_offset);
 }
 
+uint64_t apple_instance_start(const ClassDecl *interface) {
+    return interface->ivars.count ? interface->ivars.items[0]->offset / 8 : interface->data_size;
+}
+
 bool apple_layout_is_fixed(ModuleLowering *ml, const ClassDecl *interface) {
     if (ml->edition->loads_every_ivar_offset)
         return false;

@@ -82,24 +82,26 @@ static const Type *accessor_type(ModuleLowering *ml, const PropertyDecl *propert
 
 static IrValue getter_selector(ModuleLowering *ml, const PropertyDecl *property) {
     const Type *type = accessor_type(ml, property);
-    return gnustep_selector_symbol(ml, property->getter_name, &(MethodDecl){.result = type});
+    return gnustep_selector_symbol(
+        ml, property->getter_name,
+        &(MethodDecl){.selector = property->getter_name, .result = type});
 }
 
 static IrValue setter_selector(ModuleLowering *ml, const PropertyDecl *property) {
     if (property->flags & PROPERTY_READONLY)
         return ir_const_null(ml->ir->ptr);
     VarDecl parameter = {.type = accessor_type(ml, property)};
-    MethodDecl setter = {.result = type_builtin(ml->unit->types, TYPE_VOID)};
+    MethodDecl setter = {.selector = property->setter_name,
+                         .result = type_builtin(ml->unit->types, TYPE_VOID)};
     vec_push(ml->arena, &setter.params, &parameter);
     return gnustep_selector_symbol(ml, property->setter_name, &setter);
 }
 
 static IrValue property_entry(ModuleLowering *ml, const PropertyDecl *property,
                               const ImplDecl *impl) {
-    const PropertyImpl *implementation = impl ? impl_find_property(impl, property) : NULL;
     IrValue name = gnustep_c_string(ml, property->name);
-    IrValue attributes = gnustep_c_string(
-        ml, encoding_of_property(ml->arena, ml->options, property, implementation));
+    IrValue attributes =
+        gnustep_c_string(ml, encoding_of_property(ml->arena, ml->options, property, impl));
     IrValue type = gnustep_c_string(ml, encoding_of_type(ml->arena, ml->options, property->type));
     IrValue getter = getter_selector(ml, property);
     IrValue setter = setter_selector(ml, property);
