@@ -120,6 +120,19 @@ static Expr *refuse_conversion(Importer *im, const Expr *operand, const Type *ty
     return expr;
 }
 
+/* A cast to a vector turns true into -1. So do some implicit conversions, which look like those
+ * that give 1; for them this returns false. */
+static bool splat_bool(Expr *element, bool is_explicit) {
+    for (; element->kind == EXPR_CAST && !element->cast.is_explicit;
+         element = element->cast.operand) {
+        if (element->cast.kind == CAST_INTEGER && element->cast.operand->type->kind == TYPE_BOOL) {
+            element->cast.kind = CAST_BOOL_TO_SIGNED;
+            return is_explicit;
+        }
+    }
+    return true;
+}
+
 Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
                     bool is_explicit) {
     const Type *odd = type->kind == TYPE_UNSUPPORTED ? type : operand->type;
@@ -127,6 +140,8 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
         return refuse_conversion(im, operand, type,
                                  arena_printf(im->arena, "the type '%s'", odd->unsupported));
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
+    if (kind == CAST_VECTOR_SPLAT && type->is_ext_vector && !splat_bool(operand, is_explicit))
+        return refuse_conversion(im, operand, type, "a _Bool spread over a vector");
     Expr *cast = expr_cast(im->arena, kind, type, operand);
     cast->cast.is_explicit = is_explicit;
     return cast;

@@ -179,7 +179,6 @@ static Expr *import_member(Importer *im, CXCursor cursor) {
     expr->ivar.base = base;
     expr->ivar.decl = import_ivar(im, member);
     expr->ivar.is_arrow = type_is_pointer(base->type);
-    expr->ivar.is_free = !import_loc(im, operands.items[0]).file;
     return expr;
 }
 
@@ -275,7 +274,6 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
         expr = node_new(im, EXPR_LABEL_ADDRESS, cursor);
         expr->label = import_label(
             im, clang_getCursorReferenced(cursor_child_of_kind(cursor, CXCursor_LabelRef)));
-        expr->label->is_address_taken = true;
         return expr;
     case CXCursor_ObjCProtocolExpr:
         expr = node_new(im, EXPR_PROTOCOL, cursor);

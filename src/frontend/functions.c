@@ -48,13 +48,9 @@ static void import_function_body(Importer *im, void *subject) {
 }
 
 static void import_parameters(Importer *im, FunctionDecl *function, CXCursor declaration) {
-    const FunctionType *type = type_callee(function->type);
     for (int i = 0; i < clang_Cursor_getNumArguments(declaration); i++) {
         VarDecl *parameter = import_parameter(im, clang_Cursor_getArgument(declaration, i),
                                               (CodeOwner){.function = function});
-        const Type *passed = (size_t)i < type->param_count ? type->params[i].type : NULL;
-        bool is_narrow = type_is_promotable(parameter->type) || parameter->type->kind == TYPE_FLOAT;
-        parameter->is_knr_promoted = is_narrow && !(passed && type_same(passed, parameter->type));
         vec_push(im->arena, &function->params, parameter);
     }
 }

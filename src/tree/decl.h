@@ -52,7 +52,6 @@ struct VarDecl {
     bool is_implicit; /* self and _cmd */
     bool is_nrvo;     /* lives in the function's return slot */
     bool is_catch_parameter;
-    bool is_knr_promoted;         /* a parameter passed promoted, as it has no prototype */
     bool is_static_array;         /* a parameter written T a[static N] */
     bool is_captured_by_own_init; /* a block in its initialiser captures it */
     bool is_used_by_own_init;     /* its initialiser mentions it at all */
@@ -122,7 +121,6 @@ struct LabelDecl {
     const char *name;
     SourceLoc loc;
     Stmt *stmt;
-    bool is_address_taken;
 };
 
 struct Capture {

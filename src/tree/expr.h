@@ -261,7 +261,6 @@ struct Expr {
             Expr *base; /* an object pointer, or with a dot an lvalue of TYPE_OBJECT */
             IvarDecl *decl;
             bool is_arrow;
-            bool is_free; /* written without `self->` */
         } ivar;
         struct {
             Expr *operand;
