@@ -179,6 +179,7 @@ static Expr *import_member(Importer *im, CXCursor cursor) {
     expr->ivar.base = base;
     expr->ivar.decl = import_ivar(im, member);
     expr->ivar.is_arrow = type_is_pointer(base->type);
+    expr->ivar.is_free = !import_loc(im, operands.items[0]).file;
     return expr;
 }
 

@@ -261,6 +261,7 @@ struct Expr {
             Expr *base; /* an object pointer, or with a dot an lvalue of TYPE_OBJECT */
             IvarDecl *decl;
             bool is_arrow;
+            bool is_free; /* written without `self->` */
         } ivar;
         struct {
             Expr *operand;
