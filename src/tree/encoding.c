@@ -282,10 +282,10 @@ const char *encoding_of_type(Arena *arena, const CompileOptions *options, const 
     return e.text.data;
 }
 
-const char *encoding_of_type_extended(Arena *arena, const CompileOptions *options,
-                                      const Type *type) {
-    Encoder e = {text_new(arena), options, NULL};
-    encode(&e, type, signature_style(ENCODING_EXTENDED));
+const char *encoding_of_ivar_type(Arena *arena, const CompileOptions *options, const IvarDecl *ivar,
+                                  EncodingDetail detail) {
+    Encoder e = {text_new(arena), options, ivar->interface->impl};
+    encode(&e, ivar->type, signature_style(detail));
     return e.text.data;
 }
 

@@ -12,8 +12,10 @@ typedef enum { ENCODING_PLAIN, ENCODING_EXTENDED } EncodingDetail;
 
 /* As @encode gives it. */
 const char *encoding_of_type(Arena *arena, const CompileOptions *options, const Type *type);
-const char *encoding_of_type_extended(Arena *arena, const CompileOptions *options,
-                                      const Type *type);
+/* GNUstep's, which names no fields and takes no notice of a bit-field's width. */
+const char *encoding_of_ivar_type(Arena *arena, const CompileOptions *options, const IvarDecl *ivar,
+                                  EncodingDetail detail);
+/* Apple's. */
 const char *encoding_of_ivar(Arena *arena, const CompileOptions *options, const IvarDecl *ivar);
 const char *encoding_of_method(Arena *arena, const CompileOptions *options,
                                const MethodDecl *method, EncodingDetail detail);

@@ -150,8 +150,8 @@ static unsigned ivar_flags(const Type *type) {
 
 static IrValue ivar_entry(ModuleLowering *ml, const IvarDecl *ivar) {
     IrValue name = gnustep_c_string(ml, ivar->name);
-    IrValue type =
-        gnustep_c_string(ml, encoding_of_type_extended(ml->arena, ml->options, ivar->type));
+    IrValue type = gnustep_c_string(
+        ml, encoding_of_ivar_type(ml->arena, ml->options, ivar, ENCODING_EXTENDED));
     IrValue offset = define_ivar_offset(ml, ivar);
     return record(ml, IR_VALUES(name, type, offset,
                                 ir_const_int(ml->ir->i32, (int64_t)ivar->type->size),

@@ -134,7 +134,7 @@ void gnustep_settle_class_address(ModuleLowering *ml, IrValue variable, unsigned
 
 /* The name includes the type, so that code which disagrees about it does not link. */
 IrValue gnustep_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar) {
-    const char *encoding = encoding_of_type(ml->arena, ml->options, ivar->type);
+    const char *encoding = encoding_of_ivar_type(ml->arena, ml->options, ivar, ENCODING_PLAIN);
     const char *name = arena_printf(ml->arena, "__objc_ivar_offset_%s.%s.%s", ivar->interface->name,
                                     ivar->name, encoding_in_symbol(ml, encoding));
     IrValue variable = ir_find_symbol(ml->ir, name);
