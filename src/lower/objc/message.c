@@ -136,9 +136,18 @@ static IrValue lower_borrowed_receiver(Lowering *lw, const Message *message) {
     }
 }
 
+/* As a receiver, such a block is retained like any object, and not copied. */
+static bool is_unowned_block(const Expr *expr) {
+    if (expr->type->kind != TYPE_BLOCK_POINTER)
+        return false;
+    return expr->kind == EXPR_BLOCK ||
+           (expr_is_cast(expr, CAST_LOAD) &&
+            expr->cast.operand->type->qualifiers.ownership != OWNERSHIP_WEAK);
+}
+
 static IrValue lower_consumed_receiver(Lowering *lw, const Message *message) {
     Reason reason = BECAUSE(SPEC_CONSUMED_PARAMETERS, "the receiver, which the method consumes");
-    if (message->receiver_kind == RECEIVER_INSTANCE)
+    if (message->receiver_kind == RECEIVER_INSTANCE && !is_unowned_block(message->receiver))
         return arc_lower_retained(lw, message->receiver, reason).value;
     return arc_retain_object(lw, lower_borrowed_receiver(lw, message), reason).value;
 }
