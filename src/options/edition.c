@@ -76,6 +76,7 @@ static const Edition editions[] = {
         .releases_overridden_result = true,
         .bundles_sync_enter = true,
         .stores_discarded_choice = true,
+        .registers_weak_arrays = true,
     },
 };
 

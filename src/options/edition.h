@@ -88,6 +88,7 @@ typedef struct Edition {
     bool releases_overridden_result;            /* when @finally abandons a return */
     bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
     bool stores_discarded_choice; /* `c ? a : b;` on owning structs has a temporary to destroy */
+    bool registers_weak_arrays;   /* a __weak array is never copied from a constant */
 } Edition;
 
 const Edition *edition_default(void);
