@@ -1,4 +1,4 @@
-/* Lowers an Objective-C file, then matches the IR against the file's own CHECK lines.
+/* Lowers an Objective-C file, verifies the IR, and matches it against the file's own CHECK lines.
  *
  *   cc example.c $(pkg-config --cflags --libs arcrepro) -o example
  *   ./example list.m
@@ -19,10 +19,14 @@ int main(int argc, char **argv) {
         fputs("usage: example FILE.m\n", stderr);
         return ARCREPRO_ERROR;
     }
-    ArcreproResult *ir = arcrepro_lower(&(ArcreproLowering){.path = argv[1]});
+    ArcreproLowering source = {.path = argv[1]};
+    ArcreproResult *ir = arcrepro_lower(&source);
     if (ir->status != ARCREPRO_OK)
         return report("lowers", ir);
-    ArcreproStatus status = report("matches", arcrepro_match(argv[1], ir->output, NULL));
+    ArcreproStatus status =
+        report("sound", arcrepro_verify(ir->output, ir->output_length, &source));
+    if (status == ARCREPRO_OK)
+        status = report("matches", arcrepro_match(argv[1], ir->output, NULL));
     arcrepro_result_free(ir);
     return status;
 }

@@ -1,4 +1,4 @@
-/* libarcrepro: lower Objective-C to LLVM IR, and match text against CHECK lines.
+/* libarcrepro: lower Objective-C to LLVM IR, verify IR, and match text against CHECK lines.
  *
  * Nothing here prints, exits or keeps state between calls. To parse very deeply nested sources, set
  * LIBCLANG_NOTHREADS=1 in the environment: libclang otherwise uses a small stack of its own. */
@@ -14,9 +14,9 @@ extern "C" {
 /* The values are the program's exit statuses. */
 typedef enum {
     ARCREPRO_OK = 0,
-    ARCREPRO_FINDING = 1,   /* the text does not match */
+    ARCREPRO_FINDING = 1,   /* the text does not match, or the IR has a fault */
     ARCREPRO_ERROR = 2,     /* bad flags or input */
-    ARCREPRO_UNDECIDED = 3, /* a construct or flag that is not supported */
+    ARCREPRO_UNDECIDED = 3, /* an unsupported construct or flag, or an analysis that gave up */
 } ArcreproStatus;
 
 /* Both strings end in a NUL, and last until arcrepro_result_free. */
@@ -40,6 +40,11 @@ typedef struct {
 const char *arcrepro_version(void);
 
 ArcreproResult *arcrepro_lower(const ArcreproLowering *lowering);
+
+/* Judges the ownership in a module, given as text or bitcode, whichever compiler made it. `source`
+ * is what it was made from, whose declarations settle more, or is NULL. The output is the report
+ * of `arcrepro verify --format json`. */
+ArcreproResult *arcrepro_verify(const char *ir, size_t length, const ArcreproLowering *source);
 
 /* Matches `input` against the CHECK lines of a file. `flags` are FileCheck's, ending in NULL, or
  * are NULL. */

@@ -6,6 +6,7 @@
 #include "options/edition.h"
 #include "options/installation.h"
 #include "support/stack.h"
+#include "verify/report.h"
 
 #include <string.h>
 
@@ -41,45 +42,90 @@ static void append_flags(Arena *arena, StringVec *words, const char *const *flag
 
 typedef struct {
     const ArcreproLowering *lowering;
+    const char *ir;
+    size_t ir_length;
     Diagnostics diags;
     Text output;
-} LowerCall;
+} Call;
 
-static int lower(void *context) {
-    LowerCall *call = context;
+typedef bool FlagParser(Arena *, const StringVec *, Diagnostics *, CompileOptions *);
+
+static bool read_options(Call *call, FlagParser *parse, CompileOptions *options) {
     const ArcreproLowering *lowering = call->lowering;
     Arena *arena = call->diags.arena;
     StringVec words = {0};
-    strings_append(arena, &words, (const char *[]){flags_action(OUTPUT_IR), lowering->path}, 2);
+    vec_push(arena, &words, flags_action(OUTPUT_IR));
     if (lowering->flags)
         append_flags(arena, &words, lowering->flags);
     else
         flags_append_default(arena, &words);
-
-    CompileOptions options;
-    if (!flags_parse(arena, &words, &call->diags, &options))
-        return call->diags.status;
-    options.input_text = lowering->source;
-    options.input_length = lowering->source ? strlen(lowering->source) : 0;
+    vec_push(arena, &words, lowering->path);
+    if (!parse(arena, &words, &call->diags, options))
+        return false;
+    options->input_text = lowering->source;
+    options->input_length = lowering->source ? strlen(lowering->source) : 0;
     if (lowering->edition)
-        options.edition = edition_find(lowering->edition);
-    if (!options.edition)
+        options->edition = edition_find(lowering->edition);
+    if (!options->edition)
         diag_report(&call->diags, DIAG_ERROR, NO_LOC, "there is no edition '%s'",
                     lowering->edition);
-    else if (!compile_output(arena, &options, &call->diags, &call->output))
+    return options->edition != NULL;
+}
+
+static int lower(void *context) {
+    Call *call = context;
+    CompileOptions options;
+    if (read_options(call, flags_parse, &options) &&
+        !compile_output(call->diags.arena, &options, &call->diags, &call->output))
         text_truncate(&call->output, 0);
     return call->diags.status;
 }
 
-ArcreproResult *arcrepro_lower(const ArcreproLowering *lowering) {
+static Status report(Text *out, const char *name, const Verification *verification) {
+    json_t *file = report_file(out->arena, name, verification), *files = json_pack("[o]", file);
+    VerdictTally tally = {0};
+    tally_add(&tally, file);
+    json_append(out, report_as_json(files, &tally, verification->status));
+    json_decref(files);
+    return verification->status;
+}
+
+static int verify(void *context) {
+    Call *call = context;
+    Arena *arena = call->diags.arena;
+    CompileOptions options;
+    VerifyRequest request = {0};
+    if (call->lowering && read_options(call, flags_parse_for_reading, &options))
+        request = (VerifyRequest){.unit = compile_tree(arena, &options, &call->diags),
+                                  .options = &options};
+    IrModule module;
+    if (call->diags.status ||
+        !module_parse("<ir>", call->ir, call->ir_length, &call->diags, &module))
+        return call->diags.status;
+    request.module = module.ref;
+    Verification verification = verify_module(arena, &request);
+    module_dispose(&module);
+    return report(&call->output, call->lowering ? call->lowering->path : "<ir>", &verification);
+}
+
+static ArcreproResult *make_call(int (*job)(void *call), Call call) {
     Arena *arena = arena_create();
-    LowerCall call = {lowering, diag_new(arena), text_new(arena)};
-    int status = stack_run_large(lower, &call);
+    call.diags = diag_new(arena);
+    call.output = text_new(arena);
+    int status = stack_run_large(job, &call);
     Text diagnostics = text_new(arena);
     diag_render(&call.diags, false, &diagnostics);
     ArcreproResult *result = new_result(status, &call.output, &diagnostics);
     arena_destroy(arena);
     return result;
+}
+
+ArcreproResult *arcrepro_lower(const ArcreproLowering *lowering) {
+    return make_call(lower, (Call){.lowering = lowering});
+}
+
+ArcreproResult *arcrepro_verify(const char *ir, size_t length, const ArcreproLowering *source) {
+    return make_call(verify, (Call){.lowering = source, .ir = ir, .ir_length = length});
 }
 
 ArcreproResult *arcrepro_match(const char *check_path, const char *input,

@@ -75,6 +75,7 @@ static const Row lowering_flags[] = {
     {"-relaxed-aliasing",                           CLEAR(options.strict_aliasing)},
     {"-pointer-tbaa",                               SET(options.pointer_tbaa)},
     {"-no-pointer-tbaa",                            CLEAR(options.pointer_tbaa)},
+    {"-fpass-by-value-is-noalias",                  SET(options.noalias_by_value)},
     {"-enable-noundef-analysis",                    SET(options.noundef_analysis)},
     {"-no-enable-noundef-analysis",                 CLEAR(options.noundef_analysis)},
     {"-disable-O0-optnone",                         CLEAR(options.optnone)},

@@ -61,8 +61,11 @@ static WalkStates mark_group(Walk *walk, unsigned group, GroupEdge edge, WalkSta
 static bool pass_leaf(const Walk *walk, const Syntax *leaf, WalkState *state) {
     if (leaf->kind == SYNTAX_ANCHOR)
         return anchor_pass(walk->census, walk->text, leaf->anchor, state->at, &state->trail);
-    if (leaf->kind == SYNTAX_SET)
-        return state->at < walk->text.end && byte_set_has(&leaf->set, *state->at++);
+    if (leaf->kind == SYNTAX_SET) {
+        if (state->at == walk->text.end)
+            return false;
+        return byte_set_has(&leaf->set, *state->at++);
+    }
     state->at =
         span_after_copy((Span){state->at, walk->text.end}, state->captures->groups[leaf->group]);
     return state->at;

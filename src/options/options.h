@@ -101,6 +101,7 @@ typedef struct CompileOptions {
     bool lifetime_markers;    /* when optimising, unless -disable-lifetime-markers */
     bool strict_aliasing;     /* TBAA: when optimising, unless -relaxed-aliasing */
     bool pointer_tbaa;        /* unless -no-pointer-tbaa */
+    bool noalias_by_value;    /* -fpass-by-value-is-noalias */
     bool noundef_analysis;    /* unless -no-enable-noundef-analysis */
     bool discard_value_names; /* -discard-value-names */
     bool optnone;             /* at -O0, unless -disable-O0-optnone */

@@ -59,6 +59,37 @@ START_TEST(lowers) {
 }
 END_TEST
 
+static const char leaking[] = "declare ptr @llvm.objc.retain(ptr)\n"
+                              "define void @f(ptr %x) {\n"
+                              "  call ptr @llvm.objc.retain(ptr %x)\n"
+                              "  ret void\n"
+                              "}\n";
+
+static const struct {
+    const char *rule, *ir, *source;
+    ArcreproStatus status;
+    const char *says;
+} verifications[] = {
+    {"a leak is a finding", leaking, retaining, ARCREPRO_FINDING, "\"leak\""},
+    {"IR needs no source", "define void @f() { ret void }", NULL, ARCREPRO_OK, "\"sound\""},
+    {"a declaration can make a fault", "define void @f(ptr %x) { ret void }",
+     "void f(__attribute__((ns_consumed)) id x) {}", ARCREPRO_FINDING, "\"leak\""},
+    {"bad IR is an error", "define", NULL, ARCREPRO_ERROR, "<ir>:1:7: error:"},
+    {"so is bad source", leaking, "int x = y;", ARCREPRO_ERROR, "a.m:1:9: error:"},
+};
+
+START_TEST(verifies) {
+    const char *ir = verifications[_i].ir;
+    ArcreproLowering source = {.path = "a.m", .source = verifications[_i].source};
+    ArcreproResult *result = arcrepro_verify(ir, strlen(ir), source.source ? &source : NULL);
+    const char *said = result->status == ARCREPRO_ERROR ? result->diagnostics : result->output;
+    ck_assert_msg(result->status == verifications[_i].status &&
+                      strstr(said, verifications[_i].says),
+                  "%s: status %d\n%s", verifications[_i].rule, result->status, said);
+    arcrepro_result_free(result);
+}
+END_TEST
+
 static ArcreproStatus match_status(const char *path, const char *input, const char *const *flags) {
     ArcreproResult *result = arcrepro_match(path, input, flags);
     ArcreproStatus status = result->status;
@@ -83,5 +114,6 @@ END_TEST
 
 TEST_SUITE(api) {
     tcase_add_loop_test(tests, lowers, 0, COUNT(lowerings));
+    tcase_add_loop_test(tests, verifies, 0, COUNT(verifications));
     tcase_add_test(tests, matches);
 }

@@ -1,5 +1,6 @@
 #include "lower/abi/attributes.h"
 
+#include "lower/abi/shape.h"
 #include "lower/types.h"
 #include "support/text.h"
 
@@ -53,6 +54,10 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
         add(ml, holder, index, "noundef", 0);
     if (entry->is_noescape)
         add(ml, holder, index, "captures", 0);
+    bool is_copy = entry->passing.kind == PASS_ON_STACK || entry->passing.kind == PASS_BY_ADDRESS;
+    if (ml->options->noalias_by_value && is_copy && entry->type->kind == TYPE_RECORD &&
+        !shape_is_pinned(entry->type))
+        add(ml, holder, index, "noalias", 0);
     switch (entry->passing.kind) {
     case PASS_EXTENDED: add_extension(ml, holder, index, entry->type); break;
     case PASS_ON_STACK: add_memory_type(ml, holder, entry, "byval"); break;
