@@ -5,6 +5,7 @@
 #include "support/terminal.h"
 #include "verify/baseline.h"
 
+#include <llvm-c/Support.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -116,6 +117,12 @@ static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sourc
     return STATUS_OK;
 }
 
+/* Otherwise LLVM's reader verifies a module that has debug information, and aborts if it fails. */
+static void accept_invalid_modules(void) {
+    const char *words[] = {"arcrepro", "-disable-auto-upgrade-debug-info"};
+    LLVMParseCommandLineOptions(COUNT(words), words, NULL);
+}
+
 static int run_verify(Arena *arena, int argc, char **argv) {
     VerifyRun run = {.input = {.plan = &run.plan},
                      .format = "text",
@@ -149,6 +156,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);
 
+    accept_invalid_modules();
     run.files = json_array();
     status = status_worst(status, batch_run(&batch));
     status = status_worst(status, tally_status(&run.tally));

@@ -1,5 +1,6 @@
 #include "flow/machine.h"
 
+#include "support/words.h"
 #include "tree/type.h"
 
 #include <string.h>
@@ -232,12 +233,18 @@ bool call_may_throw(const Step *step) {
            !find_attribute(step->instruction, LLVMAttributeFunctionIndex, "nounwind");
 }
 
+static bool counts_by_hand(const Operation *operation) {
+    if (operation->selector)
+        return words_find_choice("retain|release|autorelease", operation->selector, NULL);
+    return operation->kind == OP_RETAIN || operation->kind == OP_RELEASE || operation->kind == OP_AUTORELEASE;
+}
+
 void call_begin(Machine *m) {
     Step *step = m->step;
     OperationKind kind = step->operation.kind;
+    if (m->licence->is_manual && counts_by_hand(&step->operation))
+        machine_doubt(m, "it is not compiled with ARC, and counts references by hand");
     if (operation_is_arc(kind)) {
-        if (m->licence->is_manual && kind <= OP_RETAIN_AUTORELEASE_RESULT)
-            machine_doubt(m, "it counts references by hand");
         m->state.registers[step->result] = runtime_perform(m, kind);
     } else if (kind == OP_MESSAGE ||
                (kind == OP_CALL &&

@@ -42,6 +42,7 @@ typedef struct {
     bool has_unretained;      /* the programmer keeps objects alive for __unsafe_unretained */
     bool has_bridges;         /* and likewise for C pointers */
     bool has_raw_copies;      /* it calls memcpy or its kin */
+    bool may_fall_off;        /* it can reach its end without a result, which C allows */
     unsigned bridged_retains; /* on one path, at most; or UNLIMITED */
     unsigned bridged_transfers;
 } Licence;

@@ -178,13 +178,31 @@ static void note_cast(Indexer *indexer, const Expr *cast) {
 static bool visit_stmt(const Stmt *stmt, void *context);
 static bool visit_expr(const Expr *expr, void *context);
 
+static bool may_complete(const Stmt *stmt) {
+    switch (stmt ? stmt->kind : STMT_NULL) {
+    case STMT_RETURN:
+    case STMT_THROW: return false;
+    case STMT_COMPOUND: return !stmt->compound.body.count || may_complete(vec_last(&stmt->compound.body));
+    case STMT_IF: return may_complete(stmt->branch.then) || may_complete(stmt->branch.otherwise);
+    case STMT_LABEL: return may_complete(stmt->labeled.body);
+    case STMT_AUTORELEASE_POOL: return may_complete(stmt->body);
+    case STMT_SYNCHRONIZED: return may_complete(stmt->synchronized.body);
+    case STMT_TRY:
+        for (size_t i = 0; i < stmt->try_catch.catches.count; i++)
+            if (may_complete(stmt->try_catch.catches.items[i].body))
+                return true;
+        return may_complete(stmt->try_catch.body);
+    default: return true;
+    }
+}
+
 static void index_body(Indexer *indexer, Body *body, const Stmt *code) {
     Indexer inner = {indexer->arena, indexer->index, body,
                      indexer->outermost ? indexer->outermost : body, 0};
     for (size_t i = 0; i < body->params->count; i++)
         note_variable(&inner, body->params->items[i]);
-    if (code)
-        visit_stmt(code, &inner);
+    body->licence.may_fall_off = code && may_complete(code);
+ if (code) visit_stmt(code, &inner);
 }
 
 static void note_block(Indexer *indexer, const BlockDecl *block) {
