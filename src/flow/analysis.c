@@ -192,8 +192,9 @@ static void spread_register_facts(Program *program) {
             changed |= raise_flag(&varies[to], from && (varies[from] || !is_copy[from]));
         }
     }
-    for (size_t i = 0; i < program->registers.count; i++)
-        facts[i].is_control &= is_copy[i] && !varies[i];
+    for (size_t i = 1; i < program->registers.count; i++)
+        facts[i].is_control = (facts[i].is_control && is_copy[i] && !varies[i]) ||
+                              ir_type_is_truth(LLVMTypeOf(facts[i].value));
 }
 
 /* Steps come after those that they use, so one backward pass reaches the roots of a product. */

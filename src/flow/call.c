@@ -140,6 +140,9 @@ static Value argument_value(const Machine *m, unsigned index) {
 static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
     Value value = argument_value(m, index);
     ledger_use(m, value);
+    if (machine_node(m, value) && !machine_local(m, value) &&
+        find_attribute(m->where, index + 1, "nonnull"))
+        machine_node(m, value)->flags |= NODE_RECEIVER;
     Node *local = machine_local(m, value);
     if (!local || passing->is_indirect || only_reads(m->where) ||
         find_attribute(m->where, index + 1, "byval"))
@@ -152,9 +155,9 @@ static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
 }
 
 static void pass_arguments(Machine *m, const Convention *convention) {
-    bool may_be_nil = receiver_may_be_nil(m, convention);
     for (unsigned i = 0; i < m->step->operand_count; i++)
         lend_argument(m, passing_at(convention, i), i);
+    bool may_be_nil = receiver_may_be_nil(m, convention);
     for (unsigned i = 0; i < m->step->operand_count; i++) {
         Passing passing = *passing_at(convention, i);
         Value value = argument_value(m, i);
@@ -236,7 +239,8 @@ bool call_may_throw(const Step *step) {
 static bool counts_by_hand(const Operation *operation) {
     if (operation->selector)
         return words_find_choice("retain|release|autorelease", operation->selector, NULL);
-    return operation->kind == OP_RETAIN || operation->kind == OP_RELEASE || operation->kind == OP_AUTORELEASE;
+    return operation->kind == OP_RETAIN || operation->kind == OP_RELEASE ||
+           operation->kind == OP_AUTORELEASE;
 }
 
 void call_begin(Machine *m) {
@@ -330,6 +334,8 @@ void call_finish(Machine *m) {
     if (!step->result)
         return;
     Value result = result_of_call(m, &convention->result);
+    if (find_attribute(m->where, LLVMAttributeReturnIndex, "nonnull"))
+        ledger_mark(m, result, NODE_RECEIVER);
     runtime_claim(m, step->operation.attached, result);
     m->state.registers[step->result] = result;
 }
@@ -376,6 +382,8 @@ void function_enter(Machine *m) {
             parameters[i] = receive(m, passing, m->where, EVENT_PARAMETER);
         else if (passing->enters)
             receive_slots(m, parameters[i], &passing->slots, EVENT_PARAMETER);
+        if (find_attribute(function, i + 1, "nonnull"))
+            ledger_mark(m, parameters[i], NODE_RECEIVER);
     }
     const Slots *copied = &passing_at(convention, 1)->slots;
     for (size_t i = 0; convention->starts_as_copy && i < copied->list.count; i++)

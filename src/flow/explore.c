@@ -6,14 +6,16 @@
 
 enum {
     STATES_BEFORE_JOINING = 8,
-    EXACT_STATES = 256, /* at one segment, when nothing is joined */
-    MAX_STATES = 1024,  /* at one segment */
+    EXACT_STATES = 64, /* at one segment, when nothing is joined */
+    MAX_STATES = 1024, /* at one segment */
     JOIN_CANDIDATES = 32,
     PASSES_BEFORE_WIDENING = 3,
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
     ALL_ELEMENTS = 8,   /* of a longer array, an unknown index picks the first and the last */
     MAX_WORK = 6000000, /* steps, and the sizes of the states that are stored */
 };
+
+static const char too_many_paths[] = "it has too many different paths to follow each one";
 
 typedef struct {
     const Snapshot *snapshot;
@@ -38,6 +40,7 @@ typedef struct {
     State joined;
     NodeId *renumbered;
     size_t work, counted_passes;
+    unsigned seed;
     bool has_decided; /* a branch's condition was known, since the last pass began */
 
     /* What a path is put back to, to follow another of its ways out of a segment. */
@@ -116,6 +119,17 @@ static void add_joined(Explorer *explorer, unsigned target, size_t partner) {
         add_arrival(explorer, target, joined, true);
 }
 
+/* Too many alike states meet here. Half of the newcomers take a waiting one's place, so that the
+ * paths which go on do not all begin the same way. */
+static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+    Meeting *meeting = &explorer->meetings[target];
+    size_t waiting = meeting->arrivals.count - meeting->first_pending;
+    size_t place = waiting ? rand_r(&explorer->seed) % (2 * waiting) : 0;
+    machine_doubt(&explorer->machine, too_many_paths);
+    if (place < waiting)
+        meeting->arrivals.items[meeting->first_pending + place].snapshot = snapshot;
+}
+
 /* Returns whether the snapshot needs no place of its own. */
 static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *snapshot,
                         bool is_crowded) {
@@ -130,7 +144,7 @@ static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *sna
         explorer->work += snapshot->register_count + snapshot->state.cells.count;
         bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
         if (is_taken && outcome == JOIN_LOSSY && m->exploration->is_exact)
-            machine_doubt(m, "it has too many different paths to follow each one");
+            sample(explorer, target, snapshot);
         else if (is_taken)
             add_joined(explorer, target, i);
         arena_destroy(pairs);
@@ -171,7 +185,7 @@ static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) 
             try_joining(explorer, target, snapshot, is_crowded))
             return;
         if (meeting->arrivals.count >= MAX_STATES) {
-            machine_doubt(m, "it has too many different paths to follow each one");
+            machine_doubt(m, too_many_paths);
             return;
         }
     }
@@ -339,7 +353,7 @@ static bool choice_matters(const Machine *m) {
     const RegisterFacts *facts = &m->program->registers.items[m->step->result];
     LLVMTypeRef type = LLVMTypeOf(m->where);
     return ir_type_holds_pointers(type) || facts->is_control || facts->is_released ||
-           (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1) ||
+
            machine_node(m, chosen(m, true)) || machine_node(m, chosen(m, false));
 }
 
@@ -399,8 +413,7 @@ static const Segment *invoke(Explorer *explorer, const Segment *segment) {
         pad_may_be_skipped(m->program->segments.items[unwind->target].block))
         ledger_audit_unwinding(m);
     /* ARC assumes that the runtime's own operations, and the helpers made of them, do not throw. */
-    if (!m->step->helper &&
-        !(operation_is_arc(m->step->operation.kind) && m->step->operation.kind != OP_POOL_POP)) {
+    if (!m->step->helper && !operation_is_arc(m->step->operation.kind)) {
         save(explorer);
         ledger_unwind(m);
         branch_off(explorer, segment, unwind);
@@ -497,7 +510,7 @@ Explored explore(Arena *arena, const Exploration *exploration) {
     while (explorer.work < MAX_WORK && resume(&explorer))
         continue;
     if (explorer.work >= MAX_WORK)
-        machine_doubt(&explorer.machine, "it has too many different paths to follow each one");
+        machine_doubt(&explorer.machine, too_many_paths);
     free(explorer.machine.state.nodes);
     free(explorer.joined.nodes);
     free(explorer.saved.nodes);

@@ -48,7 +48,10 @@ static bool is_truth(Value value) {
     return value.kind == VALUE_TEST || (value.kind == VALUE_NUMBER && !(value.number & ~1));
 }
 
+/* Opposite truths become the two sides of one test. */
 static Value join_truths(Joiner *joiner, Value a, Value b) {
+    if (a.kind == VALUE_TEST ? !a.is_negated : !a.number)
+        return truth_negate(join_truths(joiner, truth_negate(a), truth_negate(b)));
     if (a.kind == VALUE_TEST && b.kind == VALUE_TEST && a.is_negated == b.is_negated && !a.number &&
         !b.number) {
         a.node =
@@ -109,7 +112,7 @@ static Value join_values(Joiner *joiner, Value a, Value b, OwnerRank rank, bool 
         return value_pointer(pair_up(joiner, a, b, rank), 0);
     }
     if (is_control)
-        worsen(joiner, JOIN_FAILED);
+        worsen(joiner, a.kind && b.kind ? JOIN_FAILED : JOIN_LOSSY);
     return UNKNOWN;
 }
 

@@ -208,12 +208,14 @@ static void report_deficit(Machine *m, Node *node, EventKind how) {
 }
 
 void ledger_give(Machine *m, Value value, EventKind how) {
-    bool is_result = how == EVENT_RETURN || (m->step && m->step->operation.kind == OP_AUTORELEASE_RESULT);
-    
+    bool is_result =
+        how == EVENT_RETURN || (m->step && m->step->operation.kind == OP_AUTORELEASE_RESULT);
+
     if (is_result && m->licence->may_fall_off) {
         if (value.kind == VALUE_UNINITIALIZED)
             return;
-        if (machine_node(m, value)) machine_node(m, value)->flags &= ~NODE_GARBAGE;
+        if (machine_node(m, value))
+            machine_node(m, value)->flags &= ~NODE_GARBAGE;
     }
     if (is_garbage(m, value,
                    how == EVENT_RELEASE || how == EVENT_AUTORELEASE

@@ -14,7 +14,7 @@ typedef struct {
     State state;
     Step *step;
     LLVMValueRef where;  /* the step's instruction, or an argument on entry */
-    bool touched_locals; /* a pointer was read from or written to a local */
+    bool touched_locals; /* a pointer in a local was used, or two into one compared */
     Map reported;
     Explored result;
 } Machine;

@@ -92,6 +92,8 @@ Value memory_locate(Machine *m, Value address, int64_t size) {
              (is_beyond && (address.number < 0 || address.number > INT32_MAX)))
         return object_borrowed(m, EVENT_LOAD, NULL);
     ledger_use(m, address);
+    if (m->program->is_optimized && !local)
+        ledger_mark(m, address, NODE_RECEIVER);
     return address;
 }
 
@@ -414,6 +416,19 @@ static void adopt_type(Node *local, Value pointer, const Type *type) {
         local->type = pointee;
 }
 
+/* The callee may read what a write-back's temporary, or a literal's array of elements, holds. */
+static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
+    const Type *element = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
+    SlotKind kind = slot_kind_of(element);
+    if (kind == SLOT_AUTORELEASING)
+        ledger_use(m, memory_peek(m, pointer));
+    if (kind != SLOT_PLAIN || !element->qualifiers.is_const || m->licence->has_unretained)
+        return;
+    for (size_t i = state_find_cell(&m->state, pointer.node, pointer.number);
+         overlaps(m, i, pointer, INT32_MAX); i++)
+        ledger_use(m, state_resolve(&m->state, m->state.cells.items[i].value));
+}
+
 static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) {
     Node *local = machine_local(m, pointer);
     if (!local || depth > MAX_EXPOSURE_DEPTH ||
@@ -432,8 +447,7 @@ static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) 
         return;
     local->slots = byref_slots(m, pointer);
     adopt_type(local, pointer, type);
-    if (slot_kind_of(memory_type_at(m, pointer)) == SLOT_AUTORELEASING)
-        ledger_use(m, memory_peek(m, pointer));
+    check_lent_objects(m, pointer, type);
     bool is_const = type && type->kind == TYPE_POINTER && type->pointee->qualifiers.is_const;
     if (!is_const)
         fill_slots(m, pointer);

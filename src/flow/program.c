@@ -13,6 +13,10 @@ bool ir_type_is_pointer(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
+bool ir_type_is_truth(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1;
+}
+
 bool ir_type_holds_pointers(LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMArrayTypeKind:
@@ -185,8 +189,7 @@ static bool is_fork(const Program *program, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMSelect: return true;
     case LLVMAnd:
-    case LLVMOr:
-        return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1;
+    case LLVMOr: return ir_type_is_truth(type);
     case LLVMGetElementPtr: return indexes_local_pointers(program, instruction);
     default: return false;
     }

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     LLVMValueRef value;
     bool is_released; /* its value may go on to be released or returned */
-    bool is_control;  /* it only ever holds constants, and they choose a branch */
+    bool is_control;  /* it is an i1, or holds only constants that choose a branch */
     bool is_length;   /* a variable-length array's length comes from it */
 } RegisterFacts;
 
@@ -86,6 +86,7 @@ bool program_releases_from(const Program *program, Displaced place);
 void program_analyze(Program *program);
 
 bool ir_type_is_pointer(LLVMTypeRef type);
+bool ir_type_is_truth(LLVMTypeRef type);
 bool ir_type_holds_pointers(LLVMTypeRef type);
 /* Structs, arrays, vectors, and integers that are wider than a pointer. */
 bool program_is_aggregate(const Program *program, LLVMTypeRef type);

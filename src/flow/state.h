@@ -23,7 +23,7 @@ typedef enum { MAYBE_NIL, IS_NIL, NOT_NIL } Nullness;
 typedef enum {
     NODE_KEPT = 1 << 0,        /* someone else keeps it alive */
     NODE_UNCLAIMED = 1 << 1,   /* a +0 result, which may be kept only until it is reclaimed */
-    NODE_RECEIVER = 1 << 2,    /* self or a class: compilers may assume that it is not nil */
+    NODE_RECEIVER = 1 << 2,    /* compilers may assume that it is not nil, as of self */
     NODE_PROMISED = 1 << 3,    /* stored for the caller in an __autoreleasing variable */
     NODE_GARBAGE = 1 << 4,     /* uninitialised, unless its guard holds */
     NODE_OBSCURED = 1 << 5,    /* it went through something that we cannot follow */

@@ -214,11 +214,6 @@ static Value fold(LLVMOpcode opcode, int64_t a, int64_t b, unsigned width) {
     }
 }
 
-static Value negate(Value test) {
-    test.is_negated = !test.is_negated;
-    return test;
-}
-
 /* For what we do not follow: the objects in an aggregate are lost, and may come out again. */
 static Value give_up(Machine *m) {
     Value result = value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
@@ -245,7 +240,7 @@ Value step_arithmetic(Machine *m) {
         return fold(opcode, a.number, b.number, width);
     if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER && b.number == 1 &&
         (opcode == LLVMXor || opcode == LLVMAnd))
-        return opcode == LLVMXor ? negate(a) : a;
+        return opcode == LLVMXor ? truth_negate(a) : a;
     if (machine_local(m, a) && b.kind == VALUE_NUMBER && opcode == LLVMAdd)
         return value_displace(a, b.number);
     if (machine_local(m, a) && a.node == b.node && opcode == LLVMSub && !a.is_inexact &&
@@ -300,7 +295,7 @@ static bool may_be_absent(const Machine *m, Value pointer) {
 /* Only an optimiser makes use of two pointers being equal. */
 static Value test_equality(Machine *m, Value a, Value b) {
     if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER)
-        return b.number == 1 ? a : b.number ? NIL : negate(a);
+        return b.number == 1 ? a : b.number ? NIL : truth_negate(a);
     const Node *node = machine_node(m, a);
     if (a.kind != VALUE_POINTER || may_be_absent(m, a) ||
         (node && !node->count && !ir_type_is_pointer(operand_type(m, 0))))
@@ -325,6 +320,7 @@ static Value compare(Machine *m) {
         return value_is_nil(b) ? value_number(holds(predicate, ASSUMED_LENGTH, 0))
                                : truth_unknown(m);
     bool is_comparable = a.kind == b.kind && a.node == b.node && !a.is_inexact && !b.is_inexact;
+    m->touched_locals |= is_comparable && machine_local(m, a);
     if (is_comparable && (a.kind == VALUE_NUMBER || a.kind == VALUE_POINTER))
         return value_number(holds(predicate, a.number, b.number));
     Value equal = UNKNOWN;
@@ -335,9 +331,7 @@ static Value compare(Machine *m) {
         equal = test_equality(m, a, b);
     if (!equal.kind)
         return truth_unknown(m);
-    if (predicate == LLVMIntEQ)
-        return equal;
-    return equal.kind == VALUE_TEST ? negate(equal) : value_number(!equal.number);
+    return predicate == LLVMIntEQ ? equal : truth_negate(equal);
 }
 
 /* Where the member that an instruction names is in its aggregate; negative if that is unknown. */

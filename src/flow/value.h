@@ -46,6 +46,14 @@ static inline Value value_displace(Value value, int64_t bytes) {
     return value;
 }
 
+/* Of a test, or of 0 or 1. */
+static inline Value truth_negate(Value truth) {
+    if (truth.kind != VALUE_TEST)
+        return value_number(!truth.number);
+    truth.is_negated = !truth.is_negated;
+    return truth;
+}
+
 static inline bool value_is_nil(Value value) {
     return value.kind == VALUE_NUMBER && !value.number;
 }

@@ -143,7 +143,7 @@ static void add_licence(Licence *licence, const Licence *more, bool is_inlined) 
     unsigned times = is_inlined ? UNLIMITED : 1;
     licence->has_unretained |= more->has_unretained;
     licence->has_bridges |= more->has_bridges;
- licence->may_fall_off |= more->may_fall_off;
+    licence->may_fall_off |= more->may_fall_off;
     licence->has_raw_copies |= more->has_raw_copies;
     licence->bridged_retains =
         add_allowance(licence->bridged_retains, more->bridged_retains * times);
@@ -185,7 +185,7 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
     Convention *declared =
         bind_definition(&binder, binder.function, binder.function, &binder.scope);
     binder.licence.has_source = declared != NULL;
- binder.licence.may_fall_off = !declared;
+    binder.licence.may_fall_off = !declared;
     binder.convention = declared ? declared : undeclared_convention(&binder);
     binder.body = binder.scope.count == 1 ? binder.scope.items[0] : NULL;
     widen_scope(&binder);

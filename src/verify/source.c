@@ -182,7 +182,8 @@ static bool may_complete(const Stmt *stmt) {
     switch (stmt ? stmt->kind : STMT_NULL) {
     case STMT_RETURN:
     case STMT_THROW: return false;
-    case STMT_COMPOUND: return !stmt->compound.body.count || may_complete(vec_last(&stmt->compound.body));
+    case STMT_COMPOUND:
+        return !stmt->compound.body.count || may_complete(vec_last(&stmt->compound.body));
     case STMT_IF: return may_complete(stmt->branch.then) || may_complete(stmt->branch.otherwise);
     case STMT_LABEL: return may_complete(stmt->labeled.body);
     case STMT_AUTORELEASE_POOL: return may_complete(stmt->body);
@@ -202,7 +203,8 @@ static void index_body(Indexer *indexer, Body *body, const Stmt *code) {
     for (size_t i = 0; i < body->params->count; i++)
         note_variable(&inner, body->params->items[i]);
     body->licence.may_fall_off = code && may_complete(code);
- if (code) visit_stmt(code, &inner);
+    if (code)
+        visit_stmt(code, &inner);
 }
 
 static void note_block(Indexer *indexer, const BlockDecl *block) {

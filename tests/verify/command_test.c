@@ -1,0 +1,70 @@
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] = "cat >h.h <<'E'\n"
+                              "id make(void) __attribute__((ns_returns_retained));\n"
+                              "void use(id); int again(void (^)(void));\n"
+                              "E\n"
+                              "echo '#include \"h.h\"\n"
+                              "void f(id x) { use(make()); again(^{ use(x); }); }' >good.m\n"
+                              "echo '#include \"h.h\"\n"
+                              "void f(id x) { do {} while (again(^{ use(x); })); }' >bad.m\n";
+
+static const Scenario scenarios[] = {
+    {"sound code passes", "arcrepro verify good.m", 0, "4 functions: 4 sound\n", NULL},
+    {"a fault has its line", "arcrepro verify bad.m --with clang", 1,
+     "line 2    +2  it is retained", NULL},
+    {"declarations settle what IR alone cannot",
+     "arcrepro lower good.m -o g.bc; arcrepro verify good.m --ir g.bc; arcrepro verify g.bc", 3,
+     "undecided: f: ", NULL},
+    {"a helper that lacks a release disagrees",
+     "arcrepro lower good.m | sed '/^define.*destroy_helper/,/^}/{/storeStrong/d}' >g.ll\n"
+     "arcrepro verify good.m --ir g.ll",
+     1, "[helper-mismatch]", NULL},
+    {"two conventions of one selector are told apart",
+     "echo '@interface A - (id)get; @end @interface B - (id)get "
+     "__attribute__((ns_returns_retained)); @end\n"
+     "void use(id); void f(A *a, B *b) { use([a get]); use([b get]); }' >two.m\n"
+     "arcrepro verify two.m",
+     0, "1 sound", NULL},
+    {"a bridged retain may leak",
+     "echo 'void *f(id x) { return (__bridge_retained void *)x; }' >b.m; arcrepro verify b.m", 0,
+     "1 sound", NULL},
+    {"a nil receiver leaves a struct result as it was",
+     "echo 'typedef struct { id a[4]; } S; @interface A - (S)s; @end void f(A *a) { [a s]; }' "
+     ">n.m\n"
+     "arcrepro verify n.m --with clang",
+     1, "[uninitialised]", NULL},
+    {"optimised code is read",
+     "arcrepro verify good.m bad.m --with clang -- -target arm64-apple-macos14 -fobjc-arc -O2", 1,
+     "sound, 1 faulty", NULL},
+    {"JSON has the cause", "arcrepro verify bad.m --format json", 1,
+     "\"cause\": \"leak: from retain\"", NULL},
+    {"SARIF has the rule", "arcrepro verify bad.m --format sarif", 1, "\"ruleId\": \"leak\"", NULL},
+    {"a baseline survives moved lines",
+     "arcrepro verify bad.m --baseline b.json >/dev/null; sed -i '1a\\\\' bad.m\n"
+     "arcrepro verify bad.m --baseline b.json",
+     0, "1 set aside by the baseline", "recorded"},
+    {"but lets a new fault through",
+     "arcrepro verify bad.m --baseline b.json >/dev/null; sed -n 's/void f(/void g(/p' bad.m "
+     ">more; cat more >>bad.m\n"
+     "arcrepro verify bad.m --baseline b.json",
+     1, "faulty: g: ", "recorded"},
+    {"another file is not taken for a baseline",
+     "arcrepro verify bad.m --baseline h.h --update-baseline || grep -c again h.h", 0, "1",
+     "not a baseline"},
+    {"an error records no baseline",
+     "arcrepro verify bad.m missing.m --baseline b.json >/dev/null || test ! -e b.json", 0, NULL,
+     "not written"},
+    {"bad IR is an error", "echo junk >j.ll; arcrepro verify j.ll", 2, NULL, "j.ll:1:1: error"},
+    {"one module at a time", "arcrepro verify good.m --with clang --as 22", 2, NULL, "only one of"},
+};
+
+START_TEST(scenario_holds) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+TEST_SUITE(verify_command) {
+    tcase_add_loop_test(tests, scenario_holds, 0, COUNT(scenarios));
+}

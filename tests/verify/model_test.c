@@ -1,0 +1,147 @@
+/* The runtimes' rules, on IR alone. */
+#include "harness.h"
+
+#include "ir/module.h"
+#include "verify/verify.h"
+
+#include <string.h>
+
+static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
+                              "declare ptr @objc_retainAutoreleasedReturnValue(ptr)\n"
+                              "declare void @objc_release(ptr)\n"
+                              "declare ptr @objc_autorelease(ptr)\n"
+                              "declare ptr @objc_alloc(ptr)\n"
+                              "declare ptr @objc_initWeak(ptr, ptr)\n"
+                              "declare void @objc_destroyWeak(ptr)\n"
+                              "declare ptr @objc_autoreleasePoolPush()\n"
+                              "declare void @objc_autoreleasePoolPop(ptr)\n"
+                              "declare ptr @get() nounwind\n"
+                              "declare void @use(ptr) nounwind\n"
+                              "declare i1 @flip() nounwind\n"
+                              "declare void @throw()\n"
+                              "declare void @abort() noreturn nounwind\n"
+                              "declare i32 @personality(...)\n"
+                              "@global = global ptr null\n";
+
+#define NEW "%o = call ptr @objc_alloc(ptr @global)\n"
+#define RETAIN "call ptr @objc_retain(ptr %o)\n"
+#define RELEASE "call void @objc_release(ptr %o)\n"
+#define INIT_WEAK "call ptr @objc_initWeak(ptr %w, ptr %x)\n"
+#define DESTROY_WEAK "call void @objc_destroyWeak(ptr %w)\n"
+#define PUSH "%p = call ptr @objc_autoreleasePoolPush()\n"
+#define POP "call void @objc_autoreleasePoolPop(ptr %p)\n"
+#define CATCH                                                                                      \
+    "invoke void @throw() to label %end unwind label %dispatch\n"                                  \
+    "dispatch: %s = catchswitch within none [label %catch] unwind to caller\n"                     \
+    "catch: %pad = catchpad within %s [ptr null]\n"
+
+static const struct {
+    const char *rule, *body, *verdict;
+} cases[] = {
+    {"a family's result is released", NEW RELEASE, "sound"},
+    {"or else leaks", NEW, "leak"},
+    {"once only", NEW RELEASE RELEASE, "over-release"},
+    {"and is then dead", NEW RELEASE "call void @use(ptr %o)\n", "use-after-release"},
+    {"nil needs no release",
+     NEW "%n = icmp eq ptr %o, null\nbr i1 %n, label %end, label %drop\ndrop: " RELEASE, "sound"},
+    {"one branch leaks",
+     NEW "%c = call i1 @flip()\nbr i1 %c, label %end, label %drop\ndrop: " RELEASE, "leak"},
+    {"one test decides two branches",
+     NEW "%c = call i1 @flip()\nbr i1 %c, label %a, label %b\na: " RELEASE
+         "br label %b\nb: br i1 %c, label %end, label %d\nd: " RELEASE,
+     "sound"},
+    {"a loop leaks on its second pass",
+     NEW "br label %loop\nloop: " RETAIN
+         "%c = call i1 @flip()\nbr i1 %c, label %loop, label %out\nout: " RELEASE RELEASE,
+     "leak"},
+    {"so does one that never ends", "br label %loop\nloop: " NEW "br label %loop\n", "leak"},
+    {"noreturn may leak", NEW "call void @abort()\nunreachable\n", "sound"},
+    {"so may unwinding",
+     NEW "invoke void @throw() to label %ok unwind label %pad\npad: %e = landingpad { ptr, i32 } "
+         "catch ptr null\nbr label %end\nok: " RELEASE,
+     "sound"},
+    {"a strong store trades retains",
+     NEW
+     "%old = load ptr, ptr @global\nstore ptr %o, ptr @global\ncall void @objc_release(ptr %old)\n",
+     "sound"},
+    {"garbage is released", "%v = alloca ptr\n%o = load ptr, ptr %v\n" RELEASE, "uninitialised"},
+    {"a weak slot is destroyed", "%w = alloca ptr\n" INIT_WEAK DESTROY_WEAK, "sound"},
+    {"or else dies registered", "%w = alloca ptr\n" INIT_WEAK, "weak-not-destroyed"},
+    {"is registered once", "%w = alloca ptr\n" INIT_WEAK INIT_WEAK DESTROY_WEAK,
+     "weak-registered-twice"},
+    {"and not by a store", "%w = alloca ptr\nstore ptr %x, ptr %w\n" DESTROY_WEAK,
+     "weak-unregistered"},
+    {"a pool is popped", PUSH, "unbalanced-pool"},
+    {"once", PUSH POP POP, "unbalanced-pool"},
+    {"and drains", PUSH NEW "call ptr @objc_autorelease(ptr %o)\n" POP "call void @use(ptr %o)\n",
+     "use-after-release"},
+    {"a funclet is named",
+     CATCH
+     "call void @use(ptr null) [ \"funclet\"(token %pad) ]\ncatchret from %pad to label %end\n",
+     "sound"},
+    {"by every call in it", CATCH "call void @use(ptr null)\ncatchret from %pad to label %end\n",
+     "funclet-missing"},
+    {"and by none after it",
+     CATCH "catchret from %pad to label %out\nout: call void @use(ptr null) [ \"funclet\"(token "
+           "%pad) ]\n",
+     "funclet-stale"},
+    {"a reclaimed result was +0",
+     "%o = call ptr @get()\ncall ptr @objc_retainAutoreleasedReturnValue(ptr %o)\n" RELEASE,
+     "sound"},
+    {"another may be +1", "%o = call ptr @get()\n" RELEASE, "undecided"},
+    {"an argument may be consumed", NEW "call void @use(ptr %o)\n", "undecided"},
+    {"and so may a parameter", "call void @objc_release(ptr %x)\n", "undecided"},
+};
+
+static const char *judge(Arena *arena, const char *body) {
+    Diagnostics diags = diag_new(arena);
+    const char *text = arena_printf(arena,
+                                    "%sdefine void @f(ptr %%x) personality ptr @personality "
+                                    "{\n%sbr label %%end\nend: ret void\n}",
+                                    prelude, body);
+    IrModule module;
+    ck_assert_msg(module_parse("test", text, strlen(text), &diags, &module), "%s",
+                  diags.list.items[0].message);
+    FunctionVerdict verdict =
+        verify_module(arena, &(VerifyRequest){.module = module.ref}).functions.items[0];
+    module_dispose(&module);
+    return verdict.faults.count ? fault_kind_name(verdict.faults.items[0].kind)
+                                : soundness_name(verdict.soundness);
+}
+
+START_TEST(rules_hold) {
+    Arena *arena = arena_create();
+    const char *got = judge(arena, cases[_i].body);
+    ck_assert_msg(string_equal(got, cases[_i].verdict), "%s: got %s", cases[_i].rule, got);
+    arena_destroy(arena);
+}
+END_TEST
+
+/* Each of 60 values is an object on some paths only; `_i` of them are never released. */
+START_TEST(branches_do_not_multiply) {
+    enum { BRANCHES = 60 };
+    Arena *arena = arena_create();
+    Text body = text_new(arena);
+    text_append(&body, "br label %b0\n");
+    for (int i = 0; i < BRANCHES; i++) {
+        text_printf(&body, "b%d: %%c%d = call i1 @flip()\nbr i1 %%c%d, label %%t%d, label %%j%d\n",
+                    i, i, i, i, i);
+        text_printf(&body, "t%d: %%o%d = call ptr @objc_alloc(ptr @global)\nbr label %%j%d\n", i, i,
+                    i);
+        text_printf(&body,
+                    "j%d: %%v%d = phi ptr [ %%o%d, %%t%d ], [ null, %%b%d ]\nbr label %%b%d\n", i,
+                    i, i, i, i, i + 1);
+    }
+    text_printf(&body, "b%d:\n", BRANCHES);
+    for (int i = 0; i < BRANCHES; i++)
+        text_printf(&body, "call ptr @objc_%s(ptr %%v%d)\n",
+                    _i && i == BRANCHES / 2 ? "retain" : "autorelease", i);
+    ck_assert_str_eq(judge(arena, body.data), _i ? "leak" : "sound");
+    arena_destroy(arena);
+}
+END_TEST
+
+TEST_SUITE(model) {
+    tcase_add_loop_test(tests, rules_hold, 0, COUNT(cases));
+    tcase_add_loop_test(tests, branches_do_not_multiply, 0, 2);
+}

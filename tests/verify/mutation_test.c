@@ -1,0 +1,135 @@
+/* Drops or doubles one retain, release or destroyWeak in clang's IR for the corpus, and expects a
+ * fault. A seeded sample of the files is used; MUTATE_ALL=1 takes all, and lists what survives. */
+#include "harness.h"
+
+#include "compile/compile.h"
+#include "compile/external.h"
+#include "compile/plan.h"
+#include "flow/program.h"
+#include "options/edition.h"
+#include "tree/unit.h"
+#include "verify/verify.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SEED = 5, SAMPLED_FILES = 24, REQUIRED_PERCENT = 95 };
+
+typedef enum { MUTATION_DROP, MUTATION_DOUBLE } Mutation;
+
+typedef struct {
+    size_t mutants, reported;
+    bool lists_survivors;
+} Score;
+
+/* Leaves out what plainly changes nothing: counting a constant, or clearing a variable twice. */
+static bool can_mutate(LLVMValueRef call, Mutation mutation) {
+    if (!LLVMIsACallInst(call))
+        return false;
+    switch (operation_of(call).kind) {
+    case OP_RETAIN:
+    case OP_RETAIN_RESULT:
+    case OP_RELEASE: return !LLVMIsAConstant(LLVMGetOperand(call, 0));
+    case OP_STORE_STRONG: return mutation == MUTATION_DROP && LLVMIsNull(LLVMGetOperand(call, 1));
+    case OP_DESTROY_WEAK: return true;
+    default: return false;
+    }
+}
+
+static LLVMValueRef find_site(LLVMValueRef function, Mutation mutation, size_t position) {
+    for (LLVMValueRef call = first_instruction(function); call; call = next_instruction(call))
+        if (can_mutate(call, mutation) && !position--)
+            return call;
+    return NULL;
+}
+
+static void mutate(LLVMValueRef call, Mutation mutation) {
+    if (mutation == MUTATION_DOUBLE) {
+        LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module_of(call)));
+        LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
+        LLVMInsertIntoBuilder(builder, LLVMInstructionClone(call));
+        LLVMDisposeBuilder(builder);
+        return;
+    }
+    if (LLVMGetFirstUse(call))
+        LLVMReplaceAllUsesWith(call, LLVMGetOperand(call, 0));
+    LLVMInstructionEraseFromParent(call);
+}
+
+static Status status_of(VerifyRequest request) {
+    Arena *arena = arena_create();
+    Status status = verify_module(arena, &request).status;
+    arena_destroy(arena);
+    return status;
+}
+
+static void score_function(VerifyRequest request, LLVMValueRef function, Score *score) {
+    for (Mutation mutation = MUTATION_DROP; mutation <= MUTATION_DOUBLE; mutation++)
+        for (size_t i = 0; find_site(function, mutation, i); i++) {
+            VerifyRequest mutant = request;
+            mutant.module = LLVMCloneModule(request.module);
+            mutate(
+                find_site(LLVMGetNamedFunction(mutant.module, value_name(function)), mutation, i),
+                mutation);
+            bool is_reported = status_of(mutant) == STATUS_FINDING;
+            LLVMDisposeModule(mutant.module);
+            score->mutants++;
+            score->reported += is_reported;
+            if (is_reported || !score->lists_survivors)
+                continue;
+            char *text = LLVMPrintValueToString(find_site(function, mutation, i));
+            printf("%s: %s: %s%s\n", request.unit->file, value_name(function),
+                   mutation == MUTATION_DROP ? "drop" : "double", text);
+            LLVMDisposeMessage(text);
+        }
+}
+
+static void score_file(const char *path, Score *score) {
+    Arena *arena = arena_create();
+    Diagnostics diags = diag_new(arena);
+    PlanRequest wanted = {.edition = edition_default()};
+    vec_push(arena, &wanted.files, path);
+    Plan plan = plan_create(arena, &wanted, &diags);
+    CompileOptions options;
+    Text ir = text_new(arena);
+    IrModule module = {0};
+    if (plan.jobs.count &&
+        plan_options(arena, &plan, plan.jobs.items, OUTPUT_IR, &diags, &options) && options.arc &&
+        external_output(arena, LLVM_BINDIR "/clang", plan.jobs.items, OUTPUT_IR, &diags, &ir) &&
+        module_parse(path, ir.data, ir.length, &diags, &module)) {
+        VerifyRequest request = {.module = module.ref,
+                                 .unit = compile_tree(arena, &options, &diags),
+                                 .options = &options};
+        ck_assert_ptr_nonnull(request.unit);
+        /* A file that clang gets wrong would report every mutant. */
+        LLVMValueRef function =
+            status_of(request) == STATUS_FINDING ? NULL : LLVMGetFirstFunction(module.ref);
+        for (; function; function = LLVMGetNextFunction(function))
+            score_function(request, function, score);
+    }
+    module_dispose(&module);
+    arena_destroy(arena);
+}
+
+START_TEST(mutants_are_reported) {
+    glob_t files;
+    ck_assert_int_eq(glob("corpus/*/*.m", 0, NULL, &files), 0);
+    Score score = {.lists_survivors = getenv("MUTATE_ALL") != NULL};
+    unsigned seed = SEED;
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        if (score.lists_survivors || rand_r(&seed) % files.gl_pathc < SAMPLED_FILES)
+            score_file(files.gl_pathv[i], &score);
+    globfree(&files);
+    if (score.lists_survivors)
+        printf("%zu of %zu mutants reported\n", score.reported, score.mutants);
+    ck_assert_uint_ge(score.mutants, 50);
+    ck_assert_msg(score.reported * 100 >= score.mutants * REQUIRED_PERCENT,
+                  "only %zu of %zu mutants are reported", score.reported, score.mutants);
+}
+END_TEST
+
+TEST_SUITE(mutation) {
+    tcase_set_timeout(tests, 600);
+    tcase_add_test(tests, mutants_are_reported);
+}
