@@ -68,16 +68,17 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
 }
 
 static bool is_like(const Cause *cause, FuzzFinding finding) {
-    return cause->finding.kind == finding.kind &&
-           string_equal(cause->finding.symptom, finding.symptom);
+    return verdict_find(&cause->verdict, finding);
 }
 
 /* Counts the finding towards a cause whose constructs the source has, if there is one. */
-static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constructs) {
+static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constructs,
+                      uint64_t seed) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause *cause = &campaign->causes.items[i];
         if (is_like(cause, finding) && constructs_include(constructs, cause->constructs)) {
-            cause->program_count++;
+            cause->program_count += cause->last_seed != seed;
+            cause->last_seed = seed;
             return true;
         }
     }
@@ -103,15 +104,24 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
 static bool investigate(Search *search, const Program *program, FuzzFinding finding) {
     Arena *arena = search->arena;
     Campaign *campaign = search->campaign;
+    if (attribute(campaign, finding, constructs_in(arena, program->source), program->seed))
+        return true;
     Reduction reduction = {&program->judge, finding, program->source,
                            .worker_count = campaign->worker_count};
     if (!reduce(arena, &reduction, search->diags))
         return false;
-    Cause cause = {reduction.finding, constructs_in(arena, reduction.source), program->seed, 1,
+    Verdict verdict = judge_in_worker(arena, &program->judge, reduction.source, ALL_FINDINGS);
+    vec_push(arena, &verdict.findings, reduction.finding);
+    Cause cause = {reduction.finding,
+                   verdict,
+                   constructs_in(arena, reduction.source),
+                   program->seed,
+                   program->seed,
+                   1,
                    arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
                                 finding_kind_name(finding.kind), program->seed,
                                 campaign->causes.count + 1)};
-    if (attribute(campaign, finding, cause.constructs))
+    if (attribute(campaign, finding, cause.constructs, program->seed))
         return true;
     Text text = text_new(arena);
     reproducer_write(&program->judge, &program->job, cause.finding,
@@ -158,7 +168,7 @@ static bool take_verdict(void *context, const JobResult *result) {
     campaign->rejected += verdict.is_rejected;
     for (size_t i = 0; i < verdict.findings.count; i++) {
         FuzzFinding finding = verdict.findings.items[i];
-        if (!attribute(campaign, finding, constructs_in(scratch, program.source)))
+        if (!attribute(campaign, finding, constructs_in(scratch, program.source), program.seed))
             vec_push(search->arena, &search->unexplained.findings,
                      (FuzzFinding){finding.kind, arena_strdup(search->arena, finding.symptom),
                                    arena_strdup(search->arena, finding.story)});

@@ -8,8 +8,9 @@
 
 typedef struct {
     FuzzFinding finding;
+    Verdict verdict; /* on the reduced program, which may have further symptoms */
     Constructs constructs;
-    uint64_t seed;
+    uint64_t seed, last_seed;
     size_t program_count; /* that it seems to explain */
     const char *path;     /* of its reproducer */
 } Cause;

@@ -16,7 +16,7 @@ enum { HIGHEST_RISE = 3, LONGEST_RUN = 3 };
 static const char containers[] = "@interface @implementation @protocol";
 
 static void propose(Proposer *p, Span replaced, Span kept, const char *suffix) {
-    vec_push(p->arena, &p->edits, (Edit){replaced, kept, suffix});
+    vec_push(p->arena, &p->edits, (Edit){replaced, kept, "", suffix, NULL});
 }
 
 static void propose_removal(Proposer *p, size_t first, size_t end) {
@@ -157,7 +157,76 @@ static void propose_statements(Proposer *p, Span span) {
     }
 }
 
+static void append_span(const Proposer *p, Span span, Text *text) {
+    if (span.end == span.first)
+        return;
+    size_t start = p->tokens->items[span.first].start;
+    text_append_bytes(text, p->tokens->source + start, p->tokens->items[span.end - 1].end - start);
+}
+
+/* The parameters of a function's or a method's heading, as C writes them. */
+static const char *parameters_of(const Proposer *p, Span heading) {
+    Text text = text_new(p->arena);
+    SpanVec groups = groups_in(p, heading);
+    if (!token_is(p->tokens, heading.first, "- +")) {
+        if (groups.count)
+            append_span(p, inside(p, vec_last(&groups).first), &text);
+        return text.data;
+    }
+    for (size_t i = 0; i < groups.count; i++) {
+        Span type = groups.items[i];
+        if (!token_is(p->tokens, type.first - 1, ":"))
+            continue;
+        text_append(&text, text.length ? ", " : "");
+        append_span(p, inside(p, type.first), &text);
+        text_append_char(&text, ' ');
+        append_span(p, (Span){type.end, type.end + 1}, &text);
+    }
+    return text.data;
+}
+
+/* The body of a definition becomes that of a function without a result, in the place of `whole`. */
+static void propose_plain_function(Proposer *p, Span whole, Span definition) {
+    SpanVec groups = groups_in(p, definition);
+    if (!groups.count || !token_is(p->tokens, definition.end - 1, "}"))
+        return;
+    Span body = inside(p, vec_last(&groups).first);
+    SpanVec statements = items_in(p, body);
+    if (statements.count && token_is(p->tokens, vec_last(&statements).first, "return"))
+        body.end = vec_last(&statements).first;
+    const char *parameters[] = {"", parameters_of(p, (Span){definition.first, body.first - 1})};
+    for (size_t i = 0; i < COUNT(parameters); i++) {
+        const char *heading =
+            arena_printf(p->arena, "void test(%s) {\n", *parameters[i] ? parameters[i] : "void");
+        size_t length = tokens_scan(p->arena, heading).count + body.end - body.first + 1;
+        if (length < whole.end - whole.first)
+            vec_push(p->arena, &p->edits, (Edit){whole, body, heading, "\n}", NULL});
+    }
+}
+
+static void propose_plain_functions(Proposer *p, Span file) {
+    SpanVec items = items_in(p, file);
+    for (size_t i = items.count; i--;) {
+        Span item = items.items[i];
+        SpanVec methods = token_is(p->tokens, item.first, "@implementation")
+                              ? items_in(p, inside(p, item.first))
+                              : (SpanVec){0};
+        for (size_t j = 0; j < methods.count; j++)
+            propose_plain_function(p, item, methods.items[j]);
+        propose_plain_function(p, item, item);
+    }
+}
+
 /* --- Words --- */
+
+/* For an object that must not be nil, whatever it took to get one. */
+static void propose_stand_ins(Proposer *p, Span span) {
+    SpanVec phrases = phrases_in(p, span);
+    for (size_t i = phrases.count; i--;)
+        if (phrases.items[i].end - phrases.items[i].first > 2)
+            vec_push(p->arena, &p->edits,
+                     (Edit){phrases.items[i], {0}, "some_object", "", "id some_object;\n"});
+}
 
 static void propose_words(Proposer *p, Span span) {
     SpanVec units = {0};
@@ -183,8 +252,12 @@ static void propose_words(Proposer *p, Span span) {
 typedef enum { PLACE_FILE, PLACE_CONTAINER, PLACE_BRACES, PLACE_BRACKETS } Place;
 
 static void propose_within(Proposer *p, EditFamily family, Span span, Place place) {
+    if (family == EDITS_OF_WORDS && place >= PLACE_BRACES)
+        propose_stand_ins(p, span);
     if (family == EDITS_OF_WORDS)
         propose_words(p, span);
+    else if (family == EDITS_OF_NESTING && place == PLACE_FILE)
+        propose_plain_functions(p, span);
     else if (family == EDITS_OF_ITEMS && place != PLACE_BRACKETS)
         propose_items(p, span);
     else if (family == EDITS_OF_NESTING && place == PLACE_BRACES)
@@ -221,7 +294,10 @@ static void append_piece(Text *text, const char *bytes, size_t length) {
 const char *edit_apply(Arena *arena, const Tokens *tokens, Edit edit) {
     const Token *items = tokens->items;
     Text text = text_new(arena);
+    if (edit.declaration && !strstr(tokens->source, edit.declaration))
+        text_append(&text, edit.declaration);
     append_piece(&text, tokens->source, items[edit.replaced.first].start);
+    append_piece(&text, edit.prefix, strlen(edit.prefix));
     if (edit.kept.end > edit.kept.first) {
         size_t start = items[edit.kept.first].start;
         append_piece(&text, tokens->source + start, items[edit.kept.end - 1].end - start);

@@ -9,7 +9,7 @@
 typedef enum {
     EDITS_OF_ITEMS,   /* drop declarations, members and statements, alone and in runs */
     EDITS_OF_NESTING, /* put a part in the place of the statement or expression around it */
-    EDITS_OF_WORDS,   /* drop a few tokens or bracketed groups, or a pair of brackets */
+    EDITS_OF_WORDS,   /* drop a few tokens or groups, or let a variable stand for an expression */
     EDIT_FAMILY_COUNT,
 } EditFamily;
 
@@ -19,8 +19,9 @@ typedef struct {
 } Span;
 
 typedef struct {
-    Span replaced, kept; /* what is kept lies within what is replaced, and may be empty */
-    const char *suffix;  /* follows what is kept */
+    Span replaced, kept;         /* what is kept lies within what is replaced, and may be empty */
+    const char *prefix, *suffix; /* go around what is kept */
+    const char *declaration;     /* starts the file, unless it is there already; or NULL */
 } Edit;
 
 typedef VEC(Edit) EditVec;

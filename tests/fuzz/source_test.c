@@ -24,6 +24,9 @@ static const struct {
     {"an argument replaces its call", "{ x = f(a, b); }", EDITS_OF_NESTING, "{ x = b; }"},
     {"an arm replaces its conditional", "{ f((a ? b : c)); }", EDITS_OF_NESTING, "{ f(c); }"},
     {"an expression becomes zero", "{ f(a + b); }", EDITS_OF_NESTING, "{ f(0); }"},
+    {"a method becomes a function", "@implementation A\n- (id)m:(id)x { f(x); return 0; }\n@end",
+     EDITS_OF_NESTING, "void test(id x) {\nf(x);\n}"},
+    {"a variable stands in", "{ f(a.b); }", EDITS_OF_WORDS, "id some_object;\n{ f(some_object); }"},
     {"an attribute goes", "int a __attribute__((used));", EDITS_OF_WORDS, "int a ;"},
     {"words do not run together", "return(a);", EDITS_OF_WORDS, "return a;"},
 };
