@@ -179,7 +179,7 @@ static void look_for_faults(Hearing *h, const IrModule *module) {
             text_printf(&story, "In %s: %s\n", function->name, fault->message);
             for (size_t line = 0; line < fault->story.count; line++)
                 text_printf(&story, "  %s\n", fault->story.items[line].text);
-            note(h, FINDING_UNSOUND, fault_kind_name(fault->kind), story.data);
+            note(h, FINDING_UNSOUND, fault->cause, story.data);
         }
     }
 }
