@@ -63,6 +63,8 @@ void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup);
 typedef size_t PartialMark;
 PartialMark partial_begin(const Lowering *lw);
 void partial_end(Lowering *lw, PartialMark mark);
+/* Ends only the first that was pushed after the mark. */
+void partial_end_one(Lowering *lw, PartialMark mark);
 
 /* For a cleanup that must be on the stack before its object exists. */
 ScopeDepth cleanup_push_inactive(Lowering *lw, Cleanup cleanup);

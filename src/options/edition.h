@@ -87,8 +87,12 @@ typedef struct Edition {
     bool initializes_self_capturing_aggregates; /* in the variable, not its byref header */
     bool releases_overridden_result;            /* when @finally abandons a return */
     bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
-    bool stores_discarded_choice; /* `c ? a : b;` on owning structs has a temporary to destroy */
-    bool registers_weak_arrays;   /* a __weak array is never copied from a constant */
+    bool stores_discarded_choice;  /* `c ? a : b;` on owning structs has a temporary to destroy */
+    bool registers_weak_arrays;    /* a __weak array is never copied from a constant */
+    bool guards_pending_objects;   /* a +1 operand is released if a later one throws or jumps */
+    bool guards_assigned_structs;  /* so is the struct that a setter is about to be given */
+    bool zeroes_discarded_results; /* for a nil receiver, if they are then destroyed */
+    bool keeps_objects_past_cleanups; /* through memory, where a jump shares the cleanup */
 } Edition;
 
 const Edition *edition_default(void);

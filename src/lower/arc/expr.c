@@ -183,7 +183,7 @@ static IrValue within_cleanups(Lowering *lw, const Expr *expr, Finisher *finish,
         return finish(lw, expr, reason);
     CleanupScope scope = full_expression_enter(lw, expr);
     IrValue value = within_cleanups(lw, expr->cleanups.operand, finish, reason);
-    scope_exit(lw, &scope);
+    scope_exit_keeping(lw, &scope, &value, lw->edition->keeps_objects_past_cleanups ? 1 : 0);
     return value;
 }
 
@@ -257,9 +257,11 @@ static IrValue assign_strong(Lowering *lw, const Expr *assignment, Reason reason
     /* Copying a block can move a __block variable, so it comes before the left side. */
     if (!yield.is_retained && assignment->type->kind == TYPE_BLOCK_POINTER)
         yield = owned(arc_retain(lw, assignment->type, yield.value, reason));
-    LValue target = lower_lvalue(lw, assignment->binary.left);
     if (!yield.is_retained)
-        return arc_store_strong(lw, target, yield.value, reason);
+        return arc_store_strong(lw, lower_lvalue(lw, assignment->binary.left), yield.value, reason);
+    PartialMark guard = arc_guard_pending(lw, (Owned){yield.value});
+    LValue target = lower_lvalue(lw, assignment->binary.left);
+    arc_unguard_pending(lw, guard);
     arc_replace_strong(lw, target, (Owned){yield.value}, reason);
     return yield.value;
 }

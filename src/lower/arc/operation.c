@@ -153,11 +153,28 @@ static void release_temporary(Lowering *lw, const Cleanup *cleanup) {
     arc_release(lw, (Owned){cleanup->values[0]}, LIFETIME_IMPRECISE, cleanup->reason);
 }
 
+static Cleanup release_cleanup(const Lowering *lw, Owned object, Reason reason) {
+    return (Cleanup){.emit = release_temporary,
+                     .paths = arc_cleanup_paths(lw),
+                     .values = {object.value},
+                     .reason = reason};
+}
+
+PartialMark arc_guard_pending(Lowering *lw, Owned object) {
+    PartialMark guard = partial_begin(lw);
+    Reason reason = BECAUSE(SPEC_OBJECT_OPERANDS, "an operand whose expression is left early");
+    if (lw->edition->guards_pending_objects)
+        cleanup_own_guard(lw, cleanup_push_partial(lw, release_cleanup(lw, object, reason)));
+    return guard;
+}
+
+void arc_unguard_pending(Lowering *lw, PartialMark guard) {
+    if (lw->edition->guards_pending_objects)
+        partial_end_one(lw, guard);
+}
+
 IrValue arc_release_later(Lowering *lw, Owned object, Reason reason) {
-    cleanup_push_temporary(lw, (Cleanup){.emit = release_temporary,
-                                         .paths = arc_cleanup_paths(lw),
-                                         .values = {object.value},
-                                         .reason = reason});
+    cleanup_push_temporary(lw, release_cleanup(lw, object, reason));
     return object.value;
 }
 

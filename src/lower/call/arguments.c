@@ -2,6 +2,7 @@
 #include "lower/call/arguments.h"
 
 #include "lower/access.h"
+#include "lower/arc.h"
 #include "lower/destroy.h"
 #include "lower/expr.h"
 
@@ -53,15 +54,28 @@ static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
     return argument;
 }
 
+static bool is_consumed_object(const Expr *argument) {
+    bool is_object = type_is_retainable(argument->type);
+    while (expr_is_cast(argument, CAST_BITCAST) || expr_is_cast(argument, CAST_NO_OP))
+        argument = argument->cast.operand;
+    return is_object && expr_is_cast(argument, CAST_ARC_PRODUCE);
+}
+
 void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments,
                           size_t count) {
     size_t first = args->list.count;
     for (size_t n = 0; n < count; n++)
         vec_push(lw->arena, &args->list, (CallArg){0});
+    VEC(PartialMark) guards = {0};
     for (size_t n = 0; n < count; n++) {
         size_t i = signature_nth_in_order(lw->module, n, count);
-        args->list.items[first + i] = lower_argument(lw, args, arguments[i]);
+        CallArg argument = lower_argument(lw, args, arguments[i]);
+        args->list.items[first + i] = argument;
+        if (is_consumed_object(arguments[i]))
+            vec_push(lw->arena, &guards, arc_guard_pending(lw, (Owned){argument.value.scalar}));
     }
+    while (guards.count)
+        arc_unguard_pending(lw, guards.items[--guards.count]);
 }
 
 const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,

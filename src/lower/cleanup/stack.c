@@ -153,13 +153,19 @@ PartialMark partial_begin(const Lowering *lw) {
     return lw->cleanups->partials.count;
 }
 
+void partial_end_one(Lowering *lw, PartialMark mark) {
+    CleanupStack *stack = lw->cleanups;
+    Partial partial = stack->partials.items[mark];
+    stack->partials.count--;
+    for (size_t i = mark; i < stack->partials.count; i++)
+        stack->partials.items[i] = stack->partials.items[i + 1];
+    cleanup_deactivate(lw, partial.cleanup, partial.dominator);
+    LLVMInstructionEraseFromParent(partial.dominator);
+}
+
 void partial_end(Lowering *lw, PartialMark mark) {
-    for (CleanupStack *stack = lw->cleanups; stack->partials.count > mark;) {
-        Partial partial = vec_last(&stack->partials);
-        stack->partials.count--;
-        cleanup_deactivate(lw, partial.cleanup, partial.dominator);
-        LLVMInstructionEraseFromParent(partial.dominator);
-    }
+    while (lw->cleanups->partials.count > mark)
+        partial_end_one(lw, lw->cleanups->partials.count - 1);
 }
 
 static void store_before(Lowering *lw, LLVMValueRef instruction, IrValue value, Address address) {

@@ -78,7 +78,9 @@ static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
         start = LLVMGetLastInstruction(lw->b->block);
         lifetime = cleanup_push_temporary(lw, lifetime_end_cleanup(result.address));
     }
-    move_to_slot(lw, slot, emit(lw, expr, result, is_discarded(slot)), expr->type);
+    bool is_unread =
+        is_discarded(slot) && !(needs_destruction && lw->edition->zeroes_discarded_results);
+    move_to_slot(lw, slot, emit(lw, expr, result, is_unread), expr->type);
     if (lifetime && !needs_destruction) {
         cleanup_deactivate(lw, lifetime, start);
         lifetime_end(lw, result.address);
@@ -193,8 +195,8 @@ static void fill_from_compound_literal(Lowering *lw, const Expr *expr, Slot slot
 
 static void fill_from_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
     slot = ensure_slot(lw, slot, expr->type);
-    bool destroys = !slot.is_destroyed_elsewhere;
-    slot.is_destroyed_elsewhere = true;
+    bool destroys = !slot.is_destroyed_elsewhere && !lw->edition->guards_assigned_structs;
+    slot.is_destroyed_elsewhere |= destroys;
     lower_pseudo_object(lw, expr, slot);
     if (destroys)
         destroy_temporary_later(lw, slot.address, expr->type);

@@ -111,7 +111,11 @@ static RValue bind_result(Lowering *lw, const Expr *opaque, Slot slot) {
         bind_opaque_value(lw, opaque);
         return lower_any(lw, opaque, slot, false);
     }
+    bool destroys = !slot.is_destroyed_elsewhere;
+    slot.is_destroyed_elsewhere = true;
     lower_aggregate(lw, opaque->opaque.source, slot);
+    if (destroys)
+        destroy_temporary_later(lw, slot.address, opaque->type);
     bind_opaque_lvalue(lw, opaque, lvalue_at(lw, slot.address, opaque->type));
     return rvalue_aggregate(slot.address);
 }

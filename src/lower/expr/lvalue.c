@@ -261,6 +261,9 @@ bool is_expiring(const Expr *lvalue) {
 }
 
 static LValue materialize(Lowering *lw, const Expr *value) {
+    for (; value->kind == EXPR_BINARY && value->binary.op == BINARY_COMMA;
+         value = value->binary.right)
+        lower_ignored(lw, value->binary.left);
     Address address = temporary(lw, value->type, "ref.tmp");
     start_temporary_lifetime(lw, address, value->type);
     lower_into(lw, value, address);
