@@ -211,7 +211,11 @@ static void describe_instruction(Skeleton *skeleton, LLVMValueRef value, unsigne
 
 static void describe(Skeleton *skeleton, LLVMValueRef value, unsigned depth) {
     value = underlying_value(value);
-    if (depth > DEEPEST_DESCRIPTION) { skeleton_say(skeleton, "_"); return; } if (value_opcode(value) == LLVMGetElementPtr) {
+    if (depth > DEEPEST_DESCRIPTION) {
+        skeleton_say(skeleton, "_");
+        return;
+    }
+    if (value_opcode(value) == LLVMGetElementPtr) {
         describe_address(skeleton, value, depth + 1);
     } else if (LLVMIsAGlobalValue(value)) {
         describe_global(skeleton, value);

@@ -25,11 +25,16 @@ static void own_return_slot(Lowering *lw) {
     lw->flow->may_override_result = true;
     ir_store(lw->b, ir_const_null(lw->return_slot.element), lw->return_slot);
     if (lw->options->arc_exceptions)
-        cleanup_push(lw, destroy_cleanup(ON_UNWIND, lw->return_slot, lw->result_type, destroy_strong_imprecisely, BECAUSE(SPEC_EXCEPTIONS, "a result that is never returned")));
+        cleanup_push(lw,
+                     destroy_cleanup(ON_UNWIND, lw->return_slot, lw->result_type,
+                                     destroy_strong_imprecisely,
+                                     BECAUSE(SPEC_EXCEPTIONS, "a result that is never returned")));
 }
 
 void lower_body(Lowering *lw, const Stmt *compound) {
-    if (lw->edition->releases_overridden_result && lw->options->arc && type_is_retainable(lw->result_type) && (lw->options->arc_exceptions || stmt_contains_finally(compound)))
+    if (lw->edition->releases_overridden_result && lw->options->arc &&
+        type_is_retainable(lw->result_type) &&
+        (lw->options->arc_exceptions || stmt_contains_finally(compound)))
         own_return_slot(lw);
     lower_each(lw, compound);
 }
