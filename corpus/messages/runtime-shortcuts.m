@@ -1,4 +1,6 @@
 // Newer runtimes have functions for the commonest messages.
+// RUN: %clang_cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 -fobjc-arc \
+// RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=CHECK,ARC
 // RUN: %clang_cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=CHECK,CALLS
 // RUN: %clang_cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 -fno-objc-convert-messages-to-runtime-calls \
@@ -19,17 +21,20 @@
 // SENDS-COUNT-6: call {{.*}} @objc_msgSend(
 void shortcuts(Thing *thing, void *zone) {
     // CALLS: call ptr @objc_alloc(
+    // ARC: call ptr @objc_alloc(
     [Thing alloc];
     // CALLS: call ptr @objc_allocWithZone(
     [Thing allocWithZone:0];
     // CALLS: call ptr @objc_msgSend(
     [Thing allocWithZone:zone];
+#if !__has_feature(objc_arc)
     // CALLS: call ptr @objc_retain(
     [thing retain];
     // CALLS: tail call ptr @objc_autorelease(
     [thing autorelease];
     // CALLS: call void @objc_release(
     [thing release];
+#endif
 }
 
 // CHECK-LABEL: define ptr @create(
