@@ -240,7 +240,7 @@ IrValue lower_step(Lowering *lw, IrValue value, const Type *type, bool is_increm
     const char *name = is_increment ? "inc" : "dec";
     if (type_is_pointer(type))
         return step_pointer(lw, value, type->pointee, is_increment);
-    if (is_increment && type_is_bool(type))
+    if (is_increment && type->kind == TYPE_BOOL)
         return ir_const_int(lw->ir->i1, 1);
     if (!is_floating(value.type))
         return ir_binary(lw->b, LLVMAdd,

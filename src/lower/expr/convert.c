@@ -12,7 +12,7 @@ IrValue widened_truth(const Lowering *lw, IrValue value) {
 }
 
 IrValue convert_to_bool(Lowering *lw, IrValue value, const Type *from) {
-    if (type_is_bool(from))
+    if (from->kind == TYPE_BOOL)
         return value;
     if (value.type->kind == IR_FLOAT)
         return ir_fcmp(lw->b, LLVMRealUNE, value, ir_const_null(value.type), "tobool");
@@ -47,7 +47,7 @@ IrValue convert_scalar(Lowering *lw, IrValue value, const Type *from, const Type
         return value;
     if (type_is_void(to))
         return NO_VALUE;
-    if (type_is_bool(to))
+    if (to->kind == TYPE_BOOL)
         return convert_to_bool(lw, value, from);
 
     /* __fp16 is only a format for storage: it meets integers by way of float. */
