@@ -37,7 +37,7 @@ FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/libfuzzer/*'))
 FUZZERS := $(basename $(notdir $(wildcard tests/libfuzzer/*.c)))
 FUZZED_SOURCES := $(wildcard $(patsubst %,src/%*.c,support/ options/ match/ runline/ compile/flag \
-                                                    frontend/tokens frontend/cursor))
+                                                    ir/machine ir/module frontend/tokens frontend/cursor))
 DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f))
 
 all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro $(BUILD)/arcrepro-filecheck
@@ -86,6 +86,7 @@ uninstall:
 	src/package/files uninstall '$(PREFIX)' '$(DESTDIR)'
 
 deb:
+	$(if $(filter /usr/lib/llvm-22/%,$(LLVM_LIBDIR)),,$(error a package needs Debian's own LLVM 22))
 	rm -rf $(BUILD)/deb
 	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/arcrepro
 	src/package/deb $(BUILD)/deb

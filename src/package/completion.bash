@@ -1,6 +1,6 @@
 # Completion for arcrepro and arcrepro-filecheck. The words come from the program's own help.
 _arcrepro() {
-    local word=$2 previous=$3 help choices
+    local word=$2 previous=$3 help= choices=
     [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *' -- '* ]] && return
     if [[ $1 == *-filecheck ]]; then
         help=$("$1" --help 2>/dev/null)

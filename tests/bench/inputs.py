@@ -16,12 +16,13 @@ void use(id object);
 void later(void (^block)(void));
 """
 
+RUN_LINE = f"// RUN: %clang_cc1 {' '.join(CC1_FLAGS)} -o - %s | FileCheck %s\n"
+
 
 def lit_test(number):
     """A test of about 40 lines: a for-in loop with a capturing block, and a weak variable."""
     return f"""\
-// RUN: %clang_cc1 {" ".join(CC1_FLAGS)} -o - %s | FileCheck %s
-
+{RUN_LINE}
 {DECLARATIONS}
 // CHECK-LABEL: define{{{{.*}}}} void @visit{number}(
 // CHECK: [[LIST:%.*]] = alloca ptr
@@ -73,3 +74,19 @@ def many_functions(count):
 
 def long_function(loop_count):
     return f"{DECLARATIONS}void f(List *list) {{\n{LOOP * loop_count}}}\n"
+
+
+def project_file(number):
+    """A class that imports Foundation, whose headers are nearly all of the work."""
+    return f"""\
+#import <Foundation/Foundation.h>
+@interface Item{number} : NSObject
+@property(copy) NSArray *names;
+@end
+@implementation Item{number}
+- (void)each:(void (^)(NSString *))visit {{
+    for (NSString *name in self.names)
+        visit([name stringByAppendingString:@"{number}"]);
+}}
+@end
+"""
