@@ -115,8 +115,7 @@ static const char *describe_unpaired(OperationKind kind) {
     case OP_LOAD_WEAK: return "it balances itself, by way of the autorelease pool";
     case OP_UNSAFE_CLAIM_RESULT: return "it balances the callee's hand-over";
     case OP_BLOCK_DISPOSE: return "it balances the runtime's move to the heap, if there was one";
-    default:
-        return trace_kind_ends(kind) ? "what was there is nil, or came from other code" : NULL;
+    default: return trace_kind_ends(kind) ? "what was there is nil, or came from other code" : NULL;
     }
 }
 

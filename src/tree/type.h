@@ -63,11 +63,11 @@ typedef struct {
 typedef struct {
     unsigned align; /* from `aligned`, or 0; Type.align includes it */
     bool may_alias;
-    bool is_nsobject;     /* a C pointer that ARC manages */
-    bool is_objc_bool;    /* a character type named BOOL */
-    bool is_long_typedef; /* a 32-bit long named by a typedef, as NSInteger is */
+    bool is_nsobject;         /* a C pointer that ARC manages */
+    bool is_objc_bool;        /* a character type named BOOL */
+    bool is_long_typedef;     /* a 32-bit long named by a typedef, as NSInteger is */
     bool is_inert_unretained; /* __unsafe_unretained without ARC */
-bool is_typedef;      /* a C pointer or a const type that a typedef names */
+    bool is_typedef;          /* a C pointer or a const type that a typedef names */
 } Sugar;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "frontend/frontend.h"
 #include "harness.h"
 #include "options/edition.h"
+#include "options/installation.h"
 #include "support/process.h"
 #include "tree/dump.h"
 
@@ -132,7 +133,7 @@ static void collect_clang_bodies(Arena *arena, const Node *node, Map *bodies) {
 
 static const char *dump_with_clang(Arena *arena, Plan *plan, Diagnostics *diags) {
     StringVec command = {0};
-    vec_push(arena, &command, "clang-22");
+    vec_push(arena, &command, arena_printf(arena, "%s/clang", installation_llvm_programs));
     vec_push(arena, &command, "-cc1");
     ck_assert(plan_cc1_words(arena, plan, &plan->jobs.items[0], diags, &command));
     vec_push(arena, &command, "-ast-dump");
