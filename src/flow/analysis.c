@@ -29,7 +29,8 @@ static bool resumes(const Step *last) {
 }
 
 static bool spread_fates(Program *program, Segment *segment) {
-    const Step *last = segment->steps.count ? &vec_last(&segment->steps) : &(Step){0};
+    const Step *last =
+        segment->steps.count ? &vec_last(&segment->steps) : &(Step){.opcode = LLVMUnreachable};
     bool changed = raise_flag(&segment->can_return, last->opcode == LLVMRet);
     changed |= raise_flag(&segment->can_resume, resumes(last));
     changed |= raise_flag(&segment->can_repeat, segment->loop);
@@ -209,6 +210,7 @@ static void find_lengths(Program *program) {
             bool is_array = step->opcode == LLVMAlloca &&
                             ir_type_holds_pointers(LLVMGetAllocatedType(step->instruction));
             step->is_length = is_length && !is_arithmetic;
+            program->has_lengths |= is_length;
             if (is_array || (is_length && (is_arithmetic || is_widening)))
                 for (unsigned k = 0; k < step->operand_count; k++)
                     facts[step->operands[k].reg].is_length = step->operands[k].reg != 0;
@@ -222,6 +224,7 @@ void program_analyze(Program *program) {
         for (size_t i = program->segments.count; i--;)
             changed |= spread_fates(program, &program->segments.items[i]);
     }
+    program_forget_guarded(program);
     find_live_registers(program);
     for_each_step(program, mark_release);
     for_each_step(program, mark_released_place);

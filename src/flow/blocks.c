@@ -72,6 +72,19 @@ static void move_to_heap(Machine *m, Value variable, const Slots *slots) {
     }
 }
 
+void byrefs_assume_moved(Machine *m) {
+    for (NodeId id = 1; id < m->state.node_count; id++) {
+        Value variable = value_pointer(id, 0);
+        if (m->state.nodes[id].kind != NODE_LOCAL || m->state.nodes[id].flags & NODE_DISPOSED ||
+            forwarding_of(m, variable).node != id)
+            continue;
+        const Slots *slots = byref_slots(m, variable);
+        m->state.is_approximate |= slots != NULL;
+        if (slots)
+            move_to_heap(m, variable, slots);
+    }
+}
+
 static void share_variable(Machine *m, Value variable) {
     const Node *local = machine_local(m, variable);
     const Slots *slots = local ? byref_slots(m, variable) : NULL;

@@ -209,7 +209,7 @@ static bool call_known_function(Machine *m, const char *callee) {
     Step *step = m->step;
     if (!step->helper && string_starts_with(callee, "__") && !step->convention)
         step->helper = struct_helper_parse(m->program->arena, callee);
-    if (string_equal(callee, "objc_copyCppObjectAtomic")) {
+    if (string_starts_with(callee, "objc_") && string_ends_with(callee, "CppObjectAtomic")) {
         LLVMValueRef helper = machine_constant(m, machine_operand(m, 2));
         step->helper = helper ? struct_helper_parse(m->program->arena, value_name(helper)) : NULL;
     }

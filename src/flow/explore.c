@@ -6,8 +6,8 @@
 
 enum {
     STATES_BEFORE_JOINING = 8,
-    EXACT_STATES = 64, /* at one segment, when nothing is joined */
-    MAX_STATES = 1024, /* at one segment */
+
+    MAX_STATES = 2048, /* at one segment */
     JOIN_CANDIDATES = 32,
     PASSES_BEFORE_WIDENING = 3,
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
@@ -136,14 +136,15 @@ static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *sna
     Machine *m = &explorer->machine;
     const Meeting *meeting = &explorer->meetings[target];
     size_t count = meeting->arrivals.count;
-    for (size_t i = count; i-- && count - i <= JOIN_CANDIDATES;) {
+    for (size_t tried = 0; tried < count && tried < JOIN_CANDIDATES; tried++) {
+        size_t i = count - 1 - tried;
         Arena *pairs = arena_create();
         JoinOutcome outcome =
             state_join(pairs, m->program, &m->program->segments.items[target],
                        meeting->arrivals.items[i].snapshot, snapshot, &explorer->joined);
         explorer->work += snapshot->register_count + snapshot->state.cells.count;
         bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
-        if (is_taken && outcome == JOIN_LOSSY && m->exploration->is_exact)
+        if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states)
             sample(explorer, target, snapshot);
         else if (is_taken)
             add_joined(explorer, target, i);
@@ -179,8 +180,9 @@ static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) 
             check_growth(m);
             return;
         }
-        bool is_crowded = meeting->arrivals.count >=
-                          (m->exploration->is_exact ? EXACT_STATES : STATES_BEFORE_JOINING);
+        bool is_crowded =
+            meeting->arrivals.count >=
+            (m->exploration->exact_states ? m->exploration->exact_states : STATES_BEFORE_JOINING);
         if ((is_crowded || passes >= PASSES_BEFORE_WIDENING) &&
             try_joining(explorer, target, snapshot, is_crowded))
             return;
@@ -353,6 +355,7 @@ static bool choice_matters(const Machine *m) {
     const RegisterFacts *facts = &m->program->registers.items[m->step->result];
     LLVMTypeRef type = LLVMTypeOf(m->where);
     return ir_type_holds_pointers(type) || facts->is_control || facts->is_released ||
+           m->program->has_lengths ||
 
            machine_node(m, chosen(m, true)) || machine_node(m, chosen(m, false));
 }
@@ -482,6 +485,9 @@ static bool resume(Explorer *explorer) {
         const Segment *segment = &m->program->segments.items[explorer->earliest];
         arrival->is_pending = false;
         state_thaw(m->arena, m->program, arrival->snapshot, segment, &m->state);
+        if (meeting->arrivals.count > 2 * STATES_BEFORE_JOINING && !m->exploration->exact_states &&
+            !m->program->is_optimized)
+            byrefs_assume_moved(m);
         run(explorer, segment);
         return true;
     }

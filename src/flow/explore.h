@@ -19,8 +19,8 @@ typedef struct {
     const Convention *convention;
     Licence licence;
     Oracle oracle;
-    Map *guesses;      /* in the program's arena; they carry over to the next exploration */
-    bool is_exact;     /* rather than join states, leave some paths out */
+    Map *guesses;          /* in the program's arena; they carry over to the next exploration */
+    unsigned exact_states; /* if not 0: follow that many where paths meet, and join none */
     Slots *discovered; /* if set, gets the slots of the first argument that the function destroys */
 } Exploration;
 

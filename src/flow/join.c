@@ -18,6 +18,7 @@ typedef struct {
     VEC(Pair) pairs;   /* by the joined node's id */
     unsigned *uses[2]; /* how many pairs each node is in */
     JoinOutcome outcome;
+    bool is_optimized;
 } Joiner;
 
 static void worsen(Joiner *joiner, JoinOutcome outcome) {
@@ -72,6 +73,10 @@ static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
     bool is_same_sort = left && right && left->kind == right->kind && left->site == right->site;
     bool is_optional =
         (!left || left->kind == NODE_OBJECT) && (!right || right->kind == NODE_OBJECT);
+    if (!is_optional && (a.kind == VALUE_UNINITIALIZED || b.kind == VALUE_UNINITIALIZED)) {
+        worsen(joiner, JOIN_LOSSY);
+        return UNINITIALIZED;
+    }
     if (!is_same_sort && !is_optional)
         worsen(joiner, JOIN_FAILED);
     Value joined = left ? a : b;
@@ -100,7 +105,7 @@ static Value join_values(Joiner *joiner, Value a, Value b, OwnerRank rank, bool 
         return a.kind >= VALUE_WEAK ? a : b;
     }
     if (a.kind == VALUE_UNINITIALIZED || b.kind == VALUE_UNINITIALIZED) {
-        worsen(joiner, is_control ? JOIN_FAILED : JOIN_LOSSY);
+        worsen(joiner, is_control || rank == OWNER_LIKELY ? JOIN_FAILED : JOIN_LOSSY);
         return UNINITIALIZED;
     }
     if (a.kind == VALUE_POINTER && b.kind == VALUE_POINTER && a.node == b.node) {
@@ -188,9 +193,11 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
 }
 
 /* The test under which one side of a pair is an object at all. */
-static Value presence(const Node *node, Value value) {
+static Value presence(const Joiner *joiner, const Node *node, Value value) {
+    /* An optimiser may write nil for a value that is not there. */
     if (!node)
-        return value_number(value.kind == VALUE_POINTER);
+        return value_number(value.kind == VALUE_POINTER ||
+                            (value_is_nil(value) && !joiner->is_optimized));
     return node->guard.kind ? node->guard : value_number(1);
 }
 
@@ -207,7 +214,7 @@ static Node join_nodes(Joiner *joiner, NodeId id) {
             node.flags |= NODE_GARBAGE;
         worsen(joiner, JOIN_LOSSY);
     }
-    Value guards[] = {presence(a, pair.sides[0]), presence(b, pair.sides[1])};
+    Value guards[] = {presence(joiner, a, pair.sides[0]), presence(joiner, b, pair.sides[1])};
     bool is_always = guards[0].kind == VALUE_NUMBER && value_equal(guards[0], guards[1]);
     node.guard = is_always || !(a || b) ? UNKNOWN : join_truths(joiner, guards[0], guards[1]);
     node.count = 0;
@@ -284,7 +291,11 @@ static bool has_outside_cells(const State *state) {
 
 JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *segment,
                        const Snapshot *a, const Snapshot *b, State *joined) {
-    Joiner joiner = {scratch, {&a->state, &b->state}, joined, .outcome = JOIN_WIDENED};
+    Joiner joiner = {scratch,
+                     {&a->state, &b->state},
+                     joined,
+                     .outcome = JOIN_WIDENED,
+                     .is_optimized = program->is_optimized};
     for (int side = 0; side < 2; side++)
         joiner.uses[side] = ARENA_ARRAY(scratch, unsigned, joiner.sides[side]->node_count);
     vec_push(scratch, &joiner.pairs, (Pair){0});

@@ -104,6 +104,8 @@ void block_field_assign(Machine *m, Value slot, Value object, int64_t flags);
 void block_field_dispose(Machine *m, Value object, int64_t flags);
 /* What the helpers of a __block variable on the stack manage; NULL if it is none. */
 const Slots *byref_slots(Machine *m, Value pointer);
+/* Takes every __block variable to have been captured already, so that states differ less. */
+void byrefs_assume_moved(Machine *m);
 /* The function destroys that slot of a local, which may be a block or a __block variable. */
 void block_note_destruction(Machine *m, Value slot, SlotKind kind);
 /* The pointer is about to outlive the function. */

@@ -368,6 +368,15 @@ static bool is_zero_constant(const Machine *m, Value address) {
            LLVMGetInitializer(global) && LLVMIsNull(LLVMGetInitializer(global));
 }
 
+/* Unless the source has other kinds of field for it, a struct holds an object in a strong one. */
+static bool must_be_strong(const Machine *m, Value field) {
+    const Licence *licence = m->licence;
+    const Node *node = machine_node(m, field);
+    return node && node->kind == NODE_OBJECT && node->count > 0 && licence->has_source &&
+           !m->program->is_optimized && !licence->has_unretained && !licence->has_bridges &&
+           !licence->has_raw_copies;
+}
+
 void memory_copy(Machine *m, Value to, Value from, int64_t size) {
     to = memory_locate(m, to, 1);
     from = memory_locate(m, from, 1);
@@ -385,7 +394,8 @@ void memory_copy(Machine *m, Value to, Value from, int64_t size) {
         for (int64_t i = 0; i < size / word; i++)
             words[i] = memory_load(m, value_displace(from, i * word));
         for (int64_t i = 0; i < size / word; i++)
-            memory_store(m, value_displace(to, i * word), words[i], STORE_AS_DECLARED);
+            memory_store(m, value_displace(to, i * word), words[i],
+                         source && must_be_strong(m, words[i]) ? STORE_STRONG : STORE_AS_DECLARED);
         memory_fill(m, value_displace(to, size - size % word), size % word, UNKNOWN);
     }
 }

@@ -68,6 +68,7 @@ typedef struct {
     LLVMTargetDataRef layout;
     unsigned word; /* the size of a pointer */
     bool is_optimized;
+    bool has_lengths;      /* of variable-length arrays of pointers */
     VEC(Segment) segments; /* an edge that does not lead forward closes a loop */
     unsigned loop_count;
     VEC(RegisterFacts) registers;
@@ -84,6 +85,8 @@ bool program_releases_from(const Program *program, Displaced place);
 
 /* Fills in what the segments and registers know of one another. */
 void program_analyze(Program *program);
+/* Part of that: ends the life of each value that a conditional cleanup saves. */
+void program_forget_guarded(Program *program);
 
 bool ir_type_is_pointer(LLVMTypeRef type);
 bool ir_type_is_truth(LLVMTypeRef type);

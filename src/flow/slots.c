@@ -90,8 +90,10 @@ static int64_t read_number(const char **cursor) {
 /* Reads up to the end of the name or of an array. The fields are s8 (strong at offset 8), w8
  * (weak), and AB8s16n3 ... AE (three elements of 16 bytes, of which the first is spelled out). */
 static const char *read_fields(Arena *arena, const char *cursor, Slots *slots) {
-    while ((cursor = strchr(cursor, '_')) && !string_starts_with(++cursor, "AE")) {
-        char letter = *cursor;
+    while ((cursor = strchr(cursor, '_'))) {
+        char letter = *++cursor;
+        if (string_starts_with(cursor, "AE"))
+            break;
         if (letter == 's' || letter == 'w') {
             slots_add(arena, slots, read_number(&cursor), letter == 's' ? SLOT_STRONG : SLOT_WEAK);
         } else if (string_starts_with(cursor, "AB")) {

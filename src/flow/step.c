@@ -230,12 +230,46 @@ static Value give_up(Machine *m) {
     return result;
 }
 
+/* On 32-bit targets a struct of two pointers travels as one integer, which is put together and
+ * taken apart by shifts of one word. */
+static Value halves_of(Machine *m, Value low, Value high) {
+    Value pair = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
+    memory_poke(m, pair, m->program->word, low);
+    memory_poke(m, value_displace(pair, m->program->word), m->program->word, high);
+    return pair;
+}
+
+static bool is_double_word(const Machine *m, LLVMTypeRef type) {
+    return width_of(type) == 16 * m->program->word;
+}
+
+static Value half(Machine *m, Value pair, int index) {
+    if (pair.kind == VALUE_POINTER)
+        return memory_load(m, value_displace(pair, index * m->program->word));
+    return value_is_nil(pair) ? NIL : UNKNOWN;
+}
+
+static Value double_word_arithmetic(Machine *m, Value a, Value b) {
+    LLVMOpcode opcode = m->step->opcode;
+    bool is_by_word = b.kind == VALUE_NUMBER && b.number == 8 * m->program->word;
+    if (is_by_word && opcode == LLVMShl)
+        return halves_of(m, NIL, half(m, a, 0));
+    if (is_by_word && opcode == LLVMLShr)
+        return halves_of(m, half(m, a, 1), NIL);
+    if (opcode == LLVMOr && value_is_nil(half(m, a, 0)) && value_is_nil(half(m, b, 1)))
+        return halves_of(m, half(m, b, 0), half(m, a, 1));
+    if (opcode == LLVMOr && value_is_nil(half(m, a, 1)) && value_is_nil(half(m, b, 0)))
+        return halves_of(m, half(m, a, 0), half(m, b, 1));
+    return give_up(m);
+}
+
 Value step_arithmetic(Machine *m) {
     Value a = machine_operand(m, 0), b = machine_operand(m, 1);
     LLVMOpcode opcode = m->step->opcode;
     unsigned width = width_of(LLVMTypeOf(m->where));
     if (program_is_aggregate(m->program, LLVMTypeOf(m->where)))
-        return give_up(m);
+        return is_double_word(m, LLVMTypeOf(m->where)) ? double_word_arithmetic(m, a, b)
+                                                       : give_up(m);
     if (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER)
         return fold(opcode, a.number, b.number, width);
     if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER && b.number == 1 &&
@@ -255,6 +289,8 @@ static Value convert(Machine *m) {
     bool is_wide = program_is_aggregate(m->program, from);
     if (is_wide && value.kind == VALUE_POINTER && m->step->opcode == LLVMTrunc && width_of(to))
         return load_value(m, value, to);
+    if (m->step->opcode == LLVMZExt && is_word(m, from) && is_double_word(m, to))
+        return halves_of(m, value, NIL);
     if (is_wide != program_is_aggregate(m->program, to))
         return value_is_nil(value) ? value : give_up(m);
     if (program_size_of(m->program, from) == program_size_of(m->program, to) &&

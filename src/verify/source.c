@@ -216,10 +216,18 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
     index_body(indexer, body, block->body);
 }
 
+static bool holds_unretained(const Type *type) {
+    type = type_base_element(type);
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
+        if (holds_unretained(type->record->fields.items[i]->type))
+            return true;
+    return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
+}
+
 static bool visit_expr(const Expr *expr, void *context) {
     Indexer *indexer = context;
     walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
-    if (expr->is_lvalue && expr->type->qualifiers.ownership == OWNERSHIP_UNRETAINED)
+    if (holds_unretained(expr->type))
         indexer->body->licence.has_unretained = true;
     switch (expr->kind) {
     case EXPR_VARIABLE:

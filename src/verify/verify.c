@@ -88,10 +88,14 @@ static Explored explore_function(Binder *binder, Program *program) {
                                .guesses = &(Map){0}};
     unsigned round = 0;
     Explored explored = explore_with_best_guesses(binder->arena, &exploration, &round);
-    if (!explored.findings.count || has_exact(&explored.findings))
+    if (!explored.findings.count)
         return explored;
-    exploration.is_exact = true;
-    explored = explore_with_best_guesses(binder->arena, &exploration, &round);
+    static const unsigned widths[] = {64, 1024};
+    for (size_t i = 0;
+         i < COUNT(widths) && !has_exact(&explored.findings) && (!i || explored.doubt); i++) {
+        exploration.exact_states = widths[i];
+        explored = explore_with_best_guesses(binder->arena, &exploration, &round);
+    }
     if (explored.findings.count && !explored.doubt)
         explored.doubt = "an array's elements could not be followed one by one";
     return explored;
