@@ -29,6 +29,7 @@ typedef struct {
     double started;
     Progress progress;
     uint64_t stretch_seed;
+    size_t reductions;
     bool is_stopped;     /* the stretch was ended on purpose */
     Verdict unexplained; /* of the last program judged */
 } Search;
@@ -120,7 +121,7 @@ static bool investigate(Search *search, const Program *program, FuzzFinding find
                    1,
                    arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
                                 finding_kind_name(finding.kind), program->seed,
-                                campaign->causes.count + 1)};
+                                ++search->reductions)};
     if (attribute(campaign, finding, cause.constructs, program->seed))
         return true;
     Text text = text_new(arena);

@@ -18,6 +18,12 @@ static bool is_compound_literal(const Tokens *tokens, size_t index) {
            !token_is(tokens, last - 1, "; }");
 }
 
+/* Only a scalar's type can have an ownership of its own. */
+static bool is_scalar_literal(const Tokens *tokens, size_t index) {
+    return token_is(tokens, index + 1, "__strong __weak") && token_is(tokens, index + 3, ")") &&
+           token_is(tokens, index + 4, "{") && is_compound_literal(tokens, index + 4);
+}
+
 static bool is_counted_loop(const Tokens *tokens, size_t index) {
     if (!token_is(tokens, index, "for") || !token_is(tokens, index + 1, "("))
         return true;
@@ -42,6 +48,7 @@ static const struct {
     {"array", "[", is_subscript_or_bound},
     {"block", "^", is_block_literal},
     {"compound literal", "{", is_compound_literal},
+    {"scalar literal", "(", is_scalar_literal},
     {"statement expression", "(", is_statement_expression},
     {"conditional operator", "? && ||", NULL},
     {"for-in", "in", NULL},

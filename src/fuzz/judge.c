@@ -168,6 +168,13 @@ static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     module_dispose(&ours);
 }
 
+/* One fault shows at many kinds of instruction, so the verifier's own cause is too fine. */
+static const char *symptom_of(Arena *arena, const Fault *fault) {
+    static const char unwinding[] = " after a throw";
+    bool is_unwinding = fault->kind == FAULT_LEAK && string_ends_with(fault->cause, unwinding);
+    return arena_printf(arena, "%s%s", fault_kind_name(fault->kind), is_unwinding ? unwinding : "");
+}
+
 static void look_for_faults(Hearing *h, const IrModule *module) {
     VerifyRequest request = {module->ref, h->unit, .options = &h->options};
     Verification verification = verify_module(h->arena, &request);
@@ -179,7 +186,7 @@ static void look_for_faults(Hearing *h, const IrModule *module) {
             text_printf(&story, "In %s: %s\n", function->name, fault->message);
             for (size_t line = 0; line < fault->story.count; line++)
                 text_printf(&story, "  %s\n", fault->story.items[line].text);
-            note(h, FINDING_UNSOUND, fault->cause, story.data);
+            note(h, FINDING_UNSOUND, symptom_of(h->arena, fault), story.data);
         }
     }
 }
