@@ -76,6 +76,7 @@ static const Edition editions[] = {
         .releases_overridden_result = true,
         .bundles_sync_enter = true,
         .guards_pending_objects = true,
+        .disposes_byref_last = true,
         .guards_assigned_structs = true,
         .zeroes_discarded_results = true,
         .keeps_objects_past_cleanups = true,

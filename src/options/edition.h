@@ -90,6 +90,7 @@ typedef struct Edition {
     bool stores_discarded_choice;  /* `c ? a : b;` on owning structs has a temporary to destroy */
     bool registers_weak_arrays;    /* a __weak array is never copied from a constant */
     bool guards_pending_objects;   /* a +1 operand is released if a later one throws or jumps */
+    bool disposes_byref_last;      /* after the variable's cleanup function has read it */
     bool guards_assigned_structs;  /* so is the struct that a setter is about to be given */
     bool zeroes_discarded_results; /* for a nil receiver, if they are then destroyed */
     bool keeps_objects_past_cleanups; /* through memory, where a jump shares the cleanup */

@@ -152,13 +152,16 @@ static IrValue lower_consumed_receiver(Lowering *lw, const Message *message) {
     return arc_retain_object(lw, lower_borrowed_receiver(lw, message), reason).value;
 }
 
+/* A delegate init call takes over the retain that self holds, and needs none of its own. */
+static bool owns_receiver(const Message *message) {
+    return method_has(message, ATTR_NS_CONSUMES_SELF) && !message->is_delegate_init;
+}
+
 static IrValue lower_receiver(Lowering *lw, const Message *message) {
     if (!lw->options->arc)
         return lower_borrowed_receiver(lw, message);
-    /* A delegate init call takes over the retain that self holds. */
-    IrValue receiver = method_has(message, ATTR_NS_CONSUMES_SELF) && !message->is_delegate_init
-                           ? lower_consumed_receiver(lw, message)
-                           : lower_borrowed_receiver(lw, message);
+    IrValue receiver = owns_receiver(message) ? lower_consumed_receiver(lw, message)
+                                              : lower_borrowed_receiver(lw, message);
     if (method_has(message, ATTR_RETURNS_INNER_POINTER) && may_die_early(message))
         receiver = arc_retain_autorelease(
             lw, type_id(lw->module->unit->types), receiver,
@@ -191,7 +194,11 @@ static RValue send_message(Lowering *lw, const Expr *expr, Slot result, bool is_
         .result = result,
         .is_result_unused = is_result_unused,
     };
+    bool is_consumed = lw->options->arc && owns_receiver(message);
+    PartialMark guard = is_consumed ? arc_guard_pending(lw, (Owned){send.receiver}) : 0;
     call_lower_arguments(lw, &args, (const Expr *const *)message->args.items, message->args.count);
+    if (is_consumed)
+        arc_unguard_pending(lw, guard);
 
     /* The arguments may still read self, so it is given up only now. */
     if (message->is_delegate_init) {

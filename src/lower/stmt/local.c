@@ -179,12 +179,15 @@ void local_push_cleanups(Lowering *lw, const Local *local) {
         return;
     if (destroyer_of(variable->type))
         push_destruction(lw, variable, local_object(lw, local), local->nrvo_flag);
+    bool disposes_last = lw->edition->disposes_byref_last;
+    if (variable->is_escaping_byref && disposes_last)
+        byref_push_cleanup(lw, local);
     if (variable->cleanup)
         cleanup_push(lw, (Cleanup){.emit = call_cleanup_function,
                                    .paths = ON_EXIT_OR_UNWIND,
                                    .values = {symbol_of_function(lw->module, variable->cleanup)},
                                    .data = variable});
-    if (variable->is_escaping_byref)
+    if (variable->is_escaping_byref && !disposes_last)
         byref_push_cleanup(lw, local);
 }
 

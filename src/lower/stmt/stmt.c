@@ -83,7 +83,7 @@ static void lower_expression_statement(Lowering *lw, const Expr *expr) {
     lower_ignored(lw, expr);
     /* Expressions always leave a block open, even after a call that does not return. */
     IrBlock after = lw->b->block;
-    if (after && after != before && !LLVMGetFirstInstruction(after) && !ir_block_is_used(after)) {
+    if (after && after != before && !ir_block_is_used(after)) {
         ir_suspend(lw->b);
         ir_drop_block(after);
     }
