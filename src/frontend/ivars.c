@@ -4,6 +4,7 @@
 #include "frontend/objc.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
+#include "support/arithmetic.h"
 
 static IvarDecl *find_ivar(const ClassDecl *interface, const char *name) {
     for (size_t i = 0; i < interface->ivars.count; i++)
@@ -120,10 +121,6 @@ static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor i
             items[place] = items[place - 1];
         items[place] = ivar;
     }
-}
-
-static uint64_t round_up(uint64_t value, uint64_t unit) {
-    return (value + unit - 1) / unit * unit;
 }
 
 /* In bits. Lowers or raises `align` to what the bit-field asks of the object. Before watchOS,

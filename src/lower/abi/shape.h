@@ -2,6 +2,7 @@
 #ifndef LOWER_ABI_SHAPE_H
 #define LOWER_ABI_SHAPE_H
 
+#include "support/arithmetic.h"
 #include "tree/tree.h"
 
 /* Records and complex numbers. */
@@ -25,10 +26,6 @@ typedef struct {
 } Homogeneous;
 
 Homogeneous shape_homogeneous(const Type *type, bool (*is_member)(const Type *));
-
-static inline uint64_t round_up(uint64_t size, uint64_t unit) {
-    return (size + unit - 1) / unit * unit;
-}
 
 static inline bool is_power_of_two(uint64_t number) {
     return number && !(number & (number - 1));

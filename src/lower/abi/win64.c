@@ -16,7 +16,7 @@ static bool is_int128(const Type *type) {
 static Passing classify_value(ModuleLowering *ml, const Type *type) {
     if (type_is_void(type))
         return pass_nothing();
-    if (type->kind == TYPE_BOOL)
+    if (type_is_bool(type))
         return pass_scalar(type);
     if (type->kind != TYPE_RECORD && type->kind != TYPE_COMPLEX)
         return pass_unchanged();

@@ -1,5 +1,6 @@
 /* Calling a block: its body takes the literal itself before the arguments. */
 #include "lower/call.h"
+#include "lower/abi/convention.h"
 
 #include "lower/block.h"
 #include "lower/block/runtime.h"
@@ -18,7 +19,7 @@ static const Signature *signature_of_block_call(Lowering *lw, const FunctionType
                                 .returns_retained = type->returns_retained};
     if (!type->has_prototype) {
         /* On x86_64 the callee might be variadic, and would then read a register count. */
-        request.is_variadic = lw->options->target.arch == ARCH_X86_64;
+        request.is_variadic = convention_of(lw->module)->unprototyped_calls_are_variadic;
         request.fixed_count = args->list.count;
     }
     return signature_of_call(lw->module, request, args);

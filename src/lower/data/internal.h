@@ -45,4 +45,7 @@ IrValue constant_characters(ModuleLowering *ml, const Expr *literal, const Type 
 IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, const Type *type);
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type);
 
+/* The symbol of a string with exactly these bytes, its terminator included. */
+const char *microsoft_string_name(Arena *arena, const char *bytes, size_t length);
+
 #endif

@@ -3,6 +3,7 @@
 #include "lower/types.h"
 #include "tree/encoding.h"
 
+#include <llvm-c/Comdat.h>
 #include <string.h>
 
 static StringValue narrow_string(const char *text) {
@@ -15,11 +16,17 @@ static StringValue value_of(ModuleLowering *ml, const Expr *literal) {
     return narrow_string(encoding_of_type(ml->arena, ml->options, literal->encoded));
 }
 
-static IrValue array_of_units(ModuleLowering *ml, StringValue string, uint64_t count) {
+/* Cut short, or padded with zeros, to `count` units. */
+static const char *resized(ModuleLowering *ml, StringValue string, uint64_t count) {
     char *bytes = arena_alloc(ml->arena, count * string.unit_size);
     size_t kept = string.length < count ? string.length : count;
     if (kept)
         memcpy(bytes, string.bytes, kept * string.unit_size);
+    return bytes;
+}
+
+static IrValue array_of_units(ModuleLowering *ml, StringValue string, uint64_t count) {
+    const char *bytes = resized(ml, string, count);
     const IrType *unit = ir_integer(ml->ir, string.unit_size * 8);
     return (IrValue){LLVMConstDataArray(unit->llvm, bytes, count * string.unit_size),
                      ir_array(ml->ir, unit, count)};
@@ -30,8 +37,9 @@ IrValue constant_characters(ModuleLowering *ml, const Expr *literal, const Type 
                           array->kind == TYPE_ARRAY ? array->count : literal->type->count);
 }
 
-static Address string_global(ModuleLowering *ml, StringValue string, const char *name) {
-    IrValue value = array_of_units(ml, string, string.length + 1);
+static Address array_global(ModuleLowering *ml, StringValue string, uint64_t count,
+                            const char *name) {
+    IrValue value = array_of_units(ml, string, count);
     Map *strings = &data_cache(ml)->strings;
     LLVMValueRef known = map_get_pointer(strings, value.ref);
     if (known)
@@ -40,9 +48,27 @@ static Address string_global(ModuleLowering *ml, StringValue string, const char 
     Address address = data_add_constant(ml, name, value, string.unit_size);
     if (ml->options->writable_strings)
         LLVMSetGlobalConstant(address.pointer.ref, false);
-
     else
         map_put_pointer(ml->arena, strings, value.ref, address.pointer.ref);
+    return address;
+}
+
+static Address string_global(ModuleLowering *ml, StringValue string, const char *name) {
+    return array_global(ml, string, string.length + 1, name);
+}
+
+static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t count,
+                              const char *name) {
+    if (ml->options->target.os != OS_WINDOWS || ml->options->writable_strings)
+        return array_global(ml, string, count, name);
+    if (string.unit_size == 2) /* L"" and u"" are named differently, and C gives them one type */
+        refuse(ml, NO_LOC, "a string of 16-bit characters under Microsoft's mangling");
+    name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size);
+    Address address = array_global(ml, string, count, name);
+    if (string_equal(ir_name_of(address.pointer.ref), name)) {
+        LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);
+        LLVMSetComdat(address.pointer.ref, LLVMGetOrInsertComdat(ml->ir->module, name));
+    }
     return address;
 }
 
@@ -69,13 +95,14 @@ static Address predefined_name(const Lowering *lw, StringValue string) {
         string = narrow_string(string.length ? arena_printf(lw->arena, "%.*s%s", (int)string.length,
                                                             string.bytes, block_ordinal(symbol))
                                              : symbol);
-    return string_global(lw->module, string, name);
+    return lw->block ? string_global(lw->module, string, name)
+                     : literal_global(lw->module, string, string.length + 1, name);
 }
 
 Address data_string_literal(ModuleLowering *ml, const Lowering *lw, const Expr *literal) {
-    if (literal->kind != EXPR_ENCODE && string_ends_with(ml->options->target.triple, "msvc"))
-        refuse(ml, literal->loc, "a string literal under Microsoft's mangling");
+    if (literal->kind == EXPR_ENCODE)
+        return string_global(ml, value_of(ml, literal), ".str");
     if (literal->kind == EXPR_PREDEFINED && lw)
         return predefined_name(lw, literal->string);
-    return string_global(ml, value_of(ml, literal), ".str");
+    return literal_global(ml, literal->string, literal->type->count, ".str");
 }

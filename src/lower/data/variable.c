@@ -83,7 +83,9 @@ static LLVMVisibility visibility_of(const ModuleLowering *ml, const VarDecl *var
 }
 
 static bool is_common(const ModuleLowering *ml, const VarDecl *variable) {
-    return variable->definition == DEFINITION_TENTATIVE &&
+    /* Microsoft's linker cannot align a common symbol. */
+    bool needs_alignment = ml->options->target.os == OS_WINDOWS && variable->attributes.aligned;
+    return variable->definition == DEFINITION_TENTATIVE && !needs_alignment &&
            (ml->options->common || ml->edition->tentatives_are_common ||
             has(variable, ATTR_COMMON)) &&
            !has(variable, ATTR_NOCOMMON) && !variable->attributes.section &&

@@ -20,6 +20,7 @@
 #include "lower/objc.h"
 #include "lower/stmt/flow.h"
 #include "lower/types.h"
+#include "support/arithmetic.h"
 
 enum { BUFFER_SLOTS = 16, STATE_EXTRA_WORDS = 5 };
 enum { STATE_ITEMS = 1, STATE_MUTATIONS = 2 };
@@ -49,11 +50,13 @@ static const Type *make_state_type(ModuleLowering *ml) {
     RecordDecl *record = ARENA_BOX(ml->arena, RecordDecl, .name = "__objcFastEnumerationState",
                                    .align = ml->options->target.pointer_size, .is_complete = true);
     for (unsigned i = 0; i < COUNT(fields); i++) {
+        record->size = round_up(record->size, fields[i].type->align);
         vec_push(ml->arena, &record->fields,
                  ARENA_BOX(ml->arena, FieldDecl, .name = fields[i].name, .type = fields[i].type,
                            .parent = record, .index = i, .offset = 8 * record->size));
         record->size += fields[i].type->size;
     }
+    record->size = round_up(record->size, record->align);
     record->type = type_record(types, record);
     return record->type;
 }
@@ -73,7 +76,9 @@ static void allocate_state(Lowering *lw, Enumeration *loop) {
     const Type *buffer_type = type_array_of(types, type_id(types), BUFFER_SLOTS);
     Address buffer = temporary(lw, buffer_type, "items.ptr");
 
-    loop->count_type = type_builtin(types, TYPE_ULONG);
+    const Target *target = &lw->options->target; /* NSUInteger is as wide as a pointer */
+    loop->count_type = type_builtin(
+        types, target->long_size < target->pointer_size ? TYPE_ULONG_LONG : TYPE_ULONG);
     add_pointer_argument(lw, &loop->fetch_arguments, loop->state, ml->enumeration_state);
     add_pointer_argument(lw, &loop->fetch_arguments, buffer, buffer_type);
     call_add_argument(lw, &loop->fetch_arguments,
