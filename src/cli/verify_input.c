@@ -4,15 +4,21 @@
 #include "compile/external.h"
 #include "compile/flags.h"
 #include "options/edition.h"
+#include "support/path.h"
 
 #include <pthread.h>
+#include <string.h>
 
 bool is_ir_path(const char *path) {
-    return string_ends_with(path, ".ll") || string_ends_with(path, ".bc");
+    return !strcasecmp(path_extension(path), ".ll") || !strcasecmp(path_extension(path), ".bc");
 }
 
 static bool verify_bytes(Arena *arena, const char *name, const Text *ir, VerifyRequest request,
                          Diagnostics *diags, Verification *verification) {
+    if (strspn(ir->data, " \t\r\n") == ir->length) {
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name}, "there is no IR here");
+        return false;
+    }
     IrModule module;
     if (!module_parse(name, ir->data, ir->length, diags, &module))
         return false;

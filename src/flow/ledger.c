@@ -320,6 +320,8 @@ void ledger_unwind(Machine *m) {
         Node *node = &m->state.nodes[id];
         if (node->count > 0 && (node->kind == NODE_POOL || !m->licence->releases_on_unwind))
             node->excused = node->count;
+        if (node->kind == NODE_LOCAL && !m->licence->releases_on_unwind)
+            node->flags |= NODE_UNWOUND;
     }
 }
 

@@ -151,6 +151,8 @@ static Value refresh_local(Machine *m, Value address) {
         if (!m->licence->has_unretained)
             machine_node(m, value)->flags &= ~NODE_KEPT;
     }
+    if (machine_node(m, address)->flags & NODE_UNWOUND)
+        machine_node(m, value)->excused = machine_node(m, value)->count;
     if (machine_node(m, address)->flags & NODE_OPEN)
         ledger_mark(m, value, NODE_MAYBE_OWNED);
     memory_poke(m, address, word_of(m), value);

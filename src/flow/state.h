@@ -34,6 +34,7 @@ typedef enum {
     NODE_ESCAPED = 1 << 10,    /* a local that any callee may change */
     NODE_DISPOSED = 1 << 11,   /* a block or __block variable whose scope has ended */
     NODE_COPIED = 1 << 12,     /* a block or __block variable that may have been copied */
+    NODE_UNWOUND = 1 << 13,    /* a local whose objects an exception was allowed to leak */
 } NodeFlag;
 
 typedef struct {

@@ -57,6 +57,12 @@ static const Scenario scenarios[] = {
      "arcrepro verify bad.m missing.m --baseline b.json >/dev/null || test ! -e b.json", 0, NULL,
      "not written"},
     {"bad IR is an error", "echo junk >j.ll; arcrepro verify j.ll", 2, NULL, "j.ll:1:1: error"},
+    {"and so is none", ": >E.LL; arcrepro verify E.LL", 2, NULL, "no IR"},
+    {"a cleanup function may fill a variable that unwinding leaks",
+     "echo 'void work(void); void finish(__strong id *); void f(void) {\n"
+     "@try { __attribute__((cleanup(finish))) id x; work(); } @catch (...) {} }' >c.m\n"
+     "arcrepro verify c.m -- -target arm64-apple-macos14 -fobjc-arc",
+     0, "1 sound", NULL},
     {"one module at a time", "arcrepro verify good.m --with clang --as 22", 2, NULL, "only one of"},
 };
 

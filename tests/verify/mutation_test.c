@@ -23,16 +23,51 @@ typedef struct {
     bool lists_survivors;
 } Score;
 
-/* Leaves out what plainly changes nothing: counting a constant, or clearing a variable twice. */
+/* Whether any use of an address, or of one derived from it, could put an object there. */
+static bool may_be_set(LLVMValueRef address, unsigned depth) {
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        Operation operation = operation_of(user);
+        bool sets = !LLVMIsALoadInst(user) && !LLVMIsAICmpInst(user);
+        if (LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user))
+            sets = depth && may_be_set(user, depth - 1);
+        else if (LLVMIsAStoreInst(user) || operation.kind == OP_STORE_STRONG)
+            sets = !LLVMIsNull(LLVMGetOperand(user, operation.kind == OP_STORE_STRONG));
+        else if (operation.callee)
+            sets = operation.kind != OP_DESTROY_WEAK &&
+                   !string_starts_with(operation.callee, "llvm.memset") &&
+                   !string_starts_with(operation.callee, "llvm.lifetime");
+        if (sets)
+            return true;
+    }
+    return false;
+}
+
+static bool is_always_nil(LLVMValueRef address) {
+    enum { MAX_DEPTH = 6 };
+    for (unsigned depth = 0;
+         depth < MAX_DEPTH && (LLVMIsAGetElementPtrInst(address) || LLVMIsAPHINode(address));
+         depth++)
+        address = LLVMGetOperand(address, 0);
+    return LLVMIsAAllocaInst(address) && !may_be_set(address, MAX_DEPTH);
+}
+
+/* Leaves out what plainly changes nothing: counting a constant or a variable that is always nil,
+ * and clearing a variable twice. */
 static bool can_mutate(LLVMValueRef call, Mutation mutation) {
     if (!LLVMIsACallInst(call))
         return false;
+    LLVMValueRef operand = LLVMGetOperand(call, 0);
     switch (operation_of(call).kind) {
     case OP_RETAIN:
     case OP_RETAIN_RESULT:
-    case OP_RELEASE: return !LLVMIsAConstant(LLVMGetOperand(call, 0));
-    case OP_STORE_STRONG: return mutation == MUTATION_DROP && LLVMIsNull(LLVMGetOperand(call, 1));
-    case OP_DESTROY_WEAK: return true;
+    case OP_RELEASE:
+        return !LLVMIsAConstant(operand) &&
+               !(LLVMIsALoadInst(operand) && is_always_nil(LLVMGetOperand(operand, 0)));
+    case OP_STORE_STRONG:
+        return mutation == MUTATION_DROP && LLVMIsNull(LLVMGetOperand(call, 1)) &&
+               !is_always_nil(operand);
+    case OP_DESTROY_WEAK: return !is_always_nil(operand);
     default: return false;
     }
 }
