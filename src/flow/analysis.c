@@ -3,7 +3,16 @@
 
 typedef VEC(unsigned) IndexVec;
 
+void segment_insert(Program *program, Segment *segment, size_t position, Step step) {
+    vec_push(program->arena, &segment->steps, step);
+    for (size_t i = segment->steps.count - 1; i > position; i--)
+        segment->steps.items[i] = segment->steps.items[i - 1];
+    segment->steps.items[position] = step;
+}
+
 static void link_segments(Program *program) {
+    enum { MAX_LOOPS = 127 };
+    unsigned loops = 0;
     for (unsigned i = 0; i < program->segments.count; i++) {
         const Segment *segment = &program->segments.items[i];
         for (size_t j = 0; j < segment->edges.count; j++) {
@@ -11,9 +20,10 @@ static void link_segments(Program *program) {
             vec_push(program->arena, &target->predecessors, i);
             target->is_merge |= target->predecessors.count > 1;
             if (segment->edges.items[j].target <= i && !target->loop)
-                target->loop = ++program->loop_count;
+                target->loop = 1 + loops++ % MAX_LOOPS;
         }
     }
+    program->loop_count = loops < MAX_LOOPS ? loops : MAX_LOOPS;
 }
 
 static bool raise_flag(bool *flag, bool value) {
@@ -224,6 +234,7 @@ void program_analyze(Program *program) {
         for (size_t i = program->segments.count; i--;)
             changed |= spread_fates(program, &program->segments.items[i]);
     }
+    program_place_allocas(program);
     program_forget_guarded(program);
     find_live_registers(program);
     for_each_step(program, mark_release);

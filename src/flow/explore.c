@@ -11,8 +11,9 @@ enum {
     JOIN_CANDIDATES = 32,
     PASSES_BEFORE_WIDENING = 3,
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
-    ALL_ELEMENTS = 8,   /* of a longer array, an unknown index picks the first and the last */
-    MAX_WORK = 6000000, /* steps, and the sizes of the states that are stored */
+    ALL_ELEMENTS = 8, /* of a longer array, an unknown index picks the first and the last */
+    WORK_PER_SEGMENT = 1000,
+    BASE_WORK = 6000000, /* steps, and the sizes of the states that are stored */
 };
 
 static const char too_many_paths[] = "it has too many different paths to follow each one";
@@ -39,7 +40,7 @@ typedef struct {
     size_t earliest;   /* no segment before it has a state pending */
     State joined;
     NodeId *renumbered;
-    size_t work, counted_passes;
+    size_t work, budget, counted_passes;
     unsigned seed;
     bool has_decided; /* a branch's condition was known, since the last pass began */
 
@@ -457,7 +458,7 @@ static void run(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     explorer->has_decided = m->touched_locals = false;
     explorer->counted_passes = 0;
-    while (segment && segment->steps.count && explorer->work < MAX_WORK) {
+    while (segment && segment->steps.count && explorer->work < explorer->budget) {
         explorer->work += segment->steps.count;
         for (size_t i = 0; i < segment->steps.count; i++) {
             m->step = &segment->steps.items[i];
@@ -504,6 +505,7 @@ Explored explore(Arena *arena, const Exploration *exploration) {
                     .licence = &exploration->licence,
                     .state = state_allocate(scratch, program)},
         .scratch = scratch,
+        .budget = BASE_WORK + WORK_PER_SEGMENT * program->segments.count,
         .meetings = ARENA_ARRAY(scratch, Meeting, program->segments.count),
         .joined = state_allocate(scratch, program),
         .saved = state_allocate(scratch, program),
@@ -513,9 +515,9 @@ Explored explore(Arena *arena, const Exploration *exploration) {
         abort();
     function_enter(&explorer.machine);
     run(&explorer, program->segments.items);
-    while (explorer.work < MAX_WORK && resume(&explorer))
+    while (explorer.work < explorer.budget && resume(&explorer))
         continue;
-    if (explorer.work >= MAX_WORK)
+    if (explorer.work >= explorer.budget)
         machine_doubt(&explorer.machine, too_many_paths);
     free(explorer.machine.state.nodes);
     free(explorer.joined.nodes);

@@ -71,15 +71,9 @@ static void forget_with(Program *program, Register variable, Register flag) {
                         .variable = variable};
     for (size_t i = 0; i < program->segments.count; i++) {
         Segment *segment = &program->segments.items[i];
-        for (size_t j = segment->steps.count; j--;) {
-            if (!stores_to(&segment->steps.items[j], flag) ||
-                !stores_zero(&segment->steps.items[j]))
-                continue;
-            vec_push(program->arena, &segment->steps, declaration);
-            for (size_t k = segment->steps.count - 1; k > j + 1; k--)
-                segment->steps.items[k] = segment->steps.items[k - 1];
-            segment->steps.items[j + 1] = declaration;
-        }
+        for (size_t j = segment->steps.count; j--;)
+            if (stores_to(&segment->steps.items[j], flag) && stores_zero(&segment->steps.items[j]))
+                segment_insert(program, segment, j + 1, declaration);
     }
 }
 

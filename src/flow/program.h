@@ -47,7 +47,7 @@ typedef struct {
     VEC(Edge) edges; /* in the order of the terminator's successors */
     VEC(unsigned) predecessors;
     VEC(Register) live; /* on entry, after the moves */
-    unsigned loop;      /* counts the loop headers from 1; 0 for other segments */
+    unsigned loop;      /* numbers the loop headers, round from 1 again; otherwise 0 */
     bool is_merge;      /* paths may meet here */
     bool can_return;    /* without another exception */
     bool can_resume;    /* it may go on unwinding into the caller */
@@ -85,8 +85,10 @@ bool program_releases_from(const Program *program, Displaced place);
 
 /* Fills in what the segments and registers know of one another. */
 void program_analyze(Program *program);
-/* Part of that: ends the life of each value that a conditional cleanup saves. */
+/* Parts of that, which shorten the lives of locals. */
+void program_place_allocas(Program *program);
 void program_forget_guarded(Program *program);
+void segment_insert(Program *program, Segment *segment, size_t position, Step step);
 
 bool ir_type_is_pointer(LLVMTypeRef type);
 bool ir_type_is_truth(LLVMTypeRef type);

@@ -6,10 +6,33 @@
 
 static const char block_suffix[] = "_block_invoke";
 
+/* Where a block's function comes among those with the same owner. */
+typedef struct {
+    size_t position;
+    const size_t *count;
+} BlockPlace;
+
+static void place_blocks(ModuleBinder *module) {
+    Map counts = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module->request->module); function;
+         function = LLVMGetNextFunction(function)) {
+        const char *name = value_name(function), *end = strstr(name, block_suffix);
+        if (!end)
+            continue;
+        if (!map_get_bytes(&counts, name, end - name + 1))
+            map_put_bytes(module->arena, &counts, name, end - name + 1,
+                          ARENA_NEW(module->arena, size_t));
+        size_t *count = map_get_bytes(&counts, name, end - name + 1);
+        map_put_pointer(module->arena, &module->block_places, function,
+                        ARENA_BOX(module->arena, BlockPlace, (*count)++, count));
+    }
+}
+
 ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request) {
     ModuleBinder module = {
         .arena = arena, .request = request, .source = source_index(arena, request->unit)};
     helpers_pair_up(&module);
+    place_blocks(&module);
     return module;
 }
 
@@ -51,25 +74,19 @@ static bool may_be_block(LLVMValueRef function, const Body *block) {
     return true;
 }
 
-/* Compilers emit blocks in nearly the source's order, so this is only likely. */
-static const Body *block_in_same_place(LLVMValueRef function, const Body *owner) {
-    const char *name = value_name(function);
-    size_t length = strstr(name, block_suffix) - name + strlen(block_suffix), count = 0,
-           position = 0;
-    for (LLVMValueRef other = LLVMGetFirstFunction(module_of(function)); other;
-         other = LLVMGetNextFunction(other)) {
-        position = other == function ? count : position;
-        count += !strncmp(value_name(other), name, length);
-    }
-    return count && count == owner->blocks.count ? owner->blocks.items[position] : NULL;
-}
-
+/* Compilers emit blocks in nearly the order of the source, so one is looked for around its place.
+ */
 static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
                               BodyVec *bodies) {
     const Body *owner = find_block_owner(binder, value_name(function));
-    const Body *likely = block_in_same_place(function, owner);
+    enum { REACH = 32 };
+    const BlockPlace *place = map_get_pointer(&binder->module->block_places, function);
+    const Body *likely =
+        place && *place->count == owner->blocks.count ? owner->blocks.items[place->position] : NULL;
+    size_t first = likely && place->position > REACH ? place->position - REACH : 0;
     Convention *bound = NULL, *presumed = NULL;
-    for (size_t i = 0; i < owner->blocks.count; i++) {
+    for (size_t i = first; i < owner->blocks.count && (!likely || i <= place->position + REACH);
+         i++) {
         const Body *block = owner->blocks.items[i];
         Convention *candidate = may_be_block(function, block)
                                     ? convention_declared(binder->arena, &block->prototype, subject)
@@ -214,7 +231,7 @@ static const Type *local_type(const Binder *binder, const char *name, uint64_t s
     for (size_t i = 0; i < binder->scope.count; i++)
         for (size_t j = 0; j < binder->scope.items[i]->variables.count; j++) {
             const VarDecl *variable = binder->scope.items[i]->variables.items[j];
-            if (!is_named_after(name, variable) || variable->type->size != size ||
+            if (variable->type->size != size || !is_named_after(name, variable) ||
                 var_has_local_storage(variable) == is_static)
                 continue;
             if (variable->is_pseudo_strong || variable->is_escaping_byref ||

@@ -11,8 +11,9 @@ typedef struct {
     Arena *arena;
     const VerifyRequest *request;
     SourceIndex source;
-    Map disposed; /* dispose helper -> Slots */
-    Map partners; /* copy helper -> dispose helper */
+    Map disposed;     /* dispose helper -> Slots */
+    Map block_places; /* the function of a block -> where it comes among its like */
+    Map partners;     /* copy helper -> dispose helper */
 } ModuleBinder;
 
 typedef VEC(const Body *) BodyVec;

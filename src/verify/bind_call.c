@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
     VEC(const CallSite *) sites;
-    VEC(LLVMValueRef) calls;
+    VEC(const Prototype *) prototypes; /* those of the sites that differ */
+    Map positions;                     /* each call in the IR -> its position among them, plus 1 */
+    size_t call_count;
 } CallGroup;
 
 static bool calls_block(LLVMValueRef call) {
@@ -56,50 +58,54 @@ static Callee callee_of_site(const CallSite *site) {
     return (Callee){site->prototype.kind == CALLEE_BLOCK ? BY_BLOCK : BY_POINTER, ""};
 }
 
-static void group_calls(Binder *binder) {
-    for (size_t i = 0; i < binder->scope.count; i++)
-        for (size_t j = 0; j < binder->scope.items[i]->calls.count; j++) {
-            const CallSite *site = &binder->scope.items[i]->calls.items[j];
-            CallGroup *group = group_of(binder, callee_of_site(site));
-            vec_push(binder->arena, &group->sites, site);
-        }
-    for (LLVMValueRef call = first_instruction(binder->function); call;
-         call = next_instruction(call)) {
-        Operation operation = operation_of(call);
-        if (operation.kind != OP_CALL && operation.kind != OP_MESSAGE)
-            continue;
-        CallGroup *group = group_of(binder, callee_of(binder, call, operation.selector));
-        vec_push(binder->arena, &group->calls, call);
-    }
-}
-
-static const CallSite *site_in_same_place(const CallGroup *group, LLVMValueRef call) {
-    for (size_t i = 0; group->calls.count == group->sites.count && i < group->calls.count; i++)
-        if (group->calls.items[i] == call)
-            return group->sites.items[i];
-    return NULL;
-}
-
 static bool prototypes_alike(const Prototype *a, const Prototype *b) {
-    bool alike = a->kind == b->kind && a->consumes_self == b->consumes_self &&
-                 a->type.result == b->type.result &&
-                 a->type.returns_retained == b->type.returns_retained &&
-                 a->type.param_count == b->type.param_count;
+    bool alike =
+        a->kind == b->kind && a->consumes_self == b->consumes_self &&
+        a->type.result == b->type.result && a->type.returns_retained == b->type.returns_retained &&
+        a->type.param_count == b->type.param_count && a->type.is_variadic == b->type.is_variadic &&
+        a->type.has_prototype == b->type.has_prototype;
     for (size_t i = 0; alike && i < a->type.param_count; i++)
         alike = a->type.params[i].type == b->type.params[i].type &&
                 a->type.params[i].is_consumed == b->type.params[i].is_consumed;
     return alike;
 }
 
+static void add_site(Binder *binder, const CallSite *site) {
+    CallGroup *group = group_of(binder, callee_of_site(site));
+    vec_push(binder->arena, &group->sites, site);
+    for (size_t i = 0; i < group->prototypes.count; i++)
+        if (prototypes_alike(group->prototypes.items[i], &site->prototype))
+            return;
+    vec_push(binder->arena, &group->prototypes, &site->prototype);
+}
+
+static void group_calls(Binder *binder) {
+    for (size_t i = 0; i < binder->scope.count; i++)
+        for (size_t j = 0; j < binder->scope.items[i]->calls.count; j++)
+            add_site(binder, &binder->scope.items[i]->calls.items[j]);
+    for (LLVMValueRef call = first_instruction(binder->function); call;
+         call = next_instruction(call)) {
+        Operation operation = operation_of(call);
+        if (operation.kind != OP_CALL && operation.kind != OP_MESSAGE)
+            continue;
+        CallGroup *group = group_of(binder, callee_of(binder, call, operation.selector));
+        map_put_pointer(binder->arena, &group->positions, call, (void *)++group->call_count);
+    }
+}
+
+static const CallSite *site_in_same_place(const CallGroup *group, LLVMValueRef call) {
+    size_t position = (size_t)map_get_pointer(&group->positions, call);
+    return position && group->call_count == group->sites.count ? group->sites.items[position - 1]
+                                                               : NULL;
+}
+
 /* What all the sites that fit have in common. A result that is reclaimed was not retained. */
 static Convention *merge_sites(Binder *binder, const CallGroup *group, LLVMValueRef call,
                                bool heeds_reclaim) {
     Convention *bound = NULL;
-    for (size_t i = 0; i < group->sites.count; i++) {
-        const Prototype *prototype = &group->sites.items[i]->prototype;
-        if (i && prototypes_alike(prototype, &group->sites.items[i - 1]->prototype))
-            continue;
-        Convention *candidate = convention_declared(binder->arena, prototype, call);
+    for (size_t i = 0; i < group->prototypes.count; i++) {
+        Convention *candidate =
+            convention_declared(binder->arena, group->prototypes.items[i], call);
         if (candidate && !(heeds_reclaim && candidate->result.slots.list.count))
             bound = conventions_merge(
                 bound, candidate,

@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SEED = 5, SAMPLED_FILES = 24, REQUIRED_PERCENT = 95 };
+enum { SEED = 5, REQUIRED_PERCENT = 95 };
 
 typedef enum { MUTATION_DROP, MUTATION_DOUBLE } Mutation;
 
@@ -147,13 +147,20 @@ static void score_file(const char *path, Score *score) {
     arena_destroy(arena);
 }
 
+/* Half of the files, chosen by name so that a new one leaves the rest of the sample alone. */
+static bool is_sampled(const char *path) {
+    unsigned seed = SEED;
+    for (; *path; path++)
+        seed = seed * 31 + (unsigned char)*path;
+    return rand_r(&seed) % 2;
+}
+
 START_TEST(mutants_are_reported) {
     glob_t files;
     ck_assert_int_eq(glob("corpus/*/*.m", 0, NULL, &files), 0);
     Score score = {.lists_survivors = getenv("MUTATE_ALL") != NULL};
-    unsigned seed = SEED;
     for (size_t i = 0; i < files.gl_pathc; i++)
-        if (score.lists_survivors || rand_r(&seed) % files.gl_pathc < SAMPLED_FILES)
+        if (score.lists_survivors || is_sampled(files.gl_pathv[i]))
             score_file(files.gl_pathv[i], &score);
     globfree(&files);
     if (score.lists_survivors)
