@@ -75,8 +75,10 @@ static StringValue decode_string(Arena *arena, const char *spelling, unsigned un
         }
         append_unit(&bytes, unit, unit_size);
     }
-    return (StringValue){
-        .bytes = bytes.data, .length = bytes.length / unit_size, .unit_size = unit_size};
+    return (StringValue){.bytes = bytes.data,
+                         .length = bytes.length / unit_size,
+                         .unit_size = unit_size,
+                         .is_wide = *spelling == 'L'};
 }
 
 Expr *import_string(Importer *im, CXCursor literal) {

@@ -152,6 +152,7 @@ typedef struct {
     const char *bytes; /* code units in the host's order, without the terminator */
     size_t length;     /* in code units; the array type may be longer or shorter */
     unsigned unit_size;
+    bool is_wide;           /* written L"..." */
     const char *identifier; /* EXPR_PREDEFINED: "__func__", "__PRETTY_FUNCTION__", ... */
 } StringValue;
 

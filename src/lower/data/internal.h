@@ -46,6 +46,6 @@ IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, con
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type);
 
 /* The symbol of a string with exactly these bytes, its terminator included. */
-const char *microsoft_string_name(Arena *arena, const char *bytes, size_t length);
+const char *microsoft_string_name(Arena *arena, const char *bytes, size_t length, bool is_wide);
 
 #endif

@@ -48,13 +48,14 @@ static void append_byte(Text *name, unsigned byte) {
         text_printf(name, "?$%c%c", (char)('A' + (byte >> 4)), (char)('A' + (byte & 15)));
 }
 
-const char *microsoft_string_name(Arena *arena, const char *bytes, size_t length) {
+const char *microsoft_string_name(Arena *arena, const char *bytes, size_t length, bool is_wide) {
     Text name = text_new(arena);
-    text_append(&name, "??_C@_0");
+    text_printf(&name, "??_C@_%d", is_wide);
     append_number(&name, length);
     append_number(&name, checksum(bytes, length));
-    for (size_t i = 0; i < length && i < SPELLED_BYTES; i++)
-        append_byte(&name, (unsigned char)bytes[i]);
+    /* A wide character is spelled high byte first. */
+    for (size_t i = 0; i < length && i < (size_t)SPELLED_BYTES << is_wide; i++)
+        append_byte(&name, (unsigned char)bytes[i ^ is_wide]);
     text_append_char(&name, '@');
     return name.data;
 }

@@ -61,9 +61,9 @@ static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t c
                               const char *name) {
     if (ml->options->target.os != OS_WINDOWS || ml->options->writable_strings)
         return array_global(ml, string, count, name);
-    if (string.unit_size == 2) /* L"" and u"" are named differently, and C gives them one type */
-        refuse(ml, NO_LOC, "a string of 16-bit characters under Microsoft's mangling");
-    name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size);
+
+    name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size,
+                                 string.is_wide);
     Address address = array_global(ml, string, count, name);
     if (string_equal(ir_name_of(address.pointer.ref), name)) {
         LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);

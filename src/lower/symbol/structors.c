@@ -43,9 +43,11 @@ static void emit_registration(ModuleLowering *ml, unsigned priority) {
         ml, &(GeneratedFunction){.name = arena_printf(ml->arena, "__GLOBAL_init_%u", priority),
                                  .signature = signature,
                                  .linkage = LLVMInternalLinkage});
-    bool is_darwin = target_is_darwin(&ml->options->target);
-    LLVMSetSection(code.pointer.ref,
-                   is_darwin ? "__TEXT,__StaticInit,regular,pure_instructions" : ".text.startup");
+    static const char *const sections[] = {[OBJECT_MACHO] =
+                                               "__TEXT,__StaticInit,regular,pure_instructions",
+                                           [OBJECT_ELF] = ".text.startup",
+                                           [OBJECT_COFF] = ""};
+    LLVMSetSection(code.pointer.ref, sections[ml->options->target.object_format]);
     Lowering *lw = function_begin(
         ml, &(FunctionStart){.code = code, .signature = signature, .result_type = result});
     for (size_t i = 0; i < symbols->destructors.count; i++)
