@@ -15,6 +15,7 @@ typedef struct {
     Span rest;
     size_t line, step_count;
     unsigned group_count;
+    KeptGroups kept;
     PatternOutcome outcome;
     Problem *problem;
 } Parser;
@@ -38,7 +39,7 @@ static bool add_piece(Parser *parser, Piece piece) {
 }
 
 static bool add_with_regex(Parser *parser, Piece piece, Span source) {
-    piece.regex = regex_compile(parser->context->regexes, source);
+    piece.regex = regex_compile(parser->context->regexes, source, parser->kept);
     if (piece.regex->error)
         return fail(parser, piece.kind == PIECE_NUMERIC ? piece.text.start : source.start,
                     arena_printf(parser->context->arena, "invalid regex: %s", piece.regex->error));
@@ -175,9 +176,20 @@ static void parse_pieces(Parser *parser, PatternMode mode) {
     add_frame(parser, frames[mode].after);
 }
 
+static KeptGroups groups_to_keep(Span text) {
+    for (const char *slash; (slash = span_find_byte(text, '\\')); text.start = slash + 1)
+        if (slash + 1 < text.end && slash[1] != '0' && byte_is_digit(slash[1]))
+            return GROUPS_ALL;
+    return GROUPS_OUTERMOST;
+}
+
 PatternOutcome pattern_parse(PatternContext *context, Span text, PatternMode mode, size_t line,
                              Pattern *pattern, Problem *problem) {
-    Parser parser = {.context = context, .rest = text, .line = line, .problem = problem};
+    Parser parser = {.context = context,
+                     .rest = text,
+                     .line = line,
+                     .kept = groups_to_keep(text),
+                     .problem = problem};
     PieceVec *pieces = &context->scratch;
     pieces->count = 0;
     parse_pieces(&parser, mode);

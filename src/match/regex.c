@@ -3,6 +3,7 @@
 typedef struct {
     RegexCache *cache;
     Regex *regex;
+    KeptGroups kept;
 } Compiler;
 
 /* Whether the node always matches one byte, as `(a|[b-d])` does; adds those bytes to `set`. */
@@ -97,7 +98,7 @@ static void add_engine(Compiler *compiler, const Syntax *node) {
 static void add_choice_or_repeat(Compiler *compiler, const Syntax *node) {
     ByteSet set = {0};
     if (contains(node, is_beyond_engine) ||
-        (compiler->regex->referenced_groups && contains(node, is_group)))
+        (compiler->kept == GROUPS_ALL && contains(node, is_group)))
         add_compound(compiler, node, (Step){.kind = STEP_WALK, .syntax = node});
     else if (node->kind == SYNTAX_CHOICE && is_one_byte(node, &set))
         add_run(compiler, set, 1, 1);
@@ -131,8 +132,8 @@ static void add_node(Compiler *compiler, const Syntax *node) {
     }
 }
 
-const Regex *regex_compile(RegexCache *cache, Span source) {
-    Regex *regex = map_get_bytes(&cache->by_source, source.start, span_length(source));
+const Regex *regex_compile(RegexCache *cache, Span source, KeptGroups kept) {
+    Regex *regex = map_get_bytes(&cache->by_source[kept], source.start, span_length(source));
     if (regex)
         return regex;
     ParsedSyntax parsed = syntax_parse(cache->arena, source, cache->ignore_case);
@@ -141,9 +142,9 @@ const Regex *regex_compile(RegexCache *cache, Span source) {
     if (parsed.root) {
         regex->census = census_of(parsed.root);
         regex->referenced_groups = referenced_groups(parsed.root);
-        add_node(&(Compiler){cache, regex}, parsed.root);
+        add_node(&(Compiler){cache, regex, kept}, parsed.root);
     }
-    map_put_bytes(cache->arena, &cache->by_source, source.start, span_length(source), regex);
+    map_put_bytes(cache->arena, &cache->by_source[kept], source.start, span_length(source), regex);
     return regex;
 }
 

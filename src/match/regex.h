@@ -46,16 +46,19 @@ typedef struct {
     const char *error; /* NULL if it compiled */
 } Regex;
 
+/* A back-reference anywhere in a pattern may name a group in any of its regexes. */
+typedef enum { GROUPS_OUTERMOST, GROUPS_ALL } KeptGroups;
+
 /* Compiles each distinct expression once. Set `arena` and `ignore_case`; zero the rest. */
 typedef struct {
     Arena *arena;
     bool ignore_case;
-    Map by_source;
+    Map by_source[GROUPS_ALL + 1];
     VEC(Engine *) engines;
 } RegexCache;
 
 /* `source` must last as long as the cache. */
-const Regex *regex_compile(RegexCache *cache, Span source);
+const Regex *regex_compile(RegexCache *cache, Span source, KeptGroups kept);
 
 /* Back-references count the groups of the whole pattern, `offset` of which start before the regex.
  * Whether one of them names a group that it is inside: one of the regex's, or `enclosing`. */

@@ -71,6 +71,8 @@ static const struct {
      "not found"},
     {"a back-reference cannot name the variable that it is in", "CHECK: [[V:(a)\\1?]]\n", "aa",
      NULL, MISMATCH, "not found"},
+    {"a back-reference counts the groups of earlier regexes", "CHECK: {{(a)*}}-{{(b)\\1}}\n",
+     "a-ba", NULL, MATCH, NULL},
     {"copies of an anchor cannot share a place", "CHECK: {{(^c*){2}b}}\n", "b", NULL, MISMATCH,
      "not found"},
     {"unless as many are written", "CHECK: {{(^c*){2}b(^y)?}}\n", "b", NULL, MATCH, NULL},
