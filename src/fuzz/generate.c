@@ -83,11 +83,21 @@ static bool rule_applies(const Generator *g, const Rule *rule, unsigned sorts) {
     return rule->conditions & LEAF || (has_room && !(rule->conditions & ~holding));
 }
 
+/* A sort is favoured while a local has it, so that variables are used after they are declared. */
+static unsigned weight_of_sort(const Generator *g, Sort sort) {
+    enum { WEIGHT_OF_LOCAL = 40 };
+    unsigned weight = g->sort_weights[sort];
+    for (size_t i = 0; i < g->variables.count; i++)
+        if (g->variables.items[i].sort == sort && g->variables.items[i].nature != VARIABLE_GLOBAL)
+            weight += WEIGHT_OF_LOCAL;
+    return weight;
+}
+
 static Sort choose_sort(Generator *g, unsigned sorts) {
     Sort chosen = SORT_VOID;
     unsigned total = 0;
     for (Sort sort = 0; sort < SORT_COUNT; sort++)
-        if (sorts >> sort & 1 && displaces(g, g->sort_weights[sort], &total))
+        if (sorts >> sort & 1 && displaces(g, weight_of_sort(g, sort), &total))
             chosen = sort;
     return chosen;
 }

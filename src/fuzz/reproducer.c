@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MOST_STORY_LINES = 8 };
+enum { FORMAT_VERSION = 1, MOST_STORY_LINES = 6 };
 
 const char *finding_kind_name(FindingKind kind) {
     static const char *const names[FINDING_KIND_COUNT] = {
