@@ -166,8 +166,12 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_FUNCTION: return lower_lvalue(lw, expr).address.pointer;
     case EXPR_UNARY: return lower_unary(lw, expr);
     case EXPR_BINARY: return lower_binary(lw, expr, is_ignored);
-    case EXPR_ASSIGN: return lower_assignment(lw, expr, is_ignored);
-    case EXPR_COMPOUND_ASSIGN: return lower_compound_assignment(lw, expr);
+    case EXPR_ASSIGN:
+    case EXPR_COMPOUND_ASSIGN: {
+        IrValue value = expr->kind == EXPR_ASSIGN ? lower_assignment(lw, expr, is_ignored)
+                                                  : lower_compound_assignment(lw, expr);
+        return is_ignored ? NO_VALUE : value; /* so that it is not carried past cleanups */
+    }
     case EXPR_CONDITIONAL: return lower_scalar_conditional(lw, expr);
     case EXPR_CAST: return lower_scalar_cast(lw, expr, is_ignored);
     case EXPR_CALL: return lower_call(lw, expr, NO_SLOT, false).scalar;
