@@ -122,8 +122,21 @@ static void describe_call(Skeleton *skeleton, LLVMValueRef call) {
             skeleton_say(skeleton, " !%s", tags[i]);
 }
 
+/* Such as the slots that clang fills only for the debugger's sake. */
+static bool is_write_only_slot(LLVMValueRef address) {
+    if (!LLVMIsAAllocaInst(address))
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use))
+        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 0) == address)
+            return false;
+    return true;
+}
+
 /* Pointers carry ownership, and constants steer cleanups and the Blocks runtime. */
 static bool is_reported_store(LLVMValueRef store) {
+    if (LLVMIsAArgument(underlying_value(LLVMGetOperand(store, 0))) &&
+        is_write_only_slot(LLVMGetOperand(store, 1)))
+        return false;
     LLVMValueRef value = underlying_value(LLVMGetOperand(store, 0));
     return LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind ||
            LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(store, 0))) == LLVMPointerTypeKind;
