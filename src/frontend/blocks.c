@@ -58,23 +58,11 @@ static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
     return true;
 }
 
-static void note_use_in_own_initializer(const Importer *im, VarDecl *variable, bool is_captured) {
-    for (const Body *body = im->body; body; body = body->outer) {
-        for (size_t i = 0; i < body->initializing.count; i++) {
-            if (body->initializing.items[i] == variable) {
-                variable->is_used_by_own_init = true;
-                variable->is_captured_by_own_init |= is_captured;
-            }
-        }
-    }
-}
-
 Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
     Expr *expr = expr_variable(im->arena, variable, loc);
     if (!var_has_local_storage(variable))
         return expr;
     expr->variable.is_captured = capture(im, im->body->owner.block, variable);
-    note_use_in_own_initializer(im, variable, expr->variable.is_captured);
     if (expr->variable.is_captured && !variable->is_byref) {
         Qualifiers qualifiers = variable->type->qualifiers;
         qualifiers.is_const = true;

@@ -4,6 +4,7 @@
 #include "frontend/decls.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
+#include "tree/uses.h"
 
 static unsigned variable_align(Importer *im, const VarDecl *variable) {
     if (variable->attributes.aligned)
@@ -141,29 +142,16 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
     }
 }
 
-static bool may_hide_capture(const Expr *expr, void *context);
-
-/* Clang does not look for a capture in the statements of a statement expression, but assumes one.
- */
-static bool is_opaque_statement(const Stmt *stmt, void *context) {
-    if (stmt->kind != STMT_EXPR && stmt->kind != STMT_DECL)
-        return true;
-    return walk_stmt_children(stmt, &(Walker){.expr = may_hide_capture, .context = context});
-}
-
-static bool may_hide_capture(const Expr *expr, void *context) {
-    if (expr->kind == EXPR_STATEMENT)
-        return walk_stmt_children(expr->statement, &(Walker){.stmt = is_opaque_statement});
-    return walk_expr_children(expr, &(Walker){.expr = may_hide_capture, .context = context});
-}
-
 static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor init) {
     Body *body = im->body;
     vec_push(im->scratch, &body->initializing, variable);
     variable->init = import_expr(im, init, USE_FULL);
     body->initializing.count--;
-    if (variable->is_byref)
-        variable->is_captured_by_own_init |= may_hide_capture(variable->init, NULL);
+    OperandSearch operands =
+        im->options->edition->sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;
+    variable->is_used_by_own_init |= expr_mentions(variable->init, variable, operands);
+    variable->is_captured_by_own_init =
+        variable->is_byref && expr_may_capture(variable->init, variable, operands);
 
     const Expr *value = variable->init;
     if (value->kind == EXPR_CLEANUPS && value->cleanups.operand->kind == EXPR_BLOCK &&

@@ -49,10 +49,9 @@ Owned arc_copy_block(Lowering *lw, IrValue block, Reason reason);
 void arc_release(Lowering *lw, Owned object, Precision precision, Reason reason);
 /* Releases at the end of the full expression. */
 IrValue arc_release_later(Lowering *lw, Owned object, Reason reason);
-/* Between the two calls, leaving the expression early releases an object that is waiting to be
- * consumed. Clang has no such guard, so it is there only in editions that correct this. */
-PartialMark arc_guard_pending(Lowering *lw, Owned object);
-void arc_unguard_pending(Lowering *lw, PartialMark guard);
+/* Leaving the expression early releases an object that is waiting to be consumed. Clang has no
+ * such guard, so it is there only in editions that correct this. */
+Guard arc_guard_pending(Lowering *lw, Owned object);
 IrValue arc_autorelease(Lowering *lw, Owned object, Reason reason);
 IrValue arc_retain_autorelease(Lowering *lw, const Type *type, IrValue object, Reason reason);
 /* Keeps the objects alive up to here, for the optimiser. */

@@ -2,6 +2,7 @@
 #ifndef LOWER_BLOCK_H
 #define LOWER_BLOCK_H
 
+#include "lower/cleanup.h"
 #include "lower/local.h"
 
 /* Builds the literal on the stack, or finds it among the globals, and emits its body. */
@@ -31,7 +32,7 @@ const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block);
 const IrType *byref_type(Lowering *lw, const VarDecl *variable, unsigned *alignment);
 /* Fills in the struct's header. */
 void byref_initialize(Lowering *lw, const Local *local);
-void byref_push_cleanup(Lowering *lw, const Local *local);
+Cleanup byref_cleanup(const Local *local);
 /* The variable within the struct, or within the struct that it forwards to. */
 Address byref_own_object(Lowering *lw, Address byref, const VarDecl *variable);
 Address byref_forwarded_object(Lowering *lw, Address byref, const VarDecl *variable);

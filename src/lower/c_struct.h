@@ -11,10 +11,16 @@ typedef enum {
     STRUCT_MOVE_ASSIGN,
 } StructTransfer;
 
+static inline bool is_owning_struct(const Type *type) {
+    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
+}
+
 void struct_transfer(Lowering *lw, StructTransfer how, LValue to, LValue from);
 /* The helper that does so for objects of the type's own alignment. */
 IrCallee struct_transfer_function(ModuleLowering *ml, StructTransfer how, const Type *type);
 void struct_destroy(Lowering *lw, LValue object);
+/* Destroys one struct and moves another into its place, which then needs no destruction. */
+void struct_replace(Lowering *lw, LValue to, LValue from);
 /* Gives a local without an initialiser its nil fields. It may be an array of such structs. */
 void struct_default_initialize(Lowering *lw, LValue object);
 

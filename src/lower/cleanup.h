@@ -35,6 +35,8 @@ struct Cleanup {
 };
 
 void cleanups_begin_function(Lowering *lw);
+/* Pops all but the cleanups of the parameters. */
+void cleanups_leave_body(Lowering *lw);
 /* Places the blocks that exits and exceptions share, after the function's own. */
 void cleanups_finish_function(Lowering *lw);
 
@@ -63,8 +65,15 @@ void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup);
 typedef size_t PartialMark;
 PartialMark partial_begin(const Lowering *lw);
 void partial_end(Lowering *lw, PartialMark mark);
-/* Ends only the first that was pushed after the mark. */
-void partial_end_one(Lowering *lw, PartialMark mark);
+
+/* A partial cleanup that is ended by itself, and leaves no trace if no path needs it. Guards end
+ * in the reverse of their order. A zeroed one guards nothing. */
+typedef struct {
+    PartialMark end;
+} Guard;
+
+Guard guard_begin(Lowering *lw, Cleanup cleanup);
+void guard_end(Lowering *lw, Guard guard);
 
 /* For a cleanup that must be on the stack before its object exists. */
 ScopeDepth cleanup_push_inactive(Lowering *lw, Cleanup cleanup);

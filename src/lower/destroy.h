@@ -11,6 +11,10 @@ Destroyer *destroyer_of(const Type *type);
 /* The paths on which they are. */
 CleanupPaths destroy_paths(const Lowering *lw, const Type *type);
 
+/* The type of memory that holds a result or a statement expression's value: under ARC, such an
+ * object is retained. */
+const Type *produced_type(const Lowering *lw, const Type *type);
+
 /* A cleanup that applies the destroyer to the object, or to each element from the last. */
 Cleanup destroy_cleanup(CleanupPaths paths, Address object, const Type *type, Destroyer *destroyer,
                         Reason reason);

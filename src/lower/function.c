@@ -61,8 +61,7 @@ static void drop_unused_return_parts(Lowering *lw) {
 void function_end(Lowering *lw, SourceLoc closing_brace) {
     if (closing_brace.file)
         lw->module->loc = closing_brace;
-    partial_end(lw, 0);
-    cleanup_pop_to(lw, lw->parameter_depth);
+    cleanups_leave_body(lw);
     enter_return_block(lw);
     frame_return(lw);
     flow_finish_function(lw);

@@ -15,6 +15,8 @@ typedef struct {
 Local local_allocate(Lowering *lw, const VarDecl *variable);
 void local_initialize(Lowering *lw, const Local *local);
 void local_push_cleanups(Lowering *lw, const Local *local);
+/* The last step, without the function that a cleanup attribute names. */
+void local_push_destruction(Lowering *lw, const Local *local);
 /* All three, or the definition of a static local. */
 void local_declare(Lowering *lw, const VarDecl *variable);
 

@@ -9,7 +9,9 @@ void flow_begin_function(Lowering *lw, const Stmt *body);
 void flow_finish_function(Lowering *lw);
 
 void lower_stmt(Lowering *lw, const Stmt *stmt);
-/* The statements of a function's body, in the scope of its parameters. */
+/* Before a function's body: in editions that do so, sees to a result that may be abandoned. */
+void guard_result(Lowering *lw, const Stmt *body);
+/* The same, and then the statements of the body, in the scope of its parameters. */
 void lower_body(Lowering *lw, const Stmt *compound);
 /* A statement expression. Returns where its scalar value is, or no address. */
 Address lower_stmt_expr(Lowering *lw, const Expr *expr, Slot slot);

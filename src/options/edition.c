@@ -82,6 +82,12 @@ static const Edition editions[] = {
         .keeps_objects_past_cleanups = true,
         .stores_discarded_choice = true,
         .registers_weak_arrays = true,
+        .guards_literals_in_lists = true,
+        .guards_own_initializer = true,
+        .sees_uses_in_operands = true,
+        .clears_self_reading_structs = true,
+        .initializes_element_first = true,
+        .guards_statement_values = true,
     },
 };
 

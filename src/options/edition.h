@@ -93,7 +93,14 @@ typedef struct Edition {
     bool disposes_byref_last;      /* after the variable's cleanup function has read it */
     bool guards_assigned_structs;  /* so is the struct that a setter is about to be given */
     bool zeroes_discarded_results; /* for a nil receiver, if they are then destroyed */
+    bool
+        guards_own_initializer; /* a variable is cleaned up if its initialiser uses it and leaves */
+    bool sees_uses_in_operands; /* an initialiser's own variable, in dot syntax and subscripts */
+    bool clears_self_reading_structs; /* as objects are, before an initialiser that reads them */
+    bool initializes_element_first;   /* a for-in element, if the collection mentions it */
+    bool guards_statement_values; /* ({ ... }) releases its value if a cleanup function throws */
     bool keeps_objects_past_cleanups; /* through memory, where a jump shares the cleanup */
+    bool guards_literals_in_lists;    /* a literal stays guarded when the list around it ends */
 } Edition;
 
 const Edition *edition_default(void);

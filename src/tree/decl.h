@@ -53,7 +53,7 @@ struct VarDecl {
     bool is_nrvo;     /* lives in the function's return slot */
     bool is_catch_parameter;
     bool is_static_array;         /* a parameter written T a[static N] */
-    bool is_captured_by_own_init; /* a block in its initialiser captures it */
+    bool is_captured_by_own_init; /* __block, and a block in its initialiser may capture it */
     bool is_used_by_own_init;     /* its initialiser mentions it at all */
 };
 

@@ -116,14 +116,28 @@ static Yield evaluate_cast(Lowering *lw, const Expr *cast, Want want) {
     return borrowed(lower_scalar(lw, cast));
 }
 
+static Guard guard_yield(Lowering *lw, Yield yield) {
+    return yield.is_retained ? arc_guard_pending(lw, (Owned){yield.value}) : (Guard){0};
+}
+
+/* The left side of an assignment whose value is ready. */
+static LValue lower_destination(Lowering *lw, const Expr *assignment, Yield value) {
+    Guard guard = guard_yield(lw, value);
+    LValue target = lower_lvalue(lw, assignment->binary.left);
+    guard_end(lw, guard);
+    return target;
+}
+
 static Yield evaluate_pseudo_object(Lowering *lw, const Expr *expr, Want want) {
     Yield yield = {0};
+    Guard guard = {0};
     for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
         const Expr *step = expr->pseudo.semantics.items[i];
         bool is_result = (int)i == expr->pseudo.result_index;
         if (is_result && step->kind == EXPR_OPAQUE) {
             yield = evaluate(lw, step->opaque.source, want);
             bind_opaque_rvalue(lw, step, rvalue_scalar(yield.value));
+            guard = guard_yield(lw, yield);
         } else if (is_result) {
             yield = evaluate(lw, step, want);
         } else if (step->kind == EXPR_OPAQUE) {
@@ -132,6 +146,7 @@ static Yield evaluate_pseudo_object(Lowering *lw, const Expr *expr, Want want) {
             lower_ignored(lw, step);
         }
     }
+    guard_end(lw, guard);
     return yield;
 }
 
@@ -149,7 +164,7 @@ static Yield evaluate_by_kind(Lowering *lw, const Expr *expr, Want want) {
         if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_UNRETAINED)
             break;
         Yield yield = evaluate(lw, expr->binary.right, want);
-        store_scalar(lw, yield.value, lower_lvalue(lw, expr->binary.left));
+        store_scalar(lw, yield.value, lower_destination(lw, expr, yield));
         return yield;
     }
     case EXPR_CALL:
@@ -257,11 +272,9 @@ static IrValue assign_strong(Lowering *lw, const Expr *assignment, Reason reason
     /* Copying a block can move a __block variable, so it comes before the left side. */
     if (!yield.is_retained && assignment->type->kind == TYPE_BLOCK_POINTER)
         yield = owned(arc_retain(lw, assignment->type, yield.value, reason));
+    LValue target = lower_destination(lw, assignment, yield);
     if (!yield.is_retained)
-        return arc_store_strong(lw, lower_lvalue(lw, assignment->binary.left), yield.value, reason);
-    PartialMark guard = arc_guard_pending(lw, (Owned){yield.value});
-    LValue target = lower_lvalue(lw, assignment->binary.left);
-    arc_unguard_pending(lw, guard);
+        return arc_store_strong(lw, target, yield.value, reason);
     arc_replace_strong(lw, target, (Owned){yield.value}, reason);
     return yield.value;
 }

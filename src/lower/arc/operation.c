@@ -160,17 +160,11 @@ static Cleanup release_cleanup(const Lowering *lw, Owned object, Reason reason) 
                      .reason = reason};
 }
 
-PartialMark arc_guard_pending(Lowering *lw, Owned object) {
-    PartialMark guard = partial_begin(lw);
+Guard arc_guard_pending(Lowering *lw, Owned object) {
     Reason reason = BECAUSE(SPEC_OBJECT_OPERANDS, "an operand whose expression is left early");
-    if (lw->edition->guards_pending_objects)
-        cleanup_own_guard(lw, cleanup_push_partial(lw, release_cleanup(lw, object, reason)));
-    return guard;
-}
-
-void arc_unguard_pending(Lowering *lw, PartialMark guard) {
-    if (lw->edition->guards_pending_objects)
-        partial_end_one(lw, guard);
+    return lw->edition->guards_pending_objects
+               ? guard_begin(lw, release_cleanup(lw, object, reason))
+               : (Guard){0};
 }
 
 IrValue arc_release_later(Lowering *lw, Owned object, Reason reason) {

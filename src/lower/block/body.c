@@ -76,6 +76,7 @@ void block_define_body(ModuleLowering *ml, BlockFrame *frame) {
             materialize_constant(lw, &layout->captures.items[i]);
 
     const Stmt *body = layout->block->body;
+    guard_result(lw, body);
     lower_stmt(lw, body);
     function_end(lw, body->compound.end);
     ml->loc = literal_loc;

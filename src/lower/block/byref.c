@@ -142,13 +142,13 @@ static void release_byref(Lowering *lw, const Cleanup *cleanup) {
     block_object_dispose(lw, cleanup->address.pointer, BLOCK_FIELD_IS_BYREF, cleanup->reason);
 }
 
-void byref_push_cleanup(Lowering *lw, const Local *local) {
-    cleanup_push(lw, (Cleanup){.emit = release_byref,
-                               .paths = ON_EXIT_OR_UNWIND,
-                               .address = local->storage,
-                               .reason = BECAUSE_OF(local->variable->name, SPEC_BLOCKS,
-                                                    "a __block variable's copy on the heap, if it "
-                                                    "has one, at the end of its scope")});
+Cleanup byref_cleanup(const Local *local) {
+    return (Cleanup){.emit = release_byref,
+                     .paths = ON_EXIT_OR_UNWIND,
+                     .address = local->storage,
+                     .reason = BECAUSE_OF(local->variable->name, SPEC_BLOCKS,
+                                          "a __block variable's copy on the heap, if it "
+                                          "has one, at the end of its scope")};
 }
 
 Address byref_own_object(Lowering *lw, Address byref, const VarDecl *variable) {

@@ -218,6 +218,11 @@ void struct_destroy(Lowering *lw, LValue object) {
     call_helper(lw, (Task){&struct_destruction, {object.address}}, object.type);
 }
 
+void struct_replace(Lowering *lw, LValue to, LValue from) {
+    struct_destroy(lw, to);
+    struct_transfer(lw, STRUCT_MOVE_CONSTRUCT, to, from);
+}
+
 void struct_default_initialize(Lowering *lw, LValue object) {
     emit_step(lw, (Task){&struct_initialization, {object.address}}, plan_step_for(object.type));
 }

@@ -3,6 +3,7 @@
 
 #include "lower/access.h"
 #include "lower/arc.h"
+#include "lower/c_struct.h"
 #include "lower/destroy.h"
 #include "lower/expr.h"
 
@@ -42,7 +43,7 @@ static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
     CallArg argument = {.type = expr->type};
     if (expr->kind == EXPR_WRITEBACK) {
         argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));
-    } else if (expr->type->kind == TYPE_RECORD && type_is_nontrivial(expr->type)) {
+    } else if (is_owning_struct(expr->type)) {
         argument.value = lower_consumed_struct(lw, args, expr);
     } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD)) {
         argument.is_uncopied = true;
@@ -66,7 +67,7 @@ void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *argum
     size_t first = args->list.count;
     for (size_t n = 0; n < count; n++)
         vec_push(lw->arena, &args->list, (CallArg){0});
-    VEC(PartialMark) guards = {0};
+    VEC(Guard) guards = {0};
     for (size_t n = 0; n < count; n++) {
         size_t i = signature_nth_in_order(lw->module, n, count);
         CallArg argument = lower_argument(lw, args, arguments[i]);
@@ -75,7 +76,7 @@ void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *argum
             vec_push(lw->arena, &guards, arc_guard_pending(lw, (Owned){argument.value.scalar}));
     }
     while (guards.count)
-        arc_unguard_pending(lw, guards.items[--guards.count]);
+        guard_end(lw, guards.items[--guards.count]);
 }
 
 const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,

@@ -40,6 +40,12 @@ CleanupPaths destroy_paths(const Lowering *lw, const Type *type) {
                                                           : ON_EXIT_OR_UNWIND;
 }
 
+const Type *produced_type(const Lowering *lw, const Type *type) {
+    return lw->options->arc && type_is_retainable(type)
+               ? type_with_ownership(lw->module->unit->types, type, OWNERSHIP_STRONG)
+               : type;
+}
+
 /* Steps into constant arrays, multiplying `count` by their lengths. */
 static Address first_element(Lowering *lw, Address array, const Type **type, uint64_t *count,
                              const IrType *index_type, const char *name) {

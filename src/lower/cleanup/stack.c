@@ -111,7 +111,7 @@ ScopeDepth cleanup_push_partial(Lowering *lw, Cleanup cleanup) {
 
 ScopeDepth cleanup_push_partial_from(Lowering *lw, Cleanup cleanup, LLVMValueRef dominator) {
     ScopeDepth depth = cleanup_push_temporary(lw, cleanup);
-    vec_push(lw->arena, &lw->cleanups->partials, (Partial){depth, dominator});
+    vec_push(lw->arena, &lw->cleanups->partials, (Partial){depth, dominator, false});
     return depth;
 }
 
@@ -130,6 +130,7 @@ void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup) {
 
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup) {
     ScopeDepth partial = cleanup_push_partial(lw, cleanup);
+    vec_last(&lw->cleanups->partials).lasts = lw->edition->guards_literals_in_lists;
     GuardedCleanup action = scope_at(lw, partial)->action;
     action.cleanup.loc = NO_LOC;
     if (action.flag.pointer.ref) {
@@ -153,7 +154,7 @@ PartialMark partial_begin(const Lowering *lw) {
     return lw->cleanups->partials.count;
 }
 
-void partial_end_one(Lowering *lw, PartialMark mark) {
+static void partial_end_one(Lowering *lw, PartialMark mark) {
     CleanupStack *stack = lw->cleanups;
     Partial partial = stack->partials.items[mark];
     stack->partials.count--;
@@ -164,8 +165,24 @@ void partial_end_one(Lowering *lw, PartialMark mark) {
 }
 
 void partial_end(Lowering *lw, PartialMark mark) {
+    for (size_t i = lw->cleanups->partials.count; i-- > mark;)
+        if (!lw->cleanups->partials.items[i].lasts)
+            partial_end_one(lw, i);
+}
+
+static void end_all_partials(Lowering *lw, PartialMark mark) {
     while (lw->cleanups->partials.count > mark)
         partial_end_one(lw, lw->cleanups->partials.count - 1);
+}
+
+Guard guard_begin(Lowering *lw, Cleanup cleanup) {
+    cleanup_own_guard(lw, cleanup_push_partial(lw, cleanup));
+    return (Guard){partial_begin(lw)};
+}
+
+void guard_end(Lowering *lw, Guard guard) {
+    if (guard.end)
+        partial_end_one(lw, guard.end - 1);
 }
 
 static void store_before(Lowering *lw, LLVMValueRef instruction, IrValue value, Address address) {
@@ -254,6 +271,11 @@ void cleanup_pop_to(Lowering *lw, ScopeDepth depth) {
     pop_cleanups(lw, depth);
 }
 
+void cleanups_leave_body(Lowering *lw) {
+    end_all_partials(lw, 0);
+    pop_cleanups(lw, lw->parameter_depth);
+}
+
 CleanupScope scope_enter(Lowering *lw) {
     CleanupStack *stack = lw->cleanups;
     CleanupScope scope = {.depth = cleanup_depth(lw),
@@ -294,7 +316,7 @@ static IrValue carry_past_cleanups(Lowering *lw, IrValue value) {
 void scope_exit_keeping(Lowering *lw, const CleanupScope *scope, IrValue *values, size_t count) {
     CleanupStack *stack = lw->cleanups;
     stack->has_saved_stack = scope->had_saved_stack;
-    partial_end(lw, scope->partial);
+    end_all_partials(lw, scope->partial);
     if (pop_cleanups(lw, scope->depth))
         for (size_t i = 0; i < count; i++)
             values[i] = carry_past_cleanups(lw, values[i]);

@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     ScopeDepth cleanup;
     LLVMValueRef dominator;
+    bool lasts; /* until its region ends, whatever partial_end is called before that */
 } Partial;
 
 typedef struct CleanupStack {

@@ -18,14 +18,18 @@ static Slot ensure_slot(Lowering *lw, Slot slot, const Type *type) {
     return is_discarded(slot) ? temporary_slot(lw, type, "agg.tmp.ensured") : slot;
 }
 
-static bool is_owning_struct(const Type *type) {
-    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
-}
-
 void destroy_temporary_later(Lowering *lw, Address address, const Type *type) {
     Reason reason = BECAUSE(SPEC_STRUCT_FIELDS, "the temporary at the end of the full expression");
     if (destroyer_of(type))
         cleanup_push_temporary(lw, destroy_cleanup_for(lw, address, type, reason));
+}
+
+Guard guard_filled_slot(Lowering *lw, Slot slot, const Type *type) {
+    if (!lw->edition->guards_assigned_structs || !is_owning_struct(type) ||
+        !slot.is_destroyed_elsewhere || slot.may_be_aliased)
+        return (Guard){0};
+    Reason reason = BECAUSE(SPEC_STRUCT_FIELDS, "the value of an assignment that is left early");
+    return guard_begin(lw, destroy_cleanup_for(lw, slot.address, type, reason));
 }
 
 static void copy_bits(Lowering *lw, Slot slot, Address source, const Type *type, bool is_volatile) {
@@ -115,9 +119,11 @@ static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
         bool destroys = owns_copy && !slot.is_destroyed_elsewhere;
         slot.is_destroyed_elsewhere |= destroys;
         fill_aggregate(lw, right, slot);
+        Guard guard = guard_filled_slot(lw, slot, right->type);
+        LValue target = lower_lvalue(lw, left);
+        guard_end(lw, guard);
         if (destroys)
             destroy_temporary_later(lw, slot.address, right->type);
-        LValue target = lower_lvalue(lw, left);
         if (is_atomic)
             atomic_store(lw, rvalue_aggregate(slot.address), target, false);
         else if (owns_copy)
@@ -195,8 +201,8 @@ static void fill_from_compound_literal(Lowering *lw, const Expr *expr, Slot slot
 
 static void fill_from_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
     slot = ensure_slot(lw, slot, expr->type);
-    bool destroys = !slot.is_destroyed_elsewhere && !lw->edition->guards_assigned_structs;
-    slot.is_destroyed_elsewhere |= destroys;
+    bool destroys = !slot.is_destroyed_elsewhere;
+    slot.is_destroyed_elsewhere = true;
     lower_pseudo_object(lw, expr, slot);
     if (destroys)
         destroy_temporary_later(lw, slot.address, expr->type);

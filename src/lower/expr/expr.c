@@ -106,31 +106,30 @@ LValue opaque_lvalue(Lowering *lw, const Expr *opaque) {
     return binding ? binding->lvalue : lower_lvalue(lw, opaque->opaque.source);
 }
 
-static RValue bind_result(Lowering *lw, const Expr *opaque, Slot slot) {
+static RValue bind_result(Lowering *lw, const Expr *opaque, Slot slot, Guard *guard) {
     if (opaque->is_lvalue || type_evaluation_kind(opaque->type) != EVALUATION_AGGREGATE) {
         bind_opaque_value(lw, opaque);
         return lower_any(lw, opaque, slot, false);
     }
-    bool destroys = !slot.is_destroyed_elsewhere;
-    slot.is_destroyed_elsewhere = true;
     lower_aggregate(lw, opaque->opaque.source, slot);
-    if (destroys)
-        destroy_temporary_later(lw, slot.address, opaque->type);
+    *guard = guard_filled_slot(lw, slot, opaque->type);
     bind_opaque_lvalue(lw, opaque, lvalue_at(lw, slot.address, opaque->type));
     return rvalue_aggregate(slot.address);
 }
 
 RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
     RValue result = {0};
+    Guard guard = {0};
     for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
         const Expr *step = expr->pseudo.semantics.items[i];
         if ((int)i == expr->pseudo.result_index)
-            result = step->kind == EXPR_OPAQUE ? bind_result(lw, step, slot)
+            result = step->kind == EXPR_OPAQUE ? bind_result(lw, step, slot, &guard)
                                                : lower_any(lw, step, slot, false);
         else if (step->kind != EXPR_OPAQUE)
             lower_ignored(lw, step);
         else if (!step->opaque.is_unique || lw->edition->binds_operands_in_order)
             bind_opaque_value(lw, step);
     }
+    guard_end(lw, guard);
     return result;
 }

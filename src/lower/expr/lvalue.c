@@ -255,6 +255,8 @@ static void start_temporary_lifetime(Lowering *lw, Address address, const Type *
 }
 
 bool is_expiring(const Expr *lvalue) {
+    if (lvalue->kind == EXPR_OPAQUE && lvalue->is_lvalue)
+        lvalue = lvalue->opaque.source;
     while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow)
         lvalue = lvalue->member.base;
     return lvalue->kind == EXPR_TEMPORARY;

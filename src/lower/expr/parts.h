@@ -30,6 +30,8 @@ void copy_to_slot(Lowering *lw, Slot slot, LValue source, const Type *type, bool
 void lower_init_list(Lowering *lw, const Expr *list, Slot slot);
 /* Clears the slot first if the expression would mostly store zeros. */
 Slot zero_if_sparse(Lowering *lw, const Expr *expr, Slot slot);
+/* For a new value that its owner will destroy only once the whole expression is over. */
+Guard guard_filled_slot(Lowering *lw, Slot slot, const Type *type);
 /* Destroys a non-trivial struct at the end of the full expression. */
 void destroy_temporary_later(Lowering *lw, Address address, const Type *type);
 

@@ -195,10 +195,9 @@ static RValue send_message(Lowering *lw, const Expr *expr, Slot result, bool is_
         .is_result_unused = is_result_unused,
     };
     bool is_consumed = lw->options->arc && owns_receiver(message);
-    PartialMark guard = is_consumed ? arc_guard_pending(lw, (Owned){send.receiver}) : 0;
+    Guard guard = is_consumed ? arc_guard_pending(lw, (Owned){send.receiver}) : (Guard){0};
     call_lower_arguments(lw, &args, (const Expr *const *)message->args.items, message->args.count);
-    if (is_consumed)
-        arc_unguard_pending(lw, guard);
+    guard_end(lw, guard);
 
     /* The arguments may still read self, so it is given up only now. */
     if (message->is_delegate_init) {

@@ -30,7 +30,7 @@ typedef struct ControlFlow {
     Map bypassed; /* the VarDecls that some jump skips */
     bool bypasses_all;
     LLVMValueRef indirect_branch;
-    bool may_override_result; /* the return slot is nil or owns a result that is on its way out */
+    bool owns_return_slot; /* it is empty, or holds a result that is on its way out */
     unsigned vla_count;
 } ControlFlow;
 
@@ -49,6 +49,9 @@ void lower_label(Lowering *lw, const LabelDecl *label);
 void lower_goto(Lowering *lw, const LabelDecl *label);
 void lower_indirect_goto(Lowering *lw, const Expr *target);
 
+void lower_return(Lowering *lw, const Stmt *stmt);
+bool is_in_return_slot(const Lowering *lw, const VarDecl *variable);
+
 void lower_scoped(Lowering *lw, const Stmt *stmt);
 
 /* Whether control could enter the variable's scope, or enter it twice, without passing its
@@ -59,6 +62,12 @@ void find_bypassed_declarations(Lowering *lw, const Stmt *body);
 /* Ignoring the labels of an enclosing switch. */
 bool stmt_contains_goto_label(const Stmt *stmt);
 bool stmt_contains_finally(const Stmt *stmt);
+/* A variable's cleanup function, or the end of a handler for foreign exceptions. */
+bool stmt_has_throwing_cleanup(const Stmt *stmt);
+/* A `return` within the expression of another. */
+bool stmt_contains_nested_return(const Stmt *stmt);
+/* Whether a jump or an exception could come out of the middle of it. */
+bool expr_may_leave(const Lowering *lw, const Expr *expr);
 /* A `break` that leaves the statement. */
 bool stmt_contains_break(const Stmt *stmt);
 

@@ -21,6 +21,7 @@
 #include "lower/stmt/flow.h"
 #include "lower/types.h"
 #include "support/arithmetic.h"
+#include "tree/uses.h"
 
 enum { BUFFER_SLOTS = 16, STATE_EXTRA_WORDS = 5 };
 enum { STATE_ITEMS = 1, STATE_MUTATIONS = 2 };
@@ -86,12 +87,29 @@ static void allocate_state(Lowering *lw, Enumeration *loop) {
                       loop->count_type);
 }
 
-static IrValue lower_collection(Lowering *lw, const Expr *collection) {
+/* The element is in scope in the collection, where it must be nil, and valid for a block to copy.
+ */
+static Owned retain_beside_element(Lowering *lw, const Local *element, const Expr *collection,
+                                   Reason reason) {
+    CleanupScope scope = scope_enter(lw);
+    local_initialize(lw, element);
+    zero_fill(lw, local_object(lw, element), element->variable->type);
+    local_push_destruction(lw, element);
+    Owned retained = arc_lower_retained(lw, collection, reason);
+    scope_exit_keeping(lw, &scope, &retained.value, 1);
+    return retained;
+}
+
+static IrValue lower_collection(Lowering *lw, const Enumeration *loop) {
+    const Expr *collection = loop->stmt->for_in.collection;
+    const VarDecl *element = loop->stmt->for_in.variable;
     if (!lw->options->arc)
         return lower_scalar(lw, collection);
-    Owned retained = arc_lower_retained(
-        lw, collection,
-        BECAUSE(SPEC_FAST_ENUMERATION, "the collection for the length of the loop"));
+    Reason reason = BECAUSE(SPEC_FAST_ENUMERATION, "the collection for the length of the loop");
+    Owned retained = lw->edition->initializes_element_first && element &&
+                             expr_mentions(collection, element, SEARCH_OPERANDS)
+                         ? retain_beside_element(lw, &loop->variable, collection, reason)
+                         : arc_lower_retained(lw, collection, reason);
     return arc_release_later(lw, retained,
                              BECAUSE(SPEC_FAST_ENUMERATION, "the collection when the loop ends"));
 }
@@ -211,7 +229,7 @@ void lower_for_in(Lowering *lw, const Stmt *stmt) {
         loop.variable = local_allocate(lw, stmt->for_in.variable);
     JumpTarget exit = jump_target(lw, "forcoll.end");
     allocate_state(lw, &loop);
-    loop.collection = lower_collection(lw, stmt->for_in.collection);
+    loop.collection = lower_collection(lw, &loop);
 
     lower_batches(lw, &loop, exit);
 

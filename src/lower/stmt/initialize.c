@@ -5,14 +5,21 @@
 #include "lower/builtin.h"
 #include "lower/c_struct.h"
 #include "lower/data.h"
+#include "lower/destroy.h"
 #include "lower/expr.h"
-#include "lower/stmt.h"
+#include "lower/stmt/flow.h"
 #include "lower/types.h"
 
 /* Such a variable may move to the heap while its initialiser runs. Until that is over, the
  * target's address is that of its byref struct. */
 static bool may_move_during_init(const VarDecl *variable) {
     return variable && variable->is_escaping_byref && variable->is_captured_by_own_init;
+}
+
+static LValue unmoved_object(Lowering *lw, const VarDecl *variable, LValue target) {
+    if (may_move_during_init(variable))
+        target.address = byref_own_object(lw, target.address, variable);
+    return target;
 }
 
 static LValue settle(Lowering *lw, const VarDecl *variable, LValue target) {
@@ -30,8 +37,7 @@ static Reason initial_value(const Lowering *lw, const VarDecl *variable) {
 
 /* An initialiser that reads its own variable must find nil there. */
 static void clear_first(Lowering *lw, const VarDecl *variable, LValue target) {
-    if (may_move_during_init(variable))
-        target.address = byref_own_object(lw, target.address, variable);
+    target = unmoved_object(lw, variable, target);
     IrValue nil = ir_const_null(target.address.element);
     if (target.type->qualifiers.ownership == OWNERSHIP_WEAK)
         arc_init_weak(lw, target.address, nil, initial_value(lw, variable));
@@ -107,22 +113,31 @@ void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, 
     }
 }
 
-/* The variable is valid while its initialiser runs, since a block may copy it then. */
-static void initialize_by_way_of_temporary(Lowering *lw, const Expr *init, const VarDecl *variable,
-                                           LValue target) {
+/* A block in the initialiser may assign to the variable, or move it to the heap. */
+static bool is_built_aside(const Lowering *lw, const VarDecl *variable) {
+    return lw->edition->initializes_self_capturing_aggregates && variable && variable->is_byref &&
+           variable->is_captured_by_own_init &&
+           (variable->is_escaping_byref || is_owning_struct(variable->type));
+}
+
+static void initialize_aggregate(Lowering *lw, const Expr *init, const VarDecl *variable,
+                                 LValue target) {
     const Type *type = target.type;
-    zero_fill(lw, byref_own_object(lw, target.address, variable), type);
+    if (!is_built_aside(lw, variable)) {
+        if (lw->edition->clears_self_reading_structs && variable && variable->is_used_by_own_init &&
+            is_owning_struct(type))
+            zero_fill(lw, target.address, type);
+        lower_aggregate(lw, init, slot_for(target));
+        return;
+    }
+    zero_fill(lw, unmoved_object(lw, variable, target).address, type);
     LValue value = lvalue_at(lw, temporary(lw, type, "tmp"), type);
     lower_aggregate(lw, init, slot_for(value));
     target = settle(lw, variable, target);
-    if (!type_is_nontrivial(type)) {
+    if (is_owning_struct(type))
+        struct_replace(lw, target, value);
+    else
         copy_aggregate(lw, target, value, type, false);
-        return;
-    }
-    if (type->kind != TYPE_RECORD)
-        refuse(lw->module, variable->loc, "a __block array of objects that captures itself");
-    struct_transfer(lw, STRUCT_MOVE_ASSIGN, target, value);
-    struct_destroy(lw, value);
 }
 
 void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target) {
@@ -133,13 +148,23 @@ void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, 
         complex_store(lw, value, settle(lw, variable, target));
         break;
     }
-    case EVALUATION_AGGREGATE:
-        if (may_move_during_init(variable) && lw->edition->initializes_self_capturing_aggregates)
-            initialize_by_way_of_temporary(lw, init, variable, target);
-        else
-            lower_aggregate(lw, init, slot_for(target));
-        break;
+    case EVALUATION_AGGREGATE: initialize_aggregate(lw, init, variable, target); break;
     }
+}
+
+/* An initialiser can give its own variable an object, or a copy on the heap, and then leave. */
+static void guard_variable(Lowering *lw, const Local *local) {
+    const VarDecl *variable = local->variable;
+    if (!lw->edition->guards_own_initializer || !variable->is_used_by_own_init ||
+        !expr_may_leave(lw, variable->init))
+        return;
+    Reason reason = BECAUSE_OF(variable->name, SPEC_OWNERSHIP_SEMANTICS,
+                               "a variable whose initialiser is left early");
+    bool starts_empty = !type_is_aggregate(variable->type) || is_built_aside(lw, variable);
+    if (starts_empty && destroyer_of(variable->type) && !is_pseudo_strong(lw, variable))
+        guard_begin(lw, destroy_cleanup_for(lw, local_object(lw, local), variable->type, reason));
+    if (variable->is_escaping_byref)
+        guard_begin(lw, byref_cleanup(local));
 }
 
 void local_initialize(Lowering *lw, const Local *local) {
@@ -164,8 +189,12 @@ void local_initialize(Lowering *lw, const Local *local) {
     IrValue constant = local->is_constant_aggregate
                            ? constant_initializer(lw->module, lw, init, variable->type)
                            : NO_VALUE;
-    if (constant.ref)
+    if (constant.ref) {
         constant_store(lw, variable, address, constant);
-    else
-        initialize_object(lw, init, variable, lvalue_at(lw, address, variable->type));
+        return;
+    }
+    PartialMark guards = partial_begin(lw);
+    guard_variable(lw, local);
+    initialize_object(lw, init, variable, lvalue_at(lw, address, variable->type));
+    partial_end(lw, guards);
 }

@@ -108,8 +108,9 @@ Local local_allocate(Lowering *lw, const VarDecl *variable) {
         local.storage = allocate_vla(lw, variable);
     } else {
         local.is_constant_aggregate = variable->init && constant_initializes_local(lw, variable);
-        local.storage = variable->is_nrvo ? lw->return_slot : allocate_fixed(lw, variable);
-        if (variable->is_nrvo && type_is_nontrivial(variable->type))
+        bool is_result = is_in_return_slot(lw, variable);
+        local.storage = is_result ? lw->return_slot : allocate_fixed(lw, variable);
+        if (is_result && type_is_nontrivial(variable->type))
             local.nrvo_flag = make_nrvo_flag(lw, variable);
     }
     local_set_address(lw, variable, local.storage);
@@ -173,7 +174,7 @@ Address local_object(Lowering *lw, const Local *local) {
                : local->storage;
 }
 
-void local_push_cleanups(Lowering *lw, const Local *local) {
+static void push_cleanups(Lowering *lw, const Local *local, const FunctionDecl *function) {
     const VarDecl *variable = local->variable;
     if (!is_reachable(lw))
         return;
@@ -181,14 +182,22 @@ void local_push_cleanups(Lowering *lw, const Local *local) {
         push_destruction(lw, variable, local_object(lw, local), local->nrvo_flag);
     bool disposes_last = lw->edition->disposes_byref_last;
     if (variable->is_escaping_byref && disposes_last)
-        byref_push_cleanup(lw, local);
-    if (variable->cleanup)
+        cleanup_push(lw, byref_cleanup(local));
+    if (function)
         cleanup_push(lw, (Cleanup){.emit = call_cleanup_function,
                                    .paths = ON_EXIT_OR_UNWIND,
-                                   .values = {symbol_of_function(lw->module, variable->cleanup)},
+                                   .values = {symbol_of_function(lw->module, function)},
                                    .data = variable});
     if (variable->is_escaping_byref && !disposes_last)
-        byref_push_cleanup(lw, local);
+        cleanup_push(lw, byref_cleanup(local));
+}
+
+void local_push_cleanups(Lowering *lw, const Local *local) {
+    push_cleanups(lw, local, local->variable->cleanup);
+}
+
+void local_push_destruction(Lowering *lw, const Local *local) {
+    push_cleanups(lw, local, NULL);
 }
 
 void local_declare(Lowering *lw, const VarDecl *variable) {

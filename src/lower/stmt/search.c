@@ -38,6 +38,56 @@ static bool has_finally(const Stmt *stmt, void *context) {
     return (stmt->kind == STMT_TRY && stmt->try_catch.finally) || walk_stmt_children(stmt, context);
 }
 
+static bool has_throwing_cleanup(const Stmt *stmt, void *context) {
+    for (size_t i = 0; stmt->kind == STMT_DECL && i < stmt->decls.count; i++)
+        if (stmt->decls.items[i].variable && stmt->decls.items[i].variable->cleanup)
+            return true;
+    for (size_t i = 0; stmt->kind == STMT_TRY && i < stmt->try_catch.catches.count; i++)
+        if (!stmt->try_catch.catches.items[i].parameter)
+            return true;
+    if (stmt->kind == STMT_FOR_IN && stmt->for_in.variable && stmt->for_in.variable->cleanup)
+        return true;
+    return walk_stmt_children(stmt, context);
+}
+
+static bool has_return(const Stmt *stmt, void *context) {
+    return stmt->kind == STMT_RETURN || walk_stmt_children(stmt, context);
+}
+
+static bool has_nested_return(const Stmt *stmt, void *context) {
+    Walker within = {search_expr, has_return, &within};
+    return walk_stmt_children(stmt, stmt->kind == STMT_RETURN ? &within : context);
+}
+
+/* The context says whether calls can throw. */
+static bool may_leave(const Expr *expr, void *context) {
+    switch (expr->kind) {
+    case EXPR_STATEMENT: return true;
+    case EXPR_CALL:
+    case EXPR_MESSAGE:
+    case EXPR_BOXED:
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL:
+        if (*(const bool *)context)
+            return true;
+        break;
+    default: break;
+    }
+    return walk_expr_children(expr, &(Walker){.expr = may_leave, .context = context});
+}
+
+bool expr_may_leave(const Lowering *lw, const Expr *expr) {
+    return may_leave(expr, &(bool){lw->options->exceptions});
+}
+
+bool stmt_has_throwing_cleanup(const Stmt *stmt) {
+    return search(stmt, has_throwing_cleanup);
+}
+
+bool stmt_contains_nested_return(const Stmt *stmt) {
+    return search(stmt, has_nested_return);
+}
+
 bool stmt_contains_finally(const Stmt *stmt) {
     return search(stmt, has_finally);
 }

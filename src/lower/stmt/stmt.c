@@ -1,9 +1,4 @@
-/* The dispatch over statements; compounds, `if` and `return`. */
-#include "lower/access.h"
-#include "lower/arc.h"
-#include "lower/block.h"
-#include "lower/builtin.h"
-#include "lower/destroy.h"
+/* The dispatch over statements; compounds and `if`. */
 #include "lower/expr.h"
 #include "lower/local.h"
 #include "lower/objc.h"
@@ -20,22 +15,8 @@ static void lower_each(Lowering *lw, const Stmt *compound) {
         lower_stmt(lw, compound->compound.body.items[i]);
 }
 
-/* A return is abandoned if a cleanup on its way returns, jumps or throws. */
-static void own_return_slot(Lowering *lw) {
-    lw->flow->may_override_result = true;
-    ir_store(lw->b, ir_const_null(lw->return_slot.element), lw->return_slot);
-    if (lw->options->arc_exceptions)
-        cleanup_push(lw,
-                     destroy_cleanup(ON_UNWIND, lw->return_slot, lw->result_type,
-                                     destroy_strong_imprecisely,
-                                     BECAUSE(SPEC_EXCEPTIONS, "a result that is never returned")));
-}
-
 void lower_body(Lowering *lw, const Stmt *compound) {
-    if (lw->edition->releases_overridden_result && lw->options->arc &&
-        type_is_retainable(lw->result_type) &&
-        (lw->options->arc_exceptions || stmt_contains_finally(compound)))
-        own_return_slot(lw);
+    guard_result(lw, compound);
     lower_each(lw, compound);
 }
 
@@ -43,39 +24,6 @@ static void lower_compound(Lowering *lw, const Stmt *compound) {
     LexicalScope *scope = lexical_scope_enter(lw);
     lower_each(lw, compound);
     lexical_scope_exit(lw, scope, compound->compound.end);
-}
-
-/* A scalar waits in memory while the scope's cleanups run. */
-static Address lower_final_value(Lowering *lw, const Stmt *last, Slot slot) {
-    for (; last->kind == STMT_LABEL; last = last->labeled.body)
-        lower_label(lw, last->labeled.label);
-    if (last->kind != STMT_EXPR)
-        refuse(lw->module, last->loc, "a statement expression that ends this way");
-    ir_ensure_block(lw->b);
-    if (type_evaluation_kind(last->expr->type) == EVALUATION_AGGREGATE) {
-        lower_aggregate(lw, last->expr, slot);
-        return NO_ADDRESS;
-    }
-    Address result = temporary(lw, last->expr->type, "tmp");
-    lower_into(lw, last->expr, result);
-    return result;
-}
-
-Address lower_stmt_expr(Lowering *lw, const Expr *expr, Slot slot) {
-    const StmtVec *body = &expr->statement->compound.body;
-    const Conditional *conditional = conditional_exchange(lw, NULL);
-    LexicalScope *scope = lexical_scope_enter(lw);
-    Address result = NO_ADDRESS;
-    for (size_t i = 0; i < body->count; i++) {
-        if (i + 1 == body->count && !type_is_void(expr->type))
-            result = lower_final_value(lw, body->items[i], slot);
-        else
-            lower_stmt(lw, body->items[i]);
-    }
-    lexical_scope_exit(lw, scope, expr->statement->compound.end);
-    conditional_exchange(lw, conditional);
-    ir_ensure_block(lw->b);
-    return result;
 }
 
 static void lower_expression_statement(Lowering *lw, const Expr *expr) {
@@ -113,57 +61,6 @@ static void lower_if(Lowering *lw, const Stmt *stmt) {
         ir_enter_block_if_reached(lw->b, end);
     }
     lexical_scope_exit(lw, scope, NO_LOC);
-}
-
-static void store_result(Lowering *lw, RValue value, const Type *type) {
-    LValue slot = lvalue_at(lw, lw->return_slot, type);
-    if (value.kind == RVALUE_COMPLEX)
-        complex_store(lw, value, slot);
-    else if (value.kind == RVALUE_AGGREGATE)
-        copy_aggregate(lw, slot, lvalue_at(lw, value.address, type), type, value.is_volatile);
-    else if (lw->flow->may_override_result)
-        arc_replace_strong(lw, slot, (Owned){value.scalar},
-                           BECAUSE(SPEC_RETAINED_RESULTS, "the result"));
-    else if (signature_returns_in_memory(lw->signature))
-        store_scalar(lw, value.scalar, slot);
-    else
-        ir_store(lw->b, value.scalar, lw->return_slot);
-}
-
-void lower_return_of(Lowering *lw, RValue value, const Type *type) {
-    store_result(lw, value, type);
-    jump_through_cleanups(lw, lw->return_target);
-}
-
-static void lower_returned_value(Lowering *lw, const Expr *value, const VarDecl *in_place) {
-    if (in_place) {
-        const Address *flag = map_get_pointer(&lw->nrvo_flags, in_place);
-        if (flag)
-            ir_store(lw->b, ir_const_int(lw->ir->i1, 1), *flag);
-    } else if (!lw->return_slot.pointer.ref || type_is_void(value->type)) {
-        lower_any(lw, value, NO_SLOT, false);
-    } else if (type_evaluation_kind(value->type) == EVALUATION_AGGREGATE) {
-        lower_aggregate(lw, value, (Slot){lw->return_slot, .is_destroyed_elsewhere = true});
-    } else {
-        store_result(lw, lower_any(lw, value, NO_SLOT, false), value->type);
-    }
-}
-
-static void lower_return(Lowering *lw, const Stmt *stmt) {
-    const Expr *value = stmt->ret.value, *outer = lw->returned;
-    if (value) {
-        /* The value is stored before its temporaries are released. */
-        bool has_cleanups = value->kind == EXPR_CLEANUPS;
-        lw->returned = value;
-        CleanupScope scope = scope_enter(lw);
-        if (has_cleanups) /* within the scope: a returned expression's blocks end with it */
-            block_enter_full_expression(lw, value);
-        lower_returned_value(lw, has_cleanups ? value->cleanups.operand : value,
-                             stmt->ret.nrvo_candidate);
-        scope_exit(lw, &scope);
-        lw->returned = outer;
-    }
-    jump_through_cleanups(lw, lw->return_target);
 }
 
 static void lower_declarations(Lowering *lw, const Stmt *stmt) {
