@@ -15,7 +15,6 @@ static MethodDecl *synthesize_accessor(Importer *im, ImplDecl *impl, PropertyImp
     accessor->interface = impl->interface;
     accessor->protocol = NULL;
     accessor->category_name = NULL;
-    accessor->synthesized = property;
     accessor->params = (VarVec){0};
     for (size_t i = 0; i < declaration->params.count; i++) {
         VarDecl *parameter = arena_copy(im->arena, declaration->params.items[i], sizeof(VarDecl));

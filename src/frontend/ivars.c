@@ -114,7 +114,6 @@ static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor i
             find_ivar(interface, cursor_name(im->scratch, cursor)))
             continue;
         IvarDecl *ivar = add_ivar(im, interface, cursor, ACCESS_PRIVATE);
-        ivar->is_synthesized = true;
         IvarDecl **items = interface->ivars.items;
         size_t place = interface->ivars.count - 1;
         for (; place > first && items[place - 1]->type->size > ivar->type->size; place--)

@@ -2,11 +2,10 @@
  * module of their own and linked in. Linking scans the whole destination. The first few are
  * linked one by one, which keeps clang's order of globals; later ones in growing batches. */
 #include "ir/global.h"
+#include "ir/module.h"
 #include "support/text.h"
 
-#include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
-#include <string.h>
 
 enum { LINKED_SINGLY = 32 };
 
@@ -51,25 +50,12 @@ static const char *spell_module(Ir *ir, const IrStock *stock, size_t count) {
     return text.data;
 }
 
-static void link_globals(Ir *ir, const IrStock *stock, size_t count) {
-    const char *text = spell_module(ir, stock, count);
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
-    LLVMModuleRef parsed = NULL;
-    /* The parser refuses to work without names. */
-    bool discards_names = LLVMContextShouldDiscardValueNames(ir->context);
-    LLVMContextSetDiscardValueNames(ir->context, false);
-    LLVMParseIRInContext2(ir->context, buffer, &parsed, NULL);
-    LLVMContextSetDiscardValueNames(ir->context, discards_names);
-    LLVMDisposeMemoryBuffer(buffer);
-    LLVMLinkModules2(ir->module, parsed);
-}
-
 static void restock(Ir *ir, IrStock *stock) {
     size_t first = stock->globals.count, count = first < LINKED_SINGLY ? 1 : first;
     /* Of the structs with the right fields, the linker adopts the first that it meets. */
     LLVMSetInitializer(ir->first_global, LLVMConstNull(stock->type->llvm));
-    link_globals(ir, stock, count);
+    LLVMLinkModules2(ir->module,
+                     module_parse_fragment(ir->context, spell_module(ir, stock, count)));
     LLVMSetInitializer(ir->first_global, NULL);
     for (size_t i = first; i < first + count; i++)
         vec_push(ir->arena, &stock->globals,

@@ -32,6 +32,11 @@ LLVMValueRef ir_cond_br(IrBuilder *b, IrValue condition, IrBlock yes, IrBlock no
     return ir_adopt(b, branch, b->ir->void_type, NULL, 0).ref;
 }
 
+void ir_cond_br_rarely(IrBuilder *b, IrValue condition, IrBlock yes, IrBlock no) {
+    static const uint32_t weights[] = {1, (1 << 20) - 1};
+    ir_set_branch_weights(b->ir, ir_cond_br(b, condition, yes, no), weights, COUNT(weights));
+}
+
 LLVMValueRef ir_switch(IrBuilder *b, IrValue value, IrBlock otherwise) {
     LLVMValueRef branch = LLVMBuildSwitch(b->llvm, value.ref, otherwise, 4);
     return ir_adopt(b, branch, b->ir->void_type, NULL, 0).ref;
@@ -211,4 +216,13 @@ IrValue ir_call_at(IrBuilder *b, IrCallSite site, IrCallee callee, const IrValue
         LLVMDisposeOperandBundle(bundles[0]);
     ir_note(b->ir, call, type, converted, count);
     return call;
+}
+
+void ir_assume_aligned(IrBuilder *b, const IrValue *operands, size_t count) {
+    LLVMValueRef *refs = ir_value_refs(b->ir, operands, count);
+    IrCallSite site = {
+        .bundle = LLVMCreateOperandBundle("align", strlen("align"), refs, (unsigned)count)};
+    ir_call_at(b, site, ir_intrinsic(b->ir, "llvm.assume", NULL, 0),
+               IR_VALUES(ir_const_int(b->ir->i1, 1)), "");
+    LLVMDisposeOperandBundle(site.bundle);
 }

@@ -8,8 +8,10 @@
 #ifndef IR_BUILDER_H
 #define IR_BUILDER_H
 
+#include "ir/attribute.h"
 #include "ir/constant.h"
 #include "ir/global.h"
+#include "ir/metadata.h"
 
 typedef LLVMBasicBlockRef IrBlock;
 
@@ -78,6 +80,8 @@ IrBlock ir_merge_into_predecessor(IrBuilder *b, IrBlock block);
 
 LLVMValueRef ir_br(IrBuilder *b, IrBlock target);
 LLVMValueRef ir_cond_br(IrBuilder *b, IrValue condition, IrBlock yes, IrBlock no);
+/* The same, with the weights that say that the condition almost never holds. */
+void ir_cond_br_rarely(IrBuilder *b, IrValue condition, IrBlock yes, IrBlock no);
 LLVMValueRef ir_switch(IrBuilder *b, IrValue value, IrBlock otherwise);
 LLVMValueRef ir_ret(IrBuilder *b, IrValue value); /* NO_VALUE for void */
 LLVMValueRef ir_unreachable(IrBuilder *b);
@@ -134,6 +138,8 @@ IrValue ir_call(IrBuilder *b, IrCallee callee, const IrValue *arguments, size_t 
                 const char *name);
 IrValue ir_call_at(IrBuilder *b, IrCallSite site, IrCallee callee, const IrValue *arguments,
                    size_t count, const char *name);
+/* Tells the optimiser of a pointer, its alignment and, if there is a third operand, its offset. */
+void ir_assume_aligned(IrBuilder *b, const IrValue *operands, size_t count);
 /* Replaces a call or invoke with one that also has this operand bundle. */
 LLVMValueRef ir_add_bundle(IrBuilder *b, LLVMValueRef call, const char *tag, LLVMValueRef operand);
 

@@ -1,12 +1,5 @@
 #include "ir/constant.h"
 
-static LLVMValueRef *refs_of(Ir *ir, const IrValue *values, size_t count) {
-    LLVMValueRef *refs = ARENA_ARRAY(ir->arena, LLVMValueRef, count);
-    for (size_t i = 0; i < count; i++)
-        refs[i] = values[i].ref;
-    return refs;
-}
-
 IrValue ir_const_int(const IrType *type, int64_t value) {
     if (type->count >= 64)
         return (IrValue){LLVMConstInt(type->llvm, (uint64_t)value, true), type};
@@ -44,18 +37,18 @@ IrValue ir_const_bytes(Ir *ir, const char *bytes, size_t length) {
 }
 
 IrValue ir_const_array(Ir *ir, const IrType *element, const IrValue *items, size_t count) {
-    return (IrValue){LLVMConstArray2(element->llvm, refs_of(ir, items, count), count),
+    return (IrValue){LLVMConstArray2(element->llvm, ir_value_refs(ir, items, count), count),
                      ir_array(ir, element, count)};
 }
 
 IrValue ir_const_vector(Ir *ir, const IrValue *items, size_t count) {
-    return (IrValue){LLVMConstVector(refs_of(ir, items, count), (unsigned)count),
+    return (IrValue){LLVMConstVector(ir_value_refs(ir, items, count), (unsigned)count),
                      ir_vector(ir, items[0].type, count)};
 }
 
 IrValue ir_const_struct(Ir *ir, const IrType *type, const IrValue *fields, size_t count) {
-    return (IrValue){LLVMConstNamedStruct(type->llvm, refs_of(ir, fields, count), (unsigned)count),
-                     type};
+    return (IrValue){
+        LLVMConstNamedStruct(type->llvm, ir_value_refs(ir, fields, count), (unsigned)count), type};
 }
 
 IrValue ir_const_literal_struct(Ir *ir, const IrValue *fields, size_t count, bool is_packed) {

@@ -1,5 +1,6 @@
 #include "ir/global.h"
 
+#include <llvm-c/Comdat.h>
 #include <string.h>
 
 static IrValue note_symbol(Ir *ir, LLVMValueRef symbol, const IrType *contents) {
@@ -54,6 +55,10 @@ void ir_set_dso_local(LLVMValueRef symbol) {
     LLVMSetVisibility(symbol, visibility);
 }
 
+void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol) {
+    LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ir->module, ir_name_of(symbol)));
+}
+
 const char *ir_name_of(LLVMValueRef value) {
     size_t length = 0;
     const char *name = LLVMGetValueName2(value, &length);
@@ -62,61 +67,4 @@ const char *ir_name_of(LLVMValueRef value) {
 
 void ir_set_name(LLVMValueRef value, const char *name) {
     LLVMSetValueName2(value, name, strlen(name));
-}
-
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-LLVMAttributeRef ir_attribute(Ir *ir, const char *name, uint64_t value) {
-    return LLVMCreateEnumAttribute(ir->context, attribute_kind(name), value);
-}
-
-LLVMAttributeRef ir_string_attribute(Ir *ir, const char *key, const char *value) {
-    return LLVMCreateStringAttribute(ir->context, key, (unsigned)strlen(key), value,
-                                     (unsigned)strlen(value));
-}
-
-LLVMAttributeRef ir_type_attribute(Ir *ir, const char *name, const IrType *type) {
-    return LLVMCreateTypeAttribute(ir->context, attribute_kind(name), type->llvm);
-}
-
-void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
-    if (LLVMIsAFunction(holder))
-        LLVMAddAttributeAtIndex(holder, index, attribute);
-    else
-        LLVMAddCallSiteAttribute(holder, index, attribute);
-}
-
-void ir_add_function_attribute(Ir *ir, LLVMValueRef holder, const char *name) {
-    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_attribute(ir, name, 0));
-}
-
-bool ir_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    if (LLVMIsAFunction(holder))
-        return LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name));
-    return LLVMGetCallSiteEnumAttribute(holder, index, attribute_kind(name));
-}
-
-void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    if (LLVMIsAFunction(holder))
-        LLVMRemoveEnumAttributeAtIndex(holder, index, attribute_kind(name));
-    else
-        LLVMRemoveCallSiteEnumAttribute(holder, index, attribute_kind(name));
-}
-
-void ir_set_metadata(Ir *ir, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
-    if (!node)
-        node = LLVMMDNodeInContext2(ir->context, NULL, 0);
-    LLVMSetMetadata(instruction,
-                    LLVMGetMDKindIDInContext(ir->context, kind, (unsigned)strlen(kind)),
-                    LLVMMetadataAsValue(ir->context, node));
-}
-
-void ir_add_module_flag(Ir *ir, IrFlag behaviour, const char *key, LLVMMetadataRef value) {
-    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(LLVMConstInt(ir->i32->llvm, behaviour, false)),
-                               LLVMMDStringInContext2(ir->context, key, strlen(key)), value};
-    LLVMMetadataRef flag = LLVMMDNodeInContext2(ir->context, parts, COUNT(parts));
-    LLVMAddNamedMetadataOperand(ir->module, "llvm.module.flags",
-                                LLVMMetadataAsValue(ir->context, flag));
 }

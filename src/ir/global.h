@@ -1,4 +1,4 @@
-/* Global variables, functions and attributes, with the setters that LLVM-C lacks. */
+/* Global variables and functions, with the setters that LLVM-C lacks. */
 #ifndef IR_GLOBAL_H
 #define IR_GLOBAL_H
 
@@ -32,25 +32,10 @@ IrCallee ir_intrinsic(Ir *ir, const char *name, const IrType *const *overloads, 
 /* Marks a symbol of default visibility as resolved within its image. */
 void ir_set_dso_local(LLVMValueRef symbol);
 
+/* Puts the symbol in a COMDAT of its own name. */
+void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol);
+
 const char *ir_name_of(LLVMValueRef value);
 void ir_set_name(LLVMValueRef value, const char *name);
-
-/* The holder is a function, a call or an invoke. Parameter i has the index i + 1. */
-#define IR_FUNCTION_ATTRIBUTES ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
-#define IR_RESULT_ATTRIBUTES ((LLVMAttributeIndex)LLVMAttributeReturnIndex)
-LLVMAttributeRef ir_attribute(Ir *ir, const char *name, uint64_t value);
-LLVMAttributeRef ir_string_attribute(Ir *ir, const char *key, const char *value);
-LLVMAttributeRef ir_type_attribute(Ir *ir, const char *name, const IrType *type);
-void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
-void ir_add_function_attribute(Ir *ir, LLVMValueRef holder, const char *name);
-bool ir_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
-void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
-
-/* Attaches metadata to an instruction; a NULL node stands for the empty one, `!{}`. */
-void ir_set_metadata(Ir *ir, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
-
-/* The behaviours of module flags, numbered as in the IR. */
-typedef enum { IR_FLAG_ERROR = 1, IR_FLAG_OVERRIDE = 4, IR_FLAG_MAX = 7, IR_FLAG_MIN = 8 } IrFlag;
-void ir_add_module_flag(Ir *ir, IrFlag behaviour, const char *key, LLVMMetadataRef value);
 
 #endif

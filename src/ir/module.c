@@ -68,6 +68,19 @@ bool module_parse(const char *name, const char *bytes, size_t length, Diagnostic
     return !failed;
 }
 
+LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text) {
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
+    LLVMModuleRef parsed = NULL;
+    /* The parser refuses to work without names. */
+    bool discards_names = LLVMContextShouldDiscardValueNames(context);
+    LLVMContextSetDiscardValueNames(context, false);
+    LLVMParseIRInContext2(context, buffer, &parsed, NULL);
+    LLVMContextSetDiscardValueNames(context, discards_names);
+    LLVMDisposeMemoryBuffer(buffer);
+    return parsed;
+}
+
 const char *module_verify(Arena *arena, const IrModule *module) {
     char *message = NULL;
     bool invalid = LLVMVerifyModule(module->ref, LLVMReturnStatusAction, &message);

@@ -20,6 +20,8 @@ IrModule module_create(const char *name, Diagnostics *diags);
 bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module);
 
+/* Reads valid text of our own making, for what LLVM-C cannot build, into an existing context. */
+LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text);
 /* Returns what LLVM's verifier objects to, or NULL for a valid module. */
 const char *module_verify(Arena *arena, const IrModule *module);
 

@@ -203,6 +203,13 @@ uint64_t ir_field_offset(const Ir *ir, const IrType *record, unsigned index) {
     return LLVMOffsetOfElement(ir->layout, record->llvm, index);
 }
 
+LLVMValueRef *ir_value_refs(Ir *ir, const IrValue *values, size_t count) {
+    LLVMValueRef *refs = ARENA_ARRAY(ir->arena, LLVMValueRef, count);
+    for (size_t i = 0; i < count; i++)
+        refs[i] = values[i].ref;
+    return refs;
+}
+
 void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operands, size_t count) {
     if (!ir->typed_pointers)
         return;

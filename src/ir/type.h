@@ -112,6 +112,8 @@ unsigned ir_alignment_of(const Ir *ir, const IrType *type);
 unsigned ir_preferred_alignment_of(const Ir *ir, const IrType *type);
 uint64_t ir_field_offset(const Ir *ir, const IrType *record, unsigned index);
 
+LLVMValueRef *ir_value_refs(Ir *ir, const IrValue *values, size_t count);
+
 /* Records a value's types for the writer. The builder does this for all that it makes. */
 void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operands, size_t count);
 

@@ -29,7 +29,6 @@ void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incomin
 void local_set_address(Lowering *lw, const VarDecl *variable, Address address);
 /* No address if the variable is not this function's. */
 Address local_address(const Lowering *lw, const VarDecl *variable);
-unsigned variable_alignment(ModuleLowering *ml, const VarDecl *variable);
 /* Strong in type, but neither retained nor released. */
 bool is_pseudo_strong(const Lowering *lw, const VarDecl *variable);
 /* Any variable, as seen from here: local, captured, __block or global. */

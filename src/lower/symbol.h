@@ -35,6 +35,11 @@ IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *functi
 
 /* The IR name of a declaration with __asm__("label"). */
 const char *symbol_name_for_label(ModuleLowering *ml, const char *label);
+/* Of an external symbol. Only a definition takes the visibility that -fvisibility gives. */
+LLVMVisibility symbol_visibility(const ModuleLowering *ml, const Attributes *declared,
+                                 bool is_definition);
+/* Honours the `used` and `retain` attributes. */
+void symbol_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared);
 /* Sets dso_local where the target and the relocation model allow it. */
 void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol);
 void symbol_mark_used(ModuleLowering *ml, LLVMValueRef symbol);          /* llvm.used */

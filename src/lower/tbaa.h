@@ -8,8 +8,6 @@ TbaaAccess tbaa_of_type(ModuleLowering *ml, const Type *type);
 TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *field);
 /* Of a part that has no path of its own: an array's element, or what a cast points to. */
 TbaaAccess tbaa_of_part(ModuleLowering *ml, TbaaAccess whole, const Type *part);
-/* Of an lvalue that is one of two. */
-TbaaAccess tbaa_merge(ModuleLowering *ml, TbaaAccess a, TbaaAccess b);
 
 void tbaa_tag(ModuleLowering *ml, LLVMValueRef load_or_store, TbaaAccess access);
 void tbaa_tag_copy(ModuleLowering *ml, LLVMValueRef memcpy_call, const Type *type);

@@ -61,7 +61,6 @@ struct MethodDecl {
     const char *category_name; /* NULL outside a category; "" in an extension */
     ImplDecl *impl;            /* of a definition */
     MethodDecl *canonical;     /* the first declaration in its class, which may be itself */
-    PropertyImpl *synthesized; /* what a synthesised accessor implements, or NULL */
 
     bool is_instance, is_variadic, is_optional;
     bool is_implicit; /* declared by a property */
@@ -80,7 +79,6 @@ struct IvarDecl {
     unsigned bit_width;
     IvarAccess access;
     Attributes attributes;
-    bool is_synthesized;
     bool is_in_implementation; /* written there, or synthesised */
 };
 

@@ -190,6 +190,11 @@ const Type *type_builtin(TypeTable *types, TypeKind kind) {
     return types->builtins[kind];
 }
 
+static const Type *type_object_pointer_to(TypeTable *types, const Type *object) {
+    return intern(types,
+                  (Type){.kind = TYPE_OBJECT_POINTER, .pointee = object, .object = object->object});
+}
+
 const Type *type_id(TypeTable *types) {
     return type_object_pointer_to(types, type_object(types, (ObjectType){.base = OBJECT_ID}));
 }
@@ -234,11 +239,6 @@ const Type *type_block_pointer_to(TypeTable *types, const Type *function) {
 
 const Type *type_object(TypeTable *types, ObjectType object) {
     return intern(types, (Type){.kind = TYPE_OBJECT, .object = object});
-}
-
-const Type *type_object_pointer_to(TypeTable *types, const Type *object) {
-    return intern(types,
-                  (Type){.kind = TYPE_OBJECT_POINTER, .pointee = object, .object = object->object});
 }
 
 const Type *type_instance_of(TypeTable *types, ClassDecl *interface) {

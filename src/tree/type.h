@@ -132,7 +132,6 @@ const Type *type_ptrdiff_t(TypeTable *types);
 const Type *type_pointer_to(TypeTable *types, const Type *pointee);
 const Type *type_block_pointer_to(TypeTable *types, const Type *function);
 const Type *type_object(TypeTable *types, ObjectType object);
-const Type *type_object_pointer_to(TypeTable *types, const Type *object);
 const Type *type_instance_of(TypeTable *types, ClassDecl *interface); /* C * */
 const Type *type_array_of(TypeTable *types, const Type *element, uint64_t count);
 const Type *type_incomplete_array_of(TypeTable *types, const Type *element);
@@ -170,9 +169,8 @@ bool type_is_bool(const Type *type);     /* also an enum over _Bool */
 bool type_is_integer(const Type *type);  /* also _Bool and enums */
 bool type_is_signed(const Type *type);   /* an integer, or a vector of them, with a sign */
 bool type_is_floating(const Type *type); /* real, not complex */
-bool type_is_arithmetic(const Type *type);
-bool type_is_pointer(const Type *type); /* any of the three kinds */
-bool type_is_scalar(const Type *type);  /* arithmetic or a pointer */
+bool type_is_pointer(const Type *type);  /* any of the three kinds */
+bool type_is_scalar(const Type *type);   /* arithmetic or a pointer */
 bool type_is_aggregate(const Type *type);
 bool type_is_array(const Type *type); /* any of the three kinds */
 bool type_is_union(const Type *type);

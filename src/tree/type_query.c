@@ -29,17 +29,14 @@ bool type_is_floating(const Type *type) {
     return type->kind >= TYPE_HALF && type->kind <= TYPE_LONG_DOUBLE;
 }
 
-bool type_is_arithmetic(const Type *type) {
-    return type_is_integer(type) || type_is_floating(type) || type->kind == TYPE_COMPLEX;
-}
-
 bool type_is_pointer(const Type *type) {
     return type->kind == TYPE_POINTER || type->kind == TYPE_BLOCK_POINTER ||
            type->kind == TYPE_OBJECT_POINTER;
 }
 
 bool type_is_scalar(const Type *type) {
-    return type_is_arithmetic(type) || type_is_pointer(type);
+    return type_is_integer(type) || type_is_floating(type) || type->kind == TYPE_COMPLEX ||
+           type_is_pointer(type);
 }
 
 bool type_is_aggregate(const Type *type) {

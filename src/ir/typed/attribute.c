@@ -1,12 +1,9 @@
-/* Attributes and metadata. Attributes that the dialect lacks only promise more, and are left out.
+/* Attributes. Those that the dialect lacks only promise more, and are left out.
  */
 #include "ir/typed/writer.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* The `memory` attribute has two bits, read and write, for each kind of memory. */
-enum { MEMORY_WRITE_BITS = 0xAAAAAAA, MEMORY_ARGUMENT_BITS = 3 };
 
 typedef enum {
     PRESENT,      /* printed if it is there */
@@ -63,8 +60,8 @@ static bool applies(Spelling spelling, LLVMAttributeRef attribute) {
     uint64_t value = LLVMGetEnumAttributeValue(attribute);
     if (spelling == IF_ZERO)
         return value == 0;
-    return value && !(value & (spelling == IF_READ_ONLY ? (uint64_t)MEMORY_WRITE_BITS
-                                                        : ~(uint64_t)MEMORY_ARGUMENT_BITS));
+    return value && !(value & (spelling == IF_READ_ONLY ? (uint64_t)IR_MEMORY_WRITE_ALL
+                                                        : ~(uint64_t)IR_MEMORY_ARGUMENTS));
 }
 
 typedef struct {
@@ -158,67 +155,4 @@ void write_attribute_group(Writer *w, LLVMValueRef holder) {
     if (number == w->groups.count)
         vec_push(w->ir->arena, &w->groups, text);
     put(w, " #%zu", number);
-}
-
-static void write_node_reference(Writer *w, LLVMValueRef node) {
-    size_t number = number_of(w, &w->node_numbers, node);
-    if (number == w->nodes.count)
-        vec_push(w->ir->arena, &w->nodes, node);
-    put(w, "!%zu", number);
-}
-
-void write_attachments(Writer *w, LLVMValueRef instruction) {
-    static const char *const kinds[] = {"invariant.load", "nontemporal", "clang.imprecise_release",
-                                        "clang.arc.copy_on_escape"};
-    for (size_t i = 0; LLVMHasMetadata(instruction) && i < COUNT(kinds); i++) {
-        LLVMValueRef node =
-            LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(w->ir->context, kinds[i],
-                                                                  (unsigned)strlen(kinds[i])));
-        if (node) {
-            put(w, ", !%s ", kinds[i]);
-            write_node_reference(w, node);
-        }
-    }
-}
-
-static void write_nodes(Writer *w, LLVMValueRef *operands, unsigned count) {
-    put(w, " = !{");
-    for (unsigned i = 0; i < count; i++) {
-        unsigned length = 0;
-        const char *string = LLVMGetMDString(operands[i], &length);
-        text_append(w->out, separator(i));
-        if (string) {
-            put(w, "!");
-            write_escaped(w, string, length);
-        } else if (LLVMIsConstant(operands[i])) {
-            write_typed_value(w, ir_recall(w->ir, operands[i]));
-        } else {
-            write_node_reference(w, operands[i]);
-        }
-    }
-    put(w, "}\n");
-}
-
-/* The module's lists are numbered first, so this is called before the functions are printed. */
-void write_named_metadata(Writer *w) {
-    for (LLVMNamedMDNodeRef list = LLVMGetFirstNamedMetadata(w->ir->module); list;
-         list = LLVMGetNextNamedMetadata(list)) {
-        size_t length = 0;
-        const char *name = LLVMGetNamedMetadataName(list, &length);
-        unsigned count = LLVMGetNamedMetadataNumOperands(w->ir->module, name);
-        LLVMValueRef *operands = ARENA_ARRAY(w->ir->arena, LLVMValueRef, count);
-        LLVMGetNamedMetadataOperands(w->ir->module, name, operands);
-        put(w, "!%s", name);
-        write_nodes(w, operands, count);
-    }
-}
-
-void write_metadata(Writer *w) {
-    for (size_t i = 0; i < w->nodes.count; i++) {
-        unsigned count = LLVMGetMDNodeNumOperands(w->nodes.items[i]);
-        LLVMValueRef *operands = ARENA_ARRAY(w->ir->arena, LLVMValueRef, count);
-        LLVMGetMDNodeOperands(w->nodes.items[i], operands);
-        put(w, "!%zu", i);
-        write_nodes(w, operands, count);
-    }
 }

@@ -47,6 +47,9 @@ void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index, 
 /* The holder's function attributes as text, without the string ones if `brief`. */
 const char *function_attributes(Writer *w, LLVMValueRef holder, bool brief);
 void write_attribute_group(Writer *w, LLVMValueRef holder);
+
+/* --- metadata.c --- */
+
 void write_attachments(Writer *w, LLVMValueRef instruction);
 void write_named_metadata(Writer *w);
 void write_metadata(Writer *w);

@@ -100,11 +100,12 @@ static Passing apcs_result(ModuleLowering *ml, const Type *type) {
     if (has_no_fields(type))
         return pass_nothing();
     if (type->kind == TYPE_COMPLEX)
-        return pass_as(ir_integer(ml->ir, (unsigned)(8 * type->size)));
+        return pass_as_integer(ml, type);
     return is_integer_like(type) ? as_smallest_integer(ml, type) : pass_by_address(type);
 }
 
 static Passing apcs_argument(ModuleLowering *ml, const Type *type) {
+    type = shape_as_argument(type);
     Passing passing;
     if (classify_simple_argument(ml, type, &passing))
         return passing;
@@ -118,10 +119,7 @@ static Passing apcs_argument(ModuleLowering *ml, const Type *type) {
 
 static void apcs_classify(ModuleLowering *ml, Signature *signature) {
     signature->result.passing = apcs_result(ml, signature->result.type);
-    for (size_t i = 0; i < signature->count; i++) {
-        SignatureEntry *entry = &signature->parameters[i];
-        entry->passing = apcs_argument(ml, shape_as_argument(entry->type));
-    }
+    classify_parameters(ml, signature, apcs_argument);
 }
 
 static Address apcs_next_vararg(Lowering *lw, Address list, const Type *type) {
@@ -150,6 +148,7 @@ static Passing aapcs16_result(ModuleLowering *ml, const Type *type, bool is_vari
 }
 
 static Passing aapcs16_argument(ModuleLowering *ml, const Type *type) {
+    type = shape_as_argument(type);
     Passing passing;
     if (classify_simple_argument(ml, type, &passing))
         return passing;
@@ -162,10 +161,7 @@ static Passing aapcs16_argument(ModuleLowering *ml, const Type *type) {
 
 static void aapcs16_classify(ModuleLowering *ml, Signature *signature) {
     signature->result.passing = aapcs16_result(ml, signature->result.type, signature->is_variadic);
-    for (size_t i = 0; i < signature->count; i++) {
-        SignatureEntry *entry = &signature->parameters[i];
-        entry->passing = aapcs16_argument(ml, shape_as_argument(entry->type));
-    }
+    classify_parameters(ml, signature, aapcs16_argument);
 }
 
 static Address aapcs16_next_vararg(Lowering *lw, Address list, const Type *type) {

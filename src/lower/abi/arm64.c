@@ -88,14 +88,13 @@ static Passing classify_result(ModuleLowering *ml, const Type *type) {
     if (type->size > LARGEST_IN_REGISTERS)
         return pass_by_address(type);
     if (type->size <= SLOT)
-        return pass_as(ir_integer(ir, (unsigned)(8 * type->size)));
+        return pass_as_integer(ml, type);
     return pass_as(type->align < 16 ? ir_array(ir, ir->i64, 2) : ir_integer(ir, 128));
 }
 
 static void classify_signature(ModuleLowering *ml, Signature *signature) {
     signature->result.passing = classify_result(ml, signature->result.type);
-    for (size_t i = 0; i < signature->count; i++)
-        signature->parameters[i].passing = classify_argument(ml, signature->parameters[i].type);
+    classify_parameters(ml, signature, classify_argument);
 }
 
 /* --- Apple's va_list, which is a pointer --- */

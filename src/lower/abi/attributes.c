@@ -101,9 +101,6 @@ static const struct {
     {ATTR_RETURNS_NONNULL, IR_RESULT_ATTRIBUTES, "nonnull"},
 };
 
-/* The value of `memory` has a read bit and a write bit for each kind, the arguments' first. */
-enum { MEMORY_NONE = 0, MEMORY_READ_ALL = 0x555, MEMORY_ARGUMENTS = 3 };
-
 bool attributes_forbid_unwinding(const Attributes *declared) {
     return attribute_has(declared, ATTR_NOTHROW) || attribute_has(declared, ATTR_CONST) ||
            attribute_has(declared, ATTR_PURE);
@@ -132,8 +129,8 @@ static void apply_declared(ModuleLowering *ml, LLVMValueRef holder, const Signat
     bool is_exempt = passes_memory(signature) && ml->edition->old_memory_attributes;
     if ((is_const || attribute_has(declared, ATTR_PURE)) && !is_exempt)
         add(ml, holder, IR_FUNCTION_ATTRIBUTES, "memory",
-            (is_const ? MEMORY_NONE : MEMORY_READ_ALL) |
-                (passes_memory(signature) ? MEMORY_ARGUMENTS : MEMORY_NONE));
+            (is_const ? IR_MEMORY_NONE : IR_MEMORY_READ_ALL) |
+                (passes_memory(signature) ? IR_MEMORY_ARGUMENTS : IR_MEMORY_NONE));
     if (attribute_has(declared, ATTR_ALLOC_SIZE))
         add(ml, holder, IR_FUNCTION_ATTRIBUTES, "allocsize", allocsize_value(declared));
 }
@@ -155,10 +152,6 @@ Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *functi
 
 /* --- What the flags ask for --- */
 
-static void add_flag(ModuleLowering *ml, LLVMValueRef holder, const char *key) {
-    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_string_attribute(ml->ir, key, ""));
-}
-
 static void apply_options(ModuleLowering *ml, LLVMValueRef holder, const Attributes *declared) {
     const CompileOptions *options = ml->options;
     if (options->size_level && !(declared && attribute_has(declared, ATTR_OPTNONE))) {
@@ -173,12 +166,13 @@ static void apply_options(ModuleLowering *ml, LLVMValueRef holder, const Attribu
     if (ml->edition->spells_out_default_attributes)
         return;
     if (!options->builtins) {
-        add_flag(ml, holder, "no-builtins");
+        ir_add_string_attribute(ml->ir, holder, "no-builtins", "");
         return;
     }
     for (size_t i = 0; i < options->no_builtins.count; i++)
-        add_flag(ml, holder,
-                 arena_printf(ml->arena, "no-builtin-%s", options->no_builtins.items[i]));
+        ir_add_string_attribute(
+            ml->ir, holder, arena_printf(ml->arena, "no-builtin-%s", options->no_builtins.items[i]),
+            "");
 }
 
 void attributes_forbid_builtin(ModuleLowering *ml, LLVMValueRef call, const FunctionDecl *callee) {

@@ -54,6 +54,9 @@ extern const Convention convention_x86_64, convention_win64, convention_i386, co
 
 const Convention *convention_of(ModuleLowering *ml);
 
+/* For a convention in which no parameter depends on those before it. */
+void classify_parameters(ModuleLowering *ml, Signature *signature,
+                         Passing (*classify)(ModuleLowering *ml, const Type *type));
 /* Whether the value travels as the scalar that it is, with no detour through memory. */
 bool entry_is_plain(ModuleLowering *ml, const SignatureEntry *entry);
 
@@ -71,6 +74,10 @@ static inline Passing pass_nothing(void) {
 
 static inline Passing pass_as(const IrType *type) {
     return (Passing){.kind = PASS_DIRECT, .type = type};
+}
+
+static inline Passing pass_as_integer(const ModuleLowering *ml, const Type *type) {
+    return pass_as(ir_integer(ml->ir, (unsigned)(8 * type->size)));
 }
 
 static inline Passing pass_unchanged(void) {

@@ -64,8 +64,7 @@ static RValue received_at(Lowering *lw, const Incoming *in, Address address) {
 }
 
 static Address storage_for(Lowering *lw, const Incoming *in, const char *name) {
-    return ir_alloca(lw->b, lower_memory_type(lw->module, in->type),
-                     variable_alignment(lw->module, in->variable), name);
+    return ir_alloca(lw->b, lower_memory_type(lw->module, in->type), in->variable->align, name);
 }
 
 static IrValue size_value(Lowering *lw, uint64_t size) {

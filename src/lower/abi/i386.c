@@ -9,10 +9,6 @@ static bool is_register_size(uint64_t size) {
     return size <= 8 && is_power_of_two(size);
 }
 
-static Passing as_integer(ModuleLowering *ml, const Type *type) {
-    return pass_as(ir_integer(ml->ir, (unsigned)(8 * type->size)));
-}
-
 static bool is_tiny_vector(const Type *type) {
     return type->size < 8 || (type->size == 8 && type->count == 1);
 }
@@ -43,7 +39,7 @@ static Passing classify_result(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_VECTOR) {
         if (type->size == 16)
             return pass_as(ir_vector(ml->ir, ml->ir->i64, 2));
-        return is_tiny_vector(type) ? as_integer(ml, type) : result_in_memory(type);
+        return is_tiny_vector(type) ? pass_as_integer(ml, type) : result_in_memory(type);
     }
     if (!shape_is_composite(type))
         return pass_scalar(type);
@@ -56,7 +52,7 @@ static Passing classify_result(ModuleLowering *ml, const Type *type) {
     const Type *sole = shape_sole_member(type);
     if (sole && (type_is_floating(sole) || type_is_pointer(sole)))
         return pass_as(lower_type(ml, sole));
-    return as_integer(ml, type);
+    return pass_as_integer(ml, type);
 }
 
 static bool holds_sse_vector(const Type *type) {
@@ -92,7 +88,7 @@ static Passing classify_argument(ModuleLowering *ml, const Type *type) {
     type = shape_as_argument(type);
     if (type->kind == TYPE_VECTOR) {
         bool is_mmx = type->size == 8 && type_is_integer(type->element);
-        return is_tiny_vector(type) || is_mmx ? as_integer(ml, type) : pass_unchanged();
+        return is_tiny_vector(type) || is_mmx ? pass_as_integer(ml, type) : pass_unchanged();
     }
     if (!shape_is_composite(type))
         return pass_scalar(type);
@@ -109,8 +105,7 @@ static Passing classify_argument(ModuleLowering *ml, const Type *type) {
 
 static void classify_signature(ModuleLowering *ml, Signature *signature) {
     signature->result.passing = classify_result(ml, signature->result.type);
-    for (size_t i = 0; i < signature->count; i++)
-        signature->parameters[i].passing = classify_argument(ml, signature->parameters[i].type);
+    classify_parameters(ml, signature, classify_argument);
 }
 
 static Address next_vararg(Lowering *lw, Address list, const Type *type) {

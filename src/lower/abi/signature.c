@@ -39,6 +39,12 @@ const Convention *convention_of(ModuleLowering *ml) {
     return cache_of(ml)->convention;
 }
 
+void classify_parameters(ModuleLowering *ml, Signature *signature,
+                         Passing (*classify)(ModuleLowering *ml, const Type *type)) {
+    for (size_t i = 0; i < signature->count; i++)
+        signature->parameters[i].passing = classify(ml, signature->parameters[i].type);
+}
+
 bool entry_is_plain(ModuleLowering *ml, const SignatureEntry *entry) {
     const Passing *passing = &entry->passing;
     return (passing->kind == PASS_DIRECT || passing->kind == PASS_EXTENDED) && !passing->offset &&

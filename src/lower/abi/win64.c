@@ -22,7 +22,7 @@ static Passing classify_value(ModuleLowering *ml, const Type *type) {
         return pass_unchanged();
     if (!fits_slot(type) || (type->kind == TYPE_RECORD && type->record->has_flexible_array))
         return pass_by_address(type);
-    return pass_as(ir_integer(ml->ir, (unsigned)(8 * type->size)));
+    return pass_as_integer(ml, type);
 }
 
 static Passing classify_result(ModuleLowering *ml, const Type *type) {
@@ -33,14 +33,14 @@ static Passing classify_result(ModuleLowering *ml, const Type *type) {
     return passing;
 }
 
+static Passing classify_argument(ModuleLowering *ml, const Type *type) {
+    return shape_is_pinned(type) || is_int128(type) ? pass_by_address(type)
+                                                    : classify_value(ml, type);
+}
+
 static void classify_signature(ModuleLowering *ml, Signature *signature) {
     signature->result.passing = classify_result(ml, signature->result.type);
-    for (size_t i = 0; i < signature->count; i++) {
-        SignatureEntry *entry = &signature->parameters[i];
-        entry->passing = shape_is_pinned(entry->type) || is_int128(entry->type)
-                             ? pass_by_address(entry->type)
-                             : classify_value(ml, entry->type);
-    }
+    classify_parameters(ml, signature, classify_argument);
 }
 
 static Address next_vararg(Lowering *lw, Address list, const Type *type) {

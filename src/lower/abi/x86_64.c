@@ -273,7 +273,7 @@ static Passing argument_in_memory(ModuleLowering *ml, const Type *type, unsigned
         return pass_by_address(type);
     /* Once the integer registers are spent, an integer lands on the stack by itself. */
     if (!free_integers && type->align <= 8 && type->size <= 8)
-        return pass_as(ir_integer(ml->ir, (unsigned)(8 * type->size)));
+        return pass_as_integer(ml, type);
     return pass_on_stack(type->align > 8 ? type->align : 8);
 }
 

@@ -73,7 +73,7 @@ static const ByrefLayout *lay_out(ModuleLowering *ml, const VarDecl *variable) {
         header_size += ir_size_of(ir, members.items[i]);
 
     const IrType *object = lower_memory_type(ml, variable->type);
-    unsigned alignment = variable_alignment(ml, variable);
+    unsigned alignment = variable->align;
     uint64_t padding = -header_size % alignment;
     if (padding)
         vec_push(ml->arena, &members, ir_array(ir, ir->i8, padding));

@@ -55,7 +55,7 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
     BlockCapture capture = {.variable = variable,
                             .is_nested = source->is_nested,
                             .size = ml->options->target.pointer_size,
-                            .alignment = variable_alignment(ml, variable)};
+                            .alignment = variable->align};
     if (variable->is_escaping_byref) {
         capture.kind = CAPTURE_BYREF;
         capture.type = ml->ir->ptr;

@@ -6,8 +6,6 @@
 #include "lower/symbol.h"
 #include "lower/types.h"
 
-#include <llvm-c/Comdat.h>
-
 static const IrType *descriptor_type(ModuleLowering *ml) {
     BlockCache *cache = block_cache(ml);
     if (!cache->descriptor_type) {
@@ -117,5 +115,5 @@ void block_share_symbol(ModuleLowering *ml, LLVMValueRef symbol) {
     LLVMSetVisibility(symbol, LLVMHiddenVisibility);
     LLVMSetUnnamedAddress(symbol, LLVMGlobalUnnamedAddr);
     if (!target_is_darwin(&ml->options->target))
-        LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(symbol)));
+        ir_set_own_comdat(ml->ir, symbol);
 }

@@ -2,8 +2,6 @@
 #include "lower/call.h"
 #include "lower/runtime_call.h"
 
-#include <string.h>
-
 static IrValue combine(Lowering *lw, BinaryOp op, IrValue left, IrValue right, const char *name) {
     bool is_real = left.type->kind == IR_FLOAT;
     LLVMOpcode opcode = op == BINARY_ADD   ? (is_real ? LLVMFAdd : LLVMAdd)
@@ -52,15 +50,8 @@ static RValue call_runtime(Lowering *lw, const char *operation, const Type *type
 }
 
 static void branch_if_nan(Lowering *lw, IrValue part, IrBlock if_nan, IrBlock otherwise) {
-    enum { RARELY = 1, USUALLY = (1 << 20) - 1 };
-    static const char kind[] = "branch_weights";
-    Ir *ir = lw->ir;
-    IrValue is_nan = ir_fcmp(lw->b, LLVMRealUNO, part, part, "isnan_cmp");
-    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(ir->context, kind, strlen(kind)),
-                                 LLVMValueAsMetadata(ir_const_int(ir->i32, RARELY).ref),
-                                 LLVMValueAsMetadata(ir_const_int(ir->i32, USUALLY).ref)};
-    ir_set_metadata(ir, ir_cond_br(lw->b, is_nan, if_nan, otherwise), "prof",
-                    LLVMMDNodeInContext2(ir->context, weights, COUNT(weights)));
+    ir_cond_br_rarely(lw->b, ir_fcmp(lw->b, LLVMRealUNO, part, part, "isnan_cmp"), if_nan,
+                      otherwise);
 }
 
 /* The school formula, with the runtime's second opinion when both parts come out NaN. */

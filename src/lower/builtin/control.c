@@ -4,8 +4,6 @@
 #include "lower/expr.h"
 #include "tree/evaluate.h"
 
-#include <string.h>
-
 static RValue lower_first_argument(const BuiltinCall *call) {
     return rvalue_scalar(builtin_argument(call, 0));
 }
@@ -37,18 +35,13 @@ static RValue lower_assume(const BuiltinCall *call) {
 }
 
 static RValue lower_assume_aligned(const BuiltinCall *call) {
-    Lowering *lw = call->lw;
-    IrValue pointer = builtin_argument(call, 0);
-    LLVMValueRef operands[3] = {
-        pointer.ref, ir_const_int(lw->ir->intptr, builtin_constant_argument(call, 1)).ref};
+    IrValue operands[3];
+    operands[0] = builtin_argument(call, 0);
+    operands[1] = ir_const_int(call->lw->ir->intptr, builtin_constant_argument(call, 1));
     if (call->count == COUNT(operands))
-        operands[2] = builtin_argument(call, 2).ref;
-    IrCallSite site = {.bundle = LLVMCreateOperandBundle("align", strlen("align"), operands,
-                                                         (unsigned)call->count)};
-    ir_call_at(lw->b, site, ir_intrinsic(lw->ir, "llvm.assume", NULL, 0),
-               IR_VALUES(ir_const_int(lw->ir->i1, 1)), "");
-    LLVMDisposeOperandBundle(site.bundle);
-    return rvalue_scalar(pointer);
+        operands[2] = builtin_argument(call, 2);
+    ir_assume_aligned(call->lw->b, operands, call->count);
+    return rvalue_scalar(operands[0]);
 }
 
 /* What the folder could not decide is left to the optimiser. */

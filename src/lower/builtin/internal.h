@@ -26,8 +26,8 @@ struct BuiltinCall {
 };
 
 /* Each table ends with a row that has no name. */
-extern const Builtin control_builtins[], memory_builtins[], integer_builtins[], math_builtins[],
-    sync_builtins[], complex_builtins[], os_log_builtins[];
+extern const Builtin control_builtins[], memory_builtins[], integer_builtins[], overflow_builtins[],
+    math_builtins[], float_class_builtins[], sync_builtins[], complex_builtins[], os_log_builtins[];
 
 #define NO_RESULT rvalue_scalar(NO_VALUE)
 

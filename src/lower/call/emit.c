@@ -11,8 +11,6 @@
 #include "lower/types.h"
 #include "lower/unwind.h"
 
-#include <string.h>
-
 typedef struct {
     const Call *call;
     const SignatureEntry *result;
@@ -156,13 +154,8 @@ static void promise_alignment(Lowering *lw, const Emission *e) {
                              ir_attribute(ir, "align", bytes));
         return;
     }
-    LLVMValueRef operands[] = {
-        e->instruction.ref, ir_int_cast(lw->b, alignment, ir->intptr, false, "casted.align").ref};
-    IrCallSite site = {
-        .bundle = LLVMCreateOperandBundle("align", strlen("align"), operands, COUNT(operands))};
-    ir_call_at(lw->b, site, ir_intrinsic(ir, "llvm.assume", NULL, 0),
-               IR_VALUES(ir_const_int(ir->i1, 1)), "");
-    LLVMDisposeOperandBundle(site.bundle);
+    alignment = ir_int_cast(lw->b, alignment, ir->intptr, false, "casted.align");
+    ir_assume_aligned(lw->b, IR_VALUES(e->instruction, alignment));
 }
 
 static RValue finish_call(Lowering *lw, const Emission *e) {

@@ -73,22 +73,10 @@ static bool append_bit_field(RecordImage *image, const FieldDecl *field, const E
     return true;
 }
 
-static bool holds_nothing(const FieldDecl *field) {
-    if (field->is_bit_field)
-        return !field->bit_width;
-    if (field->type->kind != TYPE_RECORD)
-        return false;
-    FieldVec fields = field->type->record->fields;
-    for (size_t i = 0; i < fields.count; i++)
-        if (!holds_nothing(fields.items[i]))
-            return false;
-    return true;
-}
-
 /* Without an item, the field is zero. */
 static bool append_field(const ConstantContext *context, RecordImage *image, const FieldDecl *field,
                          const Expr *item) {
-    if (holds_nothing(field) && !image->has_undefined_padding)
+    if (field_takes_no_room(field) && !image->has_undefined_padding)
         return true;
     if (field->is_bit_field)
         return append_bit_field(image, field, item, folding_in(context));

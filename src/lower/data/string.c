@@ -3,7 +3,6 @@
 #include "lower/types.h"
 #include "tree/encoding.h"
 
-#include <llvm-c/Comdat.h>
 #include <string.h>
 
 static StringValue narrow_string(const char *text) {
@@ -67,7 +66,7 @@ static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t c
     Address address = array_global(ml, string, count, name);
     if (string_equal(ir_name_of(address.pointer.ref), name)) {
         LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);
-        LLVMSetComdat(address.pointer.ref, LLVMGetOrInsertComdat(ml->ir->module, name));
+        ir_set_own_comdat(ml->ir, address.pointer.ref);
     }
     return address;
 }

@@ -64,24 +64,6 @@ static unsigned storage_alignment(const VarDecl *variable) {
     return variable->align ? variable->align : 1;
 }
 
-/* -fvisibility applies only to what is defined here. */
-static LLVMVisibility visibility_of(const ModuleLowering *ml, const VarDecl *variable,
-                                    bool is_definition) {
-    static const LLVMVisibility by_option[] = {
-        [VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
-        [VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
-        [VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
-    };
-    if (variable->linkage != LINKAGE_EXTERNAL)
-        return LLVMDefaultVisibility;
-    switch (variable->attributes.visibility) {
-    case DECLARED_VISIBILITY_DEFAULT: return LLVMDefaultVisibility;
-    case DECLARED_VISIBILITY_HIDDEN: return LLVMHiddenVisibility;
-    case DECLARED_VISIBILITY_PROTECTED: return LLVMProtectedVisibility;
-    default: return is_definition ? by_option[ml->options->visibility] : LLVMDefaultVisibility;
-    }
-}
-
 static bool is_common(const ModuleLowering *ml, const VarDecl *variable) {
     /* Microsoft's linker cannot align a common symbol. */
     bool needs_alignment = ml->options->target.os == OS_WINDOWS && variable->attributes.aligned;
@@ -114,7 +96,8 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
                attributes->alias ? "alias" : attributes->unsupported);
     LLVMLinkage linkage = linkage_of(ml, variable, is_definition);
     LLVMSetLinkage(symbol, linkage);
-    LLVMSetVisibility(symbol, visibility_of(ml, variable, is_definition));
+    if (variable->linkage == LINKAGE_EXTERNAL)
+        LLVMSetVisibility(symbol, symbol_visibility(ml, attributes, is_definition));
     LLVMSetGlobalConstant(symbol,
                           variable->type->qualifiers.is_const && linkage != LLVMCommonLinkage);
     LLVMSetThreadLocal(symbol, variable->is_thread_local);
@@ -146,17 +129,6 @@ static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
     if (!value.ref)
         refuse(ml, variable->init->loc, "this static initialiser");
     return value;
-}
-
-static void keep_if_asked(ModuleLowering *ml, const VarDecl *variable, LLVMValueRef symbol) {
-    if (has(variable, ATTR_RETAIN))
-        symbol_mark_used(ml, symbol);
-    if (!has(variable, ATTR_USED))
-        return;
-    if (ml->options->target.object_format == OBJECT_ELF)
-        symbol_mark_compiler_used(ml, symbol);
-    else
-        symbol_mark_used(ml, symbol);
 }
 
 /* A definition takes over its declaration's symbol or, at another type, replaces it. */
@@ -192,7 +164,7 @@ static void emit_global(ModuleLowering *ml, const void *subject) {
     state->symbol =
         define_symbol(ml, variable, initial_value((ConstantContext){.ml = ml}, variable));
     describe_symbol(ml, variable, state->symbol, true);
-    keep_if_asked(ml, variable, state->symbol);
+    symbol_keep_if_asked(ml, state->symbol, &variable->attributes);
 }
 
 static void schedule(ModuleLowering *ml, const VarDecl *variable) {
@@ -266,7 +238,7 @@ void data_define_static_local(Lowering *lw, const VarDecl *variable) {
     if (type_is_variably_modified(variable->type))
         lower_vla_bounds(lw, variable->type);
     LLVMSetInitializer(symbol, initial_value((ConstantContext){ml, .lw = lw}, variable).ref);
-    keep_if_asked(ml, variable, symbol);
+    symbol_keep_if_asked(ml, symbol, &variable->attributes);
 }
 
 Address data_compound_literal(ModuleLowering *ml, const Expr *literal) {

@@ -55,12 +55,9 @@ IrValue lower_availability_check(Lowering *lw, Version wanted) {
 }
 
 static void add_framework_option(Ir *ir, const char *framework) {
-    static const char flag[] = "-framework";
-    LLVMMetadataRef words[] = {LLVMMDStringInContext2(ir->context, flag, strlen(flag)),
-                               LLVMMDStringInContext2(ir->context, framework, strlen(framework))};
-    LLVMMetadataRef option = LLVMMDNodeInContext2(ir->context, words, COUNT(words));
-    LLVMAddNamedMetadataOperand(ir->module, "llvm.linker.options",
-                                LLVMMetadataAsValue(ir->context, option));
+    LLVMMetadataRef words[] = {ir_metadata_string(ir, "-framework"),
+                               ir_metadata_string(ir, framework)};
+    ir_add_named_metadata(ir, "llvm.linker.options", ir_metadata_node(ir, words, COUNT(words)));
 }
 
 /* The linker keeps a framework only if something refers to it. This function never runs. */

@@ -19,24 +19,12 @@ static bool stmt_names_variable(const Stmt *stmt, void *variable) {
     return walk_stmt_children(stmt, &(Walker){expr_names_variable, stmt_names_variable, variable});
 }
 
-void branch_if_unlikely(Lowering *lw, IrValue condition, IrBlock rare, IrBlock usual) {
-    enum { UNLIKELY = 1, LIKELY = (1 << 20) - 1 };
-    static const char kind[] = "branch_weights";
-    LLVMMetadataRef weights[] = {
-        LLVMMDStringInContext2(lw->ir->context, kind, sizeof kind - 1),
-        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, UNLIKELY).ref),
-        LLVMValueAsMetadata(ir_const_int(lw->ir->i32, LIKELY).ref),
-    };
-    ir_set_metadata(lw->ir, ir_cond_br(lw->b, condition, rare, usual), "prof",
-                    LLVMMDNodeInContext2(lw->ir->context, weights, COUNT(weights)));
-}
-
 void direct_return_if_nil(Lowering *lw, IrValue self) {
     if (!lw->method->is_instance && !class_is_weakly_linked(lw->method->interface))
         return;
     IrBlock if_nil = ir_new_block(lw->b, "objc_direct_method.self_is_nil");
     IrBlock otherwise = ir_new_block(lw->b, "objc_direct_method.cont");
-    branch_if_unlikely(lw, ir_test_null(lw->b, self, ""), if_nil, otherwise);
+    ir_cond_br_rarely(lw->b, ir_test_null(lw->b, self, ""), if_nil, otherwise);
     ir_enter_block(lw->b, if_nil);
     if (!type_is_void(lw->result_type))
         zero_fill(lw, lw->return_slot, lw->result_type);

@@ -9,6 +9,5 @@ void direct_method_prologue(Lowering *lw);
 
 /* For the ABIs, which initialise a class each in their own way. */
 void direct_return_if_nil(Lowering *lw, IrValue self);
-void branch_if_unlikely(Lowering *lw, IrValue condition, IrBlock rare, IrBlock usual);
 
 #endif

@@ -1,6 +1,5 @@
 #include "lower/runtime/variable.h"
-
-#include <llvm-c/Comdat.h>
+#include "lower/symbol.h"
 
 IrValue value_recall(const Map *map, const char *name) {
     const IrValue *known = map_get(map, name);
@@ -28,18 +27,8 @@ IrValue variable_load(Lowering *lw, IrValue variable, const char *name) {
     return ir_load(lw->b, (Address){variable, contents, lw->options->target.pointer_size}, name);
 }
 
-void symbol_add_comdat(ModuleLowering *ml, IrValue symbol) {
-    LLVMSetComdat(symbol.ref, LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(symbol.ref)));
-}
-
 LLVMVisibility class_visibility(const ModuleLowering *ml, const ClassDecl *interface) {
-    DeclaredVisibility declared = interface->attributes.visibility;
-    Visibility usual = declared ? VISIBILITY_DEFAULT : ml->options->visibility;
-    if (declared == DECLARED_VISIBILITY_HIDDEN || usual == VISIBILITY_HIDDEN)
-        return LLVMHiddenVisibility;
-    return declared == DECLARED_VISIBILITY_PROTECTED || usual == VISIBILITY_PROTECTED
-               ? LLVMProtectedVisibility
-               : LLVMDefaultVisibility;
+    return symbol_visibility(ml, &interface->attributes, true);
 }
 
 bool ivar_is_hidden(const ModuleLowering *ml, const IvarDecl *ivar) {

@@ -13,8 +13,6 @@ IrValue variable_add(ModuleLowering *ml, const char *name, IrValue initializer, 
                      const char *section);
 /* Loads from a pointer-aligned variable. */
 IrValue variable_load(Lowering *lw, IrValue variable, const char *name);
-/* Gives the symbol a COMDAT of its own name. */
-void symbol_add_comdat(ModuleLowering *ml, IrValue symbol);
 
 LLVMVisibility class_visibility(const ModuleLowering *ml, const ClassDecl *interface);
 /* Whether other images have no business with the ivar's offset. */

@@ -23,11 +23,6 @@ Address local_address(const Lowering *lw, const VarDecl *variable) {
     return address ? *address : NO_ADDRESS;
 }
 
-unsigned variable_alignment(ModuleLowering *ml, const VarDecl *variable) {
-    (void)ml;
-    return variable->align;
-}
-
 bool is_pseudo_strong(const Lowering *lw, const VarDecl *variable) {
     return variable->is_pseudo_strong && !(variable->is_byref && lw->edition->owns_byref_elements);
 }

@@ -5,7 +5,7 @@
 
 static void set(ModuleLowering *ml, LLVMValueRef function, const char *key, const char *value) {
     if (value && value[0])
-        ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES, ir_string_attribute(ml->ir, key, value));
+        ir_add_string_attribute(ml->ir, function, key, value);
 }
 
 /* The architecture's baseline and what the flags add. LLVM derives the rest from the processor. */
@@ -61,8 +61,7 @@ static void describe_code_with_defaults(ModuleLowering *ml, LLVMValueRef functio
     FramePointer kept = ml->options->frame_pointer;
     set(ml, function, "no-frame-pointer-elim", kept == FRAME_POINTER_ALL ? "true" : "false");
     if (kept != FRAME_POINTER_NONE)
-        ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES,
-                         ir_string_attribute(ml->ir, "no-frame-pointer-elim-non-leaf", ""));
+        ir_add_string_attribute(ml->ir, function, "no-frame-pointer-elim-non-leaf", "");
 }
 
 void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature *signature,

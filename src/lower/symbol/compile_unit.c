@@ -1,10 +1,10 @@
 /* On Windows a module has a compile unit even without debug information, for CodeView's record of
  * the compiler. LLVM-C cannot set all of its fields, so it is parsed from text. */
+#include "ir/module.h"
 #include "lower/symbol/table.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/IRReader.h>
 #include <string.h>
 
 static void append_quoted(Text *text, const char *key, const char *string) {
@@ -67,12 +67,7 @@ static void copy_named_metadata(LLVMModuleRef to, LLVMModuleRef from, const char
 
 void symbol_add_compile_unit(ModuleLowering *ml) {
 
-    const char *text = module_text(ml);
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
-    LLVMModuleRef parsed = NULL;
-    LLVMParseIRInContext2(ml->ir->context, buffer, &parsed, NULL);
-    LLVMDisposeMemoryBuffer(buffer);
+    LLVMModuleRef parsed = module_parse_fragment(ml->ir->context, module_text(ml));
     copy_named_metadata(ml->ir->module, parsed, "llvm.dbg.cu");
     copy_named_metadata(ml->ir->module, parsed, "llvm.module.flags");
     LLVMDisposeModule(parsed);

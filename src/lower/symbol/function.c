@@ -79,7 +79,7 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
             ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
     }
     symbol_settle_locality(ml, symbol.ref);
-    linkage_keep_if_asked(ml, symbol.ref, &declared);
+    symbol_keep_if_asked(ml, symbol.ref, &declared);
 
     struct Symbols *symbols = symbols_of(ml);
     if (function_has(function, ATTR_CONSTRUCTOR))
@@ -100,7 +100,7 @@ static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
             LLVMAddAlias2(ml->ir->module, type->llvm, 0, target, linkage_name(ml, function));
         linkage_set_for_definition(ml, alias, function);
         symbol_settle_locality(ml, alias);
-        linkage_keep_if_asked(ml, alias, &function->attributes);
+        symbol_keep_if_asked(ml, alias, &function->attributes);
         return (IrValue){alias, ir_pointer_to(ml->ir, type)};
     }
     refuse(ml, function->loc, "an alias of something other than a function");

@@ -28,6 +28,6 @@ IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *functi
     if (block && !block->is_noescape && !ml->options->escaping_block_tail_calls)
         symbol_forbid_tail_calls(ml, symbol);
     if (declared)
-        linkage_keep_if_asked(ml, symbol, declared);
+        symbol_keep_if_asked(ml, symbol, declared);
     return code;
 }

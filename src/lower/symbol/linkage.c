@@ -3,8 +3,6 @@
 #include "support/text.h"
 #include "tree/builtin_name.h"
 
-#include <llvm-c/Comdat.h>
-
 const char *symbol_name_for_label(ModuleLowering *ml, const char *label) {
     /* The byte 1 keeps LLVM from adding the platform's underscore. */
     bool is_prefixed =
@@ -23,9 +21,8 @@ bool linkage_is_local(LLVMValueRef symbol) {
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 
-/* Only a definition takes the visibility that -fvisibility gives. */
-static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared,
-                           bool is_definition) {
+LLVMVisibility symbol_visibility(const ModuleLowering *ml, const Attributes *declared,
+                                 bool is_definition) {
     static const LLVMVisibility written[] = {
         [DECLARED_VISIBILITY_DEFAULT] = LLVMDefaultVisibility,
         [DECLARED_VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
@@ -36,19 +33,16 @@ static void set_visibility(ModuleLowering *ml, LLVMValueRef symbol, const Attrib
         [VISIBILITY_HIDDEN] = LLVMHiddenVisibility,
         [VISIBILITY_PROTECTED] = LLVMProtectedVisibility,
     };
-    if (linkage_is_local(symbol))
-        return;
     if (declared->visibility)
-        LLVMSetVisibility(symbol, written[declared->visibility]);
-    else if (is_definition)
-        LLVMSetVisibility(symbol, by_flag[ml->options->visibility]);
+        return written[declared->visibility];
+    return is_definition ? by_flag[ml->options->visibility] : LLVMDefaultVisibility;
 }
 
 void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
                                  const Attributes *declared) {
     if (attribute_has(declared, ATTR_WEAK) || attribute_has(declared, ATTR_WEAK_IMPORT))
         LLVMSetLinkage(symbol, LLVMExternalWeakLinkage);
-    set_visibility(ml, symbol, declared, false);
+    LLVMSetVisibility(symbol, symbol_visibility(ml, declared, false));
     if (attribute_has(declared, ATTR_DLLIMPORT))
         LLVMSetDLLStorageClass(symbol, LLVMDLLImportStorageClass);
 }
@@ -77,15 +71,17 @@ void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
                                 const FunctionDecl *function) {
     LLVMLinkage linkage = linkage_of_definition(ml, function);
     LLVMSetLinkage(symbol, linkage);
-    set_visibility(ml, symbol, &function->attributes, linkage != LLVMAvailableExternallyLinkage);
+    bool is_defined_here = linkage != LLVMAvailableExternallyLinkage;
+    if (linkage != LLVMInternalLinkage)
+        LLVMSetVisibility(symbol, symbol_visibility(ml, &function->attributes, is_defined_here));
     if (function_has(function, ATTR_DLLEXPORT))
         LLVMSetDLLStorageClass(symbol, LLVMDLLExportStorageClass);
     bool is_shared = linkage == LLVMLinkOnceODRLinkage || linkage == LLVMWeakODRLinkage;
     if (is_shared && !target_is_darwin(&ml->options->target))
-        LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ml->ir->module, ir_name_of(symbol)));
+        ir_set_own_comdat(ml->ir, symbol);
 }
 
-void linkage_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared) {
+void symbol_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared) {
     bool is_elf = ml->options->target.object_format == OBJECT_ELF;
     if (attribute_has(declared, ATTR_USED))
         (is_elf ? symbol_mark_compiler_used : symbol_mark_used)(ml, symbol);

@@ -48,8 +48,7 @@ static void emit_used_list(ModuleLowering *ml, const char *name, const IrValueVe
 /* --- Module flags --- */
 
 static void add_flag(ModuleLowering *ml, IrFlag behaviour, const char *key, unsigned value) {
-    ir_add_module_flag(ml->ir, behaviour, key,
-                       LLVMValueAsMetadata(ir_const_int(ml->ir->i32, value).ref));
+    ir_add_module_flag(ml->ir, behaviour, key, ir_metadata_int(ml->ir->i32, value));
 }
 
 static void add_flag_if_set(ModuleLowering *ml, IrFlag behaviour, const char *key, unsigned value) {
@@ -58,12 +57,11 @@ static void add_flag_if_set(ModuleLowering *ml, IrFlag behaviour, const char *ke
 }
 
 static void add_sdk_version(ModuleLowering *ml, Version version) {
-    enum { FLAG_WARNING = 2 };
     const IrType *i32 = ml->ir->i32;
     IrValue parts[] = {ir_const_int(i32, version.major), ir_const_int(i32, version.minor),
                        ir_const_int(i32, version.patch)};
     IrValue array = ir_const_array(ml->ir, i32, parts, version.patch ? 3 : 2);
-    ir_add_module_flag(ml->ir, (IrFlag)FLAG_WARNING, "SDK Version", LLVMValueAsMetadata(array.ref));
+    ir_add_module_flag(ml->ir, IR_FLAG_WARNING, "SDK Version", LLVMValueAsMetadata(array.ref));
 }
 
 void symbol_begin_module(ModuleLowering *ml) {
@@ -101,11 +99,8 @@ static void add_flags(ModuleLowering *ml) {
 
 /* Clang names itself here, so doing the same gives the other nodes the numbers that it gives. */
 static void add_identification(Ir *ir) {
-    static const char producer[] = "arcrepro";
-    LLVMMetadataRef name = LLVMMDStringInContext2(ir->context, producer, sizeof producer - 1);
-    LLVMAddNamedMetadataOperand(
-        ir->module, "llvm.ident",
-        LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &name, 1)));
+    LLVMMetadataRef producer = ir_metadata_string(ir, "arcrepro");
+    ir_add_named_metadata(ir, "llvm.ident", ir_metadata_node(ir, &producer, 1));
 }
 
 void symbol_finish_module(ModuleLowering *ml) {

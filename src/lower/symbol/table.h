@@ -48,8 +48,6 @@ void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
                                  const Attributes *declared);
 void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
                                 const FunctionDecl *function);
-/* Honours the `used` and `retain` attributes. */
-void linkage_keep_if_asked(ModuleLowering *ml, LLVMValueRef symbol, const Attributes *declared);
 
 /* --- inline.c --- */
 

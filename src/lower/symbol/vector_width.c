@@ -39,10 +39,10 @@ void symbol_state_vector_widths(ModuleLowering *ml) {
     const IrValueVec *definitions = &symbols_of(ml)->x86_definitions;
     for (size_t i = 0; i < definitions->count; i++) {
         LLVMValueRef function = definitions->items[i].ref;
-        const char *width =
-            arena_printf(ml->arena, "%u", (unsigned)widest_vector(ml->ir, function));
-        if (!LLVMIsDeclaration(function))
-            ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES,
-                             ir_string_attribute(ml->ir, "min-legal-vector-width", width));
+        if (LLVMIsDeclaration(function))
+            continue;
+        unsigned width = (unsigned)widest_vector(ml->ir, function);
+        ir_add_string_attribute(ml->ir, function, "min-legal-vector-width",
+                                arena_printf(ml->arena, "%u", width));
     }
 }

@@ -3,10 +3,6 @@
 #include "lower/types.h"
 #include "lower/types/mangle.h"
 
-#include <string.h>
-
-typedef VEC(LLVMMetadataRef) Operands;
-
 struct TbaaCache {
     LLVMMetadataRef character; /* aliases everything */
     Map nodes;                 /* unqualified Type -> its scalar node */
@@ -51,27 +47,24 @@ static const char *scalar_name(ModuleLowering *ml, const Type *type) {
 }
 
 static LLVMMetadataRef number(ModuleLowering *ml, uint64_t value) {
-    return LLVMValueAsMetadata(LLVMConstInt(ml->ir->i64->llvm, value, false));
-}
-
-static LLVMMetadataRef string(ModuleLowering *ml, const char *text) {
-    return LLVMMDStringInContext2(ml->ir->context, text, strlen(text));
+    return ir_metadata_int(ml->ir->i64, (int64_t)value);
 }
 
 static LLVMMetadataRef triple(ModuleLowering *ml, LLVMMetadataRef first, LLVMMetadataRef second,
                               uint64_t offset) {
     LLVMMetadataRef operands[] = {first, second, number(ml, offset)};
-    return LLVMMDNodeInContext2(ml->ir->context, operands, COUNT(operands));
+    return ir_metadata_node(ml->ir, operands, COUNT(operands));
 }
 
 static LLVMMetadataRef child_node(ModuleLowering *ml, const char *name, LLVMMetadataRef parent) {
-    return triple(ml, string(ml, name), parent, 0);
+    return triple(ml, ir_metadata_string(ml->ir, name), parent, 0);
 }
 
 static struct TbaaCache *cache_of(ModuleLowering *ml) {
     if (!ml->tbaa) {
-        LLVMMetadataRef name = string(ml, is_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
-        LLVMMetadataRef root = LLVMMDNodeInContext2(ml->ir->context, &name, 1);
+        LLVMMetadataRef name =
+            ir_metadata_string(ml->ir, is_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
+        LLVMMetadataRef root = ir_metadata_node(ml->ir, &name, 1);
         ml->tbaa = ARENA_NEW(ml->arena, struct TbaaCache);
         ml->tbaa->character = child_node(ml, scalar_names[TYPE_CHAR], root);
     }
@@ -136,11 +129,12 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
     if (node)
         return node;
 
-    Operands operands = {0};
+    IrMetadataVec operands = {0};
     vec_push(ml->arena, &operands,
-             string(ml, is_cxx(ml)     ? mangle_record(ml, &cache_of(ml)->mangler, record)
-                        : record->name ? record->name
-                                       : ""));
+             ir_metadata_string(ml->ir, is_cxx(ml)
+                                            ? mangle_record(ml, &cache_of(ml)->mangler, record)
+                                        : record->name ? record->name
+                                                       : ""));
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
         if (field->is_bit_field && !field->name[0])
@@ -149,7 +143,7 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
         vec_push(ml->arena, &operands, path ? path : type_node(ml, field->type));
         vec_push(ml->arena, &operands, number(ml, field->offset / 8));
     }
-    node = LLVMMDNodeInContext2(ml->ir->context, operands.items, operands.count);
+    node = ir_metadata_node(ml->ir, operands.items, operands.count);
     map_put_pointer(ml->arena, &cache_of(ml)->paths, record, node);
     return node;
 }
@@ -187,22 +181,12 @@ TbaaAccess tbaa_of_part(ModuleLowering *ml, TbaaAccess whole, const Type *part) 
     return whole.may_alias ? whole : tbaa_of_type(ml, part);
 }
 
-static bool is_untagged(TbaaAccess access) {
-    return !access.access && !access.may_alias;
-}
-
-TbaaAccess tbaa_merge(ModuleLowering *ml, TbaaAccess a, TbaaAccess b) {
-    if (!ml->options->strict_aliasing || is_untagged(a) || is_untagged(b))
-        return untagged;
-    return a.base == b.base && a.access == b.access && a.offset == b.offset ? a : aliases_all;
-}
-
 static LLVMMetadataRef scalar_tag(ModuleLowering *ml, LLVMMetadataRef node) {
     return triple(ml, node, node, 0);
 }
 
 void tbaa_tag(ModuleLowering *ml, LLVMValueRef load_or_store, TbaaAccess access) {
-    if (!ml->options->strict_aliasing || is_untagged(access))
+    if (!ml->options->strict_aliasing || (!access.access && !access.may_alias))
         return;
     LLVMMetadataRef tag = access.may_alias ? scalar_tag(ml, cache_of(ml)->character)
                           : access.base    ? triple(ml, access.base, access.access, access.offset)
@@ -212,7 +196,7 @@ void tbaa_tag(ModuleLowering *ml, LLVMValueRef load_or_store, TbaaAccess access)
 
 /* --- Copies of aggregates: the offset, size and tag of each part --- */
 
-static void add_part(ModuleLowering *ml, Operands *parts, uint64_t offset, uint64_t size,
+static void add_part(ModuleLowering *ml, IrMetadataVec *parts, uint64_t offset, uint64_t size,
                      LLVMMetadataRef node) {
     vec_push(ml->arena, parts, number(ml, offset));
     vec_push(ml->arena, parts, number(ml, size));
@@ -220,7 +204,7 @@ static void add_part(ModuleLowering *ml, Operands *parts, uint64_t offset, uint6
 }
 
 /* Returns false if the type has a part of unknown size. */
-static bool list_parts(ModuleLowering *ml, Operands *parts, const Type *type, uint64_t offset,
+static bool list_parts(ModuleLowering *ml, IrMetadataVec *parts, const Type *type, uint64_t offset,
                        bool is_aliased) {
     LLVMMetadataRef character = cache_of(ml)->character;
     is_aliased |= may_alias(type);
@@ -246,16 +230,15 @@ static bool list_parts(ModuleLowering *ml, Operands *parts, const Type *type, ui
 }
 
 void tbaa_tag_copy(ModuleLowering *ml, LLVMValueRef memcpy_call, const Type *type) {
-    Operands parts = {0};
+    IrMetadataVec parts = {0};
     if (ml->options->strict_aliasing && list_parts(ml, &parts, type, 0, false))
         ir_set_metadata(ml->ir, memcpy_call, "tbaa.struct",
-                        LLVMMDNodeInContext2(ml->ir->context, parts.items, parts.count));
+                        ir_metadata_node(ml->ir, parts.items, parts.count));
 }
 
 void tbaa_finish_module(ModuleLowering *ml) {
     if (!ml->options->strict_aliasing)
         return;
     LLVMMetadataRef tag = scalar_tag(ml, type_node(ml, type_builtin(ml->unit->types, TYPE_INT)));
-    LLVMAddNamedMetadataOperand(ml->ir->module, "llvm.errno.tbaa",
-                                LLVMMetadataAsValue(ml->ir->context, tag));
+    ir_add_named_metadata(ml->ir, "llvm.errno.tbaa", tag);
 }

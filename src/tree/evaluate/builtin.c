@@ -38,13 +38,6 @@ typedef enum {
     REAL_IS_LESS_OR_GREATER,
 } RealOperation;
 
-/* How strings are compared or searched. */
-enum { STOPS_AT_NUL = 1, IS_COUNTED = 2 };
-
-static const Expr *argument(const Expr *call, size_t index) {
-    return call->call.args.items[index];
-}
-
 static bool fold_first_argument(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
     return fold(ev, argument(call, 0), out);
@@ -239,89 +232,6 @@ static bool fold_quiet_comparison(Evaluator *ev, const Expr *call, int op, Const
            yield_integer(call->type, result.integer, out);
 }
 
-/* The characters, narrow or wide, that a pointer argument points to. */
-typedef struct {
-    ConstantAddress place;
-    const Type *type;
-} Characters;
-
-static bool open_characters(Evaluator *ev, const Expr *pointer, Characters *characters) {
-    bool is_memory = type_is_pointer(pointer->type) && type_is_void(pointer->type->pointee);
-    while (is_memory && pointer->kind == EXPR_CAST &&
-           type_is_pointer(pointer->cast.operand->type) && type_is_void(pointer->type->pointee))
-        pointer = pointer->cast.operand;
-    const Type *type = type_is_pointer(pointer->type) ? pointer->type->pointee : NULL;
-    characters->type = type;
-    return type && type_is_integer(type) && (!is_memory || type->size == 1) &&
-           fold_pointer(ev, pointer, &characters->place);
-}
-
-/* Narrow characters compare as unsigned. */
-static __int128 as_character(const Characters *characters, __int128 value) {
-    return characters->type->size == 1 ? (unsigned char)value : value;
-}
-
-static bool next_character(Evaluator *ev, Characters *characters, __int128 *character) {
-    Constant value;
-    if (!fold_read_at(ev, characters->place, characters->type, &value))
-        return false;
-    characters->place.offset += (int64_t)characters->type->size;
-    *character = as_character(characters, value.number.integer);
-    return true;
-}
-
-static bool fold_length(Evaluator *ev, const Expr *call, int unused, Constant *out) {
-    (void)unused;
-    Characters string;
-    __int128 character = 0;
-    if (!open_characters(ev, argument(call, 0), &string))
-        return false;
-    for (uint64_t length = 0; next_character(ev, &string, &character); length++)
-        if (!character)
-            return yield_integer(call->type, length, out);
-    return false;
-}
-
-static bool fold_limit(Evaluator *ev, const Expr *call, int manner, __int128 *limit) {
-    *limit = UINT64_MAX;
-    return !(manner & IS_COUNTED) || fold_integer(ev, argument(call, 2), limit);
-}
-
-static bool fold_comparison(Evaluator *ev, const Expr *call, int manner, Constant *out) {
-    Characters left, right;
-    __int128 limit = 0;
-    if (!open_characters(ev, argument(call, 0), &left) ||
-        !open_characters(ev, argument(call, 1), &right) || !fold_limit(ev, call, manner, &limit))
-        return false;
-    for (__int128 a = 0, b = 0; limit; limit--) {
-        if (!next_character(ev, &left, &a) || !next_character(ev, &right, &b))
-            return false;
-        if (a != b)
-            return yield_integer(call->type, a < b ? -1 : 1, out);
-        if (!a && manner & STOPS_AT_NUL)
-            break;
-    }
-    return yield_integer(call->type, 0, out);
-}
-
-static bool fold_search(Evaluator *ev, const Expr *call, int manner, Constant *out) {
-    Characters string;
-    __int128 wanted = 0, limit = 0;
-    if (!open_characters(ev, argument(call, 0), &string) ||
-        !fold_integer(ev, argument(call, 1), &wanted) || !fold_limit(ev, call, manner, &limit))
-        return false;
-    for (__int128 character = 0; limit; limit--) {
-        *out = (Constant){CONSTANT_ADDRESS, .address = string.place};
-        if (!next_character(ev, &string, &character))
-            return false;
-        if (character == as_character(&string, wanted))
-            return true;
-        if (!character && manner & STOPS_AT_NUL)
-            break;
-    }
-    return fold_zero(call->type, out);
-}
-
 /* Sizes up to a pointer's are lock-free on every target, given their natural alignment. */
 static bool fold_lock_free(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
@@ -394,19 +304,19 @@ static const FoldedBuiltin folded_builtins[] = {
     {"__atomic_always_lock_free", "", 2, fold_lock_free, 0},
     {"__atomic_is_lock_free", "", 2, fold_lock_free, 0},
     {"__c11_atomic_is_lock_free", "", 1, fold_lock_free, 0},
-    {"strlen", "", 1, fold_length, 0},
-    {"strcmp", "", 2, fold_comparison, STOPS_AT_NUL},
-    {"strncmp", "", 3, fold_comparison, STOPS_AT_NUL | IS_COUNTED},
-    {"memcmp", "", 3, fold_comparison, IS_COUNTED},
-    {"bcmp", "", 3, fold_comparison, IS_COUNTED},
-    {"strchr", "", 2, fold_search, STOPS_AT_NUL},
-    {"memchr", "", 3, fold_search, IS_COUNTED},
-    {"wcslen", "", 1, fold_length, 0},
-    {"wcscmp", "", 2, fold_comparison, STOPS_AT_NUL},
-    {"wcsncmp", "", 3, fold_comparison, STOPS_AT_NUL | IS_COUNTED},
-    {"wmemcmp", "", 3, fold_comparison, IS_COUNTED},
-    {"wcschr", "", 2, fold_search, STOPS_AT_NUL},
-    {"wmemchr", "", 3, fold_search, IS_COUNTED},
+    {"strlen", "", 1, fold_string_length, 0},
+    {"strcmp", "", 2, fold_string_comparison, STOPS_AT_NUL},
+    {"strncmp", "", 3, fold_string_comparison, STOPS_AT_NUL | IS_COUNTED},
+    {"memcmp", "", 3, fold_string_comparison, IS_COUNTED},
+    {"bcmp", "", 3, fold_string_comparison, IS_COUNTED},
+    {"strchr", "", 2, fold_string_search, STOPS_AT_NUL},
+    {"memchr", "", 3, fold_string_search, IS_COUNTED},
+    {"wcslen", "", 1, fold_string_length, 0},
+    {"wcscmp", "", 2, fold_string_comparison, STOPS_AT_NUL},
+    {"wcsncmp", "", 3, fold_string_comparison, STOPS_AT_NUL | IS_COUNTED},
+    {"wmemcmp", "", 3, fold_string_comparison, IS_COUNTED},
+    {"wcschr", "", 2, fold_string_search, STOPS_AT_NUL},
+    {"wmemchr", "", 3, fold_string_search, IS_COUNTED},
 };
 
 bool fold_call(Evaluator *ev, const Expr *call, Constant *out) {

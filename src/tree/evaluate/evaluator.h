@@ -60,10 +60,16 @@ bool fold_pointer(Evaluator *ev, const Expr *pointer, ConstantAddress *address);
 bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out);
 bool address_truth(ConstantAddress address, bool *value);
 bool address_is_static(ConstantAddress address);
-/* __builtin_object_size(pointer, type), if the source alone decides it. */
-bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint64_t *size);
 /* 0 if it is not known. */
 uint64_t base_size(const Expr *base);
+
+static inline bool base_is_c_string(const Expr *base) {
+    return base->kind == EXPR_STRING || base->kind == EXPR_PREDEFINED;
+}
+
+/* --- object_size.c --- */
+
+bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint64_t *size);
 
 /* --- read.c --- */
 
@@ -78,5 +84,18 @@ bool aggregate_is_constant(Evaluator *ev, const Expr *expr);
 /* --- builtin.c --- */
 
 bool fold_call(Evaluator *ev, const Expr *call, Constant *out);
+
+static inline const Expr *argument(const Expr *call, size_t index) {
+    return call->call.args.items[index];
+}
+
+/* --- string.c --- */
+
+/* How strings are compared or searched. */
+enum { STOPS_AT_NUL = 1, IS_COUNTED = 2 };
+
+bool fold_string_length(Evaluator *ev, const Expr *call, int unused, Constant *out);
+bool fold_string_comparison(Evaluator *ev, const Expr *call, int manner, Constant *out);
+bool fold_string_search(Evaluator *ev, const Expr *call, int manner, Constant *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* Ivar layout strings. Each byte skips as many words as its high nibble says, and then marks as
  * many as its low nibble says. */
 #include "lower/runtime/apple/apple.h"
+#include "support/arithmetic.h"
 
 enum { MAX_NIBBLE = 15 };
 
@@ -88,7 +89,7 @@ IrValue apple_ivar_layout(ModuleLowering *ml, const ClassDecl *interface, Owners
     unsigned word = ml->options->target.pointer_size;
     Scan scan = {.arena = ml->arena,
                  .ownership = ownership,
-                 .start = (apple_instance_start(interface) + word - 1) / word * word,
+                 .start = round_up(apple_instance_start(interface), word),
                  .word_size = word};
     for (size_t i = 0; i < ivars->count; i++)
         scan_object(&scan, ivars->items[i]->type, ivars->items[i]->offset / 8);

@@ -4,8 +4,6 @@
 #include "lower/objc/send.h"
 #include "lower/symbol.h"
 
-#include <string.h>
-
 Apple *apple(ModuleLowering *ml) {
     ObjcModule *objc = objc_module(ml);
     if (!objc->abi_state) {
@@ -39,7 +37,7 @@ static void add_label(ModuleLowering *ml, Label label) {
 }
 
 static void add_number_flag(Ir *ir, const char *key, const IrType *type, int64_t value) {
-    ir_add_module_flag(ir, IR_FLAG_ERROR, key, LLVMValueAsMetadata(ir_const_int(type, value).ref));
+    ir_add_module_flag(ir, IR_FLAG_ERROR, key, ir_metadata_int(type, value));
 }
 
 /* The back end makes the image info section from these flags. */
@@ -50,11 +48,11 @@ static void add_image_info(ModuleLowering *ml) {
     add_number_flag(ir, "Objective-C Version", ir->i32, ABI_VERSION);
     add_number_flag(ir, "Objective-C Image Info Version", ir->i32, 0);
     ir_add_module_flag(ir, IR_FLAG_ERROR, "Objective-C Image Info Section",
-                       LLVMMDStringInContext2(ir->context, section, strlen(section)));
+                       ir_metadata_string(ir, section));
     bool is_old = ml->edition->old_image_info;
     ir_add_module_flag(ir, is_old ? IR_FLAG_OVERRIDE : IR_FLAG_ERROR,
                        "Objective-C Garbage Collection",
-                       LLVMValueAsMetadata(ir_const_null(is_old ? ir->i32 : ir->i8).ref));
+                       ir_metadata_int(is_old ? ir->i32 : ir->i8, 0));
     if (ml->options->target.is_simulator)
         add_number_flag(ir, "Objective-C Is Simulated", ir->i32, IS_SIMULATED);
     add_number_flag(ir, "Objective-C Class Properties", ir->i32, HAS_CLASS_PROPERTIES);

@@ -35,7 +35,7 @@ void apple_coalesce(ModuleLowering *ml, IrValue variable) {
     LLVMSetLinkage(variable.ref, LLVMWeakAnyLinkage);
     LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     if (!is_mach_o(ml))
-        symbol_add_comdat(ml, variable);
+        ir_set_own_comdat(ml->ir, variable.ref);
     if (ml->edition->assembler_local_metadata)
         symbol_mark_compiler_used(ml, variable.ref);
     else

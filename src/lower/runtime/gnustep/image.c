@@ -78,7 +78,7 @@ static void add_load_function(ModuleLowering *ml) {
     IrValue image = add_image_description(ml);
     IrCallee function = add_procedure(ml->ir, ".objcv2_load_function", LLVMLinkOnceODRLinkage);
     LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
-    symbol_add_comdat(ml, function.pointer);
+    ir_set_own_comdat(ml->ir, function.pointer.ref);
     IrBuilder *b = ir_builder_open(ml->ir, function);
     ir_call(b, objc_entry(ml, ENTRY_LOAD_IMAGE), &image, 1, "");
     ir_ret(b, NO_VALUE);
@@ -89,7 +89,7 @@ static void add_load_function(ModuleLowering *ml) {
         run_at_load(ml, ".objc_ctor", function, gnustep_is_coff(ml) ? ".CRT$XCLz" : ".init_array");
     LLVMSetLinkage(constructor.ref, LLVMLinkOnceAnyLinkage);
     LLVMSetVisibility(constructor.ref, LLVMHiddenVisibility);
-    symbol_add_comdat(ml, constructor);
+    ir_set_own_comdat(ml->ir, constructor.ref);
 }
 
 static void store_late_addresses(ModuleLowering *ml) {

@@ -47,7 +47,7 @@ static IrValue protocol_object(Lowering *lw, const ProtocolDecl *protocol, const
         reference =
             variable_add(ml, name, gnustep_protocol_symbol(ml, protocol), LLVMLinkOnceODRLinkage,
                          gnustep_section(ml, SECTION_PROTOCOL_REFERENCES));
-        symbol_add_comdat(ml, reference);
+        ir_set_own_comdat(ml->ir, reference.ref);
         gnustep(ml)->is_filled[SECTION_PROTOCOL_REFERENCES] = true;
     }
     return variable_load(lw, reference, "");
@@ -70,7 +70,7 @@ static void enter_direct_class_method(Lowering *lw, IrValue self) {
                              ir_const_int(word, INFO_IS_INITIALIZED), "");
     IrBlock initialize = ir_new_block(lw->b, "objc_direct_method.class_uninitialized");
     IrBlock done = ir_new_block(lw->b, "objc_direct_method.class_initialized");
-    branch_if_unlikely(lw, ir_test_null(lw->b, flag, ""), initialize, done);
+    ir_cond_br_rarely(lw->b, ir_test_null(lw->b, flag, ""), initialize, done);
     ir_enter_block(lw->b, initialize);
     runtime_call(lw, objc_entry(lw->module, ENTRY_SEND_INITIALIZE), &self, 1, "");
     ir_enter_block(lw->b, done);
@@ -103,7 +103,7 @@ static IrValue msvc_type_descriptor(ModuleLowering *ml, const char *class_name) 
     descriptor = gnustep_define(
         ml, name, ir_const_struct(ir, type, IR_VALUES(vtable, ir_const_null(ir->ptr), characters)));
     LLVMSetLinkage(descriptor.ref, LLVMLinkOnceODRLinkage);
-    symbol_add_comdat(ml, descriptor);
+    ir_set_own_comdat(ml->ir, descriptor.ref);
     return descriptor;
 }
 

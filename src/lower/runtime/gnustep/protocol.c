@@ -53,6 +53,6 @@ IrValue gnustep_protocol_symbol(ModuleLowering *ml, const ProtocolDecl *protocol
     }
     symbol = variable_add(ml, name, protocol_contents(ml, protocol), LLVMExternalLinkage,
                           gnustep_section(ml, SECTION_PROTOCOLS));
-    symbol_add_comdat(ml, symbol);
+    ir_set_own_comdat(ml->ir, symbol.ref);
     return symbol;
 }

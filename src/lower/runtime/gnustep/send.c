@@ -5,8 +5,6 @@
 #include "lower/runtime/gnustep/gnustep.h"
 #include "lower/runtime_call.h"
 
-#include <string.h>
-
 static bool is_direct(const Send *send) {
     return send->method && method_is_direct(send->method);
 }
@@ -17,14 +15,11 @@ static void describe(Lowering *lw, LLVMValueRef call, const Send *send) {
         send->is_to_super ? lw->method->interface->superclass : send->named_class;
     const char *class_name = known ? known->name : "";
     bool is_class = send->is_to_super ? send->is_to_class : known != NULL;
-    LLVMContextRef context = lw->ir->context;
-    LLVMMetadataRef facts[] = {
-        LLVMMDStringInContext2(context, send->selector, strlen(send->selector)),
-        LLVMMDStringInContext2(context, class_name, strlen(class_name)),
-        LLVMValueAsMetadata(ir_const_int(lw->ir->i1, is_class).ref),
-    };
-    ir_set_metadata(lw->ir, call, GNUSTEP_SEND_METADATA,
-                    LLVMMDNodeInContext2(context, facts, COUNT(facts)));
+    Ir *ir = lw->ir;
+    LLVMMetadataRef facts[] = {ir_metadata_string(ir, send->selector),
+                               ir_metadata_string(ir, class_name),
+                               ir_metadata_int(ir->i1, is_class)};
+    ir_set_metadata(ir, call, GNUSTEP_SEND_METADATA, ir_metadata_node(ir, facts, COUNT(facts)));
 }
 
 static RValue call_method(Lowering *lw, const Send *send, const Call *call) {
@@ -77,7 +72,7 @@ static IrCallee slot_lookup_function(Lowering *lw) {
 
 /* The runtime may put another receiver in place of the one that it is given. */
 static IrValue look_up_method(Lowering *lw, const Send *send, IrValue selector, IrValue *receiver) {
-    enum { SLOT_METHOD = 4, READS_ANY_MEMORY = 0x555 };
+    enum { SLOT_METHOD = 4 };
     Ir *ir = lw->ir;
     Address receiver_slot = stack_slot(lw, ir->ptr);
     ir_store(lw->b, *receiver, receiver_slot);
@@ -85,7 +80,7 @@ static IrValue look_up_method(Lowering *lw, const Send *send, IrValue selector, 
     IrValue slot = runtime_call_or_invoke(lw, slot_lookup_function(lw),
                                           IR_VALUES(receiver_slot.pointer, selector, sender), "");
     ir_add_attribute(slot.ref, IR_FUNCTION_ATTRIBUTES,
-                     ir_attribute(ir, "memory", READS_ANY_MEMORY));
+                     ir_attribute(ir, "memory", IR_MEMORY_READ_ALL));
     describe(lw, slot.ref, send);
 
     const IrType *slot_type =

@@ -39,7 +39,7 @@ IrValue gnustep_add_shared(ModuleLowering *ml, const char *name, IrValue initial
                            const char *section) {
     IrValue variable = variable_add(ml, name, initializer, LLVMLinkOnceODRLinkage, section);
     LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
-    symbol_add_comdat(ml, variable);
+    ir_set_own_comdat(ml->ir, variable.ref);
     return variable;
 }
 
