@@ -24,7 +24,7 @@ static const Scenario corrections[] = {
     {"a __block struct is assigned by its helper",
      "more 'call.*__copy_assignment' 'void f(void) { __block Pair p; p = make_pair(); }'", 0, "1\n", NULL},
     {"a self-capturing struct is moved into place",
-     "more 'call.*__move_assignment' 'void f(void) { __block Pair p = {^{ use(p.first); }}; }'", 0, "1\n", NULL},
+     "more 'call.*__move_constructor' 'void f(void) { __block Pair p = {^{ use(p.first); }}; }'", 0, "1\n", NULL},
     {"each return releases the one that it overrides",
      "more 'call.*objc.release' 'id f(void) { @try { return make(); } @finally { if (stop()) return 0; } }'",
      0, "2\n", NULL},
