@@ -36,8 +36,6 @@ PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c)
 FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/libfuzzer/*'))
 FUZZERS := $(basename $(notdir $(wildcard tests/libfuzzer/*.c)))
-FUZZED_SOURCES := $(wildcard $(patsubst %,src/%*.c,support/ options/ match/ runline/ compile/flag \
-                                                    ir/machine ir/module frontend/tokens frontend/cursor))
 DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f))
 
 all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro $(BUILD)/arcrepro-filecheck
@@ -117,8 +115,7 @@ $(BUILD)/arcrepro-filecheck: $(call objects,$(FILECHECK_SOURCES)) $(BUILD)/libar
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libarcrepro.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(shell pkg-config --libs check) -o $@
 
-$(FUZZERS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/libfuzzer/%.o \
-                                                    $(call objects,$(FUZZED_SOURCES))
+$(FUZZERS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/libfuzzer/%.o $(BUILD)/libarcrepro.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/share/%: include/%

@@ -1,9 +1,8 @@
 #include "frontend/attributes.h"
 
 #include "frontend/attribute_table.h"
-#include "frontend/tokens.h"
+#include "frontend/spelling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_PRIORITY = 65535 };
@@ -39,36 +38,10 @@ static void mark_unsupported(const Reading *reading) {
     reading->attributes->unsupported = attribute_name(reading->im->arena, reading->attribute);
 }
 
-/* The text inside the parentheses that open at that token, or "" if none do. */
-static const char *parenthesized_text(Arena *arena, const TokenVec *tokens, size_t open) {
-    Text text = text_new(arena);
-    int depth = token_is(tokens, open, "(");
-    for (size_t i = open + 1; depth > 0 && i < tokens->count; i++) {
-        depth += token_nesting(tokens->items[i]);
-        if (depth > 0)
-            text_printf(&text, "%s%s", text.length ? " " : "", tokens->items[i].text);
-    }
-    return text.data;
-}
-
-/* The arguments of each use that the declaration's printed form has of the attribute. Attributes
- * inside brackets belong to parameters or members. */
 static StringVec printed_arguments(const Reading *reading) {
     Arena *arena = reading->im->scratch;
-    const char *name = attribute_name(arena, reading->attribute);
-    bool is_keyword = string_ends_with(name, "lignas");
-    TokenVec tokens = tokens_from_text(arena, cursor_print(arena, reading->declaration));
-    StringVec found = {0};
-    int depth = 0;
-    for (size_t i = 0; i < tokens.count; i++) {
-        depth += token_nesting(tokens.items[i]);
-        bool is_listed =
-            depth == 2 && i >= 3 &&
-            (token_is(&tokens, i - 3, "__attribute__") || token_is(&tokens, i - 1, ":"));
-        if (token_is(&tokens, i, name) && (is_keyword ? depth == 0 : is_listed))
-            vec_push(arena, &found, parenthesized_text(arena, &tokens, i + 1));
-    }
-    return found;
+    return spelling_attribute_arguments(arena, cursor_print(arena, reading->declaration),
+                                        attribute_name(arena, reading->attribute));
 }
 
 /* NULL if a macro may supply them. */
@@ -81,7 +54,7 @@ static const char *spelled_arguments(const Reading *reading) {
     tokens = tokens_through(im->scratch, reading->attribute, ")");
     TokenVec inner = {.items = tokens.items + 1, .count = tokens.count - 1};
     bool is_final = tokens.count && !tokens_may_expand(im, reading->attribute, &inner);
-    return is_final ? parenthesized_text(im->scratch, &tokens, 1) : NULL;
+    return is_final ? spelling_parenthesized(im->scratch, &tokens, 1) : NULL;
 }
 
 /* Empty for an inherited attribute, whose own declaration supplies its arguments. */
@@ -105,9 +78,9 @@ static void read_word(const Reading *reading, const char **word) {
     StringVec arguments = find_arguments(reading);
     if (!arguments.count)
         return;
-    const char *text = arguments.items[0];
-    size_t quotes = *text == '"';
-    *word = arena_strndup(reading->im->arena, text + quotes, strlen(text) - 2 * quotes);
+    *word = spelling_word(reading->im->arena, arguments.items[0]);
+    if (!*word)
+        mark_unsupported(reading);
 }
 
 static void read_alignment(const Reading *reading) {
@@ -121,14 +94,6 @@ static void read_alignment(const Reading *reading) {
     }
 }
 
-/* Reads the next of "1, 2", or 0 at the end. */
-static unsigned next_number(const char **text) {
-    char *end;
-    unsigned long number = strtoul(*text + strspn(*text, ", "), &end, 10);
-    *text = end;
-    return number;
-}
-
 static void read_nonnull(const Reading *reading) {
     const VarVec *params = reading->params;
     StringVec arguments = find_arguments(reading);
@@ -137,7 +102,7 @@ static void read_nonnull(const Reading *reading) {
         for (size_t j = 0; !*text && j < params->count; j++)
             if (type_is_pointer(params->items[j]->type))
                 attribute_add(&params->items[j]->attributes, ATTR_NONNULL);
-        for (unsigned position; (position = next_number(&text));)
+        for (unsigned position; (position = spelling_next_number(&text));)
             if (position <= params->count)
                 attribute_add(&params->items[position - 1]->attributes, ATTR_NONNULL);
     }
@@ -149,7 +114,7 @@ static void read_numbers(const Reading *reading, unsigned *numbers, size_t count
         return;
     const char *text = arguments.items[0];
     for (size_t i = 0; i < count && *text; i++)
-        numbers[i] = next_number(&text);
+        numbers[i] = spelling_next_number(&text);
     if (*text)
         mark_unsupported(reading);
 }

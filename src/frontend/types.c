@@ -4,6 +4,7 @@
 #include "frontend/code.h"
 #include "frontend/cxx.h"
 #include "frontend/objc.h"
+#include "frontend/spelling.h"
 
 #include <string.h>
 
@@ -39,32 +40,13 @@ static const char *spell(Importer *im, CXType type) {
     return string_take(im->scratch, clang_getTypeSpelling(type));
 }
 
-static size_t count_occurrences(const char *text, const char *word) {
-    size_t count = 0;
-    for (; (text = strstr(text, word)); text++)
-        count++;
-    return count;
-}
-
-/* There is no query for ownership. It is the keyword that removing the qualifiers takes away. */
 static Ownership import_ownership(Importer *im, CXType canonical, CXType unqualified) {
-    static const char *const keywords[] = {
-        [OWNERSHIP_UNRETAINED] = "__unsafe_unretained",
-        [OWNERSHIP_STRONG] = "__strong",
-        [OWNERSHIP_WEAK] = "__weak",
-        [OWNERSHIP_AUTORELEASING] = "__autoreleasing",
-    };
     if (!im->options->arc && !im->options->weak)
         return OWNERSHIP_NONE;
     const char *with = spell(im, canonical);
     if (!strstr(with, "__"))
         return OWNERSHIP_NONE;
-    const char *without = spell(im, unqualified);
-    for (Ownership ownership = OWNERSHIP_UNRETAINED; ownership < COUNT(keywords); ownership++)
-        if (count_occurrences(with, keywords[ownership]) >
-            count_occurrences(without, keywords[ownership]))
-            return ownership;
-    return OWNERSHIP_NONE;
+    return spelling_ownership(with, spell(im, unqualified));
 }
 
 /* What a chain of typedefs adds to the type at its end. */
