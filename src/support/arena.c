@@ -5,6 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* To ASan a chunk is one allocation, unless it is told which bytes have been handed out. */
+#ifdef __has_feature
+#define HAS_ASAN __has_feature(address_sanitizer)
+#else
+#define HAS_ASAN 0
+#endif
+#if HAS_ASAN || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GUARD_SIZE = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { GUARD_SIZE = 0 };
+#endif
+
 enum { FIRST_CHUNK_SIZE = 8 * 1024, LARGEST_CHUNK_SIZE = 1024 * 1024 };
 
 typedef struct Chunk {
@@ -54,19 +69,21 @@ static char *add_chunk(Arena *arena, size_t size) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     const size_t alignment = alignof(max_align_t);
-    size = size ? (size + alignment - 1) & ~(alignment - 1) : alignment;
-    if (size > arena->room) {
+    size_t taken = size ? (size + GUARD_SIZE + alignment - 1) & ~(alignment - 1) : alignment;
+    if (taken > arena->room) {
         /* A large request gets its own chunk, so the current one keeps its room. */
-        if (size > arena->next_chunk_size / 4)
+        if (taken > arena->next_chunk_size / 4)
             return add_chunk(arena, size);
         arena->room = arena->next_chunk_size;
         arena->next = add_chunk(arena, arena->room);
+        ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
         if (arena->next_chunk_size < LARGEST_CHUNK_SIZE)
             arena->next_chunk_size *= 2;
     }
     void *memory = arena->next;
-    arena->next += size;
-    arena->room -= size;
+    arena->next += taken;
+    arena->room -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

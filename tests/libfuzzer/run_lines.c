@@ -1,10 +1,18 @@
 /* A test file: its directives, substitutions, conditions and shell syntax. Nothing is run. */
 #include "libfuzzer/target.h"
 #include "runline/cc1_flags.h"
+#include "runline/script.h"
 
 static void try_input(Arena *arena, const Text *input) {
     Diagnostics diags = diag_new(arena);
     diag_add_source(&diags, "a.m", input->data, input->length);
+    ScriptRequest request = {.name = "a.m",
+                             .path = "/it's a folder/a.m",
+                             .source = input->data,
+                             .length = input->length,
+                             .temporary_path = "/t"};
+    vec_push(arena, &request.features, "shell");
+    script_read(arena, &request, &diags, &(TestScript){0});
     runline_cc1_flags(arena, "a.m", input->data, input->length, &diags, &(StringVec){0});
     Text messages = text_new(arena);
     diag_render(&diags, false, &messages);
