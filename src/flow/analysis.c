@@ -38,17 +38,27 @@ static bool resumes(const Step *last) {
             !LLVMGetUnwindDest(last->instruction));
 }
 
+/* A lone `unreachable` that a switch leads to is only its default. */
+static bool halts(const Program *program, const Segment *segment, const Step *last) {
+    if (last->opcode != LLVMInvoke)
+        return last->opcode == LLVMUnreachable && segment->steps.count > 1;
+    const Segment *next = &program->segments.items[segment->edges.items[0].target];
+    return next->steps.count && vec_last(&next->steps).opcode == LLVMUnreachable;
+}
+
 static bool spread_fates(Program *program, Segment *segment) {
     const Step *last =
         segment->steps.count ? &vec_last(&segment->steps) : &(Step){.opcode = LLVMUnreachable};
     bool changed = raise_flag(&segment->can_return, last->opcode == LLVMRet);
     changed |= raise_flag(&segment->can_resume, resumes(last));
     changed |= raise_flag(&segment->can_repeat, segment->loop);
+    changed |= raise_flag(&segment->can_halt, halts(program, segment, last));
     for (size_t i = 0; i < segment->edges.count; i++) {
         const Edge *edge = &segment->edges.items[i];
         const Segment *target = &program->segments.items[edge->target];
         changed |= raise_flag(&segment->can_return, target->can_return && !edge->is_unwind);
         changed |= raise_flag(&segment->can_repeat, target->can_repeat && !edge->is_unwind);
+        changed |= raise_flag(&segment->can_halt, target->can_halt && !edge->is_unwind);
         changed |= raise_flag(&segment->can_resume, target->can_resume);
     }
     return changed;
@@ -242,4 +252,10 @@ void program_analyze(Program *program) {
     for_each_step(program, mark_control);
     spread_register_facts(program);
     find_lengths(program);
+
+    program->lost = program->registers.count;
+    vec_push(program->arena, &program->registers, (RegisterFacts){.is_released = true});
+    for (size_t i = 0; i < program->segments.count; i++)
+        if (program->segments.items[i].can_halt)
+            vec_push(program->arena, &program->segments.items[i].live, program->lost);
 }

@@ -430,7 +430,8 @@ void function_leave(Machine *m, bool is_unwinding) {
         if (m->state.nodes[id].kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot dies without destroyWeak");
-        ledger_audit(m, id, is_unwinding && !m->licence->releases_on_unwind);
+        if (ledger_settle(m, id) && (!is_unwinding || m->licence->releases_on_unwind))
+            ledger_report_leak(m, id);
     }
 }
 

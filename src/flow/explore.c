@@ -164,8 +164,8 @@ static void check_growth(Machine *m) {
             int net = 0;
             for (const Event *event = last->previous; event && !net; event = event->previous)
                 net = event->where == last->where ? last->count - event->count : 0;
-            if (net > 0)
-                ledger_audit(m, id, false);
+            if (net > 0 && ledger_settle(m, id))
+                ledger_report_leak(m, id);
         }
 }
 
@@ -204,6 +204,44 @@ static bool is_from_this_pass(const Machine *m, const Node *node) {
            node->history->path->depth >= turn->depth;
 }
 
+static bool unwinds(const Machine *m, const Segment *segment) {
+    return segment->can_resume && !m->exploration->convention->is_helper;
+}
+
+/* Where the path is sure not to halt, its fate is known from the segment alone. */
+static void judge_leak(Machine *m, const Segment *segment, NodeId id) {
+    const Node *node = &m->state.nodes[id];
+    if (segment->can_return ||
+        (unwinds(m, segment) && m->licence->releases_on_unwind && node->kind != NODE_POOL) ||
+        (segment->can_repeat && is_from_this_pass(m, node)))
+        ledger_report_leak(m, id);
+}
+
+/* A leak is no fault on the way to a throw or an abort, so the path carries one leaked node along
+ * until it has chosen its way. Returns whether it now carries another. */
+static bool audit_unreached(Explorer *explorer, const Segment *segment) {
+    Machine *m = &explorer->machine;
+    bool has_changed = false;
+    for (NodeId id = 1; id < m->state.node_count; id++) {
+        const Node *node = &m->state.nodes[id];
+        if (explorer->renumbered[id])
+            continue;
+        if (node->kind == NODE_LOCAL && (segment->can_return || unwinds(m, segment)))
+            memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
+                                      "a weak slot dies without destroyWeak");
+        if (!ledger_settle(m, id))
+            continue;
+        const Node *lost = machine_node(m, machine_read(m, (Operand){.reg = m->program->lost}));
+        if (!segment->can_halt) {
+            judge_leak(m, segment, id);
+        } else if (!lost || lost->kind == NODE_POOL || lost->count <= lost->excused) {
+            set_register(explorer, m->program->lost, value_pointer(id, 0));
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
 /* Stores the state for later, and holds what it can no longer reach to account. */
 static void suspend(Explorer *explorer, unsigned target) {
     Machine *m = &explorer->machine;
@@ -211,22 +249,20 @@ static void suspend(Explorer *explorer, unsigned target) {
     Snapshot *snapshot =
         state_freeze(explorer->scratch, m->program, &m->state, segment, explorer->renumbered);
     explorer->work += m->state.node_count + m->state.cells.count + segment->live.count;
-    bool unwinds = segment->can_resume && !m->exploration->convention->is_helper;
-    for (NodeId id = 1; id < m->state.node_count; id++) {
-        const Node *node = &m->state.nodes[id];
-        if (explorer->renumbered[id])
-            continue;
-        if (node->kind == NODE_LOCAL && (segment->can_return || unwinds))
-            memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
-                                      "a weak slot dies without destroyWeak");
-        if (node->count)
-            ledger_audit(m, id,
-                         !segment->can_return && !(unwinds && m->licence->releases_on_unwind) &&
-                             !(segment->can_repeat && is_from_this_pass(m, node)));
-    }
+    if (audit_unreached(explorer, segment))
+        snapshot =
+            state_freeze(explorer->scratch, m->program, &m->state, segment, explorer->renumbered);
     snapshot->state.bridged_retains = m->state.bridged_retains;
     snapshot->state.bridged_transfers = m->state.bridged_transfers;
     meet(explorer, target, snapshot);
+}
+
+/* What a loop leaks on each pass is a fault even if it only ends by halting. */
+static void audit_pass(Machine *m) {
+    Value lost = machine_read(m, (Operand){.reg = m->program->lost});
+    const Node *node = machine_node(m, lost);
+    if (node && is_from_this_pass(m, node) && ledger_settle(m, lost.node))
+        ledger_report_leak(m, lost.node);
 }
 
 static Turn *record_turn(Machine *m, const Edge *edge) {
@@ -277,6 +313,8 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
     bool is_back = target <= from;
     bool goes_on = is_only_way && (is_back ? is_counted_pass(explorer) : !target->is_merge);
     uint8_t *passes = &m->state.passes[target->loop];
+    if (is_back)
+        audit_pass(m);
     if (target->loop && !is_back)
         record_turn(m, edge)->is_loop_entry = true;
     if (target->loop && !goes_on)
@@ -485,6 +523,7 @@ static bool resume(Explorer *explorer) {
         Arrival *arrival = &meeting->arrivals.items[meeting->first_pending++];
         const Segment *segment = &m->program->segments.items[explorer->earliest];
         arrival->is_pending = false;
+        m->state.registers[m->program->lost] = UNKNOWN;
         state_thaw(m->arena, m->program, arrival->snapshot, segment, &m->state);
         if (meeting->arrivals.count > 2 * STATES_BEFORE_JOINING && !m->exploration->exact_states &&
             !m->program->is_optimized)

@@ -329,7 +329,8 @@ static bool was_returned(const Machine *m, const Node *node) {
     return m->step && m->step->opcode == LLVMRet && machine_node(m, machine_operand(m, 0)) == node;
 }
 
-static void report_surplus(Machine *m, Node *node) {
+void ledger_report_leak(Machine *m, NodeId id) {
+    Node *node = &m->state.nodes[id];
     if (node->kind == NODE_POOL)
         report_once(m, FAULT_UNBALANCED_POOL, node, 1, "an autorelease pool is never popped");
     else if (node->kind == NODE_BYREF)
@@ -341,22 +342,22 @@ static void report_surplus(Machine *m, Node *node) {
         report_once(m, FAULT_LEAK, node, 1, "an object is retained and never released");
 }
 
-void ledger_audit(Machine *m, NodeId id, bool may_leak) {
+bool ledger_settle(Machine *m, NodeId id) {
     Node *node = counted_node(m, value_pointer(id, 0));
     if (!node || !node->count || state_node_is_gone(&m->state, id))
-        return;
+        return false;
     int surplus = node->count - node->excused;
-    if (node->count < 0) {
-        if (!cover_deficit(m, node, -node->count))
-            report_deficit(m, node, EVENT_STORE);
-    } else if (surplus > 0 && surplus <= node->maybe_given) {
+    if (node->count < 0 && !cover_deficit(m, node, -node->count))
+        report_deficit(m, node, EVENT_STORE);
+    if (surplus <= 0)
+        return false;
+    if (surplus <= node->maybe_given) {
         machine_doubt(m, "it is sound only if an object is handed over retained, which only a "
                          "declaration could tell");
-    } else if (surplus > 0 && !may_leak &&
-               (node->kind != NODE_OBJECT ||
-                !spend(&m->state.bridged_retains, m->licence->bridged_retains, surplus))) {
-        report_surplus(m, node);
+        return false;
     }
+    return node->kind != NODE_OBJECT ||
+           !spend(&m->state.bridged_retains, m->licence->bridged_retains, surplus);
 }
 
 void ledger_audit_unwinding(Machine *m) {

@@ -55,8 +55,9 @@ void ledger_pop_pool(Machine *m, Value token);
 
 /* An exception has been thrown: excuses what ARC lets it leak. */
 void ledger_unwind(Machine *m);
-/* The node is out of reach. A surplus is no fault if the program is about to end. */
-void ledger_audit(Machine *m, NodeId id, bool may_leak);
+/* The node is out of reach: reports a deficit, and returns whether retains are left over. */
+bool ledger_settle(Machine *m, NodeId id);
+void ledger_report_leak(Machine *m, NodeId id);
 /* The current call may throw straight to the caller. */
 void ledger_audit_unwinding(Machine *m);
 

@@ -52,6 +52,7 @@ typedef struct {
     bool can_return;    /* without another exception */
     bool can_resume;    /* it may go on unwinding into the caller */
     bool can_repeat;    /* it leads to a loop, without an exception */
+    bool can_halt;      /* it leads to a call that does not return, without an exception */
 } Segment;
 
 typedef struct {
@@ -72,6 +73,7 @@ typedef struct {
     VEC(Segment) segments; /* an edge that does not lead forward closes a loop */
     unsigned loop_count;
     VEC(RegisterFacts) registers;
+    Register lost;               /* holds an object that is leaked unless the path halts */
     VEC(LLVMValueRef) constants; /* from FIRST_CONSTANT on */
     Map constant_ids;
     Map released_places; /* each Displaced whose contents the function releases */

@@ -56,7 +56,21 @@ static const struct {
      "leak"},
     {"so does one that never ends", "br label %loop\nloop: " NEW "br label %loop\n", "leak"},
     {"noreturn may leak", NEW "call void @abort()\nunreachable\n", "sound"},
-    {"so may unwinding",
+    {"also where a return is in sight",
+     "entry: " NEW
+     "br label %a\na: %c = phi i1 [ false, %entry ], [ true, %b ]\nbr i1 %c, label %end, label %b\n"
+     "b: br i1 %c, label %a, label %stop\nstop: call void @abort()\nunreachable\n",
+     "sound"},
+    {"but not on the path that returns",
+     NEW
+     "%c = call i1 @flip()\nbr i1 %c, label %a, label %a\na: br i1 %c, label %end, label %stop\n"
+     "stop: call void @abort()\nunreachable\n",
+     "leak"},
+    {"nor on each pass of a loop that only halts",
+     "br label %loop\nloop: " NEW "%c = call i1 @flip()\nbr i1 %c, label %a, label %stop\n"
+     "a: br label %loop\nstop: call void @abort()\nunreachable\n",
+     "leak"},
+    {"unwinding may leak too",
      NEW "invoke void @throw() to label %ok unwind label %pad\npad: %e = landingpad { ptr, i32 } "
          "catch ptr null\nbr label %end\nok: " RELEASE,
      "sound"},
