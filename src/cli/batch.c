@@ -1,12 +1,14 @@
 #include "cli/batch.h"
 
 #include "cli/command.h"
+#include "compile/sharing.h"
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/progress.h"
 #include "support/terminal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,7 +61,22 @@ static bool finish_job(void *context, const JobResult *job) {
     return run->status != STATUS_ERROR || !terminal_is_closed(STDOUT_FILENO);
 }
 
+static Sharing share_headers(const Batch *batch) {
+    const char *setting = getenv("ARCREPRO_SHARED_HEADERS");
+    Arena *arena = batch->plan->arena;
+    Sharing sharing = {.plan = batch->plan, .worker_count = batch->worker_count};
+    if (batch->is_external || (setting && string_equal(setting, "off")))
+        return sharing;
+    if (setting && string_equal(setting, "explain"))
+        sharing.notes = ARENA_BOX(arena, Diagnostics, .arena = arena);
+    sharing_begin(&sharing);
+    if (sharing.notes)
+        command_report(sharing.notes);
+    return sharing;
+}
+
 Status batch_run(const Batch *batch) {
+    Sharing sharing = share_headers(batch);
     BatchRun run = {batch, terminal_has_colour(STDERR_FILENO),
                     progress_start(batch->plan->jobs.count), STATUS_OK};
     bool complete = pool_run(&(PoolRequest){.job_count = batch->plan->jobs.count,
@@ -69,5 +86,6 @@ Status batch_run(const Batch *batch) {
                                             .run = run_job,
                                             .finish = finish_job});
     progress_clear(&run.progress);
+    sharing_end(&sharing);
     return complete ? run.status : STATUS_ERROR;
 }

@@ -1,13 +1,15 @@
 /* Does a command's work for each file in a worker, so that not even a crash stops the others.
- * Diagnostics are printed, and results delivered, in the order of the files. */
+ * Diagnostics are printed, and results delivered, in the order of the files. Headers that the
+ * files have in common are parsed once. */
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
 #include "compile/plan.h"
 
 typedef struct {
-    const Plan *plan;
+    Plan *plan;
     unsigned worker_count; /* 0 is one for each processor */
+    bool is_external;      /* only another compiler reads the sources */
     void *context;
     /* In a worker. Appends the result's bytes, and returns a status for the diagnostics' to join.
      */

@@ -66,6 +66,7 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
 static Status run_jobs(LowerRun *run) {
     Status status = batch_run(&(Batch){.plan = &run->plan,
                                        .worker_count = run->worker_count,
+                                       .is_external = run->compiler != NULL,
                                        .context = run,
                                        .produce = produce,
                                        .deliver = deliver});

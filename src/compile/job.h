@@ -2,6 +2,7 @@
 #ifndef COMPILE_JOB_H
 #define COMPILE_JOB_H
 
+#include "options/options.h"
 #include "support/text.h"
 
 typedef enum { FLAGS_OF_DRIVER, FLAGS_OF_CC1 } FlagDialect;
@@ -12,7 +13,8 @@ typedef struct {
     const char *text;      /* the source, if it is already read; or NULL */
     size_t length;
     FlagDialect dialect;
-    StringVec flags; /* without the input, the output and the action */
+    StringVec flags;                     /* without the input, the output and the action */
+    const SharedHeaders *shared_headers; /* or NULL */
 } CompileJob;
 
 #endif

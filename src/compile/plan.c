@@ -130,11 +130,16 @@ Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags) {
     return planner.plan;
 }
 
+const char *plan_flags_key(Arena *arena, const CompileJob *job) {
+    return arena_printf(arena, "%u\n%s\n%s\n%s", (unsigned)job->dialect,
+                        job->directory ? job->directory : "", path_extension(job->path),
+                        words_join(arena, &job->flags));
+}
+
 /* Asking the driver takes longer than lowering a small file, and a project's files share flags. */
 static const StringVec *expansion_of(Arena *arena, Plan *plan, const CompileJob *job,
                                      Diagnostics *diags) {
-    const char *key = arena_printf(arena, "%s\n%s\n%s", job->directory ? job->directory : "",
-                                   path_extension(job->path), words_join(arena, &job->flags));
+    const char *key = plan_flags_key(arena, job);
     StringVec *words = map_get(&plan->expansions, key);
     if (words)
         return words;
@@ -158,6 +163,14 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
     return true;
 }
 
+static void add_source(const Plan *plan, const CompileJob *job, CompileOptions *options) {
+    options->edition = plan->edition;
+    options->directory = job->directory;
+    options->input_text = job->text;
+    options->input_length = job->length;
+    options->shared_headers = job->shared_headers;
+}
+
 bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options) {
     StringVec words = {0};
@@ -165,9 +178,16 @@ bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind ki
     if (!plan_cc1_words(arena, plan, job, diags, &words) ||
         !flags_parse(arena, &words, diags, options))
         return false;
-    options->edition = plan->edition;
-    options->directory = job->directory;
-    options->input_text = job->text;
-    options->input_length = job->length;
+    add_source(plan, job, options);
+    return true;
+}
+
+bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
+                              CompileOptions *options) {
+    StringVec words = {0};
+    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
+        !flags_parse_for_reading(arena, &words, diags, options))
+        return false;
+    add_source(plan, job, options);
     return true;
 }

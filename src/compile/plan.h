@@ -20,11 +20,14 @@ typedef struct {
     Arena *arena;
     const Edition *edition;
     VEC(CompileJob) jobs;
-    Map expansions; /* driver command lines already expanded -> their cc1 words */
+    Map expansions; /* by plan_flags_key, the cc1 words that the driver has given */
 } Plan;
 
 /* A file that cannot be planned is reported and left out; the others still get their jobs. */
 Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags);
+
+/* Equal for jobs that are compiled alike. */
+const char *plan_flags_key(Arena *arena, const CompileJob *job);
 
 /* The job's words for cc1, input included. Driver flags are expanded by asking clang's driver. */
 bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
@@ -32,5 +35,9 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
 
 bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options);
+
+/* For one who only reads the source: flags that the lowering would refuse are passed over. */
+bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
+                              CompileOptions *options);
 
 #endif

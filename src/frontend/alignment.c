@@ -3,6 +3,7 @@
  * stands for failure throughout. */
 #include "frontend/attributes.h"
 #include "frontend/code.h"
+#include "frontend/scope.h"
 #include "frontend/types.h"
 
 #include <ctype.h>
@@ -21,35 +22,14 @@ static bool accept(Parser *parser, const char *text) {
     return matches;
 }
 
-typedef struct {
-    Importer *im;
-    const char *name;
-    bool is_tag;
-    CXCursor found;
-} Lookup;
-
-static enum CXChildVisitResult look_at(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
-    Lookup *lookup = data;
-    bool is_tag = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
-    bool is_ordinary =
-        cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_EnumConstantDecl;
-    if ((lookup->is_tag ? is_tag : is_ordinary) &&
-        string_equal(cursor_name(lookup->im->scratch, cursor), lookup->name))
-        lookup->found = cursor;
-    return cursor.kind == CXCursor_EnumDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
-}
-
 /* The next token as a name at file scope. Inside a function another declaration might hide it. */
 static CXCursor look_up(const Parser *parser, bool is_tag) {
     Importer *im = parser->im;
-    Lookup lookup = {im, "", is_tag, clang_getNullCursor()};
-    if (parser->next < parser->tokens.count && !(im->body && im->body->declares_types)) {
-        lookup.name = parser->tokens.items[parser->next].text;
-        if (!isdigit((unsigned char)*lookup.name))
-            clang_visitChildren(clang_getTranslationUnitCursor(im->source), look_at, &lookup);
-    }
-    return lookup.found;
+    if (parser->next >= parser->tokens.count || (im->body && im->body->declares_types))
+        return clang_getNullCursor();
+    const char *name = parser->tokens.items[parser->next].text;
+    return isdigit((unsigned char)*name) ? clang_getNullCursor()
+                                         : scope_type_name(im, name, is_tag);
 }
 
 static const Type *parse_named_type(Parser *parser) {

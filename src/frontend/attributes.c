@@ -1,6 +1,7 @@
 #include "frontend/attributes.h"
 
 #include "frontend/attribute_table.h"
+#include "frontend/scope.h"
 #include "frontend/spelling.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ static const char *spelled_arguments(const Reading *reading) {
         return "";
     tokens = tokens_through(im->scratch, reading->attribute, ")");
     TokenVec inner = {.items = tokens.items + 1, .count = tokens.count - 1};
-    bool is_final = tokens.count && !tokens_may_expand(im, reading->attribute, &inner);
+    bool is_final = tokens.count && !scope_may_expand(im, reading->attribute, &inner);
     return is_final ? spelling_parenthesized(im->scratch, &tokens, 1) : NULL;
 }
 

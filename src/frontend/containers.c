@@ -1,6 +1,7 @@
 /* Classes, categories and protocols. */
 #include "frontend/attributes.h"
 #include "frontend/objc.h"
+#include "frontend/scope.h"
 
 static void complete_class(Importer *im, void *interface) {
     import_class_ivars(im, interface);
@@ -15,7 +16,8 @@ ClassDecl *import_class(Importer *im, CXCursor declaration) {
                           .loc = import_loc(im, declaration), .align = 1);
     map_put(im->scratch, &im->classes, name, interface);
 
-    CursorVec containers = class_containers(im, interface);
+    scope_offer(im, declaration);
+    CursorVec containers = scope_class_parts(im, name);
     interface->is_defined = containers.count > 0;
     if (interface->is_defined) {
         CXCursor definition = containers.items[0];
@@ -30,11 +32,6 @@ ClassDecl *import_class(Importer *im, CXCursor declaration) {
     const char *runtime_name = interface->attributes.runtime_name;
     interface->runtime_name = runtime_name ? runtime_name : interface->name;
     return interface;
-}
-
-CursorVec class_containers(Importer *im, const ClassDecl *interface) {
-    const CursorVec *containers = map_get(&im->class_containers, interface->name);
-    return containers ? *containers : (CursorVec){0};
 }
 
 bool container_is_extension(Importer *im, CXCursor container) {
@@ -56,11 +53,12 @@ ProtocolDecl *import_protocol(Importer *im, CXCursor declaration) {
     protocol = ARENA_BOX(im->arena, ProtocolDecl, .name = arena_strdup(im->arena, name),
                          .loc = import_loc(im, declaration));
     map_put(im->scratch, &im->protocols, name, protocol);
-    const CXCursor *definition = map_get(&im->protocol_definitions, name);
-    if (definition) {
+    scope_offer(im, declaration);
+    CXCursor definition = scope_protocol(im, name);
+    if (!clang_Cursor_isNull(definition)) {
         protocol->is_defined = true;
-        protocol->loc = import_loc(im, *definition);
-        import_attributes(im, *definition, &protocol->attributes, NULL);
+        protocol->loc = import_loc(im, definition);
+        import_attributes(im, definition, &protocol->attributes, NULL);
     }
     const char *runtime_name = protocol->attributes.runtime_name;
     protocol->runtime_name = runtime_name ? runtime_name : protocol->name;
@@ -92,9 +90,9 @@ void import_protocol_members(Importer *im, ProtocolDecl *protocol) {
     if (protocol->has_members)
         return;
     protocol->has_members = true;
-    const CXCursor *definition = map_get(&im->protocol_definitions, protocol->name);
-    if (definition)
-        import_members(im, *definition, &protocol->members);
+    CXCursor definition = scope_protocol(im, protocol->name);
+    if (!clang_Cursor_isNull(definition))
+        import_members(im, definition, &protocol->members);
 }
 
 static CategoryDecl *import_category(Importer *im, ClassDecl *interface, CXCursor declaration) {
@@ -110,7 +108,7 @@ void import_class_members(Importer *im, ClassDecl *interface) {
     if (!interface || interface->has_members)
         return;
     interface->has_members = true;
-    CursorVec containers = class_containers(im, interface);
+    CursorVec containers = scope_class_containers(im, interface->name);
     for (size_t i = 0; i < containers.count; i++) {
         CXCursor container = containers.items[i];
         if (container.kind == CXCursor_ObjCInterfaceDecl)

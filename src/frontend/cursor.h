@@ -29,6 +29,15 @@ static inline bool cursor_is_method(CXCursor cursor) {
            cursor.kind == CXCursor_ObjCClassMethodDecl;
 }
 
+static inline bool cursor_is_implementation(CXCursor cursor) {
+    return cursor.kind == CXCursor_ObjCImplementationDecl ||
+           cursor.kind == CXCursor_ObjCCategoryImplDecl;
+}
+
+static inline bool cursor_comes_before(CXCursor a, CXCursor b) {
+    return clang_isBeforeInTranslationUnit(clang_getCursorLocation(a), clang_getCursorLocation(b));
+}
+
 /* A declaration as clang prints it, with macros expanded and without body or initialiser. */
 const char *cursor_print(Arena *arena, CXCursor declaration);
 

@@ -24,7 +24,4 @@ VarDecl *variable_new(Importer *im, const char *name, const Type *type, Storage 
  * pseudo-strong unless its ownership is written out. */
 void variable_infer_pseudo_strong(Importer *im, VarDecl *variable, CXCursor declaration);
 
-/* All declarations of a function or a variable at file scope, and this one, in source order. */
-CursorVec redeclarations_of(Importer *im, CXCursor declaration);
-
 #endif

@@ -2,6 +2,7 @@
  * Their first token tells most of them apart. */
 #include "frontend/code.h"
 #include "frontend/probe.h"
+#include "frontend/scope.h"
 #include "frontend/types.h"
 
 #include <ctype.h>
@@ -23,8 +24,7 @@ static const char *swizzle_accessor(Importer *im, CXCursor cursor, CXCursor base
     TokenVec tokens = tokens_between(im->scratch, im->source, from, to);
     bool has_accessor =
         tokens.count > 1 && (token_is(&tokens, 0, ".") || token_is(&tokens, 0, "->"));
-    return has_accessor && !importer_find_macro(im, tokens.items[1].text) ? tokens.items[1].text
-                                                                          : "";
+    return has_accessor && !scope_has_macro(im, tokens.items[1].text) ? tokens.items[1].text : "";
 }
 
 bool is_swizzle(Importer *im, CXCursor cursor, CXCursor base) {

@@ -2,6 +2,7 @@
 #include "frontend/code.h"
 #include "frontend/cxx.h"
 #include "frontend/decls.h"
+#include "frontend/scope.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
 
@@ -74,7 +75,7 @@ static void apply_exception_specification(FunctionDecl *function, CXCursor chief
 }
 
 static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
-    CursorVec all = redeclarations_of(im, declaration);
+    CursorVec all = scope_redeclarations(im, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
     bool has_body = !clang_Cursor_isNull(definition) &&
                     !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CompoundStmt));
@@ -116,8 +117,6 @@ FunctionDecl *import_function(Importer *im, CXCursor declaration) {
 }
 
 FunctionDecl *import_function_named(Importer *im, const char *name) {
-    for (size_t i = im->functions.count; i-- > 0;)
-        if (string_equal(cursor_name(im->scratch, im->functions.items[i]), name))
-            return import_function(im, im->functions.items[i]);
-    return NULL;
+    CXCursor function = scope_function(im, name);
+    return clang_Cursor_isNull(function) ? NULL : import_function(im, function);
 }

@@ -1,5 +1,7 @@
 #include "frontend/hidden.h"
 
+#include "frontend/landmarks.h"
+
 typedef struct MethodUse {
     CXCursor expr, method;
     struct MethodUse *next; /* at the same place */
@@ -60,6 +62,8 @@ static const HiddenSends *run_indexer(Importer *im) {
 }
 
 static const MethodUse *uses_at(Importer *im, CXCursor cursor) {
+    if (importer_is_shared(im, clang_getCursorLocation(cursor)))
+        importer_abandon_sharing(im, "one of their functions has dot syntax or a literal");
     uint64_t key = place_key(cursor);
     return map_get_bytes(&run_indexer(im)->uses, &key, sizeof key);
 }
@@ -95,5 +99,7 @@ CXCursor hidden_literal_method(Importer *im, CXCursor literal) {
 CXCursor hidden_ivar(Importer *im, const ClassDecl *interface, const char *name) {
     const CXCursor *ivar =
         map_get(&run_indexer(im)->ivars, ivar_key(im->scratch, interface->name, name));
+    if (!ivar && landmarks_named(im, SPACE_CLASS, interface->name))
+        importer_abandon_sharing(im, "they may declare an ivar that it synthesizes");
     return ivar ? *ivar : clang_getNullCursor();
 }

@@ -1,16 +1,62 @@
 #include "frontend/importer.h"
 
+#include "frontend/digest.h"
+
+bool importer_open(Importer *im, const CompileOptions *options, Amendments amendments) {
+    const char *name = parse_input_name(options);
+    im->options = options;
+    im->index = clang_createIndex(im->shared != NULL, 0);
+    im->source = parse_source(im->scratch, im->index, options, amendments);
+    if (!im->source)
+        return false;
+    im->types = type_table_create(im->arena, &options->target);
+    im->unit =
+        ARENA_BOX(im->arena, TranslationUnit, .arena = im->arena, .types = im->types, .file = name,
+                  .parser_version = string_take(im->arena, clang_getClangVersion()));
+    im->main_file = clang_getFile(im->source, name);
+    return true;
+}
+
+void importer_close(Importer *im) {
+    clang_disposeTranslationUnit(im->second_source);
+    clang_disposeTranslationUnit(im->source);
+    clang_disposeIndex(im->index);
+    arena_destroy(im->scratch);
+}
+
+void importer_abandon_sharing(Importer *im, const char *doubt) {
+    im->doubt = doubt;
+    longjmp(im->on_doubt, 1);
+}
+
+bool importer_is_shared(const Importer *im, CXSourceLocation location) {
+    CXFile file;
+    clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
+    return digest_file_name(im->shared, file) != NULL;
+}
+
+bool importer_is_in_main_file(const Importer *im, CXCursor cursor) {
+    CXFile file;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return clang_File_isEqual(file, im->main_file);
+}
+
+const char *importer_file_name(Importer *im, CXFile file) {
+    const char *name = map_get_pointer(&im->file_names, file);
+    if (!name) {
+        name = parse_file_name(im->arena, im->shared, file);
+        map_put_pointer(im->scratch, &im->file_names, file, name);
+    }
+    return name;
+}
+
 SourceLoc import_location(Importer *im, CXSourceLocation location) {
     CXFile file;
     SourceLoc loc = {0};
     clang_getFileLocation(location, &file, &loc.line, &loc.column, NULL);
     if (!file)
         return NO_LOC;
-    loc.file = map_get_pointer(&im->file_names, file);
-    if (!loc.file) {
-        loc.file = string_take(im->arena, clang_getFileName(file));
-        map_put_pointer(im->scratch, &im->file_names, file, loc.file);
-    }
+    loc.file = importer_file_name(im, file);
     return loc;
 }
 
@@ -40,27 +86,4 @@ bool importer_take_pending(Importer *im, const void *subject, CXCursor *cursor) 
     *cursor = *pending;
     map_put_pointer(im->scratch, &im->pending, subject, NULL);
     return true;
-}
-
-const CXCursor *importer_find_macro(Importer *im, const char *name) {
-    for (; im->named_macro_count < im->macros.count; im->named_macro_count++) {
-        const CXCursor *definition = &im->macros.items[im->named_macro_count];
-        map_put(im->scratch, &im->macros_by_name, cursor_name(im->scratch, *definition),
-                definition);
-    }
-    return map_get(&im->macros_by_name, name);
-}
-
-static bool is_word(const char *text) {
-    return *text == '_' || (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z');
-}
-
-bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens) {
-    bool is_in_place = cursor_is_spelled_in_place(construct);
-    for (size_t i = 0; i < tokens->count; i++) {
-        const char *text = tokens->items[i].text;
-        if (*text == '#' || (is_word(text) && (!is_in_place || importer_find_macro(im, text))))
-            return true;
-    }
-    return false;
 }

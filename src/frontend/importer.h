@@ -6,13 +6,17 @@
 #ifndef FRONTEND_IMPORTER_H
 #define FRONTEND_IMPORTER_H
 
+#include "frontend/parse.h"
 #include "frontend/tokens.h"
 #include "options/edition.h"
 #include "options/options.h"
 #include "tree/tree.h"
 
+#include <setjmp.h>
+
 typedef struct Importer Importer;
 typedef struct Body Body;
+typedef struct FileScope FileScope;
 typedef struct Probe Probe;
 typedef struct HiddenSends HiddenSends;
 
@@ -33,18 +37,20 @@ struct Importer {
     const CompileOptions *options;
     CXIndex index;
     CXTranslationUnit source;
+    CXTranslationUnit second_source; /* the probe's, or NULL */
     CXFile main_file;
     TranslationUnit *unit;
     TypeTable *types;
 
-    /* What a scan of file scope found. */
-    CursorMap redeclarations; /* canonical function or variable -> CursorVec */
-    Map class_containers;     /* by name, to a CursorVec */
-    Map protocol_definitions; /* by name, to a CXCursor */
-    CursorVec functions;      /* and those that the bodies imported so far declare */
-    CursorVec macros;
-    Map macros_by_name; /* filled on first use */
-    size_t named_macro_count;
+    FileScope *scope;
+    CursorVec
+        functions; /* those at file scope, and those that the bodies imported so far declare */
+
+    /* The headers that `source` was parsed after, or NULL. */
+    const SharedHeaders *shared;
+    Map fetched; /* Landmark -> its CXCursor */
+    jmp_buf on_doubt;
+    const char *doubt;
 
     /* What has been imported. */
     CursorMap decls;
@@ -55,6 +61,7 @@ struct Importer {
     Map pseudo_object_types; /* EXPR_PSEUDO_OBJECT -> the CXType that its cursor hides */
     VEC(VariableBound) variable_bounds;
     VEC(BlockDecl *) blocks;
+    CursorVec records; /* the definitions of those in `source` */
     VEC(Task) tasks;
 
     Body *body;   /* the code being imported */
@@ -62,6 +69,18 @@ struct Importer {
     HiddenSends *hidden;
 };
 
+/* Parses, given an importer with its arenas and shared headers. Returns false if libclang could not
+ * start. Either way the importer is to be closed, which frees its scratch memory. */
+bool importer_open(Importer *im, const CompileOptions *options, Amendments amendments);
+void importer_close(Importer *im);
+
+/* Ends an import with shared headers, to start again without. The reason outlasts the importer. */
+_Noreturn void importer_abandon_sharing(Importer *im, const char *doubt);
+
+bool importer_is_shared(const Importer *im, CXSourceLocation location);
+bool importer_is_in_main_file(const Importer *im, CXCursor cursor);
+
+const char *importer_file_name(Importer *im, CXFile file);
 SourceLoc import_location(Importer *im, CXSourceLocation location);
 SourceLoc import_loc(Importer *im, CXCursor cursor);
 
@@ -72,11 +91,5 @@ void importer_run_deferred(Importer *im);
  * succeeds only once. */
 void importer_set_pending(Importer *im, const void *subject, CXCursor cursor);
 bool importer_take_pending(Importer *im, const void *subject, CXCursor *cursor);
-
-/* The last definition of that macro anywhere in the unit, or NULL. */
-const CXCursor *importer_find_macro(Importer *im, const char *name);
-/* Whether expansion may change the tokens spelled after the cursor. Within a macro's body any word
- * may be a parameter. */
-bool tokens_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens);
 
 #endif

@@ -2,6 +2,7 @@
 #include "frontend/attributes.h"
 #include "frontend/hidden.h"
 #include "frontend/objc.h"
+#include "frontend/scope.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
 #include "support/arithmetic.h"
@@ -49,12 +50,9 @@ static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) 
                 scan->has_keyword = true;
             }
         }
-        const CXCursor *macro = importer_find_macro(im, tokens->items[i].text);
-        if (!macro || scan->macro_depth == MACRO_DEPTH_LIMIT)
+        if (scan->macro_depth == MACRO_DEPTH_LIMIT)
             continue;
-        CXSourceRange extent = clang_getCursorExtent(*macro);
-        TokenVec body = tokens_between(im->scratch, im->source, clang_getRangeStart(extent),
-                                       clang_getRangeEnd(extent));
+        TokenVec body = scope_macro_tokens(im, tokens->items[i].text);
         scan->macro_depth++;
         scan_access(scan, &body, 1);
         scan->macro_depth--;
@@ -161,7 +159,7 @@ static uint64_t place_ivar(const Target *target, const IvarDecl *ivar, Extent *e
 }
 
 static CXCursor implementation_of(Importer *im, const ClassDecl *interface) {
-    CursorVec containers = class_containers(im, interface);
+    CursorVec containers = scope_class_parts(im, interface->name);
     for (size_t i = 0; i < containers.count; i++)
         if (containers.items[i].kind == CXCursor_ObjCImplementationDecl)
             return containers.items[i];
@@ -219,7 +217,7 @@ void import_class_ivars(Importer *im, ClassDecl *interface) {
         return;
     if (interface->superclass)
         import_class_ivars(im, interface->superclass);
-    CursorVec containers = class_containers(im, interface);
+    CursorVec containers = scope_class_parts(im, interface->name);
     add_written_ivars(im, interface, definition);
     close_bit_fields(im, interface);
     /* The newest extension comes first. */

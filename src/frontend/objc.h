@@ -11,8 +11,6 @@ void import_class_members(Importer *im, ClassDecl *interface);
 void import_protocol_members(Importer *im, ProtocolDecl *protocol);
 /* The class that an @interface, a category or an @implementation belongs to. */
 ClassDecl *import_container_class(Importer *im, CXCursor container);
-/* The class's @interface, then its categories and implementations in source order. */
-CursorVec class_containers(Importer *im, const ClassDecl *interface);
 bool container_is_extension(Importer *im, CXCursor container);
 /* Both return NULL if there is none. The class's members must have been imported. */
 MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_instance);

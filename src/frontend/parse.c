@@ -1,5 +1,7 @@
 #include "frontend/parse.h"
 
+#include "frontend/digest.h"
+
 /* libclang takes driver flags. For a target that it does not know, the driver adds nothing that
  * these do not take back, so the cc1 words alone decide. */
 static const char *const neutral_driver_words[] = {
@@ -55,6 +57,10 @@ CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptio
     }
     add_cc1_words(scratch, &arguments, &options->frontend_words);
     add_cc1_words(scratch, &arguments, &amendments.words);
+    if (amendments.shared)
+        strings_append(
+            scratch, &arguments,
+            (const char *[]){"-Xclang", "-include-pch", "-Xclang", amendments.shared->path}, 4);
 
     const char *name = parse_input_name(options);
     UnsavedFiles files = amendments.files;
@@ -65,48 +71,57 @@ CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptio
     unsigned flags = CXTranslationUnit_IncludeAttributedTypes |
                      CXTranslationUnit_VisitImplicitAttributes |
                      CXTranslationUnit_DetailedPreprocessingRecord;
+    if (amendments.is_prefix)
+        flags |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     CXTranslationUnit unit = NULL;
     enum CXErrorCode code = clang_parseTranslationUnit2(
         index, name, arguments.items, (int)arguments.count, files.items, files.count, flags, &unit);
     return code == CXError_Success ? unit : NULL;
 }
 
-static SourceLoc diagnostic_location(Arena *arena, CXDiagnostic diagnostic) {
+const char *parse_file_name(Arena *arena, const SharedHeaders *shared, CXFile file) {
+    const char *name = digest_file_name(shared, file);
+    return name ? name : string_take(arena, clang_getFileName(file));
+}
+
+static SourceLoc diagnostic_location(Arena *arena, const SharedHeaders *shared,
+                                     CXDiagnostic diagnostic) {
     CXFile file;
     SourceLoc loc = {0};
     clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &loc.line, &loc.column,
                           NULL);
     if (!file)
         return NO_LOC;
-    loc.file = string_take(arena, clang_getFileName(file));
+    loc.file = parse_file_name(arena, shared, file);
     return loc;
 }
 
-static void report(Arena *scratch, CXDiagnostic diagnostic, Diagnostics *diags) {
+static void report(CXDiagnostic diagnostic, const SharedHeaders *shared, Diagnostics *diags) {
+    Arena *arena = diags->arena;
     enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
     if (severity == CXDiagnostic_Ignored)
         return;
     DiagKind kind = severity >= CXDiagnostic_Error     ? DIAG_ERROR
                     : severity == CXDiagnostic_Warning ? DIAG_WARNING
                                                        : DIAG_NOTE;
-    const char *message = string_take(scratch, clang_getDiagnosticSpelling(diagnostic));
-    const char *option = string_take(scratch, clang_getDiagnosticOption(diagnostic, NULL));
+    const char *message = string_take(arena, clang_getDiagnosticSpelling(diagnostic));
+    const char *option = string_take(arena, clang_getDiagnosticOption(diagnostic, NULL));
     if (*option)
-        message = arena_printf(scratch, "%s [%s]", message, option);
-    diag_report(diags, kind, diagnostic_location(diags->arena, diagnostic), "%s", message);
+        message = arena_printf(arena, "%s [%s]", message, option);
+    diag_report(diags, kind, diagnostic_location(arena, shared, diagnostic), "%s", message);
 
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++)
-        report(scratch, clang_getDiagnosticInSet(notes, i), diags);
+        report(clang_getDiagnosticInSet(notes, i), shared, diags);
 }
 
-bool parse_report(Arena *scratch, CXTranslationUnit unit, Diagnostics *diags) {
+bool parse_report(CXTranslationUnit unit, const SharedHeaders *shared, Diagnostics *diags) {
     bool is_valid = true;
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         is_valid &= clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error;
-        report(scratch, diagnostic, diags);
+        report(diagnostic, shared, diags);
     }
     return is_valid;
 }

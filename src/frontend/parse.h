@@ -12,6 +12,8 @@ typedef VEC(struct CXUnsavedFile) UnsavedFiles;
 typedef struct {
     StringVec words;
     UnsavedFiles files;
+    const SharedHeaders *shared; /* to come before the input, or NULL */
+    bool is_prefix;              /* the input is to become shared headers */
 } Amendments;
 
 /* The name under which libclang knows the input. */
@@ -21,7 +23,13 @@ const char *parse_input_name(const CompileOptions *options);
 CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptions *options,
                                Amendments amendments);
 
+/* The name that the file has without the shared headers, which may be NULL. */
+const char *parse_file_name(Arena *arena, const SharedHeaders *shared, CXFile file);
+
+/* How the notes start that say by which way a warning's header was reached. */
+#define INCLUDE_NOTE "in file included from "
+
 /* Passes on clang's diagnostics, and returns whether none of them was an error. */
-bool parse_report(Arena *scratch, CXTranslationUnit unit, Diagnostics *diags);
+bool parse_report(CXTranslationUnit unit, const SharedHeaders *shared, Diagnostics *diags);
 
 #endif

@@ -1,6 +1,7 @@
 #include "frontend/probe.h"
 
-#include "frontend/parse.h"
+#include "frontend/digest.h"
+#include "frontend/scope.h"
 #include "frontend/types.h"
 
 #include <string.h>
@@ -42,7 +43,6 @@ typedef struct {
 typedef VEC(Site) SiteVec;
 
 struct Probe {
-    CXTranslationUnit unit;
     SiteVec originals, copies; /* item for item, unless the second parse went wrong */
 };
 
@@ -82,13 +82,18 @@ static void note_marked_text(Survey *survey, CXCursor literal) {
     survey->next.text = text.data;
 }
 
+static CXFile spelling_file(CXCursor cursor) {
+    CXFile file;
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return file;
+}
+
 /* The macros put a @catch or a _Generic of their own before the one that they keep. */
 static bool is_added(const Survey *survey, CXCursor cursor) {
     if (cursor.kind != CXCursor_ObjCAtCatchStmt && cursor.kind != CXCursor_GenericSelectionExpr)
         return false;
-    CXFile file;
-    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    return survey->is_second_parse && !file && !survey->next.text && !survey->next.choice;
+    return survey->is_second_parse && !spelling_file(cursor) && !survey->next.text &&
+           !survey->next.choice;
 }
 
 static enum CXChildVisitResult survey_node(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -180,12 +185,13 @@ static const char *define_generic_macro(Arena *arena, StringVec *words, const To
 }
 
 static void overwrite_keyword(Importer *im, Amendments *amendments, CXCursor cursor) {
+    CXFile file = spelling_file(cursor);
+    if (digest_file_name(im->shared, file))
+        return;
     TokenVec tokens = tokens_through(im->scratch, cursor, ")");
     const Rewrite *rewrite = find_rewrite(cursor, &tokens);
     if (!rewrite)
         return;
-    CXFile file;
-    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
     char *contents = editable_contents(im, &amendments->files, file);
     char *keyword = contents + tokens.items[keyword_index(&tokens)].offset;
     keyword += strspn(keyword, "\\ \t\r\n");
@@ -204,7 +210,7 @@ static void overwrite_keyword(Importer *im, Amendments *amendments, CXCursor cur
 static Probe *run_probe(Importer *im) {
     Arena *arena = im->scratch;
     Probe *probe = ARENA_BOX(arena, Probe, .originals = find_sites(im, im->source));
-    Amendments amendments = {0};
+    Amendments amendments = {.shared = im->shared};
     vec_push(arena, &amendments.words, "-w");
     vec_push(arena, &amendments.words, "-D_Q0(...)=#__VA_ARGS__");
     for (size_t i = 0; i < COUNT(rewrites); i++)
@@ -214,9 +220,9 @@ static Probe *run_probe(Importer *im) {
     for (size_t i = 0; i < probe->originals.count; i++)
         overwrite_keyword(im, &amendments, probe->originals.items[i].cursor);
 
-    probe->unit = parse_source(arena, im->index, im->options, amendments);
-    if (probe->unit)
-        probe->copies = find_sites(im, probe->unit);
+    im->second_source = parse_source(arena, im->index, im->options, amendments);
+    if (im->second_source)
+        probe->copies = find_sites(im, im->second_source);
     return probe;
 }
 
@@ -229,6 +235,8 @@ static bool same_place(CXCursor original, CXCursor copy) {
 
 /* The constructs of one kind on one line correspond in order, if there are as many. */
 static const Site *find_copy(Importer *im, CXCursor construct) {
+    if (digest_file_name(im->shared, spelling_file(construct)))
+        importer_abandon_sharing(im, "one of their macros or functions needs a second parse");
     if (!im->probe)
         im->probe = run_probe(im);
     const SiteVec *originals = &im->probe->originals, *copies = &im->probe->copies;
@@ -253,7 +261,7 @@ bool probe_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
         return false;
     size_t skipped = keyword_index(tokens) + 2;
     *tokens = (TokenVec){.items = tokens->items + skipped, .count = tokens->count - skipped - 1};
-    if (!tokens_may_expand(im, construct, tokens))
+    if (!scope_may_expand(im, construct, tokens))
         return true;
     const Site *site = find_copy(im, construct);
     if (site && site->text)
@@ -317,9 +325,4 @@ size_t probe_generic_choice(Importer *im, CXCursor selection) {
     return site && site->choice < count && spelled_association_count(im, selection) + 1 == count
                ? site->choice
                : 0;
-}
-
-void probe_dispose(Probe *probe) {
-    if (probe && probe->unit)
-        clang_disposeTranslationUnit(probe->unit);
 }

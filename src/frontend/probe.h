@@ -21,6 +21,4 @@ CXCursor probe_catch_parameter(Importer *im, CXCursor clause);
 /* Which association a _Generic selects, counting from 1; or 0. */
 size_t probe_generic_choice(Importer *im, CXCursor selection);
 
-void probe_dispose(Probe *probe);
-
 #endif

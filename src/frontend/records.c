@@ -97,8 +97,11 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         importer_defer(im, complete_record, record);
     }
     record->type = type_record(im->types, record);
-    if (clang_Cursor_getTranslationUnit(declaration) == im->source)
-        record->owner = declaring_code(im, declaration);
+    if (clang_Cursor_getTranslationUnit(declaration) != im->source)
+        return record;
+    record->owner = declaring_code(im, declaration);
+    if (record->is_complete)
+        vec_push(im->scratch, &im->records, definition);
     return record;
 }
 

@@ -28,6 +28,10 @@ TokenVec tokens_between(Arena *arena, CXTranslationUnit unit, CXSourceLocation f
     return tokenize(arena, unit, clang_getRange(first, last));
 }
 
+TokenVec tokens_of(Arena *arena, CXCursor cursor) {
+    return tokenize(arena, clang_Cursor_getTranslationUnit(cursor), clang_getCursorExtent(cursor));
+}
+
 static bool is_skipped(const CXSourceRangeList *skipped, Token token) {
     for (unsigned i = 0; i < skipped->count; i++) {
         unsigned start, end;

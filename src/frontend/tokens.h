@@ -19,7 +19,10 @@ const char *token_at(Arena *arena, CXCursor cursor);
 TokenVec tokens_between(Arena *arena, CXTranslationUnit unit, CXSourceLocation first,
                         CXSourceLocation last);
 
-/* The same without those that conditional compilation skips. */
+/* Those of the cursor's extent. */
+TokenVec tokens_of(Arena *arena, CXCursor cursor);
+
+/* As tokens_between, without those that conditional compilation skips. */
 TokenVec tokens_active(Arena *arena, CXTranslationUnit unit, CXSourceLocation first,
                        CXSourceLocation last);
 

@@ -2,6 +2,7 @@
 #include "frontend/code.h"
 #include "frontend/cxx.h"
 #include "frontend/decls.h"
+#include "frontend/scope.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
 #include "tree/uses.h"
@@ -43,20 +44,6 @@ static VarDecl *declare_variable(Importer *im, CXCursor declaration, Storage sto
     if (storage != STORAGE_PARAMETER)
         variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
     return variable;
-}
-
-CursorVec redeclarations_of(Importer *im, CXCursor declaration) {
-    const CursorVec *known =
-        cursor_map_get(&im->redeclarations, clang_getCanonicalCursor(declaration));
-    CursorVec all = {0};
-    bool is_listed = false;
-    for (size_t i = 0; known && i < known->count; i++) {
-        is_listed |= clang_equalCursors(known->items[i], declaration);
-        vec_push(im->scratch, &all, known->items[i]);
-    }
-    if (!is_listed)
-        vec_push(im->scratch, &all, declaration);
-    return all;
 }
 
 static void import_global_initializer(Importer *im, void *subject) {
@@ -111,7 +98,7 @@ VarDecl *import_global(Importer *im, CXCursor declaration) {
     cursor_map_put(im->scratch, &im->decls, key, variable);
     bool is_internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
     variable->linkage = is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
-    CursorVec all = redeclarations_of(im, declaration);
+    CursorVec all = scope_redeclarations(im, declaration);
     for (size_t i = 0; i < all.count; i++)
         merge_global(im, variable, all.items[i]);
     if (variable->definition && variable->type->kind == TYPE_INCOMPLETE_ARRAY)

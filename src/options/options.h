@@ -8,6 +8,7 @@
 #include "support/vec.h"
 
 typedef struct Edition Edition;
+typedef struct SharedHeaders SharedHeaders;
 
 typedef enum { LANGUAGE_OBJC, LANGUAGE_C, LANGUAGE_OBJCXX } Language;
 typedef enum { C_89, C_99, C_11, C_17, C_23 } CStandard;
@@ -58,6 +59,7 @@ typedef struct CompileOptions {
     Language language;
     StringVec frontend_words; /* cc1 words for the parser, with -triple and the builtin headers,
                                  without the input, -x, the output and the action */
+    const SharedHeaders *shared_headers; /* precompiled ones that it may open with, or NULL */
 
     /* Objective-C. */
     bool arc;    /* -fobjc-arc */

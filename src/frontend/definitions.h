@@ -1,0 +1,13 @@
+/* Imports the definitions that must be emitted, and lists them in the unit in source order. */
+#ifndef FRONTEND_DEFINITIONS_H
+#define FRONTEND_DEFINITIONS_H
+
+#include "frontend/importer.h"
+
+/* `all` is what scope_scan found. */
+void definitions_import(Importer *im, const CursorVec *all);
+
+/* Whether a declaration other than an @implementation matters even if nothing refers to it. */
+bool definitions_is_root(Importer *im, CXCursor cursor);
+
+#endif
