@@ -53,9 +53,19 @@ static Expr *add_operand(Access *access, CXCursor operand) {
     return opaque;
 }
 
+/* Looks through parentheses, __extension__ and __builtin_choose_expr. */
+static CXCursor innermost_reference(Importer *im, CXCursor reference) {
+    CursorVec operands = cursor_operands(im->scratch, reference);
+    uint64_t condition;
+    if (reference.kind == CXCursor_ParenExpr || reference.kind == CXCursor_UnaryOperator)
+        return innermost_reference(im, operands.items[0]);
+    if (operands.count == 3 && cursor_integer_value(operands.items[0], &condition))
+        return innermost_reference(im, operands.items[condition ? 1 : 2]);
+    return reference;
+}
+
 static Access access_begin(Importer *im, CXCursor reference, bool is_unique) {
-    while (reference.kind == CXCursor_ParenExpr || reference.kind == CXCursor_UnaryOperator)
-        reference = cursor_operands(im->scratch, reference).items[0];
+    reference = innermost_reference(im, reference);
     Access access = {.im = im,
                      .reference = reference,
                      .receiver = clang_getNullCursor(),

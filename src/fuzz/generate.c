@@ -181,7 +181,8 @@ static void put_variable(Generator *g, Sort sort, Use use) {
             chosen = variable;
     }
     if (!chosen) {
-        expand(g, use == TO_PASS_OUT ? "0" : "(*cell_$Type())", &(Expansion){.sort = sort});
+        expand(g, use == TO_PASS_OUT ? "(__autoreleasing id *)0" : "(*cell_$Type())",
+               &(Expansion){.sort = sort});
         return;
     }
     chosen->mentioned_in = g->full_expression;

@@ -99,8 +99,9 @@ typedef struct Edition {
     bool clears_self_reading_structs; /* as objects are, before an initialiser that reads them */
     bool initializes_element_first;   /* a for-in element, if the collection mentions it */
     bool guards_statement_values; /* ({ ... }) releases its value if a cleanup function throws */
-    bool keeps_objects_past_cleanups; /* through memory, where a jump shares the cleanup */
-    bool guards_literals_in_lists;    /* a literal stays guarded when the list around it ends */
+    bool keeps_objects_past_cleanups;  /* through memory, where a jump shares the cleanup */
+    bool guards_literals_in_lists;     /* a literal stays guarded when the list around it ends */
+    bool keeps_literals_past_cleanups; /* so is the address of a block literal's capture */
 } Edition;
 
 const Edition *edition_default(void);

@@ -317,11 +317,17 @@ void scope_exit_keeping(Lowering *lw, const CleanupScope *scope, IrValue *values
     CleanupStack *stack = lw->cleanups;
     stack->has_saved_stack = scope->had_saved_stack;
     end_all_partials(lw, scope->partial);
-    if (pop_cleanups(lw, scope->depth))
-        for (size_t i = 0; i < count; i++)
-            values[i] = carry_past_cleanups(lw, values[i]);
-    for (size_t i = scope->extended_count; i < stack->extended.count; i++)
-        push_guarded(lw, stack->extended.items[i]);
+    bool had_jumps = pop_cleanups(lw, scope->depth);
+    for (size_t i = 0; had_jumps && i < count; i++)
+        values[i] = carry_past_cleanups(lw, values[i]);
+    for (size_t i = scope->extended_count; i < stack->extended.count; i++) {
+        GuardedCleanup action = stack->extended.items[i];
+        IrValue *object = &action.cleanup.address.pointer;
+        if (had_jumps && lw->edition->keeps_literals_past_cleanups && is_reachable(lw) &&
+            !action.spilled_address.pointer.ref)
+            *object = carry_past_cleanups(lw, *object);
+        push_guarded(lw, action);
+    }
     stack->extended.count = scope->extended_count;
     stack->region = scope->enclosing_depth;
 }
