@@ -16,6 +16,7 @@ enum { DEFAULT_SECONDS = 60 };
 typedef struct {
     unsigned seed, seconds, count;
     const char *compiler, *edition, *format;
+    StringVec kinds;
 } FuzzOptions;
 
 static void announce(const Campaign *campaign, const Cause *cause) {
@@ -133,6 +134,8 @@ static int run(Arena *arena, int argc, char **argv) {
          .text = &given.compiler},
         {"--as", NULL, "EDITION", "test our own lowering, in place of a compiler",
          .text = &given.edition},
+        {"--only", NULL, "unsound|crash|difference|our-crash",
+         "report only this kind; may be repeated", .list = &given.kinds},
         {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
         {"--format", NULL, "text|json", "the default is text", .text = &given.format},
         {"--jobs", "-j", "N", "programs at a time; the default is one for each processor",
@@ -151,6 +154,9 @@ static int run(Arena *arena, int argc, char **argv) {
         return command_usage_error(&fuzz_command, "give --with or --as, not both");
     if (!sources_find_edition(&fuzz_command, given.edition))
         return STATUS_ERROR;
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (!given.kinds.count || strings_contain(&given.kinds, finding_kind_name(kind)))
+            campaign.kinds |= 1U << kind;
     campaign.first_seed = given.seed;
     campaign.count = given.count;
     campaign.seconds = given.seconds || given.count ? given.seconds : DEFAULT_SECONDS;

@@ -62,14 +62,9 @@ static bool is_valid(Arena *arena, const CompileOptions *options, const IrModule
     return !objection;
 }
 
-bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
-                    Compilation *compilation) {
-    *compilation = (Compilation){0};
-    if (!edition_allows(options, diags))
-        return false;
-    compilation->unit = compile_tree(arena, options, diags);
-    if (!compilation->unit)
-        return false;
+static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                       Diagnostics *diags, Compilation *compilation) {
+    *compilation = (Compilation){unit};
     IrModule *module = &compilation->module;
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
@@ -78,6 +73,19 @@ bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *di
         return true;
     module_dispose(module);
     return false;
+}
+
+bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
+                    Compilation *compilation) {
+    *compilation = (Compilation){0};
+    const TranslationUnit *unit =
+        edition_allows(options, diags) ? compile_tree(arena, options, diags) : NULL;
+    return unit && lower_tree(arena, unit, options, diags, compilation);
+}
+
+bool compile_module_of(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                       Diagnostics *diags, Compilation *compilation) {
+    return edition_allows(options, diags) && lower_tree(arena, unit, options, diags, compilation);
 }
 
 static bool finish_module(Arena *arena, const CompileOptions *options, const IrModule *module,

@@ -21,6 +21,10 @@ const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
 bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
                     Compilation *compilation);
 
+/* The same, from the tree that these options gave. */
+bool compile_module_of(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                       Diagnostics *diags, Compilation *compilation);
+
 /* The remaining stages, which change the module: appends the kind of output asked for. */
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
                     Text *out);

@@ -153,7 +153,8 @@ static void show_progress(Search *search, Arena *arena) {
 static void judge_program(void *context, size_t index, Text *answer) {
     const Search *search = context;
     Program program = program_of(answer->arena, search->campaign, search->stretch_seed + index);
-    Verdict verdict = judge_source(answer->arena, &program.judge, program.source, ALL_FINDINGS);
+    Verdict verdict =
+        judge_source(answer->arena, &program.judge, program.source, search->campaign->kinds);
     verdict_put(answer, &verdict);
 }
 
@@ -169,7 +170,8 @@ static bool take_verdict(void *context, const JobResult *result) {
     campaign->rejected += verdict.is_rejected;
     for (size_t i = 0; i < verdict.findings.count; i++) {
         FuzzFinding finding = verdict.findings.items[i];
-        if (!attribute(campaign, finding, constructs_in(scratch, program.source), program.seed))
+        if (campaign->kinds >> finding.kind & 1 &&
+            !attribute(campaign, finding, constructs_in(scratch, program.source), program.seed))
             vec_push(search->arena, &search->unexplained.findings,
                      (FuzzFinding){finding.kind, arena_strdup(search->arena, finding.symptom),
                                    arena_strdup(search->arena, finding.story)});

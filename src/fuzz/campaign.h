@@ -21,6 +21,7 @@ struct Campaign {
     const CompileJob *job; /* with the flags of every program; NULL lets each seed choose */
     const char *folder;
     bool keeps_all;
+    unsigned kinds; /* a bit for each FindingKind to report */
     uint64_t first_seed;
     size_t count;   /* or 0 for as many as fit in */
     double seconds; /* or 0; a reduction that is under way then is finished */

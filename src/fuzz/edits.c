@@ -247,6 +247,38 @@ static void propose_words(Proposer *p, Span span) {
     }
 }
 
+/* The name that the token declares as a type, as in `typedef T Name;`, `typedef T (^Name)(...);`
+ * and `@class Name;`; or 0. */
+static size_t declared_type_name(const Proposer *p, size_t index) {
+    if (token_is(p->tokens, index, "@class @interface"))
+        return index + 1;
+    if (!token_is(p->tokens, index, "typedef"))
+        return 0;
+    for (; index < p->tokens->count && !token_is(p->tokens, index, ";");
+         index = after_unit(p, index))
+        if (token_is(p->tokens, index, "(") && token_is(p->tokens, index + 1, "^"))
+            return index + 2;
+    return index - 1;
+}
+
+/* `id` can often stand for a type, whose declaration may then go. */
+static void propose_plain_types(Proposer *p) {
+    Map declared = {0};
+    for (size_t i = 0; i < p->tokens->count; i++) {
+        Token token = p->tokens->items[i];
+        const char *spelling = p->tokens->source + token.start;
+        if (map_get_bytes(&declared, spelling, token.end - token.start) &&
+            !token_is(p->tokens, i, "id"))
+            propose(p, (Span){i, i + 1 + token_is(p->tokens, i + 1, "*")}, (Span){0}, "id");
+        size_t name = declared_type_name(p, i);
+        if (name && name < p->tokens->count) {
+            token = p->tokens->items[name];
+            map_put_bytes(p->arena, &declared, p->tokens->source + token.start,
+                          token.end - token.start, p);
+        }
+    }
+}
+
 /* --- The walk --- */
 
 typedef enum { PLACE_FILE, PLACE_CONTAINER, PLACE_BRACES, PLACE_BRACKETS } Place;
@@ -279,6 +311,8 @@ static void propose_within(Proposer *p, EditFamily family, Span span, Place plac
 
 EditVec edits_propose(Arena *arena, const Tokens *tokens, EditFamily family) {
     Proposer proposer = {arena, tokens, {0}};
+    if (family == EDITS_OF_WORDS)
+        propose_plain_types(&proposer);
     propose_within(&proposer, family, (Span){0, tokens->count}, PLACE_FILE);
     return proposer.edits;
 }

@@ -9,7 +9,7 @@
 typedef enum {
     EDITS_OF_ITEMS,   /* drop declarations, members and statements, alone and in runs */
     EDITS_OF_NESTING, /* put a part in the place of the statement or expression around it */
-    EDITS_OF_WORDS,   /* drop a few tokens or groups, or let a variable stand for an expression */
+    EDITS_OF_WORDS,   /* drop a few tokens or groups, or put a plainer type or expression in */
     EDIT_FAMILY_COUNT,
 } EditFamily;
 

@@ -77,26 +77,24 @@ static const char *first_line(Arena *arena, const char *text) {
     return arena_strndup(arena, text, strcspn(text, "\n"));
 }
 
-static bool find_options(Hearing *h, const Edition *edition, CompileOptions *options) {
-    if (!plan_options(h->arena, h->judge->plan, &h->job, OUTPUT_IR, &h->diags, options))
-        return false;
-    options->edition = edition;
-    return true;
-}
-
 static bool parse(Hearing *h) {
-    if (!find_options(h, edition_default(), &h->options))
+    if (!plan_options(h->arena, h->judge->plan, &h->job, OUTPUT_IR, &h->diags, &h->options))
         return false;
+    h->options.edition = h->judge->edition ? h->judge->edition : edition_default();
     const StringVec *strict = &h->judge->strict_flags;
     strings_append(h->arena, &h->options.frontend_words, strict->items, strict->count);
     h->unit = compile_tree(h->arena, &h->options, &h->diags);
     return h->unit;
 }
 
-static bool lower_ourselves(Hearing *h, const Edition *edition, Text *ir) {
-    CompileOptions options;
-    if (find_options(h, edition, &options) && compile_output(h->arena, &options, &h->diags, ir))
-        return true;
+static bool lower_ourselves(Hearing *h, Text *ir) {
+    Compilation ours;
+    if (compile_module_of(h->arena, h->unit, &h->options, &h->diags, &ours)) {
+        bool is_finished = compile_finish(h->arena, &h->options, &ours, ir);
+        module_dispose(&ours.module);
+        if (is_finished)
+            return true;
+    }
     const char *complaint = vec_last(&h->diags.list).message;
     note(h, FINDING_DIFFERENCE, first_line(h->arena, complaint), "");
     return false;
@@ -158,8 +156,7 @@ static void note_difference(Hearing *h, Difference *difference) {
 static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     Text ir = text_new(h->arena);
     IrModule ours;
-    if (!lower_ourselves(h, edition_default(), &ir) ||
-        !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
+    if (!lower_ourselves(h, &ir) || !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
         return;
     Comparison comparison = compare_modules(h->arena, ours.ref, theirs->ref, LEVEL_EXACT);
     for (size_t i = 0; i < comparison.differences.count; i++)
@@ -232,7 +229,7 @@ Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsig
         return h.verdict;
     if (judge->test.count)
         run_test(&h);
-    else if (judge->edition ? lower_ourselves(&h, judge->edition, &ir) : lower_by_compiler(&h, &ir))
+    else if (judge->edition ? lower_ourselves(&h, &ir) : lower_by_compiler(&h, &ir))
         examine(&h, &ir, kinds);
     return h.verdict;
 }

@@ -117,12 +117,18 @@ Tokens tokens_scan(Arena *arena, const char *source) {
     return tokens;
 }
 
+static bool closes_nothing(const Tokens *tokens, size_t index) {
+    if (token_is(tokens, index, "@end"))
+        return !token_is(tokens, index - 1, "; }") && !token_is_directive(tokens, index - 1);
+    return token_is(tokens, index, "}") && token_is(tokens, index - 1, "{");
+}
+
 const char *tokens_uncommented(Arena *arena, const Tokens *tokens) {
     Text text = text_new(arena);
     for (size_t i = 0; i < tokens->count; i++) {
         Token token = tokens->items[i];
         if (i && token.start > tokens->items[i - 1].end)
-            text_append_char(&text, token.starts_line ? '\n' : ' ');
+            text_append_char(&text, token.starts_line && !closes_nothing(tokens, i) ? '\n' : ' ');
         text_append_bytes(&text, tokens->source + token.start, token.end - token.start);
     }
     text_append_char(&text, '\n');

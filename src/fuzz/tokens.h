@@ -25,7 +25,7 @@ bool token_is(const Tokens *tokens, size_t index, const char *choices);
 bool token_is_directive(const Tokens *tokens, size_t index);
 bool character_is_wordlike(char character);
 
-/* The source without its comments. */
+/* The source without its comments, and with each empty body on one line. */
 const char *tokens_uncommented(Arena *arena, const Tokens *tokens);
 
 #endif

@@ -41,6 +41,8 @@ static const Scenario scenarios[] = {
     {"flags must allow the programs", "arcrepro fuzz --with clang --out found -- -target arm64-apple-ios15 -fno-blocks",
      2, NULL, "cannot compile ARC, blocks and __weak"},
     {"a missing compiler is an error", "arcrepro fuzz --with no-such-clang --out found", 2, NULL, "no-such-clang"},
+    {"--only leaves the other kinds out",
+     "arcrepro fuzz --with ./forgetful --count 12 --only crash --out found", 0, "0 causes", NULL},
     {"findings need a folder", "arcrepro fuzz --count 1", 2, NULL, "--out"},
     {"a crash is reduced until it needs no header",
      "arcrepro reduce big.m --with ./crashing -o small.m; rm parts.h\n"
