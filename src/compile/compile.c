@@ -64,7 +64,7 @@ static bool is_valid(Arena *arena, const CompileOptions *options, const IrModule
 
 static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
                        Diagnostics *diags, Compilation *compilation) {
-    *compilation = (Compilation){unit};
+    *compilation = (Compilation){.unit = unit};
     IrModule *module = &compilation->module;
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);

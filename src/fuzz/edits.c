@@ -1,4 +1,5 @@
 #include "fuzz/edits.h"
+#include "support/map.h"
 
 #include <string.h>
 
