@@ -205,6 +205,25 @@ static bool find_meaning(const Reading *reading, AttributeMeaning *meaning) {
            attribute_meaning_by_name("weak", meaning);
 }
 
+static unsigned linkage_facts(const Attributes *attributes) {
+    return attributes->visibility << 2 | attribute_has(attributes, ATTR_WEAK) << 1 |
+           attribute_has(attributes, ATTR_WEAK_IMPORT);
+}
+
+bool linkage_is_given_after(const Importer *im, const Attributes *attributes,
+                            CXSourceLocation place) {
+    const CXSourceLocation *given = map_get_pointer(&im->linkage_given, attributes);
+    return given && clang_isBeforeInTranslationUnit(place, *given);
+}
+
+static void note_linkage_given(const Reading *reading) {
+    Importer *im = reading->im;
+    CXSourceLocation location = clang_getCursorLocation(reading->attribute);
+    if (reading->reads_arguments && import_location(im, location).file)
+        map_put_pointer(im->scratch, &im->linkage_given, reading->attributes,
+                        arena_copy(im->scratch, &location, sizeof location));
+}
+
 /* Attributes come first among a declaration's children. */
 static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, CXClientData data) {
     (void)parent;
@@ -217,9 +236,12 @@ static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, C
         mark_unsupported(reading);
     if (reading->im->options->edition->blocks_always_escape)
         meaning.flags &= ~(UINT64_C(1) << ATTR_NOESCAPE);
+    unsigned linkage_before = linkage_facts(reading->attributes);
     reading->attributes->flags |= meaning.flags;
     if (reading->reads_arguments)
         read_argument(reading, meaning.argument);
+    if (linkage_facts(reading->attributes) != linkage_before)
+        note_linkage_given(reading);
     return CXChildVisit_Continue;
 }
 

@@ -27,14 +27,22 @@ static void import_parameters(Importer *im, BlockDecl *block, CXCursor declarati
     }
 }
 
+BlockDecl *block_declared_by(Importer *im, CXCursor declaration) {
+    BlockDecl *block = cursor_map_get(&im->decls, declaration);
+    if (!block) {
+        block = ARENA_NEW(im->arena, BlockDecl);
+        cursor_map_put(im->scratch, &im->decls, declaration, block);
+    }
+    return block;
+}
+
 Expr *import_block(Importer *im, CXCursor literal) {
     Expr *expr = node_new(im, EXPR_BLOCK, literal);
     if (!type_callee(expr->type))
         return node_unsupported(im, literal, "a block with this calling convention");
     CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
-    BlockDecl *block = ARENA_BOX(im->arena, BlockDecl, .loc = expr->loc,
-                                 .type = expr->type->pointee, .owner = im->body->owner);
-    cursor_map_put(im->scratch, &im->decls, declaration, block);
+    BlockDecl *block = block_declared_by(im, declaration);
+    *block = (BlockDecl){.loc = expr->loc, .type = expr->type->pointee, .owner = im->body->owner};
     import_parameters(im, block, declaration);
     import_attributes(im, declaration, &block->attributes, &block->params);
     Body body = {.owner.block = block, .result = block->type->function.result};

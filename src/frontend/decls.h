@@ -9,6 +9,9 @@ FunctionDecl *import_function(Importer *im, CXCursor declaration);
 /* A function at file scope by its name, or NULL. */
 FunctionDecl *import_function_named(Importer *im, const char *name);
 
+/* Empty until its literal is imported. */
+BlockDecl *block_declared_by(Importer *im, CXCursor declaration);
+
 VarDecl *import_global(Importer *im, CXCursor declaration);
 /* Declares it in the current scope, and imports its bounds and its initialiser. */
 VarDecl *import_local(Importer *im, CXCursor declaration);

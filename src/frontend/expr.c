@@ -51,10 +51,20 @@ static VarDecl *find_variable(Importer *im, CXCursor declaration) {
     return find_catch_parameter(im, cursor_name(im->scratch, declaration));
 }
 
+static const char late_linkage[] =
+    "a use of a symbol that is made weak, or given a visibility, later";
+
+static bool precedes_linkage(const Importer *im, CXCursor use, const Attributes *attributes) {
+    return linkage_is_given_after(im, attributes, clang_getCursorLocation(use));
+}
+
 static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor declaration) {
     VarDecl *variable = find_variable(im, declaration);
     if (!variable)
         return node_unsupported(im, cursor, "a variable declared in this way");
+    if (variable->storage == STORAGE_GLOBAL && !variable->definition &&
+        precedes_linkage(im, cursor, &variable->attributes))
+        return node_unsupported(im, cursor, late_linkage);
     SourceLoc loc = import_loc(im, cursor);
     Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
     /* An array's length may be declared only later. */
@@ -76,6 +86,9 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     const Type *type = is_builtin ? function->type : import_type(im, clang_getCursorType(cursor));
     if (type->kind != TYPE_FUNCTION)
         return node_unsupported(im, cursor, "a function with this calling convention");
+    if (precedes_linkage(im, cursor, &function->attributes) &&
+        clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
+        return node_unsupported(im, cursor, late_linkage);
     Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
     expr->function = function;
     uint64_t implied = UINT64_C(1) << ATTR_WEAK_IMPORT | (uint64_t)is_cxx(im) << ATTR_NOTHROW;

@@ -96,6 +96,9 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     if (cxx_has_exception_specification(im, chief))
         apply_exception_specification(function, chief, has_body);
     if (has_body) {
+        if (linkage_is_given_after(im, &function->attributes,
+                                   clang_getRangeEnd(clang_getCursorExtent(definition))))
+            function->attributes.unsupported = "weak";
         function->inline_kind = inline_kind(im, function, definition, &all);
         importer_set_pending(im, function, definition);
         importer_defer(im, import_function_body, function);

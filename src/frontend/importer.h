@@ -54,10 +54,11 @@ struct Importer {
 
     /* What has been imported. */
     CursorMap decls;
-    Map classes, protocols;  /* by name */
-    Map pending;             /* RecordDecl, ClassDecl, ... -> its CXCursor, until it is completed */
-    Map listed;              /* the variables among the definitions of the unit */
-    Map file_names;          /* by CXFile */
+    Map classes, protocols; /* by name */
+    Map pending;            /* RecordDecl, ClassDecl, ... -> its CXCursor, until it is completed */
+    Map linkage_given; /* Attributes -> the CXSourceLocation that last set weakness or visibility */
+    Map listed;        /* the variables among the definitions of the unit */
+    Map file_names;    /* by CXFile */
     Map pseudo_object_types; /* EXPR_PSEUDO_OBJECT -> the CXType that its cursor hides */
     VEC(VariableBound) variable_bounds;
     VEC(BlockDecl *) blocks;

@@ -73,7 +73,7 @@ static CodeOwner declaring_code(Importer *im, CXCursor declaration) {
     if (cursor_is_method(parent))
         return (CodeOwner){.method = import_method(im, parent)};
     bool is_block = parent.kind == CXCursor_UnexposedDecl;
-    return (CodeOwner){.block = is_block ? cursor_map_get(&im->decls, parent) : NULL};
+    return (CodeOwner){.block = is_block ? block_declared_by(im, parent) : NULL};
 }
 
 RecordDecl *import_record(Importer *im, CXCursor declaration) {

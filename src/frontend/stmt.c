@@ -1,6 +1,7 @@
 #include "frontend/code.h"
 #include "frontend/decls.h"
 #include "frontend/probe.h"
+#include "frontend/stmt_attributes.h"
 #include "frontend/types.h"
 
 static Stmt *statement_new(Importer *im, StmtKind kind, CXCursor cursor) {
@@ -272,6 +273,19 @@ static Stmt *import_try(Importer *im, CXCursor cursor, const CursorVec *children
     return stmt;
 }
 
+static Stmt *import_attributed(Importer *im, CXCursor cursor, const CursorVec *children) {
+    StmtAttributes *attributes = ARENA_NEW(im->arena, StmtAttributes);
+    const char *unsupported =
+        children->count == 1 ? import_stmt_attributes(im, cursor, children->items[0], attributes)
+                             : "this statement";
+    if (unsupported)
+        return statement_unsupported(im, cursor, unsupported);
+    Stmt *stmt = statement_new(im, STMT_ATTRIBUTED, cursor);
+    stmt->attributed.attributes = attributes;
+    stmt->attributed.body = import_stmt(im, children->items[0]);
+    return stmt;
+}
+
 static Stmt *import_with_children(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt;
     switch (cursor.kind) {
@@ -298,11 +312,7 @@ static Stmt *import_with_children(Importer *im, CXCursor cursor, const CursorVec
         stmt = statement_new(im, STMT_AUTORELEASE_POOL, cursor);
         stmt->body = import_stmt(im, children->items[0]);
         return stmt;
-    case CXCursor_UnexposedStmt:
-        /* The attribute of an empty statement is `fallthrough`, or else `assume`. */
-        if (children->count == 1 && children->items[0].kind == CXCursor_NullStmt)
-            return statement_new(im, STMT_NULL, cursor);
-        return statement_unsupported(im, cursor, "a statement with an attribute or a loop pragma");
+    case CXCursor_UnexposedStmt: return import_attributed(im, cursor, children);
     case CXCursor_GCCAsmStmt:
     case CXCursor_MSAsmStmt: return statement_unsupported(im, cursor, "inline assembly");
     default:

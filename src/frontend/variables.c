@@ -84,6 +84,9 @@ static void merge_global(Importer *im, VarDecl *variable, CXCursor declaration) 
     variable->loc = import_loc(im, declaration);
     variable->type = declared_type(im, declaration);
     if (definition == DEFINITION_FULL) {
+        if (linkage_is_given_after(im, &variable->attributes,
+                                   clang_getRangeEnd(clang_getCursorExtent(declaration))))
+            variable->attributes.unsupported = "weak";
         importer_set_pending(im, variable, declaration);
         importer_defer(im, import_global_initializer, variable);
     }

@@ -30,9 +30,11 @@ typedef struct {
     IrValue callee;
     const FunctionDecl *function; /* whose attributes apply, or NULL */
     uint64_t late_attributes;     /* those of them that are declared only after the call */
+    const VarDecl *pointer;       /* or those of the variable that it is called through */
     const CallArgs *args;
     Slot result; /* where an aggregate goes; none for a temporary */
     bool is_result_unused;
+    bool must_tail;
 } Call;
 
 /* Emits the call or invoke, its write-backs, and the cleanup of a result that needs one.

@@ -41,6 +41,7 @@ void cleanups_leave_body(Lowering *lw);
 void cleanups_finish_function(Lowering *lw);
 
 ScopeDepth cleanup_depth(const Lowering *lw);
+bool cleanups_do_more_than_end_lifetimes(const Lowering *lw);
 
 /* Each returns the depth that names the new cleanup. */
 ScopeDepth cleanup_push(Lowering *lw, Cleanup cleanup);

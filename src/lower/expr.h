@@ -28,6 +28,13 @@ CleanupScope full_expression_enter(Lowering *lw, const Expr *cleanups);
 
 IrValue lower_condition(Lowering *lw, const Expr *expr); /* as i1 */
 void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock if_false);
+/* The same, where an attribute says how likely the condition is to hold. */
+void lower_expected_branch(Lowering *lw, const Expr *condition, Likelihood likelihood,
+                           IrBlock if_true, IrBlock if_false);
+/* The i1, with the optimiser told of its likelihood. */
+IrValue expect_condition(Lowering *lw, IrValue condition, Likelihood likelihood);
+/* Marks a branch or switch whose condition is a call of __builtin_unpredictable. */
+void mark_if_unpredictable(Lowering *lw, LLVMValueRef branch, const Expr *condition);
 /* True for a constant without side effects or labels, whose branch need not be emitted. */
 bool condition_folds(Lowering *lw, const Expr *condition, bool *value);
 

@@ -69,6 +69,7 @@ typedef struct Lowering {
     JumpTarget return_target;
     bool autoreleases_result;
     const Expr *returned;       /* the operand of the return statement being emitted */
+    const Stmt *attributed;     /* the innermost STMT_ATTRIBUTED being emitted, or NULL */
     const VarDecl *capturing;   /* the variable being copied into a block literal */
     ScopeDepth parameter_depth; /* below the parameters' cleanups */
 

@@ -7,6 +7,11 @@ Stmt *stmt_new(Arena *arena, StmtKind kind, SourceLoc loc) {
     return stmt;
 }
 
+Likelihood stmt_likelihood(const Stmt *stmt) {
+    return stmt && stmt->kind == STMT_ATTRIBUTED ? stmt->attributed.attributes->likelihood
+                                                 : LIKELIHOOD_UNKNOWN;
+}
+
 const char *stmt_kind_name(StmtKind kind) {
     static const char *const names[] = {
         [STMT_NULL] = "null",
@@ -31,6 +36,7 @@ const char *stmt_kind_name(StmtKind kind) {
         [STMT_SYNCHRONIZED] = "synchronized",
         [STMT_THROW] = "throw",
         [STMT_TRY] = "try",
+        [STMT_ATTRIBUTED] = "attributed",
         [STMT_UNSUPPORTED] = "unsupported",
     };
     return names[kind];

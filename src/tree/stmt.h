@@ -28,6 +28,7 @@ typedef enum {
     STMT_SYNCHRONIZED,     /* synchronized */
     STMT_THROW,            /* expr: NULL to rethrow */
     STMT_TRY,              /* try_catch */
+    STMT_ATTRIBUTED,       /* attributed: also a loop under a pragma */
     STMT_UNSUPPORTED,      /* unsupported: what to call it when refusing */
 } StmtKind;
 
@@ -43,6 +44,24 @@ typedef struct {
     VarDecl *parameter; /* NULL for @catch (...) */
     Stmt *body;
 } CatchClause;
+
+/* Negating one gives its opposite. */
+typedef enum { UNLIKELY = -1, LIKELIHOOD_UNKNOWN, LIKELY } Likelihood;
+
+typedef enum { HINT_NONE, HINT_ENABLE, HINT_DISABLE, HINT_FULL } Hint;
+
+/* What `#pragma clang loop` and `#pragma unroll` ask for. A count of 0 is not given. */
+typedef struct {
+    Hint unroll, vectorize, interleave, distribute;
+    unsigned unroll_count, vector_width, interleave_count;
+} LoopHints;
+
+typedef struct {
+    Likelihood likelihood;
+    bool no_merge, no_inline, always_inline; /* of each call in the statement */
+    bool must_tail;
+    LoopHints loop;
+} StmtAttributes;
 
 struct Stmt {
     StmtKind kind;
@@ -98,11 +117,17 @@ struct Stmt {
             VEC(CatchClause) catches;
             Stmt *finally;
         } try_catch;
+        struct {
+            const StmtAttributes *attributes;
+            Stmt *body;
+        } attributed;
         const char *unsupported;
     };
 };
 
 Stmt *stmt_new(Arena *arena, StmtKind kind, SourceLoc loc);
+/* What an attribute on the statement, which may be NULL, says of reaching it. */
+Likelihood stmt_likelihood(const Stmt *stmt);
 const char *stmt_kind_name(StmtKind kind);
 
 #endif

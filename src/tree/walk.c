@@ -129,6 +129,7 @@ bool walk_stmt_children(const Stmt *stmt, const Walker *walker) {
     case STMT_SYNCHRONIZED:
         return visit_expr(stmt->synchronized.lock, walker) ||
                visit_stmt(stmt->synchronized.body, walker);
+    case STMT_ATTRIBUTED: return visit_stmt(stmt->attributed.body, walker);
     case STMT_TRY: return visit_try(stmt, walker);
     default: return false;
     }

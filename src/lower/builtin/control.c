@@ -28,6 +28,14 @@ static RValue lower_unreachable(const BuiltinCall *call) {
     return NO_RESULT;
 }
 
+static RValue lower_trap(const BuiltinCall *call) {
+    Lowering *lw = call->lw;
+    IrValue trap = call_intrinsic(lw, "llvm.trap", NULL, NULL, 0);
+    if (lw->attributed && lw->attributed->attributed.attributes->no_merge)
+        ir_add_function_attribute(lw->ir, trap.ref, "nomerge");
+    return NO_RESULT;
+}
+
 static RValue lower_assume(const BuiltinCall *call) {
     if (!expr_has_side_effects(call->args[0]))
         call_intrinsic(call->lw, "llvm.assume", NULL, IR_VALUES(builtin_argument(call, 0)));
@@ -110,7 +118,7 @@ const Builtin control_builtins[] = {
     {"__builtin_expect_with_probability", "", lower_expect, "llvm.expect.with.probability", 0},
     {"__builtin_unpredictable", "", lower_first_argument, NULL, 0},
     {"__builtin_unreachable", "", lower_unreachable, NULL, 0},
-    {"__builtin_trap", "", builtin_call_intrinsic, "llvm.trap", 0},
+    {"__builtin_trap", "", lower_trap, NULL, 0},
     {"__builtin_debugtrap", "", builtin_call_intrinsic, "llvm.debugtrap", 0},
     {"__builtin_assume", "", lower_assume, NULL, 0},
     {"__builtin_assume_aligned", "", lower_assume_aligned, NULL, 0},

@@ -62,15 +62,25 @@ static bool is_remade_later(Lowering *lw, const Emission *e) {
     return LLVMGetCalledFunctionType(e->instruction.ref) == defined;
 }
 
+static void mark_inlining_and_merging(Lowering *lw, const Emission *e) {
+    LLVMValueRef instruction = e->instruction.ref;
+    StmtAttributes stated =
+        lw->attributed ? *lw->attributed->attributed.attributes : (StmtAttributes){0};
+    bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN) &&
+                    !stated.no_inline && !attribute_has(&e->declared, ATTR_NOINLINE);
+    if (flattens || stated.always_inline)
+        ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
+    if (stated.no_inline)
+        ir_add_function_attribute(lw->ir, instruction, "noinline");
+    if (stated.no_merge || attribute_has(&e->declared, ATTR_NOMERGE))
+        ir_add_function_attribute(lw->ir, instruction, "nomerge");
+}
+
 static void mark_call_site(Lowering *lw, const Emission *e) {
     LLVMValueRef instruction = e->instruction.ref;
     attributes_apply(lw->module, instruction, e->call->signature, &e->declared);
     attributes_apply_cxx(lw->module, instruction, e->call->signature, e->call->function);
-    bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN);
-    if (flattens && !attribute_has(&e->declared, ATTR_NOINLINE))
-        ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
-    if (attribute_has(&e->declared, ATTR_NOMERGE))
-        ir_add_function_attribute(lw->ir, instruction, "nomerge");
+    mark_inlining_and_merging(lw, e);
     if (attribute_has(&e->declared, ATTR_NOT_TAIL_CALLED) && LLVMIsACallInst(instruction))
         LLVMSetTailCallKind(instruction, LLVMTailCallKindNoTail);
     if (e->call->function)
@@ -143,6 +153,22 @@ static RValue never_return(Lowering *lw, const Emission *e) {
     return undefined_value(lw, e->result->type);
 }
 
+/* The function returns at once, so nothing may be left to do, nor any value be in its frame. */
+static RValue return_from_tail_call(Lowering *lw, const Emission *e) {
+    const Signature *signature = e->call->signature;
+    bool is_plain = type_is_void(e->result->type) || entry_is_plain(lw->module, e->result);
+    for (size_t i = 0; i < signature->count; i++)
+        is_plain &= !passing_is_in_memory(signature->parameters[i].passing);
+    if (!is_plain || !LLVMIsACallInst(e->instruction.ref) ||
+        cleanups_do_more_than_end_lifetimes(lw))
+        refuse(lw->module, NO_LOC, "a musttail call that has cleanups, or passes a struct");
+    LLVMSetTailCallKind(e->instruction.ref, LLVMTailCallKindMustTail);
+    ir_ret(lw->b, type_is_void(e->result->type) ? NO_VALUE : e->instruction);
+    ir_suspend(lw->b);
+    ir_ensure_block(lw->b);
+    return undefined_value(lw, e->result->type);
+}
+
 /* alloc_align: the result is aligned as one of the arguments says. */
 static void promise_alignment(Lowering *lw, const Emission *e) {
     Ir *ir = lw->ir;
@@ -179,6 +205,8 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
     Emission e = {.call = call, .result = &call->signature->result};
     if (call->function)
         e.declared = attributes_of_function(lw->module, call->function);
+    else if (call->pointer)
+        e.declared = call->pointer->attributes;
     e.declared.flags &= ~call->late_attributes;
     if (passing_is_in_memory(e.result->passing))
         provide_result_memory(lw, &e);
@@ -194,5 +222,5 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
     if (ir_has_attribute(e.instruction.ref, IR_FUNCTION_ATTRIBUTES, "noreturn") ||
         callee_has(&e, "noreturn"))
         return never_return(lw, &e);
-    return finish_call(lw, &e);
+    return call->must_tail ? return_from_tail_call(lw, &e) : finish_call(lw, &e);
 }

@@ -22,12 +22,19 @@ static SignatureRequest request_for(ModuleLowering *ml, const FunctionType *type
     };
 }
 
-/* The name of the function in a direct call. */
+/* The name of the function in a direct call, or of the pointer in an indirect one. */
 static const Expr *reference_in(const Expr *call) {
     const Expr *callee = expr_skip_implicit_casts(call->call.callee);
-    while (callee->kind == EXPR_UNARY)
+    while (callee->kind == EXPR_UNARY &&
+           (callee->unary.op == UNARY_DEREF || callee->unary.op == UNARY_ADDRESS))
         callee = expr_skip_implicit_casts(callee->unary.operand);
     return callee;
+}
+
+static bool is_tail_call(const Lowering *lw, const Expr *call) {
+    const Stmt *wrapper = lw->attributed;
+    return wrapper && wrapper->attributed.attributes->must_tail &&
+           expr_skip_implicit_casts(wrapper->attributed.body->ret.value) == call;
 }
 
 static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
@@ -39,6 +46,9 @@ static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
     call.signature = signature_of_call(lw->module, request, &args);
     call.function = expr_direct_callee(expr);
     call.late_attributes = call.function ? reference_in(expr)->late_attributes : 0;
+    if (reference_in(expr)->kind == EXPR_VARIABLE)
+        call.pointer = reference_in(expr)->variable.decl;
+    call.must_tail = is_tail_call(lw, expr);
     call.args = &args;
     return call_emit(lw, &call, NULL);
 }

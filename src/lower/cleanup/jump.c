@@ -116,6 +116,13 @@ static ScopeDepth innermost_active_exit(const Lowering *lw) {
     return depth;
 }
 
+bool cleanups_do_more_than_end_lifetimes(const Lowering *lw) {
+    for (ScopeDepth depth = cleanup_depth(lw); depth; depth--)
+        if (!scope_at(lw, depth)->action.cleanup.is_lifetime_marker)
+            return true;
+    return false;
+}
+
 bool jump_could_need_cleanups(const Lowering *lw) {
     return lw->cleanups->innermost_exit != 0;
 }

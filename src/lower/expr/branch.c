@@ -30,23 +30,28 @@ static bool folds_to(Lowering *lw, const Expr *condition, bool wanted) {
     return condition_folds(lw, condition, &value) && value == wanted;
 }
 
-static void branch_on_logical(Lowering *lw, const Expr *expr, IrBlock if_true, IrBlock if_false) {
+static void branch_on_logical(Lowering *lw, const Expr *expr, Likelihood likelihood,
+                              IrBlock if_true, IrBlock if_false) {
     const Expr *left = expr->binary.left, *right = expr->binary.right;
     bool is_and = expr->binary.op == BINARY_LOGICAL_AND;
     if (folds_to(lw, left, is_and)) {
-        lower_branch(lw, right, if_true, if_false);
+        lower_expected_branch(lw, right, likelihood, if_true, if_false);
         return;
     }
     if (folds_to(lw, right, is_and)) {
-        lower_branch(lw, left, if_true, if_false);
+        lower_expected_branch(lw, left, likelihood, if_true, if_false);
         return;
     }
     IrBlock second = ir_new_block(lw->b, is_and ? "land.lhs.true" : "lor.lhs.false");
     Conditional conditional = conditional_new(lw);
-    lower_branch(lw, left, is_and ? second : if_true, is_and ? if_false : second);
+    /* Either operand can make the whole fail for &&, or hold for ||, so that says nothing of one.
+     */
+    bool binds_left = likelihood == (is_and ? LIKELY : UNLIKELY);
+    lower_expected_branch(lw, left, binds_left ? likelihood : LIKELIHOOD_UNKNOWN,
+                          is_and ? second : if_true, is_and ? if_false : second);
     ir_enter_block(lw->b, second);
     conditional_begin(lw, &conditional);
-    lower_branch(lw, right, if_true, if_false);
+    lower_expected_branch(lw, right, likelihood, if_true, if_false);
     conditional_end(lw, &conditional);
 }
 
@@ -70,24 +75,43 @@ static bool is_builtin_call(const Expr *expr, const char *name) {
     return callee && callee->builtin && string_equal(callee->builtin, name);
 }
 
+void mark_if_unpredictable(Lowering *lw, LLVMValueRef branch, const Expr *condition) {
+    if (is_optimizing(lw->module) && is_builtin_call(condition, "__builtin_unpredictable"))
+        ir_set_metadata(lw->ir, branch, "unpredictable", NULL);
+}
+
+IrValue expect_condition(Lowering *lw, IrValue condition, Likelihood likelihood) {
+    if (!likelihood || !is_optimizing(lw->module))
+        return condition;
+    const IrType *i1 = lw->ir->i1;
+    return ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.expect", IR_TYPES(i1)),
+                   IR_VALUES(condition, ir_const_int(i1, likelihood == LIKELY)),
+                   arena_printf(lw->arena, "%s.expval", ir_name_of(condition.ref)));
+}
+
 void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock if_false) {
+    lower_expected_branch(lw, condition, LIKELIHOOD_UNKNOWN, if_true, if_false);
+}
+
+void lower_expected_branch(Lowering *lw, const Expr *condition, Likelihood likelihood,
+                           IrBlock if_true, IrBlock if_false) {
     if (condition->kind == EXPR_BINARY &&
         (condition->binary.op == BINARY_LOGICAL_AND || condition->binary.op == BINARY_LOGICAL_OR)) {
-        branch_on_logical(lw, condition, if_true, if_false);
+        branch_on_logical(lw, condition, likelihood, if_true, if_false);
     } else if (condition->kind == EXPR_UNARY && condition->unary.op == UNARY_NOT) {
-        lower_branch(lw, condition->unary.operand, /* if_true= */ if_false, if_true);
+        lower_expected_branch(lw, condition->unary.operand, -likelihood, /* if_true= */ if_false,
+                              if_true);
     } else if (condition->kind == EXPR_CONDITIONAL && !condition->conditional.shared) {
         Arms arms = branch_to_arms(lw, condition);
         for (size_t i = 0; i < 2; i++) {
             conditional_begin(lw, &arms.conditional);
             ir_enter_block(lw->b, arms.blocks[i]);
-            lower_branch(lw, arms.values[i], if_true, if_false);
+            lower_expected_branch(lw, arms.values[i], likelihood, if_true, if_false);
             conditional_end(lw, &arms.conditional);
         }
     } else {
-        LLVMValueRef branch = ir_cond_br(lw->b, lower_condition(lw, condition), if_true, if_false);
-        if (is_optimizing(lw->module) && is_builtin_call(condition, "__builtin_unpredictable"))
-            ir_set_metadata(lw->ir, branch, "unpredictable", NULL);
+        IrValue holds = expect_condition(lw, lower_condition(lw, condition), likelihood);
+        mark_if_unpredictable(lw, ir_cond_br(lw->b, holds, if_true, if_false), condition);
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     LLVMValueRef instruction;
     IrBlock unmatched; /* the default label, or the last test of a wide case range */
     bool is_signed;
+    VEC(Likelihood) likelihoods; /* of the default, then of each case */
 } Switch;
 
 struct LexicalScope {
@@ -33,6 +34,11 @@ typedef struct ControlFlow {
     bool owns_return_slot; /* it is empty, or holds a result that is on its way out */
     unsigned vla_count;
 } ControlFlow;
+
+/* Those on the statement being emitted itself; zeroed if it has none. */
+const StmtAttributes *attributes_of_stmt(const Lowering *lw, const Stmt *stmt);
+/* The node that marks the loop's back edges, or NULL if there is nothing to say of it. */
+LLVMMetadataRef loop_id(Lowering *lw, const Stmt *loop);
 
 void lower_while(Lowering *lw, const Stmt *stmt);
 void lower_do(Lowering *lw, const Stmt *stmt);

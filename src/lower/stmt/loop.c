@@ -1,35 +1,6 @@
 /* while, do and for. */
-#include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/stmt/flow.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
-static LLVMMetadataRef loop_property(Ir *ir, const char *name) {
-    LLVMMetadataRef text = LLVMMDStringInContext2(ir->context, name, strlen(name));
-    return LLVMMDNodeInContext2(ir->context, &text, 1);
-}
-
-/* The node that marks the loop's back edges, or NULL if there is nothing to say of it. */
-static LLVMMetadataRef loop_id(Lowering *lw, const Expr *condition) {
-    Ir *ir = lw->ir;
-    __int128 value = 0;
-    bool is_constant = !condition || constant_integer_value(lw, condition, &value);
-    LLVMMetadataRef operands[3];
-    size_t count = 1;
-    if (lw->options->loops_must_progress && !is_constant)
-        operands[count++] = loop_property(ir, "llvm.loop.mustprogress");
-    if (is_optimizing(lw->module) && !lw->options->unroll_loops)
-        operands[count++] = loop_property(ir, "llvm.loop.unroll.disable");
-    if (count == 1)
-        return NULL;
-    /* A node that refers to itself becomes distinct. */
-    operands[0] = LLVMTemporaryMDNode(ir->context, NULL, 0);
-    LLVMMetadataRef id = LLVMMDNodeInContext2(ir->context, operands, count);
-    LLVMMetadataReplaceAllUsesWith(operands[0], id);
-    return id;
-}
 
 static void mark_back_edge(Lowering *lw, LLVMValueRef branch, LLVMMetadataRef id) {
     if (branch && id)
@@ -75,8 +46,9 @@ static IrValue lower_test(Lowering *lw, const Expr *condition) {
 }
 
 /* `leave` is the exit itself, or a block from which to reach it through cleanups. */
-static void test_and_enter(Lowering *lw, IrValue condition, IrBlock body, IrBlock leave,
-                           JumpTarget exit) {
+static void test_and_enter(Lowering *lw, const Stmt *loop, IrValue condition, IrBlock body,
+                           IrBlock leave, JumpTarget exit) {
+    condition = expect_condition(lw, condition, stmt_likelihood(loop->loop.body));
     ir_cond_br(lw->b, condition, body, leave);
     if (leave != exit.block) {
         ir_enter_block(lw->b, leave);
@@ -90,7 +62,7 @@ void lower_while(Lowering *lw, const Stmt *stmt) {
     JumpTarget header = jump_target(lw, "while.cond");
     ir_enter_block(b, header.block);
     JumpTarget exit = jump_target(lw, "while.end");
-    LLVMMetadataRef id = loop_id(lw, stmt->loop.condition);
+    LLVMMetadataRef id = loop_id(lw, stmt);
     Exits outer = lw->flow->exits, exits = {exit, header, id};
     lw->flow->exits = exits;
 
@@ -101,7 +73,7 @@ void lower_while(Lowering *lw, const Stmt *stmt) {
     if (is_endless)
         ir_enter_block(b, body);
     else
-        test_and_enter(lw, condition, body,
+        test_and_enter(lw, stmt, condition, body,
                        scope_has_cleanups(lw, &scope) ? ir_new_block(b, "while.exit") : exit.block,
                        exit);
     lower_loop_body(lw, stmt->loop.body, exits);
@@ -129,8 +101,7 @@ void lower_do(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = outer;
     bool runs_once = ir_is_null(condition);
     if (!runs_once)
-        mark_back_edge(lw, ir_cond_br(b, condition, body, exit.block),
-                       loop_id(lw, stmt->loop.condition));
+        mark_back_edge(lw, ir_cond_br(b, condition, body, exit.block), loop_id(lw, stmt));
     ir_enter_block(b, exit.block);
     if (runs_once)
         remove_if_forwarding(lw, test.block);
@@ -144,7 +115,7 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
         lower_stmt(lw, stmt->loop.init);
     JumpTarget header = jump_target(lw, "for.cond");
     ir_enter_block(b, header.block);
-    LLVMMetadataRef id = loop_id(lw, stmt->loop.condition);
+    LLVMMetadataRef id = loop_id(lw, stmt);
 
     LexicalScope *pass_scope = lexical_scope_enter(lw);
     Exits outer = lw->flow->exits;
@@ -157,7 +128,7 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
                             ? ir_new_block(b, "for.cond.cleanup")
                             : exit.block;
         IrValue condition = lower_test(lw, stmt->loop.condition);
-        test_and_enter(lw, condition, ir_new_block(b, "for.body"), leave, exit);
+        test_and_enter(lw, stmt, condition, ir_new_block(b, "for.body"), leave, exit);
     }
     lower_loop_body(lw, stmt->loop.body, exits);
     if (stmt->loop.step) {

@@ -43,6 +43,12 @@ static void lower_arm(Lowering *lw, IrBlock block, const Stmt *arm, IrBlock end)
     ir_jump(lw->b, end);
 }
 
+/* Two arms that claim the same cancel out. */
+static Likelihood likelihood_of_then(const Stmt *stmt) {
+    int balance = stmt_likelihood(stmt->branch.then) - stmt_likelihood(stmt->branch.otherwise);
+    return balance > 0 ? LIKELY : balance < 0 ? UNLIKELY : LIKELIHOOD_UNKNOWN;
+}
+
 static void lower_if(Lowering *lw, const Stmt *stmt) {
     const Stmt *then = stmt->branch.then, *otherwise = stmt->branch.otherwise;
     LexicalScope *scope = lexical_scope_enter(lw);
@@ -54,7 +60,8 @@ static void lower_if(Lowering *lw, const Stmt *stmt) {
     } else {
         IrBlock if_true = ir_new_block(lw->b, "if.then"), end = ir_new_block(lw->b, "if.end");
         IrBlock if_false = otherwise ? ir_new_block(lw->b, "if.else") : end;
-        lower_branch(lw, stmt->branch.condition, if_true, if_false);
+        lower_expected_branch(lw, stmt->branch.condition, likelihood_of_then(stmt), if_true,
+                              if_false);
         lower_arm(lw, if_true, then, end);
         if (otherwise)
             lower_arm(lw, if_false, otherwise, end);
@@ -73,6 +80,29 @@ static void lower_declarations(Lowering *lw, const Stmt *stmt) {
     }
 }
 
+static bool is_plain_call(const Expr *expr) {
+    expr = expr_skip_implicit_casts(expr);
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    return expr->kind == EXPR_CALL && expr->call.callee->type->kind == TYPE_POINTER &&
+           !(callee && callee->builtin);
+}
+
+static void lower_attributed(Lowering *lw, const Stmt *stmt) {
+    if (stmt->attributed.attributes->must_tail && !is_plain_call(stmt->attributed.body->ret.value))
+        refuse(lw->module, stmt->loc,
+               "a musttail call of a block or a builtin, or with temporaries");
+    const Stmt *outer = lw->attributed;
+    lw->attributed = stmt;
+    lower_stmt(lw, stmt->attributed.body);
+    lw->attributed = outer;
+}
+
+const StmtAttributes *attributes_of_stmt(const Lowering *lw, const Stmt *stmt) {
+    static const StmtAttributes none;
+    const Stmt *wrapper = lw->attributed;
+    return wrapper && wrapper->attributed.body == stmt ? wrapper->attributed.attributes : &none;
+}
+
 /* These statements matter even where control does not arrive from above. */
 static bool lower_if_structural(Lowering *lw, const Stmt *stmt) {
     switch (stmt->kind) {
@@ -86,6 +116,7 @@ static bool lower_if_structural(Lowering *lw, const Stmt *stmt) {
     case STMT_CASE:
     case STMT_DEFAULT: lower_case(lw, stmt); break;
     case STMT_GOTO: lower_goto(lw, stmt->target); break;
+    case STMT_ATTRIBUTED: lower_attributed(lw, stmt); break;
     case STMT_UNSUPPORTED: refuse(lw->module, stmt->loc, "%s", stmt->unsupported);
     default: return false;
     }

@@ -10,15 +10,18 @@ static IrValue switched_value(Lowering *lw) {
     return ir_recall(lw->ir, LLVMGetOperand(lw->flow->current_switch->instruction, 0));
 }
 
-static void add_case(Lowering *lw, uint64_t value, IrBlock block) {
+static void add_case(Lowering *lw, const Stmt *label, uint64_t value, IrBlock block) {
+    vec_push(lw->arena, &lw->flow->current_switch->likelihoods,
+             attributes_of_stmt(lw, label)->likelihood);
     LLVMAddCase(lw->flow->current_switch->instruction,
                 ir_const_int(switched_value(lw).type, (int64_t)value).ref, block);
 }
 
-static void add_range(Lowering *lw, uint64_t low, uint64_t span, IrBlock block) {
+static void add_range(Lowering *lw, const Stmt *label, IrBlock block) {
+    uint64_t low = label->switch_case.low, span = label->switch_case.high - low;
     if (span < WIDEST_LISTED_RANGE) {
         for (uint64_t i = 0; i <= span; i++)
-            add_case(lw, low + i, block);
+            add_case(lw, label, low + i, block);
         return;
     }
     IrBuilder *b = lw->b;
@@ -28,9 +31,9 @@ static void add_range(Lowering *lw, uint64_t low, uint64_t span, IrBlock block) 
     ir_enter_block(b, test);
     IrValue value = switched_value(lw);
     value = ir_binary(b, LLVMSub, IR_NO_FLAGS, value, ir_const_int(value.type, (int64_t)low), "");
-    ir_cond_br(b,
-               ir_icmp(b, LLVMIntULE, value, ir_const_int(value.type, (int64_t)span), "inbounds"),
-               block, current->unmatched);
+    value = ir_icmp(b, LLVMIntULE, value, ir_const_int(value.type, (int64_t)span), "inbounds");
+    ir_cond_br(b, expect_condition(lw, value, attributes_of_stmt(lw, label)->likelihood), block,
+               current->unmatched);
     current->unmatched = test;
     ir_restore_position(b, position);
 }
@@ -42,7 +45,7 @@ static void lower_range(Lowering *lw, const Stmt *stmt) {
     lower_stmt(lw, stmt->switch_case.body);
     bool is_empty = lw->flow->current_switch->is_signed ? (int64_t)high < (int64_t)low : high < low;
     if (!is_empty)
-        add_range(lw, low, high - low, block);
+        add_range(lw, stmt, block);
 }
 
 static bool is_single_case(const Stmt *stmt) {
@@ -53,14 +56,14 @@ static void lower_single_cases(Lowering *lw, const Stmt *stmt) {
     JumpTarget exit = lw->flow->exits.on_break;
     if (is_optimizing(lw->module) && stmt->switch_case.body->kind == STMT_BREAK &&
         jump_needs_no_cleanups(lw, exit)) {
-        add_case(lw, stmt->switch_case.low, exit.block);
+        add_case(lw, stmt, stmt->switch_case.low, exit.block);
         ir_jump(lw->b, exit.block);
         return;
     }
     IrBlock block = ir_new_block(lw->b, "sw.bb");
     ir_enter_block(lw->b, block);
     for (; is_single_case(stmt); stmt = stmt->switch_case.body)
-        add_case(lw, stmt->switch_case.low, block);
+        add_case(lw, stmt, stmt->switch_case.low, block);
     lower_stmt(lw, stmt);
 }
 
@@ -73,8 +76,10 @@ void lower_case(Lowering *lw, const Stmt *stmt) {
             lower_single_cases(lw, stmt);
         return;
     }
-    if (current)
+    if (current) {
+        current->likelihoods.items[0] = attributes_of_stmt(lw, stmt)->likelihood;
         ir_enter_block(lw->b, LLVMGetSwitchDefaultDest(current->instruction));
+    }
     lower_stmt(lw, stmt->switch_case.body);
 }
 
@@ -156,6 +161,25 @@ static bool select_statements(Lowering *lw, const Stmt *stmt, Selection *selecti
     return progress == RUNNING || progress == FINISHED;
 }
 
+/* The cases without an attribute together weigh about as much as one likely case. */
+static void weigh_cases(Lowering *lw, const Switch *current) {
+    size_t count = current->likelihoods.count, likely = 0, unknown = 0;
+    const Likelihood *likelihoods = current->likelihoods.items;
+    for (size_t i = 0; i < count; i++) {
+        likely += likelihoods[i] == LIKELY;
+        unknown += likelihoods[i] == LIKELIHOOD_UNKNOWN;
+    }
+    if (unknown == count || count == 1)
+        return;
+    uint32_t heavy = INT32_MAX / (likely + 2), middling = heavy / (unknown + 1);
+    uint32_t *weights = ARENA_ARRAY(lw->arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        weights[i] = 1 + (likelihoods[i] == LIKELY     ? heavy
+                          : likelihoods[i] == UNLIKELY ? 0
+                                                       : middling);
+    ir_set_branch_weights(lw->ir, current->instruction, weights, count);
+}
+
 static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
     IrBuilder *b = lw->b;
     JumpTarget exit = jump_target(lw, "sw.epilog");
@@ -163,7 +187,8 @@ static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
     IrValue value = lower_scalar(lw, stmt->selection.condition);
     IrBlock fallback = ir_new_block(b, "sw.default");
     Switch current = {ir_switch(b, value, fallback), fallback,
-                      type_is_signed(stmt->selection.condition->type)};
+                      .is_signed = type_is_signed(stmt->selection.condition->type)};
+    vec_push(lw->arena, &current.likelihoods, LIKELIHOOD_UNKNOWN);
     ir_suspend(b);
 
     Exits outer = lw->flow->exits;
@@ -174,6 +199,11 @@ static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = outer;
 
     LLVMSetSuccessor(current.instruction, 0, current.unmatched);
+    if (stmt->selection.condition->kind == EXPR_CALL &&
+        !stmt->selection.condition->is_parenthesized)
+        mark_if_unpredictable(lw, current.instruction, stmt->selection.condition);
+    if (is_optimizing(lw->module))
+        weigh_cases(lw, &current);
     if (!ir_block_is_placed(fallback) && scope_has_cleanups(lw, &scope))
         ir_enter_block(b, fallback);
     else if (!ir_block_is_placed(fallback))
