@@ -99,9 +99,8 @@ static bool finish_module(Arena *arena, const CompileOptions *options, const IrM
         if (!machine)
             return false;
     }
-    bool finished =
-        (!runs_passes || optimize_module(module, optimize_pipeline_for(arena, options), machine)) &&
-        output_module(module, options->output_kind, machine, out);
+    bool finished = (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
+                    output_module(module, options->output_kind, machine, out);
     if (machine)
         LLVMDisposeTargetMachine(machine);
     return finished;

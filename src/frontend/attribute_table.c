@@ -11,8 +11,6 @@ static const struct {
     {CXCursor_NSConsumed, {FLAG(NS_CONSUMED), ARGUMENT_NONE}},
     {CXCursor_NSConsumesSelf, {FLAG(NS_CONSUMES_SELF), ARGUMENT_NONE}},
     {CXCursor_NSReturnsRetained, {FLAG(NS_RETURNS_RETAINED), ARGUMENT_NONE}},
-    {CXCursor_NSReturnsNotRetained, {FLAG(NS_RETURNS_NOT_RETAINED), ARGUMENT_NONE}},
-    {CXCursor_NSReturnsAutoreleased, {FLAG(NS_RETURNS_AUTORELEASED), ARGUMENT_NONE}},
     {CXCursor_ObjCPreciseLifetime, {FLAG(PRECISE_LIFETIME), ARGUMENT_NONE}},
     {CXCursor_ObjCReturnsInnerPointer, {FLAG(RETURNS_INNER_POINTER), ARGUMENT_NONE}},
     {CXCursor_ObjCException, {FLAG(OBJC_EXCEPTION), ARGUMENT_NONE}},
@@ -39,17 +37,13 @@ static const struct {
     {"alloc_align", {0, ARGUMENT_ALLOC_ALIGN}},
     {"alloc_size", {FLAG(ALLOC_SIZE), ARGUMENT_ALLOC_SIZE}},
     {"always_inline", {FLAG(ALWAYS_INLINE), ARGUMENT_NONE}},
-    {"arc_cf_code_audited", {FLAG(CF_AUDITED_TRANSFER), ARGUMENT_NONE}}, /* the pragma */
     {"availability", {0, ARGUMENT_AVAILABILITY}},
     {"blocks", {FLAG(BLOCKS), ARGUMENT_NONE}},
-    {"cf_audited_transfer", {FLAG(CF_AUDITED_TRANSFER), ARGUMENT_NONE}},
-    {"cf_consumed", {FLAG(CF_CONSUMED), ARGUMENT_NONE}},
-    {"cf_returns_not_retained", {FLAG(CF_RETURNS_NOT_RETAINED), ARGUMENT_NONE}},
-    {"cf_returns_retained", {FLAG(CF_RETURNS_RETAINED), ARGUMENT_NONE}},
     {"cleanup", {0, ARGUMENT_CLEANUP}},
     {"cold", {FLAG(COLD), ARGUMENT_NONE}},
     {"common", {FLAG(COMMON), ARGUMENT_NONE}},
     {"constructor", {FLAG(CONSTRUCTOR), ARGUMENT_PRIORITY}},
+    {"counted_by", {FLAG(COUNTED_BY), ARGUMENT_NONE}},
     {"destructor", {FLAG(DESTRUCTOR), ARGUMENT_PRIORITY}},
     {"disable_tail_calls", {FLAG(DISABLE_TAIL_CALLS), ARGUMENT_NONE}},
     {"flatten", {FLAG(FLATTEN), ARGUMENT_NONE}},
@@ -59,7 +53,6 @@ static const struct {
     {"malloc", {FLAG(MALLOC), ARGUMENT_NONE}},
     {"may_alias", {FLAG(MAY_ALIAS), ARGUMENT_NONE}},
     {"minsize", {FLAG(MINSIZE), ARGUMENT_NONE}},
-    {"no_speculative_load_hardening", {FLAG(NO_SPECULATIVE_LOAD_HARDENING), ARGUMENT_NONE}},
     {"no_stack_protector", {FLAG(NO_STACK_PROTECTOR), ARGUMENT_NONE}},
     {"nocommon", {FLAG(NOCOMMON), ARGUMENT_NONE}},
     {"noescape", {FLAG(NOESCAPE), ARGUMENT_NONE}},
@@ -71,7 +64,6 @@ static const struct {
     {"nothrow", {FLAG(NOTHROW), ARGUMENT_NONE}},
     {"objc_class_stub", {FLAG(OBJC_CLASS_STUB), ARGUMENT_NONE}},
     {"objc_direct", {FLAG(OBJC_DIRECT), ARGUMENT_NONE}},
-    {"objc_direct_members", {FLAG(OBJC_DIRECT_MEMBERS), ARGUMENT_NONE}},
     {"objc_externally_retained", {FLAG(EXTERNALLY_RETAINED), ARGUMENT_NONE}},
     {"objc_method_family", {FLAG(METHOD_FAMILY), ARGUMENT_METHOD_FAMILY}},
     {"objc_non_runtime_protocol", {FLAG(OBJC_NON_RUNTIME_PROTOCOL), ARGUMENT_NONE}},
@@ -94,13 +86,13 @@ static const struct {
 /* Attributes that leave the IR alone, or whose effect is already in a type or a linkage. A final
  * `*` stands for any ending. */
 static const char inert_names[] =
-    "acquire* analyzer_noreturn argument_with_type_tag artificial assert_* called_once "
-    "capability cf_unknown_transfer consumable counted_by deprecated diagnose_* enable_if "
-    "enforce_tcb* enum_extensibility exclusive_* external_source_symbol flag_enum format* "
-    "guarded_* ib* internal_linkage lifetimebound lock* maybe_unused mode "
-    "no_instrument_function no_profile_instrument_function no_sanitize* no_split_stack "
-    "no_thread_safety_analysis nocf_check nodebug noderef nodiscard nonstring ns_error_domain "
-    "objc_arc_weak_reference_unavailable objc_boxable objc_bridge* objc_designated_initializer "
+    "acquire* analyzer_noreturn arc_cf_code_audited argument_with_type_tag artificial assert_* "
+    "called_once capability cf_* consumable deprecated diagnose_* enable_if enforce_tcb* "
+    "enum_extensibility exclusive_* external_source_symbol flag_enum format* guarded_* ib* "
+    "internal_linkage lifetimebound lock* maybe_unused mode no_instrument_function no_sanitize* "
+    "no_speculative_load_hardening no_split_stack no_thread_safety_analysis nocf_check nodebug "
+    "noderef nodiscard nonstring ns_error_domain objc_arc_weak_reference_unavailable "
+    "objc_boxable objc_bridge* objc_designated_initializer objc_direct_members "
     "objc_independent_class objc_ownership objc_protocol_requires_explicit_implementation "
     "objc_requires_* objc_root_class objc_subclassing_restricted os_* ownership_* "
     "pointer_with_type_tag pt_guarded_* release_* requires_* sentinel shared_* swift_async* "

@@ -64,6 +64,9 @@ Stmt *import_outermost_compound(Importer *im, CXCursor compound);
 /* The body of a statement expression, whose last statement gives the value. */
 Stmt *import_value_compound(Importer *im, CXCursor compound);
 
+/* assembly.c. Returns NULL, or what to call the statement when refusing it. */
+const char *import_assembly(Importer *im, CXCursor cursor, Assembly *assembly);
+
 /* conversions.c. libclang shows that an implicit node exists and what type it has. Which node it
  * is follows from that, and from what is done with the expression. */
 typedef enum {

@@ -10,6 +10,7 @@ static const struct {
 } invisible_pragmas[] = {
     {"FP_CONTRACT", NULL, "#pragma STDC FP_CONTRACT"},
     {"FENV_ACCESS", "ON", "#pragma STDC FENV_ACCESS"},
+    {"FENV_ROUND", NULL, "#pragma STDC FENV_ROUND"},
     {"CX_LIMITED_RANGE", NULL, "#pragma STDC CX_LIMITED_RANGE"},
     {"float_control", NULL, "#pragma float_control"},
     {"fp", "clang", "#pragma clang fp"},

@@ -286,6 +286,14 @@ static Stmt *import_attributed(Importer *im, CXCursor cursor, const CursorVec *c
     return stmt;
 }
 
+static Stmt *import_assembly_stmt(Importer *im, CXCursor cursor) {
+    Stmt *stmt = statement_new(im, STMT_ASSEMBLY, cursor);
+    Assembly *assembly = ARENA_NEW(im->arena, Assembly);
+    const char *unsupported = import_assembly(im, cursor, assembly);
+    stmt->assembly = assembly;
+    return unsupported ? statement_unsupported(im, cursor, unsupported) : stmt;
+}
+
 static Stmt *import_with_children(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt;
     switch (cursor.kind) {
@@ -314,7 +322,7 @@ static Stmt *import_with_children(Importer *im, CXCursor cursor, const CursorVec
         return stmt;
     case CXCursor_UnexposedStmt: return import_attributed(im, cursor, children);
     case CXCursor_GCCAsmStmt:
-    case CXCursor_MSAsmStmt: return statement_unsupported(im, cursor, "inline assembly");
+    case CXCursor_MSAsmStmt: return import_assembly_stmt(im, cursor);
     default:
         return statement_unsupported(
             im, cursor, string_take(im->arena, clang_getCursorKindSpelling(cursor.kind)));

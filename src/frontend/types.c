@@ -52,7 +52,8 @@ static Ownership import_ownership(Importer *im, CXType canonical, CXType unquali
 /* What a chain of typedefs adds to the type at its end. */
 typedef struct {
     Sugar sugar;
-    CXType structure; /* that type as written, with its own inner sugar */
+    CXType structure;        /* that type as written, with its own inner sugar */
+    bool promises_alignment; /* by align_value, which makes each load an assumption */
 } Desugared;
 
 static Desugared desugar(Importer *im, CXType type);
@@ -64,6 +65,8 @@ static Desugared desugar_typedef(Importer *im, CXCursor declaration) {
     Desugared result = desugar(im, clang_getTypedefDeclUnderlyingType(declaration));
     Attributes attributes = import_flag_attributes(im, declaration);
     result.sugar.may_alias |= attribute_has(&attributes, ATTR_MAY_ALIAS);
+    result.promises_alignment |=
+        attributes.unsupported && string_equal(attributes.unsupported, "align_value");
     result.sugar.is_nsobject |= attribute_has(&attributes, ATTR_NSOBJECT);
     cursor_map_put(im->scratch, &im->decls, declaration,
                    arena_copy(im->scratch, &result, sizeof result));
@@ -238,6 +241,8 @@ static const Type *add_qualifiers(Importer *im, const Type *type, CXType canonic
 const Type *import_written_type(Importer *im, CXType written, CXType canonical) {
     bool has_sugar = written.kind != canonical.kind && written.kind != CXType_Invalid;
     Desugared desugared = desugar(im, written);
+    if (desugared.promises_alignment)
+        return type_unsupported(im->types, spell(im, written));
     CXType unqualified = clang_getUnqualifiedType(canonical);
     if (desugared.structure.kind != canonical.kind)
         desugared.structure = unqualified;

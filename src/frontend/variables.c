@@ -75,6 +75,8 @@ static void merge_global(Importer *im, VarDecl *variable, CXCursor declaration) 
     import_attributes(im, declaration, &variable->attributes, NULL);
     if (clang_Cursor_getStorageClass(declaration) == CX_SC_PrivateExtern)
         variable->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
+    if (clang_Cursor_getStorageClass(declaration) == CX_SC_Register)
+        variable->attributes.unsupported = "register";
     if (!type_is_complete(variable->type))
         variable->type = declared_type(im, declaration);
     Definition definition = definition_kind(im, declaration);

@@ -46,6 +46,14 @@ IrCallee ir_intrinsic(Ir *ir, const char *name, const IrType *const *overloads, 
     return (IrCallee){note_symbol(ir, function, type), type};
 }
 
+IrCallee ir_inline_assembly(Ir *ir, const IrType *type, const char *text, const char *constraints,
+                            bool has_effects) {
+    LLVMValueRef code =
+        LLVMGetInlineAsm(type->llvm, text, strlen(text), constraints, strlen(constraints),
+                         has_effects, false, LLVMInlineAsmDialectATT, false);
+    return (IrCallee){{code, ir_pointer_to(ir, type)}, type};
+}
+
 /* Local linkage implies dso_local, and LLVM leaves it set when the linkage changes back. */
 void ir_set_dso_local(LLVMValueRef symbol) {
     LLVMLinkage linkage = LLVMGetLinkage(symbol);

@@ -29,6 +29,10 @@ IrValue ir_parameter(IrCallee function, unsigned index);
 /* `overloads` are the types that the intrinsic's name is completed with. */
 IrCallee ir_intrinsic(Ir *ir, const char *name, const IrType *const *overloads, size_t count);
 
+/* The text and the constraints are in LLVM's syntax. */
+IrCallee ir_inline_assembly(Ir *ir, const IrType *type, const char *text, const char *constraints,
+                            bool has_effects);
+
 /* Marks a symbol of default visibility as resolved within its image. */
 void ir_set_dso_local(LLVMValueRef symbol);
 

@@ -3,7 +3,9 @@
 #include "ir/optimize.h"
 
 #include <llvm-c/Error.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
 
 /* What a step of the pipeline can depend on. */
 enum {
@@ -181,4 +183,28 @@ bool optimize_module(const IrModule *module, const char *pipeline, LLVMTargetMac
         LLVMDisposeErrorMessage(message);
     }
     return module->diags->status != STATUS_ERROR;
+}
+
+/* A pipeline's text cannot give the inliner and the full unroller -O3's thresholds. Only LLVM's
+ * options can, and those belong to the process, so they are set for one run, under a lock. */
+static const char *const aggressive_thresholds[] = {
+    "", "-inlinedefault-threshold=250", "-unroll-threshold-default=300",
+    "-locally-hot-callsite-threshold=525", "-hot-callsite-rel-freq=60"};
+/* The threshold for hot calls cannot be unset again, but no call is ever this hot. */
+static const char *const usual_thresholds[] = {"", "-inlinedefault-threshold=225",
+                                               "-unroll-threshold-default=150",
+                                               "-hot-callsite-rel-freq=18446744073709551615"};
+
+bool optimize_as_clang(Arena *arena, const IrModule *module, const CompileOptions *options,
+                       LLVMTargetMachineRef machine) {
+    static pthread_rwlock_t thresholds = PTHREAD_RWLOCK_INITIALIZER;
+    bool is_aggressive = options->opt_level == 3;
+    (is_aggressive ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&thresholds);
+    if (is_aggressive)
+        LLVMParseCommandLineOptions(COUNT(aggressive_thresholds), aggressive_thresholds, "");
+    bool succeeded = optimize_module(module, optimize_pipeline_for(arena, options), machine);
+    if (is_aggressive)
+        LLVMParseCommandLineOptions(COUNT(usual_thresholds), usual_thresholds, "");
+    pthread_rwlock_unlock(&thresholds);
+    return succeeded;
 }

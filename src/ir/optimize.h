@@ -8,7 +8,11 @@
 /* The passes that clang 22 runs under these options, in the syntax of `opt -passes=`. */
 const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options);
 
-/* The machine may be NULL, as for a module that names no target. */
+/* Runs that pipeline, with the thresholds of the optimisation level. */
+bool optimize_as_clang(Arena *arena, const IrModule *module, const CompileOptions *options,
+                       LLVMTargetMachineRef machine);
+
+/* Runs any pipeline. The machine may be NULL, as for a module that names no target. */
 bool optimize_module(const IrModule *module, const char *pipeline, LLVMTargetMachineRef machine);
 
 #endif

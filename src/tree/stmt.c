@@ -36,6 +36,7 @@ const char *stmt_kind_name(StmtKind kind) {
         [STMT_SYNCHRONIZED] = "synchronized",
         [STMT_THROW] = "throw",
         [STMT_TRY] = "try",
+        [STMT_ASSEMBLY] = "assembly",
         [STMT_ATTRIBUTED] = "attributed",
         [STMT_UNSUPPORTED] = "unsupported",
     };

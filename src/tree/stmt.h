@@ -28,6 +28,7 @@ typedef enum {
     STMT_SYNCHRONIZED,     /* synchronized */
     STMT_THROW,            /* expr: NULL to rethrow */
     STMT_TRY,              /* try_catch */
+    STMT_ASSEMBLY,         /* assembly */
     STMT_ATTRIBUTED,       /* attributed: also a loop under a pragma */
     STMT_UNSUPPORTED,      /* unsupported: what to call it when refusing */
 } StmtKind;
@@ -62,6 +63,21 @@ typedef struct {
     bool must_tail;
     LoopHints loop;
 } StmtAttributes;
+
+typedef struct {
+    const char *constraint; /* as written */
+    Expr *value;            /* an lvalue if it is an output, or must be in memory */
+} AsmOperand;
+
+typedef VEC(AsmOperand) AsmOperandVec;
+
+typedef struct {
+    const char *text; /* in LLVM's syntax: $0 for %0 */
+    AsmOperandVec outputs, inputs;
+    StringVec clobbers;
+    VEC(unsigned) line_offsets; /* into the main file: of the string, then of each further line */
+    bool is_volatile;
+} Assembly;
 
 struct Stmt {
     StmtKind kind;
@@ -121,6 +137,7 @@ struct Stmt {
             const StmtAttributes *attributes;
             Stmt *body;
         } attributed;
+        const Assembly *assembly;
         const char *unsupported;
     };
 };

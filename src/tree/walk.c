@@ -98,6 +98,13 @@ static bool visit_try(const Stmt *stmt, const Walker *walker) {
     return visit_stmt(stmt->try_catch.finally, walker);
 }
 
+static bool visit_operands(const AsmOperandVec *operands, const Walker *walker) {
+    for (size_t i = 0; i < operands->count; i++)
+        if (visit_expr(operands->items[i].value, walker))
+            return true;
+    return false;
+}
+
 bool walk_stmt_children(const Stmt *stmt, const Walker *walker) {
     switch (stmt->kind) {
     case STMT_COMPOUND: return visit_compound(stmt, walker);
@@ -129,6 +136,9 @@ bool walk_stmt_children(const Stmt *stmt, const Walker *walker) {
     case STMT_SYNCHRONIZED:
         return visit_expr(stmt->synchronized.lock, walker) ||
                visit_stmt(stmt->synchronized.body, walker);
+    case STMT_ASSEMBLY:
+        return visit_operands(&stmt->assembly->outputs, walker) ||
+               visit_operands(&stmt->assembly->inputs, walker);
     case STMT_ATTRIBUTED: return visit_stmt(stmt->attributed.body, walker);
     case STMT_TRY: return visit_try(stmt, walker);
     default: return false;

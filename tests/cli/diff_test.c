@@ -4,7 +4,7 @@
 static const char prelude[] =
     "echo 'void use(id); void f(id list) { for (id x in list) use(x); }' > loop.m\n"
     "echo 'void use(id); void f(id x) { use((__strong id){x}); }' > fault.m\n"
-    "echo 'void f(void) { __asm__(\"nop\"); }' > refused.m\n"
+    "echo 'void f(void) { __builtin_unwind_init(); }' > refused.m\n"
     "arcrepro lower loop.m -o a.ll\n"
     "grep -v 'call void @llvm.objc.release' a.ll > b.ll\n";
 

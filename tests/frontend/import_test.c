@@ -110,8 +110,8 @@ static const struct {
      "@implementation Box @end",
      "field b 'int' public offset=0|field a 'int' private offset=4"},
 
-    {"inline assembly is unsupported", ARC, "void f(void) { __asm__(\"\"); }",
-     "unsupported inline assembly"},
+    {"asm goto is unsupported", ARC, "void f(void) { l: __asm__ goto(\"\" :::: l); }",
+     "unsupported asm goto"},
     {"a pragma that leaves no trace is unsupported", ARC, "#pragma STDC FP_CONTRACT OFF\n",
      "unsupported #pragma STDC FP_CONTRACT"},
     {"but not where it is skipped", ARC, "#if 0\n#pragma STDC FP_CONTRACT OFF\n#endif\nint a, b;",

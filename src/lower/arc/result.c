@@ -31,14 +31,11 @@ static void emit_marker(Lowering *lw) {
         return;
     if (is_optimizing(lw->module)) { /* a late pass inserts it */
         if (!LLVMGetModuleFlag(ir->module, flag, strlen(flag)))
-            ir_add_module_flag(ir, IR_FLAG_ERROR, flag,
-                               LLVMMDStringInContext2(ir->context, marker, strlen(marker)));
+            ir_add_module_flag(ir, IR_FLAG_ERROR, flag, ir_metadata_string(ir, marker));
         return;
     }
     const IrType *type = ir_function_type(ir, ir->void_type, NULL, 0, false);
-    LLVMValueRef code = LLVMGetInlineAsm(type->llvm, marker, strlen(marker), "", 0, true, false,
-                                         LLVMInlineAsmDialectATT, false);
-    runtime_call(lw, (IrCallee){{code, ir_pointer_to(ir, type)}, type}, NULL, 0, "");
+    runtime_call(lw, ir_inline_assembly(ir, type, marker, "", true), NULL, 0, "");
 }
 
 static bool is_call_or_invoke(LLVMValueRef value) {

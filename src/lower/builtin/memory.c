@@ -57,6 +57,23 @@ static RValue lower_checked_transfer(const BuiltinCall *call) {
     return fits ? lower_transfer(call) : builtin_call_library(call);
 }
 
+static bool has_counted_field(const Type *type) {
+    if (type->kind == TYPE_POINTER)
+        type = type->pointee;
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++) {
+        const FieldDecl *field = type->record->fields.items[i];
+        if (attribute_has(&field->attributes, ATTR_COUNTED_BY) ||
+            (field->type->kind == TYPE_RECORD && has_counted_field(field->type)))
+            return true;
+    }
+    return false;
+}
+
+static bool reaches_counted_field(const Expr *expr, void *context) {
+    return has_counted_field(expr->type) ||
+           walk_expr_children(expr, &(Walker){reaches_counted_field, NULL, context});
+}
+
 static RValue lower_object_size(const BuiltinCall *call) {
     enum { WANTS_LOWER_BOUND = 2, LOWER_BOUND_OF_PART = 3 };
     Lowering *lw = call->lw;
@@ -64,6 +81,9 @@ static RValue lower_object_size(const BuiltinCall *call) {
     int64_t type = builtin_constant_argument(call, 1);
     if (type == LOWER_BOUND_OF_PART)
         return rvalue_scalar(ir_const_null(result));
+    if (call->builtin->variant && reaches_counted_field(call->args[0], NULL))
+        refuse(lw->module, call->expr->loc,
+               "the dynamic size of an object with a counted_by field");
     IrValue pointer = builtin_argument(call, 0);
     IrCallee measure = ir_intrinsic(lw->ir, "llvm.objectsize", IR_TYPES(result, pointer.type));
     IrValue null_is_unknown = ir_const_int(i1, 1);

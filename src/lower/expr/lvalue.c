@@ -83,6 +83,9 @@ static Address volatile_storage(Lowering *lw, Address record, const FieldLayout 
 
 LValue lvalue_field(Lowering *lw, LValue record, const FieldDecl *field) {
     ModuleLowering *ml = lw->module;
+    if (field->attributes.unsupported)
+        refuse(ml, NO_LOC, "the attribute '%s' of '%s'", field->attributes.unsupported,
+               field->name);
     const FieldLayout *layout = field_layout(ml, field);
     Qualifiers qualifiers = field->type->qualifiers;
     qualifiers.is_volatile |= record.type->qualifiers.is_volatile;

@@ -60,6 +60,9 @@ static const Signature *send_signature(Lowering *lw, const Send *send, const Cal
 }
 
 Call send_prepare_call(Lowering *lw, const Send *send, CallArgs *leading) {
+    const char *unsupported = send->method ? send->method->attributes.unsupported : NULL;
+    if (unsupported && !string_equal(unsupported, "annotate"))
+        refuse(lw->module, NO_LOC, "the attribute '%s' of '%s'", unsupported, send->selector);
     CallArgs all = *send->args;
     all.list = leading->list;
     for (size_t i = 0; i < send->args->list.count; i++)

@@ -48,6 +48,7 @@ void lower_continue(Lowering *lw);
 /* A loop's body, in a scope of its own, with these exits. */
 void lower_loop_body(Lowering *lw, const Stmt *body, Exits exits);
 
+void lower_assembly(Lowering *lw, const Assembly *assembly);
 void lower_switch(Lowering *lw, const Stmt *stmt);
 void lower_case(Lowering *lw, const Stmt *stmt);
 

@@ -139,6 +139,7 @@ void lower_stmt(Lowering *lw, const Stmt *stmt) {
     case STMT_BREAK: jump_through_cleanups(lw, lw->flow->exits.on_break); break;
     case STMT_CONTINUE: lower_continue(lw); break;
     case STMT_RETURN: lower_return(lw, stmt); break;
+    case STMT_ASSEMBLY: lower_assembly(lw, stmt->assembly); break;
     case STMT_INDIRECT_GOTO: lower_indirect_goto(lw, stmt->expr); break;
     default: lower_objc_stmt(lw, stmt); break;
     }

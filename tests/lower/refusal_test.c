@@ -1,0 +1,56 @@
+#include "harness.h"
+#include "scenario.h"
+
+static const char prelude[] =
+    "lower() { printf '%b\\n' \"$1\" > t.m; shift\n"
+    "  arcrepro cc1 -triple x86_64-apple-macosx10.15 -fobjc-runtime=macosx-10.15 -fobjc-arc -w \\\n"
+    "    \"$@\" -emit-llvm -o - t.m; }\n";
+
+/* Each of these changes clang's IR in a way that we do not reproduce. */
+// clang-format off
+static const Scenario refusals[] = {
+    {"an assumption", "lower 'void f(int n) { __attribute__((assume(n))); }'",
+     3, NULL, "t.m:1:17: error: cannot lower 'assume'"},
+    {"a loop hint that we lack", "lower 'void f(int n) {\\n#pragma clang loop pipeline(disable)\\nwhile (n--); }'",
+     3, NULL, "t.m:2:1: error: cannot lower 'pipeline'"},
+    {"a count that is an expression", "lower 'void f(int n) {\\n#pragma unroll 2 * 2\\nwhile (n--); }'",
+     3, NULL, "not written out"},
+    {"a tail call past a release", "lower 'int f(id x) { [[clang::musttail]] return f(0); }'",
+     3, NULL, "musttail"},
+    {"assembly in a macro", "lower '#define NOP __asm__(\"nop\")\\nvoid f(void) { NOP; }'",
+     3, NULL, "not written out in the main file"},
+    {"a constraint of several letters", "lower 'void f(int n) { __asm__(\"\" :: \"rm\"(n)); }'",
+     3, NULL, "the constraint 'rm'"},
+    {"an operand in a named register", "lower 'void f(void) { register int n __asm__(\"ebx\"); __asm__(\"\" : \"=r\"(n)); }'",
+     3, NULL, "named register"},
+    {"a global in a register", "lower 'register long sp __asm__(\"rsp\"); long f(void) { return sp; }'",
+     3, NULL, "'register'"},
+    {"weakness after a use", "lower 'extern int n; int f(void) { return n; }\\n#pragma weak n'",
+     3, NULL, "t.m:1:36: error: cannot lower a use of a symbol that is made weak"},
+    {"weakness after the definition", "lower 'void f(void) {}\\n#pragma weak f'",
+     3, NULL, "'weak'"},
+    {"but not before both", "lower '#pragma weak f\\nvoid f(void) {} void g(void) { f(); }'",
+     0, "define weak void @f", NULL},
+    {"a send in another calling convention",
+     "lower '@interface A\\n- (void)m __attribute__((preserve_most));\\n@end\\nvoid f(A *a) { [a m]; }'",
+     3, NULL, "'preserve_most' of 'm'"},
+    {"an annotated field", "lower 'struct S { int n __attribute__((annotate(\"a\"))); } s; int f(void) { return s.n; }'",
+     3, NULL, "'annotate' of 'n'"},
+    {"a typedef that promises alignment", "lower 'typedef int *P __attribute__((align_value(64))); int f(P *p) { return **p; }'",
+     3, NULL, "the type 'P'"},
+    {"the size of a counted array",
+     "lower 'struct S { int n, a[] __attribute__((counted_by(n))); };\\n"
+     "long f(struct S *s) { return __builtin_dynamic_object_size(s->a, 1); }'",
+     3, NULL, "counted_by"},
+    {"a rounding mode", "lower '#pragma STDC FENV_ROUND FE_UPWARD'", 3, NULL, "FENV_ROUND"},
+};
+// clang-format on
+
+START_TEST(refuses) {
+    scenario_check(prelude, &refusals[_i]);
+}
+END_TEST
+
+TEST_SUITE(refusals) {
+    tcase_add_loop_test(tests, refuses, 0, COUNT(refusals));
+}
