@@ -43,7 +43,6 @@ static const struct {
     {"cold", {FLAG(COLD), ARGUMENT_NONE}},
     {"common", {FLAG(COMMON), ARGUMENT_NONE}},
     {"constructor", {FLAG(CONSTRUCTOR), ARGUMENT_PRIORITY}},
-    {"counted_by", {FLAG(COUNTED_BY), ARGUMENT_NONE}},
     {"destructor", {FLAG(DESTRUCTOR), ARGUMENT_PRIORITY}},
     {"disable_tail_calls", {FLAG(DISABLE_TAIL_CALLS), ARGUMENT_NONE}},
     {"flatten", {FLAG(FLATTEN), ARGUMENT_NONE}},

@@ -3,6 +3,8 @@
 #include "frontend/objc.h"
 #include "frontend/types.h"
 
+#include <string.h>
+
 /* libclang gives a tagless type the name of its typedef, and says so only in the USR. */
 static void import_tag_name(Importer *im, CXCursor declaration, const char **name,
                             const char **typedef_name) {
@@ -31,6 +33,12 @@ typedef struct {
     RecordDecl *record;
 } FieldVisit;
 
+/* __counted_by and __sized_by show only in the spelling of a field's type. */
+static bool is_counted(Importer *im, CXType type) {
+    return type.kind == CXType_Unexposed &&
+           strstr(string_take(im->scratch, clang_getTypeSpelling(type)), "ed_by");
+}
+
 static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     Importer *im = ((FieldVisit *)data)->im;
     RecordDecl *record = ((FieldVisit *)data)->record;
@@ -44,6 +52,8 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     field->is_bit_field = clang_Cursor_isBitField(cursor);
     field->bit_width = field->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
     import_attributes(im, cursor, &field->attributes, NULL);
+    if (is_counted(im, type))
+        attribute_add(&field->attributes, ATTR_COUNTED_BY);
     complete_type(im, field->type);
     note_member(record, field->type);
     vec_push(im->arena, &record->fields, field);
