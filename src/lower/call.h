@@ -21,6 +21,9 @@ void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *t
 /* Evaluates arguments, which the tree has already converted, and appends them. */
 void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments, size_t count);
 
+/* The structs that the callee destroys are no longer the caller's. call_emit does this itself. */
+void call_hand_over_arguments(Lowering *lw, const CallArgs *args);
+
 /* The signature of a call with these arguments. `request` lacks only the parameter types. */
 const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,
                                    const CallArgs *args);

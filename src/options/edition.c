@@ -82,6 +82,7 @@ static const Edition editions[] = {
         .keeps_objects_past_cleanups = true,
         .stores_discarded_choice = true,
         .registers_weak_arrays = true,
+        .hands_over_before_nil_test = true,
         .keeps_literals_past_cleanups = true,
         .guards_literals_in_lists = true,
         .guards_own_initializer = true,

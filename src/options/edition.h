@@ -102,6 +102,7 @@ typedef struct Edition {
     bool keeps_objects_past_cleanups;  /* through memory, where a jump shares the cleanup */
     bool guards_literals_in_lists;     /* a literal stays guarded when the list around it ends */
     bool keeps_literals_past_cleanups; /* so is the address of a block literal's capture */
+    bool hands_over_before_nil_test;   /* a struct argument is destroyed once for a nil receiver */
 } Edition;
 
 const Edition *edition_default(void);

@@ -31,7 +31,7 @@ static RValue lower_consumed_struct(Lowering *lw, CallArgs *args, const Expr *ar
     return rvalue_aggregate(slot.address);
 }
 
-void arguments_hand_over(Lowering *lw, const CallArgs *args) {
+void call_hand_over_arguments(Lowering *lw, const CallArgs *args) {
     for (size_t i = args->handovers.count; i-- > 0;) {
         const struct Handover *handover = args->handovers.items[i];
         cleanup_deactivate(lw, handover->cleanup, handover->placeholder);

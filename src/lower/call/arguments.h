@@ -9,9 +9,6 @@ IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argum
 /* After the call: assigns each temporary to its original. */
 void writeback_finish(Lowering *lw, const CallArgs *args);
 
-/* Just before the call: the structs that the callee destroys are no longer the caller's. */
-void arguments_hand_over(Lowering *lw, const CallArgs *args);
-
 /* The arguments in the form that the signature gives them (marshal.c). */
 typedef struct {
     IrValueVec values;

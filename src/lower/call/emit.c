@@ -212,7 +212,7 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
         provide_result_memory(lw, &e);
     for (size_t i = 0; i < call->args->list.count; i++)
         marshal_argument(lw, &e.arguments, &call->args->list.items[i], call->signature, i);
-    arguments_hand_over(lw, call->args);
+    call_hand_over_arguments(lw, call->args);
     if (e.is_result_memory_marked)
         cleanup_push_temporary(lw, lifetime_end_cleanup(e.result_memory));
 
