@@ -96,27 +96,44 @@ void import_protocol_members(Importer *im, ProtocolDecl *protocol) {
 }
 
 static CategoryDecl *import_category(Importer *im, ClassDecl *interface, CXCursor declaration) {
-    CategoryDecl *category =
-        ARENA_BOX(im->arena, CategoryDecl, .name = cursor_name(im->arena, declaration),
-                  .loc = import_loc(im, declaration), .interface = interface);
+    CategoryDecl *category = cursor_map_get(&im->decls, declaration);
+    if (category)
+        return category;
+    category = ARENA_BOX(im->arena, CategoryDecl, .name = cursor_name(im->arena, declaration),
+                         .loc = import_loc(im, declaration), .interface = interface);
+    cursor_map_put(im->scratch, &im->decls, declaration, category);
     import_attributes(im, declaration, &category->attributes, NULL);
     import_members(im, declaration, &category->members);
     return category;
 }
 
 void import_class_members(Importer *im, ClassDecl *interface) {
-    if (!interface || interface->has_members)
+    if (interface->has_members)
         return;
     interface->has_members = true;
-    CursorVec containers = scope_class_containers(im, interface->name);
-    for (size_t i = 0; i < containers.count; i++) {
-        CXCursor container = containers.items[i];
-        if (container.kind == CXCursor_ObjCInterfaceDecl)
-            import_members(im, container, &interface->members);
-        else if (container.kind == CXCursor_ObjCCategoryDecl)
-            vec_push(im->arena, &interface->categories, import_category(im, interface, container));
+    CursorVec parts = scope_class_parts(im, interface->name);
+    for (size_t i = 0; i < parts.count; i++) {
+        CXCursor part = parts.items[i];
+        if (part.kind == CXCursor_ObjCInterfaceDecl)
+            import_members(im, part, &interface->members);
+        else if (container_is_extension(im, part))
+            vec_push(im->arena, &interface->categories, import_category(im, interface, part));
     }
-    import_class_members(im, interface->superclass);
+}
+
+static CategoryDecl *find_category(Importer *im, ClassDecl *interface, CursorVec containers,
+                                   const char *name) {
+    for (size_t i = containers.count; i-- > 0;)
+        if (containers.items[i].kind == CXCursor_ObjCCategoryDecl &&
+            string_equal(cursor_name(im->scratch, containers.items[i]), name))
+            return import_category(im, interface, containers.items[i]);
+    return NULL;
+}
+
+CategoryDecl *import_category_named(Importer *im, ClassDecl *interface, const char *name) {
+    CategoryDecl *near = find_category(im, interface, scope_class_parts(im, interface->name), name);
+    return near ? near
+                : find_category(im, interface, scope_class_containers(im, interface->name), name);
 }
 
 MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_instance) {
@@ -139,20 +156,32 @@ static MethodDecl *find_in_protocols(const Members *members, const char *selecto
     return found;
 }
 
+static CategoryVec import_categories(Importer *im, ClassDecl *interface) {
+    CategoryVec categories = {0};
+    CursorVec containers = scope_class_containers(im, interface->name);
+    for (size_t i = 0; i < containers.count; i++)
+        if (containers.items[i].kind == CXCursor_ObjCCategoryDecl)
+            vec_push(im->scratch, &categories, import_category(im, interface, containers.items[i]));
+    return categories;
+}
+
 /* A class and its categories come before their protocols, and all those before the superclass. */
-MethodDecl *find_declared_method(const ClassDecl *interface, const char *selector,
+MethodDecl *find_declared_method(Importer *im, ClassDecl *interface, const char *selector,
                                  bool is_instance) {
     if (!interface)
         return NULL;
-    const CategoryVec *categories = &interface->categories;
+    import_class_members(im, interface);
     MethodDecl *found = find_method(&interface->members.methods, selector, is_instance);
-    for (size_t i = categories->count; !found && i-- > 0;)
-        found = find_method(&categories->items[i]->members.methods, selector, is_instance);
+    if (found)
+        return found;
+    CategoryVec categories = import_categories(im, interface);
+    for (size_t i = categories.count; !found && i-- > 0;)
+        found = find_method(&categories.items[i]->members.methods, selector, is_instance);
     if (!found)
         found = find_in_protocols(&interface->members, selector, is_instance);
-    for (size_t i = categories->count; !found && i-- > 0;)
-        found = find_in_protocols(&categories->items[i]->members, selector, is_instance);
-    return found ? found : find_declared_method(interface->superclass, selector, is_instance);
+    for (size_t i = categories.count; !found && i-- > 0;)
+        found = find_in_protocols(&categories.items[i]->members, selector, is_instance);
+    return found ? found : find_declared_method(im, interface->superclass, selector, is_instance);
 }
 
 MethodDecl *find_protocol_method(Importer *im, ProtocolDecl *protocol, const char *selector) {

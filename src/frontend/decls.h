@@ -8,6 +8,8 @@
 FunctionDecl *import_function(Importer *im, CXCursor declaration);
 /* A function at file scope by its name, or NULL. */
 FunctionDecl *import_function_named(Importer *im, const char *name);
+/* Whether it would be imported as INLINE_DEFINITION_ONLY. */
+bool function_is_inline_only(Importer *im, CXCursor definition);
 
 /* Empty until its literal is imported. */
 BlockDecl *block_declared_by(Importer *im, CXCursor declaration);

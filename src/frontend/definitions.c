@@ -25,11 +25,15 @@ static bool may_hold_objects(Importer *im, CXCursor variable) {
     return type_is_nontrivial(type);
 }
 
-/* A header's static definitions matter only once they are referred to, unless an attribute keeps
- * them or they need destruction. */
+static bool gives_symbol(Importer *im, CXCursor definition) {
+    return clang_getCursorLinkage(definition) != CXLinkage_Internal &&
+           !(definition.kind == CXCursor_FunctionDecl && function_is_inline_only(im, definition));
+}
+
+/* A header's static and inline definitions matter only once they are referred to, unless an
+ * attribute keeps them or they need destruction. */
 static bool may_be_emitted(Importer *im, CXCursor definition) {
-    if (clang_getCursorLinkage(definition) != CXLinkage_Internal ||
-        importer_is_in_main_file(im, definition))
+    if (importer_is_in_main_file(im, definition) || gives_symbol(im, definition))
         return true;
     if (definition.kind == CXCursor_VarDecl && may_hold_objects(im, definition))
         return true;
@@ -168,6 +172,10 @@ static void require_records_listed(Importer *im, const CursorVec *all) {
 
 void definitions_import(Importer *im, const CursorVec *all) {
     refuse_invisible_pragmas(im);
+    /* A redeclaration may turn an inline definition of the shared headers into a root. */
+    for (size_t i = 0; im->shared && i < all->count; i++)
+        if (all->items[i].kind == CXCursor_FunctionDecl)
+            scope_redeclarations(im, all->items[i]);
     CursorVec shared = landmarks_in_use(im);
     for (size_t i = 0; i < shared.count; i++)
         import_root(im, shared.items[i]);

@@ -105,6 +105,11 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     }
 }
 
+static Linkage linkage_of(CXCursor function) {
+    return clang_getCursorLinkage(function) == CXLinkage_Internal ? LINKAGE_INTERNAL
+                                                                  : LINKAGE_EXTERNAL;
+}
+
 FunctionDecl *import_function(Importer *im, CXCursor declaration) {
     CXCursor key = clang_getCanonicalCursor(declaration);
     FunctionDecl *function = cursor_map_get(&im->decls, key);
@@ -113,10 +118,19 @@ FunctionDecl *import_function(Importer *im, CXCursor declaration) {
     function = ARENA_NEW(im->arena, FunctionDecl);
     cursor_map_put(im->scratch, &im->decls, key, function);
     function->name = function->symbol = cursor_name(im->arena, declaration);
-    bool is_internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
-    function->linkage = is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    function->linkage = linkage_of(declaration);
     describe_function(im, function, declaration);
     return function;
+}
+
+bool function_is_inline_only(Importer *im, CXCursor definition) {
+    if (!clang_Cursor_isFunctionInlined(definition))
+        return false;
+    CursorVec all = scope_redeclarations(im, definition);
+    FunctionDecl function = {.linkage = linkage_of(definition)};
+    for (size_t i = 0; i < all.count; i++)
+        function.attributes.flags |= import_flag_attributes(im, all.items[i]).flags;
+    return inline_kind(im, &function, definition, &all) == INLINE_DEFINITION_ONLY;
 }
 
 FunctionDecl *import_function_named(Importer *im, const char *name) {

@@ -7,7 +7,7 @@
 /* NULL if the implementation has written the accessor itself. */
 static MethodDecl *synthesize_accessor(Importer *im, ImplDecl *impl, PropertyImpl *property,
                                        const char *selector) {
-    const MethodDecl *declaration = find_declared_method(impl->interface, selector, true);
+    const MethodDecl *declaration = find_declared_method(im, impl->interface, selector, true);
     if (!declaration || find_method(&impl->methods, selector, true))
         return NULL;
     MethodDecl *accessor = arena_copy(im->arena, declaration, sizeof *declaration);
@@ -50,22 +50,15 @@ static void import_method_definition(Importer *im, ImplDecl *impl, CXCursor defi
     vec_push(im->arena, &impl->methods, method);
 }
 
-static CategoryDecl *find_category(const ClassDecl *interface, const char *name) {
-    for (size_t i = interface->categories.count; i-- > 0;)
-        if (string_equal(interface->categories.items[i]->name, name))
-            return interface->categories.items[i];
-    return NULL;
-}
-
 ImplDecl *import_implementation(Importer *im, CXCursor implementation) {
     ImplDecl *impl = ARENA_BOX(im->arena, ImplDecl, .loc = import_loc(im, implementation),
                                .interface = import_container_class(im, implementation));
     import_attributes(im, implementation, &impl->attributes, NULL);
-    import_class_members(im, impl->interface);
     if (implementation.kind == CXCursor_ObjCCategoryImplDecl) {
         impl->category_name = cursor_name(im->arena, implementation);
-        impl->category = find_category(impl->interface, impl->category_name);
+        impl->category = import_category_named(im, impl->interface, impl->category_name);
     } else {
+        import_class_members(im, impl->interface);
         impl->interface->impl = impl;
     }
 

@@ -3,7 +3,6 @@
 #include "frontend/hidden.h"
 #include "frontend/objc.h"
 #include "frontend/scope.h"
-#include "frontend/tokens.h"
 #include "frontend/types.h"
 #include "support/arithmetic.h"
 
@@ -14,10 +13,10 @@ static IvarDecl *find_ivar(const ClassDecl *interface, const char *name) {
     return NULL;
 }
 
-static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor, IvarAccess access) {
+static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor) {
     IvarDecl *ivar =
         ARENA_BOX(im->arena, IvarDecl, .name = cursor_name(im->arena, cursor),
-                  .loc = import_loc(im, cursor), .interface = interface, .access = access);
+                  .loc = import_loc(im, cursor), .interface = interface, .access = ACCESS_PRIVATE);
     ivar->type = import_type(im, clang_getCursorType(cursor));
     ivar->is_bit_field = clang_Cursor_isBitField(cursor);
     ivar->bit_width = ivar->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
@@ -26,71 +25,12 @@ static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor, I
     return ivar;
 }
 
-typedef struct {
-    Importer *im;
-    IvarAccess access;
-    bool has_keyword;
-    int macro_depth;
-} AccessScan;
-
-/* Follows @private and its kin through the tokens, and through the macros among them. */
-static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) {
-    enum { MACRO_DEPTH_LIMIT = 3 };
-    static const char *const keywords[] = {
-        [ACCESS_PROTECTED] = "protected",
-        [ACCESS_PRIVATE] = "private",
-        [ACCESS_PUBLIC] = "public",
-        [ACCESS_PACKAGE] = "package",
-    };
-    Importer *im = scan->im;
-    for (size_t i = first; i < tokens->count; i++) {
-        for (IvarAccess each = 0; token_is(tokens, i, "@") && each < COUNT(keywords); each++) {
-            if (token_is(tokens, i + 1, keywords[each])) {
-                scan->access = each;
-                scan->has_keyword = true;
-            }
-        }
-        if (scan->macro_depth == MACRO_DEPTH_LIMIT)
-            continue;
-        TokenVec body = scope_macro_tokens(im, tokens->items[i].text);
-        scan->macro_depth++;
-        scan_access(scan, &body, 1);
-        scan->macro_depth--;
-    }
-}
-
-static CXSourceLocation expansion_of(Importer *im, CXCursor cursor) {
-    CXFile file;
-    unsigned offset;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
-    return clang_getLocationForOffset(im->source, file, offset);
-}
-
-/* Returns false if the ivar comes from a macro that also changes the access. */
-static bool scan_to_ivar(AccessScan *scan, CXCursor previous, CXCursor ivar) {
-    Importer *im = scan->im;
-    TokenVec tokens =
-        tokens_active(im->scratch, im->source, expansion_of(im, previous), expansion_of(im, ivar));
-    scan_access(scan, &tokens, 0);
-    AccessScan last = {.im = im};
-    if (tokens.count)
-        scan_access(&last, &tokens, tokens.count - 1);
-    return !last.has_keyword;
-}
-
 static void add_written_ivars(Importer *im, ClassDecl *interface, CXCursor container) {
-    bool is_interface = container.kind == CXCursor_ObjCInterfaceDecl;
-    AccessScan scan = {.im = im, .access = is_interface ? ACCESS_PROTECTED : ACCESS_PRIVATE};
     CursorVec children = cursor_children(im->scratch, container);
-    CXCursor previous = container;
-    for (size_t i = 0; i < children.count; i++) {
-        if (children.items[i].kind != CXCursor_ObjCIvarDecl)
-            continue;
-        if (!scan_to_ivar(&scan, previous, children.items[i]))
-            interface->attributes.unsupported = "ivar access set inside a macro";
-        add_ivar(im, interface, children.items[i], scan.access);
-        previous = children.items[i];
-    }
+    for (size_t i = 0; i < children.count; i++)
+        if (children.items[i].kind == CXCursor_ObjCIvarDecl)
+            cursor_map_put(im->scratch, &im->decls, children.items[i],
+                           add_ivar(im, interface, children.items[i]));
 }
 
 CXCursor synthesized_ivar(Importer *im, const ClassDecl *interface, CXCursor synthesize) {
@@ -111,7 +51,7 @@ static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor i
         if (clang_getCursorSemanticParent(cursor).kind != CXCursor_ObjCImplementationDecl ||
             find_ivar(interface, cursor_name(im->scratch, cursor)))
             continue;
-        IvarDecl *ivar = add_ivar(im, interface, cursor, ACCESS_PRIVATE);
+        IvarDecl *ivar = add_ivar(im, interface, cursor);
         IvarDecl **items = interface->ivars.items;
         size_t place = interface->ivars.count - 1;
         for (; place > first && items[place - 1]->type->size > ivar->type->size; place--)
@@ -236,10 +176,14 @@ void import_class_ivars(Importer *im, ClassDecl *interface) {
             interface->ivars.items[i]->is_in_implementation = true;
     }
     lay_out(im, interface, definition);
+    importer_set_pending(im, &interface->ivars, definition);
+    if (!clang_Cursor_isNull(implementation))
+        import_ivar_access(im, interface);
 }
 
 IvarDecl *import_ivar(Importer *im, CXCursor declaration) {
     ClassDecl *interface = import_container_class(im, clang_getCursorSemanticParent(declaration));
     import_class_ivars(im, interface);
+    import_ivar_access(im, interface);
     return find_ivar(interface, cursor_name(im->scratch, declaration));
 }

@@ -133,8 +133,7 @@ Expr *import_message(Importer *im, CXCursor cursor) {
 /* Older editions box a string literal at run time, like any other C string. */
 static Expr *box_at_run_time(Importer *im, Expr *boxed, CXCursor cursor) {
     ClassDecl *interface = boxed->type->object.interface;
-    import_class_members(im, interface);
-    boxed->literal.method = find_declared_method(interface, "stringWithUTF8String:", false);
+    boxed->literal.method = find_declared_method(im, interface, "stringWithUTF8String:", false);
     if (!boxed->literal.method)
         return node_unsupported(im, cursor, "a boxed string without +stringWithUTF8String:");
     if (!im->options->arc)

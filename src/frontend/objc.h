@@ -8,13 +8,15 @@
 ClassDecl *import_class(Importer *im, CXCursor declaration);
 ProtocolDecl *import_protocol(Importer *im, CXCursor declaration);
 void import_class_members(Importer *im, ClassDecl *interface);
+/* NULL if there is none. */
+CategoryDecl *import_category_named(Importer *im, ClassDecl *interface, const char *name);
 void import_protocol_members(Importer *im, ProtocolDecl *protocol);
 /* The class that an @interface, a category or an @implementation belongs to. */
 ClassDecl *import_container_class(Importer *im, CXCursor container);
 bool container_is_extension(Importer *im, CXCursor container);
-/* Both return NULL if there is none. The class's members must have been imported. */
+/* Both return NULL if there is none. */
 MethodDecl *find_method(const MethodVec *methods, const char *selector, bool is_instance);
-MethodDecl *find_declared_method(const ClassDecl *interface, const char *selector,
+MethodDecl *find_declared_method(Importer *im, ClassDecl *interface, const char *selector,
                                  bool is_instance);
 
 /* An instance method of the protocol or of one that it adopts, or NULL. */
@@ -22,6 +24,8 @@ MethodDecl *find_protocol_method(Importer *im, ProtocolDecl *protocol, const cha
 
 /* ivars.c */
 void import_class_ivars(Importer *im, ClassDecl *interface);
+/* Reading tokens is slow, so this waits until the class is implemented or an ivar of it is used. */
+void import_ivar_access(Importer *im, ClassDecl *interface);
 IvarDecl *import_ivar(Importer *im, CXCursor declaration);
 /* The ivar behind a @synthesize. */
 CXCursor synthesized_ivar(Importer *im, const ClassDecl *interface, CXCursor synthesize);

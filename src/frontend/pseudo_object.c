@@ -139,8 +139,7 @@ static MethodDecl *find_getter(Importer *im, CXCursor named, const Type *receive
         return import_method(im, named);
     const char *selector = import_property(im, named)->getter_name;
     ObjectType object = receiver->object;
-    import_class_members(im, object.interface);
-    MethodDecl *getter = find_declared_method(object.interface, selector, true);
+    MethodDecl *getter = find_declared_method(im, object.interface, selector, true);
     for (size_t i = 0; !getter && i < object.protocol_count; i++)
         getter = find_protocol_method(im, object.protocols[i], selector);
     return getter;

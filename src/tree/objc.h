@@ -2,8 +2,9 @@
  *
  * Headers are large, so a class or protocol that is merely named has only its name, attributes,
  * superclass and ivars. Its `members` and `categories` are filled in (`has_members`) when metadata
- * can need them: for a class that is implemented or given a category here and its superclasses,
- * for a protocol in @protocol(), and for every protocol that these adopt. */
+ * can need them: for a class that is implemented here, for a protocol in @protocol(), and for every
+ * protocol that these adopt. An ivar's access is known if its class is implemented here or has an
+ * ivar that is used. */
 #ifndef TREE_OBJC_H
 #define TREE_OBJC_H
 
@@ -132,7 +133,7 @@ struct ClassDecl {
 
     bool has_members;
     Members members;
-    CategoryVec categories; /* extensions too, in source order */
+    CategoryVec categories; /* only the extensions, in source order */
 };
 
 struct CategoryDecl {
