@@ -49,16 +49,19 @@ static void append_posix_regex(Text *out, const char *at, const char *end) {
     text_append_char(out, ')');
 }
 
-/* regcomp copies whatever `+` or a count repeats, so nested ones multiply its memory. */
+/* regcomp copies whatever `+` or a count repeats, and what follows an anchor or a back-reference.
+ * It also takes twice as long for each repetition of something that may be empty. */
 static double copies_at_worst(const char *pattern) {
     double copies = 1;
-    for (const char *at = pattern; *at; at++)
+    for (const char *at = pattern; *at; at++) {
+        bool repeats_much = at > pattern && strchr("*?", *at) && strchr("*?+)}", at[-1]);
         if (*at == '\\' && at[1])
-            at++;
-        else if (*at == '+')
+            copies *= strchr("123456789bB<>`'", *++at) ? 8 : 1;
+        else if (repeats_much || strchr("+^$", *at))
             copies *= 2;
         else if (*at == '{' || *at == ',')
             copies *= 1 + (double)strtoul(at + 1, NULL, 10);
+    }
     return copies;
 }
 

@@ -2,7 +2,16 @@
 
 #include "support/file.h"
 
+#include <ctype.h>
 #include <string.h>
+
+/* Of a longer line, only the bytes on either side of the caret are quoted. */
+enum { LONGEST_QUOTATION = 400, CONTEXT = 50 };
+
+typedef struct {
+    Text text;
+    StringVec lines; /* as far as any has been asked for */
+} Source;
 
 static const struct {
     const char *label, *colour;
@@ -29,47 +38,69 @@ void diag_report(Diagnostics *diags, DiagKind kind, SourceLoc loc, const char *f
     diags->status = status_worst(diags->status, kinds[kind].status);
 }
 
-static Text *new_source(Diagnostics *diags, const char *file) {
-    Text *source = ARENA_NEW(diags->arena, Text);
-    *source = text_new(diags->arena);
+static Source *new_source(Diagnostics *diags, const char *file) {
+    Source *source = ARENA_BOX(diags->arena, Source, .text = text_new(diags->arena));
     map_put(diags->arena, &diags->sources, file, source);
     return source;
 }
 
 void diag_add_source(Diagnostics *diags, const char *file, const char *bytes, size_t length) {
-    text_append_bytes(new_source(diags, file), bytes, length);
+    text_append_bytes(&new_source(diags, file)->text, bytes, length);
 }
 
 /* Returns NULL when the file cannot be read or is shorter than that. */
 static const char *find_line(Diagnostics *diags, SourceLoc loc) {
-    Text *source = map_get(&diags->sources, loc.file);
+    Source *source = map_get(&diags->sources, loc.file);
     if (!source) {
         source = new_source(diags, loc.file);
         if (file_is_regular(loc.file))
-            file_read(loc.file, source);
+            file_read(loc.file, &source->text);
     }
-    const char *line = source->data, *end = source->data + source->length;
-    for (unsigned number = 1; number < loc.line; number++) {
-        line = memchr(line, '\n', (size_t)(end - line));
-        if (!line)
+    const char *end = source->text.data + source->text.length;
+    if (!source->lines.count)
+        vec_push(diags->arena, &source->lines, source->text.data);
+    while (source->lines.count < loc.line) {
+        const char *last = vec_last(&source->lines);
+        const char *newline = memchr(last, '\n', (size_t)(end - last));
+        if (!newline)
             return NULL;
-        line++;
+        vec_push(diags->arena, &source->lines, newline + 1);
     }
+    const char *line = source->lines.items[loc.line - 1];
     return line < end ? line : NULL;
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static size_t character_boundary(const char *line, size_t offset) {
+    while (continues_character(line[offset]))
+        offset++;
+    return offset;
 }
 
 static void quote_source(Diagnostics *diags, SourceLoc loc, bool colour, Text *out) {
     const char *line = find_line(diags, loc);
     if (!line)
         return;
-    size_t length = strcspn(line, "\r\n");
-    text_append_bytes(out, line, length);
-    text_append_char(out, '\n');
-    for (size_t i = 0; i + 1 < loc.column && i < length; i++) {
-        bool continues_character = ((unsigned char)line[i] & 0xC0) == 0x80;
-        if (!continues_character)
+    size_t length = strcspn(line, "\r\n"), caret = loc.column ? loc.column - 1 : 0;
+    caret = caret < length ? caret : length;
+    size_t start = byte_order_mark_length(line, length), end = length;
+    bool is_cut = length > LONGEST_QUOTATION, is_cut_before = is_cut && caret > start + CONTEXT;
+    if (is_cut_before)
+        start = character_boundary(line, caret - CONTEXT);
+    if (is_cut && caret + CONTEXT < length)
+        end = character_boundary(line, caret + CONTEXT);
+
+    text_append(out, is_cut_before ? "..." : "");
+    /* A terminal would obey a control character. */
+    for (size_t i = start; i < end; i++)
+        text_append_char(out, iscntrl((unsigned char)line[i]) && line[i] != '\t' ? '?' : line[i]);
+    text_printf(out, "%s\n%s", end < length ? "..." : "", is_cut_before ? "   " : "");
+    for (size_t i = start; i < caret; i++)
+        if (!continues_character(line[i]))
             text_append_char(out, line[i] == '\t' ? '\t' : ' ');
-    }
     text_append(out, colour ? "\033[1;32m^\033[0m\n" : "^\n");
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     Arena *arena;
     VEC(Diagnostic) list;
     Status status; /* the worst reported so far */
-    Map sources;   /* file name -> Text, for quoting lines */
+    Map sources;   /* by file name, for quoting lines */
 } Diagnostics;
 
 Diagnostics diag_new(Arena *arena);

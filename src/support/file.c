@@ -91,8 +91,10 @@ bool descriptor_write(int descriptor, const char *bytes, size_t length) {
 
 /* Unlike mkstemp, leaves the permissions of a new file to the umask. */
 static int create_sibling(const char *path, char sibling[PATH_MAX]) {
+    int folder_length = (int)(path_name(path) - path);
     for (unsigned attempt = 0;; attempt++) {
-        if (snprintf(sibling, PATH_MAX, "%s.%ld-%u~", path, (long)getpid(), attempt) >= PATH_MAX) {
+        if (snprintf(sibling, PATH_MAX, "%.*s.arcrepro-%ld-%u~", folder_length, path,
+                     (long)getpid(), attempt) >= PATH_MAX) {
             errno = ENAMETOOLONG;
             return -1;
         }
@@ -117,16 +119,43 @@ static bool replace(const char *path, const struct stat *old, const char *bytes,
     return false;
 }
 
+/* The descriptor that a path stands for, or -1. The file behind it may be a log that others write
+ * to, and is not ours to replace. */
+static int named_descriptor(const char *path) {
+    static const char folder[] = "/dev/fd/";
+    unsigned number;
+    if (string_starts_with(path, folder) && string_to_unsigned(path + strlen(folder), &number))
+        return (int)number;
+    if (string_equal(path, "-") || string_equal(path, "/dev/stdout"))
+        return STDOUT_FILENO;
+    return string_equal(path, "/dev/stderr") ? STDERR_FILENO : -1;
+}
+
+/* Unlike realpath, also finds the end of a link to a file that is yet to be made. */
+static const char *link_target(Arena *arena, const char *path) {
+    char target[PATH_MAX];
+    for (ssize_t length; (length = readlink(path, target, sizeof target)) > 0;)
+        path = path_join(
+            arena, path_directory(arena, path),
+            arena_printf(arena, "%s%.*s", *target == '/' ? "" : "./", (int)length, target));
+    return path;
+}
+
 bool file_write(const char *path, const char *bytes, size_t length) {
-    if (string_equal(path, "-"))
-        return fflush(stdout) == 0 && descriptor_write(STDOUT_FILENO, bytes, length);
+    int descriptor = named_descriptor(path);
+    if (descriptor >= 0)
+        return fflush(stdout) == 0 && descriptor_write(descriptor, bytes, length);
     struct stat old;
-    if (stat(path, &old) != 0)
-        return replace(path, NULL, bytes, length);
-    if (S_ISREG(old.st_mode)) {
-        char target[PATH_MAX];
-        return realpath(path, target) && replace(target, &old, bytes, length);
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return false;
+    if (exists && !S_ISREG(old.st_mode)) {
+        descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        return descriptor >= 0 &&
+               close_after(descriptor, descriptor_write(descriptor, bytes, length));
     }
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    return descriptor >= 0 && close_after(descriptor, descriptor_write(descriptor, bytes, length));
+    Arena *arena = arena_create();
+    bool replaced = replace(link_target(arena, path), exists ? &old : NULL, bytes, length);
+    arena_destroy(arena);
+    return replaced;
 }

@@ -22,7 +22,7 @@ bool file_read(const char *path, Text *contents);
 const char *file_read_error(void);
 
 /* Replaces the file atomically, keeping its permissions and following a symlink: after a
- * failure the old contents remain. Devices and pipes are written to in place. */
+ * failure the old contents remain. Devices, pipes and /dev/stdout are written to in place. */
 MUST_CHECK bool file_write(const char *path, const char *bytes, size_t length);
 
 /* Writes every byte, through short writes and interruptions. */

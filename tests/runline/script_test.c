@@ -101,6 +101,7 @@ static const struct {
     {"XFAIL everywhere", "XFAIL: *", "xfail"},
     {"a broken condition", "REQUIRES: a ||", "1: expected the name of a feature in the condition 'a ||'"},
     {"a costly regex", "XFAIL: {{a+++++++++++}}", "1: too many repetitions in the condition '{{a+++++++++++}}'"},
+    {"stars upon stars", "XFAIL: {{.************}}", "1: too many repetitions in the condition '{{.************}}'"},
     {"a skipped test is not parsed", "RUN: a &\nREQUIRES: no", "requires no"},
 };
 // clang-format on

@@ -44,6 +44,25 @@ START_TEST(renders) {
 }
 END_TEST
 
+static const char *quotation(Arena *arena, const char *line, unsigned column) {
+    Diagnostics diags = diag_new(arena);
+    Text text = text_new(arena);
+    diag_add_source(&diags, "a.m", line, strlen(line));
+    diag_report(&diags, DIAG_ERROR, (SourceLoc){"a.m", 1, column}, "m");
+    diag_render(&diags, false, &text);
+    return strchr(text.data, '\n') + 1;
+}
+
+START_TEST(odd_lines_are_quoted_readably) {
+    Arena *arena = arena_create();
+    ck_assert_str_eq(quotation(arena, "\xEF\xBB\xBFxy", 5), "xy\n ^\n");
+    ck_assert_str_eq(quotation(arena, "\033[2J x", 6), "?[2J x\n     ^\n");
+    ck_assert_str_eq(quotation(arena, arena_printf(arena, "%09999dx%09999d", 0, 0), 10000),
+                     arena_printf(arena, "...%050dx%049d...\n%53s^\n", 0, 0, ""));
+    arena_destroy(arena);
+}
+END_TEST
+
 START_TEST(an_error_outranks_a_finding_and_that_undecided) {
     const Status rising[] = {STATUS_OK, STATUS_UNDECIDED, STATUS_FINDING, STATUS_ERROR};
     for (size_t a = 0; a < COUNT(rising); a++)
@@ -54,5 +73,6 @@ END_TEST
 
 TEST_SUITE(diag) {
     tcase_add_loop_test(tests, renders, 0, COUNT(reports));
+    tcase_add_test(tests, odd_lines_are_quoted_readably);
     tcase_add_test(tests, an_error_outranks_a_finding_and_that_undecided);
 }

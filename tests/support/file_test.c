@@ -33,6 +33,27 @@ START_TEST(replacing_follows_links_and_keeps_permissions) {
 }
 END_TEST
 
+START_TEST(new_files_with_awkward_paths) {
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena), *link = path_join(arena, folder, "link");
+    const char *longest = arena_printf(arena, "%0255d", 0);
+    ck_assert(symlink(longest, link) == 0 && file_write(link, "new", 3));
+    ck_assert_str_eq(contents_of(arena, path_join(arena, folder, longest)), "new");
+    const char *loop = path_join(arena, folder, "loop");
+    ck_assert(symlink("loop", loop) == 0 && !file_write(loop, "new", 3) && errno == ELOOP);
+    scratch_remove(folder);
+    arena_destroy(arena);
+}
+END_TEST
+
+START_TEST(a_redirected_stream_keeps_what_it_had) {
+    scenario_check("echo earlier > log; touch a.m",
+                   &(Scenario){"appending to a log",
+                               "arcrepro lower a.m -o /dev/stdout >> log; cat log", 0,
+                               "earlier\n; ModuleID", NULL});
+}
+END_TEST
+
 START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
     enum { LIMIT = 64 * 1024 };
     Arena *arena = arena_create();
@@ -59,5 +80,7 @@ END_TEST
 
 TEST_SUITE(file) {
     tcase_add_test(tests, replacing_follows_links_and_keeps_permissions);
+    tcase_add_test(tests, new_files_with_awkward_paths);
+    tcase_add_test(tests, a_redirected_stream_keeps_what_it_had);
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_nothing_else);
 }
