@@ -1,6 +1,7 @@
 # make          builds the programs and the library in build/
 # make run      installs what is missing, builds, and checks the corpus
-# make test     installs what is missing, builds, and runs the unit tests and the corpus
+# make test     installs what is missing, builds, and runs the unit tests, the manual's examples and
+#               the corpus
 # make bench    installs what is missing, builds, and compares our speed with LLVM's tools
 # make fuzz     installs what is missing, and fuzzes each of our parsers for FUZZ_SECONDS
 # make install  installs under PREFIX, staged in DESTDIR if given; make uninstall undoes it
@@ -47,7 +48,7 @@ run:
 
 test:
 	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build test
-	@$(MAKE) --no-print-directory unit-tests corpus
+	@$(MAKE) --no-print-directory unit-tests examples corpus
 
 bench:
 	@LLVM_CONFIG='$(LLVM_CONFIG)' .ci/install build test
@@ -64,6 +65,9 @@ corpus: all
 unit-tests: all $(BUILD)/unit-tests
 	FILECHECK=$(firstword $(wildcard $(LLVM_BINDIR)/FileCheck $(LLVM_BINDIR)/../libexec/llvm/FileCheck)) \
 	    $(BUILD)/unit-tests
+
+examples: all
+	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/docs/run
 
 benchmarks: all
 	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/bench/run
@@ -136,6 +140,7 @@ $(BUILD)/llvm-facts: FORCE
 	@mkdir -p $(@D)
 	@echo '$(LLVM_FACTS)' | cmp -s - $@ || echo '$(LLVM_FACTS)' > $@
 
-.PHONY: all run test bench fuzz corpus unit-tests benchmarks fuzzers install uninstall deb clean FORCE
+.PHONY: all run test bench fuzz corpus unit-tests examples benchmarks fuzzers install uninstall \
+        deb clean FORCE
 .DELETE_ON_ERROR:
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(shell find src tests -name '*.c'))
