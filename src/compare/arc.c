@@ -2,6 +2,7 @@
  * depth-first walk, and the layouts that tell the runtime where objects are. */
 #include "compare/skeleton.h"
 #include "flow/operation.h"
+#include "ir/builder.h"
 
 #include <string.h>
 
@@ -13,10 +14,6 @@ typedef struct {
     VEC(LLVMBasicBlockRef) unvisited;
     Map entries; /* block -> the one reachable branch to it, or the block itself if several */
 } Walk;
-
-static bool is_call(LLVMValueRef instruction) {
-    return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-}
 
 /* Less than a pointer's worth of bytes is padding, or numbers. */
 static bool may_move_pointers(LLVMValueRef call) {
@@ -45,7 +42,7 @@ static bool is_mathematical(const char *function) {
 }
 
 bool is_reported_call(LLVMValueRef instruction) {
-    if (!is_call(instruction))
+    if (!ir_is_call(instruction))
         return false;
     Operation operation = operation_of(instruction);
     if (operation.kind != OP_CALL || !operation.callee)
@@ -240,14 +237,12 @@ static void describe_edge(Walk *walk, Edge edge) {
     say_label(walk, edge.to);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(edge.to); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        unsigned input = 0;
-        while (input < LLVMCountIncoming(phi) && LLVMGetIncomingBlock(phi, input) != edge.from)
-            input++;
+        LLVMValueRef input = ir_phi_input(phi, edge.from);
         skeleton_say(skeleton, "{");
         skeleton_describe(skeleton, phi);
         skeleton_say(skeleton, " = ");
-        if (input < LLVMCountIncoming(phi))
-            skeleton_describe(skeleton, LLVMGetIncomingValue(phi, input));
+        if (input)
+            skeleton_describe(skeleton, input);
         skeleton_say(skeleton, "}");
     }
 }
@@ -275,7 +270,7 @@ static void describe_terminator(Walk *walk, LLVMValueRef terminator, unsigned su
         skeleton_say(skeleton, " = ");
     }
     skeleton_say(skeleton, "%s", terminator_name(terminator));
-    if (!is_call(terminator) && !is_plain_jump(terminator) && LLVMGetNumOperands(terminator))
+    if (!ir_is_call(terminator) && !is_plain_jump(terminator) && LLVMGetNumOperands(terminator))
         describe_list(skeleton, terminator, 1);
     for (unsigned i = 0; i < successor_count; i++) {
         if (i && LLVMIsASwitchInst(terminator)) {

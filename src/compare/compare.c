@@ -10,11 +10,18 @@ typedef struct {
     const char *role;
 } Pair;
 
+/* The generated functions whose names have one stem, in order. */
+typedef struct Namesake {
+    const Outline *item;
+    const struct Namesake *next;
+} Namesake;
+
 typedef struct {
     Arena *arena;
     ModuleOutline modules[SIDE_COUNT];
     VEC(Pair) pairs;
     Map known_pairs, paired;
+    Map namesakes[SIDE_COUNT]; /* a stem -> Namesake, of those that may still be unpaired */
 } Pairing;
 
 static const char *readable(const char *name) {
@@ -52,17 +59,26 @@ static bool is_paired(const Pairing *pairing, const Outline *item) {
     return map_get_pointer(&pairing->paired, item);
 }
 
-/* For a generated function that nothing refers to, only its stem and its place are left. */
-static const Outline *next_unpaired_like(const Pairing *pairing, const ModuleOutline *module,
-                                         const Outline *item) {
-    const char *stem = name_stem(pairing->arena, item->name);
-    for (size_t i = 0; i < module->items.count; i++) {
-        const Outline *other = module->items.items[i];
-        if (other->role == item->role && !is_paired(pairing, other) &&
-            string_equal(name_stem(pairing->arena, other->name), stem))
-            return other;
+static void list_namesakes(Pairing *pairing, size_t side) {
+    Arena *arena = pairing->arena;
+    for (size_t i = pairing->modules[side].items.count; i--;) {
+        const Outline *item = pairing->modules[side].items.items[i];
+        if (item->role == ROLE_NONE)
+            continue;
+        const char *stem = name_stem(arena, item->name);
+        map_put(arena, &pairing->namesakes[side], stem,
+                ARENA_BOX(arena, Namesake, item, map_get(&pairing->namesakes[side], stem)));
     }
-    return NULL;
+}
+
+/* For a generated function that nothing refers to, only its stem and its place are left. */
+static const Outline *next_unpaired_like(Pairing *pairing, size_t side, const Outline *item) {
+    const char *stem = name_stem(pairing->arena, item->name);
+    const Namesake *first = map_get(&pairing->namesakes[side], stem);
+    while (first && is_paired(pairing, first->item))
+        first = first->next;
+    map_put(pairing->arena, &pairing->namesakes[side], stem, first);
+    return first ? first->item : NULL;
 }
 
 /* Pairs by name the items that are generated, or those that are not, with all they refer to. */
@@ -72,9 +88,8 @@ static void pair_by_name(Pairing *pairing, size_t side, bool generated) {
         const Outline *item = module->items.items[i];
         if ((item->role != ROLE_NONE) != generated || is_paired(pairing, item))
             continue;
-        const ModuleOutline *others = &pairing->modules[!side];
-        const Outline *other = generated ? next_unpaired_like(pairing, others, item)
-                                         : map_get(&others->by_name, item->name);
+        const Outline *other = generated ? next_unpaired_like(pairing, !side, item)
+                                         : map_get(&pairing->modules[!side].by_name, item->name);
         Pair pair = {0};
         pair.sides[side] = item;
         pair.sides[!side] = other && !is_paired(pairing, other) ? other : NULL;
@@ -121,6 +136,8 @@ Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, C
     ModuleOutline (*outline)(Arena *, LLVMModuleRef) =
         level == LEVEL_EXACT ? outline_exact : outline_arc;
     Pairing pairing = {arena, .modules = {outline(arena, from), outline(arena, to)}};
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        list_namesakes(&pairing, side);
     for (int generated = 0; generated < 2; generated++)
         for (size_t side = 0; side < SIDE_COUNT; side++)
             pair_by_name(&pairing, side, generated);

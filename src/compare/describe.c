@@ -1,5 +1,6 @@
 #include "compare/skeleton.h"
 #include "flow/operation.h"
+#include "ir/builder.h"
 
 #include <inttypes.h>
 
@@ -65,8 +66,7 @@ LLVMValueRef underlying_value(LLVMValueRef value) {
         LLVMOpcode opcode = value_opcode(value);
         if (opcode == LLVMLoad && runtime_constant(value))
             return strip_pointer_casts(runtime_constant(value));
-        bool hands_back = (opcode == LLVMCall || opcode == LLVMInvoke) &&
-                          operation_returns_argument(operation_of(value).kind);
+        bool hands_back = ir_is_call(value) && operation_returns_argument(operation_of(value).kind);
         if (!hands_back && opcode != LLVMPtrToInt && opcode != LLVMIntToPtr && opcode != LLVMFreeze)
             return value;
         LLVMValueRef operand = LLVMGetOperand(value, 0);
@@ -238,10 +238,7 @@ void skeleton_describe(Skeleton *skeleton, LLVMValueRef value) {
 }
 
 static void push_line(Skeleton *skeleton) {
-    vec_push(skeleton->arena, &skeleton->outline->lines,
-             (Line){skeleton->key.data, skeleton->shown.data});
-    skeleton->key = text_new(skeleton->arena);
-    skeleton->shown = text_new(skeleton->arena);
+    outline_take_line(skeleton->outline, &skeleton->key, &skeleton->shown);
 }
 
 void skeleton_end_line(Skeleton *skeleton) {

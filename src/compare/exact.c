@@ -1,6 +1,7 @@
 /* The exact level: the module's text, less its numbering, its order, comments, local names,
  * the source's name, the compiler's identity, and the attributes from clang's CPU tables. */
 #include "compare/outline.h"
+#include "ir/spelling.h"
 
 #include <ctype.h>
 #include <llvm-c/Core.h>
@@ -15,6 +16,8 @@ typedef struct {
     StringVec lines;
     Map definitions; /* "%type", "#0", "!0" and "@private" -> what follows the equals sign */
     Map generated;   /* "@function" -> its name, for those that have a role */
+    Text key, shown; /* the line so far */
+    Text token;      /* the latest */
 } Listing;
 
 /* One outline being written. */
@@ -25,58 +28,37 @@ typedef struct {
     StringVec undefined; /* referred to, and yet to be spelled out */
 } Rewriter;
 
-static size_t quoted_length(const char *text) {
-    const char *end = strchr(text + 1, '"');
-    return end ? (size_t)(end + 1 - text) : strlen(text);
+static const char *next_outside_quotes(const char *at) {
+    return *at == '"' ? spelling_skip_quoted(at) : at + 1;
 }
 
-/* Of a name that may be quoted, without its sigil. */
-static size_t name_length(const char *name) {
-    size_t length = 0;
-    if (*name == '"')
-        return quoted_length(name);
-    while (isalnum((unsigned char)name[length]) || (name[length] && strchr("-$._", name[length])))
-        length++;
-    return length;
-}
-
-/* A symbol as LLVM-C names it, from its token. */
-static const char *unquoted(Arena *arena, const char *token) {
-    Text name = text_new(arena);
-    for (const char *at = token + 1; *at; at++) {
-        if (*at == '\\' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            text_append_char(&name, (char)strtol((char[]){at[1], at[2], 0}, NULL, 16));
-            at += 2;
-        } else if (*at != '"') {
-            text_append_char(&name, *at);
-        }
-    }
-    return name.data;
-}
-
-static void append_attributes(Text *out, const char *group) {
+static const char *kept_attributes(Arena *arena, const char *group) {
+    Text kept = text_new(arena);
     for (const char *at = group + strspn(group, "{ "); *at && *at != '}'; at += strspn(at, " ")) {
         const char *start = at;
         while (*at && *at != ' ')
-            at += *at == '"' ? quoted_length(at) : 1;
+            at = next_outside_quotes(at);
         bool is_kept = true;
         for (size_t i = 0; i < COUNT(cpu_attributes); i++)
             is_kept &= !string_starts_with(start, cpu_attributes[i]);
         if (is_kept)
-            text_printf(out, " %.*s", (int)(at - start), start);
+            text_printf(&kept, " %.*s", (int)(at - start), start);
     }
+    return kept.data;
 }
 
-static void rewrite_token(Rewriter *rewriter, const char *token, Text *key, Text *shown) {
+static void rewrite_token(Rewriter *rewriter, const char *token) {
     Listing *listing = rewriter->listing;
-    Arena *arena = key->arena;
+    Arena *arena = listing->outline.arena;
+    Text *key = &listing->key, *shown = &listing->shown;
     const char *definition = map_get(&listing->definitions, token);
-    const char *generated = map_get(&listing->generated, token);
+    const char *generated = *token == '@' ? map_get(&listing->generated, token) : NULL;
     if (*token == '#' && definition) {
+        /* Each attribute brings its own space. */
         text_truncate(key, key->length - 1);
         text_truncate(shown, shown->length - 1);
-        append_attributes(key, definition);
-        append_attributes(shown, definition);
+        text_append(key, definition);
+        text_append(shown, definition);
         return;
     }
     text_append(shown, token);
@@ -84,8 +66,9 @@ static void rewrite_token(Rewriter *rewriter, const char *token, Text *key, Text
         bool is_new = false;
         size_t serial = serial_of(arena, &rewriter->definitions, token, strlen(token), &is_new);
         if (is_new)
-            vec_push(arena, &rewriter->undefined, token);
-        text_printf(key, "%c%s<%zu>", *token, name_stem(arena, unquoted(arena, token)), serial);
+            vec_push(arena, &rewriter->undefined, arena_strdup(arena, token));
+        text_printf(key, "%c%s<%zu>", *token, name_stem(arena, spelling_unquote(arena, token + 1)),
+                    serial);
     } else if (generated) {
         text_printf(key, "@%s<%zu>", name_stem(arena, generated),
                     outline_refer(arena, rewriter->outline, generated));
@@ -96,22 +79,29 @@ static void rewrite_token(Rewriter *rewriter, const char *token, Text *key, Text
     }
 }
 
-static void rewrite_line(Rewriter *rewriter, const char *line) {
-    Arena *arena = rewriter->listing->outline.arena;
-    Text key = text_new(arena), shown = text_new(arena);
-    for (const char *at = line; *at && *at != ';';) {
-        size_t length = *at == '"' ? quoted_length(at) : 1;
-        bool is_numbered = (*at == '!' || *at == '#') && isdigit((unsigned char)at[1]);
-        if (*at == '%' || *at == '@' || is_numbered) {
-            length += name_length(at + 1);
-            rewrite_token(rewriter, arena_strndup(arena, at, length), &key, &shown);
-        } else {
-            text_append_bytes(&key, at, length);
-            text_append_bytes(&shown, at, length);
-        }
-        at += length;
+/* Where the line's next name, number of a group or of metadata, or comment starts; or its end. */
+static const char *find_token(const char *at) {
+    for (;; at = next_outside_quotes(at)) {
+        at += strcspn(at, "\"%@!#;");
+        if (*at != '"' && ((*at != '!' && *at != '#') || isdigit((unsigned char)at[1])))
+            return at;
     }
-    vec_push(arena, &rewriter->outline->lines, (Line){key.data, shown.data});
+}
+
+static void rewrite_line(Rewriter *rewriter, const char *line) {
+    Listing *listing = rewriter->listing;
+    for (;;) {
+        const char *token = find_token(line);
+        text_append_bytes(&listing->key, line, (size_t)(token - line));
+        text_append_bytes(&listing->shown, line, (size_t)(token - line));
+        if (!*token || *token == ';')
+            break;
+        line = spelling_skip_name(token + 1);
+        text_truncate(&listing->token, 0);
+        text_append_bytes(&listing->token, token, (size_t)(line - token));
+        rewrite_token(rewriter, listing->token.data);
+    }
+    outline_take_line(rewriter->outline, &listing->key, &listing->shown);
 }
 
 static void add_line(Rewriter *rewriter, const char *line) {
@@ -128,8 +118,8 @@ static void add_line(Rewriter *rewriter, const char *line) {
 /* The first token of the line that begins with the sigil. */
 static const char *first_token(Arena *arena, const char *line, char sigil) {
     while (*line && *line != sigil)
-        line += *line == '"' ? quoted_length(line) : 1;
-    return *line ? arena_strndup(arena, line, 1 + name_length(line + 1)) : "";
+        line = next_outside_quotes(line);
+    return *line ? arena_strndup(arena, line, (size_t)(spelling_skip_name(line + 1) - line)) : "";
 }
 
 static const char *right_side(const char *line, const char *token) {
@@ -144,7 +134,8 @@ static bool is_local_symbol(const char *definition) {
 static void index_line(Listing *listing, const char *line) {
     Arena *arena = listing->outline.arena;
     if (string_starts_with(line, "define ")) {
-        const char *token = first_token(arena, line, '@'), *name = unquoted(arena, token);
+        const char *token = first_token(arena, line, '@'),
+                   *name = spelling_unquote(arena, token + 1);
         if (role_of(name))
             map_put(arena, &listing->generated, token, name);
         return;
@@ -154,6 +145,8 @@ static void index_line(Listing *listing, const char *line) {
         !(sigil == '!' && isdigit((unsigned char)line[1])))
         return;
     const char *token = first_token(arena, line, sigil), *definition = right_side(line, token);
+    if (sigil == '#')
+        definition = kept_attributes(arena, definition);
     if (sigil != '@' || is_local_symbol(definition))
         map_put(arena, &listing->definitions, token, definition);
 }
@@ -161,7 +154,8 @@ static void index_line(Listing *listing, const char *line) {
 /* Returns the index of the function's closing brace. */
 static size_t outline_function(Listing *listing, size_t first) {
     Arena *arena = listing->outline.arena;
-    const char *name = unquoted(arena, first_token(arena, listing->lines.items[first], '@'));
+    const char *name =
+        spelling_unquote(arena, first_token(arena, listing->lines.items[first], '@') + 1);
     Rewriter rewriter = {listing, .outline = outline_add(&listing->outline, name, true)};
     size_t i = first;
     for (; i < listing->lines.count && !string_equal(listing->lines.items[i], "}"); i++) {
@@ -170,7 +164,8 @@ static size_t outline_function(Listing *listing, size_t first) {
         if (!is_label)
             add_line(&rewriter, line);
         else if (i > first + 1) /* the entry block may or may not have a label */
-            add_line(&rewriter, arena_printf(arena, "%%%.*s:", (int)name_length(line), line));
+            add_line(&rewriter,
+                     arena_printf(arena, "%%%.*s:", (int)(spelling_skip_name(line) - line), line));
     }
     return i;
 }
@@ -208,7 +203,7 @@ static void outline_top_level_line(Listing *listing, Outline *rest, const char *
     } else if (*line == '@' && map_get(&listing->definitions, symbol)) {
         add_member(listing, rest, symbol);
     } else if (*line == '@' || string_starts_with(line, "declare ")) {
-        Outline *item = outline_add(&listing->outline, unquoted(arena, symbol), false);
+        Outline *item = outline_add(&listing->outline, spelling_unquote(arena, symbol + 1), false);
         add_line(&(Rewriter){listing, .outline = item}, line);
     } else if (string_starts_with(line, "target ") || string_starts_with(line, "module asm") ||
                (*line == '!' && isalpha((unsigned char)line[1]) &&
@@ -218,7 +213,10 @@ static void outline_top_level_line(Listing *listing, Outline *rest, const char *
 }
 
 ModuleOutline outline_exact(Arena *arena, LLVMModuleRef module) {
-    Listing listing = {.outline.arena = arena};
+    Listing listing = {.outline.arena = arena,
+                       .key = text_new(arena),
+                       .shown = text_new(arena),
+                       .token = text_new(arena)};
     char *printed = LLVMPrintModuleToString(module);
     for (const char *at = printed; *at; at += strspn(at, "\n")) {
         size_t length = strcspn(at, "\n");

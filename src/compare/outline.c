@@ -35,12 +35,22 @@ Outline *outline_add(ModuleOutline *module, const char *name, bool is_function) 
 }
 
 size_t outline_refer(Arena *arena, Outline *outline, const char *function_name) {
+    const size_t *place = map_get(&outline->places, function_name);
+    if (place)
+        return *place;
     StringVec *known = &outline->generated[role_of(function_name)];
-    for (size_t i = known->count; i--;)
-        if (string_equal(known->items[i], function_name))
-            return i + 1;
     vec_push(arena, known, arena_strdup(arena, function_name));
+    map_put(arena, &outline->places, function_name, ARENA_BOX(arena, size_t, known->count));
     return known->count;
+}
+
+void outline_take_line(Outline *outline, Text *key, Text *shown) {
+    Arena *arena = key->arena;
+    Line line = {.key = arena_strdup(arena, key->data)};
+    line.shown = string_equal(key->data, shown->data) ? line.key : arena_strdup(arena, shown->data);
+    vec_push(arena, &outline->lines, line);
+    text_truncate(key, 0);
+    text_truncate(shown, 0);
 }
 
 static size_t without_number(const char *name, size_t length, char joiner) {

@@ -32,6 +32,7 @@ typedef struct {
     Role role;
     VEC(Line) lines;
     StringVec generated[ROLE_COUNT]; /* the names of those it refers to, in order of first use */
+    Map places;                      /* each of those names -> its place in its list, from 1 */
 } Outline;
 
 typedef struct {
@@ -46,6 +47,8 @@ ModuleOutline outline_arc(Arena *arena, LLVMModuleRef module);
 /* --- For the two of them --- */
 
 Outline *outline_add(ModuleOutline *module, const char *name, bool is_function);
+/* Adds a line, and empties the texts for the next. */
+void outline_take_line(Outline *outline, Text *key, Text *shown);
 Role role_of(const char *function_name);
 const char *role_name(Role role);
 /* The place of a generated function among those of its role that the outline refers to. */

@@ -4,6 +4,8 @@
 #include "ir/builder.h"
 #include "tree/tree.h"
 
+#include <stdlib.h>
+
 /* A reference that a helper leaves in the struct that it is given. */
 typedef struct Deposit {
     ExplainedOperation *operation;
@@ -13,8 +15,9 @@ typedef struct Deposit {
 
 typedef struct {
     Arena *arena;
-    const OperationVec *operations;
     Tracer tracer;
+    Map pairs;    /* the bytes of a beginning and of its end */
+    Map clearers; /* a field_key -> OperationVec */
     Map deposits; /* a helper's first parameter -> Deposit */
 } Balancer;
 
@@ -26,26 +29,52 @@ OperationKind balance_effective_kind(LLVMValueRef call, OperationKind kind) {
     return kind == OP_STORE_STRONG ? OP_RELEASE : OP_DESTROY_WEAK;
 }
 
-static void pair(Arena *arena, ExplainedOperation *beginning, ExplainedOperation *end) {
-    operations_add_once(arena, &beginning->balanced_by, end);
-    operations_add_once(arena, &end->balances, beginning);
+static void pair(Balancer *balancer, ExplainedOperation *beginning, ExplainedOperation *end) {
+    const size_t key[] = {beginning->id, end->id};
+    if (map_get_bytes(&balancer->pairs, key, sizeof key))
+        return;
+    map_put_bytes(balancer->arena, &balancer->pairs, key, sizeof key, end);
+    vec_push(balancer->arena, &beginning->balanced_by, end);
+    vec_push(balancer->arena, &end->balances, beginning);
 }
 
-/* Whether `end` clears, in another function, the kind of place that `beginning` fills: an ivar in
- * .cxx_destruct, or a capture in the helper that goes with the one that copied it. */
-static bool clears_later(const ExplainedOperation *beginning, const ExplainedOperation *end) {
-    const CodeRecord *here = beginning->function->record, *there = end->function->record;
-    if (!beginning->reason.subject || !end->reason.subject || !trace_kind_ends(end->kind) ||
-        here == there || !string_equal(beginning->reason.subject, end->reason.subject))
-        return false;
-    if (here->method)
-        return end->reason.section == SPEC_DEALLOC && there->method &&
-               there->method->interface == here->method->interface;
-    return code_is_helper(here) && code_is_helper(there) && end->reason.section == SPEC_BLOCKS &&
-           here->loc.line == there->loc.line && here->loc.column == there->loc.column;
+/* Names the ivar of a method's operation, or the capture of a helper's; NULL for any other. */
+static const char *field_key(Arena *arena, const ExplainedOperation *operation) {
+    const CodeRecord *record = operation->function->record;
+    const char *field = operation->reason.subject;
+    if (field && record->method)
+        return arena_printf(arena, "%s %s", record->method->interface->name, field);
+    if (field && code_is_helper(record))
+        return arena_printf(arena, "%u:%u %s", record->loc.line, record->loc.column, field);
+    return NULL;
+}
+
+/* An ivar is cleared in .cxx_destruct, and a capture in the helper that goes with its copier. */
+static void note_if_clearer(Balancer *balancer, ExplainedOperation *operation) {
+    SpecSection clearing = operation->function->record->method ? SPEC_DEALLOC : SPEC_BLOCKS;
+    bool clears = trace_kind_ends(operation->kind) && operation->reason.section == clearing;
+    const char *key = clears ? field_key(balancer->arena, operation) : NULL;
+    if (!key)
+        return;
+    OperationVec *clearers = map_get(&balancer->clearers, key);
+    if (!clearers) {
+        clearers = ARENA_NEW(balancer->arena, OperationVec);
+        map_put(balancer->arena, &balancer->clearers, key, clearers);
+    }
+    vec_push(balancer->arena, clearers, operation);
+}
+
+static void pair_with_clearers(Balancer *balancer, ExplainedOperation *operation) {
+    const char *key = field_key(balancer->arena, operation);
+    const OperationVec *clearers = key ? map_get(&balancer->clearers, key) : NULL;
+    for (size_t i = 0; clearers && i < clearers->count; i++)
+        if (clearers->items[i]->function != operation->function)
+            pair(balancer, operation, clearers->items[i]);
 }
 
 static const char *describe_fate(const Fate *fate, const ExplainedOperation *operation) {
+    if (fate->is_cut_short)
+        return "or by others, too many to list";
     if (fate->is_returned)
         return "the caller takes it over";
     if (operation->balanced_by.count)
@@ -62,12 +91,11 @@ static void balance_beginning(Balancer *balancer, LLVMValueRef call) {
         return;
     Fate fate = trace_call(&balancer->tracer, call, operation->kind);
     for (size_t i = 0; i < fate.enders.count; i++)
-        pair(arena, operation, fate.enders.items[i]);
+        pair(balancer, operation, fate.enders.items[i]);
     /* A block's helper need not store what it retains: the runtime has copied the bits. */
     bool is_in_helper = code_is_helper(operation->function->record);
-    for (size_t i = 0; (fate.left_in.base || is_in_helper) && i < balancer->operations->count; i++)
-        if (clears_later(operation, balancer->operations->items[i]))
-            pair(arena, operation, balancer->operations->items[i]);
+    if (fate.left_in.base || is_in_helper)
+        pair_with_clearers(balancer, operation);
     if (is_in_helper && fate.left_in.base)
         map_put_pointer(arena, &balancer->deposits, fate.left_in.base,
                         ARENA_BOX(arena, Deposit, operation, fate.left_in.offset,
@@ -84,7 +112,7 @@ static void balance_deposits(Balancer *balancer, LLVMValueRef call) {
         Place given = place_of(&balancer->tracer.places, LLVMGetOperand(call, 0));
         Fate fate = trace_place(&balancer->tracer, call, place_within(given, deposit->offset));
         for (size_t i = 0; i < fate.enders.count; i++)
-            pair(balancer->arena, deposit->operation, fate.enders.items[i]);
+            pair(balancer, deposit->operation, fate.enders.items[i]);
         if (fate.enders.count)
             deposit->operation->remark = NULL;
     }
@@ -119,6 +147,16 @@ static const char *describe_unpaired(OperationKind kind) {
     }
 }
 
+static int compare_ids(const void *left, const void *right) {
+    const ExplainedOperation *const *a = left, *const *b = right;
+    return ((*a)->id > (*b)->id) - ((*a)->id < (*b)->id);
+}
+
+static void sort_by_id(OperationVec *operations) {
+    if (operations->count > 1)
+        qsort((void *)operations->items, operations->count, sizeof *operations->items, compare_ids);
+}
+
 static void visit_instructions(Balancer *balancer, LLVMModuleRef module,
                                void (*visit)(Balancer *balancer, LLVMValueRef instruction)) {
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
@@ -133,14 +171,16 @@ static void visit_instructions(Balancer *balancer, LLVMModuleRef module,
 void balance_operations(Explanation *explanation, const Compilation *compilation,
                         const Map *operation_at) {
     LLVMModuleRef module = compilation->module.ref;
-    Balancer balancer = {explanation->arena, &explanation->operations,
-                         .tracer = {operation_at,
-                                    &compilation->lowered.code_records,
-                                    {explanation->arena, .module = module}}};
+    Balancer balancer = {explanation->arena, .tracer = {operation_at,
+                                                        &compilation->lowered.code_records,
+                                                        {explanation->arena, .module = module}}};
+    for (size_t i = 0; i < explanation->operations.count; i++)
+        note_if_clearer(&balancer, explanation->operations.items[i]);
     visit_instructions(&balancer, module, balance_beginning);
     visit_instructions(&balancer, module, balance_other_call);
     for (size_t i = 0; i < explanation->operations.count; i++) {
         ExplainedOperation *operation = explanation->operations.items[i];
+        sort_by_id(&operation->balanced_by);
         if (!operation->remark && !operation->balanced_by.count && !operation->balances.count)
             operation->remark = describe_unpaired(operation->kind);
     }

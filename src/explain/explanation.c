@@ -4,9 +4,6 @@
 #include "explain/captures.h"
 #include "explain/wording.h"
 #include "flow/constant.h"
-#include "ir/output.h"
-#include "ir/typed_writer.h"
-#include "options/edition.h"
 #include "tree/tree.h"
 
 #include <string.h>
@@ -139,16 +136,11 @@ static void collect_function(Collector *collector, LLVMValueRef code) {
 static bool print_module(Arena *arena, const CompileOptions *options,
                          const Compilation *compilation, StringVec *lines) {
     Text ir = text_new(arena);
-    const char *inexpressible = NULL;
-    if (options->edition->typed_pointers)
-        inexpressible = ir_write_typed(compilation->lowered.typed_view, &ir);
-    else
-        output_module(&compilation->module, OUTPUT_IR, NULL, &ir);
-    if (inexpressible) {
-        diag_report(compilation->module.diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
-                    "edition %s cannot express %s", options->edition->name, inexpressible);
+    CompileOptions before_passes = *options;
+    before_passes.disable_llvm_passes = true;
+    before_passes.output_kind = OUTPUT_IR;
+    if (!compile_finish(arena, &before_passes, compilation, &ir))
         return false;
-    }
     for (char *rest = ir.data; rest && *rest;)
         vec_push(arena, lines, strsep(&rest, "\n"));
     return true;

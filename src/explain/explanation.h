@@ -14,6 +14,11 @@ typedef struct {
     bool is_shown;
 } ExplainedFunction;
 
+/* Whether the compiler made the function up, for a block, a __block variable or a struct. */
+static inline bool code_is_helper(const CodeRecord *record) {
+    return record && !record->function && !record->method && !record->block_frame;
+}
+
 typedef struct ExplainedOperation ExplainedOperation;
 typedef VEC(ExplainedOperation *) OperationVec;
 

@@ -28,8 +28,7 @@ static bool is_forwarding_field(LLVMValueRef pointer) {
 /* The only value that is ever stored in a local which is otherwise only loaded, or NULL. */
 static LLVMValueRef sole_contents(LLVMValueRef slot) {
     LLVMValueRef contents = NULL;
-    for (LLVMUseRef use = LLVMIsAAllocaInst(slot) ? LLVMGetFirstUse(slot) : NULL; use;
-         use = LLVMGetNextUse(use)) {
+    for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsALoadInst(user))
             continue;
@@ -40,10 +39,19 @@ static LLVMValueRef sole_contents(LLVMValueRef slot) {
     return contents;
 }
 
+static LLVMValueRef known_contents(Places *places, LLVMValueRef slot) {
+    LLVMValueRef contents = map_get_pointer(&places->contents, slot);
+    if (!contents) {
+        contents = sole_contents(slot);
+        map_put_pointer(places->arena, &places->contents, slot, contents ? contents : slot);
+    }
+    return contents == slot ? NULL : contents;
+}
+
 static Place place_of_load(Places *places, LLVMValueRef source) {
     if (is_forwarding_field(source))
         return place_of(places, LLVMGetOperand(source, 0));
-    LLVMValueRef contents = sole_contents(source);
+    LLVMValueRef contents = LLVMIsAAllocaInst(source) ? known_contents(places, source) : NULL;
     if (contents)
         return place_of(places, contents);
     return (Place){derived_base(places, place_of(places, source), NULL), 0};

@@ -19,8 +19,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     LLVMModuleRef module;
-    Map bases; /* a derivation's bytes -> what stands for its result */
-    Map known; /* pointer -> Place */
+    Map bases;    /* a derivation's bytes -> what stands for its result */
+    Map known;    /* pointer -> Place */
+    Map contents; /* a local -> the only value that it is given, or else itself */
 } Places;
 
 Place place_of(Places *places, LLVMValueRef pointer);

@@ -1,5 +1,4 @@
-/* An explanation in each of its forms. What comes from the user's files stays text in all of them.
- */
+/* An explanation in each of its forms. What comes from the user's files stays text in each. */
 #ifndef EXPLAIN_REPORT_H
 #define EXPLAIN_REPORT_H
 

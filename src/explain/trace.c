@@ -1,6 +1,9 @@
 #include "explain/trace.h"
 
+#include "explain/mentions.h"
 #include "ir/builder.h"
+
+#include <sys/param.h>
 
 /* What an operation does to a reference: at its result, or at its first argument. */
 typedef enum { NOWHERE, IN_RESULT, IN_OBJECT, IN_SLOT } Site;
@@ -26,9 +29,10 @@ typedef VEC(Place) Holders;
 
 typedef struct {
     Tracer *tracer;
+    Mentions *mentions;
     Arena *arena; /* for this trace alone */
-    Map at_entry; /* block -> Holders */
-    VEC(LLVMBasicBlockRef) pending;
+    Map at_entry; /* region -> Holders */
+    VEC(const Region *) pending;
     Fate fate;
 } Trace;
 
@@ -79,11 +83,14 @@ static bool set_holding(Trace *trace, Holders *holders, Place place, bool is_hol
     return true;
 }
 
-void operations_add_once(Arena *arena, OperationVec *operations, ExplainedOperation *operation) {
-    for (size_t i = 0; i < operations->count; i++)
-        if (operations->items[i] == operation)
+static void add_ender(Trace *trace, ExplainedOperation *operation) {
+    OperationVec *enders = &trace->fate.enders;
+    for (size_t i = 0; i < enders->count; i++)
+        if (enders->items[i] == operation)
             return;
-    vec_push(arena, operations, operation);
+    trace->fate.is_cut_short = enders->count == TRACE_MOST_ENDERS;
+    if (!trace->fate.is_cut_short)
+        vec_push(trace->tracer->places.arena, enders, operation);
 }
 
 /* The place that an operation empties, or that holds the object it gives up. */
@@ -97,8 +104,7 @@ static bool emptied_place(Tracer *tracer, LLVMValueRef call, OperationKind kind,
     return pointer != NULL;
 }
 
-/* A struct's fields are released by a helper that is given its address, or by that one's helpers.
- */
+/* A struct's fields are released by a helper that gets its address, or by that one's helpers. */
 static bool ends_in_helper(Trace *trace, const Holders *holders, LLVMValueRef helper, Place given) {
     Tracer *tracer = trace->tracer;
     if (!code_is_helper(map_get_pointer(tracer->code_records, helper)))
@@ -120,7 +126,7 @@ static bool ends_in_helper(Trace *trace, const Holders *holders, LLVMValueRef he
                 ends |= ends_in_helper(trace, holders,
                                        ir_strip_conversions(LLVMGetCalledValue(call)), outer);
             } else if (holds(holders, outer)) {
-                operations_add_once(tracer->places.arena, &trace->fate.enders, operation);
+                add_ender(trace, operation);
                 ends = true;
             }
         }
@@ -134,7 +140,7 @@ static void step_call(Trace *trace, Holders *holders, LLVMValueRef call) {
     if (operation && !operation->is_attached) {
         Site site = effects[operation->kind].ends;
         if (site && holds(holders, holder_at(tracer, call, site))) {
-            operations_add_once(tracer->places.arena, &trace->fate.enders, operation);
+            add_ender(trace, operation);
             holders->count = 0;
         }
         return;
@@ -159,7 +165,6 @@ static void step(Trace *trace, Holders *holders, LLVMValueRef instruction) {
     Places *places = &trace->tracer->places;
     bool yields_it = false;
     switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMPHI: return; /* decided on the way in */
     case LLVMLoad:
         yields_it = holds(holders, place_of(places, LLVMGetOperand(instruction, 0)));
         break;
@@ -176,11 +181,30 @@ static void step(Trace *trace, Holders *holders, LLVMValueRef instruction) {
     case LLVMRet: step_return(trace, holders, instruction); break;
     default: break;
     }
-    set_holding(trace, holders, (Place){instruction, THE_VALUE}, yields_it);
+    if (yields_it)
+        set_holding(trace, holders, value_holder(instruction), true);
 }
 
-static void flow_into(Trace *trace, const Holders *holders, LLVMBasicBlockRef from,
-                      LLVMBasicBlockRef to) {
+static bool is_dead_value(Trace *trace, Place holder, size_t position) {
+    return holder.offset == THE_VALUE &&
+           !mentions_value_is_live(trace->mentions, (LLVMValueRef)holder.base, position);
+}
+
+static void drop_dead_values(Trace *trace, Holders *holders, size_t position) {
+    for (size_t i = holders->count; i--;)
+        if (is_dead_value(trace, holders->items[i], position))
+            holders->items[i] = holders->items[--holders->count];
+}
+
+/* In a loop, a block makes its own values anew. */
+static bool lasts_into(Trace *trace, Place holder, const Region *region) {
+    return !is_dead_value(trace, holder, region->start) &&
+           (holder.offset != THE_VALUE ||
+            LLVMGetInstructionParent((LLVMValueRef)holder.base) != region->block);
+}
+
+/* `from` is NULL if the jump mentions no holder. */
+static void flow_into(Trace *trace, const Holders *holders, const Region *from, const Region *to) {
     Holders *entry = map_get_pointer(&trace->at_entry, to);
     if (!entry) {
         entry = ARENA_NEW(trace->arena, Holders);
@@ -188,38 +212,89 @@ static void flow_into(Trace *trace, const Holders *holders, LLVMBasicBlockRef fr
     }
     bool has_grown = false;
     for (size_t i = 0; i < holders->count; i++)
-        has_grown |= set_holding(trace, entry, holders->items[i], true);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(to); LLVMIsAPHINode(phi);
+        if (lasts_into(trace, holders->items[i], to))
+            has_grown |= set_holding(trace, entry, holders->items[i], true);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to->block); from && LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi))
-        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-            if (LLVMGetIncomingBlock(phi, i) == from &&
-                holds(holders, value_holder(LLVMGetIncomingValue(phi, i))))
-                has_grown |= set_holding(trace, entry, value_holder(phi), true);
+        if (holds(holders, value_holder(ir_phi_input(phi, from->block))))
+            has_grown |= set_holding(trace, entry, value_holder(phi), true);
     if (has_grown)
         vec_push(trace->arena, &trace->pending, to);
 }
 
-/* Runs from `instruction`, which may be NULL, to the end of the block, and passes the result on. */
-static void run_block(Trace *trace, Holders holders, LLVMBasicBlockRef block,
-                      LLVMValueRef instruction) {
+/* A return concerns every holder. */
+static size_t next_mention(const Trace *trace, const Holders *holders, size_t from) {
+    size_t next = positions_next(&trace->mentions->returns, from);
+    for (size_t i = 0; i < holders->count; i++) {
+        size_t own = positions_next(mentions_of(trace->mentions, holders->items[i].base), from);
+        next = MIN(next, own);
+    }
+    return next;
+}
+
+/* The smallest region that holds every mention in `outer`, or NULL if there is none. */
+static const Region *region_of_mentions(const Trace *trace, const Holders *holders,
+                                        const Region *outer) {
+    size_t first = next_mention(trace, holders, outer->start), last = first;
+    if (first >= outer->end)
+        return NULL;
+    for (size_t i = 0; i <= holders->count; i++) {
+        size_t own = positions_previous(i < holders->count
+                                            ? mentions_of(trace->mentions, holders->items[i].base)
+                                            : &trace->mentions->returns,
+                                        outer->end);
+        last = own == NO_POSITION ? last : MAX(last, own);
+    }
+    return regions_around(&trace->mentions->regions, first, last);
+}
+
+/* Runs from a position to the end of the region's own block, and passes the result on. */
+static void run_block(Trace *trace, Holders holders, const Region *region, size_t position) {
     holders.items = arena_copy(trace->arena, holders.items, holders.count * sizeof(Place));
     holders.capacity = holders.count;
-    for (; instruction && holders.count; instruction = LLVMGetNextInstruction(instruction))
-        step(trace, &holders, instruction);
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; holders.count && i < LLVMGetNumSuccessors(terminator); i++)
-        flow_into(trace, &holders, block, LLVMGetSuccessor(terminator, i));
+    for (; holders.count && position < region->block_end; position++) {
+        drop_dead_values(trace, &holders, position);
+        position = next_mention(trace, &holders, position);
+        if (position >= region->block_end)
+            break;
+        step(trace, &holders, trace->mentions->regions.instructions.items[position].instruction);
+    }
+    for (size_t i = 0; holders.count && i < region->successors.count; i++)
+        flow_into(trace, &holders, region, region->successors.items[i]);
+}
+
+/* The holders pass unchanged through all of a region that lies outside their mentions. */
+static void run_region(Trace *trace, const Region *region) {
+    Holders holders = *(const Holders *)map_get_pointer(&trace->at_entry, region);
+    const Region *inner = region_of_mentions(trace, &holders, region);
+    if (inner == region) {
+        run_block(trace, holders, region, region->start);
+        return;
+    }
+    if (inner)
+        flow_into(trace, &holders, NULL, inner);
+    for (size_t i = 0; i < region->exits.count; i++)
+        if (region_leaves_around(region, inner, region->exits.items[i]))
+            flow_into(trace, &holders, NULL, region->exits.items[i]);
+}
+
+static Mentions *mentions_around(Tracer *tracer, LLVMValueRef call) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    Mentions *mentions = map_get_pointer(&tracer->mentions, function);
+    if (!mentions) {
+        mentions = mentions_find(&tracer->places, function);
+        map_put_pointer(tracer->places.arena, &tracer->mentions, function, mentions);
+    }
+    return mentions;
 }
 
 Fate trace_place(Tracer *tracer, LLVMValueRef call, Place place) {
-    Trace trace = {tracer, .arena = arena_create()};
-    run_block(&trace, (Holders){&place, 1, 1}, LLVMGetInstructionParent(call),
-              LLVMGetNextInstruction(call));
-    for (size_t i = 0; i < trace.pending.count; i++) {
-        LLVMBasicBlockRef block = trace.pending.items[i];
-        const Holders *entry = map_get_pointer(&trace.at_entry, block);
-        run_block(&trace, *entry, block, LLVMGetFirstInstruction(block));
-    }
+    Trace trace = {tracer, mentions_around(tracer, call), .arena = arena_create()};
+    size_t position = mentions_position_of_call(trace.mentions, call);
+    run_block(&trace, (Holders){&place, 1, 1},
+              trace.mentions->regions.instructions.items[position].region, position + 1);
+    for (size_t i = 0; i < trace.pending.count && !trace.fate.is_cut_short; i++)
+        run_region(&trace, trace.pending.items[i]);
     arena_destroy(trace.arena);
     return trace.fate;
 }

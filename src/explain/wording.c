@@ -74,8 +74,9 @@ const char *wording_reason(Arena *arena, const ExplainedOperation *operation) {
     return reason.data;
 }
 
-const char *wording_reference(Arena *arena, const ExplainedOperation *from,
-                              const ExplainedOperation *to) {
+/* "release at 12:1", as seen from another operation: its function is named if that differs. */
+static const char *reference_to(Arena *arena, const ExplainedOperation *from,
+                                const ExplainedOperation *to) {
     Text reference = text_new(arena);
     text_printf(&reference, "%s at %u:%u", operation_name(to->kind), to->loc.line, to->loc.column);
     if (to->function != from->function)
@@ -88,10 +89,12 @@ const char *wording_reference(Arena *arena, const ExplainedOperation *from,
 static void add_clause(Arena *arena, StringVec *clauses, const char *opening,
                        const ExplainedOperation *from, const OperationVec *others) {
     StringVec references = {0};
+    Map seen = {0};
     for (size_t i = 0; i < others->count; i++) {
-        const char *reference = wording_reference(arena, from, others->items[i]);
-        if (!strings_contain(&references, reference))
+        const char *reference = reference_to(arena, from, others->items[i]);
+        if (!map_get(&seen, reference))
             vec_push(arena, &references, reference);
+        map_put(arena, &seen, reference, reference);
     }
     if (references.count)
         vec_push(arena, clauses,

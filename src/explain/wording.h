@@ -18,10 +18,6 @@ const char *wording_verb(OperationKind kind);
 /* The sentence, with the variable that it concerns and whether it follows a throw. */
 const char *wording_reason(Arena *arena, const ExplainedOperation *operation);
 
-/* "release at 12:1", as seen from another operation: its function is named if that differs. */
-const char *wording_reference(Arena *arena, const ExplainedOperation *from,
-                              const ExplainedOperation *to);
-
 /* "balanced by ...; balances ...; REMARK", or "". */
 const char *wording_balance(Arena *arena, const ExplainedOperation *operation);
 

@@ -65,9 +65,9 @@ static bool our_options(Arena *arena, const UpdateRequest *request, CompileJob j
     return plan_options(arena, &plan, &job, OUTPUT_IR, diags, options);
 }
 
-static void locate(Arena *arena, CheckedRun *run, const char *symbol, const SourceLoc *loc) {
-    if (loc->file && string_equal(loc->file, run->job.path))
-        map_put(arena, &run->lines, symbol, loc);
+static void locate(Arena *arena, CheckedRun *run, const char *symbol, SourceLoc loc) {
+    if (loc.file && string_equal(loc.file, run->job.path))
+        map_put(arena, &run->lines, symbol, ARENA_BOX(arena, unsigned, loc.line));
 }
 
 /* Without a module there are no names for blocks, whose checks then follow their function's. */
@@ -75,45 +75,53 @@ static void locate_in_tree(Arena *arena, CheckedRun *run, const TranslationUnit 
     for (size_t i = 0; i < unit->definitions.count; i++) {
         const TopLevel *top = &unit->definitions.items[i];
         if (top->kind == TOP_FUNCTION)
-            locate(arena, run, top->function->symbol, &top->loc);
+            locate(arena, run, top->function->symbol, top->loc);
         else if (top->kind == TOP_METHOD)
             locate(arena, run, arena_printf(arena, "\1%s", method_full_name(arena, top->method)),
-                   &top->loc);
+                   top->loc);
     }
 }
 
-/* Our lowering knows where each function comes from, whoever's IR is checked. */
-static void locate_functions(Arena *arena, CheckedRun *run, const CompileOptions *options) {
-    Diagnostics unheeded = diag_new(arena);
-    Compilation compilation;
-    if (!compile_module(arena, options, &unheeded, &compilation)) {
-        if (compilation.unit)
-            locate_in_tree(arena, run, compilation.unit);
-        return;
-    }
-    for (LLVMValueRef function = LLVMGetFirstFunction(compilation.module.ref); function;
+static void locate_in_module(Arena *arena, CheckedRun *run, const Compilation *compilation) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(compilation->module.ref); function;
          function = LLVMGetNextFunction(function)) {
-        const CodeRecord *record = map_get_pointer(&compilation.lowered.code_records, function);
+        const CodeRecord *record = map_get_pointer(&compilation->lowered.code_records, function);
         if (record && record->body)
-            locate(arena, run, value_name(function), &record->loc);
+            locate(arena, run, value_name(function), record->loc);
     }
-    module_dispose(&compilation.module);
+}
+
+/* Our lowering knows where each function comes from, whoever's IR is checked: `ir` may be NULL. */
+static bool lower(Arena *arena, const UpdateRequest *request, CheckedRun *run, Diagnostics *diags,
+                  Text *ir) {
+    CompileOptions options;
+    if (!our_options(arena, request, run->job, diags, &options))
+        return false;
+    Arena *scratch = arena_create();
+    Compilation compilation;
+    bool is_lowered = compile_module(scratch, &options, diags, &compilation);
+    if (is_lowered) {
+        locate_in_module(arena, run, &compilation);
+        is_lowered = !ir || compile_finish(scratch, &options, &compilation, ir);
+        module_dispose(&compilation.module);
+    } else if (compilation.unit) {
+        locate_in_tree(arena, run, compilation.unit);
+    }
+    arena_destroy(scratch);
+    return is_lowered;
 }
 
 bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Diagnostics *diags) {
     size_t reported = diags->list.count;
-    Diagnostics unheeded = diag_new(arena);
-    CompileOptions options;
-    bool has_options =
-        our_options(arena, request, run->job, request->compiler ? &unheeded : diags, &options);
     Text ir = text_new(arena);
     if (request->compiler ? !compile_with(arena, request->compiler, &run->job, diags, &ir)
-                          : !has_options || !compile_output(arena, &options, diags, &ir))
+                          : !lower(arena, request, run, diags, &ir))
         return false;
     diags->list.count = reported; /* warnings about the source are not our subject */
     run->ir = ir.data;
-    if (has_options)
-        locate_functions(arena, run, &options);
+    Diagnostics unheeded = diag_new(arena);
+    if (request->compiler)
+        lower(arena, request, run, &unheeded, NULL);
     return true;
 }
 

@@ -12,9 +12,14 @@ static void keep_ascending(Arena *arena, size_t *places, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (places[i] == NOWHERE)
             continue;
-        size_t length = longest;
-        while (length && places[ends[length - 1]] > places[i])
-            length--;
+        size_t length = 0;
+        for (size_t most = longest; length < most;) {
+            size_t middle = length + (most - length) / 2;
+            if (places[ends[middle]] <= places[i])
+                length = middle + 1;
+            else
+                most = middle;
+        }
         previous[i] = length ? ends[length - 1] : NOWHERE;
         ends[length] = i;
         longest += length == longest;
@@ -53,10 +58,13 @@ static const size_t *choose_places(Arena *arena, const TestFile *file, const Sha
 static void write_check(const TestFile *file, const char *indentation, const char *prefix,
                         Check check, Text *out) {
     const char *suffix = directive_suffix(check.kind);
-    const char *head = arena_printf(out->arena, "%s%s%s:", prefix, *suffix ? "-" : "", suffix);
-    int width = *check.pattern ? (int)(strlen(prefix) + strlen("-LABEL: ")) : 0;
-    text_printf(out, "%.*s// %-*s%s%s", (int)strspn(indentation, " \t"), indentation, width, head,
-                check.pattern, file->ending);
+    text_append_bytes(out, indentation, strspn(indentation, " \t"));
+    size_t pattern_start = out->length + strlen("// ") + strlen(prefix) + strlen("-LABEL: ");
+    text_printf(out, "// %s%s%s:", prefix, *suffix ? "-" : "", suffix);
+    while (*check.pattern && out->length < pattern_start)
+        text_append_char(out, ' ');
+    text_append(out, check.pattern);
+    text_append(out, file->ending);
 }
 
 static void write_group(const TestFile *file, const char *indentation, const SharedGroup *shared,

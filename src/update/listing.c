@@ -1,29 +1,13 @@
 #include "update/listing.h"
 
+#include "ir/spelling.h"
 #include "match/span.h"
 #include "support/map.h"
-
-#include <stdlib.h>
-
-static const char digits[] = "0123456789";
-
-static const char *skip_quoted(const char *quote) {
-    const char *closing = strchr(quote + 1, '"');
-    return closing ? closing + 1 : strchr(quote, '\0');
-}
-
-static const char *skip_name(const char *at) {
-    if (*at == '"')
-        return skip_quoted(at);
-    while (byte_is_word(*at) || (*at && strchr("-$.", *at)))
-        at++;
-    return at;
-}
 
 static const char *without_comment(Arena *arena, const char *line) {
     const char *end = line;
     while (*end && *end != ';')
-        end = *end == '"' ? skip_quoted(end) : end + 1;
+        end = *end == '"' ? spelling_skip_quoted(end) : end + 1;
     Span code = span_trim(span_first_line((Span){line, end}));
     return arena_strndup(arena, code.start, span_length(code));
 }
@@ -42,16 +26,16 @@ static bool names_type(const Map *types, Span name) {
 static void cut_into_tokens(Arena *arena, const Map *types, ListingLine *line) {
     const char *pending = line->text;
     if (line->is_label) {
-        pending = skip_name(line->text);
+        pending = spelling_skip_name(line->text);
         add_token(arena, line, TOKEN_LOCAL, (Span){line->text, pending});
     }
     for (const char *at = pending; *at;) {
         char sigil = *at;
-        at = sigil == '"' ? skip_quoted(at) : at + 1;
+        at = sigil == '"' ? spelling_skip_quoted(at) : at + 1;
         bool is_number = (sigil == '#' || sigil == '!') && byte_is_digit(*at);
         if (!is_number && sigil != '%' && sigil != '@')
             continue;
-        Span name = {at, skip_name(at)};
+        Span name = {at, spelling_skip_name(at)};
         at = name.end;
         if (span_is_empty(name) || (sigil == '%' && names_type(types, name)))
             continue;
@@ -68,7 +52,7 @@ static void cut_into_tokens(Arena *arena, const Map *types, ListingLine *line) {
 static ListingLine read_line(Arena *arena, const Map *types, const char *raw) {
     ListingLine line = {.text = without_comment(arena, raw)};
     line.is_comment = !*line.text && strchr(raw, ';');
-    line.is_label = string_equal(skip_name(line.text), ":");
+    line.is_label = string_equal(spelling_skip_name(line.text), ":");
     cut_into_tokens(arena, types, &line);
     const Token *tokens = line.tokens.items;
     if (line.is_label)
@@ -79,24 +63,11 @@ static ListingLine read_line(Arena *arena, const Map *types, const char *raw) {
     return line;
 }
 
-static const char *unquote(Arena *arena, const char *spelling) {
-    Text symbol = text_new(arena);
-    for (const char *at = spelling; *at; at++) {
-        if (*at == '\\' && at[1] && at[2]) {
-            text_append_char(&symbol, (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16));
-            at += 2;
-        } else if (*at != '"') {
-            text_append_char(&symbol, *at);
-        }
-    }
-    return symbol.data;
-}
-
 static ListingFunction *begin_function(Arena *arena, Listing *listing, const char *head) {
     const char *name = strchr(head, '@') + 1;
-    const char *spelling = arena_strndup(arena, name, (size_t)(skip_name(name) - name));
+    const char *spelling = arena_strndup(arena, name, (size_t)(spelling_skip_name(name) - name));
     vec_push(arena, &listing->functions,
-             (ListingFunction){.spelling = spelling, .symbol = unquote(arena, spelling)});
+             (ListingFunction){.spelling = spelling, .symbol = spelling_unquote(arena, spelling)});
     return &vec_last(&listing->functions);
 }
 
@@ -116,7 +87,8 @@ Listing listing_read(Arena *arena, const char *ir) {
             ListingLine type = {.text = without_comment(arena, raw)};
             add_token(arena, &type, TOKEN_TEXT, span_of(type.text));
             vec_push(arena, &listing.data, type);
-            map_put_bytes(arena, &types, raw + 1, (size_t)(skip_name(raw + 1) - raw - 1), raw);
+            map_put_bytes(arena, &types, raw + 1, (size_t)(spelling_skip_name(raw + 1) - raw - 1),
+                          raw);
         } else if (*raw == '@') {
             vec_push(arena, &listing.data, read_line(arena, &types, raw));
         }
@@ -148,7 +120,7 @@ size_t listing_callee(const ListingLine *line) {
 
 size_t listing_stem_length(const char *name) {
     size_t length = strlen(name);
-    while (length && strchr(digits, name[length - 1]))
+    while (length && byte_is_digit(name[length - 1]))
         length--;
     return length;
 }

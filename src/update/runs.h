@@ -15,7 +15,7 @@ typedef struct {
     bool has_default_prefix, allows_unused_prefixes, scopes_variables;
 
     const char *ir; /* set by run_compile, as is the next */
-    Map lines;      /* symbol -> the SourceLoc of its definition, if the test itself has it */
+    Map lines;      /* symbol -> the line of its definition, if the test itself has it */
 } CheckedRun;
 
 typedef struct {

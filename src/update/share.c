@@ -4,25 +4,70 @@ typedef struct Entry {
     const CheckGroup *group;
     bool *is_for; /* each run */
     unsigned line;
-    struct Entry *next;
+    size_t position;    /* among the entries of the runs before the current one, from 1 */
+    struct Entry *next; /* in the file */
 } Entry;
 
-static bool is_same_function(const CheckGroup *a, const CheckGroup *b) {
-    return a->symbol && b->symbol && string_equal(a->symbol, b->symbol);
+typedef VEC(Entry *) EntryVec;
+
+/* Merges one more run into the entries. */
+typedef struct {
+    Arena *arena;
+    size_t run_count;
+    Map versions;     /* a group's subject -> EntryVec, in order */
+    Entry *last_data; /* or the head */
+    Entry *cursor;    /* the entry of the run's latest group */
+    size_t reached;   /* the last position at or before the cursor */
+} Merger;
+
+static const char *subject_of(const CheckGroup *group) {
+    return group->symbol ? group->symbol : group->checks.items[0].pattern;
 }
 
-/* Returns the group's entry, which comes later than `after`. A new one goes behind the other
- * versions of its function; data stays ahead of all functions. */
-static Entry *merge_group(Arena *arena, Entry *after, const CheckGroup *group, size_t run_count) {
-    for (Entry *entry = after->next; entry; entry = entry->next) {
-        if (check_groups_equal(entry->group, group))
-            return entry;
-        if (is_same_function(entry->group, group) || (group->symbol && !entry->group->symbol))
-            after = entry;
+static Merger merger_new(Arena *arena, Entry *head, size_t run_count) {
+    Merger merger = {arena, run_count, .last_data = head, .cursor = head};
+    size_t position = 0;
+    for (Entry *entry = head->next; entry; entry = entry->next) {
+        entry->position = ++position;
+        if (!entry->group->symbol)
+            merger.last_data = entry;
+        EntryVec *versions = map_get(&merger.versions, subject_of(entry->group));
+        if (!versions) {
+            versions = ARENA_NEW(arena, EntryVec);
+            map_put(arena, &merger.versions, subject_of(entry->group), versions);
+        }
+        vec_push(arena, versions, entry);
     }
-    after->next =
-        ARENA_BOX(arena, Entry, group, ARENA_ARRAY(arena, bool, run_count), .next = after->next);
-    return after->next;
+    return merger;
+}
+
+static void skip_to(Merger *merger, Entry *entry) {
+    if (entry->position <= merger->reached)
+        return;
+    merger->cursor = entry;
+    merger->reached = entry->position;
+}
+
+/* Returns the group's entry, which comes later than the run's others. A new one goes behind the
+ * other versions of its function; data stays ahead of all functions. */
+static Entry *merge_group(Merger *merger, const CheckGroup *group) {
+    if (group->symbol)
+        skip_to(merger, merger->last_data);
+    const EntryVec *versions = map_get(&merger->versions, subject_of(group));
+    for (size_t i = 0; versions && i < versions->count; i++) {
+        Entry *version = versions->items[i];
+        if (version->position <= merger->reached)
+            continue;
+        skip_to(merger, version);
+        if (check_groups_equal(version->group, group))
+            return version;
+    }
+    Entry *entry =
+        ARENA_BOX(merger->arena, Entry, group, ARENA_ARRAY(merger->arena, bool, merger->run_count),
+                  .next = merger->cursor->next);
+    merger->cursor->next = entry;
+    merger->cursor = entry;
+    return entry;
 }
 
 static Entry *merge_runs(Arena *arena, const CheckedRuns *runs, UpdateLevel level) {
@@ -30,14 +75,14 @@ static Entry *merge_runs(Arena *arena, const CheckedRuns *runs, UpdateLevel leve
     for (size_t i = 0; i < runs->list.count; i++) {
         const CheckedRun *run = &runs->list.items[i];
         CheckGroups groups = checks_for_run(arena, run, level, &runs->all_prefixes);
-        Entry *entry = &head;
+        Merger merger = merger_new(arena, &head, runs->list.count);
         for (size_t j = 0; j < groups.count; j++) {
             const CheckGroup *group = &groups.items[j];
-            entry = merge_group(arena, entry, group, runs->list.count);
+            Entry *entry = merge_group(&merger, group);
             entry->is_for[i] = true;
-            const SourceLoc *loc = group->symbol ? map_get(&run->lines, group->symbol) : NULL;
-            if (loc)
-                entry->line = loc->line;
+            const unsigned *line = group->symbol ? map_get(&run->lines, group->symbol) : NULL;
+            if (line)
+                entry->line = *line;
         }
     }
     return head.next;

@@ -1,6 +1,5 @@
 /* One sequence of directives for all of a test's runs. Each run reads in it exactly its own checks,
- * in its own order; checks that several runs agree on stand once, under a prefix that they share.
- */
+ * in its own order; those that runs agree on stand once, under a prefix that they share. */
 #ifndef UPDATE_SHARE_H
 #define UPDATE_SHARE_H
 

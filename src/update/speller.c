@@ -1,8 +1,10 @@
 #include "update/speller.h"
 
 #include "match/directive.h"
+#include "update/leases.h"
 
 #include <stdint.h>
+#include <sys/param.h>
 
 enum { LONGEST_HINT = 28 };
 
@@ -59,7 +61,10 @@ static bool ends_in_keyword(const Speller *speller, const char *text) {
 }
 
 static void append_literal(const Speller *speller, Text *out, const char *text, size_t length) {
-    for (const char *at = text; at < text + length; at++) {
+    for (const char *at = text, *end = text + length; at < end; at++) {
+        size_t plain = MIN(strcspn(at, "[{:."), (size_t)(end - at - 1));
+        text_append_bytes(out, at, plain);
+        at += plain;
         if ((*at == '[' || *at == '{') && at[1] == *at)
             text_printf(out, "{{\\%c}}", *at);
         else if (*at == ':' && ends_in_keyword(speller, out->data))
@@ -134,9 +139,12 @@ void speller_name_globals(Speller *speller, const ListingLines *data, const char
     }
 }
 
+static Binding *known_variable(const Speller *speller, const Token *name) {
+    return map_get(name->kind == TOKEN_GLOBAL ? &speller->globals : &speller->locals, name->text);
+}
+
 static const char *hint_of_name(const Speller *speller, const Token *token) {
-    const Binding *known =
-        map_get(token->kind == TOKEN_GLOBAL ? &speller->globals : &speller->locals, token->text);
+    const Binding *known = known_variable(speller, token);
     return known ? known->hint
                  : make_hint(speller->arena, token->text, listing_stem_length(token->text));
 }
@@ -209,17 +217,27 @@ void speller_begin_function(Speller *speller, const ListingLines *lines, LocalPo
         keep_names(speller, &lines->items[i]);
 }
 
+/* Names the value HINT, HINT_2 or so on: the first that no live value has. */
 static const char *claim_name(Speller *speller, const Binding *variable) {
     Arena *arena = speller->arena;
     bool is_global = variable->last_use == SIZE_MAX;
     const char *hint =
         byte_is_letter(*variable->hint) ? variable->hint : join_hints(arena, "TMP", variable->hint);
-    for (unsigned rank = 1;; rank++) {
-        const char *name = rank == 1 ? hint : arena_printf(arena, "%s_%u", hint, rank);
+    Leases *ranks = map_get(&speller->ranks, hint);
+    if (!ranks) {
+        ranks = ARENA_NEW(arena, Leases);
+        map_put(arena, &speller->ranks, hint, ranks);
+    }
+    for (;;) {
+        size_t rank = leases_first_free(arena, ranks, speller->position);
+        const char *name = rank ? arena_printf(arena, "%s_%zu", hint, rank + 1) : hint;
         if (ends_in_keyword(speller, name))
             name = arena_printf(arena, "THE_%s_", name);
+        /* Another hint may have led to the same name. */
         const Binding *holder = map_get(&speller->holders, name);
-        if (holder && holder->last_use >= speller->position)
+        bool is_taken = holder && holder->last_use >= speller->position;
+        leases_take(ranks, rank, (is_taken ? holder : variable)->last_use);
+        if (is_taken)
             continue;
         map_put(arena, &speller->holders, name, variable);
         return is_global && speller->scopes_variables ? arena_printf(arena, "$%s", name) : name;
@@ -249,10 +267,11 @@ const char *speller_spell(Speller *speller, const ListingLine *line) {
     for (size_t i = 0; i < line->tokens.count; i++) {
         const Token *token = &line->tokens.items[i];
         bool is_global = token->kind == TOKEN_GLOBAL;
-        Binding *variable = map_get(is_global ? &speller->globals : &speller->locals, token->text);
+        Binding *variable =
+            is_global || token->kind == TOKEN_LOCAL ? known_variable(speller, token) : NULL;
         if (token->kind == TOKEN_REGEX)
             text_printf(&out, "{{%s}}", token->text);
-        else if (token->kind != TOKEN_TEXT && variable)
+        else if (variable)
             append_variable(speller, &out, variable);
         else if (is_global)
             append_symbol(speller, &out, token->text);

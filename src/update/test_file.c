@@ -140,8 +140,13 @@ static bool leads_on(const TestLine *line) {
 size_t test_file_place_for(const TestFile *file, unsigned line_number) {
     const TestLine *lines = file->lines.items;
     size_t index = 0;
-    while (index + 1 < file->lines.count && lines[index].number < line_number)
-        index++;
+    for (size_t last = file->lines.count - 1; index < last;) {
+        size_t middle = index + (last - index) / 2;
+        if (lines[middle].number < line_number)
+            index = middle + 1;
+        else
+            last = middle;
+    }
     while (index && (lines[index].is_continuation || leads_on(&lines[index - 1])))
         index--;
     return index;

@@ -38,10 +38,6 @@ static void emit_marker(Lowering *lw) {
     runtime_call(lw, ir_inline_assembly(ir, type, marker, "", true), NULL, 0, "");
 }
 
-static bool is_call_or_invoke(LLVMValueRef value) {
-    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
-}
-
 static bool has_attached_call(LLVMValueRef call) {
     bool found = false;
     for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
@@ -78,7 +74,7 @@ static IrValue accept(Lowering *lw, IrValue call, ArcOperation operation, Reason
 /* A send to a receiver that was tested for nil. */
 static bool is_call_or_nil(LLVMValueRef value) {
     return LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 2 &&
-           is_call_or_invoke(LLVMGetIncomingValue(value, 0)) &&
+           ir_is_call(LLVMGetIncomingValue(value, 0)) &&
            LLVMIsAConstantPointerNull(LLVMGetIncomingValue(value, 1));
 }
 
@@ -92,7 +88,7 @@ static IrPosition position_after(LLVMValueRef call) {
 /* Goes back to the call that made the value, since nothing may come between the two. */
 static IrValue accept_at_call(Lowering *lw, IrValue value, ArcOperation operation, Reason reason) {
     IrPosition position = ir_position(lw->b);
-    if (is_call_or_invoke(value.ref) && !has_attached_call(value.ref)) {
+    if (ir_is_call(value.ref) && !has_attached_call(value.ref)) {
         ir_restore_position(lw->b, position_after(value.ref));
         value = accept(lw, value, operation, reason);
     } else if (ir_converted_pointer(value.ref) || is_call_or_nil(value.ref)) {
