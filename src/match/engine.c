@@ -4,21 +4,51 @@
 #include <regex.h>
 #include <sys/param.h>
 
-/* In a group with its counted repetitions written out. glibc needs memory quadratic in them. */
-enum { MOST_ELEMENTS = 4000 };
+enum {
+    /* In a group with its counted repetitions written out. glibc needs memory quadratic in them. */
+    MOST_ELEMENTS = 4000,
+    /* glibc builds an automaton as it reads: for N sets, up to 2^N states. Each takes kilobytes,
+     * and time quadratic in the elements. */
+    MOST_SETS_OF_SMALL_AUTOMATON = 12,
+    LEAST_COST_OF_STATE = 10000,
+};
 
 static const char matches_nothing[] = "(a\\`)";
 
 struct Engine {
     regex_t compiled;
+    const Syntax *syntax;
+    ByteSet alphabet;     /* no match has another byte */
+    size_t longest_match; /* in bytes; past MOST_ELEMENTS, there is no bound */
+    size_t state_cost;    /* 0 if the automaton is small */
 };
 
-static size_t expanded_size(const Syntax *node) {
-    size_t size = node->kind != SYNTAX_SEQUENCE;
+/* Of a tree with its counts written out. Each figure stops just past MOST_ELEMENTS. */
+typedef struct {
+    size_t elements, sets, longest_match;
+} Extent;
+
+static size_t capped(size_t size) {
+    return MIN(size, MOST_ELEMENTS + 1);
+}
+
+/* Also adds the bytes of its sets to `alphabet`. */
+static Extent measure(const Syntax *node, ByteSet *alphabet) {
+    bool is_set = node->kind == SYNTAX_SET;
+    Extent whole = {node->kind != SYNTAX_SEQUENCE, is_set, is_set};
+    byte_set_merge(alphabet, &node->set);
     size_t copies = node->most == UNBOUNDED ? node->least + 1 : MAX(node->most, 1);
-    for (const Syntax *child = node->child; child; child = child->next)
-        size = MIN(size + copies * expanded_size(child), MOST_ELEMENTS + 1);
-    return size;
+    for (const Syntax *child = node->child; child; child = child->next) {
+        Extent part = measure(child, alphabet);
+        whole.elements = capped(whole.elements + copies * part.elements);
+        whole.sets = capped(whole.sets + copies * part.sets);
+        whole.longest_match = node->kind == SYNTAX_CHOICE
+                                  ? MAX(whole.longest_match, part.longest_match)
+                                  : capped(whole.longest_match + copies * part.longest_match);
+    }
+    if (node->most == UNBOUNDED)
+        whole.longest_match = MOST_ELEMENTS + 1;
+    return whole;
 }
 
 /* Whether the node matches the empty text wherever it stands. */
@@ -112,13 +142,17 @@ static bool compile_for_bytes(regex_t *compiled, const char *spelling) {
 }
 
 Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error) {
-    if (expanded_size(syntax) > MOST_ELEMENTS) {
+    Engine *engine = ARENA_BOX(arena, Engine, .syntax = syntax);
+    Extent extent = measure(syntax, &engine->alphabet);
+    if (extent.elements > MOST_ELEMENTS) {
         *error = "a group expands to more than the limit of 4000 elements";
         return NULL;
     }
+    engine->longest_match = extent.longest_match;
+    if (extent.sets > MOST_SETS_OF_SMALL_AUTOMATON)
+        engine->state_cost = LEAST_COST_OF_STATE + extent.elements * extent.elements;
     Text spelling = text_new(arena);
     spell(&spelling, syntax);
-    Engine *engine = ARENA_NEW(arena, Engine);
     if (!compile_for_bytes(&engine->compiled, spelling.data)) {
         *error = "out of memory";
         return NULL;
@@ -128,6 +162,27 @@ Engine *engine_compile(Arena *arena, const Syntax *syntax, const char **error) {
 
 void engine_dispose(Engine *engine) {
     regfree(&engine->compiled);
+}
+
+const Syntax *engine_syntax(const Engine *engine) {
+    return engine->syntax;
+}
+
+/* Each byte that the engine reads may cost a new state. */
+bool engine_can_afford(const Engine *engine, const char *at, const char *limit, size_t *cost) {
+    size_t room = (size_t)(limit - at);
+    if (engine->longest_match <= MOST_ELEMENTS)
+        room = MIN(room, engine->longest_match);
+    if (!engine->state_cost) {
+        *cost += room;
+        return true;
+    }
+    size_t reach = 0, most = ENGINE_MOST_COST / engine->state_cost;
+    for (; reach < room && byte_set_has(&engine->alphabet, at[reach]); reach++)
+        if (reach == most)
+            return false;
+    *cost += reach * engine->state_cost;
+    return true;
 }
 
 const char *engine_longest(Engine *engine, const char *at, const char *limit) {

@@ -10,7 +10,6 @@
 
 enum { EXIT_MATCH = 0, EXIT_MISMATCH = 1, EXIT_BAD_OPTIONS = 1, EXIT_BAD_FILES = 2 };
 
-/* glibc's regex engine counts offsets in an int. */
 typedef struct {
     Arena *arena; /* freed when the run ends */
     const FilecheckRequest *request;

@@ -61,8 +61,7 @@ static bool add_option_prefixes(Linter *linter, Span text, const char *option) {
     return is_plain;
 }
 
-/* Without a runner to ask, the RUN lines are read loosely: too many prefixes only cost a warning.
- */
+/* Without a runner to ask, RUN lines are read loosely: a prefix too many only costs a warning. */
 static void read_run_lines(Linter *linter, Span file) {
     bool is_plain = add_option_prefixes(linter, file, "-check-prefix");
     is_plain &= add_option_prefixes(linter, file, "-comment-prefix");

@@ -16,7 +16,7 @@ enum {
     TRIES_BEFORE_MEMMEM = 4,
     /* The engine does not say how far it read, so it is also held to a time. */
     ENGINE_SECONDS = 5,
-    ENGINE_CALLS_PER_CLOCK = 256,
+    ENGINE_COST_PER_CALL = ENGINE_MOST_COST / 256,
 };
 
 const char search_limit_message[] =
@@ -34,8 +34,9 @@ typedef struct {
     /* Between these steps, what follows depends on a group's text and not just on the place. */
     size_t first_group, last_backreference;
     const char *recorded_from; /* the place that the first bits of `tried` stand for */
-    size_t work, work_allowed, engine_calls;
-    time_t engine_deadline;
+    size_t work, work_allowed;
+    size_t unclocked_cost;  /* of the engine's calls since the clock was read */
+    time_t engine_deadline; /* 0 until then */
 } Search;
 
 static void advance(Search *search, size_t index, const char *at);
@@ -151,45 +152,11 @@ static void try_run(Search *search, size_t index, const char *at) {
     }
 }
 
-static const char *call_engine(Search *search, const Step *step, const char *at,
-                               const char *limit) {
-    struct timespec now;
-    if (++search->engine_calls % ENGINE_CALLS_PER_CLOCK == 0 &&
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) == 0) {
-        if (search->engine_calls == ENGINE_CALLS_PER_CLOCK)
-            search->engine_deadline = now.tv_sec + ENGINE_SECONDS;
-        if (now.tv_sec > search->engine_deadline)
-            search->work_allowed = 0;
-    }
-    const char *end = engine_longest(step->engine, at, limit);
-    search->work += WORK_PER_ENGINE_CALL + (end ? (size_t)(end - at) : 0);
-    return end;
-}
-
-/* The engine gives only its longest match, so shorter ones come from lowering its limit. */
-static void try_engine(Search *search, size_t index, const char *at) {
-    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
-    if (step->least && !may_start(search, step, at))
-        return;
-    for (const char *limit = search->text.end; !is_exhausted(search);) {
-        const char *end = call_engine(search, step, at, limit);
-        if (!end)
-            return;
-        if (!is_recording(search, index, at) || is_first_arrival(search, index, end))
-            advance(search, index + 1, end);
-        do {
-            if (end == at || !next)
-                return;
-        } while (!may_start(search, next, --end));
-        limit = end;
-    }
-}
-
 static void set_captures(Search *search, const Captures *captures, size_t count) {
     memcpy(search->searcher->open_groups.items, captures->groups, count * sizeof(Span));
 }
 
-static void try_walk(Search *search, size_t index, const char *at) {
+static void try_walk(Search *search, size_t index, const Syntax *syntax, const char *at) {
     const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
     if (!may_start(search, step, at) || is_exhausted(search))
         return;
@@ -203,7 +170,7 @@ static void try_walk(Search *search, size_t index, const char *at) {
                  .group_offset = step->group,
                  .referenced_groups = search->query->referenced_groups,
                  .states_left = states_allowed};
-    WalkStates ends = walk_ends(&walk, step->syntax, (WalkState){at, search->trail, &before});
+    WalkStates ends = walk_ends(&walk, syntax, (WalkState){at, search->trail, &before});
     search->work += (states_allowed - walk.states_left) * WORK_PER_STATE;
     for (size_t i = 0; i < ends.count && !is_exhausted(search); i++) {
         const WalkState *end = &ends.items[i];
@@ -215,6 +182,50 @@ static void try_walk(Search *search, size_t index, const char *at) {
     }
     set_captures(search, &before, group_count);
     arena_destroy(walk.arena);
+}
+
+static void mind_the_clock(Search *search) {
+    struct timespec now;
+    if (search->unclocked_cost < ENGINE_MOST_COST || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now))
+        return;
+    search->unclocked_cost = 0;
+    if (!search->engine_deadline)
+        search->engine_deadline = now.tv_sec + ENGINE_SECONDS;
+    if (now.tv_sec > search->engine_deadline)
+        search->work_allowed = 0;
+}
+
+static const char *call_engine(Search *search, const Step *step, const char *at, const char *limit,
+                               size_t cost) {
+    search->unclocked_cost += cost;
+    mind_the_clock(search);
+    const char *end = engine_longest(step->engine, at, limit);
+    search->work += WORK_PER_ENGINE_CALL + (end ? (size_t)(end - at) : 0);
+    return end;
+}
+
+/* The engine gives only its longest match, so shorter ones come from lowering its limit. */
+static void try_engine(Search *search, size_t index, const char *at) {
+    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+    if (step->least && !may_start(search, step, at))
+        return;
+    size_t cost = ENGINE_COST_PER_CALL;
+    if (!engine_can_afford(step->engine, at, search->text.end, &cost)) {
+        try_walk(search, index, engine_syntax(step->engine), at);
+        return;
+    }
+    for (const char *limit = search->text.end; !is_exhausted(search);) {
+        const char *end = call_engine(search, step, at, limit, cost);
+        if (!end)
+            return;
+        if (!is_recording(search, index, at) || is_first_arrival(search, index, end))
+            advance(search, index + 1, end);
+        do {
+            if (end == at || !next)
+                return;
+        } while (!may_start(search, next, --end));
+        limit = end;
+    }
 }
 
 /* Unlike text, a back-reference always minds case. */
@@ -253,7 +264,7 @@ static void take_steps(Search *search, size_t index, const char *at) {
         case STEP_BACKREFERENCE: at = after_backreference(search, step->group, at); break;
         case STEP_RUN: try_run(search, index, at); return;
         case STEP_ENGINE: try_engine(search, index, at); return;
-        case STEP_WALK: try_walk(search, index, at); return;
+        case STEP_WALK: try_walk(search, index, step->syntax, at); return;
         }
     }
     if (at)

@@ -21,9 +21,9 @@ static WalkStates merge(Walk *walk, StateSet *set, WalkStates states) {
     size_t known = set->list.count;
     for (size_t i = 0; i < states.count; i++) {
         const WalkState *state = &states.items[i];
-        if (map_get_bytes(&set->members, (const char *)state, sizeof *state))
+        if (map_get_bytes(&set->members, state, sizeof *state))
             continue;
-        map_put_bytes(walk->arena, &set->members, (const char *)state, sizeof *state, state);
+        map_put_bytes(walk->arena, &set->members, state, sizeof *state, state);
         add_state(walk, &set->list, *state);
     }
     size_t added = set->list.count - known;
@@ -31,12 +31,10 @@ static WalkStates merge(Walk *walk, StateSet *set, WalkStates states) {
 }
 
 static const Captures *intern(Walk *walk, const Captures *captures) {
-    const Captures *known =
-        map_get_bytes(&walk->known_captures, (const char *)captures, sizeof *captures);
+    const Captures *known = map_get_bytes(&walk->known_captures, captures, sizeof *captures);
     if (!known) {
         known = arena_copy(walk->arena, captures, sizeof *captures);
-        map_put_bytes(walk->arena, &walk->known_captures, (const char *)known, sizeof *known,
-                      known);
+        map_put_bytes(walk->arena, &walk->known_captures, known, sizeof *known, known);
     }
     return known;
 }

@@ -1,6 +1,6 @@
 /* Matches the alternations and repetitions that the general engine cannot: those with anchors,
- * which are rationed, and those that take part in a back-reference. It follows all ways through
- * the tree at once, as a set of states. */
+ * which are rationed, those that take part in a back-reference, and those that it could spend too
+ * long on. It follows all ways through the tree at once, as a set of states, and counts them. */
 #ifndef MATCH_WALK_H
 #define MATCH_WALK_H
 

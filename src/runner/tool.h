@@ -1,5 +1,4 @@
-/* The tools that a test gets from us in place of LLVM's: %clang_cc1, %clang, FileCheck, opt, llc.
- */
+/* What a test gets from us in place of LLVM's tools: %clang_cc1, %clang, FileCheck, opt, llc. */
 #ifndef RUNNER_TOOL_H
 #define RUNNER_TOOL_H
 

@@ -1,6 +1,7 @@
 #include "harness.h"
 #include "match/fixture.h"
 
+#include <stdint.h>
 #include <string.h>
 
 enum { MATCH, MISMATCH, MALFORMED };
@@ -138,6 +139,25 @@ START_TEST(bounds_the_cost) {
 }
 END_TEST
 
+/* On such a line, nearly every byte would take glibc to a state that it has not seen. */
+START_TEST(a_large_group_on_a_long_line_is_matched_or_refused) {
+    static const char checks[] = "CHECK: {{^((a|b)*a(a|b){30}c|dd)}}\n";
+    static const struct {
+        size_t length;
+        int status;
+    } lines[] = {{10000, MATCH}, {1000000, MALFORMED}};
+    Fixture fixture = fixture_create();
+    Text input = text_new(fixture.arena);
+    for (uint32_t state = 1; input.length < lines[_i].length; state = state * 1664525 + 1013904223)
+        text_append_char(&input, state >> 31 ? 'a' : 'b');
+    text_printf(&input, "%sc", repeat(fixture.arena, "a", 31));
+    FilecheckResult result = fixture_run(&fixture, checks, input.data, "--readable");
+    ck_assert_int_eq(result.status, lines[_i].status);
+    ck_assert(result.status == MATCH || strstr(result.err.data, "the limit for one search"));
+    fixture_destroy(&fixture);
+}
+END_TEST
+
 START_TEST(reads_options_from_the_environment_and_bytes_past_nul) {
     Fixture fixture = fixture_create();
     Text checks = text_new(fixture.arena), input = text_new(fixture.arena);
@@ -155,5 +175,6 @@ END_TEST
 TEST_SUITE(match_filecheck) {
     tcase_add_loop_test(tests, follows_the_rule, 0, COUNT(cases));
     tcase_add_loop_test(tests, bounds_the_cost, 0, COUNT(costs));
+    tcase_add_loop_test(tests, a_large_group_on_a_long_line_is_matched_or_refused, 0, 2);
     tcase_add_test(tests, reads_options_from_the_environment_and_bytes_past_nul);
 }
