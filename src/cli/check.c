@@ -7,6 +7,7 @@
 #include "support/process.h"
 #include "support/progress.h"
 #include "support/terminal.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <regex.h>
@@ -53,6 +54,17 @@ static TestList select_tests(Arena *arena, const CheckOptions *options, Diagnost
         diag_report(diags, DIAG_ERROR, NO_LOC, "no tests are selected, of the %zu found%s",
                     found.count, options->rerun_failed ? "; none failed when last run" : "");
     return selected;
+}
+
+/* As `--junit *.m` would. */
+static bool junit_replaces_test(Arena *arena, const CheckOptions *options) {
+    if (!options->junit || !file_is_regular(options->junit))
+        return false;
+    const char *junit = file_real_path(arena, options->junit);
+    for (size_t i = 0; i < options->paths.count; i++)
+        if (string_equal(junit, file_real_path(arena, options->paths.items[i])))
+            return true;
+    return discover_is_test(junit);
 }
 
 static bool show_result(void *context, const Test *test, const TestOutcome *result) {
@@ -117,6 +129,8 @@ static int run(Arena *arena, int argc, char **argv) {
     Status status;
     if (!check_options_parse(arena, argc, argv, &options, &status))
         return status;
+    if (junit_replaces_test(arena, &options))
+        return command_usage_error(&check_command, "--junit would replace the test %s", options.junit);
     options.suite.colour = !options.json && terminal_has_colour(STDOUT_FILENO);
     Diagnostics diags = diag_new(arena);
     TestList tests = select_tests(arena, &options, &diags);

@@ -34,6 +34,12 @@ Status command_write(const char *path, const Text *result) {
     return STATUS_ERROR;
 }
 
+Status command_print(Status *so_far, const Text *part) {
+    if (*so_far == STATUS_OK)
+        *so_far = command_write("-", part);
+    return *so_far;
+}
+
 static const char *option_synopsis(Arena *arena, const Option *option) {
     Text synopsis = text_new(arena);
     if (option->letter)

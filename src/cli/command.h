@@ -52,4 +52,7 @@ Status command_report(Diagnostics *diags);
 /* Replaces a file ("-" is stdout) with a result, or says why not and returns STATUS_ERROR. */
 Status command_write(const char *path, const Text *result);
 
+/* Writes one more part of a result to stdout, unless `so_far` says that an earlier part failed. */
+Status command_print(Status *so_far, const Text *part);
+
 #endif

@@ -26,11 +26,8 @@ typedef struct {
     Plan plan;
     Tally tally;
     json_t *differences;
+    Status printing;
 } DiffRun;
-
-static bool is_ir_file(const char *path) {
-    return string_ends_with(path, ".ll") || string_ends_with(path, ".bc");
-}
 
 /* A side is an IR file, an edition or a compiler. */
 static bool produce_ir(DiffRun *run, Arena *arena, const CompileJob *job, const char *side,
@@ -107,7 +104,7 @@ static Status collect(void *context, size_t index, Status status, const Text *re
     Text out = {0};
     out.data = (char *)answer_take(&cursor, &out.length);
     if (!run->wants_json)
-        return status_worst(status, command_write("-", &out));
+        return status_worst(status, command_print(&run->printing, &out));
     json_t *differences = json_loads(out.data, 0, NULL);
     json_array_extend(run->differences, differences);
     json_decref(differences);
@@ -142,7 +139,7 @@ static void summarize(DiffRun *run, Text *out) {
 
 static Status plan_ir_files(Arena *arena, const Arguments *arguments, DiffRun *run) {
     const StringVec *files = &arguments->operands;
-    if (files->count != SIDE_COUNT || !is_ir_file(files->items[0]) || !is_ir_file(files->items[1]))
+    if (files->count != SIDE_COUNT || !path_names_ir(files->items[0]) || !path_names_ir(files->items[1]))
         return command_usage_error(&diff_command, "give two IR files, or only sources");
     if (run->style.sides[0] || run->style.sides[1] || arguments->has_trailing)
         return command_usage_error(&diff_command, "two IR files take neither sides nor flags");
@@ -176,7 +173,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     run.level = string_equal(level, "arc") ? LEVEL_ARC : LEVEL_EXACT;
     run.wants_json = string_equal(format, "json");
     for (size_t i = 0; i < arguments.operands.count; i++)
-        run.compares_files |= is_ir_file(arguments.operands.items[i]);
+        run.compares_files |= path_names_ir(arguments.operands.items[i]);
     Status status = run.compares_files
                         ? plan_ir_files(arena, &arguments, &run)
                         : sources_plan(arena, &diff_command, &sources, &arguments, &run.plan);
@@ -193,7 +190,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     Text summary = text_new(arena);
     summarize(&run, &summary);
     json_decref(run.differences);
-    return status_worst(status, command_write("-", &summary));
+    return status_worst(status, command_print(&run.printing, &summary));
 }
 
 const Command diff_command = {

@@ -9,6 +9,7 @@
 typedef struct {
     UpdateRequest request; /* what all files have in common */
     bool is_dry_run;
+    Status printing;
     Plan plan;
     size_t changed, current; /* files */
 } UpdateRun;
@@ -27,14 +28,15 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
     return diags->status;
 }
 
-static Status show_changes(Arena *arena, const char *path, const Text *updated) {
+static Status show_changes(UpdateRun *run, const char *path, const Text *updated) {
+    Arena *arena = run->plan.arena;
     const char *words[] = {"diff", "-u", "--label", path, "--label", path, "--", path, "-"};
     ProcessResult diff = process_run(arena, &(ProcessRequest){.arguments = words,
                                                               .argument_count = COUNT(words),
                                                               .input = updated->data,
                                                               .input_length = updated->length});
     if (diff.end.kind == PROCESS_EXITED && diff.end.code <= 1)
-        return command_write("-", &diff.out);
+        return command_print(&run->printing, &diff.out);
     Diagnostics diags = diag_new(arena);
     diag_report(&diags, DIAG_ERROR, NO_LOC, "diff %s", process_describe(arena, diff.end));
     return command_report(&diags);
@@ -44,14 +46,14 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
     UpdateRun *run = context;
     const char *path = run->plan.jobs.items[index].path;
     if (status == STATUS_OK && result->length)
-        status = run->is_dry_run ? show_changes(run->plan.arena, path, result)
+        status = run->is_dry_run ? show_changes(run, path, result)
                                  : command_write(path, result);
     if (status == STATUS_OK)
         ++*(result->length ? &run->changed : &run->current);
     return status;
 }
 
-static Status summarize(const UpdateRun *run) {
+static Status summarize(UpdateRun *run) {
     Text summary = text_new(run->plan.arena);
     text_printf(&summary, "%zu file%s %s, %zu up to date", run->changed,
                 run->changed == 1 ? "" : "s", run->is_dry_run ? "would change" : "updated",
@@ -60,7 +62,7 @@ static Status summarize(const UpdateRun *run) {
     if (failed)
         text_printf(&summary, ", %zu could not be updated", failed);
     text_append_char(&summary, '\n');
-    return command_write("-", &summary);
+    return command_print(&run->printing, &summary);
 }
 
 /* RUN lines are read as `check` reads them. */

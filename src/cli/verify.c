@@ -105,7 +105,7 @@ static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sourc
                         const Arguments *arguments) {
     size_t ir_count = 0;
     for (size_t i = 0; i < arguments->operands.count; i++)
-        ir_count += is_ir_path(arguments->operands.items[i]);
+        ir_count += path_names_ir(arguments->operands.items[i]);
     const char *conflict = find_conflict(run, sources, arguments, ir_count);
     if (conflict)
         return command_usage_error(&verify_command, "%s", conflict);

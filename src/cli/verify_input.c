@@ -9,16 +9,8 @@
 #include <pthread.h>
 #include <string.h>
 
-bool is_ir_path(const char *path) {
-    return !strcasecmp(path_extension(path), ".ll") || !strcasecmp(path_extension(path), ".bc");
-}
-
 static bool verify_bytes(Arena *arena, const char *name, const Text *ir, VerifyRequest request,
                          Diagnostics *diags, Verification *verification) {
-    if (strspn(ir->data, " \t\r\n") == ir->length) {
-        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name}, "there is no IR here");
-        return false;
-    }
     IrModule module;
     if (!module_parse(name, ir->data, ir->length, diags, &module))
         return false;
@@ -169,7 +161,7 @@ static bool verify_edition(Arena *arena, Plan *plan, const CompileJob *job, Diag
 
 bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnostics *diags,
                 Verification *verification) {
-    if (is_ir_path(job->path))
+    if (path_names_ir(job->path))
         return verify_file(arena, job->path, (VerifyRequest){0}, diags, verification);
     if (input->compiler)
         return verify_compiler(arena, input, job, diags, verification);

@@ -12,8 +12,6 @@ typedef struct {
     StringVec commands[2]; /* those that start the compiler, once known, by FlagDialect */
 } VerifyInput;
 
-bool is_ir_path(const char *path);
-
 /* The job may also name an IR file. Returns false after reporting why there are no verdicts. */
 bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnostics *diags,
                 Verification *verification);

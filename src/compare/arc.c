@@ -3,6 +3,7 @@
 #include "compare/skeleton.h"
 #include "flow/operation.h"
 #include "ir/builder.h"
+#include "compare/relevance.h"
 
 #include <string.h>
 
@@ -14,46 +15,6 @@ typedef struct {
     VEC(LLVMBasicBlockRef) unvisited;
     Map entries; /* block -> the one reachable branch to it, or the block itself if several */
 } Walk;
-
-/* Less than a pointer's worth of bytes is padding, or numbers. */
-static bool may_move_pointers(LLVMValueRef call) {
-    LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(call));
-    return !size ||
-           LLVMConstIntGetZExtValue(size) >= LLVMPointerSize(LLVMGetModuleDataLayout(module));
-}
-
-/* Compilers differ in which of these they call, and which they turn into instructions. */
-static bool is_mathematical(const char *function) {
-    static const char *const names[] = {
-        "abs",   "labs",   "llabs", "acos",      "asin",   "atan",    "atan2", "ceil",  "copysign",
-        "cos",   "cosh",   "exp",   "exp10",     "exp2",   "fabs",    "floor", "fma",   "fmax",
-        "fmin",  "fmod",   "frexp", "ldexp",     "llrint", "llround", "log",   "log10", "log2",
-        "lrint", "lround", "modf",  "nearbyint", "pow",    "rint",    "round", "sin",   "sincos",
-        "sinh",  "sqrt",   "tan",   "tanh",      "trunc"};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        if (!string_starts_with(function, names[i]))
-            continue;
-        const char *precision = function + strlen(names[i]);
-        if (!*precision || string_equal(precision, "f") || string_equal(precision, "l"))
-            return true;
-    }
-    return false;
-}
-
-bool is_reported_call(LLVMValueRef instruction) {
-    if (!ir_is_call(instruction))
-        return false;
-    Operation operation = operation_of(instruction);
-    if (operation.kind != OP_CALL || !operation.callee)
-        return true;
-    if (!string_starts_with(operation.callee, "llvm."))
-        return !is_mathematical(operation.callee);
-    if (string_starts_with(operation.callee, "llvm.mem"))
-        return may_move_pointers(instruction);
-    return string_starts_with(operation.callee, "llvm.trap") ||
-           string_starts_with(operation.callee, "llvm.eh.typeid.for");
-}
 
 static void name_result(Skeleton *skeleton, LLVMValueRef instruction) {
     skeleton_say(skeleton, "  ");
@@ -78,8 +39,8 @@ static void describe_callee(Skeleton *skeleton, LLVMValueRef call, Operation ope
     if (operation.kind >= OP_RETAIN)
         skeleton_say(skeleton, "%s", operation_name(operation.kind));
     else if (operation.callee && string_starts_with(operation.callee, "llvm."))
-        skeleton_say(skeleton, "%.*s", (int)strcspn(operation.callee + 5, "."),
-                     operation.callee + 5);
+        skeleton_say(skeleton, "%.*s", (int)strcspn(operation.callee + strlen("llvm."), "."),
+                     operation.callee + strlen("llvm."));
     else
         skeleton_describe(skeleton, callee);
 }
@@ -119,30 +80,10 @@ static void describe_call(Skeleton *skeleton, LLVMValueRef call) {
             skeleton_say(skeleton, " !%s", tags[i]);
 }
 
-/* Such as the slots that clang fills only for the debugger's sake. */
-static bool is_write_only_slot(LLVMValueRef address) {
-    if (!LLVMIsAAllocaInst(address))
-        return false;
-    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use))
-        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 0) == address)
-            return false;
-    return true;
-}
-
-/* Pointers carry ownership, and constants steer cleanups and the Blocks runtime. */
-static bool is_reported_store(LLVMValueRef store) {
-    if (LLVMIsAArgument(underlying_value(LLVMGetOperand(store, 0))) &&
-        is_write_only_slot(LLVMGetOperand(store, 1)))
-        return false;
-    LLVMValueRef value = underlying_value(LLVMGetOperand(store, 0));
-    return LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind ||
-           LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(store, 0))) == LLVMPointerTypeKind;
-}
-
 /* The word for an instruction that is reported with all of its operands, or NULL. */
 static const char *plain_operation(const Skeleton *skeleton, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMLoad: return is_ordered_load(skeleton, instruction) ? "load" : NULL;
+    case LLVMLoad: return is_ordered_load(skeleton->module, instruction) ? "load" : NULL;
     case LLVMStore: return is_reported_store(instruction) ? "store" : NULL;
     case LLVMLandingPad: return LLVMIsCleanup(instruction) ? "landingpad cleanup" : "landingpad";
     case LLVMCleanupPad: return "cleanuppad";

@@ -44,7 +44,7 @@ typedef struct {
 ModuleOutline outline_exact(Arena *arena, LLVMModuleRef module);
 ModuleOutline outline_arc(Arena *arena, LLVMModuleRef module);
 
-/* --- For the two of them --- */
+/* The rest serves those two. */
 
 Outline *outline_add(ModuleOutline *module, const char *name, bool is_function);
 /* Adds a line, and empties the texts for the next. */

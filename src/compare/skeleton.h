@@ -24,12 +24,4 @@ void skeleton_end_line(Skeleton *skeleton);
  * made of them. Arithmetic on numbers is just "_". */
 void skeleton_describe(Skeleton *skeleton, LLVMValueRef value);
 
-/* The value itself, behind casts and the ARC calls that hand their argument back. */
-LLVMValueRef underlying_value(LLVMValueRef value);
-/* Whether a load gets a line of its own. Others are described where they are used. */
-bool is_ordered_load(const Skeleton *skeleton, LLVMValueRef load);
-
-/* Every call does, but those of mathematics and of intrinsics that move no pointers. */
-bool is_reported_call(LLVMValueRef instruction);
-
 #endif

@@ -1,5 +1,8 @@
 #include "ir/module.h"
 
+#include "support/path.h"
+
+#include <ctype.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
@@ -51,10 +54,25 @@ static void report_parse_error(const char *name, const char *message, Diagnostic
     diag_report(diags, DIAG_ERROR, loc, "%.*s", (int)strcspn(text, "\n"), text);
 }
 
+bool path_names_ir(const char *path) {
+    return !strcasecmp(path_extension(path), ".ll") || !strcasecmp(path_extension(path), ".bc");
+}
+
+static bool is_blank(const char *bytes, size_t length) {
+    while (length && isspace((unsigned char)bytes[length - 1]))
+        length--;
+    return !length;
+}
+
 bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module) {
-    *module = with_new_context(diags);
     size_t start = byte_order_mark_length(bytes, length);
+    if (is_blank(bytes + start, length - start)) {
+        *module = (IrModule){0};
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name}, "there is no IR here");
+        return false;
+    }
+    *module = with_new_context(diags);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes + start, length - start, name);
     char *message = NULL;

@@ -16,7 +16,11 @@ typedef struct {
 /* `name` becomes the module's identifier and its source file name. */
 IrModule module_create(const char *name, Diagnostics *diags);
 
-/* Reads text or bitcode, without verifying it. After a failure there is nothing to dispose. */
+/* Goes by the extension: .ll or .bc, in either case. */
+bool path_names_ir(const char *path);
+
+/* Reads text or bitcode, without verifying it. A blank text is an error. After a failure there is
+ * nothing to dispose. */
 bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module);
 

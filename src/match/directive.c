@@ -75,6 +75,26 @@ Spelling directive_take_suffix(Span *rest, Directive *directive) {
     return take_ending(rest, directive);
 }
 
+FoundDirective directive_find(Span line, const StringVec *prefixes, const StringVec *comments) {
+    while (!span_is_empty(line)) {
+        Span word = prefix_take_word(&line);
+        if (span_is_empty(word)) {
+            line.start++;
+            continue;
+        }
+        if (span_starts_with(line, ":") && span_is_among(word, comments))
+            break;
+        for (size_t i = 0; i < prefixes->count; i++) {
+            Span rest = {word.start, line.end};
+            Directive directive;
+            if (span_take(&rest, prefixes->items[i]) &&
+                directive_take_suffix(&rest, &directive) != SPELLING_NONE)
+                return (FoundDirective){word.start, rest.start, directive.kind};
+        }
+    }
+    return (FoundDirective){0};
+}
+
 const char *directive_suffix(DirectiveKind kind) {
     return kinds[kind].suffix;
 }

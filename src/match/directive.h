@@ -38,6 +38,15 @@ typedef enum {
  * after the colon, or at the fault. */
 Spelling directive_take_suffix(Span *rest, Directive *directive);
 
+typedef struct {
+    const char *start; /* of its prefix; NULL if there is no directive */
+    const char *rest;  /* after its colon, or at the fault in its spelling */
+    DirectiveKind kind;
+} FoundDirective;
+
+/* A line's first directive, well spelled or not. A comment prefix hides any that follows it. */
+FoundDirective directive_find(Span line, const StringVec *prefixes, const StringVec *comments);
+
 /* "NEXT", or "" for a plain directive. */
 const char *directive_suffix(DirectiveKind kind);
 

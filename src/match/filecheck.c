@@ -39,7 +39,10 @@ static Source *load(Run *run, const char *role, const char *path) {
                     file_read_error());
         return NULL;
     }
-    return source_canonical(string_equal(path, "-") ? "<stdin>" : path, &contents,
+    const char *name = string_equal(path, "-") ? "<stdin>" : path;
+    if (text_is_utf16(&contents) && !run->settings.no_warnings)
+        text_printf(&run->result->warnings, "%s: warning: it is in UTF-16; save it as UTF-8\n", name);
+    return source_canonical(name, &contents,
                             run->settings.strict_whitespace);
 }
 
@@ -147,8 +150,6 @@ void filecheck_collect_prefixes(Arena *arena, const char *const *arguments, size
     Settings settings;
     Text complaints = text_new(arena);
     settings_parse(&settings, &request, &complaints);
-    for (size_t i = 0; i < settings.check_prefixes.count; i++)
-        vec_push(arena, prefixes, settings.check_prefixes.items[i]);
-    for (size_t i = 0; i < settings.comment_prefixes.count; i++)
-        vec_push(arena, prefixes, settings.comment_prefixes.items[i]);
+    strings_append(arena, prefixes, settings.check_prefixes.items, settings.check_prefixes.count);
+    strings_append(arena, prefixes, settings.comment_prefixes.items, settings.comment_prefixes.count);
 }

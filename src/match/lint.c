@@ -31,16 +31,9 @@ PRINTF_LIKE(3, 4) static void warn(Linter *linter, const char *at, const char *f
     va_end(arguments);
 }
 
-static bool is_listed(const StringVec *list, Span word) {
-    for (size_t i = 0; i < list->count; i++)
-        if (span_equal(word, span_of(list->items[i])))
-            return true;
-    return false;
-}
-
 static void add_prefix(Linter *linter, Span prefix) {
-    if (!span_is_empty(prefix) && !is_listed(&linter->prefixes, prefix) &&
-        !is_listed(&linter->comments, prefix))
+    if (!span_is_empty(prefix) && !span_is_among(prefix, &linter->prefixes) &&
+        !span_is_among(prefix, &linter->comments))
         vec_push(linter->arena, &linter->prefixes,
                  arena_strndup(linter->arena, prefix.start, span_length(prefix)));
 }
@@ -254,10 +247,10 @@ static bool lint_first_word(Linter *linter, Span rest) {
     if (starts_with_directive(linter, rest))
         return false;
     Span word = prefix_take_word(&rest);
-    if (span_is_empty(word) || is_listed(&linter->comments, word))
+    if (span_is_empty(word) || span_is_among(word, &linter->comments))
         return false;
     Span suffix = suffix_of(linter->arena, word);
-    bool is_known = is_listed(&linter->prefixes, (Span){word.start, suffix.start});
+    bool is_known = span_is_among((Span){word.start, suffix.start}, &linter->prefixes);
     if (!is_known && (span_take(&rest, ":") || span_take(&rest, "{LITERAL}:")))
         lint_unknown_word(linter, word, suffix, is_in_comment ? rest : span_at(rest.start));
     else if (is_known && span_starts_with(rest, "{") && !span_starts_with(rest, "{{"))

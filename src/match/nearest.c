@@ -171,12 +171,12 @@ static const char *spell(const Template *template, Region region) {
     return text.data;
 }
 
-Difference template_compare(Template *template, Span line) {
+Deviation template_compare(Template *template, Span line) {
     size_t end = align(template, line), edits = template->edits[template->cells.count][end];
     if (!edits)
-        return (Difference){0};
+        return (Deviation){0};
     Region region = widen(template, line, trace(template, line, end));
-    return (Difference){edits,
+    return (Deviation){edits,
                         {line.start + region.first_byte, line.start + region.end_byte},
                         spell(template, region)};
 }

@@ -12,7 +12,7 @@ typedef struct {
     size_t edits;
     Span found;           /* the words of the line that differ; empty where some are missing */
     const char *expected; /* what the pattern has in their place; NULL when nothing differs */
-} Difference;
+} Deviation;
 
 Template *template_new(Arena *arena, const Event *event, bool ignore_case);
 
@@ -22,6 +22,6 @@ size_t template_weight(const Template *template);
 /* The fewest edits after which the line holds a match. Long lines and patterns are cut short. */
 size_t template_distance(Template *template, Span line);
 
-Difference template_compare(Template *template, Span line);
+Deviation template_compare(Template *template, Span line);
 
 #endif

@@ -65,26 +65,26 @@ Number number_read(Arena *arena, Span text, NumberFormat format) {
     return from_digits(arena, text, is_hexadecimal(format) ? 16 : 10, negative);
 }
 
-static bool apply(Operation operation, mpz_t left, const mpz_t right) {
+static bool apply(Arithmetic operation, mpz_t left, const mpz_t right) {
     switch (operation) {
-    case OPERATION_ADD: mpz_add(left, left, right); break;
-    case OPERATION_SUBTRACT: mpz_sub(left, left, right); break;
-    case OPERATION_MULTIPLY: mpz_mul(left, left, right); break;
-    case OPERATION_DIVIDE:
+    case ARITHMETIC_ADD: mpz_add(left, left, right); break;
+    case ARITHMETIC_SUBTRACT: mpz_sub(left, left, right); break;
+    case ARITHMETIC_MULTIPLY: mpz_mul(left, left, right); break;
+    case ARITHMETIC_DIVIDE:
         if (mpz_sgn(right) == 0)
             return false;
         mpz_tdiv_q(left, left, right);
         break;
-    case OPERATION_MAXIMUM:
-    case OPERATION_MINIMUM:
-        if ((mpz_cmp(right, left) > 0) == (operation == OPERATION_MAXIMUM))
+    case ARITHMETIC_MAXIMUM:
+    case ARITHMETIC_MINIMUM:
+        if ((mpz_cmp(right, left) > 0) == (operation == ARITHMETIC_MAXIMUM))
             mpz_set(left, right);
         break;
     }
     return mpz_sizeinbase(left, 10) <= MOST_DIGITS;
 }
 
-Number number_apply(Arena *arena, Operation operation, Number left, Number right) {
+Number number_apply(Arena *arena, Arithmetic operation, Number left, Number right) {
     mpz_t result, operand;
     mpz_init_set_str(result, left.decimal, 10);
     mpz_init_set_str(operand, right.decimal, 10);

@@ -16,13 +16,13 @@ typedef struct {
 } NumberFormat;
 
 typedef enum {
-    OPERATION_ADD,
-    OPERATION_SUBTRACT,
-    OPERATION_MULTIPLY,
-    OPERATION_DIVIDE,
-    OPERATION_MAXIMUM,
-    OPERATION_MINIMUM,
-} Operation;
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_DIVIDE,
+    ARITHMETIC_MAXIMUM,
+    ARITHMETIC_MINIMUM,
+} Arithmetic;
 
 /* Steps over a literal, if one comes next: an optional minus, then digits. Unless
  * `decimal_only`, 0x, 0b, 0o or 0 picks another base. */
@@ -32,7 +32,7 @@ Number number_take_literal(Arena *arena, Span *text, bool decimal_only);
 Number number_read(Arena *arena, Span text, NumberFormat format);
 
 /* No value after a division by zero, or past 10,000 digits. */
-Number number_apply(Arena *arena, Operation operation, Number left, Number right);
+Number number_apply(Arena *arena, Arithmetic operation, Number left, Number right);
 
 /* NULL if the format has no way to write the number. */
 const char *number_write(Arena *arena, Number number, NumberFormat format);

@@ -7,17 +7,17 @@ struct Expression {
     Span text;
     Number literal;
     const Variable *variable;
-    Operation operation;
+    Arithmetic operation;
     const Expression *left, *right;
     NumberFormat format; /* of a variable or of @LINE */
 };
 
 static const struct {
     const char *name;
-    Operation operation;
+    Arithmetic operation;
 } functions[] = {
-    {"add", OPERATION_ADD},     {"div", OPERATION_DIVIDE},   {"max", OPERATION_MAXIMUM},
-    {"min", OPERATION_MINIMUM}, {"mul", OPERATION_MULTIPLY}, {"sub", OPERATION_SUBTRACT},
+    {"add", ARITHMETIC_ADD},     {"div", ARITHMETIC_DIVIDE},   {"max", ARITHMETIC_MAXIMUM},
+    {"min", ARITHMETIC_MINIMUM}, {"mul", ARITHMETIC_MULTIPLY}, {"sub", ARITHMETIC_SUBTRACT},
 };
 
 static const NumberFormat default_format = {.conversion = 'u'};
@@ -157,7 +157,7 @@ static const Expression *parse_sum(Parser *parser, const char *closers) {
                         (int)(parser->rest.end - symbol), symbol);
         if (*symbol != '+' && *symbol != '-')
             return fail(parser, symbol, "unsupported operation '%c'", *symbol);
-        Expression next = {.operation = *symbol == '+' ? OPERATION_ADD : OPERATION_SUBTRACT,
+        Expression next = {.operation = *symbol == '+' ? ARITHMETIC_ADD : ARITHMETIC_SUBTRACT,
                            .left = sum,
                            .right = parse_operand(parser)};
         sum = next.right ? new_expression(parser, start, next) : NULL;

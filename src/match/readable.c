@@ -82,7 +82,7 @@ static Span searched_part(const Explainer *explainer, size_t number) {
 
 static void show_difference(const Explainer *explainer, size_t number, const char *message) {
     Span line = searched_part(explainer, number);
-    Difference difference = template_compare(explainer->template, line);
+    Deviation difference = template_compare(explainer->template, line);
     const char *remark = "differs in a regex, or in where the match may start or end";
     if (explainer->event->directive->kind == DIRECTIVE_EMPTY)
         remark = "expected an empty line";

@@ -4,7 +4,7 @@
 
 #include "match/filecheck.h"
 
-/* In both, the later of two values that are given wins. */
+/* In both, of two values that are given, the one listed later here wins. */
 typedef enum { DUMP_UNSET, DUMP_NEVER, DUMP_FAIL, DUMP_ALWAYS, DUMP_HELP } DumpMode;
 typedef enum {
     FILTER_UNSET,

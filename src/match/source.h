@@ -67,8 +67,4 @@ void source_headline(Source *source, Printer printer, Severity severity, const c
 void source_message(Source *source, Printer printer, Severity severity, Span range,
                     const char *message);
 
-static inline Span span_at(const char *at) {
-    return (Span){at, at};
-}
-
 #endif

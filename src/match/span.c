@@ -29,6 +29,13 @@ Span span_first_line(Span span) {
     return (Span){span.start, end ? end : span.end};
 }
 
+bool span_is_among(Span word, const StringVec *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (span_equal(word, span_of(list->items[i])))
+            return true;
+    return false;
+}
+
 bool span_take_count(Span *span, size_t *count) {
     const char *start = span->start;
     for (*count = 0; span->start < span->end && byte_is_digit(*span->start); span->start++)

@@ -18,6 +18,10 @@ static inline Span span_of(const char *string) {
     return (Span){string, string + strlen(string)};
 }
 
+static inline Span span_at(const char *at) {
+    return (Span){at, at};
+}
+
 static inline Span span_of_text(const Text *text) {
     return (Span){text->data, text->data + text->length};
 }
@@ -87,6 +91,8 @@ Span span_trim(Span span);
 
 /* Everything before the first LF or CR. */
 Span span_first_line(Span span);
+
+bool span_is_among(Span word, const StringVec *list);
 
 /* Steps over decimal digits, if there are any. A value too large saturates. */
 bool span_take_count(Span *span, size_t *count);

@@ -36,3 +36,8 @@ bool runline_cc1_flags(Arena *arena, const char *path, const char *source, size_
     }
     return true;
 }
+
+void runline_add_header_flags(Arena *arena, const char *headers, StringVec *words) {
+    strings_append(arena, words, (const char *[]){"-internal-isystem", headers, "-nostdsysteminc"},
+                   3);
+}

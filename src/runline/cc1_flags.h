@@ -10,4 +10,7 @@
 bool runline_cc1_flags(Arena *arena, const char *path, const char *source, size_t length,
                        Diagnostics *diags, StringVec *flags);
 
+/* Appends what %clang_cc1 has after -cc1, for a compiler whose stddef.h is in that folder. */
+void runline_add_header_flags(Arena *arena, const char *headers, StringVec *words);
+
 #endif

@@ -5,13 +5,13 @@
 #include <string.h>
 
 static const char *const keywords[] = {
-    [DIRECTIVE_RUN] = "RUN:",
-    [DIRECTIVE_DEFINE] = "DEFINE:",
-    [DIRECTIVE_REDEFINE] = "REDEFINE:",
-    [DIRECTIVE_REQUIRES] = "REQUIRES:",
-    [DIRECTIVE_UNSUPPORTED] = "UNSUPPORTED:",
-    [DIRECTIVE_XFAIL] = "XFAIL:",
-    [DIRECTIVE_ALLOW_RETRIES] = "ALLOW_RETRIES:",
+    [LIT_RUN] = "RUN:",
+    [LIT_DEFINE] = "DEFINE:",
+    [LIT_REDEFINE] = "REDEFINE:",
+    [LIT_REQUIRES] = "REQUIRES:",
+    [LIT_UNSUPPORTED] = "UNSUPPORTED:",
+    [LIT_XFAIL] = "XFAIL:",
+    [LIT_ALLOW_RETRIES] = "ALLOW_RETRIES:",
 };
 
 const char *trimmed_copy(Arena *arena, const char *start, const char *end) {

@@ -6,13 +6,13 @@
 #include "support/diag.h"
 
 typedef enum {
-    DIRECTIVE_RUN,
-    DIRECTIVE_DEFINE,
-    DIRECTIVE_REDEFINE,
-    DIRECTIVE_REQUIRES,
-    DIRECTIVE_UNSUPPORTED,
-    DIRECTIVE_XFAIL,
-    DIRECTIVE_ALLOW_RETRIES,
+    LIT_RUN,
+    LIT_DEFINE,
+    LIT_REDEFINE,
+    LIT_REQUIRES,
+    LIT_UNSUPPORTED,
+    LIT_XFAIL,
+    LIT_ALLOW_RETRIES,
 } LitDirectiveKind;
 
 typedef struct {

@@ -37,11 +37,11 @@ static const char *read_conditions(Reader *reader, const LitDirective *directive
             holds ? NULL : condition_evaluate(arena, condition, reader->features, &holds);
         if (error)
             return arena_printf(arena, "%s in the condition '%s'", error, condition);
-        if (directive->kind == DIRECTIVE_XFAIL)
+        if (directive->kind == LIT_XFAIL)
             script->expected_to_fail |= holds;
-        else if (directive->kind == DIRECTIVE_REQUIRES && !holds)
+        else if (directive->kind == LIT_REQUIRES && !holds)
             script->skip_reason = arena_printf(arena, "requires %s", condition);
-        else if (directive->kind == DIRECTIVE_UNSUPPORTED && holds)
+        else if (directive->kind == LIT_UNSUPPORTED && holds)
             script->skip_reason = arena_printf(arena, "unsupported with %s", condition);
     }
     return NULL;
@@ -49,17 +49,17 @@ static const char *read_conditions(Reader *reader, const LitDirective *directive
 
 static const char *read_directive(Reader *reader, const LitDirective *directive) {
     switch (directive->kind) {
-    case DIRECTIVE_RUN: return read_run_line(reader, directive);
-    case DIRECTIVE_DEFINE:
+    case LIT_RUN: return read_run_line(reader, directive);
+    case LIT_DEFINE:
         return substitutions_define(reader->arena, &reader->substitutions, directive->text);
-    case DIRECTIVE_REDEFINE:
+    case LIT_REDEFINE:
         return substitutions_redefine(reader->arena, &reader->substitutions, directive->text);
-    case DIRECTIVE_ALLOW_RETRIES:
+    case LIT_ALLOW_RETRIES:
         return string_to_unsigned(directive->text, &reader->script->retries) ? NULL
                                                                              : "expected a number";
-    case DIRECTIVE_REQUIRES:
-    case DIRECTIVE_UNSUPPORTED:
-    case DIRECTIVE_XFAIL: break;
+    case LIT_REQUIRES:
+    case LIT_UNSUPPORTED:
+    case LIT_XFAIL: break;
     }
     return read_conditions(reader, directive);
 }

@@ -1,6 +1,6 @@
 #include "runner/dialect.h"
 
-#include "support/words.h"
+#include "match/directive.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,33 +18,9 @@ typedef struct {
     bool modern;
 } Evidence;
 
-static bool is_name_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '-';
-}
-
-/* Returns the pattern of the line's directive, or NULL. */
-static const char *find_pattern(const char *line, const StringVec *prefixes, bool *negative) {
-    const char *first = NULL, *pattern = NULL;
-    for (size_t i = 0; i < prefixes->count; i++) {
-        size_t length = strlen(prefixes->items[i]);
-        for (const char *at = line; length && (at = strstr(at, prefixes->items[i])); at += length) {
-            const char *end = at + length;
-            while (is_name_byte(*end))
-                end++;
-            if (*end != ':' || (at > line && is_name_byte(at[-1])) || (first && first < at) ||
-                (end > at + length && at[length] != '-'))
-                continue;
-            first = at;
-            pattern = words_find_choice("RUN|COM", prefixes->items[i], NULL) ? NULL : end + 1;
-            *negative = string_starts_with(at + length, "-NOT:");
-        }
-    }
-    return pattern;
-}
-
 static bool has_opaque_pointer(const char *pattern) {
     for (const char *at = pattern; (at = strstr(at, "ptr")); at++)
-        if ((at == pattern || strchr(" \t([{<,:|}", at[-1])) && !is_name_byte(at[3]) &&
+        if ((at == pattern || strchr(" \t([{<,:|}", at[-1])) && !byte_is_in_prefix(at[3]) &&
             at[3] != '.')
             return true;
     return false;
@@ -89,12 +65,13 @@ static void weigh(const char *pattern, bool negative, Evidence *evidence) {
 
 const Edition *dialect_edition(Arena *arena, const Text *source, const StringVec *prefixes) {
     Evidence evidence = {0};
+    StringVec comments = {0};
+    strings_append(arena, &comments, (const char *[]){"COM", "RUN"}, 2);
     char *rest = arena_strdup(arena, source->data);
     for (const char *line; (line = strsep(&rest, "\n"));) {
-        bool negative = false;
-        const char *pattern = find_pattern(line, prefixes, &negative);
-        if (pattern)
-            weigh(pattern, negative, &evidence);
+        FoundDirective found = directive_find(span_of(line), prefixes, &comments);
+        if (found.start)
+            weigh(found.rest, found.kind == DIRECTIVE_NOT, &evidence);
     }
     bool old = evidence.typed_pointers || (evidence.old_hint && !evidence.modern);
     return old ? edition_find("3.7") : edition_default();

@@ -38,8 +38,7 @@ static void add_test(Search *search, const char *name, const char *real_folder) 
         vec_push(search->arena, &search->tests, (Test){name, path});
 }
 
-/* One that cannot be read counts, so that running it says so. */
-static bool is_test(const char *name) {
+bool discover_is_test(const char *name) {
     if (words_find_choice(test_extensions, path_extension(name), NULL))
         return true;
     if (!words_find_choice(possible_extensions, path_extension(name), NULL))
@@ -70,7 +69,7 @@ static void search_folder(Search *search, const char *folder) {
         const struct dirent *entry = entries[i];
         const char *name = arena_printf(search->arena, "%s%s%s", folder, separator, entry->d_name);
         if (entry->d_type == DT_REG || file_is_regular(name)) {
-            if (is_test(name))
+            if (discover_is_test(name))
                 add_test(search, name, real_folder);
         } else if (file_is_folder(name) &&
                    !words_find_choice(skipped_folders, entry->d_name, NULL)) {

@@ -10,4 +10,7 @@
 /* In the order of the paths, then by name; each once. Reports a path that cannot be read. */
 TestList discover_tests(Arena *arena, const StringVec *paths, Diagnostics *diags);
 
+/* For a file in a folder. One that cannot be read counts, so that running it says so. */
+bool discover_is_test(const char *name);
+
 #endif

@@ -7,6 +7,7 @@
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
+#include "runline/cc1_flags.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -71,11 +72,6 @@ static void inherit_environment(Arena *arena, TestSuite *suite) {
     environment_change(arena, environment, arena_printf(arena, "PATH=%s", path));
 }
 
-void suite_add_header_flags(Arena *arena, const char *headers, StringVec *words) {
-    strings_append(arena, words, (const char *[]){"-internal-isystem", headers, "-nostdsysteminc"},
-                   3);
-}
-
 /* A compiler that cannot say is still tried: each test then shows what is wrong with it. */
 static const char *ask_for_headers(Arena *arena, const char *program, double timeout) {
     enum { LONGEST_WAIT = 10 };
@@ -103,7 +99,7 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
         return false;
     driver->items[0] = path_join(arena, file_real_path(arena, "."), program);
     strings_append(arena, &suite->cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
-    suite_add_header_flags(arena, ask_for_headers(arena, program, timeout), &suite->cc1);
+    runline_add_header_flags(arena, ask_for_headers(arena, program, timeout), &suite->cc1);
     strings_append(arena, &suite->cc1, driver->items + 1, driver->count - 1);
     return true;
 }

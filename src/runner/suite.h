@@ -11,7 +11,4 @@
 bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags);
 
-/* Appends what %clang_cc1 has after -cc1, for a compiler whose stddef.h is in that folder. */
-void suite_add_header_flags(Arena *arena, const char *headers, StringVec *words);
-
 #endif

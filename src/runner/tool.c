@@ -6,10 +6,10 @@
 #include "options/installation.h"
 #include "runner/environment.h"
 #include "runner/llvm_tool.h"
-#include "runner/suite.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
+#include "runline/cc1_flags.h"
 
 #include <string.h>
 
@@ -75,7 +75,7 @@ static int run_cc1(Shell *shell, Invocation *invocation) {
     if (shell->suite->cc1.count)
         return hand_over(shell, invocation, &shell->suite->cc1);
     StringVec words = {0};
-    suite_add_header_flags(shell->arena, installation_builtin_headers, &words);
+    runline_add_header_flags(shell->arena, installation_builtin_headers, &words);
     append_arguments(shell->arena, &words, invocation);
     return lower(shell, invocation, words.items, words.count);
 }

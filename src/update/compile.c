@@ -1,4 +1,5 @@
-/* Carrying out a run, on a source that may not be on disk yet. */
+#include "update/compile.h"
+
 #include "compile/compile.h"
 #include "compile/external.h"
 #include "compile/plan.h"
@@ -8,7 +9,7 @@
 #include "support/file.h"
 #include "support/process.h"
 #include "tree/tree.h"
-#include "update/runs.h"
+#include "runline/cc1_flags.h"
 
 #include <errno.h>
 #include <string.h>
@@ -48,16 +49,18 @@ static bool compile_with(Arena *arena, const char *compiler, const CompileJob *j
     }
     bool compiled = external_output(arena, compiler, &remapped, OUTPUT_IR, diags, ir);
     close(copy.descriptor);
-    return compiled;
+    if (!compiled || strstr(ir->data, "\ntarget triple = "))
+        return compiled;
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s did not print a module's IR",
+                compiler);
+    return false;
 }
 
 static bool our_options(Arena *arena, const UpdateRequest *request, CompileJob job,
                         Diagnostics *diags, CompileOptions *options) {
     if (job.dialect == FLAGS_OF_CC1) {
         StringVec flags = {0};
-        const char *headers[] = {"-internal-isystem", installation_builtin_headers,
-                                 "-nostdsysteminc"};
-        strings_append(arena, &flags, headers, COUNT(headers));
+        runline_add_header_flags(arena, installation_builtin_headers, &flags);
         strings_append(arena, &flags, job.flags.items, job.flags.count);
         job.flags = flags;
     }

@@ -1,4 +1,3 @@
-/* Reading RUN lines. compile.c has the rest of runs.h. */
 #include "update/runs.h"
 
 #include "compile/flags.h"

@@ -1,5 +1,5 @@
 /* The places where a test gives its own IR to FileCheck: through a pipe, or by way of a file that
- * an earlier command wrote. Each function reports its failures, and then returns false. */
+ * an earlier command wrote. */
 #ifndef UPDATE_RUNS_H
 #define UPDATE_RUNS_H
 
@@ -25,13 +25,9 @@ typedef struct {
     StringVec all_prefixes;     /* of every FileCheck command, and CHECK */
 } CheckedRuns;
 
-/* `source` stands for the file's contents. It fails unless there is at least one run. */
+/* `source` stands for the file's contents. Returns false after reporting why no run, or
+ * not every run, can be updated. */
 bool runs_find(Arena *arena, const UpdateRequest *request, const Text *source, Diagnostics *diags,
                CheckedRuns *runs);
-
-bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Diagnostics *diags);
-
-/* Whether the checks in the source that the run was compiled from match its IR. */
-bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags);
 
 #endif

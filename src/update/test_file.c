@@ -4,28 +4,6 @@
 
 typedef enum { IN_CODE, IN_LINE_COMMENT, IN_BLOCK_COMMENT } Context;
 
-/* Where a line's first directive starts, or NULL. A comment prefix hides any that follows it. */
-static const char *find_directive(const char *line, const CheckedRuns *runs, Arena *arena) {
-    for (Span rest = span_of(line); !span_is_empty(rest);) {
-        const char *start = rest.start;
-        Span word = prefix_take_word(&rest);
-        if (span_is_empty(word)) {
-            rest.start++;
-            continue;
-        }
-        if (*rest.start == ':' && strings_contain(&runs->comment_prefixes,
-                                                  arena_strndup(arena, start, span_length(word))))
-            return NULL;
-        for (size_t i = 0; i < runs->prefixes.count; i++) {
-            Span suffix = {start, rest.end};
-            if (span_take(&suffix, runs->prefixes.items[i]) &&
-                directive_take_suffix(&suffix, &(Directive){0}) != SPELLING_NONE)
-                return start;
-        }
-    }
-    return NULL;
-}
-
 static const char *skip_literal(const char *quote, const char *end) {
     const char *at = quote + 1;
     while (at < end && *at != *quote)
@@ -78,7 +56,7 @@ static bool is_blank(const TestLine *line) {
 /* Returns false if nothing is left of the line. */
 static bool strip_line(Arena *arena, TestFile *file, const CheckedRuns *runs, Context context,
                        TestLine *line) {
-    const char *directive = find_directive(line->text, runs, arena);
+    const char *directive = directive_find(span_of(line->text), &runs->prefixes, &runs->comment_prefixes).start;
     if (directive)
         context = scan((Span){line->text, directive}, context, &(bool){false});
     if (!directive || context == IN_CODE)
@@ -99,9 +77,9 @@ static TestLine take_line(Arena *arena, Span *rest, unsigned number) {
 }
 
 TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *runs) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    Span rest = span_of_text(source);
-    TestFile file = {.byte_order_mark = span_take(&rest, byte_order_mark) ? byte_order_mark : "",
+    size_t mark_length = byte_order_mark_length(source->data, source->length);
+    Span rest = {source->data + mark_length, source->data + source->length};
+    TestFile file = {.byte_order_mark = arena_strndup(arena, source->data, mark_length),
                      .ending = "\n"};
     Context context = IN_CODE;
     bool is_spliced = false, follows_removal = false;

@@ -4,6 +4,7 @@
 
 #include "support/words.h"
 #include "update/compose.h"
+#include "update/compile.h"
 
 enum { FORMAT = 1, MOST_ROUNDS = 5 };
 

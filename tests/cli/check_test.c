@@ -66,6 +66,8 @@ static const Scenario scenarios[] = {
     {"a full stdout", "arcrepro check t > /dev/full", 2, NULL, "No space left"},
 
     {"JSON", "bad; arcrepro check t --format json", 1, "\"verdict\": \"fail\"", NULL},
+    {"JUnit does not replace a test", "echo '// RUN: true' | tee a.m > b.m; arcrepro check --junit a.m b.m || cat a.m",
+     0, "// RUN: true\n", "would replace the test a.m"},
     {"JUnit", "bad; arcrepro check t --junit r.xml > out || cat r.xml", 0,
      "tests=\"2\" failures=\"1\"", NULL},
     {"a directive that checks nothing is a warning",

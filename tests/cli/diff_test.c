@@ -21,6 +21,8 @@ static const Scenario scenarios[] = {
      3, "1 function the same, 0 differ, 1 could not be compared", "cannot lower"},
     {"a missing compiler", "arcrepro diff loop.m --to no-such-clang", 2, "could not be compared", "no-such-clang"},
     {"text that is not IR", "echo junk > c.ll; arcrepro diff a.ll c.ll", 2, "could not be compared", "c.ll"},
+    {"nor is an empty file", ": > c.ll; arcrepro diff c.ll a.ll", 2, "could not be compared", "there is no IR here"},
+    {"a full disk is named once", "arcrepro diff a.ll b.ll 2>&1 > /dev/full | wc -l", 0, "1\n", NULL},
     {"one IR file", "arcrepro diff a.ll", 2, NULL, "give two IR files"},
 };
 // clang-format on

@@ -172,9 +172,18 @@ START_TEST(reads_options_from_the_environment_and_bytes_past_nul) {
 }
 END_TEST
 
+START_TEST(warns_of_utf16) {
+    Fixture fixture = fixture_create();
+    FilecheckResult result = fixture_run(&fixture, "CHECK-NOT: a\n", "\xFF\xFEz", NULL);
+    ck_assert_str_eq(result.warnings.data, "<stdin>: warning: it is in UTF-16; save it as UTF-8\n");
+    fixture_destroy(&fixture);
+}
+END_TEST
+
 TEST_SUITE(match_filecheck) {
     tcase_add_loop_test(tests, follows_the_rule, 0, COUNT(cases));
     tcase_add_loop_test(tests, bounds_the_cost, 0, COUNT(costs));
     tcase_add_loop_test(tests, a_large_group_on_a_long_line_is_matched_or_refused, 0, 2);
+    tcase_add_test(tests, warns_of_utf16);
     tcase_add_test(tests, reads_options_from_the_environment_and_bytes_past_nul);
 }

@@ -7,6 +7,7 @@ static const struct {
     {"a typed pointer", "// CHECK: alloca i8*\n", "3.7"},
     {"on a variable", "// CHECK-NEXT: load [[T]]*, x", "3.7"},
     {"under another prefix in use", "// OLD-DAG: (%struct.S** %p)", "3.7"},
+    {"in a literal directive", "// CHECK{LITERAL}: alloca i8*", "3.7"},
     {"before a CR", "// CHECK: alloca i8*\r\n", "3.7"},
     {"a runtime call alone", "// CHECK: call void @objc_release(", "3.7"},
     {"with a value named ptr", "// CHECK: @objc_retain({{.*}} %ptr, %items.ptr)", "3.7"},

@@ -94,6 +94,11 @@ static const Scenario scenarios[] = {
      0, "1 passed", NULL},
     {"--with serves what we refuse", "{ run -debug-info-kind=limited; cat body; } > t.m\n"
      "update --with clang t.m; passes; unchanged", 3, "1 passed", "-debug-info-kind"},
+    {"a compiler that prints no IR costs no lines",
+     "update t.m; printf '#!/bin/sh\\necho hello\\n' > cc; chmod +x cc; unchanged --with ./cc", 2, NULL, "did not print a module's IR"},
+    {"a name that two hints lead to is given once",
+     "{ run; echo 'void use(id); void f(void) { id x, x_2; { id x; use(x); } use(x_2); }'; } > t.m; update t.m; passes\n"
+     "grep -o '[A-Z_0-9]*:.+]] = alloca' t.m | cut -d: -f1 | xargs", 0, "X X_2 X_3\n", NULL},
     {"a source with an error is left alone", "echo 'int x = y;' >> t.m; unchanged", 2, NULL, "undeclared"},
     {"so is one without a RUN line", "cp body t.m; unchanged", 2, NULL, "no RUN line"},
     {"and one whose new lines would fail", "{ run '' --implicit-check-not=declare; cat body; } > t.m; unchanged",

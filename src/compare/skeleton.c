@@ -1,6 +1,7 @@
 #include "compare/skeleton.h"
+
 #include "flow/operation.h"
-#include "ir/builder.h"
+#include "compare/relevance.h"
 
 #include <inttypes.h>
 
@@ -46,39 +47,6 @@ static void say_string(Skeleton *skeleton, const char *string) {
         skeleton_say(skeleton, *byte >= ' ' && *byte <= '~' && *byte != '\\' ? "%c" : "\\%02X",
                      *byte);
     skeleton_say(skeleton, "\"");
-}
-
-static bool is_pointer(LLVMValueRef value) {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-}
-
-/* The value in a selector or class reference, or an ivar's offset where the module defines it.
- * Compilers differ in when they load these, and whether at all. */
-static LLVMValueRef runtime_constant(LLVMValueRef load) {
-    LLVMValueRef global = LLVMIsAGlobalVariable(strip_pointer_casts(LLVMGetOperand(load, 0)));
-    return global && string_starts_with(value_name(global), "OBJC_") ? LLVMGetInitializer(global)
-                                                                     : NULL;
-}
-
-LLVMValueRef underlying_value(LLVMValueRef value) {
-    for (;;) {
-        value = strip_pointer_casts(value);
-        LLVMOpcode opcode = value_opcode(value);
-        if (opcode == LLVMLoad && runtime_constant(value))
-            return strip_pointer_casts(runtime_constant(value));
-        bool hands_back = ir_is_call(value) && operation_returns_argument(operation_of(value).kind);
-        if (!hands_back && opcode != LLVMPtrToInt && opcode != LLVMIntToPtr && opcode != LLVMFreeze)
-            return value;
-        LLVMValueRef operand = LLVMGetOperand(value, 0);
-        if (operand == value)
-            return value;
-        value = operand;
-    }
-}
-
-bool is_ordered_load(const Skeleton *skeleton, LLVMValueRef load) {
-    return is_pointer(load) && LLVMGetFirstUse(load) && !runtime_constant(load) &&
-           !selector_of(skeleton->module, load);
 }
 
 static void describe(Skeleton *skeleton, LLVMValueRef value, unsigned depth);
@@ -190,7 +158,7 @@ static void describe_instruction(Skeleton *skeleton, LLVMValueRef value, unsigne
         describe_operands(skeleton, "xor", value, depth);
         return;
     case LLVMLoad:
-        if (is_ordered_load(skeleton, value))
+        if (is_ordered_load(skeleton->module, value))
             break;
         if (selector_of(skeleton->module, value))
             say_string(skeleton, selector_of(skeleton->module, value));

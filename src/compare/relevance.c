@@ -1,0 +1,99 @@
+#include "compare/relevance.h"
+
+#include "flow/constant.h"
+#include "flow/operation.h"
+#include "ir/builder.h"
+#include "support/text.h"
+
+#include <string.h>
+
+static bool is_pointer(LLVMValueRef value) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+/* The value in a selector or class reference, or an ivar's offset where the module defines it.
+ * Compilers differ in when they load these, and whether at all. */
+static LLVMValueRef runtime_constant(LLVMValueRef load) {
+    LLVMValueRef global = LLVMIsAGlobalVariable(strip_pointer_casts(LLVMGetOperand(load, 0)));
+    return global && string_starts_with(value_name(global), "OBJC_") ? LLVMGetInitializer(global)
+                                                                     : NULL;
+}
+
+LLVMValueRef underlying_value(LLVMValueRef value) {
+    for (;;) {
+        value = strip_pointer_casts(value);
+        LLVMOpcode opcode = value_opcode(value);
+        if (opcode == LLVMLoad && runtime_constant(value))
+            return strip_pointer_casts(runtime_constant(value));
+        bool hands_back = ir_is_call(value) && operation_returns_argument(operation_of(value).kind);
+        if (!hands_back && opcode != LLVMPtrToInt && opcode != LLVMIntToPtr && opcode != LLVMFreeze)
+            return value;
+        LLVMValueRef operand = LLVMGetOperand(value, 0);
+        if (operand == value)
+            return value;
+        value = operand;
+    }
+}
+
+bool is_ordered_load(LLVMModuleRef module, LLVMValueRef load) {
+    return is_pointer(load) && LLVMGetFirstUse(load) && !runtime_constant(load) &&
+           !selector_of(module, load);
+}
+
+/* Less than a pointer's worth of bytes is padding, or numbers. */
+static bool may_move_pointers(LLVMValueRef call) {
+    LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(call));
+    return !size ||
+           LLVMConstIntGetZExtValue(size) >= LLVMPointerSize(LLVMGetModuleDataLayout(module));
+}
+
+/* Compilers differ in which of these they call, and which they turn into instructions. */
+static bool is_mathematical(const char *function) {
+    static const char *const names[] = {
+        "abs",   "labs",   "llabs", "acos",      "asin",   "atan",    "atan2", "ceil",  "copysign",
+        "cos",   "cosh",   "exp",   "exp10",     "exp2",   "fabs",    "floor", "fma",   "fmax",
+        "fmin",  "fmod",   "frexp", "ldexp",     "llrint", "llround", "log",   "log10", "log2",
+        "lrint", "lround", "modf",  "nearbyint", "pow",    "rint",    "round", "sin",   "sincos",
+        "sinh",  "sqrt",   "tan",   "tanh",      "trunc"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (!string_starts_with(function, names[i]))
+            continue;
+        const char *precision = function + strlen(names[i]);
+        if (!*precision || string_equal(precision, "f") || string_equal(precision, "l"))
+            return true;
+    }
+    return false;
+}
+
+bool is_reported_call(LLVMValueRef instruction) {
+    if (!ir_is_call(instruction))
+        return false;
+    Operation operation = operation_of(instruction);
+    if (operation.kind != OP_CALL || !operation.callee)
+        return true;
+    if (!string_starts_with(operation.callee, "llvm."))
+        return !is_mathematical(operation.callee);
+    if (string_starts_with(operation.callee, "llvm.mem"))
+        return may_move_pointers(instruction);
+    return string_starts_with(operation.callee, "llvm.trap") ||
+           string_starts_with(operation.callee, "llvm.eh.typeid.for");
+}
+
+/* Such as the slots that clang fills only for the debugger's sake. */
+static bool is_write_only_slot(LLVMValueRef address) {
+    if (!LLVMIsAAllocaInst(address))
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use))
+        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 0) == address)
+            return false;
+    return true;
+}
+
+bool is_reported_store(LLVMValueRef store) {
+    if (LLVMIsAArgument(underlying_value(LLVMGetOperand(store, 0))) &&
+        is_write_only_slot(LLVMGetOperand(store, 1)))
+        return false;
+    LLVMValueRef value = underlying_value(LLVMGetOperand(store, 0));
+    return LLVMIsAConstantInt(value) || is_pointer(value) || is_pointer(LLVMGetOperand(store, 0));
+}
