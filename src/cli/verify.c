@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 #include "cli/sources.h"
 #include "cli/verify_input.h"
+#include "ir/module.h"
 #include "support/path.h"
 #include "support/terminal.h"
 #include "verify/baseline.h"

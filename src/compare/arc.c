@@ -1,9 +1,9 @@
 /* The ARC level: each function's calls, ARC operations, stores and branches, in the order of a
  * depth-first walk, and the layouts that tell the runtime where objects are. */
+#include "compare/relevance.h"
 #include "compare/skeleton.h"
 #include "flow/operation.h"
 #include "ir/builder.h"
-#include "compare/relevance.h"
 
 #include <string.h>
 
@@ -84,7 +84,10 @@ static void describe_call(Skeleton *skeleton, LLVMValueRef call) {
 static const char *plain_operation(const Skeleton *skeleton, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad: return is_ordered_load(skeleton->module, instruction) ? "load" : NULL;
-    case LLVMStore: return is_reported_store(instruction) ? "store" : NULL;
+    case LLVMStore:
+        if (map_get_pointer(&skeleton->idle_flags.slots, LLVMGetOperand(instruction, 1)))
+            return NULL;
+        return is_reported_store(instruction) ? "store" : NULL;
     case LLVMLandingPad: return LLVMIsCleanup(instruction) ? "landingpad cleanup" : "landingpad";
     case LLVMCleanupPad: return "cleanuppad";
     case LLVMCatchPad: return "catchpad";
@@ -111,20 +114,30 @@ static void describe_effect(Skeleton *skeleton, LLVMValueRef instruction) {
 /* --- Control flow. Blocks that only pass control on, or that always follow one another, are
  * not told apart. --- */
 
-static bool is_plain_jump(LLVMValueRef instruction) {
-    return LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
+/* Where a branch always goes; NULL for any other instruction. */
+static LLVMBasicBlockRef sole_target(const Skeleton *skeleton, LLVMValueRef instruction) {
+    if (!LLVMIsABranchInst(instruction))
+        return NULL;
+    return LLVMIsConditional(instruction)
+               ? map_get_pointer(&skeleton->idle_flags.targets, instruction)
+               : LLVMGetSuccessor(instruction, 0);
+}
+
+static unsigned count_successors(const Skeleton *skeleton, LLVMValueRef terminator) {
+    return sole_target(skeleton, terminator) ? 1 : LLVMGetNumSuccessors(terminator);
 }
 
 static bool has_phis(LLVMBasicBlockRef block) {
     return LLVMIsAPHINode(LLVMGetFirstInstruction(block));
 }
 
-static bool only_forwards(const Skeleton *skeleton, LLVMBasicBlockRef block) {
+/* Where a block that has no effect passes control on to; NULL for any other. */
+static LLVMBasicBlockRef forwards_to(const Skeleton *skeleton, LLVMBasicBlockRef block) {
     LLVMValueRef instruction = LLVMGetFirstInstruction(block);
     while (instruction && !LLVMIsATerminatorInst(instruction) && !LLVMIsAPHINode(instruction) &&
            !plain_operation(skeleton, instruction) && !is_reported_call(instruction))
         instruction = LLVMGetNextInstruction(instruction);
-    return is_plain_jump(instruction);
+    return sole_target(skeleton, instruction);
 }
 
 typedef struct {
@@ -132,10 +145,13 @@ typedef struct {
 } Edge;
 
 static Edge follow(const Walk *walk, LLVMValueRef terminator, unsigned successor) {
-    Edge edge = {LLVMGetInstructionParent(terminator), LLVMGetSuccessor(terminator, successor)};
+    LLVMBasicBlockRef next = sole_target(&walk->skeleton, terminator);
+    Edge edge = {LLVMGetInstructionParent(terminator),
+                 next ? next : LLVMGetSuccessor(terminator, successor)};
     /* An empty endless loop forwards for ever. */
-    for (unsigned hops = 0; hops < UINT8_MAX && only_forwards(&walk->skeleton, edge.to); hops++)
-        edge = (Edge){edge.to, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(edge.to), 0)};
+    for (unsigned hops = 0; hops < UINT8_MAX && (next = forwards_to(&walk->skeleton, edge.to));
+         hops++)
+        edge = (Edge){edge.to, next};
     return edge;
 }
 
@@ -145,7 +161,7 @@ static void count_entries(Walk *walk, LLVMBasicBlockRef entry) {
     vec_push(arena, &reached, entry);
     for (size_t i = 0; i < reached.count; i++) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(reached.items[i]);
-        for (unsigned j = 0; terminator && j < LLVMGetNumSuccessors(terminator); j++) {
+        for (unsigned j = 0; terminator && j < count_successors(&walk->skeleton, terminator); j++) {
             LLVMBasicBlockRef next = follow(walk, terminator, j).to;
             bool is_known = map_get_pointer(&walk->entries, next) || next == entry;
             map_put_pointer(arena, &walk->entries, next, is_known ? (void *)next : terminator);
@@ -191,9 +207,8 @@ static void describe_edge(Walk *walk, Edge edge) {
 static const char *terminator_name(LLVMValueRef terminator) {
     switch (LLVMGetInstructionOpcode(terminator)) {
     case LLVMRet: return "return";
-    case LLVMBr: return LLVMIsConditional(terminator) ? "if" : "goto";
+    case LLVMBr: return "if";
     case LLVMSwitch: return "switch";
-    case LLVMInvoke: return "goto";
     case LLVMResume: return "resume";
     case LLVMCleanupRet: return "cleanupret";
     case LLVMCatchRet: return "catchret";
@@ -210,8 +225,9 @@ static void describe_terminator(Walk *walk, LLVMValueRef terminator, unsigned su
         skeleton_describe(skeleton, terminator);
         skeleton_say(skeleton, " = ");
     }
-    skeleton_say(skeleton, "%s", terminator_name(terminator));
-    if (!ir_is_call(terminator) && !is_plain_jump(terminator) && LLVMGetNumOperands(terminator))
+    bool is_jump = LLVMIsAInvokeInst(terminator) || sole_target(skeleton, terminator);
+    skeleton_say(skeleton, "%s", is_jump ? "goto" : terminator_name(terminator));
+    if (!is_jump && LLVMGetNumOperands(terminator))
         describe_list(skeleton, terminator, 1);
     for (unsigned i = 0; i < successor_count; i++) {
         if (i && LLVMIsASwitchInst(terminator)) {
@@ -238,17 +254,19 @@ static LLVMBasicBlockRef describe_block(Walk *walk, LLVMBasicBlockRef block) {
         describe_edge(walk, follow(walk, terminator, 1));
         skeleton_end_line(&walk->skeleton);
     }
-    if (is_invoke || is_plain_jump(terminator)) {
+    if (is_invoke || sole_target(&walk->skeleton, terminator)) {
         LLVMBasicBlockRef next = follow(walk, terminator, 0).to;
         if (map_get_pointer(&walk->entries, next) == terminator && !has_phis(next))
             return next;
     }
-    describe_terminator(walk, terminator, is_invoke ? 1 : LLVMGetNumSuccessors(terminator));
+    describe_terminator(walk, terminator,
+                        is_invoke ? 1 : count_successors(&walk->skeleton, terminator));
     return NULL;
 }
 
 static void outline_function(ModuleOutline *outline, LLVMModuleRef module, LLVMValueRef function) {
     Walk walk = {.skeleton = skeleton_new(outline, module, value_name(function), true)};
+    walk.skeleton.idle_flags = idle_flags_find(outline->arena, function);
     count_entries(&walk, LLVMGetEntryBasicBlock(function));
     label_of(&walk, LLVMGetEntryBasicBlock(function));
     while (walk.unvisited.count) {

@@ -2,6 +2,7 @@
 #ifndef COMPARE_SKELETON_H
 #define COMPARE_SKELETON_H
 
+#include "compare/flags.h"
 #include "compare/outline.h"
 #include "flow/constant.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     Outline *outline;
+    IdleFlags idle_flags;
     Text key, shown; /* the line so far */
     Serials values, slots, data, labels;
     VEC(LLVMValueRef) undefined; /* data that was referred to, and is yet to be spelled out */

@@ -10,7 +10,8 @@ enum {
     /* glibc builds an automaton as it reads: for N sets, up to 2^N states. Each takes kilobytes,
      * and time quadratic in the elements. */
     MOST_SETS_OF_SMALL_AUTOMATON = 12,
-    LEAST_COST_OF_STATE = 10000,
+    LEAST_COST_OF_STATE = 100000,
+    COST_OF_BYTE = 20,
 };
 
 static const char matches_nothing[] = "(a\\`)";
@@ -174,7 +175,7 @@ bool engine_can_afford(const Engine *engine, const char *at, const char *limit, 
     if (engine->longest_match <= MOST_ELEMENTS)
         room = MIN(room, engine->longest_match);
     if (!engine->state_cost) {
-        *cost += room;
+        *cost += room * COST_OF_BYTE;
         return true;
     }
     size_t reach = 0, most = ENGINE_MOST_COST / engine->state_cost;

@@ -17,7 +17,7 @@ void engine_dispose(Engine *engine);
 const Syntax *engine_syntax(const Engine *engine);
 
 /* A call of the engine cannot be stopped, so its cost has to be known beforehand. */
-enum { ENGINE_MOST_COST = 50 * 1000 * 1000 };
+enum { ENGINE_MOST_COST = 500 * 1000 * 1000 };
 
 /* Whether matching from `at` is sure to be quick, or at least linear in the text. If so, adds a
  * bound on its steps to `cost`. */

@@ -10,6 +10,7 @@ static const char original[] =
     "@descriptor = internal constant { i64, i64, i64 } { i64 0, i64 40, i64 256 }\n"
     "define void @f(ptr %a, ptr %b) #0 personality ptr @handler {\n"
     "entry:\n"
+    "  %flag = alloca i1\n"
     "  %slot = alloca [2 x ptr]\n"
     "  %field = getelementptr inbounds nuw [2 x ptr], ptr %slot, i32 0, i32 1\n"
     "  store ptr @descriptor, ptr %field, !tbaa !1\n"
@@ -67,6 +68,18 @@ static const struct {
     {"the runtime's spelling", "@llvm.objc.release(ptr %b)", "@objc_release(ptr %b)", EXACT_ONLY},
     {"a retain's result for its operand", "release(ptr %held)", "release(ptr %got)", EXACT_ONLY},
     {"a block that only forwards", "done:\n", "done:\n  br label %end\nend:\n", EXACT_ONLY},
+    {"a flag that is always set at its test", "done:\n",
+     "done:\n  store i1 true, ptr %flag\n  %set = load i1, ptr %flag\n"
+     "  br i1 %set, label %end, label %never\nnever:\n  unreachable\nend:\n",
+     EXACT_ONLY},
+    {"one that never is", "done:\n",
+     "done:\n  store i1 false, ptr %flag\n  %set = load i1, ptr %flag\n"
+     "  br i1 %set, label %end, label %never\nnever:\n  unreachable\nend:\n",
+     BOTH_LEVELS},
+    {"one that may be unset", "done:\n",
+     "done:\n  %set = load i1, ptr %flag\n  store i1 true, ptr %flag\n"
+     "  br i1 %set, label %end, label %never\nnever:\n  unreachable\nend:\n",
+     BOTH_LEVELS},
     {"a dropped release", "  call void @llvm.objc.release(ptr %b)\n", "", BOTH_LEVELS},
     {"a kind of retain", "objc.retainBlock", "objc.retain", BOTH_LEVELS},
     {"swapped releases", "%a)\n  call void @llvm.objc.release(ptr %b)",
