@@ -85,9 +85,8 @@ void cleanup_activate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator);
 void cleanup_deactivate(Lowering *lw, ScopeDepth cleanup, LLVMValueRef dominator);
 LLVMValueRef cleanup_placeholder(Lowering *lw);
 
-/* Emits and pops the innermost cleanup, or all above a depth. */
+/* Emits and pops the innermost cleanup. */
 void cleanup_pop(Lowering *lw);
-void cleanup_pop_to(Lowering *lw, ScopeDepth depth);
 
 /* A region whose cleanups run at its end: a C scope or a full expression. */
 typedef struct {
@@ -139,7 +138,5 @@ bool is_in_conditional(const Lowering *lw);
 const Conditional *conditional_exchange(Lowering *lw, const Conditional *conditional);
 /* The branch that begins the outermost conditional. */
 LLVMValueRef conditional_branch(const Lowering *lw);
-/* Stores before the outermost conditional's branch. */
-void conditional_store_before(Lowering *lw, IrValue value, Address address);
 
 #endif

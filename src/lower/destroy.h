@@ -24,7 +24,4 @@ Cleanup destroy_cleanup_for(const Lowering *lw, Address object, const Type *type
 Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
                                       Reason reason);
 
-/* The number of innermost elements in an array. Moves the address and type to the first. */
-IrValue array_flatten(Lowering *lw, Address *address, const Type **type);
-
 #endif

@@ -11,10 +11,9 @@ typedef struct {
 } BlockNumbering;
 
 typedef struct BlockCache {
-    VEC(const BlockLayout *) layouts; /* of every literal emitted, in order */
-    Map globals;                      /* BlockDecl -> IrValue of its global literal */
-    Map prepared;                     /* BlockDecl -> StackLiteral set up ahead of its expression */
-    Map byref_helpers;                /* by what they do -> ByrefHelpers */
+    Map globals;       /* BlockDecl -> IrValue of its global literal */
+    Map prepared;      /* BlockDecl -> StackLiteral set up ahead of its expression */
+    Map byref_helpers; /* by what they do -> ByrefHelpers */
 
     BlockNumbering in_function, in_constants;
     const VarDecl *last_global; /* the latest whose initialiser was emitted */

@@ -191,14 +191,7 @@ const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDec
         place_field(&packing, 0);
     }
     layout->type = ir_struct(ml->ir, packing.members.items, packing.members.count, true);
-    vec_push(ml->arena, &block_cache(ml)->layouts, layout);
     return layout;
-}
-
-const BlockLayout *const *block_layouts(ModuleLowering *ml, size_t *count) {
-    const BlockCache *cache = block_cache(ml);
-    *count = cache->layouts.count;
-    return cache->layouts.items;
 }
 
 const BlockCapture *block_layout_find(const BlockLayout *layout, const VarDecl *variable) {

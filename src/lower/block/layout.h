@@ -50,9 +50,6 @@ typedef struct BlockLayout {
     bool has_helpers; /* a copy on the heap has more to do than copying bits */
 } BlockLayout;
 
-/* Of every literal emitted so far, in order. */
-const BlockLayout *const *block_layouts(ModuleLowering *ml, size_t *count);
-
 /* `lw` is where the literal stands; it may be NULL if nothing is captured. */
 const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDecl *block);
 const BlockCapture *block_layout_find(const BlockLayout *layout, const VarDecl *variable);

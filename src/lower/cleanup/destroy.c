@@ -63,7 +63,8 @@ static Address first_element(Lowering *lw, Address array, const Type **type, uin
     return array;
 }
 
-IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
+/* The number of innermost elements. Moves the address and type to the first. */
+static IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
     IrValue variable_count = NO_VALUE;
     if (type_is_variable_size(*type)) {
         variable_count = vla_element_count(lw, type);

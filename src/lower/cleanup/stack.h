@@ -85,6 +85,16 @@ void stack_pop(Lowering *lw);
  * and control passes on to it. */
 void pop_cleanup(Lowering *lw, bool continues);
 
+/* conditional.c */
+void store_before(Lowering *lw, LLVMValueRef instruction, IrValue value, Address address);
+Address raise_flag(Lowering *lw);
+void spill_operands(Lowering *lw, GuardedCleanup *action);
+GuardedCleanup guard_if_conditional(Lowering *lw, Cleanup cleanup);
+IrValue carry_past_cleanups(Lowering *lw, IrValue value);
+
+/* Also those that last until their region ends. */
+void end_all_partials(Lowering *lw, PartialMark mark);
+
 /* One of the variables that steer exits and exceptions, made on first use. */
 Address control_slot(Lowering *lw, Address *slot, const IrType *type, const char *name);
 IrBlock cleanup_entry(Lowering *lw, Scope *scope);

@@ -15,7 +15,11 @@ static bool is_discarded(Slot slot) {
 }
 
 static Slot ensure_slot(Lowering *lw, Slot slot, const Type *type) {
-    return is_discarded(slot) ? temporary_slot(lw, type, "agg.tmp.ensured") : slot;
+    if (!is_discarded(slot))
+        return slot;
+    slot = temporary_slot(lw, type, "agg.tmp.ensured");
+    slot.is_unwanted = true;
+    return slot;
 }
 
 void destroy_temporary_later(Lowering *lw, Address address, const Type *type) {
@@ -70,8 +74,13 @@ static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
     RValue (*emit)(Lowering *, const Expr *, Slot, bool) =
         expr->kind == EXPR_CALL ? lower_call : lower_message;
     bool needs_destruction = !slot.is_destroyed_elsewhere && is_owning_struct(expr->type);
-    if (!slot.may_be_aliased && !(needs_destruction && is_discarded(slot))) {
-        emit(lw, expr, slot, is_discarded(slot));
+    bool uses_temporary = slot.may_be_aliased || (needs_destruction && is_discarded(slot));
+    /* Clang takes an unwanted result for unread, even if it is then assigned or destroyed. */
+    bool is_read_anyway = uses_temporary || !is_discarded(slot);
+    bool is_unread = (is_discarded(slot) || slot.is_unwanted) &&
+                     !(is_read_anyway && lw->edition->zeroes_discarded_results);
+    if (!uses_temporary) {
+        emit(lw, expr, slot, is_unread);
         return;
     }
     Slot result = slot;
@@ -82,8 +91,7 @@ static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
         start = LLVMGetLastInstruction(lw->b->block);
         lifetime = cleanup_push_temporary(lw, lifetime_end_cleanup(result.address));
     }
-    bool is_unread =
-        is_discarded(slot) && !(needs_destruction && lw->edition->zeroes_discarded_results);
+
     move_to_slot(lw, slot, emit(lw, expr, result, is_unread), expr->type);
     if (lifetime && !needs_destruction) {
         cleanup_deactivate(lw, lifetime, start);
@@ -262,5 +270,6 @@ void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
 }
 
 void lower_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
+    slot.is_unwanted = false;
     fill_aggregate(lw, expr, zero_if_sparse(lw, expr, slot));
 }

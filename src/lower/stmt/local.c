@@ -1,4 +1,4 @@
-/* The storage and the cleanups of local variables and parameters. */
+/* The storage and the cleanups of local variables. */
 #include "lower/local.h"
 
 #include "lower/access.h"
@@ -9,6 +9,7 @@
 #include "lower/destroy.h"
 #include "lower/expr.h"
 #include "lower/stmt/flow.h"
+#include "lower/stmt/variable.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 #include "lower/unwind.h"
@@ -90,7 +91,7 @@ static Address make_nrvo_flag(Lowering *lw, const VarDecl *variable) {
     return flag;
 }
 
-static void refuse_unmodelled_attribute(Lowering *lw, const VarDecl *variable) {
+void refuse_unmodelled_attribute(Lowering *lw, const VarDecl *variable) {
     if (variable->attributes.unsupported)
         refuse(lw->module, variable->loc, "the attribute '%s'", variable->attributes.unsupported);
 }
@@ -112,7 +113,7 @@ Local local_allocate(Lowering *lw, const VarDecl *variable) {
     return local;
 }
 
-static Precision precision_of(const VarDecl *variable) {
+Precision precision_of(const VarDecl *variable) {
     return attribute_has(&variable->attributes, ATTR_PRECISE_LIFETIME) ? LIFETIME_PRECISE
                                                                        : LIFETIME_IMPRECISE;
 }
@@ -133,8 +134,7 @@ static void destroy_unless_returned(Lowering *lw, const Cleanup *cleanup) {
         ir_enter_block(lw->b, done);
 }
 
-static void push_destruction(Lowering *lw, const VarDecl *variable, Address object,
-                             Address nrvo_flag) {
+void push_destruction(Lowering *lw, const VarDecl *variable, Address object, Address nrvo_flag) {
     if (is_pseudo_strong(lw, variable))
         return;
     Cleanup cleanup = destroy_cleanup_for(
@@ -204,58 +204,4 @@ void local_declare(Lowering *lw, const VarDecl *variable) {
     Local local = local_allocate(lw, variable);
     local_initialize(lw, &local);
     local_push_cleanups(lw, &local);
-}
-
-/* --- Parameters --- */
-
-static void release_argument(Lowering *lw, const Cleanup *cleanup) {
-    arc_release(lw, (Owned){cleanup->values[0]}, precision_of(cleanup->data), cleanup->reason);
-}
-
-static void store_parameter(Lowering *lw, const VarDecl *parameter, IrValue value, LValue home) {
-    Ownership ownership =
-        parameter->is_pseudo_strong ? OWNERSHIP_UNRETAINED : parameter->type->qualifiers.ownership;
-    enter_location(lw, parameter->loc);
-    bool is_consumed = attribute_has(&parameter->attributes, ATTR_NS_CONSUMED);
-    Reason reason = BECAUSE_OF(parameter->name, SPEC_OBJECT_OPERANDS,
-                               "the argument for the length of the function");
-    /* A strong parameter takes over a consumed argument; any other must release it. */
-    if (is_consumed && ownership != OWNERSHIP_STRONG && ownership != OWNERSHIP_NONE)
-        cleanup_push(lw, (Cleanup){.emit = release_argument,
-                                   .paths = arc_cleanup_paths(lw),
-                                   .values = {value},
-                                   .data = parameter,
-                                   .reason = BECAUSE_OF(parameter->name, SPEC_CONSUMED_PARAMETERS,
-                                                        "the argument that the caller gave up")});
-    if (ownership == OWNERSHIP_WEAK) {
-        arc_init_weak(lw, home.address, value, reason);
-    } else if (ownership != OWNERSHIP_STRONG || is_consumed) {
-        store_scalar(lw, value, home);
-    } else if (is_optimizing(lw->module)) {
-        store_scalar(lw, arc_retain_object(lw, value, reason).value, home);
-    } else {
-        store_scalar(lw, ir_const_null(value.type), home);
-        arc_call_store_strong(lw, home.address, value, reason);
-    }
-}
-
-void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incoming) {
-    refuse_unmodelled_attribute(lw, parameter);
-    bool is_in_memory = incoming.kind == RVALUE_AGGREGATE;
-    LLVMValueRef arrived = (is_in_memory ? incoming.address.pointer : incoming.scalar).ref;
-    if (!LLVMIsConstant(arrived))
-        ir_set_name(arrived, parameter->name);
-    if (lw->block && parameter->is_implicit) {
-        block_bind_self(lw, incoming.scalar);
-        return;
-    }
-    const IrType *type = lower_memory_type(lw->module, parameter->type);
-    Address home = is_in_memory ? ir_address_as(lw->b, incoming.address, type)
-                                : ir_alloca(lw->b, type, parameter->align,
-                                            arena_printf(lw->arena, "%s.addr", parameter->name));
-    if (!is_in_memory)
-        store_parameter(lw, parameter, incoming.scalar, lvalue_at(lw, home, parameter->type));
-    if (destroyer_of(parameter->type))
-        push_destruction(lw, parameter, home, NO_ADDRESS);
-    local_set_address(lw, parameter, home);
 }
