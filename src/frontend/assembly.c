@@ -31,9 +31,10 @@ static bool is_written_in_main_file(Importer *im, CXCursor cursor) {
 static bool locate_lines(Importer *im, CXCursor cursor, Assembly *assembly) {
     TokenVec tokens = tokens_through(im->scratch, cursor, ")");
     size_t first = 0;
-    while (first < tokens.count && !token_is(&tokens, first++, "(")) {
-    }
-    if (!is_written_in_main_file(im, cursor) || first == tokens.count ||
+    while (first < tokens.count && !token_is(&tokens, first, "("))
+        first++;
+    first++;
+    if (!is_written_in_main_file(im, cursor) || first >= tokens.count ||
         *tokens.items[first].text != '"')
         return false;
     vec_push(im->arena, &assembly->line_offsets, tokens.items[first].offset);

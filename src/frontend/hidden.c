@@ -68,12 +68,15 @@ static const MethodUse *uses_at(Importer *im, CXCursor cursor) {
     return map_get_bytes(&run_indexer(im)->uses, &key, sizeof key);
 }
 
+/* Looks only through wrappers: the sends of `a[1][2]` lie at one place, and both lead to `a`. */
 static bool has_receiver(Importer *im, CXCursor send, CXCursor receiver) {
     CursorVec operands = cursor_operands(im->scratch, send);
     while (operands.count && !cursor_same_node(operands.items[0], receiver)) {
         if (operands.items[0].kind != CXCursor_UnexposedExpr)
             return false;
         operands = cursor_operands(im->scratch, operands.items[0]);
+        if (operands.count != 1)
+            return false;
     }
     return operands.count > 0;
 }
