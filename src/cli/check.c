@@ -4,10 +4,10 @@
 #include "runner/report.h"
 #include "runner/run.h"
 #include "runner/suite.h"
-#include "support/process.h"
+#include "support/clock.h"
+#include "support/file.h"
 #include "support/progress.h"
 #include "support/terminal.h"
-#include "support/file.h"
 
 #include <errno.h>
 #include <regex.h>
@@ -130,7 +130,8 @@ static int run(Arena *arena, int argc, char **argv) {
     if (!check_options_parse(arena, argc, argv, &options, &status))
         return status;
     if (junit_replaces_test(arena, &options))
-        return command_usage_error(&check_command, "--junit would replace the test %s", options.junit);
+        return command_usage_error(&check_command, "--junit would replace the test %s",
+                                   options.junit);
     options.suite.colour = !options.json && terminal_has_colour(STDOUT_FILENO);
     Diagnostics diags = diag_new(arena);
     TestList tests = select_tests(arena, &options, &diags);

@@ -3,6 +3,7 @@
 #include "fuzz/generate.h"
 #include "fuzz/reduce.h"
 #include "fuzz/reproducer.h"
+#include "support/clock.h"
 #include "support/file.h"
 #include "support/pool.h"
 #include "support/progress.h"

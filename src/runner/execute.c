@@ -7,7 +7,6 @@
 #include "runner/shell.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "runner/llvm_flags.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/process.h"
 #include "support/words.h"
 
 #include <llvm-c/Core.h>

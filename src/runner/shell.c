@@ -6,6 +6,7 @@
 #include "runner/environment.h"
 #include "runner/stage.h"
 #include "runner/tool.h"
+#include "support/file.h"
 #include "support/path.h"
 
 #include <errno.h>

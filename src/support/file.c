@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -158,4 +159,19 @@ bool file_write(const char *path, const char *bytes, size_t length) {
     bool replaced = replace(link_target(arena, path), exists ? &old : NULL, bytes, length);
     arena_destroy(arena);
     return replaced;
+}
+
+int anonymous_file_create(void) {
+    int descriptor = memfd_create("arcrepro", MFD_CLOEXEC);
+    if (descriptor >= 0)
+        fcntl(descriptor, F_SETFL, O_APPEND);
+    return descriptor;
+}
+
+void anonymous_file_read(int descriptor, Text *contents) {
+    char buffer[64 * 1024];
+    ssize_t got;
+    for (off_t offset = 0; (got = pread(descriptor, buffer, sizeof buffer, offset)) > 0;
+         offset += got)
+        text_append_bytes(contents, buffer, (size_t)got);
 }

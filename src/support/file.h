@@ -28,4 +28,9 @@ MUST_CHECK bool file_write(const char *path, const char *bytes, size_t length);
 /* Writes every byte, through short writes and interruptions. */
 MUST_CHECK bool descriptor_write(int descriptor, const char *bytes, size_t length);
 
+/* A file without a name, which vanishes when closed, or -1. Writes go to its end. */
+int anonymous_file_create(void);
+/* Appends all that the file holds, wherever its position is. */
+void anonymous_file_read(int descriptor, Text *contents);
+
 #endif

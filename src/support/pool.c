@@ -1,4 +1,6 @@
 #include "support/pool.h"
+#include "support/clock.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <malloc.h>

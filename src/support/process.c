@@ -1,49 +1,17 @@
 #include "support/process.h"
 
+#include "support/clock.h"
 #include "support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-int clock_milliseconds_until(double deadline) {
-    if (deadline == 0)
-        return -1;
-    double left = (deadline - clock_seconds()) * 1000;
-    if (left <= 0)
-        return 0;
-    return left < INT_MAX - 1 ? (int)left + 1 : INT_MAX;
-}
-
-int anonymous_file_create(void) {
-    int descriptor = memfd_create("arcrepro", MFD_CLOEXEC);
-    if (descriptor >= 0)
-        fcntl(descriptor, F_SETFL, O_APPEND);
-    return descriptor;
-}
-
-void anonymous_file_read(int descriptor, Text *contents) {
-    char buffer[64 * 1024];
-    ssize_t got;
-    for (off_t offset = 0; (got = pread(descriptor, buffer, sizeof buffer, offset)) > 0;
-         offset += got)
-        text_append_bytes(contents, buffer, (size_t)got);
-}
 
 static bool is_executable(const char *path) {
     return access(path, X_OK) == 0 && file_is_regular(path);

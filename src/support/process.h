@@ -50,14 +50,4 @@ const char *process_find(Arena *arena, const char *name, const char *search_path
 pid_t process_start(Arena *arena, const ProcessRequest *request, const int streams[3]);
 ProcessEnd process_wait(pid_t process);
 
-/* A file without a name, which vanishes when closed, or -1. Writes go to its end. */
-int anonymous_file_create(void);
-/* Appends all that the file holds, wherever its position is. */
-void anonymous_file_read(int descriptor, Text *contents);
-
-/* Seconds since some fixed moment. */
-double clock_seconds(void);
-/* The time to give poll() for a deadline on that clock; a deadline of 0 never comes. */
-int clock_milliseconds_until(double deadline);
-
 #endif

@@ -1,6 +1,6 @@
 #include "support/progress.h"
 
-#include "support/process.h"
+#include "support/clock.h"
 #include "support/terminal.h"
 
 #include <stdio.h>

@@ -6,10 +6,9 @@
 #include "flow/constant.h"
 #include "match/filecheck.h"
 #include "options/installation.h"
-#include "support/file.h"
-#include "support/process.h"
-#include "tree/tree.h"
 #include "runline/cc1_flags.h"
+#include "support/file.h"
+#include "tree/tree.h"
 
 #include <errno.h>
 #include <string.h>

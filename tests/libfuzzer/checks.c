@@ -2,7 +2,6 @@
 #include "libfuzzer/target.h"
 #include "match/filecheck.h"
 #include "support/file.h"
-#include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>
