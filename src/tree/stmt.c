@@ -12,6 +12,22 @@ Likelihood stmt_likelihood(const Stmt *stmt) {
                                                  : LIKELIHOOD_UNKNOWN;
 }
 
+bool stmt_select_case(const Stmt *selection, uint64_t value, const Stmt **label) {
+    *label = NULL;
+    for (size_t i = selection->selection.cases.count; i--;) {
+        const Stmt *candidate = selection->selection.cases.items[i];
+        if (candidate->kind == STMT_DEFAULT) {
+            *label = candidate;
+        } else if (candidate->switch_case.is_range) {
+            return false;
+        } else if (candidate->switch_case.low == value) {
+            *label = candidate;
+            break;
+        }
+    }
+    return true;
+}
+
 const char *stmt_kind_name(StmtKind kind) {
     static const char *const names[] = {
         [STMT_NULL] = "null",

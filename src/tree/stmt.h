@@ -145,6 +145,8 @@ struct Stmt {
 Stmt *stmt_new(Arena *arena, StmtKind kind, SourceLoc loc);
 /* What an attribute on the statement, which may be NULL, says of reaching it. */
 Likelihood stmt_likelihood(const Stmt *stmt);
+/* The label that a switch takes for a value, or NULL. False if a case range gets in the way. */
+bool stmt_select_case(const Stmt *selection, uint64_t value, const Stmt **label);
 const char *stmt_kind_name(StmtKind kind);
 
 #endif

@@ -143,18 +143,8 @@ static bool select_statements(Lowering *lw, const Stmt *stmt, Selection *selecti
     __int128 value = 0;
     if (!constant_integer_value(lw, condition, &value) || expr_contains_label(condition))
         return false;
-    const Stmt *fallback = NULL;
-    for (size_t i = stmt->selection.cases.count; i-- && !selection->wanted;) {
-        const Stmt *label = stmt->selection.cases.items[i];
-        if (label->kind == STMT_DEFAULT)
-            fallback = label;
-        else if (label->switch_case.is_range)
-            return false;
-        else if (label->switch_case.low == (uint64_t)value)
-            selection->wanted = label;
-    }
-    if (!selection->wanted)
-        selection->wanted = fallback;
+    if (!stmt_select_case(stmt, (uint64_t)value, &selection->wanted))
+        return false;
     if (!selection->wanted)
         return !stmt_contains_goto_label(stmt);
     Progress progress = select_from(selection, stmt->selection.body, SEEKING);

@@ -87,7 +87,9 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
     case EXPR_STRING:
     case EXPR_PREDEFINED:
     case EXPR_ENCODE:
-    case EXPR_COMPOUND_LITERAL: *place = (ConstantAddress){.base = lvalue}; return true;
+    case EXPR_COMPOUND_LITERAL:
+        *place = (ConstantAddress){.base = lvalue};
+        return !is_unfoldable_literal(ev, lvalue);
     case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
     case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);
     case EXPR_CAST:

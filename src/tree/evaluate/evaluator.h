@@ -16,6 +16,7 @@ typedef struct {
     const Reading *reading;
     uint64_t lane; /* the element that an expression of vector type stands for */
     bool used_long_double;
+    bool minds_destruction; /* of a struct literal, which folding a condition does not */
 } Evaluator;
 
 /* The type of one value: a vector's lane, or what an atomic type holds. */
@@ -34,6 +35,12 @@ bool fold_integer(Evaluator *ev, const Expr *expr, __int128 *value);
 bool fold_real(Evaluator *ev, const Expr *expr, long double *value);
 bool fold_truth(Evaluator *ev, const Expr *expr, bool *value);
 bool fold_zero(const Type *type, Constant *out);
+bool fold_ignored(Evaluator *ev, const Expr *expr);
+
+/* --- statement.c --- */
+
+/* The last expression of a statement expression, if nothing before it has an effect; or NULL. */
+const Expr *statement_value(Evaluator *ev, const Expr *expr);
 
 /* --- number.c --- */
 
@@ -77,6 +84,8 @@ bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint
 bool fold_read(Evaluator *ev, const Expr *source, Constant *out);
 bool fold_read_at(Evaluator *ev, ConstantAddress place, const Type *type, Constant *out);
 const Expr *find_aggregate(Evaluator *ev, const Expr *expr);
+/* One that would have to be destroyed, as an operand. In an initialiser it stands for its list. */
+bool is_unfoldable_literal(const Evaluator *ev, const Expr *expr);
 /* Both ask it of every part. */
 bool value_is_constant(Evaluator *ev, const Expr *item);
 bool aggregate_is_constant(Evaluator *ev, const Expr *expr);

@@ -50,8 +50,10 @@ static bool fold_lane(Evaluator *ev, const Expr *vector, uint64_t lane, Constant
 }
 
 /* For a value that is not used: it must fold all the same, or it might have an effect. */
-static bool fold_ignored(Evaluator *ev, const Expr *expr) {
+bool fold_ignored(Evaluator *ev, const Expr *expr) {
     Constant unused;
+    if (is_unfoldable_literal(ev, expr))
+        return false;
     if (expr->is_lvalue)
         return fold_place(ev, expr, &unused.address);
     if (type_is_aggregate(expr->type))
@@ -257,30 +259,11 @@ static bool fold_list(Evaluator *ev, const Expr *list, Constant *out) {
     return items.count ? fold(ev, items.items[0], out) : fold_zero(list->type, out);
 }
 
-static bool statement_is_idle(Evaluator *ev, const Stmt *stmt) {
-    if (stmt->kind == STMT_EXPR)
-        return fold_ignored(ev, stmt->expr);
-    if (stmt->kind != STMT_DECL)
-        return stmt->kind == STMT_NULL;
-    for (size_t i = 0; i < stmt->decls.count; i++) {
-        const VarDecl *variable = stmt->decls.items[i].variable;
-        if (!variable || !var_has_local_storage(variable) || variable->cleanup ||
-            type_is_nontrivial(variable->type) ||
-            (variable->init && !fold_ignored(ev, variable->init)))
-            return false;
-    }
-    return true;
-}
-
 static bool fold_statement(Evaluator *ev, const Expr *expr, Constant *out) {
-    StmtVec body = expr->statement->compound.body;
-    for (size_t i = 0; i < body.count; i++) {
-        if (i + 1 == body.count)
-            return body.items[i]->kind == STMT_EXPR && fold(ev, body.items[i]->expr, out);
-        if (!statement_is_idle(ev, body.items[i]))
-            return false;
-    }
-    return fold_zero(expr->type, out);
+    if (!expr->statement->compound.body.count)
+        return fold_zero(expr->type, out);
+    const Expr *value = statement_value(ev, expr);
+    return value && fold(ev, value, out);
 }
 
 /* A lane of a vector that has no address, or a member of such a struct. */
@@ -340,6 +323,7 @@ static bool conclude(const Evaluator *ev, Constant *value) {
 
 bool expr_evaluate_lane(const Expr *vector, uint64_t lane, Folding folding, Constant *value) {
     Evaluator ev = {.folding = folding, .lane = lane};
+
     return (vector->is_lvalue ? fold_read : fold)(&ev, vector, value) && conclude(&ev, value);
 }
 
@@ -361,8 +345,9 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value) {
 }
 
 bool expr_folds(const Expr *expr, Folding folding) {
+    Evaluator ev = {.folding = folding, .minds_destruction = true};
     Constant result;
     if (expr->type->kind == TYPE_VECTOR || type_is_aggregate(expr->type))
-        return value_is_constant(&(Evaluator){.folding = folding}, expr);
-    return expr_evaluate(expr, folding, &result);
+        return value_is_constant(&ev, expr);
+    return (expr->is_lvalue ? fold_read : fold)(&ev, expr, &result) && conclude(&ev, &result);
 }

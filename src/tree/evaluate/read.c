@@ -23,13 +23,28 @@ static bool variable_is_readable(const Evaluator *ev, const VarDecl *variable) {
            !attribute_has(&variable->attributes, ATTR_WEAK_IMPORT);
 }
 
+bool is_unfoldable_literal(const Evaluator *ev, const Expr *expr) {
+    while (expr->kind == EXPR_CLEANUPS || expr_is_cast(expr, CAST_LOAD) ||
+           expr_is_cast(expr, CAST_NO_OP))
+        expr = expr->kind == EXPR_CLEANUPS ? expr->cleanups.operand : expr->cast.operand;
+    return ev->minds_destruction && expr->kind == EXPR_COMPOUND_LITERAL &&
+           !expr->compound_literal.is_file_scope &&
+           type_base_element(expr->type)->kind == TYPE_RECORD && type_is_nontrivial(expr->type);
+}
+
+/* An aggregate that is the operand of another expression. */
+static const Expr *find_operand(Evaluator *ev, const Expr *operand) {
+    return !operand || is_unfoldable_literal(ev, operand) ? NULL : find_aggregate(ev, operand);
+}
+
 /* What gives an object its value, if nothing can change that. */
 static const Expr *initializer_of(const Evaluator *ev, const Expr *base) {
     switch (base->kind) {
     case EXPR_STRING:
     case EXPR_PREDEFINED: return base;
     case EXPR_COMPOUND_LITERAL:
-        return type_is_array(base->type) && !base->type->qualifiers.is_const
+        return base->compound_literal.is_file_scope && type_is_array(base->type) &&
+                       !base->type->qualifiers.is_const
                    ? NULL
                    : base->compound_literal.init;
     case EXPR_VARIABLE:
@@ -44,7 +59,11 @@ static Evaluator enter_object(const Evaluator *ev, const Expr *base, Reading *re
         return *ev;
     *reading = (Reading){base->variable.decl, ev->reading};
     FoldMode mode = var_has_local_storage(reading->variable) ? FOLD_ANY : FOLD_INITIALIZER;
-    return (Evaluator){{mode, ev->folding.initialized}, reading, ev->lane, ev->used_long_double};
+    return (Evaluator){{mode, ev->folding.initialized},
+                       reading,
+                       ev->lane,
+                       ev->used_long_double,
+                       .minds_destruction = true};
 }
 
 static bool step_into_record(Part *part, uint64_t size) {
@@ -161,7 +180,7 @@ static const Expr *find_member(Evaluator *ev, const Expr *member) {
     const FieldDecl *field = member->member.field;
     ConstantAddress place;
     if (!member->member.is_arrow)
-        list = find_aggregate(ev, base);
+        list = find_operand(ev, base);
     else if (fold_pointer(ev, base, &place))
         list = find_aggregate_at(ev, place, base->type->pointee);
     if (!list || list->kind != EXPR_INIT_LIST)
@@ -218,7 +237,7 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
         return is_braced_copy(expr) ? find_aggregate(ev, expr->init_list.items.items[0]) : expr;
     case EXPR_COMPOUND_LITERAL: return find_aggregate(ev, expr->compound_literal.init);
     case EXPR_CLEANUPS: return find_aggregate(ev, expr->cleanups.operand);
-    case EXPR_TEMPORARY: return find_aggregate(ev, expr->operand);
+    case EXPR_TEMPORARY: return find_operand(ev, expr->operand);
     case EXPR_CAST:
         if (expr->cast.kind == CAST_TO_UNION)
             return expr;
@@ -228,7 +247,10 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
     case EXPR_CONDITIONAL:
         if (!fold_truth(ev, expr->conditional.condition, &truth))
             return NULL;
-        return find_aggregate(ev, truth ? expr->conditional.then : expr->conditional.otherwise);
+        return find_operand(ev, truth ? expr->conditional.then : expr->conditional.otherwise);
+    case EXPR_STATEMENT: return find_operand(ev, statement_value(ev, expr));
+    case EXPR_BINARY:
+        return fold_ignored(ev, expr->binary.left) ? find_operand(ev, expr->binary.right) : NULL;
     case EXPR_MEMBER: {
         const Expr *item = find_member(ev, expr);
         return item ? find_aggregate(ev, item) : NULL;
