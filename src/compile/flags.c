@@ -95,15 +95,23 @@ static size_t read_flag(FlagParser *parser, const char *const *words, size_t cou
     return flag.word_count;
 }
 
+static const struct {
+    const char *name, *extension;
+    Language language;
+} languages[] = {
+    {"objective-c", ".m", LANGUAGE_OBJC},      {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
+    {"objective-c++", ".mm", LANGUAGE_OBJCXX}, {"c", ".c", LANGUAGE_C},
+    {"cpp-output", ".i", LANGUAGE_C},          {"c", "", LANGUAGE_C},
+};
+
+const char *flags_language_of(const char *extension) {
+    for (size_t i = 0; i < COUNT(languages); i++)
+        if (string_equal(extension, languages[i].extension))
+            return languages[i].name;
+    return "c++";
+}
+
 static void settle_input(FlagParser *parser) {
-    static const struct {
-        const char *name, *extension;
-        Language language;
-    } languages[] = {
-        {"objective-c", ".m", LANGUAGE_OBJC},      {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
-        {"objective-c++", ".mm", LANGUAGE_OBJCXX}, {"c", ".c", LANGUAGE_C},
-        {"cpp-output", ".i", LANGUAGE_C},          {"c", "", LANGUAGE_C},
-    };
     CompileOptions *options = &parser->values.options;
     if (parser->inputs.count > 1)
         fail(parser, DIAG_ERROR, "expected one input, but got '%s' and '%s'",

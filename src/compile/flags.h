@@ -18,6 +18,9 @@ bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *
 /* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
 void flags_append_default(Arena *arena, StringVec *words);
 
+/* What -x calls the language of a source with that extension. */
+const char *flags_language_of(const char *extension);
+
 /* The flag that asks for this kind of output. */
 const char *flags_action(OutputKind kind);
 

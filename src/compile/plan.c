@@ -6,8 +6,11 @@
 #include "compile/flags.h"
 #include "compile/foundation.h"
 #include "runline/cc1_flags.h"
+#include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
+
+#include <unistd.h>
 
 typedef struct {
     Plan plan;
@@ -17,8 +20,7 @@ typedef struct {
     StringVec dropped_flags;
 } Planner;
 
-/* A source whose name says nothing, such as stdin, is Objective-C unless its flags say otherwise.
- */
+/* A source whose name says nothing, as stdin's, is Objective-C unless its flags say otherwise. */
 static CompileJob job_for(Arena *arena, const char *directory, const char *path) {
     CompileJob job = {.path = path, .directory = directory};
     if (!words_find_choice(".m|.mi|.mm|.c|.i|.cc|.cpp|.cxx", path_extension(path), NULL))
@@ -36,6 +38,8 @@ static void add_job(Planner *planner, CompileJob job) {
 
 static bool load_source(Planner *planner, CompileJob *job) {
     Text source = text_new(planner->plan.arena);
+    if (job->text)
+        return true;
     if (!compile_read_source(job->directory, job->path, planner->diags, &source))
         return false;
     job->text = source.data;
@@ -95,8 +99,28 @@ static void plan_whole_database(Planner *planner, const Database *database) {
                     "there is no .m file in this database");
 }
 
+/* Whether another compiler could not read it again after us. */
+static bool is_stream(const char *path) {
+    return words_find_choice("/dev/stdin|/dev/fd/0|/proc/self/fd/0", path, NULL) ||
+           (access(path, F_OK) == 0 && !file_is_regular(path) && !file_is_folder(path));
+}
+
+/* Reads the source now, to pass it on as stdin. */
+static bool take_stream(Planner *planner, CompileJob *job) {
+    if (!load_source(planner, job))
+        return false;
+    const char *extension = path_extension(job->path);
+    if (!job->flags.count)
+        strings_append(planner->plan.arena, &job->flags,
+                       (const char *[]){"-x", flags_language_of(extension)}, 2);
+    job->path = "-";
+    return true;
+}
+
 static void plan_file(Planner *planner, const Database *database, const char *path) {
     CompileJob job = job_for(planner->plan.arena, NULL, path);
+    if (!database && is_stream(path) && !take_stream(planner, &job))
+        return;
     if (planner->request->driver_flags) {
         plan_with_driver_flags(planner, job, planner->request->driver_flags);
     } else if (database) {

@@ -42,8 +42,13 @@ typedef struct {
 
 typedef VEC(Site) SiteVec;
 
+/* The constructs of one kind on one line. They correspond in order, if there are as many. */
+typedef struct {
+    VEC(const Site *) originals, copies;
+} Line;
+
 struct Probe {
-    SiteVec originals, copies; /* item for item, unless the second parse went wrong */
+    Map lines; /* by line_of's key */
 };
 
 static bool is_site(CXCursor cursor) {
@@ -207,9 +212,20 @@ static void overwrite_keyword(Importer *im, Amendments *amendments, CXCursor cur
         keyword[i] = macro[i];
 }
 
+static Line *line_of(Arena *arena, Probe *probe, CXCursor construct) {
+    unsigned key[2] = {construct.kind};
+    clang_getFileLocation(clang_getCursorLocation(construct), NULL, &key[1], NULL, NULL);
+    Line *line = map_get_bytes(&probe->lines, key, sizeof key);
+    if (!line) {
+        line = ARENA_NEW(arena, Line);
+        map_put_bytes(arena, &probe->lines, key, sizeof key, line);
+    }
+    return line;
+}
+
 static Probe *run_probe(Importer *im) {
     Arena *arena = im->scratch;
-    Probe *probe = ARENA_BOX(arena, Probe, .originals = find_sites(im, im->source));
+    SiteVec originals = find_sites(im, im->source);
     Amendments amendments = {.shared = im->shared};
     vec_push(arena, &amendments.words, "-w");
     vec_push(arena, &amendments.words, "-D_Q0(...)=#__VA_ARGS__");
@@ -217,42 +233,36 @@ static Probe *run_probe(Importer *im) {
         if (rewrites[i].macro)
             vec_push(arena, &amendments.words,
                      arena_printf(arena, "-D%s(...)=%s", rewrites[i].macro, rewrites[i].expansion));
-    for (size_t i = 0; i < probe->originals.count; i++)
-        overwrite_keyword(im, &amendments, probe->originals.items[i].cursor);
+    for (size_t i = 0; i < originals.count; i++)
+        overwrite_keyword(im, &amendments, originals.items[i].cursor);
 
     im->second_source = parse_source(arena, im->index, im->options, amendments);
-    if (im->second_source)
-        probe->copies = find_sites(im, im->second_source);
+    SiteVec copies = im->second_source ? find_sites(im, im->second_source) : (SiteVec){0};
+
+    Probe *probe = ARENA_NEW(arena, Probe);
+    for (size_t i = 0; i < originals.count; i++) {
+        Line *line = line_of(arena, probe, originals.items[i].cursor);
+        vec_push(arena, &line->originals, &originals.items[i]);
+    }
+    for (size_t i = 0; i < copies.count; i++) {
+        Line *line = line_of(arena, probe, copies.items[i].cursor);
+        vec_push(arena, &line->copies, &copies.items[i]);
+    }
     return probe;
 }
 
-static bool same_place(CXCursor original, CXCursor copy) {
-    unsigned original_line, copy_line;
-    clang_getFileLocation(clang_getCursorLocation(original), NULL, &original_line, NULL, NULL);
-    clang_getFileLocation(clang_getCursorLocation(copy), NULL, &copy_line, NULL, NULL);
-    return original.kind == copy.kind && original_line == copy_line;
-}
-
-/* The constructs of one kind on one line correspond in order, if there are as many. */
 static const Site *find_copy(Importer *im, CXCursor construct) {
     if (digest_file_name(im->shared, spelling_file(construct)))
         importer_abandon_sharing(im, "one of their macros or functions needs a second parse");
     if (!im->probe)
         im->probe = run_probe(im);
-    const SiteVec *originals = &im->probe->originals, *copies = &im->probe->copies;
-    size_t position = SIZE_MAX, original_count = 0, copy_count = 0;
-    for (size_t i = 0; i < originals->count; i++) {
-        if (!same_place(construct, originals->items[i].cursor))
-            continue;
-        if (cursor_same_node(construct, originals->items[i].cursor))
-            position = original_count;
-        original_count++;
-    }
-    const Site *found = NULL;
-    for (size_t i = 0; i < copies->count; i++)
-        if (same_place(construct, copies->items[i].cursor) && copy_count++ == position)
-            found = &copies->items[i];
-    return copy_count == original_count ? found : NULL;
+    const Line *line = line_of(im->scratch, im->probe, construct);
+    if (line->copies.count != line->originals.count)
+        return NULL;
+    for (size_t i = line->originals.count; i-- > 0;)
+        if (cursor_same_node(construct, line->originals.items[i]->cursor))
+            return line->copies.items[i];
+    return NULL;
 }
 
 bool probe_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
