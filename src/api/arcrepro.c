@@ -6,6 +6,7 @@
 #include "options/edition.h"
 #include "options/installation.h"
 #include "support/stack.h"
+#include "verify/input.h"
 #include "verify/report.h"
 
 #include <string.h>
@@ -98,13 +99,10 @@ static int verify(void *context) {
     if (call->lowering && read_options(call, flags_parse_for_reading, &options))
         request = (VerifyRequest){.unit = compile_tree(arena, &options, &call->diags),
                                   .options = &options};
-    IrModule module;
-    if (call->diags.status ||
-        !module_parse("<ir>", call->ir, call->ir_length, &call->diags, &module))
+    Verification verification;
+    if (call->diags.status || !verify_bytes(arena, "<ir>", call->ir, call->ir_length, request,
+                                            &call->diags, &verification))
         return call->diags.status;
-    request.module = module.ref;
-    Verification verification = verify_module(arena, &request);
-    module_dispose(&module);
     return report(&call->output, call->lowering ? call->lowering->path : "<ir>", &verification);
 }
 

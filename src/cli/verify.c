@@ -6,7 +6,6 @@
 #include "support/terminal.h"
 #include "verify/baseline.h"
 
-#include <llvm-c/Support.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -14,7 +13,7 @@ typedef struct {
     Plan plan;
     VerifyInput input;
     const char *format, *baseline_path;
-    bool rewrites_baseline;
+    bool rewrites_baseline, has_lost_stdout;
     VerdictStyle style;
     Baseline baseline;
     VerdictTally tally;
@@ -43,11 +42,13 @@ static Status collect(void *context, size_t index, Status status, const Text *re
     run->judged_files++;
     tally_add(&run->tally, file);
     json_array_append_new(run->files, file);
-    if (!string_equal(run->format, "text"))
+    if (!string_equal(run->format, "text") || run->has_lost_stdout)
         return status;
     Text out = text_new(arena);
     report_verdicts(file, run->style, &out);
-    return status_worst(status, command_write("-", &out));
+    Status written = command_write("-", &out);
+    run->has_lost_stdout = written != STATUS_OK;
+    return status_worst(status, written);
 }
 
 /* A baseline that lacked a file's findings would call them new. */
@@ -76,7 +77,8 @@ static Status summarize(VerifyRun *run, Status status) {
     else if (run->judged_files)
         report_tally(&run->tally, &out);
     json_decref(run->files);
-    status = status_worst(status, command_write("-", &out));
+    if (!run->has_lost_stdout)
+        status = status_worst(status, command_write("-", &out));
     if (missed && run->plan.jobs.count > 1)
         fprintf(stderr, "%zu of %zu files could not be judged\n", missed, run->plan.jobs.count);
     return status;
@@ -118,12 +120,6 @@ static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sourc
     return STATUS_OK;
 }
 
-/* Otherwise LLVM's reader verifies a module that has debug information, and aborts if it fails. */
-static void accept_invalid_modules(void) {
-    const char *words[] = {"arcrepro", "-disable-auto-upgrade-debug-info"};
-    LLVMParseCommandLineOptions(COUNT(words), words, NULL);
-}
-
 static int run_verify(Arena *arena, int argc, char **argv) {
     VerifyRun run = {.input = {.plan = &run.plan},
                      .format = "text",
@@ -157,7 +153,6 @@ static int run_verify(Arena *arena, int argc, char **argv) {
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);
 
-    accept_invalid_modules();
     run.files = json_array();
     status = status_worst(status, batch_run(&batch));
     status = status_worst(status, tally_status(&run.tally));

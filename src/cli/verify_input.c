@@ -2,42 +2,26 @@
 
 #include "compile/compile.h"
 #include "compile/external.h"
-#include "compile/flags.h"
 #include "options/edition.h"
 #include "support/path.h"
+#include "verify/input.h"
 
 #include <pthread.h>
 #include <string.h>
-
-static bool verify_bytes(Arena *arena, const char *name, const Text *ir, VerifyRequest request,
-                         Diagnostics *diags, Verification *verification) {
-    IrModule module;
-    if (!module_parse(name, ir->data, ir->length, diags, &module))
-        return false;
-    request.module = module.ref;
-    *verification = verify_module(arena, &request);
-    module_dispose(&module);
-    return true;
-}
 
 static bool verify_file(Arena *arena, const char *path, VerifyRequest request, Diagnostics *diags,
                         Verification *verification) {
     Text ir = text_new(arena);
     return compile_read_source(NULL, path, diags, &ir) &&
-           verify_bytes(arena, path, &ir, request, diags, verification);
+           verify_bytes(arena, path, ir.data, ir.length, request, diags, verification);
 }
 
 /* Only declarations are needed, so flags that the lowering would refuse do no harm. */
 static VerifyRequest read_declarations(Arena *arena, Plan *plan, const CompileJob *job,
                                        Diagnostics *diags) {
     CompileOptions *options = ARENA_NEW(arena, CompileOptions);
-    StringVec words = {0};
-    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
-        !flags_parse_for_reading(arena, &words, diags, options))
+    if (!plan_options_for_reading(arena, plan, job, diags, options))
         return (VerifyRequest){0};
-    options->directory = job->directory;
-    options->input_text = job->text;
-    options->input_length = job->length;
     size_t reported = diags->list.count;
     VerifyRequest request = {.unit = compile_tree(arena, options, diags), .options = options};
     if (request.unit)
@@ -58,6 +42,10 @@ static CompilerRun prepare_compiler(const StringVec *command, const CompileJob *
     Arena *arena = arena_create();
     CompilerRun run = {.arena = arena, .job = job, .diags = diag_new(arena)};
     strings_append(arena, &run.command, command->items, command->count);
+    /* Otherwise a compiler keeps its invalid IR to itself. */
+    if (job->dialect == FLAGS_OF_DRIVER)
+        vec_push(arena, &run.command, "-Xclang");
+    vec_push(arena, &run.command, "-disable-llvm-verifier");
     return run;
 }
 
@@ -89,7 +77,8 @@ static void add_source_lines(Arena *arena, const StringVec *command, const Compi
     run_compiler(&run);
     Verification located;
     if (run.has_succeeded &&
-        verify_bytes(arena, job->path, &run.result.out, request, &run.diags, &located) &&
+        verify_bytes(arena, job->path, run.result.out.data, run.result.out.length, request,
+                     &run.diags, &located) &&
         have_same_faults(verification, &located))
         *verification = located;
     arena_destroy(run.arena);
@@ -121,8 +110,9 @@ static bool verify_compiler(Arena *arena, VerifyInput *input, const CompileJob *
                     "judging the IR alone, as the declarations cannot be read: %s",
                     parser.list.count ? parser.list.items[0].message : "no reason is given");
     const char *name = arena_printf(arena, "%s, as %s compiles it", job->path, input->compiler);
-    bool is_judged = run.has_succeeded &&
-                     verify_bytes(arena, name, &run.result.out, request, diags, verification);
+    bool is_judged =
+        run.has_succeeded && verify_bytes(arena, name, run.result.out.data, run.result.out.length,
+                                          request, diags, verification);
     arena_destroy(run.arena);
     if (is_judged && verification->status == STATUS_FINDING)
         add_source_lines(arena, command, job, request, verification);
@@ -145,9 +135,13 @@ static bool verify_edition(Arena *arena, Plan *plan, const CompileJob *job, Diag
     VerifyRequest request = {
         .module = compilation.module.ref, .unit = compilation.unit, .options = &options};
     Text ir = text_new(arena);
+    bool is_reread = options.opt_level || options.edition->typed_pointers;
+    if (!is_reread)
+        options.output_kind = OUTPUT_NONE;
     bool is_judged = compile_finish(arena, &options, &compilation, &ir);
-    if (is_judged && (options.opt_level || options.edition->typed_pointers)) {
-        is_judged = verify_bytes(arena, job->path, &ir, request, diags, verification);
+    if (is_judged && is_reread) {
+        is_judged =
+            verify_bytes(arena, job->path, ir.data, ir.length, request, diags, verification);
     } else if (is_judged) {
         request.locate = locate_operation;
         request.context = &compilation;
@@ -159,10 +153,22 @@ static bool verify_edition(Arena *arena, Plan *plan, const CompileJob *job, Diag
     return is_judged;
 }
 
+static bool verify_unnamed_ir(Arena *arena, const VerifyInput *input, const CompileJob *job,
+                              Diagnostics *diags, Verification *verification) {
+    if (!input->compiler && !input->ir_path)
+        return verify_bytes(arena, job->path, job->text, job->length, (VerifyRequest){0}, diags,
+                            verification);
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
+                "this is IR, and --with and --ir need a source");
+    return false;
+}
+
 bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnostics *diags,
                 Verification *verification) {
     if (path_names_ir(job->path))
         return verify_file(arena, job->path, (VerifyRequest){0}, diags, verification);
+    if (job->text && looks_like_ir(job->text, job->length))
+        return verify_unnamed_ir(arena, input, job, diags, verification);
     if (input->compiler)
         return verify_compiler(arena, input, job, diags, verification);
     if (!input->ir_path)

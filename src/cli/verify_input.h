@@ -12,7 +12,8 @@ typedef struct {
     StringVec commands[2]; /* those that start the compiler, once known, by FlagDialect */
 } VerifyInput;
 
-/* The job may also name an IR file. Returns false after reporting why there are no verdicts. */
+/* The job may also be IR, by its name or its text. Returns false after reporting why there are no
+ * verdicts. */
 bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnostics *diags,
                 Verification *verification);
 

@@ -39,7 +39,12 @@ static bool resumes(const Step *last) {
 }
 
 /* A lone `unreachable` that a switch leads to is only its default. */
-static bool halts(const Program *program, const Segment *segment, const Step *last) {
+static bool halts(const Program *program, const Segment *segment) {
+    if (segment->can_return || !segment->steps.count)
+        return false;
+    const Step *last = &vec_last(&segment->steps);
+    if (segment->loop)
+        return true;
     if (last->opcode != LLVMInvoke)
         return last->opcode == LLVMUnreachable && segment->steps.count > 1;
     const Segment *next = &program->segments.items[segment->edges.items[0].target];
@@ -51,13 +56,10 @@ static bool spread_fates(Program *program, Segment *segment) {
         segment->steps.count ? &vec_last(&segment->steps) : &(Step){.opcode = LLVMUnreachable};
     bool changed = raise_flag(&segment->can_return, last->opcode == LLVMRet);
     changed |= raise_flag(&segment->can_resume, resumes(last));
-    changed |= raise_flag(&segment->can_repeat, segment->loop);
-    changed |= raise_flag(&segment->can_halt, halts(program, segment, last));
     for (size_t i = 0; i < segment->edges.count; i++) {
         const Edge *edge = &segment->edges.items[i];
         const Segment *target = &program->segments.items[edge->target];
         changed |= raise_flag(&segment->can_return, target->can_return && !edge->is_unwind);
-        changed |= raise_flag(&segment->can_repeat, target->can_repeat && !edge->is_unwind);
         changed |= raise_flag(&segment->can_halt, target->can_halt && !edge->is_unwind);
         changed |= raise_flag(&segment->can_resume, target->can_resume);
     }
@@ -237,13 +239,20 @@ static void find_lengths(Program *program) {
         }
 }
 
-void program_analyze(Program *program) {
-    link_segments(program);
+static void spread_all_fates(Program *program) {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = program->segments.count; i--;)
             changed |= spread_fates(program, &program->segments.items[i]);
     }
+}
+
+void program_analyze(Program *program) {
+    link_segments(program);
+    spread_all_fates(program);
+    for (size_t i = 0; i < program->segments.count; i++)
+        program->segments.items[i].can_halt = halts(program, &program->segments.items[i]);
+    spread_all_fates(program);
     program_place_allocas(program);
     program_forget_guarded(program);
     find_live_registers(program);

@@ -20,7 +20,7 @@ static bool is_stack_block(const Machine *m, Value pointer) {
 }
 
 /* A literal that cannot escape poses as a global block, so that nobody copies it. */
-static bool is_literal(const Machine *m, Value pointer) {
+bool block_is_literal(const Machine *m, Value pointer) {
     return is_stack_block(m, pointer) || has_class(m, pointer, "_NSConcreteGlobalBlock");
 }
 
@@ -100,6 +100,14 @@ static void share_variable(Machine *m, Value variable) {
         move_to_heap(m, value_pointer(variable.node, 0), slots);
 }
 
+/* Its copy would keep pointing to the stack. */
+static void check_not_byref(Machine *m, Value block, Value capture) {
+    if (machine_local(m, capture) && !capture.number && is_stack_block(m, block) &&
+        byref_slots(m, capture))
+        machine_report(m, FAULT_HELPER_MISMATCH, machine_node(m, capture), 0,
+                       "a block's helpers do not manage a __block variable that it captures");
+}
+
 static void check_capture(Machine *m, Value slot, SlotKind kind) {
     Value value = memory_peek(m, slot);
     if (kind == SLOT_WEAK)
@@ -120,6 +128,7 @@ static void expose_plain_captures(Machine *m, Value block, const Slots *slots) {
         Value value = memory_peek(m, value_pointer(block.node, offset));
         if (slots_kind_at(slots, offset) == SLOT_BYREF || value.node == block.node)
             continue;
+        check_not_byref(m, block, value);
         if (!m->licence->has_unretained)
             ledger_use(m, value);
         machine_node(m, block)->flags |= NODE_ESCAPED; /* in case it leads back here */
@@ -129,7 +138,7 @@ static void expose_plain_captures(Machine *m, Value block, const Slots *slots) {
 }
 
 bool block_expose(Machine *m, Value pointer) {
-    if (!is_literal(m, pointer))
+    if (!block_is_literal(m, pointer))
         return false;
     Node *block = machine_node(m, pointer);
     if (block->flags & NODE_ESCAPED)
@@ -159,6 +168,8 @@ Value block_retain(Machine *m, Value block) {
     bool is_local = machine_local(m, block);
     if (is_local)
         memory_expose(m, block, NULL);
+    if (block_is_literal(m, block) && !is_stack_block(m, block))
+        return block;
     Value copy = object_owned(m, EVENT_RESULT, NULL);
     machine_node(m, copy)->nullness = is_local ? NOT_NIL : machine_node(m, block)->nullness;
     return copy;
@@ -169,6 +180,12 @@ void block_field_assign(Machine *m, Value slot, Value object, int64_t flags) {
         memory_store(m, slot, object, STORE_AS_DECLARED);
         return;
     }
+    const Convention *own = m->exploration->convention;
+    if (own->starts_as_copy && slot.node == 1 &&
+        (slots_kind_at(&own->arguments[0].slots, slot.number) == SLOT_BYREF) !=
+            !!(flags & FIELD_IS_BYREF))
+        machine_report(m, FAULT_HELPER_MISMATCH, NULL, 0,
+                       "only one of a block's helpers takes a capture for a __block variable");
     if (flags & FIELD_IS_BYREF)
         share_variable(m, object);
     ledger_retain(m, object);
@@ -196,7 +213,7 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind) {
     Node *local = machine_local(m, slot);
     if (!local)
         return;
-    bool is_block = is_literal(m, slot);
+    bool is_block = block_is_literal(m, slot);
     if (local->flags & NODE_COPIED &&
         slots_kind_at(is_block ? block_slots(m, slot) : local->slots, slot.number) != kind)
         machine_report(m, FAULT_HELPER_MISMATCH, local, 0,
@@ -209,7 +226,7 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind) {
 }
 
 void block_check_escape(Machine *m, Value pointer) {
-    if (is_stack_block(m, pointer) && !pointer.number && !m->licence->has_bridges &&
+    if (block_is_literal(m, pointer) && !pointer.number && !m->licence->has_bridges &&
         !m->licence->has_unretained && !m->licence->is_manual)
         machine_report(m, FAULT_USE_AFTER_DISPOSE, machine_node(m, pointer), 0,
                        "a block leaves the function without being copied off its stack");

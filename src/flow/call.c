@@ -53,11 +53,18 @@ static Value receive(Machine *m, const Passing *passing, LLVMValueRef value, Eve
 static void hand_over_slots(Machine *m, Value address, const Slots *slots, EventKind how) {
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(address, slots->list.items[i].offset);
+        ValueKind state = memory_peek(m, slot).kind;
+        if (how == EVENT_RETURN && m->licence->may_fall_off &&
+            (state == VALUE_DESTROYED || state == VALUE_UNINITIALIZED))
+            continue;
         if (slots->list.items[i].kind != SLOT_WEAK) {
-            ledger_give(m, address.kind == VALUE_POINTER ? memory_load(m, slot) : address, how);
+            Value held = address.kind == VALUE_POINTER ? memory_load(m, slot) : address;
+            if (how == EVENT_RETURN)
+                block_check_escape(m, held);
+            ledger_give(m, held, how);
         } else if (machine_local(m, slot) && weak_check(m, slot) &&
                    !value_is_nil(memory_peek(m, slot))) {
-            memory_poke(m, slot, m->program->word, (Value){.kind = VALUE_WEAK_DESTROYED});
+            memory_poke(m, slot, m->program->word, (Value){.kind = VALUE_DESTROYED});
             ledger_record(m, machine_node(m, slot), how);
         }
     }
@@ -368,6 +375,10 @@ void function_enter(Machine *m) {
     unsigned count = LLVMCountParams(function);
     if (convention->doubt)
         machine_doubt(m, convention->doubt);
+    const Segment *entry = m->program->segments.items;
+    for (size_t i = 0; i < entry->live.count; i++)
+        if (entry->live.items[i] != m->program->lost)
+            m->state.registers[entry->live.items[i]] = UNINITIALIZED;
     for (unsigned i = 0; i < count; i++) {
         m->where = LLVMGetParam(function, i);
         if (passing_at(convention, i)->is_indirect)

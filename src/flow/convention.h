@@ -36,7 +36,7 @@ enum { UNLIMITED = 255 };
 
 /* What the flags and the source allow a function. */
 typedef struct {
-    bool has_source;
+    bool has_source;          /* all of it */
     bool is_manual;           /* not ARC: the programmer counts */
     bool releases_on_unwind;  /* -fobjc-arc-exceptions */
     bool has_unretained;      /* the programmer keeps objects alive for __unsafe_unretained */

@@ -11,7 +11,9 @@ enum {
     JOIN_CANDIDATES = 32,
     PASSES_BEFORE_WIDENING = 3,
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
-    ALL_ELEMENTS = 8, /* of a longer array, an unknown index picks the first and the last */
+    MAX_WRITTEN_PASSES = 64,            /* of such a loop that keeps its place in a variable */
+    ALL_ELEMENTS = 8,    /* of a longer array, an unknown index picks the first and the last */
+    NODES_PER_STEP = 64, /* a call looks at them all */
     WORK_PER_SEGMENT = 1000,
     BASE_WORK = 6000000, /* steps, and the sizes of the states that are stored */
 };
@@ -159,7 +161,7 @@ static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *sna
 /* A loop that is left unfinished may be one that never ends. */
 static void check_growth(Machine *m) {
     for (NodeId id = 1; id < m->state.node_count; id++)
-        if (m->state.nodes[id].count - m->state.nodes[id].excused > MAX_PASSES) {
+        if (node_surplus(&m->state.nodes[id]) > MAX_PASSES) {
             const Event *last = m->state.nodes[id].history;
             int net = 0;
             for (const Event *event = last->previous; event && !net; event = event->previous)
@@ -195,15 +197,6 @@ static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) 
     add_arrival(explorer, target, snapshot, false);
 }
 
-/* Whether it was retained after the path began the loop that it is in. */
-static bool is_from_this_pass(const Machine *m, const Node *node) {
-    const Turn *turn = m->state.path;
-    while (turn && !turn->is_loop_entry)
-        turn = turn->previous;
-    return turn && node->history && node->history->path &&
-           node->history->path->depth >= turn->depth;
-}
-
 static bool unwinds(const Machine *m, const Segment *segment) {
     return segment->can_resume && !m->exploration->convention->is_helper;
 }
@@ -212,8 +205,7 @@ static bool unwinds(const Machine *m, const Segment *segment) {
 static void judge_leak(Machine *m, const Segment *segment, NodeId id) {
     const Node *node = &m->state.nodes[id];
     if (segment->can_return ||
-        (unwinds(m, segment) && m->licence->releases_on_unwind && node->kind != NODE_POOL) ||
-        (segment->can_repeat && is_from_this_pass(m, node)))
+        (unwinds(m, segment) && m->licence->releases_on_unwind && node->kind != NODE_POOL))
         ledger_report_leak(m, id);
 }
 
@@ -234,7 +226,7 @@ static bool audit_unreached(Explorer *explorer, const Segment *segment) {
         const Node *lost = machine_node(m, machine_read(m, (Operand){.reg = m->program->lost}));
         if (!segment->can_halt) {
             judge_leak(m, segment, id);
-        } else if (!lost || lost->kind == NODE_POOL || lost->count <= lost->excused) {
+        } else if (node->kind != NODE_POOL || !lost || lost->count <= lost->excused) {
             set_register(explorer, m->program->lost, value_pointer(id, 0));
             has_changed = true;
         }
@@ -258,10 +250,17 @@ static void suspend(Explorer *explorer, unsigned target) {
 }
 
 /* What a loop leaks on each pass is a fault even if it only ends by halting. */
-static void audit_pass(Machine *m) {
+static void audit_pass(Machine *m, const Segment *header) {
     Value lost = machine_read(m, (Operand){.reg = m->program->lost});
     const Node *node = machine_node(m, lost);
-    if (node && is_from_this_pass(m, node) && ledger_settle(m, lost.node))
+    const Turn *turn = node && node->history ? node->history->path : NULL;
+    if (!turn)
+        return;
+    for (const Turn *since = m->state.path; since && since->depth > turn->depth;
+         since = since->previous)
+        if (since->is_loop_entry && since->target == header->block)
+            return;
+    if (ledger_settle(m, lost.node))
         ledger_report_leak(m, lost.node);
 }
 
@@ -296,11 +295,11 @@ static void move_phis(Explorer *explorer, const Edge *edge, bool widens) {
 }
 
 /* A loop over a local array, with no choice to make, is run to its end. */
-static bool is_counted_pass(Explorer *explorer) {
+static bool is_counted_pass(Explorer *explorer, const Edge *edge) {
     Machine *m = &explorer->machine;
-    bool is_counted = explorer->has_decided && m->touched_locals &&
-                      m->state.node_count < MAX_NODES / 2 &&
-                      explorer->counted_passes++ < MAX_COUNTED_PASSES;
+    bool is_counted =
+        explorer->has_decided && m->touched_locals && m->state.node_count < MAX_NODES / 2 &&
+        explorer->counted_passes++ < (edge->moves.count ? MAX_COUNTED_PASSES : MAX_WRITTEN_PASSES);
     explorer->has_decided = m->touched_locals = false;
     return is_counted;
 }
@@ -311,10 +310,10 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
     Machine *m = &explorer->machine;
     const Segment *target = &m->program->segments.items[edge->target];
     bool is_back = target <= from;
-    bool goes_on = is_only_way && (is_back ? is_counted_pass(explorer) : !target->is_merge);
+    bool goes_on = is_only_way && (is_back ? is_counted_pass(explorer, edge) : !target->is_merge);
     uint8_t *passes = &m->state.passes[target->loop];
     if (is_back)
-        audit_pass(m);
+        audit_pass(m, target);
     if (target->loop && !is_back)
         record_turn(m, edge)->is_loop_entry = true;
     if (target->loop && !goes_on)
@@ -497,7 +496,7 @@ static void run(Explorer *explorer, const Segment *segment) {
     explorer->has_decided = m->touched_locals = false;
     explorer->counted_passes = 0;
     while (segment && segment->steps.count && explorer->work < explorer->budget) {
-        explorer->work += segment->steps.count;
+        explorer->work += segment->steps.count + m->state.node_count / NODES_PER_STEP;
         for (size_t i = 0; i < segment->steps.count; i++) {
             m->step = &segment->steps.items[i];
             m->where = m->step->instruction;

@@ -31,6 +31,8 @@ typedef struct {
 
 Explored explore(Arena *arena, const Exploration *exploration);
 
+/* The values that are used where their definitions do not dominate, which is invalid IR. */
+void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findings);
 /* The calls whose funclet bundle does not name the funclet that they are in. */
 void find_funclet_faults(Arena *arena, LLVMValueRef function, FindingVec *findings);
 

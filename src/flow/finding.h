@@ -49,7 +49,8 @@ typedef enum {
     EVENT_RESULT,
     EVENT_LOAD,
     EVENT_LOCAL,
-    EVENT_FILL, /* a callee may have put it in a variable */
+    EVENT_REMNANT, /* it is read from a slot that was destroyed */
+    EVENT_FILL,    /* a callee may have put it in a variable */
     EVENT_RETAIN,
     EVENT_RELEASE,
     EVENT_AUTORELEASE,

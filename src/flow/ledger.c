@@ -312,7 +312,8 @@ void ledger_mark(Machine *m, Value value, NodeFlag flags) {
 }
 
 void ledger_maybe_give(Machine *m, Value value) {
-    for_each_held(m, value, add_maybe_given, 1);
+    if (!block_is_literal(m, value))
+        for_each_held(m, value, add_maybe_given, 1);
 }
 
 void ledger_unwind(Machine *m) {
@@ -369,7 +370,7 @@ void ledger_audit_unwinding(Machine *m) {
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");
         else if (m->licence->releases_on_unwind && !m->licence->bridged_retains &&
-                 node->kind != NODE_POOL && node->count > node->excused + node->maybe_given &&
+                 node->kind != NODE_POOL && node_surplus(node) > 0 &&
                  !(node->flags & (NODE_REPORTED | NODE_OBSCURED)) &&
                  !state_node_is_gone(&m->state, id))
             machine_report(m, FAULT_LEAK, node, 1, "an object is leaked if this call throws");

@@ -98,6 +98,7 @@ bool weak_check(Machine *m, Value slot);
 
 /* blocks.c: the Blocks runtime. */
 
+bool block_is_literal(const Machine *m, Value pointer);
 /* If the pointer is to a block literal, someone may copy it; returns whether it is. */
 bool block_expose(Machine *m, Value pointer);
 Value block_retain(Machine *m, Value block);

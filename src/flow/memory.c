@@ -178,7 +178,12 @@ static Value load_local(Machine *m, Value address) {
     m->touched_locals = true;
     const Cell *cell = cell_at(m, address);
     Value value = memory_peek(m, address);
-    if (value.kind >= VALUE_WEAK)
+    if (value.kind == VALUE_DESTROYED) {
+        Value remnant = object_borrowed(m, EVENT_REMNANT, NULL);
+        machine_node(m, remnant)->flags &= ~NODE_KEPT;
+        return remnant;
+    }
+    if (value.kind == VALUE_WEAK)
         return object_borrowed(m, EVENT_LOAD, NULL);
     bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && (!cell || cell->is_stale);
     if (is_stale && !is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
@@ -300,10 +305,13 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     const Node *base = machine_node(m, address);
     if (!is_strong && ((base && base->flags & NODE_OPEN) || (!cell && !m->licence->has_source)))
         ledger_maybe_give(m, value);
-    if (kind == SLOT_STRONG)
+    if (kind == SLOT_WEAK && machine_node(m, value) && !m->licence->has_raw_copies)
+        machine_report(m, FAULT_WEAK_UNREGISTERED, machine_node(m, value), 0,
+                       "an object is written to a weak slot without the runtime");
+    if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING) {
         block_check_escape(m, value);
-    if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING)
         ledger_use(m, value);
+    }
     if (kind == SLOT_AUTORELEASING)
         ledger_mark(m, value, NODE_PROMISED);
     if (is_strong || guess) {
@@ -360,7 +368,7 @@ static void copy_cells(Machine *m, Value to, Value from, int64_t size) {
         Value value = state_resolve(&m->state, cell.value);
         /* A weak slot's bytes are not a weak slot. */
         memory_poke(m, value_displace(to, cell.offset - from.number), cell.size,
-                    value.kind >= VALUE_WEAK ? value_number(-1) : value);
+                    value.kind == VALUE_WEAK ? value_number(-1) : value);
     }
 }
 
@@ -416,15 +424,23 @@ static void fill_slots(Machine *m, Value local) {
         if (slots.list.items[i].kind == SLOT_WEAK && value_is_nil(value))
             memory_poke(m, slot, word_of(m), (Value){.kind = VALUE_WEAK});
         else if (slots.list.items[i].kind == SLOT_STRONG && value.kind != VALUE_UNINITIALIZED &&
-                 !is_scaffolding(m, value))
+                 value.kind != VALUE_DESTROYED && !is_scaffolding(m, value))
             refresh_local(m, slot);
     }
 }
 
+static bool is_array_of(const Node *local, const Type *element) {
+    return type_is_nontrivial(element) && LLVMIsAAllocaInst(local->site) &&
+           LLVMGetTypeKind(LLVMGetAllocatedType(local->site)) == LLVMArrayTypeKind &&
+           type_is_retainable(element) &&
+           ir_type_is_pointer(LLVMGetElementType(LLVMGetAllocatedType(local->site)));
+}
+
+/* A local with no declaration is what the callee takes it for. */
 static void adopt_type(Node *local, Value pointer, const Type *type) {
     const Type *pointee = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
     if (!local->type && pointee && !pointer.number && !pointee->qualifiers.is_const &&
-        (int64_t)pointee->size == local->size)
+        ((int64_t)pointee->size == local->size || is_array_of(local, pointee)))
         local->type = pointee;
 }
 

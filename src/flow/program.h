@@ -51,8 +51,7 @@ typedef struct {
     bool is_merge;      /* paths may meet here */
     bool can_return;    /* without another exception */
     bool can_resume;    /* it may go on unwinding into the caller */
-    bool can_repeat;    /* it leads to a loop, without an exception */
-    bool can_halt;      /* it leads to a call that does not return, without an exception */
+    bool can_halt;      /* it leads to an endless call or loop, without an exception */
 } Segment;
 
 typedef struct {

@@ -47,7 +47,7 @@ bool weak_check(Machine *m, Value slot) {
         (!state.kind && local->flags & NODE_FILLED) || local->flags & NODE_OPEN)
         return true;
     machine_report(m, FAULT_WEAK_UNREGISTERED, local, 0,
-                   state.kind == VALUE_WEAK_DESTROYED
+                   state.kind == VALUE_DESTROYED
                        ? "a weak slot is used after destroyWeak"
                        : "memory is used as a weak slot, but was never registered as one");
     return false;
@@ -103,7 +103,7 @@ static void destroy_weak(Machine *m, Value slot) {
     slot = memory_locate(m, slot, m->program->word);
     discover_slot(m, slot, SLOT_WEAK);
     bool was_nil = weak_check(m, slot) && weak_is_nil(m, slot);
-    set_weak(m, slot, was_nil ? NIL : (Value){.kind = VALUE_WEAK_DESTROYED});
+    set_weak(m, slot, was_nil ? NIL : (Value){.kind = VALUE_DESTROYED});
     block_note_destruction(m, slot, SLOT_WEAK);
 }
 
@@ -189,10 +189,19 @@ static Value copy_strong(Machine *m, Value slot) {
     return value;
 }
 
+/* Only an unoptimised destructor happens to leave nil. */
+static void destroy_strong(Machine *m, Value slot) {
+    slot = memory_locate(m, slot, m->program->word);
+    bool was_nil = value_is_nil(memory_peek(m, slot));
+    replace_strong(m, slot, NIL);
+    if (machine_local(m, slot) && !was_nil)
+        memory_poke(m, slot, m->program->word, (Value){.kind = VALUE_DESTROYED});
+}
+
 static void apply_to_strong(Machine *m, StructOperation operation, Value to, Value from) {
     switch (operation) {
     case STRUCT_DEFAULT_CONSTRUCTOR: memory_store(m, to, NIL, STORE_STRONG); break;
-    case STRUCT_DESTRUCTOR: replace_strong(m, to, NIL); break;
+    case STRUCT_DESTRUCTOR: destroy_strong(m, to); break;
     case STRUCT_COPY_CONSTRUCTOR: memory_store(m, to, copy_strong(m, from), STORE_STRONG); break;
     case STRUCT_MOVE_CONSTRUCTOR: memory_store(m, to, take_strong(m, from), STORE_STRONG); break;
     case STRUCT_COPY_ASSIGNMENT: replace_strong(m, to, copy_strong(m, from)); break;

@@ -54,6 +54,11 @@ typedef struct {
     const Event *history;
 } Node;
 
+/* The retains that nothing could account for. */
+static inline int node_surplus(const Node *node) {
+    return node->count - node->excused - node->maybe_given;
+}
+
 typedef struct {
     NodeId base;
     bool is_stale;        /* someone else may have changed it since */

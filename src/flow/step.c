@@ -336,7 +336,7 @@ static Value test_equality(Machine *m, Value a, Value b) {
     if (a.kind != VALUE_POINTER || may_be_absent(m, a) ||
         (node && !node->count && !ir_type_is_pointer(operand_type(m, 0))))
         return UNKNOWN;
-    if (value_is_nil(b) && machine_local(m, a))
+    if (value_is_nil(b) && (machine_local(m, a) || (a.number > 0 && !a.is_inexact)))
         return NIL;
     bool is_pair = b.kind == VALUE_POINTER && m->program->is_optimized && node &&
                    !machine_local(m, a) && !machine_local(m, b);

@@ -13,11 +13,11 @@ enum { FIRST_CONSTANT = 1 << 24 };
 typedef enum {
     VALUE_UNKNOWN,
     VALUE_UNINITIALIZED,
-    VALUE_NUMBER,  /* 0 is also nil, and an aggregate of zeros */
-    VALUE_POINTER, /* `number` bytes into a node; an aggregate is a pointer to its contents */
-    VALUE_TEST,    /* whether the node is the node `number`, which is 0 for nil */
-    VALUE_WEAK,    /* in memory only: a registered weak slot */
-    VALUE_WEAK_DESTROYED,
+    VALUE_NUMBER,    /* 0 is also nil, and an aggregate of zeros */
+    VALUE_POINTER,   /* `number` bytes into a node; an aggregate is a pointer to its contents */
+    VALUE_TEST,      /* whether the node is the node `number`, which is 0 for nil */
+    VALUE_WEAK,      /* in memory only: a registered weak slot */
+    VALUE_DESTROYED, /* likewise: what destroyWeak or a struct's destructor leaves behind */
 } ValueKind;
 
 typedef struct {

@@ -16,16 +16,25 @@ static size_t *remaining_of(Baseline *baseline, const json_t *entry) {
     return map_get(&baseline->remaining, key);
 }
 
-static bool read_entries(Baseline *baseline, const Text *contents) {
-    json_t *root = json_loadb(contents->data, contents->length, 0, NULL), *entry = NULL;
-    const json_t *entries = json_object_get(root, "findings");
+static bool read_entries(Baseline *baseline, const char *path, const Text *contents,
+                         Diagnostics *diags) {
+    size_t start = byte_order_mark_length(contents->data, contents->length), i = 0;
+    json_error_t error = {0};
+    json_t *root = json_loadb(contents->data + start, contents->length - start, 0, &error);
+    json_t *entries = json_object_get(root, "findings"), *entry = NULL;
     bool is_valid =
         json_integer_value(json_object_get(root, format_key)) == 1 && json_is_array(entries);
-    size_t i = 0;
     json_array_foreach(entries, i, entry) {
         is_valid &= *report_string(entry, "cause") != '\0';
         ++*remaining_of(baseline, entry);
     }
+    SourceLoc loc = {.file = path};
+    if (!root && error.line > 0)
+        loc = (SourceLoc){path, error.line, error.column > 0 ? error.column : 1};
+    if (!is_valid)
+        diag_report(diags, DIAG_ERROR, loc, "this is not a baseline of arcrepro's%s%s",
+                    root ? "" : ": ",
+                    text_is_utf16(contents) ? "it is in UTF-16; save it as UTF-8" : error.text);
     json_decref(root);
     return is_valid;
 }
@@ -39,11 +48,8 @@ bool baseline_open(Arena *arena, const char *path, bool rewrite, Diagnostics *di
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot read %s: %s", path, strerror(errno));
         return false;
     }
-    if (contents.length && !read_entries(baseline, &contents)) {
-        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = path},
-                    "this is not a baseline of arcrepro's");
+    if (contents.length && !read_entries(baseline, path, &contents, diags))
         return false;
-    }
     baseline->is_recording = !contents.length || rewrite;
     baseline->recorded = json_array();
     return true;

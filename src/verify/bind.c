@@ -129,6 +129,24 @@ Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef 
     return convention;
 }
 
+/* On Windows a @finally is a function of its own, which its owner calls through another. */
+static Convention *bind_outlined(Binder *binder) {
+    enum { MAX_DEPTH = 64 };
+    LLVMValueRef function = binder->function;
+    for (unsigned depth = 0; depth < MAX_DEPTH && LLVMGetFirstUse(function); depth++) {
+        LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(function));
+        if (!LLVMIsAInstruction(user) ||
+            (!string_starts_with(value_name(function), "__captured_stmt") &&
+             !string_starts_with(value_name(function), "?fin$")))
+            break;
+        function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+    }
+    return function != binder->function &&
+                   bind_definition(binder, function, function, &binder->scope)
+               ? convention_plain(binder->arena, binder->function)
+               : NULL;
+}
+
 static Convention *undeclared_convention(Binder *binder) {
     const char *symbol = value_name(binder->function);
     Convention *convention = convention_open(binder->arena, binder->function);
@@ -178,6 +196,7 @@ static void widen_scope(Binder *binder) {
     for (size_t i = 0; i < binder->scope.count; i++) {
         const Body *body = binder->scope.items[i];
         add_licence(&binder->licence, &body->licence, i >= own_count);
+        binder->licence.has_source &= !body->is_incomplete;
         for (size_t j = 0; j < body->blocks.count; j++)
             add_if_inlinable(binder, body->blocks.items[j]);
         for (size_t j = 0; j < body->calls.count; j++)
@@ -201,6 +220,8 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
                   .releases_on_unwind = options && options->arc && options->arc_exceptions};
     Convention *declared =
         bind_definition(&binder, binder.function, binder.function, &binder.scope);
+    if (!declared)
+        declared = bind_outlined(&binder);
     binder.licence.has_source = declared != NULL;
     binder.licence.may_fall_off = !declared;
     binder.convention = declared ? declared : undeclared_convention(&binder);

@@ -131,13 +131,6 @@ static Convention *bind_to_sites(Binder *binder, Callee callee, LLVMValueRef cal
     return presumed;
 }
 
-static bool is_declared_in_full(const Binder *binder) {
-    bool is_complete = binder->licence.has_source;
-    for (size_t i = 0; i < binder->scope.count; i++)
-        is_complete &= !binder->scope.items[i]->is_incomplete;
-    return is_complete;
-}
-
 static bool may_return_object(LLVMValueRef call) {
     LLVMUseRef use = LLVMGetFirstUse(call);
     bool is_passed_on = use && !LLVMGetNextUse(use) && LLVMIsAReturnInst(LLVMGetUser(use));
@@ -154,7 +147,7 @@ static Convention *bind_undeclared(Binder *binder, LLVMValueRef call, const char
                                                 string_starts_with(symbol, "__os_log_helper"))))
         return convention_plain(binder->arena, call);
     bool is_implicit =
-        is_declared_in_full(binder) && (selector || (symbol && LLVMIsDeclaration(callee)));
+        binder->licence.has_source && (selector || (symbol && LLVMIsDeclaration(callee)));
     Convention *convention =
         (is_implicit ? convention_plain : convention_open)(binder->arena, call);
     MethodName method = {.selector = selector};

@@ -141,6 +141,11 @@ static bool fit_result(Fitting *fitting) {
 
 Convention *convention_declared(Arena *arena, const Prototype *prototype,
                                 LLVMValueRef function_or_call) {
+    if (prototype->type.result->kind == TYPE_UNSUPPORTED && !prototype->type.has_prototype) {
+        Convention *unknown = convention_open(arena, function_or_call);
+        unknown->doubt = "a function has a type or a calling convention that we cannot read";
+        return unknown;
+    }
     Convention *convention = convention_plain(arena, function_or_call);
     Fitting fitting = {arena,
                        function_or_call,

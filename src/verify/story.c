@@ -13,6 +13,7 @@ static const struct {
     [EVENT_RESULT] = {"result", "is returned by a call"},
     [EVENT_LOAD] = {"load", "is read from memory"},
     [EVENT_LOCAL] = {"local", "is a local"},
+    [EVENT_REMNANT] = {"remnant", "is read from a slot that was destroyed"},
     [EVENT_FILL] = {"variable", "is in a variable that a callee may have set"},
     [EVENT_RETAIN] = {"retain", "is retained"},
     [EVENT_RELEASE] = {"release", "is released"},

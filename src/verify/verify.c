@@ -126,6 +126,8 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
         explored = explore_function(&binder, program_decode(scratch, function));
     }
     find_funclet_faults(scratch, function, &explored.findings);
+    if (!has_exact(&explored.findings))
+        find_undefined_uses(scratch, program, &explored.findings);
 
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),
                                .loc = binder.convention->loc};

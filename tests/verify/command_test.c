@@ -57,7 +57,32 @@ static const Scenario scenarios[] = {
      "arcrepro verify bad.m missing.m --baseline b.json >/dev/null || test ! -e b.json", 0, NULL,
      "not written"},
     {"bad IR is an error", "echo junk >j.ll; arcrepro verify j.ll", 2, NULL, "j.ll:1:1: error"},
-    {"and so is none", ": >E.LL; arcrepro verify E.LL", 2, NULL, "no IR"},
+    {"IR is known by its text", "arcrepro lower bad.m | tee bad.txt | arcrepro verify - bad.txt", 1,
+     "2 faulty", NULL},
+    {"and takes no compiler", "arcrepro lower bad.m >bad.txt; arcrepro verify bad.txt --with clang",
+     2, NULL, "this is IR"},
+    {"a compiler's invalid IR is judged",
+     "echo 'typedef struct { __weak id w[2]; } S; void f(S *a, S *b) { *a = *b; }' >w.m\n"
+     "arcrepro verify w.m --with clang",
+     1, "faulty: __copy_assignment", NULL},
+    {"an array that a callee may assign to must own its elements",
+     "echo 'void set(__strong id *); void f(id x) { set((id[]){x, x}); }' >a.m\n"
+     "arcrepro verify a.m --with clang",
+     1, "[over-release]", NULL},
+    {"a weak global is not written by a store",
+     "echo '__weak id w; void f(id x) { w = x; }' >w.m\n"
+     "arcrepro lower w.m | sed 's/%[0-9]* = call .*storeWeak(\\(.*\\), \\(.*\\)).*/store \\2, "
+     "\\1/' >w.ll\n"
+     "arcrepro verify w.m --ir w.ll",
+     1, "[weak-unregistered]", NULL},
+    {"helpers agree on what is a __block variable",
+     "echo 'void keep(void (^)(void)); void f(void) { __block int n; keep(^{ n++; }); }' >k.m\n"
+     "arcrepro lower k.m | sed '/_Block_object_assign(/s/i32 8/i32 3/' >k.ll\n"
+     "arcrepro verify k.m --ir k.ll",
+     1, "[helper-mismatch]", NULL},
+    {"a broken baseline is located", "echo '{,}' >b.json; arcrepro verify bad.m --baseline b.json",
+     2, NULL, "b.json:1:2: error"},
+    {"no IR is an error", ": >E.LL; arcrepro verify E.LL", 2, NULL, "no IR"},
     {"a cleanup function may fill a variable that unwinding leaks",
      "echo 'void work(void); void finish(__strong id *); void f(void) {\n"
      "@try { __attribute__((cleanup(finish))) id x; work(); } @catch (...) {} }' >c.m\n"

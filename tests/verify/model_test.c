@@ -21,6 +21,7 @@ static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
                               "declare void @throw()\n"
                               "declare void @abort() noreturn nounwind\n"
                               "declare i32 @personality(...)\n"
+                              "declare void @__destructor_8_s0(ptr) nounwind\n"
                               "@global = global ptr null\n";
 
 #define NEW "%o = call ptr @objc_alloc(ptr @global)\n"
@@ -30,6 +31,8 @@ static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
 #define DESTROY_WEAK "call void @objc_destroyWeak(ptr %w)\n"
 #define PUSH "%p = call ptr @objc_autoreleasePoolPush()\n"
 #define POP "call void @objc_autoreleasePoolPop(ptr %p)\n"
+#define STRUCT "%s = alloca ptr\n" NEW "store ptr %o, ptr %s\n"
+#define DESTRUCT "call void @__destructor_8_s0(ptr %s)\n"
 #define CATCH                                                                                      \
     "invoke void @throw() to label %end unwind label %dispatch\n"                                  \
     "dispatch: %s = catchswitch within none [label %catch] unwind to caller\n"                     \
@@ -79,6 +82,14 @@ static const struct {
      "%old = load ptr, ptr @global\nstore ptr %o, ptr @global\ncall void @objc_release(ptr %old)\n",
      "sound"},
     {"garbage is released", "%v = alloca ptr\n%o = load ptr, ptr %v\n" RELEASE, "uninitialised"},
+    {"a struct is destroyed", STRUCT DESTRUCT, "sound"},
+    {"but not twice", STRUCT DESTRUCT DESTRUCT, "over-release"},
+    {"nor read afterwards", STRUCT DESTRUCT "%f = load ptr, ptr %s\ncall void @use(ptr %f)\n",
+     "use-after-release"},
+    {"a value is computed before its use",
+     "%c = call i1 @flip()\nbr i1 %c, label %a, label %b\na: " NEW "br label %b\nb: " RELEASE,
+     "uninitialised"},
+    {"an endless loop keeps what it has", NEW "br label %loop\nloop: br label %loop\n", "sound"},
     {"a weak slot is destroyed", "%w = alloca ptr\n" INIT_WEAK DESTROY_WEAK, "sound"},
     {"or else dies registered", "%w = alloca ptr\n" INIT_WEAK, "weak-not-destroyed"},
     {"is registered once", "%w = alloca ptr\n" INIT_WEAK INIT_WEAK DESTROY_WEAK,

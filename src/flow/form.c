@@ -1,4 +1,6 @@
-/* With Windows exceptions each handler is a funclet, and a call must name the one that it is in.
+/* Faults in a function's form, which need no path to be followed.
+ *
+ * With Windows exceptions each handler is a funclet, and a call must name the one that it is in.
  * LLVM takes any other call for unreachable, and drops it with all that follows it. */
 #include "flow/explore.h"
 
@@ -76,5 +78,17 @@ void find_funclet_faults(Arena *arena, LLVMValueRef function, FindingVec *findin
         for (unsigned i = 0; terminator && i < LLVMGetNumSuccessors(terminator); i++)
             vec_push(arena, &pending,
                      (Visit){LLVMGetSuccessor(terminator, i), pad_after(terminator, visit.pad)});
+    }
+}
+
+void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findings) {
+    const Segment *entry = program->segments.items;
+    for (size_t i = 0; i < entry->live.count; i++) {
+        LLVMValueRef value = program->registers.items[entry->live.items[i]].value;
+        if (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value))
+            vec_push(arena, findings,
+                     (Finding){.kind = FAULT_UNINITIALIZED,
+                               .message = "a value is used where it may not have been computed",
+                               .instruction = value});
     }
 }
