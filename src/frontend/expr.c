@@ -224,11 +224,22 @@ static CXCursor split_type_name(Importer *im, CXCursor cursor, const Type *type)
     return operand;
 }
 
+/* Under (__bridge void *) no result is reclaimed, so what looked like that copies a block. */
+static void correct_unreclaimed_block(Expr *operand) {
+    for (; operand->kind == EXPR_CAST && operand->cast.kind != CAST_ARC_PRODUCE;
+         operand = operand->cast.operand)
+        if (operand->cast.kind == CAST_BLOCK_TO_OBJECT &&
+            expr_is_cast(operand->cast.operand, CAST_ARC_RECLAIM))
+            operand->cast.operand->cast.kind = CAST_ARC_EXTEND_BLOCK;
+}
+
 static Expr *import_cast(Importer *im, CXCursor cursor) {
     bool is_bridged = cursor.kind == CXCursor_ObjCBridgedCastExpr;
     const Type *type = import_value_type(im, cursor);
     CXCursor operand_cursor = split_type_name(im, cursor, type);
     Expr *operand = import_expr(im, operand_cursor, is_bridged ? USE_BRIDGED : USE_OPERAND);
+    if (is_bridged && !type_is_retainable(type))
+        correct_unreclaimed_block(operand);
     Expr *cast = convert_value(im, operand, operand_cursor, type, true);
     cast->loc = import_loc(im, cursor);
     if (cast->kind == EXPR_CAST)
@@ -252,6 +263,17 @@ static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
 static Expr *import_parenthesized(Importer *im, CXCursor cursor) {
     Expr *expr = import_expr(im, cursor_operands(im->scratch, cursor).items[0], USE_OPERAND);
     expr->is_parenthesized = true;
+    return expr;
+}
+
+/* The full expressions inside it do not take over the literals of the one around it. */
+static Expr *import_statement_expression(Importer *im, CXCursor cursor) {
+    Expr *expr = node_new(im, EXPR_STATEMENT, cursor);
+    ExprVec outer_literals = im->body->cleanup_objects;
+    im->body->cleanup_objects = (ExprVec){0};
+    expr->statement =
+        import_value_compound(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
+    im->body->cleanup_objects = outer_literals;
     return expr;
 }
 
@@ -279,11 +301,7 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
         expr = node_new(im, EXPR_OBJC_STRING, cursor);
         expr->string = import_string(im, cursor_operands(im->scratch, cursor).items[0])->string;
         return expr;
-    case CXCursor_StmtExpr:
-        expr = node_new(im, EXPR_STATEMENT, cursor);
-        expr->statement =
-            import_value_compound(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
-        return expr;
+    case CXCursor_StmtExpr: return import_statement_expression(im, cursor);
     case CXCursor_AddrLabelExpr:
         expr = node_new(im, EXPR_LABEL_ADDRESS, cursor);
         expr->label = import_label(
