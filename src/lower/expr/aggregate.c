@@ -118,7 +118,7 @@ static bool may_be_in_byref(const Expr *expr) {
     }
 }
 
-static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
+static Slot fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     const Expr *left = expr->binary.left, *right = expr->binary.right;
     bool is_atomic = left->type->kind == TYPE_ATOMIC;
     if (may_be_in_byref(left) && expr_has_side_effects(right)) {
@@ -139,7 +139,7 @@ static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
                             lvalue_at(lw, slot.address, right->type));
         else
             copy_bits(lw, slot_for(target), slot.address, left->type, slot.is_volatile);
-        return;
+        return slot;
     }
 
     LValue target = lower_lvalue(lw, left);
@@ -147,7 +147,7 @@ static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
         slot = ensure_slot(lw, slot, right->type);
         fill_aggregate(lw, right, slot);
         atomic_store(lw, rvalue_aggregate(slot.address), target, false);
-        return;
+        return slot;
     }
     Slot assigned = slot_for(target);
     assigned.may_be_aliased = true;
@@ -157,21 +157,22 @@ static void fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     copy_to_slot(lw, slot, target, expr->type, false);
     if (!is_discarded(slot) && !slot.is_destroyed_elsewhere)
         destroy_temporary_later(lw, slot.address, expr->type);
+    return slot;
 }
 
-static void fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
+static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
     const Expr *operand = cast->cast.operand;
     lower_cast_type(lw, cast);
     switch (cast->cast.kind) {
     case CAST_TO_UNION:
         if (is_discarded(slot)) {
             lower_any(lw, operand, NO_SLOT, true);
-            return;
+            return slot;
         }
         slot.address =
             ir_address_as(lw->b, slot.address, lower_memory_type(lw->module, operand->type));
         initialize_object(lw, operand, NULL, lvalue_at(lw, slot.address, operand->type));
-        return;
+        return slot;
     case CAST_LOAD:
         if (operand->type->qualifiers.is_volatile) { /* it must be read even if unwanted */
             bool destroys = !slot.is_destroyed_elsewhere;
@@ -179,7 +180,7 @@ static void fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
             fill_aggregate(lw, operand, slot);
             if (destroys)
                 destroy_temporary_later(lw, slot.address, cast->type);
-            return;
+            return slot;
         }
         break;
     case CAST_NO_OP: break;
@@ -190,7 +191,7 @@ static void fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
         break;
     default: refuse_expr(lw, cast, "an aggregate");
     }
-    fill_aggregate(lw, operand, slot);
+    return fill_aggregate(lw, operand, slot);
 }
 
 static void fill_from_compound_literal(Lowering *lw, const Expr *expr, Slot slot) {
@@ -216,7 +217,7 @@ static void fill_from_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
         destroy_temporary_later(lw, slot.address, expr->type);
 }
 
-static void fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
+static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     switch (expr->kind) {
     case EXPR_STRING:
     case EXPR_PREDEFINED:
@@ -234,10 +235,10 @@ static void fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
         break;
     case EXPR_CALL:
     case EXPR_MESSAGE: fill_from_call(lw, expr, slot); break;
-    case EXPR_ASSIGN: fill_from_assignment(lw, expr, slot); break;
-    case EXPR_CAST: fill_from_cast(lw, expr, slot); break;
+    case EXPR_ASSIGN: return fill_from_assignment(lw, expr, slot);
+    case EXPR_CAST: return fill_from_cast(lw, expr, slot);
     case EXPR_COMPOUND_LITERAL: fill_from_compound_literal(lw, expr, slot); break;
-    case EXPR_CONDITIONAL: lower_aggregate_conditional(lw, expr, slot); break;
+    case EXPR_CONDITIONAL: return lower_aggregate_conditional(lw, expr, slot);
     case EXPR_INIT_LIST: lower_init_list(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
     case EXPR_STATEMENT: lower_stmt_expr(lw, expr, slot); break;
@@ -251,8 +252,7 @@ static void fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_BINARY:
         lower_ignored(lw, expr->binary.left);
         ir_ensure_block(lw->b);
-        fill_aggregate(lw, expr->binary.right, slot);
-        break;
+        return fill_aggregate(lw, expr->binary.right, slot);
     case EXPR_CLEANUPS: {
         CleanupScope scope = full_expression_enter(lw, expr);
         fill_aggregate(lw, expr->cleanups.operand, slot);
@@ -261,12 +261,14 @@ static void fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     }
     default: refuse_expr(lw, expr, "an aggregate");
     }
+    return slot;
 }
 
-void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
+Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     SourceLoc outer = enter_location(lw, expr->loc);
-    fill_by_kind(lw, expr, slot);
+    slot = fill_by_kind(lw, expr, slot);
     lw->module->loc = outer;
+    return slot;
 }
 
 void lower_aggregate(Lowering *lw, const Expr *expr, Slot slot) {

@@ -196,29 +196,30 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     return result;
 }
 
-void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
+Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     if (expr->conditional.shared)
         bind_opaque_value(lw, expr->conditional.shared);
     Arms arms = branch_to_arms(lw, expr);
     IrBlock end = ir_new_block(lw->b, "cond.end");
     /* One cleanup after both arms serves whichever of them filled the slot. */
     bool destroys = !slot.is_destroyed_elsewhere && type_is_nontrivial(expr->type);
-    if (destroys && !slot.address.pointer.ref) {
-        if (!lw->edition->stores_discarded_choice)
-            refuse(lw->module, expr->loc,
-                   "a discarded choice between structs that own objects, for which clang emits "
-                   "invalid IR");
+    bool is_destroyed_later = slot.is_destroyed_elsewhere || destroys;
+    if (destroys && !slot.address.pointer.ref && lw->edition->stores_discarded_choice)
         slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
-    }
-    slot.is_destroyed_elsewhere |= destroys;
     for (size_t i = 0; i < 2; i++) {
         conditional_begin(lw, &arms.conditional);
         ir_enter_block(lw->b, arms.blocks[i]);
-        fill_aggregate(lw, arms.values[i], slot);
+        slot.is_destroyed_elsewhere = is_destroyed_later;
+        slot = fill_aggregate(lw, arms.values[i], slot);
         conditional_end(lw, &arms.conditional);
         ir_br(lw->b, end);
     }
     ir_enter_block(lw->b, end);
+    if (destroys && !slot.address.pointer.ref)
+        refuse(lw->module, expr->loc,
+               "a discarded choice between structs that own objects, for which clang emits "
+               "invalid IR");
     if (destroys)
         destroy_temporary_later(lw, slot.address, expr->type);
+    return slot;
 }

@@ -9,7 +9,7 @@ IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored);
 IrValue widened_truth(const Lowering *lw, IrValue value);
 IrValue lower_logical(Lowering *lw, const Expr *expr);
 IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr);
-void lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot);
+Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot);
 IrValue negate_real(Lowering *lw, IrValue value, const char *name);
 IrValue lower_size_of(Lowering *lw, const Type *type);
 /* Refuses the floating-point modes that we do not reproduce. */
@@ -25,7 +25,7 @@ Address lower_array_decay(Lowering *lw, const Expr *array);
 void lower_cast_type(Lowering *lw, const Expr *cast);
 
 /* lower_aggregate, without first asking whether to zero the slot. */
-void fill_aggregate(Lowering *lw, const Expr *expr, Slot slot);
+Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot);
 void copy_to_slot(Lowering *lw, Slot slot, LValue source, const Type *type, bool may_move);
 void lower_init_list(Lowering *lw, const Expr *list, Slot slot);
 /* Clears the slot first if the expression would mostly store zeros. */
