@@ -1,5 +1,6 @@
 #include "match/matcher.h"
 
+#include "match/dag.h"
 #include "match/search.h"
 
 #include <stdlib.h>
@@ -11,9 +12,9 @@ typedef struct {
     Variables *variables;
     Outcome outcome;
     Searcher searcher;
-    Query query;         /* the latest pattern, with its variables filled in */
-    Event attempt;       /* the latest search; its lists are reused */
-    VEC(Span) dag_spans; /* the matches of the current run of -DAGs, in the input's order */
+    Query query;   /* the latest pattern, with its variables filled in */
+    Event attempt; /* the latest search; its lists are reused */
+    DagRun dags;
 } Matcher;
 
 /* Some consecutive directives of the script. */
@@ -134,16 +135,17 @@ static void capture_variables(Matcher *matcher, const Pattern *pattern) {
     }
 }
 
-static SearchOutcome search_pattern(Matcher *matcher, const Pattern *pattern, Span text) {
+/* Fills in the query. Returns false if it can match nowhere. */
+static bool prepare_query(Matcher *matcher, const Pattern *pattern) {
+    Event *event = &matcher->attempt;
+    event->substitutions.count = event->captures.count = 0;
+    event->problems = (ProblemVec){0};
     Query *query = &matcher->query;
     *query = (Query){.steps = query->steps, .group_count = pattern->group_count};
     query->steps.count = 0;
     for (unsigned i = 0, groups = 0; i < pattern->count; i++)
         add_piece(matcher, &pattern->pieces[i], &groups);
-    /* A pattern that has come to nothing at all matches nowhere. */
-    if (matcher->attempt.problems.count || !query->steps.count || query->is_void)
-        return SEARCH_NOT_FOUND;
-    return search_steps(&matcher->searcher, query, text);
+    return !event->problems.count && query->steps.count && !query->is_void;
 }
 
 /* Looks for the directive's pattern and sets its variables. The details are left in `attempt`. */
@@ -152,13 +154,13 @@ static bool attempt(Matcher *matcher, const Directive *directive, Span text) {
     event->directive = directive;
     event->repetition = 1;
     event->range = event->searched = text;
-    event->substitutions.count = event->captures.count = 0;
-    event->problems = (ProblemVec){0};
+    bool can_match = prepare_query(matcher, &directive->pattern);
     if (directive->kind == DIRECTIVE_END) {
         event->range.start = text.end;
         return true;
     }
-    SearchOutcome outcome = search_pattern(matcher, &directive->pattern, text);
+    SearchOutcome outcome =
+        can_match ? search_steps(&matcher->searcher, &matcher->query, text) : SEARCH_NOT_FOUND;
     if (outcome == SEARCH_TOO_COSTLY) {
         matcher->outcome.gave_up = true;
         vec_push(matcher->arena, &event->problems,
@@ -189,41 +191,60 @@ static bool check_nots(Matcher *matcher, Directives nots, Span text) {
     return holds;
 }
 
-static void insert_dag_span(Matcher *matcher, size_t index, Span span) {
-    vec_push(matcher->arena, &matcher->dag_spans, span);
-    Span *slot = &matcher->dag_spans.items[index];
-    memmove(slot + 1, slot, (matcher->dag_spans.count - 1 - index) * sizeof *slot);
-    *slot = span;
+/* Whether each match is some text within one line. */
+static bool keeps_to_a_line(const Query *query) {
+    bool has_text = false;
+    for (size_t i = 0; i < query->steps.count; i++) {
+        if (query->steps.items[i].spans_lines)
+            return false;
+        has_text |= query->steps.items[i].kind == STEP_TEXT;
+    }
+    return has_text;
 }
 
-/* With overlap allowed, one span covers all the matches. */
-static void widen_dag_span(Matcher *matcher, Span span) {
-    if (!matcher->dag_spans.count)
-        insert_dag_span(matcher, 0, span);
-    Span *all = matcher->dag_spans.items;
-    *all = (Span){MIN(all->start, span.start), MAX(all->end, span.end)};
+static bool redefines_variable(const Pattern *pattern) {
+    for (unsigned i = 0; i < pattern->count; i++) {
+        const Variable *variable = piece_defined_variable(&pattern->pieces[i]);
+        if (variable && (variable->string.start || variable->number.decimal))
+            return true;
+    }
+    return false;
+}
+
+/* Passes over the lines that earlier -DAGs took whole, where a match could only be discarded. That
+ * would show under -vv, or if it changed a variable that the pattern also uses. */
+static const char *first_open_line(Matcher *matcher, const Pattern *pattern, const char *start) {
+    const SpanVec *open = &matcher->dags.open;
+    if ((open->count == 1 && open->items[0].start == start) || matcher->settings->very_verbose ||
+        redefines_variable(pattern) || !prepare_query(matcher, pattern) ||
+        !keeps_to_a_line(&matcher->query))
+        return start;
+    for (size_t i = 0; i < open->count; i++)
+        if (search_steps(&matcher->searcher, &matcher->query, open->items[i]) != SEARCH_NOT_FOUND)
+            return open->items[i].start;
+    return start;
 }
 
 /* Finds the first match that overlaps none of the run's earlier ones. */
 static bool check_dag(Matcher *matcher, const Directive *directive, Span text) {
+    DagRun *run = &matcher->dags;
+    text.start = first_open_line(matcher, &directive->pattern, text.start);
     for (size_t index = 0;; index++) {
         if (!attempt(matcher, directive, text))
             return record_miss(matcher, EVENT_NOT_FOUND);
         Span found = matcher->attempt.range;
         if (matcher->settings->allow_dag_overlap) {
-            widen_dag_span(matcher, found);
+            dag_widen(run, found);
             break;
         }
-        const Span *earlier = matcher->dag_spans.items;
-        while (index < matcher->dag_spans.count && earlier[index].end <= found.start)
-            index++;
-        if (index == matcher->dag_spans.count || found.end <= earlier[index].start) {
-            insert_dag_span(matcher, index, found);
+        index = dag_first_after(run, index, found.start);
+        if (index == run->taken.count || found.end <= run->taken.items[index].start) {
+            dag_take(run, index, found);
             break;
         }
-        matcher->attempt.overlapped = earlier[index];
+        matcher->attempt.overlapped = run->taken.items[index];
         record(matcher, EVENT_DISCARDED);
-        text.start = earlier[index].end;
+        text.start = run->taken.items[index].end;
     }
     record(matcher, EVENT_FOUND);
     return true;
@@ -238,12 +259,12 @@ static Directives take_run(Directives *rest, DirectiveKind kind) {
 }
 
 static bool check_dags(Matcher *matcher, Directives nots, Directives dags, Span *text) {
-    matcher->dag_spans.count = 0;
+    dag_begin(&matcher->dags, *text);
     for (; dags.start < dags.end; dags.start++)
         if (!check_dag(matcher, *dags.start, *text))
             return false;
-    Span before = {text->start, matcher->dag_spans.items[0].start};
-    text->start = vec_last(&matcher->dag_spans).end;
+    Span before = {text->start, matcher->dags.taken.items[0].start};
+    text->start = vec_last(&matcher->dags.taken).end;
     return check_nots(matcher, nots, before);
 }
 
@@ -302,6 +323,7 @@ Outcome matcher_run(const Script *script, Source *input, const Settings *setting
                        .settings = settings,
                        .variables = variables,
                        .outcome.input = input,
+                       .dags.arena = arena,
                        .searcher = {.arena = arena, .ignore_case = settings->ignore_case}};
     Directives rest = {script->directives.items,
                        script->directives.items + script->directives.count};
