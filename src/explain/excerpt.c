@@ -1,5 +1,6 @@
 #include "explain/excerpt.h"
 
+#include "match/span.h"
 #include "support/file.h"
 #include "support/path.h"
 
@@ -15,14 +16,12 @@ static void add_line(Arena *arena, Excerpt *excerpt, const char *text) {
              (ExcerptLine){text, .number = (unsigned)excerpt->lines.count + 1});
 }
 
-/* As for the parser, a line ends in LF, CR or both. */
 static void add_lines(Arena *arena, Excerpt *excerpt, const Text *source) {
-    for (const char *at = source->data, *end = at + source->length; at < end;) {
-        const char *stop = at;
-        while (stop < end && *stop != '\n' && *stop != '\r')
-            stop++;
-        add_line(arena, excerpt, arena_strndup(arena, at, (size_t)(stop - at)));
-        at = stop + (string_starts_with(stop, "\r\n") ? 2 : 1);
+    Span rest = span_of_text(source);
+    rest.start += byte_order_mark_length(source->data, source->length);
+    while (!span_is_empty(rest)) {
+        Span line = span_take_line(&rest);
+        add_line(arena, excerpt, arena_strndup(arena, line.start, span_length(line)));
     }
 }
 

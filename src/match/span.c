@@ -29,6 +29,16 @@ Span span_first_line(Span span) {
     return (Span){span.start, end ? end : span.end};
 }
 
+Span span_take_line(Span *text) {
+    Span line = {text->start, text->start};
+    while (line.end < text->end && *line.end != '\n' && *line.end != '\r')
+        line.end++;
+    text->start = line.end;
+    span_take(text, "\r");
+    span_take(text, "\n");
+    return line;
+}
+
 bool span_is_among(Span word, const StringVec *list) {
     for (size_t i = 0; i < list->count; i++)
         if (span_equal(word, span_of(list->items[i])))

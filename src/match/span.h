@@ -92,6 +92,9 @@ Span span_trim(Span span);
 /* Everything before the first LF or CR. */
 Span span_first_line(Span span);
 
+/* Steps over that, and over the LF, CR or CR LF that ends it. */
+Span span_take_line(Span *text);
+
 bool span_is_among(Span word, const StringVec *list);
 
 /* Steps over decimal digits, if there are any. A value too large saturates. */

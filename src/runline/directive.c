@@ -103,9 +103,10 @@ bool lit_directives_read(Arena *arena, const char *path, const char *source, siz
                          Diagnostics *diags, LitDirectives *directives) {
     Continuation latest[COUNT(keywords)] = {0};
     const char *limit = source + length;
+    char line_end = memchr(source, '\n', length) ? '\n' : '\r';
     unsigned number = 1;
     for (const char *line = source, *end; line < limit; line = end + 1, number++) {
-        end = memchr(line, '\n', (size_t)(limit - line));
+        end = memchr(line, line_end, (size_t)(limit - line));
         end = end ? end : limit;
         LitDirectiveKind kind;
         const char *keyword = find_keyword(line, end, &kind);

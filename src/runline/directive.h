@@ -1,5 +1,6 @@
 /* The lines of a test that speak to lit, in order, up to `END.`. As under lit, a keyword counts
- * wherever it stands in a line. Continuations are joined and %(line) is replaced. */
+ * wherever it stands in a line. Continuations are joined and %(line) is replaced. Lines end in
+ * CR if the file has no LF. */
 #ifndef RUNLINE_DIRECTIVE_H
 #define RUNLINE_DIRECTIVE_H
 

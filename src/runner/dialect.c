@@ -47,7 +47,7 @@ static bool has_typed_pointer(const char *pattern) {
             continue;
         char after = at[strspn(at, "*")];
         if ((isalnum((unsigned char)at[-1]) || strchr("_]})>\"", at[-1])) &&
-            (!after || strchr(" \t\r,)]>{", after)))
+            (!after || strchr(" \t,)]>{", after)))
             return true;
     }
     return false;
@@ -67,11 +67,12 @@ const Edition *dialect_edition(Arena *arena, const Text *source, const StringVec
     Evidence evidence = {0};
     StringVec comments = {0};
     strings_append(arena, &comments, (const char *[]){"COM", "RUN"}, 2);
-    char *rest = arena_strdup(arena, source->data);
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        FoundDirective found = directive_find(span_of(line), prefixes, &comments);
+    for (Span rest = span_of_text(source); !span_is_empty(rest);) {
+        Span line = span_take_line(&rest);
+        FoundDirective found = directive_find(line, prefixes, &comments);
         if (found.start)
-            weigh(found.rest, found.kind == DIRECTIVE_NOT, &evidence);
+            weigh(arena_strndup(arena, found.rest, (size_t)(line.end - found.rest)),
+                  found.kind == DIRECTIVE_NOT, &evidence);
     }
     bool old = evidence.typed_pointers || (evidence.old_hint && !evidence.modern);
     return old ? edition_find("3.7") : edition_default();

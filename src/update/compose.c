@@ -96,7 +96,7 @@ void compose_test(const TestFile *file, const Sharing *sharing, const char *mark
     }
 
     bool has_more = next < sharing->groups.count || sharing->unused_prefixes.count;
-    if (has_more && !string_ends_with(out->data, "\n"))
+    if (has_more && !*vec_last(&file->lines).ending)
         text_append(out, file->ending);
     for (; next < sharing->groups.count; next++)
         write_group(file, "", &sharing->groups.items[next], out);

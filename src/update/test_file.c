@@ -56,7 +56,8 @@ static bool is_blank(const TestLine *line) {
 /* Returns false if nothing is left of the line. */
 static bool strip_line(Arena *arena, TestFile *file, const CheckedRuns *runs, Context context,
                        TestLine *line) {
-    const char *directive = directive_find(span_of(line->text), &runs->prefixes, &runs->comment_prefixes).start;
+    const char *directive =
+        directive_find(span_of(line->text), &runs->prefixes, &runs->comment_prefixes).start;
     if (directive)
         context = scan((Span){line->text, directive}, context, &(bool){false});
     if (!directive || context == IN_CODE)
@@ -67,12 +68,9 @@ static bool strip_line(Arena *arena, TestFile *file, const CheckedRuns *runs, Co
 }
 
 static TestLine take_line(Arena *arena, Span *rest, unsigned number) {
-    const char *newline = span_find_byte(*rest, '\n');
-    Span text = {rest->start, newline ? newline : rest->end};
-    rest->start = newline ? newline + 1 : rest->end;
-    bool has_return = newline && newline > text.start && newline[-1] == '\r';
-    return (TestLine){.text = arena_strndup(arena, text.start, span_length(text) - has_return),
-                      .ending = has_return ? "\r\n" : (newline ? "\n" : ""),
+    Span text = span_take_line(rest);
+    return (TestLine){.text = arena_strndup(arena, text.start, span_length(text)),
+                      .ending = arena_strndup(arena, text.end, (size_t)(rest->start - text.end)),
                       .number = number};
 }
 

@@ -3,15 +3,15 @@
 #include "update/update.h"
 
 #include "support/words.h"
-#include "update/compose.h"
 #include "update/compile.h"
+#include "update/compose.h"
 
 enum { FORMAT = 1, MOST_ROUNDS = 5 };
 
 static const char *const level_names[] = {[UPDATE_EXACT] = "exact", [UPDATE_ARC] = "arc"};
 
 typedef struct {
-    Arena *arena;
+    Arena *arena;          /* of the current round */
     UpdateRequest request; /* with its level and edition settled */
     UpdateLevel level;
     bool was_marked;
@@ -119,6 +119,24 @@ static bool all_pass(const Updater *updater, const CheckedRuns *runs) {
     return true;
 }
 
+typedef enum { ROUND_FAILED, ROUND_CHANGED, ROUND_SETTLED } RoundEnd;
+
+static RoundEnd run_round(Updater *updater, const Text *source, bool is_first, Text *updated) {
+    size_t reported = updater->diags->list.count;
+    CheckedRuns runs;
+    if (!runs_find(updater->arena, &updater->request, source, updater->diags, &runs))
+        return ROUND_FAILED;
+    if (!is_first)
+        updater->diags->list.count = reported; /* the same warnings as before */
+    Text composed = text_new(updater->arena);
+    if (!rewrite(updater, &runs, *source, &composed))
+        return ROUND_FAILED;
+    if (string_equal(source->data, composed.data))
+        return all_pass(updater, &runs) ? ROUND_SETTLED : ROUND_FAILED;
+    text_append_bytes(updated, composed.data, composed.length);
+    return ROUND_CHANGED;
+}
+
 bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags, Text *updated) {
     SourceLoc whole_file = {.file = request->path};
     if (strlen(request->source.data) != request->source.length) {
@@ -135,18 +153,13 @@ bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
 
     *updated = request->source;
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-        Text source = *updated;
-        *updated = text_new(arena);
-        size_t reported = diags->list.count;
-        CheckedRuns runs;
-        if (!runs_find(arena, &updater.request, &source, diags, &runs))
-            return false;
-        if (round)
-            diags->list.count = reported; /* the same warnings as before */
-        if (!rewrite(&updater, &runs, source, updated))
-            return false;
-        if (string_equal(source.data, updated->data))
-            return all_pass(&updater, &runs);
+        Text next = text_new(arena);
+        updater.arena = arena_create();
+        RoundEnd end = run_round(&updater, updated, round == 0, &next);
+        arena_destroy(updater.arena);
+        if (end != ROUND_CHANGED)
+            return end == ROUND_SETTLED;
+        *updated = next;
     }
     diag_report(diags, DIAG_REFUSAL, whole_file, "its IR changes whenever its checks are written");
     return false;

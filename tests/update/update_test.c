@@ -55,6 +55,9 @@ static const Scenario scenarios[] = {
     {"CRLF and a missing last newline are kept",
      "sed 's/$/\\r/' t.m | head -c -2 > u.m; update u.m; grep -vn \"$(printf '\\r')\\$\" u.m | cut -d: -f2",
      0, "int second", NULL},
+    {"so are lines that end in CR alone",
+     "tr '\\n' '\\r' < t.m > u.m; update t.m u.m; tr '\\r' '\\n' < u.m | cmp - t.m; arcrepro check u.m",
+     0, "1 passed", NULL},
     {"runs that agree share lines",
      "{ run '' --check-prefixes=BOTH,PLAIN; run -fno-common --check-prefixes=BOTH,OTHER; cat body; } > t.m\n"
      "update t.m; passes; grep -c 'LABEL.*@first' t.m; grep 'LABEL.*@first' t.m", 0, "1\n// BOTH-LABEL", NULL},
