@@ -133,12 +133,41 @@ static bool splat_bool(Expr *element, bool is_explicit) {
     return true;
 }
 
+static void make_list_strong(Importer *im, Expr *list) {
+    if (!type_is_array(list->type))
+        return;
+    list->type = type_with_ownership(im->types, list->type, OWNERSHIP_STRONG);
+    if (list->kind != EXPR_INIT_LIST)
+        return;
+    for (size_t i = 0; i < list->init_list.items.count; i++)
+        make_list_strong(im, list->init_list.items.items[i]);
+}
+
+/* Clang infers no ownership for a compound literal, yet lets a __strong pointer point into it. */
+static void infer_strong_literal(Importer *im, const Expr *pointer) {
+    bool is_address = pointer->kind == EXPR_UNARY && pointer->unary.op == UNARY_ADDRESS;
+    Expr *literal = is_address                                ? pointer->unary.operand
+                    : expr_is_cast(pointer, CAST_ARRAY_DECAY) ? pointer->cast.operand
+                                                              : NULL;
+    if (!literal || literal->kind != EXPR_COMPOUND_LITERAL ||
+        literal->compound_literal.is_file_scope || literal->type->qualifiers.ownership ||
+        !type_is_retainable(type_base_element(literal->type)))
+        return;
+    literal->type = type_with_ownership(im->types, literal->type, OWNERSHIP_STRONG);
+    literal->compound_literal.is_made_strong = true;
+    make_list_strong(im, literal->compound_literal.init);
+    im->body->needs_cleanups = true;
+}
+
 Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
                     bool is_explicit) {
     const Type *odd = type->kind == TYPE_UNSUPPORTED ? type : operand->type;
     if (odd->kind == TYPE_UNSUPPORTED && operand->kind != EXPR_UNSUPPORTED)
         return refuse_conversion(im, operand, type,
                                  arena_printf(im->arena, "the type '%s'", odd->unsupported));
+    if (im->options->edition->infers_strong_literals && type->kind == TYPE_POINTER &&
+        type->pointee->qualifiers.ownership == OWNERSHIP_STRONG)
+        infer_strong_literal(im, operand);
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
     if (kind == CAST_VECTOR_SPLAT && type->is_ext_vector && !splat_bool(operand, is_explicit))
         return refuse_conversion(im, operand, type, "a _Bool spread over a vector");

@@ -4,7 +4,9 @@
 
 #include "lower/cleanup.h"
 
-Destroyer destroy_strong_precisely, destroy_strong_imprecisely, destroy_weak, destroy_struct;
+Destroyer destroy_strong_precisely, destroy_strong_imprecisely, destroy_struct;
+/* Leaves nil behind, even when optimising. */
+Destroyer clear_strong;
 
 /* How objects of the type, or its elements, are destroyed; NULL if they need not be. */
 Destroyer *destroyer_of(const Type *type);
@@ -20,6 +22,9 @@ Cleanup destroy_cleanup(CleanupPaths paths, Address object, const Type *type, De
                         Reason reason);
 /* The same with the type's own destroyer and paths. The type must have one. */
 Cleanup destroy_cleanup_for(const Lowering *lw, Address object, const Type *type, Reason reason);
+/* For strong storage whose scope a jump may enter: it is nil from the start of the function, and
+ * again after the cleanup. */
+Cleanup destroy_bypassable_cleanup(Lowering *lw, Address object, const Type *type, Reason reason);
 /* Destroys the elements from `begin` up to the one whose address is in `end_slot`. */
 Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
                                       Reason reason);

@@ -87,8 +87,8 @@ typedef struct Edition {
     bool initializes_self_capturing_aggregates; /* in the variable, not its byref header */
     bool releases_overridden_result;            /* when @finally abandons a return */
     bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
-    bool stores_discarded_choice;  /* `c ? a : b;` on owning structs has a temporary to destroy */
-    bool registers_weak_arrays;    /* a __weak array is never copied from a constant */
+    bool stores_discarded_choice; /* `c ? a : b;` on owning structs has a temporary to destroy */
+    bool registers_weak_arrays; /* an array or struct with __weak is never copied from a constant */
     bool guards_pending_objects;   /* a +1 operand is released if a later one throws or jumps */
     bool disposes_byref_last;      /* after the variable's cleanup function has read it */
     bool guards_assigned_structs;  /* so is the struct that a setter is about to be given */
@@ -103,6 +103,13 @@ typedef struct Edition {
     bool guards_literals_in_lists;     /* a literal stays guarded when the list around it ends */
     bool keeps_literals_past_cleanups; /* so is the address of a block literal's capture */
     bool hands_over_before_nil_test;   /* a struct argument is destroyed once for a nil receiver */
+    bool scopes_helper_loops; /* assigning an array of weak fields releases each as it goes */
+    bool returns_weak_structs_in_memory; /* on Windows too */
+    bool refuses_atomic_owners;       /* an _Atomic struct that owns objects, which clang leaks */
+    bool keeps_element_temporaries;   /* until a for-in element has been stored */
+    bool retains_for_owning_getters;  /* a synthesised getter honours ns_returns_retained */
+    bool clears_bypassed_temporaries; /* os_log's, in case a jump enters their scope */
+    bool infers_strong_literals;      /* a compound literal that is pointed to as __strong is so */
 } Edition;
 
 const Edition *edition_default(void);

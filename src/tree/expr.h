@@ -233,6 +233,7 @@ struct Expr {
         struct {
             Expr *init;
             bool is_file_scope;
+            bool is_made_strong; /* by the edition, so that clang lets jumps pass it */
         } compound_literal;
         Stmt *statement; /* a STMT_COMPOUND */
         struct {

@@ -106,7 +106,10 @@ static IrValue keep_to_end_of_scope(Lowering *lw, IrValue object, const Type *ty
     object = arc_retain(lw, type, object, reason).value;
     ir_store(lw->b, object, slot);
     CleanupPaths paths = arc_cleanup_paths(lw);
-    cleanup_push_extended(lw, destroy_cleanup(paths, slot, type, destroy_strong_precisely, reason));
+    cleanup_push_extended(
+        lw, lw->edition->clears_bypassed_temporaries
+                ? destroy_bypassable_cleanup(lw, slot, type, reason)
+                : destroy_cleanup(paths, slot, type, destroy_strong_precisely, reason));
     if (is_optimizing(lw->module))
         cleanup_push_deferred(lw, (Cleanup){emit_use, paths, .values = {object}, .reason = reason});
     return object;

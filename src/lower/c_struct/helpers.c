@@ -165,7 +165,13 @@ static void emit_loop(Lowering *lw, Task task, const Type *array) {
     ir_cond_br(b, ir_icmp(b, LLVMIntEQ, task.objects[0].pointer, end, "done"), exit, body);
 
     ir_enter_block(b, body);
+    CleanupScope scope = scope_enter(lw);
     emit_step(lw, task, plan_step_for(array->element));
+    if (scope_has_cleanups(lw, &scope) && !lw->edition->scopes_helper_loops)
+        refuse(lw->module, NO_LOC,
+               "an assignment of a struct with an array of weak references, for which clang emits "
+               "invalid IR");
+    scope_exit(lw, &scope);
     Task next = task_at(lw, task, stride);
     for (size_t i = 0; i < count; i++) {
         IrValue cursor = task.objects[i].pointer;

@@ -17,7 +17,12 @@ void destroy_strong_imprecisely(Lowering *lw, Address object, const Type *type, 
     arc_destroy_strong(lw, object, LIFETIME_IMPRECISE, reason);
 }
 
-void destroy_weak(Lowering *lw, Address object, const Type *type, Reason reason) {
+void clear_strong(Lowering *lw, Address object, const Type *type, Reason reason) {
+    (void)type;
+    arc_call_store_strong(lw, object, ir_const_null(object.element), reason);
+}
+
+static void destroy_weak(Lowering *lw, Address object, const Type *type, Reason reason) {
     (void)type;
     arc_destroy_weak(lw, object, reason);
 }
@@ -127,6 +132,14 @@ Cleanup destroy_cleanup(CleanupPaths paths, Address object, const Type *type, De
 
 Cleanup destroy_cleanup_for(const Lowering *lw, Address object, const Type *type, Reason reason) {
     return destroy_cleanup(destroy_paths(lw, type), object, type, destroyer_of(type), reason);
+}
+
+Cleanup destroy_bypassable_cleanup(Lowering *lw, Address object, const Type *type, Reason reason) {
+    IrPosition position = ir_position(lw->b);
+    ir_position_before(lw->b, lw->b->alloca_point);
+    zero_fill(lw, object, type);
+    ir_restore_position(lw->b, position);
+    return destroy_cleanup(arc_cleanup_paths(lw), object, type, clear_strong, reason);
 }
 
 static void emit_partial_destroy(Lowering *lw, const Cleanup *cleanup) {

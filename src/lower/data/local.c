@@ -12,7 +12,9 @@ bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
     const Type *type = variable->type, *element = type_base_element(type);
     if (!variable->init || (!type_is_array(type) && type->kind != TYPE_RECORD))
         return false;
-    if (element->qualifiers.ownership == OWNERSHIP_WEAK && lw->edition->registers_weak_arrays)
+    bool has_weak = element->qualifiers.ownership == OWNERSHIP_WEAK ||
+                    (element->kind == TYPE_RECORD && element->record->has_weak_member);
+    if (has_weak && lw->edition->registers_weak_arrays)
         return false;
     bool is_plain = element->qualifiers.ownership <= OWNERSHIP_UNRETAINED;
     return (is_plain || element->kind == TYPE_OBJECT_POINTER) &&

@@ -186,6 +186,9 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
     case CAST_NO_OP: break;
     case CAST_TO_ATOMIC:
     case CAST_FROM_ATOMIC:
+        if (lw->edition->refuses_atomic_owners &&
+            (is_owning_struct(cast->type) || is_owning_struct(operand->type)))
+            refuse(lw->module, cast->loc, "an atomic struct that owns objects");
         if (cast->type->size != operand->type->size)
             refuse(lw->module, cast->loc, "an atomic struct that needs padding");
         break;

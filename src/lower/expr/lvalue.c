@@ -232,11 +232,12 @@ static LValue lower_compound_literal(Lowering *lw, const Expr *expr) {
                           lvalue_at(lw, address, expr->type));
     else
         lower_into(lw, expr->compound_literal.init, address);
-    if (destroyer_of(expr->type))
-        cleanup_push_extended(
-            lw, destroy_cleanup_for(lw, address, expr->type,
-                                    BECAUSE(SPEC_OWNERSHIP_SEMANTICS,
-                                            "the compound literal at the end of its scope")));
+    Reason reason =
+        BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the compound literal at the end of its scope");
+    if (expr->compound_literal.is_made_strong)
+        cleanup_push_extended(lw, destroy_bypassable_cleanup(lw, address, expr->type, reason));
+    else if (destroyer_of(expr->type))
+        cleanup_push_extended(lw, destroy_cleanup_for(lw, address, expr->type, reason));
     return declared_at(lw, address, expr->type);
 }
 

@@ -24,7 +24,8 @@ Address lower_array_decay(Lowering *lw, const Expr *array);
 /* A cast to a variably modified type evaluates its bounds. */
 void lower_cast_type(Lowering *lw, const Expr *cast);
 
-/* lower_aggregate, without first asking whether to zero the slot. */
+/* lower_aggregate, without first asking whether to zero the slot. Returns the slot, or the
+ * temporary that a discarded assignment or volatile read has put in its place. */
 Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot);
 void copy_to_slot(Lowering *lw, Slot slot, LValue source, const Type *type, bool may_move);
 void lower_init_list(Lowering *lw, const Expr *list, Slot slot);

@@ -145,6 +145,19 @@ static void return_scalar(Lowering *lw, IrValue value) {
     lower_return_of(lw, rvalue_scalar(value), lw->result_type);
 }
 
+/* An object that the getter has no retain on. */
+static void return_borrowed(const Accessor *a, IrValue value) {
+    Lowering *lw = a->lw;
+    if (lw->edition->retains_for_owning_getters && lw->options->arc &&
+        signature_returns_retained(lw->signature))
+        value = arc_retain(lw, lw->result_type, value,
+                           BECAUSE_OF(a->ivar->name, SPEC_RETAINED_RESULTS,
+                                      "the result, which the caller will own"))
+                    .value;
+    return_scalar(lw, value);
+    lw->autoreleases_result = false;
+}
+
 static void get_through_runtime(const Accessor *a) {
     Lowering *lw = a->lw;
     CallArgs args = self_and_selector(lw);
@@ -153,8 +166,7 @@ static void get_through_runtime(const Accessor *a) {
     IrValue value = call_runtime(lw, ENTRY_GET_PROPERTY, &args, type_id(lw->module->unit->types));
     if (LLVMIsACallInst(value.ref))
         LLVMSetTailCall(value.ref, true);
-    return_scalar(lw, value);
-    lw->autoreleases_result = false;
+    return_borrowed(a, value);
 }
 
 static void get_atomic_word(const Accessor *a) {
@@ -169,15 +181,15 @@ static void get_atomic_word(const Accessor *a) {
     lw->autoreleases_result = false;
 }
 
-static IrValue read_scalar(const Accessor *a, LValue ivar) {
+static void get_scalar(const Accessor *a, LValue ivar) {
+    Lowering *lw = a->lw;
     if (a->ivar->type->qualifiers.ownership != OWNERSHIP_WEAK) {
-        /* The ivar keeps its object alive. */
-        a->lw->autoreleases_result = false;
-        return load_lvalue(a->lw, ivar);
+        return_borrowed(a, load_lvalue(lw, ivar)); /* the ivar keeps its object alive */
+        return;
     }
     Reason reason = BECAUSE_OF(a->ivar->name, SPEC_PROPERTIES, "the value of a weak property");
-    return a->lw->options->arc ? arc_load_weak_retained(a->lw, ivar.address, reason).value
-                               : arc_load_weak(a->lw, ivar.address, reason);
+    return_scalar(lw, lw->options->arc ? arc_load_weak_retained(lw, ivar.address, reason).value
+                                       : arc_load_weak(lw, ivar.address, reason));
 }
 
 static void get_plainly(const Accessor *a) {
@@ -185,7 +197,7 @@ static void get_plainly(const Accessor *a) {
     const Type *type = a->ivar->type;
     LValue ivar = own_ivar(a);
     switch (type_evaluation_kind(type)) {
-    case EVALUATION_SCALAR: return_scalar(lw, read_scalar(a, ivar)); break;
+    case EVALUATION_SCALAR: get_scalar(a, ivar); break;
     case EVALUATION_COMPLEX:
         complex_store(lw, complex_load(lw, ivar), lvalue_at(lw, lw->return_slot, type));
         break;

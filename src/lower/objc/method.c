@@ -115,17 +115,12 @@ bool class_needs_destructor(const ClassDecl *interface) {
     return false;
 }
 
-/* Even when optimising, the ivar is left nil: a later destructor may still read it. */
-static void clear_strong_ivar(Lowering *lw, Address object, const Type *type, Reason reason) {
-    (void)type;
-    arc_call_store_strong(lw, object, ir_const_null(object.element), reason);
-}
-
+/* A strong ivar is left nil, since a later destructor may still read it. */
 static void destroy_ivar(Lowering *lw, const Cleanup *cleanup) {
     const IvarDecl *ivar = cleanup->data;
     Reason reason = BECAUSE_OF(ivar->name, SPEC_DEALLOC, "an ivar of the object being deallocated");
     Destroyer *destroyer = type_base_element(ivar->type)->qualifiers.ownership == OWNERSHIP_STRONG
-                               ? clear_strong_ivar
+                               ? clear_strong
                                : destroyer_of(ivar->type);
     CleanupPaths paths = cleanup->paths;
     bool is_unwinding = cleanup->is_unwinding;

@@ -163,12 +163,21 @@ static IrValue load_item(Lowering *lw, const Enumeration *loop, IrValue index, c
     return ir_bitcast(b, ir_load(b, item, ""), lower_type(lw->module, type), "currentitem");
 }
 
+static void assign_element(Lowering *lw, const Expr *element, IrValue item) {
+    if (element->kind != EXPR_CLEANUPS || !lw->edition->keeps_element_temporaries) {
+        assign_lvalue(lw, item, lower_lvalue(lw, element), false);
+        return;
+    }
+    CleanupScope scope = full_expression_enter(lw, element);
+    assign_element(lw, element->cleanups.operand, item);
+    scope_exit(lw, &scope);
+}
+
 static void bind_element(Lowering *lw, const Enumeration *loop, IrValue index) {
     const VarDecl *variable = loop->stmt->for_in.variable;
     if (!variable) {
         const Expr *element = loop->stmt->for_in.element;
-        IrValue item = load_item(lw, loop, index, element->type);
-        assign_lvalue(lw, item, lower_lvalue(lw, element), false);
+        assign_element(lw, element, load_item(lw, loop, index, element->type));
         return;
     }
     local_initialize(lw, &loop->variable);
@@ -235,8 +244,7 @@ void lower_for_in(Lowering *lw, const Stmt *stmt) {
 
     const Expr *element = stmt->for_in.element;
     if (element)
-        assign_lvalue(lw, ir_const_null(lower_type(lw->module, element->type)),
-                      lower_lvalue(lw, element), false);
+        assign_element(lw, element, ir_const_null(lower_type(lw->module, element->type)));
     scope_exit(lw, &scope);
     ir_enter_block(lw->b, exit.block);
 }
