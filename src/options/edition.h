@@ -51,14 +51,12 @@ typedef struct Edition {
     bool old_property_strings; /* in __cstring, and silent about @optional */
     bool no_inert_strings;
     bool lacks_recent_objc; /* direct methods, class properties, class stubs, @available */
-    bool gets_copies_through_runtime; /* also those of nonatomic properties */
-    bool
-        lists_inherited_properties_first; /* a protocol's follow those of the protocols it adopts */
+    bool gets_copies_through_runtime;      /* also those of nonatomic properties */
+    bool lists_inherited_properties_first; /* among a protocol's */
 
     /* Older ways, in types, calls, attributes and data. */
-    bool
-        spells_out_default_attributes; /* "unsafe-fp-math"="false" and its kin, on every function */
-    bool few_module_flags;             /* none for unwind tables, the frame pointer or the SDK */
+    bool spells_out_default_attributes; /* "unsafe-fp-math"="false" and its kin */
+    bool few_module_flags;              /* none for unwind tables, the frame pointer or the SDK */
     bool old_memory_attributes;    /* readonly and readnone; no willreturn, writable or dead_on_* */
     bool splits_bit_fields_by_run; /* one storage unit for each unbroken run of bit-fields */
     bool undefined_constant_padding; /* and left out where alignment implies it */
@@ -72,44 +70,41 @@ typedef struct Edition {
     bool splits_wide_integers;        /* __int128 travels as two i64 */
     bool aligns_pointers_as_integers; /* va_arg uses ptrtoint, not llvm.ptrmask */
     bool fetches_varargs_by_slot; /* va_arg reads whole register slots, even for an empty struct */
-    bool
-        pads_beyond_words; /* tail padding is explicit where 8-byte alignment would not supply it */
+    bool pads_beyond_words;       /* tail padding is explicit unless 8-byte alignment supplies it */
     bool coerces_odd_integers_in_memory; /* an i24 or i48 argument is stored through a temporary */
     bool types_floats_by_padding;   /* an SSE eightbyte is a float only if the rest is padding */
-    bool knows_less_of_the_library; /* no nounwind on string and I/O functions, no implied allocsize
-                                     */
+    bool knows_less_of_the_library; /* fewer functions are nounwind or have allocsize */
 
-    /* Corrections of clang 22's faults. */
-    bool owns_byref_elements;                   /* a __block for-in element is really strong */
-    bool scopes_loop_conditions;                /* a block in a condition ends with each test */
-    bool initializes_scalar_literals;           /* (id){x} retains, or registers a weak reference */
-    bool assigns_byref_structs;                 /* by the assignment helper, not memcpy */
-    bool initializes_self_capturing_aggregates; /* in the variable, not its byref header */
-    bool releases_overridden_result;            /* when @finally abandons a return */
-    bool bundles_sync_enter;                    /* objc_sync_enter names its funclet */
-    bool stores_discarded_choice; /* `c ? a : b;` on owning structs has a temporary to destroy */
-    bool registers_weak_arrays; /* an array or struct with __weak is never copied from a constant */
-    bool guards_pending_objects;   /* a +1 operand is released if a later one throws or jumps */
-    bool disposes_byref_last;      /* after the variable's cleanup function has read it */
-    bool guards_assigned_structs;  /* so is the struct that a setter is about to be given */
-    bool zeroes_discarded_results; /* for a nil receiver, if they are then destroyed */
-    bool
-        guards_own_initializer; /* a variable is cleaned up if its initialiser uses it and leaves */
-    bool sees_uses_in_operands; /* an initialiser's own variable, in dot syntax and subscripts */
-    bool clears_self_reading_structs; /* as objects are, before an initialiser that reads them */
-    bool initializes_element_first;   /* a for-in element, if the collection mentions it */
-    bool guards_statement_values; /* ({ ... }) releases its value if a cleanup function throws */
-    bool keeps_objects_past_cleanups;  /* through memory, where a jump shares the cleanup */
-    bool guards_literals_in_lists;     /* a literal stays guarded when the list around it ends */
-    bool keeps_literals_past_cleanups; /* so is the address of a block literal's capture */
-    bool hands_over_before_nil_test;   /* a struct argument is destroyed once for a nil receiver */
-    bool scopes_helper_loops; /* assigning an array of weak fields releases each as it goes */
-    bool returns_weak_structs_in_memory; /* on Windows too */
-    bool refuses_atomic_owners;       /* an _Atomic struct that owns objects, which clang leaks */
-    bool keeps_element_temporaries;   /* until a for-in element has been stored */
-    bool retains_for_owning_getters;  /* a synthesised getter honours ns_returns_retained */
-    bool clears_bypassed_temporaries; /* os_log's, in case a jump enters their scope */
-    bool infers_strong_literals;      /* a compound literal that is pointed to as __strong is so */
+    /* Corrections of clang 22's faults. docs/faults.md shows each, in this order. */
+    bool scopes_loop_conditions;
+    bool assigns_byref_structs;
+    bool initializes_self_capturing_aggregates;
+    bool clears_self_reading_structs;
+    bool sees_uses_in_operands;
+    bool guards_own_initializer;
+    bool disposes_byref_last;
+    bool owns_byref_elements;
+    bool initializes_element_first;
+    bool keeps_element_temporaries;
+    bool initializes_scalar_literals;
+    bool infers_strong_literals;
+    bool registers_weak_arrays;
+    bool clears_bypassed_temporaries;
+    bool stores_discarded_choice;
+    bool scopes_helper_loops;
+    bool zeroes_discarded_results;
+    bool hands_over_before_nil_test;
+    bool refuses_atomic_owners;
+    bool releases_overridden_result;
+    bool guards_pending_objects;
+    bool guards_assigned_structs;
+    bool guards_literals_in_lists;
+    bool guards_statement_values;
+    bool keeps_objects_past_cleanups;
+    bool keeps_literals_past_cleanups;
+    bool retains_for_owning_getters;
+    bool bundles_sync_enter;
+    bool returns_weak_structs_in_memory;
 } Edition;
 
 const Edition *edition_default(void);

@@ -1,5 +1,7 @@
 #include "harness.h"
 #include "scenario.h"
+#include "support/file.h"
+#include "support/path.h"
 
 static const char prelude[] =
     "cat > common.h <<'END'\n"
@@ -50,6 +52,16 @@ START_TEST(spec_corrects) {
 }
 END_TEST
 
+START_TEST(documented_faults) {
+    Arena *arena = arena_create();
+    const char *here = path_directory(arena, file_real_path(arena, __FILE__));
+    scenario_check(arena_printf(arena, "here='%s'\n", here),
+                   &(Scenario){"clang 22 has each documented fault, and edition spec does not",
+                               "\"$here/faults\" 22", 0, ": 0 mistakes", NULL});
+    arena_destroy(arena);
+}
+END_TEST
+
 START_TEST(old_dialect) {
     scenario_check(prelude, &typed_pointers[_i]);
 }
@@ -57,5 +69,6 @@ END_TEST
 
 TEST_SUITE(editions) {
     tcase_add_loop_test(tests, spec_corrects, 0, COUNT(corrections));
+    tcase_add_test(tests, documented_faults);
     tcase_add_loop_test(tests, old_dialect, 0, COUNT(typed_pointers));
 }
