@@ -108,7 +108,7 @@ static bool receiver_may_be_nil(const Machine *m, const Convention *convention) 
     Value receiver = machine_operand(m, first_declared_argument(m->where));
     const Node *node = machine_node(m, receiver);
     if (!node)
-        return value_is_nil(receiver);
+        return value_is_nil(receiver) && !m->state.has_nil_self;
     return node->kind == NODE_OBJECT && node->nullness == MAYBE_NIL &&
            !(node->flags & NODE_RECEIVER);
 }
@@ -358,7 +358,7 @@ static Value create_pinned(Machine *m, const Passing *passing) {
 
 /* A method that is sent to nil never runs, and its caller keeps the arguments. */
 static void guard_by_receiver(Machine *m, Value receiver) {
-    ledger_mark(m, receiver, NODE_RECEIVER);
+    ledger_mark(m, receiver, NODE_RECEIVER | NODE_SELF);
     if (machine_node(m, receiver))
         machine_node(m, receiver)->flags &= ~NODE_OPEN;
     for (NodeId id = 1; id < m->state.node_count && machine_node(m, receiver); id++)

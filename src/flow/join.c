@@ -302,10 +302,12 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
     memset(&joined->cells, 0, sizeof joined->cells);
     memcpy(joined->passes, b->state.passes, program->loop_count + 1);
     joined->path = b->state.path;
+    joined->has_nil_self = a->state.has_nil_self && b->state.has_nil_self;
     joined->pinned_count = a->state.pinned_count;
     joined->bridged_retains = larger(a->state.bridged_retains, b->state.bridged_retains);
     joined->bridged_transfers = larger(a->state.bridged_transfers, b->state.bridged_transfers);
-    if (has_outside_cells(&a->state) || has_outside_cells(&b->state))
+    if (a->state.has_nil_self != b->state.has_nil_self || has_outside_cells(&a->state) ||
+        has_outside_cells(&b->state))
         worsen(&joiner, JOIN_LOSSY);
 
     for (NodeId id = 1; id <= joined->pinned_count; id++)

@@ -79,10 +79,12 @@ void state_assume(State *state, Value test, bool holds) {
     bool is_equal = holds != test.is_negated;
     NodeId low = test.node < test.number ? test.node : test.number;
     NodeId high = test.node < test.number ? test.number : test.node;
-    if (!low && is_node(high))
+    if (!low && is_node(high)) {
         state->nodes[high].nullness = is_equal ? IS_NIL : NOT_NIL;
-    else if (is_equal && is_node(low))
+        state->has_nil_self |= is_equal && state->nodes[high].flags & NODE_SELF;
+    } else if (is_equal && is_node(low)) {
         unify(state, is_node(high) ? low : high, is_node(high) ? high : low);
+    }
 }
 
 size_t state_find_cell(const State *state, NodeId base, int64_t offset) {
@@ -277,6 +279,7 @@ bool snapshot_equal(const Snapshot *a, const Snapshot *b) {
     const State *left = &a->state, *right = &b->state;
     bool equal = a->hash == b->hash && left->node_count == right->node_count &&
                  left->cells.count == right->cells.count &&
+                 left->has_nil_self == right->has_nil_self &&
                  left->bridged_retains == right->bridged_retains &&
                  left->bridged_transfers == right->bridged_transfers;
     for (size_t i = 0; equal && i < a->register_count; i++)

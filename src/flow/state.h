@@ -35,6 +35,7 @@ typedef enum {
     NODE_DISPOSED = 1 << 11,   /* a block or __block variable whose scope has ended */
     NODE_COPIED = 1 << 12,     /* a block or __block variable that may have been copied */
     NODE_UNWOUND = 1 << 13,    /* a local whose objects an exception was allowed to leak */
+    NODE_SELF = 1 << 14,       /* the receiver that a method was entered with */
 } NodeFlag;
 
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct {
     NodeId node_count;
     NodeId pinned_count; /* the first few are the caller's memory, and last as long as the state */
     VEC(Cell) cells;     /* by base, then by offset */
+    bool has_nil_self;   /* a test took self for nil, which later sends need not allow for */
     uint8_t bridged_retains, bridged_transfers; /* how much of the licence is used */
 
     /* These do not tell states apart. */

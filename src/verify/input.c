@@ -4,14 +4,12 @@
 
 #include <string.h>
 
-static const char spaces[] = " \t\r\n";
-
 bool looks_like_ir(const char *bytes, size_t length) {
     static const char *const openings[] = {
         "BC\xC0\xDE",    "\xDE\xC0\x17\x0B",  "; ",      "source_filename =",
         "target triple", "target datalayout", "define ", "declare "};
     bytes += byte_order_mark_length(bytes, length);
-    bytes += strspn(bytes, spaces);
+    bytes += strspn(bytes, " \t\r\n");
     for (size_t i = 0; i < COUNT(openings); i++)
         if (string_starts_with(bytes, openings[i]))
             return true;
@@ -46,13 +44,6 @@ static bool parse_safely(Arena *scratch, const char *name, const char *bytes, si
 
 bool verify_bytes(Arena *arena, const char *name, const char *bytes, size_t length,
                   VerifyRequest request, Diagnostics *diags, Verification *verification) {
-    size_t blanks = 0;
-    while (blanks < length && bytes[blanks] && strchr(spaces, bytes[blanks]))
-        blanks++;
-    if (blanks == length) {
-        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name}, "there is no IR here");
-        return false;
-    }
     Arena *scratch = arena_create();
     IrModule module;
     bool is_read = parse_safely(scratch, name, bytes, length, diags, &module);

@@ -139,6 +139,15 @@ static void note_library_call(Indexer *indexer, const FunctionDecl *function) {
     }
 }
 
+/* Without a prototype, a callee takes its arguments as they are given. */
+static void take_parameters_from(Arena *arena, const Expr *call, FunctionType *type) {
+    ParamType *params = ARENA_ARRAY(arena, ParamType, call->call.args.count);
+    for (size_t i = 0; i < call->call.args.count; i++)
+        params[i].type = call->call.args.items[i]->type;
+    type->params = params;
+    type->param_count = call->call.args.count;
+}
+
 static void note_call(Indexer *indexer, const Expr *call) {
     const Expr *callee = call->call.callee, *named = expr_skip_casts(callee);
     if (!type_callee(callee->type))
@@ -148,6 +157,8 @@ static void note_call(Indexer *indexer, const Expr *call) {
                                                : CALLEE_FUNCTION,
                                    .type = *type_callee(callee->type)},
                      .loc = call->loc};
+    if (!site.prototype.type.has_prototype && !site.prototype.type.param_count)
+        take_parameters_from(indexer->arena, call, &site.prototype.type);
     if (named->kind == EXPR_FUNCTION) {
         site.symbol = symbol_of(&named->function->attributes, named->function->symbol);
         note_library_call(indexer, named->function);

@@ -80,6 +80,15 @@ static const Scenario scenarios[] = {
      "arcrepro lower k.m | sed '/_Block_object_assign(/s/i32 8/i32 3/' >k.ll\n"
      "arcrepro verify k.m --ir k.ll",
      1, "[helper-mismatch]", NULL},
+    {"a callee without a prototype takes its struct",
+     "echo 'typedef struct { id a; } S; void g(); void f(S s) { g(s); }' >k.m\n"
+     "arcrepro verify k.m --with clang",
+     0, "3 sound", NULL},
+    {"one test of self does not make it nil for later sends",
+     "echo 'typedef struct { id a[4]; } S; @interface A - (S)s; - (void)t:(S)s; @end\n"
+     "@implementation A - (void)m { [self t:[self s]]; [self s]; } @end' >s.m\n"
+     "arcrepro verify s.m --with clang",
+     0, " sound", NULL},
     {"a broken baseline is located", "echo '{,}' >b.json; arcrepro verify bad.m --baseline b.json",
      2, NULL, "b.json:1:2: error"},
     {"no IR is an error", ": >E.LL; arcrepro verify E.LL", 2, NULL, "no IR"},
