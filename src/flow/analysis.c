@@ -26,6 +26,20 @@ static void link_segments(Program *program) {
     program->loop_count = loops < MAX_LOOPS ? loops : MAX_LOOPS;
 }
 
+static void find_floors(Program *program) {
+    Segment *segments = program->segments.items;
+    unsigned lowest = program->segments.count;
+    for (unsigned i = program->segments.count; i--;) {
+        lowest = i < lowest ? i : lowest;
+        for (size_t j = 0; j < segments[i].edges.count; j++)
+            if (segments[i].edges.items[j].target < lowest)
+                lowest = segments[i].edges.items[j].target;
+        segments[i].floor = lowest;
+    }
+    for (size_t i = 0; i < program->segments.count; i++)
+        segments[i].floor = segments[segments[i].floor].floor;
+}
+
 static bool raise_flag(bool *flag, bool value) {
     bool changes = value && !*flag;
     *flag |= value;
@@ -249,6 +263,7 @@ static void spread_all_fates(Program *program) {
 
 void program_analyze(Program *program) {
     link_segments(program);
+    find_floors(program);
     spread_all_fates(program);
     for (size_t i = 0; i < program->segments.count; i++)
         program->segments.items[i].can_halt = halts(program, &program->segments.items[i]);

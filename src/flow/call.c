@@ -5,81 +5,6 @@
 
 #include <string.h>
 
-static const Passing *passing_at(const Convention *convention, unsigned index) {
-    static const Passing nothing = {0};
-    return index < convention->argument_count ? &convention->arguments[index] : &nothing;
-}
-
-static bool is_aggregate(const Machine *m, LLVMValueRef value) {
-    return program_is_aggregate(m->program, LLVMTypeOf(value));
-}
-
-/* Fills memory with what it owns when it comes from the other side of a call. */
-static void receive_slots(Machine *m, Value address, const Slots *slots, EventKind origin) {
-    if (slots->is_truncated)
-        machine_doubt(m, "a struct has too many owning fields");
-    for (size_t i = 0; i < slots->list.count; i++) {
-        Value slot = value_displace(address, slots->list.items[i].offset);
-        if (slots->list.items[i].kind != SLOT_WEAK) {
-            memory_store(m, slot, object_owned(m, origin, NULL), STORE_STRONG);
-        } else if (machine_local(m, slot)) {
-            memory_store(m, slot, (Value){.kind = VALUE_WEAK}, STORE_AS_DECLARED);
-            ledger_record(m, machine_node(m, slot), EVENT_REGISTER);
-        }
-    }
-}
-
-/* A value that comes from the other side: an argument on entry, or a call's result. */
-static Value receive(Machine *m, const Passing *passing, LLVMValueRef value, EventKind origin) {
-    Value received;
-    if (is_aggregate(m, value)) {
-        received = value_unknown(m, LLVMTypeOf(value), origin);
-        receive_slots(m, received, &passing->slots, origin);
-    } else if (passing->slots.list.count) {
-        received = object_owned(m, origin, passing->type);
-    } else if (ir_type_is_pointer(LLVMTypeOf(value))) {
-        received = object_borrowed(m, origin, passing->type);
-    } else {
-        received = value_unknown(m, LLVMTypeOf(value), origin);
-    }
-    Node *node = machine_node(m, received);
-    if (node && passing->is_open)
-        node->flags |= node->kind == NODE_AGGREGATE ? NODE_OPEN
-                       : origin == EVENT_PARAMETER  ? NODE_OPEN | NODE_MAYBE_OWNED
-                                                    : NODE_MAYBE_OWNED;
-    return received;
-}
-
-static void hand_over_slots(Machine *m, Value address, const Slots *slots, EventKind how) {
-    for (size_t i = 0; i < slots->list.count; i++) {
-        Value slot = value_displace(address, slots->list.items[i].offset);
-        ValueKind state = memory_peek(m, slot).kind;
-        if (how == EVENT_RETURN && m->licence->may_fall_off &&
-            (state == VALUE_DESTROYED || state == VALUE_UNINITIALIZED))
-            continue;
-        if (slots->list.items[i].kind != SLOT_WEAK) {
-            Value held = address.kind == VALUE_POINTER ? memory_load(m, slot) : address;
-            if (how == EVENT_RETURN)
-                block_check_escape(m, held);
-            ledger_give(m, held, how);
-        } else if (machine_local(m, slot) && weak_check(m, slot) &&
-                   !value_is_nil(memory_peek(m, slot))) {
-            memory_poke(m, slot, m->program->word, (Value){.kind = VALUE_DESTROYED});
-            ledger_record(m, machine_node(m, slot), how);
-        }
-    }
-}
-
-static void hand_over(Machine *m, const Passing *passing, LLVMValueRef operand, Value value,
-                      EventKind how) {
-    if (passing->is_open)
-        ledger_maybe_give(m, value);
-    if (passing->is_indirect || is_aggregate(m, operand))
-        hand_over_slots(m, value, &passing->slots, how);
-    else if (passing->slots.list.count)
-        ledger_give(m, value, how);
-}
-
 /* An optimiser may have merged two sends, so that the selector depends on the path. */
 static const char *selector_on_path(const Machine *m) {
     Value selector = machine_operand(m, m->step->operation.receiver + 1);
@@ -174,7 +99,7 @@ static void pass_arguments(Machine *m, const Convention *convention) {
             check_nil_receiver(m, &passing, value);
             passing.is_open = false;
         }
-        hand_over(m, &passing, LLVMGetOperand(m->where, i), value, EVENT_CONSUME);
+        passing_hand_over(m, &passing, LLVMGetOperand(m->where, i), value, EVENT_CONSUME);
     }
 }
 
@@ -279,7 +204,7 @@ static void receive_indirect(Machine *m, const Passing *passing, Value address, 
     if (result && machine_local(m, address))
         memory_fill(m, address, program_size_of(m->program, LLVMGetTypeAttributeValue(result)),
                     UNKNOWN);
-    receive_slots(m, address, slots, EVENT_RESULT);
+    passing_receive_slots(m, address, slots, EVENT_RESULT);
     for (size_t i = 0; stays_garbage && i < slots->list.count; i++)
         ledger_mark(m, memory_peek(m, value_displace(address, slots->list.items[i].offset)),
                     NODE_GARBAGE);
@@ -310,11 +235,11 @@ static Value result_of_call(Machine *m, const Passing *passing) {
                 return argument;
             }
     }
-    Value result = receive(m, passing, m->where, EVENT_RESULT);
+    Value result = passing_receive(m, passing, m->where, EVENT_RESULT);
     const char *name = m->step->operation.callee ? m->step->operation.callee : "";
     bool is_class =
         string_starts_with(name, "objc_") && (strstr(name, "_class") || strstr(name, "Class"));
-    if (!passing->slots.list.count && !is_aggregate(m, m->where))
+    if (!passing->slots.list.count && !program_is_aggregate(m->program, LLVMTypeOf(m->where)))
         ledger_mark(m, result, is_class ? NODE_RECEIVER : NODE_UNCLAIMED);
     return result;
 }
@@ -345,121 +270,4 @@ void call_finish(Machine *m) {
         ledger_mark(m, result, NODE_RECEIVER);
     runtime_claim(m, step->operation.attached, result);
     m->state.registers[step->result] = result;
-}
-
-static Value create_pinned(Machine *m, const Passing *passing) {
-    Value memory = node_create(m, NODE_LOCAL, EVENT_PARAMETER);
-    Node *node = machine_node(m, memory);
-    node->site = m->where;
-    node->flags = passing->enters ? NODE_FILLED : 0;
-    m->state.pinned_count++;
-    return memory;
-}
-
-/* A method that is sent to nil never runs, and its caller keeps the arguments. */
-static void guard_by_receiver(Machine *m, Value receiver) {
-    ledger_mark(m, receiver, NODE_RECEIVER | NODE_SELF);
-    if (machine_node(m, receiver))
-        machine_node(m, receiver)->flags &= ~NODE_OPEN;
-    for (NodeId id = 1; id < m->state.node_count && machine_node(m, receiver); id++)
-        if (id != receiver.node && m->state.nodes[id].count &&
-            m->exploration->convention->is_direct)
-            m->state.nodes[id].guard =
-                (Value){.kind = VALUE_TEST, .is_negated = true, .node = receiver.node};
-}
-
-void function_enter(Machine *m) {
-    const Convention *convention = m->exploration->convention;
-    LLVMValueRef function = m->program->function;
-    Value *parameters = m->state.registers + 1;
-    unsigned count = LLVMCountParams(function);
-    if (convention->doubt)
-        machine_doubt(m, convention->doubt);
-    const Segment *entry = m->program->segments.items;
-    for (size_t i = 0; i < entry->live.count; i++)
-        if (entry->live.items[i] != m->program->lost)
-            m->state.registers[entry->live.items[i]] = UNINITIALIZED;
-    for (unsigned i = 0; i < count; i++) {
-        m->where = LLVMGetParam(function, i);
-        if (passing_at(convention, i)->is_indirect)
-            parameters[i] = create_pinned(m, passing_at(convention, i));
-    }
-    for (unsigned i = 0; i < count; i++) {
-        const Passing *passing = passing_at(convention, i);
-        m->where = LLVMGetParam(function, i);
-        if (m->program->registers.items[i + 1].is_length)
-            parameters[i] = value_number(ASSUMED_LENGTH);
-        else if (!passing->is_indirect)
-            parameters[i] = receive(m, passing, m->where, EVENT_PARAMETER);
-        else if (passing->enters)
-            receive_slots(m, parameters[i], &passing->slots, EVENT_PARAMETER);
-        if (find_attribute(function, i + 1, "nonnull"))
-            ledger_mark(m, parameters[i], NODE_RECEIVER);
-    }
-    const Slots *copied = &passing_at(convention, 1)->slots;
-    for (size_t i = 0; convention->starts_as_copy && i < copied->list.count; i++)
-        memory_poke(m, value_displace(parameters[0], copied->list.items[i].offset),
-                    m->program->word,
-                    memory_load(m, value_displace(parameters[1], copied->list.items[i].offset)));
-    if (convention->has_receiver && count > first_declared_argument(function))
-        guard_by_receiver(m, parameters[first_declared_argument(function)]);
-}
-
-static void check_emptied(Machine *m, Value memory, const Slots *slots) {
-    for (size_t i = 0; i < slots->list.count; i++) {
-        Value left = memory_peek(m, value_displace(memory, slots->list.items[i].offset));
-        if (machine_node(m, left))
-            machine_report(m, FAULT_HELPER_MISMATCH, machine_node(m, left), 0,
-                           "a struct that is moved from keeps its object, to release it again");
-    }
-}
-
-void function_return(Machine *m) {
-    const Convention *convention = m->exploration->convention;
-    if (m->step->operand_count) {
-        Value result = machine_operand(m, 0);
-        ledger_use(m, result);
-        block_check_escape(m, result);
-        hand_over(m, &convention->result, LLVMGetOperand(m->where, 0), result, EVENT_RETURN);
-    }
-    NodeId pinned = 0;
-    for (unsigned i = 0; i < convention->argument_count; i++) {
-        const Passing *passing = &convention->arguments[i];
-        Value memory = value_pointer(pinned += passing->is_indirect, 0);
-        if (passing->leaves)
-            hand_over_slots(m, memory, &passing->slots, EVENT_RETURN);
-        if (passing->is_emptied)
-            check_emptied(m, memory, &passing->slots);
-    }
-    function_leave(m, false);
-}
-
-void function_leave(Machine *m, bool is_unwinding) {
-    if (is_unwinding && m->exploration->convention->is_helper)
-        return;
-    for (NodeId id = 1; id < m->state.node_count; id++) {
-        if (m->state.nodes[id].kind == NODE_LOCAL)
-            memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
-                                      "a weak slot dies without destroyWeak");
-        if (ledger_settle(m, id) && (!is_unwinding || m->licence->releases_on_unwind))
-            ledger_report_leak(m, id);
-    }
-}
-
-static void discover(Machine *m, int64_t offset, SlotKind kind) {
-    Slots *slots = m->exploration->discovered;
-    if (slots_kind_at(slots, offset) == SLOT_PLAIN)
-        slots_add(m->program->arena, slots, offset, kind);
-}
-
-void discover_slot(Machine *m, Value slot, SlotKind kind) {
-    if (m->exploration->discovered && slot.node == 1)
-        discover(m, slot.number, kind);
-}
-
-void discover_object(Machine *m, Value object, SlotKind kind) {
-    const Node *node = m->exploration->discovered ? machine_node(m, object) : NULL;
-    const Event *origin = node && node->history ? event_origin(node->history) : NULL;
-    if (origin && origin->kind == EVENT_LOAD)
-        discover(m, origin->offset, kind);
 }

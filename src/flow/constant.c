@@ -1,17 +1,5 @@
 #include "flow/constant.h"
 
-#include <llvm-c/Core.h>
-
-const char *value_name(LLVMValueRef value) {
-    size_t length = 0;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
-}
-
-LLVMOpcode value_opcode(LLVMValueRef value) {
-    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
-}
-
 bool gep_next_step(GepStep *step) {
     if (++step->position >= (unsigned)LLVMGetNumOperands(step->gep))
         return false;

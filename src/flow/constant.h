@@ -3,7 +3,8 @@
 #ifndef FLOW_CONSTANT_H
 #define FLOW_CONSTANT_H
 
-#include <llvm-c/Core.h>
+#include "flow/instruction.h"
+
 #include <llvm-c/Target.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,11 +14,6 @@ typedef struct {
     LLVMValueRef base;
     int64_t offset; /* in bytes */
 } Displaced;
-
-/* "" for a nameless value. */
-const char *value_name(LLVMValueRef value);
-/* Of an instruction or a constant expression; otherwise 0. */
-LLVMOpcode value_opcode(LLVMValueRef value);
 
 /* Each index of a GEP adds `scale` times its value, or for a struct's field just `offset`. */
 typedef struct {

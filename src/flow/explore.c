@@ -1,15 +1,10 @@
-/* The paths: where they split, where they meet, and in what order they are followed. */
-#include "flow/machine.h"
+/* Follows one path at a time, and splits it where it has a choice. */
+#include "flow/explorer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    STATES_BEFORE_JOINING = 8,
-
-    MAX_STATES = 2048, /* at one segment */
-    JOIN_CANDIDATES = 32,
-    PASSES_BEFORE_WIDENING = 3,
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
     MAX_WRITTEN_PASSES = 64,            /* of such a loop that keeps its place in a variable */
     ALL_ELEMENTS = 8,    /* of a longer array, an unknown index picks the first and the last */
@@ -17,39 +12,6 @@ enum {
     WORK_PER_SEGMENT = 1000,
     BASE_WORK = 6000000, /* steps, and the sizes of the states that are stored */
 };
-
-static const char too_many_paths[] = "it has too many different paths to follow each one";
-
-typedef struct {
-    const Snapshot *snapshot;
-    bool is_pending, is_joined;
-} Arrival;
-
-typedef struct {
-    VEC(Arrival) arrivals;
-    size_t first_pending;
-} Meeting;
-
-typedef struct {
-    Register reg;
-    Value value;
-} Undo;
-
-typedef struct {
-    Machine machine;
-    Arena *scratch;
-    Meeting *meetings; /* for each segment */
-    size_t earliest;   /* no segment before it has a state pending */
-    State joined;
-    NodeId *renumbered;
-    size_t work, budget, counted_passes;
-    unsigned seed;
-    bool has_decided; /* a branch's condition was known, since the last pass began */
-
-    /* What a path is put back to, to follow another of its ways out of a segment. */
-    State saved;
-    VEC(Undo) undo;
-} Explorer;
 
 static State state_allocate(Arena *arena, const Program *program) {
     State state = {.registers = ARENA_ARRAY(arena, Value, program->registers.count),
@@ -83,185 +45,10 @@ static void restore(Explorer *explorer) {
     }
 }
 
-static void set_register(Explorer *explorer, Register reg, Value value) {
+void explorer_set_register(Explorer *explorer, Register reg, Value value) {
     Value *registers = explorer->machine.state.registers;
     vec_push(explorer->scratch, &explorer->undo, (Undo){reg, registers[reg]});
     registers[reg] = value;
-}
-
-static void add_arrival(Explorer *explorer, unsigned target, const Snapshot *snapshot,
-                        bool is_joined) {
-    vec_push(explorer->scratch, &explorer->meetings[target].arrivals,
-             (Arrival){snapshot, true, is_joined});
-    if (target < explorer->earliest)
-        explorer->earliest = target;
-}
-
-/* An exact path is still worth following where only an approximate one has been. */
-static bool has_arrived(const Meeting *meeting, const Snapshot *snapshot) {
-    for (size_t i = meeting->arrivals.count; i--;) {
-        const Snapshot *other = meeting->arrivals.items[i].snapshot;
-        if (other->state.is_approximate <= snapshot->state.is_approximate &&
-            snapshot_equal(other, snapshot))
-            return true;
-    }
-    return false;
-}
-
-static void add_joined(Explorer *explorer, unsigned target, size_t partner) {
-    const Program *program = explorer->machine.program;
-    Meeting *meeting = &explorer->meetings[target];
-    const Snapshot *joined = state_freeze(explorer->scratch, program, &explorer->joined,
-                                          &program->segments.items[target], explorer->renumbered);
-    if (has_arrived(meeting, joined))
-        return;
-    Arrival *replaced = &meeting->arrivals.items[partner];
-    if (replaced->is_joined && replaced->is_pending)
-        replaced->snapshot = joined;
-    else
-        add_arrival(explorer, target, joined, true);
-}
-
-/* Too many alike states meet here. Half of the newcomers take a waiting one's place, so that the
- * paths which go on do not all begin the same way. */
-static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
-    Meeting *meeting = &explorer->meetings[target];
-    size_t waiting = meeting->arrivals.count - meeting->first_pending;
-    size_t place = waiting ? rand_r(&explorer->seed) % (2 * waiting) : 0;
-    machine_doubt(&explorer->machine, too_many_paths);
-    if (place < waiting)
-        meeting->arrivals.items[meeting->first_pending + place].snapshot = snapshot;
-}
-
-/* Returns whether the snapshot needs no place of its own. */
-static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *snapshot,
-                        bool is_crowded) {
-    Machine *m = &explorer->machine;
-    const Meeting *meeting = &explorer->meetings[target];
-    size_t count = meeting->arrivals.count;
-    for (size_t tried = 0; tried < count && tried < JOIN_CANDIDATES; tried++) {
-        size_t i = count - 1 - tried;
-        Arena *pairs = arena_create();
-        JoinOutcome outcome =
-            state_join(pairs, m->program, &m->program->segments.items[target],
-                       meeting->arrivals.items[i].snapshot, snapshot, &explorer->joined);
-        explorer->work += snapshot->register_count + snapshot->state.cells.count;
-        bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
-        if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states)
-            sample(explorer, target, snapshot);
-        else if (is_taken)
-            add_joined(explorer, target, i);
-        arena_destroy(pairs);
-        if (is_taken)
-            return true;
-    }
-    return false;
-}
-
-/* A loop that is left unfinished may be one that never ends. */
-static void check_growth(Machine *m) {
-    for (NodeId id = 1; id < m->state.node_count; id++)
-        if (node_surplus(&m->state.nodes[id]) > MAX_PASSES) {
-            const Event *last = m->state.nodes[id].history;
-            int net = 0;
-            for (const Event *event = last->previous; event && !net; event = event->previous)
-                net = event->where == last->where ? last->count - event->count : 0;
-            if (net > 0 && ledger_settle(m, id))
-                ledger_report_leak(m, id);
-        }
-}
-
-static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
-    Machine *m = &explorer->machine;
-    const Segment *segment = &m->program->segments.items[target];
-    const Meeting *meeting = &explorer->meetings[target];
-    unsigned passes = segment->loop ? snapshot->state.passes[segment->loop] : 0;
-    if (segment->is_merge) {
-        if (has_arrived(meeting, snapshot))
-            return;
-        if (passes > MAX_PASSES) {
-            check_growth(m);
-            return;
-        }
-        bool is_crowded =
-            meeting->arrivals.count >=
-            (m->exploration->exact_states ? m->exploration->exact_states : STATES_BEFORE_JOINING);
-        if ((is_crowded || passes >= PASSES_BEFORE_WIDENING) &&
-            try_joining(explorer, target, snapshot, is_crowded))
-            return;
-        if (meeting->arrivals.count >= MAX_STATES) {
-            machine_doubt(m, too_many_paths);
-            return;
-        }
-    }
-    add_arrival(explorer, target, snapshot, false);
-}
-
-static bool unwinds(const Machine *m, const Segment *segment) {
-    return segment->can_resume && !m->exploration->convention->is_helper;
-}
-
-/* Where the path is sure not to halt, its fate is known from the segment alone. */
-static void judge_leak(Machine *m, const Segment *segment, NodeId id) {
-    const Node *node = &m->state.nodes[id];
-    if (segment->can_return ||
-        (unwinds(m, segment) && m->licence->releases_on_unwind && node->kind != NODE_POOL))
-        ledger_report_leak(m, id);
-}
-
-/* A leak is no fault on the way to a throw or an abort, so the path carries one leaked node along
- * until it has chosen its way. Returns whether it now carries another. */
-static bool audit_unreached(Explorer *explorer, const Segment *segment) {
-    Machine *m = &explorer->machine;
-    bool has_changed = false;
-    for (NodeId id = 1; id < m->state.node_count; id++) {
-        const Node *node = &m->state.nodes[id];
-        if (explorer->renumbered[id])
-            continue;
-        if (node->kind == NODE_LOCAL && (segment->can_return || unwinds(m, segment)))
-            memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
-                                      "a weak slot dies without destroyWeak");
-        if (!ledger_settle(m, id))
-            continue;
-        const Node *lost = machine_node(m, machine_read(m, (Operand){.reg = m->program->lost}));
-        if (!segment->can_halt) {
-            judge_leak(m, segment, id);
-        } else if (node->kind != NODE_POOL || !lost || lost->count <= lost->excused) {
-            set_register(explorer, m->program->lost, value_pointer(id, 0));
-            has_changed = true;
-        }
-    }
-    return has_changed;
-}
-
-/* Stores the state for later, and holds what it can no longer reach to account. */
-static void suspend(Explorer *explorer, unsigned target) {
-    Machine *m = &explorer->machine;
-    const Segment *segment = &m->program->segments.items[target];
-    Snapshot *snapshot =
-        state_freeze(explorer->scratch, m->program, &m->state, segment, explorer->renumbered);
-    explorer->work += m->state.node_count + m->state.cells.count + segment->live.count;
-    if (audit_unreached(explorer, segment))
-        snapshot =
-            state_freeze(explorer->scratch, m->program, &m->state, segment, explorer->renumbered);
-    snapshot->state.bridged_retains = m->state.bridged_retains;
-    snapshot->state.bridged_transfers = m->state.bridged_transfers;
-    meet(explorer, target, snapshot);
-}
-
-/* What a loop leaks on each pass is a fault even if it only ends by halting. */
-static void audit_pass(Machine *m, const Segment *header) {
-    Value lost = machine_read(m, (Operand){.reg = m->program->lost});
-    const Node *node = machine_node(m, lost);
-    const Turn *turn = node && node->history ? node->history->path : NULL;
-    if (!turn)
-        return;
-    for (const Turn *since = m->state.path; since && since->depth > turn->depth;
-         since = since->previous)
-        if (since->is_loop_entry && since->target == header->block)
-            return;
-    if (ledger_settle(m, lost.node))
-        ledger_report_leak(m, lost.node);
 }
 
 static Turn *record_turn(Machine *m, const Edge *edge) {
@@ -290,7 +77,7 @@ static void move_phis(Explorer *explorer, const Edge *edge, bool widens) {
         values[i] = machine_read(m, edge->moves.items[i].from);
     for (size_t i = 0; i < edge->moves.count; i++) {
         Register reg = edge->moves.items[i].to;
-        set_register(explorer, reg, widens ? widen(m, reg, values[i]) : values[i]);
+        explorer_set_register(explorer, reg, widens ? widen(m, reg, values[i]) : values[i]);
     }
 }
 
@@ -322,7 +109,7 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
         move_phis(explorer, edge, is_back && !goes_on && *passes >= PASSES_BEFORE_WIDENING);
     if (goes_on)
         return target;
-    suspend(explorer, edge->target);
+    meeting_suspend(explorer, edge->target);
     return NULL;
 }
 
@@ -332,7 +119,7 @@ static void assume(Explorer *explorer, unsigned operand, int64_t number) {
     if (value.kind == VALUE_TEST)
         state_assume(&m->state, value, number);
     if (m->step->operands[operand].reg && value.kind != VALUE_POINTER)
-        set_register(explorer, m->step->operands[operand].reg, value_number(number));
+        explorer_set_register(explorer, m->step->operands[operand].reg, value_number(number));
 }
 
 static void branch_off(Explorer *explorer, const Segment *segment, const Edge *edge) {
@@ -393,9 +180,8 @@ static bool choice_matters(const Machine *m) {
     const RegisterFacts *facts = &m->program->registers.items[m->step->result];
     LLVMTypeRef type = LLVMTypeOf(m->where);
     return ir_type_holds_pointers(type) || facts->is_control || facts->is_released ||
-           m->program->has_lengths ||
-
-           machine_node(m, chosen(m, true)) || machine_node(m, chosen(m, false));
+           m->program->has_lengths || machine_node(m, chosen(m, true)) ||
+           machine_node(m, chosen(m, false));
 }
 
 static const Segment *choose(Explorer *explorer, const Segment *segment) {
@@ -409,7 +195,7 @@ static const Segment *choose(Explorer *explorer, const Segment *segment) {
     save(explorer);
     for (int truth = 0; truth < 2; truth++) {
         assume(explorer, 0, truth);
-        set_register(explorer, m->step->result, chosen(m, truth));
+        explorer_set_register(explorer, m->step->result, chosen(m, truth));
         follow(explorer, segment, segment->edges.items, false);
         restore(explorer);
     }
@@ -425,8 +211,9 @@ static const Segment *pick_element(Explorer *explorer, const Segment *segment) {
         return &m->program->segments.items[edge->target];
     }
     save(explorer);
-    for (int64_t i = 0; i<count; i += count> ALL_ELEMENTS ? count - 1 : 1) {
-        set_register(explorer, m->step->result, step_address(m, i, &(int64_t){0}));
+    int64_t stride = count > ALL_ELEMENTS ? count - 1 : 1;
+    for (int64_t i = 0; i < count; i += stride) {
+        explorer_set_register(explorer, m->step->result, step_address(m, i, &(int64_t){0}));
         follow(explorer, segment, segment->edges.items, false);
         restore(explorer);
     }
@@ -477,7 +264,7 @@ static const Segment *end_segment(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     switch (m->step->opcode) {
     case LLVMRet: function_return(m); return NULL;
-    case LLVMResume: function_leave(m, true); return NULL;
+    case LLVMResume: audit_resume(m); return NULL;
     case LLVMInvoke: return invoke(explorer, segment);
     case LLVMGetElementPtr: return pick_element(explorer, segment);
     case LLVMSelect:
@@ -485,7 +272,7 @@ static const Segment *end_segment(Explorer *explorer, const Segment *segment) {
     case LLVMOr: return choose(explorer, segment);
     case LLVMCleanupRet:
         if (!segment->edges.count)
-            function_leave(m, true);
+            audit_resume(m);
         return branch(explorer, segment);
     default: return branch(explorer, segment);
     }
@@ -512,27 +299,6 @@ static void run(Explorer *explorer, const Segment *segment) {
     }
 }
 
-/* The earliest segment goes first, so that all paths into a later one can meet there. */
-static bool resume(Explorer *explorer) {
-    Machine *m = &explorer->machine;
-    for (; explorer->earliest < m->program->segments.count; explorer->earliest++) {
-        Meeting *meeting = &explorer->meetings[explorer->earliest];
-        if (meeting->first_pending == meeting->arrivals.count)
-            continue;
-        Arrival *arrival = &meeting->arrivals.items[meeting->first_pending++];
-        const Segment *segment = &m->program->segments.items[explorer->earliest];
-        arrival->is_pending = false;
-        m->state.registers[m->program->lost] = UNKNOWN;
-        state_thaw(m->arena, m->program, arrival->snapshot, segment, &m->state);
-        if (meeting->arrivals.count > 2 * STATES_BEFORE_JOINING && !m->exploration->exact_states &&
-            !m->program->is_optimized)
-            byrefs_assume_moved(m);
-        run(explorer, segment);
-        return true;
-    }
-    return false;
-}
-
 Explored explore(Arena *arena, const Exploration *exploration) {
     Program *program = exploration->program;
     Arena *scratch = arena_create();
@@ -545,6 +311,7 @@ Explored explore(Arena *arena, const Exploration *exploration) {
         .scratch = scratch,
         .budget = BASE_WORK + WORK_PER_SEGMENT * program->segments.count,
         .meetings = ARENA_ARRAY(scratch, Meeting, program->segments.count),
+        .shelves = ARENA_ARRAY(scratch, Arena *, program->segments.count / SHELF_LENGTH + 1),
         .joined = state_allocate(scratch, program),
         .saved = state_allocate(scratch, program),
     };
@@ -552,11 +319,10 @@ Explored explore(Arena *arena, const Exploration *exploration) {
     if (!explorer.renumbered)
         abort();
     function_enter(&explorer.machine);
-    run(&explorer, program->segments.items);
-    while (explorer.work < explorer.budget && resume(&explorer))
-        continue;
-    if (explorer.work >= explorer.budget)
-        machine_doubt(&explorer.machine, too_many_paths);
+    for (const Segment *segment = program->segments.items;
+         segment && explorer.work < explorer.budget; segment = meeting_resume(&explorer))
+        run(&explorer, segment);
+    meeting_close(&explorer);
     free(explorer.machine.state.nodes);
     free(explorer.joined.nodes);
     free(explorer.saved.nodes);

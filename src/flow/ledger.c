@@ -2,48 +2,6 @@
 
 #include "tree/type.h"
 
-void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
-                    const char *message) {
-    const Event *history = subject ? subject->history : NULL;
-    const void *key[] = {message, m->where, history ? event_origin(history)->where : NULL,
-                         history ? history->where : NULL, m->state.is_approximate ? m : NULL};
-    if (map_get_bytes(&m->reported, key, sizeof key))
-        return;
-    map_put_bytes(m->arena, &m->reported, key, sizeof key, m);
-    vec_push(m->arena, &m->result.findings,
-             (Finding){kind, message, m->where, history, m->state.path, surplus,
-                       m->state.is_approximate});
-}
-
-void machine_doubt(Machine *m, const char *reason) {
-    if (!m->result.doubt)
-        m->result.doubt = reason;
-}
-
-Value machine_read(const Machine *m, Operand operand) {
-    return operand.reg ? state_resolve(&m->state, m->state.registers[operand.reg])
-                       : operand.constant;
-}
-
-Value machine_operand(const Machine *m, unsigned index) {
-    return index < m->step->operand_count ? machine_read(m, m->step->operands[index]) : UNKNOWN;
-}
-
-Node *machine_node(const Machine *m, Value value) {
-    return state_node(&m->state, value);
-}
-
-Node *machine_local(const Machine *m, Value value) {
-    Node *node = machine_node(m, value);
-    return node && node->kind >= NODE_LOCAL ? node : NULL;
-}
-
-LLVMValueRef machine_constant(const Machine *m, Value value) {
-    return value.kind == VALUE_POINTER && value.node >= FIRST_CONSTANT
-               ? m->program->constants.items[value.node - FIRST_CONSTANT]
-               : NULL;
-}
-
 Event *ledger_record(Machine *m, Node *node, EventKind kind) {
     Event *event = ARENA_BOX(m->arena, Event, .previous = node->history, .kind = kind,
                              .where = m->where, .path = m->state.path, .count = node->count);

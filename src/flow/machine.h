@@ -19,18 +19,23 @@ typedef struct {
     Explored result;
 } Machine;
 
-/* ledger.c: objects and their counts. */
+/* machine.c */
 
 void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
                     const char *message);
 void machine_doubt(Machine *m, const char *reason);
 Value machine_read(const Machine *m, Operand operand);
 Value machine_operand(const Machine *m, unsigned index);
+LLVMTypeRef machine_operand_type(const Machine *m, unsigned index);
+/* A pointer, or an integer that a calling convention may carry one in. */
+bool machine_is_word(const Machine *m, LLVMTypeRef type);
 Node *machine_node(const Machine *m, Value value);
 /* NULL unless the value points into a local, or is an aggregate. */
 Node *machine_local(const Machine *m, Value value);
 /* The global or constant aggregate that a value points into, or NULL. */
 LLVMValueRef machine_constant(const Machine *m, Value value);
+
+/* ledger.c: objects and their counts. */
 
 Value node_create(Machine *m, NodeKind kind, EventKind origin);
 /* An object that is not ours; `type` is the pointer's, or NULL. */
@@ -113,15 +118,28 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind);
 /* The pointer is about to outlive the function. */
 void block_check_escape(Machine *m, Value pointer);
 
-/* call.c: calls, and the function's own side of its convention. */
+/* passing.c: what changes hands at a call, on either side of it. */
+
+const Passing *passing_at(const Convention *convention, unsigned index);
+/* An argument on entry, or a call's result. */
+Value passing_receive(Machine *m, const Passing *passing, LLVMValueRef value, EventKind origin);
+/* Fills memory with what it owns when it comes from the other side. */
+void passing_receive_slots(Machine *m, Value address, const Slots *slots, EventKind origin);
+void passing_hand_over(Machine *m, const Passing *passing, LLVMValueRef operand, Value value,
+                       EventKind how);
+void passing_hand_over_slots(Machine *m, Value address, const Slots *slots, EventKind how);
+
+/* call.c */
 
 /* What happens whether the call returns or throws, and then what happens if it returns. */
 void call_begin(Machine *m);
 void call_finish(Machine *m);
 bool call_may_throw(const Step *step);
+
+/* entry.c: the function's own side of its convention. */
+
 void function_enter(Machine *m);
 void function_return(Machine *m);
-void function_leave(Machine *m, bool is_unwinding);
 /* Notes that the value, or the slot, came from the first argument and is being destroyed. */
 void discover_object(Machine *m, Value object, SlotKind kind);
 void discover_slot(Machine *m, Value slot, SlotKind kind);
@@ -132,8 +150,27 @@ void step_perform(Machine *m);
 /* Evaluates the current GEP, taking `choice` for an index that is unknown. `choices` gets how many
  * there are, which is 1 unless the GEP picks from a local array. */
 Value step_address(Machine *m, int64_t choice, int64_t *choices);
-Value step_arithmetic(Machine *m);
+Value step_load(Machine *m, Value address, LLVMTypeRef type);
+/* For what we do not follow: the objects in an aggregate are lost, and may come out again. */
+Value step_give_up(Machine *m);
 /* A new value of that type, of which nothing is known. */
 Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin);
+
+/* arithmetic.c */
+
+Value step_arithmetic(Machine *m);
+Value step_convert(Machine *m);
+Value step_compare(Machine *m);
+
+/* audit.c: what is left over where a path leaves things behind. */
+
+/* Of the nodes that `renumbered` drops on the way into a segment. Returns one that the path is to
+ * carry along as the program's `lost`, or 0. */
+NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbered);
+/* The path goes round a loop again, or is about to be given up in one. */
+void audit_pass(Machine *m, const Segment *header);
+void audit_unfinished_loop(Machine *m);
+void audit_return(Machine *m);
+void audit_resume(Machine *m);
 
 #endif

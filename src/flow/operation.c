@@ -81,30 +81,6 @@ bool operation_returns_argument(OperationKind kind) {
            kind != OP_RELEASE;
 }
 
-static bool has_zero_indices(LLVMValueRef gep) {
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++)
-        if (!LLVMIsNull(LLVMGetOperand(gep, i)))
-            return false;
-    return true;
-}
-
-LLVMValueRef strip_pointer_casts(LLVMValueRef value) {
-    enum { MAX_DEPTH = 64 }; /* unreachable code may define a value by itself */
-    for (unsigned depth = 0; depth < MAX_DEPTH; depth++) {
-        LLVMOpcode opcode = value_opcode(value);
-        if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMPointerTypeKind)
-            break;
-        if (LLVMIsAGlobalAlias(value))
-            value = LLVMAliasGetAliasee(value);
-        else if (opcode == LLVMBitCast || opcode == LLVMAddrSpaceCast ||
-                 (opcode == LLVMGetElementPtr && has_zero_indices(value)))
-            value = LLVMGetOperand(value, 0);
-        else
-            break;
-    }
-    return value;
-}
-
 bool call_find_bundle(LLVMValueRef call, const char *tag, LLVMValueRef *operand) {
     bool found = false;
     for (unsigned i = 0; !found && i < LLVMGetNumOperandBundles(call); i++) {
@@ -170,15 +146,10 @@ static const char *find_dispatcher(LLVMTargetDataRef layout, LLVMValueRef callee
     return is_lookup(name) ? name : NULL;
 }
 
-static bool has_struct_result(LLVMValueRef call) {
-    unsigned sret = LLVMGetEnumAttributeKindForName("sret", strlen("sret"));
-    return LLVMGetCallSiteEnumAttribute(call, 1, sret) != NULL;
-}
-
 static void describe_message(LLVMModuleRef module, LLVMValueRef call, const char *dispatcher,
                              Operation *operation) {
     unsigned count = LLVMGetNumArgOperands(call);
-    unsigned receiver = count && has_struct_result(call);
+    unsigned receiver = count && first_declared_argument(call);
     if (receiver + 1 >= count)
         return;
     const char *stub = strchr(dispatcher, '$');
@@ -195,8 +166,7 @@ Operation operation_of(LLVMValueRef instruction) {
         return (Operation){0};
     Operation operation = {.kind = OP_CALL, .attached = attached_kind(instruction)};
     LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(instruction));
-    LLVMModuleRef module =
-        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+    LLVMModuleRef module = module_of(instruction);
     const char *dispatcher = NULL;
     if (LLVMIsAInlineAsm(callee)) {
         if (strstr(LLVMGetInlineAsmAsmString(callee, &(size_t){0}), "marker for objc_"))

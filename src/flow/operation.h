@@ -4,8 +4,7 @@
 #ifndef FLOW_OPERATION_H
 #define FLOW_OPERATION_H
 
-#include <llvm-c/Types.h>
-#include <stdbool.h>
+#include "flow/instruction.h"
 
 typedef enum {
     OP_NONE,    /* not a call */
@@ -62,9 +61,6 @@ bool operation_is_arc(OperationKind kind);
 bool operation_returns_argument(OperationKind kind);
 /* For OP_RETAIN to OP_MARKER, the runtime's name without `objc_`: "retain", "storeStrong". */
 const char *operation_name(OperationKind kind);
-
-/* Looks through bitcasts, address-space casts, aliases and GEPs whose indices are all zero. */
-LLVMValueRef strip_pointer_casts(LLVMValueRef value);
 
 /* The selector that a value stands for, if it is a constant or is loaded from one; or NULL. */
 const char *selector_of(LLVMModuleRef module, LLVMValueRef value);

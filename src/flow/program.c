@@ -1,34 +1,11 @@
 #include "flow/program.h"
 
-#include <string.h>
-
 typedef struct {
     Program *program;
     Map registers; /* value -> Register */
     Map variables; /* alloca -> itself, if it is a register */
     Map segments;  /* block -> the index of its first segment, plus 1 */
 } Decoder;
-
-bool ir_type_is_pointer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-}
-
-bool ir_type_is_truth(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1;
-}
-
-bool ir_type_holds_pointers(LLVMTypeRef type) {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMArrayTypeKind:
-    case LLVMVectorTypeKind: return ir_type_holds_pointers(LLVMGetElementType(type));
-    case LLVMStructTypeKind:
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            if (ir_type_holds_pointers(LLVMStructGetTypeAtIndex(type, i)))
-                return true;
-        return false;
-    default: return ir_type_is_pointer(type);
-    }
-}
 
 bool program_is_aggregate(const Program *program, LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -40,44 +17,6 @@ int64_t program_size_of(const Program *program, LLVMTypeRef type) {
     return LLVMTypeIsSized(type) && LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind
                ? (int64_t)LLVMStoreSizeOfType(program->layout, type)
                : 0;
-}
-
-LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMValueRef function = function_or_call;
-    if (!LLVMIsAFunction(function)) {
-        LLVMAttributeRef found = LLVMGetCallSiteEnumAttribute(function_or_call, index, kind);
-        function = strip_pointer_casts(LLVMGetCalledValue(function_or_call));
-        if (found || !LLVMIsAFunction(function))
-            return found;
-    }
-    return LLVMGetEnumAttributeAtIndex(function, index, kind);
-}
-
-unsigned first_declared_argument(LLVMValueRef function_or_call) {
-    return find_attribute(function_or_call, 1, "sret") != NULL;
-}
-
-LLVMModuleRef module_of(LLVMValueRef function_or_instruction) {
-    return LLVMGetGlobalParent(
-        LLVMIsAFunction(function_or_instruction)
-            ? function_or_instruction
-            : LLVMGetBasicBlockParent(LLVMGetInstructionParent(function_or_instruction)));
-}
-
-static LLVMValueRef first_from(LLVMBasicBlockRef block) {
-    while (block && !LLVMGetFirstInstruction(block))
-        block = LLVMGetNextBasicBlock(block);
-    return block ? LLVMGetFirstInstruction(block) : NULL;
-}
-
-LLVMValueRef first_instruction(LLVMValueRef function) {
-    return first_from(LLVMGetFirstBasicBlock(function));
-}
-
-LLVMValueRef next_instruction(LLVMValueRef instruction) {
-    LLVMValueRef next = LLVMGetNextInstruction(instruction);
-    return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
 static Value constant_address(Program *program, LLVMValueRef base, int64_t offset) {

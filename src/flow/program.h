@@ -48,6 +48,7 @@ typedef struct {
     VEC(unsigned) predecessors;
     VEC(Register) live; /* on entry, after the moves */
     unsigned loop;      /* numbers the loop headers, round from 1 again; otherwise 0 */
+    unsigned floor;     /* no path from here or later comes to a segment before that one */
     bool is_merge;      /* paths may meet here */
     bool can_return;    /* without another exception */
     bool can_resume;    /* it may go on unwinding into the caller */
@@ -91,23 +92,8 @@ void program_place_allocas(Program *program);
 void program_forget_guarded(Program *program);
 void segment_insert(Program *program, Segment *segment, size_t position, Step step);
 
-bool ir_type_is_pointer(LLVMTypeRef type);
-bool ir_type_is_truth(LLVMTypeRef type);
-bool ir_type_holds_pointers(LLVMTypeRef type);
 /* Structs, arrays, vectors, and integers that are wider than a pointer. */
 bool program_is_aggregate(const Program *program, LLVMTypeRef type);
 int64_t program_size_of(const Program *program, LLVMTypeRef type);
-
-/* Looks at a function, or at a call and then its callee. `index` is as for LLVM-C. */
-LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
-
-/* The position of the argument that follows a struct result's: a receiver, a block, or the first.
- */
-unsigned first_declared_argument(LLVMValueRef function_or_call);
-
-LLVMModuleRef module_of(LLVMValueRef function_or_instruction);
-/* A function's instructions, across its blocks; NULL after the last. */
-LLVMValueRef first_instruction(LLVMValueRef function);
-LLVMValueRef next_instruction(LLVMValueRef instruction);
 
 #endif

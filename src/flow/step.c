@@ -1,35 +1,22 @@
-/* LLVM's own instructions, as far as ownership depends on them. */
+/* LLVM's instructions on memory and aggregates, as far as ownership depends on them. */
 #include "flow/machine.h"
 
 #include "tree/objc.h"
 
 #include <string.h>
 
-static unsigned width_of(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
-}
-
-/* A pointer, or an integer that a calling convention may carry one in. */
-static bool is_word(const Machine *m, LLVMTypeRef type) {
-    return ir_type_is_pointer(type) || width_of(type) == 8 * m->program->word;
-}
-
-static LLVMTypeRef operand_type(const Machine *m, unsigned index) {
-    return LLVMTypeOf(LLVMGetOperand(m->where, index));
-}
-
 Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin) {
-    if (is_word(m, type))
+    if (machine_is_word(m, type))
         return object_borrowed(m, origin, NULL);
     if (!program_is_aggregate(m->program, type))
-        return width_of(type) == 1 ? truth_unknown(m) : UNKNOWN;
+        return ir_type_width(type) == 1 ? truth_unknown(m) : UNKNOWN;
     Value aggregate = node_create(m, NODE_AGGREGATE, origin);
     machine_node(m, aggregate)->flags |= NODE_FILLED;
     return aggregate;
 }
 
-static Value load_value(Machine *m, Value address, LLVMTypeRef type) {
-    if (is_word(m, type))
+Value step_load(Machine *m, Value address, LLVMTypeRef type) {
+    if (machine_is_word(m, type))
         return memory_load(m, address);
     if (!program_is_aggregate(m->program, type)) {
         ledger_use(m, address);
@@ -47,7 +34,7 @@ static void store_value(Machine *m, Value address, Value value, LLVMTypeRef type
         !ir_type_holds_pointers(LLVMGetAllocatedType(local->site)))
         memory_fill(m, value_pointer(address.node, 0), local->size ? local->size : INT32_MAX,
                     UNKNOWN);
-    else if (is_word(m, type))
+    else if (machine_is_word(m, type))
         memory_store(m, address, value, STORE_AS_DECLARED);
     else if (!program_is_aggregate(m->program, type))
         memory_fill(m, address, size, UNKNOWN);
@@ -61,7 +48,7 @@ static void store_value(Machine *m, Value address, Value value, LLVMTypeRef type
 /* Unless they steer a cleanup, the program's own numbers only make equal states differ. */
 static void store_variable(Machine *m, Value value) {
     Register variable = m->step->variable;
-    bool is_number = !ir_type_is_pointer(operand_type(m, 0)) && !machine_node(m, value);
+    bool is_number = !ir_type_is_pointer(machine_operand_type(m, 0)) && !machine_node(m, value);
     bool matters = !is_number || m->program->registers.items[variable].is_control ||
                    (value_is_nil(value) && !LLVMIsAConstant(LLVMGetOperand(m->where, 0)));
     m->state.registers[variable] = matters ? value : UNKNOWN;
@@ -110,7 +97,7 @@ static Value load(Machine *m) {
         program_releases_from(m->program, (Displaced){local->site, address.number}) &&
         memory_peek(m, address).kind == VALUE_POINTER)
         block_note_destruction(m, address, SLOT_STRONG);
-    return load_value(m, address, LLVMTypeOf(m->where));
+    return step_load(m, address, LLVMTypeOf(m->where));
 }
 
 static Value allocate(Machine *m) {
@@ -184,38 +171,7 @@ Value step_address(Machine *m, int64_t choice, int64_t *choices) {
     return address;
 }
 
-static uint64_t zero_extend(int64_t number, unsigned width) {
-    return width && width < 64 ? (uint64_t)number & ((UINT64_C(1) << width) - 1) : (uint64_t)number;
-}
-
-/* Numbers are held sign-extended, but truth is 1. */
-static Value normalize(uint64_t number, unsigned width) {
-    if (!width || width > 64)
-        return UNKNOWN;
-    uint64_t sign = width == 1 ? 0 : UINT64_C(1) << (width - 1);
-    return value_number((int64_t)((zero_extend((int64_t)number, width) ^ sign) - sign));
-}
-
-static Value fold(LLVMOpcode opcode, int64_t a, int64_t b, unsigned width) {
-    uint64_t left = zero_extend(a, width), right = zero_extend(b, width);
-    switch (opcode) {
-    case LLVMAdd: return normalize(left + right, width);
-    case LLVMSub: return normalize(left - right, width);
-    case LLVMMul: return normalize(left * right, width);
-    case LLVMAnd: return normalize(left & right, width);
-    case LLVMOr: return normalize(left | right, width);
-    case LLVMXor: return normalize(left ^ right, width);
-    case LLVMShl: return normalize(left << (right & 63), width);
-    case LLVMLShr: return normalize(left >> (right & 63), width);
-    case LLVMAShr: return normalize(a >> (right & 63), width);
-    case LLVMUDiv: return right ? normalize(left / right, width) : UNKNOWN;
-    case LLVMURem: return right ? normalize(left % right, width) : UNKNOWN;
-    default: return UNKNOWN;
-    }
-}
-
-/* For what we do not follow: the objects in an aggregate are lost, and may come out again. */
-static Value give_up(Machine *m) {
+Value step_give_up(Machine *m) {
     Value result = value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
     bool is_wide = machine_local(m, result);
     for (unsigned i = 0; i < m->step->operand_count; i++) {
@@ -230,149 +186,9 @@ static Value give_up(Machine *m) {
     return result;
 }
 
-/* On 32-bit targets a struct of two pointers travels as one integer, which is put together and
- * taken apart by shifts of one word. */
-static Value halves_of(Machine *m, Value low, Value high) {
-    Value pair = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
-    memory_poke(m, pair, m->program->word, low);
-    memory_poke(m, value_displace(pair, m->program->word), m->program->word, high);
-    return pair;
-}
-
-static bool is_double_word(const Machine *m, LLVMTypeRef type) {
-    return width_of(type) == 16 * m->program->word;
-}
-
-static Value half(Machine *m, Value pair, int index) {
-    if (pair.kind == VALUE_POINTER)
-        return memory_load(m, value_displace(pair, index * m->program->word));
-    return value_is_nil(pair) ? NIL : UNKNOWN;
-}
-
-static Value double_word_arithmetic(Machine *m, Value a, Value b) {
-    LLVMOpcode opcode = m->step->opcode;
-    bool is_by_word = b.kind == VALUE_NUMBER && b.number == 8 * m->program->word;
-    if (is_by_word && opcode == LLVMShl)
-        return halves_of(m, NIL, half(m, a, 0));
-    if (is_by_word && opcode == LLVMLShr)
-        return halves_of(m, half(m, a, 1), NIL);
-    if (opcode == LLVMOr && value_is_nil(half(m, a, 0)) && value_is_nil(half(m, b, 1)))
-        return halves_of(m, half(m, b, 0), half(m, a, 1));
-    if (opcode == LLVMOr && value_is_nil(half(m, a, 1)) && value_is_nil(half(m, b, 0)))
-        return halves_of(m, half(m, a, 0), half(m, b, 1));
-    return give_up(m);
-}
-
-Value step_arithmetic(Machine *m) {
-    Value a = machine_operand(m, 0), b = machine_operand(m, 1);
-    LLVMOpcode opcode = m->step->opcode;
-    unsigned width = width_of(LLVMTypeOf(m->where));
-    if (program_is_aggregate(m->program, LLVMTypeOf(m->where)))
-        return is_double_word(m, LLVMTypeOf(m->where)) ? double_word_arithmetic(m, a, b)
-                                                       : give_up(m);
-    if (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER)
-        return fold(opcode, a.number, b.number, width);
-    if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER && b.number == 1 &&
-        (opcode == LLVMXor || opcode == LLVMAnd))
-        return opcode == LLVMXor ? truth_negate(a) : a;
-    if (machine_local(m, a) && b.kind == VALUE_NUMBER && opcode == LLVMAdd)
-        return value_displace(a, b.number);
-    if (machine_local(m, a) && a.node == b.node && opcode == LLVMSub && !a.is_inexact &&
-        !b.is_inexact)
-        return normalize(a.number - b.number, width);
-    return width == 1 ? truth_unknown(m) : UNKNOWN;
-}
-
-static Value convert(Machine *m) {
-    Value value = machine_operand(m, 0);
-    LLVMTypeRef from = operand_type(m, 0), to = LLVMTypeOf(m->where);
-    bool is_wide = program_is_aggregate(m->program, from);
-    if (is_wide && value.kind == VALUE_POINTER && m->step->opcode == LLVMTrunc && width_of(to))
-        return load_value(m, value, to);
-    if (m->step->opcode == LLVMZExt && is_word(m, from) && is_double_word(m, to))
-        return halves_of(m, value, NIL);
-    if (is_wide != program_is_aggregate(m->program, to))
-        return value_is_nil(value) ? value : give_up(m);
-    if (program_size_of(m->program, from) == program_size_of(m->program, to) &&
-        (is_wide || is_word(m, to)) && value.kind)
-        return value;
-    if (value.kind == VALUE_TEST && m->step->opcode != LLVMSExt)
-        return value;
-    if (value.kind != VALUE_NUMBER || is_wide || !width_of(to) || !width_of(from))
-        return ir_type_is_pointer(to) || width_of(to) == 1 ? value_unknown(m, to, EVENT_LOAD)
-                                                           : UNKNOWN;
-    if (m->step->opcode == LLVMSExt)
-        return normalize(width_of(from) == 1 ? -value.number : value.number, width_of(to));
-    return normalize(zero_extend(value.number, width_of(from)), width_of(to));
-}
-
-static bool holds(LLVMIntPredicate predicate, int64_t a, int64_t b) {
-    bool is_unsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
-    bool is_less = is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
-    switch (predicate) {
-    case LLVMIntEQ: return a == b;
-    case LLVMIntNE: return a != b;
-    case LLVMIntULT:
-    case LLVMIntSLT: return is_less;
-    case LLVMIntULE:
-    case LLVMIntSLE: return is_less || a == b;
-    case LLVMIntUGT:
-    case LLVMIntSGT: return !is_less && a != b;
-    default: return !is_less;
-    }
-}
-
-static bool may_be_absent(const Machine *m, Value pointer) {
-    LLVMValueRef global = machine_constant(m, pointer);
-    return global &&
-           (!LLVMIsAGlobalValue(global) || LLVMGetLinkage(global) == LLVMExternalWeakLinkage);
-}
-
-/* Only an optimiser makes use of two pointers being equal. */
-static Value test_equality(Machine *m, Value a, Value b) {
-    if (a.kind == VALUE_TEST && b.kind == VALUE_NUMBER)
-        return b.number == 1 ? a : b.number ? NIL : truth_negate(a);
-    const Node *node = machine_node(m, a);
-    if (a.kind != VALUE_POINTER || may_be_absent(m, a) ||
-        (node && !node->count && !ir_type_is_pointer(operand_type(m, 0))))
-        return UNKNOWN;
-    if (value_is_nil(b) && (machine_local(m, a) || (a.number > 0 && !a.is_inexact)))
-        return NIL;
-    bool is_pair = b.kind == VALUE_POINTER && m->program->is_optimized && node &&
-                   !machine_local(m, a) && !machine_local(m, b);
-    if (a.number || b.number || a.is_inexact || b.is_inexact || !(value_is_nil(b) || is_pair))
-        return UNKNOWN;
-    return state_resolve(&m->state, (Value){.kind = VALUE_TEST, .node = a.node, .number = b.node});
-}
-
-static Value compare(Machine *m) {
-    Value a = machine_operand(m, 0), b = machine_operand(m, 1);
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(m->where);
-    bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
-    if (width_of(LLVMTypeOf(m->where)) != 1 || program_is_aggregate(m->program, operand_type(m, 0)))
-        return value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
-    if (m->program->registers.items[m->step->operands[0].reg].is_length &&
-        !m->step->operands[1].reg)
-        return value_is_nil(b) ? value_number(holds(predicate, ASSUMED_LENGTH, 0))
-                               : truth_unknown(m);
-    bool is_comparable = a.kind == b.kind && a.node == b.node && !a.is_inexact && !b.is_inexact;
-    m->touched_locals |= is_comparable && machine_local(m, a);
-    if (is_comparable && (a.kind == VALUE_NUMBER || a.kind == VALUE_POINTER))
-        return value_number(holds(predicate, a.number, b.number));
-    Value equal = UNKNOWN;
-    if (is_equality)
-        equal = a.kind == VALUE_NUMBER || machine_constant(m, a) ? test_equality(m, b, a)
-                                                                 : test_equality(m, a, b);
-    if (is_equality && !equal.kind && value_is_nil(b) && machine_constant(m, a))
-        equal = test_equality(m, a, b);
-    if (!equal.kind)
-        return truth_unknown(m);
-    return predicate == LLVMIntEQ ? equal : truth_negate(equal);
-}
-
 /* Where the member that an instruction names is in its aggregate; negative if that is unknown. */
 static int64_t member_offset(const Machine *m) {
-    LLVMTypeRef type = operand_type(m, 0);
+    LLVMTypeRef type = machine_operand_type(m, 0);
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
         Value index = machine_operand(m, m->step->operand_count - 1);
         return index.kind == VALUE_NUMBER
@@ -394,7 +210,7 @@ static int64_t member_offset(const Machine *m) {
 
 static Value member_at(Machine *m, Value aggregate, int64_t offset, LLVMTypeRef type) {
     if (aggregate.kind == VALUE_POINTER)
-        return load_value(m, value_displace(aggregate, offset), type);
+        return step_load(m, value_displace(aggregate, offset), type);
     return value_is_nil(aggregate) || aggregate.kind == VALUE_UNINITIALIZED
                ? aggregate
                : value_unknown(m, type, EVENT_LOAD);
@@ -402,26 +218,27 @@ static Value member_at(Machine *m, Value aggregate, int64_t offset, LLVMTypeRef 
 
 static Value extract(Machine *m) {
     int64_t offset = member_offset(m);
-    return offset < 0 ? give_up(m)
+    return offset < 0 ? step_give_up(m)
                       : member_at(m, machine_operand(m, 0), offset, LLVMTypeOf(m->where));
 }
 
 static Value insert(Machine *m) {
     int64_t offset = member_offset(m);
     if (offset < 0)
-        return give_up(m);
+        return step_give_up(m);
     Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
-    store_value(m, aggregate, machine_operand(m, 0), operand_type(m, 0));
-    store_value(m, value_displace(aggregate, offset), machine_operand(m, 1), operand_type(m, 1));
+    store_value(m, aggregate, machine_operand(m, 0), machine_operand_type(m, 0));
+    store_value(m, value_displace(aggregate, offset), machine_operand(m, 1),
+                machine_operand_type(m, 1));
     return aggregate;
 }
 
 static Value shuffle(Machine *m) {
-    LLVMTypeRef element = LLVMGetElementType(operand_type(m, 0));
-    if (!is_word(m, element))
-        return give_up(m);
+    LLVMTypeRef element = LLVMGetElementType(machine_operand_type(m, 0));
+    if (!machine_is_word(m, element))
+        return step_give_up(m);
     Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
-    int length = (int)LLVMGetVectorSize(operand_type(m, 0));
+    int length = (int)LLVMGetVectorSize(machine_operand_type(m, 0));
     for (unsigned i = 0; i < LLVMGetNumMaskElements(m->where); i++) {
         int from = LLVMGetMaskValue(m->where, i);
         if (from >= 0)
@@ -450,17 +267,18 @@ static Value evaluate(Machine *m) {
         if (m->step->variable)
             store_variable(m, machine_operand(m, 0));
         else
-            store_value(m, machine_operand(m, 1), machine_operand(m, 0), operand_type(m, 0));
+            store_value(m, machine_operand(m, 1), machine_operand(m, 0),
+                        machine_operand_type(m, 0));
         return UNKNOWN;
     case LLVMGetElementPtr: return step_address(m, 0, &(int64_t){0});
-    case LLVMICmp: return compare(m);
+    case LLVMICmp: return step_compare(m);
     case LLVMFreeze: return machine_operand(m, 0);
     case LLVMTrunc:
     case LLVMZExt:
     case LLVMSExt:
     case LLVMPtrToInt:
     case LLVMIntToPtr:
-    case LLVMBitCast: return convert(m);
+    case LLVMBitCast: return step_convert(m);
     case LLVMExtractValue:
     case LLVMExtractElement: return extract(m);
     case LLVMInsertValue:

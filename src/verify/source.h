@@ -4,6 +4,7 @@
 
 #include "flow/convention.h"
 #include "tree/tree.h"
+#include "verify/symbol.h"
 
 typedef enum { CALLEE_FUNCTION, CALLEE_BLOCK, CALLEE_METHOD, CALLEE_DIRECT_METHOD } CalleeKind;
 
@@ -46,17 +47,5 @@ typedef struct {
 } SourceIndex;
 
 SourceIndex source_index(Arena *arena, const TranslationUnit *unit);
-
-/* A method's symbol, in Apple's spelling or the GNU runtimes'. */
-typedef struct {
-    const char *key;      /* the same for both spellings */
-    const char *selector; /* the GNU spelling has underscores for colons */
-    bool is_instance;
-} MethodName;
-
-bool method_name_parse(Arena *arena, const char *symbol, MethodName *name);
-
-/* A symbol without the byte that keeps LLVM from mangling it. */
-const char *plain_symbol(const char *symbol);
 
 #endif

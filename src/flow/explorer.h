@@ -1,0 +1,52 @@
+/* The search for paths, which explore.c and meeting.c share. */
+#ifndef FLOW_EXPLORER_H
+#define FLOW_EXPLORER_H
+
+#include "flow/machine.h"
+
+enum { PASSES_BEFORE_WIDENING = 3, SHELF_LENGTH = 64 };
+
+typedef struct {
+    const Snapshot *snapshot;
+    bool is_pending, is_joined;
+} Arrival;
+
+typedef struct {
+    VEC(Arrival) arrivals;
+    size_t first_pending;
+} Meeting;
+
+typedef struct {
+    Register reg;
+    Value value;
+} Undo;
+
+typedef struct {
+    Machine machine;
+    Arena *scratch;
+    Meeting *meetings; /* for each segment */
+    Arena **shelves; /* the snapshots of each SHELF_LENGTH segments, until no path can come back */
+    size_t first_shelf;
+    size_t earliest; /* no segment before it has a state pending */
+    State joined;
+    NodeId *renumbered;
+    size_t work, budget, counted_passes;
+    unsigned seed;
+    bool has_decided; /* a branch's condition was known, since the last pass began */
+
+    /* What a path is put back to, to follow another of its ways out of a segment. */
+    State saved;
+    VEC(Undo) undo;
+} Explorer;
+
+/* The change is undone when the path is put back. */
+void explorer_set_register(Explorer *explorer, Register reg, Value value);
+
+/* Stores the state for later, and holds what it can no longer reach to account. */
+void meeting_suspend(Explorer *explorer, unsigned target);
+/* Takes up a stored state, and returns its segment; NULL if there is none. */
+const Segment *meeting_resume(Explorer *explorer);
+/* Drops all stored states, with a doubt if some were not followed. */
+void meeting_close(Explorer *explorer);
+
+#endif
