@@ -46,8 +46,6 @@ bool definitions_is_root(Importer *im, CXCursor cursor) {
     switch (cursor.kind) {
     case CXCursor_FunctionDecl:
     case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
-    case CXCursor_ObjCProtocolDecl:
-        return !objc_runtime_is_apple(im->options->runtime) || importer_is_in_main_file(im, cursor);
     case CXCursor_UnexposedDecl:
     case CXCursor_ModuleImportDecl:
         return tokens_from_text(im->scratch, cursor_print(im->scratch, cursor)).count > 0;
@@ -80,7 +78,7 @@ static void list_variable(Importer *im, CXCursor cursor, VarDecl *variable) {
 }
 
 static void list_protocol(Importer *im, CXCursor cursor) {
-    if (!definitions_is_root(im, cursor))
+    if (!importer_is_in_main_file(im, cursor))
         return;
     ProtocolDecl *protocol = import_protocol(im, cursor);
     import_protocol_members(im, protocol);

@@ -7,7 +7,7 @@
 /* `all` is what scope_scan found. */
 void definitions_import(Importer *im, const CursorVec *all);
 
-/* Whether a declaration other than an @implementation matters even if nothing refers to it. */
+/* Whether a declaration of C's, or an alias, matters even if nothing refers to it. */
 bool definitions_is_root(Importer *im, CXCursor cursor);
 
 #endif

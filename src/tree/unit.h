@@ -9,7 +9,7 @@ typedef enum {
     TOP_VARIABLE,
     TOP_METHOD, /* a written definition */
     TOP_IMPLEMENTATION,
-    TOP_PROTOCOL, /* a definition in the main file, or in any file for the GNUstep runtime */
+    TOP_PROTOCOL, /* a definition in the main file */
     TOP_CLASS_ALIAS,
     TOP_UNSUPPORTED,
 } TopLevelKind;

@@ -71,8 +71,9 @@ static const Scenario scenarios[] = {
      "sources '#import <lib.h>' '@interface AN : Root <Named> @property id extra; @end\\n@implementation AN\\n"
      "static int aN(void) { return 1; } - (id)name { aN(); use(self.item); return open; } int bN;\\n@end\\n"
      "@implementation Root (More) @dynamic extra; - (id)name { return hidden; } @end'; alike", 0, SHARED, NULL},
-    {"GNUstep's runtime gets every protocol",
-     "sources '#import <lib.h>'; target=x86_64-linux-gnu; alike -fobjc-runtime=gnustep-2.0", 0, SHARED, NULL},
+    {"a protocol that a macro declares, for GNUstep's runtime",
+     "printf '#define P(n) @protocol P##n <Named> @end\\nP(x)\\n' >> sys/lib.h\n"
+     "sources '#import <lib.h>' 'id fN(void) { return (id)@protocol(Px); }'; target=x86_64-linux-gnu; alike -fobjc-runtime=gnustep-2.0", 0, SHARED, NULL},
     {"__COUNTER__ goes on counting", "echo 'enum { A = __COUNTER__, B = __COUNTER__ };' >> sys/lib.h\n"
      "sources '#import <lib.h>' 'int vN = __COUNTER__;'; alike", 0, "@v3 = global i32 2", NULL},
     {"packing that is left on stays on", "echo '#pragma pack(1)' >> sys/lib.h\n"
