@@ -11,7 +11,7 @@ IrValue lower_block_literal(Lowering *lw, const Expr *literal);
 void block_enter_full_expression(Lowering *lw, const Expr *full);
 /* A literal that captures nothing, as part of a constant. */
 IrValue block_global(ModuleLowering *ml, const Expr *literal);
-RValue lower_block_call(Lowering *lw, const Expr *call, Slot result);
+RValue lower_block_call(Lowering *lw, const Expr *call, Slot result, bool is_result_unused);
 
 /* In a block's body: takes the first parameter as the block itself. */
 void block_bind_self(Lowering *lw, IrValue incoming);

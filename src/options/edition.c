@@ -83,6 +83,7 @@ static const Edition editions[] = {
         .registers_weak_arrays = true,
         .clears_bypassed_temporaries = true,
         .stores_discarded_choice = true,
+        .destroys_either_choice = true,
         .scopes_helper_loops = true,
         .zeroes_discarded_results = true,
         .hands_over_before_nil_test = true,

@@ -91,6 +91,7 @@ typedef struct Edition {
     bool registers_weak_arrays;
     bool clears_bypassed_temporaries;
     bool stores_discarded_choice;
+    bool destroys_either_choice;
     bool scopes_helper_loops;
     bool zeroes_discarded_results;
     bool hands_over_before_nil_test;

@@ -25,7 +25,7 @@ static const Signature *signature_of_block_call(Lowering *lw, const FunctionType
     return signature_of_call(lw->module, request, args);
 }
 
-RValue lower_block_call(Lowering *lw, const Expr *call, Slot result) {
+RValue lower_block_call(Lowering *lw, const Expr *call, Slot result, bool is_result_unused) {
     ModuleLowering *ml = lw->module;
     const IrType *header = block_generic_literal_type(ml);
     IrValue block = lower_scalar(lw, call->call.callee);
@@ -43,7 +43,11 @@ RValue lower_block_call(Lowering *lw, const Expr *call, Slot result) {
     const Signature *signature =
         signature_of_block_call(lw, type_callee(call->call.callee->type), &args);
     callee = ir_bitcast(lw->b, callee, ir_pointer_to(lw->ir, signature_ir_type(signature)), "");
-    return call_emit(
-        lw, &(Call){.signature = signature, .callee = callee, .args = &args, .result = result},
-        NULL);
+    return call_emit(lw,
+                     &(Call){.signature = signature,
+                             .callee = callee,
+                             .args = &args,
+                             .result = result,
+                             .is_result_unused = is_result_unused},
+                     NULL);
 }

@@ -59,7 +59,7 @@ RValue lower_call_to(Lowering *lw, const Expr *expr, IrValue callee, Slot result
 
 RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_unused) {
     if (expr->call.callee->type->kind == TYPE_BLOCK_POINTER)
-        return lower_block_call(lw, expr, result);
+        return lower_block_call(lw, expr, result, is_result_unused);
     const FunctionDecl *function = expr_direct_callee(expr);
     RValue value;
     IrValue callee = NO_VALUE;

@@ -207,19 +207,25 @@ Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     if (destroys && !slot.address.pointer.ref && lw->edition->stores_discarded_choice)
         slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
     for (size_t i = 0; i < 2; i++) {
+        if (i)
+            ir_br(lw->b, end);
         conditional_begin(lw, &arms.conditional);
         ir_enter_block(lw->b, arms.blocks[i]);
         slot.is_destroyed_elsewhere = is_destroyed_later;
         slot = fill_aggregate(lw, arms.values[i], slot);
         conditional_end(lw, &arms.conditional);
-        ir_br(lw->b, end);
     }
-    ir_enter_block(lw->b, end);
     if (destroys && !slot.address.pointer.ref)
         refuse(lw->module, expr->loc,
                "a discarded choice between structs that own objects, for which clang emits "
                "invalid IR");
+    /* Within another conditional, it matters on which side of the join this is pushed. */
+    bool joins_first = lw->edition->destroys_either_choice;
+    if (joins_first)
+        ir_enter_block(lw->b, end);
     if (destroys)
         destroy_temporary_later(lw, slot.address, expr->type);
+    if (!joins_first)
+        ir_enter_block(lw->b, end);
     return slot;
 }
