@@ -40,18 +40,23 @@ NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbe
     return carried;
 }
 
+static int count_before_loop(const Machine *m, const Node *node, const Segment *header) {
+    const Turn *entry = m->state.path;
+    while (entry && !(entry->is_loop_entry && entry->target == header->block))
+        entry = entry->previous;
+    if (!entry)
+        return node->count;
+    const Event *event = node->history;
+    while (event && event->path && event->path->depth >= entry->depth)
+        event = event->previous;
+    return event ? event->count : 0;
+}
+
 /* What a loop leaks on each pass is a fault even if it only ends by halting. */
 void audit_pass(Machine *m, const Segment *header) {
     Value lost = machine_read(m, (Operand){.reg = m->program->lost});
     const Node *node = machine_node(m, lost);
-    const Turn *turn = node && node->history ? node->history->path : NULL;
-    if (!turn)
-        return;
-    for (const Turn *since = m->state.path; since && since->depth > turn->depth;
-         since = since->previous)
-        if (since->is_loop_entry && since->target == header->block)
-            return;
-    if (ledger_settle(m, lost.node))
+    if (node && node->count > count_before_loop(m, node, header) && ledger_settle(m, lost.node))
         ledger_report_leak(m, lost.node);
 }
 

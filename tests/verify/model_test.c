@@ -89,6 +89,10 @@ static const struct {
     {"a value is computed before its use",
      "%c = call i1 @flip()\nbr i1 %c, label %a, label %b\na: " NEW "br label %b\nb: " RELEASE,
      "uninitialised"},
+    {"a loop does not answer for an earlier retain",
+     "entry: " NEW RETAIN "br label %loop\nloop: %v = phi ptr [ %o, %entry ], [ null, %loop ]\n"
+     "call void @objc_release(ptr %v)\nbr label %loop\n",
+     "sound"},
     {"an endless loop keeps what it has", NEW "br label %loop\nloop: br label %loop\n", "sound"},
     {"a weak slot is destroyed", "%w = alloca ptr\n" INIT_WEAK DESTROY_WEAK, "sound"},
     {"or else dies registered", "%w = alloca ptr\n" INIT_WEAK, "weak-not-destroyed"},
