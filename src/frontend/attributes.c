@@ -206,21 +206,30 @@ static bool find_meaning(const Reading *reading, AttributeMeaning *meaning) {
 }
 
 static unsigned linkage_facts(const Attributes *attributes) {
-    return attributes->visibility << 2 | attribute_has(attributes, ATTR_WEAK) << 1 |
-           attribute_has(attributes, ATTR_WEAK_IMPORT);
+    return attributes->visibility << 3 | (attributes->section != NULL) << 2 |
+           attribute_has(attributes, ATTR_WEAK) << 1 | attribute_has(attributes, ATTR_WEAK_IMPORT);
+}
+
+static bool is_given_after(const Importer *im, const void *fact, CXSourceLocation place) {
+    const CXSourceLocation *given = map_get_pointer(&im->given_at, fact);
+    return given && clang_isBeforeInTranslationUnit(place, *given);
 }
 
 bool linkage_is_given_after(const Importer *im, const Attributes *attributes,
                             CXSourceLocation place) {
-    const CXSourceLocation *given = map_get_pointer(&im->linkage_given, attributes);
-    return given && clang_isBeforeInTranslationUnit(place, *given);
+    return is_given_after(im, &attributes->visibility, place);
 }
 
-static void note_linkage_given(const Reading *reading) {
+bool alignment_is_given_after(const Importer *im, const Attributes *attributes,
+                              CXSourceLocation place) {
+    return is_given_after(im, &attributes->aligned, place);
+}
+
+static void note_given(const Reading *reading, const void *fact) {
     Importer *im = reading->im;
     CXSourceLocation location = clang_getCursorLocation(reading->attribute);
     if (reading->reads_arguments && import_location(im, location).file)
-        map_put_pointer(im->scratch, &im->linkage_given, reading->attributes,
+        map_put_pointer(im->scratch, &im->given_at, fact,
                         arena_copy(im->scratch, &location, sizeof location));
 }
 
@@ -237,11 +246,14 @@ static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, C
     if (reading->im->options->edition->blocks_always_escape)
         meaning.flags &= ~(UINT64_C(1) << ATTR_NOESCAPE);
     unsigned linkage_before = linkage_facts(reading->attributes);
+    unsigned alignment_before = reading->attributes->aligned;
     reading->attributes->flags |= meaning.flags;
     if (reading->reads_arguments)
         read_argument(reading, meaning.argument);
     if (linkage_facts(reading->attributes) != linkage_before)
-        note_linkage_given(reading);
+        note_given(reading, &reading->attributes->visibility);
+    if (reading->attributes->aligned != alignment_before)
+        note_given(reading, &reading->attributes->aligned);
     return CXChildVisit_Continue;
 }
 

@@ -12,10 +12,13 @@ void import_attributes(Importer *im, CXCursor declaration, Attributes *attribute
 /* The same without reading arguments, where only flags matter. */
 Attributes import_flag_attributes(Importer *im, CXCursor declaration);
 
-/* Whether an attribute or a pragma after that place makes the symbol weak or sets its visibility.
- * Clang has then emitted it without, unless it happened to put that off. */
+/* Whether an attribute or a pragma after that place makes the symbol weak or sets its visibility or
+ * section; or its alignment. Clang has then emitted it without, unless it happened to put that off.
+ */
 bool linkage_is_given_after(const Importer *im, const Attributes *attributes,
                             CXSourceLocation place);
+bool alignment_is_given_after(const Importer *im, const Attributes *attributes,
+                              CXSourceLocation place);
 
 /* Whether clang knows the function as a builtin, or as one of the C library's. */
 bool function_is_builtin(Importer *im, CXCursor function);

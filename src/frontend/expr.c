@@ -51,20 +51,47 @@ static VarDecl *find_variable(Importer *im, CXCursor declaration) {
     return find_catch_parameter(im, cursor_name(im->scratch, declaration));
 }
 
-static const char late_linkage[] =
-    "a use of a symbol that is made weak, or given a visibility, later";
+/* The tree has what all declarations say, but clang goes by those that it has seen so far. */
+static const char described_later[] =
+    "a use of a symbol whose attributes or type are completed later";
 
-static bool precedes_linkage(const Importer *im, CXCursor use, const Attributes *attributes) {
-    return linkage_is_given_after(im, attributes, clang_getCursorLocation(use));
+static bool is_completed_after(CXType type, CXSourceLocation use) {
+    type = clang_getCanonicalType(type);
+    if (type.kind != CXType_Record)
+        return false;
+    CXCursor definition = clang_getCursorDefinition(clang_getTypeDeclaration(type));
+    return !clang_Cursor_isNull(definition) &&
+           clang_isBeforeInTranslationUnit(use, clang_getCursorLocation(definition));
+}
+
+static bool global_is_described_later(const Importer *im, const VarDecl *variable,
+                                      CXCursor cursor) {
+    CXSourceLocation use = clang_getCursorLocation(cursor);
+    return alignment_is_given_after(im, &variable->attributes, use) ||
+           (!variable->definition && (linkage_is_given_after(im, &variable->attributes, use) ||
+                                      is_completed_after(clang_getCursorType(cursor), use)));
+}
+
+static bool function_is_described_later(const Importer *im, const FunctionDecl *function,
+                                        CXCursor cursor) {
+    CXSourceLocation use = clang_getCursorLocation(cursor);
+    const FunctionType *type = &function->type->function;
+    bool is_later = linkage_is_given_after(im, &function->attributes, use) ||
+                    (type->result->kind == TYPE_RECORD &&
+                     is_completed_after(clang_getResultType(clang_getCursorType(cursor)), use));
+    for (unsigned i = 0; i < type->param_count; i++)
+        is_later |= type->params[i].type->kind == TYPE_RECORD &&
+                    is_completed_after(clang_getArgType(clang_getCursorType(cursor), i), use);
+    return is_later &&
+           clang_Cursor_isNull(clang_getCursorDefinition(clang_getCursorReferenced(cursor)));
 }
 
 static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor declaration) {
     VarDecl *variable = find_variable(im, declaration);
     if (!variable)
         return node_unsupported(im, cursor, "a variable declared in this way");
-    if (variable->storage == STORAGE_GLOBAL && !variable->definition &&
-        precedes_linkage(im, cursor, &variable->attributes))
-        return node_unsupported(im, cursor, late_linkage);
+    if (variable->storage == STORAGE_GLOBAL && global_is_described_later(im, variable, cursor))
+        return node_unsupported(im, cursor, described_later);
     SourceLoc loc = import_loc(im, cursor);
     Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
     /* An array's length may be declared only later. */
@@ -86,9 +113,8 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     const Type *type = is_builtin ? function->type : import_type(im, clang_getCursorType(cursor));
     if (type->kind != TYPE_FUNCTION)
         return node_unsupported(im, cursor, "a function with this calling convention");
-    if (precedes_linkage(im, cursor, &function->attributes) &&
-        clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
-        return node_unsupported(im, cursor, late_linkage);
+    if (function_is_described_later(im, function, cursor))
+        return node_unsupported(im, cursor, described_later);
     Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
     expr->function = function;
     uint64_t implied = UINT64_C(1) << ATTR_WEAK_IMPORT | (uint64_t)is_cxx(im) << ATTR_NOTHROW;

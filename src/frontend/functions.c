@@ -100,6 +100,11 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
                                    clang_getRangeEnd(clang_getCursorExtent(definition))))
             function->attributes.unsupported = "weak";
         function->inline_kind = inline_kind(im, function, definition, &all);
+        while (all.count > 1 && !clang_equalCursors(vec_last(&all), definition))
+            all.count--;
+        function->is_emitted_for_later_declaration =
+            function->inline_kind == INLINE_EMITTED &&
+            inline_kind(im, function, definition, &all) != INLINE_EMITTED;
         importer_set_pending(im, function, definition);
         importer_defer(im, import_function_body, function);
     }

@@ -56,9 +56,9 @@ struct Importer {
     CursorMap decls;
     Map classes, protocols; /* by name */
     Map pending;            /* RecordDecl, ClassDecl, ... -> its CXCursor, until it is completed */
-    Map linkage_given; /* Attributes -> the CXSourceLocation that last set weakness or visibility */
-    Map listed;        /* the variables among the definitions of the unit */
-    Map file_names;    /* by CXFile */
+    Map given_at;   /* a member of some Attributes -> the CXSourceLocation that last set it */
+    Map listed;     /* the variables among the definitions of the unit */
+    Map file_names; /* by CXFile */
     Map pseudo_object_types; /* EXPR_PSEUDO_OBJECT -> the CXType that its cursor hides */
     VEC(VariableBound) variable_bounds;
     VEC(BlockDecl *) blocks;

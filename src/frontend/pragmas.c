@@ -64,11 +64,35 @@ static const char *describe_collector(Importer *im, const char *text) {
                                         : NULL;
 }
 
+/* A macro may quote its argument to make a pragma of it. */
+static const char *describe_quoted_clang(Importer *im, const char *text) {
+    return string_starts_with(text, "fp ") ? describe_pragma(im, "clang fp") : NULL;
+}
+
 static const Search searches[] = {
-    {"pragma", " \t", "\n/", describe_pragma},
-    {"_Pragma", " \t(\"", "\n\"", describe_pragma},
+    {"STDC ", " ", "\n)", describe_pragma},    {"clang ", " ", "\n)", describe_quoted_clang},
+    {"pragma", " \t", "\n/", describe_pragma}, {"_Pragma", " \t(\"", "\n\"", describe_pragma},
     {"objc_gc", " ", ")", describe_collector},
 };
+
+/* The text up to one of the ending characters, past continued lines and without comments. */
+static const char *text_until(Arena *arena, const char *next, const char *ends) {
+    Text text = text_new(arena);
+    while (*next) {
+        const char *comment_end = string_starts_with(next, "/*") ? strstr(next, "*/") : NULL;
+        if (comment_end) {
+            text_append_char(&text, ' ');
+            next = comment_end + strlen("*/");
+        } else if (string_starts_with(next, "\\\n") || string_starts_with(next, "\\\r\n")) {
+            next = strchr(next, '\n') + 1;
+        } else if (strchr(ends, *next)) {
+            break;
+        } else {
+            text_append_char(&text, *next++);
+        }
+    }
+    return text.data;
+}
 
 static void search_file(Importer *im, CXFile file, const Search *search) {
     size_t size, length = strlen(search->keyword);
@@ -76,8 +100,7 @@ static void search_file(Importer *im, CXFile file, const Search *search) {
     for (const char *found = contents;
          (found = memmem(found, contents + size - found, search->keyword, length)); found++) {
         const char *text = found + length + strspn(found + length, search->skipped);
-        const char *what =
-            search->describe(im, arena_strndup(im->scratch, text, strcspn(text, search->ends)));
+        const char *what = search->describe(im, text_until(im->scratch, text, search->ends));
         if (!what || !is_active(im, file, found - contents))
             continue;
         SourceLoc loc =

@@ -174,6 +174,14 @@ static const Type *import_derived(Importer *im, CXType written, CXType canonical
     }
 }
 
+/* Our types have no place for an alignment that an attribute gives to the enum itself. */
+static const Type *import_enum_type(Importer *im, CXType canonical) {
+    const Type *type = type_enum(im->types, import_enum(im, clang_getTypeDeclaration(canonical)));
+    long long align = clang_Type_getAlignOf(canonical);
+    return align > 0 && align != type->align ? type_unsupported(im->types, spell(im, canonical))
+                                             : type;
+}
+
 static const Type *import_structure(Importer *im, CXType written, CXType canonical) {
     switch (canonical.kind) {
     case CXType_Pointer:
@@ -194,8 +202,7 @@ static const Type *import_structure(Importer *im, CXType written, CXType canonic
         if (cxx_is_class(im, canonical))
             return type_unsupported(im->types, spell(im, canonical));
         return import_record(im, clang_getTypeDeclaration(canonical))->type;
-    case CXType_Enum:
-        return type_enum(im->types, import_enum(im, clang_getTypeDeclaration(canonical)));
+    case CXType_Enum: return import_enum_type(im, canonical);
     default:
         for (size_t i = 0; i < COUNT(builtin_kinds); i++)
             if (builtin_kinds[i].clang == canonical.kind)

@@ -8,6 +8,8 @@
 Address data_address_of(ModuleLowering *ml, const VarDecl *variable);
 /* A definition at the top level, tentative or not: emitted now, or put off until it is used. */
 void data_define_global(ModuleLowering *ml, const VarDecl *variable);
+/* From here on, reads of the global may fold to its initialiser. */
+void data_reveal_initializer(ModuleLowering *ml, const VarDecl *variable);
 void data_define_static_local(Lowering *lw, const VarDecl *variable);
 /* Emits the tentative definitions. */
 void data_finish_module(ModuleLowering *ml);

@@ -26,6 +26,25 @@ static void lower_definition(ModuleLowering *ml, const TopLevel *definition) {
     }
 }
 
+/* Methods are compiled at their @end, so they know every constant in their @implementation.
+ * Returns the index of that. */
+static size_t reveal_rest_of_implementation(ModuleLowering *ml, size_t index) {
+    const TopLevel *definitions = ml->unit->definitions.items;
+    for (; definitions[index].kind != TOP_IMPLEMENTATION; index++)
+        if (definitions[index].kind == TOP_VARIABLE)
+            data_reveal_initializer(ml, definitions[index].variable);
+    return index;
+}
+
+static void lower_definitions(ModuleLowering *ml) {
+    for (size_t i = 0, revealed = 0; i < ml->unit->definitions.count; i++) {
+        const TopLevel *definition = &ml->unit->definitions.items[i];
+        if (definition->kind == TOP_METHOD && i >= revealed)
+            revealed = reveal_rest_of_implementation(ml, i);
+        lower_definition(ml, definition);
+    }
+}
+
 bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
                 Diagnostics *diags, LLVMModuleRef module, LoweredUnit *out) {
     LLVMSetTarget(module, options->target.triple);
@@ -41,8 +60,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     }
     symbol_begin_module(ml);
     objc_begin_module(ml);
-    for (size_t i = 0; i < unit->definitions.count; i++)
-        lower_definition(ml, &unit->definitions.items[i]);
+    lower_definitions(ml);
     data_finish_module(ml);
     symbol_emit_deferred(ml);
     objc_finish_module(ml);

@@ -72,6 +72,7 @@ struct FunctionDecl {
     Stmt *body; /* or NULL */
     Linkage linkage;
     InlineKind inline_kind;
+    bool is_emitted_for_later_declaration; /* up to its body it was INLINE_DEFINITION_ONLY */
     Attributes attributes;
     /* Its name if clang knows it: "__builtin_expect", or "memcpy" for a library function unless
      * -fno-builtin says otherwise. NULL for all other functions. */

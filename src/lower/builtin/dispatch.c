@@ -47,14 +47,23 @@ static const Builtin *find_builtin(const char *name) {
     return builtin_is_named(name, plain_builtin.name, plain_functions) ? &plain_builtin : NULL;
 }
 
+/* Any other name that begins with an underscore is the compiler's own, as _mm_pause is. */
+static bool is_in_library(const char *name) {
+    static const char *const reserved[] = {"_Block_object_", "_Exit",       "__cospi", "__exp10",
+                                           "__finite",       "__sigsetjmp", "__sinpi", "__tanpi",
+                                           "_exit",          "_longjmp",    "_setjmp"};
+    for (size_t i = 0; i < COUNT(reserved); i++)
+        if (string_starts_with(name, reserved[i]))
+            return true;
+    return name[0] != '_';
+}
+
 bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, Slot slot,
                    RValue *result) {
     const char *name = callee->builtin;
     if (!name)
         return false;
-    bool is_library_function =
-        !string_starts_with(name, "__builtin_") && !string_starts_with(name, "__sync_") &&
-        !string_starts_with(name, "__atomic_") && !string_starts_with(name, "__c11_");
+    bool is_library_function = is_in_library(name);
     if (is_library_function && callee->attributes.asm_label)
         return false;
     if (type_is_integer(call->type) || type_is_floating(call->type)) {

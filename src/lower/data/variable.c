@@ -207,9 +207,13 @@ static bool must_be_emitted(const ModuleLowering *ml, const VarDecl *variable) {
            (type_is_nontrivial(variable->type) && !ml->edition->drops_unused_object_statics);
 }
 
+void data_reveal_initializer(ModuleLowering *ml, const VarDecl *variable) {
+    map_put_pointer(ml->arena, &data_cache(ml)->initialized, variable, variable);
+}
+
 void data_define_global(ModuleLowering *ml, const VarDecl *variable) {
     StaticVariable *state = state_of(ml, variable);
-    map_put_pointer(ml->arena, &data_cache(ml)->initialized, variable, variable);
+    data_reveal_initializer(ml, variable);
     if (variable->definition == DEFINITION_TENTATIVE)
         vec_push(ml->arena, &data_cache(ml)->tentative, variable);
     else if (must_be_emitted(ml, variable))

@@ -180,11 +180,13 @@ void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
         symbol_of_function(ml, function);
     } else if (!function->body || !inline_is_worth_emitting(ml, function)) {
         return;
-    } else if (must_be_emitted(function)) {
+    } else if (must_be_emitted(function) && !function->is_emitted_for_later_declaration) {
         emit_definition(ml, function);
     } else if (state->symbol.ref) {
         symbol_defer(ml, emit_definition, function);
     } else {
         state->is_waiting = true;
+        if (function->is_emitted_for_later_declaration)
+            symbol_of_function(ml, function);
     }
 }
