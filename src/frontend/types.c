@@ -281,12 +281,22 @@ static bool has_unknown_bound(const Type *type) {
 }
 
 /* Children list the bounds from the innermost array outwards, without their conversions. */
+/* A bound is no full expression to clang, which leaves a load from null where its literals end. */
+static Expr *import_bound(Importer *im, CXCursor operand) {
+    size_t literal_count = im->body->cleanup_objects.count;
+    Expr *bound = load_if_lvalue(im, import_expr(im, operand, USE_OPERAND));
+    return im->body->cleanup_objects.count > literal_count
+               ? node_unsupported(im, operand,
+                                  "a capturing block or an owning literal in an array's bound")
+               : bound;
+}
+
 void import_variable_bounds(Importer *im, const Type *type, CursorVec operands) {
     while (operands.count && has_unknown_bound(type)) {
         if (type->kind == TYPE_ARRAY || type->kind == TYPE_VARIABLE_ARRAY) {
             CXCursor operand = operands.items[--operands.count];
             if (type->kind == TYPE_VARIABLE_ARRAY)
-                *type->bound = *load_if_lvalue(im, import_expr(im, operand, USE_OPERAND));
+                *type->bound = *import_bound(im, operand);
         }
         type = type->kind == TYPE_FUNCTION ? type->function.result : type->element;
     }

@@ -121,7 +121,7 @@ static bool may_die_early(const Message *message) {
         return true;
     if (lvalue->kind == EXPR_IVAR || lvalue->kind == EXPR_MEMBER)
         return false;
-    if (lvalue->kind != EXPR_VARIABLE)
+    if (lvalue->kind != EXPR_VARIABLE || lvalue->is_parenthesized)
         return true;
     const VarDecl *variable = lvalue->variable.decl;
     return var_has_local_storage(variable) &&

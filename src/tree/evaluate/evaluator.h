@@ -39,7 +39,8 @@ bool fold_ignored(Evaluator *ev, const Expr *expr);
 
 /* --- statement.c --- */
 
-/* The last expression of a statement expression, if nothing before it has an effect; or NULL. */
+/* The last expression of a statement expression, if nothing before it has an effect; or NULL.
+ * Literals end with its scope, so the evaluator comes to mind their destruction. */
 const Expr *statement_value(Evaluator *ev, const Expr *expr);
 
 /* --- number.c --- */

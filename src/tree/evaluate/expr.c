@@ -262,8 +262,11 @@ static bool fold_list(Evaluator *ev, const Expr *list, Constant *out) {
 static bool fold_statement(Evaluator *ev, const Expr *expr, Constant *out) {
     if (!expr->statement->compound.body.count)
         return fold_zero(expr->type, out);
-    const Expr *value = statement_value(ev, expr);
-    return value && fold(ev, value, out);
+    Evaluator inner = *ev;
+    const Expr *value = statement_value(&inner, expr);
+    bool folds = value && fold(&inner, value, out);
+    ev->used_long_double = inner.used_long_double;
+    return folds;
 }
 
 /* A lane of a vector that has no address, or a member of such a struct. */

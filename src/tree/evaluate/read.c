@@ -248,7 +248,11 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
         if (!fold_truth(ev, expr->conditional.condition, &truth))
             return NULL;
         return find_operand(ev, truth ? expr->conditional.then : expr->conditional.otherwise);
-    case EXPR_STATEMENT: return find_operand(ev, statement_value(ev, expr));
+    case EXPR_STATEMENT: {
+        Evaluator inner = *ev;
+        const Expr *value = statement_value(&inner, expr);
+        return find_operand(&inner, value);
+    }
     case EXPR_BINARY:
         return fold_ignored(ev, expr->binary.left) ? find_operand(ev, expr->binary.right) : NULL;
     case EXPR_MEMBER: {

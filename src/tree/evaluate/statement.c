@@ -93,6 +93,7 @@ static Ending run(Evaluator *ev, const Stmt *stmt) {
 
 const Expr *statement_value(Evaluator *ev, const Expr *expr) {
     const StmtVec *body = &expr->statement->compound.body;
+    ev->minds_destruction = true;
     return body->count && vec_last(body)->kind == STMT_EXPR &&
                    run_range(ev, body, 0, body->count - 1) == FALLS_THROUGH
                ? vec_last(body)->expr
