@@ -76,13 +76,24 @@ def long_function(loop_count):
     return f"{DECLARATIONS}void f(List *list) {{\n{LOOP * loop_count}}}\n"
 
 
-def project_file(number):
-    """A class that imports Foundation, whose headers are nearly all of the work."""
+LICENCE = "// Part of a made-up project.\n/* Free to use\n * in any way. */\n\n"
+
+
+def project_header(number):
+    """It imports Foundation, whose headers are nearly all of the work."""
     return f"""\
-#import <Foundation/Foundation.h>
+{LICENCE}#import <Foundation/Foundation.h>
+
 @interface Item{number} : NSObject
 @property(copy) NSArray *names;
 @end
+"""
+
+
+def project_source(number):
+    return f"""\
+{LICENCE}#import "Item{number}.h"
+
 @implementation Item{number}
 - (void)each:(void (^)(NSString *))visit {{
     for (NSString *name in self.names)
