@@ -88,6 +88,10 @@ static bool is_plain_call(const Expr *expr) {
 }
 
 static void lower_attributed(Lowering *lw, const Stmt *stmt) {
+    /* The typed-pointer writer prints none of what these add. */
+    if (lw->ir->typed_pointers && stmt->attributed.body->kind != STMT_NULL)
+        refuse(lw->module, stmt->loc, "a statement attribute or loop pragma in edition %s",
+               lw->edition->name);
     if (stmt->attributed.attributes->must_tail && !is_plain_call(stmt->attributed.body->ret.value))
         refuse(lw->module, stmt->loc,
                "a musttail call of a block or a builtin, or with temporaries");
