@@ -2,7 +2,7 @@
  * their helpers manage is found by running each dispose helper on its own. */
 #include "flow/machine.h"
 
-enum { FIELD_IS_BYREF = 8, FIELD_IS_WEAK = 16, CALLED_BY_BYREF_HELPER = 128 };
+enum { FIELD_IS_BYREF = 8, CALLED_BY_BYREF_HELPER = 128, HAS_COPY_DISPOSE = 1 << 25 };
 
 /* Both headers have one or two words, then two 32-bit fields, then more words. */
 static Value header_word(const Machine *m, Value pointer, unsigned words, unsigned more_bytes) {
@@ -24,17 +24,17 @@ bool block_is_literal(const Machine *m, Value pointer) {
     return is_stack_block(m, pointer) || has_class(m, pointer, "_NSConcreteGlobalBlock");
 }
 
-static const Slots *disposed_slots(const Machine *m, LLVMValueRef helper) {
+static const Slots *disposed_slots(const Machine *m, Value owner, LLVMValueRef helper) {
     static const Slots none = {0};
     const Oracle *oracle = &m->exploration->oracle;
-    const Slots *slots =
-        helper && LLVMIsAFunction(helper) ? oracle->disposed_slots(oracle->context, helper) : NULL;
+    bool is_called = LLVMIsAFunction(helper) && !(machine_node(m, owner)->flags & NODE_HELPERLESS);
+    const Slots *slots = is_called ? oracle->disposed_slots(oracle->context, helper) : NULL;
     return slots ? slots : &none;
 }
 
 static const Slots *block_slots(const Machine *m, Value block) {
     LLVMValueRef descriptor = machine_constant(m, header_word(m, block, 2, 8));
-    return disposed_slots(m, descriptor ? descriptor_helpers(descriptor).dispose : NULL);
+    return disposed_slots(m, block, descriptor ? descriptor_helpers(descriptor).dispose : NULL);
 }
 
 static Value forwarding_of(const Machine *m, Value variable) {
@@ -47,7 +47,18 @@ const Slots *byref_slots(Machine *m, Value pointer) {
     bool is_byref = target && !forwarding.number &&
                     header_word(m, pointer, 0, 0).kind == VALUE_NUMBER &&
                     (forwarding.node == pointer.node || target->kind == NODE_BYREF);
-    return is_byref ? disposed_slots(m, machine_constant(m, header_word(m, pointer, 3, 8))) : NULL;
+    return is_byref ? disposed_slots(m, pointer, machine_constant(m, header_word(m, pointer, 3, 8)))
+                    : NULL;
+}
+
+void block_note_flags(Machine *m, Value address, Value flags) {
+    Node *local = machine_local(m, address);
+    int64_t word = m->program->word;
+    if (!local || flags.kind != VALUE_NUMBER || flags.number & HAS_COPY_DISPOSE)
+        return;
+    if ((address.number == word && is_stack_block(m, address)) ||
+        (address.number == 2 * word && byref_slots(m, address)))
+        local->flags |= NODE_HELPERLESS;
 }
 
 /* The variable may or may not have moved, and one state stands for both: the heap has its value,

@@ -111,6 +111,8 @@ void block_field_assign(Machine *m, Value slot, Value object, int64_t flags);
 void block_field_dispose(Machine *m, Value object, int64_t flags);
 /* What the helpers of a __block variable on the stack manage; NULL if it is none. */
 const Slots *byref_slots(Machine *m, Value pointer);
+/* A number is stored that is narrower than a word, as the flags in either header are. */
+void block_note_flags(Machine *m, Value address, Value flags);
 /* Takes every __block variable to have been captured already, so that states differ less. */
 void byrefs_assume_moved(Machine *m);
 /* The function destroys that slot of a local, which may be a block or a __block variable. */

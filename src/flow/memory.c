@@ -267,7 +267,7 @@ static void overwrite_local(Machine *m, Value address, int64_t size, Value value
     memory_check_unregistered(m, address, size,
                               "a weak slot is overwritten while it is registered");
     if (!address.number)
-        machine_node(m, address)->flags &= ~(NODE_DISPOSED | NODE_COPIED);
+        machine_node(m, address)->flags &= ~(NODE_DISPOSED | NODE_COPIED | NODE_HELPERLESS);
     memory_poke(m, address, size, value);
 }
 

@@ -36,6 +36,7 @@ typedef enum {
     NODE_COPIED = 1 << 12,     /* a block or __block variable that may have been copied */
     NODE_UNWOUND = 1 << 13,    /* a local whose objects an exception was allowed to leak */
     NODE_SELF = 1 << 14,       /* the receiver that a method was entered with */
+    NODE_HELPERLESS = 1 << 15, /* a block or __block variable whose flags deny its helpers */
 } NodeFlag;
 
 typedef struct {

@@ -30,6 +30,8 @@ Value step_load(Machine *m, Value address, LLVMTypeRef type) {
 static void store_value(Machine *m, Value address, Value value, LLVMTypeRef type) {
     int64_t size = program_size_of(m->program, type);
     const Node *local = machine_local(m, address);
+    if (size < m->program->word)
+        block_note_flags(m, address, value);
     if (local && address.is_inexact && LLVMIsAAllocaInst(local->site) &&
         !ir_type_holds_pointers(LLVMGetAllocatedType(local->site)))
         memory_fill(m, value_pointer(address.node, 0), local->size ? local->size : INT32_MAX,

@@ -80,6 +80,10 @@ static const Scenario scenarios[] = {
      "arcrepro lower k.m | sed '/_Block_object_assign(/s/i32 8/i32 3/' >k.ll\n"
      "arcrepro verify k.m --ir k.ll",
      1, "[helper-mismatch]", NULL},
+    {"the runtime calls no helper that a block's flags deny",
+     "arcrepro lower good.m | sed '/store.*%block.flags/s/i32 [-0-9]*/i32 0/' >g.ll\n"
+     "arcrepro verify good.m --ir g.ll",
+     1, "[helper-mismatch]", NULL},
     {"a callee without a prototype takes its struct",
      "echo 'typedef struct { id a; } S; void g(); void f(S s) { g(s); }' >k.m\n"
      "arcrepro verify k.m --with clang",
