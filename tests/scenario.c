@@ -5,28 +5,22 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
+#include "support/scratch.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { TIMEOUT_SECONDS = 100, OPEN_FOLDER_LIMIT = 16 };
+enum { TIMEOUT_SECONDS = 100 };
 
 const char *scratch_create(Arena *arena) {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = arena_printf(arena, "%s/arcrepro-test-XXXXXX", temporary ? temporary : "/tmp");
-    ck_assert_ptr_nonnull(mkdtemp(folder));
+    Diagnostics diags = diag_new(arena);
+    const char *folder = scratch_folder_create(&diags);
+    ck_assert_ptr_nonnull(folder);
     return folder;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 void scratch_remove(const char *folder) {
-    ck_assert_int_eq(nftw(folder, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS), 0);
+    scratch_folder_remove(folder);
+    ck_assert(!file_is_folder(folder));
 }
 
 static bool shows(const Text *stream, const char *expected) {

@@ -149,7 +149,7 @@ static int run(Arena *arena, int argc, char **argv) {
                           .context = &check,
                           .report = show_result};
     double started = clock_seconds();
-    bool complete = run_tests(arena, &request, &diags);
+    bool complete = run_tests(&request, &diags);
     check.report.seconds = clock_seconds() - started;
     progress_clear(&check.progress);
     if (complete)

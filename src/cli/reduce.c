@@ -6,10 +6,10 @@
 #include "support/json.h"
 #include "support/path.h"
 #include "support/pool.h"
+#include "support/scratch.h"
 #include "support/words.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,29 +95,19 @@ static Status shrink(ReduceRun *run, const char *source) {
     return reduce(run->arena, &reduction, &run->diags) ? present(run, &reduction) : STATUS_ERROR;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 /* The user's test is given files in a folder that is gone afterwards, even after an interrupt. */
 static Status shrink_for_test(ReduceRun *run, const char *source) {
-    enum { OPEN_FOLDERS = 8 };
     if (!words_split(run->arena, run->options->test, &run->judge.test) || !run->judge.test.count)
         return command_usage_error(&reduce_command, "'%s' is not a command", run->options->test);
-    const char *parent = getenv("TMPDIR");
-    char *folder =
-        arena_printf(run->arena, "%s/arcrepro-XXXXXX", parent && *parent ? parent : "/tmp");
     sigset_t held = interrupts_hold();
     Status status = STATUS_ERROR;
-    if (mkdtemp(folder)) {
+    const char *folder = scratch_folder_create(&run->diags);
+    if (folder) {
         const char *path = run->plan.jobs.items->path;
         run->judge.folder = folder;
         run->judge.file_name = string_equal(path, "-") ? "stdin.m" : path_name(path);
         status = shrink(run, source);
-        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    } else {
-        diag_report(&run->diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", folder, strerror(errno));
+        scratch_folder_remove(folder);
     }
     interrupts_release(&held);
     return status;

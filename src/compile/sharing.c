@@ -2,9 +2,9 @@
 
 #include "compile/common_headers.h"
 #include "support/pool.h"
+#include "support/scratch.h"
 #include "support/words.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -90,16 +90,6 @@ static bool finish(void *context, const JobResult *result) {
 }
 
 /* A worker that was stopped may have left a file of libclang's naming. */
-static void remove_folder(const char *path) {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(path);
-}
-
 /* The other workers wait while one precompiles, so enough of them are faster alone. */
 static bool is_worthwhile(const Precompilation *run) {
     unsigned workers = run->sharing->worker_count;
@@ -114,11 +104,10 @@ void sharing_begin(Sharing *sharing) {
     Precompilation run = {sharing, .sets = common_headers_find(scratch, sharing->plan)};
     if (run.sets.count > MOST_HEADER_SETS)
         run.sets.count = MOST_HEADER_SETS;
-    const char *place = getenv("TMPDIR");
+    Diagnostics unheeded = diag_new(scratch); /* without a folder, each file is parsed alone */
     sigset_t held = interrupts_hold();
     if (is_worthwhile(&run))
-        run.folder = mkdtemp(
-            arena_printf(scratch, "%s/arcrepro-XXXXXX", place && *place == '/' ? place : "/tmp"));
+        run.folder = scratch_folder_create(&unheeded);
     if (run.folder) {
         pool_run(&(PoolRequest){.job_count = run.sets.count,
                                 .worker_count = sharing->worker_count,
@@ -127,7 +116,7 @@ void sharing_begin(Sharing *sharing) {
                                 .context = &run,
                                 .run = precompile,
                                 .finish = finish});
-        remove_folder(run.folder);
+        scratch_folder_remove(run.folder);
     }
     interrupts_release(&held);
     arena_destroy(scratch);

@@ -1,16 +1,12 @@
 #include "runner/run.h"
 
 #include "runner/execute.h"
-#include "support/file.h"
 #include "support/pool.h"
+#include "support/scratch.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { LONGEST_OUTPUT = 32 * 1024 };
 
@@ -18,23 +14,6 @@ typedef struct {
     const RunRequest *request;
     const char *root; /* of the temporary folders */
 } Run;
-
-/* Follows no link, and is not stopped by a folder that a test has made read-only. */
-static void remove_tree(int parent, const char *name) {
-    if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || unlinkat(parent, name, 0) == 0 ||
-        errno != EISDIR)
-        return;
-    fchmodat(parent, name, S_IRWXU, 0);
-    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *folder = descriptor >= 0 ? fdopendir(descriptor) : NULL;
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!string_equal(entry->d_name, ".") && !string_equal(entry->d_name, ".."))
-            remove_tree(descriptor, entry->d_name);
-    closedir(folder);
-    unlinkat(parent, name, AT_REMOVEDIR);
-}
 
 /* A report needs how a long output starts and how it ends. */
 static const char *abridge(Arena *arena, const char *output) {
@@ -59,7 +38,7 @@ static void run_job(void *context, size_t index, Text *answer) {
     else
         result = test_outcome_new(
             VERDICT_ERROR, arena_printf(arena, "cannot create %s: %s", scratch, strerror(errno)));
-    remove_tree(AT_FDCWD, scratch);
+    scratch_folder_remove(scratch);
 
     result.output = abridge(arena, result.output);
     answer_put(answer, &result, sizeof result);
@@ -100,11 +79,9 @@ static bool finish_job(void *context, const JobResult *job) {
                                 &result);
 }
 
-bool run_tests(Arena *arena, const RunRequest *request, Diagnostics *diags) {
-    const char *place = getenv("TMPDIR");
-    place = file_real_path(arena, place && *place ? place : "/tmp");
+bool run_tests(const RunRequest *request, Diagnostics *diags) {
     sigset_t held = interrupts_hold();
-    Run run = {request, mkdtemp(arena_printf(arena, "%s/arcrepro-XXXXXX", place))};
+    Run run = {request, scratch_folder_create(diags)};
     bool complete = false;
     if (run.root) {
         complete = pool_run(&(PoolRequest){.job_count = request->tests->count,
@@ -115,10 +92,7 @@ bool run_tests(Arena *arena, const RunRequest *request, Diagnostics *diags) {
                                            .context = &run,
                                            .run = run_job,
                                            .finish = finish_job});
-        remove_tree(AT_FDCWD, run.root);
-    } else {
-        diag_report(diags, DIAG_ERROR, NO_LOC, "cannot create a temporary folder in %s: %s", place,
-                    strerror(errno));
+        scratch_folder_remove(run.root);
     }
     interrupts_release(&held);
     return complete;

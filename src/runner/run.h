@@ -17,6 +17,6 @@ typedef struct {
 } RunRequest;
 
 /* Returns whether every test was reported. Only a lack of temporary space goes to `diags`. */
-bool run_tests(Arena *arena, const RunRequest *request, Diagnostics *diags);
+bool run_tests(const RunRequest *request, Diagnostics *diags);
 
 #endif
