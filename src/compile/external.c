@@ -51,6 +51,18 @@ static bool run(Arena *arena, const StringVec *command, const CompileJob *job, D
     return process_succeeded(result->end);
 }
 
+const char *external_version(Arena *arena, const char *program, const CompileJob *job,
+                             Diagnostics *diags) {
+    ProcessRequest request = {(const char *[]){program, "--version"}, .argument_count = 2,
+                              .timeout = timeout_seconds()};
+    ProcessResult answer = process_run(arena, &request);
+    if (answer.end.kind == PROCESS_EXITED)
+        return answer.out.data;
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", program,
+                process_describe(arena, answer.end));
+    return NULL;
+}
+
 static bool is_native_program(const char *path) {
     char magic[SELFMAG];
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

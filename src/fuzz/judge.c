@@ -26,12 +26,6 @@ typedef struct {
     Verdict verdict;
 } Hearing;
 
-static bool is_clang_22(Arena *arena, const char *program) {
-    ProcessResult answer = process_run(
-        arena, &(ProcessRequest){(const char *[]){program, "--version"}, .argument_count = 2});
-    return strstr(answer.out.data, "clang version 22.");
-}
-
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
                    Diagnostics *diags) {
     Arena *arena = plan->arena;
@@ -56,8 +50,9 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *
         return true;
     if (!external_command(arena, side, job, diags, &judge->command))
         return false;
-    judge->compares = is_clang_22(arena, judge->command.items[0]);
-    return true;
+    const char *version = external_version(arena, judge->command.items[0], job, diags);
+    judge->compares = version && strstr(version, "clang version 22.");
+    return version != NULL;
 }
 
 static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source) {
