@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-typedef VEC(Span) SpanVec;
-
 typedef struct {
     Arena *arena;
     const Tokens *tokens;
@@ -14,8 +12,6 @@ typedef struct {
 /* How many levels of brackets a part may rise through at once, and the longest run of words. */
 enum { HIGHEST_RISE = 3, LONGEST_RUN = 3 };
 
-static const char containers[] = "@interface @implementation @protocol";
-
 static void propose(Proposer *p, Span replaced, Span kept, const char *suffix) {
     vec_push(p->arena, &p->edits, (Edit){replaced, kept, "", suffix, NULL});
 }
@@ -24,83 +20,11 @@ static void propose_removal(Proposer *p, size_t first, size_t end) {
     propose(p, (Span){first, end}, (Span){0}, "");
 }
 
-/* A unit is a token, or a bracket with all up to its partner. */
-static size_t after_unit(const Proposer *p, size_t index) {
-    return p->tokens->items[index].last + 1;
-}
-
-static bool opens_group(const Proposer *p, size_t index) {
-    return p->tokens->items[index].last > index;
-}
-
-/* A container's members begin after its heading. */
-static Span inside(const Proposer *p, size_t open) {
-    Span span = {open + 1, p->tokens->items[open].last};
-    if (token_is(p->tokens, open, containers))
-        while (span.first < span.end && !p->tokens->items[span.first].starts_line &&
-               !token_is(p->tokens, span.first, "- + @property"))
-            span.first = after_unit(p, span.first);
-    return span;
-}
-
-static SpanVec groups_in(const Proposer *p, Span span) {
-    SpanVec groups = {0};
-    for (size_t i = span.first; i < span.end; i = after_unit(p, i))
-        if (opens_group(p, i))
-            vec_push(p->arena, &groups, (Span){i, after_unit(p, i)});
-    return groups;
-}
-
-static bool holds_items(const Proposer *p, Span group) {
-    return token_is(p->tokens, group.first, "{") || token_is(p->tokens, group.first, containers);
-}
-
-/* An item ends at a semicolon, or at braces that are a body and not part of a value or type. */
-static size_t end_of_item(const Proposer *p, Span span) {
-    const Tokens *tokens = p->tokens;
-    if (token_is_directive(tokens, span.first))
-        return span.first + 1;
-    bool needs_semicolon = false;
-    for (size_t i = span.first, next; i < span.end; i = next) {
-        next = after_unit(p, i);
-        needs_semicolon |= token_is(tokens, i, "= ^ do typedef return enum");
-        bool is_body = token_is(tokens, i, "{") && !needs_semicolon &&
-                       !token_is(tokens, i - 1, "struct union") &&
-                       !token_is(tokens, i - 2, "struct union") && !token_is(tokens, next, "; .");
-        if (token_is(tokens, i, containers) ? opens_group(p, i)
-                                            : (is_body || token_is(tokens, i, ";")) &&
-                                                  !token_is(tokens, next, "else @catch @finally"))
-            return next;
-    }
-    return span.end;
-}
-
-static SpanVec items_in(const Proposer *p, Span span) {
-    SpanVec items = {0};
-    for (; span.first < span.end; span.first = vec_last(&items).end)
-        vec_push(p->arena, &items, (Span){span.first, end_of_item(p, span)});
-    return items;
-}
-
-/* The stretches between separators, which are mostly expressions. */
-static SpanVec phrases_in(const Proposer *p, Span span) {
-    SpanVec phrases = {0};
-    size_t first = span.first;
-    for (size_t i = first; i <= span.end; i = i < span.end ? after_unit(p, i) : i + 1) {
-        if (i < span.end && !token_is(p->tokens, i, ", ; ? : = == != && || in return @throw"))
-            continue;
-        if (i > first)
-            vec_push(p->arena, &phrases, (Span){first, i});
-        first = i + 1;
-    }
-    return phrases;
-}
-
 /* --- Items --- */
 
 static void propose_items(Proposer *p, Span span) {
     enum { SHRINKAGE = 3 };
-    SpanVec items = items_in(p, span);
+    SpanVec items = items_in(p->arena, p->tokens, span);
     for (size_t run = items.count; run > 1; run = (run + 1) / SHRINKAGE)
         for (size_t end = items.count; end >= run; end -= run)
             propose_removal(p, items.items[end - run].first, items.items[end - 1].end);
@@ -112,10 +36,10 @@ static void propose_items(Proposer *p, Span span) {
 
 static void propose_risen_phrases(Proposer *p, Span whole, Span span, const char *suffix,
                                   unsigned levels) {
-    SpanVec groups = groups_in(p, span);
+    SpanVec groups = groups_in(p->arena, p->tokens, span);
     for (size_t i = 0; i < groups.count && levels; i++) {
-        Span contents = inside(p, groups.items[i].first);
-        SpanVec phrases = phrases_in(p, contents);
+        Span contents = inside(p->tokens, groups.items[i].first);
+        SpanVec phrases = phrases_in(p->arena, p->tokens, contents);
         for (size_t j = 0; j < phrases.count; j++)
             propose(p, whole, phrases.items[j], suffix);
         propose_risen_phrases(p, whole, contents, suffix, levels - 1);
@@ -123,9 +47,9 @@ static void propose_risen_phrases(Proposer *p, Span whole, Span span, const char
 }
 
 static void propose_risen_bodies(Proposer *p, Span whole, Span span, unsigned levels) {
-    SpanVec groups = groups_in(p, span);
+    SpanVec groups = groups_in(p->arena, p->tokens, span);
     for (size_t i = 0; i < groups.count && levels; i++) {
-        Span contents = inside(p, groups.items[i].first);
+        Span contents = inside(p->tokens, groups.items[i].first);
         if (token_is(p->tokens, contents.end - 1, "; }"))
             propose(p, whole, contents, "");
         propose_risen_bodies(p, whole, contents, levels - 1);
@@ -133,7 +57,7 @@ static void propose_risen_bodies(Proposer *p, Span whole, Span span, unsigned le
 }
 
 static void propose_expressions(Proposer *p, Span span) {
-    SpanVec phrases = phrases_in(p, span);
+    SpanVec phrases = phrases_in(p->arena, p->tokens, span);
     for (size_t i = phrases.count; i--;) {
         Span phrase = phrases.items[i];
         if (phrase.end - phrase.first > 1 || !token_is(p->tokens, phrase.first, "0 1"))
@@ -147,7 +71,7 @@ static void propose_expressions(Proposer *p, Span span) {
 }
 
 static void propose_statements(Proposer *p, Span span) {
-    SpanVec items = items_in(p, span);
+    SpanVec items = items_in(p->arena, p->tokens, span);
     for (size_t i = items.count; i--;) {
         Span item = items.items[i];
         propose_risen_bodies(p, item, item, HIGHEST_RISE);
@@ -168,10 +92,10 @@ static void append_span(const Proposer *p, Span span, Text *text) {
 /* The parameters of a function's or a method's heading, as C writes them. */
 static const char *parameters_of(const Proposer *p, Span heading) {
     Text text = text_new(p->arena);
-    SpanVec groups = groups_in(p, heading);
+    SpanVec groups = groups_in(p->arena, p->tokens, heading);
     if (!token_is(p->tokens, heading.first, "- +")) {
         if (groups.count)
-            append_span(p, inside(p, vec_last(&groups).first), &text);
+            append_span(p, inside(p->tokens, vec_last(&groups).first), &text);
         return text.data;
     }
     for (size_t i = 0; i < groups.count; i++) {
@@ -179,7 +103,7 @@ static const char *parameters_of(const Proposer *p, Span heading) {
         if (!token_is(p->tokens, type.first - 1, ":"))
             continue;
         text_append(&text, text.length ? ", " : "");
-        append_span(p, inside(p, type.first), &text);
+        append_span(p, inside(p->tokens, type.first), &text);
         text_append_char(&text, ' ');
         append_span(p, (Span){type.end, type.end + 1}, &text);
     }
@@ -188,11 +112,11 @@ static const char *parameters_of(const Proposer *p, Span heading) {
 
 /* The body of a definition becomes that of a function without a result, in the place of `whole`. */
 static void propose_plain_function(Proposer *p, Span whole, Span definition) {
-    SpanVec groups = groups_in(p, definition);
+    SpanVec groups = groups_in(p->arena, p->tokens, definition);
     if (!groups.count || !token_is(p->tokens, definition.end - 1, "}"))
         return;
-    Span body = inside(p, vec_last(&groups).first);
-    SpanVec statements = items_in(p, body);
+    Span body = inside(p->tokens, vec_last(&groups).first);
+    SpanVec statements = items_in(p->arena, p->tokens, body);
     if (statements.count && token_is(p->tokens, vec_last(&statements).first, "return"))
         body.end = vec_last(&statements).first;
     const char *parameters[] = {"", parameters_of(p, (Span){definition.first, body.first - 1})};
@@ -206,11 +130,11 @@ static void propose_plain_function(Proposer *p, Span whole, Span definition) {
 }
 
 static void propose_plain_functions(Proposer *p, Span file) {
-    SpanVec items = items_in(p, file);
+    SpanVec items = items_in(p->arena, p->tokens, file);
     for (size_t i = items.count; i--;) {
         Span item = items.items[i];
         SpanVec methods = token_is(p->tokens, item.first, "@implementation")
-                              ? items_in(p, inside(p, item.first))
+                              ? items_in(p->arena, p->tokens, inside(p->tokens, item.first))
                               : (SpanVec){0};
         for (size_t j = 0; j < methods.count; j++)
             propose_plain_function(p, item, methods.items[j]);
@@ -222,7 +146,7 @@ static void propose_plain_functions(Proposer *p, Span file) {
 
 /* For an object that must not be nil, whatever it took to get one. */
 static void propose_stand_ins(Proposer *p, Span span) {
-    SpanVec phrases = phrases_in(p, span);
+    SpanVec phrases = phrases_in(p->arena, p->tokens, span);
     for (size_t i = phrases.count; i--;)
         if (phrases.items[i].end - phrases.items[i].first > 2)
             vec_push(p->arena, &p->edits,
@@ -231,8 +155,8 @@ static void propose_stand_ins(Proposer *p, Span span) {
 
 static void propose_words(Proposer *p, Span span) {
     SpanVec units = {0};
-    for (size_t i = span.first; i < span.end; i = after_unit(p, i))
-        vec_push(p->arena, &units, (Span){i, after_unit(p, i)});
+    for (size_t i = span.first; i < span.end; i = after_unit(p->tokens, i))
+        vec_push(p->arena, &units, (Span){i, after_unit(p->tokens, i)});
     for (size_t last = units.count; last--;) {
         Span unit = units.items[last];
         if (token_is(p->tokens, unit.first, "; ,"))
@@ -243,8 +167,8 @@ static void propose_words(Proposer *p, Span span) {
                 break;
             propose_removal(p, first, unit.end);
         }
-        if (token_is(p->tokens, unit.first, "(") && opens_group(p, unit.first))
-            propose(p, unit, inside(p, unit.first), "");
+        if (token_is(p->tokens, unit.first, "(") && opens_group(p->tokens, unit.first))
+            propose(p, unit, inside(p->tokens, unit.first), "");
     }
 }
 
@@ -256,7 +180,7 @@ static size_t declared_type_name(const Proposer *p, size_t index) {
     if (!token_is(p->tokens, index, "typedef"))
         return 0;
     for (; index < p->tokens->count && !token_is(p->tokens, index, ";");
-         index = after_unit(p, index))
+         index = after_unit(p->tokens, index))
         if (token_is(p->tokens, index, "(") && token_is(p->tokens, index + 1, "^"))
             return index + 2;
     return index - 1;
@@ -298,13 +222,13 @@ static void propose_within(Proposer *p, EditFamily family, Span span, Place plac
     else if (family == EDITS_OF_NESTING && place == PLACE_BRACKETS)
         propose_expressions(p, span);
 
-    SpanVec groups = groups_in(p, span);
+    SpanVec groups = groups_in(p->arena, p->tokens, span);
     for (size_t i = groups.count; i--;) {
         Span group = groups.items[i];
         if (token_is(p->tokens, group.first - 1, "__attribute__"))
             continue;
-        propose_within(p, family, inside(p, group.first),
-                       !holds_items(p, group)                  ? PLACE_BRACKETS
+        propose_within(p, family, inside(p->tokens, group.first),
+                       !holds_items(p->tokens, group)          ? PLACE_BRACKETS
                        : token_is(p->tokens, group.first, "{") ? PLACE_BRACES
                                                                : PLACE_CONTAINER);
     }

@@ -3,7 +3,7 @@
 #ifndef FUZZ_EDITS_H
 #define FUZZ_EDITS_H
 
-#include "fuzz/tokens.h"
+#include "fuzz/shape.h"
 
 /* From the coarsest to the finest. */
 typedef enum {
@@ -12,11 +12,6 @@ typedef enum {
     EDITS_OF_WORDS,   /* drop a few tokens or groups, or put a plainer type or expression in */
     EDIT_FAMILY_COUNT,
 } EditFamily;
-
-/* Tokens from `first` up to, but without, `end`. */
-typedef struct {
-    size_t first, end;
-} Span;
 
 typedef struct {
     Span replaced, kept;         /* what is kept lies within what is replaced, and may be empty */

@@ -235,6 +235,13 @@ const char *judge_preprocess(Arena *arena, const Judge *judge, const char *sourc
     h.job.flags = (StringVec){0};
     strings_append(arena, &h.job.flags, judge->job.flags.items, judge->job.flags.count);
     words_split(arena, "-E -P", &h.job.flags);
+    /* These keywords are macros, which read better as they are. */
+    static const char *const keywords[] = {"__block", "__strong", "__weak", "__autoreleasing",
+                                           "__unsafe_unretained"};
+    for (size_t i = 0; i < COUNT(keywords); i++)
+        words_split(arena,
+                    arena_printf(arena, "-U%s -D%s=%s", keywords[i], keywords[i], keywords[i]),
+                    &h.job.flags);
     ProcessResult result;
     bool has_compiler = judge->command.count ||
                         external_command(arena, "clang-22", &h.job, &h.diags, &expanding.command);

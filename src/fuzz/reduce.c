@@ -2,6 +2,7 @@
 
 #include "fuzz/edits.h"
 #include "fuzz/layout.h"
+#include "fuzz/prune.h"
 #include "options/edition.h"
 #include "support/pool.h"
 #include "support/progress.h"
@@ -192,15 +193,27 @@ static void forbid_new_warnings(Reducer *reducer, const char *const *flags, size
     }
 }
 
+static void renew_cautions(Reducer *reducer) {
+    reducer->judge.strict_flags = (StringVec){0};
+    forbid_new_warnings(reducer, cautions, COUNT(cautions));
+}
+
+/* What a system header says without a warning may draw one once it is in the file. */
+static void take_in_headers(Reducer *reducer) {
+    shrink(reducer, EDITS_OF_ITEMS);
+    reducer->judge.strict_flags = (StringVec){0};
+    try_whole(reducer, judge_preprocess(reducer->arena, &reducer->judge, reducer->source.data));
+    try_whole(reducer, prune_declarations(reducer->arena, reducer->source.data));
+    renew_cautions(reducer);
+}
+
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
     text_append(&reducer.source, reduction->source);
-    forbid_new_warnings(&reducer, cautions, COUNT(cautions));
+    renew_cautions(&reducer);
     try_whole(&reducer, tidied(arena, reduction->source));
-    if (has_directives(arena, reducer.source.data)) {
-        shrink(&reducer, EDITS_OF_ITEMS);
-        try_whole(&reducer, judge_preprocess(arena, &reducer.judge, reducer.source.data));
-    }
+    if (has_directives(arena, reducer.source.data))
+        take_in_headers(&reducer);
     if (reduction->finding.kind == FINDING_UNSOUND && !reducer.judge.edition)
         shrink_by_proxy(&reducer);
     shrink(&reducer, EDITS_OF_WORDS);

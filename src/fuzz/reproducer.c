@@ -54,11 +54,53 @@ static void write_story(const char *story, Text *out) {
     }
 }
 
+/* Those of cc1's words that most findings need, and that name nothing on this machine. */
+static StringVec essential_flags(Arena *arena, const StringVec *words) {
+    static const char *const patterns[] = {"-triple *",
+                                           "-O*",
+                                           "-fobjc-*",
+                                           "-fblocks",
+                                           "-fexceptions",
+                                           "-exception-model=*",
+                                           "-disable-llvm-passes",
+                                           "-std=*"};
+    StringVec kept = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        for (size_t j = 0; j < COUNT(patterns); j++) {
+            const char *value = NULL;
+            size_t count =
+                words_match_flag(patterns[j], words->items + i, words->count - i, &value);
+            if (count <= words->count - i)
+                strings_append(arena, &kept, words->items + i, count);
+        }
+    }
+    return kept;
+}
+
+/* Our commands take their flags from a %clang_cc1 line, so driver flags become one if it will do.
+ */
+static CompileJob job_to_record(Arena *arena, const Judge *judge, const CompileJob *job,
+                                FuzzFinding finding, const char *source) {
+    Diagnostics unwanted = diag_new(arena);
+    StringVec words = {0};
+    if (job->dialect == FLAGS_OF_CC1 || finding.kind == FINDING_TEST ||
+        !plan_cc1_words(arena, judge->plan, &judge->job, &unwanted, &words))
+        return *job;
+    CompileJob plain = {job->path, .dialect = FLAGS_OF_CC1,
+                        .flags = essential_flags(arena, &words)};
+    Judge plain_judge;
+    if (!judge_prepare(&plain_judge, judge->plan, &plain, judge->compiler, &unwanted))
+        return *job;
+    Verdict verdict = judge_in_worker(arena, &plain_judge, source, 1U << finding.kind);
+    return verdict_find(&verdict, finding) ? plain : *job;
+}
+
 void reproducer_write(const Judge *judge, const CompileJob *job, FuzzFinding finding,
                       const char *origin, const char *source, Text *out) {
     text_printf(out, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
                 finding_kind_name(finding.kind), origin);
-    reproducer_run_line(job, out);
+    CompileJob recorded = job_to_record(out->arena, judge, job, finding, source);
+    reproducer_run_line(&recorded, out);
     text_printf(out, "%s// %s.\n", source, finding_headline(out->arena, judge, finding));
     write_story(finding.story, out);
 }

@@ -48,8 +48,19 @@ static const Scenario scenarios[] = {
      "arcrepro reduce big.m --with ./crashing -o small.m; rm parts.h\n"
      "grep -c 'other\\|use\\|while\\|twice' small.m || arcrepro lower small.m > /dev/null; cat small.m",
      0, "@synchronized", NULL},
+    {"a large system header leaves only what the finding needs",
+     "{ echo '#pragma clang system_header'; echo 'typedef void (^Old)();'; seq -f 'int unused%g(Old);' 3000\n"
+     "  echo '@interface Box'; echo '- (id)size; - (void)setItem:(id)x; - (id)item;'; echo @end; } > large.h\n"
+     "printf '#include \"large.h\"\\nvoid f(Box *b) { __weak id w = b.item = b; }\\n' > uses.m\n"
+     "arcrepro reduce uses.m --with ./forgetful > small.m; ! grep 'include\\|unused' small.m && cat small.m",
+     0, "__weak id w", NULL},
     {"each version is asked", "arcrepro reduce big.m --with ./crashing --versions ./crashing,clang",
      0, "// ./crashing   has it\n// clang        does not have it\n", NULL},
+    {"a finding under driver flags is confirmed without them",
+     "echo 'void f(id x) { __weak id w = x; }' > weak.m\n"
+     "arcrepro reduce weak.m --with ./forgetful -o small.m -- -target arm64-apple-ios17 -fobjc-arc\n"
+     "grep -q 'clang_cc1 -triple arm64-apple-ios17' small.m; arcrepro verify small.m --with ./forgetful",
+     1, "[weak-not-destroyed]", NULL},
     {"a command can be the judge", "arcrepro reduce plain.m --with clang --test 'grep -q needle' | grep -v '^//'",
      0, "int needle;\n", NULL},
     {"it must succeed to begin with", "arcrepro reduce plain.m --with clang --test false", 2, NULL, "the test fails"},
