@@ -1,14 +1,42 @@
 #include "ir/output.h"
 
+#include "support/file.h"
+
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 static void append_buffer(Text *out, LLVMMemoryBufferRef buffer) {
     text_append_bytes(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
     LLVMDisposeMemoryBuffer(buffer);
 }
 
+/* LLVM buffers what it prints to a file but not to a string, which takes far longer. It aborts if a
+ * write fails, as one would under a limit on file sizes. */
+static bool append_text_through_file(Text *out, LLVMModuleRef module) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY)
+        return false;
+    int file = anonymous_file_create();
+    if (file < 0)
+        return false;
+    char *message = NULL;
+    bool is_printed = !LLVMPrintModuleToFile(
+        module, arena_printf(out->arena, "/proc/self/fd/%d", file), &message);
+    off_t size = lseek(file, 0, SEEK_END);
+    if (is_printed && size > 0) {
+        text_reserve(out, (size_t)size);
+        anonymous_file_read(file, out);
+    }
+    LLVMDisposeMessage(message);
+    close(file);
+    return is_printed;
+}
+
 static void append_text(Text *out, LLVMModuleRef module) {
+    if (append_text_through_file(out, module))
+        return;
     char *text = LLVMPrintModuleToString(module);
     text_append(out, text);
     LLVMDisposeMessage(text);
