@@ -27,12 +27,14 @@ static int run(Arena *arena, int argc, char **argv) {
         .argument_count = count - ours,
         .edition = sources_find_edition(&cc1_command, ours ? edition : NULL),
         .colour = terminal_has_colour(STDERR_FILENO),
+        .is_last_job = true,
     };
     if (!request.edition)
         return STATUS_ERROR;
     Cc1Result result = cc1_run(arena, &request);
     fwrite(result.err.data, 1, result.err.length, stderr);
-    return command_write("-", &result.out) == STATUS_OK ? result.status : 1;
+    /* Freeing a large module takes a twentieth of the whole run. */
+    _exit(command_write("-", &result.out) == STATUS_OK ? result.status : 1);
 }
 
 const Command cc1_command = {

@@ -3,6 +3,7 @@
 #include "compare/compare.h"
 #include "compile/compile.h"
 #include "compile/external.h"
+#include "compile/source.h"
 #include "options/edition.h"
 #include "support/pool.h"
 #include "support/terminal.h"
@@ -139,7 +140,8 @@ static void summarize(DiffRun *run, Text *out) {
 
 static Status plan_ir_files(Arena *arena, const Arguments *arguments, DiffRun *run) {
     const StringVec *files = &arguments->operands;
-    if (files->count != SIDE_COUNT || !path_names_ir(files->items[0]) || !path_names_ir(files->items[1]))
+    if (files->count != SIDE_COUNT || !path_names_ir(files->items[0]) ||
+        !path_names_ir(files->items[1]))
         return command_usage_error(&diff_command, "give two IR files, or only sources");
     if (run->style.sides[0] || run->style.sides[1] || arguments->has_trailing)
         return command_usage_error(&diff_command, "two IR files take neither sides nor flags");

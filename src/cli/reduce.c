@@ -1,6 +1,7 @@
 #include "fuzz/reduce.h"
 #include "cli/sources.h"
 #include "compile/compile.h"
+#include "compile/source.h"
 #include "fuzz/reproducer.h"
 #include "support/file.h"
 #include "support/json.h"

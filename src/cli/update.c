@@ -2,7 +2,7 @@
 
 #include "cli/batch.h"
 #include "cli/sources.h"
-#include "compile/compile.h"
+#include "compile/source.h"
 #include "runner/suite.h"
 #include "support/process.h"
 
@@ -46,8 +46,7 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
     UpdateRun *run = context;
     const char *path = run->plan.jobs.items[index].path;
     if (status == STATUS_OK && result->length)
-        status = run->is_dry_run ? show_changes(run, path, result)
-                                 : command_write(path, result);
+        status = run->is_dry_run ? show_changes(run, path, result) : command_write(path, result);
     if (status == STATUS_OK)
         ++*(result->length ? &run->changed : &run->current);
     return status;

@@ -2,6 +2,7 @@
 
 #include "compile/compile.h"
 #include "compile/external.h"
+#include "compile/source.h"
 #include "options/edition.h"
 #include "support/path.h"
 #include "verify/input.h"

@@ -24,6 +24,7 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
     if (!flags_parse(arena, &words, diags, &options))
         return;
     options.directory = request->directory;
+    options.is_last_job = request->is_last_job;
     options.bare_sret = true; /* old CHECK lines expect it, though no newer LLVM reads it */
     if (request->edition)
         options.edition = request->edition;

@@ -17,6 +17,7 @@ typedef struct {
     size_t input_length;
     const char *directory; /* where relative paths start; NULL is the current directory */
     bool colour;
+    bool is_last_job; /* the process is about to end */
 } Cc1Request;
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     Text out, err;
 } Cc1Result;
 
-/* The result lives in `arena`; all other memory is freed before returning. */
+/* The result lives in `arena`; all other memory is freed before returning, but by a last job. */
 Cc1Result cc1_run(Arena *arena, const Cc1Request *request);
 
 #endif

@@ -1,24 +1,13 @@
 #include "compile/compile.h"
 
+#include "compile/source.h"
 #include "frontend/frontend.h"
 #include "ir/optimize.h"
 #include "ir/output.h"
 #include "ir/typed_writer.h"
 #include "options/edition.h"
-#include "support/file.h"
-#include "support/path.h"
 
 #include <llvm-c/Core.h>
-
-bool compile_read_source(const char *directory, const char *path, Diagnostics *diags,
-                         Text *source) {
-    bool is_read = file_read(path_join(source->arena, directory, path), source);
-    if (is_read && !text_is_utf16(source))
-        return true;
-    diag_report(diags, DIAG_ERROR, NO_LOC, "cannot read %s: %s", path,
-                is_read ? "it is in UTF-16; save it as UTF-8" : file_read_error());
-    return false;
-}
 
 const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
                                     Diagnostics *diags) {
@@ -129,6 +118,7 @@ bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *di
     if (!compile_module(arena, options, diags, &compilation))
         return false;
     bool finished = compile_finish(arena, options, &compilation, out);
-    module_dispose(&compilation.module);
+    if (!options->is_last_job)
+        module_dispose(&compilation.module);
     return finished;
 }

@@ -32,7 +32,4 @@ bool compile_finish(Arena *arena, const CompileOptions *options, const Compilati
 /* Every stage: appends the kind of output that the options ask for. */
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out);
 
-/* Appends a source's bytes. A relative path starts from `directory`, if there is one. */
-bool compile_read_source(const char *directory, const char *path, Diagnostics *diags, Text *source);
-
 #endif

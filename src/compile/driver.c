@@ -1,8 +1,8 @@
 #include "compile/driver.h"
 
-#include "compile/compile.h"
 #include "compile/external.h"
 #include "compile/flags.h"
+#include "compile/source.h"
 #include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"

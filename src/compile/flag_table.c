@@ -32,7 +32,6 @@ static const Row lowering_flags[] = {
     {"-fexceptions",                                SET(options.exceptions)},
     {"-fobjc-exceptions",                           SET(options.objc_exceptions)},
     {"-fobjc-arc-exceptions",                       SET(options.arc_exceptions)},
-    {"-fcxx-exceptions",                            SET(options.cxx_exceptions)},
     {"-exception-model=*",                          CHOICE(options.exception_model, "dwarf|sjlj")},
     {"-exception-model *",                          CHOICE(options.exception_model, "dwarf|sjlj")},
     {"-fobjc-dispatch-method=*",                    CHOICE(options.dispatch_method,
@@ -151,7 +150,7 @@ static const char *const parser_flags[] = {
     "-fobjc-subscripting-legacy-runtime", "-fno-objc-infer-related-result-type",
     "-disable-objc-default-synthesize-properties", "-fconstexpr-steps=*", "-fconstexpr-depth=*",
     "-fcompatibility-qualified-id-block-type-checking", "-fms-compatibility-version=*",
-    "-fno-operator-names",
+    "-fno-operator-names", "-fcxx-exceptions",
 };
 
 /* These change nothing in the IR of C and Objective-C. */

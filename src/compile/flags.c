@@ -212,7 +212,6 @@ static void settle_target(FlagParser *parser) {
     const char *usual_float_abi = target->arch == ARCH_ARMV7 ? "soft" : "hard";
     if (values->float_abi && !string_equal(values->float_abi, usual_float_abi))
         refuse_value(parser, "floating-point ABI", values->float_abi);
-    options->soft_float_abi = target->arch == ARCH_ARMV7;
     target->char_is_signed &= !values->unsigned_char;
 }
 

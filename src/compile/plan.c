@@ -1,10 +1,10 @@
 #include "compile/plan.h"
 
-#include "compile/compile.h"
 #include "compile/database.h"
 #include "compile/driver.h"
 #include "compile/flags.h"
 #include "compile/foundation.h"
+#include "compile/source.h"
 #include "runline/cc1_flags.h"
 #include "support/file.h"
 #include "support/path.h"

@@ -69,7 +69,6 @@ typedef struct CompileOptions {
     bool exceptions;              /* -fexceptions */
     bool objc_exceptions;         /* -fobjc-exceptions */
     bool arc_exceptions;          /* -fobjc-arc-exceptions */
-    bool cxx_exceptions;          /* -fcxx-exceptions */
     ExceptionModel exception_model;
     DispatchMethod dispatch_method;
     bool avoid_heapify_local_blocks;        /* -fobjc-avoid-heapify-local-blocks */
@@ -120,7 +119,6 @@ typedef struct CompileOptions {
     const char *cpu, *tune_cpu, *abi; /* -target-cpu, -tune-cpu, -target-abi; or NULL */
     StringVec features;               /* each -target-feature, in order */
     Version sdk_version;              /* -target-sdk-version=, or zero */
-    bool soft_float_abi;              /* -mfloat-abi soft */
     RelocationModel relocation_model;
     unsigned pic_level;          /* -pic-level */
     bool pie;                    /* -pic-is-pie */
@@ -136,6 +134,7 @@ typedef struct CompileOptions {
     OutputKind output_kind;
     bool bare_sret; /* with typed pointers: `sret` and `byval` without a type, as 3.7 wrote them */
     bool verbose_assembly; /* unless -fno-verbose-asm */
+    bool is_last_job;      /* the process is about to end, so the module need not be freed */
     const char *output;    /* -o, or NULL */
 } CompileOptions;
 
