@@ -1,8 +1,6 @@
 /* What can be told of a program without following its paths. */
 #include "flow/program.h"
 
-typedef VEC(unsigned) IndexVec;
-
 void segment_insert(Program *program, Segment *segment, size_t position, Step step) {
     vec_push(program->arena, &segment->steps, step);
     for (size_t i = segment->steps.count - 1; i > position; i--)

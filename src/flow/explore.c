@@ -260,11 +260,20 @@ static void call(Machine *m) {
     call_finish(m);
 }
 
+/* Storing the state drops what is out of reach. It is done once the state has doubled. */
+static const Segment *call_and_rest(Explorer *explorer, const Segment *segment) {
+    Machine *m = &explorer->machine;
+    call(m);
+    return follow(explorer, segment, segment->edges.items,
+                  m->state.node_count < 2 * explorer->resumed_nodes);
+}
+
 static const Segment *end_segment(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     switch (m->step->opcode) {
     case LLVMRet: function_return(m); return NULL;
     case LLVMResume: audit_resume(m); return NULL;
+    case LLVMCall: return call_and_rest(explorer, segment);
     case LLVMInvoke: return invoke(explorer, segment);
     case LLVMGetElementPtr: return pick_element(explorer, segment);
     case LLVMSelect:
@@ -282,6 +291,7 @@ static void run(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     explorer->has_decided = m->touched_locals = false;
     explorer->counted_passes = 0;
+    explorer->resumed_nodes = m->state.node_count;
     while (segment && segment->steps.count && explorer->work < explorer->budget) {
         explorer->work += segment->steps.count + m->state.node_count / NODES_PER_STEP;
         for (size_t i = 0; i < segment->steps.count; i++) {

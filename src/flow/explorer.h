@@ -31,6 +31,7 @@ typedef struct {
     State joined;
     NodeId *renumbered;
     size_t work, budget, counted_passes;
+    NodeId resumed_nodes; /* how many the path had when it was taken up */
     unsigned seed;
     bool has_decided; /* a branch's condition was known, since the last pass began */
 

@@ -44,10 +44,25 @@ static Register *find_flags(const Program *program) {
     return flags;
 }
 
+/* For each variable, the segments that store to it. */
+static IndexVec *find_stores(const Program *program) {
+    IndexVec *stores = ARENA_ARRAY(program->arena, IndexVec, program->registers.count);
+    for (unsigned i = 0; i < program->segments.count; i++)
+        for (size_t j = 0; j < program->segments.items[i].steps.count; j++) {
+            const Step *step = &program->segments.items[i].steps.items[j];
+            IndexVec *list = &stores[step->variable];
+            if (step->variable && step->opcode == LLVMStore &&
+                (!list->count || vec_last(list) != i))
+                vec_push(program->arena, list, i);
+        }
+    return stores;
+}
+
 /* Whether the variable is stored afresh wherever the flag is raised. */
-static bool is_saved_with(const Program *program, Register variable, Register flag) {
-    for (size_t i = 0; i < program->segments.count; i++) {
-        const Segment *segment = &program->segments.items[i];
+static bool is_saved_with(const Program *program, Register variable, Register flag,
+                          const IndexVec *stores) {
+    for (size_t i = 0; i < stores[flag].count; i++) {
+        const Segment *segment = &program->segments.items[stores[flag].items[i]];
         bool is_saved = false, is_raised = false;
         for (size_t j = 0; j < segment->steps.count; j++) {
             const Step *step = &segment->steps.items[j];
@@ -64,13 +79,14 @@ static bool is_saved_with(const Program *program, Register variable, Register fl
 }
 
 /* Declares the variable anew after each store that lowers the flag. */
-static void forget_with(Program *program, Register variable, Register flag) {
+static void forget_with(Program *program, Register variable, Register flag,
+                        const IndexVec *stores) {
     Step declaration = {.instruction = program->registers.items[variable].value,
                         .opcode = LLVMAlloca,
                         .result = variable,
                         .variable = variable};
-    for (size_t i = 0; i < program->segments.count; i++) {
-        Segment *segment = &program->segments.items[i];
+    for (size_t i = 0; i < stores[flag].count; i++) {
+        Segment *segment = &program->segments.items[stores[flag].items[i]];
         for (size_t j = segment->steps.count; j--;)
             if (stores_to(&segment->steps.items[j], flag) && stores_zero(&segment->steps.items[j]))
                 segment_insert(program, segment, j + 1, declaration);
@@ -79,8 +95,9 @@ static void forget_with(Program *program, Register variable, Register flag) {
 
 void program_forget_guarded(Program *program) {
     const Register *flags = find_flags(program);
+    const IndexVec *stores = find_stores(program);
     for (Register variable = 1; variable < program->registers.count; variable++)
         if (flags[variable] && flags[variable] != UNGUARDED &&
-            is_saved_with(program, variable, flags[variable]))
-            forget_with(program, variable, flags[variable]);
+            is_saved_with(program, variable, flags[variable], stores))
+            forget_with(program, variable, flags[variable], stores);
 }

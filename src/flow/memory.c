@@ -17,6 +17,10 @@ static Cell *cell_at(const Machine *m, Value address) {
     return cell && cell->base == address.node && cell->offset <= address.number ? cell : NULL;
 }
 
+static bool is_fresh(const Machine *m, const Cell *cell) {
+    return cell && cell->epoch == m->state.epoch;
+}
+
 static bool overlaps(const Machine *m, size_t index, Value address, int64_t size) {
     const Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
     return cell && cell->base == address.node && cell->offset < address.number + size;
@@ -40,6 +44,7 @@ static void put_cell(Machine *m, Cell cell) {
     size_t first = state_find_cell(state, cell.base, cell.offset), end = first;
     while (overlaps(m, end, value_pointer(cell.base, cell.offset), cell.size))
         end++;
+    cell.epoch = state->epoch;
     Cell parts[3];
     size_t count = 0;
     if (end > first && state->cells.items[first].offset < cell.offset)
@@ -185,7 +190,7 @@ static Value load_local(Machine *m, Value address) {
     }
     if (value.kind == VALUE_WEAK)
         return object_borrowed(m, EVENT_LOAD, NULL);
-    bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && (!cell || cell->is_stale);
+    bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && !is_fresh(m, cell);
     if (is_stale && !is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
         return refresh_local(m, address);
     if (value.kind == VALUE_UNKNOWN) {
@@ -199,8 +204,7 @@ static Value load_local(Machine *m, Value address) {
 static Value load_outside(Machine *m, Value address) {
     const Cell *cell = cell_at(m, address);
     Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
-    if (cell && !cell->is_stale && cell->offset == address.number && old.kind &&
-        !address.is_inexact)
+    if (is_fresh(m, cell) && cell->offset == address.number && old.kind && !address.is_inexact)
         return old;
     if (cell && cell->is_holding)
         ledger_mark(m, old, NODE_KEPT);
@@ -487,9 +491,5 @@ void memory_expose(Machine *m, Value pointer, const Type *type) {
 }
 
 void memory_invalidate(Machine *m) {
-    for (size_t i = 0; i < m->state.cells.count; i++) {
-        Cell *cell = &m->state.cells.items[i];
-        cell->is_stale = state_is_outside(&m->state, cell->base) ||
-                         m->state.nodes[cell->base].flags & NODE_ESCAPED;
-    }
+    m->state.epoch++;
 }

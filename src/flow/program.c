@@ -123,6 +123,7 @@ static bool indexes_local_pointers(const Program *program, LLVMValueRef gep) {
            ir_type_holds_pointers(LLVMGetAllocatedType(base));
 }
 
+/* Not a terminator, but it may split a path, so it ends its segment. */
 static bool is_fork(const Program *program, LLVMValueRef instruction) {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -138,8 +139,7 @@ static Step decode_step(Decoder *decoder, LLVMValueRef instruction) {
     Program *program = decoder->program;
     Step step = {.instruction = instruction,
                  .opcode = LLVMGetInstructionOpcode(instruction),
-                 .operation = operation_of(instruction),
-                 .is_fork = is_fork(program, instruction)};
+                 .operation = operation_of(instruction)};
     if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)
         step.result = register_of(decoder, instruction);
     step.operand_count = step.operation.kind ? LLVMGetNumArgOperands(instruction)
@@ -188,6 +188,19 @@ static BlockVec blocks_in_postorder(Program *program) {
     return order;
 }
 
+/* Long straight code is cut, so that what it has finished with can be dropped. After a call
+ * nothing is known of memory that a stored state would forget. */
+static bool is_place_to_rest(const Segment *segment, const Step *step) {
+    enum { LONG_SEGMENT = 1024 };
+    const Operation *operation = &step->operation;
+    LLVMValueRef next = LLVMGetNextInstruction(step->instruction);
+    return segment->steps.count >= LONG_SEGMENT && step->opcode == LLVMCall && next &&
+           !LLVMIsATerminatorInst(next) &&
+           (operation->kind == OP_MESSAGE ||
+            (operation->kind == OP_CALL &&
+             !(operation->callee && string_starts_with(operation->callee, "llvm."))));
+}
+
 static void decode_block(Decoder *decoder, LLVMBasicBlockRef block) {
     Program *program = decoder->program;
     vec_push(program->arena, &program->segments, (Segment){.block = block});
@@ -199,10 +212,11 @@ static void decode_block(Decoder *decoder, LLVMBasicBlockRef block) {
         Step step = decode_step(decoder, instruction);
         Segment *segment = &vec_last(&program->segments);
         vec_push(program->arena, &segment->steps, step);
-        if (step.is_fork) {
+        bool forks = is_fork(program, instruction);
+        if (forks || is_place_to_rest(segment, &step)) {
             vec_push(program->arena, &segment->edges, (Edge){.target = program->segments.count});
             vec_push(program->arena, &program->segments,
-                     (Segment){.block = block, .is_merge = true});
+                     (Segment){.block = block, .is_merge = forks});
         }
     }
 }

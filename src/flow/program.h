@@ -10,6 +10,8 @@
 
 typedef uint32_t Register; /* 0 is none; the arguments come first */
 
+typedef VEC(unsigned) IndexVec; /* of segments */
+
 typedef struct {
     Register reg;
     Value constant; /* if there is no register */
@@ -23,7 +25,6 @@ typedef struct {
     Operand *operands; /* of a call: the arguments */
     unsigned operand_count;
     Operation operation;
-    bool is_fork;   /* not a terminator, but it may split a path, so it ends its segment */
     bool is_length; /* it gives the length of a variable-length array of pointers */
     /* Filled in when the call is first reached. */
     const Convention *convention;
@@ -45,7 +46,7 @@ typedef struct {
     LLVMBasicBlockRef block;
     VEC(Step) steps;
     VEC(Edge) edges; /* in the order of the terminator's successors */
-    VEC(unsigned) predecessors;
+    IndexVec predecessors;
     VEC(Register) live; /* on entry, after the moves */
     unsigned loop;      /* numbers the loop headers, round from 1 again; otherwise 0 */
     unsigned floor;     /* no path from here or later comes to a segment before that one */

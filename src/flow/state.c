@@ -183,8 +183,7 @@ static void freeze_cells(Arena *arena, Collector *collector, State *to) {
     for (size_t i = 0; i < from->cells.count; i++) {
         Cell cell = from->cells.items[i];
         if (cell_matters(collector, &cell)) {
-            cell.is_stale =
-                state_is_outside(from, cell.base) || from->nodes[cell.base].flags & NODE_ESCAPED;
+            cell.epoch = 0;
             cell.base = keep_node(collector, cell.base);
             cell.value = keep_value(collector, cell.value);
             to->cells.items[to->cells.count++] = cell;
@@ -252,6 +251,7 @@ void state_thaw(Arena *arena, const Program *program, const Snapshot *snapshot,
     const State *from = &snapshot->state;
     State room = *state;
     *state = *from;
+    state->epoch = 1;
     state->registers = room.registers;
     for (size_t i = 0; i < segment->live.count; i++)
         state->registers[segment->live.items[i]] = from->registers[i];

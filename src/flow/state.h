@@ -63,7 +63,7 @@ static inline int node_surplus(const Node *node) {
 
 typedef struct {
     NodeId base;
-    bool is_stale;        /* someone else may have changed it since */
+    unsigned epoch;       /* the state's, when it was last seen */
     bool is_holding;      /* outside the function, and keeps its value alive */
     int64_t offset, size; /* only zeros, garbage and unknown bytes come in runs */
     Value value;
@@ -81,6 +81,7 @@ typedef struct {
     uint8_t bridged_retains, bridged_transfers; /* how much of the licence is used */
 
     /* These do not tell states apart. */
+    unsigned epoch; /* it advances when code runs that we cannot see */
     const Turn *path;
     uint8_t *passes; /* for each loop, since the path entered it */
     bool is_approximate;

@@ -162,13 +162,6 @@ static Convention *undeclared_convention(Binder *binder) {
     return convention;
 }
 
-static bool is_in_scope(const Binder *binder, const Body *body) {
-    for (size_t i = 0; i < binder->scope.count; i++)
-        if (binder->scope.items[i] == body)
-            return true;
-    return false;
-}
-
 static unsigned add_allowance(unsigned a, unsigned b) {
     return a + b < UNLIMITED ? a + b : UNLIMITED;
 }
@@ -186,23 +179,29 @@ static void add_licence(Licence *licence, const Licence *more, bool is_inlined) 
         add_allowance(licence->bridged_transfers, more->bridged_transfers * times);
 }
 
-static void add_if_inlinable(Binder *binder, const Body *body) {
-    if (body && (binder->is_optimized || body->is_always_inlined) && !is_in_scope(binder, body))
-        vec_push(binder->arena, &binder->scope, body);
+static void add_if_inlinable(Binder *binder, Map *added, const Body *body) {
+    if (!body || !(binder->is_optimized || body->is_always_inlined) || map_get_pointer(added, body))
+        return;
+    map_put_pointer(binder->arena, added, body, body);
+    vec_push(binder->arena, &binder->scope, body);
 }
 
 static void widen_scope(Binder *binder) {
     size_t own_count = binder->scope.count;
+    Map added = {0};
+    for (size_t i = 0; i < own_count; i++)
+        map_put_pointer(binder->arena, &added, binder->scope.items[i], binder);
     for (size_t i = 0; i < binder->scope.count; i++) {
         const Body *body = binder->scope.items[i];
         add_licence(&binder->licence, &body->licence, i >= own_count);
         binder->licence.has_source &= !body->is_incomplete;
         for (size_t j = 0; j < body->blocks.count; j++)
-            add_if_inlinable(binder, body->blocks.items[j]);
+            add_if_inlinable(binder, &added, body->blocks.items[j]);
         for (size_t j = 0; j < body->calls.count; j++)
             if (body->calls.items[j].symbol)
                 add_if_inlinable(
-                    binder, map_get(&binder->module->source.bodies, body->calls.items[j].symbol));
+                    binder, &added,
+                    map_get(&binder->module->source.bodies, body->calls.items[j].symbol));
     }
 }
 
@@ -235,52 +234,8 @@ const Convention *binder_choose(Binder *binder, const Convention *convention) {
     return convention->fallback && binder->avoids_presuming ? convention->fallback : convention;
 }
 
-/* LLVM makes a name unique with digits. A parameter's alloca is "x.addr", a static local "f.x". */
-static bool is_named_after(const char *name, const VarDecl *variable) {
-    if (!*variable->name || !string_starts_with(name, variable->name))
-        return false;
-    name += strlen(variable->name);
-    if (variable->storage == STORAGE_PARAMETER && string_starts_with(name, ".addr"))
-        name += strlen(".addr");
-    return !name[strspn(name, "0123456789")];
-}
-
-/* The type that all variables of that name and size have, if their memory is as it says. */
-static const Type *local_type(const Binder *binder, const char *name, uint64_t size,
-                              bool is_static) {
-    const Type *type = NULL;
-    for (size_t i = 0; i < binder->scope.count; i++)
-        for (size_t j = 0; j < binder->scope.items[i]->variables.count; j++) {
-            const VarDecl *variable = binder->scope.items[i]->variables.items[j];
-            if (variable->type->size != size || !is_named_after(name, variable) ||
-                var_has_local_storage(variable) == is_static)
-                continue;
-            if (variable->is_pseudo_strong || variable->is_escaping_byref ||
-                (type && type != variable->type))
-                return NULL;
-            type = variable->type;
-        }
-    return type;
-}
-
 static const Type *answer_variable_type(void *context, LLVMValueRef variable) {
-    const Binder *binder = context;
-    bool is_global = LLVMIsAGlobalVariable(variable);
-    if (!is_global && !LLVMIsAAllocaInst(variable))
-        return NULL;
-    const char *name = value_name(variable);
-    LLVMTypeRef type =
-        is_global ? LLVMGlobalGetValueType(variable) : LLVMGetAllocatedType(variable);
-    bool is_sized =
-        LLVMTypeIsSized(type) && (is_global || LLVMIsAConstant(LLVMGetOperand(variable, 0)));
-    uint64_t size =
-        is_sized ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(binder->function)), type)
-                 : 0;
-    if (!is_global)
-        return local_type(binder, name, size, false);
-    const VarDecl *global = map_get(&binder->module->source.globals, plain_symbol(name));
-    const char *dot = strrchr(name, '.');
-    return global ? global->type : dot ? local_type(binder, dot + 1, size, true) : NULL;
+    return bind_variable(context, variable);
 }
 
 /* GNUstep goes on to name the ivar's type. */

@@ -30,6 +30,7 @@ typedef struct {
     bool is_optimized;
     bool has_presumed, avoids_presuming; /* see Convention.fallback */
     Map calls;                           /* its calls, and the scope's, by callee */
+    Map variables;                       /* the scope's, by name; those that are alike only once */
 } Binder;
 
 ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request);
@@ -49,6 +50,11 @@ Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef 
 /* bind_call.c */
 
 const Convention *bind_call(Binder *binder, LLVMValueRef call, const char *selector);
+
+/* bind_variable.c */
+
+/* The declared type of an alloca or a global, if its memory is as that says; or NULL. */
+const Type *bind_variable(Binder *binder, LLVMValueRef variable);
 
 /* helper.c: the functions that a compiler generates. */
 

@@ -170,7 +170,23 @@ START_TEST(branches_do_not_multiply) {
 }
 END_TEST
 
+/* More objects than a state can hold at once. */
+START_TEST(straight_code_drops_what_it_is_done_with) {
+    enum { OBJECTS = 70000 };
+    Arena *arena = arena_create();
+    Text body = text_new(arena);
+    for (int i = 0; i < OBJECTS; i++) {
+        text_printf(&body, "%%o%d = call ptr @objc_alloc(ptr @global)\n", i);
+        text_printf(&body, "call void @objc_release(ptr %%o%d)\n", i);
+    }
+    ck_assert_str_eq(judge(arena, body.data), "sound");
+    arena_destroy(arena);
+}
+END_TEST
+
 TEST_SUITE(model) {
+    tcase_set_timeout(tests, 120);
+    tcase_add_test(tests, straight_code_drops_what_it_is_done_with);
     tcase_add_loop_test(tests, rules_hold, 0, COUNT(cases));
     tcase_add_loop_test(tests, branches_do_not_multiply, 0, 2);
 }
