@@ -88,6 +88,7 @@ const Rule grammar_rules[] = {
     {RULE_VALUE, OBJECT, 1, 0, "((id)@[$object, $object])"},
     {RULE_VALUE, OBJECT, 1, 0, "((id)@{$object : $object})"},
     {RULE_VALUE, OBJECT, 1, 0, "$box[$object]"},
+    {RULE_VALUE, OBJECT, 1, 0, "$box[$object][$object]"},
     {RULE_VALUE, OBJECT, 1, 0, "[$object copy]"},
     {RULE_VALUE, OBJECT, 2, 0, "$slot.item"},
     {RULE_VALUE, OBJECT, 2, 0, "$pair.second"},

@@ -28,6 +28,8 @@ Address data_compound_literal(ModuleLowering *ml, const Expr *literal);
 IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init, const Type *type);
 /* A scalar that folds without side effects, as a value; otherwise NO_VALUE. */
 IrValue constant_scalar(Lowering *lw, const Expr *expr);
+/* An integer whose value is known, whatever else evaluating it does; otherwise NO_VALUE. */
+IrValue constant_despite_effects(Lowering *lw, const Expr *integer);
 /* Both ask whether it folds here, without undefined behaviour, and add nothing to the module. */
 bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value);
 bool constant_is_evaluatable(Lowering *lw, const Expr *expr);

@@ -39,6 +39,7 @@ typedef struct {
 typedef enum {
     FOLD_DEFINED,     /* fails on overflow and other undefined behaviour */
     FOLD_ANY,         /* wraps around instead */
+    FOLD_VALUE_ONLY,  /* also passes over what is evaluated only for its effects */
     FOLD_INITIALIZER, /* of static storage: what is not known to be constant now never will be */
 } FoldMode;
 

@@ -152,6 +152,14 @@ IrValue constant_scalar(Lowering *lw, const Expr *expr) {
     return constant_at(&context, expr, lower_type(lw->module, expr->type));
 }
 
+IrValue constant_despite_effects(Lowering *lw, const Expr *integer) {
+    __int128 value = 0;
+    return expr_fold_integer(
+               integer, folding_in(&(ConstantContext){lw->module, .mode = FOLD_VALUE_ONLY}), &value)
+               ? constant_integer(lower_type(lw->module, integer->type), value)
+               : NO_VALUE;
+}
+
 bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value) {
     return expr_fold_integer(expr, folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED}),
                              value);
@@ -166,7 +174,8 @@ IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
         return NO_VALUE;
     Expr reference = {EXPR_VARIABLE, variable->type, variable->loc, .is_lvalue = true,
                       .variable.decl = (VarDecl *)variable};
-    Expr load = {EXPR_CAST, variable->type, variable->loc, .cast = {CAST_LOAD, &reference}};
+    Expr load = {EXPR_CAST, variable->type, variable->loc,
+                 .cast = {.kind = CAST_LOAD, .operand = &reference}};
     return constant_scalar(lw, &load);
 }
 

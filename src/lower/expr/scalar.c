@@ -29,7 +29,7 @@ static IrValue load(Lowering *lw, const Expr *lvalue) {
 
 static IrValue lower_member(Lowering *lw, const Expr *expr) {
     IrValue constant = type_is_integer(expr->type) && !lw->edition->loads_constant_objects
-                           ? constant_scalar(lw, expr)
+                           ? constant_despite_effects(lw, expr)
                            : NO_VALUE;
     if (!constant.ref)
         return load(lw, expr);

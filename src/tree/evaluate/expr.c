@@ -52,6 +52,8 @@ static bool fold_lane(Evaluator *ev, const Expr *vector, uint64_t lane, Constant
 /* For a value that is not used: it must fold all the same, or it might have an effect. */
 bool fold_ignored(Evaluator *ev, const Expr *expr) {
     Constant unused;
+    if (ev->folding.mode == FOLD_VALUE_ONLY)
+        return true;
     if (is_unfoldable_literal(ev, expr))
         return false;
     if (expr->is_lvalue)
