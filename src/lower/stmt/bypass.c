@@ -22,8 +22,10 @@ typedef struct {
     VEC(Jump) jumps;
 } Survey;
 
+/* Clang does not look into the operands of dot syntax and subscripts. */
 static bool survey_expr(const Expr *expr, void *context) {
-    return walk_expr_children(expr, &((Survey *)context)->walker);
+    return expr->kind != EXPR_PSEUDO_OBJECT &&
+           walk_expr_children(expr, &((Survey *)context)->walker);
 }
 
 static void open_regions(Survey *survey, const Stmt *declaration) {

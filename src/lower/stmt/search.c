@@ -12,6 +12,16 @@ static bool search(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
     return stmt && test(stmt, &walker);
 }
 
+/* No jump can enter an expression, so clang loses nothing by not looking into operands. */
+static bool search_outside_operands(const Expr *expr, void *context) {
+    return expr->kind != EXPR_PSEUDO_OBJECT && walk_expr_children(expr, context);
+}
+
+static bool search_for_label(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
+    Walker walker = {search_outside_operands, test, &walker};
+    return stmt && test(stmt, &walker);
+}
+
 static bool has_goto_label(const Stmt *stmt, void *context) {
     return stmt->kind == STMT_LABEL || walk_stmt_children(stmt, context);
 }
@@ -93,11 +103,11 @@ bool stmt_contains_finally(const Stmt *stmt) {
 }
 
 bool stmt_contains_label(const Stmt *stmt) {
-    return search(stmt, has_label_or_case);
+    return search_for_label(stmt, has_label_or_case);
 }
 
 bool stmt_contains_goto_label(const Stmt *stmt) {
-    return search(stmt, has_goto_label);
+    return search_for_label(stmt, has_goto_label);
 }
 
 bool stmt_contains_break(const Stmt *stmt) {
@@ -105,6 +115,6 @@ bool stmt_contains_break(const Stmt *stmt) {
 }
 
 bool expr_contains_label(const Expr *expr) {
-    Walker walker = {search_expr, has_label_or_case, &walker};
-    return walk_expr_children(expr, &walker);
+    Walker walker = {search_outside_operands, has_label_or_case, &walker};
+    return search_outside_operands(expr, &walker);
 }
