@@ -250,6 +250,19 @@ static const Segment *invoke(Explorer *explorer, const Segment *segment) {
     return follow(explorer, segment, segment->edges.items, true);
 }
 
+/* An optimiser may leave a branch that only this shows to be impossible. Returns false if the path
+ * contradicts it. */
+static bool heed_assumption(Explorer *explorer) {
+    Machine *m = &explorer->machine;
+    const char *callee = m->step->operation.callee;
+    if (!callee || !string_equal(callee, "llvm.assume") || !m->step->operand_count)
+        return true;
+    if (value_is_nil(machine_operand(m, 0)))
+        return false;
+    assume(explorer, 0, 1);
+    return true;
+}
+
 static void call(Machine *m) {
     if (find_attribute(m->where, LLVMAttributeFunctionIndex, "returns_twice"))
         machine_doubt(m, "it calls a function that returns twice");
@@ -299,6 +312,8 @@ static void run(Explorer *explorer, const Segment *segment) {
             m->where = m->step->instruction;
             if (i + 1 == segment->steps.count)
                 break;
+            if (!heed_assumption(explorer))
+                return;
             if (m->step->opcode == LLVMCall)
                 call(m);
             else

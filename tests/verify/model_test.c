@@ -22,6 +22,7 @@ static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
                               "declare void @abort() noreturn nounwind\n"
                               "declare i32 @personality(...)\n"
                               "declare void @__destructor_8_s0(ptr) nounwind\n"
+                              "declare void @llvm.assume(i1)\n"
                               "@global = global ptr null\n";
 
 #define NEW "%o = call ptr @objc_alloc(ptr @global)\n"
@@ -52,6 +53,10 @@ static const struct {
     {"one test decides two branches",
      NEW "%c = call i1 @flip()\nbr i1 %c, label %a, label %b\na: " RELEASE
          "br label %b\nb: br i1 %c, label %end, label %d\nd: " RELEASE,
+     "sound"},
+    {"and so does an assumption",
+     NEW "%c = call i1 @flip()\ncall void @llvm.assume(i1 %c)\nbr i1 %c, label %a, label "
+         "%end\na: " RELEASE,
      "sound"},
     {"a loop leaks on its second pass",
      NEW "br label %loop\nloop: " RETAIN
