@@ -33,11 +33,13 @@ static const char *plural(size_t count) {
 static void summarize(const Campaign *campaign, Text *out) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         const Cause *cause = &campaign->causes.items[i];
+        Constructs constructs = cause->forms.items->constructs;
         text_printf(out, "%s: %s\n  in %zu program%s%s%s\n", cause->path,
                     finding_headline(out->arena, campaign->judge, cause->finding),
-                    cause->program_count, plural(cause->program_count),
-                    cause->constructs ? " with: " : "",
-                    constructs_describe(out->arena, cause->constructs));
+                    cause->program_count, plural(cause->program_count), constructs ? " with: " : "",
+                    constructs_describe(out->arena, constructs));
+        if (cause->correction)
+            text_printf(out, "  a known fault: %s\n", cause->correction);
     }
     text_printf(out,
                 "%zu program%s from seed %" PRIu64
@@ -52,12 +54,13 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         const Cause *cause = &campaign->causes.items[i];
         json_array_append_new(
-            causes, json_pack("{s:s, s:o, s:s, s:I, s:I, s:o}", "kind",
-                              finding_kind_name(cause->finding.kind), "symptom",
-                              json_text(arena, cause->finding.symptom), "constructs",
-                              constructs_describe(arena, cause->constructs), "seed",
-                              (json_int_t)cause->seed, "programs", (json_int_t)cause->program_count,
-                              "file", json_text(arena, cause->path)));
+            causes,
+            json_pack("{s:s, s:o, s:s, s:I, s:I, s:o, s:s?}", "kind",
+                      finding_kind_name(cause->finding.kind), "symptom",
+                      json_text(arena, cause->finding.symptom), "constructs",
+                      constructs_describe(arena, cause->forms.items->constructs), "seed",
+                      (json_int_t)cause->seed, "programs", (json_int_t)cause->program_count, "file",
+                      json_text(arena, cause->path), "correction", cause->correction));
     }
     json_append(out,
                 json_pack("{s:I, s:I, s:I, s:o}", "first_seed", (json_int_t)campaign->first_seed,

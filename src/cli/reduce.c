@@ -61,8 +61,7 @@ static Status present(ReduceRun *run, const Reduction *reduction) {
     const CompileJob *job = run->plan.jobs.items;
     const char *output = run->options->output;
     Text reproducer = text_new(arena), report = text_new(arena);
-    reproducer_write(&run->judge, job, reduction->finding, path_name(job->path), reduction->source,
-                     &reproducer);
+    reproducer_write(reduction, job, path_name(job->path), &reproducer);
     json_t *versions = json_object();
     try_versions(run, reduction, &reproducer, versions);
     json_append(&report, json_pack("{s:s, s:o, s:I, s:o, s:o}", "kind",

@@ -30,7 +30,7 @@ typedef struct {
     double started;
     Progress progress;
     uint64_t stretch_seed;
-    size_t reductions;
+    size_t recorded;
     bool is_stopped;     /* the stretch was ended on purpose */
     Verdict unexplained; /* of the last program judged */
 } Search;
@@ -69,8 +69,13 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
         &text);
 }
 
-static bool is_like(const Cause *cause, FuzzFinding finding) {
-    return verdict_find(&cause->verdict, finding);
+static bool is_like(const Form *form, FuzzFinding finding) {
+    return verdict_find(&form->verdict, finding);
+}
+
+static void count_program(Cause *cause, uint64_t seed) {
+    cause->program_count += cause->last_seed != seed;
+    cause->last_seed = seed;
 }
 
 /* Counts the finding towards a cause whose constructs the source has, if there is one. */
@@ -78,9 +83,25 @@ static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constr
                       uint64_t seed) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause *cause = &campaign->causes.items[i];
-        if (is_like(cause, finding) && constructs_include(constructs, cause->constructs)) {
-            cause->program_count += cause->last_seed != seed;
-            cause->last_seed = seed;
+        for (size_t j = 0; j < cause->forms.count; j++) {
+            const Form *form = &cause->forms.items[j];
+            if (is_like(form, finding) && constructs_include(constructs, form->constructs)) {
+                count_program(cause, seed);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* What one correction cures is one fault, however it looks. */
+static bool attribute_by_correction(Search *search, const char *correction, Form form,
+                                    uint64_t seed) {
+    for (size_t i = 0; i < search->campaign->causes.count; i++) {
+        Cause *cause = &search->campaign->causes.items[i];
+        if (cause->correction == correction) {
+            vec_push(search->arena, &cause->forms, form);
+            count_program(cause, seed);
             return true;
         }
     }
@@ -92,8 +113,8 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
     size_t kept = 0;
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause other = campaign->causes.items[i];
-        if (is_like(&other, cause->finding) &&
-            constructs_include(other.constructs, cause->constructs)) {
+        if (!other.correction && is_like(other.forms.items, cause->finding) &&
+            constructs_include(other.forms.items->constructs, cause->forms.items->constructs)) {
             cause->program_count += other.program_count;
             remove(other.path);
         } else {
@@ -101,6 +122,31 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
         }
     }
     campaign->causes.count = kept;
+}
+
+static bool record_cause(Search *search, const Program *program, const Reduction *reduction,
+                         Form form) {
+    Arena *arena = search->arena;
+    Campaign *campaign = search->campaign;
+    Cause cause = {.finding = reduction->finding,
+                   .correction = reduction->correction,
+                   .seed = program->seed,
+                   .last_seed = program->seed,
+                   .program_count = 1,
+                   .path = arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
+                                        finding_kind_name(reduction->finding.kind), program->seed,
+                                        ++search->recorded)};
+    vec_push(arena, &cause.forms, form);
+    Text text = text_new(arena);
+    reproducer_write(reduction, &program->job, arena_printf(arena, "seed %" PRIu64, program->seed),
+                     &text);
+    if (!save(search, cause.path, &text))
+        return false;
+    absorb_longer_causes(campaign, &cause);
+    vec_push(arena, &campaign->causes, cause);
+    if (campaign->announce)
+        campaign->announce(campaign, &cause);
+    return true;
 }
 
 static bool investigate(Search *search, const Program *program, FuzzFinding finding) {
@@ -112,29 +158,13 @@ static bool investigate(Search *search, const Program *program, FuzzFinding find
                            .worker_count = campaign->worker_count};
     if (!reduce(arena, &reduction, search->diags))
         return false;
-    Verdict verdict = judge_in_worker(arena, &program->judge, reduction.source, ALL_FINDINGS);
-    vec_push(arena, &verdict.findings, reduction.finding);
-    Cause cause = {reduction.finding,
-                   verdict,
-                   constructs_in(arena, reduction.source),
-                   program->seed,
-                   program->seed,
-                   1,
-                   arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
-                                finding_kind_name(finding.kind), program->seed,
-                                ++search->reductions)};
-    if (attribute(campaign, finding, cause.constructs, program->seed))
-        return true;
-    Text text = text_new(arena);
-    reproducer_write(&program->judge, &program->job, cause.finding,
-                     arena_printf(arena, "seed %" PRIu64, program->seed), reduction.source, &text);
-    absorb_longer_causes(campaign, &cause);
-    if (!save(search, cause.path, &text))
-        return false;
-    vec_push(arena, &campaign->causes, cause);
-    if (campaign->announce)
-        campaign->announce(campaign, &cause);
-    return true;
+    Form form = {judge_in_worker(arena, &program->judge, reduction.source, ALL_FINDINGS),
+                 constructs_in(arena, reduction.source)};
+    vec_push(arena, &form.verdict.findings, reduction.finding);
+    bool is_old = reduction.correction
+                      ? attribute_by_correction(search, reduction.correction, form, program->seed)
+                      : attribute(campaign, finding, form.constructs, program->seed);
+    return is_old || record_cause(search, program, &reduction, form);
 }
 
 static bool is_over(const Search *search) {

@@ -7,9 +7,14 @@
 #include "fuzz/judge.h"
 
 typedef struct {
-    FuzzFinding finding;
-    Verdict verdict; /* on the reduced program, which may have further symptoms */
+    Verdict verdict; /* on a reduced program, which may have several symptoms */
     Constructs constructs;
+} Form;
+
+typedef struct {
+    FuzzFinding finding;
+    const char *correction; /* edition spec's for it, or NULL */
+    VEC(Form) forms;        /* in which it has been seen; the first is its reproducer's */
     uint64_t seed, last_seed;
     size_t program_count; /* that it seems to explain */
     const char *path;     /* of its reproducer */

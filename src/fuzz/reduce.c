@@ -1,6 +1,7 @@
 #include "fuzz/reduce.h"
 
 #include "fuzz/edits.h"
+#include "fuzz/known.h"
 #include "fuzz/layout.h"
 #include "fuzz/prune.h"
 #include "options/edition.h"
@@ -219,6 +220,8 @@ bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     shrink(&reducer, EDITS_OF_WORDS);
     try_whole(&reducer, tidied(arena, reducer.source.data));
     reduction->source = reducer.source.data;
+    reduction->correction =
+        known_correction(arena, reduction->judge, reduction->finding, reduction->source);
     if (reducer.has_failed)
         diag_report(diags, DIAG_ERROR, NO_LOC, "the reduction was cut short");
     return !reducer.has_failed;

@@ -7,12 +7,12 @@
 
 typedef struct {
     const Judge *judge;
-    FuzzFinding
-        finding; /* its kind and symptom must stay; the story is that of the smallest source */
+    FuzzFinding finding; /* its kind and symptom must stay; its story follows the source */
     const char *source;
     unsigned worker_count; /* 0 is one for each processor */
     bool shows_progress;
-    size_t trials; /* how many candidates were judged */
+    size_t trials;          /* how many candidates were judged */
+    const char *correction; /* edition spec's for this fault, or NULL */
 } Reduction;
 
 /* Replaces the source, which must show the finding, with a smaller one that includes no headers if

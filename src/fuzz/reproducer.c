@@ -95,12 +95,18 @@ static CompileJob job_to_record(Arena *arena, const Judge *judge, const CompileJ
     return verdict_find(&verdict, finding) ? plain : *job;
 }
 
-void reproducer_write(const Judge *judge, const CompileJob *job, FuzzFinding finding,
-                      const char *origin, const char *source, Text *out) {
+void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
+                      Text *out) {
+    FuzzFinding finding = reduction->finding;
     text_printf(out, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
                 finding_kind_name(finding.kind), origin);
-    CompileJob recorded = job_to_record(out->arena, judge, job, finding, source);
+    CompileJob recorded =
+        job_to_record(out->arena, reduction->judge, job, finding, reduction->source);
     reproducer_run_line(&recorded, out);
-    text_printf(out, "%s// %s.\n", source, finding_headline(out->arena, judge, finding));
+    text_printf(out, "%s// %s.", reduction->source,
+                finding_headline(out->arena, reduction->judge, finding));
+    if (reduction->correction)
+        text_printf(out, " A known fault: %s.", reduction->correction);
+    text_append_char(out, '\n');
     write_story(finding.story, out);
 }

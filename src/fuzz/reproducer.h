@@ -3,7 +3,7 @@
 #ifndef FUZZ_REPRODUCER_H
 #define FUZZ_REPRODUCER_H
 
-#include "fuzz/judge.h"
+#include "fuzz/reduce.h"
 
 /* "unsound", "crash", "difference", "our-crash" or "test". */
 const char *finding_kind_name(FindingKind kind);
@@ -13,7 +13,7 @@ const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding findi
 /* The comment that says how the job is compiled. */
 void reproducer_run_line(const CompileJob *job, Text *out);
 /* `origin` is a seed or a file.  The story follows the source. */
-void reproducer_write(const Judge *judge, const CompileJob *job, FuzzFinding finding,
-                      const char *origin, const char *source, Text *out);
+void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
+                      Text *out);
 
 #endif

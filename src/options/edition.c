@@ -2,6 +2,9 @@
 
 #include "support/text.h"
 
+#define SET_FIELD(field) .field = true,
+#define EDITION_WITH(field) {.name = #field, .field = true},
+
 static const Edition editions[] = {
     {.name = "22"},
     {
@@ -66,40 +69,10 @@ static const Edition editions[] = {
         .retains_unretained_captures = true,
         .class_self_gets_helpers = true,
     },
-    {
-        .name = "spec",
-        .scopes_loop_conditions = true,
-        .assigns_byref_structs = true,
-        .initializes_self_capturing_aggregates = true,
-        .clears_self_reading_structs = true,
-        .sees_uses_in_operands = true,
-        .guards_own_initializer = true,
-        .disposes_byref_last = true,
-        .owns_byref_elements = true,
-        .initializes_element_first = true,
-        .keeps_element_temporaries = true,
-        .initializes_scalar_literals = true,
-        .infers_strong_literals = true,
-        .registers_weak_arrays = true,
-        .clears_bypassed_temporaries = true,
-        .stores_discarded_choice = true,
-        .destroys_either_choice = true,
-        .scopes_helper_loops = true,
-        .zeroes_discarded_results = true,
-        .hands_over_before_nil_test = true,
-        .refuses_atomic_owners = true,
-        .releases_overridden_result = true,
-        .guards_pending_objects = true,
-        .guards_assigned_structs = true,
-        .guards_literals_in_lists = true,
-        .guards_statement_values = true,
-        .keeps_objects_past_cleanups = true,
-        .keeps_literals_past_cleanups = true,
-        .retains_for_owning_getters = true,
-        .bundles_sync_enter = true,
-        .returns_weak_structs_in_memory = true,
-    },
+    {.name = "spec", EDITION_CORRECTIONS(SET_FIELD)},
 };
+
+static const Edition singly_corrected[] = {EDITION_CORRECTIONS(EDITION_WITH)};
 
 const Edition *edition_default(void) {
     return &editions[0];
@@ -110,4 +83,8 @@ const Edition *edition_find(const char *name) {
         if (string_equal(editions[i].name, name))
             return &editions[i];
     return NULL;
+}
+
+const Edition *edition_with_correction(size_t index) {
+    return index < COUNT(singly_corrected) ? &singly_corrected[index] : NULL;
 }

@@ -4,6 +4,40 @@
 #define OPTIONS_EDITION_H
 
 #include <stdbool.h>
+#include <stddef.h>
+
+/* What edition spec corrects in clang 22. docs/faults.md shows each fault, in this order. */
+#define EDITION_CORRECTIONS(ROW)                                                                   \
+    ROW(scopes_loop_conditions)                                                                    \
+    ROW(assigns_byref_structs)                                                                     \
+    ROW(initializes_self_capturing_aggregates)                                                     \
+    ROW(clears_self_reading_structs)                                                               \
+    ROW(sees_uses_in_operands)                                                                     \
+    ROW(guards_own_initializer)                                                                    \
+    ROW(disposes_byref_last)                                                                       \
+    ROW(owns_byref_elements)                                                                       \
+    ROW(initializes_element_first)                                                                 \
+    ROW(keeps_element_temporaries)                                                                 \
+    ROW(initializes_scalar_literals)                                                               \
+    ROW(infers_strong_literals)                                                                    \
+    ROW(registers_weak_arrays)                                                                     \
+    ROW(clears_bypassed_temporaries)                                                               \
+    ROW(stores_discarded_choice)                                                                   \
+    ROW(destroys_either_choice)                                                                    \
+    ROW(scopes_helper_loops)                                                                       \
+    ROW(zeroes_discarded_results)                                                                  \
+    ROW(hands_over_before_nil_test)                                                                \
+    ROW(refuses_atomic_owners)                                                                     \
+    ROW(releases_overridden_result)                                                                \
+    ROW(guards_pending_objects)                                                                    \
+    ROW(guards_assigned_structs)                                                                   \
+    ROW(guards_literals_in_lists)                                                                  \
+    ROW(guards_statement_values)                                                                   \
+    ROW(keeps_objects_past_cleanups)                                                               \
+    ROW(keeps_literals_past_cleanups)                                                              \
+    ROW(retains_for_owning_getters)                                                                \
+    ROW(bundles_sync_enter)                                                                        \
+    ROW(returns_weak_structs_in_memory)
 
 typedef struct Edition {
     const char *name;
@@ -75,41 +109,15 @@ typedef struct Edition {
     bool types_floats_by_padding;   /* an SSE eightbyte is a float only if the rest is padding */
     bool knows_less_of_the_library; /* fewer functions are nounwind or have allocsize */
 
-    /* Corrections of clang 22's faults. docs/faults.md shows each, in this order. */
-    bool scopes_loop_conditions;
-    bool assigns_byref_structs;
-    bool initializes_self_capturing_aggregates;
-    bool clears_self_reading_structs;
-    bool sees_uses_in_operands;
-    bool guards_own_initializer;
-    bool disposes_byref_last;
-    bool owns_byref_elements;
-    bool initializes_element_first;
-    bool keeps_element_temporaries;
-    bool initializes_scalar_literals;
-    bool infers_strong_literals;
-    bool registers_weak_arrays;
-    bool clears_bypassed_temporaries;
-    bool stores_discarded_choice;
-    bool destroys_either_choice;
-    bool scopes_helper_loops;
-    bool zeroes_discarded_results;
-    bool hands_over_before_nil_test;
-    bool refuses_atomic_owners;
-    bool releases_overridden_result;
-    bool guards_pending_objects;
-    bool guards_assigned_structs;
-    bool guards_literals_in_lists;
-    bool guards_statement_values;
-    bool keeps_objects_past_cleanups;
-    bool keeps_literals_past_cleanups;
-    bool retains_for_owning_getters;
-    bool bundles_sync_enter;
-    bool returns_weak_structs_in_memory;
+#define DECLARE_FIELD(name) bool name;
+    EDITION_CORRECTIONS(DECLARE_FIELD)
+#undef DECLARE_FIELD
 } Edition;
 
 const Edition *edition_default(void);
 /* NULL when there is no such edition. */
 const Edition *edition_find(const char *name);
+/* Edition 22 with one correction, after which it is named. NULL past the last. */
+const Edition *edition_with_correction(size_t index);
 
 #endif

@@ -54,6 +54,9 @@ static const Scenario scenarios[] = {
      "printf '#include \"large.h\"\\nvoid f(Box *b) { __weak id w = b.item = b; }\\n' > uses.m\n"
      "arcrepro reduce uses.m --with ./forgetful > small.m; ! grep 'include\\|unused' small.m && cat small.m",
      0, "__weak id w", NULL},
+    {"a known fault is named by its correction",
+     "echo 'void f(id x) { (__strong id){x}; }' > known.m; arcrepro reduce known.m --with clang",
+     0, "over-release. A known fault: initializes_scalar_literals.", NULL},
     {"each version is asked", "arcrepro reduce big.m --with ./crashing --versions ./crashing,clang",
      0, "// ./crashing   has it\n// clang        does not have it\n", NULL},
     {"a finding under driver flags is confirmed without them",

@@ -1,0 +1,31 @@
+#include "fuzz/known.h"
+
+#include "options/edition.h"
+
+static Verdict judge_as(Arena *arena, const Judge *judge, const Edition *edition,
+                        const char *source) {
+    Judge ours = *judge;
+    ours.edition = edition;
+    return judge_in_worker(arena, &ours, source, ALL_FINDINGS);
+}
+
+/* Edition 22 refuses a program for which clang 22 emits invalid IR. */
+static bool is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, const char *source) {
+    Verdict verdict = judge_as(arena, judge, edition_default(), source);
+    return finding.kind == FINDING_UNSOUND ? verdict_find(&verdict, finding) != NULL
+                                           : judge->compares && verdict.findings.count;
+}
+
+const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding finding,
+                             const char *source) {
+    bool is_compilers = finding.kind == FINDING_UNSOUND || finding.kind == FINDING_CRASH;
+    if (!is_compilers || !is_shared(arena, judge, finding, source))
+        return NULL;
+    const Edition *edition;
+    for (size_t i = 0; (edition = edition_with_correction(i)); i++) {
+        Verdict verdict = judge_as(arena, judge, edition, source);
+        if (!verdict.is_rejected && !verdict.findings.count)
+            return edition->name;
+    }
+    return NULL;
+}

@@ -1,0 +1,12 @@
+/* Tells the faults that edition spec corrects from new ones. */
+#ifndef FUZZ_KNOWN_H
+#define FUZZ_KNOWN_H
+
+#include "fuzz/judge.h"
+
+/* The one correction that leaves the source with no finding, or NULL. Edition 22 must share the
+ * compiler's fault. It takes a compilation for each correction, so give it a reduced source. */
+const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding finding,
+                             const char *source);
+
+#endif
