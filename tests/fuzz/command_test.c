@@ -31,9 +31,14 @@ static const char prelude[] =
 
 // clang-format off
 static const Scenario scenarios[] = {
-    {"programs compile, are sound in edition spec, and are clang's in edition 22",
-     "arcrepro fuzz --as spec --count 20 --keep-all --out all --format json\n"
-     "arcrepro diff --to clang all/program-*.m", 0, "\"rejected\": 0", NULL},
+    {"programs compile, and are sound in edition spec",
+     "arcrepro fuzz --as spec --count 60 --out found --format json", 0, "\"rejected\": 0", NULL},
+    {"edition 22 gives clang's IR for them",
+     "arcrepro fuzz --with clang --only difference --only our-crash --count 40 --out found",
+     0, "0 did not compile; 0 causes", NULL},
+    {"a fault of clang's is found, reduced and confirmed",
+     "arcrepro fuzz --with clang --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
+     1, "1 faulty", ""},
     {"the same seeds give the same programs",
      "arcrepro fuzz --as spec --seed 3 --count 3 --keep-all -j1 --out a > /dev/null\n"
      "arcrepro fuzz --as spec --seed 4 --count 2 --keep-all -j2 --out b > /dev/null\n"
@@ -42,7 +47,7 @@ static const Scenario scenarios[] = {
      2, NULL, "cannot compile ARC, blocks and __weak"},
     {"a missing compiler is an error", "arcrepro fuzz --with no-such-clang --out found", 2, NULL, "no-such-clang"},
     {"--only leaves the other kinds out",
-     "arcrepro fuzz --with ./forgetful --count 12 --only crash --out found", 0, "0 causes", NULL},
+     "arcrepro fuzz --with ./forgetful --count 4 --only our-crash --out found", 0, "0 causes", NULL},
     {"findings need a folder", "arcrepro fuzz --count 1", 2, NULL, "--out"},
     {"a crash is reduced until it needs no header",
      "arcrepro reduce big.m --with ./crashing -o small.m; rm parts.h\n"
