@@ -90,8 +90,8 @@ static void note_read(Arena *arena, Accesses *accesses, Register reg, unsigned s
         vec_push(arena, &accesses[reg].reads, segment);
 }
 
-static void note_accesses(const Program *program, unsigned index, Accesses *accesses) {
-    Arena *arena = program->arena;
+static void note_accesses(Arena *arena, const Program *program, unsigned index,
+                          Accesses *accesses) {
     const Segment *segment = &program->segments.items[index];
     for (size_t i = 0; i < segment->steps.count; i++) {
         const Step *step = &segment->steps.items[i];
@@ -115,10 +115,10 @@ static void note_accesses(const Program *program, unsigned index, Accesses *acce
 
 /* Each register spreads backwards from its reads until it meets a write. */
 static void find_live_registers(Program *program) {
-    Arena *arena = program->arena;
+    Arena *arena = arena_create();
     Accesses *accesses = ARENA_ARRAY(arena, Accesses, program->registers.count);
     for (unsigned i = 0; i < program->segments.count; i++)
-        note_accesses(program, i, accesses);
+        note_accesses(arena, program, i, accesses);
     Register *written = ARENA_ARRAY(arena, Register, program->segments.count);
     for (Register reg = 1; reg < program->registers.count; reg++) {
         for (size_t i = 0; i < accesses[reg].writes.count; i++)
@@ -129,7 +129,7 @@ static void find_live_registers(Program *program) {
             Segment *segment = &program->segments.items[index];
             if (segment->live.count && vec_last(&segment->live) == reg)
                 continue;
-            vec_push(arena, &segment->live, reg);
+            vec_push(program->arena, &segment->live, reg);
             if (accesses[reg].phi_segment == index + 1)
                 continue;
             for (size_t i = 0; i < segment->predecessors.count; i++)
@@ -137,6 +137,7 @@ static void find_live_registers(Program *program) {
                     vec_push(arena, pending, segment->predecessors.items[i]);
         }
     }
+    arena_destroy(arena);
 }
 
 /* A value that goes unchanged from one register to another; `from` is 0 for a constant. */

@@ -2,8 +2,9 @@
 
 typedef struct {
     Program *program;
+    Arena *scratch; /* for the maps */
+    bool has_variables;
     Map registers; /* value -> Register */
-    Map variables; /* alloca -> itself, if it is a register */
     Map segments;  /* block -> the index of its first segment, plus 1 */
 } Decoder;
 
@@ -102,10 +103,11 @@ static Register register_of(Decoder *decoder, LLVMValueRef value) {
     Register reg = (uintptr_t)map_get_pointer(&decoder->registers, value);
     if (!reg) {
         reg = program->registers.count;
-        vec_push(program->arena, &program->registers, (RegisterFacts){.value = value});
-        map_put_pointer(program->arena, &decoder->registers, value, (void *)(uintptr_t)reg);
-        if (LLVMIsAAllocaInst(value) && is_variable(program, value))
-            map_put_pointer(program->arena, &decoder->variables, value, value);
+        RegisterFacts facts = {
+            .value = value, .is_variable = LLVMIsAAllocaInst(value) && is_variable(program, value)};
+        vec_push(program->arena, &program->registers, facts);
+        map_put_pointer(decoder->scratch, &decoder->registers, value, (void *)(uintptr_t)reg);
+        decoder->has_variables |= facts.is_variable;
     }
     return reg;
 }
@@ -147,12 +149,12 @@ static Step decode_step(Decoder *decoder, LLVMValueRef instruction) {
     step.operands = ARENA_ARRAY(program->arena, Operand, step.operand_count);
     for (unsigned i = 0; i < step.operand_count; i++) {
         Operand operand = operand_of(decoder, LLVMGetOperand(instruction, i));
-        if (map_get_pointer(&decoder->variables, program->registers.items[operand.reg].value))
+        if (program->registers.items[operand.reg].is_variable)
             step.variable = operand.reg;
         else
             step.operands[i] = operand;
     }
-    if (map_get_pointer(&decoder->variables, instruction))
+    if (program->registers.items[step.result].is_variable)
         step.variable = step.result;
     return step;
 }
@@ -204,7 +206,7 @@ static bool is_place_to_rest(const Segment *segment, const Step *step) {
 static void decode_block(Decoder *decoder, LLVMBasicBlockRef block) {
     Program *program = decoder->program;
     vec_push(program->arena, &program->segments, (Segment){.block = block});
-    map_put_pointer(program->arena, &decoder->segments, block, (void *)program->segments.count);
+    map_put_pointer(decoder->scratch, &decoder->segments, block, (void *)program->segments.count);
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
         if (LLVMIsAPHINode(instruction) || strip_pointer_casts(instruction) != instruction)
@@ -245,7 +247,7 @@ static void decode_edges(Decoder *decoder, Segment *segment) {
 
 /* Helpers carry no optnone even at -O0, but no optimiser leaves an argument in an alloca. */
 static bool is_optimized(const Decoder *decoder) {
-    return !is_unoptimized(decoder->program) && !decoder->variables.count;
+    return !is_unoptimized(decoder->program) && !decoder->has_variables;
 }
 
 Program *program_decode(Arena *arena, LLVMValueRef function) {
@@ -254,7 +256,7 @@ Program *program_decode(Arena *arena, LLVMValueRef function) {
     Program *program =
         ARENA_BOX(arena, Program, .arena = arena, .function = function, .module = module,
                   .layout = layout, .word = LLVMPointerSize(layout));
-    Decoder decoder = {.program = program};
+    Decoder decoder = {.program = program, .scratch = arena_create()};
     vec_push(arena, &program->registers, (RegisterFacts){0});
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         register_of(&decoder, LLVMGetParam(function, i));
@@ -266,6 +268,7 @@ Program *program_decode(Arena *arena, LLVMValueRef function) {
         if (!program->segments.items[i].edges.count)
             decode_edges(&decoder, &program->segments.items[i]);
     program->is_optimized = is_optimized(&decoder);
+    arena_destroy(decoder.scratch);
     program_analyze(program);
     return program;
 }

@@ -58,6 +58,7 @@ typedef struct {
 
 typedef struct {
     LLVMValueRef value;
+    bool is_variable; /* an alloca that is only loaded and stored */
     bool is_released; /* its value may go on to be released or returned */
     bool is_control;  /* it is an i1, or holds only constants that choose a branch */
     bool is_length;   /* a variable-length array's length comes from it */
