@@ -160,11 +160,17 @@ static bool call_known_function(Machine *m, const char *callee) {
     return true;
 }
 
+/* An exception that leaves a cleanup funclet ends the program. */
+static bool is_in_cleanup_funclet(LLVMValueRef call) {
+    LLVMValueRef pad = NULL;
+    return call_find_bundle(call, "funclet", &pad) && LLVMIsACleanupPadInst(pad);
+}
+
 bool call_may_throw(const Step *step) {
     const char *callee = step->operation.callee;
     bool is_runtime = callee && step->operation.kind != OP_MESSAGE &&
                       string_starts_with(callee, "objc_") && !strstr(callee, "throw");
-    return step->convention && !is_runtime &&
+    return step->convention && !is_runtime && !is_in_cleanup_funclet(step->instruction) &&
            !find_attribute(step->instruction, LLVMAttributeFunctionIndex, "nounwind");
 }
 
@@ -221,6 +227,16 @@ static bool returns_only_constants(LLVMValueRef function) {
     return !LLVMIsDeclaration(function);
 }
 
+static Value receive_back(Machine *m, const Passing *passing, Value argument) {
+    bool is_aggregate = program_is_aggregate(m->program, LLVMTypeOf(m->where));
+    for (size_t i = 0; i < passing->slots.list.count; i++) {
+        Value slot = value_displace(argument, passing->slots.list.items[i].offset);
+        ledger_transfer(m, is_aggregate ? memory_peek(m, slot) : argument, 1, EVENT_RESULT, NULL);
+    }
+    ledger_mark(m, argument, NODE_KEPT);
+    return argument;
+}
+
 /* An optimiser that sees what the callee returns has the caller use that instead. */
 static Value result_of_call(Machine *m, const Passing *passing) {
     LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(m->where));
@@ -228,12 +244,8 @@ static Value result_of_call(Machine *m, const Passing *passing) {
         if (passing->slots.list.count && returns_only_constants(callee))
             return UNKNOWN;
         for (unsigned i = 0; i < m->step->operand_count; i++)
-            if (find_attribute(m->where, i + 1, "returned")) {
-                Value argument = machine_operand(m, i);
-                ledger_transfer(m, argument, (int)passing->slots.list.count, EVENT_RESULT, NULL);
-                ledger_mark(m, argument, NODE_KEPT);
-                return argument;
-            }
+            if (find_attribute(m->where, i + 1, "returned"))
+                return receive_back(m, passing, machine_operand(m, i));
     }
     Value result = passing_receive(m, passing, m->where, EVENT_RESULT);
     const char *name = m->step->operation.callee ? m->step->operation.callee : "";

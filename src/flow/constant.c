@@ -48,10 +48,14 @@ Displaced pointer_displacement(LLVMTargetDataRef layout, LLVMValueRef pointer) {
     return found;
 }
 
+bool constant_is_aggregate(LLVMValueRef value) {
+    return LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value) ||
+           LLVMIsAConstantVector(value) || LLVMIsAConstantDataSequential(value);
+}
+
 /* A constant aggregate stands for the memory that holds it. */
 static LLVMValueRef initializer_of(LLVMValueRef global) {
-    if (LLVMIsAConstantStruct(global) || LLVMIsAConstantArray(global) ||
-        LLVMIsAConstantVector(global))
+    if (constant_is_aggregate(global))
         return global;
     return LLVMIsAGlobalVariable(global) ? LLVMGetInitializer(global) : NULL;
 }

@@ -31,6 +31,7 @@ bool gep_next_step(GepStep *step);
 /* Looks through casts, aliases and GEPs with constant indices. */
 Displaced pointer_displacement(LLVMTargetDataRef layout, LLVMValueRef pointer);
 
+bool constant_is_aggregate(LLVMValueRef value);
 /* The scalar that a global's initialiser holds at that address. */
 LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address);
 /* The C string that a pointer points to. */

@@ -50,7 +50,7 @@ Value program_constant(Program *program, LLVMValueRef constant) {
         Displaced address = pointer_displacement(program->layout, constant);
         return constant_address(program, address.base, address.offset);
     }
-    return ir_type_holds_pointers(type) ? constant_address(program, constant, 0) : UNKNOWN;
+    return constant_is_aggregate(constant) ? constant_address(program, constant, 0) : UNKNOWN;
 }
 
 bool program_releases_from(const Program *program, Displaced place) {

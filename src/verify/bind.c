@@ -195,8 +195,8 @@ static void widen_scope(Binder *binder) {
         const Body *body = binder->scope.items[i];
         add_licence(&binder->licence, &body->licence, i >= own_count);
         binder->licence.has_source &= !body->is_incomplete;
-        for (size_t j = 0; j < body->blocks.count; j++)
-            add_if_inlinable(binder, &added, body->blocks.items[j]);
+        for (size_t j = 0; j < body->children.count; j++)
+            add_if_inlinable(binder, &added, body->children.items[j]);
         for (size_t j = 0; j < body->calls.count; j++)
             if (body->calls.items[j].symbol)
                 add_if_inlinable(

@@ -180,6 +180,7 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
     Body *body = ARENA_BOX(indexer->arena, Body, .loc = block->loc, .params = &block->params,
                            .prototype = {.kind = CALLEE_BLOCK, .type = *type_callee(block->type)});
     vec_push(indexer->arena, &indexer->index->file.blocks, body);
+    vec_push(indexer->arena, &indexer->body->children, body);
     if (indexer->outermost)
         vec_push(indexer->arena, &indexer->outermost->blocks, body);
     index_body(indexer, body, block->body);

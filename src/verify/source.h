@@ -34,7 +34,8 @@ struct Body {
     Licence licence;     /* only what its own code calls for */
     VEC(CallSite) calls; /* in the order of evaluation */
     VarVec variables;
-    VEC(Body *) blocks; /* of a function or a method: at any depth, outer ones first */
+    VEC(Body *) children; /* the blocks that are directly in it */
+    VEC(Body *) blocks;   /* of a function or a method: at any depth, outer ones first */
 };
 
 typedef struct {

@@ -38,6 +38,20 @@ static const Scenario scenarios[] = {
     {"optimised code is read",
      "arcrepro verify good.m bad.m --with clang -- -target arm64-apple-macos14 -fobjc-arc -O2", 1,
      "sound, 1 faulty", NULL},
+    {"so are structs in integers, and blocks that are inlined in blocks",
+     "echo 'typedef struct { id a, b; } P; id g; void eat(__attribute__((ns_consumed)) id);\n"
+     "@interface A - (void)eat:(id) __attribute__((ns_consumed)) x; @end\n"
+     "P half(void) { return (P){.b = g}; }\n"
+     "__attribute__((noinline)) P same(P p) { eat(g); return p; } void f(P *p) { same(*p); }\n"
+     "id h(A *a) { return ^{ ^{ [a eat:g]; }(); }; }' >o.m\n"
+     "arcrepro verify o.m --with clang -- -target arm64-apple-macos14 -fobjc-arc -O2",
+     0, " sound", NULL},
+    {"no exception leaves a cleanup funclet",
+     "echo 'void end(__strong id *), work(void); void f(void) {\n"
+     "__attribute__((cleanup(end))) id x; work(); }' >w.m\n"
+     "arcrepro verify w.m --with clang -- -target x86_64-pc-windows-msvc "
+     "-fobjc-runtime=gnustep-2.0 -fobjc-arc -fobjc-arc-exceptions",
+     0, "2 sound", NULL},
     {"JSON has the cause", "arcrepro verify bad.m --format json", 1,
      "\"cause\": \"leak: from retain\"", NULL},
     {"SARIF has the rule", "arcrepro verify bad.m --format sarif", 1, "\"ruleId\": \"leak\"", NULL},
