@@ -3,7 +3,6 @@
 #include "support/path.h"
 
 #include <ctype.h>
-#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <stdlib.h>
@@ -97,20 +96,6 @@ LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text) {
     LLVMContextSetDiscardValueNames(context, discards_names);
     LLVMDisposeMemoryBuffer(buffer);
     return parsed;
-}
-
-const char *module_verify(Arena *arena, const IrModule *module) {
-    char *message = NULL;
-    bool invalid = LLVMVerifyModule(module->ref, LLVMReturnStatusAction, &message);
-    const char *objection = llvm_take_message(arena, message);
-    if (!invalid)
-        return NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module->ref); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction))
-            return arena_printf(arena, "%s\nin function '%s'", objection,
-                                LLVMGetValueName2(function, &(size_t){0}));
-    return objection;
 }
 
 void module_dispose(IrModule *module) {
