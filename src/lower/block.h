@@ -24,6 +24,8 @@ Address block_captured_address(Lowering *lw, const VarDecl *variable);
 void block_restart_numbering(ModuleLowering *ml);
 /* A global's initialiser is about to be emitted: blocks in constants are now named after it. */
 void block_name_after_global(ModuleLowering *ml, const VarDecl *global);
+/* The "_2" of a function's second block, or nothing for its first. */
+const char *block_ordinal(ModuleLowering *ml, const BlockDecl *block);
 /* The name that the block has as part of a constant. Its static variables are named after it. */
 const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block);
 

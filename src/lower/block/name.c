@@ -50,6 +50,11 @@ const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block) {
     return numbered_name(ml->arena, prefix, block_number(ml->arena, &cache->in_constants, block));
 }
 
+const char *block_ordinal(ModuleLowering *ml, const BlockDecl *block) {
+    unsigned number = block_number(ml->arena, &block_cache(ml)->in_function, block);
+    return number == 1 ? "" : arena_printf(ml->arena, "_%u", number);
+}
+
 void block_restart_numbering(ModuleLowering *ml) {
     block_cache(ml)->in_function = (BlockNumbering){0};
 }

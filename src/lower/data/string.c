@@ -1,4 +1,5 @@
 /* String literals of every width, __func__ and @encode. Equal strings share one global. */
+#include "lower/block.h"
 #include "lower/data/internal.h"
 #include "lower/types.h"
 #include "tree/encoding.h"
@@ -79,12 +80,6 @@ Address data_named_string(ModuleLowering *ml, const char *bytes, size_t length, 
     return string_global(ml, (StringValue){bytes, length, .unit_size = 1}, name);
 }
 
-/* The "_2" that ends "__f_block_invoke_2", or nothing. */
-static const char *block_ordinal(const char *symbol) {
-    const char *last = strrchr(symbol, '_');
-    return last && last[1] >= '0' && last[1] <= '9' ? last : "";
-}
-
 /* The parser does not know a block's symbol, so its __func__ is completed here. */
 static Address predefined_name(const Lowering *lw, StringValue string) {
     const char *symbol = ir_name_of(lw->b->function.pointer.ref);
@@ -92,7 +87,8 @@ static Address predefined_name(const Lowering *lw, StringValue string) {
     const char *name = arena_printf(lw->arena, "%s.%s", string.identifier, symbol);
     if (lw->block)
         string = narrow_string(string.length ? arena_printf(lw->arena, "%.*s%s", (int)string.length,
-                                                            string.bytes, block_ordinal(symbol))
+                                                            string.bytes,
+                                                            block_ordinal(lw->module, lw->block))
                                              : symbol);
     return lw->block ? string_global(lw->module, string, name)
                      : literal_global(lw->module, string, string.length + 1, name);
