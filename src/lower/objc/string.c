@@ -56,7 +56,9 @@ static IrValue add_characters(ModuleLowering *ml, IrValue characters, bool is_as
     LLVMSetAlignment(global.ref, is_ascii ? 1 : 2);
     const char *mach_o_section =
         is_ascii ? "__TEXT,__cstring,cstring_literals" : "__TEXT,__ustring";
-    LLVMSetSection(global.ref, target_is_darwin(&ml->options->target) ? mach_o_section : ".rodata");
+    ObjectFormat format = ml->options->target.object_format;
+    if (format != OBJECT_COFF)
+        LLVMSetSection(global.ref, format == OBJECT_MACHO ? mach_o_section : ".rodata");
     return ir_const_cast(global, ml->ir->ptr);
 }
 
@@ -65,7 +67,8 @@ static const IrType *cf_string_type(ModuleLowering *ml) {
     if (!objc->cf_string_type) {
         Ir *ir = ml->ir;
         IrType *type = ir_named_struct(ir, "struct.__NSConstantString_tag");
-        ir_set_body(ir, type, IR_TYPES(ir_pointer_to(ir, ir->i32), ir->i32, ir->ptr, ir->intptr),
+        const IrType *length = lower_type(ml, type_builtin(ml->unit->types, TYPE_LONG));
+        ir_set_body(ir, type, IR_TYPES(ir_pointer_to(ir, ir->i32), ir->i32, ir->ptr, length),
                     false);
         objc->cf_string_type = type;
     }
@@ -77,6 +80,8 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
     const IrType *type = cf_string_type(ml);
     IrValue isa =
         objc_external_variable(ml, "__CFConstantStringClassReference", ir_array(ir, ir->i32, 0));
+    if (ml->options->target.object_format == OBJECT_COFF && LLVMIsDeclaration(isa.ref))
+        LLVMSetDLLStorageClass(isa.ref, LLVMDLLImportStorageClass);
     symbol_settle_locality(ml, isa.ref);
     bool is_ascii = is_plain_ascii(string);
     IrValue characters =
@@ -87,7 +92,7 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
         ir_const_cast(isa, type->members[0]),
         ir_const_int(ir->i32, is_ascii ? CF_FLAGS_ASCII : CF_FLAGS_UTF16),
         add_characters(ml, characters, is_ascii),
-        ir_const_int(ir->intptr, (int64_t)characters.type->count - 1),
+        ir_const_int(type->members[3], (int64_t)characters.type->count - 1),
     };
     const char *name = "_unnamed_cfstring_";
     IrValue global = ml->edition->no_inert_strings
