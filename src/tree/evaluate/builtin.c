@@ -54,7 +54,9 @@ static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constan
     const Expr *operand = argument(call, 0);
     Evaluator inner = {{FOLD_ANY, ev->folding.initialized}, .reading = ev->reading};
     Constant value;
-    bool is_constant = operand->type->kind != TYPE_VECTOR && fold(&inner, operand, &value);
+    TypeKind kind = operand->type->kind;
+    bool is_constant = kind != TYPE_VECTOR && kind != TYPE_OBJECT_POINTER &&
+                       kind != TYPE_BLOCK_POINTER && fold(&inner, operand, &value);
     if (is_constant && value.kind == CONSTANT_ADDRESS && value.address.base)
         is_constant = value.address.base->kind == EXPR_STRING && !value.address.offset;
     /* Otherwise the optimiser may yet find it constant. */
