@@ -192,6 +192,9 @@ static void read_array_parameter(Importer *im, VarDecl *parameter, CXCursor decl
     Qualifiers qualifiers = {0};
     for (; i < tokens.count && !token_is(&tokens, i, "]"); i++) {
         const char *word = tokens.items[i].text;
+        TokenVec macro = is_unprinted ? scope_macro_tokens(im, word) : (TokenVec){0};
+        if (macro.count == 2)
+            word = macro.items[1].text;
         parameter->is_static_array |= string_equal(word, "static");
         qualifiers.is_const |= string_equal(word, "const");
         qualifiers.is_volatile |= string_equal(word, "volatile");
