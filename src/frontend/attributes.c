@@ -62,9 +62,10 @@ static const char *spelled_arguments(const Reading *reading) {
 static StringVec find_arguments(const Reading *reading) {
     enum CXCursorKind kind = reading->declaration.kind;
     bool is_block = kind == CXCursor_UnexposedDecl;
-    if (!is_block && kind != CXCursor_ObjCProtocolDecl && kind != CXCursor_ObjCInterfaceDecl)
+    if (!is_block && kind != CXCursor_ObjCProtocolDecl && kind != CXCursor_ObjCInterfaceDecl &&
+        kind != CXCursor_ObjCPropertyDecl)
         return printed_arguments(reading);
-    /* Clang prints the attributes of neither blocks nor protocols. */
+    /* Clang prints the attributes of no block, protocol or property. */
     StringVec found =
         kind == CXCursor_ObjCInterfaceDecl ? printed_arguments(reading) : (StringVec){0};
     const char *text = found.count ? NULL : spelled_arguments(reading);

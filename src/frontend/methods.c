@@ -97,19 +97,44 @@ static void inherit_from_overridden(Importer *im, MethodDecl *method, CXCursor d
     clang_disposeOverriddenCursors(overridden);
 }
 
-/* The attribute that a `direct` property adds lies at the method's name, and the one that
- * objc_direct_members adds at its name or its start. */
-static bool is_implicitly_direct(Importer *im, CXCursor declaration) {
+/* Clang puts an attribute that it adds at the method's name or at its start. */
+static size_t count_added_attributes(Importer *im, CXCursor declaration) {
     CXSourceLocation name = clang_getCursorLocation(declaration);
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(declaration));
     CursorVec children = cursor_children(im->scratch, declaration);
+    size_t count = 0;
     for (size_t i = 0; i < children.count; i++) {
         CXSourceLocation location = clang_getCursorLocation(children.items[i]);
-        if (children.items[i].kind == CXCursor_UnexposedAttr &&
-            (clang_equalLocations(location, name) || clang_equalLocations(location, start)))
-            return true;
+        count += children.items[i].kind == CXCursor_UnexposedAttr &&
+                 (clang_equalLocations(location, name) || clang_equalLocations(location, start));
     }
-    return false;
+    return count;
+}
+
+/* Those of the property that declares the accessor. */
+static Attributes property_attributes(Importer *im, CXCursor accessor) {
+    Attributes attributes = {0};
+    CursorVec members = cursor_children(im->scratch, clang_getCursorSemanticParent(accessor));
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].kind == CXCursor_ObjCPropertyDecl &&
+            clang_equalLocations(clang_getCursorLocation(members.items[i]),
+                                 clang_getCursorLocation(accessor)))
+            import_attributes(im, members.items[i], &attributes, NULL);
+    return attributes;
+}
+
+/* They have no name. One may be a property's section; any other comes from a `direct` property or
+ * from objc_direct_members. */
+static void import_added_attributes(Importer *im, MethodDecl *method, CXCursor declaration) {
+    size_t count = count_added_attributes(im, declaration);
+    Attributes property =
+        count && method->is_implicit ? property_attributes(im, declaration) : (Attributes){0};
+    if (property.section)
+        method->attributes.section = property.section;
+    else if (property.unsupported && string_equal(property.unsupported, "section"))
+        method->attributes.unsupported = property.unsupported;
+    if (count > (property.section != NULL))
+        attribute_add(&method->attributes, ATTR_OBJC_DIRECT);
 }
 
 static void import_signature(Importer *im, MethodDecl *method, CXCursor declaration) {
@@ -144,8 +169,8 @@ MethodDecl *import_method(Importer *im, CXCursor declaration) {
 
     method->canonical = import_method(im, clang_getCanonicalCursor(declaration));
     inherit_arguments(method, method->canonical);
-    if (clang_Cursor_hasAttrs(declaration) && is_implicitly_direct(im, declaration))
-        attribute_add(&method->attributes, ATTR_OBJC_DIRECT);
+    if (clang_Cursor_hasAttrs(declaration))
+        import_added_attributes(im, method, declaration);
     if (attribute_has(&method->attributes, ATTR_NONNULL) ||
         attribute_has(&method->attributes, ATTR_METHOD_FAMILY))
         inherit_from_overridden(im, method, declaration);
