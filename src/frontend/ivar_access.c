@@ -4,69 +4,122 @@
 
 typedef struct {
     Importer *im;
-    IvarAccess access;
+    IvarAccess access, initial;
     bool has_keyword;
+    bool is_unsure; /* a keyword may depend on a macro's arguments, or is only being defined */
     int macro_depth;
 } AccessScan;
 
-/* Follows @private and its kin through the tokens, and through the macros among them. */
-static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) {
-    enum { MACRO_DEPTH_LIMIT = 3 };
+static bool is_container_keyword(const TokenVec *tokens, size_t index) {
+    return token_is(tokens, index, "interface") || token_is(tokens, index, "implementation");
+}
+
+static bool read_access_keyword(const TokenVec *tokens, size_t index, IvarAccess *access) {
     static const char *const keywords[] = {
         [ACCESS_PROTECTED] = "protected",
         [ACCESS_PRIVATE] = "private",
         [ACCESS_PUBLIC] = "public",
         [ACCESS_PACKAGE] = "package",
     };
-    Importer *im = scan->im;
+    for (IvarAccess each = 0; each < COUNT(keywords); each++) {
+        if (token_is(tokens, index, keywords[each])) {
+            *access = each;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Follows @private and its kin through the tokens, and through the macros among them. */
+static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) {
+    enum { MACRO_DEPTH_LIMIT = 3 };
+    int parentheses = 0;
+    bool follows_definition = false;
     for (size_t i = first; i < tokens->count; i++) {
-        for (IvarAccess each = 0; token_is(tokens, i, "@") && each < COUNT(keywords); each++) {
-            if (token_is(tokens, i + 1, keywords[each])) {
-                scan->access = each;
+        parentheses += token_is(tokens, i, "(") - token_is(tokens, i, ")");
+        follows_definition |= token_is(tokens, i, "#") && token_is(tokens, i + 1, "define");
+        if (token_is(tokens, i, "@")) {
+            if (read_access_keyword(tokens, i + 1, &scan->access)) {
                 scan->has_keyword = true;
+                scan->is_unsure = parentheses > 0 || follows_definition;
+            } else if (is_container_keyword(tokens, i + 1)) {
+                scan->access = scan->initial;
+                scan->is_unsure = false;
+            } else if (scan->macro_depth) {
+                scan->is_unsure = true;
             }
         }
         if (scan->macro_depth == MACRO_DEPTH_LIMIT)
             continue;
-        TokenVec body = scope_macro_tokens(im, tokens->items[i].text);
+        TokenVec body = scope_macro_tokens(scan->im, tokens->items[i].text);
         scan->macro_depth++;
         scan_access(scan, &body, 1);
         scan->macro_depth--;
     }
 }
 
-static CXSourceLocation expansion_of(Importer *im, CXCursor cursor) {
+typedef void LocationQuery(CXSourceLocation, CXFile *, unsigned *, unsigned *, unsigned *);
+
+static CXSourceLocation place_of(Importer *im, CXCursor cursor, LocationQuery *query) {
     CXFile file;
     unsigned offset;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
+    query(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
     return clang_getLocationForOffset(im->source, file, offset);
 }
 
-/* Returns false if the ivar comes from a macro that also changes the access. */
-static bool scan_to_ivar(AccessScan *scan, CXCursor previous, CXCursor ivar) {
-    Importer *im = scan->im;
-    TokenVec tokens =
-        tokens_active(im->scratch, im->source, expansion_of(im, previous), expansion_of(im, ivar));
-    scan_access(scan, &tokens, 0);
-    AccessScan last = {.im = im};
-    if (tokens.count)
-        scan_access(&last, &tokens, tokens.count - 1);
-    return !last.has_keyword;
+/* Shortens a macro's body to what precedes the location. Fails if it does not spell that token. */
+static bool cut_before(Importer *im, TokenVec *body, CXSourceLocation location) {
+    TokenVec spelled = tokens_leading(im->scratch, im->source, location, 1);
+    for (size_t i = 0; i < body->count && spelled.count; i++) {
+        if (body->items[i].offset == spelled.items[0].offset &&
+            token_is(body, i, spelled.items[0].text)) {
+            body->count = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Goes on from where a macro is used to the ivar that comes out of it. */
+static AccessScan scan_into_macro(AccessScan scan, const char *macro, CXCursor ivar) {
+    Importer *im = scan.im;
+    TokenVec body = scope_macro_tokens(im, macro);
+    if (!body.count)
+        return scan;
+    TokenVec arguments =
+        tokens_active(im->scratch, im->source, place_of(im, ivar, clang_getExpansionLocation),
+                      place_of(im, ivar, clang_getFileLocation));
+    AccessScan in_arguments = {.im = im};
+    scan_access(&in_arguments, &arguments, 1);
+    bool is_located = cut_before(im, &body, clang_getCursorLocation(ivar)) ||
+                      cut_before(im, &body, clang_getRangeStart(clang_getCursorExtent(ivar)));
+    scan.has_keyword = false;
+    scan.macro_depth = 1;
+    scan_access(&scan, &body, 1);
+    scan.is_unsure |= in_arguments.has_keyword || (!is_located && scan.has_keyword);
+    return scan;
 }
 
 static void scan_container(Importer *im, ClassDecl *interface, CXCursor container) {
-    bool is_interface = container.kind == CXCursor_ObjCInterfaceDecl;
-    AccessScan scan = {.im = im, .access = is_interface ? ACCESS_PROTECTED : ACCESS_PRIVATE};
+    IvarAccess initial =
+        container.kind == CXCursor_ObjCInterfaceDecl ? ACCESS_PROTECTED : ACCESS_PRIVATE;
+    AccessScan scan = {.im = im, .access = initial, .initial = initial};
     CursorVec children = cursor_children(im->scratch, container);
-    CXCursor previous = container;
+    CXSourceLocation previous = place_of(im, container, clang_getExpansionLocation);
     for (size_t i = 0; i < children.count; i++) {
-        if (children.items[i].kind != CXCursor_ObjCIvarDecl)
+        CXCursor cursor = children.items[i];
+        if (cursor.kind != CXCursor_ObjCIvarDecl)
             continue;
-        if (!scan_to_ivar(&scan, previous, children.items[i]))
-            interface->attributes.unsupported = "ivar access set inside a macro";
-        IvarDecl *ivar = cursor_map_get(&im->decls, children.items[i]);
-        ivar->access = scan.access;
-        previous = children.items[i];
+        CXSourceLocation place = place_of(im, cursor, clang_getExpansionLocation);
+        TokenVec tokens = tokens_active(im->scratch, im->source, previous, place);
+        const char *last = tokens.count ? tokens.items[--tokens.count].text : "";
+        scan_access(&scan, &tokens, 0);
+        AccessScan at_ivar = scan_into_macro(scan, last, cursor);
+        if (at_ivar.is_unsure)
+            interface->unknown = "the access of its ivars, which macros piece together";
+        IvarDecl *ivar = cursor_map_get(&im->decls, cursor);
+        ivar->access = at_ivar.access;
+        previous = place;
     }
 }
 

@@ -7,10 +7,7 @@
 #include "support/arithmetic.h"
 
 static IvarDecl *find_ivar(const ClassDecl *interface, const char *name) {
-    for (size_t i = 0; i < interface->ivars.count; i++)
-        if (string_equal(interface->ivars.items[i]->name, name))
-            return interface->ivars.items[i];
-    return NULL;
+    return map_get(&interface->ivars_by_name, name);
 }
 
 static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor) {
@@ -21,7 +18,10 @@ static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor) {
     ivar->is_bit_field = clang_Cursor_isBitField(cursor);
     ivar->bit_width = ivar->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
     import_attributes(im, cursor, &ivar->attributes, NULL);
+    if (ivar->attributes.unsupported && string_equal(ivar->attributes.unsupported, "aligned"))
+        interface->unknown = "the alignment of its ivars";
     vec_push(im->arena, &interface->ivars, ivar);
+    map_put(im->arena, &interface->ivars_by_name, ivar->name, ivar);
     return ivar;
 }
 
@@ -138,7 +138,7 @@ static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
     Extent final = extent_at(im, interface, clang_getNullCursor());
     long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
     if (size >= 0 && (uint64_t)size != round_up(final.end / 8, final.align))
-        interface->attributes.unsupported = "ivar layout";
+        interface->unknown = "the layout of its ivars";
 }
 
 /* Clang ends the bit-fields of an interface or extension with a hidden `char : 0`. */

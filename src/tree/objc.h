@@ -8,6 +8,7 @@
 #ifndef TREE_OBJC_H
 #define TREE_OBJC_H
 
+#include "support/map.h"
 #include "tree/decl.h"
 
 typedef enum {
@@ -123,13 +124,15 @@ struct ClassDecl {
     ClassDecl *superclass;
     ImplDecl *impl; /* its @implementation in this unit, or NULL */
     IvarVec ivars;  /* its own, wherever declared, in layout order */
+    Map ivars_by_name;
     /* The layout is as of its @implementation: what a superclass's later one adds is not counted.
      */
     uint64_t data_size;      /* in bytes, to the end of the last ivar, inherited ones included */
     uint64_t size;           /* that, rounded up to the alignment */
     uint64_t inherited_size; /* the superclass's `size` at that point */
     unsigned align;
-    bool is_defined; /* not only @class */
+    bool is_defined;     /* not only @class */
+    const char *unknown; /* what could not be derived about its ivars, or NULL */
 
     bool has_members;
     Members members;

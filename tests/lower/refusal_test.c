@@ -56,6 +56,15 @@ static const Scenario refusals[] = {
      "lower 'struct S { int n, a[] __attribute__((counted_by(n))); };\\n"
      "long f(struct S *s) { return __builtin_dynamic_object_size(s->a, 1); }'",
      3, NULL, "counted_by"},
+    {"an access keyword that is a macro's argument",
+     "lower '#define AT(k) @k\\n@interface A { @private AT(public) int n; } @end @implementation A @end'",
+     3, NULL, "'A' without knowing the access of its ivars"},
+    {"an ivar's alignment that we cannot compute",
+     "lower '@interface A { @public char c; int n __attribute__((aligned(1 ? 8 : 4))); } @end int f(A *a) { return a->n; }'",
+     3, NULL, "'A' without knowing the"},
+    {"a protocol's runtime name that a macro builds",
+     "lower '#define N(x) __attribute__((objc_runtime_name(#x)))\\nN(Q) @protocol P @end id f(void) { return @protocol(P); }'",
+     3, NULL, "runtime name"},
     {"a rounding mode", "lower '#pragma STDC FENV_ROUND FE_UPWARD'", 3, NULL, "FENV_ROUND"},
 };
 // clang-format on

@@ -23,6 +23,7 @@ static LValue bit_field_at(Lowering *lw, IrValue bytes, const IvarDecl *ivar, co
 }
 
 LValue lvalue_of_ivar(Lowering *lw, IrValue object, const IvarDecl *ivar, const Type *type) {
+    objc_require_known_class(lw->module, ivar->interface);
     IrValue offset = objc_abi(lw->module)->ivar_offset(lw, ivar);
     IrValue bytes = ir_gep(lw->b, IR_GEP_INBOUNDS, lw->ir->i8, object, &offset, 1, "add.ptr");
     if (ivar->is_bit_field)

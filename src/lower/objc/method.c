@@ -44,7 +44,7 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
                                  .method = method});
     if (is_direct)
         LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
-    if (method->attributes.section)
+    if (method->attributes.section && !method_is_direct(method))
         LLVMSetSection(function.pointer.ref, method->attributes.section);
     if (method->attributes.aligned)
         LLVMSetAlignment(function.pointer.ref, method->attributes.aligned);
@@ -169,6 +169,8 @@ static void insert_method(ModuleLowering *ml, MethodVec *methods, size_t place,
 }
 
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
+    if (!implementation->category_name)
+        objc_require_known_class(ml, implementation->interface);
     note_implementation(ml, implementation);
     MethodVec methods = {0};
     size_t written = 0;

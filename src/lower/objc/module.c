@@ -25,6 +25,19 @@ void objc_require_recent_edition(ModuleLowering *ml, const char *feature) {
         refuse(ml, NO_LOC, "%s in edition %s", feature, ml->edition->name);
 }
 
+void objc_require_known_class(ModuleLowering *ml, const ClassDecl *interface) {
+    for (; interface; interface = interface->superclass)
+        if (interface->unknown)
+            refuse(ml, interface->loc, "'%s' without knowing %s", interface->name,
+                   interface->unknown);
+}
+
+void objc_require_known_protocol(ModuleLowering *ml, const ProtocolDecl *protocol) {
+    const char *attribute = protocol->attributes.unsupported;
+    if (attribute && string_equal(attribute, "objc_runtime_name"))
+        refuse(ml, protocol->loc, "a protocol whose runtime name macros piece together");
+}
+
 static bool is_in_current_file(const ModuleLowering *ml, SourceLoc loc) {
     return ml->loc.file && loc.file && string_equal(ml->loc.file, loc.file);
 }

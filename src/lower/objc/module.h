@@ -21,6 +21,10 @@ const RuntimeAbi *objc_abi(ModuleLowering *ml);
 /* Refuses a feature that the edition did not have yet. */
 void objc_require_recent_edition(ModuleLowering *ml, const char *feature);
 
+/* These refuse a declaration of which the front end could not derive everything. */
+void objc_require_known_class(ModuleLowering *ml, const ClassDecl *interface);
+void objc_require_known_protocol(ModuleLowering *ml, const ProtocolDecl *protocol);
+
 /* Whether the place comes later in the file than what is being lowered. */
 bool objc_is_ahead(const ModuleLowering *ml, SourceLoc loc);
 /* Whether the source has reached the class's @implementation. */

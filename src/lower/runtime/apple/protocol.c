@@ -80,6 +80,7 @@ static IrValue protocol_contents(ModuleLowering *ml, const ProtocolDecl *protoco
 }
 
 IrValue apple_protocol_symbol(ModuleLowering *ml, const ProtocolDecl *protocol) {
+    objc_require_known_protocol(ml, protocol);
     const char *name = symbol_name(ml, "_OBJC_PROTOCOL_$_", protocol);
     if (!protocol->is_defined || ir_find_symbol(ml->ir, name).ref)
         return objc_external_variable(ml, name, apple(ml)->types.protocol);
