@@ -63,7 +63,7 @@ static bool is_blank(const char *bytes, size_t length) {
     return !length;
 }
 
-bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
+static bool parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module) {
     size_t start = byte_order_mark_length(bytes, length);
     if (is_blank(bytes + start, length - start)) {
@@ -83,6 +83,35 @@ bool module_parse(const char *name, const char *bytes, size_t length, Diagnostic
         module_dispose(module);
     }
     return !failed;
+}
+
+/* LLVM's reader aborts on an invalid module that has debug information of the current version.
+ * With the version's name spoilt, in text or in bitcode, it drops that information instead. */
+static const char *without_debug_version(Arena *arena, const char *bytes, size_t length) {
+    static const char flag[] = "Debug Info Version";
+    if (!memmem(bytes, length, flag, strlen(flag)))
+        return NULL;
+    char *copy = arena_strndup(arena, bytes, length);
+    for (char *at = copy; (at = memmem(at, copy + length - at, flag, strlen(flag)));)
+        *at = 'd';
+    return copy;
+}
+
+/* Only a module that LLVM's reader would stop at loses its source lines. */
+bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
+                  IrModule *module) {
+    Arena *scratch = arena_create();
+    const char *stripped = without_debug_version(scratch, bytes, length);
+    size_t reported = diags->list.count;
+    bool is_read = parse(name, stripped ? stripped : bytes, length, diags, module);
+    if (is_read && stripped)
+        diags->list.count = reported; /* its warning that it does so */
+    if (is_read && stripped && module_passes_plain_verifier(scratch, module)) {
+        module_dispose(module);
+        is_read = parse(name, bytes, length, diags, module);
+    }
+    arena_destroy(scratch);
+    return is_read;
 }
 
 LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text) {

@@ -67,15 +67,30 @@ static const char *find_objection(Arena *arena, LLVMModuleRef module) {
     return objection;
 }
 
-const char *module_verify(Arena *arena, const IrModule *module) {
+static HiddenCallVec hide_calls(Arena *arena, LLVMModuleRef module) {
     HiddenCallVec hidden = {0};
-    bool may_have_funclets = strstr(LLVMGetTarget(module->ref), "windows");
-    for (LLVMValueRef function = LLVMGetFirstFunction(module->ref); may_have_funclets && function;
+    bool may_have_funclets = strstr(LLVMGetTarget(module), "windows");
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); may_have_funclets && function;
          function = LLVMGetNextFunction(function))
         if (LLVMHasPersonalityFn(function))
             hide_dead_intrinsics(arena, function, &hidden);
+    return hidden;
+}
+
+static void restore_calls(const HiddenCallVec *hidden) {
+    for (size_t i = 0; i < hidden->count; i++)
+        set_callee(hidden->items[i].call, hidden->items[i].callee);
+}
+
+const char *module_verify(Arena *arena, const IrModule *module) {
+    HiddenCallVec hidden = hide_calls(arena, module->ref);
     const char *objection = find_objection(arena, module->ref);
-    for (size_t i = 0; i < hidden.count; i++)
-        set_callee(hidden.items[i].call, hidden.items[i].callee);
+    restore_calls(&hidden);
     return objection;
+}
+
+bool module_passes_plain_verifier(Arena *arena, const IrModule *module) {
+    HiddenCallVec hidden = hide_calls(arena, module->ref);
+    restore_calls(&hidden);
+    return !hidden.count && !find_objection(arena, module->ref);
 }

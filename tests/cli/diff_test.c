@@ -10,6 +10,10 @@ static const char prelude[] =
 
 // clang-format off
 static const Scenario scenarios[] = {
+    {"dead code beside funclets does not stop LLVM's reader",
+     "echo 'void f(id x) { do { @throw x; } while (0); }' > dead.m\n"
+     "arcrepro diff dead.m --to clang -- -target x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc -fobjc-arc-exceptions",
+     0, "0 differ", NULL},
     {"ours against a compiler", "arcrepro diff loop.m --to clang",
      0, "1 function the same, 0 differ, 0 could not be compared\n", NULL},
     {"text against bitcode", "llvm-as a.ll; arcrepro diff a.ll a.bc", 0, "0 differ", NULL},
