@@ -42,10 +42,10 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
                                  .signature = signature,
                                  .linkage = is_direct ? LLVMExternalLinkage : LLVMInternalLinkage,
                                  .method = method});
-    if (is_direct)
+    if (is_direct) {
         LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
-    if (method->attributes.section && !method_is_direct(method))
-        LLVMSetSection(function.pointer.ref, method->attributes.section);
+        LLVMSetSection(function.pointer.ref, ""); /* clang ignores a direct method's */
+    }
     if (method->attributes.aligned)
         LLVMSetAlignment(function.pointer.ref, method->attributes.aligned);
     map_put_pointer(ml->arena, &objc_module(ml)->method_functions, method,
