@@ -50,8 +50,11 @@ static bool resumes(const Step *last) {
             !LLVMGetUnwindDest(last->instruction));
 }
 
-/* A lone `unreachable` that a switch leads to is only its default. */
+/* An optimiser drops the releases after a loop that it knows to be endless on one path. A lone
+ * `unreachable` that a switch leads to is only its default. */
 static bool halts(const Program *program, const Segment *segment) {
+    if (segment->loop && program->is_optimized)
+        return true;
     if (segment->can_return || !segment->steps.count)
         return false;
     const Step *last = &vec_last(&segment->steps);

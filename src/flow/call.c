@@ -241,7 +241,9 @@ static Value receive_back(Machine *m, const Passing *passing, Value argument) {
 static Value result_of_call(Machine *m, const Passing *passing) {
     LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(m->where));
     if (m->program->is_optimized && LLVMIsAFunction(callee)) {
-        if (passing->slots.list.count && returns_only_constants(callee))
+        if ((passing->slots.list.count || m->step->operation.attached ||
+             (passing->type && type_is_retainable(passing->type))) &&
+            returns_only_constants(callee))
             return UNKNOWN;
         for (unsigned i = 0; i < m->step->operand_count; i++)
             if (find_attribute(m->where, i + 1, "returned"))

@@ -84,9 +84,11 @@ static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRe
     const Body *likely =
         place && *place->count == owner->blocks.count ? owner->blocks.items[place->position] : NULL;
     size_t first = likely && place->position > REACH ? place->position - REACH : 0;
+    size_t end = likely && place->position + REACH < owner->blocks.count
+                     ? place->position + REACH + 1
+                     : owner->blocks.count;
     Convention *bound = NULL, *presumed = NULL;
-    for (size_t i = first; i < owner->blocks.count && (!likely || i <= place->position + REACH);
-         i++) {
+    for (size_t i = first; i < end; i++) {
         const Body *block = owner->blocks.items[i];
         Convention *candidate = may_be_block(function, block)
                                     ? convention_declared(binder->arena, &block->prototype, subject)
@@ -99,6 +101,9 @@ static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRe
         bound = conventions_merge(bound, candidate,
                                   "it may be any of several blocks, whose conventions differ");
     }
+    /* An optimiser has changed its parameters, but its code is still one of these blocks'. */
+    for (size_t i = first; !bound && i < end; i++)
+        vec_push(binder->arena, bodies, owner->blocks.items[i]);
     if (bound)
         bound->loc = bodies->count == 1 ? bodies->items[0]->loc
                      : presumed         ? likely->loc
@@ -156,7 +161,9 @@ static Convention *undeclared_convention(Binder *binder) {
         bool is_class_init = !name.is_instance && selector_family(name.selector) == FAMILY_INIT;
         convention_apply_family(binder->arena, convention, binder->function,
                                 is_class_init ? NULL : name.selector);
-    } else if (strstr(symbol, block_suffix) && first < convention->argument_count) {
+    } else if (strstr(symbol, block_suffix) && first < convention->argument_count &&
+               LLVMGetFunctionCallConv(binder->function) != LLVMFastCallConv) {
+        /* The block itself, which an optimiser that chose the convention may have dropped. */
         convention->arguments[first].is_open = false;
     }
     return convention;

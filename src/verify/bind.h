@@ -43,7 +43,7 @@ const Convention *binder_choose(Binder *binder, const Convention *convention);
 SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction);
 
 /* The convention of a function of the module, laid over the function itself or over a call of it.
- * `bodies` gets those that it may be. NULL if the source has none. */
+ * `bodies` gets those that it may be. NULL if none of them fits. */
 Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
                             BodyVec *bodies);
 
