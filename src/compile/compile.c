@@ -43,12 +43,18 @@ static bool edition_allows(const CompileOptions *options, Diagnostics *diags) {
     return !excess;
 }
 
-static bool is_valid(Arena *arena, const CompileOptions *options, const IrModule *module) {
+static bool is_valid(Arena *arena, const CompileOptions *options, const Compilation *compilation) {
+    const IrModule *module = &compilation->module;
     const char *objection = module_verify(arena, module);
-    if (objection)
-        diag_report(module->diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
-                    "cannot lower this file: a fault of arcrepro's made invalid IR\n%s", objection);
-    return !objection;
+    if (!objection)
+        return true;
+    const CodeRecord *code =
+        map_get_pointer(&compilation->lowered.code_records, module_invalid_function(arena, module));
+    diag_report(module->diags, DIAG_REFUSAL, code ? code->loc : (SourceLoc){.file = options->input},
+                "cannot lower this, as its IR would be invalid%s\n%s",
+                options->edition == edition_default() ? "; if clang's is too, try --as spec" : "",
+                objection);
+    return false;
 }
 
 static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
@@ -58,7 +64,7 @@ static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileO
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
     if (lower_unit(arena, compilation->unit, options, diags, module->ref, &compilation->lowered) &&
-        is_valid(arena, options, module))
+        is_valid(arena, options, compilation))
         return true;
     module_dispose(module);
     return false;

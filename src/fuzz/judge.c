@@ -52,6 +52,9 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *
         return false;
     const char *version = external_version(arena, judge->command.items[0], job, diags);
     judge->compares = version && strstr(version, "clang version 22.");
+    /* Otherwise the optimiser hides an invalid module, and our refusal looks like a difference. */
+    if (judge->compares && job->dialect == FLAGS_OF_DRIVER)
+        vec_push(arena, &judge->command, "-fverify-intermediate-code");
     return version != NULL;
 }
 

@@ -28,6 +28,8 @@ bool module_parse(const char *name, const char *bytes, size_t length, Diagnostic
 LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text);
 /* Returns what LLVM's verifier objects to, or NULL for a valid module. */
 const char *module_verify(Arena *arena, const IrModule *module);
+/* The first that it objects to, or NULL. */
+LLVMValueRef module_invalid_function(Arena *arena, const IrModule *module);
 /* Whether it is valid, and has nothing on which that verifier crashes when LLVM itself runs it. */
 bool module_passes_plain_verifier(Arena *arena, const IrModule *module);
 

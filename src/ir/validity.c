@@ -54,17 +54,23 @@ static void hide_dead_intrinsics(Arena *arena, LLVMValueRef function, HiddenCall
     }
 }
 
+static LLVMValueRef find_invalid_function(LLVMModuleRef module) {
+    LLVMValueRef function = LLVMGetFirstFunction(module);
+    while (function &&
+           (LLVMIsDeclaration(function) || !LLVMVerifyFunction(function, LLVMReturnStatusAction)))
+        function = LLVMGetNextFunction(function);
+    return function;
+}
+
 static const char *find_objection(Arena *arena, LLVMModuleRef module) {
     char *message = NULL;
     bool invalid = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
     const char *objection = llvm_take_message(arena, message);
     if (!invalid)
         return NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction))
-            return arena_printf(arena, "%s\nin function '%s'", objection, name_of(function));
-    return objection;
+    LLVMValueRef function = find_invalid_function(module);
+    return function ? arena_printf(arena, "%s\nin function '%s'", objection, name_of(function))
+                    : objection;
 }
 
 static HiddenCallVec hide_calls(Arena *arena, LLVMModuleRef module) {
@@ -87,6 +93,13 @@ const char *module_verify(Arena *arena, const IrModule *module) {
     const char *objection = find_objection(arena, module->ref);
     restore_calls(&hidden);
     return objection;
+}
+
+LLVMValueRef module_invalid_function(Arena *arena, const IrModule *module) {
+    HiddenCallVec hidden = hide_calls(arena, module->ref);
+    LLVMValueRef function = find_invalid_function(module->ref);
+    restore_calls(&hidden);
+    return function;
 }
 
 bool module_passes_plain_verifier(Arena *arena, const IrModule *module) {

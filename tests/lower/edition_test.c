@@ -33,6 +33,8 @@ static const Scenario corrections[] = {
     {"a discarded choice has a temporary", "as spec 'void f(Pair a) { stop() ? a : a; }'",
      0, "@__destructor_8_s0_s8(ptr %agg.tmp.ensured)", NULL},
     {"edition 22 refuses that", "as 22 'void f(Pair a) { stop() ? a : a; }'", 3, NULL, "t.m:2:18: error: cannot lower"},
+    {"a function for which clang's IR is invalid is refused where it stands",
+     "as 22 'void f(id x) { do { break; } while (^{ use(x); }); }'", 3, NULL, "t.m:2:6: error: cannot lower this"},
     {"sound code is left alone",
      "as 22 'void f(id c) { for (id x in c) use(x); }' > a; as spec 'void f(id c) { for (id x in c) use(x); }' | cmp - a",
      0, NULL, NULL},
