@@ -1,7 +1,7 @@
 #include "compare/skeleton.h"
 
-#include "flow/operation.h"
 #include "compare/relevance.h"
+#include "flow/operation.h"
 
 #include <inttypes.h>
 

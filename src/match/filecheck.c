@@ -41,9 +41,9 @@ static Source *load(Run *run, const char *role, const char *path) {
     }
     const char *name = string_equal(path, "-") ? "<stdin>" : path;
     if (text_is_utf16(&contents) && !run->settings.no_warnings)
-        text_printf(&run->result->warnings, "%s: warning: it is in UTF-16; save it as UTF-8\n", name);
-    return source_canonical(name, &contents,
-                            run->settings.strict_whitespace);
+        text_printf(&run->result->warnings, "%s: warning: it is in UTF-16; save it as UTF-8\n",
+                    name);
+    return source_canonical(name, &contents, run->settings.strict_whitespace);
 }
 
 static int reject_empty_input(Run *run, const Source *input) {
@@ -151,5 +151,6 @@ void filecheck_collect_prefixes(Arena *arena, const char *const *arguments, size
     Text complaints = text_new(arena);
     settings_parse(&settings, &request, &complaints);
     strings_append(arena, prefixes, settings.check_prefixes.items, settings.check_prefixes.count);
-    strings_append(arena, prefixes, settings.comment_prefixes.items, settings.comment_prefixes.count);
+    strings_append(arena, prefixes, settings.comment_prefixes.items,
+                   settings.comment_prefixes.count);
 }

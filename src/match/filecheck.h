@@ -30,9 +30,9 @@ typedef struct {
 typedef struct {
     int status; /* 0 the input matches; 1 it does not, or bad options; 2 bad checks or files */
     Text out, err;
-    /* Of UTF-16, and of directives that check nothing, as `file:line:col: warning: ...`. Apart from `err`, so that
-     * a caller can show them once for a file, and keep them out of a pipe. Under `strict` such
-     * directives are errors in `err` instead. */
+    /* Of UTF-16, and of directives that check nothing, as `file:line:col: warning: ...`. Apart from
+     * `err`, so that a caller can show them once for a file, and keep them out of a pipe. Under
+     * `strict` such directives are errors in `err` instead. */
     Text warnings;
 } FilecheckResult;
 

@@ -177,6 +177,6 @@ Deviation template_compare(Template *template, Span line) {
         return (Deviation){0};
     Region region = widen(template, line, trace(template, line, end));
     return (Deviation){edits,
-                        {line.start + region.first_byte, line.start + region.end_byte},
-                        spell(template, region)};
+                       {line.start + region.first_byte, line.start + region.end_byte},
+                       spell(template, region)};
 }

@@ -2,12 +2,12 @@
 
 #include "ir/machine.h"
 #include "options/installation.h"
+#include "runline/cc1_flags.h"
 #include "runner/environment.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
-#include "runline/cc1_flags.h"
 
 #include <ctype.h>
 #include <string.h>

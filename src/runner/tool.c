@@ -4,12 +4,12 @@
 #include "compile/flags.h"
 #include "match/filecheck.h"
 #include "options/installation.h"
+#include "runline/cc1_flags.h"
 #include "runner/environment.h"
 #include "runner/llvm_tool.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
-#include "runline/cc1_flags.h"
 
 #include <string.h>
 
