@@ -3,6 +3,9 @@
 #include "frontend/code.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
+#include "tree/encoding.h"
+
+#include <string.h>
 
 /* A field, or else a range of elements. */
 typedef struct {
@@ -152,13 +155,51 @@ static Expr **subobject_slot(Filling *filling, Expr *list, uint64_t position) {
     return &init->items.items[position];
 }
 
+/* Fails for a wide string, and for an encoding that needs a definition which may be pending. */
+static bool read_characters(const Importer *im, const Expr *value, StringValue *string) {
+    if (value->kind == EXPR_STRING) {
+        *string = value->string;
+        return string->unit_size == 1;
+    }
+    if (value->kind != EXPR_ENCODE)
+        return false;
+    const Type *type = value->encoded;
+    while (type->kind == TYPE_POINTER)
+        type = type->pointee;
+    if (!type_is_void(type) && !type_is_scalar(type))
+        return false;
+    const char *text = encoding_of_type(im->arena, im->options, value->encoded);
+    *string = (StringValue){.bytes = text, .length = strlen(text), .unit_size = 1};
+    return true;
+}
+
+/* A string becomes the list of its characters, so that a designator can replace one. In code,
+ * clang copies the string and then stores over it, which no list expresses. */
+static bool spell_out(const Importer *im, const Expr *value, Expr *list) {
+    StringValue string;
+    CodeOwner owner = im->body->owner;
+    if (owner.function || owner.method || owner.block)
+        return false;
+    if (list->type->kind != TYPE_ARRAY || !read_characters(im, value, &string))
+        return false;
+    const Type *element = list->type->element;
+    for (size_t i = 0; i < string.length && i < list->type->count; i++) {
+        Expr *character = expr_new(im->arena, EXPR_INTEGER, element, value->loc);
+        character->integer = type_is_signed(element) ? (uint64_t)(signed char)string.bytes[i]
+                                                     : (unsigned char)string.bytes[i];
+        vec_push(im->arena, &list->init_list.items, character);
+    }
+    return true;
+}
+
 static Expr *open_list(Filling *filling, const Type *type, Expr **slot) {
     if (*slot && (*slot)->kind == EXPR_INIT_LIST)
         return *slot;
-    if (*slot && (*slot)->kind != EXPR_ZERO)
-        *filling->unsupported = "a designator that changes part of an earlier initialiser";
     complete_type(filling->im, type);
-    return *slot = expr_new(filling->im->arena, EXPR_INIT_LIST, type, filling->written->loc);
+    Expr *list = expr_new(filling->im->arena, EXPR_INIT_LIST, type, filling->written->loc);
+    if (*slot && (*slot)->kind != EXPR_ZERO && !spell_out(filling->im, *slot, list))
+        *filling->unsupported = "a designator that changes part of an earlier initialiser";
+    return *slot = list;
 }
 
 static bool is_string_for(const Expr *value, const Type *type) {
