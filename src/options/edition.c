@@ -53,6 +53,7 @@ static const Edition editions[] = {
         .loads_selector_first = true,
         .sends_every_message = true,
         .loads_every_ivar_offset = true,
+        .accessors_stay_in_protocols = true,
         .lists_accessors_last = true,
         .keeps_empty_categories = true,
         .old_image_info = true,

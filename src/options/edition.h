@@ -79,7 +79,8 @@ typedef struct Edition {
     bool loads_selector_first;     /* before the receiver is converted or tested for nil */
     bool sends_every_message;      /* no objc_alloc, objc_retain and their kin */
     bool loads_every_ivar_offset;
-    bool lists_accessors_last; /* after .cxx_destruct */
+    bool accessors_stay_in_protocols; /* one that a protocol declares belongs to no class */
+    bool lists_accessors_last;        /* after .cxx_destruct */
     bool keeps_empty_categories;
     bool old_image_info;
     bool old_property_strings; /* in __cstring, and silent about @optional */

@@ -117,6 +117,9 @@ IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const 
 /* The runtime settles a class's offsets before it sends an instance any message. */
 static bool offset_is_settled(const Lowering *lw, const IvarDecl *ivar) {
     const MethodDecl *method = lw->method;
+    if (lw->edition->accessors_stay_in_protocols && method && !method->body && method->canonical &&
+        method->canonical->protocol)
+        return false;
     return method && method->is_instance && !method_is_direct(method) &&
            class_inherits_from(method->interface, ivar->interface);
 }
