@@ -21,6 +21,7 @@ static const Edition editions[] = {
         .steps_through_array_initializers = true,
         .leaves_padding_uninitialized = true,
         .reclaims_without_notail = true,
+        .retains_after_nil_test = true,
         .binds_operands_in_order = true,
         .keeps_unreached_return = true,
         .loads_constant_objects = true,

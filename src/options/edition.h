@@ -55,6 +55,7 @@ typedef struct Edition {
     bool steps_through_array_initializers; /* each element's address comes from the last one's */
     bool leaves_padding_uninitialized;
     bool reclaims_without_notail;
+    bool retains_after_nil_test;  /* a send's result is not reclaimed before the paths merge */
     bool binds_operands_in_order; /* of dot syntax and subscripts, even those used once */
     bool keeps_unreached_return;
     bool loads_constant_objects; /* a const's member, or its object when retained */

@@ -91,7 +91,8 @@ static IrValue accept_at_call(Lowering *lw, IrValue value, ArcOperation operatio
     if (ir_is_call(value.ref) && !has_attached_call(value.ref)) {
         ir_restore_position(lw->b, position_after(value.ref));
         value = accept(lw, value, operation, reason);
-    } else if (ir_converted_pointer(value.ref) || is_call_or_nil(value.ref)) {
+    } else if (ir_converted_pointer(value.ref) ||
+               (is_call_or_nil(value.ref) && !lw->edition->retains_after_nil_test)) {
         ir_position_before(lw->b, value.ref);
         IrValue source = ir_recall(lw->ir, LLVMGetOperand(value.ref, 0));
         LLVMSetOperand(value.ref, 0, accept_at_call(lw, source, operation, reason).ref);
