@@ -39,6 +39,8 @@ static AtomicAccess access_to(Lowering *lw, LValue object) {
         refuse(lw->module, NO_LOC, "an _Atomic number that needs a library call");
     const IrType *moved = lower_memory_type(lw->module, type);
     bool is_plain = moved->kind == IR_POINTER || (moved->kind == IR_FLOAT && moved->count != 80);
+    if (is_plain && builtins_are_old(lw))
+        refuse(lw->module, NO_LOC, "an _Atomic float or pointer in edition %s", lw->edition->name);
     if (!is_plain)
         moved = ir_integer(lw->ir, (unsigned)type->size * 8);
     return (AtomicAccess){ir_address_as(lw->b, object.address, moved), SEQUENTIAL,
