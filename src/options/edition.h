@@ -25,6 +25,7 @@
     ROW(stores_discarded_choice)                                                                   \
     ROW(destroys_either_choice)                                                                    \
     ROW(scopes_helper_loops)                                                                       \
+    ROW(flattens_struct_vlas)                                                                      \
     ROW(zeroes_discarded_results)                                                                  \
     ROW(hands_over_before_nil_test)                                                                \
     ROW(refuses_atomic_owners)                                                                     \
@@ -35,6 +36,7 @@
     ROW(guards_statement_values)                                                                   \
     ROW(keeps_objects_past_cleanups)                                                               \
     ROW(keeps_literals_past_cleanups)                                                              \
+    ROW(sees_breaks_in_operands)                                                                   \
     ROW(retains_for_owning_getters)                                                                \
     ROW(bundles_sync_enter)                                                                        \
     ROW(returns_weak_structs_in_memory)

@@ -44,6 +44,7 @@ void lower_while(Lowering *lw, const Stmt *stmt);
 void lower_do(Lowering *lw, const Stmt *stmt);
 void lower_for(Lowering *lw, const Stmt *stmt);
 void lower_for_in(Lowering *lw, const Stmt *stmt);
+void lower_break(Lowering *lw);
 void lower_continue(Lowering *lw);
 /* A loop's body, in a scope of its own, with these exits. */
 void lower_loop_body(Lowering *lw, const Stmt *body, Exits exits);
@@ -76,6 +77,6 @@ bool stmt_contains_nested_return(const Stmt *stmt);
 /* Whether a jump or an exception could come out of the middle of it. */
 bool expr_may_leave(const Lowering *lw, const Expr *expr);
 /* A `break` that leaves the statement. */
-bool stmt_contains_break(const Stmt *stmt);
+bool stmt_contains_break(const Edition *edition, const Stmt *stmt);
 
 #endif

@@ -13,6 +13,12 @@ static void branch_back(Lowering *lw, IrBlock header, LLVMMetadataRef id) {
     ir_suspend(lw->b);
 }
 
+void lower_break(Lowering *lw) {
+    if (!lw->flow->exits.on_break.block)
+        refuse(lw->module, NO_LOC, "a break that clang overlooks, in a switch on a constant");
+    jump_through_cleanups(lw, lw->flow->exits.on_break);
+}
+
 void lower_continue(Lowering *lw) {
     Exits exits = lw->flow->exits;
     mark_back_edge(lw, jump_through_cleanups(lw, exits.on_continue), exits.continue_loop_id);

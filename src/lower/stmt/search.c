@@ -12,12 +12,12 @@ static bool search(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
     return stmt && test(stmt, &walker);
 }
 
-/* No jump can enter an expression, so clang loses nothing by not looking into operands. */
+/* Clang's own searches do not look into the operands of dot syntax and subscripts. */
 static bool search_outside_operands(const Expr *expr, void *context) {
     return expr->kind != EXPR_PSEUDO_OBJECT && walk_expr_children(expr, context);
 }
 
-static bool search_for_label(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
+static bool search_past_operands(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
     Walker walker = {search_outside_operands, test, &walker};
     return stmt && test(stmt, &walker);
 }
@@ -103,15 +103,15 @@ bool stmt_contains_finally(const Stmt *stmt) {
 }
 
 bool stmt_contains_label(const Stmt *stmt) {
-    return search_for_label(stmt, has_label_or_case);
+    return search_past_operands(stmt, has_label_or_case);
 }
 
 bool stmt_contains_goto_label(const Stmt *stmt) {
-    return search_for_label(stmt, has_goto_label);
+    return search_past_operands(stmt, has_goto_label);
 }
 
-bool stmt_contains_break(const Stmt *stmt) {
-    return search(stmt, has_break);
+bool stmt_contains_break(const Edition *edition, const Stmt *stmt) {
+    return (edition->sees_breaks_in_operands ? search : search_past_operands)(stmt, has_break);
 }
 
 bool expr_contains_label(const Expr *expr) {

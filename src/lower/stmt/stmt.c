@@ -140,7 +140,7 @@ void lower_stmt(Lowering *lw, const Stmt *stmt) {
     case STMT_FOR: lower_for(lw, stmt); break;
     case STMT_FOR_IN: lower_for_in(lw, stmt); break;
     case STMT_SWITCH: lower_switch(lw, stmt); break;
-    case STMT_BREAK: jump_through_cleanups(lw, lw->flow->exits.on_break); break;
+    case STMT_BREAK: lower_break(lw); break;
     case STMT_CONTINUE: lower_continue(lw); break;
     case STMT_RETURN: lower_return(lw, stmt); break;
     case STMT_ASSEMBLY: lower_assembly(lw, stmt->assembly); break;

@@ -89,6 +89,7 @@ typedef enum { SEEKING, RUNNING, FINISHED, GAVE_UP } Progress;
 
 typedef struct {
     Arena *arena;
+    const Edition *edition;
     const Stmt *wanted;
     VEC(const Stmt *) live;
 } Selection;
@@ -116,7 +117,7 @@ static Progress select_from_compound(Selection *selection, const Stmt *compound,
     if (progress != RUNNING || !runs_declaration)
         return progress;
     /* Control leaves this scope by its end, so its variables need the scope kept whole. */
-    if (before != RUNNING || stmt_contains_break(compound))
+    if (before != RUNNING || stmt_contains_break(selection->edition, compound))
         return GAVE_UP;
     selection->live.count = live_before;
     vec_push(selection->arena, &selection->live, compound);
@@ -135,7 +136,7 @@ static Progress select_from(Selection *selection, const Stmt *stmt, Progress pro
     if (stmt->kind == STMT_BREAK)
         return FINISHED;
     vec_push(selection->arena, &selection->live, stmt);
-    return stmt_contains_break(stmt) ? GAVE_UP : RUNNING;
+    return stmt_contains_break(selection->edition, stmt) ? GAVE_UP : RUNNING;
 }
 
 static bool select_statements(Lowering *lw, const Stmt *stmt, Selection *selection) {
@@ -204,7 +205,7 @@ static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
 
 void lower_switch(Lowering *lw, const Stmt *stmt) {
     Switch *outer = lw->flow->current_switch;
-    Selection selection = {.arena = lw->arena};
+    Selection selection = {.arena = lw->arena, .edition = lw->edition};
     if (select_statements(lw, stmt, &selection)) {
         CleanupScope scope = scope_enter(lw);
         lw->flow->current_switch = NULL;
