@@ -83,8 +83,9 @@ bool compile_module_of(Arena *arena, const TranslationUnit *unit, const CompileO
     return edition_allows(options, diags) && lower_tree(arena, unit, options, diags, compilation);
 }
 
-static bool finish_module(Arena *arena, const CompileOptions *options, const IrModule *module,
-                          Text *out) {
+static bool finish_module(Arena *arena, const CompileOptions *options,
+                          const Compilation *compilation, Text *out) {
+    const IrModule *module = &compilation->module;
     bool runs_passes = !options->disable_llvm_passes;
     LLVMTargetMachineRef machine = NULL;
     /* Setting up a back end takes longer than lowering a small file, so do without if we can. */
@@ -94,8 +95,10 @@ static bool finish_module(Arena *arena, const CompileOptions *options, const IrM
         if (!machine)
             return false;
     }
-    bool finished = (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
-                    output_module(module, options->output_kind, machine, out);
+    bool finished =
+        (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
+        (!runs_passes || !options->opt_level || is_valid(arena, options, compilation)) &&
+        output_module(module, options->output_kind, machine, out);
     if (machine)
         LLVMDisposeTargetMachine(machine);
     return finished;
@@ -112,9 +115,8 @@ static bool write_typed(const CompileOptions *options, const Compilation *compil
 
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
                     Text *out) {
-    return options->edition->typed_pointers
-               ? write_typed(options, compilation, out)
-               : finish_module(arena, options, &compilation->module, out);
+    return options->edition->typed_pointers ? write_typed(options, compilation, out)
+                                            : finish_module(arena, options, compilation, out);
 }
 
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {

@@ -1,6 +1,7 @@
 /* LLVM-C cannot add ARC's passes to `default<O2>`, so the whole pipeline is spelled out. It is
  * what `clang -cc1 -mllvm -print-pipeline-passes` prints, and a test holds it to that. */
 #include "ir/optimize.h"
+#include "options/edition.h"
 
 #include <llvm-c/Error.h>
 #include <llvm-c/Support.h>
@@ -150,10 +151,16 @@ static const Step steps[] = {
 };
 // clang-format on
 
+static bool runs_arc_passes(const CompileOptions *options) {
+    bool has_funclets = options->target.os == OS_WINDOWS && options->exceptions;
+    return options->arc && options->arc_passes &&
+           !(has_funclets && options->edition->spares_funclets_the_arc_passes);
+}
+
 static unsigned conditions_of(const CompileOptions *options) {
     return (options->opt_level == 1 ? O1 : ABOVE_O1) | (options->opt_level == 3 ? O3 : 0) |
            (options->size_level ? SIZE : 0) | (options->size_level == 2 ? OZ : 0) |
-           (options->arc && options->arc_passes ? ARC : 0) | (options->unroll_loops ? UNROLL : 0) |
+           (runs_arc_passes(options) ? ARC : 0) | (options->unroll_loops ? UNROLL : 0) |
            (options->vectorize_loops ? VECTORIZE : 0) | (options->vectorize_slp ? SLP : 0) |
            (options->target.arch == ARCH_ARM64 ? ARM64 : 0);
 }

@@ -34,7 +34,6 @@ void initialize_lvalue(Lowering *lw, IrValue value, LValue target);
 
 /* The value in a temporary, of any kind. */
 RValue load_temporary(Lowering *lw, Address address, const Type *type);
-IrValue size_in_bytes(Lowering *lw, const Type *type); /* also of a VLA */
 /* A bitwise copy. */
 void copy_aggregate(Lowering *lw, LValue to, LValue from, const Type *type, bool is_volatile);
 void zero_fill(Lowering *lw, Address address, const Type *type);

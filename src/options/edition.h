@@ -39,6 +39,7 @@
     ROW(sees_breaks_in_operands)                                                                   \
     ROW(retains_for_owning_getters)                                                                \
     ROW(bundles_sync_enter)                                                                        \
+    ROW(spares_funclets_the_arc_passes)                                                            \
     ROW(returns_weak_structs_in_memory)
 
 typedef struct Edition {

@@ -180,7 +180,7 @@ RValue load_temporary(Lowering *lw, Address address, const Type *type) {
     return rvalue_aggregate(address);
 }
 
-IrValue size_in_bytes(Lowering *lw, const Type *type) {
+static IrValue size_in_bytes(Lowering *lw, const Type *type) {
     if (!type_is_variable_size(type))
         return ir_const_int(lw->ir->intptr, (int64_t)type->size);
     IrValue count = vla_element_count(lw, &type);
