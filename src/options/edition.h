@@ -36,6 +36,8 @@
     ROW(guards_statement_values)                                                                   \
     ROW(keeps_objects_past_cleanups)                                                               \
     ROW(keeps_literals_past_cleanups)                                                              \
+    ROW(resumes_after_spent_cleanups)                                                              \
+    ROW(refuses_skipped_initializers)                                                              \
     ROW(sees_breaks_in_operands)                                                                   \
     ROW(retains_for_owning_getters)                                                                \
     ROW(bundles_sync_enter)                                                                        \

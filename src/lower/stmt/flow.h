@@ -23,6 +23,13 @@ struct LexicalScope {
     VEC(JumpTarget *) labels;
 };
 
+/* A variable that needs destroying, while its initialiser is being emitted. */
+typedef struct Unfinished {
+    const VarDecl *variable;
+    const LexicalScope *scope;
+    const struct Unfinished *outer;
+} Unfinished;
+
 typedef struct ControlFlow {
     Exits exits;
     Switch *current_switch; /* NULL also in a switch whose case was chosen at compile time */
@@ -30,6 +37,8 @@ typedef struct ControlFlow {
     Map labels;   /* LabelDecl -> JumpTarget */
     Map bypassed; /* the VarDecls that some jump skips */
     bool bypasses_all;
+    const Unfinished *unfinished;
+    Map unfinished_at_goto; /* LabelDecl -> the VEC of Unfinished that its earlier gotos left */
     LLVMValueRef indirect_branch;
     bool owns_return_slot; /* it is empty, or holds a result that is on its way out */
     unsigned vla_count;

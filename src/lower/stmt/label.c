@@ -36,7 +36,34 @@ static JumpTarget *target_of(Lowering *lw, const LabelDecl *label) {
     return target;
 }
 
+typedef VEC(const Unfinished *) UnfinishedVec;
+
+static void note_unfinished(Lowering *lw, const LabelDecl *label) {
+    UnfinishedVec *left = map_get_pointer(&lw->flow->unfinished_at_goto, label);
+    if (!left) {
+        left = ARENA_NEW(lw->arena, UnfinishedVec);
+        map_put_pointer(lw->arena, &lw->flow->unfinished_at_goto, label, left);
+    }
+    for (const Unfinished *each = lw->flow->unfinished; each; each = each->outer)
+        vec_push(lw->arena, left, each);
+}
+
+static bool is_past_initializer(const ControlFlow *flow, const Unfinished *variable) {
+    for (const Unfinished *each = flow->unfinished; each; each = each->outer)
+        if (each == variable)
+            return false;
+    const LexicalScope *scope = flow->scope;
+    while (scope && scope != variable->scope)
+        scope = scope->parent;
+    return scope == variable->scope;
+}
+
 void lower_label(Lowering *lw, const LabelDecl *label) {
+    const UnfinishedVec *left = map_get_pointer(&lw->flow->unfinished_at_goto, label);
+    for (size_t i = 0; left && i < left->count; i++)
+        if (is_past_initializer(lw->flow, left->items[i]))
+            refuse(lw->module, label->loc, "a jump from the initialiser of '%s' into its scope",
+                   left->items[i]->variable->name);
     JumpTarget *target = target_of(lw, label);
     if (lw->flow->scope && jump_could_need_cleanups(lw))
         vec_push(lw->arena, &lw->flow->scope->labels, target);
@@ -45,6 +72,8 @@ void lower_label(Lowering *lw, const LabelDecl *label) {
 }
 
 void lower_goto(Lowering *lw, const LabelDecl *label) {
+    if (lw->flow->unfinished)
+        note_unfinished(lw, label);
     jump_through_cleanups(lw, *target_of(lw, label));
 }
 

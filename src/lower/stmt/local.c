@@ -202,6 +202,10 @@ void local_declare(Lowering *lw, const VarDecl *variable) {
     if (!var_has_local_storage(variable))
         return;
     Local local = local_allocate(lw, variable);
+    const Unfinished *outer = lw->flow->unfinished;
+    if (lw->edition->refuses_skipped_initializers && destroyer_of(variable->type))
+        lw->flow->unfinished = ARENA_BOX(lw->arena, Unfinished, variable, lw->flow->scope, outer);
     local_initialize(lw, &local);
+    lw->flow->unfinished = outer;
     local_push_cleanups(lw, &local);
 }
