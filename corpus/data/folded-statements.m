@@ -26,3 +26,7 @@ int literal_in_condition(void) { return (Owner){0}.number ? 7 : 8; }
 // CHECK: store i32 3, ptr %number
 // CHECK: call void @__destructor_8_s0(ptr %.compoundliteral)
 void literal_in_initialiser(void) { Plain plain = {(Owner){0, 3}.number}; }
+
+// CHECK-LABEL: define{{.*}} @literal_in_builtin(
+// CHECK: call void @__destructor_8_s0(ptr %.compoundliteral)
+long literal_in_builtin(void) { return __builtin_expect(!(Owner){0}.item, 0); }

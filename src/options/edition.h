@@ -36,6 +36,7 @@
     ROW(guards_statement_values)                                                                   \
     ROW(keeps_objects_past_cleanups)                                                               \
     ROW(keeps_literals_past_cleanups)                                                              \
+    ROW(keeps_values_past_gotos)                                                                   \
     ROW(resumes_after_spent_cleanups)                                                              \
     ROW(refuses_skipped_initializers)                                                              \
     ROW(sees_breaks_in_operands)                                                                   \

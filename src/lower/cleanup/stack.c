@@ -130,7 +130,8 @@ static bool pop_cleanups(Lowering *lw, ScopeDepth depth) {
     bool had_jumps = false;
     while (cleanup_depth(lw) > depth) {
         const Scope *scope = vec_last(&lw->cleanups->scopes);
-        had_jumps |= scope->jumps.count != 0;
+        bool has_gotos = lw->cleanups->forward_jumps.count != scope->outer_forward_jumps;
+        had_jumps |= scope->jumps.count || (has_gotos && lw->edition->keeps_values_past_gotos);
         pop_cleanup(lw, depth < scope->enclosing_exit);
     }
     return had_jumps;

@@ -143,11 +143,8 @@ IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init,
 
 IrValue constant_scalar(Lowering *lw, const Expr *expr) {
     ConstantContext context = {lw->module, lw, .mode = FOLD_ANY};
-    Constant value;
-    bool folds = expr->type->kind == TYPE_VECTOR
-                     ? expr_folds(expr, folding_in(&context))
-                     : expr_evaluate(expr, folding_in(&context), &value);
-    if (!folds || type_is_void(expr->type))
+    if (type_is_aggregate(expr->type) || type_is_void(expr->type) ||
+        !expr_folds(expr, folding_in(&context)))
         return NO_VALUE;
     return constant_at(&context, expr, lower_type(lw->module, expr->type));
 }
