@@ -1,5 +1,6 @@
 /* LLVM's verifier. It crashes on an ARC intrinsic in dead code of a function that may have
  * funclets, as it looks up which funclet the block is in; so it is not shown those callees. */
+#include "ir/global.h"
 #include "ir/module.h"
 #include "support/map.h"
 
@@ -12,10 +13,6 @@ typedef struct {
 } HiddenCall;
 
 typedef VEC(HiddenCall) HiddenCallVec;
-
-static const char *name_of(LLVMValueRef value) {
-    return LLVMGetValueName2(value, &(size_t){0});
-}
 
 static Map find_live_blocks(Arena *arena, LLVMValueRef function) {
     Map live = {0};
@@ -46,7 +43,7 @@ static void hide_dead_intrinsics(Arena *arena, LLVMValueRef function, HiddenCall
         for (LLVMValueRef call = LLVMGetFirstInstruction(block); call;
              call = LLVMGetNextInstruction(call)) {
             LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
-            if (callee && string_starts_with(name_of(callee), "llvm.objc.")) {
+            if (callee && string_starts_with(ir_name_of(callee), "llvm.objc.")) {
                 vec_push(arena, hidden, (HiddenCall){call, callee});
                 set_callee(call, LLVMGetPoison(LLVMTypeOf(callee)));
             }
@@ -69,7 +66,7 @@ static const char *find_objection(Arena *arena, LLVMModuleRef module) {
     if (!invalid)
         return NULL;
     LLVMValueRef function = find_invalid_function(module);
-    return function ? arena_printf(arena, "%s\nin function '%s'", objection, name_of(function))
+    return function ? arena_printf(arena, "%s\nin function '%s'", objection, ir_name_of(function))
                     : objection;
 }
 

@@ -11,10 +11,6 @@ typedef enum {
     STRUCT_MOVE_ASSIGN,
 } StructTransfer;
 
-static inline bool is_owning_struct(const Type *type) {
-    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
-}
-
 void struct_transfer(Lowering *lw, StructTransfer how, LValue to, LValue from);
 /* The helper that does so for objects of the type's own alignment. */
 IrCallee struct_transfer_function(ModuleLowering *ml, StructTransfer how, const Type *type);

@@ -193,6 +193,7 @@ unsigned type_preferred_align(const TypeTable *types, const Type *type);
 /* Whether a value is or contains a __strong or __weak object. In C that one fact makes it
  * non-trivial to initialise, to copy and to destroy. */
 bool type_is_nontrivial(const Type *type);
+bool type_is_owning_struct(const Type *type);
 
 /* Appends the type as C would write it, for dumps and messages. */
 void type_print(const Type *type, Text *out);

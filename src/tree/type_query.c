@@ -109,6 +109,10 @@ const FunctionType *type_callee(const Type *type) {
     return type->kind == TYPE_FUNCTION ? &type->function : NULL;
 }
 
+bool type_is_owning_struct(const Type *type) {
+    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
+}
+
 bool type_is_nontrivial(const Type *type) {
     type = type_base_element(type);
     if (type->kind == TYPE_RECORD)

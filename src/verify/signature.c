@@ -230,16 +230,12 @@ void convention_apply_family(Arena *arena, Convention *convention, LLVMValueRef 
         convention->arguments[receiver] = convention->result;
 }
 
-static bool is_owning_struct(const Type *type) {
-    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
-}
-
 bool prototype_transfers(const Prototype *prototype) {
     const FunctionType *type = &prototype->type;
     bool transfers =
-        prototype->consumes_self || type->returns_retained || is_owning_struct(type->result);
+        prototype->consumes_self || type->returns_retained || type_is_owning_struct(type->result);
     for (size_t i = 0; i < type->param_count; i++)
-        transfers |= type->params[i].is_consumed || is_owning_struct(type->params[i].type);
+        transfers |= type->params[i].is_consumed || type_is_owning_struct(type->params[i].type);
     return transfers;
 }
 

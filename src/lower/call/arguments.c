@@ -3,7 +3,6 @@
 
 #include "lower/access.h"
 #include "lower/arc.h"
-#include "lower/c_struct.h"
 #include "lower/destroy.h"
 #include "lower/expr.h"
 
@@ -43,7 +42,7 @@ static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
     CallArg argument = {.type = expr->type};
     if (expr->kind == EXPR_WRITEBACK) {
         argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));
-    } else if (is_owning_struct(expr->type)) {
+    } else if (type_is_owning_struct(expr->type)) {
         argument.value = lower_consumed_struct(lw, args, expr);
     } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD)) {
         argument.is_uncopied = true;

@@ -3,7 +3,6 @@
 #include "lower/abi/coerce.h"
 #include "lower/abi/shape.h"
 #include "lower/access.h"
-#include "lower/c_struct.h"
 #include "lower/call/arguments.h"
 #include "lower/destroy.h"
 #include "lower/runtime_call.h"
@@ -194,7 +193,7 @@ static RValue finish_call(Lowering *lw, const Emission *e) {
         cleanup_pop(lw);
     for (size_t i = 0; i < e->arguments.copies.count; i++)
         lifetime_end(lw, e->arguments.copies.items[i]);
-    if (is_owning_struct(type) && !e->call->result.is_destroyed_elsewhere)
+    if (type_is_owning_struct(type) && !e->call->result.is_destroyed_elsewhere)
         cleanup_push_temporary(lw, destroy_cleanup_for(lw, result.address, type,
                                                        BECAUSE(SPEC_STRUCT_FIELDS,
                                                                "the struct that a call returned")));

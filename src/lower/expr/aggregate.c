@@ -29,7 +29,7 @@ void destroy_temporary_later(Lowering *lw, Address address, const Type *type) {
 }
 
 Guard guard_filled_slot(Lowering *lw, Slot slot, const Type *type) {
-    if (!lw->edition->guards_assigned_structs || !is_owning_struct(type) ||
+    if (!lw->edition->guards_assigned_structs || !type_is_owning_struct(type) ||
         !slot.is_destroyed_elsewhere || slot.may_be_aliased)
         return (Guard){0};
     Reason reason = BECAUSE(SPEC_STRUCT_FIELDS, "the value of an assignment that is left early");
@@ -46,7 +46,7 @@ void copy_to_slot(Lowering *lw, Slot slot, LValue source, const Type *type, bool
                                                    {STRUCT_MOVE_CONSTRUCT, STRUCT_MOVE_ASSIGN}};
     if (is_discarded(slot))
         return;
-    if (!is_owning_struct(type)) {
+    if (!type_is_owning_struct(type)) {
         copy_bits(lw, slot, source.address, type, source.type->qualifiers.is_volatile);
         return;
     }
@@ -73,7 +73,7 @@ static void copy_from_lvalue(Lowering *lw, const Expr *expr, Slot slot) {
 static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
     RValue (*emit)(Lowering *, const Expr *, Slot, bool) =
         expr->kind == EXPR_CALL ? lower_call : lower_message;
-    bool needs_destruction = !slot.is_destroyed_elsewhere && is_owning_struct(expr->type);
+    bool needs_destruction = !slot.is_destroyed_elsewhere && type_is_owning_struct(expr->type);
     bool uses_temporary = slot.may_be_aliased || (needs_destruction && is_discarded(slot));
     /* Clang takes an unwanted result for unread, even if it is then assigned or destroyed. */
     bool is_read_anyway = uses_temporary || !is_discarded(slot);
@@ -123,7 +123,7 @@ static Slot fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     bool is_atomic = left->type->kind == TYPE_ATOMIC;
     if (may_be_in_byref(left) && expr_has_side_effects(right)) {
         slot = ensure_slot(lw, slot, right->type);
-        bool owns_copy = is_owning_struct(left->type) && lw->edition->assigns_byref_structs;
+        bool owns_copy = type_is_owning_struct(left->type) && lw->edition->assigns_byref_structs;
         bool destroys = owns_copy && !slot.is_destroyed_elsewhere;
         slot.is_destroyed_elsewhere |= destroys;
         fill_aggregate(lw, right, slot);
@@ -187,7 +187,7 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
     case CAST_TO_ATOMIC:
     case CAST_FROM_ATOMIC:
         if (lw->edition->refuses_atomic_owners &&
-            (is_owning_struct(cast->type) || is_owning_struct(operand->type)))
+            (type_is_owning_struct(cast->type) || type_is_owning_struct(operand->type)))
             refuse(lw->module, cast->loc, "an atomic struct that owns objects");
         if (cast->type->size != operand->type->size)
             refuse(lw->module, cast->loc, "an atomic struct that needs padding");

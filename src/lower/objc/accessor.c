@@ -52,7 +52,7 @@ static bool setter_takes_ownership(const PropertyDecl *property) {
 
 static Route getter_route(const ModuleLowering *ml, const PropertyImpl *impl) {
     const Type *type = impl->ivar->type;
-    if (is_owning_struct(type))
+    if (type_is_owning_struct(type))
         return is_atomic(impl->property) ? ROUTE_LOCKED_HELPER : ROUTE_HELPER;
     if (property_setter_kind(impl->property) == SETTER_COPY &&
         ml->edition->gets_copies_through_runtime)

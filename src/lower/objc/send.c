@@ -118,7 +118,8 @@ static bool is_consumed_object(const VarDecl *parameter) {
 bool send_consumes_arguments(const Lowering *lw, const Send *send) {
     for (size_t i = 0; send->method && i < send->method->params.count; i++) {
         const VarDecl *parameter = send->method->params.items[i];
-        if (is_consumed_object(parameter) ? lw->options->arc : is_owning_struct(parameter->type))
+        if (is_consumed_object(parameter) ? lw->options->arc
+                                          : type_is_owning_struct(parameter->type))
             return true;
     }
     return false;
@@ -132,7 +133,7 @@ void destroy_consumed_arguments(Lowering *lw, const Send *send) {
             arc_release(lw, (Owned){argument->value.scalar}, LIFETIME_IMPRECISE,
                         BECAUSE_OF(parameter->name, SPEC_CONSUMED_PARAMETERS,
                                    "a consumed argument that a nil receiver does not take"));
-        } else if (is_owning_struct(parameter->type)) {
+        } else if (type_is_owning_struct(parameter->type)) {
             Address object =
                 argument->is_uncopied ? argument->source.address : argument->value.address;
             struct_destroy(lw, lvalue_at(lw, object, parameter->type));

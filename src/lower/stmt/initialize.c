@@ -117,7 +117,7 @@ void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, 
 static bool is_built_aside(const Lowering *lw, const VarDecl *variable) {
     return lw->edition->initializes_self_capturing_aggregates && variable && variable->is_byref &&
            variable->is_captured_by_own_init &&
-           (variable->is_escaping_byref || is_owning_struct(variable->type));
+           (variable->is_escaping_byref || type_is_owning_struct(variable->type));
 }
 
 static void initialize_aggregate(Lowering *lw, const Expr *init, const VarDecl *variable,
@@ -125,7 +125,7 @@ static void initialize_aggregate(Lowering *lw, const Expr *init, const VarDecl *
     const Type *type = target.type;
     if (!is_built_aside(lw, variable)) {
         if (lw->edition->clears_self_reading_structs && variable && variable->is_used_by_own_init &&
-            is_owning_struct(type))
+            type_is_owning_struct(type))
             zero_fill(lw, target.address, type);
         lower_aggregate(lw, init, slot_for(target));
         return;
@@ -134,7 +134,7 @@ static void initialize_aggregate(Lowering *lw, const Expr *init, const VarDecl *
     LValue value = lvalue_at(lw, temporary(lw, type, "tmp"), type);
     lower_aggregate(lw, init, slot_for(value));
     target = settle(lw, variable, target);
-    if (is_owning_struct(type))
+    if (type_is_owning_struct(type))
         struct_replace(lw, target, value);
     else
         copy_aggregate(lw, target, value, type, false);

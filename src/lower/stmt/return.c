@@ -15,7 +15,7 @@
 static bool may_abandon_result(const Lowering *lw, const Stmt *body, CleanupPaths paths) {
     return stmt_contains_finally(body) ||
            (lw->options->exceptions && paths & ON_UNWIND && stmt_has_throwing_cleanup(body)) ||
-           (is_owning_struct(lw->result_type) && stmt_contains_nested_return(body));
+           (type_is_owning_struct(lw->result_type) && stmt_contains_nested_return(body));
 }
 
 void guard_result(Lowering *lw, const Stmt *body) {

@@ -29,7 +29,7 @@ bool is_unfoldable_literal(const Evaluator *ev, const Expr *expr) {
         expr = expr->kind == EXPR_CLEANUPS ? expr->cleanups.operand : expr->cast.operand;
     return ev->minds_destruction && expr->kind == EXPR_COMPOUND_LITERAL &&
            !expr->compound_literal.is_file_scope &&
-           type_base_element(expr->type)->kind == TYPE_RECORD && type_is_nontrivial(expr->type);
+           type_is_owning_struct(type_base_element(expr->type));
 }
 
 /* An aggregate that is the operand of another expression. */
