@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,8 @@
 enum { DEFAULT_SECONDS = 60 };
 
 typedef struct {
-    unsigned seed, seconds, count;
-    const char *compiler, *edition, *format;
+    unsigned seed;
+    const char *seconds, *count, *compiler, *edition, *format;
     StringVec kinds;
 } FuzzOptions;
 
@@ -34,7 +35,7 @@ static void summarize(const Campaign *campaign, Text *out) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         const Cause *cause = &campaign->causes.items[i];
         Constructs constructs = cause->forms.items->constructs;
-        text_printf(out, "%s: %s\n  in %zu program%s%s%s\n", cause->path,
+        text_printf(out, "%s: %s\n  in %zu program%s%s%s\n", cause->reproducer.path,
                     finding_headline(out->arena, campaign->judge, cause->finding),
                     cause->program_count, plural(cause->program_count), constructs ? " with: " : "",
                     constructs_describe(out->arena, constructs));
@@ -46,6 +47,9 @@ static void summarize(const Campaign *campaign, Text *out) {
                 ", of which %zu did not compile; %zu cause%s found\n",
                 campaign->judged, plural(campaign->judged), campaign->first_seed,
                 campaign->rejected, campaign->causes.count, plural(campaign->causes.count));
+    if (campaign->undecided)
+        text_printf(out, "%zu could not be fully judged, the first at seed %" PRIu64 "\n",
+                    campaign->undecided, campaign->first_undecided_seed);
 }
 
 static void summarize_as_json(const Campaign *campaign, Text *out) {
@@ -60,12 +64,13 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
                       json_text(arena, cause->finding.symptom), "constructs",
                       constructs_describe(arena, cause->forms.items->constructs), "seed",
                       (json_int_t)cause->seed, "programs", (json_int_t)cause->program_count, "file",
-                      json_text(arena, cause->path), "correction", cause->correction));
+                      json_text(arena, cause->reproducer.path), "correction", cause->correction));
     }
     json_append(out,
-                json_pack("{s:I, s:I, s:I, s:o}", "first_seed", (json_int_t)campaign->first_seed,
-                          "programs", (json_int_t)campaign->judged, "rejected",
-                          (json_int_t)campaign->rejected, "findings", causes));
+                json_pack("{s:I, s:I, s:I, s:I, s:o}", "first_seed",
+                          (json_int_t)campaign->first_seed, "programs",
+                          (json_int_t)campaign->judged, "rejected", (json_int_t)campaign->rejected,
+                          "undecided", (json_int_t)campaign->undecided, "findings", causes));
 }
 
 /* Driver flags get ARC and blocks first, as every program needs them. */
@@ -96,6 +101,27 @@ static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *d
     return suit;
 }
 
+/* Reports each kind that --only names and the judge cannot look for. Returns whether any is left.
+ */
+static bool can_look_for(const StringVec *named, const Judge *judge, Diagnostics *diags) {
+    unsigned possible = judge_kinds(judge);
+    bool is_any_left = !named->count;
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        is_any_left |= possible >> kind & 1 && strings_contain(named, finding_kind_name(kind));
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (!(possible >> kind & 1) && strings_contain(named, finding_kind_name(kind)))
+            diag_report(diags, is_any_left ? DIAG_REFUSAL : DIAG_ERROR, NO_LOC,
+                        "cannot look for a %s with %s%s: %s", finding_kind_name(kind),
+                        judge->edition ? "edition " : "", judge->compiler,
+                        kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
+                                              : "only clang 22's IR is compared with ours");
+    if (!named->count && !judge->edition && !judge->compares)
+        diag_report(diags, DIAG_NOTE, NO_LOC,
+                    "%s is not clang 22, so its IR is verified but not compared with ours",
+                    judge->compiler);
+    return is_any_left;
+}
+
 static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
                      Campaign campaign) {
     Diagnostics diags = diag_new(arena);
@@ -105,7 +131,8 @@ static Status search(Arena *arena, const FuzzOptions *options, const Arguments *
                        : options->compiler ? options->compiler
                                            : "clang-22";
     if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
-        (arguments->has_trailing && !flags_suit_programs(arena, &judge, &diags)))
+        (arguments->has_trailing && !flags_suit_programs(arena, &judge, &diags)) ||
+        !can_look_for(&options->kinds, &judge, &diags))
         return command_report(&diags);
     if (!file_make_folders(arena, campaign.folder)) {
         diag_report(&diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", campaign.folder,
@@ -120,8 +147,25 @@ static Status search(Arena *arena, const FuzzOptions *options, const Arguments *
     Status status = command_report(&diags);
     Text summary = text_new(arena);
     (string_equal(options->format, "json") ? summarize_as_json : summarize)(&campaign, &summary);
+    status = status_worst(status, campaign.undecided ? STATUS_UNDECIDED : STATUS_OK);
     status = status_worst(status, campaign.causes.count ? STATUS_FINDING : STATUS_OK);
     return status_worst(status, command_write("-", &summary));
+}
+
+/* Returns false after reporting bad usage. */
+static bool set_limit(const FuzzOptions *given, Campaign *campaign) {
+    const char *text = given->count ? given->count : given->seconds;
+    unsigned limit = DEFAULT_SECONDS;
+    if (text && (!string_to_unsigned(text, &limit) || !limit)) {
+        command_usage_error(&fuzz_command, "%s takes a whole number from 1 to %u, not '%s'",
+                            given->count ? "--count" : "--seconds", UINT_MAX, text);
+        return false;
+    }
+    if (given->count)
+        campaign->count = limit;
+    else
+        campaign->seconds = limit;
+    return true;
 }
 
 static int run(Arena *arena, int argc, char **argv) {
@@ -131,8 +175,8 @@ static int run(Arena *arena, int argc, char **argv) {
         {"--out", NULL, "DIR", "where to write the findings", .text = &campaign.folder},
         {"--seed", NULL, "N", "of the first program, 1 by default; the others count on from it",
          .number = &given.seed},
-        {"--seconds", NULL, "N", "how long to go on; the default is 60", .number = &given.seconds},
-        {"--count", NULL, "N", "how many programs to try", .number = &given.count},
+        {"--seconds", NULL, "N", "how long to go on; the default is 60", .text = &given.seconds},
+        {"--count", NULL, "N", "how many programs to try", .text = &given.count},
         {"--with", NULL, "CLANG", "the compiler to test; the default is clang-22",
          .text = &given.compiler},
         {"--as", NULL, "EDITION", "test our own lowering, in place of a compiler",
@@ -149,20 +193,18 @@ static int run(Arena *arena, int argc, char **argv) {
         return arguments.status;
     if (arguments.operands.count)
         return command_usage_error(&fuzz_command, "unexpected '%s'", arguments.operands.items[0]);
-    if (!campaign.folder)
+    if (!campaign.folder || !*campaign.folder)
         return command_usage_error(&fuzz_command, "--out must name a folder for the findings");
     if (given.seconds && given.count)
         return command_usage_error(&fuzz_command, "give --seconds or --count, not both");
     if (given.compiler && given.edition)
         return command_usage_error(&fuzz_command, "give --with or --as, not both");
-    if (!sources_find_edition(&fuzz_command, given.edition))
+    if (!sources_find_edition(&fuzz_command, given.edition) || !set_limit(&given, &campaign))
         return STATUS_ERROR;
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (!given.kinds.count || strings_contain(&given.kinds, finding_kind_name(kind)))
             campaign.kinds |= 1U << kind;
     campaign.first_seed = given.seed;
-    campaign.count = given.count;
-    campaign.seconds = given.seconds || given.count ? given.seconds : DEFAULT_SECONDS;
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
     return search(arena, &given, &arguments, campaign);

@@ -29,18 +29,28 @@ typedef struct {
     Diagnostics diags;
 } ReduceRun;
 
+static const char *left_open(ReduceRun *run, const char *compiler, const char *outcome) {
+    diag_report(&run->diags, DIAG_REFUSAL, NO_LOC,
+                "cannot tell whether '%s' has the finding: it %s", compiler, outcome);
+    return outcome;
+}
+
 static const char *outcome_with(ReduceRun *run, const char *compiler, const Reduction *reduction) {
     Diagnostics unwanted = diag_new(run->arena);
     Judge judge;
     if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, compiler, &unwanted))
-        return "cannot be run";
+        return left_open(run, compiler, "cannot be run");
     judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
     Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source, ALL_FINDINGS);
     if (verdict_find(&verdict, reduction->finding))
         return "has it";
     if (verdict.findings.count)
         return finding_headline(run->arena, &judge, verdict.findings.items[0]);
-    return verdict.is_rejected ? "rejects the program" : "does not have it";
+    if (verdict.is_rejected)
+        return "rejects the program";
+    return verdict.decided >> reduction->finding.kind & 1
+               ? "does not have it"
+               : left_open(run, compiler, "cannot be judged");
 }
 
 /* Adds a row for each compiler to the reproducer and to the object. */

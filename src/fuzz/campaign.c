@@ -1,17 +1,14 @@
 #include "fuzz/campaign.h"
 
 #include "fuzz/generate.h"
+#include "fuzz/known.h"
 #include "fuzz/reduce.h"
 #include "fuzz/reproducer.h"
 #include "support/clock.h"
-#include "support/file.h"
 #include "support/pool.h"
 #include "support/progress.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
 /* The most programs that one pool of workers is given. */
 enum { LONGEST_STRETCH = 2000 };
@@ -51,22 +48,13 @@ static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed)
     return program;
 }
 
-static bool save(Search *search, const char *path, const Text *text) {
-    bool is_saved = file_write(path, text->data, text->length);
-    if (!is_saved)
-        diag_report(search->diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path,
-                    strerror(errno));
-    return is_saved;
-}
-
 static bool save_program(Search *search, Arena *arena, const Program *program) {
     Text text = text_new(arena);
     reproducer_run_line(&program->job, &text);
     text_append(&text, program->source);
-    return save(
-        search,
-        arena_printf(arena, "%s/program-%" PRIu64 ".m", search->campaign->folder, program->seed),
-        &text);
+    const char *stem =
+        arena_printf(arena, "%s/program-%" PRIu64, search->campaign->folder, program->seed);
+    return archive_add(stem, &text, search->diags, &(ArchivedFile){0});
 }
 
 static bool is_like(const Form *form, FuzzFinding finding) {
@@ -83,6 +71,8 @@ static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constr
                       uint64_t seed) {
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause *cause = &campaign->causes.items[i];
+        if (cause->correction && finding.is_new)
+            continue;
         for (size_t j = 0; j < cause->forms.count; j++) {
             const Form *form = &cause->forms.items[j];
             if (is_like(form, finding) && constructs_include(constructs, form->constructs)) {
@@ -116,7 +106,7 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
         if (!other.correction && is_like(other.forms.items, cause->finding) &&
             constructs_include(other.forms.items->constructs, cause->forms.items->constructs)) {
             cause->program_count += other.program_count;
-            remove(other.path);
+            archive_withdraw(&other.reproducer);
         } else {
             campaign->causes.items[kept++] = other;
         }
@@ -132,15 +122,15 @@ static bool record_cause(Search *search, const Program *program, const Reduction
                    .correction = reduction->correction,
                    .seed = program->seed,
                    .last_seed = program->seed,
-                   .program_count = 1,
-                   .path = arena_printf(arena, "%s/%s-%" PRIu64 "-%zu.m", campaign->folder,
-                                        finding_kind_name(reduction->finding.kind), program->seed,
-                                        ++search->recorded)};
+                   .program_count = 1};
+    const char *stem =
+        arena_printf(arena, "%s/%s-%" PRIu64 "-%zu", campaign->folder,
+                     finding_kind_name(reduction->finding.kind), program->seed, ++search->recorded);
     vec_push(arena, &cause.forms, form);
     Text text = text_new(arena);
     reproducer_write(reduction, &program->job, arena_printf(arena, "seed %" PRIu64, program->seed),
                      &text);
-    if (!save(search, cause.path, &text))
+    if (!archive_add(stem, &text, search->diags, &cause.reproducer))
         return false;
     absorb_longer_causes(campaign, &cause);
     vec_push(arena, &campaign->causes, cause);
@@ -186,7 +176,16 @@ static void judge_program(void *context, size_t index, Text *answer) {
     Program program = program_of(answer->arena, search->campaign, search->stretch_seed + index);
     Verdict verdict =
         judge_source(answer->arena, &program.judge, program.source, search->campaign->kinds);
+    known_mark_new_faults(answer->arena, &program.judge, program.source, &verdict);
     verdict_put(answer, &verdict);
+}
+
+static bool is_undecided(const Campaign *campaign, const Verdict *verdict) {
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (campaign->kinds >> verdict->findings.items[i].kind & 1)
+            return false;
+    return !verdict->is_invalid &&
+           campaign->kinds & judge_kinds(campaign->judge) & ~verdict->decided;
 }
 
 static bool take_verdict(void *context, const JobResult *result) {
@@ -199,13 +198,15 @@ static bool take_verdict(void *context, const JobResult *result) {
     Program program = program_of(scratch, campaign, search->stretch_seed + result->index);
     campaign->judged++;
     campaign->rejected += verdict.is_rejected;
+    if (is_undecided(campaign, &verdict) && !campaign->undecided++)
+        campaign->first_undecided_seed = program.seed;
     for (size_t i = 0; i < verdict.findings.count; i++) {
         FuzzFinding finding = verdict.findings.items[i];
         if (campaign->kinds >> finding.kind & 1 &&
             !attribute(campaign, finding, constructs_in(scratch, program.source), program.seed))
             vec_push(search->arena, &search->unexplained.findings,
                      (FuzzFinding){finding.kind, arena_strdup(search->arena, finding.symptom),
-                                   arena_strdup(search->arena, finding.story)});
+                                   arena_strdup(search->arena, finding.story), finding.is_new});
     }
     show_progress(search, scratch);
     bool is_saved = !campaign->keeps_all || save_program(search, scratch, &program);

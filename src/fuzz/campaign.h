@@ -3,6 +3,7 @@
 #ifndef FUZZ_CAMPAIGN_H
 #define FUZZ_CAMPAIGN_H
 
+#include "fuzz/archive.h"
 #include "fuzz/constructs.h"
 #include "fuzz/judge.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     VEC(Form) forms;        /* in which it has been seen; the first is its reproducer's */
     uint64_t seed, last_seed;
     size_t program_count; /* that it seems to explain */
-    const char *path;     /* of its reproducer */
+    ArchivedFile reproducer;
 } Cause;
 
 typedef struct Campaign Campaign;
@@ -34,6 +35,9 @@ struct Campaign {
     void (*announce)(const Campaign *campaign, const Cause *cause); /* or NULL */
 
     size_t judged, rejected;
+    size_t
+        undecided; /* valid programs without a finding, in which a kind could not be looked for */
+    uint64_t first_undecided_seed;
     VEC(Cause) causes;
 };
 

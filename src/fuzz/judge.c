@@ -58,6 +58,12 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *
     return version != NULL;
 }
 
+unsigned judge_kinds(const Judge *judge) {
+    return 1U << FINDING_UNSOUND | 1U << FINDING_OUR_CRASH |
+           (judge->edition ? 0 : 1U << FINDING_CRASH) |
+           (judge->compares ? 1U << FINDING_DIFFERENCE : 0);
+}
+
 static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source) {
     Hearing hearing = {arena, judge, judge->job, .diags = diag_new(arena)};
     hearing.job.text = source;
@@ -66,7 +72,7 @@ static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source
 }
 
 static void note(Hearing *h, FindingKind kind, const char *symptom, const char *story) {
-    FuzzFinding finding = {kind, symptom, story};
+    FuzzFinding finding = {kind, symptom, .story = story};
     if (!verdict_find(&h->verdict, finding))
         vec_push(h->arena, &h->verdict.findings, finding);
 }
@@ -156,6 +162,7 @@ static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     IrModule ours;
     if (!lower_ourselves(h, &ir) || !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
         return;
+    h->verdict.decided |= 1U << FINDING_DIFFERENCE;
     Comparison comparison = compare_modules(h->arena, ours.ref, theirs->ref, LEVEL_EXACT);
     for (size_t i = 0; i < comparison.differences.count; i++)
         if (!i || comparison.differences.items[i].is_function)
@@ -173,8 +180,11 @@ static const char *symptom_of(Arena *arena, const Fault *fault) {
 static void look_for_faults(Hearing *h, const IrModule *module) {
     VerifyRequest request = {module->ref, h->unit, .options = &h->options};
     Verification verification = verify_module(h->arena, &request);
+    h->verdict.decided |= 1U << FINDING_UNSOUND;
     for (size_t i = 0; i < verification.functions.count; i++) {
         const FunctionVerdict *function = &verification.functions.items[i];
+        if (function->soundness == FUNCTION_UNDECIDED)
+            h->verdict.decided &= ~(1U << FINDING_UNSOUND);
         for (size_t j = 0; j < function->faults.count; j++) {
             const Fault *fault = &function->faults.items[j];
             Text story = text_new(h->arena);
@@ -197,10 +207,18 @@ static void examine(Hearing *h, const Text *ir, unsigned kinds) {
         note(h, FINDING_CRASH, "emits invalid IR", arena_printf(h->arena, "%s\n", objection));
     if (kinds & 1U << FINDING_UNSOUND)
         look_for_faults(h, &module);
-    bool wants_ours = kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH);
-    if (!objection && wants_ours && h->judge->compares && !h->judge->edition)
+    if (!objection && kinds & 1U << FINDING_DIFFERENCE && h->judge->compares && !h->judge->edition)
         compare_with_ours(h, &module);
     module_dispose(&module);
+}
+
+/* With no IR to compare, our lowering must still survive. Where clang 22 gives no valid IR, it
+ * agrees by refusing the source. */
+static void exercise_ours(Hearing *h) {
+    Hearing aside = {h->arena, h->judge, h->job, diag_new(h->arena), h->options, .unit = h->unit};
+    Text ir = text_new(h->arena);
+    if (!lower_ourselves(&aside, &ir) && h->judge->compares)
+        h->verdict.decided |= 1U << FINDING_DIFFERENCE;
 }
 
 static void run_test(Hearing *h) {
@@ -222,13 +240,20 @@ Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsig
     Hearing h = open_hearing(arena, judge, source);
 
     Text ir = text_new(arena);
-    h.verdict.is_rejected = !parse(&h);
+    h.verdict.is_rejected = h.verdict.is_invalid = !parse(&h);
     if (h.verdict.is_rejected || !kinds)
         return h.verdict;
-    if (judge->test.count)
+    if (judge->test.count) {
         run_test(&h);
-    else if (judge->edition ? lower_ourselves(&h, &ir) : lower_by_compiler(&h, &ir))
+        return h.verdict;
+    }
+    if (judge->edition ? lower_ourselves(&h, &ir) : lower_by_compiler(&h, &ir))
         examine(&h, &ir, kinds);
+    if (kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH) && !judge->edition &&
+        !(h.verdict.decided & 1U << FINDING_DIFFERENCE))
+        exercise_ours(&h);
+    h.verdict.decided |=
+        1U << FINDING_OUR_CRASH | (h.verdict.is_rejected ? 0 : 1U << FINDING_CRASH);
     return h.verdict;
 }
 
@@ -265,7 +290,7 @@ void verdict_put(Text *answer, const Verdict *verdict) {
     answer_put(answer, verdict, sizeof *verdict);
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const FuzzFinding *finding = &verdict->findings.items[i];
-        answer_put(answer, &finding->kind, sizeof finding->kind);
+        answer_put(answer, finding, sizeof *finding);
         answer_put(answer, finding->symptom, strlen(finding->symptom));
         answer_put(answer, finding->story, strlen(finding->story));
     }
@@ -278,7 +303,7 @@ Verdict verdict_take(Arena *arena, const char **cursor) {
     verdict.findings.items = ARENA_ARRAY(arena, FuzzFinding, verdict.findings.count);
     for (size_t i = 0; i < verdict.findings.count; i++) {
         FuzzFinding *finding = &verdict.findings.items[i];
-        memcpy(&finding->kind, answer_take(cursor, NULL), sizeof finding->kind);
+        memcpy(finding, answer_take(cursor, NULL), sizeof *finding);
         finding->symptom = arena_strdup(arena, answer_take(cursor, NULL));
         finding->story = arena_strdup(arena, answer_take(cursor, NULL));
     }
@@ -288,7 +313,7 @@ Verdict verdict_take(Arena *arena, const char **cursor) {
 Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end) {
     Verdict verdict = {0};
     vec_push(arena, &verdict.findings,
-             (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, end), ""});
+             (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, end), .story = ""});
     return verdict;
 }
 

@@ -24,10 +24,13 @@ typedef struct {
     FindingKind kind;
     const char *symptom; /* a few words, the same for every source with that trouble */
     const char *story;   /* whole lines */
+    bool is_new;         /* the known faults are shown not to explain it */
 } FuzzFinding;
 
 typedef struct {
     bool is_rejected; /* the source does not compile */
+    bool is_invalid;  /* nor does libclang accept it, so it is no program at all */
+    unsigned decided; /* a bit for each kind of finding that was fully looked for */
     VEC(FuzzFinding) findings;
 } Verdict;
 
@@ -47,6 +50,9 @@ typedef struct {
 /* `side` is an edition or a compiler's command. Returns false after reporting a failure. */
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
                    Diagnostics *diags);
+
+/* A bit for each kind of finding that this judge can look for in a compiler or an edition. */
+unsigned judge_kinds(const Judge *judge);
 
 /* `kinds` has a bit for each kind of finding to look for; with none, the source is only parsed.
  * Call it in a worker, as it may crash. */

@@ -16,6 +16,21 @@ static bool is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, con
                                            : judge->compares && verdict.findings.count;
 }
 
+void known_mark_new_faults(Arena *arena, const Judge *judge, const char *source, Verdict *verdict) {
+    Judge uncorrected = *judge, corrected = *judge;
+    uncorrected.edition = edition_default();
+    corrected.edition = edition_find("spec");
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        FuzzFinding *finding = &verdict->findings.items[i];
+        if (finding->kind != FINDING_UNSOUND)
+            continue;
+        Verdict before = judge_source(arena, &uncorrected, source, 1U << FINDING_UNSOUND);
+        Verdict after = judge_source(arena, &corrected, source, 1U << FINDING_UNSOUND);
+        bool is_absent = before.decided & 1U << FINDING_UNSOUND && !verdict_find(&before, *finding);
+        finding->is_new = is_absent || verdict_find(&after, *finding);
+    }
+}
+
 const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding finding,
                              const char *source) {
     bool is_compilers = finding.kind == FINDING_UNSOUND || finding.kind == FINDING_CRASH;

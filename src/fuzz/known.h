@@ -9,4 +9,8 @@
 const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding finding,
                              const char *source);
 
+/* Sets `is_new` for each fault that edition 22 lacks or that edition spec keeps. Call it in a
+ * worker, as it may crash. */
+void known_mark_new_faults(Arena *arena, const Judge *judge, const char *source, Verdict *verdict);
+
 #endif

@@ -105,19 +105,60 @@ static int create_sibling(const char *path, char sibling[PATH_MAX]) {
     }
 }
 
-static bool replace(const char *path, const struct stat *old, const char *bytes, size_t length) {
-    char sibling[PATH_MAX];
+/* Returns `succeeded`, and keeps errno. */
+static bool remove_sibling(const char *sibling, bool succeeded) {
+    int cause = errno;
+    unlink(sibling);
+    errno = cause;
+    return succeeded;
+}
+
+/* `old` gives the permissions, or is NULL. */
+static bool write_sibling(const char *path, const struct stat *old, const char *bytes,
+                          size_t length, char sibling[PATH_MAX]) {
     int descriptor = create_sibling(path, sibling);
     if (descriptor < 0)
         return false;
     bool written = descriptor_write(descriptor, bytes, length) &&
                    (!old || fchmod(descriptor, old->st_mode & 07777) == 0);
-    if (close_after(descriptor, written) && rename(sibling, path) == 0)
+    return close_after(descriptor, written) || remove_sibling(sibling, false);
+}
+
+bool file_holds(const char *path, const Text *expected) {
+    Text contents = text_new(arena_create());
+    bool holds = file_is_regular(path) && file_read(path, &contents) &&
+                 contents.length == expected->length &&
+                 memcmp(contents.data, expected->data, expected->length) == 0;
+    arena_destroy(contents.arena);
+    return holds;
+}
+
+bool file_create(const char *path, const char *bytes, size_t length) {
+    char sibling[PATH_MAX];
+    return write_sibling(path, NULL, bytes, length, sibling) &&
+           remove_sibling(sibling, link(sibling, path) == 0);
+}
+
+/* Renaming asks only for the folder's permission, and root is not asked at all. */
+static bool is_writable(const char *path, const struct stat *status) {
+    errno = EACCES;
+    return status->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) && access(path, W_OK) == 0;
+}
+
+static bool is_unchanged(const char *path, const Text *expected) {
+    if (!expected || file_holds(path, expected))
         return true;
-    int cause = errno;
-    unlink(sibling);
-    errno = cause;
+    errno = ESTALE;
     return false;
+}
+
+static bool replace(const char *path, const struct stat *old, const Text *expected,
+                    const char *bytes, size_t length) {
+    char sibling[PATH_MAX];
+    if ((old && !is_writable(path, old)) || !write_sibling(path, old, bytes, length, sibling))
+        return false;
+    return (is_unchanged(path, expected) && rename(sibling, path) == 0) ||
+           remove_sibling(sibling, false);
 }
 
 /* The descriptor that a path stands for, or -1. The file behind it may be a log that others write
@@ -142,7 +183,7 @@ static const char *link_target(Arena *arena, const char *path) {
     return path;
 }
 
-bool file_write(const char *path, const char *bytes, size_t length) {
+bool file_rewrite(const char *path, const Text *expected, const char *bytes, size_t length) {
     int descriptor = named_descriptor(path);
     if (descriptor >= 0)
         return fflush(stdout) == 0 && descriptor_write(descriptor, bytes, length);
@@ -156,9 +197,14 @@ bool file_write(const char *path, const char *bytes, size_t length) {
                close_after(descriptor, descriptor_write(descriptor, bytes, length));
     }
     Arena *arena = arena_create();
-    bool replaced = replace(link_target(arena, path), exists ? &old : NULL, bytes, length);
+    bool replaced =
+        replace(link_target(arena, path), exists ? &old : NULL, expected, bytes, length);
     arena_destroy(arena);
     return replaced;
+}
+
+bool file_write(const char *path, const char *bytes, size_t length) {
+    return file_rewrite(path, NULL, bytes, length);
 }
 
 int anonymous_file_create(void) {

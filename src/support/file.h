@@ -21,9 +21,20 @@ bool file_read(const char *path, Text *contents);
 /* Says why file_read has just failed. */
 const char *file_read_error(void);
 
+/* Whether it is a regular file with exactly these bytes. */
+bool file_holds(const char *path, const Text *expected);
+
 /* Replaces the file atomically, keeping its permissions and following a symlink: after a
- * failure the old contents remain. Devices, pipes and /dev/stdout are written to in place. */
+ * failure the old contents remain. A read-only file is not replaced. Devices, pipes and
+ * /dev/stdout are written to in place. */
 MUST_CHECK bool file_write(const char *path, const char *bytes, size_t length);
+
+/* The same, but it fails with ESTALE if at the last moment the file does not hold `expected`. */
+MUST_CHECK bool file_rewrite(const char *path, const Text *expected, const char *bytes,
+                             size_t length);
+
+/* Makes a file atomically. It fails with EEXIST if the name is taken, even by a dangling link. */
+MUST_CHECK bool file_create(const char *path, const char *bytes, size_t length);
 
 /* Writes every byte, through short writes and interruptions. */
 MUST_CHECK bool descriptor_write(int descriptor, const char *bytes, size_t length);

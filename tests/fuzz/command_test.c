@@ -14,7 +14,11 @@ static const char prelude[] =
     "#!/bin/sh\n"
     "clang \"$@\" | sed '/call void @llvm.objc.destroyWeak/d'\n"
     "END\n"
-    "chmod +x crashing forgetful\n"
+    "cat > older <<'END'\n"
+    "#!/bin/sh\n"
+    "[ \"$1\" = --version ] && echo 'clang version 19.1.7' || exec clang \"$@\"\n"
+    "END\n"
+    "chmod +x crashing forgetful older\n"
     "cat > parts.h <<'END'\n"
     "#define TWICE(x) x; x;\n"
     "int unrelated(int);\n"
@@ -48,6 +52,33 @@ static const Scenario scenarios[] = {
     {"a missing compiler is an error", "arcrepro fuzz --with no-such-clang --out found", 2, NULL, "no-such-clang"},
     {"--only leaves the other kinds out",
      "arcrepro fuzz --with ./forgetful --count 4 --only our-crash --out found", 0, "0 causes", NULL},
+    {"a second campaign keeps the first one's findings, and their notes",
+     "go() { arcrepro fuzz --with ./forgetful --only unsound --count 1 --keep-all --out found > log 2>&1 || [ $? = 1 ]; }\n"
+     "go; ls found > first; go; ls found | cmp - first\n"
+     "for f in found/*; do echo '// my note' >> $f; done; cp -r found noted; go\n"
+     "for f in $(cat first); do cmp found/$f noted/$f; done; ls found; grep -c 'found/unsound-1-1.2.m' log",
+     0, "program-1.2.m\nprogram-1.m\n", NULL},
+    {"a link among the findings is not written through",
+     "mkdir found; ln -s ../plain.m found/program-1.m; cp plain.m old.m\n"
+     "arcrepro fuzz --as spec --count 1 --keep-all --out found > log; cmp plain.m old.m; ls found", 0, "program-1.2.m", NULL},
+    {"a finding of format 1 opens",
+     "printf '%s\\n' '// arcrepro finding 1, unsound, from seed 1' \\\n"
+     "  '// RUN: %clang_cc1 -triple arm64-apple-macosx14 -fobjc-runtime=macosx-14 -fobjc-arc -emit-llvm -o - %s' \\\n"
+     "  'void f(id x) { (__strong id){x}; }' \"// clang-22's IR is unsound: over-release.\" > old.m\n"
+     "arcrepro reduce old.m --with clang > log; arcrepro verify old.m --with clang", 1, "1 faulty", NULL},
+    {"another release cannot be compared", "arcrepro fuzz --with ./older --only difference --count 1 --out found",
+     2, NULL, "cannot look for a difference with ./older"},
+    {"nor can an edition", "arcrepro fuzz --as 22 --only difference --count 1 --out found", 2, NULL, "cannot look for a difference"},
+    {"a kind that is skipped leaves the campaign undecided",
+     "arcrepro fuzz --with ./older --only difference --only our-crash --count 1 --out found", 3, "0 causes", "cannot look for a difference"},
+    {"so does a program that never reaches the verifier",
+     "printf '#!/bin/sh\\n[ \"$1\" = -cc1 ] || exec clang \"$@\"\\nkill -SEGV $$\\n' > dying; chmod +x dying\n"
+     "arcrepro fuzz --with ./dying --only unsound --count 2 --out found", 3, "2 could not be fully judged, the first at seed 1", NULL},
+    {"no programs are no campaign", "arcrepro fuzz --count 0 --out found", 2, NULL, "--count takes a whole number from 1"},
+    {"nor is no time", "arcrepro fuzz --seconds 0 --out found", 2, NULL, "--seconds takes a whole number from 1"},
+    {"a version that cannot be asked is undecided",
+     "echo 'void f(id x) { (__strong id){x}; }' > known.m; arcrepro reduce known.m --with clang --versions no-such-clang",
+     3, "cannot be run", "cannot tell whether 'no-such-clang' has the finding"},
     {"findings need a folder", "arcrepro fuzz --count 1", 2, NULL, "--out"},
     {"a crash is reduced until it needs no header",
      "arcrepro reduce big.m --with ./crashing -o small.m; rm parts.h\n"

@@ -33,6 +33,22 @@ START_TEST(replacing_follows_links_and_keeps_permissions) {
 }
 END_TEST
 
+START_TEST(what_somebody_else_wrote_is_kept) {
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena), *file = path_join(arena, folder, "file");
+    Text seen = text_new(arena);
+    ck_assert(file_create(file, "first", 5) && file_read(file, &seen));
+    ck_assert(!file_create(file, "other", 5) && errno == EEXIST);
+    ck_assert(file_rewrite(file, &seen, "again", 5));
+    ck_assert(!file_rewrite(file, &seen, "stale", 5) && errno == ESTALE);
+    ck_assert(chmod(file, 0444) == 0 && !file_write(file, "third", 5) && errno == EACCES);
+    ck_assert_str_eq(contents_of(arena, file), "again");
+    ck_assert(unlink(file) == 0 && !file_rewrite(file, &seen, "reborn", 6) && errno == ESTALE);
+    ck_assert(rmdir(folder) == 0);
+    arena_destroy(arena);
+}
+END_TEST
+
 START_TEST(new_files_with_awkward_paths) {
     Arena *arena = arena_create();
     const char *folder = scratch_create(arena), *link = path_join(arena, folder, "link");
@@ -80,6 +96,7 @@ END_TEST
 
 TEST_SUITE(file) {
     tcase_add_test(tests, replacing_follows_links_and_keeps_permissions);
+    tcase_add_test(tests, what_somebody_else_wrote_is_kept);
     tcase_add_test(tests, new_files_with_awkward_paths);
     tcase_add_test(tests, a_redirected_stream_keeps_what_it_had);
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_nothing_else);
