@@ -6,6 +6,9 @@
 
 void harness_register(const char *name, void (*add_tests)(TCase *tests));
 
+/* For a suite to call in place of adding tests that cannot run on this machine. */
+void harness_skip(int count, const char *reason);
+
 /* TEST_SUITE(arena) { tcase_add_test(tests, allocations_are_zeroed); } */
 #define TEST_SUITE(name)                                                                           \
     static void add_##name##_tests(TCase *tests);                                                  \

@@ -83,7 +83,8 @@ static int lower(void *context) {
 }
 
 static Status report(Text *out, const char *name, const Verification *verification) {
-    json_t *file = report_file(out->arena, name, verification), *files = json_pack("[o]", file);
+    json_t *file = report_file(out->arena, &(CompileJob){.path = name}, verification),
+           *files = json_pack("[o]", file);
     VerdictTally tally = {0};
     tally_add(&tally, file);
     json_append(out, report_as_json(files, &tally, verification->status));

@@ -28,6 +28,16 @@ static void prepare_heap(Arena *arena, const CompileJob *job) {
         heap_expect((size_t)source.st_size * HEAP_FOR_SOURCE_BYTE);
 }
 
+/* The compiler names files from the job's folder, and knows nothing of configurations. */
+static void place_diagnostics(const CompileJob *job, Diagnostics *diags) {
+    for (size_t i = 0; i < diags->list.count; i++)
+        diags->list.items[i].loc.file =
+            job_locate(diags->arena, job, diags->list.items[i].loc.file);
+    if (diags->list.count && job->configuration)
+        diag_report(diags, DIAG_NOTE, (SourceLoc){.file = job_locate(diags->arena, job, job->path)},
+                    "that is with the flags of %s", job->configuration);
+}
+
 static void run_job(void *context, size_t index, Text *answer) {
     const BatchRun *run = context;
     const Batch *batch = run->batch;
@@ -38,6 +48,7 @@ static void run_job(void *context, size_t index, Text *answer) {
     Status status =
         batch->produce(batch->context, arena, &batch->plan->jobs.items[index], &diags, &result);
     status = status_worst(status, diags.status);
+    place_diagnostics(&batch->plan->jobs.items[index], &diags);
     diag_render(&diags, run->colour, &messages);
     answer_put(answer, &status, sizeof status);
     answer_put(answer, messages.data, messages.length);
@@ -47,9 +58,10 @@ static void run_job(void *context, size_t index, Text *answer) {
 static Status deliver(const Batch *batch, const JobResult *job) {
     if (!job->answered) {
         Diagnostics diags = diag_new(batch->plan->arena);
-        diag_report(&diags, DIAG_ERROR,
-                    (SourceLoc){.file = batch->plan->jobs.items[job->index].path},
-                    "the compilation %s", process_describe(diags.arena, job->end));
+        diag_report(
+            &diags, DIAG_ERROR,
+            (SourceLoc){.file = job_title(diags.arena, &batch->plan->jobs.items[job->index])},
+            "the compilation %s", process_describe(diags.arena, job->end));
         return command_report(&diags);
     }
     const char *cursor = job->answer.data;

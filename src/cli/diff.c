@@ -51,15 +51,23 @@ static size_t count_functions(LLVMModuleRef module) {
     return count;
 }
 
+static json_t *differences_json(Arena *arena, const Comparison *found, const CompileJob *job) {
+    json_t *differences = comparison_json(arena, found, job_locate(arena, job, job->path));
+    for (size_t i = 0; job->configuration && i < json_array_size(differences); i++)
+        json_object_set_new(json_array_get(differences, i), "configuration",
+                            json_text(arena, job->configuration));
+    return differences;
+}
+
 static Tally report(const DiffRun *run, const CompileJob *job, const IrModule *modules, Text *out) {
     if (!modules[0].ref || !modules[1].ref)
         return (Tally){.uncompared = count_functions(modules[!modules[0].ref].ref),
                        .failed_files = 1};
     Comparison found = compare_modules(out->arena, modules[0].ref, modules[1].ref, run->level);
     CompareStyle style = run->style;
-    style.file = job->path;
+    style.file = job_title(out->arena, job);
     if (run->wants_json)
-        json_append(out, comparison_json(out->arena, &found, job->path));
+        json_append(out, differences_json(out->arena, &found, job));
     else
         comparison_print(&found, &style, out);
     return (Tally){found.same_functions, found.different_functions,
@@ -156,7 +164,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
                                                             : WIDTH_WITHOUT_TERMINAL,
                              .colour = terminal_has_colour(STDOUT_FILENO)}};
     Batch batch = {&run.plan, .context = &run, .produce = compare_file, .deliver = collect};
-    SourceOptions sources = {0};
+    SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
     const char *level = "exact", *format = "text";
     const Option options[] = {
         {"--from", NULL, "SIDE", "an edition or a compiler's command; the default is 22",
@@ -198,7 +206,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
 const Command diff_command = {
     .name = "diff",
     .summary = "Compare two compilers' IR, or two IR files, function by function.",
-    .usage = "FILE.m... [OPTIONS] [-- DRIVER-FLAGS...] | A.ll B.ll [OPTIONS]",
+    .usage = "PATH... [OPTIONS] [-- DRIVER-FLAGS...] | A.ll B.ll [OPTIONS]",
     .examples = "  arcrepro diff list.m\n"
                 "  arcrepro diff --level arc --from clang-19 --to clang-22 -p build\n"
                 "  arcrepro diff before.ll after.bc --format json\n",

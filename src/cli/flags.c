@@ -29,7 +29,7 @@ static Status print_cc1_flags(Arena *arena, Plan *plan) {
 }
 
 static int run(Arena *arena, int argc, char **argv) {
-    SourceOptions sources = {0};
+    SourceOptions sources = {.scope = PLAN_BUILD_CONFIGURATIONS};
     const Option options[] = {FLAG_OPTIONS(&sources)};
     Arguments arguments;
     if (!command_parse(arena, &flags_command, options, COUNT(options), argc, argv, &arguments))

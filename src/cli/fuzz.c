@@ -73,16 +73,12 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
                           "undecided", (json_int_t)campaign->undecided, "findings", causes));
 }
 
-/* Driver flags get ARC and blocks first, as every program needs them. */
 static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *diags) {
-    PlanRequest request = {.edition = sources_find_edition(&fuzz_command, NULL)};
-    StringVec flags = {0};
-    if (arguments->has_trailing) {
-        words_split(arena, "-fobjc-arc -fblocks", &flags);
-        strings_append(arena, &flags, arguments->trailing.items, arguments->trailing.count);
-        request.driver_flags = &flags;
+    PlanRequest request = {.added_flags = arguments->trailing,
+                           .edition = sources_find_edition(&fuzz_command, NULL),
+                           .text = ""};
+    if (arguments->has_trailing)
         vec_push(arena, &request.files, "program.m");
-    }
     Plan plan = plan_create(arena, &request, diags);
     if (!arguments->has_trailing)
         vec_push(arena, &plan.jobs, (CompileJob){"program.m", .dialect = FLAGS_OF_CC1});

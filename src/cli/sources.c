@@ -1,6 +1,13 @@
 #include "cli/sources.h"
 
 #include "options/edition.h"
+#include "runner/discover.h"
+#include "runner/suite.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/words.h"
+
+#include <string.h>
 
 const Edition *sources_find_edition(const Command *command, const char *name) {
     const Edition *edition = name ? edition_find(name) : edition_default();
@@ -16,12 +23,42 @@ bool sources_check_foundation(const Command *command, const char *foundation) {
     return known;
 }
 
+/* A test may have the extension of C, and name its language in a RUN line. */
+static bool is_objective_c(Arena *arena, const char *path) {
+    Text text = text_new(arena);
+    return words_find_choice(".m|.mm", path_extension(path), NULL) ||
+           (words_find_choice(".c|.cpp", path_extension(path), NULL) && file_read(path, &text) &&
+            (strstr(text.data, "objective-c") || strstr(text.data, "-ObjC")));
+}
+
+StringVec sources_expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
+                                 Diagnostics *diags) {
+    StringVec files = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        if (string_equal(paths->items[i], "-") || !file_is_folder(paths->items[i])) {
+            vec_push(arena, &files, paths->items[i]);
+            continue;
+        }
+        TestList found = discover_tests(arena, &(StringVec){paths->items + i, 1, 1}, diags);
+        size_t known = files.count;
+        for (size_t j = 0; j < found.count; j++)
+            if (is_objective_c(arena, found.items[j].name) ||
+                (takes_ir && string_equal(path_extension(found.items[j].name), ".ll")))
+                vec_push(arena, &files, found.items[j].name);
+        if (files.count == known)
+            diag_report(diags, DIAG_ERROR, NO_LOC, "there is no Objective-C in %s",
+                        paths->items[i]);
+    }
+    return files;
+}
+
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
                     const Arguments *arguments, Plan *plan) {
     *plan = (Plan){0};
     PlanRequest request = {
         .files = arguments->operands,
-        .driver_flags = arguments->has_trailing ? &arguments->trailing : NULL,
+        .added_flags = arguments->trailing,
+        .scope = sources->scope,
         .database = sources->database,
         .gnustep_foundation = sources->foundation != NULL,
         .edition = sources_find_edition(command, sources->edition),
@@ -31,6 +68,12 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
     if (!request.files.count && !request.database)
         return command_usage_error(command, "no input file");
     Diagnostics diags = diag_new(arena);
+    if (sources->scope == PLAN_ALL_CONFIGURATIONS && !request.database)
+        request.files = sources_expand_folders(arena, &request.files, sources->takes_ir, &diags);
+    TestSuite suite = {0}; /* RUN lines are read as `check` reads them */
+    suite_complete(arena, &suite, NULL, 0, &diags);
+    request.features = suite.features;
+    request.substitutions = suite.substitutions;
     *plan = plan_create(arena, &request, &diags);
     return command_report(&diags);
 }

@@ -7,6 +7,8 @@
 
 typedef struct {
     const char *edition, *database, *foundation;
+    PlanScope scope;
+    bool takes_ir; /* from a folder, where no option is about compiling */
 } SourceOptions;
 
 #define EDITION_OPTION(destination)                                                                \
@@ -14,7 +16,7 @@ typedef struct {
      .text = (destination)}
 
 #define FLAG_OPTIONS(sources)                                                                      \
-    {NULL, "-p", "DIR", "take flags from DIR/compile_commands.json; with no FILE, its .m files",   \
+    {NULL, "-p", "DIR", "take flags from DIR/compile_commands.json; with no FILE, all it has",     \
      .text = &(sources)->database},                                                                \
     {                                                                                              \
         "--foundation", NULL, "gnustep", "find Foundation in GNUstep's headers",                   \
@@ -28,6 +30,11 @@ const Edition *sources_find_edition(const Command *command, const char *name);
  * is over; the status says how it went so far. */
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
                     const Arguments *arguments, Plan *plan);
+
+/* The paths, with each folder replaced by the Objective-C sources that `check` would find in it,
+ * and perhaps the IR files. Reports a folder that has none. */
+StringVec sources_expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
+                                 Diagnostics *diags);
 
 /* Returns false after reporting a --foundation that we do not know. */
 bool sources_check_foundation(const Command *command, const char *foundation);

@@ -2,6 +2,7 @@
 #include "cli/sources.h"
 #include "cli/verify_input.h"
 #include "ir/module.h"
+#include "support/file.h"
 #include "support/path.h"
 #include "support/terminal.h"
 #include "verify/baseline.h"
@@ -26,7 +27,7 @@ static Status judge_file(void *context, Arena *arena, const CompileJob *job, Dia
     VerifyRun *run = context;
     Verification verification;
     if (verify_job(arena, &run->input, job, diags, &verification))
-        json_append(result, report_file(arena, job->path, &verification));
+        json_append(result, report_file(arena, job, &verification));
     return STATUS_OK;
 }
 
@@ -34,11 +35,11 @@ static Status collect(void *context, size_t index, Status status, const Text *re
     VerifyRun *run = context;
     Arena *arena = run->plan.arena;
     json_t *file = json_loadb(result->data, result->length, 0, NULL);
-    if (!file)
-        return status;
     const CompileJob *job = &run->plan.jobs.items[index];
     if (run->baseline_path)
         baseline_apply(&run->baseline, path_join(arena, job->directory, job->path), file);
+    if (!file)
+        return status;
     run->judged_files++;
     tally_add(&run->tally, file);
     json_array_append_new(run->files, file);
@@ -52,19 +53,24 @@ static Status collect(void *context, size_t index, Status status, const Text *re
 }
 
 /* A baseline that lacked a file's findings would call them new. */
-static Status finish_baseline(VerifyRun *run, Status status) {
-    Text contents = text_new(run->plan.arena);
-    baseline_close(&run->baseline, &contents);
-    if (!run->baseline.is_recording)
-        return status;
-    if (status == STATUS_ERROR) {
+static Status record_baseline(const VerifyRun *run, Status status) {
+    Diagnostics diags = diag_new(run->plan.arena);
+    if (status == STATUS_ERROR)
         fprintf(stderr, "%s is not written, as there were errors\n", run->baseline_path);
-        return status;
-    }
-    Status written = command_write(run->baseline_path, &contents);
-    if (!written)
+    else if (baseline_record(&run->baseline, &diags))
         fprintf(stderr, "recorded the findings in %s\n", run->baseline_path);
-    return status_worst(status, written);
+    return status_worst(status, command_report(&diags));
+}
+
+static json_t *sarif_report(const VerifyRun *run, Status status) {
+    Diagnostics sources = diag_new(run->plan.arena);
+    for (size_t i = 0; i < run->plan.jobs.count; i++) {
+        const CompileJob *job = &run->plan.jobs.items[i];
+        if (job->text)
+            diag_add_source(&sources, string_equal(job->path, "-") ? "<stdin>" : job->path,
+                            job->text, job->length);
+    }
+    return report_as_sarif(&sources, run->files, status);
 }
 
 static Status summarize(VerifyRun *run, Status status) {
@@ -73,7 +79,7 @@ static Status summarize(VerifyRun *run, Status status) {
     if (string_equal(run->format, "json"))
         json_append(&out, report_as_json(run->files, &run->tally, status));
     else if (string_equal(run->format, "sarif"))
-        json_append(&out, report_as_sarif(out.arena, run->files, status));
+        json_append(&out, sarif_report(run, status));
     else if (run->judged_files)
         report_tally(&run->tally, &out);
     json_decref(run->files);
@@ -95,7 +101,8 @@ static const char *find_conflict(const VerifyRun *run, const SourceOptions *sour
         return "give sources or IR files; --ir pairs one of each";
     if (ir_count && (makers || arguments->has_trailing || sources->database))
         return "IR files are judged as they are, without a compiler or flags";
-    if (run->input.ir_path && arguments->operands.count != 1)
+    if (run->input.ir_path &&
+        (arguments->operands.count != 1 || file_is_folder(arguments->operands.items[0])))
         return "--ir goes with exactly one source";
     if (run->rewrites_baseline && !run->baseline_path)
         return "--update-baseline needs --baseline";
@@ -104,7 +111,7 @@ static const char *find_conflict(const VerifyRun *run, const SourceOptions *sour
     return NULL;
 }
 
-static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sources,
+static Status plan_jobs(Arena *arena, VerifyRun *run, SourceOptions *sources,
                         const Arguments *arguments) {
     size_t ir_count = 0;
     for (size_t i = 0; i < arguments->operands.count; i++)
@@ -112,12 +119,8 @@ static Status plan_jobs(Arena *arena, VerifyRun *run, const SourceOptions *sourc
     const char *conflict = find_conflict(run, sources, arguments, ir_count);
     if (conflict)
         return command_usage_error(&verify_command, "%s", conflict);
-    if (!ir_count)
-        return sources_plan(arena, &verify_command, sources, arguments, &run->plan);
-    run->plan.arena = arena;
-    for (size_t i = 0; i < ir_count; i++)
-        vec_push(arena, &run->plan.jobs, (CompileJob){.path = arguments->operands.items[i]});
-    return STATUS_OK;
+    sources->takes_ir = !run->input.compiler && !sources->edition && !arguments->has_trailing;
+    return sources_plan(arena, &verify_command, sources, arguments, &run->plan);
 }
 
 static int run_verify(Arena *arena, int argc, char **argv) {
@@ -125,7 +128,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
                      .format = "text",
                      .style = {.colour = terminal_has_colour(STDOUT_FILENO)}};
     Batch batch = {&run.plan, .context = &run, .produce = judge_file, .deliver = collect};
-    SourceOptions sources = {0};
+    SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
     const Option options[] = {
         {"--with", NULL, "CLANG", "judge that compiler's output instead of ours",
          .text = &run.input.compiler},
@@ -135,9 +138,9 @@ static int run_verify(Arena *arena, int argc, char **argv) {
         FLAG_OPTIONS(&sources),
         {"--format", NULL, "text|json|sarif", "the default is text", .text = &run.format},
         {"--verbose", "-v", NULL, "list the sound functions too", .flag = &run.style.lists_sound},
-        {"--baseline", NULL, "FILE", "set aside the findings in FILE; record them if it is missing",
+        {"--baseline", NULL, "FILE", "set aside the findings that FILE lists",
          .text = &run.baseline_path},
-        {"--update-baseline", NULL, NULL, "record this run's findings in place of the old ones",
+        {"--update-baseline", NULL, NULL, "record in it what this run finds in its files",
          .flag = &run.rewrites_baseline},
         {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
          .number = &batch.worker_count},
@@ -156,15 +159,16 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     run.files = json_array();
     status = status_worst(status, batch_run(&batch));
     status = status_worst(status, tally_status(&run.tally));
-    if (run.baseline_path)
-        status = finish_baseline(&run, status);
+    if (run.rewrites_baseline)
+        status = record_baseline(&run, status);
+    baseline_close(&run.baseline);
     return summarize(&run, status);
 }
 
 const Command verify_command = {
     .name = "verify",
     .summary = "Find ownership faults in any compiler's IR, with no expected output.",
-    .usage = "FILE.m... [OPTIONS] [-- DRIVER-FLAGS...] | FILE.ll... [OPTIONS]",
+    .usage = "PATH... [OPTIONS] [-- DRIVER-FLAGS...] | FILE.ll... [OPTIONS]",
     .examples = "  arcrepro verify list.m --with clang-22\n"
                 "  arcrepro verify list.m --ir list.ll --format sarif\n"
                 "  arcrepro verify -p build --with clang-19 --baseline known.json\n",

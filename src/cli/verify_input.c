@@ -71,10 +71,18 @@ static bool have_same_faults(const Verification *a, const Verification *b) {
 /* The verdicts are on the flags as given. Line tables only add source lines to the stories. */
 static void add_source_lines(Arena *arena, const StringVec *command, const CompileJob *job,
                              VerifyRequest request, Verification *verification) {
-    CompilerRun run = prepare_compiler(command, job);
-    vec_push(run.arena, &run.command,
+    CompileJob with_lines = *job;
+    with_lines.flags = (StringVec){0};
+    for (size_t i = 0; i < job->flags.count; i++)
+        if (!string_starts_with(job->flags.items[i], "-fdebug-prefix-map=") &&
+            !string_starts_with(job->flags.items[i], "-ffile-prefix-map="))
+            vec_push(arena, &with_lines.flags, job->flags.items[i]);
+    vec_push(arena, &with_lines.flags,
              job->dialect == FLAGS_OF_CC1 ? "-debug-info-kind=line-tables-only"
                                           : "-gline-tables-only");
+    /* Otherwise a path loses the folders that it shares with the current one. */
+    vec_push(arena, &with_lines.flags, "-fdebug-compilation-dir=.");
+    CompilerRun run = prepare_compiler(command, &with_lines);
     run_compiler(&run);
     Verification located;
     if (run.has_succeeded &&

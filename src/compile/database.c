@@ -27,28 +27,27 @@ static const char *read_command(Arena *arena, const json_t *entry, StringVec *wo
     return words->count ? NULL : "has no \"arguments\" or \"command\"";
 }
 
-static const char *read_entry(Arena *arena, const json_t *value, Database *database) {
-    DatabaseEntry *entry = ARENA_NEW(arena, DatabaseEntry);
+static const char *read_entry(Arena *arena, const json_t *value, size_t number,
+                              Database *database) {
+    DatabaseEntry *entry = ARENA_BOX(arena, DatabaseEntry, .number = number);
     entry->directory = copy_string(arena, json_object_get(value, "directory"));
     entry->file = copy_string(arena, json_object_get(value, "file"));
     if (!entry->directory || !entry->file)
         return entry->file ? "has no \"directory\"" : "has no \"file\"";
     entry->directory = path_join(arena, path_directory(arena, database->path), entry->directory);
 
-    StringVec words = {0};
-    const char *fault = read_command(arena, value, &words);
+    const char *fault = read_command(arena, value, &entry->command);
     if (fault)
         return fault;
-    bool has_launcher = words.count > 1 && words_find_choice("ccache|sccache|distcc|icecc|xcrun",
-                                                             path_name(words.items[0]), NULL);
-    size_t program = has_launcher ? 2 : 1;
-    strings_append(arena, &entry->flags, words.items + program, words.count - program);
 
     const char *file = file_real_path(arena, path_join(arena, entry->directory, entry->file));
-    if (!map_get(&database->by_file, file)) {
-        map_put(arena, &database->by_file, file, entry);
-        vec_push(arena, &database->entries, entry);
+    FileEntries *entries = map_get(&database->by_file, file);
+    if (!entries) {
+        entries = ARENA_NEW(arena, FileEntries);
+        map_put(arena, &database->by_file, file, entries);
+        vec_push(arena, &database->files, entries);
     }
+    vec_push(arena, entries, entry);
     return NULL;
 }
 
@@ -59,7 +58,7 @@ static bool read_entries(Arena *arena, const json_t *list, Diagnostics *diags, D
         return false;
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *fault = read_entry(arena, json_array_get(list, i), database);
+        const char *fault = read_entry(arena, json_array_get(list, i), i + 1, database);
         if (fault) {
             diag_report(diags, DIAG_ERROR, whole_file, "entry %zu %s", i + 1, fault);
             return false;
@@ -90,6 +89,6 @@ bool database_read(Arena *arena, const char *path, Diagnostics *diags, Database 
     return read;
 }
 
-const DatabaseEntry *database_find(Arena *arena, const Database *database, const char *file) {
+const FileEntries *database_find(Arena *arena, const Database *database, const char *file) {
     return map_get(&database->by_file, file_real_path(arena, file));
 }

@@ -6,12 +6,15 @@
 
 typedef struct {
     const char *directory, *file;
-    StringVec flags; /* the command without its program */
+    size_t number; /* from 1 */
+    StringVec command;
 } DatabaseEntry;
+
+typedef VEC(const DatabaseEntry *) FileEntries;
 
 typedef struct {
     const char *path;
-    VEC(const DatabaseEntry *) entries; /* the first for each file */
+    VEC(const FileEntries *) files;
     Map by_file;
 } Database;
 
@@ -19,6 +22,6 @@ typedef struct {
 bool database_read(Arena *arena, const char *path, Diagnostics *diags, Database *database);
 
 /* Finds a file under any name that leads to it, or returns NULL. */
-const DatabaseEntry *database_find(Arena *arena, const Database *database, const char *file);
+const FileEntries *database_find(Arena *arena, const Database *database, const char *file);
 
 #endif

@@ -20,13 +20,18 @@ static const char *const output_flags[] = {
     "-MD", "-MMD", "-MP", "-MF *", "-MT *", "-MQ *", "-MJ *", "-MF*", "-MT*", "-MQ*", "-MJ*",
     "-Wp,-MD,*", "-Wp,-MMD,*", "--serialize-diagnostics *", "-serialize-diagnostics *",
     "-index-store-path *", "-index-unit-output-path *", "-save-temps", "-save-temps=*",
-    "-ftime-trace", "-ftime-trace=*",
+    "-ftime-trace", "-ftime-trace=*", "-gen-cdb-fragment-path *", "-gen-reproducer",
+    "-gen-reproducer=*", "-index-ignore-*", "-index-record-*",
+    /* Caches, which only save time. */
+    "-ivfsstatcache *", "-ivfsstatcache*", "-Winvalid-pch", "-fpch-*", "-fno-pch-*",
+    "-Xclang -fno-pch-timestamp",
 };
 
 static const char *const droppable_flags[] = {
-    "-g", "-g0", "-g1", "-g2", "-g3", "-gfull", "-gused", "-gmlt", "-gmodules", "-ggdb", "-ggdb*",
-    "-glldb", "-gdwarf", "-gdwarf*", "-gline-*", "-gsplit-dwarf", "-gsplit-dwarf=*", "-gz", "-gz=*",
-    "-gcolumn-info", "-fstandalone-debug",
+    "-g", "-g*", "-fstandalone-debug", "-fno-standalone-debug", "-flimit-debug-info",
+    "-fno-limit-debug-info", "-fdebug-macro", "-fdebug-types-section", "-fdebug-info-*",
+    "-fdebug-default-version=*", "-fdebug-ranges-base-address", "-fsplit-dwarf-inlining",
+    "-feliminate-unused-debug-*", "-fno-eliminate-unused-debug-*",
     "-fmodules", "-fmodules-*", "-fmodule-map-file=*", "-fmodule-file=*", "-fcxx-modules",
     "-fimplicit-module-maps", "-fbuild-session-*",
     "--coverage", "-coverage", "-ftest-coverage", "-fcoverage-mapping", "-fcoverage-mcdc",
@@ -38,6 +43,7 @@ static const char *const droppable_flags[] = {
 /* The next word is another program's flag, or a value that may look like a file to compile. */
 static const char *const opaque_pairs[] = {
     "-Xclang *", "-Xpreprocessor *", "-Xlinker *", "-Xassembler *", "-mllvm *", "-include *",
+    "-gcc-toolchain *",
 };
 
 // clang-format on
@@ -97,13 +103,14 @@ bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, 
         taken = match_any(output_flags, COUNT(output_flags), rest, count);
         if (taken || names_the_input(arena, job, rest[0]))
             continue;
-        if (match_any(droppable_flags, COUNT(droppable_flags), rest, count)) {
-            if (!strings_contain(dropped, rest[0]))
-                vec_push(arena, dropped, rest[0]);
-            continue;
-        }
-        taken = match_any(opaque_pairs, COUNT(opaque_pairs), rest, count);
-        strings_append(arena, &job->flags, rest, taken ? taken : 1);
+        bool is_for_one_arch = count > 1 && string_starts_with(rest[0], "-Xarch_");
+        taken = is_for_one_arch ? 2 : match_any(opaque_pairs, COUNT(opaque_pairs), rest, count);
+        const char *flag = rest[is_for_one_arch];
+        if ((taken && !is_for_one_arch) ||
+            !match_any(droppable_flags, COUNT(droppable_flags), &flag, 1))
+            strings_append(arena, &job->flags, rest, taken ? taken : 1);
+        else if (!strings_contain(dropped, flag))
+            vec_push(arena, dropped, flag);
     }
     return true;
 }

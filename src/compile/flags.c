@@ -316,10 +316,12 @@ bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *
         options);
 }
 
+const char flags_default_runtime[] = "-fobjc-runtime=macosx-10.15";
+
 void flags_append_default(Arena *arena, StringVec *words) {
-    words_split(
-        arena, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 -fobjc-arc -fblocks",
-        words);
+    const char *flags[] = {"-triple", "x86_64-apple-macosx10.15.0", flags_default_runtime,
+                           "-fobjc-arc", "-fblocks"};
+    strings_append(arena, words, flags, COUNT(flags));
 }
 
 const char *flags_action(OutputKind kind) {

@@ -18,6 +18,8 @@ bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *
 /* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
 void flags_append_default(Arena *arena, StringVec *words);
 
+extern const char flags_default_runtime[];
+
 /* What -x calls the language of a source with that extension. */
 const char *flags_language_of(const char *extension);
 

@@ -10,11 +10,19 @@ typedef enum { FLAGS_OF_DRIVER, FLAGS_OF_CC1 } FlagDialect;
 typedef struct {
     const char *path;      /* as the flags' owner spells it; "-" is stdin */
     const char *directory; /* where relative paths start, or NULL */
-    const char *text;      /* the source, if it is already read; or NULL */
+    const char
+        *configuration; /* which of the file's this is, such as "RUN line 2"; NULL if it has one */
+    const char *text;   /* the source, if it is already read; or NULL */
     size_t length;
     FlagDialect dialect;
     StringVec flags;                     /* without the input, the output and the action */
     const SharedHeaders *shared_headers; /* or NULL */
 } CompileJob;
+
+/* A path that the job's compiler gives, as it is found from the current folder. */
+const char *job_locate(Arena *arena, const CompileJob *job, const char *path);
+
+/* The file and its configuration, for a message. */
+const char *job_title(Arena *arena, const CompileJob *job);
 
 #endif

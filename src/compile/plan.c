@@ -1,21 +1,29 @@
 #include "compile/plan.h"
 
+#include "compile/added_flags.h"
+#include "compile/build_command.h"
 #include "compile/database.h"
 #include "compile/driver.h"
+#include "compile/driver_target.h"
 #include "compile/flags.h"
 #include "compile/foundation.h"
+#include "compile/prefix_header.h"
 #include "compile/source.h"
-#include "runline/cc1_flags.h"
+#include "ir/module.h"
+#include "runline/compilations.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
 
 #include <unistd.h>
 
+typedef VEC(CompileJob) JobList;
+
 typedef struct {
     Plan plan;
     const PlanRequest *request;
     Diagnostics *diags;
+    AddedFlags added;
     StringVec foundation_flags;
     StringVec dropped_flags;
 } Planner;
@@ -23,80 +31,148 @@ typedef struct {
 /* A source whose name says nothing, as stdin's, is Objective-C unless its flags say otherwise. */
 static CompileJob job_for(Arena *arena, const char *directory, const char *path) {
     CompileJob job = {.path = path, .directory = directory};
-    if (!words_find_choice(".m|.mi|.mm|.c|.i|.cc|.cpp|.cxx", path_extension(path), NULL))
+    if (!words_find_choice(".m|.mi|.mm|.M|.mii|.c|.i|.cc|.cpp|.cxx", path_extension(path), NULL))
         words_split(arena, "-x objective-c", &job.flags);
     return job;
 }
 
-static void add_job(Planner *planner, CompileJob job) {
+/* Gives a job its own flags, in a list that it shares with no other. */
+static bool configure(Planner *planner, CompileJob *job, FlagDialect dialect,
+                      const StringVec *flags) {
+    Arena *arena = planner->plan.arena;
+    StringVec language = job->flags;
+    job->dialect = dialect;
+    job->flags = (StringVec){0};
+    strings_append(arena, &job->flags, language.items, language.count);
+    if (dialect == FLAGS_OF_DRIVER)
+        return driver_select_flags(arena, flags, job, &planner->dropped_flags, planner->diags);
+    for (size_t i = 0; i < flags->count; i++)
+        if (!flags_is_action(flags->items[i]))
+            vec_push(arena, &job->flags, flags->items[i]);
+    return true;
+}
+
+static void add_if_distinct(Planner *planner, CompileJob job, JobList *jobs) {
     Arena *arena = planner->plan.arena;
     /* These suit both dialects. They come last, so that a project's own headers come first. */
     strings_append(arena, &job.flags, planner->foundation_flags.items,
                    planner->foundation_flags.count);
-    vec_push(arena, &planner->plan.jobs, job);
-}
-
-static bool load_source(Planner *planner, CompileJob *job) {
-    Text source = text_new(planner->plan.arena);
-    if (job->text)
-        return true;
-    if (!compile_read_source(job->directory, job->path, planner->diags, &source))
-        return false;
-    job->text = source.data;
-    job->length = source.length;
-    return true;
-}
-
-static void plan_with_driver_flags(Planner *planner, CompileJob job, const StringVec *flags) {
-    job.dialect = FLAGS_OF_DRIVER;
-    if (driver_select_flags(planner->plan.arena, flags, &job, &planner->dropped_flags,
-                            planner->diags) &&
-        (!string_equal(job.path, "-") || load_source(planner, &job)))
-        add_job(planner, job);
-}
-
-static void plan_with_own_flags(Planner *planner, CompileJob job) {
-    Arena *arena = planner->plan.arena;
-    job.dialect = FLAGS_OF_CC1;
-    if (!load_source(planner, &job))
-        return;
-    StringVec written = {0};
-    size_t reported = planner->diags->list.count;
-    if (!runline_cc1_flags(arena, job.path, job.text, job.length, planner->diags, &written)) {
-        if (planner->diags->list.count > reported)
+    for (size_t i = 0; i < jobs->count; i++)
+        if (string_equal(plan_flags_key(arena, &jobs->items[i]), plan_flags_key(arena, &job)))
             return;
-        flags_append_default(arena, &written);
+    vec_push(arena, jobs, job);
+}
+
+/* Completes a job that has its own flags: it becomes one for each architecture that they name. */
+static void add_configuration(Planner *planner, CompileJob job, JobList *jobs) {
+    Arena *arena = planner->plan.arena;
+    if (job.dialect == FLAGS_OF_DRIVER) {
+        added_flags_apply(&planner->added, &job, planner->diags);
+        driver_imply_target(arena, &job.flags);
+        prefix_header_use_source(arena, &job);
+    }
+    StringVec flags = job.dialect == FLAGS_OF_DRIVER ? job.flags : planner->added.flags;
+    StringVec architectures = driver_take_architectures(arena, &flags);
+    for (size_t i = 0; i < architectures.count || i == 0; i++) {
+        CompileJob one = job;
+        StringVec own = {0};
+        strings_append(arena, &own, flags.items, flags.count);
+        if (architectures.count)
+            strings_append(arena, &own, (const char *[]){"-arch", architectures.items[i]}, 2);
+        if (architectures.count > 1)
+            one.configuration =
+                arena_printf(arena, "%s%s%s", job.configuration ? job.configuration : "",
+                             job.configuration ? ", " : "", architectures.items[i]);
+        AddedFlags for_architecture = {arena, .flags = own};
+        if (job.dialect == FLAGS_OF_DRIVER)
+            one.flags = own;
+        else if (!added_flags_apply(architectures.count > 1 ? &for_architecture : &planner->added,
+                                    &one, planner->diags))
+            return;
+        add_if_distinct(planner, one, jobs);
+    }
+}
+
+static void add_file(Planner *planner, JobList jobs) {
+    Arena *arena = planner->plan.arena;
+    if (jobs.count > 1 && planner->request->scope == PLAN_FIRST_CONFIGURATION) {
+        diag_report(planner->diags, DIAG_NOTE,
+                    (SourceLoc){.file = job_locate(arena, jobs.items, jobs.items->path)},
+                    "taking the first of %zu configurations: %s", jobs.count,
+                    jobs.items->configuration);
+        jobs.count = 1;
+    }
+    if (jobs.count == 1)
+        jobs.items->configuration = NULL;
+    for (size_t i = 0; i < jobs.count; i++)
+        vec_push(arena, &planner->plan.jobs, jobs.items[i]);
+}
+
+static void add_default(Planner *planner, CompileJob job, JobList *jobs) {
+    Arena *arena = planner->plan.arena;
+    const StringVec *added = &planner->added.flags;
+    bool is_replaced = driver_names_target(added) || words_last_value(added, "-fobjc-runtime=*");
+    StringVec flags = {0};
+    if (is_replaced) {
+        words_split(arena, "-fobjc-arc -fblocks", &flags);
+        /* Elsewhere the driver's own runtime has no ARC. */
+        if (!driver_names_apple_target(added) && !words_last_value(added, "-fobjc-runtime=*") &&
+            !strings_contain(added, "-fno-objc-arc"))
+            vec_push(arena, &flags, flags_default_runtime);
+    } else {
+        flags_append_default(arena, &flags);
         /* Foundation's own macros throw and catch. */
         if (planner->request->gnustep_foundation)
-            words_split(arena, "-fexceptions -fobjc-exceptions", &written);
+            words_split(arena, "-fexceptions -fobjc-exceptions", &flags);
     }
-    for (size_t i = 0; i < written.count; i++)
-        if (!flags_is_action(written.items[i]))
-            vec_push(arena, &job.flags, written.items[i]);
-    add_job(planner, job);
+    if (configure(planner, &job, is_replaced ? FLAGS_OF_DRIVER : FLAGS_OF_CC1, &flags))
+        add_configuration(planner, job, jobs);
 }
 
-static void plan_entry(Planner *planner, const DatabaseEntry *entry) {
+/* The one that stands for a test: its first that starts cc1 itself, or else its first. */
+static const TestCompilation *leading_compilation(const TestCompilations *found) {
+    for (size_t i = 0; i < found->count; i++)
+        if (!found->items[i].uses_driver)
+            return &found->items[i];
+    for (size_t i = 0; i < found->count; i++)
+        if (found->items[i].generates_code)
+            return &found->items[i];
+    return found->items;
+}
+
+static void add_run_line(Planner *planner, CompileJob job, const TestCompilation *compilation,
+                         JobList *jobs) {
+    job.configuration = arena_printf(planner->plan.arena, "RUN line %u", compilation->loc.line);
+    if (configure(planner, &job, compilation->uses_driver ? FLAGS_OF_DRIVER : FLAGS_OF_CC1,
+                  &compilation->flags))
+        add_configuration(planner, job, jobs);
+}
+
+static void add_own_configurations(Planner *planner, CompileJob job, JobList *jobs) {
     Arena *arena = planner->plan.arena;
-    const StringVec *given = planner->request->driver_flags;
-    if (given)
-        plan_with_driver_flags(
-            planner, job_for(arena, NULL, path_join(arena, entry->directory, entry->file)), given);
-    else
-        plan_with_driver_flags(planner, job_for(arena, entry->directory, entry->file),
-                               &entry->flags);
-}
-
-static void plan_whole_database(Planner *planner, const Database *database) {
-    size_t found = 0;
-    for (size_t i = 0; i < database->entries.count; i++)
-        if (string_equal(path_extension(database->entries.items[i]->file), ".m")) {
-            plan_entry(planner, database->entries.items[i]);
-            found++;
+    ScriptRequest script = {.name = job.path,
+                            .path = job.path,
+                            .source = job.text,
+                            .length = job.length,
+                            .temporary_path = arena_printf(arena, "%s.tmp", job.path),
+                            .features = planner->request->features,
+                            .substitutions = planner->request->substitutions};
+    Diagnostics faults = diag_new(arena);
+    TestCompilations found = test_compilations(arena, &script, &faults);
+    bool wants_all = planner->request->scope == PLAN_ALL_CONFIGURATIONS, has_any = false;
+    /* A line that cannot be read may hide a configuration. */
+    for (size_t i = 0; i < faults.list.count && (wants_all || !found.count); i++)
+        diag_report(planner->diags, found.count ? DIAG_REFUSAL : DIAG_ERROR,
+                    faults.list.items[i].loc, "%s", faults.list.items[i].message);
+    for (size_t i = 0; wants_all && i < found.count; i++)
+        if (found.items[i].generates_code) {
+            add_run_line(planner, job, &found.items[i], jobs);
+            has_any = true;
         }
-    if (!found)
-        diag_report(planner->diags, DIAG_ERROR, (SourceLoc){.file = database->path},
-                    "there is no .m file in this database");
+    if (found.count && !has_any)
+        add_run_line(planner, job, leading_compilation(&found), jobs);
+    else if (!found.count && !faults.list.count)
+        add_default(planner, job, jobs);
 }
 
 /* Whether another compiler could not read it again after us. */
@@ -105,113 +181,134 @@ static bool is_stream(const char *path) {
            (access(path, F_OK) == 0 && !file_is_regular(path) && !file_is_folder(path));
 }
 
-/* Reads the source now, to pass it on as stdin. */
-static bool take_stream(Planner *planner, CompileJob *job) {
-    if (!load_source(planner, job))
-        return false;
-    const char *extension = path_extension(job->path);
-    if (!job->flags.count)
-        strings_append(planner->plan.arena, &job->flags,
-                       (const char *[]){"-x", flags_language_of(extension)}, 2);
-    job->path = "-";
+static void plan_file(Planner *planner, const char *path) {
+    Arena *arena = planner->plan.arena;
+    CompileJob job = job_for(arena, NULL, path);
+    if (path_names_ir(path)) {
+        vec_push(arena, &planner->plan.jobs, job);
+        return;
+    }
+    bool is_passed_on = is_stream(path);
+    Text source = text_new(arena);
+    if (planner->request->text)
+        text_append(&source, planner->request->text);
+    else if (!compile_read_source(NULL, path, planner->diags, &source))
+        return;
+    job.text = source.data;
+    job.length = source.length;
+    if (is_passed_on) {
+        if (!job.flags.count)
+            strings_append(arena, &job.flags,
+                           (const char *[]){"-x", flags_language_of(path_extension(path))}, 2);
+        job.path = "-";
+    }
+    JobList jobs = {0};
+    add_own_configurations(planner, job, &jobs);
+    add_file(planner, jobs);
+}
+
+static bool is_objective_c(const CompileJob *job) {
+    const char *language = words_last_value(&job->flags, "-x *");
+    language = language ? language : words_last_value(&job->flags, "-x*");
+    if (language && !string_equal(language, "none"))
+        return string_starts_with(language, "objective-c") || string_starts_with(language, "objc");
+    return strings_contain(&job->flags, "-ObjC") || strings_contain(&job->flags, "-ObjC++") ||
+           words_find_choice(".m|.mi|.mm|.M|.mii", path_extension(job->path), NULL);
+}
+
+/* Not so a command that precompiles a header, preprocesses or analyses; nor one of cc1's, which a
+ * build's tracer saw the driver start. */
+static bool generates_code(const CompileJob *job) {
+    for (size_t i = 0; i < job->flags.count; i++) {
+        const char *word = job->flags.items[i];
+        bool names_language =
+            string_starts_with(word, "-x") || (i && string_equal(job->flags.items[i - 1], "-x"));
+        if (words_find_choice("-E|-M|-MM|--analyze|--precompile|-emit-pch|-cc1", word, NULL) ||
+            (names_language && string_ends_with(word, "-header")))
+            return false;
+    }
     return true;
 }
 
-static void plan_file(Planner *planner, const Database *database, const char *path) {
-    CompileJob job = job_for(planner->plan.arena, NULL, path);
-    if (!database && is_stream(path) && !take_stream(planner, &job))
-        return;
-    if (planner->request->driver_flags) {
-        plan_with_driver_flags(planner, job, planner->request->driver_flags);
-    } else if (database) {
-        const DatabaseEntry *entry = database_find(planner->plan.arena, database, path);
-        if (entry)
-            plan_entry(planner, entry);
-        else
-            diag_report(planner->diags, DIAG_ERROR, (SourceLoc){.file = database->path},
-                        "there is no command for %s", path);
-    } else {
-        plan_with_own_flags(planner, job);
+/* Returns the number of entries that it took. */
+static size_t plan_entries(Planner *planner, const FileEntries *entries, bool is_named) {
+    Arena *arena = planner->plan.arena;
+    JobList jobs = {0};
+    size_t taken = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        const DatabaseEntry *entry = entries->items[i];
+        CompileJob job = {entry->file, entry->directory,
+                          .configuration = arena_printf(arena, "entry %zu", entry->number)};
+        StringVec flags = build_command_flags(arena, &entry->command), dropped = {0};
+        if (!driver_select_flags(arena, &flags, &job, &dropped, planner->diags) ||
+            !generates_code(&job) || !(is_named || is_objective_c(&job)))
+            continue;
+        for (size_t j = 0; j < dropped.count; j++)
+            if (!strings_contain(&planner->dropped_flags, dropped.items[j]))
+                vec_push(arena, &planner->dropped_flags, dropped.items[j]);
+        add_configuration(planner, job, &jobs);
+        taken++;
     }
+    add_file(planner, jobs);
+    return taken;
+}
+
+/* NULL stands for the whole database. */
+static void plan_database_folder(Planner *planner, const Database *database, const char *folder) {
+    Arena *arena = planner->plan.arena;
+    const char *prefix = folder ? path_join(arena, file_real_path(arena, folder), "") : "";
+    size_t taken = 0;
+    for (size_t i = 0; i < database->files.count; i++) {
+        const DatabaseEntry *first = database->files.items[i]->items[0];
+        if (!folder ||
+            string_starts_with(
+                file_real_path(arena, path_join(arena, first->directory, first->file)), prefix))
+            taken += plan_entries(planner, database->files.items[i], false);
+    }
+    if (!taken)
+        diag_report(planner->diags, DIAG_ERROR, (SourceLoc){.file = database->path},
+                    "there is no command for Objective-C in %s", folder ? folder : "this database");
+}
+
+static void plan_database(Planner *planner, const Database *database) {
+    const StringVec *files = &planner->request->files;
+    if (!files->count)
+        plan_database_folder(planner, database, NULL);
+    for (size_t i = 0; i < files->count; i++) {
+        const FileEntries *entries = database_find(planner->plan.arena, database, files->items[i]);
+        if (file_is_folder(files->items[i]))
+            plan_database_folder(planner, database, files->items[i]);
+        else if (!entries || !plan_entries(planner, entries, true))
+            diag_report(planner->diags, DIAG_ERROR, (SourceLoc){.file = database->path},
+                        "there is no command for %s", files->items[i]);
+    }
+}
+
+static bool prepare(Planner *planner) {
+    Arena *arena = planner->plan.arena;
+    const PlanRequest *request = planner->request;
+    CompileJob user = {.path = request->files.count == 1 ? request->files.items[0] : "-"};
+    bool is_ready = driver_select_flags(arena, &request->added_flags, &user,
+                                        &planner->dropped_flags, planner->diags);
+    prefix_header_use_source(arena, &user);
+    planner->added = (AddedFlags){arena, .flags = user.flags};
+    return is_ready && (!request->gnustep_foundation ||
+                        foundation_flags(arena, planner->diags, &planner->foundation_flags));
 }
 
 Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags) {
     Planner planner = {
         .plan = {.arena = arena, .edition = request->edition}, .request = request, .diags = diags};
-    Database database = {0};
-    if ((request->gnustep_foundation &&
-         !foundation_flags(arena, diags, &planner.foundation_flags)) ||
-        (request->database && !database_read(arena, request->database, diags, &database)))
+    Database database;
+    if (!prepare(&planner))
         return planner.plan;
-
-    if (request->database && !request->files.count)
-        plan_whole_database(&planner, &database);
-    for (size_t i = 0; i < request->files.count; i++)
-        plan_file(&planner, request->database ? &database : NULL, request->files.items[i]);
+    if (!request->database)
+        for (size_t i = 0; i < request->files.count; i++)
+            plan_file(&planner, request->files.items[i]);
+    else if (database_read(arena, request->database, diags, &database))
+        plan_database(&planner, &database);
     if (planner.dropped_flags.count)
         diag_report(diags, DIAG_NOTE, NO_LOC, "compiling without %s",
                     words_join(arena, &planner.dropped_flags));
     return planner.plan;
-}
-
-const char *plan_flags_key(Arena *arena, const CompileJob *job) {
-    return arena_printf(arena, "%u\n%s\n%s\n%s", (unsigned)job->dialect,
-                        job->directory ? job->directory : "", path_extension(job->path),
-                        words_join(arena, &job->flags));
-}
-
-/* Asking the driver takes longer than lowering a small file, and a project's files share flags. */
-static const StringVec *expansion_of(Arena *arena, Plan *plan, const CompileJob *job,
-                                     Diagnostics *diags) {
-    const char *key = plan_flags_key(arena, job);
-    StringVec *words = map_get(&plan->expansions, key);
-    if (words)
-        return words;
-    words = ARENA_NEW(plan->arena, StringVec);
-    if (!driver_expand(plan->arena, job, diags, words))
-        return NULL;
-    map_put(plan->arena, &plan->expansions, key, words);
-    return words;
-}
-
-bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
-                    StringVec *words) {
-    const StringVec *flags =
-        job->dialect == FLAGS_OF_CC1 ? &job->flags : expansion_of(arena, plan, job, diags);
-    if (!flags)
-        return false;
-    if (job->dialect == FLAGS_OF_DRIVER)
-        strings_append(arena, words, (const char *[]){"-main-file-name", path_name(job->path)}, 2);
-    strings_append(arena, words, flags->items, flags->count);
-    vec_push(arena, words, job->path);
-    return true;
-}
-
-static void add_source(const Plan *plan, const CompileJob *job, CompileOptions *options) {
-    options->edition = plan->edition;
-    options->directory = job->directory;
-    options->input_text = job->text;
-    options->input_length = job->length;
-    options->shared_headers = job->shared_headers;
-}
-
-bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
-                  Diagnostics *diags, CompileOptions *options) {
-    StringVec words = {0};
-    vec_push(arena, &words, flags_action(kind));
-    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
-        !flags_parse(arena, &words, diags, options))
-        return false;
-    add_source(plan, job, options);
-    return true;
-}
-
-bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
-                              CompileOptions *options) {
-    StringVec words = {0};
-    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
-        !flags_parse_for_reading(arena, &words, diags, options))
-        return false;
-    add_source(plan, job, options);
-    return true;
 }

@@ -1,19 +1,32 @@
-/* Which files to compile, and with what flags. A file's flags come from the first of: driver flags;
- * a compilation database; its first %clang_cc1 RUN line; the default, x86_64 macOS with ARC and
- * blocks. Each function reports its failures, and then returns false. */
+/* Which files to compile, and with what flags. A file's own flags come from the first of: a
+ * compilation database; its RUN lines; the default, x86_64 macOS with ARC and blocks. The user's
+ * are added to them. Each distinct set of flags is a configuration of the file, and gets a job.
+ * Each function reports its failures, and then returns false. */
 #ifndef COMPILE_PLAN_H
 #define COMPILE_PLAN_H
 
 #include "compile/job.h"
 #include "options/options.h"
+#include "runline/substitute.h"
 #include "support/diag.h"
 
+typedef enum {
+    PLAN_FIRST_CONFIGURATION,  /* with a note if a build has others */
+    PLAN_BUILD_CONFIGURATIONS, /* each entry of the database and each -arch, but one RUN line */
+    PLAN_ALL_CONFIGURATIONS,
+} PlanScope;
+
 typedef struct {
-    StringVec files;               /* none means every .m file of the database */
-    const StringVec *driver_flags; /* or NULL */
-    const char *database;          /* a compile_commands.json or its folder, or NULL */
+    StringVec
+        files; /* none means all of the database's Objective-C, and a folder what it has of that */
+    StringVec added_flags; /* for the driver */
+    const char *database;  /* a compile_commands.json or its folder, or NULL */
+    PlanScope scope;
     bool gnustep_foundation;
     const Edition *edition;
+    const char *text;   /* of a single file that is not to be read, or NULL */
+    StringVec features; /* for RUN lines */
+    Substitutions substitutions;
 } PlanRequest;
 
 typedef struct {

@@ -47,13 +47,21 @@ static void register_back_ends(void) {
     LLVMInitializeAllAsmParsers(); /* ARC's return-value marker is inline assembly */
 }
 
-LLVMTargetMachineRef machine_create(const MachineSpec *spec, Diagnostics *diags) {
+static LLVMTargetRef find_back_end(const char *triple, char **message) {
     static pthread_once_t registered = PTHREAD_ONCE_INIT;
     pthread_once(&registered, register_back_ends);
-
     LLVMTargetRef target = NULL;
+    return LLVMGetTargetFromTriple(triple, &target, message) ? NULL : target;
+}
+
+bool machine_is_known(const char *triple) {
+    return find_back_end(triple, NULL) != NULL;
+}
+
+LLVMTargetMachineRef machine_create(const MachineSpec *spec, Diagnostics *diags) {
     char *message = NULL;
-    if (LLVMGetTargetFromTriple(spec->triple, &target, &message)) {
+    LLVMTargetRef target = find_back_end(spec->triple, &message);
+    if (!target) {
         diag_report(diags, DIAG_ERROR, NO_LOC, "%s", llvm_take_message(diags->arena, message));
         return NULL;
     }

@@ -22,6 +22,9 @@ MachineSpec machine_spec_for(Arena *arena, const CompileOptions *options);
 /* In the form that a module states it. NULL stands for the host's triple. */
 const char *machine_normalize_triple(Arena *arena, const char *triple);
 
+/* Whether the text opens with an architecture that LLVM has a back end for. */
+bool machine_is_known(const char *triple);
+
 /* Reports a triple that LLVM has no back end for, and returns NULL. The caller disposes of the
  * result with LLVMDisposeTargetMachine. */
 LLVMTargetMachineRef machine_create(const MachineSpec *spec, Diagnostics *diags);

@@ -80,6 +80,16 @@ static size_t character_boundary(const char *line, size_t offset) {
     return offset;
 }
 
+unsigned diag_utf16_column(Diagnostics *diags, SourceLoc loc) {
+    enum { FIRST_OF_FOUR_BYTES = 0xF0 };
+    const char *line = loc.line && loc.column ? find_line(diags, loc) : NULL;
+    size_t length = line ? strnlen(line, loc.column - 1) : 0;
+    unsigned column = loc.column - (unsigned)length;
+    for (size_t i = line ? byte_order_mark_length(line, length) : 0; i < length; i++)
+        column += !continues_character(line[i]) + ((unsigned char)line[i] >= FIRST_OF_FOUR_BYTES);
+    return column;
+}
+
 static void quote_source(Diagnostics *diags, SourceLoc loc, bool colour, Text *out) {
     const char *line = find_line(diags, loc);
     if (!line)

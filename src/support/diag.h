@@ -43,6 +43,9 @@ void diag_report(Diagnostics *diags, DiagKind kind, SourceLoc loc, const char *f
 /* Supplies the contents of a source that cannot be read again, such as stdin. */
 void diag_add_source(Diagnostics *diags, const char *file, const char *bytes, size_t length);
 
+/* The location's column in UTF-16 code units, as editors count, instead of bytes. */
+unsigned diag_utf16_column(Diagnostics *diags, SourceLoc loc);
+
 /* Appends every diagnostic as `file:line:col: error: ...`, its source line and a caret. */
 void diag_render(Diagnostics *diags, bool colour, Text *out);
 

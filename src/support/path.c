@@ -32,3 +32,13 @@ const char *path_extension(const char *path) {
 const char *path_with_extension(Arena *arena, const char *path, const char *extension) {
     return arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
 }
+
+const char *path_relative(Arena *arena, const char *folder, const char *path) {
+    Text way = text_new(arena);
+    for (; *folder == '/' && folder[1]; folder = path_directory(arena, folder)) {
+        if (string_starts_with(path, folder) && path[strlen(folder)] == '/')
+            return arena_printf(arena, "%s%s", way.data, path + strlen(folder) + 1);
+        text_append(&way, "../");
+    }
+    return path;
+}

@@ -13,6 +13,10 @@ const char *path_directory(Arena *arena, const char *path);
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
 
+/* The way from a folder to a path, both absolute and without links. If they share only the root,
+ * that is the path itself. */
+const char *path_relative(Arena *arena, const char *folder, const char *path);
+
 const char *path_with_extension(Arena *arena, const char *path, const char *extension);
 
 #endif

@@ -83,6 +83,15 @@ size_t words_match_flag(const char *pattern, const char *const *words, size_t co
     return pattern[1] == '*' || (*value && string_equal(*value, pattern + 1)) ? 2 : 0;
 }
 
+const char *words_last_value(const StringVec *words, const char *pattern) {
+    for (size_t i = words->count; i-- > 0;) {
+        const char *value;
+        if (words_match_flag(pattern, words->items + i, words->count - i, &value) && value)
+            return value;
+    }
+    return NULL;
+}
+
 bool words_find_choice(const char *choices, const char *word, unsigned *position) {
     for (unsigned index = 0;; index++) {
         size_t length = strcspn(choices, "|");

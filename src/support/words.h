@@ -17,6 +17,9 @@ const char *words_join(Arena *arena, const StringVec *words);
 size_t words_match_flag(const char *pattern, const char *const *words, size_t count,
                         const char **value);
 
+/* The value of the last flag that matches the pattern, or NULL. */
+const char *words_last_value(const StringVec *words, const char *pattern);
+
 /* Finds a word among "a|b|c", and gives its position unless that is NULL. */
 bool words_find_choice(const char *choices, const char *word, unsigned *position);
 

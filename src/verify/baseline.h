@@ -1,5 +1,6 @@
 /* The findings that a project already knows of. Each is known by its file, its function and its
- * cause, so that it stays known when lines move; one more of the same is new. */
+ * cause, so that it stays known when lines move; one more of the same is new. Each
+ * configuration of a file is held to the list by itself. */
 #ifndef VERIFY_BASELINE_H
 #define VERIFY_BASELINE_H
 
@@ -7,21 +8,27 @@
 
 typedef struct {
     Arena *arena;
+    const char *path;
     const char *folder; /* files are named from here, so that the project can move */
     bool is_recording;
-    Map remaining; /* a finding's key -> how many more of it are known */
-    json_t *recorded;
+    Map known;      /* a finding's key -> how many times it is listed */
+    json_t *found;  /* by file, the findings of this run */
+    Map incomplete; /* files with a configuration that was not judged */
 } Baseline;
 
-/* It records if the file is missing or empty, or if `rewrite` is set. Returns false after reporting
- * a file that is no baseline; that file is never to be written. */
-bool baseline_open(Arena *arena, const char *path, bool rewrite, Diagnostics *diags,
+/* Only one that is to record may be missing. Returns false after reporting a file that is no
+ * baseline; that file is never to be written. */
+bool baseline_open(Arena *arena, const char *path, bool is_recording, Diagnostics *diags,
                    Baseline *baseline);
 
-/* Marks what is known in a file's report. `source` is the file's path from the current folder. */
-void baseline_apply(Baseline *baseline, const char *source, json_t *file);
+/* Marks what is known in the report on one configuration of a file. `source` is the file's path
+ * from the current folder. A NULL report says that the configuration could not be judged. */
+void baseline_apply(Baseline *baseline, const char *source, json_t *report);
 
-/* Frees what was recorded, after appending it as the file's new contents. */
-void baseline_close(Baseline *baseline, Text *out);
+/* Replaces what the file lists for the sources of this run, and keeps the rest. Runs that do so at
+ * once take turns. Returns false after reporting a failure. */
+bool baseline_record(const Baseline *baseline, Diagnostics *diags);
+
+void baseline_close(Baseline *baseline);
 
 #endif

@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-static json_t *location_json(Arena *arena, SourceLoc loc) {
+static json_t *location_json(Arena *arena, const CompileJob *job, SourceLoc loc) {
     if (!loc.file || !loc.line)
         return json_null();
-    return json_pack("{s:o, s:i, s:i}", "file", json_text(arena, loc.file), "line", loc.line,
-                     "column", loc.column);
+    return json_pack("{s:o, s:i, s:i}", "file", json_text(arena, job_locate(arena, job, loc.file)),
+                     "line", loc.line, "column", loc.column);
 }
 
-static json_t *fault_json(Arena *arena, const Fault *fault) {
+static json_t *fault_json(Arena *arena, const CompileJob *job, const Fault *fault) {
     json_t *story = json_array();
     for (size_t i = 0; i < fault->story.count; i++) {
         const StoryLine *line = &fault->story.items[i];
@@ -19,32 +19,39 @@ static json_t *fault_json(Arena *arena, const Fault *fault) {
             story, json_pack("{s:o, s:o, s:o, s:o}", "text", json_text(arena, line->text), "count",
                              line->has_count ? json_integer(line->count) : json_null(),
                              "instruction", json_text(arena, line->instruction), "location",
-                             location_json(arena, line->loc)));
+                             location_json(arena, job, line->loc)));
     }
     return json_pack("{s:s, s:o, s:s, s:o, s:o}", "kind", fault_kind_name(fault->kind), "cause",
                      json_text(arena, fault->cause), "message", fault->message, "location",
-                     location_json(arena, fault->loc), "story", story);
+                     location_json(arena, job, fault->loc), "story", story);
 }
 
-json_t *report_file(Arena *arena, const char *path, const Verification *verification) {
+json_t *report_file(Arena *arena, const CompileJob *job, const Verification *verification) {
     json_t *functions = json_array();
     for (size_t i = 0; i < verification->functions.count; i++) {
         const FunctionVerdict *verdict = &verification->functions.items[i];
         json_t *faults = json_array();
         for (size_t j = 0; j < verdict->faults.count; j++)
-            json_array_append_new(faults, fault_json(arena, &verdict->faults.items[j]));
+            json_array_append_new(faults, fault_json(arena, job, &verdict->faults.items[j]));
         json_array_append_new(functions, json_pack("{s:o, s:o, s:s, s:s?, s:o}", "name",
                                                    json_text(arena, verdict->name), "location",
-                                                   location_json(arena, verdict->loc), "verdict",
-                                                   soundness_name(verdict->soundness), "reason",
-                                                   verdict->reason, "faults", faults));
+                                                   location_json(arena, job, verdict->loc),
+                                                   "verdict", soundness_name(verdict->soundness),
+                                                   "reason", verdict->reason, "faults", faults));
     }
-    return json_pack("{s:o, s:o}", "file", json_text(arena, path), "functions", functions);
+    return json_pack("{s:o, s:o, s:o}", "file", json_text(arena, job_locate(arena, job, job->path)),
+                     "configuration", json_text(arena, job->configuration), "functions", functions);
 }
 
 const char *report_string(const json_t *object, const char *key) {
     const char *string = json_string_value(json_object_get(object, key));
     return string ? string : "";
+}
+
+const char *report_title(Arena *arena, const json_t *file, const json_t *function) {
+    const char *name = report_string(function, "name");
+    const char *configuration = report_string(file, "configuration");
+    return *configuration ? arena_printf(arena, "%s (%s)", name, configuration) : name;
 }
 
 bool report_is_known(const json_t *fault_or_function) {
@@ -120,7 +127,7 @@ void report_verdicts(const json_t *file, VerdictStyle style, Text *out) {
     size_t i = 0, j = 0;
     json_t *function = NULL, *fault = NULL;
     json_array_foreach(json_object_get(file, "functions"), i, function) {
-        const char *name = report_string(function, "name");
+        const char *name = report_title(out->arena, file, function);
         if (has_verdict(function, FUNCTION_UNDECIDED) && !report_is_known(function)) {
             append_heading(out, style.colour, file, function, FUNCTION_UNDECIDED);
             text_printf(out, "%s: %s\n", name, report_string(function, "reason"));

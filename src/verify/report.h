@@ -2,12 +2,13 @@
 #ifndef VERIFY_REPORT_H
 #define VERIFY_REPORT_H
 
+#include "compile/job.h"
 #include "support/json.h"
 #include "verify/verify.h"
 
-/* {"file", "functions": [{"name", "verdict", "reason", "faults": [...]}]}, which the caller owns.
- */
-json_t *report_file(Arena *arena, const char *path, const Verification *verification);
+/* {"file", "configuration", "functions": [{"name", "verdict", "reason", "faults": [...]}]}, which
+ * the caller owns. */
+json_t *report_file(Arena *arena, const CompileJob *job, const Verification *verification);
 
 /* Functions that a baseline has marked "known" count apart. */
 typedef struct {
@@ -27,10 +28,13 @@ void report_tally(const VerdictTally *tally, Text *out);
 
 /* Each takes an array of files, and returns an object that the caller owns. */
 json_t *report_as_json(json_t *files, const VerdictTally *tally, Status status);
-json_t *report_as_sarif(Arena *arena, const json_t *files, Status status);
+/* `sources` has those that cannot be read again, such as stdin. */
+json_t *report_as_sarif(Diagnostics *sources, const json_t *files, Status status);
 
 /* For reading reports: "" stands for what is missing. */
 const char *report_string(const json_t *object, const char *key);
+/* The function's name, with the file's configuration if it has several. */
+const char *report_title(Arena *arena, const json_t *file, const json_t *function);
 bool report_is_known(const json_t *fault_or_function);
 
 #endif

@@ -1,11 +1,20 @@
 /* SARIF 2.1.0: a rule for each kind of fault, a result for each fault with its story as a code
- * flow, and a note for each function that is undecided. */
+ * flow, and a note for each function that is undecided. What a baseline knows is left out, because
+ * GitHub shows a result whatever its suppressions say. */
 #include "verify/report.h"
 
 #include <ctype.h>
 #include <string.h>
 
 static const char undecided_rule[] = "undecided";
+static const char undecided_advice[] =
+    "The message gives the reason. The function may or may not have a fault. IR that is judged "
+    "with its source and flags leaves fewer functions undecided than IR alone.";
+static const char fault_advice[] =
+    "The fault is in the code that the compiler generated, and the code flow shows a path that "
+    "reaches it. `arcrepro verify FILE --as spec` says whether a corrected compiler avoids it, and "
+    "`arcrepro reduce FILE` shrinks the file to the construct that causes it. Rewrite that "
+    "construct, or accept the finding with --baseline and --update-baseline.";
 
 static json_t *uri_of(Arena *arena, const char *path) {
     Text uri = text_new(arena);
@@ -18,16 +27,20 @@ static json_t *uri_of(Arena *arena, const char *path) {
     return json_string(uri.data);
 }
 
-static json_t *location_of(Arena *arena, const json_t *file, const json_t *subject) {
+static json_t *location_of(Diagnostics *sources, const json_t *file, const json_t *subject) {
     json_t *location = json_object_get(subject, "location");
     bool is_known = json_is_object(location);
-    json_t *physical = json_pack("{s:{s:o}}", "artifactLocation", "uri",
-                                 uri_of(arena, report_string(is_known ? location : file, "file")));
-    json_t *column = json_object_get(location, "column");
+    json_t *physical =
+        json_pack("{s:{s:o}}", "artifactLocation", "uri",
+                  uri_of(sources->arena, report_string(is_known ? location : file, "file")));
+    SourceLoc loc = {report_string(location, "file"),
+                     (unsigned)json_integer_value(json_object_get(location, "line")),
+                     (unsigned)json_integer_value(json_object_get(location, "column"))};
     if (is_known)
-        json_object_set_new(physical, "region",
-                            json_pack("{s:O, s:O*}", "startLine", json_object_get(location, "line"),
-                                      "startColumn", json_integer_value(column) ? column : NULL));
+        json_object_set_new(
+            physical, "region",
+            json_pack("{s:i, s:o*}", "startLine", loc.line, "startColumn",
+                      loc.column ? json_integer(diag_utf16_column(sources, loc)) : NULL));
     return json_pack("{s:o}", "physicalLocation", physical);
 }
 
@@ -35,17 +48,17 @@ static json_t *message_of(const char *text) {
     return json_pack("{s:s}", "text", text);
 }
 
-static json_t *code_flows(Arena *arena, const json_t *file, const json_t *fault) {
+static json_t *code_flows(Diagnostics *sources, const json_t *file, const json_t *fault) {
     json_t *steps = json_array(), *line = NULL;
     size_t i = 0;
     json_array_foreach(json_object_get(fault, "story"), i, line) {
-        Text text = text_new(arena);
+        Text text = text_new(sources->arena);
         text_append(&text, report_string(line, "text"));
         if (json_is_integer(json_object_get(line, "count")))
             text_printf(&text, " (%+d)", (int)json_integer_value(json_object_get(line, "count")));
         if (*report_string(line, "instruction"))
             text_printf(&text, ": %s", report_string(line, "instruction"));
-        json_t *location = location_of(arena, file, line);
+        json_t *location = location_of(sources, file, line);
         json_object_set_new(location, "message", message_of(text.data));
         json_array_append_new(steps, json_pack("{s:o}", "location", location));
     }
@@ -53,16 +66,17 @@ static json_t *code_flows(Arena *arena, const json_t *file, const json_t *fault)
 }
 
 /* The subject is a fault of the function's, or the function itself if that is undecided. */
-static json_t *result_of(Arena *arena, const json_t *file, const json_t *function,
+static json_t *result_of(Diagnostics *sources, const json_t *file, const json_t *function,
                          const json_t *subject) {
+    Arena *arena = sources->arena;
     bool is_fault = subject != function;
     const char *name = report_string(function, "name");
     const char *rule = is_fault ? report_string(subject, "kind") : undecided_rule;
-    const char *message = arena_printf(arena, "%s: %s", name,
+    const char *message = arena_printf(arena, "%s: %s", report_title(arena, file, function),
                                        report_string(subject, is_fault ? "message" : "reason"));
     const char *fingerprint =
         arena_printf(arena, "%s %s", name, is_fault ? report_string(subject, "cause") : rule);
-    json_t *location = location_of(arena, file, subject);
+    json_t *location = location_of(sources, file, subject);
     json_object_set_new(location, "logicalLocations",
                         json_pack("[{s:s, s:s}]", "name", name, "kind", "function"));
     json_t *result =
@@ -70,40 +84,44 @@ static json_t *result_of(Arena *arena, const json_t *file, const json_t *functio
                   is_fault ? "error" : "note", "message", message_of(message), "locations",
                   location, "partialFingerprints", "cause/v1", fingerprint);
     if (is_fault)
-        json_object_set_new(result, "codeFlows", code_flows(arena, file, subject));
-    if (report_is_known(subject))
-        json_object_set_new(result, "suppressions", json_pack("[{s:s}]", "kind", "external"));
+        json_object_set_new(result, "codeFlows", code_flows(sources, file, subject));
     return result;
 }
 
-static void add_results(Arena *arena, const json_t *file, json_t *results) {
+static void add_results(Diagnostics *sources, const json_t *file, json_t *results) {
     size_t i = 0, j = 0;
     json_t *function = NULL, *fault = NULL;
     json_array_foreach(json_object_get(file, "functions"), i, function) {
-        if (*report_string(function, "reason"))
-            json_array_append_new(results, result_of(arena, file, function, function));
+        if (*report_string(function, "reason") && !report_is_known(function))
+            json_array_append_new(results, result_of(sources, file, function, function));
         json_array_foreach(json_object_get(function, "faults"), j, fault) {
-            json_array_append_new(results, result_of(arena, file, function, fault));
+            if (!report_is_known(fault))
+                json_array_append_new(results, result_of(sources, file, function, fault));
         }
     }
 }
 
-static json_t *rule_of(const char *id, const char *summary) {
-    return json_pack("{s:s, s:o}", "id", id, "shortDescription", message_of(summary));
+static json_t *rule_of(Arena *arena, const char *id, const char *summary, const char *advice) {
+    const char *help = arena_printf(arena, "%s %s", summary, advice);
+    return json_pack("{s:s, s:o, s:o, s:o}", "id", id, "shortDescription", message_of(summary),
+                     "fullDescription", message_of(help), "help", message_of(help));
 }
 
-json_t *report_as_sarif(Arena *arena, const json_t *files, Status status) {
+json_t *report_as_sarif(Diagnostics *sources, const json_t *files, Status status) {
     json_t *rules = json_array(), *results = json_array(), *file = NULL;
     for (FaultKind kind = 0; kind < FAULT_KIND_COUNT; kind++)
-        json_array_append_new(rules, rule_of(fault_kind_name(kind), fault_kind_summary(kind)));
-    json_array_append_new(rules, rule_of(undecided_rule, "A function could not be judged."));
+        json_array_append_new(rules, rule_of(sources->arena, fault_kind_name(kind),
+                                             fault_kind_summary(kind), fault_advice));
+    json_array_append_new(rules, rule_of(sources->arena, undecided_rule,
+                                         "A function could not be judged.", undecided_advice));
     size_t i = 0;
     json_array_foreach(files, i, file) {
-        add_results(arena, file, results);
+        add_results(sources, file, results);
     }
-    json_t *run = json_pack("{s:{s:{s:s, s:o}}, s:[{s:b}], s:o}", "tool", "driver", "name",
-                            "arcrepro", "rules", rules, "invocations", "executionSuccessful",
-                            status != STATUS_ERROR, "results", results);
+    json_t *run =
+        json_pack("{s:{s:{s:s, s:o}}, s:[{s:b}], s:s, s:o}", "tool", "driver", "name", "arcrepro",
+                  "rules", rules, "invocations", "executionSuccessful", status != STATUS_ERROR,
+                  "columnKind", "utf16CodeUnits", "results", results);
     return json_pack("{s:s, s:s, s:[o]}", "$schema",
                      "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
                      run);

@@ -19,8 +19,31 @@ static const Scenario scenarios[] = {
     {"a RUN line comes before the default", "arcrepro flags src/test.m", 0, "-DOWN src/test.m\n", NULL},
     {"a database comes before a RUN line", "entry 'cc -DBUILD -c src/test.m'\n"
      "arcrepro flags -p build src/test.m", 0, "-D BUILD", NULL},
-    {"driver flags come before a database", "entry 'cc -DBUILD -c src/test.m'\n"
-     "arcrepro flags -p build -- -DGIVEN | grep -v BUILD", 0, "-D GIVEN", NULL},
+    {"flags add to a database's, with paths from the current folder",
+     "entry 'cc -DBUILD -c src/test.m'; cd build; mkdir here\n"
+     "arcrepro flags -p . -- -DGIVEN -Ihere | grep -F \"$(pwd -P)/here\"", 0, "-D BUILD -D GIVEN", NULL},
+    {"flags add to the default, and nothing else does", "arcrepro flags src/plain.m -- -I.",
+     0, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 -fobjc-arc -fblocks -I . src/plain.m\n",
+     NULL},
+    {"flags add to a RUN line's", "arcrepro flags src/test.m -- -O2", 0, "-DOWN ", NULL},
+    {"an added flag is the driver's", "arcrepro flags src/plain.m -- -O2 -fno-strict-aliasing |\n"
+     "grep -e -O2", 0, "-relaxed-aliasing", NULL},
+    {"an added flag counts though it is the driver's default",
+     "arcrepro flags src/plain.m -- -fobjc-exceptions -fstack-protector -fno-omit-frame-pointer |\n"
+     "grep -e '-stack-protector 1' | grep -e -mframe-pointer=all | grep -e ' -fexceptions'",
+     0, "-fobjc-exceptions", NULL},
+    {"ARC and blocks can be turned off", "arcrepro flags src/plain.m -- -fno-objc-arc -fno-blocks",
+     0, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 src/plain.m\n", NULL},
+    {"a target keeps ARC and blocks", "for target in arm64-apple-ios15 aarch64-linux-gnu; do\n"
+     "arcrepro flags src/plain.m -- -target $target | grep -e -fblocks | grep -e ' -fobjc-arc '\n"
+     "done", 0, "-triple aarch64-unknown-linux-gnu", NULL},
+    {"a runtime replaces the default target",
+     "arcrepro flags src/plain.m -- -fobjc-runtime=gnustep-2.0 | grep -v apple", 0, " -fobjc-arc ", NULL},
+    {"a target replaces a RUN line's, with its runtime and processor",
+     "echo '// RUN" ": %clang_cc1 -DOWN -triple x86_64-apple-macos11 -target-cpu haswell "
+     "-fobjc-runtime=macosx-11 %s' > a.m\n"
+     "arcrepro flags a.m -- -target arm64-apple-ios15 | grep -vE 'x86|haswell|macos' | grep OWN",
+     0, "-fobjc-runtime=ios-15", NULL},
     {"a build's outputs are left alone",
      "entry 'ccache cc -MD -MT t.o -MF t.d -o t.o -c ./src/test.m'\n"
      "arcrepro flags -p build | grep -vE 't\\.[od]|ccache'", 0, "-x objective-c src/test.m\n", NULL},
@@ -40,7 +63,7 @@ static const Scenario scenarios[] = {
     {"a file that the database lacks", "entry 'cc src/test.m'; arcrepro flags -p build src/plain.m",
      2, NULL, "no command for src/plain.m"},
     {"a database without Objective-C", "echo '[]' | database; arcrepro flags -p build",
-     2, NULL, "no .m file"},
+     2, NULL, "no command for Objective-C"},
     {"a missing database", "arcrepro flags -p src", 2, NULL, "cannot read src/compile_commands.json"},
     {"bad JSON is located", "printf '[\\n{x' | database; arcrepro flags -p build",
      2, NULL, "compile_commands.json:2:2: error:"},

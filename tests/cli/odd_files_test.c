@@ -74,7 +74,7 @@ static const Scenario scenarios[] = {
 
     {"IR", "arcrepro lower clean.m -o clean.ll; spoil < clean.ll > a.ll\n"
      "leaks clean.m --ir a.ll; arcrepro-filecheck clean.m < a.ll; arcrepro diff clean.ll a.ll", 0, "0 differ", NULL},
-    {"a baseline", "arcrepro verify clean.m --baseline clean.json > log 2>&1; spoil < clean.json > a.json\n"
+    {"a baseline", "arcrepro verify clean.m --baseline clean.json --update-baseline > log 2>&1; spoil < clean.json > a.json\n"
      "arcrepro verify clean.m --baseline a.json", 0, "set aside", NULL},
     {"a database with arguments, a response file and dependency flags",
      "printf -- '-fobjc-arc\\n-target arm64-apple-ios15\\n' | spoil > flags\n"

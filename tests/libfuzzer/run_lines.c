@@ -1,7 +1,6 @@
 /* A test file: its directives, substitutions, conditions and shell syntax. Nothing is run. */
 #include "libfuzzer/target.h"
-#include "runline/cc1_flags.h"
-#include "runline/script.h"
+#include "runline/compilations.h"
 
 static void try_input(Arena *arena, const Text *input) {
     Diagnostics diags = diag_new(arena);
@@ -13,7 +12,7 @@ static void try_input(Arena *arena, const Text *input) {
                              .temporary_path = "/t"};
     vec_push(arena, &request.features, "shell");
     script_read(arena, &request, &diags, &(TestScript){0});
-    runline_cc1_flags(arena, "a.m", input->data, input->length, &diags, &(StringVec){0});
+    test_compilations(arena, &request, &diags);
     Text messages = text_new(arena);
     diag_render(&diags, false, &messages);
 }

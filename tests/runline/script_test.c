@@ -1,5 +1,4 @@
 #include "harness.h"
-#include "runline/cc1_flags.h"
 #include "runline/script.h"
 
 #include <string.h>
@@ -137,32 +136,8 @@ START_TEST(runaway_expansion_is_refused) {
 }
 END_TEST
 
-static const struct {
-    const char *rule, *source, *want;
-} flag_cases[] = {
-    {"the first line that compiles",
-     "RUN: rm %t\nRUN: not %clang_cc1 -I %S/in %s -o %t '-DA=b c' | x -y\nRUN: %clang_cc1 -O2",
-     "-I,d/in,-DA=b c"},
-    {"through DEFINE", "DEFINE: %{cc} = %clang_cc1 -a\nRUN: %{cc} -b - < %s", "-a,-b"},
-    {"despite a later fault", "RUN: %clang_cc1 -a\nRUN: '", "-a"},
-    {"no such line", "RUN: opt %s\n%clang_cc1", NULL},
-};
-
-START_TEST(finds_cc1_flags) {
-    Arena *arena = arena_create();
-    Diagnostics diags = diag_new(arena);
-    StringVec flags = {0};
-    const char *source = flag_cases[_i].source;
-    bool found = runline_cc1_flags(arena, "d/t.m", source, strlen(source), &diags, &flags);
-    ck_assert_pstr_eq(found ? strings_join(arena, &flags, ",") : NULL, flag_cases[_i].want);
-    ck_assert_msg(diags.status == STATUS_OK, "%s", flag_cases[_i].rule);
-    arena_destroy(arena);
-}
-END_TEST
-
 TEST_SUITE(runline) {
     tcase_add_loop_test(tests, reads_scripts, 0, COUNT(cases));
     tcase_add_test(tests, a_path_stays_text_whatever_it_holds);
     tcase_add_test(tests, runaway_expansion_is_refused);
-    tcase_add_loop_test(tests, finds_cc1_flags, 0, COUNT(flag_cases));
 }

@@ -56,11 +56,12 @@ static const Scenario scenarios[] = {
      "\"cause\": \"leak: from retain\"", NULL},
     {"SARIF has the rule", "arcrepro verify bad.m --format sarif", 1, "\"ruleId\": \"leak\"", NULL},
     {"a baseline survives moved lines",
-     "arcrepro verify bad.m --baseline b.json >/dev/null; sed -i '1a\\\\' bad.m\n"
+     "arcrepro verify bad.m --baseline b.json --update-baseline >/dev/null; sed -i '1a\\\\' bad.m\n"
      "arcrepro verify bad.m --baseline b.json",
      0, "1 set aside by the baseline", "recorded"},
     {"but lets a new fault through",
-     "arcrepro verify bad.m --baseline b.json >/dev/null; sed -n 's/void f(/void g(/p' bad.m "
+     "arcrepro verify bad.m --baseline b.json --update-baseline >/dev/null; sed -n 's/void f(/void "
+     "g(/p' bad.m "
      ">more; cat more >>bad.m\n"
      "arcrepro verify bad.m --baseline b.json",
      1, "faulty: g: ", "recorded"},
@@ -68,8 +69,9 @@ static const Scenario scenarios[] = {
      "arcrepro verify bad.m --baseline h.h --update-baseline || grep -c again h.h", 0, "1",
      "not a baseline"},
     {"an error records no baseline",
-     "arcrepro verify bad.m missing.m --baseline b.json >/dev/null || test ! -e b.json", 0, NULL,
-     "not written"},
+     "arcrepro verify bad.m missing.m --baseline b.json --update-baseline >/dev/null || test ! -e "
+     "b.json",
+     0, NULL, "not written"},
     {"bad IR is an error", "echo junk >j.ll; arcrepro verify j.ll", 2, NULL, "j.ll:1:1: error"},
     {"IR is known by its text", "arcrepro lower bad.m | tee bad.txt | arcrepro verify - bad.txt", 1,
      "2 faulty", NULL},

@@ -1,0 +1,20 @@
+/* The compilations that a test file asks for in its RUN lines. */
+#ifndef RUNLINE_COMPILATIONS_H
+#define RUNLINE_COMPILATIONS_H
+
+#include "runline/script.h"
+
+typedef struct {
+    SourceLoc loc;
+    bool uses_driver;
+    StringVec flags;     /* without the compiler, the test itself and `-o FILE` */
+    bool generates_code; /* for the test itself, and is meant to succeed */
+} TestCompilation;
+
+typedef VEC(TestCompilation) TestCompilations;
+
+/* Each command that runs clang, in order. A line that cannot be read is reported, and the others
+ * are still read. */
+TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, Diagnostics *diags);
+
+#endif
