@@ -43,14 +43,19 @@ static bool edition_allows(const CompileOptions *options, Diagnostics *diags) {
     return !excess;
 }
 
+static SourceLoc location_of(const CompileOptions *options, const Compilation *compilation,
+                             LLVMValueRef function) {
+    const CodeRecord *code = map_get_pointer(&compilation->lowered.code_records, function);
+    return code ? code->loc : (SourceLoc){.file = options->input};
+}
+
 static bool is_valid(Arena *arena, const CompileOptions *options, const Compilation *compilation) {
     const IrModule *module = &compilation->module;
     const char *objection = module_verify(arena, module);
     if (!objection)
         return true;
-    const CodeRecord *code =
-        map_get_pointer(&compilation->lowered.code_records, module_invalid_function(arena, module));
-    diag_report(module->diags, DIAG_REFUSAL, code ? code->loc : (SourceLoc){.file = options->input},
+    diag_report(module->diags, DIAG_REFUSAL,
+                location_of(options, compilation, module_invalid_function(arena, module)),
                 "cannot lower this, as its IR would be invalid%s\n%s",
                 options->edition == edition_default() ? "; if clang's is too, try --as spec" : "",
                 objection);
@@ -106,11 +111,12 @@ static bool finish_module(Arena *arena, const CompileOptions *options,
 
 static bool write_typed(const CompileOptions *options, const Compilation *compilation, Text *out) {
     compilation->lowered.typed_view->writes_bare_sret = options->bare_sret;
-    const char *inexpressible = ir_write_typed(compilation->lowered.typed_view, out);
-    if (inexpressible)
-        diag_report(compilation->module.diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
-                    "edition %s cannot express %s", options->edition->name, inexpressible);
-    return !inexpressible;
+    Inexpressible failure = ir_write_typed(compilation->lowered.typed_view, out);
+    if (failure.what)
+        diag_report(compilation->module.diags, DIAG_REFUSAL,
+                    location_of(options, compilation, failure.function),
+                    "edition %s cannot express %s", options->edition->name, failure.what);
+    return !failure.what;
 }
 
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,

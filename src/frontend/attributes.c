@@ -246,6 +246,8 @@ static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, C
         mark_unsupported(reading);
     if (reading->im->options->edition->blocks_always_escape)
         meaning.flags &= ~(UINT64_C(1) << ATTR_NOESCAPE);
+    if (reading->im->options->edition->ignores_external_retention)
+        meaning.flags &= ~(UINT64_C(1) << ATTR_EXTERNALLY_RETAINED);
     unsigned linkage_before = linkage_facts(reading->attributes);
     unsigned alignment_before = reading->attributes->aligned;
     reading->attributes->flags |= meaning.flags;

@@ -66,11 +66,8 @@ ImplDecl *import_implementation(Importer *im, CXCursor implementation) {
     for (size_t i = 0; i < children.count; i++)
         if (cursor_is_method(children.items[i]))
             import_method_definition(im, impl, children.items[i]);
-    for (size_t i = 0; i < children.count; i++) {
-        enum CXCursorKind kind = children.items[i].kind;
-        if (kind == CXCursor_ObjCSynthesizeDecl || kind == CXCursor_ObjCDynamicDecl)
-            vec_push(im->arena, &impl->properties,
-                     import_property_impl(im, impl, children.items[i]));
-    }
+    CursorVec properties = property_implementations(im, impl->interface, implementation);
+    for (size_t i = 0; i < properties.count; i++)
+        vec_push(im->arena, &impl->properties, import_property_impl(im, impl, properties.items[i]));
     return impl;
 }

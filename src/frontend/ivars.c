@@ -43,7 +43,7 @@ CXCursor synthesized_ivar(Importer *im, const ClassDecl *interface, CXCursor syn
 /* They come last, smallest first. */
 static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor implementation) {
     size_t first = interface->ivars.count;
-    CursorVec children = cursor_children(im->scratch, implementation);
+    CursorVec children = property_implementations(im, interface, implementation);
     for (size_t i = 0; i < children.count; i++) {
         if (children.items[i].kind != CXCursor_ObjCSynthesizeDecl)
             continue;

@@ -36,6 +36,11 @@ MethodDecl *import_method(Importer *im, CXCursor declaration);
 void method_define(Importer *im, MethodDecl *method, ImplDecl *impl);
 PropertyDecl *import_property(Importer *im, CXCursor declaration);
 
+/* synthesis.c */
+/* Each @synthesize, written or automatic, and each @dynamic, in the order that clang keeps. */
+CursorVec property_implementations(Importer *im, const ClassDecl *interface,
+                                   CXCursor implementation);
+
 /* implementation.c */
 ImplDecl *import_implementation(Importer *im, CXCursor implementation);
 

@@ -28,7 +28,23 @@ IrValue ir_const_real(const IrType *type, double value) {
 }
 
 IrValue ir_const_cast(IrValue pointer, const IrType *type) {
-    return (IrValue){pointer.ref, type};
+    bool forgets_indices = type != pointer.type && ir_is_idle_gep(pointer.ref);
+    return (IrValue){forgets_indices ? LLVMGetOperand(pointer.ref, 0) : pointer.ref, type};
+}
+
+LLVMValueRef ir_const_idle_gep(Ir *ir, const IrType *source, IrValue base, const IrValue *indices,
+                               size_t count) {
+    LLVMValueRef *refs = ARENA_ARRAY(ir->arena, LLVMValueRef, count + 1);
+    refs[0] = ir_const_ones(ir->i1).ref;
+    for (size_t i = 0; i < count; i++)
+        refs[i + 1] = indices[i].ref;
+    return LLVMConstInBoundsGEP2(ir_array(ir, source, 0)->llvm, base.ref, refs,
+                                 (unsigned)count + 1);
+}
+
+bool ir_is_idle_gep(LLVMValueRef constant) {
+    return LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMGetElementPtr &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(constant, 1))) == 1;
 }
 
 IrValue ir_const_bytes(Ir *ir, const char *bytes, size_t length) {

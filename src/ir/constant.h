@@ -13,6 +13,13 @@ IrValue ir_const_poison(const IrType *type);
 IrValue ir_const_real(const IrType *type, double value);
 IrValue ir_const_cast(IrValue pointer, const IrType *type);
 
+/* LLVM 22 folds a constant GEP whose indices are all zero to its base, but the typed-pointer writer
+ * must spell it. This form of it stays, and has the same address: it steps once, by `i1 true`, over
+ * an empty array of `source`, and then takes the indices. */
+LLVMValueRef ir_const_idle_gep(Ir *ir, const IrType *source, IrValue base, const IrValue *indices,
+                               size_t count);
+bool ir_is_idle_gep(LLVMValueRef constant);
+
 /* Exactly these bytes: the caller counts any terminator. */
 IrValue ir_const_bytes(Ir *ir, const char *bytes, size_t length);
 IrValue ir_const_array(Ir *ir, const IrType *element, const IrValue *items, size_t count);

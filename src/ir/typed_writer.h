@@ -6,7 +6,12 @@
 #include "ir/type.h"
 #include "support/text.h"
 
-/* Returns NULL, or the name of something in the module that the dialect cannot express. */
-const char *ir_write_typed(Ir *ir, Text *out);
+/* Something in the module that the dialect cannot express. */
+typedef struct {
+    const char *what;      /* NULL if there is nothing */
+    LLVMValueRef function; /* where it is; NULL outside functions */
+} Inexpressible;
+
+Inexpressible ir_write_typed(Ir *ir, Text *out);
 
 #endif

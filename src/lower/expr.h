@@ -42,6 +42,8 @@ bool condition_folds(Lowering *lw, const Expr *condition, bool *value);
 IrValue convert_scalar(Lowering *lw, IrValue value, const Type *from, const Type *to);
 IrValue convert_to_bool(Lowering *lw, IrValue value, const Type *from);
 
+IrValue negate_real(Lowering *lw, IrValue value, const char *name);
+
 /* An arithmetic, bitwise or comparison operator on converted operands, in `type`. */
 typedef struct {
     BinaryOp op;

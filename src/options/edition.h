@@ -64,10 +64,19 @@ typedef struct Edition {
     bool retains_after_nil_test;  /* a send's result is not reclaimed before the paths merge */
     bool binds_operands_in_order; /* of dot syntax and subscripts, even those used once */
     bool keeps_unreached_return;
-    bool loads_constant_objects; /* a const's member, or its object when retained */
+    bool loads_constant_objects; /* a const's object, when it is retained */
+    bool folds_less;             /* see Folding.is_limited */
     bool names_thread_locals_directly;
     bool locates_byref_only_to_initialize;
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
+    bool knows_only_literal_zeros; /* one that is converted does not count towards a memset */
+    bool erases_unused_field_addresses;
+    bool abandons_compound_literals; /* they are not destroyed */
+    bool makes_integers_complex;     /* an operand gets an imaginary zero, unlike a real one */
+    bool retains_returned_self;
+    bool leaves_temporaries_to_calls; /* a struct result's memory comes after the arguments */
+    bool keeps_unused_scratch;        /* that of a cleanup which was never emitted */
+    bool ignores_external_retention;  /* the attribute objc_externally_retained */
 
     /* Older ways, in blocks. */
     bool blocks_always_escape;   /* no noescape blocks; every __block variable has a byref struct */
@@ -79,6 +88,7 @@ typedef struct Edition {
     bool blocks_sort_as_objects;      /* among a literal's fields */
     bool volatile_byrefs_are_plain;   /* they have no room for helpers */
     bool retains_unretained_captures; /* __unsafe_unretained means nothing without ARC */
+    bool leaves_variadic_blocks;      /* such an argument is not copied to the heap */
     bool class_self_gets_helpers;     /* capturing it under ARC makes them, though empty */
 
     /* Older ways, in messages, methods and metadata. */
@@ -95,6 +105,8 @@ typedef struct Edition {
     bool lacks_recent_objc; /* direct methods, class properties, class stubs, @available */
     bool gets_copies_through_runtime;      /* also those of nonatomic properties */
     bool lists_inherited_properties_first; /* among a protocol's */
+    bool erases_ivar_type_arguments; /* an ivar is addressed at the type it is declared with */
+    bool synthesizes_where_needed;   /* at the first declaration that lacks an accessor */
 
     /* Older ways, in types, calls, attributes and data. */
     bool spells_out_default_attributes; /* "unsafe-fp-math"="false" and its kin */
@@ -116,6 +128,7 @@ typedef struct Edition {
     bool coerces_odd_integers_in_memory; /* an i24 or i48 argument is stored through a temporary */
     bool types_floats_by_padding;   /* an SSE eightbyte is a float only if the rest is padding */
     bool knows_less_of_the_library; /* fewer functions are nounwind or have allocsize */
+    bool no_inline_replacements;    /* a library function's inline body has no NAME.inline */
 
 #define DECLARE_FIELD(name) bool name;
     EDITION_CORRECTIONS(DECLARE_FIELD)

@@ -47,6 +47,10 @@ typedef struct {
     FoldMode mode;
     /* The globals (VarDecl) whose initialisers come before the point of use; NULL for all. */
     const Map *initialized;
+    /* As older releases fold: nothing is read from a const array or struct, or through a pointer
+     * that was given a const pointee, and __builtin_constant_p answers at once, with no for every
+     * pointer but a string. */
+    bool is_limited;
 } Folding;
 
 /* A scalar or complex rvalue. An address must be one that the linker can supply. */

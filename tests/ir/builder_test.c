@@ -54,7 +54,7 @@ START_TEST(a_conversion_is_a_bitcast_with_typed_pointers) {
     set_up(&fixture, true);
     ck_assert_uint_eq(store_at_another_type(fixture.ir), 4);
     Text text = text_new(fixture.arena);
-    ck_assert_ptr_null(ir_write_typed(fixture.ir, &text));
+    ck_assert_ptr_null(ir_write_typed(fixture.ir, &text).what);
     ck_assert_ptr_nonnull(
         strstr(text.data, "  %1 = bitcast i32* %0 to i8*\n  store i8* %1, i8** %slot, align 8\n"));
     tear_down(&fixture);

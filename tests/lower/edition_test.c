@@ -46,6 +46,15 @@ static const Scenario typed_pointers[] = {
     {"lower gives it a type", "echo 'struct B { long a[4]; } f(void);void g(void) { f(); }' > t.m\n"
      "arcrepro lower --as 3.7 t.m", 0, "@f(%struct.B* sret(%struct.B) %tmp)", NULL},
     {"an owning struct is refused by name", "as 3.7 'void f(void) { Pair p; }'", 3, NULL, "in edition 3.7"},
+    {"so is an array of a type argument, where it is used",
+     "as 3.7 '@class S; @interface B<T : id> { @public T a[2]; } @end void f(B<S *> *b) { use(b->a[0]); }'",
+     3, NULL, "t.m:2:84: error: cannot lower an ivar that is an array of"},
+    {"but not where the argument is the bound",
+     "as 3.7 '@interface B<T : id> { @public T a[2]; } @end void f(B<id> *b) { use(b->a[0]); }'", 0, "[2 x i8*]", NULL},
+    {"what the dialect cannot express is refused at its function",
+     "as 3.7 'void f(void) { __asm__(\"nop\"); }'", 3, NULL, "t.m:2:6: error: edition 3.7 cannot express"},
+    {"a static initialiser still reads a const struct",
+     "as 3.7 'const struct { int x; } s = {7}; int n = s.x;'", 0, "@n = global i32 7", NULL},
 };
 // clang-format on
 

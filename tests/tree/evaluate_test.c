@@ -67,8 +67,8 @@ static const Expr *parse_returned(Arena *arena, const char *expression) {
 START_TEST(folded_value) {
     Arena *arena = arena_create();
     __int128 value = NOT_CONSTANT;
-    expr_fold_integer(parse_returned(arena, cases[_i].expression), (Folding){cases[_i].mode, NULL},
-                      &value);
+    expr_fold_integer(parse_returned(arena, cases[_i].expression),
+                      (Folding){.mode = cases[_i].mode}, &value);
     ck_assert_msg(value == cases[_i].value, "%s: got %lld", cases[_i].rule, (long long)value);
     arena_destroy(arena);
 }
@@ -77,8 +77,8 @@ END_TEST
 START_TEST(a_global_folds_only_after_its_initializer) {
     Arena *arena = arena_create();
     __int128 value = 0;
-    ck_assert(
-        !expr_fold_integer(parse_returned(arena, "three"), (Folding){FOLD_ANY, &(Map){0}}, &value));
+    ck_assert(!expr_fold_integer(parse_returned(arena, "three"),
+                                 (Folding){FOLD_ANY, .initialized = &(Map){0}}, &value));
     arena_destroy(arena);
 }
 END_TEST

@@ -11,8 +11,8 @@ static void write_node_reference(Writer *w, LLVMValueRef node) {
 }
 
 void write_attachments(Writer *w, LLVMValueRef instruction) {
-    static const char *const kinds[] = {"invariant.load", "nontemporal", "clang.imprecise_release",
-                                        "clang.arc.copy_on_escape"};
+    static const char *const kinds[] = {"prof", "invariant.load", "nontemporal",
+                                        "clang.imprecise_release", "clang.arc.copy_on_escape"};
     for (size_t i = 0; LLVMHasMetadata(instruction) && i < COUNT(kinds); i++) {
         LLVMValueRef node =
             LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(w->ir->context, kinds[i],

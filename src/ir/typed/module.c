@@ -148,6 +148,7 @@ static void write_function(Writer *w, LLVMValueRef function) {
     const IrType *type = symbol_contents(w, function);
     bool is_defined = !LLVMIsDeclaration(function);
     const char *summary = function_attributes(w, function, true);
+    w->function = function;
     number_locals(w, function);
     put(w, "\n");
     if (*summary)
@@ -172,6 +173,7 @@ static void write_function(Writer *w, LLVMValueRef function) {
          block = LLVMGetNextBasicBlock(block))
         write_block(w, block);
     put(w, "%s", is_defined ? "}\n" : "");
+    w->function = NULL;
 }
 
 /* Functions' groups were numbered before those of calls. */
@@ -227,7 +229,7 @@ static void write_header(Writer *w) {
     }
 }
 
-const char *ir_write_typed(Ir *ir, Text *out) {
+Inexpressible ir_write_typed(Ir *ir, Text *out) {
     /* The parts are printed in the order that numbers things, then put in the module's order. */
     Text lists = text_new(ir->arena), symbols = text_new(ir->arena);
     Writer *w = ARENA_BOX(ir->arena, Writer, .ir = ir, .out = &lists);

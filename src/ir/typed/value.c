@@ -15,8 +15,8 @@ size_t number_of(Writer *w, Numbering *numbering, const void *key) {
 }
 
 void cannot_express(Writer *w, const char *what) {
-    if (!w->inexpressible)
-        w->inexpressible = what;
+    if (!w->inexpressible.what)
+        w->inexpressible = (Inexpressible){what, w->function};
 }
 
 void write_escaped(Writer *w, const char *bytes, size_t length) {
@@ -170,92 +170,19 @@ const IrType *symbol_contents(Writer *w, LLVMValueRef symbol) {
     return noted && noted->llvm == actual ? noted : ir_type_from_llvm(w->ir, actual);
 }
 
-static bool is_gep(LLVMValueRef constant) {
-    return LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMGetElementPtr;
-}
-
-static const IrType *gep_source(Writer *w, LLVMValueRef gep) {
-    const IrTypeNote *note = map_get_pointer(&w->ir->notes, gep);
-    LLVMTypeRef actual = LLVMGetGEPSourceElementType(gep);
-    return note && note->subject && note->subject->llvm == actual
-               ? note->subject
-               : ir_type_from_llvm(w->ir, actual);
-}
-
-/* The type that a constant has of itself, before any conversion. */
-static IrValue natural(Writer *w, LLVMValueRef constant) {
-    if (LLVMIsAGlobalValue(constant))
-        return (IrValue){constant, ir_pointer_to(w->ir, symbol_contents(w, constant))};
-    if (!is_gep(constant))
-        return (IrValue){constant, ir_type_from_llvm(w->ir, LLVMTypeOf(constant))};
-    const IrType *reached = gep_source(w, constant);
-    for (int i = 2; i < LLVMGetNumOperands(constant); i++) {
-        LLVMValueRef index = LLVMGetOperand(constant, (unsigned)i);
-        reached = ir_member_type(reached,
-                                 reached->kind == IR_STRUCT ? LLVMConstIntGetZExtValue(index) : 0);
-    }
-    return (IrValue){constant, ir_pointer_to(w->ir, reached)};
-}
-
-static void write_operands_from(Writer *w, LLVMValueRef constant, int first) {
-    for (int i = first; i < LLVMGetNumOperands(constant); i++) {
-        text_append(w->out, separator((size_t)i));
-        write_typed_value(w, natural(w, LLVMGetOperand(constant, (unsigned)i)));
-    }
-}
-
-static void open_gep(Writer *w, bool is_in_bounds, const IrType *source, LLVMValueRef base) {
-    put(w, "getelementptr %s(", is_in_bounds ? "inbounds " : "");
-    write_type(w, source);
-    put(w, ", ");
-    write_typed_value(w, (IrValue){base, ir_pointer_to(w->ir, source)});
-}
-
-/* Indexing into the result of a GEP was folded into that GEP. */
-static void write_open_gep_chain(Writer *w, LLVMValueRef gep) {
-    LLVMValueRef base = LLVMGetOperand(gep, 0);
-    const IrType *source = gep_source(w, gep);
-    bool continues = is_gep(base) && natural(w, base).type->element == source &&
-                     LLVMIsNull(LLVMGetOperand(gep, 1));
-    if (continues)
-        write_open_gep_chain(w, base);
-    else
-        open_gep(w, LLVMIsInBounds(gep), source, base);
-    write_operands_from(w, gep, continues ? 2 : 1);
-}
-
 static void write_expression(Writer *w, IrValue value) {
-    LLVMOpcode opcode = LLVMGetConstOpcode(value.ref);
-    if (opcode == LLVMGetElementPtr) {
-        write_open_gep_chain(w, value.ref);
-    } else {
-        put(w, "%s (", opcode_name(opcode));
-        write_operands_from(w, value.ref, 0);
-        if (LLVMGetNumOperands(value.ref) == 1) {
-            put(w, " to ");
-            write_type(w, value.type);
-        }
+    int count = LLVMGetNumOperands(value.ref);
+    put(w, "%s (", opcode_name(LLVMGetConstOpcode(value.ref)));
+    for (int i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(value.ref, (unsigned)i);
+        while (ir_is_idle_gep(operand)) /* a conversion looked through it */
+            operand = LLVMGetOperand(operand, 0);
+        text_append(w->out, separator((size_t)i));
+        write_typed_value(w, at_own_type(w, operand));
     }
-    put(w, ")");
-}
-
-/* LLVM spelled a conversion to a first field or element as indexing by zeros. */
-static void write_conversion(Writer *w, IrValue from, const IrType *to) {
-    const IrType *reached = from.type->element;
-    size_t depth = 0;
-    for (; reached != to->element &&
-           (reached->kind == IR_ARRAY || (reached->kind == IR_STRUCT && reached->count));
-         depth++)
-        reached = ir_member_type(reached, 0);
-    if (reached == to->element) {
-        open_gep(w, true, from.type->element, from.ref);
-        for (size_t i = 0; i <= depth; i++)
-            put(w, ", i32 0");
-    } else {
-        put(w, "bitcast (");
-        write_typed_value(w, from);
+    if (count == 1) {
         put(w, " to ");
-        write_type(w, to);
+        write_type(w, value.type);
     }
     put(w, ")");
 }
@@ -297,14 +224,13 @@ static void write_reference(Writer *w, const char *sigil, const char *name, Numb
 
 static void write_constant(Writer *w, IrValue value) {
     LLVMValueRef ref = value.ref;
-    bool has_own_pointee = LLVMIsAGlobalValue(ref) || is_gep(ref) || LLVMIsABlockAddress(ref);
-    if (has_own_pointee && natural(w, ref).type != value.type) {
-        write_conversion(w, natural(w, ref), value.type);
+    if (is_derived_address(w, value)) {
+        write_derived_address(w, value);
     } else if (LLVMIsAGlobalValue(ref)) {
         write_reference(w, "@", dialect_name(w, ref), &w->nameless_globals, ref);
     } else if (LLVMIsABlockAddress(ref)) {
         put(w, "blockaddress(");
-        write_value(w, natural(w, LLVMGetBlockAddressFunction(ref)));
+        write_value(w, at_own_type(w, LLVMGetBlockAddressFunction(ref)));
         const char *label = LLVMGetBasicBlockName(LLVMGetBlockAddressBasicBlock(ref));
         if (!*label)
             cannot_express(w, "the address of a nameless label");

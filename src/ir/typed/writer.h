@@ -3,6 +3,7 @@
 #define IR_TYPED_WRITER_PARTS_H
 
 #include "ir/builder.h"
+#include "ir/typed_writer.h"
 #include "support/text.h"
 
 /* Things that get a number, or a place in a list, when they are first printed. */
@@ -14,7 +15,8 @@ typedef struct {
 typedef struct {
     Ir *ir;
     Text *out;
-    const char *inexpressible; /* the first such thing */
+    LLVMValueRef function;       /* the one being printed, or NULL */
+    Inexpressible inexpressible; /* the first such thing */
 
     Numbering seen_types, nameless_types, nameless_globals, locals, node_numbers;
     IrTypeVec structs;
@@ -41,6 +43,13 @@ void write_value(Writer *w, IrValue value);
 void write_typed_value(Writer *w, IrValue value);
 const IrType *symbol_contents(Writer *w, LLVMValueRef symbol);
 const char *opcode_name(LLVMOpcode opcode);
+
+/* --- address.c --- */
+/* A constant at the type that it has before any conversion. */
+IrValue at_own_type(Writer *w, LLVMValueRef constant);
+/* Whether the constant is a GEP, or an address that is wanted at another type than its own. */
+bool is_derived_address(Writer *w, IrValue constant);
+void write_derived_address(Writer *w, IrValue constant);
 
 /* --- attribute.c. Each attribute is printed with a space before it. --- */
 void write_attributes(Writer *w, LLVMValueRef holder, LLVMAttributeIndex index, const IrType *type);

@@ -163,7 +163,7 @@ IrValue arc_return_autoreleased(Lowering *lw, Owned result) {
     bool can_undo = !LLVMIsConstant(value.ref) && !LLVMGetFirstUse(value.ref);
     /* Without the optimiser, a retain and an autorelease side by side are fused here. */
     bool can_fuse = can_undo && !is_optimizing(lw->module) && was_just_computed(lw, value.ref);
-    if (can_undo && is_retain_of_self(lw, value.ref)) {
+    if (can_undo && !lw->edition->retains_returned_self && is_retain_of_self(lw, value.ref)) {
         value = undo_retain(lw, value.ref);
     } else if (can_fuse && arc_is_call_to(lw, source, ARC_RETAIN)) {
         value = arc_apply(lw, ARC_RETAIN_AUTORELEASE_RETURN, undo_retain(lw, value.ref), reason);

@@ -89,7 +89,9 @@ static RValue with_zero_imaginary(RValue value) {
 static RValue lower_operand(Lowering *lw, const Expr *operand) {
     if (operand->type->kind == TYPE_COMPLEX)
         return lower_complex(lw, operand);
-    return rvalue_complex(lower_scalar(lw, operand), NO_VALUE);
+    RValue value = rvalue_complex(lower_scalar(lw, operand), NO_VALUE);
+    bool was_integer = expr_is_cast(operand, CAST_INTEGER_TO_FLOAT) && !operand->cast.is_explicit;
+    return was_integer && lw->edition->makes_integers_complex ? with_zero_imaginary(value) : value;
 }
 
 static RValue lower_conversion(Lowering *lw, const Expr *cast, Parts needed) {
@@ -339,7 +341,7 @@ static RValue lower_projection(const BuiltinCall *call) {
 
 static RValue lower_conjugate(const BuiltinCall *call) {
     RValue value = lower_complex(call->lw, call->args[0]);
-    return rvalue_complex(value.scalar, ir_fneg(call->lw->b, value.imaginary, "neg"));
+    return rvalue_complex(value.scalar, negate_real(call->lw, value.imaginary, "neg"));
 }
 
 const Builtin complex_builtins[] = {

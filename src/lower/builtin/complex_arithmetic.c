@@ -1,5 +1,6 @@
 #include "lower/builtin/complex.h"
 #include "lower/call.h"
+#include "lower/expr.h"
 #include "lower/runtime_call.h"
 
 static IrValue combine(Lowering *lw, BinaryOp op, IrValue left, IrValue right, const char *name) {
@@ -12,7 +13,7 @@ static IrValue combine(Lowering *lw, BinaryOp op, IrValue left, IrValue right, c
 
 IrValue complex_negate_part(Lowering *lw, IrValue part, const char *name) {
     if (part.type->kind == IR_FLOAT)
-        return ir_fneg(lw->b, part, name);
+        return negate_real(lw, part, name);
     return combine(lw, BINARY_SUB, ir_const_null(part.type), part, name);
 }
 
@@ -23,7 +24,8 @@ static RValue add_or_subtract(Lowering *lw, BinaryOp op, RValue left, RValue rig
     if (!right.imaginary.ref)
         return rvalue_complex(real, left.imaginary);
     if (!left.imaginary.ref)
-        return rvalue_complex(real, adds ? right.imaginary : ir_fneg(lw->b, right.imaginary, name));
+        return rvalue_complex(real,
+                              adds ? right.imaginary : negate_real(lw, right.imaginary, name));
     return rvalue_complex(real, combine(lw, op, left.imaginary, right.imaginary, name));
 }
 

@@ -59,7 +59,7 @@ static RValue lower_constant_p(const BuiltinCall *call) {
     bool may_become_constant = type_is_integer(type) || type_is_floating(type) ||
                                type->kind == TYPE_OBJECT_POINTER ||
                                type->kind == TYPE_BLOCK_POINTER;
-    if (!may_become_constant || builtins_are_old(lw))
+    if (!may_become_constant)
         return rvalue_scalar(ir_const_null(builtin_result_type(call)));
     IrValue answer = builtin_call_intrinsic(call).scalar;
     return rvalue_scalar(ir_int_cast(lw->b, answer, builtin_result_type(call), false, ""));

@@ -39,6 +39,8 @@ void call_hand_over_arguments(Lowering *lw, const CallArgs *args) {
 }
 
 static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
+    if (lw->edition->leaves_variadic_blocks && expr_is_cast(expr, CAST_ARC_EXTEND_BLOCK))
+        expr = expr->cast.operand;
     CallArg argument = {.type = expr->type};
     if (expr->kind == EXPR_WRITEBACK) {
         argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));

@@ -16,6 +16,8 @@ ScopeDepth cleanup_push_partial_from(Lowering *lw, Cleanup cleanup, LLVMValueRef
 }
 
 void cleanup_own_scratch(Lowering *lw, ScopeDepth cleanup, Address scratch) {
+    if (lw->edition->keeps_unused_scratch)
+        return;
     if (scratch.pointer.ref)
         vec_push(lw->arena, &scope_at(lw, cleanup)->scratch, scratch);
 }

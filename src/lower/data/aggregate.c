@@ -188,9 +188,23 @@ static IrValue union_from_member(const ConstantContext *context, const Type *typ
     return ir_const_literal_struct(image.ir, image.pieces.items, image.pieces.count, false);
 }
 
+/* Whether the value stands here, and is not chosen or taken out of another. */
+static bool is_written_out(const Expr *expr, const Expr *source) {
+    if (expr == source)
+        return true;
+    switch (expr->kind) {
+    case EXPR_CAST: return is_written_out(expr->cast.operand, source);
+    case EXPR_CLEANUPS: return is_written_out(expr->cleanups.operand, source);
+    case EXPR_COMPOUND_LITERAL: return is_written_out(expr->compound_literal.init, source);
+    case EXPR_INIT_LIST: return is_written_out(expr->init_list.items.items[0], source);
+    default: return false;
+    }
+}
+
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type) {
-    const Expr *source = expr_find_aggregate(expr, folding_in(context));
-    if (!source)
+    Folding folding = folding_in(context);
+    const Expr *source = expr_find_aggregate(expr, folding);
+    if (!source || (folding.is_limited && !is_written_out(expr, source)))
         return NO_VALUE;
     switch (source->kind) {
     case EXPR_ZERO: return ir_const_null(lower_memory_type(context->ml, type));

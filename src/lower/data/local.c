@@ -38,19 +38,26 @@ static bool needs_no_store(IrValue constant) {
     return ir_is_null(constant) || LLVMIsUndef(constant.ref);
 }
 
-static bool takes_few_stores(IrValue constant, unsigned *stores) {
+/* With typed pointers, a symbol that is seen at another type is an expression. */
+static bool is_bare_symbol(Ir *ir, IrValue constant) {
+    return LLVMIsAGlobalValue(constant.ref) &&
+           (!ir->typed_pointers || constant.type->element == ir_symbol_contents(ir, constant.ref));
+}
+
+static bool takes_few_stores(Ir *ir, IrValue constant, unsigned *stores) {
     if (needs_no_store(constant))
         return true;
     if (!has_members(constant))
-        return !LLVMIsAGlobalValue(constant.ref) && ++*stores <= MOST_STORES;
+        return !is_bare_symbol(ir, constant) && ++*stores <= MOST_STORES;
     for (uint64_t i = 0; i < constant.type->count; i++)
-        if (!takes_few_stores(member_of(constant, i), stores))
+        if (!takes_few_stores(ir, member_of(constant, i), stores))
             return false;
     return true;
 }
 
 static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant, bool is_volatile) {
-    if (!has_members(constant)) {
+    bool has_lanes = constant.type->kind == IR_VECTOR && is_old_style(lw->module);
+    if (!has_members(constant) && !has_lanes) {
         LLVMValueRef store = ir_store(lw->b, constant, address);
         LLVMSetVolatile(store, is_volatile);
         if (is_old_style(lw->module))
@@ -128,10 +135,10 @@ void constant_store(Lowering *lw, const VarDecl *variable, Address storage, IrVa
     }
     IrValue length = ir_const_int(ir->intptr, (int64_t)size);
     unsigned stores = 0;
-    if (ir_is_null(constant) || (is_large && takes_few_stores(constant, &stores))) {
+    if (ir_is_null(constant) || (is_large && takes_few_stores(ir, constant, &stores))) {
         storage = ir_address_as(lw->b, storage, ir->i8);
         ir_memset(lw->b, storage, ir_const_null(ir->i8), length, is_volatile);
-        if (stores)
+        if (!needs_no_store(constant))
             store_nonzero_parts(lw, ir_address_as(lw->b, storage, constant.type), constant,
                                 is_volatile);
         return;

@@ -83,6 +83,10 @@ static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
         emit(lw, expr, slot, is_unread);
         return;
     }
+    if (lw->edition->leaves_temporaries_to_calls) {
+        move_to_slot(lw, slot, emit(lw, expr, NO_SLOT, false), expr->type);
+        return;
+    }
     Slot result = slot;
     result.address = temporary(lw, expr->type, "tmp");
     ScopeDepth lifetime = 0;

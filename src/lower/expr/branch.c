@@ -161,6 +161,16 @@ static IrValue select_constants(Lowering *lw, const Expr *expr) {
     return then.ref ? ir_select(lw->b, condition, then, otherwise, "cond") : NO_VALUE;
 }
 
+/* Typed pointers can differ where the source's types do not. */
+static void convert_arms(Lowering *lw, const Arms *arms, IrValue values[2], const IrType *type) {
+    IrPosition position = ir_position(lw->b);
+    for (size_t i = 0; i < 2; i++) {
+        ir_position_before(lw->b, LLVMGetBasicBlockTerminator(arms->blocks[i]));
+        values[i] = ir_bitcast(lw->b, values[i], type, "");
+    }
+    ir_restore_position(lw->b, position);
+}
+
 IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
     if (expr->conditional.condition->type->kind == TYPE_VECTOR)
@@ -182,14 +192,14 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
         conditional_begin(lw, &arms.conditional);
         values[i] = lower_scalar(lw, arms.values[i]);
         conditional_end(lw, &arms.conditional);
-        if (values[i].ref)
-            values[i] = ir_bitcast(lw->b, values[i], lower_type(lw->module, expr->type), "");
         arms.blocks[i] = lw->b->block;
         ir_br(lw->b, end);
     }
     ir_enter_block(lw->b, end);
     if (type_is_void(expr->type))
         return NO_VALUE;
+    if (values[0].type != values[1].type)
+        convert_arms(lw, &arms, values, lower_type(lw->module, expr->type));
     IrValue result = ir_phi(lw->b, values[0].type, "cond");
     for (size_t i = 0; i < 2; i++)
         ir_add_incoming(result, values[i], arms.blocks[i]);

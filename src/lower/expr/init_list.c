@@ -33,8 +33,9 @@ static bool preserves_zero(CastKind kind) {
     }
 }
 
-static bool is_plain_zero(const Expr *expr) {
-    while (expr->kind == EXPR_CAST && preserves_zero(expr->cast.kind))
+static bool is_plain_zero(const Lowering *lw, const Expr *expr) {
+    while (expr->kind == EXPR_CAST && preserves_zero(expr->cast.kind) &&
+           !lw->edition->knows_only_literal_zeros)
         expr = expr->cast.operand;
     switch (expr->kind) {
     case EXPR_INTEGER: return expr->integer == 0 && !expr->is_folded;
@@ -55,14 +56,14 @@ static const Expr *sole_value(const Expr *list) {
     return is_string || type_same(item->type, list->type) ? item : NULL;
 }
 
-static uint64_t nonzero_bytes(const Expr *expr) {
-    if (is_plain_zero(expr))
+static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {
+    if (is_plain_zero(lw, expr))
         return 0;
     if (expr->kind != EXPR_INIT_LIST)
         return expr->type->size;
     uint64_t bytes = 0;
     for (size_t i = 0; i < expr->init_list.items.count; i++)
-        bytes += nonzero_bytes(expr->init_list.items.items[i]);
+        bytes += nonzero_bytes(lw, expr->init_list.items.items[i]);
     return bytes;
 }
 
@@ -74,7 +75,7 @@ static void clear_bytes(Lowering *lw, Address address, uint64_t size) {
 Slot zero_if_sparse(Lowering *lw, const Expr *expr, Slot slot) {
     uint64_t size = expr->type->size;
     if (slot.is_zeroed || slot.is_volatile || !slot.address.pointer.ref ||
-        size <= SMALL_AGGREGATE || nonzero_bytes(expr) * 4 > size)
+        size <= SMALL_AGGREGATE || nonzero_bytes(lw, expr) * 4 > size)
         return slot;
     clear_bytes(lw, slot.address, size);
     slot.is_zeroed = true;
@@ -82,7 +83,7 @@ Slot zero_if_sparse(Lowering *lw, const Expr *expr, Slot slot) {
 }
 
 static void initialize_member(Lowering *lw, const Expr *init, LValue target, bool is_zeroed) {
-    if (is_zeroed && is_plain_zero(init))
+    if (is_zeroed && is_plain_zero(lw, init))
         return;
     EvaluationKind kind = type_evaluation_kind(target.type);
     bool is_implicit = init->kind == EXPR_ZERO;
@@ -144,6 +145,13 @@ static uint64_t clear_padding_before(Lowering *lw, Slot slot, uint64_t done,
     return end;
 }
 
+static void erase_if_unused(LValue member, LValue whole) {
+    LLVMValueRef address = member.address.pointer.ref;
+    if (member.kind == LVALUE_SIMPLE && address != whole.address.pointer.ref &&
+        LLVMIsAGetElementPtrInst(address) && !LLVMGetFirstUse(address))
+        LLVMInstructionEraseFromParent(address);
+}
+
 static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
     const FieldVec *fields = &list->type->record->fields;
     const ExprVec *items = &list->init_list.items;
@@ -163,6 +171,8 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
             cleanup_push_partial(lw, destroy_cleanup(abandoning_paths(lw, field->type),
                                                      member.address, field->type,
                                                      destroyer_of(field->type), abandoned()));
+        else if (lw->edition->erases_unused_field_addresses)
+            erase_if_unused(member, whole);
     }
     clear_padding(lw, slot, done, list->type->size);
     partial_end(lw, partials);

@@ -236,7 +236,7 @@ static LValue lower_compound_literal(Lowering *lw, const Expr *expr) {
         BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the compound literal at the end of its scope");
     if (expr->compound_literal.is_made_strong)
         cleanup_push_extended(lw, destroy_bypassable_cleanup(lw, address, expr->type, reason));
-    else if (destroyer_of(expr->type))
+    else if (destroyer_of(expr->type) && !lw->edition->abandons_compound_literals)
         cleanup_push_extended(lw, destroy_cleanup_for(lw, address, expr->type, reason));
     return declared_at(lw, address, expr->type);
 }
@@ -332,7 +332,9 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     case EXPR_IVAR:
     case EXPR_ISA: return lower_ivar(lw, expr);
     case EXPR_COMPOUND_LITERAL: return lower_compound_literal(lw, expr);
-    case EXPR_TEMPORARY: return materialize(lw, expr->operand);
+    case EXPR_TEMPORARY:
+        return lw->edition->leaves_temporaries_to_calls ? lower_lvalue(lw, expr->operand)
+                                                        : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);
     case EXPR_CLEANUPS: return lower_lvalue_with_cleanups(lw, expr);
     case EXPR_BINARY:

@@ -28,9 +28,7 @@ static IrValue load(Lowering *lw, const Expr *lvalue) {
 }
 
 static IrValue lower_member(Lowering *lw, const Expr *expr) {
-    IrValue constant = type_is_integer(expr->type) && !lw->edition->loads_constant_objects
-                           ? constant_despite_effects(lw, expr)
-                           : NO_VALUE;
+    IrValue constant = type_is_integer(expr->type) ? constant_despite_effects(lw, expr) : NO_VALUE;
     if (!constant.ref)
         return load(lw, expr);
     lower_ignored(lw, expr->member.base);

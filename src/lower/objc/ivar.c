@@ -41,6 +41,18 @@ static LValue lower_isa(Lowering *lw, const Expr *expr) {
     return lvalue_at(lw, address, expr->type);
 }
 
+static const Type *accessed_type(Lowering *lw, const Expr *access) {
+    const Type *declared = access->ivar.decl->type;
+    if (!lw->edition->erases_ivar_type_arguments ||
+        lower_type(lw->module, declared) == lower_type(lw->module, access->type))
+        return access->type;
+    if (!type_is_retainable(declared))
+        refuse(lw->module, access->loc,
+               "an ivar that is an array of, or a pointer to, a type argument in edition %s",
+               lw->edition->name);
+    return declared;
+}
+
 LValue lower_ivar(Lowering *lw, const Expr *expr) {
     if (expr->kind == EXPR_ISA)
         return lower_isa(lw, expr);
@@ -50,6 +62,7 @@ LValue lower_ivar(Lowering *lw, const Expr *expr) {
     const Type *object_type = expr->ivar.is_arrow ? base->type->pointee : base->type;
     Qualifiers qualifiers = expr->type->qualifiers;
     qualifiers.is_volatile |= object_type->qualifiers.is_volatile;
+    const Type *type = accessed_type(lw, expr);
     return lvalue_of_ivar(lw, object, expr->ivar.decl,
-                          type_qualified(lw->module->unit->types, expr->type, qualifiers));
+                          type_qualified(lw->module->unit->types, type, qualifiers));
 }

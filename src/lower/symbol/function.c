@@ -139,7 +139,7 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
                             state->is_provisional ? signature_of_function(ml, function)
                                                   : signature_of_type(ml, known),
                             late_attributes);
-    if (inline_is_replacement(function))
+    if (inline_is_replacement(ml, function))
         add_inline_replacement(ml, function);
     if (state->is_waiting)
         symbol_defer(ml, emit_definition, function);
@@ -158,7 +158,7 @@ IrValue symbol_of_reference(ModuleLowering *ml, const Expr *reference) {
 }
 
 IrValue symbol_of_inline_replacement(ModuleLowering *ml, const FunctionDecl *function) {
-    if (inline_is_replacement(function))
+    if (inline_is_replacement(ml, function))
         symbol_of_function(ml, function);
     return state_of(ml, function)->replacement;
 }

@@ -3,8 +3,9 @@
 #include "support/text.h"
 #include "tree/builtin_name.h"
 
-bool inline_is_replacement(const FunctionDecl *function) {
-    return function->builtin && function->body && function_has(function, ATTR_ALWAYS_INLINE) &&
+bool inline_is_replacement(const ModuleLowering *ml, const FunctionDecl *function) {
+    return !ml->edition->no_inline_replacements && function->builtin && function->body &&
+           function_has(function, ATTR_ALWAYS_INLINE) &&
            function->inline_kind == INLINE_DEFINITION_ONLY;
 }
 
@@ -33,6 +34,6 @@ bool inline_is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) 
     if (linkage_of_definition(ml, function) != LLVMAvailableExternallyLinkage)
         return true;
     return (is_optimizing(ml) || function_has(function, ATTR_ALWAYS_INLINE)) &&
-           !function_has(function, ATTR_NOINLINE) && !inline_is_replacement(function) &&
+           !function_has(function, ATTR_NOINLINE) && !inline_is_replacement(ml, function) &&
            !stmt_calls_symbol(function->body, (void *)function->name);
 }

@@ -52,7 +52,7 @@ void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
 /* --- inline.c --- */
 
 /* See symbol_of_inline_replacement. */
-bool inline_is_replacement(const FunctionDecl *function);
+bool inline_is_replacement(const ModuleLowering *ml, const FunctionDecl *function);
 /* True of every definition that is not only for inlining. */
 bool inline_is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function);
 

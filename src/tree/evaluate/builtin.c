@@ -52,16 +52,19 @@ static bool fold_constant_string(Evaluator *ev, const Expr *call, int unused, Co
 static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
     const Expr *operand = argument(call, 0);
-    Evaluator inner = {{FOLD_ANY, ev->folding.initialized}, .reading = ev->reading};
+    bool is_limited = ev->folding.is_limited;
+    Evaluator inner = {{FOLD_ANY, ev->folding.initialized, is_limited}, .reading = ev->reading};
     Constant value;
     TypeKind kind = operand->type->kind;
     bool is_constant = kind != TYPE_VECTOR && kind != TYPE_OBJECT_POINTER &&
                        kind != TYPE_BLOCK_POINTER && fold(&inner, operand, &value);
     if (is_constant && value.kind == CONSTANT_ADDRESS && value.address.base)
         is_constant = value.address.base->kind == EXPR_STRING && !value.address.offset;
+    else if (is_limited && kind == TYPE_POINTER)
+        is_constant = false;
     /* Otherwise the optimiser may yet find it constant. */
-    bool is_decided =
-        is_constant || ev->folding.mode == FOLD_INITIALIZER || expr_has_side_effects(operand);
+    bool is_decided = is_constant || is_limited || ev->folding.mode == FOLD_INITIALIZER ||
+                      expr_has_side_effects(operand);
     return is_decided && yield_integer(call->type, is_constant, out);
 }
 

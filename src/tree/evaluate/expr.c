@@ -125,6 +125,12 @@ static bool fold_pointer_conversion(Evaluator *ev, const Expr *cast, Constant *o
     return out->kind == CONSTANT_ADDRESS;
 }
 
+static bool qualifies_pointee(const Expr *cast) {
+    const Type *from = cast->cast.operand->type, *to = cast->type;
+    return from->kind == TYPE_POINTER && to->kind == TYPE_POINTER &&
+           from->pointee->qualifiers.is_const != to->pointee->qualifiers.is_const;
+}
+
 static bool fold_cast(Evaluator *ev, const Expr *cast, Constant *out) {
     const Expr *operand = cast->cast.operand;
     ConstantAddress place;
@@ -132,6 +138,9 @@ static bool fold_cast(Evaluator *ev, const Expr *cast, Constant *out) {
     switch (cast->cast.kind) {
     case CAST_LOAD: return fold_read(ev, operand, out);
     case CAST_NO_OP:
+        return ev->folding.is_limited && qualifies_pointee(cast)
+                   ? fold_pointer_conversion(ev, cast, out)
+                   : fold(ev, operand, out);
     case CAST_TO_ATOMIC:
     case CAST_FROM_ATOMIC:
     case CAST_VECTOR_SPLAT: return fold(ev, operand, out);

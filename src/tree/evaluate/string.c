@@ -38,6 +38,8 @@ bool fold_string_length(Evaluator *ev, const Expr *call, int unused, Constant *o
     __int128 character = 0;
     if (!open_characters(ev, argument(call, 0), &string))
         return false;
+    if (ev->folding.is_limited && string.place.base && string.place.base->kind == EXPR_STRING)
+        string.place.is_reinterpreted = false; /* a literal was measured, and not read */
     for (uint64_t length = 0; next_character(ev, &string, &character); length++)
         if (!character)
             return yield_integer(call->type, length, out);
