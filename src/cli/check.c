@@ -1,4 +1,5 @@
 #include "cli/check_options.h"
+#include "compile/overwrite.h"
 #include "runner/discover.h"
 #include "runner/history.h"
 #include "runner/report.h"
@@ -56,15 +57,12 @@ static TestList select_tests(Arena *arena, const CheckOptions *options, Diagnost
     return selected;
 }
 
-/* As `--junit *.m` would. */
-static bool junit_replaces_test(Arena *arena, const CheckOptions *options) {
-    if (!options->junit || !file_is_regular(options->junit))
-        return false;
-    const char *junit = file_real_path(arena, options->junit);
-    for (size_t i = 0; i < options->paths.count; i++)
-        if (string_equal(junit, file_real_path(arena, options->paths.items[i])))
-            return true;
-    return discover_is_test(junit);
+static bool may_write_junit(Arena *arena, const char *junit, const TestList *tests,
+                            Diagnostics *diags) {
+    OverwriteQuery query = {arena, .outputs = {&junit, 1, 1}, .is_xml_report = true};
+    for (size_t i = 0; i < tests->count; i++)
+        vec_push(arena, &query.inputs, tests->items[i].path);
+    return overwrite_is_safe(&query, diags);
 }
 
 static bool show_result(void *context, const Test *test, const TestOutcome *result) {
@@ -129,13 +127,10 @@ static int run(Arena *arena, int argc, char **argv) {
     Status status;
     if (!check_options_parse(arena, argc, argv, &options, &status))
         return status;
-    if (junit_replaces_test(arena, &options))
-        return command_usage_error(&check_command, "--junit would replace the test %s",
-                                   options.junit);
     options.suite.colour = !options.json && terminal_has_colour(STDOUT_FILENO);
     Diagnostics diags = diag_new(arena);
     TestList tests = select_tests(arena, &options, &diags);
-    if (!tests.count ||
+    if (!tests.count || (options.junit && !may_write_junit(arena, options.junit, &tests, &diags)) ||
         !suite_complete(arena, &options.suite, options.compiler, options.timeout, &diags))
         return command_report(&diags);
 

@@ -21,25 +21,27 @@ static size_t common_folder_length(const char *const *paths, size_t count) {
     return length;
 }
 
-static bool overwrites_nothing(const Command *command, const Plan *plan, const char *const *sources,
-                               const char *const *paths) {
-    Arena *arena = plan->arena;
+static bool are_distinct(Arena *arena, const Command *command, const StringVec *paths) {
     Map taken = {0};
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        map_put(arena, &taken, file_real_path(arena, sources[i]), "a source");
-    for (size_t i = 0; i < plan->jobs.count; i++) {
-        const char *path = file_real_path(arena, paths[i]);
-        const char *occupant = map_get(&taken, path);
-        if (occupant) {
-            command_usage_error(command, "writing %s would overwrite %s", paths[i], occupant);
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = file_real_path(arena, paths->items[i]);
+        if (map_get(&taken, path)) {
+            command_usage_error(command, "writing %s would overwrite another file's result",
+                                paths->items[i]);
             return false;
         }
-        map_put(arena, &taken, path, "another file's result");
+        map_put(arena, &taken, path, path);
     }
     return true;
 }
 
-bool destinations_choose(const Command *command, const Plan *plan, const char *output, bool several,
+bool destinations_are_safe(const OverwriteQuery *query) {
+    Diagnostics diags = diag_new(query->arena);
+    overwrite_is_safe(query, &diags);
+    return command_report(&diags) == STATUS_OK;
+}
+
+bool destinations_choose(const Command *command, Plan *plan, const char *output, bool several,
                          const char *extension, Destinations *destinations) {
     Arena *arena = plan->arena;
     size_t count = plan->jobs.count;
@@ -61,7 +63,9 @@ bool destinations_choose(const Command *command, const Plan *plan, const char *o
         const char *name = path_with_extension(arena, sources[i] + common, extension);
         destinations->paths[i] = destinations->in_folder ? path_join(arena, output, name) : output;
     }
-    return to_stdout || overwrites_nothing(command, plan, sources, destinations->paths);
+    OverwriteQuery query = {arena, {destinations->paths, count, count}, .plan = plan};
+    return to_stdout ||
+           (destinations_are_safe(&query) && are_distinct(arena, command, &query.outputs));
 }
 
 Status destinations_write(Arena *arena, const Destinations *destinations, size_t index,

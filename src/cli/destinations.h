@@ -3,7 +3,7 @@
 #define CLI_DESTINATIONS_H
 
 #include "cli/command.h"
-#include "compile/plan.h"
+#include "compile/overwrite.h"
 
 typedef struct {
     const char **paths; /* one for each job; "-" is stdout */
@@ -12,9 +12,12 @@ typedef struct {
 
 /* `output` is a file for one source, unless it is a folder. Several sources go into a folder, which
  * mirrors the ones that they are in. Returns false after reporting a result that would overwrite a
- * source or another result. */
-bool destinations_choose(const Command *command, const Plan *plan, const char *output, bool several,
+ * source, an input or another result. */
+bool destinations_choose(const Command *command, Plan *plan, const char *output, bool several,
                          const char *extension, Destinations *destinations);
+
+/* Returns false after reporting an output that would overwrite a source or an input. */
+bool destinations_are_safe(const OverwriteQuery *query);
 
 Status destinations_write(Arena *arena, const Destinations *destinations, size_t index,
                           const Text *result);

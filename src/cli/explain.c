@@ -1,7 +1,7 @@
 #include "cli/batch.h"
+#include "cli/destinations.h"
 #include "cli/sources.h"
 #include "explain/report.h"
-#include "support/file.h"
 #include "support/terminal.h"
 
 #include <unistd.h>
@@ -69,13 +69,12 @@ static int run_explain(Arena *arena, int argc, char **argv) {
         return arguments.status;
     if (arguments.operands.count != 1)
         return command_usage_error(&explain_command, "give one source file");
-    const char *source = file_real_path(arena, arguments.operands.items[0]);
-    if (!string_equal(run.output, "-") && string_equal(source, file_real_path(arena, run.output)))
-        return command_usage_error(&explain_command, "the output would replace the source");
     run.colour = string_equal(run.output, "-") && terminal_has_colour(STDOUT_FILENO);
     Status planned = sources_plan(arena, &explain_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return planned;
+    if (!destinations_are_safe(&(OverwriteQuery){arena, {&run.output, 1, 1}, .plan = &run.plan}))
+        return STATUS_ERROR;
     return batch_run(&(Batch){&run.plan, .context = &run, .produce = produce, .deliver = deliver});
 }
 

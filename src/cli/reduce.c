@@ -1,6 +1,7 @@
 #include "fuzz/reduce.h"
 #include "cli/sources.h"
 #include "compile/compile.h"
+#include "compile/overwrite.h"
 #include "compile/source.h"
 #include "fuzz/reproducer.h"
 #include "support/file.h"
@@ -123,14 +124,24 @@ static Status shrink_for_test(ReduceRun *run, const char *source) {
     return status;
 }
 
+static bool may_write_result(ReduceRun *run) {
+    Arena *arena = run->arena;
+    const char *output = run->options->output, *test = run->options->test;
+    Text old = text_new(arena);
+    OverwriteQuery query = {arena, {&output, 1, 1}, .plan = &run->plan};
+    query.is_earlier_result =
+        !string_equal(output, "-") && file_is_regular(output) && file_read(output, &old) &&
+        (!old.length || reproducer_is_from(&old, path_name(run->plan.jobs.items->path)));
+    words_split(arena, test ? test : "", &query.inputs);
+    return overwrite_is_safe(&query, &run->diags);
+}
+
 static Status reduce_file(ReduceRun *run) {
     Arena *arena = run->arena;
     const ReduceOptions *options = run->options;
     const CompileJob *job = run->plan.jobs.items;
-    const char *input = file_real_path(arena, path_join(arena, job->directory, job->path));
-    if (!string_equal(options->output, "-") &&
-        string_equal(input, file_real_path(arena, options->output)))
-        return command_usage_error(&reduce_command, "-o would overwrite the input");
+    if (!may_write_result(run))
+        return STATUS_ERROR;
     Text source = text_new(arena);
     if (job->text)
         text_append(&source, job->text);

@@ -2,6 +2,8 @@
 
 #include "compile/compile.h"
 #include "compile/flags.h"
+#include "compile/overwrite.h"
+#include "compile/source.h"
 #include "ir/output.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -17,6 +19,25 @@ static const char *output_path(Arena *arena, const CompileOptions *options) {
     return path_with_extension(arena, options->input, output_extension(options->output_kind));
 }
 
+static bool take_stdin(Arena *arena, const Cc1Request *request, Diagnostics *diags,
+                       CompileOptions *options) {
+    Text source = text_new(arena);
+    if (request->input)
+        text_append_bytes(&source, request->input, request->input_length);
+    else if (!compile_read_source(NULL, "-", diags, &source))
+        return false;
+    options->input_text = source.data;
+    options->input_length = source.length;
+    return true;
+}
+
+static bool may_write(Arena *arena, const CompileOptions *options, const char *path,
+                      Diagnostics *diags) {
+    OverwriteQuery query = {arena, .options = options};
+    vec_push(arena, &query.outputs, path_join(arena, options->directory, path));
+    return overwrite_is_safe(&query, diags);
+}
+
 static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Text *out) {
     StringVec words = {0};
     strings_append(arena, &words, request->arguments, request->argument_count);
@@ -28,10 +49,8 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
     options.bare_sret = true; /* old CHECK lines expect it, though no newer LLVM reads it */
     if (request->edition)
         options.edition = request->edition;
-    if (string_equal(options.input, "-")) {
-        options.input_text = request->input;
-        options.input_length = request->input_length;
-    }
+    if (string_equal(options.input, "-") && !take_stdin(arena, request, diags, &options))
+        return;
 
     Text output = text_new(arena);
     if (!compile_output(arena, &options, diags, &output) || options.output_kind < OUTPUT_IR)
@@ -39,7 +58,8 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
     const char *path = output_path(arena, &options);
     if (string_equal(path, "-"))
         *out = output;
-    else if (!file_write(path_join(arena, options.directory, path), output.data, output.length))
+    else if (may_write(arena, &options, path, diags) &&
+             !file_write(path_join(arena, options.directory, path), output.data, output.length))
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path, strerror(errno));
 }
 

@@ -95,11 +95,22 @@ static CompileJob job_to_record(Arena *arena, const Judge *judge, const CompileJ
     return verdict_find(&verdict, finding) ? plain : *job;
 }
 
+static const char *heading(Arena *arena, FindingKind kind, const char *origin) {
+    return arena_printf(arena, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
+                        finding_kind_name(kind), origin);
+}
+
+bool reproducer_is_from(const Text *contents, const char *origin) {
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (string_starts_with(contents->data, heading(contents->arena, kind, origin)))
+            return true;
+    return false;
+}
+
 void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
                       Text *out) {
     FuzzFinding finding = reduction->finding;
-    text_printf(out, "// arcrepro finding %d, %s, from %s\n", FORMAT_VERSION,
-                finding_kind_name(finding.kind), origin);
+    text_append(out, heading(out->arena, finding.kind, origin));
     CompileJob recorded =
         job_to_record(out->arena, reduction->judge, job, finding, reduction->source);
     reproducer_run_line(&recorded, out);

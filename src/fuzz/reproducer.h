@@ -15,5 +15,7 @@ void reproducer_run_line(const CompileJob *job, Text *out);
 /* `origin` is a seed or a file.  The story follows the source. */
 void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
                       Text *out);
+/* Whether reproducer_write began this text, for that origin. */
+bool reproducer_is_from(const Text *contents, const char *origin);
 
 #endif

@@ -67,7 +67,7 @@ static const Scenario scenarios[] = {
 
     {"JSON", "bad; arcrepro check t --format json", 1, "\"verdict\": \"fail\"", NULL},
     {"JUnit does not replace a test", "echo '// RUN: true' | tee a.m > b.m; arcrepro check --junit a.m b.m || cat a.m",
-     0, "// RUN: true\n", "would replace the test a.m"},
+     0, "// RUN: true\n", "writing a.m would overwrite a source"},
     {"JUnit", "bad; arcrepro check t --junit r.xml > out || cat r.xml", 0,
      "tests=\"2\" failures=\"1\"", NULL},
     {"a directive that checks nothing is a warning",

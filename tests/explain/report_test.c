@@ -44,7 +44,7 @@ static const Scenario scenarios[] = {
     {"stdin", "arcrepro explain - < t.m", 0, "    3 |     id x = get();\n      :", NULL},
     {"control characters do not reach the terminal",
      "printf '// \\033[2J \\377\\n' > u.m; arcrepro explain u.m", 0, "// \xef\xbf\xbd[2J \xef\xbf\xbd\n", NULL},
-    {"the source is not overwritten", "arcrepro explain t.m -o ./t.m", 2, NULL, "would replace the source"},
+    {"the source is not overwritten", "arcrepro explain t.m -o ./t.m", 2, NULL, "would overwrite a source"},
     {"lower --explain adds nothing but comments",
      "arcrepro lower --explain t.m > t.ll; arcrepro lower t.m > plain.ll\n"
      "sed 's/ ; [0-9]*:[0-9]* .*//' t.ll | cmp - plain.ll; llvm-as t.ll; cat t.ll", 0,
