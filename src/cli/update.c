@@ -3,28 +3,40 @@
 #include "cli/batch.h"
 #include "cli/sources.h"
 #include "compile/source.h"
+#include "runner/discover.h"
 #include "runner/suite.h"
+#include "support/archive.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/pool.h"
 #include "support/process.h"
+#include "support/words.h"
+
+#include <errno.h>
+#include <string.h>
 
 typedef struct {
     UpdateRequest request; /* what all files have in common */
     bool is_dry_run;
     Status printing;
     Plan plan;
-    size_t changed, current; /* files */
+    size_t changed, current, passed_over; /* files */
 } UpdateRun;
 
-/* The result is the file's new text, or nothing if it is up to date. */
+/* The result is the file's old text and its UpdateResult, or nothing if it is up to date. */
 static Status produce(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
                       Text *result) {
     UpdateRequest request = ((const UpdateRun *)context)->request;
     request.path = job->path;
     request.source = text_new(arena);
-    Text updated;
+    UpdateResult updated;
     if (compile_read_source(NULL, job->path, diags, &request.source) &&
         update_test(arena, &request, diags, &updated) &&
-        !string_equal(updated.data, request.source.data))
-        text_append_bytes(result, updated.data, updated.length);
+        !string_equal(updated.text.data, request.source.data)) {
+        answer_put(result, request.source.data, request.source.length);
+        answer_put(result, updated.text.data, updated.text.length);
+        answer_put(result, &updated.needs_backup, sizeof updated.needs_backup);
+    }
     return diags->status;
 }
 
@@ -42,11 +54,45 @@ static Status show_changes(UpdateRun *run, const char *path, const Text *updated
     return command_report(&diags);
 }
 
+static Status save(UpdateRun *run, const char *path, const Text *old, const UpdateResult *updated) {
+    Diagnostics diags = diag_new(old->arena);
+    ArchivedFile backup = {0};
+    if (updated->needs_backup && !archive_add(path, ".orig", old, &diags, &backup))
+        return command_report(&diags);
+    if (!file_rewrite(path, old, updated->text.data, updated->text.length)) {
+        diag_report(&diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path,
+                    errno == ESTALE ? "it changed while it was being updated, and is left as it is"
+                                    : strerror(errno));
+        archive_withdraw(&backup);
+        return command_report(&diags);
+    }
+    Text notice = text_new(old->arena);
+    if (backup.path)
+        text_printf(&notice, "%s: its old lines are kept in %s\n", path, backup.path);
+    return command_print(&run->printing, &notice);
+}
+
+static Text take_text(Arena *arena, const char **cursor) {
+    Text text = text_new(arena);
+    text_append(&text, answer_take(cursor, NULL));
+    return text;
+}
+
+static Status apply(UpdateRun *run, const char *path, const char *cursor) {
+    Arena *arena = arena_create();
+    Text old = take_text(arena, &cursor);
+    UpdateResult updated = {.text = take_text(arena, &cursor)};
+    memcpy(&updated.needs_backup, answer_take(&cursor, NULL), sizeof updated.needs_backup);
+    Status status =
+        run->is_dry_run ? show_changes(run, path, &updated.text) : save(run, path, &old, &updated);
+    arena_destroy(arena);
+    return status;
+}
+
 static Status deliver(void *context, size_t index, Status status, const Text *result) {
     UpdateRun *run = context;
-    const char *path = run->plan.jobs.items[index].path;
     if (status == STATUS_OK && result->length)
-        status = run->is_dry_run ? show_changes(run, path, result) : command_write(path, result);
+        status = apply(run, run->plan.jobs.items[index].path, result->data);
     if (status == STATUS_OK)
         ++*(result->length ? &run->changed : &run->current);
     return status;
@@ -60,6 +106,8 @@ static Status summarize(UpdateRun *run) {
     size_t failed = run->plan.jobs.count - run->changed - run->current;
     if (failed)
         text_printf(&summary, ", %zu could not be updated", failed);
+    if (run->passed_over)
+        text_printf(&summary, ", %zu with no checks of a source's IR", run->passed_over);
     text_append_char(&summary, '\n');
     return command_print(&run->printing, &summary);
 }
@@ -71,6 +119,36 @@ static Status complete_request(Arena *arena, UpdateRequest *request) {
     suite_complete(arena, &suite, request->compiler, 0, &diags);
     request->features = suite.features;
     request->substitutions = suite.substitutions;
+    return command_report(&diags);
+}
+
+/* A test that cannot be read counts, so that updating it says so. */
+static bool checks_a_source(const char *path) {
+    Text text = text_new(arena_create());
+    bool does = words_find_choice(".m|.mm|.c", path_extension(path), NULL) &&
+                (!file_read(path, &text) || text_is_utf16(&text) || strstr(text.data, "FileCheck"));
+    arena_destroy(text.arena);
+    return does;
+}
+
+static Status plan_tests(UpdateRun *run, const StringVec *paths) {
+    Arena *arena = run->plan.arena;
+    Diagnostics diags = diag_new(arena);
+    TestList tests = discover_tests(arena, paths, &diags);
+    Map planned = {0};
+    for (size_t i = 0; i < tests.count; i++) {
+        const char *path = tests.items[i].name, *real = file_real_path(arena, path);
+        if (map_get(&planned, real))
+            continue;
+        map_put(arena, &planned, real, real);
+        if (strings_contain(paths, path) || checks_a_source(path))
+            vec_push(arena, &run->plan.jobs, (CompileJob){.path = path});
+        else
+            run->passed_over++;
+    }
+    if (!run->plan.jobs.count && diags.status == STATUS_OK)
+        diag_report(&diags, DIAG_ERROR, NO_LOC,
+                    "found no test that gives a source's IR to FileCheck");
     return command_report(&diags);
 }
 
@@ -96,7 +174,7 @@ static int run_update(Arena *arena, int argc, char **argv) {
     if (arguments.has_trailing)
         return command_usage_error(&update_command, "a test's flags come from its RUN lines");
     if (!arguments.operands.count || strings_contain(&arguments.operands, "-"))
-        return command_usage_error(&update_command, "name the test files to update");
+        return command_usage_error(&update_command, "name the tests or folders to update");
     if (edition && run.request.compiler)
         return command_usage_error(&update_command,
                                    "--with replaces our lowering, so --as does not apply");
@@ -105,18 +183,19 @@ static int run_update(Arena *arena, int argc, char **argv) {
     if ((edition && !run.request.edition) || complete_request(arena, &run.request) != STATUS_OK)
         return STATUS_ERROR;
 
-    for (size_t i = 0; i < arguments.operands.count; i++)
-        vec_push(arena, &run.plan.jobs, (CompileJob){.path = arguments.operands.items[i]});
-    Status status = batch_run(&batch);
+    Status status = plan_tests(&run, &arguments.operands);
+    if (!run.plan.jobs.count)
+        return status;
+    status = status_worst(status, batch_run(&batch));
     return status_worst(status, summarize(&run));
 }
 
 const Command update_command = {
     .name = "update",
     .summary = "Write or refresh a test's CHECK lines.",
-    .usage = "FILE.m... [OPTIONS]",
+    .usage = "PATH... [OPTIONS]",
     .examples = "  arcrepro update test/weak.m\n"
-                "  arcrepro update --level arc --with build/bin/clang test/*.m\n"
+                "  arcrepro update --level arc --with build/bin/clang test\n"
                 "  arcrepro update --dry-run test/weak.m\n",
     .run = run_update,
 };

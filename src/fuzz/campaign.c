@@ -54,7 +54,7 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
     text_append(&text, program->source);
     const char *stem =
         arena_printf(arena, "%s/program-%" PRIu64, search->campaign->folder, program->seed);
-    return archive_add(stem, &text, search->diags, &(ArchivedFile){0});
+    return archive_add(stem, ".m", &text, search->diags, &(ArchivedFile){0});
 }
 
 static bool is_like(const Form *form, FuzzFinding finding) {
@@ -130,7 +130,7 @@ static bool record_cause(Search *search, const Program *program, const Reduction
     Text text = text_new(arena);
     reproducer_write(reduction, &program->job, arena_printf(arena, "seed %" PRIu64, program->seed),
                      &text);
-    if (!archive_add(stem, &text, search->diags, &cause.reproducer))
+    if (!archive_add(stem, ".m", &text, search->diags, &cause.reproducer))
         return false;
     absorb_longer_causes(campaign, &cause);
     vec_push(arena, &campaign->causes, cause);

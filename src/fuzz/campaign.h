@@ -3,9 +3,9 @@
 #ifndef FUZZ_CAMPAIGN_H
 #define FUZZ_CAMPAIGN_H
 
-#include "fuzz/archive.h"
 #include "fuzz/constructs.h"
 #include "fuzz/judge.h"
+#include "support/archive.h"
 
 typedef struct {
     Verdict verdict; /* on a reduced program, which may have several symptoms */

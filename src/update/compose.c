@@ -40,10 +40,11 @@ static size_t first_code_line(const TestFile *file) {
     return file->lines.count;
 }
 
-/* For each group, the index of the line that it stands before. */
+/* For each group, the index of the line that it stands before. The closing lines come last. */
 static const size_t *choose_places(Arena *arena, const TestFile *file, const Sharing *sharing) {
     size_t count = sharing->groups.count;
-    size_t *places = ARENA_ARRAY(arena, size_t, count);
+    size_t *places = ARENA_ARRAY(arena, size_t, count + 1);
+    places[count] = file->lines.count;
     for (size_t i = 0; i < count; i++) {
         unsigned line = sharing->groups.items[i].line;
         places[i] = line ? test_file_place_for(file, line) : NOWHERE;
@@ -55,34 +56,25 @@ static const size_t *choose_places(Arena *arena, const TestFile *file, const Sha
     return places;
 }
 
-static void write_check(const TestFile *file, const char *indentation, const char *prefix,
-                        Check check, Text *out) {
-    const char *suffix = directive_suffix(check.kind);
-    text_append_bytes(out, indentation, strspn(indentation, " \t"));
-    size_t pattern_start = out->length + strlen("// ") + strlen(prefix) + strlen("-LABEL: ");
-    text_printf(out, "// %s%s%s:", prefix, *suffix ? "-" : "", suffix);
-    while (*check.pattern && out->length < pattern_start)
-        text_append_char(out, ' ');
-    text_append(out, check.pattern);
-    text_append(out, file->ending);
-}
-
-static void write_group(const TestFile *file, const char *indentation, const SharedGroup *shared,
-                        Text *out) {
-    for (size_t i = 0; i < shared->prefixes.count; i++)
-        for (size_t j = 0; j < shared->group->checks.count; j++)
-            write_check(file, indentation, shared->prefixes.items[i],
-                        shared->group->checks.items[j], out);
+static void write_line(const TestFile *file, const char *indentation, const WovenLine *woven,
+                       Text *out) {
+    if (!woven->is_left_out)
+        text_printf(out, "%.*s%s%s", (int)strspn(indentation, " \t"), indentation,
+                    check_line_spell(out->arena, &woven->line), file->ending);
+    for (size_t i = 0; i < woven->followers.count; i++)
+        text_printf(out, "%s%s", woven->followers.items[i], file->ending);
 }
 
 static size_t find_mark(const TestFile *file) {
     for (size_t i = 0; i < file->lines.count; i++)
-        if (string_starts_with(file->lines.items[i].text, UPDATE_MARK))
+        if (test_line_is_mark(&file->lines.items[i]))
             return i;
     return NOWHERE;
 }
 
-void compose_test(const TestFile *file, const Sharing *sharing, const char *mark, Text *out) {
+void compose_test(const Weave *weave, const Sharing *sharing, const char *mark, Text *out) {
+    const TestFile *file = &weave->rest;
+    const WovenLine *woven = weave->lines.items;
     const size_t *places = choose_places(out->arena, file, sharing);
     size_t marked = find_mark(file), next = 0;
     text_append(out, file->byte_order_mark);
@@ -90,18 +82,12 @@ void compose_test(const TestFile *file, const Sharing *sharing, const char *mark
         text_printf(out, "%s%s", mark, file->ending);
     for (size_t i = 0; i < file->lines.count; i++) {
         const TestLine *line = &file->lines.items[i];
-        for (; next < sharing->groups.count && places[next] == i; next++)
-            write_group(file, line->text, &sharing->groups.items[next], out);
+        for (; next < weave->lines.count && places[woven[next].line.group] == i; next++)
+            write_line(file, line->text, &woven[next], out);
         text_printf(out, "%s%s", i == marked ? mark : line->text, line->ending);
     }
-
-    bool has_more = next < sharing->groups.count || sharing->unused_prefixes.count;
-    if (has_more && !*vec_last(&file->lines).ending)
+    if (next < weave->lines.count && !*vec_last(&file->lines).ending)
         text_append(out, file->ending);
-    for (; next < sharing->groups.count; next++)
-        write_group(file, "", &sharing->groups.items[next], out);
-    /* FileCheck wants a line for every prefix. This one says that no function was left out. */
-    for (size_t i = 0; i < sharing->unused_prefixes.count; i++)
-        write_check(file, "", sharing->unused_prefixes.items[i],
-                    (Check){DIRECTIVE_NOT, "{{^}}define"}, out);
+    for (; next < weave->lines.count; next++)
+        write_line(file, "", &woven[next], out);
 }

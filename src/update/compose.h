@@ -4,10 +4,9 @@
 #ifndef UPDATE_COMPOSE_H
 #define UPDATE_COMPOSE_H
 
-#include "update/share.h"
-#include "update/test_file.h"
+#include "update/weave.h"
 
 /* `mark` replaces the file's line that starts with UPDATE_MARK, or else comes first. */
-void compose_test(const TestFile *file, const Sharing *sharing, const char *mark, Text *out);
+void compose_test(const Weave *weave, const Sharing *sharing, const char *mark, Text *out);
 
 #endif

@@ -54,6 +54,13 @@ const char *skeleton_any_operation(Arena *arena, ArcSpellings spellings) {
     return arena_printf(arena, "@{{%s}}", strings_join(arena, &choices, "|"));
 }
 
+bool skeleton_is_any_operation(Arena *arena, const char *pattern) {
+    for (ArcSpellings spellings = 1; spellings < 1U << COUNT(spelling_regexes); spellings++)
+        if (string_equal(pattern, skeleton_any_operation(arena, spellings)))
+            return true;
+    return false;
+}
+
 static void add(Arena *arena, ListingLine *line, TokenKind kind, const char *text) {
     vec_push(arena, &line->tokens, (Token){kind, text});
 }

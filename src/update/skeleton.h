@@ -15,6 +15,7 @@ ArcSpellings skeleton_usual_spelling(const Listing *listing);
 
 /* A pattern for any ARC call in these spellings. */
 const char *skeleton_any_operation(Arena *arena, ArcSpellings spellings);
+bool skeleton_is_any_operation(Arena *arena, const char *pattern);
 
 /* Leaves out the `define` line and the closing brace. */
 ListingLines skeleton_of(Arena *arena, const ListingFunction *function);

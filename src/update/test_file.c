@@ -53,18 +53,43 @@ static bool is_blank(const TestLine *line) {
     return span_is_empty(span_trim(span_of(line->text)));
 }
 
-/* Returns false if nothing is left of the line. */
-static bool strip_line(Arena *arena, TestFile *file, const CheckedRuns *runs, Context context,
-                       TestLine *line) {
-    const char *directive =
-        directive_find(span_of(line->text), &runs->prefixes, &runs->comment_prefixes).start;
-    if (directive)
-        context = scan((Span){line->text, directive}, context, &(bool){false});
-    if (!directive || context == IN_CODE)
-        return true;
-    file->removed_count++;
-    line->text = cut_directive(arena, line->text, directive, context);
-    return line->text != NULL;
+static const char *prefix_at(const char *directive, const StringVec *prefixes) {
+    const char *longest = "";
+    for (size_t i = 0; i < prefixes->count; i++)
+        if (string_starts_with(directive, prefixes->items[i]) &&
+            strlen(prefixes->items[i]) > strlen(longest))
+            longest = prefixes->items[i];
+    return longest;
+}
+
+static bool is_bare(Arena *arena, const TestLine *line, FoundDirective found) {
+    const char *suffix = directive_suffix(found.kind);
+    const char *name =
+        arena_printf(arena, "%s%s%s:", line->directive->prefix, *suffix ? "-" : "", suffix);
+    return span_equal(span_trim((Span){line->text, found.start}), span_of("//")) &&
+           span_equal((Span){found.start, found.rest}, span_of(name));
+}
+
+/* `labels` has each prefix's latest LABEL. */
+static void read_directive(Arena *arena, const CheckedRuns *runs, Context context, Map *labels,
+                           TestLine *line) {
+    FoundDirective found =
+        directive_find(span_of(line->text), &runs->prefixes, &runs->comment_prefixes);
+    if (found.start)
+        context = scan((Span){line->text, found.start}, context, &(bool){false});
+    if (!found.start || context == IN_CODE)
+        return;
+    Span rest = span_trim(span_of(found.rest));
+    const char *prefix = prefix_at(found.start, &runs->prefixes);
+    const char *pattern = arena_strndup(arena, rest.start, span_length(rest));
+    if (found.kind == DIRECTIVE_LABEL)
+        map_put(arena, labels, prefix, pattern);
+    const char *label = map_get(labels, prefix);
+    if (!label || found.kind == DIRECTIVE_DAG || string_equal(pattern, NO_MORE_FUNCTIONS))
+        label = "";
+    line->directive = ARENA_BOX(arena, CheckLine, prefix, {found.kind, pattern}, .label = label);
+    line->remainder = cut_directive(arena, line->text, found.start, context);
+    line->is_bare = is_bare(arena, line, found);
 }
 
 static TestLine take_line(Arena *arena, Span *rest, unsigned number) {
@@ -80,7 +105,8 @@ TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *run
     TestFile file = {.byte_order_mark = arena_strndup(arena, source->data, mark_length),
                      .ending = "\n"};
     Context context = IN_CODE;
-    bool is_spliced = false, follows_removal = false;
+    Map labels = {0};
+    bool is_spliced = false;
     for (unsigned number = 1; !span_is_empty(rest); number++) {
         TestLine line = take_line(arena, &rest, number);
         if (number == 1 && *line.ending)
@@ -91,16 +117,49 @@ TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *run
         is_spliced = string_ends_with(line.text, "\\");
         if (context == IN_LINE_COMMENT && !is_spliced)
             context = IN_CODE;
-
-        bool is_kept = strip_line(arena, &file, runs, start, &line);
-        /* A paragraph of directives takes one of the blank lines around it along. */
-        bool doubles_gap = is_kept && follows_removal && is_blank(&line) && file.lines.count &&
-                           is_blank(&vec_last(&file.lines));
-        if (is_kept && !doubles_gap)
-            vec_push(arena, &file.lines, line);
-        follows_removal = !is_kept;
+        read_directive(arena, runs, start, &labels, &line);
+        vec_push(arena, &file.lines, line);
     }
     return file;
+}
+
+size_t test_file_strip(TestFile *file) {
+    size_t count = 0;
+    for (size_t i = 0; i < file->lines.count; i++) {
+        TestLine *line = &file->lines.items[i];
+        if (!line->directive)
+            continue;
+        count++;
+        line->directive = NULL;
+        line->is_removed = !line->remainder;
+        line->text = line->remainder ? line->remainder : "";
+    }
+    return count;
+}
+
+TestFile test_file_remainder(Arena *arena, const TestFile *file) {
+    TestFile rest = {file->byte_order_mark, .ending = file->ending};
+    bool follows_removal = false;
+    for (size_t i = 0; i < file->lines.count; i++) {
+        const TestLine *line = &file->lines.items[i];
+        bool is_kept = !line->is_generated && !line->is_removed;
+        /* A paragraph of directives takes one of the blank lines around it along. */
+        bool doubles_gap = is_kept && follows_removal && is_blank(line) && rest.lines.count &&
+                           is_blank(&vec_last(&rest.lines));
+        if (is_kept && !doubles_gap)
+            vec_push(arena, &rest.lines, *line);
+        follows_removal = !is_kept;
+    }
+    return rest;
+}
+
+bool test_line_has_own_spacing(Arena *arena, const TestLine *line) {
+    return line->is_bare && span_equal(span_trim(span_of(line->text)),
+                                       span_of(check_line_spell(arena, line->directive)));
+}
+
+bool test_line_is_mark(const TestLine *line) {
+    return span_starts_with(span_trim_left(span_of(line->text)), UPDATE_MARK);
 }
 
 /* Whether the declaration or statement on the next line starts on this one, or sooner. */

@@ -2,61 +2,22 @@
  * rewritten until it stands still, and the last round's IR is what the result is tried on. */
 #include "update/update.h"
 
-#include "support/words.h"
 #include "update/compile.h"
 #include "update/compose.h"
+#include "update/fingerprints.h"
+#include "update/first_format.h"
+#include "update/mark.h"
 
-enum { FORMAT = 1, MOST_ROUNDS = 5 };
-
-static const char *const level_names[] = {[UPDATE_EXACT] = "exact", [UPDATE_ARC] = "arc"};
+enum { MOST_ROUNDS = 5 };
 
 typedef struct {
     Arena *arena;          /* of the current round */
-    UpdateRequest request; /* with its level and edition settled */
+    UpdateRequest request; /* with its edition settled */
     UpdateLevel level;
-    bool was_marked;
+    bool needs_backup;
+    bool keeps_lines; /* that a person wrote */
     Diagnostics *diags;
 } Updater;
-
-static bool read_setting(Updater *updater, const char *setting) {
-    UpdateRequest *request = &updater->request;
-    Span value = span_of(setting);
-    if (span_take(&value, "format="))
-        return string_equal(value.start, arena_printf(updater->arena, "%d", FORMAT));
-    if (span_take(&value, "level=")) {
-        request->level = request->level ? request->level : value.start;
-        return words_find_choice("exact|arc", value.start, NULL);
-    }
-    if (!span_take(&value, "as="))
-        return false;
-    request->edition = request->edition ? request->edition : edition_find(value.start);
-    return request->edition != NULL;
-}
-
-static bool read_mark(Updater *updater) {
-    const char *mark = strstr(updater->request.source.data, UPDATE_MARK " format=");
-    updater->was_marked = mark != NULL;
-    if (!mark)
-        return true;
-    mark += strlen(UPDATE_MARK " ");
-    char *rest = arena_strndup(updater->arena, mark, strcspn(mark, "\r\n"));
-    for (const char *setting; (setting = strsep(&rest, " "));)
-        if (*setting && !read_setting(updater, setting)) {
-            diag_report(updater->diags, DIAG_ERROR, (SourceLoc){.file = updater->request.path},
-                        "its checks were written with '%s', which this release does not know",
-                        setting);
-            return false;
-        }
-    return true;
-}
-
-static const char *spell_mark(const Updater *updater) {
-    Text mark = text_new(updater->arena);
-    text_printf(&mark, UPDATE_MARK " format=%d level=%s", FORMAT, level_names[updater->level]);
-    if (updater->request.edition != edition_default())
-        text_printf(&mark, " as=%s", updater->request.edition->name);
-    return mark.data;
-}
 
 static bool give_own_prefix(const Updater *updater, const CheckedRuns *runs, const CheckedRun *run,
                             Text *source) {
@@ -94,6 +55,63 @@ static bool share_out(const Updater *updater, CheckedRuns *runs, Text *source, S
     return true;
 }
 
+/* Whether the checks in `source` match the IR that the runs already have. */
+static bool all_pass(Arena *arena, const CheckedRuns *runs, const Text *source,
+                     Diagnostics *diags) {
+    for (size_t i = 0; i < runs->list.count; i++) {
+        CheckedRun run = runs->list.items[i];
+        run.job.text = source->data;
+        run.job.length = source->length;
+        if (!run_passes(arena, &run, diags))
+            return false;
+    }
+    return true;
+}
+
+/* Finds the lines that are to be replaced. A file without a mark is handed over whole. */
+static bool recognize(Updater *updater, const CheckedRuns *runs, const Text *source,
+                      const CheckLines *fresh, TestFile *file) {
+    Arena *arena = updater->arena;
+    Mark mark;
+    if (!mark_read(arena, updater->request.path, source, updater->diags, &mark))
+        return false;
+    if (mark.format == MARK_WITH_RECORD) {
+        fingerprints_recognize(arena, mark.record, file);
+    } else if (mark.format == MARK_WITHOUT_RECORD) {
+        Diagnostics unheeded = diag_new(arena);
+        bool is_current = mark.level == updater->level && all_pass(arena, runs, source, &unheeded);
+        updater->needs_backup = first_format_recognize(arena, file, mark.level, is_current, fresh);
+    } else {
+        size_t count = test_file_strip(file);
+        updater->needs_backup = count;
+        if (count)
+            diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = updater->request.path},
+                        "replacing %zu directive%s that update did not write", count,
+                        count == 1 ? "" : "s");
+    }
+    return true;
+}
+
+static Text compose(const Updater *updater, const TestFile *file, const Sharing *sharing,
+                    const CheckLines *fresh, WeaveMode mode) {
+    Arena *arena = updater->arena;
+    Weave weave = weave_lines(arena, file, fresh, mode);
+    Text record = text_new(arena), composed = text_new(arena);
+    for (size_t i = 0; i < weave.lines.count; i++)
+        if (!weave.lines.items[i].is_left_out)
+            fingerprints_append(&weave.lines.items[i].line, &record);
+    Mark mark = {MARK_WITH_RECORD, updater->level, updater->request.edition, record.data};
+    compose_test(&weave, sharing, mark_spell(arena, &mark), &composed);
+    return composed;
+}
+
+static bool has_hand_written_lines(const TestFile *file) {
+    for (size_t i = 0; i < file->lines.count; i++)
+        if (file->lines.items[i].directive && !file->lines.items[i].is_generated)
+            return true;
+    return false;
+}
+
 static bool rewrite(Updater *updater, CheckedRuns *runs, Text source, Text *out) {
     Arena *arena = updater->arena;
     for (size_t i = 0; i < runs->list.count; i++)
@@ -102,21 +120,25 @@ static bool rewrite(Updater *updater, CheckedRuns *runs, Text source, Text *out)
     Sharing sharing;
     if (!share_out(updater, runs, &source, &sharing))
         return false;
+    CheckLines fresh = check_lines_of(arena, &sharing);
     TestFile file = test_file_read(arena, &source, runs);
-    if (!updater->was_marked && file.removed_count)
-        diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = updater->request.path},
-                    "replacing %zu directive%s that update did not write", file.removed_count,
-                    file.removed_count == 1 ? "" : "s");
-    updater->was_marked = true;
-    compose_test(&file, &sharing, spell_mark(updater), out);
+    if (!recognize(updater, runs, &source, &fresh, &file))
+        return false;
+    *out = compose(updater, &file, &sharing, &fresh, WEAVE_BESIDE);
+    updater->keeps_lines = has_hand_written_lines(&file);
+    Diagnostics unheeded = diag_new(arena);
+    if (updater->keeps_lines && !all_pass(arena, runs, out, &unheeded))
+        *out = compose(updater, &file, &sharing, &fresh, WEAVE_INSTEAD);
     return true;
 }
 
-static bool all_pass(const Updater *updater, const CheckedRuns *runs) {
-    for (size_t i = 0; i < runs->list.count; i++)
-        if (!run_passes(updater->arena, &runs->list.items[i], updater->diags))
-            return false;
-    return true;
+static bool confirm(const Updater *updater, const CheckedRuns *runs, const Text *source) {
+    bool passes = all_pass(updater->arena, runs, source, updater->diags);
+    if (!passes && updater->keeps_lines)
+        diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = updater->request.path},
+                    "update never changes a hand-written directive: if one is the cause, mend or "
+                    "delete it, and update again");
+    return passes;
 }
 
 typedef enum { ROUND_FAILED, ROUND_CHANGED, ROUND_SETTLED } RoundEnd;
@@ -128,38 +150,40 @@ static RoundEnd run_round(Updater *updater, const Text *source, bool is_first, T
         return ROUND_FAILED;
     if (!is_first)
         updater->diags->list.count = reported; /* the same warnings as before */
-    Text composed = text_new(updater->arena);
+    Text composed;
     if (!rewrite(updater, &runs, *source, &composed))
         return ROUND_FAILED;
     if (string_equal(source->data, composed.data))
-        return all_pass(updater, &runs) ? ROUND_SETTLED : ROUND_FAILED;
+        return confirm(updater, &runs, source) ? ROUND_SETTLED : ROUND_FAILED;
     text_append_bytes(updated, composed.data, composed.length);
     return ROUND_CHANGED;
 }
 
-bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags, Text *updated) {
+bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
+                 UpdateResult *result) {
     SourceLoc whole_file = {.file = request->path};
     if (strlen(request->source.data) != request->source.length) {
         diag_report(diags, DIAG_ERROR, whole_file, "it holds a NUL byte, so it is not UTF-8 text");
         return false;
     }
-    Updater updater = {arena, *request, .diags = diags};
-    if (!read_mark(&updater))
+    Mark mark;
+    if (!mark_read(arena, request->path, &request->source, diags, &mark))
         return false;
-    if (updater.request.level && string_equal(updater.request.level, level_names[UPDATE_ARC]))
-        updater.level = UPDATE_ARC;
-    if (!updater.request.edition)
-        updater.request.edition = edition_default();
+    Updater updater = {arena, *request, mark.level, .diags = diags};
+    if (request->level)
+        update_level_find(request->level, &updater.level);
+    if (!request->edition)
+        updater.request.edition = mark.edition;
 
-    *updated = request->source;
+    *result = (UpdateResult){.text = request->source};
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         Text next = text_new(arena);
         updater.arena = arena_create();
-        RoundEnd end = run_round(&updater, updated, round == 0, &next);
+        RoundEnd end = run_round(&updater, &result->text, round == 0, &next);
         arena_destroy(updater.arena);
         if (end != ROUND_CHANGED)
             return end == ROUND_SETTLED;
-        *updated = next;
+        *result = (UpdateResult){next, updater.needs_backup};
     }
     diag_report(diags, DIAG_REFUSAL, whole_file, "its IR changes whenever its checks are written");
     return false;

@@ -20,7 +20,13 @@ typedef struct {
     Substitutions substitutions;
 } UpdateRequest;
 
+typedef struct {
+    Text text;
+    bool needs_backup; /* it lacks lines of the source that a person may have written */
+} UpdateResult;
+
 /* Returns false after reporting why the test cannot be updated. */
-bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags, Text *updated);
+bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
+                 UpdateResult *result);
 
 #endif

@@ -38,9 +38,9 @@ static const Scenario scenarios[] = {
      "{ run; echo 'static int s(void) { return 1; }'; echo 'int g(void) { return s(); }'; } > t.m\n"
      "update t.m; passes", 0, "1 passed", NULL},
     {"the level is remembered", "update --level arc t.m; unchanged; head -1 t.m", 0,
-     "// arcrepro-update: format=1 level=arc\n", NULL},
-    {"a later format is left alone", "sed -i '1i // arcrepro-update: format=2' t.m; unchanged",
-     2, NULL, "'format=2'"},
+     "// arcrepro-update: format=2 level=arc wrote=", NULL},
+    {"a later format is left alone", "sed -i '1i // arcrepro-update: format=3' t.m; unchanged",
+     2, NULL, "'format=3'"},
     {"the skeleton forbids an extra retain",
      "update --level arc t.m; arcrepro lower t.m > t.ll; FileCheck t.m < t.ll\n"
      "sed 's/  ret i32 2/  call ptr @llvm.objc.retain(ptr null)\\n&/' t.ll | FileCheck t.m",
@@ -50,7 +50,7 @@ static const Scenario scenarios[] = {
      1, NULL, "error: CHECK"},
     {"a new statement only adds lines",
      "update t.m; sed -i 's/^    use(get());/    use(a);\\n&/' t.m; cp t.m old.m; update t.m\n"
-     "diff old.m t.m | cut -c1 | grep '[<>]' | tr -d '\\n'; echo .", 0, ">>.", NULL},
+     "diff -I arcrepro-update old.m t.m | cut -c1 | grep '[<>]' | tr -d '\\n'; echo .", 0, ">>.", NULL},
     {"--dry-run shows a diff", "unchanged --dry-run; cat log", 0, "+// CHECK-LABEL: define i32 @second(", NULL},
     {"CRLF and a missing last newline are kept",
      "sed 's/$/\\r/' t.m | head -c -2 > u.m; update u.m; grep -vn \"$(printf '\\r')\\$\" u.m | cut -d: -f2",
@@ -106,8 +106,19 @@ static const Scenario scenarios[] = {
     {"so is one without a RUN line", "cp body t.m; unchanged", 2, NULL, "no RUN line"},
     {"and one whose new lines would fail", "{ run '' --implicit-check-not=declare; cat body; } > t.m; unchanged",
      3, NULL, "would not pass"},
-    {"one bad file does not stop the others", "arcrepro update missing.m t.m", 2,
+    {"one bad file does not stop the others", "cp body bad.m; arcrepro update missing.m bad.m t.m", 2,
      "1 file updated, 0 up to date, 1 could not be updated", "cannot read missing.m"},
+    {"a folder is searched as check does",
+     "mkdir -p d/e d/Inputs; cp t.m d/e; cp t.m d/Inputs; ln -s e/t.m d/link.m; echo '; RUN: true' > d/x.ll\n"
+     "arcrepro update d; cmp t.m d/Inputs/t.m; arcrepro check d/e > log", 0, "1 file updated, 0 up to date, 1 with no checks", NULL},
+    {"a folder without tests is an error", "mkdir d; arcrepro update d", 2, NULL, "found no test"},
+    {"a read-only file is left alone", "echo '// CHECK: mine' >> t.m; chmod a-w t.m; unchanged || ls", 0, "old.m\nt.m\n", "Permission denied"},
+    {"an edit that is saved meanwhile is kept",
+     "printf '#!/bin/sh\\ncase $* in *-emit-llvm*) echo // saved >> t.m;; esac\\nexec clang \"$@\"\\n' > cc; chmod +x cc\n"
+     "update --with ./cc t.m || tail -1 t.m", 0, "// saved\n", "changed while it was being updated"},
+    {"a file that is taken over is backed up, and an older backup is kept",
+     "echo '// CHECK: mine' >> t.m; cp t.m old.m; echo older > t.m.orig; update t.m; cmp old.m t.m.2.orig; cat log t.m.orig",
+     0, "kept in t.m.2.orig\n1 file updated, 0 up to date\nolder\n", "replacing 1 directive"},
 };
 // clang-format on
 

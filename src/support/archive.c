@@ -1,4 +1,4 @@
-#include "fuzz/archive.h"
+#include "support/archive.h"
 
 #include "support/file.h"
 
@@ -6,9 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-bool archive_add(const char *stem, const Text *contents, Diagnostics *diags, ArchivedFile *file) {
+bool archive_add(const char *stem, const char *extension, const Text *contents, Diagnostics *diags,
+                 ArchivedFile *file) {
     Arena *arena = contents->arena;
-    *file = (ArchivedFile){arena_printf(arena, "%s.m", stem), .contents = *contents};
+    *file = (ArchivedFile){arena_printf(arena, "%s%s", stem, extension), .contents = *contents};
     for (size_t copy = 2; !file_create(file->path, contents->data, contents->length); copy++) {
         if (errno != EEXIST) {
             diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", file->path,
@@ -17,7 +18,7 @@ bool archive_add(const char *stem, const Text *contents, Diagnostics *diags, Arc
         }
         if (file_holds(file->path, contents))
             return true;
-        file->path = arena_printf(arena, "%s.%zu.m", stem, copy);
+        file->path = arena_printf(arena, "%s.%zu%s", stem, copy, extension);
     }
     file->is_ours = true;
     return true;
