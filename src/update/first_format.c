@@ -75,8 +75,8 @@ static bool may_follow(UpdateLevel level, const Check *previous, DirectiveKind k
 /* A person's label looks like update's, but has none of update's lines under it. */
 static bool heads_own_lines(const Recognizer *recognizer, const TestFile *file, size_t index) {
     const CheckLine *label = file->lines.items[index].directive;
-    while (++index < file->lines.count && !file->lines.items[index].has_code) {
-        const TestLine *line = &file->lines.items[index];
+    for (size_t i = index + 1; i < file->lines.count && !file->lines.items[i].has_code; i++) {
+        const TestLine *line = &file->lines.items[i];
         if (!test_line_has_own_spacing(recognizer->arena, line))
             continue;
         Check check = line->directive->check;
