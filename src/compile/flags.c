@@ -150,8 +150,10 @@ static void settle_standard(FlagParser *parser) {
     if (!known)
         refuse_value(parser, "standard", values->standard);
     options->gnu_inline |= options->standard == C_89;
-    options->loops_must_progress =
-        values->finite_loops ? values->finite_loops == STATED_ON : options->standard >= C_11;
+    options->finite_loops = values->finite_loops == STATED_OFF            ? FINITE_LOOPS_NONE
+                            : values->finite_loops == STATED_ON || is_cxx ? FINITE_LOOPS_ALL
+                            : options->standard >= C_11                   ? FINITE_LOOPS_VARIABLE
+                                                                          : FINITE_LOOPS_NONE;
 }
 
 static void settle_optimization(FlagParser *parser) {

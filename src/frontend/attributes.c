@@ -188,12 +188,26 @@ static bool lies_at_name(CXCursor attribute, CXCursor declaration) {
                                 clang_getCursorLocation(clang_getCanonicalCursor(declaration)));
 }
 
+/* The attribute of `#pragma unused(x)` lies at the name in the pragma, after the variable's first
+ * declaration. One that is written on a variable of its own name is printed with it. */
+static bool is_from_unused_pragma(const Reading *reading) {
+    Arena *arena = reading->im->scratch;
+    CXCursor attribute = reading->attribute, declaration = reading->declaration;
+    if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_ParmDecl)
+        return false;
+    const char *name = token_at(arena, attribute);
+    return string_equal(name, cursor_name(arena, declaration)) && !string_equal(name, "weak") &&
+           cursor_comes_before(clang_getCanonicalCursor(declaration), attribute) &&
+           !printed_arguments(reading).count;
+}
+
 /* An attribute that clang adds by itself has no location, or lies at the declaration's name or at a
  * method's start. That of an earlier `#pragma weak` lies at the name in the pragma. */
 static bool find_meaning(const Reading *reading, AttributeMeaning *meaning) {
     Importer *im = reading->im;
     CXCursor attribute = reading->attribute, declaration = reading->declaration;
-    if (attribute_meaning_by_kind(attribute.kind, meaning) || lies_at_name(attribute, declaration))
+    if (attribute_meaning_by_kind(attribute.kind, meaning) ||
+        lies_at_name(attribute, declaration) || is_from_unused_pragma(reading))
         return true;
     const char *name = attribute_name(im->scratch, attribute);
     if (attribute_meaning_by_name(name, meaning) || !*name || *name == '-' || *name == '+')

@@ -2,6 +2,7 @@
 #include "frontend/attributes.h"
 #include "frontend/code.h"
 #include "frontend/decls.h"
+#include "frontend/tokens.h"
 #include "frontend/types.h"
 
 /* The children also hold the parameters of any function type in the block's result. */
@@ -38,6 +39,8 @@ BlockDecl *block_declared_by(Importer *im, CXCursor declaration) {
 
 Expr *import_block(Importer *im, CXCursor literal) {
     Expr *expr = node_new(im, EXPR_BLOCK, literal);
+    if (!string_equal(token_at(im->scratch, literal), "^"))
+        return node_unsupported(im, literal, "a C++ lambda");
     if (!type_callee(expr->type))
         return node_unsupported(im, literal, "a block with this calling convention");
     CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
@@ -68,7 +71,7 @@ static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
 
 Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
     Expr *expr = expr_variable(im->arena, variable, loc);
-    if (!var_has_local_storage(variable))
+    if (!var_has_local_storage(variable) || variable->is_named_constant)
         return expr;
     expr->variable.is_captured = capture(im, im->body->owner.block, variable);
     if (expr->variable.is_captured && !variable->is_byref) {

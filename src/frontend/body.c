@@ -1,6 +1,5 @@
 /* Scopes, labels, and which variables can live in the return slot. */
 #include "frontend/code.h"
-#include "frontend/cxx.h"
 #include "frontend/decls.h"
 
 void body_enter(Importer *im, Body *body) {
@@ -46,8 +45,6 @@ Stmt *import_body(Importer *im, Body *body, const VarVec *params, CXCursor defin
     declare_parameters(im, params, &children);
     Stmt *compound = import_outermost_compound(im, vec_last(&children));
     body_leave(im);
-    if (is_cxx(im) && !body->owner.block)
-        cxx_refuse_lvalue_results(compound);
     return compound;
 }
 

@@ -78,13 +78,18 @@ typedef enum {
     USE_LVALUE = 1 << 4,           /* a full expression that is not loaded */
     USE_OUT_ARGUMENT = 1 << 5,     /* passed to an `out` parameter */
     USE_COMPARED = 1 << 6,         /* an operand of == or its kin */
+    USE_DISCARDED = 1 << 7,        /* a full expression whose value is not wanted */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);
+Expr *import_without_conversions(Importer *im, CXCursor cursor);
 Expr *load_if_lvalue(Importer *im, Expr *expr);
 /* The cast of an rvalue to another type. */
 Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
                     bool is_explicit);
+
+/* The conversions of an initialiser, where libclang shows none. */
+Expr *convert_implicitly(Importer *im, Expr *value, CXCursor cursor, const Type *type);
 
 /* expr.c */
 /* One node, which is not an implicit one. */
@@ -92,6 +97,10 @@ Expr *import_node(Importer *im, CXCursor cursor);
 /* An rvalue of the cursor's type and location. */
 Expr *node_new(Importer *im, ExprKind kind, CXCursor cursor);
 Expr *node_unsupported(Importer *im, CXCursor cursor, const char *what);
+/* An argument that no parameter gives a type to. */
+Expr *import_extra_argument(Importer *im, CXCursor cursor);
+/* Gives each @encode its text. All types must be complete. */
+void spell_encodings(Importer *im);
 
 /* operators.c */
 Expr *import_unary(Importer *im, CXCursor cursor);

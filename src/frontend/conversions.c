@@ -3,6 +3,7 @@
  * type is a load, one of ARC's transfers, a temporary, or the end of a full expression; the order
  * in which clang adds those tells them apart. */
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/types.h"
 
 static bool is_void_pointer(const Type *type) {
@@ -245,8 +246,8 @@ static Expr *find_binding(const Importer *im, CXCursor cursor) {
 }
 
 static bool needs_load(const Expr *node, unsigned use) {
-    return (node->is_lvalue && !(use & USE_LVALUE)) || type_is_array(node->type) ||
-           node->type->kind == TYPE_FUNCTION;
+    return !(use & USE_LVALUE) &&
+           (node->is_lvalue || type_is_array(node->type) || node->type->kind == TYPE_FUNCTION);
 }
 
 /* Returns how many wrappers keep the type without being the load. */
@@ -313,6 +314,18 @@ static Expr *decay_or_load(Importer *im, Expr *operand) {
         return load_if_lvalue(im, operand);
     CastKind kind = type_is_array(type) ? CAST_ARRAY_DECAY : CAST_FUNCTION_DECAY;
     return expr_cast(im->arena, kind, type_decayed(im->types, type), operand);
+}
+
+Expr *convert_implicitly(Importer *im, Expr *value, CXCursor cursor, const Type *type) {
+    value = decay_or_load(im, value);
+    if (value->kind == EXPR_UNSUPPORTED || type_same(value->type, type))
+        return value;
+    if (im->options->arc && value->type->kind == TYPE_BLOCK_POINTER &&
+        type->kind == TYPE_OBJECT_POINTER)
+        value = expr_cast(im->arena, CAST_ARC_EXTEND_BLOCK, value->type, value);
+    if (type->kind == TYPE_ATOMIC || type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR)
+        return refuse_conversion(im, value, type, "this conversion in a C++ initialiser list");
+    return convert_value(im, value, cursor, type_without_qualifiers(im->types, type), false);
 }
 
 /* A pointer to a strong or weak variable, passed as a pointer to an autoreleasing one. */
@@ -405,6 +418,8 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     }
     if (!node)
         node = import_node(im, cursor);
+    if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
+        use |= USE_LVALUE;
     if (!chain.count)
         return node;
     if (node->kind == EXPR_UNSUPPORTED) {
@@ -413,6 +428,12 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     }
     assign_roles(im, &chain, node, cursor, use);
     return apply_chain(im, &chain, node, cursor, use);
+}
+
+Expr *import_without_conversions(Importer *im, CXCursor cursor) {
+    for (CXCursor child; !find_binding(im, cursor) && is_wrapper(im, cursor, &child);)
+        cursor = child;
+    return import_wrapped(im, cursor, USE_OPERAND);
 }
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {

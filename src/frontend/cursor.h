@@ -38,6 +38,12 @@ static inline bool cursor_comes_before(CXCursor a, CXCursor b) {
     return clang_isBeforeInTranslationUnit(clang_getCursorLocation(a), clang_getCursorLocation(b));
 }
 
+/* In C++ that includes a symbol whose type has no name. */
+static inline bool cursor_is_internal(CXCursor declaration) {
+    enum CXLinkageKind linkage = clang_getCursorLinkage(declaration);
+    return linkage == CXLinkage_Internal || linkage == CXLinkage_UniqueExternal;
+}
+
 /* A declaration as clang prints it, with macros expanded and without body or initialiser. */
 const char *cursor_print(Arena *arena, CXCursor declaration);
 

@@ -14,14 +14,29 @@ const char *mangled_name(Importer *im, CXCursor declaration);
 
 /* Whether C has no such record: it is empty, or no plain old data. */
 bool cxx_is_class(const Importer *im, CXType record);
-/* Whether the initialiser is the constructor call that C++ adds to a variable without one. */
-bool cxx_is_default_construction(const Importer *im, CXCursor init);
+/* Whether its initialiser is the constructor call that C++ adds to a variable without one. */
+bool cxx_is_default_construction(const Importer *im, CXCursor variable);
+/* Whether the call is the construction or the `=` by which C++ copies a struct that C could have.
+ */
+bool cxx_is_plain_copy(const Importer *im, CXCursor call);
+
 /* Whether a function, or what a pointer points to, is declared noexcept or throw(). */
 bool cxx_has_exception_specification(const Importer *im, CXCursor cursor);
-/* What to call a declaration at file scope when refusing it, or NULL if C has its kind. */
-const char *cxx_declaration_name(CXCursor declaration);
+/* Whether a statement that only names the object reads it. */
+bool cxx_loads_when_discarded(const Expr *lvalue);
 
-/* Makes unsupported each use of a result that is an lvalue in C++ only. */
-void cxx_refuse_lvalue_results(Stmt *body);
+bool cxx_is_at_file_scope(CXCursor declaration);
+bool cxx_is_constexpr(Importer *im, CXCursor declaration);
+/* Whether a local with an initialiser is a constant that a block uses without capturing it. */
+bool cxx_is_named_constant(Importer *im, CXCursor declaration, const VarDecl *variable);
+bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
+
+/* What to call a declaration or a statement when refusing it, or NULL if C has its like. */
+const char *cxx_declaration_name(Importer *im, CXCursor declaration);
+const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children);
+/* Whether it is or holds a definition that clang emits even if nothing refers to it. */
+bool cxx_is_always_emitted(Importer *im, CXCursor declaration);
+/* Where the main file instantiates a template by name, or NO_LOC. */
+SourceLoc cxx_find_explicit_instantiation(Importer *im);
 
 #endif

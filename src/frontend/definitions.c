@@ -26,7 +26,7 @@ static bool may_hold_objects(Importer *im, CXCursor variable) {
 }
 
 static bool gives_symbol(Importer *im, CXCursor definition) {
-    return clang_getCursorLinkage(definition) != CXLinkage_Internal &&
+    return !cursor_is_internal(definition) &&
            !(definition.kind == CXCursor_FunctionDecl && function_is_inline_only(im, definition));
 }
 
@@ -35,7 +35,8 @@ static bool gives_symbol(Importer *im, CXCursor definition) {
 static bool may_be_emitted(Importer *im, CXCursor definition) {
     if (importer_is_in_main_file(im, definition) || gives_symbol(im, definition))
         return true;
-    if (definition.kind == CXCursor_VarDecl && may_hold_objects(im, definition))
+    if (definition.kind == CXCursor_VarDecl &&
+        (may_hold_objects(im, definition) || cxx_may_initialize_at_run_time(im, definition)))
         return true;
     Attributes attributes = import_flag_attributes(im, definition);
     return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||
@@ -43,6 +44,8 @@ static bool may_be_emitted(Importer *im, CXCursor definition) {
 }
 
 bool definitions_is_root(Importer *im, CXCursor cursor) {
+    if (cxx_declaration_name(im, cursor))
+        return cxx_is_always_emitted(im, cursor);
     switch (cursor.kind) {
     case CXCursor_FunctionDecl:
     case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
@@ -104,7 +107,12 @@ static void list_unexposed(Importer *im, CXCursor cursor) {
 }
 
 static void list_declaration(Importer *im, CXCursor cursor) {
-    if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
+    const char *unsupported = cxx_declaration_name(im, cursor);
+    if (unsupported) {
+        if (cxx_is_always_emitted(im, cursor))
+            add_definition(im, cursor,
+                           (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = unsupported});
+    } else if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
         void *decl = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
         if (!decl || !defines_symbol(im, cursor))
             return;
@@ -120,10 +128,6 @@ static void list_declaration(Importer *im, CXCursor cursor) {
         list_protocol(im, cursor);
     } else if (cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ModuleImportDecl) {
         list_unexposed(im, cursor);
-    } else if (cxx_declaration_name(cursor) && importer_is_in_main_file(im, cursor)) {
-        add_definition(
-            im, cursor,
-            (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = cxx_declaration_name(cursor)});
     }
 }
 
@@ -170,6 +174,12 @@ static void require_records_listed(Importer *im, const CursorVec *all) {
 
 void definitions_import(Importer *im, const CursorVec *all) {
     refuse_invisible_pragmas(im);
+    SourceLoc instantiation = cxx_find_explicit_instantiation(im);
+    if (instantiation.file)
+        vec_push(im->arena, &im->unit->definitions,
+                 (TopLevel){.kind = TOP_UNSUPPORTED,
+                            .loc = instantiation,
+                            .unsupported = "a C++ template"});
     /* A redeclaration may turn an inline definition of the shared headers into a root. */
     for (size_t i = 0; im->shared && i < all->count; i++)
         if (all->items[i].kind == CXCursor_FunctionDecl)
@@ -193,4 +203,5 @@ void definitions_import(Importer *im, const CursorVec *all) {
     if (im->shared)
         require_records_listed(im, all);
     mark_escaping_variables(im);
+    spell_encodings(im);
 }

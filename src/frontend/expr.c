@@ -6,6 +6,10 @@
 #include "frontend/objc.h"
 #include "frontend/probe.h"
 #include "frontend/types.h"
+#include "options/edition.h"
+#include "tree/encoding.h"
+
+#include <string.h>
 
 Expr *node_new(Importer *im, ExprKind kind, CXCursor cursor) {
     return expr_new(im->arena, kind, import_value_type(im, cursor), import_loc(im, cursor));
@@ -105,6 +109,9 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     CXCursor declaration = clang_getCursorReferenced(cursor);
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return import_integer(im, cursor);
+    const char *unsupported = cxx_declaration_name(im, declaration);
+    if (unsupported)
+        return node_unsupported(im, cursor, unsupported);
     if (declaration.kind != CXCursor_FunctionDecl)
         return import_variable_reference(im, cursor, declaration);
 
@@ -124,8 +131,41 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     return expr;
 }
 
+/* C23 passes nullptr at its own type, which the tree lacks. */
+Expr *import_extra_argument(Importer *im, CXCursor cursor) {
+    return cursor_canonical_type(cursor).kind == CXType_NullPtr
+               ? node_unsupported(im, cursor, "nullptr as a variadic argument in C")
+               : import_expr(im, cursor, USE_OPERAND);
+}
+
+/* The source of a copy is bound to a reference, which gives a value a place. */
+static Expr *import_struct_copy(Importer *im, CXCursor cursor, const CursorVec *operands) {
+    bool is_assignment = operands->count > 1;
+    Expr *target = is_assignment ? import_expr(im, operands->items[0], USE_OPERAND) : NULL;
+    Expr *source = import_without_conversions(im, vec_last(operands));
+    if (!is_assignment && source->kind == EXPR_OPAQUE && !source->is_lvalue) {
+        source->opaque.is_unique = false; /* before C++17 a property's new value is copied */
+        return expr_cast(im->arena, CAST_NO_OP, source->type, source);
+    }
+    if (!is_assignment)
+        return load_if_lvalue(im, source);
+    if (!source->is_lvalue) {
+        Expr *temporary = expr_new(im->arena, EXPR_TEMPORARY, source->type, source->loc);
+        temporary->is_lvalue = true;
+        temporary->operand = source;
+        source = temporary;
+    }
+    Expr *assignment = lvalue_new(im, EXPR_ASSIGN, cursor);
+    assignment->binary.op = BINARY_ASSIGN;
+    assignment->binary.left = target;
+    assignment->binary.right = load_if_lvalue(im, source);
+    return assignment;
+}
+
 static Expr *import_call(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
+    if (cxx_is_plain_copy(im, cursor))
+        return import_struct_copy(im, cursor, &operands);
     enum CXCursorKind target = clang_getCursorReferenced(cursor).kind;
     if (!operands.count || target == CXCursor_Constructor || target == CXCursor_CXXMethod ||
         target == CXCursor_ConversionFunction)
@@ -142,7 +182,13 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
     if (!expr_direct_callee(call) && cxx_has_exception_specification(im, operands.items[0]))
         return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
     for (size_t i = 1; i < operands.count; i++) {
-        ParamType param = i <= type->param_count ? type->params[i - 1] : (ParamType){0};
+        if (is_cxx(im) && !import_loc(im, operands.items[i]).file)
+            return node_unsupported(im, cursor, "a C++ default argument");
+        if (i > type->param_count) {
+            vec_push(im->arena, &call->call.args, import_extra_argument(im, operands.items[i]));
+            continue;
+        }
+        ParamType param = type->params[i - 1];
         bool is_produced = param.is_consumed && type_is_retainable(param.type);
         Expr *argument =
             import_expr(im, operands.items[i], is_produced ? USE_PRODUCED : USE_OPERAND);
@@ -280,6 +326,13 @@ static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
     CXCursor list = split_type_name(im, cursor, expr->type);
     expr->compound_literal.init = import_expr(im, list, USE_OPERAND);
     expr->is_lvalue = !is_transparent_argument(im, list);
+    if (is_cxx(im)) { /* which makes it a value */
+        if (type_is_array(expr->type) || expr->type->qualifiers.ownership)
+            return node_unsupported(im, cursor, "a compound literal of this type in C++");
+        if (expr->type->kind == TYPE_RECORD || expr->compound_literal.is_file_scope)
+            return expr->compound_literal.init;
+        expr->is_lvalue = false;
+    }
     complete_type(im, expr->type);
     if (!expr->compound_literal.is_file_scope && type_is_nontrivial(expr->type))
         vec_push(im->arena, &im->body->cleanup_objects, expr);
@@ -309,13 +362,33 @@ static Expr *import_encode(Importer *im, CXCursor cursor) {
         return node_unsupported(im, cursor, "an @encode that macros piece together");
     Expr *expr = lvalue_new(im, EXPR_ENCODE, cursor);
     expr->encoded = encoded;
+    expr->string = (StringValue){.length = expr->type->count - 1, .unit_size = 1};
+    vec_push(im->scratch, &im->encodings, expr);
     return expr;
+}
+
+void spell_encodings(Importer *im) {
+    CompileOptions as_parsed = *im->options;
+    as_parsed.edition = edition_default();
+    for (size_t i = 0; i < im->encodings.count; i++) {
+        Expr *expr = im->encodings.items[i];
+        /* The tree has each type as it finally is, but clang encodes what it has seen so far. */
+        if (strlen(encoding_of_type(im->scratch, &as_parsed, expr->encoded)) !=
+            expr->string.length) {
+            expr->kind = EXPR_UNSUPPORTED;
+            expr->unsupported = "an @encode of a type that is completed later or is not lowered";
+            continue;
+        }
+        expr->string.bytes = encoding_of_type(im->arena, im->options, expr->encoded);
+        expr->string.length = strlen(expr->string.bytes);
+    }
 }
 
 static Expr *import_simple(Importer *im, CXCursor cursor) {
     Expr *expr;
     switch (cursor.kind) {
     case CXCursor_BuiltinBitCastExpr: return node_unsupported(im, cursor, "__builtin_bit_cast");
+    case CXCursor_LambdaExpr: return node_unsupported(im, cursor, "a C++ lambda");
     case CXCursor_GNUNullExpr:
     case CXCursor_CXXNullPtrLiteralExpr:
         return expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));

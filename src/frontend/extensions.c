@@ -95,8 +95,40 @@ static Expr *import_choice(Importer *im, CXCursor cursor, const CursorVec *opera
     return import_chosen(im, operands, condition ? 1 : 2);
 }
 
+/* Whether the operand is written after the selection's first comma. */
+static bool is_association_value(Importer *im, CXCursor selection, CXCursor operand) {
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(operand));
+    TokenVec tokens = tokens_through(im->scratch, selection, ")");
+    CXFile file, operand_file;
+    unsigned offset;
+    clang_getSpellingLocation(clang_getCursorLocation(selection), &file, NULL, NULL, NULL);
+    (cursor_is_spelled_in_place(selection) ? clang_getFileLocation : clang_getSpellingLocation)(
+        start, &operand_file, NULL, NULL, &offset);
+    if (!tokens.count || !clang_File_isEqual(file, operand_file) ||
+        offset > vec_last(&tokens).offset)
+        return false;
+    int depth = 0;
+    for (size_t i = 0; i < tokens.count && tokens.items[i].offset < offset; i++) {
+        depth += token_nesting(tokens.items[i]);
+        if (depth == 1 && token_is(&tokens, i, ","))
+            return true;
+    }
+    return false;
+}
+
+/* The controlling operand, then the results. A type in its place is no child, and the selection
+ * stands in for it. */
+static CursorVec generic_operands(Importer *im, CXCursor selection) {
+    CursorVec children = cursor_operands(im->scratch, selection), operands = {0};
+    if (is_association_value(im, selection, children.items[0]))
+        vec_push(im->scratch, &operands, selection);
+    for (size_t i = 0; i < children.count; i++)
+        vec_push(im->scratch, &operands, children.items[i]);
+    return operands;
+}
+
 Expr *import_generic_selection(Importer *im, CXCursor cursor) {
-    CursorVec operands = cursor_operands(im->scratch, cursor);
+    CursorVec operands = generic_operands(im, cursor);
     size_t choice = 0, matches = 0;
     /* A selection has the very type of its result, sugar and all. */
     for (size_t i = 1; i < operands.count; i++) {
@@ -106,7 +138,7 @@ Expr *import_generic_selection(Importer *im, CXCursor cursor) {
         }
     }
     if (matches != 1)
-        choice = probe_generic_choice(im, cursor);
+        choice = probe_generic_choice(im, cursor, operands.count - 1);
     if (!choice)
         return node_unsupported(im, cursor, "a _Generic that macros piece together");
     return import_chosen(im, &operands, choice);
@@ -114,6 +146,7 @@ Expr *import_generic_selection(Importer *im, CXCursor cursor) {
 
 static Expr *import_variable_size(Importer *im, CXCursor cursor) {
     Expr *expr = node_new(im, EXPR_SIZEOF_VLA, cursor);
+    expr->size_of.is_count = string_equal(token_at(im->scratch, cursor), "_Countof");
     CursorVec children = cursor_children(im->scratch, cursor);
     CXCursor first = children.items[0];
     const Type *type = import_type(im, clang_getCursorType(first));
@@ -163,6 +196,7 @@ Expr *import_size_query(Importer *im, CXCursor cursor) {
 
 static Expr *import_va_arg(Importer *im, CXCursor cursor, CursorVec operands) {
     Expr *expr = node_new(im, EXPR_VA_ARG, cursor);
+    expr->type = import_type(im, clang_getCursorType(cursor)); /* an array does not decay */
     expr->operand = import_expr(im, operands.items[--operands.count], USE_OPERAND);
     import_variable_bounds(im, expr->type, operands);
     return expr;

@@ -7,11 +7,7 @@
 #include "frontend/types.h"
 
 static bool is_declared_inline(Importer *im, CXCursor declaration) {
-    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
-    for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, "inline"))
-            return true;
-    return false;
+    return declaration_prints_word(im->scratch, declaration, "inline");
 }
 
 static bool is_declared_extern(CXCursor declaration) {
@@ -111,8 +107,7 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
 }
 
 static Linkage linkage_of(CXCursor function) {
-    return clang_getCursorLinkage(function) == CXLinkage_Internal ? LINKAGE_INTERNAL
-                                                                  : LINKAGE_EXTERNAL;
+    return cursor_is_internal(function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
 }
 
 FunctionDecl *import_function(Importer *im, CXCursor declaration) {

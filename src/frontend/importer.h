@@ -62,6 +62,7 @@ struct Importer {
     Map pseudo_object_types; /* EXPR_PSEUDO_OBJECT -> the CXType that its cursor hides */
     VEC(VariableBound) variable_bounds;
     VEC(BlockDecl *) blocks;
+    ExprVec encodings; /* each EXPR_ENCODE, until its text is known */
     CursorVec records; /* the definitions of those in `source` */
     VEC(Task) tasks;
 

@@ -1,6 +1,7 @@
 /* C's initialisation algorithm. libclang shows a list as it was written; the tree has it with every
  * designator resolved, every omitted brace restored and every hole filled. */
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/tokens.h"
 #include "frontend/types.h"
 #include "tree/encoding.h"
@@ -19,6 +20,7 @@ typedef struct WrittenList WrittenList;
 typedef struct {
     VEC(Designator) designators;
     Expr *value;
+    CXCursor cursor; /* of the value */
     WrittenList *list;
 } Item;
 
@@ -93,6 +95,7 @@ static bool import_item(Importer *im, CXCursor cursor, Item *item) {
         item->list = import_written_list(im, cursor);
         return item->list != NULL;
     }
+    item->cursor = cursor;
     item->value = import_expr(im, cursor, USE_OPERAND);
     /* The written form has the conversions of scalars only. */
     if (!type_is_array(item->value->type))
@@ -240,6 +243,9 @@ static Expr *item_value(const Filling *filling, const Item *item, const Type *ty
         return resolve_list(filling, item->list, type);
     if (type->kind == TYPE_ARRAY && is_string_for(item->value, type))
         item->value->type = type;
+    /* In C++ the written form has no conversions at all. */
+    if (is_cxx(filling->im) && !type_is_aggregate(type))
+        return convert_implicitly(filling->im, item->value, item->cursor, type);
     return item->value;
 }
 
@@ -292,6 +298,18 @@ static void fill_designated(Filling *filling, Expr *list, size_t depth) {
     fill_onwards(filling, list, designator.last + 1);
 }
 
+static void fill_holes(Importer *im, Expr *list);
+
+/* C++ initialises what is left out as if from empty braces, which shows where it holds structs. */
+static Expr *omitted_value(Importer *im, const Type *type, SourceLoc loc) {
+    if (!is_cxx(im) || type_base_element(type)->kind != TYPE_RECORD)
+        return expr_new(im->arena, EXPR_ZERO, type, loc);
+    Expr *list = expr_new(im->arena, EXPR_INIT_LIST, type, loc);
+    complete_type(im, type);
+    fill_holes(im, list);
+    return list;
+}
+
 static void fill_holes(Importer *im, Expr *list) {
     InitList *init = &list->init_list;
     bool is_string = init->items.count == 1 && is_string_for(init->items.items[0], list->type);
@@ -309,13 +327,13 @@ static void fill_holes(Importer *im, Expr *list) {
     for (size_t i = 0; i < init->items.count; i++) {
         Expr **slot = &init->items.items[i];
         if (!*slot)
-            *slot = expr_new(im->arena, EXPR_ZERO, subobject_type(type, i), list->loc);
+            *slot = omitted_value(im, subobject_type(type, i), list->loc);
         else if ((*slot)->kind == EXPR_INIT_LIST)
             fill_holes(im, *slot);
     }
 
     init->filler = type->kind == TYPE_ARRAY && init->items.count < type->count && !is_string
-                       ? expr_new(im->arena, EXPR_ZERO, type->element, list->loc)
+                       ? omitted_value(im, type->element, list->loc)
                        : NULL;
 }
 

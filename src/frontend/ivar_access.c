@@ -2,12 +2,21 @@
 #include "frontend/objc.h"
 #include "frontend/scope.h"
 
+/* A macro whose body is being read. It does not expand within itself. */
+typedef struct Expansion {
+    const char *name;
+    const struct Expansion *outer;
+} Expansion;
+
 typedef struct {
     Importer *im;
+    CXFile file;            /* of the ivar list */
+    CXSourceLocation place; /* of the token in the list that is being read or expanded */
+    const Expansion *expansion;
     IvarAccess access, initial;
     bool has_keyword;
+    bool follows_at;
     bool is_unsure; /* a keyword may depend on a macro's arguments, or is only being defined */
-    int macro_depth;
 } AccessScan;
 
 static bool is_container_keyword(const TokenVec *tokens, size_t index) {
@@ -30,31 +39,54 @@ static bool read_access_keyword(const TokenVec *tokens, size_t index, IvarAccess
     return false;
 }
 
+static MacroBody find_macro(const AccessScan *scan, const char *name) {
+    for (const Expansion *each = scan->expansion; each; each = each->outer)
+        if (string_equal(each->name, name))
+            return (MacroBody){0};
+    return (scan->expansion ? scope_macro_at : scope_macro_written_at)(scan->im, name, scan->place);
+}
+
+static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first);
+
+static void scan_macro(AccessScan *scan, const MacroBody *body) {
+    Expansion expansion = {body->tokens.items[0].text, scan->expansion};
+    scan->expansion = &expansion;
+    scan_access(scan, &body->tokens, 1);
+    scan->expansion = expansion.outer;
+    scan->is_unsure |= body->is_unsure;
+}
+
+/* Reads the word after an `@`. */
+static void scan_keyword(AccessScan *scan, const TokenVec *tokens, size_t index, bool is_unsure) {
+    if (read_access_keyword(tokens, index, &scan->access)) {
+        scan->has_keyword = true;
+        scan->is_unsure = is_unsure;
+    } else if (is_container_keyword(tokens, index)) {
+        scan->access = scan->initial;
+        scan->is_unsure = false;
+    } else if (scan->expansion) {
+        scan->is_unsure = true;
+    }
+}
+
 /* Follows @private and its kin through the tokens, and through the macros among them. */
 static void scan_access(AccessScan *scan, const TokenVec *tokens, size_t first) {
-    enum { MACRO_DEPTH_LIMIT = 3 };
     int parentheses = 0;
     bool follows_definition = false;
     for (size_t i = first; i < tokens->count; i++) {
         parentheses += token_is(tokens, i, "(") - token_is(tokens, i, ")");
         follows_definition |= token_is(tokens, i, "#") && token_is(tokens, i + 1, "define");
-        if (token_is(tokens, i, "@")) {
-            if (read_access_keyword(tokens, i + 1, &scan->access)) {
-                scan->has_keyword = true;
-                scan->is_unsure = parentheses > 0 || follows_definition;
-            } else if (is_container_keyword(tokens, i + 1)) {
-                scan->access = scan->initial;
-                scan->is_unsure = false;
-            } else if (scan->macro_depth) {
-                scan->is_unsure = true;
-            }
-        }
-        if (scan->macro_depth == MACRO_DEPTH_LIMIT)
+        if (!scan->expansion)
+            scan->place =
+                clang_getLocationForOffset(scan->im->source, scan->file, tokens->items[i].offset);
+        MacroBody body = find_macro(scan, tokens->items[i].text);
+        if (body.tokens.count) {
+            scan_macro(scan, &body);
             continue;
-        TokenVec body = scope_macro_tokens(scan->im, tokens->items[i].text);
-        scan->macro_depth++;
-        scan_access(scan, &body, 1);
-        scan->macro_depth--;
+        }
+        if (scan->follows_at)
+            scan_keyword(scan, tokens, i, parentheses > 0 || follows_definition);
+        scan->follows_at = token_is(tokens, i, "@");
     }
 }
 
@@ -83,19 +115,20 @@ static bool cut_before(Importer *im, TokenVec *body, CXSourceLocation location) 
 /* Goes on from where a macro is used to the ivar that comes out of it. */
 static AccessScan scan_into_macro(AccessScan scan, const char *macro, CXCursor ivar) {
     Importer *im = scan.im;
-    TokenVec body = scope_macro_tokens(im, macro);
-    if (!body.count)
+    scan.place = place_of(im, ivar, clang_getExpansionLocation);
+    MacroBody body = find_macro(&scan, macro);
+    if (!body.tokens.count)
         return scan;
     TokenVec arguments =
         tokens_active(im->scratch, im->source, place_of(im, ivar, clang_getExpansionLocation),
                       place_of(im, ivar, clang_getFileLocation));
-    AccessScan in_arguments = {.im = im};
+    AccessScan in_arguments = {.im = im, .file = scan.file};
     scan_access(&in_arguments, &arguments, 1);
-    bool is_located = cut_before(im, &body, clang_getCursorLocation(ivar)) ||
-                      cut_before(im, &body, clang_getRangeStart(clang_getCursorExtent(ivar)));
+    bool is_located =
+        cut_before(im, &body.tokens, clang_getCursorLocation(ivar)) ||
+        cut_before(im, &body.tokens, clang_getRangeStart(clang_getCursorExtent(ivar)));
     scan.has_keyword = false;
-    scan.macro_depth = 1;
-    scan_access(&scan, &body, 1);
+    scan_macro(&scan, &body);
     scan.is_unsure |= in_arguments.has_keyword || (!is_located && scan.has_keyword);
     return scan;
 }
@@ -111,6 +144,7 @@ static void scan_container(Importer *im, ClassDecl *interface, CXCursor containe
         if (cursor.kind != CXCursor_ObjCIvarDecl)
             continue;
         CXSourceLocation place = place_of(im, cursor, clang_getExpansionLocation);
+        clang_getFileLocation(place, &scan.file, NULL, NULL, NULL);
         TokenVec tokens = tokens_active(im->scratch, im->source, previous, place);
         const char *last = tokens.count ? tokens.items[--tokens.count].text : "";
         scan_access(&scan, &tokens, 0);

@@ -1,5 +1,6 @@
 /* A class's ivars: their order, access and offsets, none of which libclang gives. */
 #include "frontend/attributes.h"
+#include "frontend/cxx.h"
 #include "frontend/hidden.h"
 #include "frontend/objc.h"
 #include "frontend/scope.h"
@@ -135,9 +136,13 @@ static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
     interface->data_size = round_up(extent.end, 8) / 8;
     interface->size = round_up(interface->data_size, interface->align);
 
+    if (is_cxx(im) && !interface->size)
+        interface->size = 1;
+
     Extent final = extent_at(im, interface, clang_getNullCursor());
     long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
-    if (size >= 0 && (uint64_t)size != round_up(final.end / 8, final.align))
+    bool is_padded_to_one = is_cxx(im) && !final.end && size == 1;
+    if (size >= 0 && (uint64_t)size != round_up(final.end / 8, final.align) && !is_padded_to_one)
         interface->unknown = "the layout of its ivars";
 }
 

@@ -83,6 +83,8 @@ static StringValue decode_string(Arena *arena, const char *spelling, unsigned un
 
 Expr *import_string(Importer *im, CXCursor literal) {
     const Type *type = import_type(im, clang_getCursorType(literal));
+    if (type->element->kind == TYPE_UNSUPPORTED)
+        return node_unsupported(im, literal, "a string of C++'s wide characters");
     Expr *expr = expr_new(im->arena, EXPR_STRING, type, import_loc(im, literal));
     expr->is_lvalue = true;
     expr->string = decode_string(im->arena, cursor_name(im->scratch, literal), type->element->size);

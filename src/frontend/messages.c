@@ -55,7 +55,7 @@ static void import_receiver(Importer *im, CXCursor cursor, CursorVec *operands, 
 
 static Expr *import_argument(Importer *im, CXCursor cursor, const VarDecl *parameter) {
     if (!parameter)
-        return import_expr(im, cursor, USE_OPERAND);
+        return import_extra_argument(im, cursor);
     bool is_produced = attribute_has(&parameter->attributes, ATTR_NS_CONSUMED) &&
                        type_is_retainable(parameter->type);
     bool is_out = parameter->objc_qualifiers & OBJC_QUALIFIER_OUT;

@@ -1,4 +1,5 @@
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/types.h"
 
 static const UnaryOp unary_ops[] = {
@@ -56,6 +57,16 @@ static bool can_be_lvalue(const Type *type) {
     return type->kind != TYPE_FUNCTION;
 }
 
+/* In C++ an assignment names the object that it changes. Where that is complex or atomic, the value
+ * serves as well. */
+static void designate_target(const Importer *im, Expr *change, const Expr *target) {
+    if (!is_cxx(im) || !target->is_lvalue || target->type->kind == TYPE_COMPLEX ||
+        target->type->kind == TYPE_ATOMIC)
+        return;
+    change->is_lvalue = true;
+    change->type = target->type;
+}
+
 Expr *import_unary(Importer *im, CXCursor cursor) {
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     CXCursor operand_cursor = cursor_operands(im->scratch, cursor).items[0];
@@ -75,6 +86,8 @@ Expr *import_unary(Importer *im, CXCursor cursor) {
         expr->is_lvalue = can_be_lvalue(expr->type);
     } else if (op == UNARY_REAL || op == UNARY_IMAG) {
         expr->is_lvalue = operand->is_lvalue;
+    } else if (op == UNARY_PRE_INCREMENT || op == UNARY_PRE_DECREMENT) {
+        designate_target(im, expr, operand);
     }
     return expr;
 }
@@ -116,6 +129,10 @@ static void note_block_assignment(Importer *im, const Expr *left, const Expr *ri
         right->block->can_avoid_heap_copy = true;
 }
 
+static bool is_designator(const Expr *expr) {
+    return expr->is_lvalue || expr->type->kind == TYPE_FUNCTION;
+}
+
 Expr *import_binary(Importer *im, CXCursor cursor) {
     BinaryOp op = binary_ops[clang_getCursorBinaryOperatorKind(cursor)];
     bool is_compound = cursor.kind == CXCursor_CompoundAssignOperator;
@@ -141,7 +158,25 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
             computation_type(im, expr);
     else if (op == BINARY_ASSIGN)
         note_block_assignment(im, left, right);
+    if (kind != EXPR_BINARY) {
+        designate_target(im, expr, left);
+    } else if (op == BINARY_COMMA && is_cxx(im) && is_designator(right)) {
+        expr->is_lvalue = right->is_lvalue;
+        expr->type = right->type;
+    }
     return expr;
+}
+
+/* What looks like the load of one arm beside an lvalue only adds the other's qualifiers. */
+static void choose_between_objects(Importer *im, Expr *expr, CXCursor cursor) {
+    Expr **arms[] = {&expr->conditional.then, &expr->conditional.otherwise};
+    if (!is_designator(*arms[0]) && !is_designator(*arms[1]))
+        return;
+    for (size_t i = 0; i < COUNT(arms); i++)
+        if (expr_is_cast(*arms[i], CAST_LOAD) || expr_is_cast(*arms[i], CAST_ARRAY_DECAY))
+            *arms[i] = (*arms[i])->cast.operand;
+    expr->type = import_type(im, clang_getCursorType(cursor));
+    expr->is_lvalue = expr->type->kind != TYPE_FUNCTION;
 }
 
 /* For `a ?: b` the operands are a, the condition and the result that are made from it, and b. */
@@ -155,5 +190,7 @@ Expr *import_conditional(Importer *im, CXCursor cursor, const CursorVec *operand
     expr->conditional.then = import_expr(im, *next++, USE_OPERAND);
     im->body->bindings.count = outer_bindings;
     expr->conditional.otherwise = import_expr(im, *next, USE_OPERAND);
+    if (is_cxx(im))
+        choose_between_objects(im, expr, cursor);
     return expr;
 }

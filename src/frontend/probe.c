@@ -24,6 +24,7 @@ static const Rewrite rewrites[] = {
     {CXCursor_ObjCAvailabilityCheckExpr, "__builtin_available", "_Q3",
      "(" MARKED_TEXT ", __builtin_available(__VA_ARGS__))"},
     {CXCursor_ForStmt, "for", "_Q4", "if (" MARKED_TEXT ", 0); else for (__VA_ARGS__)"},
+    {CXCursor_SwitchStmt, "switch", "_Q8", "if (" MARKED_TEXT ", 0); else switch (__VA_ARGS__)"},
     {CXCursor_ObjCAtCatchStmt, "catch", "_Q5",
      "@catch (id _Q0_added) { " MARKED_TEXT "; (void (*)(int _Q0_first, __VA_ARGS__))0; } "
      "@catch (__VA_ARGS__)"},
@@ -328,11 +329,10 @@ static size_t spelled_association_count(Importer *im, CXCursor selection) {
     return count;
 }
 
-size_t probe_generic_choice(Importer *im, CXCursor selection) {
+size_t probe_generic_choice(Importer *im, CXCursor selection, size_t count) {
     const Site *site = find_copy(im, selection);
-    size_t count = cursor_operands(im->scratch, selection).count;
     /* A macro among the associations may stand for several. */
-    return site && site->choice < count && spelled_association_count(im, selection) + 1 == count
+    return site && site->choice <= count && spelled_association_count(im, selection) == count
                ? site->choice
                : 0;
 }

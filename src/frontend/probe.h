@@ -8,8 +8,8 @@
 #include "frontend/importer.h"
 #include "frontend/tokens.h"
 
-/* What stands between the parentheses of @selector, @available, @catch or `for`, with macros
- * expanded. No second parse is needed where no macro can be involved. */
+/* What stands between the parentheses of @selector, @available, @catch, `for` or `switch`, with
+ * macros expanded. No second parse is needed where no macro can be involved. */
 bool probe_arguments(Importer *im, CXCursor construct, TokenVec *tokens);
 
 /* The type that @encode or sizeof names, or NULL. */
@@ -18,7 +18,7 @@ const Type *probe_type(Importer *im, CXCursor construct);
 /* A parameter declared like that of the @catch, or a null cursor. */
 CXCursor probe_catch_parameter(Importer *im, CXCursor clause);
 
-/* Which association a _Generic selects, counting from 1; or 0. */
-size_t probe_generic_choice(Importer *im, CXCursor selection);
+/* Which of its `count` associations a _Generic selects, counting from 1; or 0. */
+size_t probe_generic_choice(Importer *im, CXCursor selection, size_t count);
 
 #endif

@@ -1,4 +1,5 @@
 #include "frontend/attributes.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/objc.h"
 #include "frontend/types.h"
@@ -139,6 +140,8 @@ EnumDecl *import_enum(Importer *im, CXCursor declaration) {
     CXType integer = clang_getEnumDeclIntegerType(declaration);
     enumeration->integer_type = integer.kind == CXType_Invalid ? type_builtin(im->types, TYPE_UINT)
                                                                : import_type(im, integer);
+    enumeration->is_complete = integer.kind != CXType_Invalid;
+    enumeration->is_nested = is_cxx(im) && !cxx_is_at_file_scope(declaration);
     enumeration->is_fixed = has_fixed_type(im, declaration);
     bool promotes_to_int = type_is_promotable(enumeration->integer_type);
     enumeration->promoted_type = promotes_to_int ? type_builtin(im->types, TYPE_INT)

@@ -2,12 +2,14 @@
 
 #include "frontend/landmarks.h"
 
+#include <string.h>
+
 struct FileScope {
     Scan scan;
     CursorMap redeclarations; /* canonical function or variable -> CursorVec */
     Map classes;              /* by name, to a CursorVec */
     Map protocols;            /* by name, to a CXCursor */
-    Map macros;               /* by name, to a CXCursor; filled on first use */
+    Map macros;               /* by name, to a CursorVec; filled on first use */
     size_t named_macro_count;
 };
 
@@ -198,25 +200,78 @@ void scope_offer(Importer *im, CXCursor cursor) {
     landmark_recognize(im, clang_getCursorDefinition(declaration));
 }
 
-static const CXCursor *find_own_macro(Importer *im, const char *name) {
+/* The definitions of that name outside the shared headers, or NULL. */
+static const CursorVec *find_own_macros(Importer *im, const char *name) {
     FileScope *scope = im->scope;
     for (; scope->named_macro_count < scope->scan.macros.count; scope->named_macro_count++) {
-        const CXCursor *definition = &scope->scan.macros.items[scope->named_macro_count];
-        map_put(im->scratch, &scope->macros, cursor_name(im->scratch, *definition), definition);
+        CXCursor definition = scope->scan.macros.items[scope->named_macro_count];
+        const char *key = cursor_name(im->scratch, definition);
+        CursorVec *all = map_get(&scope->macros, key);
+        if (!all) {
+            all = ARENA_NEW(im->scratch, CursorVec);
+            map_put(im->scratch, &scope->macros, key, all);
+        }
+        vec_push(im->scratch, all, definition);
     }
     return map_get(&scope->macros, name);
 }
 
 bool scope_has_macro(Importer *im, const char *name) {
-    return landmarks_named(im, SPACE_MACRO, name) || find_own_macro(im, name);
+    return landmarks_named(im, SPACE_MACRO, name) || find_own_macros(im, name);
 }
 
-TokenVec scope_macro_tokens(Importer *im, const char *name) {
-    const CXCursor *own = find_own_macro(im, name);
-    if (own)
-        return tokens_of(im->scratch, *own);
-    const Landmark *shared = landmarks_last(im, SPACE_MACRO, name);
-    return shared ? landmark_tokens(im, shared) : (TokenVec){0};
+typedef struct {
+    CXTranslationUnit unit;
+    const char *quoted_name;
+    bool is_found;
+} MacroSearch;
+
+static void note_restoration(CXFile file, CXSourceLocation *stack, unsigned depth,
+                             CXClientData data) {
+    (void)stack, (void)depth;
+    MacroSearch *search = data;
+    size_t size;
+    const char *contents = clang_getFileContents(search->unit, file, &size);
+    search->is_found |= contents && memmem(contents, size, "pop_macro", strlen("pop_macro")) &&
+                        memmem(contents, size, search->quoted_name, strlen(search->quoted_name));
+}
+
+/* Whether `#pragma pop_macro` may bring back an earlier definition. */
+static bool may_be_restored(Importer *im, const char *name) {
+    MacroSearch search = {im->source, arena_printf(im->scratch, "\"%s", name), false};
+    clang_getInclusions(im->source, note_restoration, &search);
+    return search.is_found;
+}
+
+MacroBody scope_macro_at(Importer *im, const char *name, CXSourceLocation place) {
+    const CursorVec *own = find_own_macros(im, name);
+    const Landmark *shared = landmarks_named(im, SPACE_MACRO, name);
+    if (shared && (own || shared->namesake))
+        importer_abandon_sharing(im, "one of their macros is defined more than once");
+    if (!own)
+        return (MacroBody){.tokens = shared ? landmark_tokens(im, shared) : (TokenVec){0}};
+    size_t earlier = own->count;
+    while (earlier &&
+           clang_isBeforeInTranslationUnit(place, clang_getCursorLocation(own->items[earlier - 1])))
+        earlier--;
+    if (!earlier)
+        return (MacroBody){0};
+    return (MacroBody){tokens_of(im->scratch, own->items[earlier - 1]),
+                       .is_unsure = earlier > 1 && may_be_restored(im, name)};
+}
+
+MacroBody scope_macro_written_at(Importer *im, const char *name, CXSourceLocation place) {
+    MacroBody body = scope_macro_at(im, name, place);
+    if (!body.tokens.count || importer_is_shared(im, place) || !find_own_macros(im, name))
+        return body;
+    CXCursor use = clang_getCursor(im->source, place);
+    /* Clang records no expansion of a macro that `#pragma pop_macro` has restored. */
+    if (use.kind != CXCursor_MacroExpansion)
+        return may_be_restored(im, name) ? (MacroBody){body.tokens, .is_unsure = true}
+                                         : (MacroBody){0};
+    if (string_equal(cursor_name(im->scratch, use), name))
+        return (MacroBody){.tokens = tokens_of(im->scratch, clang_getCursorReferenced(use))};
+    return body;
 }
 
 bool scope_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens) {

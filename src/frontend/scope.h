@@ -35,10 +35,19 @@ CXCursor scope_type_name(Importer *im, const char *name, bool is_tag);
 /* Saves a later query the search for what this cursor declares or refers to. */
 void scope_offer(Importer *im, CXCursor cursor);
 
-/* Macros are those defined anywhere in the unit; the last definition counts. */
+/* Whether it is defined anywhere in the unit. */
 bool scope_has_macro(Importer *im, const char *name);
-/* From its name on. Empty if there is no such macro. */
-TokenVec scope_macro_tokens(Importer *im, const char *name);
+
+typedef struct {
+    TokenVec tokens; /* from its name on; empty if there is no such macro */
+    bool is_unsure;  /* another definition may be in force instead */
+} MacroBody;
+
+/* The last definition before that place. */
+MacroBody scope_macro_at(Importer *im, const char *name, CXSourceLocation place);
+/* The same for a name that is written there, so that clang has recorded its expansion. */
+MacroBody scope_macro_written_at(Importer *im, const char *name, CXSourceLocation place);
+
 /* Whether expansion may change the tokens spelled after the cursor. Within a macro's body any word
  * may be a parameter. */
 bool scope_may_expand(Importer *im, CXCursor construct, const TokenVec *tokens);

@@ -1,4 +1,5 @@
 #include "frontend/code.h"
+#include "frontend/cxx.h"
 #include "frontend/decls.h"
 #include "frontend/probe.h"
 #include "frontend/stmt_attributes.h"
@@ -84,7 +85,7 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
             vec_push(im->arena, &stmt->decls, (LocalDecl){.variable = import_local(im, child)});
         } else if (child.kind == CXCursor_FunctionDecl) {
             vec_push(im->scratch, &im->functions, child);
-        } else if (child.kind == CXCursor_TypedefDecl) {
+        } else if (child.kind == CXCursor_TypedefDecl || child.kind == CXCursor_TypeAliasDecl) {
             const Type *type = import_type(im, clang_getTypedefDeclUnderlyingType(child));
             if (!type_is_variably_modified(type))
                 continue;
@@ -163,7 +164,7 @@ static Stmt *import_for(Importer *im, CXCursor cursor, const CursorVec *children
     if (present[CLAUSE_CONDITION])
         stmt->loop.condition = import_expr(im, *next++, USE_FULL);
     if (present[CLAUSE_STEP])
-        stmt->loop.step = import_expr(im, *next++, USE_FULL);
+        stmt->loop.step = import_expr(im, *next++, USE_FULL | USE_DISCARDED);
     stmt->loop.body = import_scoped(im, *next);
     body_close_scope(im, outer);
     return stmt;
@@ -331,7 +332,7 @@ static Stmt *import_with_children(Importer *im, CXCursor cursor, const CursorVec
 
 Stmt *import_stmt(Importer *im, CXCursor cursor) {
     if (clang_isExpression(cursor.kind))
-        return import_expression_stmt(im, cursor, USE_OPERAND);
+        return import_expression_stmt(im, cursor, USE_DISCARDED);
     switch (cursor.kind) {
     case CXCursor_NullStmt: return statement_new(im, STMT_NULL, cursor);
     case CXCursor_BreakStmt: return statement_new(im, STMT_BREAK, cursor);
@@ -340,7 +341,9 @@ Stmt *import_stmt(Importer *im, CXCursor cursor) {
     case CXCursor_LabelStmt: return import_labeled(im, cursor, import_stmt);
     default: {
         CursorVec children = cursor_children(im->scratch, cursor);
-        return import_with_children(im, cursor, &children);
+        const char *unsupported = cxx_statement_name(im, cursor, &children);
+        return unsupported ? statement_unsupported(im, cursor, unsupported)
+                           : import_with_children(im, cursor, &children);
     }
     }
 }

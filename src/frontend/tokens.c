@@ -157,6 +157,14 @@ TokenVec tokens_from_text(Arena *arena, const char *text) {
     return tokens;
 }
 
+bool declaration_prints_word(Arena *arena, CXCursor declaration, const char *word) {
+    TokenVec tokens = tokens_from_text(arena, cursor_print(arena, declaration));
+    for (size_t i = 0; i < tokens.count; i++)
+        if (token_is(&tokens, i, word))
+            return true;
+    return false;
+}
+
 bool cursor_is_spelled_in_place(CXCursor cursor) {
     CXSourceLocation location = clang_getCursorLocation(cursor);
     CXFile spelling_file, file;

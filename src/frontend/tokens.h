@@ -43,6 +43,9 @@ static inline bool token_is(const TokenVec *tokens, size_t index, const char *te
     return index < tokens->count && string_equal(tokens->items[index].text, text);
 }
 
+/* Whether the declaration, as clang prints it, has that token. */
+bool declaration_prints_word(Arena *arena, CXCursor declaration, const char *word);
+
 /* Whether the cursor's token is written where the cursor is, if only as a macro's argument. */
 bool cursor_is_spelled_in_place(CXCursor cursor);
 

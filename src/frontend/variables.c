@@ -39,7 +39,7 @@ static VarDecl *declare_variable(Importer *im, CXCursor declaration, Storage sto
     VarDecl *variable =
         variable_new(im, cursor_name(im->arena, declaration), declared_type(im, declaration),
                      storage, import_loc(im, declaration));
-    if (is_cxx(im) && !var_has_local_storage(variable))
+    if (is_cxx(im) && storage == STORAGE_GLOBAL)
         variable->symbol = mangled_name(im, declaration);
     if (storage != STORAGE_PARAMETER)
         variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
@@ -54,7 +54,7 @@ static void import_global_initializer(Importer *im, void *subject) {
     Body body = {0};
     body_enter(im, &body);
     CXCursor init = clang_Cursor_getVarDeclInitializer(definition);
-    bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, init);
+    bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, definition);
     variable->init = is_zero ? expr_new(im->arena, EXPR_ZERO, variable->type, variable->loc)
                              : import_expr(im, init, USE_FULL);
     body_leave(im);
@@ -101,8 +101,7 @@ VarDecl *import_global(Importer *im, CXCursor declaration) {
         return variable;
     variable = declare_variable(im, declaration, STORAGE_GLOBAL);
     cursor_map_put(im->scratch, &im->decls, key, variable);
-    bool is_internal = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
-    variable->linkage = is_internal ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    variable->linkage = cursor_is_internal(declaration) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
     CursorVec all = scope_redeclarations(im, declaration);
     for (size_t i = 0; i < all.count; i++)
         merge_global(im, variable, all.items[i]);
@@ -152,7 +151,7 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
 }
 
 VarDecl *import_local(Importer *im, CXCursor declaration) {
-    bool is_static = clang_Cursor_getStorageClass(declaration) == CX_SC_Static;
+    bool is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
     VarDecl *variable =
         declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
     cursor_map_put(im->scratch, &im->decls, declaration, variable);
@@ -163,17 +162,11 @@ VarDecl *import_local(Importer *im, CXCursor declaration) {
     body_declare(im, variable);
 
     CXCursor init = clang_Cursor_getVarDeclInitializer(declaration);
-    if (!clang_Cursor_isNull(init) && !cxx_is_default_construction(im, init))
+    if (!clang_Cursor_isNull(init) && !cxx_is_default_construction(im, declaration))
         import_local_initializer(im, variable, init);
+    variable->is_named_constant =
+        variable->init && cxx_is_named_constant(im, declaration, variable);
     return variable;
-}
-
-static bool prints_word(Importer *im, CXCursor declaration, const char *word) {
-    TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
-    for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, word))
-            return true;
-    return false;
 }
 
 /* The qualifiers of an array parameter stand inside its first brackets. */
@@ -190,11 +183,14 @@ static void read_array_parameter(Importer *im, VarDecl *parameter, CXCursor decl
     if (!token_is(&tokens, i, "["))
         return;
     Qualifiers qualifiers = {0};
+    CXSourceLocation place = clang_getCursorLocation(declaration);
     for (; i < tokens.count && !token_is(&tokens, i, "]"); i++) {
         const char *word = tokens.items[i].text;
-        TokenVec macro = is_unprinted ? scope_macro_tokens(im, word) : (TokenVec){0};
-        if (macro.count == 2)
-            word = macro.items[1].text;
+        MacroBody macro = is_unprinted ? scope_macro_at(im, word, place) : (MacroBody){0};
+        if (macro.is_unsure)
+            parameter->attributes.unsupported = "restrict";
+        if (macro.tokens.count == 2)
+            word = macro.tokens.items[1].text;
         parameter->is_static_array |= string_equal(word, "static");
         qualifiers.is_const |= string_equal(word, "const");
         qualifiers.is_volatile |= string_equal(word, "volatile");
@@ -204,8 +200,19 @@ static void read_array_parameter(Importer *im, VarDecl *parameter, CXCursor decl
     parameter->type = type_qualified(im->types, parameter->type, qualifiers);
 }
 
+/* A parameter that inherits nullability from an earlier declaration shows as the pointer that it
+ * decays to. The array that was written lies under the attribute. */
+static const Type *written_parameter_type(Importer *im, CXCursor declaration, const Type *shown) {
+    CXType type = clang_getCursorType(declaration);
+    if (shown->kind != TYPE_POINTER || type.kind != CXType_Attributed)
+        return shown;
+    const Type *written = import_type(im, clang_Type_getModifiedType(type));
+    return type_is_array(written) ? written : shown;
+}
+
 VarDecl *import_parameter(Importer *im, CXCursor declaration, CodeOwner owner) {
     VarDecl *parameter = declare_variable(im, declaration, STORAGE_PARAMETER);
+    parameter->original_type = written_parameter_type(im, declaration, parameter->type);
     cursor_map_put(im->scratch, &im->decls, declaration, parameter);
     parameter->owner = owner;
     parameter->type = type_decayed(im->types, parameter->original_type);
@@ -225,7 +232,7 @@ void import_parameter_bounds(Importer *im, const VarDecl *parameter, CXCursor de
 static bool has_inferred_const_strong(Importer *im, const VarDecl *variable, CXCursor declaration) {
     Qualifiers qualifiers = variable->type->qualifiers;
     if (!qualifiers.is_const || qualifiers.ownership != OWNERSHIP_STRONG ||
-        prints_word(im, declaration, "__strong"))
+        declaration_prints_word(im->scratch, declaration, "__strong"))
         return false;
     CXCursor name = cursor_child_of_kind(declaration, CXCursor_TypeRef);
     if (clang_Cursor_isNull(name))

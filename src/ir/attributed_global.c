@@ -1,6 +1,10 @@
 /* LLVM-C cannot set an attribute on a global variable, so such globals are parsed in a
  * module of their own and linked in. Linking scans the whole destination. The first few are
- * linked one by one, which keeps clang's order of globals; later ones in growing batches. */
+ * linked one by one, and later ones in growing batches. A global from a batch is out of place, so
+ * a marker holds its place until the module is complete.
+ *
+ * LLVM-C cannot move a global either. But the linker moves to the end each global that the linked
+ * module declares, so linking the declarations of all of them puts them in any order. */
 #include "ir/global.h"
 #include "ir/module.h"
 #include "support/text.h"
@@ -68,14 +72,63 @@ IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *typ
     if (stock->taken == stock->globals.count)
         restock(ir, stock);
     IrValue global = {stock->globals.items[stock->taken++], ir_pointer_to(ir, type)};
+    if (stock->taken > LINKED_SINGLY) {
+        LLVMValueRef marker = LLVMAddGlobal(ir->module, ir->i8->llvm, "");
+        map_put_pointer(ir->arena, &ir->places, marker, global.ref);
+        map_put_pointer(ir->arena, &ir->places, global.ref, global.ref);
+    }
     ir_set_name(global.ref, name);
     ir_note(ir, global, type, NULL, 0);
     return global;
 }
 
-void ir_drop_spare_globals(Ir *ir) {
+typedef struct {
+    LLVMValueRef global;
+    LLVMLinkage linkage;
+    bool is_nameless;
+} Exposed;
+
+/* Lets the linker find the global, and declares it so that none of its properties change. */
+static Exposed expose(Ir *ir, LLVMModuleRef declarations, LLVMValueRef global) {
+    Exposed exposed = {global, LLVMGetLinkage(global), !*ir_name_of(global)};
+    if (exposed.is_nameless)
+        ir_set_name(global, arena_printf(ir->arena, "nameless.%p", (void *)global));
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMValueRef declaration = LLVMAddGlobal(declarations, ir->i8->llvm, "");
+    size_t length;
+    const char *name = LLVMGetValueName2(global, &length);
+    LLVMSetValueName2(declaration, name, length);
+    LLVMSetGlobalConstant(declaration, true);
+    LLVMSetUnnamedAddress(declaration, LLVMGlobalUnnamedAddr);
+    return exposed;
+}
+
+static void move_to_markers(Ir *ir) {
+    LLVMModuleRef declarations = LLVMModuleCreateWithNameInContext("", ir->context);
+    LLVMSetDataLayout(declarations, LLVMGetDataLayoutStr(ir->module));
+    VEC(Exposed) all = {0};
+    for (LLVMValueRef next = LLVMGetFirstGlobal(ir->module); next;) {
+        LLVMValueRef global = next, marked = map_get_pointer(&ir->places, global);
+        next = LLVMGetNextGlobal(global);
+        if (marked == global)
+            continue;
+        if (marked)
+            LLVMDeleteGlobal(global);
+        vec_push(ir->arena, &all, expose(ir, declarations, marked ? marked : global));
+    }
+    LLVMLinkModules2(ir->module, declarations);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMSetLinkage(all.items[i].global, all.items[i].linkage);
+        if (all.items[i].is_nameless)
+            ir_set_name(all.items[i].global, "");
+    }
+}
+
+void ir_settle_globals(Ir *ir) {
     LLVMDeleteGlobal(ir->first_global);
     for (size_t i = 0; i < ir->stocks.count; i++)
         for (IrStock *stock = ir->stocks.items[i]; stock->globals.count > stock->taken;)
             LLVMDeleteGlobal(stock->globals.items[--stock->globals.count]);
+    if (ir->places.count)
+        move_to_markers(ir);
 }

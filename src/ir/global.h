@@ -17,8 +17,9 @@ IrCallee ir_add_function(Ir *ir, const char *name, const IrType *type);
 /* A global with an attribute such as "objc_arc_inert", which only LLVM's parser can set. */
 IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *type,
                                      const char *attribute);
-/* Removes the globals that were made ahead and not needed. Call it when the module is complete. */
-void ir_drop_spare_globals(Ir *ir);
+/* Removes those that were made ahead and not needed, and puts the rest in the order in which they
+ * were asked for. Call it when the module is complete. */
+void ir_settle_globals(Ir *ir);
 
 /* A variable or function of the module, at its own type; NO_VALUE when there is none. */
 IrValue ir_find_symbol(Ir *ir, const char *name);

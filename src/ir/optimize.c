@@ -48,9 +48,8 @@ typedef struct {
 #define CAUTIOUS "no-speculate-unpredictables"
 #define TIDY_CFG SIMPLIFYCFG(COMPARE_SWITCHES, "keep-loops", MOVE_NOTHING, CAUTIOUS)
 
-static const char unoptimized_pipeline[] =
-    "function(ee-instrument<>),always-inline,coro-cond(coro-early,cgscc(coro-split),coro-cleanup,"
-    "globaldce),alloc-token,function(annotation-remarks)";
+/* Spelled out, its always-inliner would add lifetime markers, which no parameter turns off. */
+static const char unoptimized_pipeline[] = "default<O0>";
 
 // clang-format off
 #define ALWAYS(passes) {(passes), 0, 0}

@@ -81,6 +81,7 @@ typedef struct Ir {
     VEC(struct IrBuilder *) open_builders;
     LLVMValueRef first_global;    /* a placeholder, for attributed_global.c */
     VEC(struct IrStock *) stocks; /* of globals with attributes */
+    Map places; /* one of those that is out of place, or its marker -> that global */
 } Ir;
 
 /* The module already has its data layout. */

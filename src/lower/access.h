@@ -8,6 +8,9 @@
 LValue lvalue_at(Lowering *lw, Address address, const Type *type);
 /* The object that a pointer points to, at its type's alignment. */
 Address address_of_pointee(Lowering *lw, IrValue pointer, const Type *pointee);
+/* The address that one of two blocks, which both lead here, has computed. */
+Address address_merge(Lowering *lw, Address first, IrBlock first_block, Address second,
+                      IrBlock second_block, const char *name);
 LValue lvalue_field(Lowering *lw, LValue record, const FieldDecl *field);
 
 Address temporary(Lowering *lw, const Type *type, const char *name);

@@ -90,7 +90,7 @@ IrValue arc_lower_autoreleased(Lowering *lw, const Expr *expr, Reason reason);
 IrValue arc_lower_unretained(Lowering *lw, const Expr *expr);
 /* One of the four ARC casts. */
 IrValue arc_lower_cast(Lowering *lw, const Expr *cast, bool is_ignored);
-/* `=` on an lvalue that has ownership. */
-IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored);
+/* `=` on an lvalue that has ownership, which is left in `target`. */
+IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored, LValue *target);
 
 #endif

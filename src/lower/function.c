@@ -104,6 +104,18 @@ static void infer_nounwind(Ir *ir, LLVMValueRef function) {
     ir_add_function_attribute(ir, function, "nounwind");
 }
 
+/* C++ lets no function but main run off its end without its result, and lets few run for ever. */
+static void end_cxx_body(Lowering *lw, const FunctionDecl *function) {
+    if (lw->options->finite_loops != FINITE_LOOPS_NONE && !lw->may_spin)
+        ir_add_function_attribute(lw->ir, lw->b->function.pointer.ref, "mustprogress");
+    if (!is_reachable(lw) || type_is_void(lw->result_type) || function_is_main(function))
+        return;
+    if (!is_optimizing(lw->module))
+        ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.trap", NULL, 0), NULL, 0, "");
+    ir_unreachable(lw->b);
+    ir_suspend(lw->b);
+}
+
 void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee code) {
     Lowering *lw = function_begin(
         ml, &(FunctionStart){.code = code,
@@ -115,6 +127,8 @@ void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee 
                              .body = function->body,
                              .loc = function->loc});
     lower_body(lw, function->body);
+    if (is_lowering_cxx(ml))
+        end_cxx_body(lw, function);
     function_end(lw, function->body->compound.end);
     infer_nounwind(ml->ir, code.pointer.ref);
 }

@@ -65,7 +65,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     symbol_emit_deferred(ml);
     objc_finish_module(ml);
     symbol_finish_module(ml);
-    ir_drop_spare_globals(ml->ir);
+    ir_settle_globals(ml->ir);
     *out = (LoweredUnit){ml->ir, ml->arc_records, ml->code_records};
     return true;
 }

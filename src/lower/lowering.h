@@ -30,6 +30,7 @@ typedef struct {
     struct TypeCache *types;
     struct SignatureCache *signatures;
     struct TbaaCache *tbaa;
+    struct Mangler *mangler;
     struct Symbols *symbols;
     struct DataCache *data;
     struct BlockCache *blocks;
@@ -68,6 +69,7 @@ typedef struct Lowering {
     Address return_slot; /* none for void */
     JumpTarget return_target;
     bool autoreleases_result;
+    bool may_spin;              /* it has an empty endless loop */
     const Expr *returned;       /* the operand of the return statement being emitted */
     const Stmt *attributed;     /* the innermost STMT_ATTRIBUTED being emitted, or NULL */
     const VarDecl *capturing;   /* the variable being copied into a block literal */
@@ -98,6 +100,10 @@ static inline SourceLoc enter_location(const Lowering *lw, SourceLoc loc) {
 
 static inline bool is_optimizing(const ModuleLowering *ml) {
     return ml->options->opt_level != 0;
+}
+
+static inline bool is_lowering_cxx(const ModuleLowering *ml) {
+    return ml->options->language == LANGUAGE_OBJCXX;
 }
 
 static inline bool is_reachable(const Lowering *lw) {

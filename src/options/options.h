@@ -19,6 +19,13 @@ typedef enum { UNWIND_TABLES_NONE, UNWIND_TABLES_SYNC, UNWIND_TABLES_ASYNC } Unw
 typedef enum { FP_CONTRACT_OFF, FP_CONTRACT_ON, FP_CONTRACT_FAST } FpContract;
 typedef enum { EXCEPTIONS_DWARF, EXCEPTIONS_SJLJ } ExceptionModel;
 
+/* The loops that may be assumed to end or to have an effect. */
+typedef enum {
+    FINITE_LOOPS_NONE,     /* before C11, or -fno-finite-loops */
+    FINITE_LOOPS_VARIABLE, /* C11: those whose condition is no constant */
+    FINITE_LOOPS_ALL,      /* C++, or -ffinite-loops: all but the empty endless ones */
+} FiniteLoops;
+
 /* The values are those of the "frame-pointer" module flag. */
 typedef enum {
     FRAME_POINTER_NONE,
@@ -79,18 +86,18 @@ typedef struct CompileOptions {
     const char *constant_string_class;      /* -fconstant-string-class, or NULL */
 
     /* C. */
-    CStandard standard;       /* C_17 for Objective-C++, which is C++11 or later */
-    bool ms_extensions;       /* -fms-extensions or -fms-compatibility; only for Windows */
-    bool ms_volatile;         /* -fms-volatile: volatile accesses are atomic; only for Windows */
-    bool gnu_inline;          /* -fgnu89-inline, or C89 */
-    bool builtins;            /* unless -fno-builtin or -ffreestanding */
-    StringVec no_builtins;    /* each NAME of -fno-builtin-NAME */
-    bool common;              /* -fcommon */
-    bool wrapv;               /* -fwrapv */
-    bool wrapv_pointer;       /* -fwrapv-pointer */
-    bool math_errno;          /* -fmath-errno */
-    bool writable_strings;    /* -fwritable-strings */
-    bool loops_must_progress; /* C11 and later, or -ffinite-loops; not with -fno-finite-loops */
+    CStandard standard;    /* C_17 for Objective-C++, which is C++11 or later */
+    bool ms_extensions;    /* -fms-extensions or -fms-compatibility; only for Windows */
+    bool ms_volatile;      /* -fms-volatile: volatile accesses are atomic; only for Windows */
+    bool gnu_inline;       /* -fgnu89-inline, or C89 */
+    bool builtins;         /* unless -fno-builtin or -ffreestanding */
+    StringVec no_builtins; /* each NAME of -fno-builtin-NAME */
+    bool common;           /* -fcommon */
+    bool wrapv;            /* -fwrapv */
+    bool wrapv_pointer;    /* -fwrapv-pointer */
+    bool math_errno;       /* -fmath-errno */
+    bool writable_strings; /* -fwritable-strings */
+    FiniteLoops finite_loops;
     FpContract fp_contract;
     unsigned max_type_align; /* -fmax-type-align=, in bytes; 0 for no limit */
     Visibility visibility;

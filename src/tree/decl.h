@@ -30,7 +30,7 @@ typedef struct {
 
 struct VarDecl {
     const char *name;   /* "" for a nameless parameter */
-    const char *symbol; /* in Objective-C++, of a global or a static local; else NULL */
+    const char *symbol; /* in Objective-C++, of a global; else NULL */
     SourceLoc loc;
     const Type *type;          /* with inferred ownership; a parameter's is decayed */
     const Type *original_type; /* a parameter's, before it decayed; otherwise `type` */
@@ -52,6 +52,7 @@ struct VarDecl {
     bool is_implicit; /* self and _cmd */
     bool is_nrvo;     /* lives in the function's return slot */
     bool is_catch_parameter;
+    bool is_named_constant;       /* in Objective-C++, a local whose value needs no capture */
     bool is_static_array;         /* a parameter written T a[static N] */
     bool is_captured_by_own_init; /* __block, and a block in its initialiser may capture it */
     bool is_used_by_own_init;     /* its initialiser mentions it at all */
@@ -115,7 +116,9 @@ struct EnumDecl {
     const char *typedef_name;
     const Type *integer_type;
     const Type *promoted_type;
-    bool is_fixed; /* enum E : T */
+    bool is_fixed;    /* enum E : T */
+    bool is_complete; /* it has its enumerators or a fixed type */
+    bool is_nested;   /* in Objective-C++, not at file scope */
 };
 
 struct LabelDecl {

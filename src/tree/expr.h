@@ -51,7 +51,7 @@ typedef enum {
     EXPR_DICTIONARY_LITERAL, /* literal */
     EXPR_SELECTOR,           /* selector */
     EXPR_PROTOCOL,           /* protocol */
-    EXPR_ENCODE,             /* encoded: an lvalue of character array type */
+    EXPR_ENCODE,             /* encoded, and its text in string: an lvalue like a string */
     EXPR_AVAILABLE,          /* available: all zero if the target's platform is not named */
     EXPR_UNSUPPORTED,        /* unsupported: what to call it when refusing */
 } ExprKind;
@@ -179,7 +179,10 @@ struct Expr {
             double value;     /* exact unless the type is long double */
             const char *text; /* for long double, the literal without its suffix; else NULL */
         } floating;
-        StringValue string;
+        struct {
+            StringValue string;
+            const Type *encoded;
+        };
         Expr *operand;
         struct {
             VarDecl *decl;
@@ -239,6 +242,7 @@ struct Expr {
         struct {
             const Type *type;
             Expr *operand; /* NULL for sizeof(type) */
+            bool is_count; /* _Countof */
         } size_of;
         struct {
             const char *name;
@@ -275,7 +279,6 @@ struct Expr {
         } literal;
         const char *selector;
         ProtocolDecl *protocol;
-        const Type *encoded;
         Version available;
         const char *unsupported;
     };

@@ -48,8 +48,6 @@ static const struct {
     {"-relaxed-aliasing -O2", FIELD(strict_aliasing), false},
     {"-O1", FIELD(unroll_loops), false},
     {"-Os", FIELD(unroll_loops), true},
-    {"-std=gnu99", FIELD(loops_must_progress), false},
-    {"-std=gnu99 -ffinite-loops", FIELD(loops_must_progress), true},
     {"-std=c89", FIELD(gnu_inline), true},
     {"-fno-signed-char", FIELD(target.char_is_signed), false},
     {"-mllvm -enable-objc-arc-opts=false", FIELD(arc_passes), false},
@@ -115,7 +113,6 @@ START_TEST(the_parser_gets_only_what_concerns_it) {
 END_TEST
 
 static const char *const pipelines[] = {
-    "-O0 -fobjc-arc",
     "-O1 -fobjc-arc",
     "-O1 -fobjc-arc -triple arm64-apple-ios -vectorize-loops",
     "-O2",

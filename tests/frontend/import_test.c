@@ -116,9 +116,9 @@ static const struct {
      "unsupported #pragma STDC FP_CONTRACT"},
     {"but not where it is skipped", ARC, "#if 0\n#pragma STDC FP_CONTRACT OFF\n#endif\nint a, b;",
      "^var a|var b"},
-    {"a C++ namespace is unsupported", CXX, "namespace N {}", "unsupported a C++ namespace"},
-    {"so is the value of a C++ assignment", CXX, "int f(int n) { return n = 1; }",
-     "unsupported the result of an assignment"},
+    {"a C++ namespace is unsupported", CXX, "namespace N { int n; }",
+     "unsupported a C++ namespace"},
+    {"a C++ assignment is an lvalue", CXX, "int f(int n) { return n = 1; }", "cast load|assign"},
 };
 
 static TranslationUnit *parse(Arena *arena, const char *flags, const char *source,

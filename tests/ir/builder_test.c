@@ -74,7 +74,7 @@ START_TEST(attributed_globals_keep_their_type_beside_an_equal_one) {
         IrValue global = ir_add_global_with_attribute(ir, "inert", wanted, "objc_arc_inert");
         ck_assert_ptr_eq(LLVMGlobalGetValueType(global.ref), wanted->llvm);
     }
-    ir_drop_spare_globals(ir);
+    ir_settle_globals(ir);
     const char *text = llvm_take_message(fixture.arena, LLVMPrintModuleToString(ir->module));
     ck_assert_ptr_nonnull(strstr(text, "@inert = global %wanted zeroinitializer #0"));
     ck_assert_ptr_null(strstr(text, "@spare"));
@@ -82,7 +82,32 @@ START_TEST(attributed_globals_keep_their_type_beside_an_equal_one) {
 }
 END_TEST
 
+START_TEST(attributed_globals_keep_their_place_among_the_others) {
+    enum { MORE_THAN_ONE_BATCH = 100 };
+    Fixture fixture;
+    set_up(&fixture, false);
+    Ir *ir = fixture.ir;
+    LLVMValueRef asked[2 * MORE_THAN_ONE_BATCH];
+    for (size_t i = 0; i < COUNT(asked); i++) {
+        asked[i] = i % 2 ? ir_add_global_with_attribute(ir, "inert", ir->i32, "objc_arc_inert").ref
+                         : ir_add_global(ir, i % 4 ? "plain" : "", ir->i32).ref;
+        LLVMSetInitializer(asked[i], ir_const_null(ir->i32).ref);
+        LLVMSetLinkage(asked[i], LLVMPrivateLinkage);
+    }
+    ir_settle_globals(ir);
+    LLVMValueRef global = LLVMGetFirstGlobal(ir->module);
+    for (size_t i = 0; i < COUNT(asked); i++, global = LLVMGetNextGlobal(global)) {
+        ck_assert_ptr_eq(global, asked[i]);
+        ck_assert_int_eq(LLVMGetLinkage(global), LLVMPrivateLinkage);
+        ck_assert_int_eq(*ir_name_of(global) == '\0', i % 4 == 0);
+    }
+    ck_assert_ptr_null(global);
+    tear_down(&fixture);
+}
+END_TEST
+
 TEST_SUITE(builder) {
+    tcase_add_test(tests, attributed_globals_keep_their_place_among_the_others);
     tcase_add_test(tests, a_conversion_is_free_with_opaque_pointers);
     tcase_add_test(tests, a_conversion_is_a_bitcast_with_typed_pointers);
     tcase_add_test(tests, attributed_globals_keep_their_type_beside_an_equal_one);

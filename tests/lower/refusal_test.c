@@ -1,5 +1,6 @@
 #include "harness.h"
 #include "scenario.h"
+#include "support/text.h"
 
 static const char prelude[] =
     "lower() { printf '%b\\n' \"$1\" > t.m; shift\n"
@@ -69,8 +70,64 @@ static const Scenario refusals[] = {
      "lower '#define N(x) __attribute__((objc_runtime_name(#x)))\\nN(Q) @protocol P @end id f(void) { return @protocol(P); }'",
      3, NULL, "runtime name"},
     {"a rounding mode", "lower '#pragma STDC FENV_ROUND FE_UPWARD'", 3, NULL, "FENV_ROUND"},
+    {"an access keyword in a macro that a pragma restores",
+     "lower '#define A @private\\n#pragma push_macro(\"A\")\\n#undef A\\n#define A @public\\n#pragma pop_macro(\"A\")\\n"
+     "@interface B { A int n; } @end @implementation B @end'",
+     3, NULL, "'B' without knowing the access of its ivars"},
+    {"an explicit instantiation",
+     "lower 'template <class T> void g(T) {}\\ntemplate void g(int);' -x objective-c++",
+     3, NULL, "t.m:2:1: error: cannot lower a C++ template"},
+    {"the encoding of a struct that is completed later",
+     "lower 'struct S; char *f(void) { return @encode(struct S *); } struct S { int n; };'",
+     3, NULL, "t.m:1:34: error: cannot lower an @encode of a type that is completed later"},
+    {"nullptr without a parameter", "lower 'void g(...); void f(void) { g(nullptr); }' -std=c23",
+     3, NULL, "nullptr as a variadic argument"},
+};
+
+/* Each is refused whether the main file or a header holds it. */
+static const struct {
+    const char *source, *what;
+} cxx_constructs[] = {
+    {"void f(id x) { later([x] { use(x); }); }", "a C++ lambda"},
+    {"void f() { void (^b)() = [] {}; }", "a C++ lambda"},
+    {"void f(int n) { if (use(0); n) use(0); }", "a C++ declaration or statement in a condition"},
+    {"void f(int n) { switch (use(0); n) {} }", "a C++ declaration or statement in a condition"},
+    {"#define BOTH use(0); n\\nvoid f(int n) { switch (BOTH) {} }", "a C++ declaration or statement"},
+    {"#define BOTH use(0); n\\nvoid f(int n) { if (BOTH) use(0); }", "a C++ declaration or statement"},
+    {"void f(id x) { while (id y = x) {} }", "a C++ declaration or statement in a condition"},
+    {"struct P { int a, b; }; void f(P p) { auto [a, b] = p; }", "a C++ structured binding"},
+    {"void g(int = 3); void f() { g(); }", "a C++ default argument"},
+    {"void f() try { use(0); } catch (...) {}", "a C++ try block"},
+    {"constexpr int g() { return 1; } int f() { return g(); }", "a constexpr function"},
+    {"template <class T> T g(T t) { return t; } int f() { return g(1); }", "a C++ template"},
+    {"inline int n = 1; int f() { return n; }", "a C++ inline variable"},
+    {"inline int g() { static int n; return n; } int f() { return g(); }", "a static variable in a C++ inline"},
+    {"extern thread_local int n; int f() { return n; }", "a C++ thread_local variable"},
+    {"int g(); static int unused = g();", "this static initialiser"},
+    {"namespace N { void f() {} }", "a C++ namespace"},
+    {"namespace N { inline void g() {} } void f() { N::g(); }", "a function that is defined in a C++ namespace"},
+    {"struct S { int a; static int n; }; int S::n = 1;", "a static member of a C++ class"},
+    {"struct S { int a; void f(); }; void S::f() {}", "a C++ member function"},
+    {"struct S { struct T { int a; } t; }; S::T t;", "the type 'S::T'"},
+    {"static union { int a; }; int f() { return a; }", "an anonymous union"},
+    {"struct P { int a; }; void f() { __block P p; }", "a __block struct"},
+    {"const void *f() { return L\"a\"; }", "a string of C++'s wide characters"},
 };
 // clang-format on
+
+START_TEST(refuses_cxx) {
+    Arena *arena = arena_create();
+    const char *source = cxx_constructs[_i / 2].source;
+    const char *script =
+        arena_printf(arena,
+                     "printf 'void use(id), later(void (^)());\\n%s\\n' > t.h\n"
+                     "lower %s -x objective-c++ -std=c++17 -fblocks -fcxx-exceptions",
+                     source, _i % 2 ? "'#include \"t.h\"'" : "\"$(cat t.h)\"");
+    const char *message = arena_printf(arena, "cannot lower %s", cxx_constructs[_i / 2].what);
+    scenario_check(prelude, &(Scenario){source, script, 3, NULL, message});
+    arena_destroy(arena);
+}
+END_TEST
 
 START_TEST(refuses) {
     scenario_check(prelude, &refusals[_i]);
@@ -79,4 +136,5 @@ END_TEST
 
 TEST_SUITE(refusals) {
     tcase_add_loop_test(tests, refuses, 0, COUNT(refusals));
+    tcase_add_loop_test(tests, refuses_cxx, 0, 2 * COUNT(cxx_constructs));
 }

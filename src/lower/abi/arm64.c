@@ -231,7 +231,7 @@ static Address aapcs_next_vararg(Lowering *lw, Address list, const Type *type) {
     ir_enter_block(b, on_stack);
     Address stacked = from_stack(lw, list, &argument);
     ir_enter_block(b, end);
-    Address found = vararg_merge(lw, saved, in_registers, stacked, on_stack, "vaargs.addr");
+    Address found = address_merge(lw, saved, in_registers, stacked, on_stack, "vaargs.addr");
     if (passing.kind != PASS_BY_ADDRESS)
         return found;
     return (Address){ir_load(b, found, "vaarg.addr"), lower_memory_type(lw->module, type),

@@ -21,4 +21,7 @@ void attributes_forbid_builtin(ModuleLowering *ml, LLVMValueRef call, const Func
 /* Adds what the C library's function of that name is known to do (library.c). */
 void library_add_attributes(const ModuleLowering *ml, const char *name, Attributes *attributes);
 
+/* Whether a function of that name is taken for one of setjmp's kin, even if it is no builtin. */
+bool library_name_returns_twice(const char *name);
+
 #endif

@@ -1,5 +1,6 @@
 /* What clang assumes of the C library's functions, whatever their declarations say. */
 #include "lower/abi/attributes.h"
+#include "support/words.h"
 #include "tree/builtin_name.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ static const struct {
     uint64_t attributes;
     const char *names;
 } families[] = {
-    {HAS(ATTR_NORETURN), "_Exit _exit abort exit longjmp _longjmp siglongjmp "},
+    {HAS(ATTR_NORETURN), "_Exit _exit abort exit "},
     {HAS(ATTR_RETURNS_TWICE), "__sigsetjmp _setjmp getcontext savectx setjmp sigsetjmp vfork "},
     {HAS(ATTR_CONST), "__finite abs cbrt ceil cimag conj copysign cproj creal fabs finite floor "
                       "fmax fmaximum_num fmin fminimum_num labs llabs nearbyint rint round "
@@ -58,6 +59,11 @@ static bool is_listed(const char *list, const char *name) {
             return true;
     }
     return false;
+}
+
+bool library_name_returns_twice(const char *name) {
+    return words_find_choice(
+        "__sigsetjmp|_setjmp|_setjmpex|getcontext|savectx|setjmp|sigsetjmp|vfork", name, NULL);
 }
 
 void library_add_attributes(const ModuleLowering *ml, const char *name, Attributes *attributes) {

@@ -34,15 +34,6 @@ IrValue vararg_align(Lowering *lw, IrValue pointer, unsigned alignment) {
                    name);
 }
 
-Address vararg_merge(Lowering *lw, Address first, IrBlock first_block, Address second,
-                     IrBlock second_block, const char *name) {
-    IrValue phi = ir_phi(lw->b, first.pointer.type, name);
-    ir_add_incoming(phi, first.pointer, first_block);
-    ir_add_incoming(phi, second.pointer, second_block);
-    return (Address){phi, first.element,
-                     first.alignment < second.alignment ? first.alignment : second.alignment};
-}
-
 Address vararg_from_stack(Lowering *lw, Address list, StackVararg argument) {
     unsigned slot = lw->options->target.pointer_size;
     const IrType *type = lower_memory_type(lw->module, argument.type);

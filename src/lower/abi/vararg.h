@@ -9,9 +9,6 @@ IrValue vararg_align(Lowering *lw, IrValue pointer, unsigned alignment);
 /* `offset` bytes on from the pointer. */
 IrValue vararg_offset(Lowering *lw, IrGepFlags flags, IrValue pointer, IrValue offset,
                       const char *name);
-/* One of two addresses, according to the block that was come from. */
-Address vararg_merge(Lowering *lw, Address first, IrBlock first_block, Address second,
-                     IrBlock second_block, const char *name);
 
 /* An argument in a list that is a plain pointer into a run of slots. */
 typedef struct {

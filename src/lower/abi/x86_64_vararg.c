@@ -157,5 +157,5 @@ Address x86_64_next_vararg(Lowering *lw, Address list, const Type *type) {
     ir_enter_block(b, in_memory);
     Address stacked = from_stack(lw, list, type);
     ir_enter_block(b, end);
-    return vararg_merge(lw, saved, in_registers, stacked, in_memory, "vaarg.addr");
+    return address_merge(lw, saved, in_registers, stacked, in_memory, "vaarg.addr");
 }

@@ -46,8 +46,10 @@ static Yield load_for_keeping(Lowering *lw, const Expr *source) {
         if (constant.ref)
             return (Yield){constant, is_weak};
     }
-    LValue lvalue = lower_lvalue(lw, source);
     Qualifiers qualifiers = source->type->qualifiers;
+    if (source->kind == EXPR_ASSIGN && is_weak && !qualifiers.is_volatile)
+        return borrowed(lower_scalar(lw, source)); /* what the store returned */
+    LValue lvalue = lower_lvalue(lw, source);
     if (qualifiers.ownership == OWNERSHIP_STRONG && !qualifiers.is_const && is_expiring(source)) {
         Owned moved = {load_scalar(lw, lvalue)};
         store_scalar(lw, ir_const_null(moved.value.type), lvalue);
@@ -267,24 +269,25 @@ IrValue arc_lower_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
     }
 }
 
-static IrValue assign_strong(Lowering *lw, const Expr *assignment, Reason reason) {
+static IrValue assign_strong(Lowering *lw, const Expr *assignment, Reason reason, LValue *target) {
     Yield yield = evaluate(lw, assignment->binary.right, WANT_RETAINED);
     /* Copying a block can move a __block variable, so it comes before the left side. */
     if (!yield.is_retained && assignment->type->kind == TYPE_BLOCK_POINTER)
         yield = owned(arc_retain(lw, assignment->type, yield.value, reason));
-    LValue target = lower_destination(lw, assignment, yield);
+    *target = lower_destination(lw, assignment, yield);
     if (!yield.is_retained)
-        return arc_store_strong(lw, target, yield.value, reason);
-    arc_replace_strong(lw, target, (Owned){yield.value}, reason);
+        return arc_store_strong(lw, *target, yield.value, reason);
+    arc_replace_strong(lw, *target, (Owned){yield.value}, reason);
     return yield.value;
 }
 
-IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored) {
+IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignored,
+                             LValue *target) {
     const Expr *left = assignment->binary.left, *right = assignment->binary.right;
     Reason reason = BECAUSE_OF(name_of(left), SPEC_OWNERSHIP_SEMANTICS, "the value being assigned");
     Ownership ownership = left->type->qualifiers.ownership;
     if (ownership == OWNERSHIP_STRONG)
-        return assign_strong(lw, assignment, reason);
+        return assign_strong(lw, assignment, reason, target);
 
     IrValue value;
     if (ownership == OWNERSHIP_AUTORELEASING)
@@ -293,11 +296,11 @@ IrValue arc_lower_assignment(Lowering *lw, const Expr *assignment, bool is_ignor
         value = arc_lower_unretained(lw, right);
     else
         value = lower_scalar(lw, right);
-    LValue target = lower_lvalue(lw, left);
+    *target = lower_lvalue(lw, left);
     if (ownership != OWNERSHIP_WEAK) {
-        store_scalar(lw, value, target);
+        store_scalar(lw, value, *target);
         return value;
     }
-    IrValue stored = arc_store_weak(lw, target.address, value, reason);
+    IrValue stored = arc_store_weak(lw, target->address, value, reason);
     return is_ignored ? NO_VALUE : ir_bitcast(lw->b, stored, value.type, "");
 }

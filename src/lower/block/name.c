@@ -46,7 +46,9 @@ const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
 const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block) {
     BlockCache *cache = block_cache(ml);
     const VarDecl *global = cache->last_global;
-    const char *prefix = global ? labeled_name(ml->arena, &global->attributes, global->name) : "";
+    const char *prefix = global ? labeled_name(ml->arena, &global->attributes,
+                                               global->symbol ? global->symbol : global->name)
+                                : "";
     return numbered_name(ml->arena, prefix, block_number(ml->arena, &cache->in_constants, block));
 }
 

@@ -242,7 +242,8 @@ static RValue lower_read(Lowering *lw, const Expr *lvalue, Parts needed) {
 }
 
 static RValue lower_parts(Lowering *lw, const Expr *expr, Parts needed) {
-    if (expr->is_lvalue || expr->kind == EXPR_MEMBER)
+    bool is_choice = expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_BINARY;
+    if ((expr->is_lvalue && !is_choice) || expr->kind == EXPR_MEMBER)
         return lower_read(lw, expr, needed);
     switch (expr->kind) {
     case EXPR_IMAGINARY: {

@@ -45,7 +45,7 @@ static RValue call_runtime(Lowering *lw, const char *operation, const Type *type
 
     const char *name = arena_printf(lw->arena, "__%s%cc3", operation, mode);
     const Type *prototype = type_function(ml->unit->types, (FunctionType){.result = type});
-    FunctionDecl declaration = {name, name, .type = prototype};
+    FunctionDecl declaration = {"", name, .type = prototype};
     attribute_add(&declaration.attributes, ATTR_NOTHROW);
     IrValue callee = runtime_function(ml, name, signature_ir_type(signature)).pointer;
     return call_emit(lw, &(Call){signature, callee, &declaration, .args = &args}, NULL);

@@ -46,7 +46,8 @@ static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
         argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));
     } else if (type_is_owning_struct(expr->type)) {
         argument.value = lower_consumed_struct(lw, args, expr);
-    } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD)) {
+    } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD) &&
+               !is_lowering_cxx(lw->module)) {
         argument.is_uncopied = true;
         argument.source = lower_lvalue(lw, expr->cast.operand);
         argument.value = rvalue_aggregate(argument.source.address);

@@ -17,7 +17,8 @@ typedef struct {
 
 static RecordImage image_new(const ModuleLowering *ml) {
     return (RecordImage){ml->ir, .alignment = 1,
-                         .has_undefined_padding = ml->edition->undefined_constant_padding};
+                         .has_undefined_padding =
+                             ml->edition->undefined_constant_padding || is_lowering_cxx(ml)};
 }
 
 static void append_piece(RecordImage *image, IrValue piece) {

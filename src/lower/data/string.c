@@ -2,18 +2,11 @@
 #include "lower/block.h"
 #include "lower/data/internal.h"
 #include "lower/types.h"
-#include "tree/encoding.h"
 
 #include <string.h>
 
 static StringValue narrow_string(const char *text) {
     return (StringValue){.bytes = text, .length = strlen(text), .unit_size = 1};
-}
-
-static StringValue value_of(ModuleLowering *ml, const Expr *literal) {
-    if (literal->kind != EXPR_ENCODE)
-        return literal->string;
-    return narrow_string(encoding_of_type(ml->arena, ml->options, literal->encoded));
 }
 
 /* Cut short, or padded with zeros, to `count` units. */
@@ -33,7 +26,7 @@ static IrValue array_of_units(ModuleLowering *ml, StringValue string, uint64_t c
 }
 
 IrValue constant_characters(ModuleLowering *ml, const Expr *literal, const Type *array) {
-    return array_of_units(ml, value_of(ml, literal),
+    return array_of_units(ml, literal->string,
                           array->kind == TYPE_ARRAY ? array->count : literal->type->count);
 }
 
@@ -96,7 +89,7 @@ static Address predefined_name(const Lowering *lw, StringValue string) {
 
 Address data_string_literal(ModuleLowering *ml, const Lowering *lw, const Expr *literal) {
     if (literal->kind == EXPR_ENCODE)
-        return string_global(ml, value_of(ml, literal), ".str");
+        return string_global(ml, literal->string, ".str");
     if (literal->kind == EXPR_PREDEFINED && lw)
         return predefined_name(lw, literal->string);
     return literal_global(ml, literal->string, literal->type->count, ".str");

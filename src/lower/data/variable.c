@@ -4,6 +4,7 @@
 #include "lower/expr.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
+#include "lower/types/mangle.h"
 
 typedef enum {
     DEFINITION_NOT_REACHED,
@@ -51,8 +52,12 @@ const char *data_owner_name(ModuleLowering *ml, CodeOwner owner) {
 }
 
 static const char *symbol_name(ModuleLowering *ml, const VarDecl *variable) {
+    if (variable->symbol)
+        return labelled_name(ml, &variable->attributes, variable->symbol);
     if (variable->storage == STORAGE_GLOBAL || variable->attributes.asm_label)
         return labelled_name(ml, &variable->attributes, variable->name);
+    if (is_lowering_cxx(ml))
+        return mangle_static_local(ml, variable);
     return arena_printf(ml->arena, "%s.%s", data_owner_name(ml, variable->owner), variable->name);
 }
 
@@ -202,8 +207,15 @@ Address data_address_of(ModuleLowering *ml, const VarDecl *variable) {
 }
 
 /* Even unused, a variable that holds a strong or weak object is kept. */
+/* C++ runs such an initialiser even if the variable is not used. */
+static bool has_active_initializer(const ModuleLowering *ml, const VarDecl *variable) {
+    return is_lowering_cxx(ml) && variable->init && expr_has_side_effects(variable->init) &&
+           !expr_folds(variable->init, (Folding){.mode = FOLD_INITIALIZER});
+}
+
 static bool must_be_emitted(const ModuleLowering *ml, const VarDecl *variable) {
     return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED) ||
+           has_active_initializer(ml, variable) ||
            (type_is_nontrivial(variable->type) && !ml->edition->drops_unused_object_statics);
 }
 

@@ -17,6 +17,15 @@ Address address_of_pointee(Lowering *lw, IrValue pointer, const Type *pointee) {
                      pointee_alignment(lw->module, pointee)};
 }
 
+Address address_merge(Lowering *lw, Address first, IrBlock first_block, Address second,
+                      IrBlock second_block, const char *name) {
+    IrValue phi = ir_phi(lw->b, first.pointer.type, name);
+    ir_add_incoming(phi, first.pointer, first_block);
+    ir_add_incoming(phi, second.pointer, second_block);
+    return (Address){phi, first.element,
+                     first.alignment < second.alignment ? first.alignment : second.alignment};
+}
+
 Address temporary(Lowering *lw, const Type *type, const char *name) {
     return ir_alloca(lw->b, lower_memory_type(lw->module, type), type->align, name);
 }

@@ -178,6 +178,11 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
         initialize_object(lw, operand, NULL, lvalue_at(lw, slot.address, operand->type));
         return slot;
     case CAST_LOAD:
+        if (is_lowering_cxx(lw->module) && cast->type->kind == TYPE_RECORD) { /* a constructor */
+            slot = ensure_slot(lw, slot, cast->type);
+            copy_from_lvalue(lw, operand, slot);
+            return slot;
+        }
         if (operand->type->qualifiers.is_volatile) { /* it must be read even if unwanted */
             bool destroys = !slot.is_destroyed_elsewhere;
             slot = ensure_slot(lw, slot, cast->type);

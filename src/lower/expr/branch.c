@@ -206,6 +206,45 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     return result;
 }
 
+static bool is_same_access(TbaaAccess a, TbaaAccess b) {
+    return a.base == b.base && a.access == b.access && a.offset == b.offset &&
+           a.may_alias == b.may_alias;
+}
+
+LValue lower_chosen_object(Lowering *lw, const Expr *expr) {
+    const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
+    if (expr->conditional.shared)
+        bind_opaque_value(lw, expr->conditional.shared);
+    bool taken = false;
+    if (condition_folds(lw, expr->conditional.condition, &taken) &&
+        !expr_contains_label(taken ? otherwise : then))
+        return lower_lvalue(lw, taken ? then : otherwise);
+
+    Arms arms = branch_to_arms(lw, expr);
+    IrBlock end = ir_new_block(lw->b, "cond.end");
+    LValue objects[2];
+    for (size_t i = 0; i < 2; i++) {
+        ir_enter_block(lw->b, arms.blocks[i]);
+        conditional_begin(lw, &arms.conditional);
+        objects[i] = lower_lvalue(lw, arms.values[i]);
+        conditional_end(lw, &arms.conditional);
+        if (objects[i].kind != LVALUE_SIMPLE)
+            refuse(lw->module, expr->loc, "a choice between bit-fields or lanes as a C++ lvalue");
+        arms.blocks[i] = lw->b->block;
+        ir_br(lw->b, end);
+    }
+    ir_enter_block(lw->b, end);
+    LValue chosen = {.address = address_merge(lw, objects[0].address, arms.blocks[0],
+                                              objects[1].address, arms.blocks[1], "cond"),
+                     .type = expr->type,
+                     .tbaa = objects[0].tbaa,
+                     .is_alignment_certain =
+                         objects[0].is_alignment_certain && objects[1].is_alignment_certain};
+    if (!is_same_access(objects[0].tbaa, objects[1].tbaa))
+        chosen.tbaa = (TbaaAccess){.may_alias = true};
+    return chosen;
+}
+
 Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     if (expr->conditional.shared)
         bind_opaque_value(lw, expr->conditional.shared);

@@ -121,7 +121,8 @@ static Address byte_at(Lowering *lw, Address base, uint64_t offset) {
 }
 
 static bool has_dirty_padding(const Lowering *lw, Slot slot) {
-    return !slot.is_zeroed && !lw->edition->leaves_padding_uninitialized;
+    return !slot.is_zeroed && !lw->edition->leaves_padding_uninitialized &&
+           !is_lowering_cxx(lw->module);
 }
 
 static void clear_padding(Lowering *lw, Slot slot, uint64_t from, uint64_t to) {

@@ -299,6 +299,8 @@ static LValue lower_unary_lvalue(Lowering *lw, const Expr *expr) {
     case UNARY_DEREF: return lower_pointee(lw, expr->unary.operand);
     case UNARY_REAL:
     case UNARY_IMAG: return lower_complex_part(lw, expr);
+    case UNARY_PRE_INCREMENT:
+    case UNARY_PRE_DECREMENT: return lower_changed_object(lw, expr);
     default: refuse_expr(lw, expr, "an lvalue");
     }
 }
@@ -337,6 +339,15 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
                                                         : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);
     case EXPR_CLEANUPS: return lower_lvalue_with_cleanups(lw, expr);
+    case EXPR_ASSIGN:
+    case EXPR_COMPOUND_ASSIGN:
+        if (!expr->is_lvalue)
+            break;
+        return lower_changed_object(lw, expr);
+    case EXPR_CONDITIONAL:
+        if (!expr->is_lvalue && expr->type->kind != TYPE_FUNCTION)
+            break;
+        return lower_chosen_object(lw, expr);
     case EXPR_BINARY:
         if (expr->binary.op != BINARY_COMMA)
             break;

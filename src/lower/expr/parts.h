@@ -37,4 +37,8 @@ void destroy_temporary_later(Lowering *lw, Address address, const Type *type);
 
 _Noreturn void refuse_expr(Lowering *lw, const Expr *expr, const char *role);
 
+/* The lvalues that only C++ has: an assignment or a prefix step, and a conditional. */
+LValue lower_changed_object(Lowering *lw, const Expr *expr);
+LValue lower_chosen_object(Lowering *lw, const Expr *expr);
+
 #endif

@@ -35,16 +35,16 @@ static IrValue lower_member(Lowering *lw, const Expr *expr) {
     return constant;
 }
 
-static IrValue lower_increment(Lowering *lw, const Expr *expr) {
+static IrValue lower_increment(Lowering *lw, const Expr *expr, LValue *target) {
     const Expr *operand = expr->unary.operand;
     if (operand->type->kind == TYPE_ATOMIC)
         return lower_atomic_update(lw, expr);
     UnaryOp op = expr->unary.op;
-    LValue target = lower_lvalue(lw, operand);
-    IrValue before = load_lvalue(lw, target);
+    *target = lower_lvalue(lw, operand);
+    IrValue before = load_lvalue(lw, *target);
     IrValue after = lower_step(lw, before, operand->type,
                                op == UNARY_PRE_INCREMENT || op == UNARY_POST_INCREMENT);
-    after = assign_lvalue(lw, after, target, true);
+    after = assign_lvalue(lw, after, *target, true);
     return op == UNARY_PRE_INCREMENT || op == UNARY_PRE_DECREMENT ? after : before;
 }
 
@@ -77,7 +77,7 @@ static IrValue lower_unary(Lowering *lw, const Expr *expr) {
     case UNARY_DEREF: return load(lw, expr);
     case UNARY_REAL:
     case UNARY_IMAG: return lower_scalar_of_complex(lw, expr);
-    default: return lower_increment(lw, expr);
+    default: return lower_increment(lw, expr, &(LValue){0});
     }
 }
 
@@ -102,14 +102,15 @@ static IrValue lower_binary(Lowering *lw, const Expr *expr, bool is_ignored) {
 }
 
 /* In both kinds of assignment the right side comes first: it may move a __block variable. */
-static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored) {
+static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored, LValue *target) {
     if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_NONE)
-        return arc_lower_assignment(lw, expr, is_ignored);
+        return arc_lower_assignment(lw, expr, is_ignored, target);
     IrValue value = lower_scalar(lw, expr->binary.right);
-    return assign_lvalue(lw, value, lower_lvalue(lw, expr->binary.left), true);
+    *target = lower_lvalue(lw, expr->binary.left);
+    return assign_lvalue(lw, value, *target, true);
 }
 
-static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
+static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr, LValue *target) {
     const Expr *left = expr->binary.left;
     if (left->type->kind == TYPE_ATOMIC)
         return lower_atomic_update(lw, expr);
@@ -119,10 +120,32 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
                            .right_type = expr->binary.right->type,
                            .type = expr->binary.computation_result};
     operation.right = lower_scalar(lw, expr->binary.right);
-    LValue target = lower_lvalue(lw, left);
-    operation.left = convert_scalar(lw, load_lvalue(lw, target), left->type, operation.left_type);
+    *target = lower_lvalue(lw, left);
+    operation.left = convert_scalar(lw, load_lvalue(lw, *target), left->type, operation.left_type);
     IrValue result = convert_scalar(lw, lower_operation(lw, operation), operation.type, left->type);
-    return assign_lvalue(lw, result, target, true);
+    return assign_lvalue(lw, result, *target, true);
+}
+
+static LValue assign_struct(Lowering *lw, const Expr *expr) {
+    LValue source = lower_lvalue(lw, expr->binary.right);
+    LValue target = lower_lvalue(lw, expr->binary.left);
+    copy_aggregate(lw, target, source, expr->type, expr->type->record->has_volatile_member);
+    return target;
+}
+
+LValue lower_changed_object(Lowering *lw, const Expr *expr) {
+    LValue target = {0};
+    if (expr->type->kind == TYPE_RECORD)
+        target = assign_struct(lw, expr);
+    else if (expr->kind == EXPR_ASSIGN)
+        lower_assignment(lw, expr, false, &target);
+    else if (expr->kind == EXPR_COMPOUND_ASSIGN)
+        lower_compound_assignment(lw, expr, &target);
+    else
+        lower_increment(lw, expr, &target);
+    if (!target.type)
+        refuse_expr(lw, expr, "an lvalue");
+    return target;
 }
 
 static IrValue lower_vla_size(Lowering *lw, const Expr *expr) {
@@ -130,7 +153,7 @@ static IrValue lower_vla_size(Lowering *lw, const Expr *expr) {
         lower_ignored(lw, expr->size_of.operand);
     else
         lower_vla_bounds(lw, expr->size_of.type);
-    return lower_size_of(lw, expr->size_of.type);
+    return (expr->size_of.is_count ? vla_length : lower_size_of)(lw, expr->size_of.type);
 }
 
 static IrValue zero_of(Lowering *lw, const Type *type) {
@@ -166,8 +189,11 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_BINARY: return lower_binary(lw, expr, is_ignored);
     case EXPR_ASSIGN:
     case EXPR_COMPOUND_ASSIGN: {
-        IrValue value = expr->kind == EXPR_ASSIGN ? lower_assignment(lw, expr, is_ignored)
-                                                  : lower_compound_assignment(lw, expr);
+        if (expr->is_lvalue && expr->type->qualifiers.is_volatile)
+            return load(lw, expr);
+        LValue target;
+        IrValue value = expr->kind == EXPR_ASSIGN ? lower_assignment(lw, expr, is_ignored, &target)
+                                                  : lower_compound_assignment(lw, expr, &target);
         return is_ignored ? NO_VALUE : value; /* so that it is not carried past cleanups */
     }
     case EXPR_CONDITIONAL: return lower_scalar_conditional(lw, expr);

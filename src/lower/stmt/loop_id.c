@@ -87,13 +87,28 @@ static void add_distribution(Properties *properties, const LoopHints *hints) {
         add_follow_up(properties, &next);
 }
 
+static bool does_nothing(const Stmt *loop) {
+    const Stmt *body = loop->loop.body;
+    return !loop->loop.step &&
+           (body->kind == STMT_NULL || (body->kind == STMT_COMPOUND && !body->compound.body.count));
+}
+
+/* An empty endless loop is meant to spin, so it also frees its function from making progress. */
+static bool must_progress(Lowering *lw, const Stmt *loop) {
+    const Expr *condition = loop->loop.condition;
+    __int128 value = 1;
+    bool is_constant = !condition || constant_integer_value(lw, condition, &value);
+    if (lw->options->finite_loops != FINITE_LOOPS_ALL)
+        return lw->options->finite_loops == FINITE_LOOPS_VARIABLE && !is_constant;
+    bool spins = is_constant && value && does_nothing(loop);
+    lw->may_spin |= spins;
+    return !spins;
+}
+
 LLVMMetadataRef loop_id(Lowering *lw, const Stmt *loop) {
     const LoopHints *hints = &attributes_of_stmt(lw, loop)->loop;
-    const Expr *condition = loop->loop.condition;
     Properties properties = {.ir = lw->ir};
-    __int128 value = 0;
-    if (lw->options->loops_must_progress && condition &&
-        !constant_integer_value(lw, condition, &value))
+    if (must_progress(lw, loop))
         add(&properties, "llvm.loop.mustprogress", NULL);
 
     bool is_rolled_by_default = is_optimizing(lw->module) && !lw->options->unroll_loops &&

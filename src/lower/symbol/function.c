@@ -22,6 +22,15 @@ static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function)
     return state;
 }
 
+static void place_declaration(ModuleLowering *ml, LLVMValueRef symbol, const FunctionDecl *function,
+                              const Attributes *declared) {
+    if (function->linkage != LINKAGE_INTERNAL)
+        linkage_set_for_declaration(ml, symbol, declared);
+    if (declared->section)
+        LLVMSetSection(symbol, declared->section);
+    symbol_settle_locality(ml, symbol);
+}
+
 static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const Signature *signature,
                        uint64_t late_attributes) {
     const char *name = linkage_name(ml, function);
@@ -30,14 +39,37 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const S
         return symbol;
     Attributes declared = attributes_of_function(ml, function);
     declared.flags &= ~late_attributes;
+    if (library_name_returns_twice(name) && !ml->edition->knows_less_of_the_library)
+        attribute_add(&declared, ATTR_RETURNS_TWICE);
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
     attributes_apply_cxx(ml, symbol.ref, signature, function);
-    if (function->linkage != LINKAGE_INTERNAL)
-        linkage_set_for_declaration(ml, symbol.ref, &declared);
-    if (declared.section)
-        LLVMSetSection(symbol.ref, declared.section);
-    symbol_settle_locality(ml, symbol.ref);
+    place_declaration(ml, symbol.ref, function, &declared);
+    return symbol;
+}
+
+static bool can_be_passed(const Type *type) {
+    return type->kind == TYPE_ENUM ? type->enumeration->is_complete
+                                   : type->kind != TYPE_RECORD || type->record->is_complete;
+}
+
+static bool can_be_called(const FunctionType *type) {
+    for (size_t i = 0; i < type->param_count; i++)
+        if (!can_be_passed(type->params[i].type))
+            return false;
+    return can_be_passed(type->result);
+}
+
+/* Only its address can be taken, so it needs neither a signature nor attributes. */
+static IrValue declare_uncallable(ModuleLowering *ml, const FunctionDecl *function) {
+    const char *name = linkage_name(ml, function);
+    IrValue symbol = ir_find_symbol(ml->ir, name);
+    if (symbol.ref)
+        return symbol;
+    const IrType *type = ir_function_type(ml->ir, ml->ir->void_type, NULL, 0, false);
+    symbol = ir_add_function(ml->ir, name, type).pointer;
+    Attributes declared = attributes_of_function(ml, function);
+    place_declaration(ml, symbol.ref, function, &declared);
     return symbol;
 }
 
@@ -73,11 +105,8 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
     linkage_set_for_definition(ml, symbol.ref, function);
     function_define(ml, function, code);
     symbol_describe_definition(ml, symbol.ref, &declared, function->inline_kind != INLINE_NONE);
-    if (ml->options->language == LANGUAGE_OBJCXX) {
-        ir_add_function_attribute(ml->ir, symbol.ref, "mustprogress");
-        if (function_is_main(function))
-            ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
-    }
+    if (is_lowering_cxx(ml) && function_is_main(function))
+        ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
     symbol_settle_locality(ml, symbol.ref);
     symbol_keep_if_asked(ml, symbol.ref, &declared);
 
@@ -133,12 +162,15 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
         return state->symbol;
     if (function->attributes.alias)
         return state->symbol = define_alias(ml, function);
+    if (!can_be_called(known))
+        return state->symbol = declare_uncallable(ml, function);
     bool will_be_defined = function->body && inline_is_worth_emitting(ml, function);
     state->is_provisional = will_be_defined && !known->has_prototype;
-    state->symbol = declare(ml, function,
-                            state->is_provisional ? signature_of_function(ml, function)
-                                                  : signature_of_type(ml, known),
-                            late_attributes);
+    state->symbol =
+        declare(ml, function,
+                function->body && !known->has_prototype ? signature_of_function(ml, function)
+                                                        : signature_of_type(ml, known),
+                late_attributes);
     if (inline_is_replacement(ml, function))
         add_inline_replacement(ml, function);
     if (state->is_waiting)

@@ -16,7 +16,7 @@ static bool expr_calls_symbol(const Expr *expr, void *name) {
     const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
     if (callee) {
         const char *target = callee->attributes.asm_label;
-        if (!target && !string_equal(callee->name, name))
+        if (!target && !string_equal(callee->symbol, name))
             target = builtin_library_name(callee->name);
         if (target && string_equal(target, name))
             return true;
@@ -35,5 +35,5 @@ bool inline_is_worth_emitting(ModuleLowering *ml, const FunctionDecl *function) 
         return true;
     return (is_optimizing(ml) || function_has(function, ATTR_ALWAYS_INLINE)) &&
            !function_has(function, ATTR_NOINLINE) && !inline_is_replacement(ml, function) &&
-           !stmt_calls_symbol(function->body, (void *)function->name);
+           !stmt_calls_symbol(function->body, (void *)function->symbol);
 }

@@ -5,14 +5,26 @@
 
 #include <string.h>
 
+/* Blocks and namesakes are numbered in the order in which they are first mangled. */
+typedef struct Mangler {
+    Map names;     /* RecordDecl or BlockDecl -> its name */
+    Map namesakes; /* a local name -> how many have had it */
+    unsigned block_count;
+} Mangler;
+
+static Mangler *mangler_of(ModuleLowering *ml) {
+    if (!ml->mangler)
+        ml->mangler = ARENA_NEW(ml->arena, Mangler);
+    return ml->mangler;
+}
+
 static const char *with_length(ModuleLowering *ml, const char *name) {
     return arena_printf(ml->arena, "%zu%s", strlen(name), name);
 }
 
 static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *function) {
     if (function->attributes.asm_label || function->symbol[0] == '?')
-        refuse(ml, function->loc, "alias information for a struct that is local to '%s'",
-               function->name);
+        refuse(ml, function->loc, "the mangled name of what is local to '%s'", function->name);
     if (string_starts_with(function->symbol, "_Z"))
         return function->symbol + strlen("_Z");
     return arena_printf(ml->arena, "%s%s", function->linkage == LINKAGE_INTERNAL ? "L" : "",
@@ -58,11 +70,23 @@ static const char *type_name(ModuleLowering *ml, const char *tag, const char *ty
 }
 
 const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration) {
+    if (enumeration->is_nested)
+        refuse(ml, ml->loc, "alias information for a C++ enum that is not at file scope");
     return arena_printf(ml->arena, "_ZTS%s",
                         type_name(ml, enumeration->name, enumeration->typedef_name));
 }
 
-const char *mangle_record(ModuleLowering *ml, Mangler *mangler, const RecordDecl *record) {
+const char *mangle_static_local(ModuleLowering *ml, const VarDecl *variable) {
+    CodeOwner code = code_owner_outside_blocks(variable->owner);
+    if (!code.function && !code.method)
+        refuse(ml, variable->loc, "a static variable in a block at file scope, in Objective-C++");
+    Mangler *mangler = mangler_of(ml);
+    const char *name = local_name(ml, mangler, variable->owner, with_length(ml, variable->name));
+    return arena_printf(ml->arena, "_Z%s", discriminate(ml, mangler, name));
+}
+
+const char *mangle_record(ModuleLowering *ml, const RecordDecl *record) {
+    Mangler *mangler = mangler_of(ml);
     const char *name = map_get_pointer(&mangler->names, record);
     if (name)
         return name;

@@ -7,7 +7,6 @@ struct TbaaCache {
     LLVMMetadataRef character; /* aliases everything */
     Map nodes;                 /* unqualified Type -> its scalar node */
     Map paths;                 /* RecordDecl -> its struct node */
-    Mangler mangler;
 };
 
 /* An unsigned type shares the node of its signed twin. */
@@ -34,14 +33,10 @@ static const char *const scalar_names[] = {
     [TYPE_SELECTOR] = "SEL",
 };
 
-static bool is_cxx(const ModuleLowering *ml) {
-    return ml->options->language == LANGUAGE_OBJCXX;
-}
-
 static const char *scalar_name(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_UNSUPPORTED)
         refuse(ml, ml->loc, "alias information for the type '%s'", type->unsupported);
-    if (type->kind == TYPE_BOOL && is_cxx(ml))
+    if (type->kind == TYPE_BOOL && (is_lowering_cxx(ml) || ml->options->standard >= C_23))
         return "bool";
     return type->kind < COUNT(scalar_names) ? scalar_names[type->kind] : NULL;
 }
@@ -62,8 +57,8 @@ static LLVMMetadataRef child_node(ModuleLowering *ml, const char *name, LLVMMeta
 
 static struct TbaaCache *cache_of(ModuleLowering *ml) {
     if (!ml->tbaa) {
-        LLVMMetadataRef name =
-            ir_metadata_string(ml->ir, is_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
+        LLVMMetadataRef name = ir_metadata_string(
+            ml->ir, is_lowering_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
         LLVMMetadataRef root = ir_metadata_node(ml->ir, &name, 1);
         ml->tbaa = ARENA_NEW(ml->arena, struct TbaaCache);
         ml->tbaa->character = child_node(ml, scalar_names[TYPE_CHAR], root);
@@ -92,7 +87,7 @@ static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
         type = type_base_element(type->pointee);
     const char *name = scalar_name(ml, type);
     if (type->kind == TYPE_RECORD && type->record->name)
-        name = mangle_record(ml, &cache_of(ml)->mangler, type->record);
+        name = mangle_record(ml, type->record);
     LLVMMetadataRef any = any_pointer_node(ml, depth);
     return name ? child_node(ml, arena_printf(ml->arena, "p%u %s", depth, name), any) : any;
 }
@@ -106,7 +101,7 @@ static LLVMMetadataRef type_node(ModuleLowering *ml, const Type *type) {
         return node;
     if (scalar_name(ml, type))
         node = child_node(ml, scalar_name(ml, type), cache->character);
-    else if (type->kind == TYPE_ENUM && is_cxx(ml))
+    else if (type->kind == TYPE_ENUM && is_lowering_cxx(ml))
         node = child_node(ml, mangle_enum(ml, type->enumeration), cache->character);
     else if (type->kind == TYPE_ENUM && type->element)
         node = type_node(ml, type->element);
@@ -131,10 +126,9 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
 
     IrMetadataVec operands = {0};
     vec_push(ml->arena, &operands,
-             ir_metadata_string(ml->ir, is_cxx(ml)
-                                            ? mangle_record(ml, &cache_of(ml)->mangler, record)
-                                        : record->name ? record->name
-                                                       : ""));
+             ir_metadata_string(ml->ir, is_lowering_cxx(ml) ? mangle_record(ml, record)
+                                        : record->name      ? record->name
+                                                            : ""));
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
         if (field->is_bit_field && !field->name[0])

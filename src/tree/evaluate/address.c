@@ -92,6 +92,16 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
         return !is_unfoldable_literal(ev, lvalue);
     case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
     case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);
+    case EXPR_OPAQUE: return lvalue->is_lvalue && fold_place(ev, lvalue->opaque.source, place);
+    case EXPR_BINARY:
+        return lvalue->is_lvalue && fold_ignored(ev, lvalue->binary.left) &&
+               fold_place(ev, lvalue->binary.right, place);
+    case EXPR_CONDITIONAL: {
+        bool truth = false;
+        return lvalue->is_lvalue && fold_truth(ev, lvalue->conditional.condition, &truth) &&
+               fold_place(ev, truth ? lvalue->conditional.then : lvalue->conditional.otherwise,
+                          place);
+    }
     case EXPR_CAST:
         return lvalue->cast.kind == CAST_NO_OP && fold_place(ev, lvalue->cast.operand, place);
     case EXPR_UNARY:
@@ -120,7 +130,20 @@ static bool strings_may_overlap(ConstantAddress a, ConstantAddress b) {
 
 static bool may_adjoin(ConstantAddress end, ConstantAddress start) {
     bool is_sized = end.base->is_lvalue && end.base->kind != EXPR_FUNCTION;
-    return is_sized && !start.offset && (uint64_t)end.offset == base_size(end.base);
+    return is_sized && end.offset && !start.offset && (uint64_t)end.offset == base_size(end.base);
+}
+
+/* It may share its address with anything. */
+static bool may_be_empty_array(const Expr *base) {
+    return base_variable(base) && type_is_array(base->type) &&
+           (base->type->kind == TYPE_INCOMPLETE_ARRAY ||
+            (base->type->kind == TYPE_ARRAY && !base->type->count));
+}
+
+/* Only addresses within one object, or at its end, have an order. */
+static bool is_ordered(ConstantAddress address) {
+    const Expr *base = address.base;
+    return !base || (type_is_complete(base->type) && (uint64_t)address.offset <= base_size(base));
 }
 
 static bool certainly_differ(ConstantAddress a, ConstantAddress b) {
@@ -128,7 +151,8 @@ static bool certainly_differ(ConstantAddress a, ConstantAddress b) {
         return false;
     if (!a.base || !b.base)
         return !(a.base ? b : a).offset;
-    if (a.base->kind == EXPR_CALL || b.base->kind == EXPR_CALL)
+    if (a.base->kind == EXPR_CALL || b.base->kind == EXPR_CALL || may_be_empty_array(a.base) ||
+        may_be_empty_array(b.base))
         return false;
     if (base_is_c_string(a.base) && base_is_c_string(b.base) && strings_may_overlap(a, b))
         return false;
@@ -138,6 +162,8 @@ static bool certainly_differ(ConstantAddress a, ConstantAddress b) {
 static bool compare(const Expr *expr, ConstantAddress a, ConstantAddress b, Constant *out) {
     BinaryOp op = expr->binary.op;
     if (same_base(a.base, b.base)) {
+        if (op != BINARY_EQ && op != BINARY_NE && !(is_ordered(a) && is_ordered(b)))
+            return false;
         int order = (uint64_t)a.offset < (uint64_t)b.offset ? -1 : a.offset != b.offset;
         return yield_integer(expr->type, comparison_holds(op, order), out);
     }

@@ -72,7 +72,7 @@ bool address_is_static(ConstantAddress address);
 uint64_t base_size(const Expr *base);
 
 static inline bool base_is_c_string(const Expr *base) {
-    return base->kind == EXPR_STRING || base->kind == EXPR_PREDEFINED;
+    return base->kind == EXPR_STRING || base->kind == EXPR_PREDEFINED || base->kind == EXPR_ENCODE;
 }
 
 /* --- object_size.c --- */

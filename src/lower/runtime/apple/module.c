@@ -2,6 +2,7 @@
 
 #include "lower/objc/direct.h"
 #include "lower/objc/send.h"
+#include "lower/runtime_call.h"
 #include "lower/symbol.h"
 
 Apple *apple(ModuleLowering *ml) {
@@ -60,7 +61,41 @@ static void add_image_info(ModuleLowering *ml) {
         add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
 }
 
+static const char *personality(const CompileOptions *options) {
+    (void)options;
+    return "__objc_personality_v0";
+}
+
+static bool catches_objects(LLVMValueRef function) {
+    for (IrBlock block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef pad = LLVMIsALandingPadInst(LLVMGetFirstInstruction(block));
+        for (unsigned i = 0; pad && i < LLVMGetNumClauses(pad); i++)
+            if (!LLVMIsNull(LLVMGetClause(pad, i)))
+                return true;
+    }
+    return false;
+}
+
+/* A module of Objective-C++ that catches no object by its type makes do with C++'s routine. */
+static void simplify_personality(ModuleLowering *ml) {
+    Ir *ir = ml->ir;
+    LLVMValueRef routine = LLVMGetNamedFunction(ir->module, personality(ml->options));
+    if (!routine)
+        return;
+    for (LLVMUseRef use = LLVMGetFirstUse(routine); use; use = LLVMGetNextUse(use))
+        if (!LLVMIsAFunction(LLVMGetUser(use)) || catches_objects(LLVMGetUser(use)))
+            return;
+    const char *name = ml->options->exception_model == EXCEPTIONS_SJLJ ? "__gxx_personality_sj0"
+                                                                       : "__gxx_personality_v0";
+    const IrType *type = ir_function_type(ir, ir->i32, NULL, 0, true);
+    LLVMReplaceAllUsesWith(routine, runtime_function(ml, name, type).pointer.ref);
+    LLVMDeleteFunction(routine);
+}
+
 static void finish_module(ModuleLowering *ml) {
+    if (is_lowering_cxx(ml))
+        simplify_personality(ml);
     for (Label label = 0; label < LABEL_COUNT; label++)
         add_label(ml, label);
     add_image_info(ml);
@@ -71,11 +106,6 @@ static void enter_direct_class_method(Lowering *lw, IrValue self) {
     IrValue initialized = send_unary(lw, self, "self", type_id(lw->module->unit->types));
     ir_store(lw->b, initialized, send_self_address(lw));
     direct_return_if_nil(lw, self);
-}
-
-static const char *personality(const CompileOptions *options) {
-    (void)options;
-    return "__objc_personality_v0";
 }
 
 const RuntimeAbi *apple_runtime_abi(void) {
