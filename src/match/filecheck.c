@@ -139,6 +139,8 @@ FilecheckResult filecheck_run(Arena *arena, const FilecheckRequest *request) {
                .variables.arena = scratch,
                .regexes.arena = scratch};
     result.status = dispatch(&run);
+    /* Each limit's message names it in these words. */
+    result.is_past_limit = result.status == EXIT_BAD_FILES && strstr(result.err.data, "the limit");
     regex_cache_dispose(&run.regexes);
     arena_destroy(scratch);
     return result;

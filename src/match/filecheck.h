@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     int status; /* 0 the input matches; 1 it does not, or bad options; 2 bad checks or files */
+    bool is_past_limit; /* the status is 2 for want of a verdict; FileCheck may have one */
     Text out, err;
     /* Of UTF-16, and of directives that check nothing, as `file:line:col: warning: ...`. Apart from
      * `err`, so that a caller can show them once for a file, and keep them out of a pipe. Under

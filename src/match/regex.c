@@ -50,6 +50,10 @@ static bool matches_newline(const Syntax *node) {
     return node->kind == SYNTAX_BACKREFERENCE || byte_set_has(&node->set, '\n');
 }
 
+static bool is_optional_choice(const Syntax *node) {
+    return node->kind == SYNTAX_CHOICE && collect_first_bytes(node, &(ByteSet){0});
+}
+
 static bool contains(const Syntax *node, bool (*test)(const Syntax *)) {
     for (const Syntax *child = node->child; child; child = child->next)
         if (contains(child, test))
@@ -82,6 +86,7 @@ static void add_compound(Compiler *compiler, const Syntax *node, Step step) {
     ByteSet *first = ARENA_NEW(compiler->cache->arena, ByteSet);
     step.least = !collect_first_bytes(node, first);
     step.set = first;
+    step.may_start_late = contains(node, is_optional_choice);
     step.spans_lines = contains(node, matches_newline);
     add_step(compiler, step);
 }

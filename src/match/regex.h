@@ -24,8 +24,9 @@ typedef struct {
     StepKind kind;
     Anchor anchor;
     unsigned group, least, most;
-    bool spans_lines; /* it may match a newline */
-    bool is_any;      /* `set` is all but newline */
+    bool spans_lines;    /* it may match a newline */
+    bool may_start_late; /* it has a choice that may be empty (late_start.h) */
+    bool is_any;         /* `set` is all but newline */
     Span text;
     const ByteSet *set;
     union {

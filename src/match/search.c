@@ -1,5 +1,6 @@
 #include "match/search.h"
 
+#include "match/late_start.h"
 #include "match/walk.h"
 
 #include <sys/param.h>
@@ -311,9 +312,9 @@ static const Step *choose_landmark(const Search *search) {
 }
 
 /* Tries only the starts that have the landmark later on their line. */
-static bool matches_near(Search *search, const Step *landmark) {
+static bool matches_near(Search *search, const Step *landmark, const char *first) {
     bool leads = landmark == next_real_step(search, 0);
-    for (const char *from = search->text.start; from <= search->text.end;) {
+    for (const char *from = first; from <= search->text.end;) {
         const char *found = find_text(search, from, landmark->text);
         if (!found || is_exhausted(search))
             return false;
@@ -331,6 +332,18 @@ static void prepare_groups(Searcher *searcher, unsigned group_count) {
         vec_push(searcher->arena, &searcher->groups, (Span){0});
         vec_push(searcher->arena, &searcher->open_groups, (Span){0});
     }
+}
+
+/* Only a step that can be reached with nothing read makes a match start late. */
+static const char *first_start(Search *search) {
+    for (const Step *step = search->steps; step < search->steps + search->count; step++) {
+        if (step->may_start_late)
+            return late_start_find(&search->query->steps, search->searcher->ignore_case,
+                                   search->text, &search->work, search->work_allowed);
+        if (step->kind == STEP_TEXT || step->kind == STEP_ANCHOR || step->least)
+            break;
+    }
+    return search->text.start;
 }
 
 SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
@@ -352,7 +365,8 @@ SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
     }
     prepare_groups(searcher, query->group_count);
     const Step *landmark = choose_landmark(&search);
-    bool found =
-        landmark ? matches_near(&search, landmark) : matches_between(&search, text.start, text.end);
+    const char *first = first_start(&search);
+    bool found = landmark ? matches_near(&search, landmark, first)
+                          : matches_between(&search, first, text.end);
     return is_exhausted(&search) ? SEARCH_TOO_COSTLY : found ? SEARCH_FOUND : SEARCH_NOT_FOUND;
 }

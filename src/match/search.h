@@ -1,6 +1,7 @@
 /* Finds the leftmost-longest match of a list of steps. Where several ways through the steps give
- * that match, each step in turn takes as much as it can, as POSIX asks. Without back-references
- * no step is tried twice at one place, so runs and text take time linear in the input. */
+ * that match, each step in turn takes as much as it can, as POSIX asks (but see late_start.h).
+ * Without back-references no step is tried twice at one place, so runs and text take time linear in
+ * the input. */
 #ifndef MATCH_SEARCH_H
 #define MATCH_SEARCH_H
 

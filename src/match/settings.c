@@ -1,13 +1,14 @@
 #include "match/settings.h"
 
 #include "match/span.h"
+#include "support/file.h"
 #include "support/map.h"
 #include "support/path.h"
 
 #include <limits.h>
 #include <sys/param.h>
 
-enum { DEFAULT_DUMP_CONTEXT = 5, FARTHEST_SUGGESTION = 64 };
+enum { DEFAULT_DUMP_CONTEXT = 5, FARTHEST_SUGGESTION = 64, MOST_RESPONSE_FILES = 1000 };
 
 typedef enum {
     OPTION_FLAG,   /* a bool */
@@ -63,6 +64,21 @@ static const Option options[] = {
     {"h", NULL, OPTION_FLAG, FIELD(help), NULL},
     {"help-hidden", NULL, OPTION_FLAG, FIELD(help), NULL},
     {"help-list", NULL, OPTION_FLAG, FIELD(help), NULL},
+    {"help-list-hidden", NULL, OPTION_FLAG, FIELD(help), NULL},
+    /* Every program of LLVM's takes these, and they have no bearing on a match. */
+    {"stats", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"stats-json", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"sort-timers", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"track-memory", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"disable-symbolication", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"print-options", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"print-all-options", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"print-debug-counter", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"print-debug-counter-queries", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"debug-counter-break-on-last", NULL, OPTION_FLAG, FIELD(unused_flag), NULL},
+    {"rng-seed", "N", OPTION_STRING, FIELD(unused_text), NULL},
+    {"info-output-file", "FILE", OPTION_STRING, FIELD(unused_text), NULL},
+    {"crash-diagnostics-dir", "FOLDER", OPTION_STRING, FIELD(unused_text), NULL},
 };
 
 /* Each list ends with NULL; those of the enumerations start at the value 1. */
@@ -206,6 +222,30 @@ static void add_words(Parser *parser, const char *text) {
     }
 }
 
+/* A word @FILE gives way to the file's words. If there is no such file, it stays as it is. */
+static void read_response_files(Parser *parser, const char *directory) {
+    StringVec *words = &parser->words;
+    for (size_t i = 0, file_count = 0; i < words->count;) {
+        Text text = text_new(parser->arena);
+        const char *word = words->items[i];
+        if (*word != '@' || string_equal(word, "@-") ||
+            !file_read(path_join(parser->arena, directory, word + 1), &text)) {
+            i++;
+            continue;
+        }
+        if (++file_count > MOST_RESPONSE_FILES) {
+            text_printf(parser->err, "%s: '%s' is past the limit of %d response files\n",
+                        parser->program, word, MOST_RESPONSE_FILES);
+            return;
+        }
+        StringVec old = *words;
+        *words = (StringVec){0};
+        strings_append(parser->arena, words, old.items, i);
+        add_words(parser, text.data + byte_order_mark_length(text.data, text.length));
+        strings_append(parser->arena, words, old.items + i + 1, old.count - i - 1);
+    }
+}
+
 static void fill_defaults(Parser *parser) {
     Settings *settings = parser->settings;
     settings->has_default_check_prefix = !settings->check_prefixes.count;
@@ -236,6 +276,7 @@ bool settings_parse(Settings *settings, const FilecheckRequest *request, Text *e
         add_words(&parser, request->environment_options);
     for (size_t i = 1; i < request->argument_count; i++)
         vec_push(parser.arena, &parser.words, request->arguments[i]);
+    read_response_files(&parser, request->directory);
     for (bool only_files = false; parser.next < parser.words.count;) {
         const char *word = parser.words.items[parser.next++];
         if (only_files || word[0] != '-' || !word[1]) {

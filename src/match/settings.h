@@ -24,6 +24,8 @@ typedef struct {
     DumpMode dump;
     DumpFilter dump_filter;
     size_t dump_context;
+    bool unused_flag; /* for options that are accepted and change nothing */
+    const char *unused_text;
 } Settings;
 
 /* Reads FILECHECK_OPTS and then the arguments, and fills in the defaults. Returns false after

@@ -1,5 +1,7 @@
 #include "match/syntax.h"
 
+#include "support/words.h"
+
 enum { LARGEST_COUNT = 255, DEEPEST_NESTING = 100 };
 
 static const char bad_parentheses[] = "parentheses not balanced";
@@ -18,6 +20,24 @@ static const struct {
     {"digit", "09"},       {"graph", "!~"},     {"lower", "az"},     {"print", " ~"},
     {"punct", "!/:@[`{~"}, {"space", "\t\r  "}, {"upper", "AZ"},     {"xdigit", "09AFaf"},
 };
+
+/* POSIX's names for the characters, in ASCII's order; a bar parts synonyms. */
+// clang-format off
+static const char *const element_names[] = {
+    "NUL", "SOH", "STX", "ETX", "EOT", "ENQ", "ACK", "BEL|alert", "BS|backspace", "HT|tab",
+    "LF|newline", "VT|vertical-tab", "FF|form-feed", "CR|carriage-return", "SO", "SI", "DLE", "DC1",
+    "DC2", "DC3", "DC4", "NAK", "SYN", "ETB", "CAN", "EM", "SUB", "ESC", "IS4|FS", "IS3|GS", "IS2|RS",
+    "IS1|US", "space", "exclamation-mark", "quotation-mark", "number-sign", "dollar-sign",
+    "percent-sign", "ampersand", "apostrophe", "left-parenthesis", "right-parenthesis", "asterisk",
+    "plus-sign", "comma", "hyphen|hyphen-minus", "period|full-stop", "slash|solidus", "zero", "one",
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "colon", "semicolon",
+    "less-than-sign", "equals-sign", "greater-than-sign", "question-mark", "commercial-at",
+    ['['] = "left-square-bracket", "backslash|reverse-solidus", "right-square-bracket",
+    "circumflex|circumflex-accent", "underscore|low-line", "grave-accent",
+    ['{'] = "left-brace|left-curly-bracket", "vertical-line", "right-brace|right-curly-bracket",
+    "tilde", "DEL",
+};
+// clang-format on
 
 typedef struct {
     Arena *arena;
@@ -103,15 +123,22 @@ static void parse_class(Parser *parser, ByteSet *set) {
     fail(parser, bad_class);
 }
 
-/* The x of [.x.] or [=x=]. */
+/* The x of [.x.] or [=x=], which may be a character's name. */
 static char parse_element(Parser *parser, const char *closer) {
     const char *start = parser->rest.start, *end = span_find(parser->rest, closer);
-    if (end != start + 1) {
-        fail(parser, end ? bad_element : bad_brackets);
+    if (!end) {
+        fail(parser, bad_brackets);
         return 0;
     }
     parser->rest.start = end + strlen(closer);
-    return *start;
+    if (end == start + 1)
+        return *start;
+    const char *name = arena_strndup(parser->arena, start, (size_t)(end - start));
+    for (size_t code = 0; code < COUNT(element_names); code++)
+        if (element_names[code] && words_find_choice(element_names[code], name, NULL))
+            return (char)code;
+    fail(parser, bad_element);
+    return 0;
 }
 
 static char parse_endpoint(Parser *parser) {
