@@ -37,7 +37,8 @@ PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c)
 FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/libfuzzer/*'))
 FUZZERS := $(basename $(notdir $(wildcard tests/libfuzzer/*.c)))
-DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f))
+DATA := $(patsubst include/%,$(BUILD)/share/%,$(shell find include/foundation -type f)) \
+        $(BUILD)/share/lit/ask_lit.py
 
 all: $(BUILD)/libarcrepro.a $(DATA) $(BUILD)/arcrepro $(BUILD)/arcrepro-filecheck
 
@@ -123,6 +124,10 @@ $(FUZZERS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/libfuzzer/
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/share/%: include/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/share/lit/%: src/runner/%
 	@mkdir -p $(@D)
 	cp $< $@
 

@@ -2,11 +2,14 @@
 #include "compile/overwrite.h"
 #include "runner/discover.h"
 #include "runner/history.h"
+#include "runner/plan.h"
 #include "runner/report.h"
 #include "runner/run.h"
+#include "runner/stand_in.h"
 #include "runner/suite.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/pool.h"
 #include "support/progress.h"
 #include "support/terminal.h"
 
@@ -33,8 +36,11 @@ static bool compile_filter(const char *pattern, regex_t *filter, Diagnostics *di
     return !error;
 }
 
-static TestList select_tests(Arena *arena, const CheckOptions *options, Diagnostics *diags) {
-    TestList found = discover_tests(arena, &options->paths, diags), selected = {0};
+static TestList select_tests(Arena *arena, const CheckOptions *options, LitLibrary *lit,
+                             Diagnostics *diags) {
+    TestList found = options->without_config ? discover_tests(arena, &options->paths, diags)
+                                             : lit_library_discover(lit, &options->paths);
+    TestList selected = {0};
     regex_t filter;
     if (diags->status != STATUS_OK || !compile_filter(options->filter, &filter, diags))
         return selected;
@@ -108,7 +114,13 @@ static Status conclude(Arena *arena, const Check *check, Diagnostics *diags) {
     if (check->history_error)
         diag_report(diags, DIAG_WARNING, NO_LOC, "cannot note failures for --rerun-failed: %s",
                     strerror(check->history_error));
-    Status status = status_worst(check->report.status, command_report(diags));
+    Status status = check->report.status;
+    if (check->report.tallies[TALLY_SKIPPED] == check->report.entries.count) {
+        diag_report(diags, DIAG_NOTE, NO_LOC, "nothing was judged: every test was skipped%s",
+                    options->verbose || options->json ? "" : ", and -v says why");
+        status = STATUS_UNDECIDED;
+    }
+    status = status_worst(status, command_report(diags));
     if (options->junit) {
         Text xml = text_new(arena);
         report_junit(&check->report, &xml);
@@ -122,35 +134,63 @@ static Status conclude(Arena *arena, const Check *check, Diagnostics *diags) {
     return status_worst(status, command_write("-", &closing));
 }
 
+/* A limit on some group of tests is kept by holding the whole run to it. */
+static void obey_plans(const CheckOptions *options, RunRequest *request) {
+    if (!request->worker_count)
+        request->worker_count = pool_processor_count();
+    for (size_t i = 0; i < request->tests->count; i++) {
+        const TestPlan *plan = request->tests->items[i].plan;
+        if (plan && plan->most_at_once && plan->most_at_once < request->worker_count)
+            request->worker_count = plan->most_at_once;
+        if (plan && plan->timeout && !options->has_timeout)
+            request->timeout = plan->timeout;
+    }
+}
+
+static Status run_selected(Arena *arena, const CheckOptions *options, const TestList *tests,
+                           Diagnostics *diags) {
+    Check check = {.options = options,
+                   .report = {.arena = arena, .repeat_command = options->repeat_command},
+                   .progress = progress_start(tests->count)};
+    RunRequest request = {.suite = &options->suite,
+                          .tests = tests,
+                          .worker_count = options->worker_count,
+                          .timeout = options->timeout,
+                          .context = &check,
+                          .report = show_result};
+    obey_plans(options, &request);
+    double started = clock_seconds();
+    bool complete = run_tests(&request, diags);
+    check.report.seconds = clock_seconds() - started;
+    progress_clear(&check.progress);
+    if (complete)
+        return conclude(arena, &check, diags);
+    command_report(diags);
+    return STATUS_ERROR;
+}
+
 static int run(Arena *arena, int argc, char **argv) {
+    if (argc > 1 && string_equal(argv[1], STAND_IN_OPTION))
+        return stand_in_main(arena, (const char *const *)argv + 2, (size_t)argc - 2);
     CheckOptions options;
     Status status;
     if (!check_options_parse(arena, argc, argv, &options, &status))
         return status;
     options.suite.colour = !options.json && terminal_has_colour(STDOUT_FILENO);
     Diagnostics diags = diag_new(arena);
-    TestList tests = select_tests(arena, &options, &diags);
-    if (!tests.count || (options.junit && !may_write_junit(arena, options.junit, &tests, &diags)) ||
-        !suite_complete(arena, &options.suite, options.compiler, options.timeout, &diags))
+    if (!suite_complete(arena, &options.suite, options.compiler, options.timeout, &diags))
         return command_report(&diags);
 
-    Check check = {.options = &options,
-                   .report = {.arena = arena, .repeat_command = options.repeat_command},
-                   .progress = progress_start(tests.count)};
-    RunRequest request = {.suite = &options.suite,
-                          .tests = &tests,
-                          .worker_count = options.worker_count,
-                          .timeout = options.timeout,
-                          .context = &check,
-                          .report = show_result};
-    double started = clock_seconds();
-    bool complete = run_tests(&request, &diags);
-    check.report.seconds = clock_seconds() - started;
-    progress_clear(&check.progress);
-    if (complete)
-        return conclude(arena, &check, &diags);
-    command_report(&diags);
-    return STATUS_ERROR;
+    LitLibrary *lit = lit_library_new(arena, &options.lit, &options.suite, &diags);
+    TestList tests = select_tests(arena, &options, lit, &diags);
+    if (tests.count && (!options.junit || may_write_junit(arena, options.junit, &tests, &diags))) {
+        lit_library_plan(lit, &tests);
+        status = run_selected(arena, &options, &tests, &diags);
+    } else {
+        status = command_report(&diags);
+    }
+    lit_library_close(lit);
+    return status;
 }
 
 const Command check_command = {

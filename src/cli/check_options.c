@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_TIMEOUT = 60 };
+enum { DEFAULT_TIMEOUT = 60, SHORTEST_CONFIG_TIMEOUT = 10 };
 
 /* The options that need more reading, as they were given. */
 typedef struct {
@@ -36,18 +36,20 @@ static bool read_timeout(const char *text, CheckOptions *options) {
            reject("--timeout takes a number of seconds", text);
 }
 
-static bool read_substitutions(Arena *arena, const StringVec *texts, TestSuite *suite) {
+static bool read_substitutions(Arena *arena, const StringVec *texts, CheckOptions *options) {
     for (size_t i = 0; i < texts->count; i++) {
         char *value = arena_strdup(arena, texts->items[i]);
         const char *key = strsep(&value, "=");
         if (!value || !*key)
             return reject("--substitute takes KEY=VALUE", texts->items[i]);
-        vec_push(arena, &suite->substitutions, (Substitution){key, value});
+        vec_push(arena, &options->suite.substitutions, (Substitution){key, value});
+        vec_push(arena, &options->lit.substitutions, (Substitution){key, value});
     }
     return true;
 }
 
 static bool read_written(Arena *arena, const Written *written, CheckOptions *options) {
+    options->has_timeout = written->timeout != NULL;
     options->json = string_equal(written->format, "json");
     if (written->edition && options->compiler) {
         command_usage_error(&check_command, "--as picks our lowering, so --with cannot join it");
@@ -60,7 +62,7 @@ static bool read_written(Arena *arena, const Written *written, CheckOptions *opt
     }
     return (!written->shard || read_shard(arena, written->shard, options)) &&
            (!written->timeout || read_timeout(written->timeout, options)) &&
-           read_substitutions(arena, &written->substitutions, &options->suite);
+           read_substitutions(arena, &written->substitutions, options);
 }
 
 static void repeat_option(Arena *arena, CheckOptions *options, const char *name,
@@ -78,6 +80,11 @@ static void build_repeat_command(Arena *arena, const Written *written, CheckOpti
         repeat_option(arena, options, "--substitute", written->substitutions.items[i]);
     for (size_t i = 0; i < options->suite.features.count; i++)
         repeat_option(arena, options, "--feature", options->suite.features.items[i]);
+    repeat_option(arena, options, "--lit", options->lit.program);
+    for (size_t i = 0; i < options->lit.parameters.count; i++)
+        repeat_option(arena, options, "--param", options->lit.parameters.items[i]);
+    if (options->without_config)
+        vec_push(arena, &options->repeat_command, "--no-config");
     if (options->suite.strict)
         vec_push(arena, &options->repeat_command, "--strict");
 }
@@ -104,6 +111,12 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
          .list = &written.substitutions},
         {"--feature", NULL, "NAME", "a feature for REQUIRES and its kin; may be repeated",
          .list = &options->suite.features},
+        {"--param", "-D", "NAME=VALUE", "a parameter for lit configurations; may be repeated",
+         .list = &options->lit.parameters},
+        {"--lit", NULL, "PROGRAM", "the lit that reads configurations (default: LLVM 22's)",
+         .text = &options->lit.program},
+        {"--no-config", NULL, NULL, "do not read lit.cfg, lit.local.cfg and their kin",
+         .flag = &options->without_config},
         {"--strict", NULL, NULL, "fail a test that has a directive which checks nothing",
          .flag = &options->suite.strict},
         {"--verbose", "-v", NULL, "also list the tests that pass or are skipped",
@@ -120,6 +133,11 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
         command_usage_error(&check_command, "flags come from RUN lines, not from after '--'");
         return false;
     }
+    strings_append(arena, &options->lit.features, options->suite.features.items,
+                   options->suite.features.count);
+    /* A limit that suits quick tests may be too short for a configuration. */
+    bool is_short = options->timeout > 0 && options->timeout < SHORTEST_CONFIG_TIMEOUT;
+    options->lit.timeout = is_short ? SHORTEST_CONFIG_TIMEOUT : options->timeout;
     options->paths = arguments.operands;
     if (!options->paths.count && options->rerun_failed)
         vec_push(arena, &options->paths, ".");

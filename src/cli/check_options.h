@@ -3,7 +3,7 @@
 #define CLI_CHECK_OPTIONS_H
 
 #include "cli/command.h"
-#include "runner/test.h"
+#include "runner/lit_library.h"
 
 typedef struct {
     StringVec paths;
@@ -13,7 +13,9 @@ typedef struct {
     unsigned shard, shard_count; /* from 1 */
     unsigned worker_count;
     double timeout;
-    bool rerun_failed, verbose, json;
+    bool has_timeout; /* it was given, and so overrules a configuration's */
+    bool rerun_failed, verbose, json, without_config;
+    LitOptions lit;
     TestSuite suite;          /* as far as options fill it in */
     StringVec repeat_command; /* with each option that bears on a verdict */
 } CheckOptions;

@@ -1,6 +1,7 @@
 #include "compile/cc1.h"
 
 #include "compile/compile.h"
+#include "compile/driver.h"
 #include "compile/flags.h"
 #include "compile/overwrite.h"
 #include "compile/source.h"
@@ -39,10 +40,11 @@ static bool may_write(Arena *arena, const CompileOptions *options, const char *p
 }
 
 static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Text *out) {
-    StringVec words = {0};
-    strings_append(arena, &words, request->arguments, request->argument_count);
+    StringVec given = {0}, words = {0};
+    strings_append(arena, &given, request->arguments, request->argument_count);
     CompileOptions options;
-    if (!flags_parse(arena, &words, diags, &options))
+    if (!driver_read_response_files(arena, &given, request->directory, diags, &words) ||
+        !flags_parse(arena, &words, diags, &options))
         return;
     options.directory = request->directory;
     options.is_last_job = request->is_last_job;
@@ -63,11 +65,28 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path, strerror(errno));
 }
 
+/* Clang's closing line, such as "1 warning and 2 errors generated." */
+static void append_counts(const Diagnostics *diags, Text *err) {
+    size_t warnings = 0, errors = 0;
+    for (size_t i = 0; i < diags->list.count; i++) {
+        const Diagnostic *diagnostic = &diags->list.items[i];
+        warnings += diagnostic->loc.line && diagnostic->kind == DIAG_WARNING;
+        errors += diagnostic->loc.line && diagnostic->kind == DIAG_ERROR;
+    }
+    if (warnings)
+        text_printf(err, "%zu warning%s%s", warnings, warnings > 1 ? "s" : "",
+                    errors ? " and " : "");
+    if (errors)
+        text_printf(err, "%zu error%s", errors, errors > 1 ? "s" : "");
+    text_append(err, warnings || errors ? " generated.\n" : "");
+}
+
 Cc1Result cc1_run(Arena *arena, const Cc1Request *request) {
     Cc1Result result = {.out = text_new(arena), .err = text_new(arena)};
     Diagnostics diags = diag_new(arena);
     run(arena, request, &diags, &result.out);
     diag_render(&diags, request->colour, &result.err);
+    append_counts(&diags, &result.err);
     result.status = diags.status == STATUS_ERROR ? 1 : (int)diags.status;
     return result;
 }

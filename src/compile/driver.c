@@ -86,6 +86,11 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
     return true;
 }
 
+bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
+                                Diagnostics *diags, StringVec *result) {
+    return read_response_files(arena, words, directory, 0, diags, result);
+}
+
 static bool names_the_input(Arena *arena, const CompileJob *job, const char *word) {
     return word[0] != '-' && string_equal(path_name(word), path_name(job->path)) &&
            string_equal(file_real_path(arena, path_join(arena, job->directory, word)),

@@ -6,6 +6,10 @@
 #include "compile/job.h"
 #include "support/diag.h"
 
+/* Appends the words, with the words of its file in place of each @FILE. */
+bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
+                                Diagnostics *diags, StringVec *result);
+
 /* Gives the job those of the words that bear on its IR, with response files read. Flags for what we
  * do not offer but can do without (-g, -fmodules, coverage, sanitizers) join `dropped`, once. */
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,

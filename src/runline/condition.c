@@ -1,5 +1,7 @@
 #include "runline/condition.h"
 
+#include "runline/python_regex.h"
+
 #include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -27,26 +29,6 @@ static bool accept(Evaluator *evaluator, const char *token) {
         return false;
     evaluator->at += strlen(token);
     return true;
-}
-
-/* lit's expressions are Python's; these are the spellings in common use that POSIX lacks. */
-static void append_posix_regex(Text *out, const char *at, const char *end) {
-    static const struct {
-        const char *python, *posix;
-    } spellings[] = {{"\\\\", "\\\\"}, {"\\d", "[0-9]"}, {"(?:", "("}};
-    text_append_char(out, '(');
-    while (at < end) {
-        size_t i = 0;
-        while (i < COUNT(spellings) && !string_starts_with(at, spellings[i].python))
-            i++;
-        if (i < COUNT(spellings)) {
-            text_append(out, spellings[i].posix);
-            at += strlen(spellings[i].python);
-        } else {
-            text_append_char(out, *at++);
-        }
-    }
-    text_append_char(out, ')');
 }
 
 /* regcomp copies whatever `+` or a count repeats, and what follows an anchor or a back-reference.
@@ -84,7 +66,10 @@ static bool evaluate_name(Evaluator *evaluator) {
         const char *at = evaluator->at;
         const char *close = string_starts_with(at, "{{") ? strstr(at, "}}") : NULL;
         if (close) {
-            append_posix_regex(&pattern, at + 2, close);
+            const char *error = python_regex_append(
+                &pattern, arena_strndup(evaluator->arena, at + 2, (size_t)(close - at - 2)));
+            if (error)
+                return fail(evaluator, error);
             evaluator->at = close + 2;
         } else if (isalnum((unsigned char)*at) || (*at && strchr("-+=._", *at))) {
             text_printf(&pattern, *at == '+' || *at == '.' ? "\\%c" : "%c", *at);

@@ -41,12 +41,6 @@ static const char *find_keyword(const char *line, const char *end, LitDirectiveK
     return NULL;
 }
 
-static bool ends_directives(Arena *arena, const char *line, const char *end) {
-    static const char marker[] = "END.";
-    const char *found = memmem(line, (size_t)(end - line), marker, strlen(marker));
-    return found && !*trimmed_copy(arena, found + strlen(marker), end);
-}
-
 /* Reads `%(line)`, `%(line+N)` or `%(line-N)`. Returns what follows it, or NULL. */
 static const char *read_line_reference(const char *at, long long *offset) {
     static const char opening[] = "%(line";
@@ -81,55 +75,96 @@ static void append_with_line_numbers(Text *out, const char *text, unsigned line)
     }
 }
 
-/* If the text ends in a backslash, puts one space in its place. */
-static bool open_continuation(Text *text) {
-    if (!string_ends_with(text->data, "\\"))
-        return false;
-    size_t length = text->length - 1;
-    while (length && isspace((unsigned char)text->data[length - 1]))
-        length--;
-    text_truncate(text, length);
-    text_append_char(text, ' ');
-    return true;
-}
-
 typedef struct {
     bool open; /* its last line ended in a backslash */
     size_t index;
     Text text;
 } Continuation;
 
+typedef struct {
+    Arena *arena;
+    Diagnostics *diags;
+    LitDirectives *directives;
+    Continuation latest[COUNT(keywords)];
+} Reader;
+
+static bool is_definition(LitDirectiveKind kind) {
+    return kind == LIT_DEFINE || kind == LIT_REDEFINE;
+}
+
+static bool is_in_script(LitDirectiveKind kind) {
+    return kind == LIT_RUN || is_definition(kind);
+}
+
+static bool report_open(const Reader *reader, LitDirectiveKind kind) {
+    diag_report(reader->diags, DIAG_ERROR,
+                reader->directives->items[reader->latest[kind].index].loc,
+                "this line ends in '\\', but no '%s' line continues it", keywords[kind]);
+    return false;
+}
+
+/* A command keeps the spaces on both sides of a joint, a definition has one there, and a condition
+ * keeps those before it. */
+static void append_part(Continuation *current, LitDirectiveKind kind, const char *start,
+                        const char *end, unsigned line) {
+    Text *text = &current->text;
+    if (current->open && kind == LIT_RUN)
+        for (const char *at = start; at < end && (*at == ' ' || *at == '\t'); at++)
+            text_append_char(text, *at);
+    if (current->open && is_definition(kind)) {
+        while (text->length && isspace((unsigned char)text->data[text->length - 1]))
+            text_truncate(text, text->length - 1);
+        text_append_char(text, ' ');
+    }
+    const char *part = trimmed_copy(text->arena, start, end);
+    append_with_line_numbers(text, part, line);
+    current->open = string_ends_with(part, "\\");
+    text_truncate(text, text->length - current->open);
+}
+
+/* The text from `start` to `end` follows the keyword. */
+static bool read_line(Reader *reader, LitDirectiveKind kind, SourceLoc loc, const char *start,
+                      const char *end) {
+    for (LitDirectiveKind other = 0; other < COUNT(keywords) && is_in_script(kind); other++)
+        if (other != kind && is_in_script(other) && reader->latest[other].open)
+            return report_open(reader, other);
+    Continuation *current = &reader->latest[kind];
+    if (current->open && is_definition(kind) && !*trimmed_copy(reader->arena, start, end))
+        return report_open(reader, kind);
+    if (!current->open) {
+        *current =
+            (Continuation){.index = reader->directives->count, .text = text_new(reader->arena)};
+        vec_push(reader->arena, reader->directives, (LitDirective){.kind = kind, .loc = loc});
+    }
+    append_part(current, kind, start, end, loc.line);
+    reader->directives->items[current->index].text = current->text.data;
+    return true;
+}
+
 bool lit_directives_read(Arena *arena, const char *path, const char *source, size_t length,
                          Diagnostics *diags, LitDirectives *directives) {
-    Continuation latest[COUNT(keywords)] = {0};
+    static const char end_marker[] = "END.";
+    Reader reader = {.arena = arena, .diags = diags, .directives = directives};
     const char *limit = source + length;
     char line_end = memchr(source, '\n', length) ? '\n' : '\r';
     unsigned number = 1;
     for (const char *line = source, *end; line < limit; line = end + 1, number++) {
         end = memchr(line, line_end, (size_t)(limit - line));
         end = end ? end : limit;
-        LitDirectiveKind kind;
+        LitDirectiveKind kind = LIT_RUN;
         const char *keyword = find_keyword(line, end, &kind);
-        if (!keyword && ends_directives(arena, line, end))
+        const char *marker = memmem(line, (size_t)((keyword ? keyword : end) - line), end_marker,
+                                    strlen(end_marker));
+        if (marker && !*trimmed_copy(arena, marker + strlen(end_marker), end))
             break;
-        if (!keyword)
+        if (marker || !keyword)
             continue;
-        Continuation *current = &latest[kind];
-        if (!current->open) {
-            *current = (Continuation){.index = directives->count, .text = text_new(arena)};
-            SourceLoc loc = {path, number, (unsigned)(keyword - line) + 1};
-            vec_push(arena, directives, (LitDirective){.kind = kind, .loc = loc});
-        }
-        const char *text = trimmed_copy(arena, keyword + strlen(keywords[kind]), end);
-        append_with_line_numbers(&current->text, text, number);
-        current->open = open_continuation(&current->text);
-        directives->items[current->index].text = current->text.data;
-    }
-    for (size_t kind = 0; kind < COUNT(keywords); kind++)
-        if (latest[kind].open) {
-            diag_report(diags, DIAG_ERROR, directives->items[latest[kind].index].loc,
-                        "this line ends in '\\', but no '%s' line continues it", keywords[kind]);
+        SourceLoc loc = {path, number, (unsigned)(keyword - line) + 1};
+        if (!read_line(&reader, kind, loc, keyword + strlen(keywords[kind]), end))
             return false;
-        }
+    }
+    for (LitDirectiveKind kind = 0; kind < COUNT(keywords); kind++)
+        if (reader.latest[kind].open)
+            return report_open(&reader, kind);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "runline/condition.h"
 #include "runline/directive.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -10,9 +11,10 @@ typedef struct {
     const StringVec *features;
     Substitutions substitutions;
     TestScript *script;
+    bool has_retries;
 } Reader;
 
-/* Like the two below, returns what is wrong, or NULL. */
+/* Like those below, returns what is wrong, or NULL. */
 static const char *read_run_line(Reader *reader, const LitDirective *directive) {
     RunLine run_line = {.loc = directive->loc, .written = directive->text};
     const char *text = directive->text;
@@ -32,7 +34,7 @@ static const char *read_conditions(Reader *reader, const LitDirective *directive
         const char *condition = trimmed_copy(arena, at, end);
         if (!*condition)
             continue;
-        bool holds = string_equal(condition, "*");
+        bool holds = directive->kind == LIT_XFAIL && string_equal(condition, "*");
         const char *error =
             holds ? NULL : condition_evaluate(arena, condition, reader->features, &holds);
         if (error)
@@ -47,6 +49,14 @@ static const char *read_conditions(Reader *reader, const LitDirective *directive
     return NULL;
 }
 
+static const char *read_retries(Reader *reader, const LitDirective *directive) {
+    if (reader->has_retries)
+        return "ALLOW_RETRIES is given twice";
+    reader->has_retries = true;
+    return string_to_unsigned(directive->text, &reader->script->retries) ? NULL
+                                                                         : "expected a number";
+}
+
 static const char *read_directive(Reader *reader, const LitDirective *directive) {
     switch (directive->kind) {
     case LIT_RUN: return read_run_line(reader, directive);
@@ -54,14 +64,19 @@ static const char *read_directive(Reader *reader, const LitDirective *directive)
         return substitutions_define(reader->arena, &reader->substitutions, directive->text);
     case LIT_REDEFINE:
         return substitutions_redefine(reader->arena, &reader->substitutions, directive->text);
-    case LIT_ALLOW_RETRIES:
-        return string_to_unsigned(directive->text, &reader->script->retries) ? NULL
-                                                                             : "expected a number";
+    case LIT_ALLOW_RETRIES: return read_retries(reader, directive);
     case LIT_REQUIRES:
     case LIT_UNSUPPORTED:
     case LIT_XFAIL: break;
     }
     return read_conditions(reader, directive);
+}
+
+/* A skipped test may be written for another shell, so its commands need not make sense. */
+static bool skipping_excuses(Arena *arena, const LitDirective *faulty) {
+    if (faulty->kind == LIT_DEFINE || faulty->kind == LIT_REDEFINE)
+        return !substitutions_define(arena, &(Substitutions){0}, faulty->text);
+    return faulty->kind == LIT_RUN;
 }
 
 bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
@@ -77,16 +92,21 @@ bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
     substitutions_add_standard(arena, &reader.substitutions, request->path,
                                request->temporary_path);
 
-    /* A skipped test may be written for another shell, so its commands need not make sense. */
     const char *first_error = NULL;
     SourceLoc error_loc = NO_LOC;
+    bool has_commands = false, is_excusable = true;
     for (size_t i = 0; i < directives.count; i++) {
-        const char *error = read_directive(&reader, &directives.items[i]);
+        const LitDirective *directive = &directives.items[i];
+        const char *error = read_directive(&reader, directive);
+        has_commands |= directive->kind == LIT_RUN;
+        is_excusable &= !error || skipping_excuses(arena, directive);
         if (error && !first_error) {
             first_error = error;
-            error_loc = directives.items[i].loc;
+            error_loc = directive->loc;
         }
     }
+    if (!has_commands || !is_excusable)
+        script->skip_reason = NULL;
     if (!first_error || script->skip_reason)
         return true;
     diag_report(diags, DIAG_ERROR, error_loc, "%s", first_error);
@@ -96,7 +116,7 @@ bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
 static void add_use(Arena *arena, const SimpleCommand *command, const char *name,
                     CommandUses *uses) {
     for (size_t i = 0; i < command->words.count; i++)
-        if (string_equal(command->words.items[i].text, name)) {
+        if (string_equal(path_name(command->words.items[i].text), name)) {
             StringVec words = command_words(arena, command);
             vec_push(arena, uses, (StringVec){words.items + i, words.count - i, words.count - i});
             return;

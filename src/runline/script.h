@@ -36,7 +36,7 @@ bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
 
 typedef VEC(StringVec) CommandUses;
 
-/* For each command that has `name` among its words, the words from there on. */
+/* For each command that has `name`, or a path to it, among its words, the words from there on. */
 CommandUses script_uses_of(Arena *arena, const TestScript *script, const char *name);
 
 #endif

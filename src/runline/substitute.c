@@ -26,7 +26,7 @@ static const Substitution constants[] = {
     {"%errc_EACCES", "'Permission denied'"},
 };
 
-static const char *replace_all(Arena *arena, const char *text, Substitution substitution) {
+const char *substitution_apply(Arena *arena, Substitution substitution, const char *text) {
     const char *found = strstr(text, substitution.key);
     if (!found)
         return text;
@@ -48,8 +48,9 @@ static void add_path(Arena *arena, Substitutions *list, const char *key, const c
 static void add_path_family(Arena *arena, Substitutions *list, char letter, const char *path) {
     const char *plain = literal_protect(arena, path);
     const char *real = letter == 's' ? literal_protect(arena, file_real_path(arena, path)) : plain;
-    const char *for_sed = replace_all(arena, path, (Substitution){"@", "\\@"});
-    for_sed = literal_protect(arena, replace_all(arena, for_sed, (Substitution){"&", "\\&"}));
+    const char *for_sed = substitution_apply(arena, (Substitution){"@", "\\@"}, path);
+    for_sed =
+        literal_protect(arena, substitution_apply(arena, (Substitution){"&", "\\&"}, for_sed));
     const Substitution family[] = {
         {"%_", plain},       {"%/_", plain},       {"%:_", plain + (*plain == '/')},
         {"%{_:real}", real}, {"%{/_:real}", real}, {"%{/_:regex_replacement}", for_sed},
@@ -69,6 +70,7 @@ void substitutions_add_standard(Arena *arena, Substitutions *list, const char *t
     add_path(arena, list, "%{s:basename}", path_name(test_path));
     add_path(arena, list, "%{t:stem}", stem);
     add_path(arena, list, "%basename_t", stem);
+    add_path(arena, list, "%/et", temporary_path);
     add_path_family(arena, list, 's', test_path);
     add_path_family(arena, list, 'S', path_directory(arena, test_path));
     add_path_family(arena, list, 'p', path_directory(arena, test_path));
@@ -187,7 +189,7 @@ const char *substitutions_apply(Arena *arena, const Substitutions *list, const S
     const char *error = resolve_text(&resolver, true, 0);
     *text = resolver.out.data;
     for (size_t i = 0; i < list->count && !error; i++) {
-        *text = replace_all(arena, *text, list->items[i]);
+        *text = substitution_apply(arena, list->items[i], *text);
         if (strlen(*text) >> 20 >= LONGEST_LINE_MIB)
             error = arena_printf(arena, "this line expands to over %d MiB", LONGEST_LINE_MIB);
     }

@@ -11,6 +11,9 @@ typedef struct {
 
 typedef VEC(Substitution) Substitutions;
 
+/* The text with the value wherever it has the key. */
+const char *substitution_apply(Arena *arena, Substitution substitution, const char *text);
+
 /* Appends %s, %S, %t and their kin. Only the test itself is looked at to see if it is a link. */
 void substitutions_add_standard(Arena *arena, Substitutions *list, const char *test_path,
                                 const char *temporary_path);

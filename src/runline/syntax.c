@@ -36,7 +36,7 @@ static bool ends_word(char byte) {
 
 /* Between double quotes, a backslash before anything else stands for itself. */
 static bool is_escape(const char *at, char quote) {
-    return at[0] == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])));
+    return at[0] == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$", at[1])));
 }
 
 static bool parse_word(Parser *parser, Word *word) {
@@ -60,7 +60,8 @@ static bool parse_word(Parser *parser, Word *word) {
             byte = *parser->at++;
         bool active = !quote && !escaped && !protected;
         is_glob |= active && (byte == '*' || byte == '?');
-        if (!active && strchr("*?[\\", byte))
+        /* One active wildcard wakes those in quotes too, as under lit. */
+        if (byte == '\\' || (protected && strchr("*?[", byte)))
             text_append_char(&pattern, '\\');
         text_append_char(&pattern, byte);
         text_append_char(&text, byte);
@@ -69,56 +70,55 @@ static bool parse_word(Parser *parser, Word *word) {
     return !quote || fail(parser, "a quote is not closed");
 }
 
-typedef struct {
-    const char *token;
+/* Longer operators come before those that they start with. */
+static const char *const redirect_operators[] = {"&>", ">>", ">&", ">", "<&", "<<", "<>", "<"};
+
+static const struct {
+    const char *written;
     RedirectKind kind;
     int stream;
     bool with_errors; /* stderr goes to the same file */
-} RedirectOperator;
-
-static const RedirectOperator redirect_operators[] = {
-    {"&>>", REDIRECT_APPEND, 1, true}, {"&>", REDIRECT_WRITE, 1, true},
-    {">>", REDIRECT_APPEND, 1, false}, {">&", REDIRECT_COPY, 1, false},
-    {">", REDIRECT_WRITE, 1, false},   {"<", REDIRECT_READ, 0, false},
+} redirections[] = {
+    {"<", REDIRECT_READ, 0, false},     {">", REDIRECT_WRITE, 1, false},
+    {">>", REDIRECT_APPEND, 1, false},  {"&>", REDIRECT_WRITE, 1, true},
+    {">&", REDIRECT_WRITE, 1, true},    {"2>", REDIRECT_WRITE, 2, false},
+    {"2>>", REDIRECT_APPEND, 2, false}, {"2>&", REDIRECT_COPY, 2, false},
 };
 
-static int stream_number(char digit) {
-    return digit >= '0' && digit <= '2' ? digit - '0' : -1;
+static int stream_number(const char *text) {
+    return *text >= '0' && *text <= '2' && !text[1] ? *text - '0' : -1;
 }
 
-static bool parse_redirect(Parser *parser, SimpleCommand *command) {
-    skip_blanks(parser);
-    bool numbered =
-        isdigit((unsigned char)parser->at[0]) && (parser->at[1] == '<' || parser->at[1] == '>');
-    int stream = numbered ? stream_number(*parser->at++) : 0;
-    if (stream < 0)
-        return fail(parser, "only streams 0, 1 and 2 can be redirected");
-    const RedirectOperator *found = NULL;
+static void add_redirect(Arena *arena, SimpleCommand *command, const char *written, Word file) {
+    for (size_t i = 0; i < COUNT(redirections); i++) {
+        Redirect redirect = {redirections[i].kind, redirections[i].stream, file,
+                             stream_number(file.text)};
+        if (!string_equal(written, redirections[i].written) ||
+            (redirect.kind == REDIRECT_COPY && redirect.copied_stream < 0))
+            continue;
+        vec_push(arena, &command->redirects, redirect);
+        if (redirections[i].with_errors)
+            vec_push(arena, &command->redirects,
+                     (Redirect){.kind = REDIRECT_COPY, .stream = 2, .copied_stream = 1});
+        return;
+    }
+    command->unsupported = arena_printf(arena, "%s%s", written, file.text);
+}
+
+/* `number` is what stands right before the operator, as the 2 of `2>` does. */
+static bool parse_redirect(Parser *parser, const char *number, SimpleCommand *command) {
+    const char *found = NULL;
     for (size_t i = 0; i < COUNT(redirect_operators) && !found; i++)
-        if (accept(parser, redirect_operators[i].token))
-            found = &redirect_operators[i];
+        if (accept(parser, redirect_operators[i]))
+            found = redirect_operators[i];
     if (!found)
         return false;
-
-    Redirect redirect = {.kind = found->kind, .stream = numbered ? stream : found->stream};
-    if (!parse_word(parser, &redirect.file))
-        return fail(parser,
-                    arena_printf(parser->arena, "expected a file after '%s'", found->token));
-    bool with_errors = found->with_errors;
-    if (redirect.kind == REDIRECT_COPY) {
-        const char *target = redirect.file.text;
-        redirect.copied_stream = strlen(target) == 1 ? stream_number(*target) : -1;
-        if (redirect.copied_stream < 0 && numbered)
-            return fail(parser, "expected 0, 1 or 2 after '>&'");
-        if (redirect.copied_stream < 0) {
-            redirect.kind = REDIRECT_WRITE;
-            with_errors = true;
-        }
-    }
-    vec_push(parser->arena, &command->redirects, redirect);
-    if (with_errors)
-        vec_push(parser->arena, &command->redirects,
-                 (Redirect){.kind = REDIRECT_COPY, .stream = 2, .copied_stream = 1});
+    if (!command->words.count)
+        return fail(parser, arena_printf(parser->arena, "expected a command before '%s'", found));
+    Word file;
+    if (!parse_word(parser, &file))
+        return fail(parser, arena_printf(parser->arena, "expected a file after '%s'", found));
+    add_redirect(parser->arena, command, arena_printf(parser->arena, "%s%s", number, found), file);
     return true;
 }
 
@@ -126,11 +126,15 @@ static SimpleCommand parse_command(Parser *parser) {
     SimpleCommand command = {0};
     while (!parser->error) {
         Word word;
-        if (parse_redirect(parser, &command))
+        if (parse_redirect(parser, "", &command))
             continue;
         if (!parse_word(parser, &word))
             break;
-        vec_push(parser->arena, &command.words, word);
+        bool is_number = *word.text && !word.text[strspn(word.text, "0123456789")];
+        if (is_number && (*parser->at == '<' || *parser->at == '>'))
+            parse_redirect(parser, word.text, &command);
+        else
+            vec_push(parser->arena, &command.words, word);
     }
     if (!command.words.count)
         fail(parser, *parser->at ? arena_printf(parser->arena, "expected a command before '%c'",

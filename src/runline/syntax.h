@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     VEC(Word) words; /* at least one */
     VEC(Redirect) redirects;
+    const char *unsupported; /* a redirection that lit reads but fails to carry out, or NULL */
 } SimpleCommand;
 
 typedef enum { RUN_ALWAYS, RUN_AFTER_SUCCESS, RUN_AFTER_FAILURE } RunCondition;

@@ -1,12 +1,11 @@
 #include "runner/builtin.h"
 
 #include "runner/environment.h"
-#include "support/file.h"
+#include "runner/utility.h"
 #include "support/path.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int run_colon(Shell *shell, Invocation *invocation) {
     (void)shell;
@@ -18,10 +17,8 @@ static int run_cd(Shell *shell, Invocation *invocation) {
     const StringVec *words = &invocation->words;
     if (words->count != 2)
         return shell_halt(shell, VERDICT_FAIL, "'%s' takes one folder", words->items[0]);
-    const char *folder = path_join(shell->arena, shell->directory, words->items[1]);
-    if (!file_is_folder(folder))
-        return shell_halt(shell, VERDICT_FAIL, "there is no folder '%s'", words->items[1]);
-    shell->directory = folder;
+    /* A missing folder fails only the programs that would start in it. */
+    shell->directory = path_join(shell->arena, shell->directory, words->items[1]);
     return 0;
 }
 
@@ -39,9 +36,10 @@ static int run_popd(Shell *shell, Invocation *invocation) {
 }
 
 static int run_export(Shell *shell, Invocation *invocation) {
-    for (size_t i = 1; i < invocation->words.count; i++)
-        if (strchr(invocation->words.items[i], '='))
-            environment_change(shell->arena, &shell->environment, invocation->words.items[i]);
+    if (invocation->words.count != 2)
+        return shell_halt(shell, VERDICT_FAIL, "'export' takes one NAME=VALUE");
+    if (strchr(invocation->words.items[1], '='))
+        environment_change(shell->arena, &shell->environment, invocation->words.items[1]);
     return 0;
 }
 
@@ -49,57 +47,31 @@ static int run_umask(Shell *shell, Invocation *invocation) {
     const char *mask = invocation->words.count == 2 ? invocation->words.items[1] : "";
     if (!*mask || mask[strspn(mask, "01234567")])
         return shell_halt(shell, VERDICT_FAIL, "'umask' takes one octal number");
-    umask((mode_t)strtoul(mask, NULL, 8));
+    shell->file_mask = (mode_t)strtoul(mask, NULL, 8);
     return 0;
 }
 
-/* Reads at most `limit` digits, and advances the cursor. */
-static char read_byte_code(const char **cursor, size_t limit, int base) {
-    char digits[4] = {0}, *end;
-    size_t count = strspn(*cursor, base == 8 ? "01234567" : "0123456789abcdefABCDEF");
-    memcpy(digits, *cursor, count < limit ? count : limit);
-    char byte = (char)strtoul(digits, &end, base);
-    *cursor += end - digits;
-    return byte;
-}
-
-static void append_unescaped(Text *out, const char *at) {
-    static const char letters[] = "abefnrtv\\'\"", meanings[] = "\a\b\033\f\n\r\t\v\\'\"";
-    while (*at) {
-        char byte = *at++;
-        const char *letter = byte == '\\' && *at ? strchr(letters, *at) : NULL;
-        if (letter) {
-            byte = meanings[letter - letters];
-            at++;
-        } else if (byte == '\\' && *at == 'x') {
-            at++;
-            byte = read_byte_code(&at, 2, 16);
-        } else if (byte == '\\' && *at >= '0' && *at <= '7') {
-            byte = read_byte_code(&at, 3, 8);
-        }
-        text_append_char(out, byte);
-    }
-}
-
-/* lit's echo, which knows -n and -e, and not -ne. */
-static int run_echo(Shell *shell, Invocation *invocation) {
+static int run_ulimit(Shell *shell, Invocation *invocation) {
+    static const struct {
+        const char *flag, *resource;
+        unsigned long long unit;
+    } limits[] = {
+        {"-v", "as", 1024}, {"-s", "stack", 1024}, {"-n", "nofile", 1}, {"-f", "fsize", 1}};
     const StringVec *words = &invocation->words;
-    bool newline = true, escapes = false;
-    size_t first = 1;
-    for (; first < words->count; first++)
-        if (string_equal(words->items[first], "-n"))
-            newline = false;
-        else if (string_equal(words->items[first], "-e"))
-            escapes = true;
-        else
+    for (size_t i = 0; i < COUNT(limits) && words->count == 3; i++) {
+        const char *amount = words->items[2];
+        if (!string_equal(words->items[1], limits[i].flag))
+            continue;
+        if (*amount && !amount[strspn(amount, "0123456789")])
+            amount =
+                arena_printf(shell->arena, "%llu", strtoull(amount, NULL, 10) * limits[i].unit);
+        else if (!string_equal(amount, "unlimited"))
             break;
-    Text out = text_new(shell->arena);
-    for (size_t i = first; i < words->count; i++) {
-        text_append(&out, i > first ? " " : "");
-        (escapes ? append_unescaped : text_append)(&out, words->items[i]);
+        vec_push(shell->arena, &shell->limits,
+                 arena_printf(shell->arena, "--%s=%s", limits[i].resource, amount));
+        return 0;
     }
-    text_append(&out, newline ? "\n" : "");
-    return invocation_finish(0, &out, NULL);
+    return shell_halt(shell, VERDICT_FAIL, "'ulimit' takes -f, -n, -s or -v, and an amount");
 }
 
 InProcessCommand *builtin_find(const char *name) {
@@ -107,8 +79,9 @@ InProcessCommand *builtin_find(const char *name) {
         const char *name;
         InProcessCommand *run;
     } builtins[] = {
-        {":", run_colon},     {"cd", run_cd},         {"pushd", run_pushd}, {"popd", run_popd},
-        {"umask", run_umask}, {"export", run_export}, {"echo", run_echo},
+        {":", run_colon},       {"cd", run_cd},           {"pushd", run_pushd},
+        {"popd", run_popd},     {"umask", run_umask},     {"export", run_export},
+        {"ulimit", run_ulimit}, {"mkdir", utility_mkdir}, {"rm", utility_rm},
     };
     for (size_t i = 0; i < COUNT(builtins); i++)
         if (string_equal(name, builtins[i].name))

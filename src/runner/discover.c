@@ -19,6 +19,8 @@ typedef struct {
     Diagnostics *diags;
     Map seen; /* folders by their real paths, which also ends a cycle of links; and tests */
     TestList tests;
+    const DiscoveryHook *hook; /* or NULL */
+    bool any_extension;
 } Search;
 
 static void report_unreadable(Search *search, const char *name) {
@@ -35,19 +37,34 @@ static bool is_first_visit(Search *search, const char *path) {
 static void add_test(Search *search, const char *name, const char *real_folder) {
     const char *path = arena_printf(search->arena, "%s/%s", real_folder, path_name(name));
     if (is_first_visit(search, path))
-        vec_push(search->arena, &search->tests, (Test){name, path});
+        vec_push(search->arena, &search->tests, (Test){.name = name, .path = path});
 }
 
-bool discover_is_test(const char *name) {
-    if (words_find_choice(test_extensions, path_extension(name), NULL))
-        return true;
-    if (!words_find_choice(possible_extensions, path_extension(name), NULL))
-        return false;
+/* A file that cannot be read counts, so that running it says so. */
+static bool has_run_line(const char *name) {
     Text source = text_new(arena_create());
     bool found =
         !file_read(name, &source) || memmem(source.data, source.length, "RUN:", strlen("RUN:"));
     arena_destroy(source.arena);
     return found;
+}
+
+static bool is_test(const char *name) {
+    return words_find_choice(test_extensions, path_extension(name), NULL) ||
+           (words_find_choice(possible_extensions, path_extension(name), NULL) &&
+            has_run_line(name));
+}
+
+static bool is_taken_over(Search *search, const char *path, bool is_named) {
+    TestList found = {0};
+    if (!search->hook || !search->hook->take_over(search->hook->context, path, is_named, &found))
+        return false;
+    for (size_t i = 0; i < found.count; i++) {
+        const Test *test = &found.items[i];
+        if (is_first_visit(search, test->identity ? test->identity : test->path))
+            vec_push(search->arena, &search->tests, *test);
+    }
+    return true;
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -69,10 +86,11 @@ static void search_folder(Search *search, const char *folder) {
         const struct dirent *entry = entries[i];
         const char *name = arena_printf(search->arena, "%s%s%s", folder, separator, entry->d_name);
         if (entry->d_type == DT_REG || file_is_regular(name)) {
-            if (discover_is_test(name))
+            if (is_test(name) || (search->any_extension && has_run_line(name)))
                 add_test(search, name, real_folder);
         } else if (file_is_folder(name) &&
-                   !words_find_choice(skipped_folders, entry->d_name, NULL)) {
+                   !words_find_choice(skipped_folders, entry->d_name, NULL) &&
+                   !is_taken_over(search, name, false)) {
             search_folder(search, name);
         }
         free(entries[i]);
@@ -80,21 +98,38 @@ static void search_folder(Search *search, const char *folder) {
     free(entries);
 }
 
+static void search_path(Search *search, const char *path) {
+    Arena *arena = search->arena;
+    struct stat status;
+    if (string_equal(path, "-"))
+        diag_report(search->diags, DIAG_ERROR, NO_LOC,
+                    "a test cannot come from stdin: %%s is a file");
+    else if (is_taken_over(search, path, true))
+        return;
+    else if (stat(path, &status) != 0)
+        report_unreadable(search, path);
+    else if (S_ISDIR(status.st_mode))
+        search_folder(search, path);
+    else if (S_ISREG(status.st_mode))
+        add_test(search, path, file_real_path(arena, path_directory(arena, path)));
+    else
+        diag_report(search->diags, DIAG_ERROR, NO_LOC, "%s is neither a file nor a folder", path);
+}
+
+TestList discover_tests_with(Arena *arena, const StringVec *paths, const DiscoveryHook *hook,
+                             Diagnostics *diags) {
+    Search search = {.arena = arena, .diags = diags, .hook = hook};
+    for (size_t i = 0; i < paths->count; i++)
+        search_path(&search, paths->items[i]);
+    return search.tests;
+}
+
 TestList discover_tests(Arena *arena, const StringVec *paths, Diagnostics *diags) {
-    Search search = {.arena = arena, .diags = diags};
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        struct stat status;
-        if (string_equal(path, "-"))
-            diag_report(diags, DIAG_ERROR, NO_LOC, "a test cannot come from stdin: %%s is a file");
-        else if (stat(path, &status) != 0)
-            report_unreadable(&search, path);
-        else if (S_ISDIR(status.st_mode))
-            search_folder(&search, path);
-        else if (S_ISREG(status.st_mode))
-            add_test(&search, path, file_real_path(arena, path_directory(arena, path)));
-        else
-            diag_report(diags, DIAG_ERROR, NO_LOC, "%s is neither a file nor a folder", path);
-    }
+    return discover_tests_with(arena, paths, NULL, diags);
+}
+
+TestList discover_possible_tests(Arena *arena, const char *path, Diagnostics *diags) {
+    Search search = {.arena = arena, .diags = diags, .any_extension = true};
+    search_path(&search, path);
     return search.tests;
 }

@@ -10,7 +10,18 @@
 /* In the order of the paths, then by name; each once. Reports a path that cannot be read. */
 TestList discover_tests(Arena *arena, const StringVec *paths, Diagnostics *diags);
 
-/* For a file in a folder. One that cannot be read counts, so that running it says so. */
-bool discover_is_test(const char *name);
+/* Lets a caller find the tests of some paths in its own way. */
+typedef struct {
+    void *context;
+    /* Asked of each path that is named, and of each folder below one. Returns false to leave the
+     * path to the usual search. */
+    bool (*take_over)(void *context, const char *path, bool is_named, TestList *found);
+} DiscoveryHook;
+
+TestList discover_tests_with(Arena *arena, const StringVec *paths, const DiscoveryHook *hook,
+                             Diagnostics *diags);
+
+/* Whatever some configuration could take for a test: also each other file that has a RUN line. */
+TestList discover_possible_tests(Arena *arena, const char *path, Diagnostics *diags);
 
 #endif

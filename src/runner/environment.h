@@ -11,4 +11,7 @@ const char *environment_get(const StringVec *environment, const char *name);
 /* NAME=VALUE sets a variable; NAME alone removes it. */
 void environment_change(Arena *arena, StringVec *environment, const char *change);
 
+/* The variables of ours that lit passes on to tests, and the one that it adds. */
+StringVec environment_for_tests(Arena *arena);
+
 #endif

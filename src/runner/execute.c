@@ -4,9 +4,13 @@
 #include "runline/script.h"
 #include "runner/dialect.h"
 #include "runner/environment.h"
+#include "runner/plan.h"
+#include "runner/search_path.h"
 #include "runner/shell.h"
+#include "runner/stand_in.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,13 +38,11 @@ void execute_read_transcript(const Text *transcript, TestOutcome *result) {
     }
 }
 
-static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScript *script,
+/* Gives the outcome a reason, and returns false, unless there are commands. */
+static bool read_script(const Shell *shell, const Text *source, TestScript *script,
                         TestOutcome *result) {
+    Arena *arena = shell->arena;
     const Test *test = shell->test;
-    if (!file_read(test->path, source)) {
-        result->reason = arena_printf(arena, "cannot read it: %s", file_read_error());
-        return false;
-    }
     ScriptRequest request = {
         .name = test->name,
         .path = test->path,
@@ -48,10 +50,14 @@ static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScri
         .length = source->length,
         .temporary_path = arena_printf(arena, "%s/%s.tmp", shell->scratch, path_name(test->path)),
         .features = shell->suite->features,
-        .substitutions = shell->suite->substitutions,
     };
+    for (size_t i = 0; i < shell->suite->substitutions.count; i++)
+        vec_push(arena, &request.substitutions, shell->suite->substitutions.items[i]);
+    stand_ins_add_substitutions(shell, &request.substitutions);
     Diagnostics diags = diag_new(arena);
-    if (!script_read(arena, &request, &diags, script)) {
+    bool is_read = test->plan ? plan_read_script(shell, &diags, script)
+                              : script_read(arena, &request, &diags, script);
+    if (!is_read) {
         Text rendered = text_new(arena);
         diag_render(&diags, shell->suite->colour, &rendered);
         result->output = rendered.data;
@@ -65,6 +71,22 @@ static bool read_script(Arena *arena, const Shell *shell, Text *source, TestScri
     return false;
 }
 
+static StringVec environment_of(const Shell *shell) {
+    static const char *const temporary_names[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"};
+    Arena *arena = shell->arena;
+    const TestSuite *suite = shell->suite;
+    StringVec environment = shell->test->plan ? shell->test->plan->environment : suite->environment;
+    for (size_t i = 0; i < COUNT(temporary_names); i++)
+        environment_change(arena, &environment,
+                           arena_printf(arena, "%s=%s", temporary_names[i], shell->scratch));
+    if (suite->driver.count) {
+        const char *path = search_path_arrange(arena, suite, environment_get(&environment, "PATH"),
+                                               suite->has_other_llvm ? shell->stand_ins : NULL);
+        environment_change(arena, &environment, arena_printf(arena, "PATH=%s", path));
+    }
+    return environment;
+}
+
 static void prepare_shell(Shell *shell, const Text *source, const TestScript *script) {
     Arena *arena = shell->arena;
     CommandUses checks = script_uses_of(arena, script, "FileCheck");
@@ -75,10 +97,12 @@ static void prepare_shell(Shell *shell, const Text *source, const TestScript *sc
     if (!shell->edition)
         shell->edition = dialect_edition(arena, source, &shell->prefixes);
     shell->expected_to_fail = script->expected_to_fail;
-    shell->directory = shell->scratch;
-    shell->environment = shell->suite->environment;
-    environment_change(arena, &shell->environment,
-                       arena_printf(arena, "TMPDIR=%s", shell->scratch));
+    const TestPlan *plan = shell->test->plan;
+    shell->pipefail = !plan || plan->pipefail;
+    shell->directory = plan ? plan->directory : shell->scratch;
+    shell->environment = environment_of(shell);
+    shell->file_mask = umask(0);
+    umask(shell->file_mask);
 }
 
 static void record_failure(const Shell *shell, const char *reason, TestOutcome *result) {
@@ -93,10 +117,20 @@ static void record_failure(const Shell *shell, const char *reason, TestOutcome *
         result->verdict = shell->source_rejected ? VERDICT_ERROR : VERDICT_FAIL;
 }
 
-/* Takes a copy of the shell, so that each attempt starts alike. */
-static TestOutcome attempt(Shell shell, const TestScript *script, TestOutcome result) {
-    mode_t usual_mask = umask(0);
-    umask(usual_mask);
+static void expect_failure(const Shell *shell, TestOutcome *result) {
+    bool is_judged =
+        !shell->halt_reason || (shell->halt_verdict == VERDICT_FAIL && !shell->is_unresolved);
+    if (result->verdict == VERDICT_PASS) {
+        result->verdict = VERDICT_UNEXPECTED_PASS;
+        result->reason = "it passed, but XFAIL says that it fails";
+    } else if (is_judged) {
+        result->verdict = VERDICT_EXPECTED_FAILURE;
+    }
+}
+
+/* Works on a copy of the shell, so that each attempt starts alike. */
+static TestOutcome attempt(Shell *start, const TestScript *script, TestOutcome result) {
+    Shell shell = *start;
     result.verdict = VERDICT_PASS;
     for (size_t i = 0; i < script->run_lines.count && result.verdict == VERDICT_PASS; i++) {
         start_transcript(&script->run_lines.items[i]);
@@ -105,37 +139,67 @@ static TestOutcome attempt(Shell shell, const TestScript *script, TestOutcome re
         if (failure)
             record_failure(&shell, failure, &result);
     }
-    umask(usual_mask);
+    start->has_stand_ins = shell.has_stand_ins;
     result.warnings = strings_join(shell.arena, &shell.warnings, "");
     result.edition = shell.lowered ? shell.edition->name : "";
+    if (script->expected_to_fail)
+        expect_failure(&shell, &result);
     return result;
 }
 
-static void expect_failure(TestOutcome *result) {
-    if (result->verdict == VERDICT_PASS) {
-        result->verdict = VERDICT_UNEXPECTED_PASS;
-        result->reason = "it passed, but XFAIL says that it fails";
-    } else if (result->verdict != VERDICT_UNDECIDED) {
-        result->verdict = VERDICT_EXPECTED_FAILURE;
-    }
-}
-
-TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
-                         const char *scratch) {
+static TestOutcome run_script(Shell *shell, const Text *source) {
     TestOutcome blank = test_outcome_new(VERDICT_ERROR, "");
-    Shell shell = {.arena = arena, .suite = suite, .test = test, .scratch = scratch};
-    Text source = text_new(arena);
     TestScript script = {0};
-    bool readable = read_script(arena, &shell, &source, &script, &blank);
+    bool readable = read_script(shell, source, &script, &blank);
     if (script.skip_reason)
         return test_outcome_new(VERDICT_SKIP, script.skip_reason);
     if (!readable)
         return blank;
-    prepare_shell(&shell, &source, &script);
+    prepare_shell(shell, source, &script);
     TestOutcome result = attempt(shell, &script, blank);
-    for (unsigned i = 0; i < script.retries && result.verdict == VERDICT_FAIL; i++)
+    for (unsigned i = 0; i < script.retries && (result.verdict == VERDICT_FAIL ||
+                                                result.verdict == VERDICT_EXPECTED_FAILURE);
+         i++)
         result = attempt(shell, &script, blank);
-    if (script.expected_to_fail)
-        expect_failure(&result);
+    return result;
+}
+
+/* Our own reading of the RUN lines only serves to choose the edition. */
+static TestOutcome have_lit_run(Shell *shell, const Text *source) {
+    const Test *test = shell->test;
+    ScriptRequest request = {.name = test->name,
+                             .path = test->path,
+                             .source = source->data,
+                             .length = source->length,
+                             .temporary_path = shell->scratch};
+    Diagnostics ignored = diag_new(shell->arena);
+    TestScript script;
+    script_read(shell->arena, &request, &ignored, &script);
+    prepare_shell(shell, source, &script);
+    return plan_have_lit_run(shell);
+}
+
+TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
+                         const char *scratch) {
+    Shell shell = {.arena = arena,
+                   .suite = suite,
+                   .test = test,
+                   .scratch = scratch,
+                   .stand_ins = arena_printf(arena, "%s-bin", scratch)};
+    const TestPlan *plan = test->plan;
+    if (plan && plan->kind == PLAN_DECIDED)
+        return plan->outcome;
+    Text source = text_new(arena);
+    bool is_read = file_read(test->path, &source);
+    TestOutcome result;
+    if (plan && plan->kind == PLAN_LIT_RUNS_IT)
+        result = have_lit_run(&shell, &source);
+    else if (is_read)
+        result = run_script(&shell, &source);
+    else
+        result = test_outcome_new(VERDICT_ERROR,
+                                  arena_printf(arena, "cannot read it: %s", file_read_error()));
+    if (shell.has_stand_ins)
+        scratch_folder_remove(shell.stand_ins);
     return result;
 }

@@ -1,5 +1,6 @@
 #include "runner/invocation.h"
 
+#include "runner/environment.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -16,6 +17,41 @@ int shell_halt(Shell *shell, Verdict verdict, const char *format, ...) {
         shell->halt_verdict = verdict;
     }
     return 1;
+}
+
+int shell_halt_unresolved(Shell *shell, const char *reason) {
+    shell->is_unresolved |= !shell->halt_reason;
+    return shell_halt(shell, VERDICT_FAIL, "%s", reason);
+}
+
+static bool make_stdin_of(const Text *input) {
+    int copy = anonymous_file_create();
+    bool made = copy >= 0 && descriptor_write(copy, input->data, input->length) &&
+                lseek(copy, 0, SEEK_SET) == 0 && dup2(copy, STDIN_FILENO) >= 0;
+    if (copy >= 0)
+        close(copy);
+    return made;
+}
+
+bool invocation_keep_input(Shell *shell, Text *input) {
+    off_t position = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    if (!file_read("-", input))
+        shell_halt(shell, VERDICT_ERROR, "cannot read stdin: %s", file_read_error());
+    else if (position >= 0 ? lseek(STDIN_FILENO, position, SEEK_SET) < 0 : !make_stdin_of(input))
+        shell_halt(shell, VERDICT_ERROR, "cannot keep a copy of stdin: %s", strerror(errno));
+    return !shell->halt_reason;
+}
+
+const char *invocation_search_path(const Shell *shell, const Invocation *invocation) {
+    const char *own = environment_get(&invocation->environment, "PATH");
+    return own ? own : environment_get(&shell->environment, "PATH");
+}
+
+const char **invocation_environment(Arena *arena, const Invocation *invocation) {
+    StringVec entries = {0};
+    strings_append(arena, &entries, invocation->environment.items, invocation->environment.count);
+    vec_push(arena, &entries, NULL);
+    return entries.items;
 }
 
 int invocation_finish(int status, const Text *out, const Text *err) {

@@ -5,18 +5,24 @@
 #include "runner/test.h"
 #include "support/map.h"
 
+#include <sys/types.h>
+
 typedef struct {
     Arena *arena;
     const TestSuite *suite;
     const Test *test;
-    const char *scratch; /* the test's own folder, where it starts and where %t is */
+    const char *scratch;   /* the test's own folder */
+    const char *stand_ins; /* a folder for runner/stand_in.h */
     const Edition *edition;
     StringVec prefixes; /* of all its FileCheck commands */
-    bool expected_to_fail;
+    bool expected_to_fail, pipefail;
 
     const char *directory;
     StringVec pushed_directories;
     StringVec environment;
+    StringVec limits; /* from `ulimit`, as options for prlimit */
+    mode_t file_mask; /* from `umask` */
+    bool has_stand_ins;
 
     StringVec warnings;   /* each once */
     bool lowered;         /* our compiler has run */
@@ -24,6 +30,7 @@ typedef struct {
     /* Ends the test at once: no `not` or `||` can make a success of it. */
     const char *halt_reason;
     Verdict halt_verdict;
+    bool is_unresolved;  /* the halt is not a failure that XFAIL can expect */
     const char *refusal; /* our diagnostics, if that is why */
 } Shell;
 
@@ -31,6 +38,7 @@ typedef struct {
     StringVec words; /* after any `env` and `not` */
     StringVec environment;
     bool negated;
+    bool in_pipeline;     /* of several commands */
     bool errors_are_read; /* stderr goes to a pipe or a file, not to the report */
 } Invocation;
 
@@ -41,6 +49,18 @@ enum { RUN_PROGRAM = -1 };
 
 /* Returns a failing status. The first halt is the one that counts. */
 int shell_halt(Shell *shell, Verdict verdict, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Halts with a failure that XFAIL cannot expect, as it is the test that is at fault. */
+int shell_halt_unresolved(Shell *shell, const char *reason);
+
+/* Makes stdin a file, so that it can be read again, and gives its bytes. Halts after a failure. */
+bool invocation_keep_input(Shell *shell, Text *input);
+
+/* Where the invocation's program is looked for. */
+const char *invocation_search_path(const Shell *shell, const Invocation *invocation);
+
+/* The invocation's environment, as a ProcessRequest takes it. */
+const char **invocation_environment(Arena *arena, const Invocation *invocation);
 
 /* Writes a command's stdout and stderr, either of which may be NULL. Returns `status`, or a failing
  * one if stdout cannot be written. */

@@ -10,7 +10,6 @@
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     Arena *arena;
@@ -165,30 +164,21 @@ static bool produce(ToolRun *run, Text *out) {
     return done && run->diags.list.count == 0;
 }
 
-/* Gives the real program the stdin that we have used up. */
-static int hand_back(Shell *shell, const ToolRun *run) {
-    if (!string_equal(run->flags.input, "-"))
-        return RUN_PROGRAM;
-    int copy = anonymous_file_create();
-    bool restored = copy >= 0 && descriptor_write(copy, run->source.data, run->source.length) &&
-                    lseek(copy, 0, SEEK_SET) == 0 && dup2(copy, STDIN_FILENO) >= 0;
-    if (copy >= 0)
-        close(copy);
-    return restored ? RUN_PROGRAM : shell_halt(shell, VERDICT_ERROR, "cannot keep a copy of stdin");
-}
-
 static int run_tool(Shell *shell, const Invocation *invocation, LlvmTool tool) {
     Arena *arena = shell->arena;
     ToolRun run = {
         .arena = arena, .tool = tool, .source = text_new(arena), .diags = diag_new(arena)};
     /* Where a failure is expected, it may be one that ends the process. */
-    if (invocation->negated || shell->expected_to_fail ||
-        !llvm_flags_parse(arena, tool, &invocation->words, &run.flags) ||
-        !file_read(path_join(arena, shell->directory, run.flags.input), &run.source))
+    if (invocation->negated || shell->expected_to_fail || shell->limits.count ||
+        !llvm_flags_parse(arena, tool, &invocation->words, &run.flags))
         return RUN_PROGRAM;
+    bool is_read =
+        string_equal(run.flags.input, "-")
+            ? invocation_keep_input(shell, &run.source)
+            : file_read(path_join(arena, shell->directory, run.flags.input), &run.source);
     Text out = text_new(arena);
-    if (!produce(&run, &out))
-        return hand_back(shell, &run);
+    if (!is_read || !produce(&run, &out))
+        return RUN_PROGRAM;
     const char *output = run.flags.output;
     if (!output && tool == TOOL_LLC && !string_equal(run.flags.input, "-"))
         output = path_with_extension(arena, run.flags.input, output_extension(OUTPUT_ASSEMBLY));
@@ -196,7 +186,7 @@ static int run_tool(Shell *shell, const Invocation *invocation, LlvmTool tool) {
         return invocation_finish(0, &out, NULL);
     return file_write(path_join(arena, shell->directory, output), out.data, out.length)
                ? 0
-               : hand_back(shell, &run);
+               : RUN_PROGRAM;
 }
 
 int llvm_tool_opt(Shell *shell, Invocation *invocation) {

@@ -1,17 +1,22 @@
 /* Programs in a pipeline run side by side, joined by pipes. A command that runs in process runs to
- * its end before the next one starts, so it writes to an anonymous file instead. */
+ * its end before the next one starts, so it writes to an anonymous file instead. The shell keeps
+ * each pipe open and reads what a stage leaves unread, so `| head` does not kill its writer. */
 #include "runner/shell.h"
 
 #include "runner/builtin.h"
-#include "runner/environment.h"
-#include "runner/stage.h"
+#include "runner/echo.h"
+#include "runner/program.h"
+#include "runner/stand_in.h"
 #include "runner/tool.h"
+#include "runner/utility.h"
 #include "support/file.h"
-#include "support/path.h"
+#include "support/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STREAM_COUNT = 3 };
@@ -25,7 +30,9 @@ typedef struct {
 
 static int keep(Plumbing *plumbing, int descriptor, const char *what) {
     if (descriptor < 0)
-        shell_halt(plumbing->shell, VERDICT_FAIL, "cannot open %s: %s", what, strerror(errno));
+        shell_halt_unresolved(
+            plumbing->shell,
+            arena_printf(plumbing->shell->arena, "cannot open %s: %s", what, strerror(errno)));
     else
         vec_push(plumbing->shell->arena, &plumbing->opened, descriptor);
     return descriptor;
@@ -35,14 +42,29 @@ static int open_redirected(Plumbing *plumbing, const Redirect *redirect) {
     static const int modes[] = {[REDIRECT_READ] = O_RDONLY,
                                 [REDIRECT_WRITE] = O_WRONLY | O_CREAT | O_TRUNC,
                                 [REDIRECT_APPEND] = O_WRONLY | O_CREAT | O_APPEND};
-    if (redirect->kind == REDIRECT_COPY)
-        return plumbing->streams[redirect->copied_stream];
     const char *path = stage_file(plumbing->shell, &redirect->file);
-    if (string_equal(path, "/dev/stdout") || string_equal(path, "/dev/stderr"))
-        return plumbing->streams[string_equal(path, "/dev/stdout") ? 1 : 2];
+    if (words_find_choice("/dev/stdout|/dev/stderr", path, NULL))
+        return plumbing->report;
     if (plumbing->shell->halt_reason)
         return -1;
     return keep(plumbing, open(path, modes[redirect->kind] | O_CLOEXEC, 0666), path);
+}
+
+/* Only the files that a stream ends up at are opened. */
+static void redirect_streams(Plumbing *plumbing, const SimpleCommand *command) {
+    const Redirect *files[STREAM_COUNT] = {0};
+    for (size_t i = 0; i < command->redirects.count; i++) {
+        const Redirect *redirect = &command->redirects.items[i];
+        bool is_copy = redirect->kind == REDIRECT_COPY;
+        files[redirect->stream] = is_copy ? files[redirect->copied_stream] : redirect;
+        if (is_copy)
+            plumbing->streams[redirect->stream] = plumbing->streams[redirect->copied_stream];
+    }
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        if (files[stream])
+            plumbing->streams[stream] = stream && files[stream] == files[stream - 1]
+                                            ? plumbing->streams[stream - 1]
+                                            : open_redirected(plumbing, files[stream]);
 }
 
 /* Gives the stage a stdout that the next can read, and returns the end to read from. */
@@ -58,93 +80,105 @@ static int link_to_next(Plumbing *plumbing, bool in_process) {
     return ends[0];
 }
 
-static void report_missing(Shell *shell, const char *name) {
-    if (string_starts_with(name, "%clang"))
-        shell_halt(shell, VERDICT_UNDECIDED, "arcrepro cannot stand in for %s here", name);
-    else if (*name == '%')
-        shell_halt(shell, VERDICT_FAIL, "%s is not a substitution; --substitute defines one", name);
-    else
-        shell_halt(shell, VERDICT_FAIL, "cannot find the program '%s'", name);
+typedef struct {
+    InProcessCommand *run; /* NULL for a program */
+    bool is_builtin;       /* part of lit itself, and not a program under lit */
+    bool is_redirected;
+} Handler;
+
+static Handler find_handler(const Shell *shell, const Stage *stage) {
+    const char *name = stage->invocation.words.items[0];
+    InProcessCommand *builtin = builtin_find(name);
+    if (builtin)
+        return (Handler){builtin, .is_builtin = true};
+    if (words_find_choice("echo|@echo", name, NULL))
+        return (Handler){echo_run, !stage->invocation.in_pipeline, true};
+    if (string_equal(name, "diff"))
+        return (Handler){utility_diff, false, true};
+    if (string_equal(name, "cat"))
+        return (Handler){utility_cat, false, true};
+    return (Handler){tool_find(shell, &stage->invocation), false, true};
 }
 
-static void start_program(Shell *shell, Stage *stage, const int streams[STREAM_COUNT]) {
-    Arena *arena = shell->arena;
-    StringVec *words = &stage->invocation.words;
-    const char *name = words->items[0];
-    for (size_t i = 0; i < words->count; i++)
-        if (string_starts_with(words->items[i], "%clang")) {
-            report_missing(shell, words->items[i]);
-            return;
-        }
-    const char *search_path = environment_get(&stage->invocation.environment, "PATH");
-    words->items[0] =
-        process_find(arena, strchr(name, '/') ? path_join(arena, shell->directory, name) : name,
-                     search_path ? search_path : environment_get(&shell->environment, "PATH"));
-    if (!words->items[0]) {
-        report_missing(shell, name);
-        return;
-    }
-    StringVec environment = {0};
-    strings_append(arena, &environment, stage->invocation.environment.items,
-                   stage->invocation.environment.count);
-    vec_push(arena, &environment, NULL);
-    ProcessRequest request = {.arguments = words->items,
-                              .argument_count = words->count,
-                              .directory = shell->directory,
-                              .environment = environment.items};
-    stage->process = process_start(arena, &request, streams);
-    if (stage->process < 0)
-        shell_halt(shell, VERDICT_FAIL, "cannot start %s: %s", name, strerror(errno));
+static void check_builtin(Shell *shell, const Stage *stage, const SimpleCommand *command,
+                          Handler handler) {
+    const char *misuse = stage->invocation.in_pipeline ? "be part of a pipeline"
+                         : stage->under_env            ? "be run by 'env'"
+                         : stage_expects_crash(stage)  ? "be run by 'not --crash'"
+                                                       : NULL;
+    for (size_t i = 0; i < command->redirects.count && handler.is_redirected; i++)
+        if (command->redirects.items[i].stream != STDOUT_FILENO)
+            misuse = "have its stdin or stderr redirected";
+    if (misuse)
+        shell_halt(shell, VERDICT_FAIL, "in lit's shell, '%s' cannot %s", stage->name, misuse);
+    else if (stage->has_glob && !words_find_choice("rm|mkdir|:", stage->name, NULL))
+        shell_halt_unresolved(
+            shell,
+            arena_printf(shell->arena, "in lit's shell, '%s' takes no wildcards", stage->name));
 }
 
-static void await_program(Stage *stage) {
-    if (stage->process > 0)
-        stage->end = process_wait(stage->process);
-    stage->process = 0;
+static int call(Shell *shell, Stage *stage, Handler handler) {
+    if (handler.is_builtin)
+        return handler.run(shell, &stage->invocation);
+    if (!file_is_folder(shell->directory))
+        return shell_halt(shell, VERDICT_FAIL, "there is no folder '%s'", shell->directory);
+    mode_t usual_mask = umask(shell->file_mask);
+    int status = handler.run(shell, &stage->invocation);
+    umask(usual_mask);
+    return status;
 }
 
-static void run_in_process(Plumbing *plumbing, Stage *stage, InProcessCommand *command) {
+static void run_in_process(Plumbing *plumbing, Stage *stage, Handler handler) {
     const int usual[STREAM_COUNT] = {plumbing->nothing, plumbing->report, plumbing->report};
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         if (plumbing->streams[stream] != usual[stream])
             dup2(plumbing->streams[stream], stream);
     stage->invocation.errors_are_read = plumbing->streams[2] != plumbing->report;
-    int status = command(plumbing->shell, &stage->invocation);
+    int status = call(plumbing->shell, stage, handler);
     stage->end = (ProcessEnd){PROCESS_EXITED, status};
     if (status == RUN_PROGRAM) {
-        start_program(plumbing->shell, stage, (int[]){0, 1, 2});
-        await_program(stage);
+        program_start(plumbing->shell, stage, (int[]){0, 1, 2});
+        program_await(stage);
     }
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         dup2(usual[stream], stream);
 }
 
-/* Takes over `input`, or -1 for none. Returns the next stage's, if `is_piped`. */
-static int start_stage(Plumbing *plumbing, Stage *stage, const SimpleCommand *command, int input,
+/* Returns the next stage's input, if `is_piped`. */
+static int start_stage(Plumbing *plumbing, Stage *stage, const SimpleCommand *command,
                        bool is_piped) {
     Shell *shell = plumbing->shell;
-    *stage = stage_prepare(shell, command);
-    const char *name = shell->halt_reason ? "" : stage->invocation.words.items[0];
-    InProcessCommand *in_process = builtin_find(name);
-    in_process = in_process ? in_process : tool_find(name);
+    Handler handler = find_handler(shell, stage);
+    if (handler.is_builtin)
+        check_builtin(shell, stage, command, handler);
+    if (handler.is_redirected && command->unsupported)
+        shell_halt(shell, VERDICT_FAIL, "lit's shell has no redirection '%s'",
+                   command->unsupported);
 
-    plumbing->streams[0] = input < 0 ? plumbing->nothing : keep(plumbing, input, "a pipe");
+    plumbing->streams[0] = stage->input < 0 ? plumbing->nothing : stage->input;
     plumbing->streams[1] = plumbing->streams[2] = plumbing->report;
-    int next_input = is_piped ? link_to_next(plumbing, in_process != NULL) : -1;
-    for (size_t i = 0; i < command->redirects.count && !shell->halt_reason; i++) {
-        const Redirect *redirect = &command->redirects.items[i];
-        plumbing->streams[redirect->stream] = open_redirected(plumbing, redirect);
-    }
-    if (!shell->halt_reason && in_process)
-        run_in_process(plumbing, stage, in_process);
+    int next_input = is_piped ? link_to_next(plumbing, handler.run != NULL) : -1;
+    if (handler.is_redirected)
+        redirect_streams(plumbing, command);
+    if (!shell->halt_reason && handler.run)
+        run_in_process(plumbing, stage, handler);
     else if (!shell->halt_reason)
-        start_program(shell, stage, plumbing->streams);
+        program_start(shell, stage, plumbing->streams);
 
     while (plumbing->opened.count)
         close(plumbing->opened.items[--plumbing->opened.count]);
-    if (is_piped && in_process)
+    if (is_piped && handler.run)
         lseek(next_input, 0, SEEK_SET);
     return next_input;
+}
+
+/* After a halt, the writer is not waited for. */
+static void finish_reading(const Shell *shell, int input) {
+    if (input < 0)
+        return;
+    for (char unread[BUFSIZ]; !shell->halt_reason && read(input, unread, sizeof unread) > 0;)
+        continue;
+    close(input);
 }
 
 static const char *run_pipeline(Plumbing *plumbing, const Pipeline *pipeline) {
@@ -152,17 +186,25 @@ static const char *run_pipeline(Plumbing *plumbing, const Pipeline *pipeline) {
     size_t count = pipeline->commands.count, started = 0;
     Stage *stages = ARENA_ARRAY(shell->arena, Stage, count);
     int input = -1;
-    for (; started < count && !shell->halt_reason; started++)
-        input = start_stage(plumbing, &stages[started], &pipeline->commands.items[started], input,
-                            started + 1 < count);
-    if (input >= 0)
-        close(input);
+    for (; started < count && !shell->halt_reason; started++) {
+        Stage *stage = &stages[started];
+        const SimpleCommand *command = &pipeline->commands.items[started];
+        *stage = stage_prepare(shell, command);
+        stage->input = input;
+        stage->invocation.in_pipeline = count > 1;
+        input =
+            shell->halt_reason ? -1 : start_stage(plumbing, stage, command, started + 1 < count);
+    }
+    finish_reading(shell, input);
     /* The first failure is the cause of any after it. */
     const char *failure = NULL;
-    for (size_t i = 0; i < started; i++) {
-        await_program(&stages[i]);
-        failure = failure ? failure : stage_failure(shell->arena, &stages[i]);
+    for (size_t i = started; i-- > 0;) {
+        program_await(&stages[i]);
+        finish_reading(shell, stages[i].input);
+        const char *own = stage_failure(shell->arena, &stages[i]);
+        failure = own && (shell->pipefail || i + 1 == count) ? own : failure;
     }
+    stand_ins_collect(shell);
     return failure;
 }
 
@@ -172,10 +214,11 @@ const char *shell_run(Shell *shell, const CommandLine *line) {
                          .report = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STREAM_COUNT)};
     dup2(plumbing.nothing, STDIN_FILENO);
     const char *failure = NULL;
-    for (size_t i = 0; i < line->count && !shell->halt_reason; i++) {
-        RunCondition condition = line->items[i].condition;
+    CommandLine pipelines = stage_insert_files(shell, line);
+    for (size_t i = 0; i < pipelines.count && !shell->halt_reason; i++) {
+        RunCondition condition = pipelines.items[i].condition;
         if (condition == RUN_ALWAYS || (condition == RUN_AFTER_FAILURE) == (failure != NULL))
-            failure = run_pipeline(&plumbing, &line->items[i]);
+            failure = run_pipeline(&plumbing, &pipelines.items[i]);
     }
     close(plumbing.nothing);
     close(plumbing.report);

@@ -1,6 +1,6 @@
-/* Runs a RUN line as lit's shell does: a pipeline fails if any of its commands does. This is for a
- * worker process. It borrows descriptors 0, 1 and 2 for the commands that run in process, and
- * whatever a line does not redirect goes to the worker's stdout and stderr. */
+/* Runs a RUN line as lit's shell does. This is for a worker process. It borrows descriptors 0, 1
+ * and 2 for the commands that run in process, and whatever a line does not redirect goes to the
+ * worker's stdout and stderr. */
 #ifndef RUNNER_SHELL_H
 #define RUNNER_SHELL_H
 

@@ -22,6 +22,24 @@ static const char *insert_files(Shell *shell, const char *word) {
     return text.data;
 }
 
+CommandLine stage_insert_files(Shell *shell, const CommandLine *line) {
+    CommandLine copy = {0};
+    for (size_t i = 0; i < line->count; i++) {
+        Pipeline pipeline = {.condition = line->items[i].condition};
+        for (size_t j = 0; j < line->items[i].commands.count; j++) {
+            SimpleCommand command = line->items[i].commands.items[j];
+            Word *words =
+                arena_copy(shell->arena, command.words.items, command.words.count * sizeof *words);
+            for (size_t k = 0; k < command.words.count; k++)
+                words[k].text = insert_files(shell, words[k].text);
+            command.words.items = words;
+            vec_push(shell->arena, &pipeline.commands, command);
+        }
+        vec_push(shell->arena, &copy, pipeline);
+    }
+    return copy;
+}
+
 static const char *absolute_pattern(Shell *shell, const char *pattern) {
     if (*pattern == '/')
         return pattern;
@@ -38,7 +56,7 @@ static void expand(Shell *shell, const Word *word, StringVec *words) {
         for (size_t i = 0; i < found.gl_pathc; i++)
             vec_push(shell->arena, words, arena_strdup(shell->arena, found.gl_pathv[i]));
     else
-        vec_push(shell->arena, words, insert_files(shell, word->text));
+        vec_push(shell->arena, words, word->text);
     globfree(&found);
 }
 
@@ -64,8 +82,8 @@ static void take_environment(Arena *arena, Invocation *invocation) {
             invocation->environment = (StringVec){0};
             continue;
         }
-        bool removal = words->count > 1 && take(words, "-u");
-        if (!removal && !strchr(words->items[0], '='))
+        bool removal = take(words, "-u");
+        if (!words->count || (!removal && !strchr(words->items[0], '=')))
             return;
         environment_change(arena, &invocation->environment, words->items[0]);
         take(words, NULL);
@@ -73,15 +91,20 @@ static void take_environment(Arena *arena, Invocation *invocation) {
 }
 
 Stage stage_prepare(Shell *shell, const SimpleCommand *command) {
-    Stage stage = {.invocation.environment = shell->environment};
+    Stage stage = {.invocation.environment = shell->environment, .input = -1};
     StringVec *words = &stage.invocation.words;
-    for (size_t i = 0; i < command->words.count; i++)
+    for (size_t i = 0; i < command->words.count; i++) {
         expand(shell, &command->words.items[i], words);
+        stage.has_glob |= command->words.items[i].pattern != NULL;
+    }
     for (;;) {
-        if (take(words, "not") || take(words, "!")) {
+        if (take(words, "not")) {
             vec_push(shell->arena, &stage.negations,
-                     take(words, "--crash") ? NEGATE_CRASH : NEGATE_STATUS);
+                     take(words, "--crash") ? NEGATE_CRASH : NEGATE_NOT);
+        } else if (take(words, "!")) {
+            vec_push(shell->arena, &stage.negations, NEGATE_BANG);
         } else if (take(words, "env")) {
+            stage.under_env = true;
             take_environment(shell->arena, &stage.invocation);
             if (!words->count) { /* it prints the environment */
                 vec_push(shell->arena, words, "env");
@@ -98,15 +121,32 @@ Stage stage_prepare(Shell *shell, const SimpleCommand *command) {
     return stage;
 }
 
-const char *stage_failure(Arena *arena, const Stage *stage) {
+bool stage_expects_crash(const Stage *stage) {
+    for (size_t i = 0; i < stage->negations.count; i++)
+        if (stage->negations.items[i] == NEGATE_CRASH)
+            return true;
+    return false;
+}
+
+/* A lone `not` wants an orderly failure, and so does each in a chain with `not --crash`. Any other
+ * chain only turns success and failure round. */
+static bool has_succeeded(const Stage *stage) {
+    size_t count = stage->negations.count;
+    bool is_lone_not = count == 1 && stage->negations.items[0] == NEGATE_NOT;
+    if (!is_lone_not && !stage_expects_crash(stage))
+        return process_succeeded(stage->end) == (count % 2 == 0);
     ProcessEnd end = stage->end;
-    for (size_t i = stage->negations.count; i-- > 0;) {
+    for (size_t i = count; i-- > 0;) {
         bool crashed = end.kind == PROCESS_SIGNALLED;
         bool wanted =
             stage->negations.items[i] == NEGATE_CRASH ? crashed : !crashed && end.code != 0;
         end = (ProcessEnd){PROCESS_EXITED, !wanted};
     }
-    if (process_succeeded(end))
+    return process_succeeded(end);
+}
+
+const char *stage_failure(Arena *arena, const Stage *stage) {
+    if (has_succeeded(stage))
         return NULL;
     return arena_printf(arena, "%s %s%s", stage->name, process_describe(arena, stage->end),
                         stage->negations.count ? " under 'not'" : "");

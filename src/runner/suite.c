@@ -4,14 +4,15 @@
 #include "options/installation.h"
 #include "runline/cc1_flags.h"
 #include "runner/environment.h"
+#include "runner/search_path.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *const constant_features[] = {"system-linux", "shell", "native", "default_triple",
                                                 "object-emission"};
@@ -45,31 +46,9 @@ static void add_substitutions(Arena *arena, TestSuite *suite, const char *triple
     vec_push(arena, &suite->substitutions, (Substitution){"%ms_abi_triple", windows});
 }
 
-/* LLVM 22's programs come after the user's own folders, but before the system's, whose `opt` may be
- * of any version. Tests run elsewhere, so relative folders are made absolute. */
-static const char *search_path_for_tests(Arena *arena, const char *inherited) {
-    const char *here = file_real_path(arena, ".");
-    StringVec folders = {0};
-    bool placed = false;
-    char *rest = arena_strdup(arena, inherited ? inherited : "/usr/bin:/bin");
-    for (const char *folder; (folder = strsep(&rest, ":"));) {
-        if (!placed && words_find_choice("/usr/bin|/bin", folder, NULL)) {
-            vec_push(arena, &folders, installation_llvm_programs);
-            placed = true;
-        }
-        vec_push(arena, &folders, path_join(arena, here, folder));
-    }
-    if (!placed)
-        vec_push(arena, &folders, installation_llvm_programs);
-    return strings_join(arena, &folders, ":");
-}
-
-static void inherit_environment(Arena *arena, TestSuite *suite) {
-    StringVec *environment = &suite->environment;
-    for (char **entry = environ; *entry; entry++)
-        vec_push(arena, environment, *entry);
-    const char *path = search_path_for_tests(arena, environment_get(environment, "PATH"));
-    environment_change(arena, environment, arena_printf(arena, "PATH=%s", path));
+static void arrange_search_path(Arena *arena, TestSuite *suite) {
+    const char *path = search_path_arrange(arena, suite, getenv("PATH"), NULL);
+    environment_change(arena, &suite->environment, arena_printf(arena, "PATH=%s", path));
 }
 
 /* A compiler that cannot say is still tried: each test then shows what is wrong with it. */
@@ -98,6 +77,8 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
     if (!program)
         return false;
     driver->items[0] = path_join(arena, file_real_path(arena, "."), program);
+    search_path_use_compiler(arena, suite, driver->items[0]);
+    arrange_search_path(arena, suite);
     strings_append(arena, &suite->cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
     runline_add_header_flags(arena, ask_for_headers(arena, program, timeout), &suite->cc1);
     strings_append(arena, &suite->cc1, driver->items + 1, driver->count - 1);
@@ -106,7 +87,8 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
 
 bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags) {
-    inherit_environment(arena, suite);
+    suite->environment = environment_for_tests(arena);
+    arrange_search_path(arena, suite);
     if (compiler && !use_compiler(arena, suite, compiler, timeout)) {
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot find the compiler '%s'", compiler);
         return false;

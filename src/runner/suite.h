@@ -1,12 +1,12 @@
-/* The setting that tests run in: what LLVM's and clang's lit configurations would provide. */
+/* The setting of tests without a lit configuration: what LLVM's and clang's would provide. */
 #ifndef RUNNER_SUITE_H
 #define RUNNER_SUITE_H
 
 #include "runner/test.h"
 #include "support/diag.h"
 
-/* Adds this machine's features and substitutions after the suite's own, and gives it our
- * environment with LLVM 22's programs on its PATH. `compiler` is the command of --with, or NULL.
+/* Adds this machine's features and substitutions after the suite's own, and gives it an
+ * environment with LLVM's programs on its PATH. `compiler` is the command of --with, or NULL.
  * Returns false after reporting a compiler that cannot be found. */
 bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags);

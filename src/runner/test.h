@@ -6,9 +6,13 @@
 #include "runline/substitute.h"
 #include "support/status.h"
 
+typedef struct TestPlan TestPlan;
+
 typedef struct {
-    const char *name; /* as the user would type it */
-    const char *path; /* absolute */
+    const char *name;     /* as the user would type it */
+    const char *path;     /* absolute */
+    const char *identity; /* tells it from the same file in another suite; NULL if the path does */
+    const TestPlan *plan; /* from its lit configuration (runner/plan.h); NULL for our defaults */
 } Test;
 
 typedef VEC(Test) TestList;
@@ -18,6 +22,8 @@ typedef struct {
     const Edition *edition; /* NULL has each test's CHECK lines choose */
     /* What %clang and %clang_cc1 stand for under --with. Empty, they stand for our lowering. */
     StringVec driver, cc1;
+    StringVec compiler_folders; /* where that compiler's own opt, llc and so on are */
+    bool has_other_llvm;        /* so LLVM 22's programs cannot stand in for those */
     StringVec features;
     Substitutions substitutions;
     StringVec environment; /* NAME=VALUE */
@@ -29,7 +35,7 @@ typedef enum {
     VERDICT_PASS,
     VERDICT_EXPECTED_FAILURE,
     VERDICT_SKIP,
-    VERDICT_UNDECIDED, /* it needs something that we do not lower */
+    VERDICT_UNDECIDED, /* it needs something that we lack, or do not lower */
     VERDICT_FAIL,
     VERDICT_UNEXPECTED_PASS,
     VERDICT_CRASH,

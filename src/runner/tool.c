@@ -1,126 +1,37 @@
 #include "runner/tool.h"
 
-#include "compile/cc1.h"
-#include "compile/flags.h"
 #include "match/filecheck.h"
-#include "options/installation.h"
-#include "runline/cc1_flags.h"
+#include "runner/compiler.h"
 #include "runner/environment.h"
 #include "runner/llvm_tool.h"
+#include "runner/search_path.h"
 #include "support/path.h"
 #include "support/process.h"
-#include "support/words.h"
 
 #include <string.h>
 
-static void append_arguments(Arena *arena, StringVec *words, const Invocation *invocation) {
-    strings_append(arena, words, invocation->words.items + 1, invocation->words.count - 1);
+static void keep_warnings(Shell *shell, const Text *warnings) {
+    if (warnings->length && !strings_contain(&shell->warnings, warnings->data))
+        vec_push(shell->arena, &shell->warnings, warnings->data);
 }
 
-static int hand_over(Shell *shell, Invocation *invocation, const StringVec *program) {
-    StringVec words = {0};
-    strings_append(shell->arena, &words, program->items, program->count);
-    append_arguments(shell->arena, &words, invocation);
-    invocation->words = words;
-    return RUN_PROGRAM;
-}
-
-/* Without -o, cc1 and llc write beside their input, which would be in the tests' folder. */
-static void divert_output(Shell *shell, StringVec *words) {
-    for (size_t i = 1; i < words->count; i++) {
-        const char *word = words->items[i];
-        if (string_equal(word, "/dev/stdout") && string_equal(words->items[i - 1], "-o"))
-            words->items[i] = "-"; /* a pipe of ours cannot be opened by name */
-    }
-    for (size_t i = 1; i < words->count; i++)
-        if (words_find_choice("-o|--o|-o-", words->items[i], NULL) ||
-            string_starts_with(words->items[i], "-o="))
-            return;
-    if (strings_contain(words, shell->test->path)) {
-        const char *output = path_join(shell->arena, shell->scratch, "output");
-        strings_append(shell->arena, words, (const char *[]){"-o", output}, 2);
-    }
-}
-
-static bool has_action(const StringVec *words) {
-    for (size_t i = 1; i < words->count; i++)
-        if (flags_is_action(words->items[i]))
-            return true;
-    return false;
-}
-
-static int lower(Shell *shell, const Invocation *invocation, const char *const *words,
-                 size_t count) {
-    Cc1Request request = {
-        .arguments = words,
-        .argument_count = count,
-        .edition = shell->edition,
-        .directory = shell->directory,
-        .colour = shell->suite->colour && !invocation->errors_are_read,
-    };
-    Cc1Result result = cc1_run(shell->arena, &request);
-    shell->lowered = true;
-    if (result.status == STATUS_UNDECIDED) {
-        /* The refusal belongs in the report, wherever the test sends stderr. */
-        shell->refusal = result.err.data;
-        return shell_halt(shell, VERDICT_UNDECIDED, "arcrepro cannot lower this");
-    }
-    shell->source_rejected |= result.status != 0 && !invocation->negated;
-    return invocation_finish(result.status, &result.out, &result.err);
-}
-
-static int run_cc1(Shell *shell, Invocation *invocation) {
-    if (has_action(&invocation->words))
-        divert_output(shell, &invocation->words);
-    if (shell->suite->cc1.count)
-        return hand_over(shell, invocation, &shell->suite->cc1);
-    StringVec words = {0};
-    runline_add_header_flags(shell->arena, installation_builtin_headers, &words);
-    append_arguments(shell->arena, &words, invocation);
-    return lower(shell, invocation, words.items, words.count);
-}
-
-typedef VEC(StringVec) StepList;
-
-/* The commands that clang's driver would run. */
-static StepList ask_driver(Shell *shell, const char *driver, const Invocation *invocation) {
-    StringVec query = {0};
-    strings_append(shell->arena, &query, (const char *[]){driver, "-###"}, 2);
-    append_arguments(shell->arena, &query, invocation);
-    ProcessRequest request = {
-        .arguments = query.items, .argument_count = query.count, .directory = shell->directory};
-    ProcessResult answer = process_run(shell->arena, &request);
-    StepList steps = {0};
-    char *lines = answer.err.data;
-    for (const char *line; process_succeeded(answer.end) && (line = strsep(&lines, "\n"));) {
-        StringVec step = {0};
-        if (string_starts_with(line, " \"") && words_split(shell->arena, line, &step))
-            vec_push(shell->arena, &steps, step);
-    }
-    return steps;
-}
-
-static int run_driver(Shell *shell, Invocation *invocation) {
-    if (shell->suite->driver.count)
-        return hand_over(shell, invocation, &shell->suite->driver);
-    const char *driver = process_find(shell->arena, "clang", installation_llvm_programs);
-    if (!driver)
-        return shell_halt(shell, VERDICT_ERROR, "%%clang needs clang 22, to expand its flags");
-    StepList steps = ask_driver(shell, driver, invocation);
-    if (!steps.count || strings_contain(&invocation->words, "-###")) {
-        /* Nothing is compiled: the driver only has something to say. */
-        invocation->words.items[0] = driver;
+/* Where our matcher has no verdict, its status must not satisfy a `not`. */
+static int leave_to_program(Shell *shell, const Invocation *invocation, const Text *message) {
+    if (process_find(shell->arena, invocation->words.items[0],
+                     invocation_search_path(shell, invocation)))
         return RUN_PROGRAM;
-    }
-    const StringVec *step = &steps.items[0];
-    if (steps.count > 1 || step->count < 2 || !string_equal(step->items[1], "-cc1"))
-        return shell_halt(shell, VERDICT_UNDECIDED,
-                          "%%clang is asked for more than the compilation of one file");
-    return lower(shell, invocation, step->items + 2, step->count - 2);
+    shell->refusal = message->data;
+    return shell_halt(shell, VERDICT_UNDECIDED,
+                      "our matcher is past a limit, and there is no FileCheck");
 }
 
 static int run_filecheck(Shell *shell, Invocation *invocation) {
+    Text input = text_new(shell->arena);
+    if (!invocation_keep_input(shell, &input))
+        return 1;
     FilecheckRequest request = {
+        .input = input.data,
+        .input_length = input.length,
         .arguments = invocation->words.items,
         .argument_count = invocation->words.count,
         .environment_options = environment_get(&invocation->environment, "FILECHECK_OPTS"),
@@ -131,26 +42,60 @@ static int run_filecheck(Shell *shell, Invocation *invocation) {
         .prefixes_in_use = &shell->prefixes,
     };
     FilecheckResult result = filecheck_run(shell->arena, &request);
-    if (result.warnings.length && !strings_contain(&shell->warnings, result.warnings.data))
-        vec_push(shell->arena, &shell->warnings, result.warnings.data);
+    keep_warnings(shell, &result.warnings);
+    if (result.is_past_limit)
+        return leave_to_program(shell, invocation, &result.err);
     return invocation_finish(result.status, &result.out, &result.err);
 }
 
+/* The other FileCheck gives the verdict. Ours only looks for directives that check nothing. */
+static int run_other_filecheck(Shell *shell, Invocation *invocation) {
+    FilecheckRequest request = {.arguments = invocation->words.items,
+                                .environment_options =
+                                    environment_get(&invocation->environment, "FILECHECK_OPTS"),
+                                .argument_count = invocation->words.count,
+                                .input = "\n",
+                                .input_length = 1,
+                                .directory = shell->directory,
+                                .prefixes_in_use = &shell->prefixes};
+    FilecheckResult result = filecheck_run(shell->arena, &request);
+    if (shell->suite->strict && result.warnings.length)
+        return invocation_finish(1, NULL, &result.warnings);
+    keep_warnings(shell, &result.warnings);
+    return RUN_PROGRAM;
+}
+
 static int run_llc(Shell *shell, Invocation *invocation) {
-    divert_output(shell, &invocation->words);
+    compiler_divert_output(shell, &invocation->words);
     return llvm_tool_llc(shell, invocation);
 }
 
-InProcessCommand *tool_find(const char *name) {
-    static const struct {
-        const char *name;
-        InProcessCommand *run;
-    } tools[] = {
-        {"%clang_cc1", run_cc1}, {"%clang", run_driver}, {"FileCheck", run_filecheck},
-        {"opt", llvm_tool_opt},  {"llc", run_llc},
-    };
-    for (size_t i = 0; i < COUNT(tools); i++)
-        if (string_equal(name, tools[i].name))
-            return tools[i].run;
+static int run_other_llc(Shell *shell, Invocation *invocation) {
+    compiler_divert_output(shell, &invocation->words);
+    return RUN_PROGRAM;
+}
+
+static bool is_ours(const Shell *shell, const Invocation *invocation) {
+    const char *command = invocation->words.items[0];
+    if (strchr(command, '/'))
+        command = path_join(shell->arena, shell->directory, command);
+    return search_path_leads_to_our_llvm(shell->arena, invocation_search_path(shell, invocation),
+                                         command);
+}
+
+InProcessCommand *tool_find(const Shell *shell, const Invocation *invocation) {
+    const char *command = invocation->words.items[0], *name = path_name(command);
+    if (string_starts_with(command, shell->stand_ins))
+        return string_equal(name, "%clang_cc1") ? compiler_cc1
+               : string_equal(name, "%clang")   ? compiler_driver
+                                                : NULL;
+    if (string_equal(name, "FileCheck"))
+        return is_ours(shell, invocation) ? run_filecheck : run_other_filecheck;
+    /* The stand-ins for missing tools come before LLVM 22's, and may not be written yet. */
+    bool may_be_ours = !shell->suite->has_other_llvm || name != command;
+    if (string_equal(name, "opt"))
+        return may_be_ours && is_ours(shell, invocation) ? llvm_tool_opt : NULL;
+    if (string_equal(name, "llc"))
+        return may_be_ours && is_ours(shell, invocation) ? run_llc : run_other_llc;
     return NULL;
 }

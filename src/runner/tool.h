@@ -4,7 +4,7 @@
 
 #include "runner/invocation.h"
 
-/* NULL if the name is not one of them. */
-InProcessCommand *tool_find(const char *name);
+/* NULL if the command is not one of them, or leads to another LLVM's. */
+InProcessCommand *tool_find(const Shell *shell, const Invocation *invocation);
 
 #endif

@@ -33,6 +33,8 @@ static const Scenario scenarios[] = {
      "mkdir t/Inputs; put Inputs/a.m; put .b.m; put notes.txt; put c.txt 'RUN: true'; ln -s . t/loop\n"
      "arcrepro check t t/good.test", 0, "2 passed, 0 failed", NULL},
     {"no tests", "arcrepro check tmp", 2, NULL, "no tests were found"},
+    {"nothing but skipped tests", "put good.test 'REQUIRES: no' 'RUN: true'; arcrepro check t", 3,
+     "1 skipped", "nothing was judged"},
     {"a missing path", "arcrepro check t none", 2, NULL, "cannot read none"},
     {"no RUN line", "put a.m 'int x;'; arcrepro check t", 2, "(it has no RUN line)", NULL},
     {"UTF-16", "printf '\\377\\376R\\0' > t/a.m; arcrepro check t", 2, "UTF-16", NULL},

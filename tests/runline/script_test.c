@@ -69,7 +69,7 @@ static const struct {
     {"no variables or comments", "RUN: $a #b (c) `d`", "[$a][#b][(c)][`d`]"},
     {"globs are unquoted", "RUN: a* 'b*' c? [d]", "[a*]*[b*][c?]*[[d]]"},
     {"operators need no spaces", "RUN: a|b&&c||d;e", "[a]|[b]&&[c]||[d];[e]"},
-    {"redirections", "RUN: <i a >o b 2>>e 2>&1", "[a][b] 0<i 1>o 2>>e 2>&1"},
+    {"redirections", "RUN: a <i >o b 2>>e 2>&1", "[a][b] 0<i 1>o 2>>e 2>&1"},
     {"both streams", "RUN: a &>x; a >& y", "[a] 1>x 2>&1;[a] 1>y 2>&1"},
     {"a digit in a word is no stream", "RUN: a2>o", "[a2] 1>o"},
     {"an open quote", "RUN: a 'b", "1: a quote is not closed"},
@@ -94,7 +94,7 @@ static const struct {
 
     {"REQUIRES needs all", "REQUIRES: yes, no\nRUN: a", "requires no"},
     {"&& binds before ||", "REQUIRES: yes || no && no, !(yes && no), true\nRUN: a", "[a]"},
-    {"UNSUPPORTED needs one", "UNSUPPORTED: no, yes", "unsupported with yes"},
+    {"UNSUPPORTED needs one", "UNSUPPORTED: no, yes\nRUN: a", "unsupported with yes"},
     {"a regex spans the feature", "XFAIL: target=x86_{{\\d+}}-{{.*}}\nUNSUPPORTED: {{x86}}", "xfail"},
     {"a dot is a dot", "XFAIL: y.s", ""},
     {"XFAIL everywhere", "XFAIL: *", "xfail"},

@@ -1,15 +1,9 @@
-/* opt and llc in process, against the programs. A wrapper on the PATH notes when one is run. */
+/* opt and llc in process, against the programs. The dynamic loader notes when one is run. */
 #include "harness.h"
 #include "scenario.h"
 
 static const char prelude[] =
     "export XDG_CACHE_HOME=\"$PWD/.cache\"\n"
-    "mkdir bin\n"
-    "for tool in opt llc; do\n"
-    "  printf '#!/bin/sh\\necho %s >> \"%s/ran\"\\nexec \"%s\" \"$@\"\\n' \\\n"
-    "    $tool \"$PWD\" \"$(command -v $tool)\" > bin/$tool\n"
-    "  chmod +x bin/$tool\n"
-    "done\n"
     "cat > in.ll <<'END'\n"
     "@total = global i64 0\n"
     "define i64 @add(ptr %from, i64 %n) {\n"
@@ -25,10 +19,10 @@ static const char prelude[] =
     "END\n"
     "same() {\n"
     "  tool=$1; shift\n"
-    "  echo \"RUN: $tool $* < %S/in.ll > %t\" > t.test\n"
-    "  echo \"RUN: $(command -v $tool) $* < %S/in.ll | cmp - %t\" >> t.test\n"
-    "  PATH=\"$PWD/bin:$PATH\" arcrepro check t.test\n"
-    "  if test -e ran; then echo by the program; else echo in process; fi\n"
+    "  echo \"RUN: env LD_DEBUG=files LD_DEBUG_OUTPUT=%S/ran $tool $* < %S/in.ll > %t\" > t.test\n"
+    "  echo \"RUN: nice $tool $* < %S/in.ll | cmp - %t\" >> t.test\n"
+    "  arcrepro check t.test\n"
+    "  if ls | grep -q ^ran; then echo by the program; else echo in process; fi\n"
     "}\n";
 
 #define IN_PROCESS 0, "in process", NULL

@@ -29,7 +29,7 @@ START_TEST(makes_text_printable) {
 END_TEST
 
 static Report awkward_report(Arena *arena) {
-    static const Test test = {"d/a \"<b>&.m", "/root/d/a \"<b>&.m"};
+    static const Test test = {.name = "d/a \"<b>&.m", .path = "/root/d/a \"<b>&.m"};
     Report report = {.arena = arena};
     vec_push(arena, &report.repeat_command, "check");
     TestOutcome failure = test_outcome_new(VERDICT_FAIL, "why");
