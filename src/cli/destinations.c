@@ -59,8 +59,13 @@ bool destinations_choose(const Command *command, Plan *plan, const char *output,
     for (size_t i = 0; i < count; i++)
         sources[i] = locate_source(arena, &plan->jobs.items[i]);
     size_t common = common_folder_length(sources, count);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = path_with_extension(arena, sources[i] + common, extension);
+    for (size_t i = 0, number = 1; i < count; i++) {
+        bool is_further =
+            i && plan->jobs.items[i].configuration && string_equal(sources[i], sources[i - 1]);
+        number = is_further ? number + 1 : 1;
+        const char *name = path_with_extension(
+            arena, sources[i] + common,
+            is_further ? arena_printf(arena, ".%zu%s", number, extension) : extension);
         destinations->paths[i] = destinations->in_folder ? path_join(arena, output, name) : output;
     }
     OverwriteQuery query = {arena, {destinations->paths, count, count}, .plan = plan};

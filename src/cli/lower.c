@@ -6,6 +6,7 @@
 #include "compile/external.h"
 #include "explain/report.h"
 #include "ir/output.h"
+#include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
 #include "tree/dump.h"
@@ -123,6 +124,9 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (!command_parse(arena, &lower_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
     run.kind = choose_kind(&run);
+    if (arguments.operands.count != 1 || string_ends_with(run.output, "/") ||
+        file_is_folder(run.output))
+        sources.scope = PLAN_BUILD_CONFIGURATIONS;
     Status planned = sources_plan(arena, &lower_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return planned;

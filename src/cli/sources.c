@@ -31,8 +31,9 @@ static bool is_objective_c(Arena *arena, const char *path) {
             (strstr(text.data, "objective-c") || strstr(text.data, "-ObjC")));
 }
 
-StringVec sources_expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
-                                 Diagnostics *diags) {
+/* A folder stands for what `check` would find in it. One with nothing to compile is reported. */
+static StringVec expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
+                                Diagnostics *diags) {
     StringVec files = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (string_equal(paths->items[i], "-") || !file_is_folder(paths->items[i])) {
@@ -69,7 +70,7 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
         return command_usage_error(command, "no input file");
     Diagnostics diags = diag_new(arena);
     if (sources->scope == PLAN_ALL_CONFIGURATIONS && !request.database)
-        request.files = sources_expand_folders(arena, &request.files, sources->takes_ir, &diags);
+        request.files = expand_folders(arena, &request.files, sources->takes_ir, &diags);
     TestSuite suite = {0}; /* RUN lines are read as `check` reads them */
     suite_complete(arena, &suite, NULL, 0, &diags);
     request.features = suite.features;

@@ -31,11 +31,6 @@ const Edition *sources_find_edition(const Command *command, const char *name);
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
                     const Arguments *arguments, Plan *plan);
 
-/* The paths, with each folder replaced by the Objective-C sources that `check` would find in it,
- * and perhaps the IR files. Reports a folder that has none. */
-StringVec sources_expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
-                                 Diagnostics *diags);
-
 /* Returns false after reporting a --foundation that we do not know. */
 bool sources_check_foundation(const Command *command, const char *foundation);
 

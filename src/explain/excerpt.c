@@ -2,13 +2,13 @@
 
 #include "match/span.h"
 #include "support/file.h"
-#include "support/path.h"
 
 typedef struct {
     Arena *arena;
     const Explanation *explanation;
     const CompileOptions *options;
     Excerpts excerpts;
+    Map by_file;
 } Gatherer;
 
 static void add_line(Arena *arena, Excerpt *excerpt, const char *text) {
@@ -28,15 +28,17 @@ static void add_lines(Arena *arena, Excerpt *excerpt, const Text *source) {
 static Excerpt *excerpt_of(Gatherer *gatherer, const char *file) {
     Arena *arena = gatherer->arena;
     const CompileOptions *options = gatherer->options;
-    for (size_t i = 0; i < gatherer->excerpts.count; i++)
-        if (string_equal(gatherer->excerpts.items[i]->file, file))
-            return gatherer->excerpts.items[i];
+    Excerpt *excerpt = map_get(&gatherer->by_file, file);
+    if (excerpt)
+        return excerpt;
+    excerpt =
+        ARENA_BOX(arena, Excerpt, .file = file_path_from_here(arena, options->directory, file));
+    map_put(arena, &gatherer->by_file, file, excerpt);
     Text source = text_new(arena);
     if (!gatherer->excerpts.count && options->input_text)
         text_append_bytes(&source, options->input_text, options->input_length);
     else
-        file_read(path_join(arena, options->directory, file), &source);
-    Excerpt *excerpt = ARENA_BOX(arena, Excerpt, .file = file);
+        file_read(excerpt->file, &source);
     add_lines(arena, excerpt, &source);
     vec_push(arena, &gatherer->excerpts, excerpt);
     return excerpt;

@@ -151,7 +151,8 @@ bool explanation_create(Arena *arena, const CompileOptions *options, Diagnostics
     Compilation compilation;
     if (!compile_module(arena, options, diags, &compilation))
         return false;
-    *explanation = (Explanation){arena, .file = compilation.unit->file};
+    *explanation =
+        (Explanation){arena, .file = compilation.unit->file, .directory = options->directory};
     bool is_printed = print_module(arena, options, &compilation, &explanation->ir);
     if (is_printed) {
         Collector collector = {arena, explanation, .lowered = &compilation.lowered};
@@ -183,7 +184,8 @@ static bool comes_from(const ExplainedFunction *inner, const ExplainedFunction *
 
 bool explanation_narrow(Explanation *explanation, const char *name) {
     Arena *arena = explanation->arena;
-    Explanation narrow = {arena, explanation->file, explanation->ir, .narrowed_to = name};
+    Explanation narrow = {arena, explanation->file, explanation->directory, explanation->ir,
+                          .narrowed_to = name};
     VEC(const ExplainedFunction *) named = {0};
     for (size_t i = 0; i < explanation->functions.count; i++)
         if (goes_by(explanation->functions.items[i], name))

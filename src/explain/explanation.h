@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *file;
-    StringVec ir; /* the module before LLVM's passes, by line */
+    const char *directory; /* where the names of files start, or NULL */
+    StringVec ir;          /* the module before LLVM's passes, by line */
     VEC(ExplainedFunction *) functions;
     OperationVec operations;
     VEC(ExplainedBlock) blocks;

@@ -1,5 +1,6 @@
 #include "explain/report.h"
 #include "explain/wording.h"
+#include "support/file.h"
 #include "support/json.h"
 
 static json_t *ids_of(const OperationVec *operations) {
@@ -9,19 +10,26 @@ static json_t *ids_of(const OperationVec *operations) {
     return ids;
 }
 
-static void set_location(Arena *arena, json_t *object, const ExplainedFunction *function,
-                         SourceLoc loc) {
-    json_object_update_new(object, json_pack("{s:o, s:o, s:i, s:i}", "function",
-                                             json_text(arena, function->name), "file",
-                                             json_text(arena, loc.file), "line", loc.line, "column",
-                                             loc.column));
+static json_t *file_json(const Explanation *explanation, const char *file) {
+    Arena *arena = explanation->arena;
+    return json_text(arena, file_path_from_here(arena, explanation->directory, file));
 }
 
-static json_t *operation_json(Arena *arena, const ExplainedOperation *operation) {
+static void set_location(const Explanation *explanation, json_t *object,
+                         const ExplainedFunction *function, SourceLoc loc) {
+    Arena *arena = explanation->arena;
+    json_object_update_new(object, json_pack("{s:o, s:o, s:i, s:i}", "function",
+                                             json_text(arena, function->name), "file",
+                                             file_json(explanation, loc.file), "line", loc.line,
+                                             "column", loc.column));
+}
+
+static json_t *operation_json(const Explanation *explanation, const ExplainedOperation *operation) {
+    Arena *arena = explanation->arena;
     const SectionName *section = wording_section(operation->reason.section);
     json_t *object =
         json_pack("{s:I, s:s}", "id", (json_int_t)operation->id, "call", operation->callee);
-    set_location(arena, object, operation->function, operation->loc);
+    set_location(explanation, object, operation->function, operation->loc);
     json_object_set_new(object, "subject", json_text(arena, operation->reason.subject));
     json_object_set_new(object, "reason", json_text(arena, operation->sentence));
     json_object_set_new(object, "section", json_string(section->number));
@@ -43,11 +51,12 @@ static json_t *capture_json(Arena *arena, const ExplainedCapture *capture) {
                      capture->is_stored ? json_integer((json_int_t)capture->size) : json_null());
 }
 
-static json_t *block_json(Arena *arena, const ExplainedBlock *block) {
+static json_t *block_json(const Explanation *explanation, const ExplainedBlock *block) {
+    Arena *arena = explanation->arena;
     json_t *object = json_object(), *captures = json_array();
     for (size_t i = 0; i < block->captures.count; i++)
         json_array_append_new(captures, capture_json(arena, &block->captures.items[i]));
-    set_location(arena, object, block->function, block->function->record->loc);
+    set_location(explanation, object, block->function, block->function->record->loc);
     json_object_set_new(object, "size", json_integer((json_int_t)block->size));
     json_object_set_new(object, "captures", captures);
     json_object_set_new(object, "note", json_text(arena, block->note));
@@ -55,12 +64,12 @@ static json_t *block_json(Arena *arena, const ExplainedBlock *block) {
 }
 
 void explanation_json(const Explanation *explanation, Text *out) {
-    Arena *arena = explanation->arena;
     json_t *operations = json_array(), *blocks = json_array();
     for (size_t i = 0; i < explanation->operations.count; i++)
-        json_array_append_new(operations, operation_json(arena, explanation->operations.items[i]));
+        json_array_append_new(operations,
+                              operation_json(explanation, explanation->operations.items[i]));
     for (size_t i = 0; i < explanation->blocks.count; i++)
-        json_array_append_new(blocks, block_json(arena, &explanation->blocks.items[i]));
-    json_append(out, json_pack("{s:o, s:o, s:o}", "file", json_text(arena, explanation->file),
+        json_array_append_new(blocks, block_json(explanation, &explanation->blocks.items[i]));
+    json_append(out, json_pack("{s:o, s:o, s:o}", "file", file_json(explanation, explanation->file),
                                "operations", operations, "blocks", blocks));
 }

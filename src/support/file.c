@@ -29,6 +29,16 @@ const char *file_real_path(Arena *arena, const char *path) {
     return realpath(path, real) ? arena_strdup(arena, real) : path;
 }
 
+const char *file_path_from_here(Arena *arena, const char *directory, const char *path) {
+    if (!directory || !path || path[0] == '/')
+        return path;
+    /* The file itself may be a link, and keeps its name. */
+    const char *whole = path_join(arena, directory, path);
+    const char *folder = file_real_path(arena, path_directory(arena, whole));
+    return path_relative(arena, file_real_path(arena, "."),
+                         path_join(arena, folder, path_name(whole)));
+}
+
 bool file_make_folders(Arena *arena, const char *path) {
     if (file_is_folder(path))
         return true;

@@ -12,6 +12,10 @@ bool file_is_folder(const char *path);
 /* The absolute path without links; for a file that does not exist, the path as it is. */
 const char *file_real_path(Arena *arena, const char *path);
 
+/* A path that starts from `directory`, as it is found from the current folder. Either may be NULL.
+ */
+const char *file_path_from_here(Arena *arena, const char *directory, const char *path);
+
 /* Makes the folder, and those above it, unless they exist. */
 bool file_make_folders(Arena *arena, const char *path);
 

@@ -67,6 +67,9 @@ static const Scenario scenarios[] = {
      "arcrepro verify -p build other | grep -v src/", 0, "4 functions", NULL},
     {"a command for several files", "cp src/bad.m src/a.m\n"
      "entries \"cc $arc -c ../src/a.m ../src/bad.m\"; arcrepro verify -p build", 1, "4 functions", NULL},
+    {"lower writes each configuration",
+     "entries \"cc $arc -DFINE -c ../src/bad.m\" \"cc $arc -c ../src/bad.m\"\n"
+     "arcrepro lower -p build -o ir; grep -l define ir/*", 0, "ir/bad.2.ll\n", NULL},
     {"one result takes the first configuration, and says so",
      "entries \"cc $arc -DFINE -c ../src/bad.m\" \"cc $arc -c ../src/bad.m\"\n"
      "arcrepro lower -p build src/bad.m -o a.ll; ! grep define a.ll",
@@ -107,6 +110,7 @@ static const Scenario scenarios[] = {
 
     {"reports name files from the current folder", "entries \"cc $arc -c ../src/bad.m\"\n"
      "{ arcrepro verify -p build; arcrepro verify -p build --with clang --format sarif\n"
+     "  for format in text json html; do arcrepro explain -p build src/bad.m --format $format; done\n"
      "  arcrepro diff -p build --to spec; } > log || ! grep -F ../ log; grep '^src/bad.m:3:' log",
      0, "faulty", NULL},
     {"so do diagnostics", "echo 'int x = y;' > src/h.h; echo '#include \"h.h\"' > src/bad.m\n"

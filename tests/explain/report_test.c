@@ -84,15 +84,17 @@ END_TEST
 START_TEST(the_page_works_in_a_browser) {
     Arena *arena = arena_create();
     const char *script = arena_printf(arena, "scheme=%s\n%s", schemes[_i].setting, open_page);
-    if (process_find(arena, "chromium", NULL))
-        scenario_check(prelude(arena), &(Scenario){"the page", script, 0, schemes[_i].title, NULL});
-    else
-        fputs("skipped: the HTML page is tested in chromium, which is not on PATH\n", stderr);
+    scenario_check(prelude(arena), &(Scenario){"the page", script, 0, schemes[_i].title, NULL});
     arena_destroy(arena);
 }
 END_TEST
 
 TEST_SUITE(explain_report) {
     tcase_add_loop_test(tests, scenario, 0, COUNT(scenarios));
-    tcase_add_loop_test(tests, the_page_works_in_a_browser, 0, COUNT(schemes));
+    Arena *arena = arena_create();
+    if (process_find(arena, "chromium", NULL))
+        tcase_add_loop_test(tests, the_page_works_in_a_browser, 0, COUNT(schemes));
+    else
+        harness_skip(COUNT(schemes), "the HTML page is tested in chromium, which is not on PATH");
+    arena_destroy(arena);
 }
