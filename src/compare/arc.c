@@ -1,5 +1,6 @@
 /* The ARC level: each function's calls, ARC operations, stores and branches, in the order of a
  * depth-first walk, and the layouts that tell the runtime where objects are. */
+#include "compare/arithmetic.h"
 #include "compare/relevance.h"
 #include "compare/skeleton.h"
 #include "flow/operation.h"
@@ -83,18 +84,42 @@ static void describe_call(Skeleton *skeleton, LLVMValueRef call) {
 /* The word for an instruction that is reported with all of its operands, or NULL. */
 static const char *plain_operation(const Skeleton *skeleton, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMLoad: return is_ordered_load(skeleton->module, instruction) ? "load" : NULL;
+    case LLVMLoad: return skeleton_orders_load(skeleton, instruction) ? "load" : NULL;
     case LLVMStore:
         if (map_get_pointer(&skeleton->idle_flags.slots, LLVMGetOperand(instruction, 1)))
             return NULL;
-        return is_reported_store(instruction) ? "store" : NULL;
+        return is_reported_store(instruction) || slice_has(skeleton->slice, instruction) ? "store"
+                                                                                         : NULL;
     case LLVMLandingPad: return LLVMIsCleanup(instruction) ? "landingpad cleanup" : "landingpad";
     case LLVMCleanupPad: return "cleanuppad";
     case LLVMCatchPad: return "catchpad";
+    case LLVMVAArg: return "va_arg";
     case LLVMAtomicRMW: return "atomicrmw";
     case LLVMAtomicCmpXchg: return "cmpxchg";
     default: return NULL;
     }
+}
+
+static bool has_pointer_argument(LLVMValueRef call) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (value_holds_pointers(LLVMGetOperand(call, i)))
+            return true;
+    return false;
+}
+
+static bool is_shown_call(const Skeleton *skeleton, LLVMValueRef instruction) {
+    return is_reported_call(instruction) ||
+           (ir_is_call(instruction) && slice_has(skeleton->slice, instruction) &&
+            is_quiet_write(instruction) && has_pointer_argument(instruction));
+}
+
+/* What tells apart two accesses to a number at one address. */
+static void describe_access(Skeleton *skeleton, LLVMValueRef instruction) {
+    if (LLVMIsAAtomicRMWInst(instruction))
+        skeleton_say(skeleton, ".%u", (unsigned)LLVMGetAtomicRMWBinOp(instruction));
+    if (LLVMIsALoadInst(instruction) && !value_holds_pointers(instruction))
+        skeleton_say(skeleton, ".%s",
+                     arithmetic_type_name(skeleton->arena, instruction, LLVMTypeOf(instruction)));
 }
 
 static void describe_effect(Skeleton *skeleton, LLVMValueRef instruction) {
@@ -102,8 +127,9 @@ static void describe_effect(Skeleton *skeleton, LLVMValueRef instruction) {
     if (operation) {
         name_result(skeleton, instruction);
         skeleton_say(skeleton, "%s", operation);
+        describe_access(skeleton, instruction);
         describe_list(skeleton, instruction, (unsigned)LLVMGetNumOperands(instruction));
-    } else if (is_reported_call(instruction)) {
+    } else if (is_shown_call(skeleton, instruction)) {
         describe_call(skeleton, instruction);
     } else {
         return;
@@ -135,7 +161,7 @@ static bool has_phis(LLVMBasicBlockRef block) {
 static LLVMBasicBlockRef forwards_to(const Skeleton *skeleton, LLVMBasicBlockRef block) {
     LLVMValueRef instruction = LLVMGetFirstInstruction(block);
     while (instruction && !LLVMIsATerminatorInst(instruction) && !LLVMIsAPHINode(instruction) &&
-           !plain_operation(skeleton, instruction) && !is_reported_call(instruction))
+           !plain_operation(skeleton, instruction) && !is_shown_call(skeleton, instruction))
         instruction = LLVMGetNextInstruction(instruction);
     return sole_target(skeleton, instruction);
 }
@@ -264,8 +290,9 @@ static LLVMBasicBlockRef describe_block(Walk *walk, LLVMBasicBlockRef block) {
     return NULL;
 }
 
-static void outline_function(ModuleOutline *outline, LLVMModuleRef module, LLVMValueRef function) {
-    Walk walk = {.skeleton = skeleton_new(outline, module, value_name(function), true)};
+static void outline_function(ModuleOutline *outline, LLVMModuleRef module, const Slice *slice,
+                             LLVMValueRef function) {
+    Walk walk = {.skeleton = skeleton_new(outline, module, slice, value_name(function), true)};
     walk.skeleton.idle_flags = idle_flags_find(outline->arena, function);
     count_entries(&walk, LLVMGetEntryBasicBlock(function));
     label_of(&walk, LLVMGetEntryBasicBlock(function));
@@ -286,7 +313,8 @@ static void outline_function(ModuleOutline *outline, LLVMModuleRef module, LLVMV
     }
 }
 
-static void outline_global(ModuleOutline *outline, LLVMModuleRef module, LLVMValueRef global) {
+static void outline_global(ModuleOutline *outline, LLVMModuleRef module, const Slice *slice,
+                           LLVMValueRef global) {
     static const char class_data[] = "_OBJC_CLASS_RO_$_";
     const char *name = value_name(global), *class_name = strstr(name, class_data);
     LLVMValueRef contents = LLVMGetInitializer(global);
@@ -296,23 +324,24 @@ static void outline_global(ModuleOutline *outline, LLVMModuleRef module, LLVMVal
         (unsigned)LLVMGetNumOperands(contents) > ivar_layout_fields[1]) {
         name =
             arena_printf(outline->arena, "the ivar layouts of %s", class_name + strlen(class_data));
-        Skeleton skeleton = skeleton_new(outline, module, name, false);
+        Skeleton skeleton = skeleton_new(outline, module, slice, name, false);
         for (size_t i = 0; i < COUNT(ivar_layout_fields); i++) {
             skeleton_say(&skeleton, i ? "  weak " : "  strong ");
             skeleton_describe(&skeleton, LLVMGetOperand(contents, ivar_layout_fields[i]));
             skeleton_end_line(&skeleton);
         }
     } else if (string_starts_with(name, "OBJC_IVAR_$_") ||
+               (slice_has(slice, global) && !is_private_data(global)) ||
                (LLVMGetLinkage(global) == LLVMExternalLinkage &&
                 string_starts_with(value_name(strip_pointer_casts(contents)), "__block_literal"))) {
-        Skeleton skeleton = skeleton_new(outline, module, name, false);
+        Skeleton skeleton = skeleton_new(outline, module, slice, name, false);
         skeleton_describe(&skeleton, contents);
         skeleton_end_line(&skeleton);
     }
 }
 
 /* When optimising, the return-value marker is a flag for a later pass. */
-static void outline_marker(ModuleOutline *outline, LLVMModuleRef module) {
+static void outline_marker(ModuleOutline *outline, LLVMModuleRef module, const Slice *slice) {
     static const char flag[] = "clang.arc.retainAutoreleasedReturnValueMarker";
     LLVMMetadataRef marker = LLVMGetModuleFlag(module, flag, strlen(flag));
     if (!marker)
@@ -320,20 +349,21 @@ static void outline_marker(ModuleOutline *outline, LLVMModuleRef module) {
     unsigned length = 0;
     const char *code =
         LLVMGetMDString(LLVMMetadataAsValue(LLVMGetModuleContext(module), marker), &length);
-    Skeleton skeleton = skeleton_new(outline, module, "the return-value marker", false);
+    Skeleton skeleton = skeleton_new(outline, module, slice, "the return-value marker", false);
     skeleton_say(&skeleton, "%.*s", (int)length, code ? code : "");
     skeleton_end_line(&skeleton);
 }
 
 ModuleOutline outline_arc(Arena *arena, LLVMModuleRef module) {
     ModuleOutline outline = {.arena = arena};
+    Slice slice = slice_create(arena, module);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
-            outline_function(&outline, module, function);
+            outline_function(&outline, module, &slice, function);
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
-        outline_global(&outline, module, global);
-    outline_marker(&outline, module);
+        outline_global(&outline, module, &slice, global);
+    outline_marker(&outline, module, &slice);
     return outline;
 }

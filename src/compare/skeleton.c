@@ -1,18 +1,21 @@
 #include "compare/skeleton.h"
 
+#include "compare/arithmetic.h"
 #include "compare/relevance.h"
 #include "flow/operation.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-/* Deeper address arithmetic is cut short, so that a line has a bounded length. */
+/* A deeper term gets a line of its own, so that lines have a bounded length. */
 enum { DEEPEST_DESCRIPTION = 6 };
 
-Skeleton skeleton_new(ModuleOutline *outline, LLVMModuleRef module, const char *name,
-                      bool is_function) {
+Skeleton skeleton_new(ModuleOutline *outline, LLVMModuleRef module, const Slice *slice,
+                      const char *name, bool is_function) {
     return (Skeleton){.arena = outline->arena,
                       .module = module,
                       .layout = LLVMGetModuleDataLayout(module),
+                      .slice = slice,
                       .outline = outline_add(outline, name, is_function),
                       .key = text_new(outline->arena),
                       .shown = text_new(outline->arena)};
@@ -51,11 +54,31 @@ static void say_string(Skeleton *skeleton, const char *string) {
 
 static void describe(Skeleton *skeleton, LLVMValueRef value, unsigned depth);
 
-static bool is_private_data(LLVMValueRef global) {
-    LLVMLinkage linkage = LLVMGetLinkage(global);
-    return LLVMIsAGlobalVariable(global) && LLVMGetInitializer(global) &&
-           (linkage == LLVMPrivateLinkage || linkage == LLVMInternalLinkage ||
-            linkage == LLVMLinkOnceODRLinkage);
+/* Names a value that the next lines will spell out. */
+static void say_deferred(Skeleton *skeleton, Serials *serials, const char *kind, const char *sigil,
+                         LLVMValueRef value) {
+    bool is_new = false;
+    size_t serial = serial_of(skeleton->arena, serials, &value, sizeof value, &is_new);
+    if (is_new)
+        vec_push(skeleton->arena, &skeleton->undefined, value);
+    say_numbered(skeleton, kind, serial, sigil, value);
+}
+
+/* One of the program's own, whose name says which slot it is. The compiler's have reserved names.
+ */
+static bool is_static_variable(LLVMValueRef global) {
+    const char *name = value_name(global);
+    return LLVMGetLinkage(global) == LLVMInternalLinkage && !LLVMIsGlobalConstant(global) &&
+           *name != '.' && !strstr(name, "OBJC_") && !string_starts_with(name, "__block_");
+}
+
+/* A string with nothing behind its first NUL. */
+static const char *whole_string(const Skeleton *skeleton, LLVMValueRef global) {
+    const char *string = constant_string(skeleton->layout, global);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    return string && LLVMIsGlobalConstant(global) && strlen(string) + 1 == LLVMGetArrayLength2(type)
+               ? string
+               : NULL;
 }
 
 static void describe_global(Skeleton *skeleton, LLVMValueRef global) {
@@ -65,15 +88,40 @@ static void describe_global(Skeleton *skeleton, LLVMValueRef global) {
                      outline_refer(skeleton->arena, skeleton->outline, name), "@", global);
     } else if (!is_private_data(global)) {
         say_symbol(skeleton, name);
-    } else if (LLVMIsGlobalConstant(global) && constant_string(skeleton->layout, global)) {
-        say_string(skeleton, constant_string(skeleton->layout, global));
+    } else if (whole_string(skeleton, global)) {
+        say_string(skeleton, whole_string(skeleton, global));
     } else {
-        bool is_new = false;
-        size_t serial =
-            serial_of(skeleton->arena, &skeleton->data, &global, sizeof global, &is_new);
-        if (is_new)
-            vec_push(skeleton->arena, &skeleton->undefined, global);
-        say_numbered(skeleton, "data", serial, "@", global);
+        if (is_static_variable(global))
+            text_printf(&skeleton->key, "%s:", name_stem(skeleton->arena, name));
+        say_deferred(skeleton, &skeleton->data, "data", "@", global);
+    }
+}
+
+static void describe_operands(Skeleton *skeleton, const char *operation, LLVMValueRef value,
+                              unsigned depth) {
+    unsigned count =
+        LLVMIsACallInst(value) ? LLVMGetNumArgOperands(value) : (unsigned)LLVMGetNumOperands(value);
+    skeleton_say(skeleton, "%s(", operation);
+    for (unsigned i = 0; i < count; i++) {
+        skeleton_say(skeleton, i ? ", " : "");
+        describe(skeleton, LLVMGetOperand(value, i), depth);
+    }
+    skeleton_say(skeleton, ")");
+}
+
+/* A label is known by its place among the targets of the computed goto. */
+static void describe_label_address(Skeleton *skeleton, LLVMValueRef address) {
+    LLVMBasicBlockRef block = LLVMGetBlockAddressBasicBlock(address);
+    skeleton_say(skeleton, "&&");
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef jump = LLVMIsAIndirectBrInst(LLVMGetUser(use));
+        for (unsigned i = 0; jump && i < LLVMGetNumSuccessors(jump); i++) {
+            if (LLVMGetSuccessor(jump, i) == block) {
+                skeleton_say(skeleton, "%u", i);
+                return;
+            }
+        }
     }
 }
 
@@ -90,107 +138,93 @@ static void describe_constant(Skeleton *skeleton, LLVMValueRef constant, unsigne
             describe(skeleton, LLVMGetOperand(constant, (unsigned)i), depth);
         }
         skeleton_say(skeleton, "}");
-    } else {
+    } else if (LLVMIsUndef(constant)) {
         skeleton_say(skeleton, "_");
+    } else if (LLVMIsABlockAddress(constant)) {
+        describe_label_address(skeleton, constant);
+    } else if (LLVMGetNumOperands(constant)) {
+        describe_operands(skeleton, arithmetic_name(skeleton->arena, constant), constant, depth);
+    } else {
+        char *printed = LLVMPrintValueToString(constant);
+        skeleton_say(skeleton, "%s", printed);
+        LLVMDisposeMessage(printed);
     }
 }
 
-/* However the steps are divided, an address is its base, its variable steps and one offset. */
-static void describe_address(Skeleton *skeleton, LLVMValueRef address, unsigned depth) {
-    VEC(GepStep) steps = {0};
-    int64_t offset = 0;
-    for (unsigned hops = 0; value_opcode(address) == LLVMGetElementPtr && hops < UINT16_MAX;
-         hops++) {
-        for (GepStep step = {.layout = skeleton->layout, .gep = address}; gep_next_step(&step);) {
-            LLVMValueRef index = step.index ? underlying_value(step.index) : NULL;
-            if (!index)
-                offset += step.offset;
-            else if (LLVMIsAConstantInt(index))
-                offset += step.scale * LLVMConstIntGetSExtValue(index);
-            else
-                vec_push(skeleton->arena, &steps, step);
-        }
-        address = underlying_value(LLVMGetOperand(address, 0));
+static void describe_address(Skeleton *skeleton, LLVMValueRef pointer, unsigned depth) {
+    AddressParts address = address_take_apart(skeleton->arena, skeleton->layout, pointer);
+    describe(skeleton, address.base, depth);
+    for (size_t i = address.steps.count; i--;) {
+        skeleton_say(skeleton, "+%" PRId64 "*", address.steps.items[i].scale);
+        describe(skeleton, address.steps.items[i].index, depth);
     }
-    describe(skeleton, address, depth);
-    for (size_t i = steps.count; i--;) {
-        skeleton_say(skeleton, "+%" PRId64 "*", steps.items[i].scale);
-        describe(skeleton, steps.items[i].index, depth);
-    }
-    if (offset)
-        skeleton_say(skeleton, "%+" PRId64, offset);
+    if (address.offset)
+        skeleton_say(skeleton, "%+" PRId64, address.offset);
 }
 
-static void describe_operands(Skeleton *skeleton, const char *operation, LLVMValueRef value,
-                              unsigned depth) {
-    skeleton_say(skeleton, "%s(", operation);
-    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        skeleton_say(skeleton, i ? ", " : "");
-        describe(skeleton, LLVMGetOperand(value, (unsigned)i), depth);
-    }
-    skeleton_say(skeleton, ")");
+bool skeleton_orders_load(const Skeleton *skeleton, LLVMValueRef load) {
+    if (value_holds_pointers(load))
+        return is_ordered_load(skeleton->module, load);
+    return slice_has(skeleton->slice, load) && !is_timeless_load(load) &&
+           !map_get_pointer(&skeleton->idle_flags.slots, LLVMGetOperand(load, 0));
 }
 
-static void describe_instruction(Skeleton *skeleton, LLVMValueRef value, unsigned depth) {
-    static const char *const tests[] = {"eq",  "ne",  "ugt", "uge", "ult",
-                                        "ule", "sgt", "sge", "slt", "sle"};
-    switch (LLVMGetInstructionOpcode(value)) {
-    case LLVMAlloca:
-        say_numbered(skeleton, "slot",
-                     serial_of(skeleton->arena, &skeleton->slots, &value, sizeof value, NULL), "%",
-                     value);
-        return;
-    case LLVMZExt:
-    case LLVMSExt:
-    case LLVMTrunc: describe(skeleton, LLVMGetOperand(value, 0), depth); return;
-    case LLVMICmp:
-        describe_operands(skeleton, tests[LLVMGetICmpPredicate(value) - LLVMIntEQ], value, depth);
-        return;
-    case LLVMSelect: describe_operands(skeleton, "select", value, depth); return;
-    case LLVMExtractValue:
+/* Whether an earlier line gives the value. */
+static bool is_result(const Skeleton *skeleton, LLVMValueRef value) {
+    if (LLVMIsALoadInst(value))
+        return skeleton_orders_load(skeleton, value);
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMTokenTypeKind || LLVMIsAPHINode(value) ||
+           LLVMIsALandingPadInst(value) || LLVMIsAAtomicRMWInst(value) ||
+           LLVMIsAAtomicCmpXchgInst(value) || LLVMIsAVAArgInst(value) || is_reported_call(value);
+}
+
+/* Other terms only test, pick or pack their operands. */
+static bool computes_number(LLVMValueRef term) {
+    return !LLVMIsAICmpInst(term) && !LLVMIsASelectInst(term) && !LLVMIsAExtractValueInst(term) &&
+           !LLVMIsAInsertValueInst(term) && !value_holds_pointers(term);
+}
+
+static void describe_term(Skeleton *skeleton, LLVMValueRef value, unsigned depth) {
+    bool is_member = slice_has(skeleton->slice, value);
+    if (LLVMIsAGetElementPtrInst(value))
+        describe_address(skeleton, value, depth);
+    else if (LLVMIsALoadInst(value) && selector_of(skeleton->module, value))
+        say_string(skeleton, selector_of(skeleton->module, value));
+    else if (LLVMIsALoadInst(value))
+        describe_operands(skeleton, "*", value, depth);
+    else if (arithmetic_is_idle(value) || (!is_member && LLVMIsACastInst(value)))
         describe(skeleton, LLVMGetOperand(value, 0), depth);
-        skeleton_say(skeleton, ".%u", LLVMGetIndices(value)[0]);
-        return;
-    case LLVMXor:
-        if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
-            LLVMGetIntTypeWidth(LLVMTypeOf(value)) != 1)
-            break;
-        describe_operands(skeleton, "xor", value, depth);
-        return;
-    case LLVMLoad:
-        if (is_ordered_load(skeleton->module, value))
-            break;
-        if (selector_of(skeleton->module, value))
-            say_string(skeleton, selector_of(skeleton->module, value));
-        else
-            describe_operands(skeleton, "*", value, depth);
-        return;
-    default: break;
-    }
-    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMTokenTypeKind || LLVMIsALoadInst(value) ||
-        LLVMIsAPHINode(value) || LLVMIsALandingPadInst(value) || LLVMIsAAtomicRMWInst(value) ||
-        LLVMIsAAtomicCmpXchgInst(value) || is_reported_call(value))
-        say_numbered(skeleton, "%",
-                     serial_of(skeleton->arena, &skeleton->values, &value, sizeof value, NULL), "%",
-                     value);
+    else if (is_member || !computes_number(value))
+        describe_operands(skeleton, arithmetic_name(skeleton->arena, value), value, depth);
     else
         skeleton_say(skeleton, "_");
 }
 
+static void describe_instruction(Skeleton *skeleton, LLVMValueRef value, unsigned depth) {
+    if (LLVMIsAAllocaInst(value))
+        say_numbered(skeleton, "slot",
+                     serial_of(skeleton->arena, &skeleton->slots, &value, sizeof value, NULL), "%",
+                     value);
+    else if (is_result(skeleton, value))
+        say_numbered(skeleton, "%",
+                     serial_of(skeleton->arena, &skeleton->values, &value, sizeof value, NULL), "%",
+                     value);
+    else if (depth > DEEPEST_DESCRIPTION)
+        say_deferred(skeleton, &skeleton->terms, "term", "%", value);
+    else
+        describe_term(skeleton, value, depth + 1);
+}
+
 static void describe(Skeleton *skeleton, LLVMValueRef value, unsigned depth) {
     value = underlying_value(value);
-    if (depth > DEEPEST_DESCRIPTION) {
-        skeleton_say(skeleton, "_");
-        return;
-    }
-    if (value_opcode(value) == LLVMGetElementPtr) {
-        describe_address(skeleton, value, depth + 1);
+    if (LLVMIsAInstruction(value)) {
+        describe_instruction(skeleton, value, depth);
+    } else if (value_opcode(value) == LLVMGetElementPtr) {
+        describe_address(skeleton, value, depth);
     } else if (LLVMIsAGlobalValue(value)) {
         describe_global(skeleton, value);
     } else if (LLVMIsConstant(value)) {
         describe_constant(skeleton, value, depth);
-    } else if (LLVMIsAInstruction(value)) {
-        describe_instruction(skeleton, value, depth + 1);
     } else if (LLVMIsAArgument(value)) {
         unsigned position = 0;
         while (LLVMGetParam(LLVMGetParamParent(value), position) != value)
@@ -213,9 +247,13 @@ void skeleton_end_line(Skeleton *skeleton) {
     push_line(skeleton);
     for (size_t i = 0; i < skeleton->undefined.count; i++) {
         skeleton_say(skeleton, "    where ");
-        describe_global(skeleton, skeleton->undefined.items[i]);
+        LLVMValueRef value = skeleton->undefined.items[i];
+        describe(skeleton, value, DEEPEST_DESCRIPTION + 1);
         skeleton_say(skeleton, " = ");
-        skeleton_describe(skeleton, LLVMGetInitializer(skeleton->undefined.items[i]));
+        if (LLVMIsAInstruction(value))
+            describe_term(skeleton, value, 1);
+        else
+            skeleton_describe(skeleton, LLVMGetInitializer(value));
         push_line(skeleton);
     }
     skeleton->undefined.count = 0;

@@ -4,26 +4,32 @@
 
 #include "compare/flags.h"
 #include "compare/outline.h"
+#include "compare/slice.h"
 #include "flow/constant.h"
 
 typedef struct {
     Arena *arena;
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
+    const Slice *slice;
     Outline *outline;
     IdleFlags idle_flags;
     Text key, shown; /* the line so far */
-    Serials values, slots, data, labels;
-    VEC(LLVMValueRef) undefined; /* data that was referred to, and is yet to be spelled out */
+    Serials values, slots, data, terms, labels;
+    VEC(LLVMValueRef)
+    undefined; /* data and terms that were referred to, and are yet to be spelled out */
 } Skeleton;
 
-Skeleton skeleton_new(ModuleOutline *outline, LLVMModuleRef module, const char *name,
-                      bool is_function);
+Skeleton skeleton_new(ModuleOutline *outline, LLVMModuleRef module, const Slice *slice,
+                      const char *name, bool is_function);
 void skeleton_say(Skeleton *skeleton, const char *format, ...) PRINTF_LIKE(2, 3);
 void skeleton_end_line(Skeleton *skeleton);
 
-/* Says what a value is: an earlier result, a variable, a constant, or an address or a test
- * made of them. Arithmetic on numbers is just "_". */
+/* Whether a load gets a line of its own, which shows when it is done. */
+bool skeleton_orders_load(const Skeleton *skeleton, LLVMValueRef load);
+
+/* Says what a value is: an earlier result, a variable, a constant, or a term made of them.
+ * Arithmetic outside the slice is just "_". */
 void skeleton_describe(Skeleton *skeleton, LLVMValueRef value);
 
 #endif

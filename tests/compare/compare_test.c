@@ -11,6 +11,8 @@ static const char original[] =
     "define void @f(ptr %a, ptr %b) #0 personality ptr @handler {\n"
     "entry:\n"
     "  %flag = alloca i1\n"
+    "  %record = alloca { i32, ptr }\n"
+    "  call ptr @objc_msgSend(ptr %record, ptr null)\n"
     "  %slot = alloca [2 x ptr]\n"
     "  %field = getelementptr inbounds nuw [2 x ptr], ptr %slot, i32 0, i32 1\n"
     "  store ptr @descriptor, ptr %field, !tbaa !1\n"
@@ -80,6 +82,12 @@ static const struct {
      "done:\n  %set = load i1, ptr %flag\n  store i1 true, ptr %flag\n"
      "  br i1 %set, label %end, label %never\nnever:\n  unreachable\nend:\n",
      BOTH_LEVELS},
+    {"cleared padding", "done:\n",
+     "done:\n  %gap = getelementptr i8, ptr %record, i64 4\n"
+     "  call void @llvm.memset.p0.i64(ptr %gap, i8 0, i64 4, i1 false)\n",
+     EXACT_ONLY},
+    {"a cleared number that others may read", "done:\n",
+     "done:\n  call void @llvm.memset.p0.i64(ptr %record, i8 0, i64 4, i1 false)\n", BOTH_LEVELS},
     {"a dropped release", "  call void @llvm.objc.release(ptr %b)\n", "", BOTH_LEVELS},
     {"a kind of retain", "objc.retainBlock", "objc.retain", BOTH_LEVELS},
     {"swapped releases", "%a)\n  call void @llvm.objc.release(ptr %b)",
