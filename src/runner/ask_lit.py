@@ -35,6 +35,9 @@ SCRATCH = "/ARCREPRO0SCRATCH"
 STAND_INS = "/ARCREPRO0STANDINS"
 # These hold the compilers' places until no substitution of the suite's can take them for its own.
 COMPILERS = {"%clang_cc1": "\x02", "%clang": "\x03"}
+UP_TO_CC1 = re.compile(r"(.*?\s)?-?cc1(?!\S)")
+# A quoted word; or a clang, perhaps after a launcher such as ccache; or else the first word.
+PROGRAM = re.compile(r"""'[^']*'|"[^"]*"|(\S+\s+)??(?!-)\S*clang[^/\s]*(?!\S)|\S*""")
 VERDICTS = {"PASS": "pass", "FLAKYPASS": "pass", "XFAIL": "xfail", "XPASS": "xpass", "FAIL": "fail",
             "UNSUPPORTED": "skip", "TIMEOUT": "timeout", "UNRESOLVED": "error"}
 
@@ -77,8 +80,7 @@ def with_our_compiler(pattern, value):
             continue
         launcher = re.match(r"\s*(env(\s+(-u\s+\S+|\S+=\S*))*\s+)?", value)[0]
         command = value[len(launcher):]
-        program = (name == "%clang_cc1" and re.match(r"(.*?\s)?-?cc1(?!\S)", command)
-                   or re.match(r"""'[^']*'|"[^"]*"|(\S+\s+)??[^-\s]\S*clang[^/\s]*(?!\S)|\S*""", command))
+        program = name == "%clang_cc1" and UP_TO_CC1.match(command) or PROGRAM.match(command)
         return launcher + mark + command[program.end():]
     return value
 
@@ -110,14 +112,16 @@ class Server:
                 load(config, path, lit_config)
             elif not hasattr(config, "is_unreadable"):
                 try:
-                    self.attempt(lambda: load(config, path, lit_config), self.settings["timeout"][0])
+                    self.attempt(lambda: load(config, path, lit_config))
                 except Unreadable as error:
                     config.is_unreadable, config.test_format = True, None
                     self.failures.append((path, *error.args))
 
         lit.TestingConfig.TestingConfig.load_from_path = guarded
 
-    def attempt(self, load, seconds):
+    def attempt(self, load):
+        seconds = self.settings["timeout"][0]
+
         def give_up(*_):
             raise TimeoutError(f"it took over {seconds} seconds")
 
@@ -158,7 +162,8 @@ class Server:
         for test in sorted(tests, key=lambda test: test.getSourcePath().split(os.sep)):
             if hasattr(test.config, "is_unreadable"):
                 continue
-            source_path, exec_path = map(os.path.normpath, (test.getSourcePath(), test.getExecPath()))
+            source_path = os.path.normpath(test.getSourcePath())
+            exec_path = os.path.normpath(test.getExecPath())
             is_elsewhere = test.suite is not suite and is_within(exec_path, os.path.realpath(path))
             entries.append({"name": name_of(exec_path if is_elsewhere else source_path),
                             "path": source_path, "identity": f"{id(test.suite)}:{source_path}",
@@ -206,16 +211,16 @@ class Server:
             return {"verdict": "skip", "reason": "its configuration says that it is unsupported"}
         if config.test_format is None:
             return {"verdict": "error", "reason": "its configuration has no test format"}
+        is_ours = (type(config.test_format) is lit.formats.ShTest
+                   and not config.test_format.execute_external)
         try:
-            if type(config.test_format) is lit.formats.ShTest and not config.test_format.execute_external:
-                plan = self.expand(test)
-            else:
-                plan = self.save(test)
+            plan = self.expand(test) if is_ours else self.save(test)
         except Exception as error:
             return {"verdict": "error", "reason": "lit cannot read it", "output": f"{error}\n"}
         group = config.parallelism_group
         group = group(test) if callable(group) else group
-        return {**plan, "environment": [f"{name}={value}" for name, value in config.environment.items()],
+        return {**plan,
+                "environment": [f"{name}={value}" for name, value in config.environment.items()],
                 "most_at_once": self.lit_config.parallelism_groups.get(group) or 0,
                 "timeout": self.lit_config.maxIndividualTestTime}
 
@@ -240,12 +245,13 @@ class Server:
         directory = os.path.dirname(test.getExecPath())
         temporary_folder, temporary = runner.getTempPaths(test)
         if test.suite.exec_root == test.suite.source_root:  # which we do not litter
-            temporary_folder, temporary = SCRATCH, os.path.join(SCRATCH, os.path.basename(temporary))
+            temporary_folder, temporary = SCRATCH, f"{SCRATCH}/{os.path.basename(temporary)}"
         else:
             os.makedirs(temporary_folder, exist_ok=True)
         standard = runner.getDefaultSubstitutions(test, temporary_folder, temporary)
+        del standard[:len(config.substitutions)]
         substitutions = self.adapted(test_format.extra_substitutions) + config.substitutions
-        substitutions += [(key, protect(value)) for key, value in standard[len(config.substitutions):]]
+        substitutions += [(key, protect(value)) for key, value in standard]
         commands = runner.applySubstitutions(
             preamble + script, substitutions, dict.fromkeys(config.available_features, True),
             recursion_limit=config.recursiveExpansionLimit)

@@ -189,6 +189,12 @@ static void add_found(const LitLibrary *lit, const json_t *entry, TestList *foun
     }
 }
 
+static const TestPlan *unlisted_plan(Arena *arena) {
+    TestOutcome outcome = test_outcome_new(VERDICT_UNDECIDED,
+                                           "its configuration's suffixes or excludes leave it out");
+    return ARENA_BOX(arena, TestPlan, .kind = PLAN_DECIDED, .outcome = outcome);
+}
+
 static bool find_tests(void *context, const char *path, bool is_named, TestList *found) {
     LitLibrary *lit = context;
     /* Parameters can make a configuration say anything. */
@@ -209,6 +215,8 @@ static bool find_tests(void *context, const char *path, bool is_named, TestList 
         for (size_t i = 0; i < json_array_size(answer); i++)
             add_found(lit, json_array_get(answer, i), found);
     json_decref(answer);
+    if (!found->count && file_is_regular(path))
+        add_undecided(lit, path, path, unlisted_plan(lit->arena), found);
     /* A build folder has paths for tests that are not in it, so only lit can tell a wrong one. */
     if (!found->count && access(path, F_OK) != 0)
         diag_report(lit->diags, DIAG_ERROR, NO_LOC, "cannot read %s: %s", path, strerror(errno));

@@ -2,6 +2,7 @@
 
 #include "support/file.h"
 #include "support/path.h"
+#include "support/process.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -38,6 +39,14 @@ static int complain(const Invocation *invocation, const char *message) {
     return 1;
 }
 
+/* lit's are there whatever the test's PATH is. */
+static int run_systems(Shell *shell, Invocation *invocation) {
+    const char **name = &invocation->words.items[0];
+    const char *program = process_find(shell->arena, *name, "/usr/bin:/bin");
+    *name = program ? program : *name;
+    return RUN_PROGRAM;
+}
+
 int utility_mkdir(Shell *shell, Invocation *invocation) {
     Usage usage = read_usage(shell->arena, &invocation->words, "p", NULL);
     if (!usage.letters || !usage.operands.count)
@@ -58,14 +67,14 @@ int utility_rm(Shell *shell, Invocation *invocation) {
     Usage usage = read_usage(shell->arena, &invocation->words, "frR", "recursive");
     if (!usage.letters || !usage.operands.count)
         return shell_halt(shell, VERDICT_FAIL, "'rm' takes files, and no options but -f and -r");
-    return RUN_PROGRAM;
+    return run_systems(shell, invocation);
 }
 
 int utility_cat(Shell *shell, Invocation *invocation) {
     Usage usage = read_usage(shell->arena, &invocation->words, "v", "show-nonprinting");
     if (!usage.letters || strings_contain(&usage.operands, "-"))
         return complain(invocation, "lit's takes files, and no option but -v");
-    return RUN_PROGRAM;
+    return run_systems(shell, invocation);
 }
 
 static bool read_operand(Shell *shell, const char *operand, Text *contents) {
@@ -122,5 +131,5 @@ int utility_diff(Shell *shell, Invocation *invocation) {
         strings_append(arena, &with_context, words->items + 1, words->count - 1);
         *words = with_context;
     }
-    return RUN_PROGRAM;
+    return run_systems(shell, invocation);
 }

@@ -116,6 +116,7 @@ static const struct {
     {"so does rm", "FAIL", "RUN: touch %t; not rm -v %t.none"},
     {"so do cat and diff", "PASS",
      "RUN: not cat -n %s && not diff -q %s %s && diff -u %s %s && not diff %S %S"},
+    {"they need no PATH", "PASS", "RUN: export PATH=/none\nRUN: cat %s > %t && diff %s %t && rm %t"},
     {"diff shows context", "PASS", "RUN: echo a > %t; echo b | not diff - %t | grep '^! a'"},
     {"diff -b passes over indentation", "PASS",
      "RUN: echo 'a b' > %t; echo ' a  b' | diff -b - %t && echo ab | not diff -b - %t"},
