@@ -15,6 +15,7 @@
 #include "support/path.h"
 #include "support/words.h"
 
+#include <string.h>
 #include <unistd.h>
 
 typedef VEC(CompileJob) JobList;
@@ -160,9 +161,11 @@ static void add_own_configurations(Planner *planner, CompileJob job, JobList *jo
     Diagnostics faults = diag_new(arena);
     TestCompilations found = test_compilations(arena, &script, &faults);
     bool wants_all = planner->request->scope == PLAN_ALL_CONFIGURATIONS, has_any = false;
-    /* A line that cannot be read may hide a configuration. */
-    for (size_t i = 0; i < faults.list.count && (wants_all || !found.count); i++)
-        diag_report(planner->diags, found.count ? DIAG_REFUSAL : DIAG_ERROR,
+    /* A line that is not understood may hide a configuration. */
+    bool is_hopeless = !found.count && faults.status == STATUS_ERROR &&
+                       memmem(job.text, job.length, "%clang", strlen("%clang"));
+    for (size_t i = 0; i < faults.list.count && (wants_all || is_hopeless); i++)
+        diag_report(planner->diags, is_hopeless ? DIAG_ERROR : DIAG_REFUSAL,
                     faults.list.items[i].loc, "%s", faults.list.items[i].message);
     for (size_t i = 0; wants_all && i < found.count; i++)
         if (found.items[i].generates_code) {
@@ -171,7 +174,7 @@ static void add_own_configurations(Planner *planner, CompileJob job, JobList *jo
         }
     if (found.count && !has_any)
         add_run_line(planner, job, leading_compilation(&found), jobs);
-    else if (!found.count && !faults.list.count)
+    else if (!found.count && !is_hopeless)
         add_default(planner, job, jobs);
 }
 

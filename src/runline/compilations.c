@@ -72,6 +72,16 @@ static bool read_compilation(Arena *arena, const SimpleCommand *command, const c
     return true;
 }
 
+/* Such as `sh -c '%clang_cc1 ...'`, or a substitution that only a lit configuration defines. */
+static bool may_hide_compilation(const SimpleCommand *command, const char *path) {
+    bool has_compiler = command->words.items[0].text[0] == '%', has_test = false;
+    for (size_t i = 0; i < command->words.count; i++) {
+        has_compiler |= strstr(command->words.items[i].text, "%clang") != NULL;
+        has_test |= strstr(command->words.items[i].text, path) != NULL;
+    }
+    return has_compiler && (has_test || reads_from(command, path));
+}
+
 static bool prints_file(const SimpleCommand *command, const char *path) {
     return command->words.count == 2 && string_equal(command->words.items[0].text, "cat") &&
            string_equal(command->words.items[1].text, path);
@@ -80,8 +90,7 @@ static bool prints_file(const SimpleCommand *command, const char *path) {
 TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, Diagnostics *diags) {
     TestCompilations found = {0};
     TestScript script;
-    if (!memmem(request->source, request->length, "RUN:", strlen("RUN:")) ||
-        !memmem(request->source, request->length, "clang", strlen("clang")))
+    if (!memmem(request->source, request->length, "RUN:", strlen("RUN:")))
         return found;
     script_read(arena, request, diags, &script);
     for (size_t i = 0; i < script.run_lines.count; i++) {
@@ -94,6 +103,9 @@ TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, D
                 if (read_compilation(arena, command, request->path,
                                      k && prints_file(command - 1, request->path), &compilation))
                     vec_push(arena, &found, compilation);
+                else if (may_hide_compilation(command, request->path))
+                    diag_report(diags, DIAG_REFUSAL, run_line->loc,
+                                "cannot tell with what flags this line compiles the file");
             }
         }
     }

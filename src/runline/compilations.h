@@ -13,8 +13,8 @@ typedef struct {
 
 typedef VEC(TestCompilation) TestCompilations;
 
-/* Each command that runs clang, in order. A line that cannot be read is reported, and the others
- * are still read. */
+/* Each command that runs clang, in order. A line that cannot be read is reported as an error, and
+ * one that may run clang in some other way as a refusal. The others are still read. */
 TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, Diagnostics *diags);
 
 #endif

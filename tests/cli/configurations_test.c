@@ -45,6 +45,9 @@ static const Scenario scenarios[] = {
     {"a RUN line that cannot be read is undecided",
      "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "$cc1 -fobjc-arc '\" >> src/bad.m\n"
      "arcrepro verify src/bad.m", 3, "0 functions", "bad.m:6:"},
+    {"so is one whose compiler is an unknown substitution",
+     "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "%compile %s\" >> src/bad.m\n"
+     "arcrepro verify src/bad.m", 3, "0 functions", "cannot tell with what flags"},
     {"a refusal names its configuration",
      "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "$cc1 -ftrapv\" >> src/bad.m\n"
      "arcrepro diff src/bad.m --to clang", 3, "could not be compared", "flags of RUN line 6"},
