@@ -1,12 +1,28 @@
 #include "compile/cc1.h"
 
 #include "cli/command.h"
+#include "cli/destinations.h"
 #include "cli/sources.h"
+#include "compile/driver.h"
 #include "support/terminal.h"
 #include "support/words.h"
 
 #include <stdio.h>
 #include <unistd.h>
+
+static bool spares_response_files(Arena *arena, const Cc1Request *request) {
+    StringVec given = {0}, words = {0};
+    strings_append(arena, &given, request->arguments, request->argument_count);
+    OverwriteQuery query = {.arena = arena};
+    driver_list_response_files(arena, &given, NULL, &query.inputs);
+    Diagnostics unwanted = diag_new(arena);
+    if (!query.inputs.count || !driver_read_response_files(arena, &given, NULL, &unwanted, &words))
+        return true;
+    const char *output = words_last_value(&words, "-o *");
+    if (output)
+        vec_push(arena, &query.outputs, output);
+    return destinations_are_safe(&query);
+}
 
 static int run(Arena *arena, int argc, char **argv) {
     /* Only a leading --as is ours, so that clang's flags need no `--`. */
@@ -31,6 +47,8 @@ static int run(Arena *arena, int argc, char **argv) {
     };
     if (!request.edition)
         return STATUS_ERROR;
+    if (!spares_response_files(arena, &request))
+        return 1;
     Cc1Result result = cc1_run(arena, &request);
     fwrite(result.err.data, 1, result.err.length, stderr);
     /* Freeing a large module takes a twentieth of the whole run. */

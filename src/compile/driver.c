@@ -61,7 +61,8 @@ static size_t match_any(const char *const *patterns, size_t pattern_count, const
 }
 
 static bool read_response_files(Arena *arena, const StringVec *words, const char *directory,
-                                unsigned depth, Diagnostics *diags, StringVec *result) {
+                                unsigned depth, Diagnostics *diags, StringVec *result,
+                                StringVec *files) {
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         /* Darwin's linker has arguments such as @rpath, so only a file that exists counts. */
@@ -69,6 +70,7 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
             vec_push(arena, result, word);
             continue;
         }
+        vec_push(arena, files, path_join(arena, directory, word + 1));
         Text text = text_new(arena);
         StringVec inner = {0};
         if (!compile_read_source(directory, word + 1, diags, &text))
@@ -80,7 +82,7 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
                                                            : "a quotation is not closed");
             return false;
         }
-        if (!read_response_files(arena, &inner, directory, depth + 1, diags, result))
+        if (!read_response_files(arena, &inner, directory, depth + 1, diags, result, files))
             return false;
     }
     return true;
@@ -88,7 +90,13 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
 
 bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
                                 Diagnostics *diags, StringVec *result) {
-    return read_response_files(arena, words, directory, 0, diags, result);
+    return read_response_files(arena, words, directory, 0, diags, result, &(StringVec){0});
+}
+
+void driver_list_response_files(Arena *arena, const StringVec *words, const char *directory,
+                                StringVec *files) {
+    Diagnostics unwanted = diag_new(arena);
+    read_response_files(arena, words, directory, 0, &unwanted, &(StringVec){0}, files);
 }
 
 static bool names_the_input(Arena *arena, const CompileJob *job, const char *word) {
@@ -100,7 +108,7 @@ static bool names_the_input(Arena *arena, const CompileJob *job, const char *wor
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
                          Diagnostics *diags) {
     StringVec all = {0};
-    if (!read_response_files(arena, words, job->directory, 0, diags, &all))
+    if (!driver_read_response_files(arena, words, job->directory, diags, &all))
         return false;
     for (size_t i = 0, taken; i < all.count; i += taken ? taken : 1) {
         const char *const *rest = all.items + i;

@@ -10,6 +10,10 @@
 bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
                                 Diagnostics *diags, StringVec *result);
 
+/* Appends the path of each file that this reads. */
+void driver_list_response_files(Arena *arena, const StringVec *words, const char *directory,
+                                StringVec *files);
+
 /* Gives the job those of the words that bear on its IR, with response files read. Flags for what we
  * do not offer but can do without (-g, -fmodules, coverage, sanitizers) join `dropped`, once. */
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,

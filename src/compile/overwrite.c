@@ -64,6 +64,8 @@ static void protect_named_inputs(Guard *guard) {
         const CompileJob *job = &query->plan->jobs.items[i];
         protect(guard, job->directory, job->path, "a source");
     }
+    if (query->plan)
+        protect_all(guard, NULL, &query->plan->flag_files, "an input");
     if (query->options)
         protect(guard, query->options->directory, query->options->input, "a source");
     protect_all(guard, NULL, &query->inputs, "an input");

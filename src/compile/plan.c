@@ -37,6 +37,13 @@ static CompileJob job_for(Arena *arena, const char *directory, const char *path)
     return job;
 }
 
+static bool select_flags(Planner *planner, const StringVec *words, CompileJob *job,
+                         StringVec *dropped) {
+    Plan *plan = &planner->plan;
+    driver_list_response_files(plan->arena, words, job->directory, &plan->flag_files);
+    return driver_select_flags(plan->arena, words, job, dropped, planner->diags);
+}
+
 /* Gives a job its own flags, in a list that it shares with no other. */
 static bool configure(Planner *planner, CompileJob *job, FlagDialect dialect,
                       const StringVec *flags) {
@@ -46,7 +53,7 @@ static bool configure(Planner *planner, CompileJob *job, FlagDialect dialect,
     job->flags = (StringVec){0};
     strings_append(arena, &job->flags, language.items, language.count);
     if (dialect == FLAGS_OF_DRIVER)
-        return driver_select_flags(arena, flags, job, &planner->dropped_flags, planner->diags);
+        return select_flags(planner, flags, job, &planner->dropped_flags);
     for (size_t i = 0; i < flags->count; i++)
         if (!flags_is_action(flags->items[i]))
             vec_push(arena, &job->flags, flags->items[i]);
@@ -243,8 +250,8 @@ static size_t plan_entries(Planner *planner, const FileEntries *entries, bool is
         CompileJob job = {entry->file, entry->directory,
                           .configuration = arena_printf(arena, "entry %zu", entry->number)};
         StringVec flags = build_command_flags(arena, &entry->command), dropped = {0};
-        if (!driver_select_flags(arena, &flags, &job, &dropped, planner->diags) ||
-            !generates_code(&job) || !(is_named || is_objective_c(&job)))
+        if (!select_flags(planner, &flags, &job, &dropped) || !generates_code(&job) ||
+            !(is_named || is_objective_c(&job)))
             continue;
         for (size_t j = 0; j < dropped.count; j++)
             if (!strings_contain(&planner->dropped_flags, dropped.items[j]))
@@ -275,6 +282,7 @@ static void plan_database_folder(Planner *planner, const Database *database, con
 
 static void plan_database(Planner *planner, const Database *database) {
     const StringVec *files = &planner->request->files;
+    vec_push(planner->plan.arena, &planner->plan.flag_files, database->path);
     if (!files->count)
         plan_database_folder(planner, database, NULL);
     for (size_t i = 0; i < files->count; i++) {
@@ -291,8 +299,7 @@ static bool prepare(Planner *planner) {
     Arena *arena = planner->plan.arena;
     const PlanRequest *request = planner->request;
     CompileJob user = {.path = request->files.count == 1 ? request->files.items[0] : "-"};
-    bool is_ready = driver_select_flags(arena, &request->added_flags, &user,
-                                        &planner->dropped_flags, planner->diags);
+    bool is_ready = select_flags(planner, &request->added_flags, &user, &planner->dropped_flags);
     prefix_header_use_source(arena, &user);
     planner->added = (AddedFlags){arena, .flags = user.flags};
     return is_ready && (!request->gnustep_foundation ||

@@ -33,7 +33,8 @@ typedef struct {
     Arena *arena;
     const Edition *edition;
     VEC(CompileJob) jobs;
-    Map expansions; /* by plan_flags_key, the cc1 words that the driver has given */
+    StringVec flag_files; /* the database and the response files that were read */
+    Map expansions;       /* by plan_flags_key, the cc1 words that the driver has given */
 } Plan;
 
 /* A file that cannot be planned is reported and left out; the others still get their jobs. */

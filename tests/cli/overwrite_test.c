@@ -7,6 +7,8 @@ static const char prelude[] =
     "printf '#include \"table\"\\nvoid f(id x) { (void)(__strong id){x}; }\\n' > b.m\n"
     "echo 'extern int row;' > table\n"
     "echo '// RUN: true' > t.m\n"
+    "database() { echo -DX > flags; printf '[{\"directory\": \"%s\", \"file\": \"a.m\", "
+    "\"command\": \"clang @flags a.m\"}]' \"$PWD\" > compile_commands.json; }\n"
     "spares() { file=$1; shift; cp $file saved; status=0; arcrepro \"$@\" || status=$?\n"
     "    cmp $file saved || exit 9; return $status; }\n";
 
@@ -29,6 +31,10 @@ static const Scenario scenarios[] = {
     {"reduce's header", "spares table reduce b.m --with clang -o table", 2, NULL, "would overwrite a header"},
     {"reduce's test", "printf '#!/bin/sh\\n' > judge; chmod +x judge; spares judge reduce a.m --with clang --test ./judge -o judge",
      2, NULL, "would overwrite an input"},
+    {"a response file within another", "echo -DX > inner; echo @inner > outer; spares inner lower a.m -o inner -- @outer", 2, NULL, "would overwrite an input"},
+    {"cc1's", "echo -emit-llvm > flags; spares flags cc1 @flags a.m -o flags", 1, NULL, "would overwrite an input"},
+    {"the database", "database; spares compile_commands.json lower -p . a.m -o compile_commands.json", 2, NULL, "would overwrite an input"},
+    {"its response file", "database; spares flags explain -p . a.m -o flags", 2, NULL, "would overwrite an input"},
     {"the IR that verify reads", "arcrepro lower a.m -o a.ll; spares a.ll verify a.ll --update-baseline --baseline a.ll", 2, NULL, "a.ll"},
     {"what a test may read", "spares table check t.m --junit table", 2, NULL, "something other than a report"},
     {"a read-only file", "echo old > a.ll; chmod a-w a.ll; spares a.ll lower a.m -o a.ll", 2, NULL, "Permission denied"},

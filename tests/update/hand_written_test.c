@@ -32,6 +32,7 @@ static const Scenario scenarios[] = {
      "    cp clean.m t.m; change; update --level $level; cmp t.m refreshed.m; cp clean.m t.m; done", 0, NULL, NULL},
     {"a current file needs no backup", "mark; update; ls", 0, "log\nt.m\n", NULL},
     {"a line at the end", "mark; echo '// CHECK-NOT: mine' >> t.m; change; refreshed; tail -1 t.m", 0, "// CHECK-NOT: mine\n", NULL},
+    {"a prefix may be renamed", "mark; sed -i 's|// CHECK|// ARC|; s/FileCheck %s/& --check-prefix=ARC/' t.m; change; refreshed", 0, NULL, NULL},
     {"one with update's spacing", "mark; after 'NEXT:.*@use' '// CHECK-NOT:   mine'\n"
      "change; refreshed; grep -B1 mine t.m", 0, "@use(ptr noundef %[[RETAINED]])\n// CHECK-NOT:   mine\n", NULL},
     {"one beside code", "mark; sed -i 's|^    use(view);|& // CHECK-NOT: mine|' t.m; change; refreshed; grep mine t.m",
