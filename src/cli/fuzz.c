@@ -201,6 +201,7 @@ static int run(Arena *arena, int argc, char **argv) {
         if (!given.kinds.count || strings_contain(&given.kinds, finding_kind_name(kind)))
             campaign.kinds |= 1U << kind;
     campaign.first_seed = given.seed;
+    campaign.worker_count = reduce_limit_workers(campaign.worker_count);
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
     return search(arena, &given, &arguments, campaign);

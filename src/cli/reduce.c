@@ -181,6 +181,7 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
         return command_usage_error(&reduce_command, "give --with or --as, not both");
     if (given.test && given.versions)
         return command_usage_error(&reduce_command, "--versions cannot be combined with --test");
+    given.worker_count = reduce_limit_workers(given.worker_count);
     ReduceRun run = {arena, &given, .diags = diag_new(arena)};
     Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)

@@ -208,6 +208,12 @@ static void take_in_headers(Reducer *reducer) {
     renew_cautions(reducer);
 }
 
+unsigned reduce_limit_workers(unsigned asked) {
+    enum { MOST_FOR_A_PROCESSOR = 4 };
+    unsigned most = MOST_FOR_A_PROCESSOR * pool_processor_count();
+    return asked < most ? asked : most;
+}
+
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
     text_append(&reducer.source, reduction->source);

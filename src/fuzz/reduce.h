@@ -19,4 +19,8 @@ typedef struct {
  * that can be had. Returns false after reporting a failure. */
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags);
 
+/* The workers to start when so many are asked for. Each holds a parser and runs a compiler, so many
+ * for each processor would only exhaust the memory, and make sound programs seem to hang. */
+unsigned reduce_limit_workers(unsigned asked);
+
 #endif

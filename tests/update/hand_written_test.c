@@ -39,7 +39,7 @@ static const Scenario scenarios[] = {
      0, "use(view); // CHECK-NOT: mine\n", NULL},
     {"its comment moves with it", "mark; after 'NEXT:.*@use' '// Why.\\n// CHECK-NOT: mine'; change; refreshed; grep -A2 'NEXT:.*@use' t.m",
      0, ")\n// Why.\n// CHECK-NOT: mine\n", NULL},
-    {"a line after a function's last stays there", "mark; after '^void show' '// CHECK: declare'; change; refreshed; grep -A1 '^void show' t.m",
+    {"a line inside a body stays there", "mark; after '^void show' '// CHECK: declare'; change; refreshed; grep -A1 '^void show' t.m",
      0, "{\n// CHECK: declare\n", NULL},
     {"a positive line in the skeleton",
      "mark --level arc; sed -i '/CHECK: *ret i32 2/i // CHECK:       store i32 7, ptr @count' t.m; change; refreshed; grep -A1 'store i32 7' t.m",
