@@ -15,6 +15,7 @@
 #define __IOS_AVAILABLE(...)
 #define __TVOS_AVAILABLE(...)
 #define __WATCHOS_AVAILABLE(...)
+#define __IOS_PROHIBITED
 #define __TVOS_PROHIBITED
 #define __WATCHOS_PROHIBITED
 #define NS_AVAILABLE_IOS(...)
@@ -25,6 +26,8 @@
 
 #define DEPRECATED_ATTRIBUTE __attribute__((deprecated))
 #define DEPRECATED_MSG_ATTRIBUTE(message) __attribute__((deprecated(message)))
+#define UNAVAILABLE_ATTRIBUTE __attribute__((unavailable))
+#define __dead2 __attribute__((noreturn))
 #define __deprecated __attribute__((deprecated))
 #define __deprecated_msg(message) __attribute__((deprecated(message)))
 #define __unavailable __attribute__((unavailable))

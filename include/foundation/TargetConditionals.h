@@ -15,3 +15,36 @@
 #define TARGET_OS_WIN32 0
 #define TARGET_IPHONE_SIMULATOR 0
 #endif
+
+#define TARGET_RT_LITTLE_ENDIAN 1
+#define TARGET_RT_BIG_ENDIAN 0
+
+#ifdef __LP64__
+#define TARGET_RT_64_BIT 1
+#else
+#define TARGET_RT_64_BIT 0
+#endif
+
+#ifdef __aarch64__
+#define TARGET_CPU_ARM64 1
+#else
+#define TARGET_CPU_ARM64 0
+#endif
+
+#ifdef __arm__
+#define TARGET_CPU_ARM 1
+#else
+#define TARGET_CPU_ARM 0
+#endif
+
+#ifdef __x86_64__
+#define TARGET_CPU_X86_64 1
+#else
+#define TARGET_CPU_X86_64 0
+#endif
+
+#ifdef __i386__
+#define TARGET_CPU_X86 1
+#else
+#define TARGET_CPU_X86 0
+#endif

@@ -26,6 +26,21 @@ static const char *find_folder(Arena *arena, const char *pattern, const char *he
     return folder;
 }
 
+/* The driver finds no C++ library for an Apple target here. This one comes last, so that any which
+ * it does find is preferred. */
+static void add_libstdcxx(Arena *arena, const char *ours, StringVec *flags) {
+    const char *common = find_folder(arena, "/usr/include/c++/[0-9]*", "vector");
+    if (!common)
+        return;
+    const char *pattern =
+        arena_printf(arena, "/usr/include/*-linux-gnu/c++/%s", strrchr(common, '/') + 1);
+    const char *parts[] = {common, find_folder(arena, pattern, "bits/c++config.h"),
+                           path_join(arena, ours, "after-libstdc++")};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (parts[i])
+            strings_append(arena, flags, (const char *[]){"-idirafter", parts[i]}, 2);
+}
+
 bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags) {
     const char *ours = installation_data(arena, "foundation");
     if (!ours) {
@@ -43,5 +58,6 @@ bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags) {
         }
         strings_append(arena, flags, (const char *[]){folders[i].flag, folder}, 2);
     }
+    add_libstdcxx(arena, ours, flags);
     return true;
 }

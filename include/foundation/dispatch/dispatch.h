@@ -5,10 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
 #include <time.h>
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>
+#endif
+
+__BEGIN_DECLS
+
+#ifdef __OBJC__
 #define OS_OBJECT_USE_OBJC 1
 #define OS_OBJECT_HAVE_OBJC_SUPPORT 1
 #define ARCREPRO_DISPATCH_TYPE(name, base)                                                         \
@@ -35,6 +41,9 @@ typedef void (*dispatch_function_t)(void *);
 void dispatch_activate(dispatch_object_t);
 void dispatch_resume(dispatch_object_t);
 void dispatch_suspend(dispatch_object_t);
+void *dispatch_get_context(dispatch_object_t);
+void dispatch_set_context(dispatch_object_t, void *);
+void dispatch_set_finalizer_f(dispatch_object_t, dispatch_function_t);
 void dispatch_set_target_queue(dispatch_object_t, dispatch_queue_t);
 #if !__has_feature(objc_arc)
 void dispatch_retain(dispatch_object_t);
@@ -68,6 +77,8 @@ typedef long dispatch_queue_priority_t;
 #define DISPATCH_QUEUE_PRIORITY_DEFAULT 0
 #define DISPATCH_QUEUE_PRIORITY_HIGH 2
 #define DISPATCH_CURRENT_QUEUE_LABEL NULL
+#define DISPATCH_APPLY_AUTO NULL
+#define DISPATCH_TARGET_QUEUE_DEFAULT NULL
 #define DISPATCH_QUEUE_SERIAL NULL
 #define DISPATCH_QUEUE_CONCURRENT dispatch_concurrent_attribute
 extern const dispatch_queue_attr_t dispatch_concurrent_attribute;
@@ -86,6 +97,9 @@ void dispatch_queue_set_specific(dispatch_queue_t, const void *key, void *, disp
 void *dispatch_queue_get_specific(dispatch_queue_t, const void *key);
 void *dispatch_get_specific(const void *key);
 void dispatch_assert_queue(dispatch_queue_t);
+void dispatch_assert_queue_not(dispatch_queue_t);
+void dispatch_after_f(dispatch_time_t, dispatch_queue_t, void *, dispatch_function_t);
+void dispatch_barrier_async_f(dispatch_queue_t, void *, dispatch_function_t);
 void dispatch_async_f(dispatch_queue_t, void *, dispatch_function_t);
 void dispatch_sync_f(dispatch_queue_t, void *, dispatch_function_t);
 void dispatch_main(void) __attribute__((noreturn));
@@ -114,9 +128,19 @@ dispatch_source_t dispatch_source_create(dispatch_source_type_t, uintptr_t handl
                                          dispatch_queue_t) ARCREPRO_CREATES;
 void dispatch_source_set_timer(dispatch_source_t, dispatch_time_t, uint64_t every, uint64_t leeway);
 void dispatch_source_merge_data(dispatch_source_t, uintptr_t);
+uintptr_t dispatch_source_get_handle(dispatch_source_t);
+uintptr_t dispatch_source_get_mask(dispatch_source_t);
 uintptr_t dispatch_source_get_data(dispatch_source_t);
 void dispatch_source_cancel(dispatch_source_t);
 intptr_t dispatch_source_testcancel(dispatch_source_t);
+
+/* Immutable bytes. */
+size_t dispatch_data_get_size(dispatch_data_t);
+dispatch_data_t dispatch_data_create_concat(dispatch_data_t, dispatch_data_t) ARCREPRO_CREATES;
+dispatch_data_t dispatch_data_create_subrange(dispatch_data_t, size_t offset,
+                                              size_t length) ARCREPRO_CREATES;
+dispatch_data_t dispatch_data_create_map(dispatch_data_t, const void **bytes,
+                                         size_t *size) ARCREPRO_CREATES;
 
 typedef intptr_t dispatch_once_t;
 void dispatch_once_f(dispatch_once_t *, void *, dispatch_function_t);
@@ -135,9 +159,31 @@ void dispatch_group_async(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
 void dispatch_group_notify(dispatch_group_t, dispatch_queue_t, dispatch_block_t);
 void dispatch_source_set_event_handler(dispatch_source_t, dispatch_block_t);
 void dispatch_source_set_cancel_handler(dispatch_source_t, dispatch_block_t);
-dispatch_block_t dispatch_block_create(unsigned long flags, dispatch_block_t) ARCREPRO_CREATES;
+
+#define DISPATCH_DATA_DESTRUCTOR_DEFAULT NULL
+dispatch_data_t dispatch_data_create(const void *, size_t, dispatch_queue_t,
+                                     dispatch_block_t destructor) ARCREPRO_CREATES;
+
+typedef unsigned long dispatch_block_flags_t;
+enum : dispatch_block_flags_t {
+    DISPATCH_BLOCK_BARRIER = 1 << 0,
+    DISPATCH_BLOCK_DETACHED = 1 << 1,
+    DISPATCH_BLOCK_ASSIGN_CURRENT = 1 << 2,
+    DISPATCH_BLOCK_NO_QOS_CLASS = 1 << 3,
+    DISPATCH_BLOCK_INHERIT_QOS_CLASS = 1 << 4,
+    DISPATCH_BLOCK_ENFORCE_QOS_CLASS = 1 << 5,
+};
+dispatch_block_t dispatch_block_create_with_qos_class(dispatch_block_flags_t, qos_class_t,
+                                                      int relative_priority,
+                                                      dispatch_block_t) ARCREPRO_CREATES;
+dispatch_block_t dispatch_block_create(dispatch_block_flags_t, dispatch_block_t) ARCREPRO_CREATES;
 void dispatch_block_cancel(dispatch_block_t);
+intptr_t dispatch_block_testcancel(dispatch_block_t);
+intptr_t dispatch_block_wait(dispatch_block_t, dispatch_time_t);
+void dispatch_block_notify(dispatch_block_t, dispatch_queue_t, dispatch_block_t);
 #endif
 
 #undef ARCREPRO_DISPATCH_TYPE
 #undef ARCREPRO_CREATES
+
+__END_DECLS

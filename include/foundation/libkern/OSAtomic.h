@@ -3,6 +3,9 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
+
+__BEGIN_DECLS
 
 /* Each operation comes with and without a memory barrier. */
 #define ARCREPRO_ATOMIC(Result, name, ...)                                                         \
@@ -33,3 +36,5 @@ typedef int32_t OSSpinLock;
 void OSSpinLockLock(volatile OSSpinLock *);
 bool OSSpinLockTry(volatile OSSpinLock *);
 void OSSpinLockUnlock(volatile OSSpinLock *);
+
+__END_DECLS

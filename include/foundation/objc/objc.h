@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/cdefs.h>
 #include <sys/types.h>
 
 #ifndef __OBJC__
@@ -14,6 +15,10 @@ typedef struct objc_object Protocol;
 #else
 @class Protocol;
 #endif
+
+struct objc_object {
+    __unsafe_unretained Class isa;
+};
 
 #if defined __OBJC_BOOL_IS_BOOL && __OBJC_BOOL_IS_BOOL
 typedef bool BOOL;
@@ -28,16 +33,34 @@ typedef signed char BOOL;
 #define YES ((BOOL)1)
 #define NO ((BOOL)0)
 #endif
-#define nil ((void *)0)
-#define Nil ((void *)0)
 
-#define OBJC_EXPORT extern
-#define OBJC_EXTERN extern
+#ifndef __cplusplus
+#define ARCREPRO_NIL ((void *)0)
+#elif __has_feature(cxx_nullptr)
+#define ARCREPRO_NIL nullptr
+#else
+#define ARCREPRO_NIL __null
+#endif
+#ifndef nil
+#define nil ARCREPRO_NIL
+#endif
+#ifndef Nil
+#define Nil ARCREPRO_NIL
+#endif
+
+#define OBJC_EXPORT ARCREPRO_EXTERN
+#define OBJC_EXTERN ARCREPRO_EXTERN
+#define OBJC_SWIFT_UNAVAILABLE(...)
 #define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 
 typedef id (*IMP)(id, SEL, ...);
+
+__BEGIN_DECLS
 
 const char *sel_getName(SEL);
 SEL sel_registerName(const char *);
 SEL sel_getUid(const char *);
 BOOL sel_isEqual(SEL, SEL);
+BOOL sel_isMapped(SEL);
+
+__END_DECLS

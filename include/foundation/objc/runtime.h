@@ -4,6 +4,8 @@
 #include <objc/objc.h>
 #include <stdint.h>
 
+__BEGIN_DECLS
+
 typedef struct objc_method *Method;
 typedef struct objc_ivar *Ivar;
 typedef struct objc_property *objc_property_t;
@@ -24,6 +26,22 @@ const char *object_getClassName(id);
 BOOL object_isClass(id);
 id object_getIvar(id, Ivar);
 void object_setIvar(id, Ivar, id);
+void object_setIvarWithStrongDefault(id, Ivar, id);
+#ifdef __OBJC__
+__attribute__((ns_returns_retained))
+#endif
+id class_createInstance(Class, size_t extra_bytes);
+#if !__has_feature(objc_arc)
+id objc_loadWeak(id *);
+id objc_storeWeak(id *, id);
+id object_copy(id, size_t extra_bytes);
+id object_dispose(id);
+void *object_getIndexedIvars(id);
+Ivar object_getInstanceVariable(id, const char *name, void **value);
+Ivar object_setInstanceVariable(id, const char *name, void *value);
+id objc_constructInstance(Class, void *bytes);
+void *objc_destructInstance(id);
+#endif
 
 typedef enum : uintptr_t {
     OBJC_ASSOCIATION_ASSIGN = 0,
@@ -41,6 +59,9 @@ void objc_removeAssociatedObjects(id);
 Class objc_getClass(const char *);
 Class objc_getMetaClass(const char *);
 Class objc_lookUpClass(const char *);
+Class objc_getRequiredClass(const char *);
+const char **objc_copyImageNames(unsigned *count);
+const char **objc_copyClassNamesForImage(const char *image, unsigned *count);
 int objc_getClassList(__unsafe_unretained Class *, int capacity);
 __unsafe_unretained Class *objc_copyClassList(unsigned *count);
 Class objc_allocateClassPair(Class superclass, const char *name, size_t extra_bytes);
@@ -52,13 +73,21 @@ const char *class_getName(Class);
 Class class_getSuperclass(Class);
 size_t class_getInstanceSize(Class);
 int class_getVersion(Class);
+void class_setVersion(Class, int);
+const char *class_getImageName(Class);
+const uint8_t *class_getIvarLayout(Class);
+const uint8_t *class_getWeakIvarLayout(Class);
+void class_setIvarLayout(Class, const uint8_t *);
+void class_setWeakIvarLayout(Class, const uint8_t *);
 BOOL class_isMetaClass(Class);
 BOOL class_respondsToSelector(Class, SEL);
 BOOL class_conformsToProtocol(Class, Protocol *);
 Method class_getInstanceMethod(Class, SEL);
 Method class_getClassMethod(Class, SEL);
 IMP class_getMethodImplementation(Class, SEL);
+IMP class_getMethodImplementation_stret(Class, SEL);
 Ivar class_getInstanceVariable(Class, const char *);
+Ivar class_getClassVariable(Class, const char *);
 objc_property_t class_getProperty(Class, const char *);
 Method *class_copyMethodList(Class, unsigned *count);
 Ivar *class_copyIvarList(Class, unsigned *count);
@@ -68,6 +97,7 @@ BOOL class_addMethod(Class, SEL, IMP, const char *types);
 IMP class_replaceMethod(Class, SEL, IMP, const char *types);
 BOOL class_addIvar(Class, const char *name, size_t size, uint8_t align_log2, const char *type);
 BOOL class_addProperty(Class, const char *, const objc_property_attribute_t *, unsigned count);
+void class_replaceProperty(Class, const char *, const objc_property_attribute_t *, unsigned count);
 BOOL class_addProtocol(Class, Protocol *);
 
 /* Methods. */
@@ -98,6 +128,11 @@ objc_property_attribute_t *property_copyAttributeList(objc_property_t, unsigned 
 /* Protocols. */
 Protocol *objc_getProtocol(const char *);
 Protocol * __unsafe_unretained * objc_copyProtocolList(unsigned *count);
+Protocol *objc_allocateProtocol(const char *);
+void objc_registerProtocol(Protocol *);
+void protocol_addProtocol(Protocol *, Protocol *);
+void protocol_addMethodDescription(Protocol *, SEL, const char *types, BOOL required,
+                                   BOOL instance);
 const char *protocol_getName(Protocol *);
 BOOL protocol_isEqual(Protocol *, Protocol *);
 BOOL protocol_conformsToProtocol(Protocol *, Protocol *);
@@ -137,3 +172,5 @@ struct objc_method_description *protocol_copyMethodDescriptionList(Protocol *, B
 #define _C_STRUCT_E '}'
 #define _C_UNION_B '('
 #define _C_UNION_E ')'
+
+__END_DECLS

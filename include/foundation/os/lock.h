@@ -3,6 +3,9 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
+
+__BEGIN_DECLS
 
 typedef struct {
     uint32_t owner;
@@ -12,3 +15,5 @@ typedef struct {
 void os_unfair_lock_lock(os_unfair_lock_t);
 bool os_unfair_lock_trylock(os_unfair_lock_t);
 void os_unfair_lock_unlock(os_unfair_lock_t);
+
+__END_DECLS

@@ -3,9 +3,15 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/cdefs.h>
 
 #ifdef __OBJC__
 #import <Foundation/NSObject.h>
+#endif
+
+__BEGIN_DECLS
+
+#ifdef __OBJC__
 @protocol OS_os_log <NSObject>
 @end
 typedef NSObject<OS_os_log> *os_log_t;
@@ -40,3 +46,5 @@ void os_log_write_packed(os_log_t, os_log_type_t, const char *format, const void
 #define os_log_debug(log, ...) os_log_with_type(log, OS_LOG_TYPE_DEBUG, __VA_ARGS__)
 #define os_log_error(log, ...) os_log_with_type(log, OS_LOG_TYPE_ERROR, __VA_ARGS__)
 #define os_log_fault(log, ...) os_log_with_type(log, OS_LOG_TYPE_FAULT, __VA_ARGS__)
+
+__END_DECLS
