@@ -101,8 +101,9 @@ static void initialize_member(Lowering *lw, const Expr *init, LValue target, boo
 }
 
 static CleanupPaths abandoning_paths(const Lowering *lw, const Type *type) {
-    return lw->edition->abandons_partial_objects ? destroy_paths(lw, type) & ON_UNWIND
-                                                 : ON_EXIT_OR_UNWIND;
+    if (!lw->edition->abandons_partial_objects)
+        return ON_EXIT_OR_UNWIND;
+    return lw->options->exceptions ? destroy_paths(lw, type) & ON_UNWIND : 0;
 }
 
 static Reason abandoned(void) {

@@ -108,6 +108,10 @@ void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, 
         CleanupScope scope = full_expression_enter(lw, init);
         initialize_scalar(lw, init->cleanups.operand, variable, target);
         scope_exit(lw, &scope);
+    } else if (lw->edition->scopes_each_owner) {
+        CleanupScope scope = scope_enter(lw);
+        initialize_owner(lw, init, variable, target);
+        scope_exit(lw, &scope);
     } else {
         initialize_owner(lw, init, variable, target);
     }
