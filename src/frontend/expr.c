@@ -373,13 +373,15 @@ void spell_encodings(Importer *im) {
     for (size_t i = 0; i < im->encodings.count; i++) {
         Expr *expr = im->encodings.items[i];
         /* The tree has each type as it finally is, but clang encodes what it has seen so far. */
-        if (strlen(encoding_of_type(im->scratch, &as_parsed, expr->encoded)) !=
-            expr->string.length) {
+        if (strlen(encoding_of_type(
+                (EncodingSite){im->scratch, &as_parsed, .definitions_seen = SIZE_MAX},
+                expr->encoded)) != expr->string.length) {
             expr->kind = EXPR_UNSUPPORTED;
             expr->unsupported = "an @encode of a type that is completed later or is not lowered";
             continue;
         }
-        expr->string.bytes = encoding_of_type(im->arena, im->options, expr->encoded);
+        expr->string.bytes = encoding_of_type(
+            (EncodingSite){im->arena, im->options, .definitions_seen = SIZE_MAX}, expr->encoded);
         expr->string.length = strlen(expr->string.bytes);
     }
 }

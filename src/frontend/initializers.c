@@ -171,7 +171,8 @@ static bool read_characters(const Importer *im, const Expr *value, StringValue *
         type = type->pointee;
     if (!type_is_void(type) && !type_is_scalar(type))
         return false;
-    const char *text = encoding_of_type(im->arena, im->options, value->encoded);
+    const char *text = encoding_of_type(
+        (EncodingSite){im->arena, im->options, .definitions_seen = SIZE_MAX}, value->encoded);
     *string = (StringValue){.bytes = text, .length = strlen(text), .unit_size = 1};
     return true;
 }

@@ -12,14 +12,18 @@ IrBuilder *ir_builder_open(Ir *ir, IrCallee function) {
     return b;
 }
 
-/* LLVM-C can only delete a block that is in a function. */
+/* LLVM-C can only delete a block that is in a function. It goes there without its name, as a clash
+ * would advance the counter by which LLVM's passes number theirs. */
 static void place_leftovers(IrBuilder *b, bool then_delete) {
     for (size_t i = 0; i < b->blocks.count; i++) {
         IrBlock block = b->blocks.items[i];
         if (ir_block_is_placed(block))
             continue;
+        bool is_doomed = then_delete && !ir_block_is_used(block);
+        if (is_doomed)
+            ir_set_name(LLVMBasicBlockAsValue(block), "");
         LLVMAppendExistingBasicBlock(b->function.pointer.ref, block);
-        if (then_delete && !ir_block_is_used(block))
+        if (is_doomed)
             LLVMDeleteBasicBlock(block);
     }
 }

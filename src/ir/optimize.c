@@ -1,12 +1,19 @@
 /* LLVM-C cannot add ARC's passes to `default<O2>`, so the whole pipeline is spelled out. It is
- * what `clang -cc1 -mllvm -print-pipeline-passes` prints, and a test holds it to that. */
+ * what `clang -cc1 -mllvm -print-pipeline-passes` prints, and a test holds it to that.
+ *
+ * That text leaves out one thing: under -fno-unroll-loops, the default at -O1, the unrollers touch
+ * only the loops that a pragma names. No parameter says so. In a module without such a loop they
+ * are therefore turned off, and in one with it their threshold is too low for any other loop. */
 #include "ir/optimize.h"
 #include "options/edition.h"
+#include "support/words.h"
 
+#include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
+#include <string.h>
 
 /* What a step of the pipeline can depend on. */
 enum {
@@ -20,6 +27,8 @@ enum {
     VECTORIZE = 1 << 7,
     SLP = 1 << 8,
     ARM64 = 1 << 9,
+    UNROLLS_NOTHING = 1 << 10,
+    UNROLLS_ON_REQUEST = 1 << 11,
 };
 
 /* A step that ends in `(` opens a nested pipeline, and `)` closes it. */
@@ -101,7 +110,8 @@ static const Step steps[] = {
                 ALWAYS("loop-idiom,indvars"),
                 WHEN(ABOVE_O1, "extra-simple-loop-unswitch-passes"),
                 WHEN(ARM64, "loop-idiom-vectorize"),
-                ALWAYS("loop-deletion,loop-unroll-full"),
+                ALWAYS("loop-deletion"),
+                UNLESS(UNROLLS_NOTHING, "loop-unroll-full"),
             ALWAYS(")"),
             ALWAYS("sroa<modify-cfg>"),
             WHEN(O1, "memcpyopt"),
@@ -136,9 +146,12 @@ static const Step steps[] = {
         ALWAYS(SIMPLIFYCFG(LOOK_UP_SWITCHES, "no-keep-loops", MOVE_COMMON, CAUTIOUS)),
         WHEN(SLP, "slp-vectorizer"),
         ALWAYS("vector-combine," INSTCOMBINE),
-        WHEN(O1, "loop-unroll<O1>"),
-        UNLESS(O1 | O3, "loop-unroll<O2>"),
-        WHEN(O3, "loop-unroll<O3>"),
+        {"loop-unroll<O1>", O1, UNROLLS_NOTHING | UNROLLS_ON_REQUEST},
+        {"loop-unroll<O2>", 0, O1 | O3 | UNROLLS_NOTHING | UNROLLS_ON_REQUEST},
+        {"loop-unroll<O3>", O3, UNROLLS_NOTHING | UNROLLS_ON_REQUEST},
+        WHEN(UNROLLS_NOTHING,
+             "loop-unroll<no-partial;no-runtime;no-peeling;no-upperbound;full-unroll-max=0>"),
+        WHEN(UNROLLS_ON_REQUEST, "loop-unroll<no-partial;no-runtime>"),
         ALWAYS("transform-warning,sroa<preserve-cfg>,infer-alignment," INSTCOMBINE),
         ALWAYS("loop-mssa(licm<allowspeculation>),alignment-from-assumptions,loop-sink"),
         ALWAYS("instsimplify,div-rem-pairs,tailcallelim"),
@@ -164,10 +177,10 @@ static unsigned conditions_of(const CompileOptions *options) {
            (options->target.arch == ARCH_ARM64 ? ARM64 : 0);
 }
 
-const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options) {
+static const char *pipeline_for(Arena *arena, const CompileOptions *options, unsigned unrolling) {
     if (options->opt_level == 0)
         return unoptimized_pipeline;
-    unsigned conditions = conditions_of(options);
+    unsigned conditions = conditions_of(options) | unrolling;
     Text pipeline = text_new(arena);
     for (const Step *step = steps; step < steps + COUNT(steps); step++) {
         if ((conditions & step->when) != step->when || (conditions & step->unless))
@@ -177,6 +190,10 @@ const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options) {
         text_append(&pipeline, step->text);
     }
     return pipeline.data;
+}
+
+const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options) {
+    return pipeline_for(arena, options, 0);
 }
 
 bool optimize_module(const IrModule *module, const char *pipeline, LLVMTargetMachineRef machine) {
@@ -201,15 +218,56 @@ static const char *const usual_thresholds[] = {"", "-inlinedefault-threshold=225
                                                "-unroll-threshold-default=150",
                                                "-hot-callsite-rel-freq=18446744073709551615"};
 
+static const char *const least_unrolling[] = {"", "-unroll-threshold-default=1"};
+
+/* The first operand of a loop's node is the node itself. */
+static bool asks_for_unrolling(Arena *arena, LLVMValueRef node) {
+    unsigned length;
+    const char *name = LLVMGetMDString(node, &length);
+    if (name)
+        return words_find_choice(
+            "llvm.loop.unroll.count|llvm.loop.unroll.enable|llvm.loop.unroll.full",
+            arena_strndup(arena, name, length), NULL);
+    if (!LLVMIsAMDNode(node) || LLVMIsAValueAsMetadata(node))
+        return false;
+    unsigned count = LLVMGetMDNodeNumOperands(node);
+    LLVMValueRef *operands = ARENA_ARRAY(arena, LLVMValueRef, count);
+    LLVMGetMDNodeOperands(node, operands);
+    for (unsigned i = 0; i < count; i++)
+        if (operands[i] && operands[i] != node && asks_for_unrolling(arena, operands[i]))
+            return true;
+    return false;
+}
+
+static unsigned unrolling_of(Arena *arena, const IrModule *module, const CompileOptions *options) {
+    if (options->unroll_loops || !options->opt_level)
+        return 0;
+    unsigned kind = LLVMGetMDKindIDInContext(module->context, "llvm.loop", strlen("llvm.loop"));
+    for (LLVMValueRef function = LLVMGetFirstFunction(module->ref); function;
+         function = LLVMGetNextFunction(function)) {
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+             block = LLVMGetNextBasicBlock(block)) {
+            LLVMValueRef loop = LLVMGetMetadata(LLVMGetBasicBlockTerminator(block), kind);
+            if (loop && asks_for_unrolling(arena, loop))
+                return UNROLLS_ON_REQUEST;
+        }
+    }
+    return UNROLLS_NOTHING;
+}
+
 bool optimize_as_clang(Arena *arena, const IrModule *module, const CompileOptions *options,
                        LLVMTargetMachineRef machine) {
     static pthread_rwlock_t thresholds = PTHREAD_RWLOCK_INITIALIZER;
+    unsigned unrolling = unrolling_of(arena, module, options);
     bool is_aggressive = options->opt_level == 3;
-    (is_aggressive ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&thresholds);
+    bool is_unusual = is_aggressive || unrolling == UNROLLS_ON_REQUEST;
+    (is_unusual ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&thresholds);
     if (is_aggressive)
         LLVMParseCommandLineOptions(COUNT(aggressive_thresholds), aggressive_thresholds, "");
-    bool succeeded = optimize_module(module, optimize_pipeline_for(arena, options), machine);
-    if (is_aggressive)
+    if (unrolling == UNROLLS_ON_REQUEST)
+        LLVMParseCommandLineOptions(COUNT(least_unrolling), least_unrolling, "");
+    bool succeeded = optimize_module(module, pipeline_for(arena, options, unrolling), machine);
+    if (is_unusual)
         LLVMParseCommandLineOptions(COUNT(usual_thresholds), usual_thresholds, "");
     pthread_rwlock_unlock(&thresholds);
     return succeeded;

@@ -5,10 +5,10 @@
 #include "ir/machine.h"
 #include "ir/module.h"
 
-/* The passes that clang 22 runs under these options, in the syntax of `opt -passes=`. */
+/* The passes that clang 22 prints under these options, in the syntax of `opt -passes=`. */
 const char *optimize_pipeline_for(Arena *arena, const CompileOptions *options);
 
-/* Runs that pipeline, with the thresholds of the optimisation level. */
+/* Runs them, with the settings that their text leaves out. */
 bool optimize_as_clang(Arena *arena, const IrModule *module, const CompileOptions *options,
                        LLVMTargetMachineRef machine);
 

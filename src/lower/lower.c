@@ -41,8 +41,10 @@ static void lower_definitions(ModuleLowering *ml) {
         const TopLevel *definition = &ml->unit->definitions.items[i];
         if (definition->kind == TOP_METHOD && i >= revealed)
             revealed = reveal_rest_of_implementation(ml, i);
+        ml->definitions_seen = i > revealed ? i : revealed;
         lower_definition(ml, definition);
     }
+    ml->definitions_seen = SIZE_MAX;
 }
 
 bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,

@@ -21,7 +21,8 @@ typedef struct {
     const TranslationUnit *unit;
     Diagnostics *diags;
     Ir *ir;
-    SourceLoc loc; /* of the construct being lowered */
+    SourceLoc loc;           /* of the construct being lowered */
+    size_t definitions_seen; /* how many of the unit's clang has parsed when it emits that */
     jmp_buf on_refusal;
     Map arc_records, code_records;
     struct ArcFunctions *arc;

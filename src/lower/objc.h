@@ -3,6 +3,7 @@
 #define LOWER_OBJC_H
 
 #include "lower/call.h"
+#include "tree/encoding.h"
 
 RValue lower_message(Lowering *lw, const Expr *message, Slot result, bool is_result_unused);
 /* A send that the compiler makes up. `args` has neither receiver nor selector; `method` may
@@ -21,6 +22,9 @@ LValue lower_ivar(Lowering *lw, const Expr *expr);
 
 /* @try, @throw, @synchronized or @autoreleasepool. */
 void lower_objc_stmt(Lowering *lw, const Stmt *stmt);
+
+/* For an encoding that is made now. It refuses a type that the tree lacks. */
+EncodingSite encoding_site(ModuleLowering *ml);
 
 /* What a method is called in the names of its blocks and static variables. */
 const char *objc_method_name(ModuleLowering *ml, const MethodDecl *method);

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     Text text;
-    const CompileOptions *options;
+    EncodingSite site;
     const ImplDecl *impl; /* whose metadata is being encoded, or NULL */
 } Encoder;
 
@@ -114,7 +114,7 @@ static void encode_array(Encoder *e, const Type *type, unsigned style) {
 /* GNUstep also wants its offset and its type. */
 static void encode_bit_field(Encoder *e, const Type *type, uint64_t offset, unsigned width) {
     text_append_char(&e->text, 'b');
-    if (!objc_runtime_is_apple(e->options->runtime))
+    if (!objc_runtime_is_apple(e->site.options->runtime))
         text_printf(&e->text, "%" PRIu64 "%c", offset, primitive_code(type));
     text_printf(&e->text, "%u", width);
 }
@@ -132,7 +132,8 @@ static void encode_record(Encoder *e, const RecordDecl *record, unsigned style) 
     text_printf(&e->text, "%c%s", record->is_union ? '(' : '{', record->name ? record->name : "?");
     if (style & EXPAND_RECORD) {
         text_append_char(&e->text, '=');
-        bool is_defined_later = e->impl && e->impl->definition_index < record->definitions_before;
+        size_t seen = e->impl ? e->impl->definition_index : e->site.definitions_seen;
+        bool is_defined_later = seen < record->definitions_before;
         for (size_t i = 0; i < record->fields.count && !is_defined_later; i++)
             encode_field(e, record->fields.items[i], style);
     }
@@ -207,8 +208,11 @@ static void encode(Encoder *e, const Type *type, unsigned style) {
         break;
     case TYPE_RECORD: encode_record(e, type->record, style); break;
     case TYPE_FUNCTION: text_append_char(&e->text, '?'); break;
-    case TYPE_VECTOR:
-    case TYPE_UNSUPPORTED: break;
+    case TYPE_VECTOR: break;
+    case TYPE_UNSUPPORTED:
+        if (e->site.on_unsupported)
+            e->site.on_unsupported(e->site.context, type);
+        break;
     default: text_append_char(&e->text, primitive_code(type));
     }
 }
@@ -253,44 +257,42 @@ static unsigned signature_style(EncodingDetail detail) {
     return detail == ENCODING_EXTENDED ? WHOLE_TYPE | NAME_CLASSES | SPELL_OUT_BLOCK : WHOLE_TYPE;
 }
 
-const char *encoding_of_method(Arena *arena, const CompileOptions *options,
-                               const MethodDecl *method, EncodingDetail detail) {
-    Encoder e = {text_new(arena), options, method->impl};
-    unsigned pointer_size = options->target.pointer_size;
+const char *encoding_of_method(EncodingSite site, const MethodDecl *method, EncodingDetail detail) {
+    Encoder e = {text_new(site.arena), site, method->impl};
+    unsigned pointer_size = site.options->target.pointer_size;
     encode_qualifiers(&e, method->objc_qualifiers);
     encode(&e, method->result, signature_style(detail));
     /* Parameters written in C's style, after the selector's last part, are left out. */
     VarVec parameters = method->params;
     parameters.count = selector_argument_count(method->selector);
-    encode_frame(&e, arena_printf(arena, "@0:%u", pointer_size), 2 * pointer_size, &parameters,
+    encode_frame(&e, arena_printf(site.arena, "@0:%u", pointer_size), 2 * pointer_size, &parameters,
                  signature_style(detail));
     return e.text.data;
 }
 
-const char *encoding_of_block(Arena *arena, const CompileOptions *options, const BlockDecl *block) {
-    Encoder e = {text_new(arena), options, NULL};
-    unsigned style =
-        signature_style(options->extended_block_signature ? ENCODING_EXTENDED : ENCODING_PLAIN);
+const char *encoding_of_block(EncodingSite site, const BlockDecl *block) {
+    Encoder e = {text_new(site.arena), site, NULL};
+    unsigned style = signature_style(site.options->extended_block_signature ? ENCODING_EXTENDED
+                                                                            : ENCODING_PLAIN);
     encode(&e, block->type->function.result, style);
-    encode_frame(&e, "@?0", options->target.pointer_size, &block->params, style);
+    encode_frame(&e, "@?0", site.options->target.pointer_size, &block->params, style);
     return e.text.data;
 }
 
-const char *encoding_of_type(Arena *arena, const CompileOptions *options, const Type *type) {
-    Encoder e = {text_new(arena), options, NULL};
+const char *encoding_of_type(EncodingSite site, const Type *type) {
+    Encoder e = {text_new(site.arena), site, NULL};
     encode(&e, type, WHOLE_TYPE);
     return e.text.data;
 }
 
-const char *encoding_of_ivar_type(Arena *arena, const CompileOptions *options, const IvarDecl *ivar,
-                                  EncodingDetail detail) {
-    Encoder e = {text_new(arena), options, ivar->interface->impl};
+const char *encoding_of_ivar_type(EncodingSite site, const IvarDecl *ivar, EncodingDetail detail) {
+    Encoder e = {text_new(site.arena), site, ivar->interface->impl};
     encode(&e, ivar->type, signature_style(detail));
     return e.text.data;
 }
 
-const char *encoding_of_ivar(Arena *arena, const CompileOptions *options, const IvarDecl *ivar) {
-    Encoder e = {text_new(arena), options, ivar->interface->impl};
+const char *encoding_of_ivar(EncodingSite site, const IvarDecl *ivar) {
+    Encoder e = {text_new(site.arena), site, ivar->interface->impl};
     encode_ivar(&e, ivar, WHOLE_TYPE | NAME_FIELDS);
     return e.text.data;
 }
@@ -313,13 +315,13 @@ static void encode_property_memory(Encoder *e, const PropertyDecl *property) {
     text_append(&e->text, codes[property_setter_kind(property)]);
 }
 
-const char *encoding_of_property(Arena *arena, const CompileOptions *options,
-                                 const PropertyDecl *property, const ImplDecl *impl) {
+const char *encoding_of_property(EncodingSite site, const PropertyDecl *property,
+                                 const ImplDecl *impl) {
     const PropertyImpl *implementation = impl ? impl_find_property(impl, property) : NULL;
-    Encoder e = {text_new(arena), options, impl};
+    Encoder e = {text_new(site.arena), site, impl};
     text_append_char(&e.text, 'T');
     encode(&e, property->type, WHOLE_TYPE | NAME_CLASSES);
-    if ((property->flags & PROPERTY_OPTIONAL) && !options->edition->old_property_strings)
+    if ((property->flags & PROPERTY_OPTIONAL) && !site.options->edition->old_property_strings)
         text_append(&e.text, ",?");
     encode_property_memory(&e, property);
     if (implementation && implementation->is_dynamic)

@@ -25,6 +25,7 @@ typedef struct {
     const Expr *base; /* names a variable or function, or is a literal; NULL for a bare number */
     int64_t offset;
     int64_t part_end;      /* where the innermost field or array around it ends; 0 in the whole */
+    bool is_past_empty;    /* stepped over an object of no size, so the offset does not show it */
     bool is_reinterpreted; /* converted to an unrelated type, so nothing is read through it */
 } ConstantAddress;
 
@@ -51,6 +52,7 @@ typedef struct {
      * that was given a const pointee, and __builtin_constant_p answers at once, with no for every
      * pointer but a string. */
     bool is_limited;
+    bool settles_constant_p; /* __builtin_constant_p does not wait for the optimiser */
 } Folding;
 
 /* A scalar or complex rvalue. An address must be one that the linker can supply. */

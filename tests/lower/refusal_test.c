@@ -80,6 +80,12 @@ static const Scenario refusals[] = {
     {"the encoding of a struct that is completed later",
      "lower 'struct S; char *f(void) { return @encode(struct S *); } struct S { int n; };'",
      3, NULL, "t.m:1:34: error: cannot lower an @encode of a type that is completed later"},
+    {"the encoding of a type that the tree lacks",
+     "lower '@protocol P\\n- (void)m:(_BitInt(9))n;\\n@end\\nid f(void) { return @protocol(P); }'",
+     3, NULL, "the encoding of the type '_BitInt(9)'"},
+    {"a long array among the variadic arguments",
+     "lower 'long f(__builtin_va_list l) { return __builtin_va_arg(l, long[5])[0]; }'",
+     3, NULL, "va_arg of a long array"},
     {"nullptr without a parameter", "lower 'void g(...); void f(void) { g(nullptr); }' -std=c23",
      3, NULL, "nullptr as a variadic argument"},
 };

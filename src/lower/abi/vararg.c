@@ -56,12 +56,17 @@ Address vararg_of_nothing(Lowering *lw, const Type *type) {
 }
 
 RValue lower_va_arg(Lowering *lw, const Expr *expr, Slot result) {
+    enum { LARGEST_IN_REGISTERS = 16 };
     const Expr *operand = expr->operand;
     const Type *type = expr->type;
     Address list =
         operand->is_lvalue ? lower_lvalue(lw, operand).address : lower_pointer(lw, operand);
     if (type->sugar.align)
         refuse(lw->module, expr->loc, "va_arg of a typedef with its own alignment");
+    const Target *target = &lw->options->target;
+    if (type_is_array(type) && type->size > LARGEST_IN_REGISTERS && target->arch == ARCH_X86_64 &&
+        target->os != OS_WINDOWS)
+        refuse(lw->module, expr->loc, "va_arg of a long array, for which clang may fetch nothing");
     if (type_is_variably_modified(type))
         lower_vla_bounds(lw, type);
     Address address = convention_of(lw->module)->next_vararg(lw, list, type->unqualified);

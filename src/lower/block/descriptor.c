@@ -4,6 +4,7 @@
 #include "lower/block/runtime.h"
 #include "lower/block/word_map.h"
 #include "lower/data.h"
+#include "lower/objc.h"
 #include "lower/types.h"
 #include "support/text.h"
 #include "tree/encoding.h"
@@ -52,7 +53,7 @@ static IrValue descriptor_contents(ModuleLowering *ml, const BlockLayout *layout
 }
 
 IrValue block_descriptor(ModuleLowering *ml, const BlockLayout *layout) {
-    const char *signature = encoding_of_block(ml->arena, ml->options, layout->block);
+    const char *signature = encoding_of_block(encoding_site(ml), layout->block);
     bool is_shared = ml->options->language != LANGUAGE_C && !ml->edition->private_block_helpers;
     const char *name = is_shared ? shared_name(ml, layout, signature) : "__block_descriptor_tmp";
     IrValue descriptor = is_shared ? ir_find_symbol(ml->ir, name) : NO_VALUE;

@@ -65,8 +65,9 @@ static void mark_inlining_and_merging(Lowering *lw, const Emission *e) {
     LLVMValueRef instruction = e->instruction.ref;
     StmtAttributes stated =
         lw->attributed ? *lw->attributed->attributed.attributes : (StmtAttributes){0};
-    bool flattens = lw->function && attribute_has(&lw->function->attributes, ATTR_FLATTEN) &&
-                    !stated.no_inline && !attribute_has(&e->declared, ATTR_NOINLINE);
+    bool flattens = lw->function && !lw->block &&
+                    attribute_has(&lw->function->attributes, ATTR_FLATTEN) && !stated.no_inline &&
+                    !attribute_has(&e->declared, ATTR_NOINLINE);
     if (flattens || stated.always_inline)
         ir_add_function_attribute(lw->ir, instruction, "alwaysinline");
     if (stated.no_inline)

@@ -27,7 +27,8 @@ DataCache *data_cache(ModuleLowering *ml);
 static inline Folding folding_in(const ConstantContext *context) {
     /* Static storage has no other way to get the value that the parser accepted. */
     bool is_limited = context->ml->edition->folds_less && context->mode != FOLD_INITIALIZER;
-    return (Folding){context->mode, &data_cache(context->ml)->initialized, is_limited};
+    return (Folding){context->mode, &data_cache(context->ml)->initialized,
+                     .is_limited = is_limited};
 }
 
 /* --- variable.c --- */

@@ -163,7 +163,9 @@ bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value) {
 }
 
 bool constant_is_evaluatable(Lowering *lw, const Expr *expr) {
-    return expr_folds(expr, folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED}));
+    Folding folding = folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED});
+    folding.settles_constant_p = true;
+    return expr_folds(expr, folding);
 }
 
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {

@@ -3,6 +3,7 @@
 #include "lower/arc.h"
 #include "lower/data.h"
 #include "lower/expr.h"
+#include "lower/objc.h"
 #include "lower/objc/availability.h"
 #include "lower/objc/send.h"
 #include "lower/symbol.h"
@@ -37,7 +38,7 @@ static void add_boxed_struct(Lowering *lw, Factory *factory, const Expr *value) 
     Address copy = temporary(lw, value->type, "tmp");
     lower_into(lw, value, copy);
     add_factory_argument(lw, factory, ir_bitcast(lw->b, copy.pointer, lw->ir->ptr, ""));
-    const char *encoding = encoding_of_type(lw->arena, lw->options, value->type->unqualified);
+    const char *encoding = encoding_of_type(encoding_site(lw->module), value->type->unqualified);
     IrValue string = data_c_string(lw->module, encoding).pointer;
     add_factory_argument(lw, factory, ir_const_cast(string, lw->ir->ptr));
 }

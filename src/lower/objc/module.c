@@ -1,5 +1,6 @@
 #include "lower/objc/module.h"
 
+#include "lower/objc.h"
 #include "lower/objc/availability.h"
 
 ObjcModule *objc_module(ModuleLowering *ml) {
@@ -55,6 +56,14 @@ bool objc_implementation_is_known(ModuleLowering *ml, const ClassDecl *interface
         return true;
     /* A C function may come between @implementation and the first method. */
     return is_in_current_file(ml, impl->loc) && !objc_is_ahead(ml, impl->loc);
+}
+
+static void refuse_encoding(void *ml, const Type *type) {
+    refuse(ml, NO_LOC, "the encoding of the type '%s'", type->unsupported);
+}
+
+EncodingSite encoding_site(ModuleLowering *ml) {
+    return (EncodingSite){ml->arena, ml->options, ml->definitions_seen, refuse_encoding, ml};
 }
 
 IrValue objc_external_variable(ModuleLowering *ml, const char *name, const IrType *type) {

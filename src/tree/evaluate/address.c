@@ -50,6 +50,7 @@ static bool advance(ConstantAddress *address, const Type *element, __int128 coun
     bool is_sizeless = type_is_void(element) || element->kind == TYPE_FUNCTION;
     uint64_t step = is_sizeless ? 1 : element->size;
     address->offset = (int64_t)((uint64_t)address->offset + ((uint64_t)count * step));
+    address->is_past_empty |= !step && count;
     return !type_is_variable_size(element);
 }
 
@@ -130,7 +131,8 @@ static bool strings_may_overlap(ConstantAddress a, ConstantAddress b) {
 
 static bool may_adjoin(ConstantAddress end, ConstantAddress start) {
     bool is_sized = end.base->is_lvalue && end.base->kind != EXPR_FUNCTION;
-    return is_sized && end.offset && !start.offset && (uint64_t)end.offset == base_size(end.base);
+    return is_sized && (end.offset || end.is_past_empty) && !end.is_reinterpreted &&
+           !start.offset && (uint64_t)end.offset == base_size(end.base);
 }
 
 /* It may share its address with anything. */

@@ -53,7 +53,8 @@ static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constan
     (void)unused;
     const Expr *operand = argument(call, 0);
     bool is_limited = ev->folding.is_limited;
-    Evaluator inner = {{FOLD_ANY, ev->folding.initialized, is_limited}, .reading = ev->reading};
+    Evaluator inner = {{FOLD_ANY, ev->folding.initialized, .is_limited = is_limited},
+                       .reading = ev->reading};
     Constant value;
     TypeKind kind = operand->type->kind;
     bool is_constant = kind != TYPE_VECTOR && kind != TYPE_OBJECT_POINTER &&
@@ -63,8 +64,8 @@ static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constan
     else if (is_limited && kind == TYPE_POINTER)
         is_constant = false;
     /* Otherwise the optimiser may yet find it constant. */
-    bool is_decided = is_constant || is_limited || ev->folding.mode == FOLD_INITIALIZER ||
-                      expr_has_side_effects(operand);
+    bool is_decided = is_constant || is_limited || ev->folding.settles_constant_p ||
+                      ev->folding.mode == FOLD_INITIALIZER || expr_has_side_effects(operand);
     return is_decided && yield_integer(call->type, is_constant, out);
 }
 

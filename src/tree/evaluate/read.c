@@ -61,7 +61,7 @@ static Evaluator enter_object(const Evaluator *ev, const Expr *base, Reading *re
         return *ev;
     *reading = (Reading){base->variable.decl, ev->reading};
     FoldMode mode = var_has_local_storage(reading->variable) ? FOLD_ANY : FOLD_INITIALIZER;
-    return (Evaluator){{mode, ev->folding.initialized, ev->folding.is_limited},
+    return (Evaluator){{mode, ev->folding.initialized, .is_limited = ev->folding.is_limited},
                        reading,
                        ev->lane,
                        ev->used_long_double,

@@ -1,4 +1,5 @@
 /* The lists of methods, properties, protocols and ivars that metadata points to. */
+#include "lower/objc.h"
 #include "lower/objc/method.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
@@ -29,7 +30,7 @@ static IrValue method_entry(ModuleLowering *ml, const MethodDecl *method) {
     Ir *ir = ml->ir;
     IrValue name = apple_string(ml, STRING_METHOD_NAME, method->selector);
     IrValue type = apple_string(ml, STRING_METHOD_TYPE,
-                                encoding_of_method(ml->arena, ml->options, method, ENCODING_PLAIN));
+                                encoding_of_method(encoding_site(ml), method, ENCODING_PLAIN));
     IrValue code =
         method->impl ? ir_const_cast(method_function(ml, method), ir->ptr) : ir_const_null(ir->ptr);
     return ir_const_struct(ir, apple(ml)->types.method, IR_VALUES(name, type, code));
@@ -52,8 +53,8 @@ static bool runtime_reads_class_properties(const Target *target) {
 static IrValue property_entry(ModuleLowering *ml, const PropertyDecl *property,
                               const ImplDecl *impl) {
     IrValue name = apple_string(ml, STRING_PROPERTY, property->name);
-    IrValue attributes = apple_string(ml, STRING_PROPERTY,
-                                      encoding_of_property(ml->arena, ml->options, property, impl));
+    IrValue attributes =
+        apple_string(ml, STRING_PROPERTY, encoding_of_property(encoding_site(ml), property, impl));
     return ir_const_struct(ml->ir, apple(ml)->types.property, IR_VALUES(name, attributes));
 }
 
@@ -115,8 +116,7 @@ static IrValue ivar_entry(ModuleLowering *ml, const IvarDecl *ivar) {
     Ir *ir = ml->ir;
     IrValue offset = define_ivar_offset(ml, ivar);
     IrValue name = apple_string(ml, STRING_METHOD_NAME, ivar->name);
-    IrValue type =
-        apple_string(ml, STRING_METHOD_TYPE, encoding_of_ivar(ml->arena, ml->options, ivar));
+    IrValue type = apple_string(ml, STRING_METHOD_TYPE, encoding_of_ivar(encoding_site(ml), ivar));
     int log_alignment = __builtin_ctz(type_preferred_align(ml->unit->types, ivar->type));
     uint64_t size = ir_size_of(ir, lower_memory_type(ml, ivar->type));
     return ir_const_struct(ir, apple(ml)->types.ivar,

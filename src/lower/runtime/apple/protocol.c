@@ -1,4 +1,5 @@
 /* Protocol objects. Every image that uses a protocol has a copy of it. */
+#include "lower/objc.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 #include "tree/encoding.h"
@@ -44,7 +45,7 @@ static IrValue extended_method_types(ModuleLowering *ml, const ProtocolDecl *pro
     for (size_t i = 0; i < methods->count; i++)
         types[i] = apple_string(
             ml, STRING_METHOD_TYPE,
-            encoding_of_method(ml->arena, ml->options, methods->items[i], ENCODING_EXTENDED));
+            encoding_of_method(encoding_site(ml), methods->items[i], ENCODING_EXTENDED));
     IrValue array =
         apple_add_metadata(ml, symbol_name(ml, "_OBJC_$_PROTOCOL_METHOD_TYPES_", protocol),
                            ir_const_array(ir, ir->ptr, types, methods->count));

@@ -1,4 +1,5 @@
 /* The lists of methods, properties, protocols and ivars that metadata points to. */
+#include "lower/objc.h"
 #include "lower/objc/method.h"
 #include "lower/runtime/gnustep/gnustep.h"
 #include "lower/symbol.h"
@@ -24,7 +25,7 @@ static Table table_of(Ir *ir, const IrType *entry, const IrValueVec *entries, co
 }
 
 static const char *extended_encoding(ModuleLowering *ml, const MethodDecl *method) {
-    return encoding_of_method(ml->arena, ml->options, method, ENCODING_EXTENDED);
+    return encoding_of_method(encoding_site(ml), method, ENCODING_EXTENDED);
 }
 
 IrValue gnustep_method_list(ModuleLowering *ml, const MethodVec *methods, Side side) {
@@ -101,8 +102,8 @@ static IrValue property_entry(ModuleLowering *ml, const PropertyDecl *property,
                               const ImplDecl *impl) {
     IrValue name = gnustep_c_string(ml, property->name);
     IrValue attributes =
-        gnustep_c_string(ml, encoding_of_property(ml->arena, ml->options, property, impl));
-    IrValue type = gnustep_c_string(ml, encoding_of_type(ml->arena, ml->options, property->type));
+        gnustep_c_string(ml, encoding_of_property(encoding_site(ml), property, impl));
+    IrValue type = gnustep_c_string(ml, encoding_of_type(encoding_site(ml), property->type));
     IrValue getter = getter_selector(ml, property);
     IrValue setter = setter_selector(ml, property);
     return record(ml, IR_VALUES(name, attributes, type, getter, setter));
@@ -150,8 +151,8 @@ static unsigned ivar_flags(const Type *type) {
 
 static IrValue ivar_entry(ModuleLowering *ml, const IvarDecl *ivar) {
     IrValue name = gnustep_c_string(ml, ivar->name);
-    IrValue type = gnustep_c_string(
-        ml, encoding_of_ivar_type(ml->arena, ml->options, ivar, ENCODING_EXTENDED));
+    IrValue type =
+        gnustep_c_string(ml, encoding_of_ivar_type(encoding_site(ml), ivar, ENCODING_EXTENDED));
     IrValue offset = define_ivar_offset(ml, ivar);
     return record(ml, IR_VALUES(name, type, offset,
                                 ir_const_int(ml->ir->i32, (int64_t)ivar->type->size),

@@ -1,6 +1,7 @@
 /* The names and linkage of the variables in GNUstep's ABI. */
 #include "lower/symbol.h"
 #include "lower/data.h"
+#include "lower/objc.h"
 #include "lower/runtime/gnustep/gnustep.h"
 #include "tree/encoding.h"
 
@@ -89,7 +90,7 @@ IrValue gnustep_type_string(ModuleLowering *ml, const char *encoding) {
 IrValue gnustep_selector_symbol(ModuleLowering *ml, const char *selector,
                                 const MethodDecl *method) {
     const char *encoding =
-        method ? encoding_of_method(ml->arena, ml->options, method, ENCODING_PLAIN) : "";
+        method ? encoding_of_method(encoding_site(ml), method, ENCODING_PLAIN) : "";
     const char *name =
         arena_printf(ml->arena, ".objc_selector_%s_%s", selector, encoding_in_symbol(ml, encoding));
     IrValue variable = ir_find_symbol(ml->ir, name);
@@ -134,7 +135,7 @@ void gnustep_settle_class_address(ModuleLowering *ml, IrValue variable, unsigned
 
 /* The name includes the type, so that code which disagrees about it does not link. */
 IrValue gnustep_ivar_offset_symbol(ModuleLowering *ml, const IvarDecl *ivar) {
-    const char *encoding = encoding_of_ivar_type(ml->arena, ml->options, ivar, ENCODING_PLAIN);
+    const char *encoding = encoding_of_ivar_type(encoding_site(ml), ivar, ENCODING_PLAIN);
     const char *name = arena_printf(ml->arena, "__objc_ivar_offset_%s.%s.%s", ivar->interface->name,
                                     ivar->name, encoding_in_symbol(ml, encoding));
     IrValue variable = ir_find_symbol(ml->ir, name);
