@@ -206,9 +206,9 @@ static void mark_released_place(Program *program, Step *step) {
     }
 }
 
+/* Even without optimisation, the inliner turns a switch of one case into a comparison. */
 static void mark_control(Program *program, Step *step) {
-    bool tests_constant = step->opcode == LLVMICmp && program->is_optimized &&
-                          !step->operands[1].reg &&
+    bool tests_constant = step->opcode == LLVMICmp && !step->operands[1].reg &&
                           !ir_type_is_pointer(LLVMTypeOf(LLVMGetOperand(step->instruction, 0)));
     if (step->opcode == LLVMSwitch || step->opcode == LLVMBr || step->opcode == LLVMSelect ||
         tests_constant)
