@@ -66,6 +66,9 @@ static const struct {
     {"out-parameter", "&", NULL},
     {"bridged cast", "__bridge_retained __bridge_transfer", NULL},
     {"cleanup attribute", "cleanup", NULL},
+    {"@encode", "@encode", NULL},
+    {"always_inline", "always_inline", NULL},
+    {"constant", "const", NULL},
 };
 
 Constructs constructs_in(Arena *arena, const char *source) {

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     Sort sort;
     size_t first_variable;
-    const char *label;
+    const char *label, *own_name;
 } Expansion;
 
 enum { DEEPEST = 7 };
@@ -112,7 +112,8 @@ static void apply_rule(Generator *g, unsigned kinds, unsigned sorts) {
             chosen = rule;
     }
     Surroundings outer = g->here;
-    Expansion expansion = {choose_sort(g, chosen->sorts & sorts), g->variables.count, NULL};
+    Expansion expansion = {choose_sort(g, chosen->sorts & sorts),
+                           .first_variable = g->variables.count};
     if (strstr(chosen->source, "$label"))
         g->here.target = expansion.label = arena_printf(g->arena, "label%u", ++g->names);
     g->here.conditions |= expansion.label ? HAS_TARGET : 0;
@@ -237,13 +238,19 @@ static void fill_name(Generator *g, Hole hole) {
     text_printf(&g->out, "test%u", ++g->names);
 }
 
-static void fill_place(Generator *g, Hole hole) {
-    apply_rule(g, 1U << RULE_PLACE, 1U << hole.sort);
+static void fill_own_name(Generator *g, Hole hole) {
+    if (!hole.expansion->own_name)
+        hole.expansion->own_name = arena_printf(g->arena, "own%u", ++g->names);
+    text_append(&g->out, hole.expansion->own_name);
 }
 
-static void fill_jump(Generator *g, Hole hole) {
-    (void)hole;
-    apply_rule(g, 1U << RULE_JUMP, ~0U);
+/* By a rule of the kind that is the hole's variant. */
+static void fill_phrase(Generator *g, Hole hole) {
+    apply_rule(g, 1U << hole.variant, ~0U);
+}
+
+static void fill_place(Generator *g, Hole hole) {
+    apply_rule(g, 1U << RULE_PLACE, 1U << hole.sort);
 }
 
 static void fill_statements(Generator *g, Hole hole) {
@@ -325,7 +332,14 @@ static const struct {
     {"array", fill_declarator, VARIABLE_ARRAY},
     {"name", fill_name, 0},
     {"statements", fill_statements, 0},
-    {"jump", fill_jump, 0},
+    {"own", fill_own_name, 0},
+    {"jump", fill_phrase, RULE_JUMP},
+    {"constant", fill_phrase, RULE_CONSTANT},
+    {"address", fill_phrase, RULE_ADDRESS},
+    {"encoded", fill_phrase, RULE_TYPE_NAME},
+    {"parameter", fill_phrase, RULE_PARAMETER_TYPE},
+    {"attribute", fill_phrase, RULE_ATTRIBUTE},
+    {"hint", fill_phrase, RULE_LOOP_HINT},
     {"result", fill_result, 0},
     {"label", fill_label, OWN_LABEL},
     {"target", fill_label, ANY_LABEL},
@@ -451,7 +465,9 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
         "-triple x86_64-apple-macosx14 -fobjc-runtime=macosx-14",
         "-triple arm64-apple-macosx14 -fobjc-runtime=macosx-14",
     };
-    static const char *const levels[] = {"", "", "-O1 -disable-llvm-passes"};
+    static const char *const levels[] = {"-O1", "-O1", "-O2", "-O2", "-O3", "-Os", "-Oz"};
+    static const char *const standards[] = {"",           "",         "",           "-std=gnu89",
+                                            "-std=gnu99", "-std=c11", "-std=gnu23", "-std=c23"};
     static const char *const exceptions[] = {
         "",
         "-fexceptions -fobjc-exceptions",
@@ -462,6 +478,9 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
     words_split(arena, targets[random_below(&random, COUNT(targets))], &flags);
     words_split(arena, "-fobjc-arc -fblocks", &flags);
     words_split(arena, exceptions[random_below(&random, COUNT(exceptions))], &flags);
-    words_split(arena, levels[random_below(&random, COUNT(levels))], &flags);
+    if (random_below(&random, 3) == 2)
+        vec_push(arena, &flags, levels[random_below(&random, COUNT(levels))]);
+    vec_push(arena, &flags, "-disable-llvm-passes");
+    words_split(arena, standards[random_below(&random, COUNT(standards))], &flags);
     return flags;
 }

@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-/* cc1 flags for the seed's program: a target, a level and a way of treating exceptions. */
+/* cc1 flags for the seed's program: a target, a way of treating exceptions, a level and a standard.
+ */
 StringVec generate_flags(Arena *arena, uint64_t seed);
 
 /* The source needs ARC, blocks and __weak, and @try if `may_throw`. */

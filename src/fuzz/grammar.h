@@ -10,7 +10,10 @@
  *   $closure                the braces of a function or block whose result has the sort
  *   $result                 what `return` needs here
  *   $label $target          the rule's own label; one that `goto` can reach
- *   $name                   a fresh name for a function or method
+ *   $name $own              a fresh name; the same one throughout the rule
+ *   $constant $address      an integer that may fold; a pointer to characters that may
+ *   $encoded $parameter     the name of any type; of one that a parameter can have
+ *   $attribute $hint        one for a function; a pragma for a loop
  *
  * `$hole:sort` fills a hole at another sort than the rule's. */
 #ifndef FUZZ_GRAMMAR_H
@@ -47,6 +50,12 @@ typedef enum {
     RULE_JUMP,
     RULE_DEFINITION,
     RULE_MEMBER,
+    RULE_CONSTANT,
+    RULE_ADDRESS,
+    RULE_TYPE_NAME,
+    RULE_PARAMETER_TYPE,
+    RULE_ATTRIBUTE,
+    RULE_LOOP_HINT,
 } RuleKind;
 
 /* What must hold for a rule to apply; but LEAF says that it always can, however deep. */

@@ -15,6 +15,9 @@
 
 enum { STORY_WIDTH = 160 };
 
+static const char without_passes[] = "-disable-llvm-passes";
+static const char after_passes[] = ", after LLVM's passes";
+
 /* One source before the judge. */
 typedef struct {
     Arena *arena;
@@ -170,6 +173,49 @@ static void compare_with_ours(Hearing *h, const IrModule *theirs) {
     module_dispose(&ours);
 }
 
+StringVec judge_flags_with_passes(Arena *arena, const StringVec *flags) {
+    StringVec kept = {0};
+    for (size_t i = 0; i < flags->count; i++)
+        if (!string_equal(flags->items[i], without_passes))
+            vec_push(arena, &kept, flags->items[i]);
+        else if (kept.count && string_equal(vec_last(&kept), "-Xclang"))
+            kept.count--;
+    return kept;
+}
+
+bool finding_needs_passes(FuzzFinding finding) {
+    return string_ends_with(finding.symptom, after_passes);
+}
+
+/* Modules that compare equal may still be optimised differently: the order of uses, for one, is not
+ * printed, and the pipeline is ours. */
+static void compare_after_passes(Hearing *h) {
+    Hearing again = {h->arena, h->judge, h->job, diag_new(h->arena), h->options, .unit = h->unit};
+    again.job.flags = judge_flags_with_passes(h->arena, &h->job.flags);
+    again.options.disable_llvm_passes = false;
+    Text ir = text_new(h->arena);
+    IrModule theirs;
+    if (lower_by_compiler(&again, &ir) &&
+        module_parse("theirs", ir.data, ir.length, &again.diags, &theirs)) {
+        compare_with_ours(&again, &theirs);
+        module_dispose(&theirs);
+    }
+    if (!(again.verdict.decided & 1U << FINDING_DIFFERENCE))
+        h->verdict.decided &= ~(1U << FINDING_DIFFERENCE);
+    for (size_t i = 0; i < again.verdict.findings.count; i++) {
+        FuzzFinding finding = again.verdict.findings.items[i];
+        note(h, finding.kind, arena_printf(h->arena, "%s%s", finding.symptom, after_passes),
+             finding.story);
+    }
+}
+
+static bool has_difference(const Verdict *verdict) {
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].kind == FINDING_DIFFERENCE)
+            return true;
+    return false;
+}
+
 /* One fault shows at many kinds of instruction, so the verifier's own cause is too fine. */
 static const char *symptom_of(Arena *arena, const Fault *fault) {
     static const char unwinding[] = " after a throw";
@@ -207,8 +253,13 @@ static void examine(Hearing *h, const Text *ir, unsigned kinds) {
         note(h, FINDING_CRASH, "emits invalid IR", arena_printf(h->arena, "%s\n", objection));
     if (kinds & 1U << FINDING_UNSOUND)
         look_for_faults(h, &module);
-    if (!objection && kinds & 1U << FINDING_DIFFERENCE && h->judge->compares && !h->judge->edition)
+    if (!objection && kinds & 1U << FINDING_DIFFERENCE && h->judge->compares &&
+        !h->judge->edition) {
         compare_with_ours(h, &module);
+        bool has_work_for_passes = h->options.opt_level || strstr(ir->data, "alwaysinline");
+        if (h->options.disable_llvm_passes && has_work_for_passes && !has_difference(&h->verdict))
+            compare_after_passes(h);
+    }
     module_dispose(&module);
 }
 

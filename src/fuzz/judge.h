@@ -64,6 +64,12 @@ Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, un
 /* The source with its headers and macros expanded; NULL if that fails. */
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source);
 
+/* Where the flags turn LLVM's passes off, the two sides are also compared with these, which do not.
+ */
+StringVec judge_flags_with_passes(Arena *arena, const StringVec *flags);
+/* Whether the finding came from that second comparison. */
+bool finding_needs_passes(FuzzFinding finding);
+
 /* The finding of that kind and symptom, or NULL. */
 const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like);
 

@@ -113,6 +113,8 @@ void reproducer_write(const Reduction *reduction, const CompileJob *job, const c
     text_append(out, heading(out->arena, finding.kind, origin));
     CompileJob recorded =
         job_to_record(out->arena, reduction->judge, job, finding, reduction->source);
+    if (finding_needs_passes(finding))
+        recorded.flags = judge_flags_with_passes(out->arena, &recorded.flags);
     reproducer_run_line(&recorded, out);
     text_printf(out, "%s// %s.", reduction->source,
                 finding_headline(out->arena, reduction->judge, finding));

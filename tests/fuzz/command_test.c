@@ -36,12 +36,18 @@ static const char prelude[] =
 // clang-format off
 static const Scenario scenarios[] = {
     {"programs compile, and are sound in edition spec",
-     "arcrepro fuzz --as spec --count 60 --out found --format json", 0, "\"rejected\": 0", NULL},
+     "arcrepro fuzz --as spec --seed 101 --count 60 --out found --format json", 0, "\"rejected\": 0", NULL},
     {"edition 22 gives clang's IR for them",
      "arcrepro fuzz --with clang --only difference --only our-crash --count 40 --out found",
      0, "0 did not compile; 0 causes", NULL},
+    {"a difference that only LLVM's passes bring out is found, with flags that show it",
+     "printf '#!/bin/sh\\ncase \"$*\" in *-disable-llvm-passes*) exec clang \"$@\";; esac\\n"
+     "clang \"$@\" | sed \"s/ret i32 3/ret i32 4/\"\\n' > skewed; chmod +x skewed\n"
+     "printf '// RUN: %%clang_cc1 -triple arm64-apple-macosx14 -O1 -disable-llvm-passes %%s\\nint f(void) { return 3; }\\n' > sum.m\n"
+     "arcrepro reduce sum.m --with ./skewed -o small.m; grep -q disable-llvm small.m || cat small.m",
+     0, "ret in place of ret, after LLVM's passes", ""},
     {"a fault of clang's is found, reduced and confirmed",
-     "arcrepro fuzz --with clang --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
+     "arcrepro fuzz --with clang --seed 5 --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
      1, "1 faulty", ""},
     {"the same seeds give the same programs",
      "arcrepro fuzz --as spec --seed 3 --count 3 --keep-all -j1 --out a > /dev/null\n"
