@@ -93,7 +93,8 @@ static VarDecl *nrvo_candidate(const Expr *value) {
 /* A variable gets the return slot if every return within its scope returns it. */
 void body_note_return(Importer *im, Stmt *stmt) {
     Body *body = im->body;
-    VarDecl *candidate = nrvo_candidate(stmt->ret.value);
+    VarDecl *candidate =
+        im->options->edition->copies_returned_variables ? NULL : nrvo_candidate(stmt->ret.value);
     for (size_t i = 0; i < body->variables.count; i++) {
         ScopedVariable *scoped = &body->variables.items[i];
         *(scoped->variable == candidate ? &scoped->is_returned : &scoped->is_passed_over) = true;

@@ -5,6 +5,7 @@
 #include "frontend/code.h"
 #include "frontend/cxx.h"
 #include "frontend/types.h"
+#include "tree/walk.h"
 
 static bool is_void_pointer(const Type *type) {
     if (type->kind != TYPE_POINTER || !type_is_void(type->pointee))
@@ -299,7 +300,32 @@ static void assign_roles(Importer *im, Chain *chain, const Expr *node, CXCursor 
     }
 }
 
+static bool makes_object_in_memory(const Expr *expr, void *unused) {
+    return expr->kind == EXPR_TEMPORARY || expr->kind == EXPR_COMPOUND_LITERAL ||
+           walk_expr_children(expr, &(Walker){makes_object_in_memory, NULL, unused});
+}
+
+static bool leaves_work_for_arc(const Expr *expr, void *unused) {
+    bool reads_weak = expr_is_cast(expr, CAST_LOAD) &&
+                      expr->cast.operand->type->qualifiers.ownership == OWNERSHIP_WEAK;
+    return reads_weak || expr_is_cast(expr, CAST_ARC_CONSUME) ||
+           expr_is_cast(expr, CAST_ARC_RECLAIM) || expr_is_cast(expr, CAST_ARC_EXTEND_BLOCK) ||
+           (expr->kind == EXPR_BLOCK && expr->block->captures.count) ||
+           expr->kind == EXPR_WRITEBACK ||
+           walk_expr_children(expr, &(Walker){leaves_work_for_arc, NULL, unused});
+}
+
+/* In older editions a temporary or a compound literal has no end for a full expression to mark. */
+static bool has_only_later_cleanups(const Importer *im, const Expr *full) {
+    return im->options->edition->leaves_temporaries_to_calls && !im->body->needs_cleanups &&
+           makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL);
+}
+
 static Expr *wrap_in_cleanups(Importer *im, Expr *operand) {
+    if (has_only_later_cleanups(im, operand)) {
+        im->body->cleanup_objects = (ExprVec){0};
+        return operand;
+    }
     Expr *expr = expr_new(im->arena, EXPR_CLEANUPS, operand->type, operand->loc);
     expr->is_lvalue = operand->is_lvalue;
     expr->cleanups.operand = operand;

@@ -76,6 +76,7 @@ static const Edition editions[] = {
         .abandons_compound_literals = true,
         .makes_integers_complex = true,
         .retains_returned_self = true,
+        .copies_returned_variables = true,
         .scopes_each_owner = true,
         .leaves_temporaries_to_calls = true,
         .keeps_unused_scratch = true,

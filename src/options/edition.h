@@ -74,6 +74,7 @@ typedef struct Edition {
     bool abandons_compound_literals; /* they are not destroyed */
     bool makes_integers_complex;     /* an operand gets an imaginary zero, unlike a real one */
     bool retains_returned_self;
+    bool copies_returned_variables; /* none lives in the result's memory */
     bool scopes_each_owner; /* the temporaries of a list's item end once its object is stored */
     bool leaves_temporaries_to_calls; /* a struct result's memory comes after the arguments */
     bool keeps_unused_scratch;        /* that of a cleanup which was never emitted */

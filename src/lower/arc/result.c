@@ -126,7 +126,8 @@ static IrValue undo_retain(Lowering *lw, LLVMValueRef result) {
     LLVMValueRef retain = erase_unused_conversions(result);
     LLVMValueRef object = LLVMGetOperand(retain, 0);
     LLVMInstructionEraseFromParent(retain);
-    return ir_recall(lw->ir, erase_unused_conversions(object));
+    return LLVMIsConstant(object) ? (IrValue){object, lw->ir->ptr}
+                                  : ir_recall(lw->ir, erase_unused_conversions(object));
 }
 
 /* The caller keeps an unchanging self alive, so returning it needs nothing. */

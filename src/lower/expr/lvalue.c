@@ -281,6 +281,8 @@ static LValue materialize(Lowering *lw, const Expr *value) {
 static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
     if (type_evaluation_kind(expr->type) != EVALUATION_AGGREGATE)
         refuse_expr(lw, expr, "an lvalue");
+    if (expr->kind == EXPR_PSEUDO_OBJECT && lw->edition->leaves_temporaries_to_calls)
+        return lower_pseudo_object_in_place(lw, expr);
     RValue value;
     if (expr->kind == EXPR_CALL) {
         value = lower_call(lw, expr, NO_SLOT, false);

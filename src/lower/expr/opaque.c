@@ -76,3 +76,17 @@ RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
     guard_end(lw, guard);
     return result;
 }
+
+LValue lower_pseudo_object_in_place(Lowering *lw, const Expr *expr) {
+    LValue result = {0};
+    for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
+        const Expr *step = expr->pseudo.semantics.items[i];
+        if (step->kind == EXPR_OPAQUE)
+            bind_opaque_value(lw, step);
+        if ((int)i == expr->pseudo.result_index)
+            result = lower_lvalue(lw, step);
+        else if (step->kind != EXPR_OPAQUE)
+            lower_ignored(lw, step);
+    }
+    return result;
+}

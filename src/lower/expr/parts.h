@@ -10,6 +10,8 @@ IrValue widened_truth(const Lowering *lw, IrValue value);
 IrValue lower_logical(Lowering *lw, const Expr *expr);
 IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr);
 Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot);
+/* A struct that dot syntax gives, where the getter or the assigned value left it. */
+LValue lower_pseudo_object_in_place(Lowering *lw, const Expr *expr);
 IrValue lower_size_of(Lowering *lw, const Type *type);
 /* Refuses the floating-point modes that we do not reproduce. */
 void require_plain_floating_point(Lowering *lw, const Type *type);
