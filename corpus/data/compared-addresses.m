@@ -28,6 +28,10 @@ void incomplete_structs(void) { if (&one == &other) taken(); }
 // CHECK: icmp eq ptr
 void arrays_that_may_be_empty(void) { if (open + 1 == second) taken(); }
 
+// CHECK-LABEL: @requalified_arm(
+// CHECK: call i32 @strcmp(
+void requalified_arm(const char *other) { if (__builtin_strcmp(1 ? "a" : other, "a")) taken(); }
+
 // CHECK-LABEL: @beyond_the_end(
 // CHECK: icmp ugt ptr
 void beyond_the_end(void) { if (four + 5 > four) taken(); }

@@ -14,6 +14,6 @@ static int total;
 void count() {
     static int calls;
     { static int calls; }
-    const int step = 3;
+    const int step = *"\3";
     later(^{ total = step; });
 }

@@ -119,19 +119,36 @@ static bool is_declared_with(Importer *im, CXCursor declaration, const char *key
     return is_cxx(im) && declaration_prints_word(im->scratch, declaration, keyword);
 }
 
-bool cxx_is_constexpr(Importer *im, CXCursor declaration) {
+static bool is_constexpr(Importer *im, CXCursor declaration) {
     return is_declared_with(im, declaration, "constexpr") ||
            is_declared_with(im, declaration, "consteval");
 }
 
-bool cxx_is_named_constant(Importer *im, CXCursor declaration, const VarDecl *variable) {
+/* Only a constexpr object, or a constant of integer type, can be read in a constant expression. */
+static bool reads_other_object(const Expr *expr, void *context) {
+    const Expr *place = expr_is_cast(expr, CAST_LOAD) ? expr->cast.operand : NULL;
+    while (place && (place->kind == EXPR_MEMBER || place->kind == EXPR_SUBSCRIPT ||
+                     place->kind == EXPR_UNARY || place->kind == EXPR_CAST))
+        place = place->kind == EXPR_MEMBER      ? place->member.base
+                : place->kind == EXPR_SUBSCRIPT ? place->subscript.base
+                : place->kind == EXPR_UNARY     ? place->unary.operand
+                                                : place->cast.operand;
+    const VarDecl *variable = place && place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
+    if (variable && !variable->is_constexpr &&
+        (var_has_local_storage(variable) ? !variable->is_named_constant
+                                         : !type_is_integer(variable->type)))
+        return true;
+    return walk_expr_children(expr, &(Walker){.expr = reads_other_object, .context = context});
+}
+
+bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable) {
     Qualifiers qualifiers = variable->type->qualifiers;
     if (!is_cxx(im) || !qualifiers.is_const || qualifiers.is_volatile || variable->is_byref)
         return false;
     uint64_t value;
-    return cxx_is_constexpr(im, declaration) ||
-           (type_is_integer(variable->type) && !expr_has_side_effects(variable->init) &&
-            cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value));
+    return type_is_integer(variable->type) && !expr_has_side_effects(variable->init) &&
+           !reads_other_object(variable->init, NULL) &&
+           cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value);
 }
 
 static bool expands_to_inline(Importer *im, const TokenVec *tokens, CXSourceLocation place,
@@ -171,7 +188,7 @@ static const char *function_name(Importer *im, CXCursor function) {
         return "a C++ template";
     if (clang_Cursor_isNull(definition))
         return NULL;
-    if (cxx_is_constexpr(im, definition))
+    if (is_constexpr(im, definition))
         return "a constexpr function";
     if (!clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
         return "a C++ try block";
@@ -253,13 +270,21 @@ bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable) {
     CXCursor init = clang_Cursor_getVarDeclInitializer(variable);
     uint64_t value;
     return is_cxx(im) && !clang_Cursor_isNull(init) && !cxx_is_default_construction(im, variable) &&
-           !cursor_integer_value(init, &value) && !cxx_is_constexpr(im, variable);
+           !cursor_integer_value(init, &value) && !is_constexpr(im, variable);
 }
 
 static bool is_kept_by_attribute(Importer *im, CXCursor declaration) {
     Attributes attributes = import_flag_attributes(im, declaration);
     return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||
            attribute_has(&attributes, ATTR_DESTRUCTOR);
+}
+
+/* It lies where its pattern is defined, as an explicit specialisation does not. */
+static bool is_implicit_instance(CXCursor declaration) {
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
+    return !clang_Cursor_isNull(pattern) &&
+           clang_equalLocations(clang_getCursorLocation(pattern),
+                                clang_getCursorLocation(declaration));
 }
 
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
@@ -276,9 +301,10 @@ bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
                        clang_isDeclaration(declaration.kind) &&
                        clang_Cursor_getNumArguments(declaration) >= 0;
     if (!(is_variable || is_function) || !clang_isCursorDefinition(declaration) ||
-        is_member_of_template(declaration))
+        is_member_of_template(declaration) || is_implicit_instance(declaration))
         return false;
-    bool is_inline = is_variable ? is_inline_variable(im, declaration)
+    bool is_inline = is_variable ? is_record(clang_getCursorLexicalParent(declaration)) ||
+                                       is_inline_variable(im, declaration)
                                  : clang_Cursor_isFunctionInlined(declaration);
     return (clang_getCursorLinkage(declaration) == CXLinkage_External && !is_inline) ||
            is_kept_by_attribute(im, declaration) ||

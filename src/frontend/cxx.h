@@ -26,9 +26,8 @@ bool cxx_has_exception_specification(const Importer *im, CXCursor cursor);
 bool cxx_loads_when_discarded(const Expr *lvalue);
 
 bool cxx_is_at_file_scope(CXCursor declaration);
-bool cxx_is_constexpr(Importer *im, CXCursor declaration);
-/* Whether a local with an initialiser is a constant that a block uses without capturing it. */
-bool cxx_is_named_constant(Importer *im, CXCursor declaration, const VarDecl *variable);
+/* Whether a const local with an initialiser is as good as a constexpr one. */
+bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
 bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
 
 /* What to call a declaration or a statement when refusing it, or NULL if C has its like. */

@@ -177,6 +177,17 @@ static void choose_between_objects(Importer *im, Expr *expr, CXCursor cursor) {
             *arms[i] = (*arms[i])->cast.operand;
     expr->type = import_type(im, clang_getCursorType(cursor));
     expr->is_lvalue = expr->type->kind != TYPE_FUNCTION;
+    if ((*arms[0])->type->qualifiers.is_volatile != (*arms[1])->type->qualifiers.is_volatile) {
+        expr->kind = EXPR_UNSUPPORTED;
+        expr->unsupported = "a choice between a volatile object and another, in C++";
+    }
+}
+
+/* C brings the arms to one pointer type as if they were unrelated, so no read through them folds.
+ */
+static void reinterpret_qualified_arm(Expr *arm) {
+    if (expr_is_cast(arm, CAST_NO_OP) && !arm->cast.is_explicit && arm->type->kind == TYPE_POINTER)
+        arm->cast.kind = CAST_BITCAST;
 }
 
 /* For `a ?: b` the operands are a, the condition and the result that are made from it, and b. */
@@ -190,7 +201,11 @@ Expr *import_conditional(Importer *im, CXCursor cursor, const CursorVec *operand
     expr->conditional.then = import_expr(im, *next++, USE_OPERAND);
     im->body->bindings.count = outer_bindings;
     expr->conditional.otherwise = import_expr(im, *next, USE_OPERAND);
-    if (is_cxx(im))
+    if (is_cxx(im)) {
         choose_between_objects(im, expr, cursor);
+    } else {
+        reinterpret_qualified_arm(expr->conditional.then);
+        reinterpret_qualified_arm(expr->conditional.otherwise);
+    }
     return expr;
 }

@@ -41,6 +41,9 @@ static VarDecl *declare_variable(Importer *im, CXCursor declaration, Storage sto
                      storage, import_loc(im, declaration));
     if (is_cxx(im) && storage == STORAGE_GLOBAL)
         variable->symbol = mangled_name(im, declaration);
+    variable->is_constexpr = (is_cxx(im) || im->options->standard >= C_23) &&
+                             variable->type->qualifiers.is_const &&
+                             declaration_prints_word(im->scratch, declaration, "constexpr");
     if (storage != STORAGE_PARAMETER)
         variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
     return variable;
@@ -165,7 +168,8 @@ VarDecl *import_local(Importer *im, CXCursor declaration) {
     if (!clang_Cursor_isNull(init) && !cxx_is_default_construction(im, declaration))
         import_local_initializer(im, variable, init);
     variable->is_named_constant =
-        variable->init && cxx_is_named_constant(im, declaration, variable);
+        variable->is_constexpr ||
+        (variable->init && cxx_is_named_constant(im, declaration, variable));
     return variable;
 }
 

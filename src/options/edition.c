@@ -28,6 +28,7 @@ static const Edition editions[] = {
         .names_thread_locals_directly = true,
         .locates_byref_only_to_initialize = true,
         .abandons_partial_objects = true,
+        .scopes_c89_loops = true,
         .blocks_always_escape = true,
         .private_block_helpers = true,
         .early_capture_cleanups = true,

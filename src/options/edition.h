@@ -69,6 +69,7 @@ typedef struct Edition {
     bool names_thread_locals_directly;
     bool locates_byref_only_to_initialize;
     bool abandons_partial_objects; /* only unwinding destroys what a list has initialised so far */
+    bool scopes_c89_loops;         /* what a for loop declares ends with it */
     bool knows_only_literal_zeros; /* one that is converted does not count towards a memset */
     bool erases_unused_field_addresses;
     bool abandons_compound_literals; /* they are not destroyed */

@@ -52,7 +52,8 @@ struct VarDecl {
     bool is_implicit; /* self and _cmd */
     bool is_nrvo;     /* lives in the function's return slot */
     bool is_catch_parameter;
-    bool is_named_constant;       /* in Objective-C++, a local whose value needs no capture */
+    bool is_constexpr;
+    bool is_named_constant;       /* in C23 and C++, a local whose value needs no capture */
     bool is_static_array;         /* a parameter written T a[static N] */
     bool is_captured_by_own_init; /* __block, and a block in its initialiser may capture it */
     bool is_used_by_own_init;     /* its initialiser mentions it at all */

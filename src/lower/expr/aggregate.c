@@ -180,7 +180,9 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
     case CAST_LOAD:
         if (is_lowering_cxx(lw->module) && cast->type->kind == TYPE_RECORD) { /* a constructor */
             slot = ensure_slot(lw, slot, cast->type);
-            copy_from_lvalue(lw, operand, slot);
+            Slot target = slot;
+            target.is_volatile = false;
+            copy_from_lvalue(lw, operand, target);
             return slot;
         }
         if (operand->type->qualifiers.is_volatile) { /* it must be read even if unwanted */

@@ -85,5 +85,6 @@ bool is_declaration_bypassed(const Lowering *lw, const VarDecl *variable) {
     const ControlFlow *flow = lw->flow;
     /* In C a variable lives from the start of its block, so an earlier label is inside its life. */
     bool follows_label = flow->scope ? flow->scope->labels.count : flow->labels.count;
-    return flow->bypasses_all || follows_label || map_get_pointer(&flow->bypassed, variable);
+    return flow->bypasses_all || (follows_label && !is_lowering_cxx(lw->module)) ||
+           map_get_pointer(&flow->bypassed, variable);
 }

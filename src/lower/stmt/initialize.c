@@ -171,6 +171,15 @@ static void guard_variable(Lowering *lw, const Local *local) {
         guard_begin(lw, byref_cleanup(local));
 }
 
+/* A scalar that later constant expressions may name. */
+static bool is_evaluated_when_parsed(const Lowering *lw, const VarDecl *variable) {
+    const Type *type = variable->type;
+    bool is_const_integer =
+        type_is_integer(type) && type->qualifiers.is_const && !type->qualifiers.is_volatile;
+    return type_evaluation_kind(type) == EVALUATION_SCALAR &&
+           (variable->is_constexpr || (is_lowering_cxx(lw->module) && is_const_integer));
+}
+
 void local_initialize(Lowering *lw, const Local *local) {
     const VarDecl *variable = local->variable;
     const Expr *init = variable->init;
@@ -195,6 +204,11 @@ void local_initialize(Lowering *lw, const Local *local) {
                            : NO_VALUE;
     if (constant.ref) {
         constant_store(lw, variable, address, constant);
+        return;
+    }
+    constant = is_evaluated_when_parsed(lw, variable) ? constant_scalar(lw, init) : NO_VALUE;
+    if (constant.ref) {
+        initialize_lvalue(lw, constant, lvalue_at(lw, address, variable->type));
         return;
     }
     PartialMark guards = partial_begin(lw);

@@ -116,7 +116,9 @@ void lower_do(Lowering *lw, const Stmt *stmt) {
 void lower_for(Lowering *lw, const Stmt *stmt) {
     IrBuilder *b = lw->b;
     JumpTarget exit = jump_target(lw, "for.end");
-    LexicalScope *loop_scope = lexical_scope_enter(lw);
+    /* In C89 what the loop declares lasts as long as the block around it. */
+    bool has_scope = lw->options->standard != C_89 || lw->edition->scopes_c89_loops;
+    LexicalScope *loop_scope = has_scope ? lexical_scope_enter(lw) : NULL;
     if (stmt->loop.init)
         lower_stmt(lw, stmt->loop.init);
     JumpTarget header = jump_target(lw, "for.cond");
@@ -130,7 +132,7 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = exits;
     if (stmt->loop.condition) {
         /* Chosen before the condition runs, so its own cleanups are skipped on the way out. */
-        IrBlock leave = scope_has_cleanups(lw, &loop_scope->cleanups)
+        IrBlock leave = loop_scope && scope_has_cleanups(lw, &loop_scope->cleanups)
                             ? ir_new_block(b, "for.cond.cleanup")
                             : exit.block;
         IrValue condition = lower_test(lw, stmt->loop.condition);
@@ -145,6 +147,7 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
     lexical_scope_exit(lw, pass_scope, NO_LOC);
 
     branch_back(lw, header.block, id);
-    lexical_scope_exit(lw, loop_scope, NO_LOC);
+    if (loop_scope)
+        lexical_scope_exit(lw, loop_scope, NO_LOC);
     ir_enter_block_if_reached(b, exit.block);
 }

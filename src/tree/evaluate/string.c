@@ -40,6 +40,9 @@ bool fold_string_length(Evaluator *ev, const Expr *call, int unused, Constant *o
         return false;
     if (ev->folding.is_limited && string.place.base && string.place.base->kind == EXPR_STRING)
         string.place.is_reinterpreted = false; /* a literal was measured, and not read */
+    /* A literal is measured however the pointer to it was converted. */
+    if (string.place.base && string.place.base->kind == EXPR_STRING)
+        string.place.is_reinterpreted = false;
     for (uint64_t length = 0; next_character(ev, &string, &character); length++)
         if (!character)
             return yield_integer(call->type, length, out);
