@@ -136,6 +136,20 @@ static void end_lifetime(Machine *m) {
     memory_poke(m, pointer, INT32_MAX, UNINITIALIZED);
 }
 
+static void use_arguments(Machine *m) {
+    for (unsigned i = 0; i < m->step->operand_count; i++)
+        ledger_use(m, machine_operand(m, i));
+}
+
+/* A signed pointer stands for the pointer. */
+static bool returns_first_argument(const char *callee) {
+    return string_starts_with(callee, "llvm.expect") ||
+           words_find_choice("llvm.ptrauth.sign|llvm.ptrauth.auth|llvm.ptrauth.resign|"
+                             "llvm.ptrauth.strip|llvm.objc.retainedObject|"
+                             "llvm.objc.unretainedObject|llvm.objc.unretainedPointer",
+                             callee, NULL);
+}
+
 /* Returns false unless the callee is one whose effect is known exactly. */
 static bool call_known_function(Machine *m, const char *callee) {
     Step *step = m->step;
@@ -155,6 +169,8 @@ static bool call_known_function(Machine *m, const char *callee) {
         transfer_bytes(m, false);
     else if (string_starts_with(callee, "llvm.lifetime."))
         end_lifetime(m);
+    else if (string_starts_with(callee, "llvm.objc.sync."))
+        use_arguments(m);
     else
         return string_starts_with(callee, "llvm.") && !string_starts_with(callee, "llvm.va_");
     return true;
@@ -186,8 +202,13 @@ void call_begin(Machine *m) {
     OperationKind kind = step->operation.kind;
     if (m->licence->is_manual && counts_by_hand(&step->operation))
         machine_doubt(m, "it is not compiled with ARC, and counts references by hand");
+    m->is_pool_message = kind == OP_MESSAGE && runtime_perform_pool_message(m);
+    if (m->is_pool_message)
+        return;
     if (operation_is_arc(kind)) {
         m->state.registers[step->result] = runtime_perform(m, kind);
+    } else if (kind == OP_KEEP_ALIVE) {
+        use_arguments(m);
     } else if (kind == OP_MESSAGE ||
                (kind == OP_CALL &&
                 !(step->operation.callee && call_known_function(m, step->operation.callee)))) {
@@ -261,14 +282,13 @@ static Value result_of_call(Machine *m, const Passing *passing) {
 void call_finish(Machine *m) {
     const Step *step = m->step;
     const Convention *convention = step->convention;
-    if (operation_is_arc(step->operation.kind))
+    if (operation_is_arc(step->operation.kind) || m->is_pool_message)
         return;
     if (!convention) {
-        bool is_hint =
-            step->operation.callee && string_starts_with(step->operation.callee, "llvm.expect");
+        bool is_identity = step->operation.callee && returns_first_argument(step->operation.callee);
         if (step->result)
             m->state.registers[step->result] =
-                is_hint ? machine_operand(m, 0)
+                is_identity ? machine_operand(m, 0)
                         : value_unknown(m, LLVMTypeOf(m->where), EVENT_RESULT);
         return;
     }

@@ -60,14 +60,21 @@ static LLVMValueRef initializer_of(LLVMValueRef global) {
     return LLVMIsAGlobalVariable(global) ? LLVMGetInitializer(global) : NULL;
 }
 
+LLVMValueRef constant_function(LLVMValueRef value) {
+    while (LLVMIsAConstantPtrAuth(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetNumOperands(value) == 1))
+        value = LLVMGetOperand(value, 0);
+    return LLVMIsAFunction(value);
+}
+
 BlockHelpers descriptor_helpers(LLVMValueRef descriptor) {
     enum { COPY_FIELD = 2, DISPOSE_FIELD };
     LLVMValueRef fields = initializer_of(descriptor);
     if (!LLVMIsAConstantStruct(fields) || LLVMGetNumOperands(fields) <= DISPOSE_FIELD)
         return (BlockHelpers){0};
     return (BlockHelpers){
-        LLVMIsAFunction(LLVMGetOperand(fields, COPY_FIELD)),
-        LLVMIsAFunction(LLVMGetOperand(fields, DISPOSE_FIELD)),
+        constant_function(LLVMGetOperand(fields, COPY_FIELD)),
+        constant_function(LLVMGetOperand(fields, DISPOSE_FIELD)),
     };
 }
 

@@ -31,6 +31,8 @@ bool gep_next_step(GepStep *step);
 /* Looks through casts, aliases and GEPs with constant indices. */
 Displaced pointer_displacement(LLVMTargetDataRef layout, LLVMValueRef pointer);
 
+/* The function that a constant is, even if it is signed or converted; or NULL. */
+LLVMValueRef constant_function(LLVMValueRef value);
 bool constant_is_aggregate(LLVMValueRef value);
 /* The scalar that a global's initialiser holds at that address. */
 LLVMValueRef constant_at(LLVMTargetDataRef layout, Displaced address);

@@ -220,6 +220,21 @@ static const Segment *pick_element(Explorer *explorer, const Segment *segment) {
     return NULL;
 }
 
+static const Segment *compare_exchange(Explorer *explorer, const Segment *segment) {
+    Machine *m = &explorer->machine;
+    save(explorer);
+    for (int succeeds = 0; succeeds < 2; succeeds++) {
+        /* A saved state shares its cells, which no other choice changes. */
+        m->state.cells.items =
+            arena_copy(m->arena, m->state.cells.items, m->state.cells.count * sizeof(Cell));
+        m->state.cells.capacity = m->state.cells.count;
+        explorer_set_register(explorer, m->step->result, atomic_compare_exchange(m, succeeds));
+        follow(explorer, segment, segment->edges.items, false);
+        restore(explorer);
+    }
+    return NULL;
+}
+
 /* An exception that no clause matches does not stop at a landing pad that has no cleanup. */
 static bool pad_may_be_skipped(LLVMBasicBlockRef block) {
     LLVMValueRef pad = LLVMGetFirstInstruction(block);
@@ -289,6 +304,7 @@ static const Segment *end_segment(Explorer *explorer, const Segment *segment) {
     case LLVMCall: return call_and_rest(explorer, segment);
     case LLVMInvoke: return invoke(explorer, segment);
     case LLVMGetElementPtr: return pick_element(explorer, segment);
+    case LLVMAtomicCmpXchg: return compare_exchange(explorer, segment);
     case LLVMSelect:
     case LLVMAnd:
     case LLVMOr: return choose(explorer, segment);

@@ -279,7 +279,7 @@ void ledger_unwind(Machine *m) {
         Node *node = &m->state.nodes[id];
         if (node->count > 0 && (node->kind == NODE_POOL || !m->licence->releases_on_unwind))
             node->excused = node->count;
-        if (node->kind == NODE_LOCAL && !m->licence->releases_on_unwind)
+        if (node->kind == NODE_LOCAL && (!m->licence->releases_on_unwind || node->flags & NODE_BY_HAND))
             node->flags |= NODE_UNWOUND;
     }
 }
@@ -324,6 +324,8 @@ void ledger_audit_unwinding(Machine *m) {
         return;
     for (NodeId id = 1; id < m->state.node_count; id++) {
         Node *node = &m->state.nodes[id];
+        if (node->flags & NODE_BY_HAND)
+            continue;
         if (node->kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");

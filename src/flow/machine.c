@@ -18,6 +18,13 @@ void machine_doubt(Machine *m, const char *reason) {
         m->result.doubt = reason;
 }
 
+void machine_check_complete(Machine *m, const Slots *slots) {
+    if (!slots->is_truncated)
+        return;
+    machine_doubt(m, "a struct has too many owning fields");
+    m->state.is_approximate = true;
+}
+
 Value machine_read(const Machine *m, Operand operand) {
     return operand.reg ? state_resolve(&m->state, m->state.registers[operand.reg])
                        : operand.constant;

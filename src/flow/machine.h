@@ -15,6 +15,7 @@ typedef struct {
     Step *step;
     LLVMValueRef where;  /* the step's instruction, or an argument on entry */
     bool touched_locals; /* a pointer in a local was used, or two into one compared */
+    bool is_pool_message; /* the current step is, and has been performed */
     Map reported;
     Explored result;
 } Machine;
@@ -24,6 +25,8 @@ typedef struct {
 void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
                     const char *message);
 void machine_doubt(Machine *m, const char *reason);
+/* Where the list is cut short, the function is undecided and no fault on the path is certain. */
+void machine_check_complete(Machine *m, const Slots *slots);
 Value machine_read(const Machine *m, Operand operand);
 Value machine_operand(const Machine *m, unsigned index);
 LLVMTypeRef machine_operand_type(const Machine *m, unsigned index);
@@ -79,6 +82,8 @@ Value memory_peek(const Machine *m, Value address);
 void memory_poke(Machine *m, Value address, int64_t size, Value value);
 Value memory_load(Machine *m, Value address);
 void memory_store(Machine *m, Value address, Value value, StoreKind kind);
+/* The path has learnt what is there. */
+void memory_assume_holds(Machine *m, Value address, Value value);
 /* With zeros, unknown bytes or garbage. */
 void memory_fill(Machine *m, Value address, int64_t size, Value value);
 void memory_copy(Machine *m, Value to, Value from, int64_t size);
@@ -98,6 +103,8 @@ void memory_check_unregistered(Machine *m, Value address, int64_t size, const ch
 Value runtime_perform(Machine *m, OperationKind kind);
 void runtime_claim(Machine *m, OperationKind kind, Value result);
 void runtime_apply_helper(Machine *m, const StructHelper *helper, Value to, Value from);
+/* Older runtimes make a pool by messages. Returns whether the current send is one of those. */
+bool runtime_perform_pool_message(Machine *m);
 /* Whether the slot is fit for use as a weak one; reports it if not. */
 bool weak_check(Machine *m, Value slot);
 
@@ -157,6 +164,11 @@ Value step_load(Machine *m, Value address, LLVMTypeRef type);
 Value step_give_up(Machine *m);
 /* A new value of that type, of which nothing is known. */
 Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin);
+
+/* atomic.c: the current step exchanges a word. Each returns the instruction's result. */
+
+Value atomic_exchange(Machine *m);
+Value atomic_compare_exchange(Machine *m, bool succeeds);
 
 /* arithmetic.c */
 

@@ -253,11 +253,26 @@ Value memory_load(Machine *m, Value address) {
     return constant.kind ? constant : load_outside(m, address);
 }
 
+void memory_assume_holds(Machine *m, Value address, Value value) {
+    address = memory_locate(m, address, word_of(m));
+    Value seen = memory_load(m, address);
+    if (value_equal(seen, value))
+        return;
+    ledger_mark(m, seen, NODE_KEPT);
+    put_cell(m, (Cell){.base = address.node,
+                       .offset = address.number,
+                       .size = word_of(m),
+                       .is_holding = !machine_local(m, address),
+                       .value = value});
+}
+
 void memory_check_unregistered(Machine *m, Value address, int64_t size, const char *message) {
     for (size_t i = state_find_cell(&m->state, address.node, address.number);
          overlaps(m, i, address, size); i++)
         if (m->state.cells.items[i].value.kind == VALUE_WEAK) {
             Node *local = machine_node(m, address);
+            if (local->flags & NODE_BY_HAND && local->flags & NODE_UNWOUND)
+                return;
             if (local->flags & NODE_OPEN)
                 machine_doubt(
                     m, "a weak slot may be handed over, which only a declaration could tell");
@@ -422,6 +437,7 @@ static void fill_slots(Machine *m, Value local) {
     if (element && element->size && type_is_nontrivial(element))
         for (int64_t at = 0; !at || (at < node->size && !slots.is_truncated); at += element->size)
             slots_add_type(m->arena, &slots, element, at);
+    machine_check_complete(m, &slots);
     for (size_t i = 0; i < slots.list.count; i++) {
         Value slot = value_pointer(local.node, slots.list.items[i].offset);
         Value value = memory_peek(m, slot);

@@ -25,6 +25,8 @@ static const Entry entries[] = {
     {"autorelease", OP_AUTORELEASE, 1, NULL},
     {"autoreleaseReturnValue", OP_AUTORELEASE_RESULT, 1, NULL},
     {"retainAutorelease", OP_RETAIN_AUTORELEASE, 1, NULL},
+    {"retain.autorelease", OP_RETAIN_AUTORELEASE, 1, NULL},
+    {"retain_autorelease", OP_RETAIN_AUTORELEASE, 1, NULL},
     {"retainAutoreleaseReturnValue", OP_RETAIN_AUTORELEASE_RESULT, 1, NULL},
     {"initWeak", OP_INIT_WEAK, 2, NULL},
     {"storeWeak", OP_STORE_WEAK, 2, NULL},

@@ -10,8 +10,7 @@ static bool is_aggregate(const Machine *m, LLVMValueRef value) {
 }
 
 void passing_receive_slots(Machine *m, Value address, const Slots *slots, EventKind origin) {
-    if (slots->is_truncated)
-        machine_doubt(m, "a struct has too many owning fields");
+    machine_check_complete(m, slots);
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(address, slots->list.items[i].offset);
         if (slots->list.items[i].kind != SLOT_WEAK) {
@@ -44,6 +43,7 @@ Value passing_receive(Machine *m, const Passing *passing, LLVMValueRef value, Ev
 }
 
 void passing_hand_over_slots(Machine *m, Value address, const Slots *slots, EventKind how) {
+    machine_check_complete(m, slots);
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(address, slots->list.items[i].offset);
         ValueKind state = memory_peek(m, slot).kind;

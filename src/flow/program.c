@@ -44,7 +44,7 @@ Value program_constant(Program *program, LLVMValueRef constant) {
                           : value_number(width == 1 ? 1 : LLVMConstIntGetSExtValue(constant));
     }
     LLVMOpcode opcode = value_opcode(constant);
-    if (opcode == LLVMPtrToInt || opcode == LLVMIntToPtr)
+    if (opcode == LLVMPtrToInt || opcode == LLVMIntToPtr || LLVMIsAConstantPtrAuth(constant))
         return program_constant(program, LLVMGetOperand(constant, 0));
     if (ir_type_is_pointer(type)) {
         Displaced address = pointer_displacement(program->layout, constant);
@@ -125,11 +125,20 @@ static bool indexes_local_pointers(const Program *program, LLVMValueRef gep) {
            ir_type_holds_pointers(LLVMGetAllocatedType(base));
 }
 
+bool program_exchanges_word(const Program *program, LLVMValueRef instruction) {
+    bool is_exchange = LLVMIsAAtomicCmpXchgInst(instruction) ||
+                       (LLVMIsAAtomicRMWInst(instruction) &&
+                        LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+    return is_exchange &&
+           program_size_of(program, LLVMTypeOf(LLVMGetOperand(instruction, 1))) == program->word;
+}
+
 /* Not a terminator, but it may split a path, so it ends its segment. */
 static bool is_fork(const Program *program, LLVMValueRef instruction) {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMSelect: return true;
+    case LLVMAtomicCmpXchg: return program_exchanges_word(program, instruction);
     case LLVMAnd:
     case LLVMOr: return ir_type_is_truth(type);
     case LLVMGetElementPtr: return indexes_local_pointers(program, instruction);

@@ -94,6 +94,8 @@ void program_place_allocas(Program *program);
 void program_forget_guarded(Program *program);
 void segment_insert(Program *program, Segment *segment, size_t position, Step step);
 
+/* Whether it is a cmpxchg or an atomicrmw xchg of something as wide as a pointer. */
+bool program_exchanges_word(const Program *program, LLVMValueRef instruction);
 /* Structs, arrays, vectors, and integers that are wider than a pointer. */
 bool program_is_aggregate(const Program *program, LLVMTypeRef type);
 int64_t program_size_of(const Program *program, LLVMTypeRef type);

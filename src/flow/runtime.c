@@ -1,5 +1,9 @@
 #include "flow/machine.h"
 
+#include "support/words.h"
+
+#include <string.h>
+
 static void release(Machine *m, Value object) {
     discover_object(m, object, SLOT_STRONG);
     ledger_give(m, object, EVENT_RELEASE);
@@ -53,10 +57,20 @@ bool weak_check(Machine *m, Value slot) {
     return false;
 }
 
+/* A compiler's own calls are intrinsics, or at least lack what a C prototype puts on arguments. */
+static bool is_called_by_hand(const Machine *m) {
+    const Operation *operation = &m->step->operation;
+    return operation_is_arc(operation->kind) && string_starts_with(operation->callee, "objc_") &&
+           !find_attribute(m->where, LLVMAttributeFunctionIndex, "nounwind") &&
+           (m->licence->is_manual || find_attribute(m->where, 1, "noundef"));
+}
+
 static void set_weak(Machine *m, Value slot, Value state) {
     Node *local = machine_local(m, slot);
     if (!local)
         return;
+    if (is_called_by_hand(m))
+        local->flags |= NODE_BY_HAND;
     if ((memory_peek(m, slot).kind == VALUE_WEAK) != (state.kind == VALUE_WEAK))
         ledger_record(m, local, state.kind == VALUE_WEAK ? EVENT_REGISTER : EVENT_UNREGISTER);
     memory_poke(m, slot, m->program->word, state);
@@ -115,6 +129,8 @@ static void move_weak(Machine *m, Value to, Value from) {
 /* Until it is reclaimed, a result lives in an autorelease pool. */
 void runtime_claim(Machine *m, OperationKind kind, Value result) {
     Node *node = machine_node(m, result);
+    if (kind == OP_UNSAFE_CLAIM_RESULT)
+        ledger_use(m, result);
     if (kind != OP_RETAIN_RESULT)
         return;
     ledger_retain(m, result);
@@ -138,15 +154,23 @@ static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value seco
         ledger_use(m, second);
         (kind == OP_INIT_WEAK ? init_weak : store_weak)(m, slot, value_is_nil(second));
         return second;
-    case OP_LOAD_WEAK: return read_weak(m, slot) ? NIL : object_borrowed(m, EVENT_RESULT, NULL);
+    case OP_LOAD_WEAK:
     case OP_LOAD_WEAK_RETAINED: {
         Value object = read_weak(m, slot) ? NIL : object_owned(m, EVENT_RESULT, NULL);
         if (m->licence->has_unretained)
             ledger_mark(m, object, NODE_KEPT);
+        if (kind == OP_LOAD_WEAK)
+            ledger_autorelease(m, object);
         return object;
     }
     case OP_COPY_WEAK: init_weak(m, slot, read_weak(m, second)); return UNKNOWN;
-    case OP_MOVE_WEAK: move_weak(m, slot, second); return UNKNOWN;
+    case OP_MOVE_WEAK:
+        /* It may leave its source registered. The callers of a struct's helper answer for that. */
+        if (passing_at(m->exploration->convention, 1)->is_emptied)
+            move_weak(m, slot, second);
+        else
+            init_weak(m, slot, read_weak(m, second));
+        return UNKNOWN;
     default: destroy_weak(m, slot); return UNKNOWN;
     }
 }
@@ -174,6 +198,44 @@ Value runtime_perform(Machine *m, OperationKind kind) {
     default: return perform_weak(m, kind, first, second);
     }
     return first;
+}
+
+/* A class is loaded from a reference to it or to its name, or is looked up by that name. */
+static bool is_pool_class(const Machine *m, LLVMValueRef value) {
+    static const char pool_class[] = "NSAutoreleasePool";
+    LLVMTargetDataRef layout = m->program->layout;
+    value = strip_pointer_casts(value);
+    if (!LLVMIsALoadInst(value) && !(operation_of(value).kind && LLVMGetNumArgOperands(value)))
+        return false;
+    LLVMValueRef reference = strip_pointer_casts(LLVMGetOperand(value, 0));
+    LLVMValueRef held = constant_at(layout, (Displaced){reference, 0});
+    if (held && ir_type_is_pointer(LLVMTypeOf(held)) && !LLVMIsNull(held))
+        reference = strip_pointer_casts(held);
+    const char *name = constant_string(layout, reference);
+    if (name)
+        return string_equal(name, pool_class);
+    name = strstr(value_name(reference), "OBJC_") ? strrchr(value_name(reference), '_') : NULL;
+    return name && string_equal(name + 1, pool_class);
+}
+
+bool runtime_perform_pool_message(Machine *m) {
+    const Operation *send = &m->step->operation;
+    if (!send->selector || m->licence->is_manual)
+        return false;
+    Value receiver = machine_operand(m, send->receiver);
+    const Node *node = machine_node(m, receiver);
+    if (!node || node->kind != NODE_POOL) {
+        if (!words_find_choice("alloc|alloc init|new", send->selector, NULL) ||
+            !is_pool_class(m, LLVMGetOperand(m->where, send->receiver)))
+            return false;
+        receiver = ledger_push_pool(m);
+    } else if (words_find_choice("drain|release", send->selector, NULL)) {
+        ledger_pop_pool(m, receiver);
+    } else if (!string_equal(send->selector, "init")) {
+        return false;
+    }
+    m->state.registers[m->step->result] = receiver;
+    return true;
 }
 
 static Value take_strong(Machine *m, Value slot) {
@@ -235,8 +297,7 @@ static void forget_plain_fields(Machine *m, const StructHelper *helper, Value to
 }
 
 void runtime_apply_helper(Machine *m, const StructHelper *helper, Value to, Value from) {
-    if (helper->slots.is_truncated)
-        machine_doubt(m, "a struct has too many owning fields");
+    machine_check_complete(m, &helper->slots);
     to = memory_locate(m, to, 1);
     for (size_t i = 0; i < helper->slots.list.count; i++) {
         Slot slot = helper->slots.list.items[i];

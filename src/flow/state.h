@@ -37,6 +37,7 @@ typedef enum {
     NODE_UNWOUND = 1 << 13,    /* a local whose objects an exception was allowed to leak */
     NODE_SELF = 1 << 14,       /* the receiver that a method was entered with */
     NODE_HELPERLESS = 1 << 15, /* a block or __block variable whose flags deny its helpers */
+    NODE_BY_HAND = 1 << 16,    /* a local whose weak slots the programmer's own calls register */
 } NodeFlag;
 
 typedef struct {
@@ -69,7 +70,7 @@ typedef struct {
     Value value;
 } Cell;
 
-enum { MAX_NODES = 1 << 16 };
+enum { MAX_NODES = 8 * MAX_SLOTS };
 
 typedef struct {
     Value *registers; /* all of them; in a snapshot, only its segment's live ones */

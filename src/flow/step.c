@@ -93,6 +93,8 @@ static Value load(Machine *m) {
     const char *ivar = ivar_behind(m->where);
     if (ivar)
         return ivar_offset(m, ivar);
+    if (LLVMGetOrdering(m->where) > LLVMAtomicOrderingUnordered)
+        memory_invalidate(m); /* another thread may have written there */
     Value address = machine_operand(m, 0);
     const Node *local = machine_local(m, address);
     if (local && local->flags & NODE_COPIED &&
@@ -220,6 +222,8 @@ static Value member_at(Machine *m, Value aggregate, int64_t offset, LLVMTypeRef 
 
 static Value extract(Machine *m) {
     int64_t offset = member_offset(m);
+    if (offset > 0 && program_exchanges_word(m->program, LLVMGetOperand(m->where, 0)))
+        return memory_peek(m, value_displace(machine_operand(m, 0), offset));
     return offset < 0 ? step_give_up(m)
                       : member_at(m, machine_operand(m, 0), offset, LLVMTypeOf(m->where));
 }
@@ -252,7 +256,7 @@ static Value shuffle(Machine *m) {
     return aggregate;
 }
 
-/* Atomics, va_arg and a catchpad write to what their operands point to. */
+/* Other atomics, va_arg and a catchpad write to what their operands point to. */
 static Value write_unknown(Machine *m) {
     for (unsigned i = 0; i < m->step->operand_count; i++)
         memory_expose(m, machine_operand(m, i), NULL);
@@ -286,8 +290,9 @@ static Value evaluate(Machine *m) {
     case LLVMInsertValue:
     case LLVMInsertElement: return insert(m);
     case LLVMShuffleVector: return shuffle(m);
-    case LLVMAtomicCmpXchg:
     case LLVMAtomicRMW:
+        return program_exchanges_word(m->program, m->where) ? atomic_exchange(m) : write_unknown(m);
+    case LLVMAtomicCmpXchg:
     case LLVMVAArg:
     case LLVMCatchPad: return write_unknown(m);
     default:

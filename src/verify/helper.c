@@ -18,17 +18,29 @@ static bool is_block_copy_helper(LLVMValueRef function) {
     return string_starts_with(value_name(function), "__copy_helper_block_");
 }
 
-/* A __block variable stores its two helpers one after the other. */
-static LLVMValueRef stored_partner(LLVMValueRef copy) {
-    for (LLVMUseRef use = LLVMGetFirstUse(copy); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAConstantVector(user) && is_dispose_helper(LLVMGetOperand(user, 1)))
-            return LLVMIsAFunction(LLVMGetOperand(user, 1));
-        for (LLVMValueRef next = LLVMIsAStoreInst(user); next; next = LLVMGetNextInstruction(next))
-            if (LLVMIsAStoreInst(next) && is_dispose_helper(LLVMGetOperand(next, 0)))
-                return LLVMIsAFunction(LLVMGetOperand(next, 0));
+static LLVMValueRef dispose_helper_among_operands(LLVMValueRef user) {
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef function = constant_function(LLVMGetOperand(user, i));
+        if (function && is_dispose_helper(function))
+            return function;
     }
     return NULL;
+}
+
+/* A __block variable stores its two helpers one after the other, and may first sign each. */
+static LLVMValueRef stored_partner(LLVMValueRef copy) {
+    LLVMValueRef partner = NULL;
+    for (LLVMUseRef use = LLVMGetFirstUse(copy); use && !partner; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAConstantVector(user))
+            partner = dispose_helper_among_operands(user);
+        else if (constant_function(user))
+            partner = stored_partner(user);
+        for (LLVMValueRef next = LLVMIsAInstruction(user); next && !partner;
+             next = LLVMGetNextInstruction(next))
+            partner = dispose_helper_among_operands(next);
+    }
+    return partner;
 }
 
 void helpers_pair_up(ModuleBinder *module) {
