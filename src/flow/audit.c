@@ -28,8 +28,11 @@ NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbe
             continue;
         if (node->kind == NODE_LOCAL && (segment->can_return || unwinds(m, segment)))
             check_weak_slots(m, id);
-        if (!ledger_settle(m, id))
+        if (!ledger_settle(m, id)) {
+            if (segment->can_return && !segment->can_halt)
+                unmanaged_check_required(m, id);
             continue;
+        }
         if (!segment->can_halt) {
             judge_leak(m, segment, id);
         } else if (node->kind != NODE_POOL || !lost || lost->count <= lost->excused) {
@@ -84,6 +87,8 @@ static void audit_exit(Machine *m, bool must_release) {
 
 void audit_return(Machine *m) {
     audit_exit(m, true);
+    for (NodeId id = 1; id < m->state.node_count; id++)
+        unmanaged_check_required(m, id);
 }
 
 void audit_resume(Machine *m) {

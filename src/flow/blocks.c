@@ -140,8 +140,7 @@ static void expose_plain_captures(Machine *m, Value block, const Slots *slots) {
         if (slots_kind_at(slots, offset) == SLOT_BYREF || value.node == block.node)
             continue;
         check_not_byref(m, block, value);
-        if (!m->licence->has_unretained)
-            ledger_use(m, value);
+        ledger_use_unowned(m, value);
         machine_node(m, block)->flags |= NODE_ESCAPED; /* in case it leads back here */
         memory_expose(m, value, NULL);
         machine_node(m, block)->flags &= ~NODE_ESCAPED;
@@ -155,7 +154,7 @@ bool block_expose(Machine *m, Value pointer) {
     if (block->flags & NODE_ESCAPED)
         return true;
     if (block->flags & NODE_DISPOSED) {
-        if (!m->licence->has_unretained && !m->licence->has_bridges)
+        if (!unmanaged_excuses_literal(m))
             machine_report(m, FAULT_USE_AFTER_DISPOSE, block, 0,
                            "a block is used after its captures are destroyed");
         return true;
@@ -183,6 +182,11 @@ Value block_retain(Machine *m, Value block) {
         return block;
     Value copy = object_owned(m, EVENT_RESULT, NULL);
     machine_node(m, copy)->nullness = is_local ? NOT_NIL : machine_node(m, block)->nullness;
+    /* A cast of the block may fall on either. */
+    Node *original = machine_node(m, block);
+    original->excuses = excuses_without_requirements(original->excuses);
+    machine_node(m, copy)->excuses =
+        is_local ? unmanaged_excuses(m, (Origin){.kind = ORIGIN_BLOCK_LITERAL}) : original->excuses;
     return copy;
 }
 
@@ -237,8 +241,7 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind) {
 }
 
 void block_check_escape(Machine *m, Value pointer) {
-    if (block_is_literal(m, pointer) && !pointer.number && !m->licence->has_bridges &&
-        !m->licence->has_unretained && !m->licence->is_manual)
+    if (block_is_literal(m, pointer) && !pointer.number && !m->licence->is_manual && !unmanaged_excuses_literal(m))
         machine_report(m, FAULT_USE_AFTER_DISPOSE, machine_node(m, pointer), 0,
                        "a block leaves the function without being copied off its stack");
 }

@@ -72,6 +72,7 @@ static Value argument_value(const Machine *m, unsigned index) {
 static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
     Value value = argument_value(m, index);
     ledger_use(m, value);
+    unmanaged_hand_to_c(m, value, passing->type);
     if (machine_node(m, value) && !machine_local(m, value) &&
         find_attribute(m->where, index + 1, "nonnull"))
         machine_node(m, value)->flags |= NODE_RECEIVER;

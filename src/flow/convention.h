@@ -3,6 +3,7 @@
 #ifndef FLOW_CONVENTION_H
 #define FLOW_CONVENTION_H
 
+#include "flow/excuses.h"
 #include "flow/slots.h"
 
 #include <llvm-c/Types.h>
@@ -32,25 +33,24 @@ typedef struct Convention {
     const struct Convention *fallback;
 } Convention;
 
-enum { UNLIMITED = 255 };
-
 /* What the flags and the source allow a function. */
 typedef struct {
     bool has_source;          /* all of it */
     bool is_manual;           /* not ARC: the programmer counts */
     bool releases_on_unwind;  /* -fobjc-arc-exceptions */
-    bool has_unretained;      /* the programmer keeps objects alive for __unsafe_unretained */
-    bool has_bridges;         /* and likewise for C pointers */
     bool has_raw_copies;      /* it calls memcpy or its kin */
     bool may_fall_off;        /* it can reach its end without a result, which C allows */
+    bool may_read_garbage; /* as an object, from a C pointer or an unretained variable */
     unsigned bridged_retains; /* on one path, at most; or UNLIMITED */
     unsigned bridged_transfers;
+    bool makes_all_retains, makes_all_transfers; /* on each path, exactly that many */
 } Licence;
 
 typedef struct {
     void *context;
     /* The selector is given for a message that has one. Never NULL. */
     const Convention *(*call)(void *context, LLVMValueRef call, const char *selector);
+    Excuses (*excuses)(void *context, const Origin *origin);
     /* These answer NULL for what they do not know. */
     const Type *(*variable_type)(void *context, LLVMValueRef alloca_or_global);
     const IvarDecl *(*ivar)(void *context, const char *class_dot_name);

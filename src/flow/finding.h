@@ -54,6 +54,7 @@ typedef enum {
     EVENT_RETAIN,
     EVENT_RELEASE,
     EVENT_AUTORELEASE,
+    EVENT_BRIDGE, /* its retain goes with it into a C pointer */
     EVENT_CONSUME,
     EVENT_RETURN,
     EVENT_STORE,

@@ -177,12 +177,13 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
         worsen(joiner, JOIN_FAILED);
     if (a->size != b->size || (a->kind == NODE_POOL && a->pool != b->pool))
         worsen(joiner, JOIN_FAILED);
-    if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool)
+    if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool || !excuses_equal(a->excuses, b->excuses))
         worsen(joiner, JOIN_LOSSY);
     node.nullness = a->nullness == b->nullness ? a->nullness : MAYBE_NIL;
     node.flags = ((a->flags | b->flags) & ~NEEDS_BOTH) | (a->flags & b->flags);
     if ((a->flags | b->flags) & NODE_ESCAPED)
         node.flags |= NODE_FILLED;
+    node.excuses = excuses_in_common(a->excuses, b->excuses);
     node.pool = larger(a->pool, b->pool);
     node.excused = (int32_t)larger(a->excused, b->excused);
     node.maybe_given = larger(a->maybe_given, b->maybe_given);
@@ -273,6 +274,8 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
         if (!part)
             continue;
         bool is_split = joiner->uses[side][pair->sides[side].node] > 1;
+        if (is_split)
+            node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
             worsen(joiner, part->kind == NODE_OBJECT ? JOIN_LOSSY : JOIN_FAILED);
         is_kept &= part->flags & NODE_KEPT || (is_split && part->count > node->count) ||

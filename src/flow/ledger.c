@@ -28,6 +28,15 @@ Value node_create(Machine *m, NodeKind kind, EventKind origin) {
     return value_pointer(id, 0);
 }
 
+static Origin origin_of_step(const Machine *m, EventKind event) {
+    OperationKind kind = event == EVENT_RESULT ? m->step->operation.kind : OP_NONE;
+    if (event == EVENT_PARAMETER)
+        return (Origin){ORIGIN_PARAMETER, .value = m->where};
+    if (kind == OP_CALL || kind == OP_MESSAGE)
+        return (Origin){ORIGIN_CALL, .value = m->where};
+    return (Origin){.kind = kind == OP_LOAD_WEAK || kind == OP_LOAD_WEAK_RETAINED ? ORIGIN_WEAK_SLOT : ORIGIN_MEMORY};
+}
+
 static Value object_create(Machine *m, EventKind origin, const Type *type, Node node) {
     if (type && type->kind == TYPE_POINTER)
         node.type = type->pointee;
@@ -35,6 +44,10 @@ static Value object_create(Machine *m, EventKind origin, const Type *type, Node 
         node.interface = type->object.interface;
     if (m->licence->is_manual)
         node.flags |= NODE_REPORTED;
+    node.excuses = unmanaged_excuses(m, origin_of_step(m, origin));
+    /* An optimiser leaves no variables to tell by. */
+    if (!m->licence->has_source && m->program->is_optimized && !m->exploration->convention->is_helper)
+        node.excuses.unretained = POSSIBLY;
     ledger_record(m, &node, origin);
     return value_pointer(node_add(m, node), 0);
 }
@@ -93,6 +106,13 @@ static bool is_dead(const Machine *m, const Node *node) {
            known_retains(m, node) <= 0;
 }
 
+/* Whether the programmer answers for the object's being alive. */
+static Certainty reliance_of(const Node *node) {
+    return node->flags & NODE_SHARED && node->excuses.unretained > node->excuses.bridged
+               ? node->excuses.unretained
+               : node->excuses.bridged;
+}
+
 void ledger_use(Machine *m, Value value) {
     Node *node = counted_node(m, value);
     if (!node || node->kind == NODE_POOL || !is_dead(m, node))
@@ -100,14 +120,23 @@ void ledger_use(Machine *m, Value value) {
     if (node->kind == NODE_BYREF)
         report_once(m, FAULT_USE_AFTER_DISPOSE, node, -1,
                     "a __block variable is used after it is disposed of");
-    else if (!m->licence->has_bridges)
+    else if (!unmanaged_excuses_death(m, reliance_of(node)))
         report_once(m, FAULT_USE_AFTER_RELEASE, node, -1,
                     "an object is used after its last release");
 }
 
+void ledger_use_unowned(Machine *m, Value value) {
+    const Node *node = counted_node(m, value);
+    if (node && is_dead(m, node) && !unmanaged_excuses_death(m, node->excuses.unretained))
+        ledger_use(m, value);
+}
+
 void ledger_retain(Machine *m, Value value) {
-    bool is_programmers = m->licence->has_bridges || m->licence->has_unretained;
-    if (!is_programmers && is_garbage(m, value, "uninitialised memory is retained"))
+    if (value.kind == VALUE_UNINITIALIZED && m->licence->may_read_garbage) {
+        machine_doubt(m, "it retains uninitialised memory, which the source may ask for");
+        return;
+    }
+    if (is_garbage(m, value, "uninitialised memory is retained"))
         return;
     ledger_use(m, value);
     ledger_transfer(m, value, 1, EVENT_RETAIN, NULL);
@@ -126,21 +155,13 @@ void ledger_transfer(Machine *m, Value value, int change, EventKind how, Guess *
     event->if_reversed = guess && guess->is_strong ? -change : change;
 }
 
-static bool spend(uint8_t *used, unsigned allowed, int amount) {
-    if (allowed != UNLIMITED && *used + amount > (int)allowed)
-        return false;
-    *used += allowed == UNLIMITED ? 0 : amount;
-    return true;
-}
-
 /* Whether the object may have come with retains that we did not see. */
 static bool cover_deficit(Machine *m, Node *node, int amount) {
     if (node->flags & NODE_MAYBE_OWNED && amount == 1) {
         machine_doubt(m, "it is sound only if an object comes retained, which only a declaration "
                          "could tell");
         node->flags &= ~NODE_MAYBE_OWNED;
-    } else if (node->kind != NODE_OBJECT ||
-               !spend(&m->state.bridged_transfers, m->licence->bridged_transfers, amount)) {
+    } else if (!unmanaged_excuses_deficit(m, node, amount)) {
         return false;
     }
     node->count += amount;
@@ -277,6 +298,7 @@ void ledger_maybe_give(Machine *m, Value value) {
 void ledger_unwind(Machine *m) {
     for (NodeId id = 1; id < m->state.node_count; id++) {
         Node *node = &m->state.nodes[id];
+        node->excuses = excuses_without_requirements(node->excuses);
         if (node->count > 0 && (node->kind == NODE_POOL || !m->licence->releases_on_unwind))
             node->excused = node->count;
         if (node->kind == NODE_LOCAL && (!m->licence->releases_on_unwind || node->flags & NODE_BY_HAND))
@@ -315,8 +337,14 @@ bool ledger_settle(Machine *m, NodeId id) {
                          "declaration could tell");
         return false;
     }
-    return node->kind != NODE_OBJECT ||
-           !spend(&m->state.bridged_retains, m->licence->bridged_retains, surplus);
+    return !unmanaged_excuses_surplus(m, node, surplus);
+}
+
+static void report_unwinding_leak(Machine *m, const Node *node) {
+    if (node_surplus(node) > node->excuses.retains.possible)
+        machine_report(m, FAULT_LEAK, node, 1, "an object is leaked if this call throws");
+    else
+        machine_doubt(m, "an object is leaked if a call throws, unless it is one that is bridged");
 }
 
 void ledger_audit_unwinding(Machine *m) {
@@ -329,10 +357,10 @@ void ledger_audit_unwinding(Machine *m) {
         if (node->kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");
-        else if (m->licence->releases_on_unwind && !m->licence->bridged_retains &&
-                 node->kind != NODE_POOL && node_surplus(node) > 0 &&
+        else if (m->licence->releases_on_unwind && 
+                 node->kind != NODE_POOL && node_surplus(node) > node->excuses.retains.certain &&
                  !(node->flags & (NODE_REPORTED | NODE_OBSCURED)) &&
                  !state_node_is_gone(&m->state, id))
-            machine_report(m, FAULT_LEAK, node, 1, "an object is leaked if this call throws");
+            report_unwinding_leak(m, node);
     }
 }

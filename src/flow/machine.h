@@ -49,6 +49,8 @@ Value truth_unknown(Machine *m);
 Event *ledger_record(Machine *m, Node *node, EventKind kind);
 
 void ledger_use(Machine *m, Value value);
+/* A use of what may be an __unsafe_unretained capture or element. */
+void ledger_use_unowned(Machine *m, Value value);
 void ledger_retain(Machine *m, Value value);
 /* Gives up one retain: by EVENT_RELEASE, EVENT_CONSUME and so on. */
 void ledger_give(Machine *m, Value value, EventKind how);
@@ -68,6 +70,23 @@ bool ledger_settle(Machine *m, NodeId id);
 void ledger_report_leak(Machine *m, NodeId id);
 /* The current call may throw straight to the caller. */
 void ledger_audit_unwinding(Machine *m);
+
+/* unmanaged.c: bridged casts and __unsafe_unretained. An excuse that is used is spent. */
+
+Excuses unmanaged_excuses(const Machine *m, Origin origin);
+bool unmanaged_excuses_surplus(Machine *m, Node *node, int amount);
+bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount);
+bool unmanaged_excuses_death(Machine *m, Certainty certainty);
+/* Whether it is the programmer who uses a block literal after its scope. */
+bool unmanaged_excuses_literal(Machine *m);
+/* The node is settled on a path that returns: reports a cast that has left no trace. */
+void unmanaged_check_required(Machine *m, NodeId id);
+/* Whoever kept the object alive need no longer do so, unless the programmer relies on that. */
+void unmanaged_disown(Machine *m, Value value);
+/* The value is put where it holds no retain. */
+void unmanaged_note_unowned_copy(Machine *m, Value value);
+/* The value is passed, returned or stored as that type, which may be NULL. */
+void unmanaged_hand_to_c(Machine *m, Value value, const Type *type);
 
 /* memory.c */
 

@@ -141,20 +141,29 @@ static Guess *guess_for_local(Machine *m, Value address) {
     return guess_for(m, place, program_releases_from(m->program, place));
 }
 
+static Value object_at(Machine *m, Value address, EventKind origin) {
+    const Type *type = memory_type_at(m, address);
+    Value value = object_borrowed(m, origin, type);
+    Excuses *excuses = &machine_node(m, value)->excuses;
+    if (m->licence->has_source)
+        *excuses = unmanaged_excuses(m, (Origin){ORIGIN_MEMORY, machine_constant(m, address), type,
+                                                 !address.is_inexact, address.number});
+    return value;
+}
+
 /* A callee may have assigned to the local. If it is strong, the retain passes to the new value. */
 static Value refresh_local(Machine *m, Value address) {
     Value old = memory_peek(m, address);
     SlotKind kind = declared_kind(m, address);
     Guess *guess = kind == SLOT_UNKNOWN ? guess_for_local(m, address) : NULL;
-    Value value = object_borrowed(m, EVENT_FILL, memory_type_at(m, address));
+    Value value = object_at(m, address, EVENT_FILL);
     if (kind == SLOT_STRONG || guess) {
         ledger_transfer(m, old, -1, EVENT_SHARE, guess);
         ledger_transfer(m, value, 1, EVENT_FILL, guess);
     }
     if (kind == SLOT_STRONG || (guess && guess->is_strong)) {
         ledger_mark(m, old, NODE_KEPT);
-        if (!m->licence->has_unretained)
-            machine_node(m, value)->flags &= ~NODE_KEPT;
+        unmanaged_disown(m, value);
     }
     if (machine_node(m, address)->flags & NODE_UNWOUND)
         machine_node(m, value)->excused = machine_node(m, value)->count;
@@ -172,7 +181,7 @@ static bool is_scaffolding(const Machine *m, Value value) {
 }
 
 static Value load_anew(Machine *m, Value address) {
-    Value value = object_borrowed(m, EVENT_LOAD, memory_type_at(m, address));
+    Value value = object_at(m, address, EVENT_LOAD);
     const Node *base = machine_node(m, address);
     if (base && base->flags & NODE_OPEN)
         ledger_mark(m, value, NODE_MAYBE_OWNED);
@@ -309,6 +318,15 @@ static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
     return guess_for(m, (Displaced){m->where, address.number}, is_likely);
 }
 
+/* An optimiser turns a short memcpy into a store. */
+static void report_raw_weak_store(Machine *m, Value value) {
+    if (m->licence->has_raw_copies && (m->step->opcode != LLVMStore || m->program->is_optimized))
+        machine_doubt(m, "a weak slot may be copied as raw bytes");
+    else
+        machine_report(m, FAULT_WEAK_UNREGISTERED, machine_node(m, value), 0,
+                       "an object is written to a weak slot without the runtime");
+}
+
 static void store_outside(Machine *m, Value address, Value value, StoreKind store) {
     SlotKind kind = store == STORE_STRONG ? SLOT_STRONG : declared_kind(m, address);
     if (kind == SLOT_STRONG && !cell_at(m, address) && must_read_old_value(m, address)) {
@@ -324,9 +342,13 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     const Node *base = machine_node(m, address);
     if (!is_strong && ((base && base->flags & NODE_OPEN) || (!cell && !m->licence->has_source)))
         ledger_maybe_give(m, value);
-    if (kind == SLOT_WEAK && machine_node(m, value) && !m->licence->has_raw_copies)
-        machine_report(m, FAULT_WEAK_UNREGISTERED, machine_node(m, value), 0,
-                       "an object is written to a weak slot without the runtime");
+    if (kind == SLOT_WEAK && machine_node(m, value))
+        report_raw_weak_store(m, value);
+    if (!is_strong) {
+        unmanaged_note_unowned_copy(m, value);
+        if (kind == SLOT_UNKNOWN)
+            unmanaged_hand_to_c(m, value, memory_type_at(m, address));
+    }
     if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING) {
         block_check_escape(m, value);
         ledger_use(m, value);
@@ -337,8 +359,8 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
         ledger_transfer(m, value, -1, EVENT_STORE, guess);
         ledger_transfer(m, old, 1, EVENT_OVERWRITE, guess);
     }
-    if (was_holding && (!is_strong || m->licence->has_unretained))
-        ledger_mark(m, old, NODE_KEPT);
+    if (was_holding)
+        ledger_mark(m, old, is_strong ? NODE_SHARED : NODE_KEPT);
     put_cell(m, (Cell){.base = address.node,
                        .offset = address.number,
                        .size = word_of(m),
@@ -350,10 +372,13 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
 void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
     address = memory_locate(m, address, word_of(m));
     m->touched_locals |= machine_local(m, address) != NULL;
-    if (machine_local(m, address))
-        overwrite_local(m, address, word_of(m), value);
-    else
+    if (!machine_local(m, address)) {
         store_outside(m, address, value, kind);
+        return;
+    }
+    if (kind != STORE_STRONG && !program_releases_from(m->program, (Displaced){machine_node(m, address)->site, address.number}))
+        unmanaged_note_unowned_copy(m, value);
+    overwrite_local(m, address, word_of(m), value);
 }
 
 void memory_fill(Machine *m, Value address, int64_t size, Value value) {
@@ -397,12 +422,12 @@ static bool is_zero_constant(const Machine *m, Value address) {
            LLVMGetInitializer(global) && LLVMIsNull(LLVMGetInitializer(global));
 }
 
-/* Unless the source has other kinds of field for it, a struct holds an object in a strong one. */
+/* Unless the source puts it in another kind of field, a struct holds an object in a strong one. */
 static bool must_be_strong(const Machine *m, Value field) {
     const Licence *licence = m->licence;
     const Node *node = machine_node(m, field);
     return node && node->kind == NODE_OBJECT && node->count > 0 && licence->has_source &&
-           !m->program->is_optimized && !licence->has_unretained && !licence->has_bridges &&
+           !m->program->is_optimized && !node->excuses.unretained && !node->excuses.bridged && !node->excuses.retains.possible &&
            !licence->has_raw_copies;
 }
 
@@ -470,11 +495,11 @@ static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
     SlotKind kind = slot_kind_of(element);
     if (kind == SLOT_AUTORELEASING)
         ledger_use(m, memory_peek(m, pointer));
-    if (kind != SLOT_PLAIN || !element->qualifiers.is_const || m->licence->has_unretained)
+    if (kind != SLOT_PLAIN || !element->qualifiers.is_const)
         return;
     for (size_t i = state_find_cell(&m->state, pointer.node, pointer.number);
          overlaps(m, i, pointer, INT32_MAX); i++)
-        ledger_use(m, state_resolve(&m->state, m->state.cells.items[i].value));
+        ledger_use_unowned(m, state_resolve(&m->state, m->state.cells.items[i].value));
 }
 
 static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) {

@@ -134,8 +134,8 @@ void runtime_claim(Machine *m, OperationKind kind, Value result) {
     if (kind != OP_RETAIN_RESULT)
         return;
     ledger_retain(m, result);
-    if (node && node->flags & NODE_UNCLAIMED && !m->licence->has_unretained)
-        node->flags &= ~NODE_KEPT;
+    if (node && node->flags & NODE_UNCLAIMED)
+        unmanaged_disown(m, result);
     if (node)
         node->flags &= ~NODE_UNCLAIMED;
 }
@@ -157,8 +157,7 @@ static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value seco
     case OP_LOAD_WEAK:
     case OP_LOAD_WEAK_RETAINED: {
         Value object = read_weak(m, slot) ? NIL : object_owned(m, EVENT_RESULT, NULL);
-        if (m->licence->has_unretained)
-            ledger_mark(m, object, NODE_KEPT);
+        ledger_mark(m, object, NODE_SHARED);
         if (kind == OP_LOAD_WEAK)
             ledger_autorelease(m, object);
         return object;

@@ -71,6 +71,7 @@ static void unify(State *state, NodeId kept, NodeId merged) {
     to->excused += from->excused;
     to->maybe_given += from->maybe_given;
     to->flags |= from->flags;
+    to->excuses = excuses_of_both(to->excuses, from->excuses);
     to->pool = to->pool ? to->pool : from->pool;
     to->nullness = to->nullness ? to->nullness : from->nullness;
 }
@@ -267,7 +268,7 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return a->kind == b->kind && a->nullness == b->nullness && a->pool == b->pool &&
            a->maybe_given == b->maybe_given && a->flags == b->flags && a->count == b->count &&
            a->excused == b->excused && a->size == b->size && value_equal(a->guard, b->guard) &&
-           a->site == b->site && a->slots == b->slots;
+           a->site == b->site && a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
 }
 
 static bool cells_equal(const Cell *a, const Cell *b) {

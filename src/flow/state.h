@@ -38,6 +38,8 @@ typedef enum {
     NODE_SELF = 1 << 14,       /* the receiver that a method was entered with */
     NODE_HELPERLESS = 1 << 15, /* a block or __block variable whose flags deny its helpers */
     NODE_BY_HAND = 1 << 16,    /* a local whose weak slots the programmer's own calls register */
+    NODE_SHARED = 1 << 17, /* it came at +0, so the programmer may know of another owner */
+    NODE_BRIDGED_OUT = 1 << 18, /* a retain is taken to have gone with a cast in a loop */
 } NodeFlag;
 
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
     uint8_t pool;        /* the depth of the pool that keeps it alive, or that it is; or 0 */
     uint8_t maybe_given; /* how many of its retains may have gone, for all that we know */
     uint32_t flags;
+    Excuses excuses;
     int32_t count;
     int32_t excused;   /* how many of its retains unwinding was allowed to leak */
     NodeId same_as;    /* it was found equal to that node, which has taken its count */

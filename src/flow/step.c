@@ -53,6 +53,8 @@ static void store_variable(Machine *m, Value value) {
     bool is_number = !ir_type_is_pointer(machine_operand_type(m, 0)) && !machine_node(m, value);
     bool matters = !is_number || m->program->registers.items[variable].is_control ||
                    (value_is_nil(value) && !LLVMIsAConstant(LLVMGetOperand(m->where, 0)));
+    if (!m->program->registers.items[variable].is_released)
+        unmanaged_note_unowned_copy(m, value);
     m->state.registers[variable] = matters ? value : UNKNOWN;
 }
 

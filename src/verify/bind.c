@@ -96,6 +96,8 @@ static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRe
         if (!candidate)
             continue;
         vec_push(binder->arena, bodies, block);
+        if (block == likely && subject == binder->function)
+            binder->likely_body = likely;
         if (block == likely)
             presumed = convention_declared(binder->arena, &block->prototype, subject);
         bound = conventions_merge(bound, candidate,
@@ -169,23 +171,6 @@ static Convention *undeclared_convention(Binder *binder) {
     return convention;
 }
 
-static unsigned add_allowance(unsigned a, unsigned b) {
-    return a + b < UNLIMITED ? a + b : UNLIMITED;
-}
-
-/* Code that is inlined may be so any number of times. */
-static void add_licence(Licence *licence, const Licence *more, bool is_inlined) {
-    unsigned times = is_inlined ? UNLIMITED : 1;
-    licence->has_unretained |= more->has_unretained;
-    licence->has_bridges |= more->has_bridges;
-    licence->may_fall_off |= more->may_fall_off;
-    licence->has_raw_copies |= more->has_raw_copies;
-    licence->bridged_retains =
-        add_allowance(licence->bridged_retains, more->bridged_retains * times);
-    licence->bridged_transfers =
-        add_allowance(licence->bridged_transfers, more->bridged_transfers * times);
-}
-
 static void add_if_inlinable(Binder *binder, Map *added, const Body *body) {
     if (!body || !(binder->is_optimized || body->is_always_inlined) || map_get_pointer(added, body))
         return;
@@ -200,7 +185,8 @@ static void widen_scope(Binder *binder) {
         map_put_pointer(binder->arena, &added, binder->scope.items[i], binder);
     for (size_t i = 0; i < binder->scope.count; i++) {
         const Body *body = binder->scope.items[i];
-        add_licence(&binder->licence, &body->licence, i >= own_count);
+        binder->licence.may_fall_off |= body->may_fall_off;
+        binder->licence.has_raw_copies |= body->has_raw_copies;
         binder->licence.has_source &= !body->is_incomplete;
         for (size_t j = 0; j < body->children.count; j++)
             add_if_inlinable(binder, &added, body->children.items[j]);
@@ -226,13 +212,17 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
                   .releases_on_unwind = options && options->arc && options->arc_exceptions};
     Convention *declared =
         bind_definition(&binder, binder.function, binder.function, &binder.scope);
+    binder.is_outlined = !declared;
     if (!declared)
         declared = bind_outlined(&binder);
     binder.licence.has_source = declared != NULL;
     binder.licence.may_fall_off = !declared;
     binder.convention = declared ? declared : undeclared_convention(&binder);
     binder.body = binder.scope.count == 1 ? binder.scope.items[0] : NULL;
+    for (size_t i = 0; i < binder.scope.count; i++)
+        vec_push(arena, &binder.own_bodies, binder.scope.items[i]);
     widen_scope(&binder);
+    bind_origins(&binder);
     return binder;
 }
 
@@ -257,12 +247,16 @@ static const Convention *answer_call(void *context, LLVMValueRef call, const cha
     return bind_call(context, call, selector);
 }
 
+static Excuses answer_excuses(void *context, const Origin *origin) {
+    return bind_origin(context, origin);
+}
+
 static const Slots *answer_disposed_slots(void *context, LLVMValueRef helper) {
     return helper_disposed_slots(((Binder *)context)->module, helper);
 }
 
 Oracle binder_oracle(Binder *binder) {
-    return (Oracle){binder, answer_call, answer_variable_type, answer_ivar, answer_disposed_slots};
+    return (Oracle){binder, answer_call, answer_excuses, answer_variable_type, answer_ivar, answer_disposed_slots};
 }
 
 SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction) {

@@ -4,7 +4,7 @@
 #define VERIFY_BIND_H
 
 #include "flow/explore.h"
-#include "verify/source.h"
+#include "verify/value_graph.h"
 #include "verify/verify.h"
 
 typedef struct {
@@ -16,17 +16,25 @@ typedef struct {
     Map partners;     /* copy helper -> dispose helper */
 } ModuleBinder;
 
-typedef VEC(const Body *) BodyVec;
+/* Empty unless the source takes objects out of ARC's hands. */
+typedef struct {
+    ValueGraph graph;
+    Map calls;   /* the source's and the IR's, by symbol or selector */
+    Map answers; /* Origin -> Excuses */
+} Origins;
 
 typedef struct {
     Arena *arena;
     ModuleBinder *module;
     LLVMValueRef function;
     const Body *body; /* if it is known which */
+    BodyVec own_bodies; /* those that it may be */
+    const Body *likely_body; /* of those, by its place in the module; or NULL */
     BodyVec scope;    /* all that its code may have come from */
     const Convention *convention;
     Licence licence;
-    bool is_copy_helper;
+    Origins origins;
+    bool is_copy_helper, is_outlined;
     bool is_optimized;
     bool has_presumed, avoids_presuming; /* see Convention.fallback */
     Map calls;                           /* its calls, and the scope's, by callee */
@@ -50,6 +58,13 @@ Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef 
 /* bind_call.c */
 
 const Convention *bind_call(Binder *binder, LLVMValueRef call, const char *selector);
+
+/* bind_origin.c */
+
+/* Traces the source's casts, and completes the licence. To be done again if the binder is to avoid
+ * presuming. */
+void bind_origins(Binder *binder);
+Excuses bind_origin(Binder *binder, const Origin *origin);
 
 /* bind_variable.c */
 

@@ -109,7 +109,7 @@ static bool fit_parameters(Fitting *fitting, size_t parameter, unsigned argument
     if (fitting->attempts++ > MAX_ATTEMPTS)
         return false;
     const ParamType *param = &fitting->type->params[parameter];
-    if (!type_is_scalar(param->type) || param->type->size > 8)
+    if (!is_passed_as_scalar(param->type))
         return fit_aggregate(fitting, parameter, argument);
     if (argument == convention->argument_count ||
         type_is_pointer(param->type) !=

@@ -7,7 +7,6 @@ typedef struct {
     SourceIndex *index;
     Body *body;
     Body *outermost;
-    unsigned loop_depth;
 } Indexer;
 
 static const char *key_of_method(Arena *arena, const MethodDecl *method, const char *category) {
@@ -15,8 +14,16 @@ static const char *key_of_method(Arena *arena, const MethodDecl *method, const c
                       method->selector);
 }
 
-static const char *symbol_of(const Attributes *attributes, const char *name) {
-    return attributes->asm_label ? attributes->asm_label : name;
+const char *direct_method_key(Arena *arena, const MethodDecl *method) {
+    return key_of_method(arena, method, NULL);
+}
+
+const char *function_symbol(const FunctionDecl *function) {
+    return function->attributes.asm_label ? function->attributes.asm_label : function->symbol;
+}
+
+const char *variable_symbol(const VarDecl *variable) {
+    return variable->attributes.asm_label ? variable->attributes.asm_label : variable->name;
 }
 
 static Prototype method_prototype(Arena *arena, const MethodDecl *method) {
@@ -45,18 +52,27 @@ static void note_ivar(Indexer *indexer, const IvarDecl *ivar) {
 }
 
 static void note_function(Indexer *indexer, const FunctionDecl *function) {
-    const char *symbol = symbol_of(&function->attributes, function->symbol);
+    const char *symbol = function_symbol(function);
     if (type_callee(function->type) && !map_get(&indexer->index->prototypes, symbol))
         map_put(indexer->arena, &indexer->index->prototypes, symbol,
                 ARENA_BOX(indexer->arena, Prototype, .type = *type_callee(function->type)));
 }
 
+static bool holds_unretained(const Type *type) {
+    type = type_base_element(type);
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
+        if (holds_unretained(type->record->fields.items[i]->type))
+            return true;
+    return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
+}
+
 static void note_variable(Indexer *indexer, VarDecl *variable) {
     if (variable->storage == STORAGE_GLOBAL)
         map_put(indexer->arena, &indexer->index->globals,
-                symbol_of(&variable->attributes, variable->name), variable);
+                variable_symbol(variable), variable);
     else
         vec_push(indexer->arena, &indexer->body->variables, variable);
+    indexer->body->leaves_arc |= holds_unretained(variable->type);
     if (variable->cleanup)
         note_function(indexer, variable->cleanup);
 }
@@ -68,12 +84,8 @@ static void note_message(Indexer *indexer, const MethodDecl *method, SourceLoc l
                      .prototype = method_prototype(indexer->arena, method),
                      .loc = loc};
     if (method_is_direct(method) && method->interface)
-        site.symbol = key_of_method(indexer->arena, method, NULL);
+        site.symbol = direct_method_key(indexer->arena, method);
     vec_push(indexer->arena, &indexer->body->calls, site);
-}
-
-static void allow(const Indexer *indexer, unsigned *count) {
-    *count = indexer->loop_depth || *count + 1 >= UNLIMITED ? UNLIMITED : *count + 1;
 }
 
 static bool has_any(const char *name, const char *const *parts, size_t count) {
@@ -83,18 +95,18 @@ static bool has_any(const char *name, const char *const *parts, size_t count) {
     return false;
 }
 
+bool counts_references(const FunctionDecl *function) {
+    static const char *const counts[] = {"objc_retain", "objc_release", "objc_autorelease"};
+    return string_starts_with(function->name, "objc_") && !strstr(function->name, "Pool") &&
+           has_any(function->name, counts, COUNT(counts));
+}
+
 /* Calls by which a programmer takes memory, or counting, out of ARC's hands. */
 static void note_library_call(Indexer *indexer, const FunctionDecl *function) {
     static const char *const copies[] = {"memcpy", "memmove", "memset", "bzero", "bcopy"};
-    static const char *const counts[] = {"objc_retain", "objc_release", "objc_autorelease"};
-    Licence *licence = &indexer->body->licence;
-    licence->has_raw_copies |=
+    indexer->body->has_raw_copies |=
         function->builtin && has_any(function->builtin, copies, COUNT(copies));
-    if (string_starts_with(function->name, "objc_") &&
-        has_any(function->name, counts, COUNT(counts))) {
-        licence->has_bridges = true;
-        licence->bridged_retains = licence->bridged_transfers = UNLIMITED;
-    }
+    indexer->body->leaves_arc |= counts_references(function);
 }
 
 /* Without a prototype, a callee takes its arguments as they are given. */
@@ -117,31 +129,33 @@ static void note_call(Indexer *indexer, const Expr *call) {
                      .loc = call->loc};
     if (!site.prototype.type.has_prototype && !site.prototype.type.param_count)
         take_parameters_from(indexer->arena, call, &site.prototype.type);
+    indexer->index->calls_blocks |= site.prototype.kind == CALLEE_BLOCK;
     if (named->kind == EXPR_FUNCTION) {
-        site.symbol = symbol_of(&named->function->attributes, named->function->symbol);
+        site.symbol = function_symbol(named->function);
         note_library_call(indexer, named->function);
     }
     vec_push(indexer->arena, &indexer->body->calls, site);
 }
 
-static bool is_c_pointer(const Type *type) {
+bool type_is_c_pointer(const Type *type) {
     return type->kind == TYPE_POINTER && !type_is_retainable(type);
 }
 
+bool is_passed_as_scalar(const Type *type) {
+    return type_is_scalar(type) && type->size <= 8;
+}
+
+bool stmt_is_jump(const Stmt *stmt) {
+    StmtKind kind = stmt->kind;
+    return kind == STMT_BREAK || kind == STMT_CONTINUE || kind == STMT_RETURN ||
+           kind == STMT_GOTO || kind == STMT_INDIRECT_GOTO || kind == STMT_THROW;
+}
+
 static void note_cast(Indexer *indexer, const Expr *cast) {
-    Licence *licence = &indexer->body->licence;
-    const Expr *operand = cast->cast.operand;
-    if (is_c_pointer(cast->type) && type_is_retainable(operand->type)) {
-        licence->has_bridges = true;
-        if (expr_is_cast(operand, CAST_ARC_PRODUCE))
-            allow(indexer, &licence->bridged_retains);
-    }
-    if (cast->cast.kind != CAST_ARC_CONSUME)
-        return;
-    while (operand->kind == EXPR_CAST && !is_c_pointer(operand->type))
-        operand = operand->cast.operand;
-    if (is_c_pointer(operand->type))
-        allow(indexer, &licence->bridged_transfers);
+    const Type *from = cast->cast.operand->type, *to = cast->type;
+    indexer->body->leaves_arc |=
+        (type_is_retainable(from) && (type_is_c_pointer(to) || cast->cast.kind == CAST_POINTER_TO_INTEGER)) ||
+        (type_is_c_pointer(from) && type_is_retainable(to) && cast->cast.kind != CAST_NULL_TO_POINTER);
 }
 
 static bool visit_stmt(const Stmt *stmt, void *context);
@@ -168,12 +182,14 @@ static bool may_complete(const Stmt *stmt) {
 
 static void index_body(Indexer *indexer, Body *body, const Stmt *code) {
     Indexer inner = {indexer->arena, indexer->index, body,
-                     indexer->outermost ? indexer->outermost : body, 0};
+                     indexer->outermost ? indexer->outermost : body};
     for (size_t i = 0; i < body->params->count; i++)
         note_variable(&inner, body->params->items[i]);
-    body->licence.may_fall_off = code && may_complete(code);
+    body->code = code;
+    body->may_fall_off = code && !type_is_void(body->prototype.type.result) && may_complete(code);
     if (code)
         visit_stmt(code, &inner);
+    indexer->index->leaves_arc |= body->leaves_arc;
 }
 
 static void note_block(Indexer *indexer, const BlockDecl *block) {
@@ -186,19 +202,11 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
     index_body(indexer, body, block->body);
 }
 
-static bool holds_unretained(const Type *type) {
-    type = type_base_element(type);
-    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
-        if (holds_unretained(type->record->fields.items[i]->type))
-            return true;
-    return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
-}
-
 static bool visit_expr(const Expr *expr, void *context) {
     Indexer *indexer = context;
     walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
     if (holds_unretained(expr->type))
-        indexer->body->licence.has_unretained = true;
+        indexer->body->leaves_arc = true;
     switch (expr->kind) {
     case EXPR_VARIABLE:
         if (expr->variable.decl->storage == STORAGE_GLOBAL)
@@ -220,15 +228,11 @@ static bool visit_expr(const Expr *expr, void *context) {
 
 static bool visit_stmt(const Stmt *stmt, void *context) {
     Indexer *indexer = context;
-    bool is_loop = stmt->kind >= STMT_WHILE && stmt->kind <= STMT_FOR_IN;
     indexer->body->is_incomplete |= stmt->kind == STMT_UNSUPPORTED;
     for (size_t i = 0; stmt->kind == STMT_DECL && i < stmt->decls.count; i++)
         if (stmt->decls.items[i].variable)
             note_variable(indexer, stmt->decls.items[i].variable);
-    /* All that follows a label may be in a loop. */
-    indexer->loop_depth += is_loop || stmt->kind == STMT_LABEL;
     walk_stmt_children(stmt, &(Walker){visit_expr, visit_stmt, context});
-    indexer->loop_depth -= is_loop;
     return false;
 }
 
@@ -241,14 +245,14 @@ static void index_function(Indexer *indexer, const FunctionDecl *function) {
                   .prototype = {.type = *type_callee(function->type)},
                   .is_always_inlined = attribute_has(&function->attributes, ATTR_ALWAYS_INLINE));
     map_put(indexer->arena, &indexer->index->bodies,
-            symbol_of(&function->attributes, function->symbol), body);
+            function_symbol(function), body);
     index_body(indexer, body, function->body);
 }
 
 static void index_method(Indexer *indexer, const MethodDecl *method, const char *category) {
     Arena *arena = indexer->arena;
     Body *body =
-        ARENA_BOX(arena, Body, .loc = method->loc, .params = &method->params,
+        ARENA_BOX(arena, Body, .loc = method->loc, .self = method->self, .params = &method->params,
                   .prototype = method_prototype(arena, method),
                   .is_always_inlined = attribute_has(&method->attributes, ATTR_ALWAYS_INLINE));
     map_put(arena, &indexer->index->bodies, key_of_method(arena, method, category), body);

@@ -28,15 +28,20 @@ typedef struct {
 struct Body {
     SourceLoc loc;
     Prototype prototype;
+    const VarDecl *self; /* of a method */
     const VarVec *params;
+    const Stmt *code;    /* NULL for a synthesised accessor */
     bool is_always_inlined;
     bool is_incomplete;  /* the tree lacks some of it */
-    Licence licence;     /* only what its own code calls for */
+    bool leaves_arc;     /* it has a bridged cast or an unretained variable, or counts by hand */
+    bool has_raw_copies, may_fall_off; /* as for a Licence */
     VEC(CallSite) calls; /* in the order of evaluation */
     VarVec variables;
     VEC(Body *) children; /* the blocks that are directly in it */
     VEC(Body *) blocks;   /* of a function or a method: at any depth, outer ones first */
 };
+
+typedef VEC(const Body *) BodyVec;
 
 typedef struct {
     Map bodies;     /* a function's symbol or a method's key -> Body */
@@ -45,8 +50,19 @@ typedef struct {
     Map ivars;      /* "Class.name" -> IvarDecl */
     Map classes;    /* the key of its .cxx_destruct -> ImplDecl */
     Body file;      /* it has every block */
+    bool leaves_arc, calls_blocks; /* any of its bodies does */
 } SourceIndex;
 
 SourceIndex source_index(Arena *arena, const TranslationUnit *unit);
+
+const char *function_symbol(const FunctionDecl *function);
+const char *variable_symbol(const VarDecl *variable);
+const char *direct_method_key(Arena *arena, const MethodDecl *method);
+/* Whether it is objc_retain, objc_release or one of their kin. */
+bool counts_references(const FunctionDecl *function);
+bool type_is_c_pointer(const Type *type);
+/* Whether it takes exactly one argument of the IR. */
+bool is_passed_as_scalar(const Type *type);
+bool stmt_is_jump(const Stmt *stmt);
 
 #endif

@@ -18,6 +18,7 @@ static const struct {
     [EVENT_RETAIN] = {"retain", "is retained"},
     [EVENT_RELEASE] = {"release", "is released"},
     [EVENT_AUTORELEASE] = {"autorelease", "is autoreleased"},
+    [EVENT_BRIDGE] = {"bridge", "is handed over as a C pointer"},
     [EVENT_CONSUME] = {"consume", "is consumed by the callee"},
     [EVENT_RETURN] = {"return", "is handed to the caller"},
     [EVENT_STORE] = {"store", "is stored in __strong memory"},

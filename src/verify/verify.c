@@ -123,6 +123,7 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
     Explored explored = explore_function(&binder, program);
     if (explored.findings.count && binder.has_presumed) {
         binder.avoids_presuming = true;
+        bind_origins(&binder);
         explored = explore_function(&binder, program_decode(scratch, function));
     }
     find_funclet_faults(scratch, function, &explored.findings);

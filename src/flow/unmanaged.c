@@ -1,0 +1,113 @@
+/* The rules for an object that the programmer takes out of ARC's hands. See excuses.h. */
+#include "flow/machine.h"
+
+#include "tree/type.h"
+
+static const char unknown_cast[] = "it cannot be told which object a bridged cast is applied to";
+
+Excuses unmanaged_excuses(const Machine *m, Origin origin) {
+    const Oracle *oracle = &m->exploration->oracle;
+    return oracle->excuses(oracle->context, &origin);
+}
+
+bool unmanaged_excuses_death(Machine *m, Certainty certainty) {
+    if (certainty == POSSIBLY)
+        machine_doubt(m, "an object is used after its last release, which is right only if it is "
+                         "bridged or __unsafe_unretained");
+    return certainty != NEVER;
+}
+
+bool unmanaged_excuses_literal(Machine *m) {
+    Excuses excuses = unmanaged_excuses(m, (Origin){.kind = ORIGIN_BLOCK_LITERAL});
+    return unmanaged_excuses_death(m, excuses.bridged > excuses.unretained ? excuses.bridged
+                                                                           : excuses.unretained);
+}
+
+void unmanaged_disown(Machine *m, Value value) {
+    Node *node = machine_node(m, value);
+    if (node && node->excuses.unretained != CERTAINLY)
+        node->flags = (node->flags & ~NODE_KEPT) | NODE_SHARED;
+}
+
+/* Without a source, a variable that nothing releases may be __unsafe_unretained. */
+void unmanaged_note_unowned_copy(Machine *m, Value value) {
+    Node *node = machine_node(m, value);
+    if (node && !m->licence->has_source && !m->exploration->convention->is_helper &&
+        !node->excuses.unretained)
+        node->excuses.unretained = POSSIBLY;
+}
+
+/* An object that shows up as a C pointer is one that was cast. A cast in a loop is settled at once,
+ * so that the loop's states repeat. */
+void unmanaged_hand_to_c(Machine *m, Value value, const Type *type) {
+    Node *node = machine_node(m, value);
+    if (!node || !type || type_is_retainable(type) || node->count <= 0)
+        return;
+    CastCount *retains = &node->excuses.retains;
+    if (retains->possible != UNLIMITED) {
+        retains->certain += retains->certain < retains->possible;
+    } else if (!retains->certain && node->history && node->history->kind <= EVENT_RETAIN) {
+        ledger_transfer(m, value, -1, EVENT_BRIDGE, NULL);
+        node->flags |= NODE_KEPT | NODE_BRIDGED_OUT;
+    }
+}
+
+static uint8_t reduce(uint8_t bound, int amount) {
+    return bound == UNLIMITED ? bound : bound > amount ? bound - amount : 0;
+}
+
+/* `used` counts the casts of the whole path, which cannot be more than the source has. */
+static bool spend(Machine *m, CastCount *casts, uint8_t *used, unsigned allowed, int amount) {
+    if ((casts->possible != UNLIMITED && amount > casts->possible) ||
+        (allowed != UNLIMITED && *used + amount > (int)allowed))
+        return false;
+    if (amount > casts->certain)
+        machine_doubt(m, unknown_cast);
+    *used += allowed == UNLIMITED ? 0 : amount;
+    *casts = (CastCount){reduce(casts->required, amount), reduce(casts->certain, amount),
+                         reduce(casts->possible, amount)};
+    return true;
+}
+
+bool unmanaged_excuses_surplus(Machine *m, Node *node, int amount) {
+    return node->kind == NODE_OBJECT && spend(m, &node->excuses.retains, &m->state.bridged_retains,
+                                              m->licence->bridged_retains, amount);
+}
+
+/* Read from memory and given up once, with nothing else done to its count. */
+static bool looks_transferred(const Node *node) {
+    const Event *event = node->history;
+    if (event && (event->kind == EVENT_RELEASE || event->kind == EVENT_AUTORELEASE))
+        event = event->previous;
+    return event && event->kind == EVENT_LOAD && node->count < 0;
+}
+
+bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount) {
+    if (node->kind != NODE_OBJECT)
+        return false;
+    if (spend(m, &node->excuses.transfers, &m->state.bridged_transfers,
+              m->licence->bridged_transfers, amount))
+        return true;
+    if (node->flags & NODE_BRIDGED_OUT)
+        machine_doubt(m, unknown_cast);
+    else if (!m->licence->has_source && !m->exploration->convention->is_helper &&
+             looks_transferred(node))
+        machine_doubt(m, "it is sound only if a pointer in memory comes retained, which only the "
+                         "source could tell");
+    else
+        return false;
+    return true;
+}
+
+void unmanaged_check_required(Machine *m, NodeId id) {
+    Node *node = &m->state.nodes[id];
+    if (state_node_is_gone(&m->state, id) || node->maybe_given ||
+        node->flags & (NODE_REPORTED | NODE_OBSCURED | NODE_MAYBE_OWNED))
+        return;
+    if (node->excuses.retains.required)
+        machine_report(m, FAULT_OVER_RELEASE, node, -1,
+                       "__bridge_retained hands over an object without a retain");
+    else if (node->excuses.transfers.required)
+        machine_report(m, FAULT_LEAK, node, 1,
+                       "the retain that __bridge_transfer takes over is never released");
+}
