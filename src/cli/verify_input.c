@@ -183,5 +183,6 @@ bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnos
     if (!input->ir_path)
         return verify_edition(arena, input->plan, job, diags, verification);
     VerifyRequest request = read_declarations(arena, input->plan, job, diags);
+    request.is_given = true;
     return request.unit && verify_file(arena, input->ir_path, request, diags, verification);
 }

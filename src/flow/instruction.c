@@ -77,6 +77,11 @@ unsigned first_declared_argument(LLVMValueRef function_or_call) {
     return find_attribute(function_or_call, 1, "sret") != NULL;
 }
 
+bool function_is_local(LLVMValueRef function) {
+    LLVMLinkage linkage = LLVMGetLinkage(function);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
 LLVMModuleRef module_of(LLVMValueRef function_or_instruction) {
     return LLVMGetGlobalParent(
         LLVMIsAFunction(function_or_instruction)

@@ -26,6 +26,8 @@ LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, c
  */
 unsigned first_declared_argument(LLVMValueRef function_or_call);
 
+/* Whether only its own module can call it. */
+bool function_is_local(LLVMValueRef function);
 LLVMModuleRef module_of(LLVMValueRef function_or_instruction);
 /* A function's instructions, across its blocks; NULL after the last. */
 LLVMValueRef first_instruction(LLVMValueRef function);

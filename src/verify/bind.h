@@ -19,7 +19,7 @@ typedef struct {
 /* Empty unless the source takes objects out of ARC's hands. */
 typedef struct {
     ValueGraph graph;
-    Map calls;   /* the source's and the IR's, by symbol or selector */
+    Map calls, call_sources; /* the IR's and the graph's, by symbol or selector */
     Map answers; /* Origin -> Excuses */
 } Origins;
 
@@ -71,8 +71,19 @@ Excuses bind_origin(Binder *binder, const Origin *origin);
 /* The declared type of an alloca or a global, if its memory is as that says; or NULL. */
 const Type *bind_variable(Binder *binder, LLVMValueRef variable);
 
+/* correspondence.c: whether the module was compiled from the source. */
+
+/* Why the function cannot be the source's, or NULL. */
+const char *find_mismatch(const Binder *binder);
+/* The name of a call that the body cannot skip and that is not among the function's; or NULL. */
+const char *find_missing_call(const Binder *binder, const Body *body, const Map *calls);
+/* Adds an undecided verdict for each function that the module should define and does not. */
+void add_missing_functions(Arena *arena, const ModuleBinder *module, Verification *verification);
+
 /* helper.c: the functions that a compiler generates. */
 
+/* A helper, or the function of a block. */
+bool is_generated_function(Arena *arena, LLVMValueRef function);
 void helpers_pair_up(ModuleBinder *module);
 /* NULL if the function is no helper. */
 const Convention *helper_convention(Binder *binder);

@@ -3,15 +3,11 @@
  * name, offset and type. It has for certain only the excuses that all of them have. */
 #include "verify/bind.h"
 
+#include "verify/call_list.h"
+
 #include <string.h>
 
 typedef VEC(const ValueSource *) SourceVec;
-
-/* The calls of one function, or the sends of one selector. */
-typedef struct {
-    SourceVec sources;
-    VEC(LLVMValueRef) calls;
-} CallList;
 
 typedef struct {
     Excuses excuses;
@@ -32,40 +28,30 @@ static void add_unlikely(Candidates *candidates, Excuses excuses) {
         candidates->excuses = excuses_of_both(candidates->excuses, possible);
 }
 
-/* NULL for an indirect call, and for a send whose selector is not known. */
-static const char *called_name(Arena *arena, LLVMValueRef call) {
-    Operation operation = operation_of(call);
-    MethodName method;
-    if (operation.kind == OP_MESSAGE)
-        return operation.selector && string_equal(operation.selector, "alloc init")
-                   ? "init"
-                   : operation.selector;
-    if (!operation.callee)
-        return NULL;
-    bool is_direct_method = strchr(operation.callee, ' ') &&
-                            method_name_parse(arena, operation.callee, &method);
-    return is_direct_method ? method.selector : plain_symbol(operation.callee);
+static SourceVec *call_sources(Binder *binder, const char *name) {
+    Map *lists = &binder->origins.call_sources;
+    if (!map_get(lists, name))
+        map_put(binder->arena, lists, name, ARENA_NEW(binder->arena, SourceVec));
+    return map_get(lists, name);
 }
 
-static CallList *call_list(Arena *arena, Map *lists, const char *name) {
-    CallList *list = map_get(lists, name ? name : "");
-    if (!list) {
-        list = ARENA_NEW(arena, CallList);
-        map_put(arena, lists, name ? name : "", list);
+/* Blocks have no names, so one is told from its siblings by its calls, or presumed by its place. */
+static BodyVec narrow_bodies(Binder *binder) {
+    BodyVec bodies = {0};
+    bool has_likely = false;
+    for (size_t i = 0; i < binder->own_bodies.count; i++) {
+        const Body *body = binder->own_bodies.items[i];
+        if (!binder->is_outlined && find_missing_call(binder, body, &binder->origins.calls))
+            continue;
+        vec_push(binder->arena, &bodies, body);
+        has_likely |= body == binder->likely_body;
     }
-    return list;
-}
-
-static Map list_calls(Arena *arena, LLVMValueRef function) {
-    Map lists = {0};
-    for (LLVMValueRef call = first_instruction(function); call; call = next_instruction(call)) {
-        OperationKind kind = operation_of(call).kind;
-        if (kind == OP_CALL || kind == OP_MESSAGE) {
-            CallList *list = call_list(arena, &lists, called_name(arena, call));
-            vec_push(arena, &list->calls, call);
-        }
+    if (bodies.count > 1 && has_likely && !binder->avoids_presuming) {
+        bodies.items[0] = binder->likely_body;
+        bodies.count = 1;
+        binder->has_presumed = true;
     }
-    return lists;
+    return bodies.count ? bodies : binder->own_bodies;
 }
 
 static bool scope_leaves_arc(const Binder *binder) {
@@ -83,12 +69,8 @@ void bind_origins(Binder *binder) {
         scope_leaves_arc(binder) || (binder->is_optimized && binder->module->source.leaves_arc);
     if (binder->licence.is_manual || !binder->own_bodies.count || !may_leave_arc)
         return;
-    BodyVec bodies = binder->own_bodies;
-    if (binder->likely_body && bodies.count > 1 && !binder->avoids_presuming) {
-        bodies = (BodyVec){.items = &binder->likely_body, .count = 1};
-        binder->has_presumed = true;
-    }
     origins->calls = list_calls(binder->arena, binder->function);
+    BodyVec bodies = narrow_bodies(binder);
     origins->graph = value_graph_build(
         binder->arena, &(ValueGraphRequest){&binder->module->source, &bodies, &origins->calls,
                                             binder->is_optimized});
@@ -97,8 +79,8 @@ void bind_origins(Binder *binder) {
         const ValueSource *source = origins->graph.sources.items[i];
         if (source->kind != SOURCE_CALL)
             continue;
-        CallList *list = call_list(binder->arena, &origins->calls, source->name);
-        vec_push(binder->arena, &list->sources, source);
+        SourceVec *sources = call_sources(binder, source->name ? source->name : "");
+        vec_push(binder->arena, sources, source);
     }
     origins->graph.is_incomplete &= scope_leaves_arc(binder);
     if (!origins->graph.is_incomplete)
@@ -171,11 +153,6 @@ static Excuses excuses_of_kind(const Origins *origins, SourceKind kind, int64_t 
     return candidates.excuses;
 }
 
-static bool is_local_function(LLVMValueRef function) {
-    return LLVMGetLinkage(function) == LLVMInternalLinkage ||
-           LLVMGetLinkage(function) == LLVMPrivateLinkage;
-}
-
 static Excuses excuses_of_parameter(const Binder *binder, LLVMValueRef parameter) {
     const Convention *convention = binder->convention;
     unsigned index = 0, position = 0, scalars = 0;
@@ -199,18 +176,19 @@ static Excuses excuses_of_parameter(const Binder *binder, LLVMValueRef parameter
         return in_struct;
     Excuses excuses = excuses_of_kind(&binder->origins, SOURCE_PARAMETER, position);
     /* An optimiser that sees all callers may use what they pass instead. */
-    return binder->is_optimized && is_local_function(binder->function)
+    return binder->is_optimized && function_is_local(binder->function)
                ? excuses_without_requirements(excuses)
                : excuses;
 }
 
 /* An optimiser may move blocks, and operands may be evaluated in either order. */
-static bool is_order_certain(const Binder *binder, const CallList *list, size_t position) {
-    for (size_t i = 0; i < list->calls.count; i++)
+static bool is_order_certain(const Binder *binder, const CallList *calls, const SourceVec *sources,
+                             size_t position) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(calls->items[position]);
+    for (size_t i = 0; i < calls->count; i++)
         if (i != position &&
-            (list->sources.items[i]->statement == list->sources.items[position]->statement ||
-             (binder->is_optimized && LLVMGetInstructionParent(list->calls.items[i]) !=
-                                          LLVMGetInstructionParent(list->calls.items[position]))))
+            (sources->items[i]->statement == sources->items[position]->statement ||
+             (binder->is_optimized && LLVMGetInstructionParent(calls->items[i]) != block)))
             return false;
     return true;
 }
@@ -238,23 +216,24 @@ static void add_disguised_calls(const Origins *origins, LLVMValueRef call, bool 
 static Excuses excuses_of_call(Binder *binder, LLVMValueRef call) {
     Origins *origins = &binder->origins;
     const char *name = called_name(binder->arena, call);
-    const CallList *list = call_list(binder->arena, &origins->calls, name);
+    const CallList *calls = map_get(&origins->calls, name);
+    const SourceVec *sources = call_sources(binder, name);
     Candidates candidates = {0};
     bool returns_struct = !ir_type_is_pointer(LLVMTypeOf(call));
-    for (size_t i = 0; i < list->sources.count; i++) {
-        add_likely(&candidates, list->sources.items[i]->excuses);
-        returns_struct |= !type_is_scalar(list->sources.items[i]->type);
+    for (size_t i = 0; i < sources->count; i++) {
+        add_likely(&candidates, sources->items[i]->excuses);
+        returns_struct |= !type_is_scalar(sources->items[i]->type);
     }
     size_t position = 0;
-    while (position < list->calls.count && list->calls.items[position] != call)
+    while (calls->items[position] != call)
         position++;
-    if (list->calls.count != list->sources.count || position == list->calls.count) {
-        add_disguised_calls(origins, call, !name, &candidates);
-    } else if (is_order_certain(binder, list, position)) {
-        candidates.excuses = list->sources.items[position]->excuses;
+    if (calls->count != sources->count) {
+        add_disguised_calls(origins, call, !*name, &candidates);
+    } else if (is_order_certain(binder, calls, sources, position)) {
+        candidates.excuses = sources->items[position]->excuses;
     } else if (!binder->avoids_presuming &&
-               !excuses_equal(candidates.excuses, list->sources.items[position]->excuses)) {
-        candidates.excuses = list->sources.items[position]->excuses;
+               !excuses_equal(candidates.excuses, sources->items[position]->excuses)) {
+        candidates.excuses = sources->items[position]->excuses;
         binder->has_presumed = true;
     }
     if (returns_struct)

@@ -5,6 +5,8 @@
 
 #include "verify/signature.h"
 
+#include <string.h>
+
 static bool is_dispose_helper(LLVMValueRef function) {
     return string_starts_with(value_name(function), "__destroy_helper_block_") ||
            string_starts_with(value_name(function), "__Block_byref_object_dispose_");
@@ -16,6 +18,13 @@ static bool is_byref_copy_helper(LLVMValueRef function) {
 
 static bool is_block_copy_helper(LLVMValueRef function) {
     return string_starts_with(value_name(function), "__copy_helper_block_");
+}
+
+bool is_generated_function(Arena *arena, LLVMValueRef function) {
+    const char *symbol = value_name(function);
+    return is_dispose_helper(function) || is_byref_copy_helper(function) ||
+           is_block_copy_helper(function) || struct_helper_parse(arena, symbol) ||
+           (string_starts_with(symbol, "__") && strstr(symbol, "_block_invoke"));
 }
 
 static LLVMValueRef dispose_helper_among_operands(LLVMValueRef user) {

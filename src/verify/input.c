@@ -1,6 +1,7 @@
 #include "verify/input.h"
 
 #include "ir/module.h"
+#include "tree/unit.h"
 
 #include <string.h>
 
@@ -16,6 +17,17 @@ bool looks_like_ir(const char *bytes, size_t length) {
     return false;
 }
 
+/* Whether the two differ, and have not even a name in common. */
+static bool is_unrelated(const Verification *verification) {
+    bool differs = false;
+    for (size_t i = 0; i < verification->functions.count; i++) {
+        if (verification->functions.items[i].is_in_source)
+            return false;
+        differs |= verification->functions.items[i].is_mismatched;
+    }
+    return differs;
+}
+
 bool verify_bytes(Arena *arena, const char *name, const char *bytes, size_t length,
                   VerifyRequest request, Diagnostics *diags, Verification *verification) {
     IrModule module;
@@ -24,5 +36,9 @@ bool verify_bytes(Arena *arena, const char *name, const char *bytes, size_t leng
     request.module = module.ref;
     *verification = verify_module(arena, &request);
     module_dispose(&module);
-    return true;
+    if (!is_unrelated(verification))
+        return true;
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name},
+                "this is not the IR of %s: they have no function in common", request.unit->file);
+    return false;
 }

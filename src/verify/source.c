@@ -7,6 +7,8 @@ typedef struct {
     SourceIndex *index;
     Body *body;
     Body *outermost;
+    unsigned conditions; /* around the current code */
+    bool has_jumped;     /* in the code so far */
 } Indexer;
 
 static const char *key_of_method(Arena *arena, const MethodDecl *method, const char *category) {
@@ -77,15 +79,29 @@ static void note_variable(Indexer *indexer, VarDecl *variable) {
         note_function(indexer, variable->cleanup);
 }
 
-static void note_message(Indexer *indexer, const MethodDecl *method, SourceLoc loc) {
+static void note_selector(Indexer *indexer, const char *selector) {
+    map_put(indexer->arena, &indexer->index->selectors, selector, selector);
+}
+
+static void add_call(Indexer *indexer, CallSite site) {
+    site.is_unconditional = !indexer->conditions && !indexer->has_jumped;
+    vec_push(indexer->arena, &indexer->body->calls, site);
+}
+
+/* A literal may be made a constant. */
+static void note_message(Indexer *indexer, const MethodDecl *method, const Expr *send) {
+    if (send->kind == EXPR_MESSAGE || method)
+        note_selector(indexer, method ? method->selector : send->message.selector);
     if (!method)
         return;
     CallSite site = {.selector = method->selector,
                      .prototype = method_prototype(indexer->arena, method),
-                     .loc = loc};
+                     .loc = send->loc};
     if (method_is_direct(method) && method->interface)
         site.symbol = direct_method_key(indexer->arena, method);
-    vec_push(indexer->arena, &indexer->body->calls, site);
+    indexer->conditions += send->kind != EXPR_MESSAGE;
+    add_call(indexer, site);
+    indexer->conditions -= send->kind != EXPR_MESSAGE;
 }
 
 static bool has_any(const char *name, const char *const *parts, size_t count) {
@@ -118,6 +134,13 @@ static void take_parameters_from(Arena *arena, const Expr *call, FunctionType *t
     type->param_count = call->call.args.count;
 }
 
+/* A pure function's call may be dropped, and an alias is called by another name. */
+static bool is_builtin(const FunctionDecl *function) {
+    const Attributes *attributes = &function->attributes;
+    return function->builtin || attributes->alias || attributes->unsupported ||
+           attribute_has(attributes, ATTR_CONST) || attribute_has(attributes, ATTR_PURE);
+}
+
 static void note_call(Indexer *indexer, const Expr *call) {
     const Expr *callee = call->call.callee, *named = expr_skip_casts(callee);
     if (!type_callee(callee->type))
@@ -133,8 +156,10 @@ static void note_call(Indexer *indexer, const Expr *call) {
     if (named->kind == EXPR_FUNCTION) {
         site.symbol = function_symbol(named->function);
         note_library_call(indexer, named->function);
+        site.is_builtin = is_builtin(named->function);
+        indexer->index->calls_builtins |= site.is_builtin;
     }
-    vec_push(indexer->arena, &indexer->body->calls, site);
+    add_call(indexer, site);
 }
 
 bool type_is_c_pointer(const Type *type) {
@@ -161,13 +186,51 @@ static void note_cast(Indexer *indexer, const Expr *cast) {
 static bool visit_stmt(const Stmt *stmt, void *context);
 static bool visit_expr(const Expr *expr, void *context);
 
+static bool has_break(const Stmt *stmt, void *context);
+
+static bool has_break_in_expr(const Expr *expr, void *context) {
+    return walk_expr_children(expr, &(Walker){has_break_in_expr, has_break, context});
+}
+
+static bool has_break(const Stmt *stmt, void *context) {
+    return stmt->kind == STMT_BREAK ||
+           walk_stmt_children(stmt, &(Walker){has_break_in_expr, has_break, context});
+}
+
+static bool is_endless(const Stmt *loop) {
+    const Expr *condition = loop->loop.condition;
+    return (!condition || (condition->kind == EXPR_INTEGER && condition->integer)) &&
+           !has_break(loop, NULL);
+}
+
+static bool never_returns(const Expr *expr) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    return callee && attribute_has(&callee->attributes, ATTR_NORETURN);
+}
+
+static bool has_default(const Stmt *selection) {
+    for (size_t i = 0; i < selection->selection.cases.count; i++)
+        if (selection->selection.cases.items[i]->kind == STMT_DEFAULT)
+            return true;
+    return false;
+}
+
 static bool may_complete(const Stmt *stmt) {
     switch (stmt ? stmt->kind : STMT_NULL) {
     case STMT_RETURN:
+    case STMT_GOTO:
     case STMT_THROW: return false;
     case STMT_COMPOUND:
         return !stmt->compound.body.count || may_complete(vec_last(&stmt->compound.body));
     case STMT_IF: return may_complete(stmt->branch.then) || may_complete(stmt->branch.otherwise);
+    case STMT_EXPR: return !never_returns(stmt->expr);
+    case STMT_WHILE:
+    case STMT_DO:
+    case STMT_FOR: return !is_endless(stmt);
+    case STMT_SWITCH:
+        return !has_default(stmt) || has_break(stmt, NULL) || may_complete(stmt->selection.body);
+    case STMT_CASE:
+    case STMT_DEFAULT: return may_complete(stmt->switch_case.body);
     case STMT_LABEL: return may_complete(stmt->labeled.body);
     case STMT_AUTORELEASE_POOL: return may_complete(stmt->body);
     case STMT_SYNCHRONIZED: return may_complete(stmt->synchronized.body);
@@ -182,7 +245,7 @@ static bool may_complete(const Stmt *stmt) {
 
 static void index_body(Indexer *indexer, Body *body, const Stmt *code) {
     Indexer inner = {indexer->arena, indexer->index, body,
-                     indexer->outermost ? indexer->outermost : body};
+                     .outermost = indexer->outermost ? indexer->outermost : body};
     for (size_t i = 0; i < body->params->count; i++)
         note_variable(&inner, body->params->items[i]);
     body->code = code;
@@ -202,9 +265,28 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
     index_body(indexer, body, block->body);
 }
 
+static bool may_skip_operands(const Expr *expr) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    return expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_SIZEOF_VLA ||
+           (callee && callee->builtin) ||
+           (expr->kind == EXPR_BINARY &&
+            (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR));
+}
+
+static bool visit_conditional_stmt(const Stmt *stmt, void *context) {
+    Indexer *indexer = context;
+    indexer->conditions++;
+    visit_stmt(stmt, context);
+    indexer->conditions--;
+    return false;
+}
+
 static bool visit_expr(const Expr *expr, void *context) {
     Indexer *indexer = context;
+    bool is_conditional = may_skip_operands(expr);
+    indexer->conditions += is_conditional;
     walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
+    indexer->conditions -= is_conditional;
     if (holds_unretained(expr->type))
         indexer->body->leaves_arc = true;
     switch (expr->kind) {
@@ -215,10 +297,11 @@ static bool visit_expr(const Expr *expr, void *context) {
     case EXPR_FUNCTION: note_function(indexer, expr->function); break;
     case EXPR_IVAR: note_ivar(indexer, expr->ivar.decl); break;
     case EXPR_CALL: note_call(indexer, expr); break;
-    case EXPR_MESSAGE: note_message(indexer, expr->message.method, expr->loc); break;
+    case EXPR_MESSAGE: note_message(indexer, expr->message.method, expr); break;
     case EXPR_BOXED:
     case EXPR_ARRAY_LITERAL:
-    case EXPR_DICTIONARY_LITERAL: note_message(indexer, expr->literal.method, expr->loc); break;
+    case EXPR_DICTIONARY_LITERAL: note_message(indexer, expr->literal.method, expr); break;
+    case EXPR_SELECTOR: note_selector(indexer, expr->selector); break;
     case EXPR_CAST: note_cast(indexer, expr); break;
     case EXPR_BLOCK: note_block(indexer, expr->block); break;
     default: indexer->body->is_incomplete |= expr->kind == EXPR_UNSUPPORTED;
@@ -232,7 +315,13 @@ static bool visit_stmt(const Stmt *stmt, void *context) {
     for (size_t i = 0; stmt->kind == STMT_DECL && i < stmt->decls.count; i++)
         if (stmt->decls.items[i].variable)
             note_variable(indexer, stmt->decls.items[i].variable);
-    walk_stmt_children(stmt, &(Walker){visit_expr, visit_stmt, context});
+    bool is_loop = stmt->kind >= STMT_WHILE && stmt->kind <= STMT_FOR_IN;
+    bool branches = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH || stmt->kind == STMT_TRY;
+    indexer->conditions += is_loop;
+    walk_stmt_children(
+        stmt, &(Walker){visit_expr, branches ? visit_conditional_stmt : visit_stmt, context});
+    indexer->conditions -= is_loop;
+    indexer->has_jumped |= stmt_is_jump(stmt) || stmt->kind == STMT_UNSUPPORTED;
     return false;
 }
 

@@ -22,6 +22,8 @@ typedef struct {
     const char *symbol;   /* of a function, or the key of a direct method; or NULL */
     Prototype prototype;
     SourceLoc loc;
+    bool is_builtin;       /* the compiler may do it some other way, or not at all */
+    bool is_unconditional; /* no path that returns can skip it */
 } CallSite;
 
 /* A function, a method or a block. The blocks that it contains have bodies of their own. */
@@ -46,11 +48,12 @@ typedef VEC(const Body *) BodyVec;
 typedef struct {
     Map bodies;     /* a function's symbol or a method's key -> Body */
     Map prototypes; /* the symbol of each function that is named -> Prototype */
+    Map selectors;  /* each that is sent or named */
     Map globals;    /* symbol -> VarDecl */
     Map ivars;      /* "Class.name" -> IvarDecl */
     Map classes;    /* the key of its .cxx_destruct -> ImplDecl */
     Body file;      /* it has every block */
-    bool leaves_arc, calls_blocks; /* any of its bodies does */
+    bool leaves_arc, calls_blocks, calls_builtins; /* any of its bodies does */
 } SourceIndex;
 
 SourceIndex source_index(Arena *arena, const TranslationUnit *unit);

@@ -133,6 +133,11 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),
                                .loc = binder.convention->loc};
     add_faults(arena, &binder, &explored.findings, &verdict);
+    const char *mismatch = module->request->is_given ? find_mismatch(&binder) : NULL;
+    verdict.is_in_source = binder.own_bodies.count != 0;
+    verdict.is_mismatched = mismatch != NULL;
+    if (mismatch)
+        explored.doubt = arena_printf(arena, "the IR is not of this source: %s", mismatch);
     verdict.soundness = verdict.faults.count ? FUNCTION_FAULTY
                         : explored.doubt     ? FUNCTION_UNDECIDED
                                              : FUNCTION_SOUND;
@@ -147,13 +152,14 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
     ModuleBinder module = binder_for_module(scratch, request);
     Verification verification = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
-         function = LLVMGetNextFunction(function)) {
-        if (LLVMIsDeclaration(function))
-            continue;
-        vec_push(arena, &verification.functions, judge(arena, &module, function));
-        verification.status = status_worst(verification.status,
-                                           statuses[vec_last(&verification.functions).soundness]);
-    }
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            vec_push(arena, &verification.functions, judge(arena, &module, function));
+    if (request->is_given)
+        add_missing_functions(arena, &module, &verification);
+    for (size_t i = 0; i < verification.functions.count; i++)
+        verification.status =
+            status_worst(verification.status, statuses[verification.functions.items[i].soundness]);
     arena_destroy(scratch);
     return verification;
 }

@@ -15,6 +15,7 @@ typedef struct {
     /* Optional: where an instruction without debug information comes from. */
     SourceLoc (*locate)(const void *context, LLVMValueRef instruction);
     const void *context;
+    bool is_given; /* nobody vouches that the module was compiled from that source */
 } VerifyRequest;
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
     SourceLoc loc;
     Soundness soundness;
     const char *reason; /* why it is undecided */
+    bool is_in_source;  /* both the module and the source define it */
+    bool is_mismatched; /* a given module and the source disagree about it */
     VEC(Fault) faults;
 } FunctionVerdict;
 
