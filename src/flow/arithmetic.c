@@ -156,7 +156,7 @@ Value step_compare(Machine *m) {
         return value_unknown(m, LLVMTypeOf(m->where), EVENT_LOAD);
     if (m->program->registers.items[m->step->operands[0].reg].is_length &&
         !m->step->operands[1].reg)
-        return value_is_nil(b) ? value_number(holds(predicate, ASSUMED_LENGTH, 0))
+        return value_is_nil(b) ? value_number(holds(predicate, m->exploration->length, 0))
                                : truth_unknown(m);
     bool is_comparable = a.kind == b.kind && a.node == b.node && !a.is_inexact && !b.is_inexact;
     m->touched_locals |= is_comparable && machine_local(m, a);

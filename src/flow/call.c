@@ -195,7 +195,8 @@ static bool counts_by_hand(const Operation *operation) {
     if (operation->selector)
         return words_find_choice("retain|release|autorelease", operation->selector, NULL);
     return operation->kind == OP_RETAIN || operation->kind == OP_RELEASE ||
-           operation->kind == OP_AUTORELEASE;
+           operation->kind == OP_AUTORELEASE || operation->kind == OP_STORE_STRONG ||
+ operation->kind == OP_RETAIN_RESULT || operation->kind == OP_RETAIN_AUTORELEASE;
 }
 
 void call_begin(Machine *m) {

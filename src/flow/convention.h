@@ -43,6 +43,7 @@ typedef struct {
     bool may_read_garbage; /* as an object, from a C pointer or an unretained variable */
     unsigned bridged_retains; /* on one path, at most; or UNLIMITED */
     unsigned bridged_transfers;
+    bool passes_all_retains; /* each such cast is the argument of a call in the IR */
     bool makes_all_retains, makes_all_transfers; /* on each path, exactly that many */
 } Licence;
 

@@ -41,7 +41,7 @@ void function_enter(Machine *m) {
         const Passing *passing = passing_at(convention, i);
         m->where = LLVMGetParam(function, i);
         if (m->program->registers.items[i + 1].is_length)
-            parameters[i] = value_number(ASSUMED_LENGTH);
+            parameters[i] = value_number(m->exploration->length);
         else if (!passing->is_indirect)
             parameters[i] = passing_receive(m, passing, m->where, EVENT_PARAMETER);
         else if (passing->enters)

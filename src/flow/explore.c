@@ -7,7 +7,8 @@
 enum {
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
     MAX_WRITTEN_PASSES = 64,            /* of such a loop that keeps its place in a variable */
-    ALL_ELEMENTS = 8,    /* of a longer array, an unknown index picks the first and the last */
+    ALL_ELEMENTS = 8,    /* of a longer array, an unknown index picks those that differ */
+    MAX_DIFFERENT_ELEMENTS = 64,
     NODES_PER_STEP = 64, /* a call looks at them all */
     WORK_PER_SEGMENT = 1000,
     BASE_WORK = 6000000, /* steps, and the sizes of the states that are stored */
@@ -211,9 +212,22 @@ static const Segment *pick_element(Explorer *explorer, const Segment *segment) {
         return &m->program->segments.items[edge->target];
     }
     save(explorer);
-    int64_t stride = count > ALL_ELEMENTS ? count - 1 : 1;
-    for (int64_t i = 0; i < count; i += stride) {
-        explorer_set_register(explorer, m->step->result, step_address(m, i, &(int64_t){0}));
+    Value previous = UNKNOWN;
+    for (int64_t i = 0, followed = 0; i < count; i++) {
+        if (i && count > ALL_ELEMENTS && !memory_changes_after(m, previous))
+            i = count - 1;
+        Value element = step_address(m, i, &(int64_t){0});
+        if (count > ALL_ELEMENTS && i && i + 1 < count &&
+            memory_is_alike(m, previous, element, (element.number - previous.number))) {
+            previous = element;
+            continue;
+        }
+        if (followed++ == MAX_DIFFERENT_ELEMENTS) {
+            machine_doubt(m, "an unknown index picks from too many different elements");
+            break;
+        }
+        previous = element;
+        explorer_set_register(explorer, m->step->result, element);
         follow(explorer, segment, segment->edges.items, false);
         restore(explorer);
     }
@@ -278,6 +292,13 @@ static bool heed_assumption(Explorer *explorer) {
     return true;
 }
 
+/* C leaves a variable-length array of no elements undefined. */
+static bool allocates_no_elements(const Machine *m) {
+    return m->step->opcode == LLVMAlloca && m->step->operand_count &&
+           m->program->registers.items[m->step->operands[0].reg].is_length &&
+           value_is_nil(machine_operand(m, 0));
+}
+
 static void call(Machine *m) {
     if (find_attribute(m->where, LLVMAttributeFunctionIndex, "returns_twice"))
         machine_doubt(m, "it calls a function that returns twice");
@@ -322,13 +343,14 @@ static void run(Explorer *explorer, const Segment *segment) {
     explorer->counted_passes = 0;
     explorer->resumed_nodes = m->state.node_count;
     while (segment && segment->steps.count && explorer->work < explorer->budget) {
+        m->program->segments.items[segment - m->program->segments.items].is_reached = true;
         explorer->work += segment->steps.count + m->state.node_count / NODES_PER_STEP;
         for (size_t i = 0; i < segment->steps.count; i++) {
             m->step = &segment->steps.items[i];
             m->where = m->step->instruction;
             if (i + 1 == segment->steps.count)
                 break;
-            if (!heed_assumption(explorer))
+            if (!heed_assumption(explorer) || allocates_no_elements(m))
                 return;
             if (m->step->opcode == LLVMCall)
                 call(m);

@@ -10,8 +10,7 @@
 #include "flow/program.h"
 
 enum {
-    MAX_PASSES = 8,     /* through a loop whose states do not repeat */
-    ASSUMED_LENGTH = 3, /* of a variable-length array */
+    MAX_PASSES = 8, /* through a loop whose states do not repeat */
 };
 
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     Oracle oracle;
     Map *guesses;          /* in the program's arena; they carry over to the next exploration */
     unsigned exact_states; /* if not 0: follow that many where paths meet, and join none */
+    int64_t length; /* that each variable-length array of pointers is taken to have */
     Slots *discovered; /* if set, gets the slots of the first argument that the function destroys */
 } Exploration;
 

@@ -264,7 +264,8 @@ static bool is_held_outside(const State *state, NodeId id) {
     return false;
 }
 
-/* A part of an object that has no retains of its own lives by those of the other parts. */
+/* A part of an object that has no retains of its own may live by those of the other parts. It is
+ * taken for dead, so that a use of it is looked at again on the exact paths. */
 static void settle_lifetimes(Joiner *joiner, NodeId id) {
     const Pair *pair = &joiner->pairs.items[id];
     Node *node = &joiner->joined->nodes[id];
@@ -278,7 +279,7 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
             node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
             worsen(joiner, part->kind == NODE_OBJECT ? JOIN_LOSSY : JOIN_FAILED);
-        is_kept &= part->flags & NODE_KEPT || (is_split && part->count > node->count) ||
+        is_kept &= part->flags & NODE_KEPT || 
                    is_held_outside(joiner->sides[side], pair->sides[side].node);
     }
     if (is_kept && node->kind == NODE_OBJECT)

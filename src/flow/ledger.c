@@ -299,6 +299,8 @@ void ledger_unwind(Machine *m) {
     for (NodeId id = 1; id < m->state.node_count; id++) {
         Node *node = &m->state.nodes[id];
         node->excuses = excuses_without_requirements(node->excuses);
+        if (node->excuses.retains.possible && m->licence->releases_on_unwind)
+            node->flags |= NODE_MAYBE_CAST;
         if (node->count > 0 && (node->kind == NODE_POOL || !m->licence->releases_on_unwind))
             node->excused = node->count;
         if (node->kind == NODE_LOCAL && (!m->licence->releases_on_unwind || node->flags & NODE_BY_HAND))

@@ -97,6 +97,10 @@ typedef enum {
 
 /* A local's word as it was last seen, whoever may have changed it since. */
 Value memory_peek(const Machine *m, Value address);
+/* Whether two elements of a local hold the same, or objects that have come about alike. */
+bool memory_is_alike(const Machine *m, Value first, Value second, int64_t size);
+/* Whether a local's contents change anywhere past that address. */
+bool memory_changes_after(const Machine *m, Value address);
 /* Writes to a local, without regard to what was there. */
 void memory_poke(Machine *m, Value address, int64_t size, Value value);
 Value memory_load(Machine *m, Value address);

@@ -106,6 +106,7 @@ static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) 
             return;
         if (passes > MAX_PASSES) {
             audit_unfinished_loop(m);
+            machine_doubt(m, "a loop's states do not repeat, so its later passes are not followed");
             return;
         }
         bool is_crowded =

@@ -86,6 +86,28 @@ Value memory_peek(const Machine *m, Value address) {
     return state_resolve(&m->state, cell->value);
 }
 
+static bool values_alike(const Machine *m, Value a, Value b) {
+    const Node *left = machine_node(m, a), *right = machine_node(m, b);
+    if (!left || !right || left == right)
+        return value_equal(a, b) || (a.kind == VALUE_NUMBER && a.number && b.kind == a.kind && b.number);
+    return left->kind == right->kind && left->count == right->count &&
+           left->flags == right->flags && left->nullness == right->nullness && left->history &&
+           right->history && left->history->where == right->history->where;
+}
+
+bool memory_is_alike(const Machine *m, Value first, Value second, int64_t size) {
+    for (int64_t offset = 0; offset < size; offset += word_of(m))
+        if (!values_alike(m, memory_peek(m, value_displace(first, offset)),
+                          memory_peek(m, value_displace(second, offset))))
+            return false;
+    return true;
+}
+
+bool memory_changes_after(const Machine *m, Value address) {
+    size_t index = state_find_cell(&m->state, address.node, address.number);
+    return overlaps(m, index + (cell_at(m, address) != NULL), value_pointer(address.node, 0), INT64_MAX);
+}
+
 Value memory_locate(Machine *m, Value address, int64_t size) {
     const Node *local = machine_local(m, address);
     bool is_beyond = local && (address.number < 0 || address.number > INT32_MAX ||

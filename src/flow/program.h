@@ -54,6 +54,7 @@ typedef struct {
     bool can_return;    /* without another exception */
     bool can_resume;    /* it may go on unwinding into the caller */
     bool can_halt;      /* it leads to an endless call or loop, without an exception */
+    bool is_reached;    /* by any exploration so far */
 } Segment;
 
 typedef struct {

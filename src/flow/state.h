@@ -40,6 +40,7 @@ typedef enum {
     NODE_BY_HAND = 1 << 16,    /* a local whose weak slots the programmer's own calls register */
     NODE_SHARED = 1 << 17, /* it came at +0, so the programmer may know of another owner */
     NODE_BRIDGED_OUT = 1 << 18, /* a retain is taken to have gone with a cast in a loop */
+    NODE_MAYBE_CAST = 1 << 19, /* it was passed as a C pointer, or an exception may have prevented that */
 } NodeFlag;
 
 typedef struct {

@@ -307,6 +307,6 @@ static Value evaluate(Machine *m) {
 void step_perform(Machine *m) {
     Value value = evaluate(m);
     if (m->step->is_length && value.kind != VALUE_NUMBER)
-        value = value_number(ASSUMED_LENGTH);
+        value = value_number(m->exploration->length);
     m->state.registers[m->step->result] = value;
 }

@@ -41,7 +41,10 @@ void unmanaged_note_unowned_copy(Machine *m, Value value) {
  * so that the loop's states repeat. */
 void unmanaged_hand_to_c(Machine *m, Value value, const Type *type) {
     Node *node = machine_node(m, value);
-    if (!node || !type || type_is_retainable(type) || node->count <= 0)
+    if (!node || !node->excuses.retains.possible || (type && type_is_retainable(type)))
+        return;
+    node->flags |= NODE_MAYBE_CAST;
+    if (!type || node->count <= 0)
         return;
     CastCount *retains = &node->excuses.retains;
     if (retains->possible != UNLIMITED) {
@@ -70,6 +73,8 @@ static bool spend(Machine *m, CastCount *casts, uint8_t *used, unsigned allowed,
 }
 
 bool unmanaged_excuses_surplus(Machine *m, Node *node, int amount) {
+    if (m->licence->passes_all_retains && !(node->flags & NODE_MAYBE_CAST) && amount > node->excuses.retains.certain)
+        return false;
     return node->kind == NODE_OBJECT && spend(m, &node->excuses.retains, &m->state.bridged_retains,
                                               m->licence->bridged_retains, amount);
 }

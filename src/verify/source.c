@@ -134,8 +134,7 @@ static void take_parameters_from(Arena *arena, const Expr *call, FunctionType *t
     type->param_count = call->call.args.count;
 }
 
-/* A pure function's call may be dropped, and an alias is called by another name. */
-static bool is_builtin(const FunctionDecl *function) {
+bool is_builtin_or_pure(const FunctionDecl *function) {
     const Attributes *attributes = &function->attributes;
     return function->builtin || attributes->alias || attributes->unsupported ||
            attribute_has(attributes, ATTR_CONST) || attribute_has(attributes, ATTR_PURE);
@@ -156,7 +155,7 @@ static void note_call(Indexer *indexer, const Expr *call) {
     if (named->kind == EXPR_FUNCTION) {
         site.symbol = function_symbol(named->function);
         note_library_call(indexer, named->function);
-        site.is_builtin = is_builtin(named->function);
+        site.is_builtin = is_builtin_or_pure(named->function);
         indexer->index->calls_builtins |= site.is_builtin;
     }
     add_call(indexer, site);

@@ -63,6 +63,8 @@ const char *variable_symbol(const VarDecl *variable);
 const char *direct_method_key(Arena *arena, const MethodDecl *method);
 /* Whether it is objc_retain, objc_release or one of their kin. */
 bool counts_references(const FunctionDecl *function);
+/* Whether a call of it may be dropped, or be made by another name. */
+bool is_builtin_or_pure(const FunctionDecl *function);
 bool type_is_c_pointer(const Type *type);
 /* Whether it takes exactly one argument of the IR. */
 bool is_passed_as_scalar(const Type *type);

@@ -73,7 +73,7 @@ static Flow *either(Builder *builder, const Flow *a, const Flow *b) {
 
 static void note_escape(Builder *builder, EscapeKind kind, const Flow *value) {
     vec_push(builder->arena, &builder->graph.escapes,
-             (Escape){kind, value, next_point(builder), builder->frame->is_optional});
+             (Escape){kind, value, next_point(builder), .is_optional = builder->frame->is_optional});
 }
 
 static Place *place_create(Builder *builder, const Type *type) {
@@ -319,23 +319,26 @@ static bool is_bridge_to_c(const Expr *expr) {
 }
 
 /* What is only lent to a callee as a C pointer lives as long as any other argument. */
-static Flow *evaluate_argument(Builder *builder, const Expr *argument, const Body *callee) {
+static Flow *evaluate_argument(Builder *builder, const Expr *argument, bool is_opaque) {
     const Expr *cast = argument;
     while (cast->kind == EXPR_CAST && type_is_c_pointer(cast->cast.operand->type) &&
            cast->cast.kind != CAST_LOAD)
         cast = cast->cast.operand;
-    bool is_lent = !callee && is_bridge_to_c(cast) &&
-                   !expr_is_cast(cast->cast.operand, CAST_ARC_PRODUCE) &&
-                   !builder->request->is_optimized;
-    return evaluate(builder, is_lent ? cast->cast.operand : argument);
+    if (!is_opaque || !is_bridge_to_c(cast))
+        return evaluate(builder, argument);
+    if (!expr_is_cast(cast->cast.operand, CAST_ARC_PRODUCE))
+        return evaluate(builder, builder->request->is_optimized ? cast : cast->cast.operand);
+    Flow *value = evaluate(builder, cast);
+    vec_last(&builder->graph.escapes).is_argument = true;
+    return value;
 }
 
 static Flow **evaluate_arguments(Builder *builder, Flow *receiver, const ExprVec *list,
-                                 const Body *callee) {
+                                 bool is_opaque) {
     Flow **arguments = ARENA_ARRAY(builder->arena, Flow *, list->count + 1);
     arguments[0] = receiver;
     for (size_t i = 0; i < list->count; i++)
-        arguments[i + 1] = evaluate_argument(builder, list->items[i], callee);
+        arguments[i + 1] = evaluate_argument(builder, list->items[i], is_opaque);
     return arguments;
 }
 
@@ -360,7 +363,7 @@ static Flow *evaluate_call(Builder *builder, const Expr *expr) {
     bool is_builtin = function && function->builtin; /* it may not evaluate its arguments */
     Region *region = is_builtin ? region_open(builder, false) : NULL;
     size_t count = expr->call.args.count;
-    Flow **arguments = evaluate_arguments(builder, NULL, &expr->call.args, body);
+    Flow **arguments = evaluate_arguments(builder, NULL, &expr->call.args, function && !body && !is_builtin_or_pure(function));
     if (region)
         region_close(builder, region, outer);
     if (count == 1 && function && counts_references(function)) {
@@ -382,7 +385,7 @@ static Flow *evaluate_message(Builder *builder, const Expr *expr) {
                            ? body_of(builder, direct_method_key(builder->arena, method))
                            : NULL;
     Flow *receiver = evaluate(builder, message->receiver);
-    Flow **arguments = evaluate_arguments(builder, receiver, &message->args, body);
+    Flow **arguments = evaluate_arguments(builder, receiver, &message->args, !body);
     if (!body)
         return call(builder, expr, message->selector, NULL, arguments, message->args.count);
     /* Nothing is done for a nil receiver. An accessor's code is not in the source. */

@@ -76,6 +76,7 @@ typedef struct {
     EscapeKind kind;
     const Flow *value;
     Point point;
+    bool is_argument; /* of a callee that stays one, so the IR shows the object being passed */
     bool is_optional; /* the IR need not show it even if it is reached */
 } Escape;
 

@@ -197,7 +197,10 @@ static unsigned total_casts(const ValueGraph *graph, EscapeKind kind, bool *are_
 }
 
 void value_graph_trace(const ValueGraph *graph, Licence *licence) {
+    licence->passes_all_retains = !graph->is_incomplete;
     for (size_t i = 0; i < graph->escapes.count; i++) {
+        if (graph->escapes.items[i].kind == ESCAPE_RETAINED)
+            licence->passes_all_retains &= graph->escapes.items[i].is_argument;
         Tracer tracer = {.arena = arena_create(), .graph = graph};
         trace(&tracer, graph->escapes.items[i].value);
         apply(&tracer, &graph->escapes.items[i], licence);

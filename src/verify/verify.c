@@ -80,8 +80,9 @@ static bool has_exact(const FindingVec *findings) {
 }
 
 /* A fault that shows only after states were joined must be found again on a real path. */
-static Explored explore_function(Binder *binder, Program *program) {
+static Explored explore_with_length(Binder *binder, Program *program, int64_t length) {
     Exploration exploration = {.program = program,
+                               .length = length,
                                .convention = binder_choose(binder, binder->convention),
                                .licence = binder->licence,
                                .oracle = binder_oracle(binder),
@@ -98,6 +99,28 @@ static Explored explore_function(Binder *binder, Program *program) {
     }
     if (explored.findings.count && !explored.doubt)
         explored.doubt = "an array's elements could not be followed one by one";
+    return explored;
+}
+
+static bool counts_objects(const Segment *segment) {
+    for (size_t i = 0; i < segment->steps.count; i++)
+        if (operation_is_arc(segment->steps.items[i].operation.kind))
+            return true;
+    return false;
+}
+
+/* Code treats the elements of a variable-length array alike, so a few lengths stand for all, as
+ * long as they lead everywhere. */
+static Explored explore_function(Binder *binder, Program *program) {
+    static const int64_t lengths[] = {3, 1, 0};
+    Explored explored = explore_with_length(binder, program, lengths[0]);
+    if (!program->has_lengths)
+        return explored;
+    for (size_t i = 1; i < COUNT(lengths) && !explored.findings.count && !explored.doubt; i++)
+        explored = explore_with_length(binder, program, lengths[i]);
+    for (size_t i = 0; i < program->segments.count && !explored.doubt; i++)
+        if (!program->segments.items[i].is_reached && counts_objects(&program->segments.items[i]))
+            explored.doubt = "some of it is not reached with short variable-length arrays";
     return explored;
 }
 
