@@ -152,6 +152,8 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     if (!run.plan.jobs.count)
         return status;
     Diagnostics diags = diag_new(arena);
+    if (!verify_read_given_ir(&run.input, &diags))
+        return command_report(&diags);
     if (run.baseline_path &&
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);

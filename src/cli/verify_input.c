@@ -10,11 +10,10 @@
 #include <pthread.h>
 #include <string.h>
 
-static bool verify_file(Arena *arena, const char *path, VerifyRequest request, Diagnostics *diags,
-                        Verification *verification) {
+static bool verify_file(Arena *arena, const char *path, Diagnostics *diags, Verification *verification) {
     Text ir = text_new(arena);
     return compile_read_source(NULL, path, diags, &ir) &&
-           verify_bytes(arena, path, ir.data, ir.length, request, diags, verification);
+           verify_bytes(arena, path, ir.data, ir.length, (VerifyRequest){0}, diags, verification);
 }
 
 /* Only declarations are needed, so flags that the lowering would refuse do no harm. */
@@ -175,7 +174,7 @@ static bool verify_unnamed_ir(Arena *arena, const VerifyInput *input, const Comp
 bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnostics *diags,
                 Verification *verification) {
     if (path_names_ir(job->path))
-        return verify_file(arena, job->path, (VerifyRequest){0}, diags, verification);
+        return verify_file(arena, job->path, diags, verification);
     if (job->text && looks_like_ir(job->text, job->length))
         return verify_unnamed_ir(arena, input, job, diags, verification);
     if (input->compiler)
@@ -184,5 +183,42 @@ bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnos
         return verify_edition(arena, input->plan, job, diags, verification);
     VerifyRequest request = read_declarations(arena, input->plan, job, diags);
     request.is_given = true;
-    return request.unit && verify_file(arena, input->ir_path, request, diags, verification);
+    return request.unit && verify_bytes(arena, input->ir_path, input->ir.data, input->ir.length, request, diags, verification);
+}
+
+/* Lower is better. */
+static size_t misfit_of(VerifyInput *input, const CompileJob *job) {
+    Arena *arena = arena_create();
+    Diagnostics diags = diag_new(arena);
+    Verification verification;
+    size_t misfit = SIZE_MAX;
+    if (verify_job(arena, input, job, &diags, &verification)) {
+        misfit = verification.is_for_other_target;
+        for (size_t i = 0; i < verification.functions.count; i++) {
+            const FunctionVerdict *function = &verification.functions.items[i];
+            misfit += function->is_mismatched || function->soundness == FUNCTION_UNDECIDED ? 2 : 0;
+        }
+    }
+    arena_destroy(arena);
+    return misfit;
+}
+
+bool verify_read_given_ir(VerifyInput *input, Diagnostics *diags) {
+    Plan *plan = input->plan;
+    input->ir = text_new(plan->arena);
+    if (input->ir_path && !compile_read_source(NULL, input->ir_path, diags, &input->ir))
+        return false;
+    if (!input->ir_path || plan->jobs.count < 2)
+        return true;
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < plan->jobs.count && least; i++) {
+        size_t misfit = misfit_of(input, &plan->jobs.items[i]);
+        if (misfit < least) {
+            best = i;
+            least = misfit;
+        }
+    }
+    plan->jobs.items[0] = plan->jobs.items[best];
+    plan->jobs.count = 1;
+    return true;
 }

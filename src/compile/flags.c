@@ -202,7 +202,8 @@ static void settle_target(FlagParser *parser) {
     CompileOptions *options = &values->options;
     Target *target = &options->target;
     const char *triple = machine_normalize_triple(parser->arena, values->triple);
-    if (!target_from_triple(parser->arena, triple, target)) {
+    if (!target_from_triple(parser->arena, triple, target) &&
+        !(parser->is_reading && target_resembling_triple(parser->arena, triple, target))) {
         parser->is_reading = false; /* types have no layout without one */
         refuse_value(parser, "target", triple);
         return;

@@ -72,7 +72,7 @@ static Value argument_value(const Machine *m, unsigned index) {
 static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
     Value value = argument_value(m, index);
     ledger_use(m, value);
-    unmanaged_hand_to_c(m, value, passing->type);
+    unmanaged_note_use_as(m, value, passing->type);
     if (machine_node(m, value) && !machine_local(m, value) &&
         find_attribute(m->where, index + 1, "nonnull"))
         machine_node(m, value)->flags |= NODE_RECEIVER;
@@ -284,8 +284,10 @@ static Value result_of_call(Machine *m, const Passing *passing) {
 void call_finish(Machine *m) {
     const Step *step = m->step;
     const Convention *convention = step->convention;
-    if (operation_is_arc(step->operation.kind) || m->is_pool_message)
+    if (operation_is_arc(step->operation.kind) || m->is_pool_message) {
+        runtime_claim(m, step->operation.attached, machine_read(m, (Operand){.reg = step->result}));
         return;
+    }
     if (!convention) {
         bool is_identity = step->operation.callee && returns_first_argument(step->operation.callee);
         if (step->result)

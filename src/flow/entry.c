@@ -72,7 +72,7 @@ void function_return(Machine *m) {
     if (m->step->operand_count) {
         Value result = machine_operand(m, 0);
         ledger_use(m, result);
-        unmanaged_hand_to_c(m, result, convention->result.type);
+        unmanaged_note_use_as(m, result, convention->result.type);
         block_check_escape(m, result);
         passing_hand_over(m, &convention->result, LLVMGetOperand(m->where, 0), result,
                           EVENT_RETURN);

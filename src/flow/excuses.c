@@ -27,7 +27,7 @@ Excuses excuses_of_either(Excuses a, Excuses b) {
     return (Excuses){count_of_either(a.retains, b.retains),
                      count_of_either(a.transfers, b.transfers),
                      certainty_of_either(a.bridged, b.bridged),
-                     certainty_of_either(a.unretained, b.unretained)};
+                     certainty_of_either(a.unretained, b.unretained), a.has_only_counting_casts && b.has_only_counting_casts};
 }
 
 static CastCount count_of_both(CastCount a, CastCount b) {
@@ -37,7 +37,7 @@ static CastCount count_of_both(CastCount a, CastCount b) {
 
 Excuses excuses_of_both(Excuses a, Excuses b) {
     return (Excuses){count_of_both(a.retains, b.retains), count_of_both(a.transfers, b.transfers),
-                     greatest(a.bridged, b.bridged), greatest(a.unretained, b.unretained)};
+                     greatest(a.bridged, b.bridged), greatest(a.unretained, b.unretained), false};
 }
 
 static CastCount count_in_common(CastCount a, CastCount b) {
@@ -48,11 +48,12 @@ static CastCount count_in_common(CastCount a, CastCount b) {
 Excuses excuses_in_common(Excuses a, Excuses b) {
     return (Excuses){count_in_common(a.retains, b.retains),
                      count_in_common(a.transfers, b.transfers), least(a.bridged, b.bridged),
-                     least(a.unretained, b.unretained)};
+                     least(a.unretained, b.unretained), a.has_only_counting_casts && b.has_only_counting_casts};
 }
 
 Excuses excuses_without_requirements(Excuses excuses) {
     excuses.retains.required = excuses.transfers.required = 0;
+    excuses.has_only_counting_casts = false;
     return excuses;
 }
 

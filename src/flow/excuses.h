@@ -24,6 +24,7 @@ typedef struct {
     CastCount transfers; /* __bridge_transfer: each brings one in */
     uint8_t bridged;     /* a Certainty: a C pointer to it is kept */
     uint8_t unretained;  /* a Certainty: it is put in __unsafe_unretained memory */
+    bool has_only_counting_casts; /* so it cannot change sides without one being made */
 } Excuses;
 
 typedef enum {

@@ -11,7 +11,7 @@ enum {
     MAX_DIFFERENT_ELEMENTS = 64,
     NODES_PER_STEP = 64, /* a call looks at them all */
     WORK_PER_SEGMENT = 1000,
-    BASE_WORK = 6000000, /* steps, and the sizes of the states that are stored */
+    BASE_WORK = 8000000, /* steps, and the sizes of the states that are stored */
 };
 
 static State state_allocate(Arena *arena, const Program *program) {

@@ -86,7 +86,7 @@ void unmanaged_disown(Machine *m, Value value);
 /* The value is put where it holds no retain. */
 void unmanaged_note_unowned_copy(Machine *m, Value value);
 /* The value is passed, returned or stored as that type, which may be NULL. */
-void unmanaged_hand_to_c(Machine *m, Value value, const Type *type);
+void unmanaged_note_use_as(Machine *m, Value value, const Type *type);
 
 /* memory.c */
 

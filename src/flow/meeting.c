@@ -104,7 +104,8 @@ static void meet(Explorer *explorer, unsigned target, const Snapshot *snapshot) 
     if (segment->is_merge) {
         if (has_arrived(meeting, snapshot))
             return;
-        if (passes > MAX_PASSES) {
+        /* A joined state may need as many passes again to repeat. */
+        if (passes > MAX_PASSES * (1U + snapshot->state.is_approximate)) {
             audit_unfinished_loop(m);
             machine_doubt(m, "a loop's states do not repeat, so its later passes are not followed");
             return;

@@ -369,7 +369,7 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     if (!is_strong) {
         unmanaged_note_unowned_copy(m, value);
         if (kind == SLOT_UNKNOWN)
-            unmanaged_hand_to_c(m, value, memory_type_at(m, address));
+            unmanaged_note_use_as(m, value, memory_type_at(m, address));
     }
     if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING) {
         block_check_escape(m, value);

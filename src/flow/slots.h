@@ -18,7 +18,7 @@ typedef struct {
     SlotKind kind;
 } Slot;
 
-enum { MAX_SLOTS = 16384 };
+enum { MAX_SLOTS = 8192 };
 
 /* Only those that own: strong, weak and byref. */
 typedef struct {

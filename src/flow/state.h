@@ -74,7 +74,7 @@ typedef struct {
     Value value;
 } Cell;
 
-enum { MAX_NODES = 8 * MAX_SLOTS };
+enum { MAX_NODES = 1 << 16 };
 
 typedef struct {
     Value *registers; /* all of them; in a snapshot, only its segment's live ones */

@@ -37,22 +37,36 @@ void unmanaged_note_unowned_copy(Machine *m, Value value) {
         node->excuses.unretained = POSSIBLY;
 }
 
-/* An object that shows up as a C pointer is one that was cast. A cast in a loop is settled at once,
- * so that the loop's states repeat. */
-void unmanaged_hand_to_c(Machine *m, Value value, const Type *type) {
+/* A cast in a loop is settled at once, so that the loop's states repeat. */
+static void pass_as_c_pointer(Machine *m, Value value) {
     Node *node = machine_node(m, value);
-    if (!node || !node->excuses.retains.possible || (type && type_is_retainable(type)))
-        return;
-    node->flags |= NODE_MAYBE_CAST;
-    if (!type || node->count <= 0)
-        return;
     CastCount *retains = &node->excuses.retains;
+    if (node->count <= 0)
+        return;
     if (retains->possible != UNLIMITED) {
         retains->certain += retains->certain < retains->possible;
     } else if (!retains->certain && node->history && node->history->kind <= EVENT_RETAIN) {
         ledger_transfer(m, value, -1, EVENT_BRIDGE, NULL);
         node->flags |= NODE_KEPT | NODE_BRIDGED_OUT;
     }
+}
+
+/* An object that shows up on the other side is one that was cast. An optimiser may use one pointer
+ * for an equal one. */
+void unmanaged_note_use_as(Machine *m, Value value, const Type *type) {
+    Node *node = machine_node(m, value);
+    if (!node)
+        return;
+    bool is_object = type && type_is_retainable(type);
+    CastCount *casts = is_object ? &node->excuses.transfers : &node->excuses.retains;
+    if (type && casts->certain && !casts->required && node->excuses.has_only_counting_casts &&
+        !m->program->is_optimized)
+        casts->required = 1;
+    if (is_object || !casts->possible)
+        return;
+    node->flags |= NODE_MAYBE_CAST;
+    if (type || m->licence->passes_all_retains)
+        pass_as_c_pointer(m, value);
 }
 
 static uint8_t reduce(uint8_t bound, int amount) {
@@ -90,6 +104,7 @@ static bool looks_transferred(const Node *node) {
 bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount) {
     if (node->kind != NODE_OBJECT)
         return false;
+    node->excuses.has_only_counting_casts = false; /* one has been made */
     if (spend(m, &node->excuses.transfers, &m->state.bridged_transfers,
               m->licence->bridged_transfers, amount))
         return true;

@@ -38,6 +38,10 @@ typedef struct {
 /* Takes a normalised triple. Returns false for one that we do not support. */
 bool target_from_triple(Arena *arena, const char *triple, Target *target);
 
+/* For reading a file whose triple we do not support: a target with that triple and the sizes of a
+ * machine like it. Returns false if we know of none. */
+bool target_resembling_triple(Arena *arena, const char *triple, Target *target);
+
 /* Adjusts the limits that depend on the processor, which may be NULL, and on its features. Returns
  * false for a processor whose limits we do not know. */
 bool target_apply_cpu(Target *target, const char *cpu, const StringVec *features);

@@ -121,8 +121,8 @@ static Match match_memory(const ValueSource *source, const Origin *origin) {
         match = is_there && !origin->value ? IS_LIKELY : CANNOT_BE;
     else if (source->kind == SOURCE_FIELD ? !is_there || is_scalar_global(origin->value) : is_scalar_global(origin->value))
         match = MAY_BE;
-    /* Integers and structs are read too, but hardly ever as objects. */
-    bool holds_object = !type || type_is_pointer(type) || source->excuses.transfers.possible;
+    /* Integers, structs and the results of arithmetic are hardly ever objects. */
+    bool holds_object = (source->kind != SOURCE_ARITHMETIC && (!type || type_is_pointer(type))) || source->excuses.transfers.possible;
     return match == IS_LIKELY && !holds_object ? MAY_BE : match;
 }
 
@@ -175,8 +175,9 @@ static Excuses excuses_of_parameter(const Binder *binder, LLVMValueRef parameter
     if (!convention->arguments[index].type)
         return in_struct;
     Excuses excuses = excuses_of_kind(&binder->origins, SOURCE_PARAMETER, position);
-    /* An optimiser that sees all callers may use what they pass instead. */
-    return binder->is_optimized && function_is_local(binder->function)
+    /* A direct method does nothing for nil. An optimiser that sees all callers may use what they
+     * pass instead. */
+    return convention->is_direct || (binder->is_optimized && function_is_local(binder->function))
                ? excuses_without_requirements(excuses)
                : excuses;
 }
@@ -257,7 +258,7 @@ static Excuses excuses_of_any(const Origins *origins) {
 static Excuses find_excuses(Binder *binder, const Origin *origin) {
     const Origins *origins = &binder->origins;
     if (origins->graph.is_incomplete)
-        return (Excuses){{.possible = UNLIMITED}, {.possible = UNLIMITED}, POSSIBLY, POSSIBLY};
+        return (Excuses){{.possible = UNLIMITED}, {.possible = UNLIMITED}, POSSIBLY, POSSIBLY, false};
     if (binder->is_outlined && origin->kind != ORIGIN_CALL)
         return excuses_of_any(origins);
     switch (origin->kind) {

@@ -43,11 +43,20 @@ static bool may_be_rewritten(const Binder *binder, const CallSite *site) {
     return site->is_builtin || may_be_library;
 }
 
+static bool is_sent_after_nil_test(const Prototype *method) {
+    const Type *result = method->type.result;
+    bool is_tested = !type_is_void(result) && !type_is_pointer(result) && !type_is_integer(result);
+    for (size_t i = 0; i < method->type.param_count; i++)
+        is_tested |= method->type.params[i].is_consumed || type_is_owning_struct(method->type.params[i].type);
+    return is_tested;
+}
+
 static bool must_be_kept(const Binder *binder, const CallSite *site, const Map *calls) {
     if (!site->is_unconditional || may_be_rewritten(binder, site))
         return false;
     if (site->selector)
-        return !site->symbol && !is_compilers_selector(site->selector) && !map_get(calls, "");
+        return !site->symbol && !is_compilers_selector(site->selector) && !map_get(calls, "") &&
+               !is_sent_after_nil_test(&site->prototype);
     const Body *callee =
         site->symbol ? map_get(&binder->module->source.bodies, site->symbol) : NULL;
     return site->symbol && !is_compilers_symbol(site->symbol) && !callee;
@@ -80,13 +89,14 @@ const char *find_missing_call(const Binder *binder, const Body *body, const Map 
 /* What the code in a function's scope calls. */
 typedef struct {
     Map names;
-    bool has_indirect_calls, has_library_calls;
+    bool has_indirect_calls, has_library_calls, is_incomplete;
 } Callees;
 
 static Callees list_callees(const Binder *binder) {
     Callees callees = {0};
     for (size_t i = 0; i < binder->scope.count; i++) {
         const Body *body = binder->scope.items[i];
+        callees.is_incomplete |= body->is_incomplete || body->has_variable_bounds;
         for (size_t j = 0; j < body->calls.count; j++) {
             const CallSite *site = &body->calls.items[j];
             const char *name = site->selector ? site->selector : site->symbol;
@@ -110,7 +120,7 @@ static bool is_called_for(const Binder *binder, const Callees *callees, LLVMValu
         return true;
     bool may_be_anywhere =
         binder->is_optimized || callees->has_indirect_calls || binder->licence.is_manual;
-    if (operation.kind == OP_MESSAGE || strchr(operation.callee, ' '))
+    if (operation.kind == OP_MESSAGE || !string_equal(name, plain_symbol(operation.callee)))
         return is_compilers_selector(name) ||
                (may_be_anywhere && map_get(&source->selectors, name));
     if (map_get(&source->prototypes, name))
@@ -137,7 +147,7 @@ static const char *compare_calls(const Binder *binder) {
         if (kind != OP_CALL && kind != OP_MESSAGE)
             continue;
         may_have_moved |= may_be_moved_to(binder, &callees, call);
-        if (binder->licence.has_source && !is_called_for(binder, &callees, call))
+        if (!callees.is_incomplete && !is_called_for(binder, &callees, call))
             return arena_printf(arena, "it calls %s, which its source does not",
                                 called_name(arena, call));
     }

@@ -75,6 +75,7 @@ static void note_variable(Indexer *indexer, VarDecl *variable) {
     else
         vec_push(indexer->arena, &indexer->body->variables, variable);
     indexer->body->leaves_arc |= holds_unretained(variable->type);
+    indexer->body->has_variable_bounds |= type_is_variably_modified(variable->original_type ? variable->original_type : variable->type);
     if (variable->cleanup)
         note_function(indexer, variable->cleanup);
 }
@@ -267,7 +268,7 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
 static bool may_skip_operands(const Expr *expr) {
     const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
     return expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_SIZEOF_VLA ||
-           (callee && callee->builtin) ||
+           (callee && callee->builtin) || (expr->kind == EXPR_INIT_LIST && type_is_array(expr->type)) ||
            (expr->kind == EXPR_BINARY &&
             (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR));
 }
@@ -286,6 +287,7 @@ static bool visit_expr(const Expr *expr, void *context) {
     indexer->conditions += is_conditional;
     walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
     indexer->conditions -= is_conditional;
+    indexer->body->has_variable_bounds |= expr->kind == EXPR_SIZEOF_VLA || type_is_variably_modified(expr->type);
     if (holds_unretained(expr->type))
         indexer->body->leaves_arc = true;
     switch (expr->kind) {
@@ -314,6 +316,8 @@ static bool visit_stmt(const Stmt *stmt, void *context) {
     for (size_t i = 0; stmt->kind == STMT_DECL && i < stmt->decls.count; i++)
         if (stmt->decls.items[i].variable)
             note_variable(indexer, stmt->decls.items[i].variable);
+        else
+            indexer->body->has_variable_bounds = true;
     bool is_loop = stmt->kind >= STMT_WHILE && stmt->kind <= STMT_FOR_IN;
     bool branches = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH || stmt->kind == STMT_TRY;
     indexer->conditions += is_loop;

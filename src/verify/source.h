@@ -35,6 +35,7 @@ struct Body {
     const Stmt *code;    /* NULL for a synthesised accessor */
     bool is_always_inlined;
     bool is_incomplete;  /* the tree lacks some of it */
+    bool has_variable_bounds; /* the calls in the bounds of its arrays are not listed */
     bool leaves_arc;     /* it has a bridged cast or an unretained variable, or counts by hand */
     bool has_raw_copies, may_fall_off; /* as for a Licence */
     VEC(CallSite) calls; /* in the order of evaluation */

@@ -326,10 +326,11 @@ static Flow *evaluate_argument(Builder *builder, const Expr *argument, bool is_o
         cast = cast->cast.operand;
     if (!is_opaque || !is_bridge_to_c(cast))
         return evaluate(builder, argument);
-    if (!expr_is_cast(cast->cast.operand, CAST_ARC_PRODUCE))
-        return evaluate(builder, builder->request->is_optimized ? cast : cast->cast.operand);
     Flow *value = evaluate(builder, cast);
-    vec_last(&builder->graph.escapes).is_argument = true;
+    Escape *escape = &vec_last(&builder->graph.escapes);
+    escape->is_argument = true;
+    if (escape->kind == ESCAPE_BRIDGED && !builder->request->is_optimized)
+        escape->kind = ESCAPE_LENT;
     return value;
 }
 
@@ -396,6 +397,13 @@ static Flow *evaluate_message(Builder *builder, const Expr *expr) {
     return either(builder, result, body->code ? NULL : read_through_pointer(builder, NULL));
 }
 
+/* Arithmetic may keep a pointer or make a new one. */
+static Flow *compute(Builder *builder, const Type *type, const Flow *a, const Flow *b) {
+    Flow *value = either(builder, a, b);
+    value->source = source_create(builder, SOURCE_ARITHMETIC, type);
+    return value;
+}
+
 static Flow *evaluate_cast(Builder *builder, const Expr *cast) {
     const Expr *operand = cast->cast.operand;
     if (cast->cast.kind == CAST_LOAD)
@@ -410,6 +418,8 @@ static Flow *evaluate_cast(Builder *builder, const Expr *cast) {
         note_escape(builder, ESCAPE_BRIDGED, value);
     else if (type_is_retainable(cast->type) && type_is_c_pointer(operand->type))
         note_escape(builder, ESCAPE_READ_BACK, value);
+    if (type_is_integer(operand->type) && operand->type->size != cast->type->size)
+        return compute(builder, cast->type, value, NULL);
     if (cast->cast.kind != CAST_ARC_CONSUME)
         return value;
     while (operand->kind == EXPR_CAST && !type_is_c_pointer(operand->type))
@@ -486,13 +496,6 @@ static Flow *evaluate_block(Builder *builder, const Expr *literal) {
                                           .is_optional = true});
     return block->captures.count ? flow_from(builder, SOURCE_BLOCK_LITERAL, literal->type)
                                  : builder->constant;
-}
-
-/* Arithmetic may keep a pointer or make a new one. */
-static Flow *compute(Builder *builder, const Type *type, const Flow *a, const Flow *b) {
-    Flow *value = either(builder, a, b);
-    value->source = source_create(builder, SOURCE_OTHER_MEMORY, type);
-    return value;
 }
 
 static Flow *evaluate_binary(Builder *builder, const Expr *expr) {

@@ -27,6 +27,7 @@ typedef enum {
     SOURCE_IVAR,
     SOURCE_FIELD,
     SOURCE_OTHER_MEMORY,
+    SOURCE_ARITHMETIC, /* the IR shows no more of its origin than of a read's */
 } SourceKind;
 
 /* Where a value first appears. */
@@ -38,6 +39,7 @@ typedef struct {
     int64_t offset;     /* of an ivar or a field; a parameter's position among the scalar ones */
     unsigned statement; /* calls with the same number may be made in either order */
     Excuses excuses;
+    int plain_casts; /* that take it to the other side with no change of count */
 } ValueSource;
 
 typedef struct Flow Flow;
@@ -68,6 +70,7 @@ typedef enum {
     ESCAPE_RETAINED,
     ESCAPE_TRANSFER,
     ESCAPE_BRIDGED,
+    ESCAPE_LENT, /* bridged only for the time of a call */
     ESCAPE_UNRETAINED,
     ESCAPE_READ_BACK, /* a C pointer or an unretained variable is taken for an object */
 } EscapeKind;

@@ -169,13 +169,15 @@ static void apply(const Tracer *tracer, const Escape *escape, Licence *licence) 
     for (size_t i = 0; i < tracer->reached.count; i++) {
         Reached reached = tracer->reached.items[i];
         Excuses *excuses = &reached.source->excuses;
+        /* A transfer is also noted as reading back. */
+        reached.source->plain_casts += escape->kind == ESCAPE_TRANSFER ? -1 : escape->kind != ESCAPE_RETAINED && escape->kind != ESCAPE_UNRETAINED;
         if (escape->kind == ESCAPE_READ_BACK)
             licence->may_read_garbage |= reached.source->kind == SOURCE_GARBAGE;
         else if (escape->kind == ESCAPE_BRIDGED)
             raise_certainty(&excuses->bridged, reached.is_direct);
         else if (escape->kind == ESCAPE_UNRETAINED)
             raise_certainty(&excuses->unretained, reached.is_direct);
-        else
+        else if (escape->kind != ESCAPE_LENT)
             count_cast(tracer, escape, reached);
     }
 }
@@ -209,7 +211,11 @@ void value_graph_trace(const ValueGraph *graph, Licence *licence) {
     licence->bridged_retains = total_casts(graph, ESCAPE_RETAINED, &licence->makes_all_retains);
     licence->bridged_transfers = total_casts(graph, ESCAPE_TRANSFER, &licence->makes_all_transfers);
     for (size_t i = 0; i < graph->sources.count; i++) {
+        const ValueSource *source = graph->sources.items[i];
         Excuses *excuses = &graph->sources.items[i]->excuses;
+        excuses->has_only_counting_casts =
+            (source->kind == SOURCE_PARAMETER || source->kind == SOURCE_CALL) && !source->plain_casts &&
+            (type_is_retainable(source->type) ? excuses->retains : excuses->transfers).certain;
         /* A cast out and a cast back cancel. */
         if (excuses->retains.possible && excuses->transfers.possible)
             *excuses = excuses_without_requirements(*excuses);

@@ -178,6 +178,7 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
             vec_push(arena, &verification.functions, judge(arena, &module, function));
+    verification.is_for_other_target = request->is_given && !string_equal(LLVMGetTarget(request->module), request->options->target.triple);
     if (request->is_given)
         add_missing_functions(arena, &module, &verification);
     for (size_t i = 0; i < verification.functions.count; i++)

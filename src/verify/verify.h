@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     VEC(FunctionVerdict) functions;
     Status status; /* STATUS_FINDING if one is faulty, or else STATUS_UNDECIDED if one is that */
+    bool is_for_other_target; /* than the flags name */
 } Verification;
 
 Verification verify_module(Arena *arena, const VerifyRequest *request);
