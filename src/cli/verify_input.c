@@ -10,7 +10,8 @@
 #include <pthread.h>
 #include <string.h>
 
-static bool verify_file(Arena *arena, const char *path, Diagnostics *diags, Verification *verification) {
+static bool verify_file(Arena *arena, const char *path, Diagnostics *diags,
+                        Verification *verification) {
     Text ir = text_new(arena);
     return compile_read_source(NULL, path, diags, &ir) &&
            verify_bytes(arena, path, ir.data, ir.length, (VerifyRequest){0}, diags, verification);
@@ -183,7 +184,8 @@ bool verify_job(Arena *arena, VerifyInput *input, const CompileJob *job, Diagnos
         return verify_edition(arena, input->plan, job, diags, verification);
     VerifyRequest request = read_declarations(arena, input->plan, job, diags);
     request.is_given = true;
-    return request.unit && verify_bytes(arena, input->ir_path, input->ir.data, input->ir.length, request, diags, verification);
+    return request.unit && verify_bytes(arena, input->ir_path, input->ir.data, input->ir.length,
+                                        request, diags, verification);
 }
 
 /* Lower is better. */

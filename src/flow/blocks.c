@@ -241,7 +241,8 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind) {
 }
 
 void block_check_escape(Machine *m, Value pointer) {
-    if (block_is_literal(m, pointer) && !pointer.number && !m->licence->is_manual && !unmanaged_excuses_literal(m))
+    if (block_is_literal(m, pointer) && !pointer.number && !m->licence->is_manual &&
+        !unmanaged_excuses_literal(m))
         machine_report(m, FAULT_USE_AFTER_DISPOSE, machine_node(m, pointer), 0,
                        "a block leaves the function without being copied off its stack");
 }

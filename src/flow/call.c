@@ -196,7 +196,7 @@ static bool counts_by_hand(const Operation *operation) {
         return words_find_choice("retain|release|autorelease", operation->selector, NULL);
     return operation->kind == OP_RETAIN || operation->kind == OP_RELEASE ||
            operation->kind == OP_AUTORELEASE || operation->kind == OP_STORE_STRONG ||
- operation->kind == OP_RETAIN_RESULT || operation->kind == OP_RETAIN_AUTORELEASE;
+           operation->kind == OP_RETAIN_RESULT || operation->kind == OP_RETAIN_AUTORELEASE;
 }
 
 void call_begin(Machine *m) {
@@ -293,7 +293,7 @@ void call_finish(Machine *m) {
         if (step->result)
             m->state.registers[step->result] =
                 is_identity ? machine_operand(m, 0)
-                        : value_unknown(m, LLVMTypeOf(m->where), EVENT_RESULT);
+                            : value_unknown(m, LLVMTypeOf(m->where), EVENT_RESULT);
         return;
     }
     for (unsigned i = 0; i < step->operand_count; i++)

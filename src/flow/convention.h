@@ -40,7 +40,7 @@ typedef struct {
     bool releases_on_unwind;  /* -fobjc-arc-exceptions */
     bool has_raw_copies;      /* it calls memcpy or its kin */
     bool may_fall_off;        /* it can reach its end without a result, which C allows */
-    bool may_read_garbage; /* as an object, from a C pointer or an unretained variable */
+    bool may_read_garbage;    /* as an object, from a C pointer or an unretained variable */
     unsigned bridged_retains; /* on one path, at most; or UNLIMITED */
     unsigned bridged_transfers;
     bool passes_all_retains; /* each such cast is the argument of a call in the IR */

@@ -24,10 +24,10 @@ static uint8_t certainty_of_either(uint8_t a, uint8_t b) {
 }
 
 Excuses excuses_of_either(Excuses a, Excuses b) {
-    return (Excuses){count_of_either(a.retains, b.retains),
-                     count_of_either(a.transfers, b.transfers),
-                     certainty_of_either(a.bridged, b.bridged),
-                     certainty_of_either(a.unretained, b.unretained), a.has_only_counting_casts && b.has_only_counting_casts};
+    return (Excuses){
+        count_of_either(a.retains, b.retains), count_of_either(a.transfers, b.transfers),
+        certainty_of_either(a.bridged, b.bridged), certainty_of_either(a.unretained, b.unretained),
+        a.has_only_counting_casts && b.has_only_counting_casts};
 }
 
 static CastCount count_of_both(CastCount a, CastCount b) {
@@ -48,7 +48,8 @@ static CastCount count_in_common(CastCount a, CastCount b) {
 Excuses excuses_in_common(Excuses a, Excuses b) {
     return (Excuses){count_in_common(a.retains, b.retains),
                      count_in_common(a.transfers, b.transfers), least(a.bridged, b.bridged),
-                     least(a.unretained, b.unretained), a.has_only_counting_casts && b.has_only_counting_casts};
+                     least(a.unretained, b.unretained),
+                     a.has_only_counting_casts && b.has_only_counting_casts};
 }
 
 Excuses excuses_without_requirements(Excuses excuses) {

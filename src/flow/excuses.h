@@ -20,10 +20,10 @@ typedef struct {
 typedef enum { NEVER, POSSIBLY, CERTAINLY } Certainty;
 
 typedef struct {
-    CastCount retains;   /* __bridge_retained: each leaves a retain over */
-    CastCount transfers; /* __bridge_transfer: each brings one in */
-    uint8_t bridged;     /* a Certainty: a C pointer to it is kept */
-    uint8_t unretained;  /* a Certainty: it is put in __unsafe_unretained memory */
+    CastCount retains;            /* __bridge_retained: each leaves a retain over */
+    CastCount transfers;          /* __bridge_transfer: each brings one in */
+    uint8_t bridged;              /* a Certainty: a C pointer to it is kept */
+    uint8_t unretained;           /* a Certainty: it is put in __unsafe_unretained memory */
     bool has_only_counting_casts; /* so it cannot change sides without one being made */
 } Excuses;
 

@@ -7,7 +7,7 @@
 enum {
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
     MAX_WRITTEN_PASSES = 64,            /* of such a loop that keeps its place in a variable */
-    ALL_ELEMENTS = 8,    /* of a longer array, an unknown index picks those that differ */
+    ALL_ELEMENTS = 8, /* of a longer array, an unknown index picks those that differ */
     MAX_DIFFERENT_ELEMENTS = 64,
     NODES_PER_STEP = 64, /* a call looks at them all */
     WORK_PER_SEGMENT = 1000,

@@ -177,7 +177,8 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
         worsen(joiner, JOIN_FAILED);
     if (a->size != b->size || (a->kind == NODE_POOL && a->pool != b->pool))
         worsen(joiner, JOIN_FAILED);
-    if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool || !excuses_equal(a->excuses, b->excuses))
+    if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool ||
+        !excuses_equal(a->excuses, b->excuses))
         worsen(joiner, JOIN_LOSSY);
     node.nullness = a->nullness == b->nullness ? a->nullness : MAYBE_NIL;
     node.flags = ((a->flags | b->flags) & ~NEEDS_BOTH) | (a->flags & b->flags);
@@ -279,8 +280,8 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
             node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
             worsen(joiner, part->kind == NODE_OBJECT ? JOIN_LOSSY : JOIN_FAILED);
-        is_kept &= part->flags & NODE_KEPT || 
-                   is_held_outside(joiner->sides[side], pair->sides[side].node);
+        is_kept &=
+            part->flags & NODE_KEPT || is_held_outside(joiner->sides[side], pair->sides[side].node);
     }
     if (is_kept && node->kind == NODE_OBJECT)
         node->flags |= NODE_KEPT;

@@ -34,7 +34,8 @@ static Origin origin_of_step(const Machine *m, EventKind event) {
         return (Origin){ORIGIN_PARAMETER, .value = m->where};
     if (kind == OP_CALL || kind == OP_MESSAGE)
         return (Origin){ORIGIN_CALL, .value = m->where};
-    return (Origin){.kind = kind == OP_LOAD_WEAK || kind == OP_LOAD_WEAK_RETAINED ? ORIGIN_WEAK_SLOT : ORIGIN_MEMORY};
+    return (Origin){.kind = kind == OP_LOAD_WEAK || kind == OP_LOAD_WEAK_RETAINED ? ORIGIN_WEAK_SLOT
+                                                                                  : ORIGIN_MEMORY};
 }
 
 static Value object_create(Machine *m, EventKind origin, const Type *type, Node node) {
@@ -46,7 +47,8 @@ static Value object_create(Machine *m, EventKind origin, const Type *type, Node 
         node.flags |= NODE_REPORTED;
     node.excuses = unmanaged_excuses(m, origin_of_step(m, origin));
     /* An optimiser leaves no variables to tell by. */
-    if (!m->licence->has_source && m->program->is_optimized && !m->exploration->convention->is_helper)
+    if (!m->licence->has_source && m->program->is_optimized &&
+        !m->exploration->convention->is_helper)
         node.excuses.unretained = POSSIBLY;
     ledger_record(m, &node, origin);
     return value_pointer(node_add(m, node), 0);
@@ -303,7 +305,8 @@ void ledger_unwind(Machine *m) {
             node->flags |= NODE_MAYBE_CAST;
         if (node->count > 0 && (node->kind == NODE_POOL || !m->licence->releases_on_unwind))
             node->excused = node->count;
-        if (node->kind == NODE_LOCAL && (!m->licence->releases_on_unwind || node->flags & NODE_BY_HAND))
+        if (node->kind == NODE_LOCAL &&
+            (!m->licence->releases_on_unwind || node->flags & NODE_BY_HAND))
             node->flags |= NODE_UNWOUND;
     }
 }
@@ -359,8 +362,8 @@ void ledger_audit_unwinding(Machine *m) {
         if (node->kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");
-        else if (m->licence->releases_on_unwind && 
-                 node->kind != NODE_POOL && node_surplus(node) > node->excuses.retains.certain &&
+        else if (m->licence->releases_on_unwind && node->kind != NODE_POOL &&
+                 node_surplus(node) > node->excuses.retains.certain &&
                  !(node->flags & (NODE_REPORTED | NODE_OBSCURED)) &&
                  !state_node_is_gone(&m->state, id))
             report_unwinding_leak(m, node);

@@ -13,8 +13,8 @@ typedef struct {
     const Licence *licence;
     State state;
     Step *step;
-    LLVMValueRef where;  /* the step's instruction, or an argument on entry */
-    bool touched_locals; /* a pointer in a local was used, or two into one compared */
+    LLVMValueRef where;   /* the step's instruction, or an argument on entry */
+    bool touched_locals;  /* a pointer in a local was used, or two into one compared */
     bool is_pool_message; /* the current step is, and has been performed */
     Map reported;
     Explored result;

@@ -89,7 +89,8 @@ Value memory_peek(const Machine *m, Value address) {
 static bool values_alike(const Machine *m, Value a, Value b) {
     const Node *left = machine_node(m, a), *right = machine_node(m, b);
     if (!left || !right || left == right)
-        return value_equal(a, b) || (a.kind == VALUE_NUMBER && a.number && b.kind == a.kind && b.number);
+        return value_equal(a, b) ||
+               (a.kind == VALUE_NUMBER && a.number && b.kind == a.kind && b.number);
     return left->kind == right->kind && left->count == right->count &&
            left->flags == right->flags && left->nullness == right->nullness && left->history &&
            right->history && left->history->where == right->history->where;
@@ -105,7 +106,8 @@ bool memory_is_alike(const Machine *m, Value first, Value second, int64_t size) 
 
 bool memory_changes_after(const Machine *m, Value address) {
     size_t index = state_find_cell(&m->state, address.node, address.number);
-    return overlaps(m, index + (cell_at(m, address) != NULL), value_pointer(address.node, 0), INT64_MAX);
+    return overlaps(m, index + (cell_at(m, address) != NULL), value_pointer(address.node, 0),
+                    INT64_MAX);
 }
 
 Value memory_locate(Machine *m, Value address, int64_t size) {
@@ -398,7 +400,9 @@ void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
         store_outside(m, address, value, kind);
         return;
     }
-    if (kind != STORE_STRONG && !program_releases_from(m->program, (Displaced){machine_node(m, address)->site, address.number}))
+    if (kind != STORE_STRONG &&
+        !program_releases_from(m->program,
+                               (Displaced){machine_node(m, address)->site, address.number}))
         unmanaged_note_unowned_copy(m, value);
     overwrite_local(m, address, word_of(m), value);
 }
@@ -449,8 +453,8 @@ static bool must_be_strong(const Machine *m, Value field) {
     const Licence *licence = m->licence;
     const Node *node = machine_node(m, field);
     return node && node->kind == NODE_OBJECT && node->count > 0 && licence->has_source &&
-           !m->program->is_optimized && !node->excuses.unretained && !node->excuses.bridged && !node->excuses.retains.possible &&
-           !licence->has_raw_copies;
+           !m->program->is_optimized && !node->excuses.unretained && !node->excuses.bridged &&
+           !node->excuses.retains.possible && !licence->has_raw_copies;
 }
 
 void memory_copy(Machine *m, Value to, Value from, int64_t size) {

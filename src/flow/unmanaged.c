@@ -87,7 +87,8 @@ static bool spend(Machine *m, CastCount *casts, uint8_t *used, unsigned allowed,
 }
 
 bool unmanaged_excuses_surplus(Machine *m, Node *node, int amount) {
-    if (m->licence->passes_all_retains && !(node->flags & NODE_MAYBE_CAST) && amount > node->excuses.retains.certain)
+    if (m->licence->passes_all_retains && !(node->flags & NODE_MAYBE_CAST) &&
+        amount > node->excuses.retains.certain)
         return false;
     return node->kind == NODE_OBJECT && spend(m, &node->excuses.retains, &m->state.bridged_retains,
                                               m->licence->bridged_retains, amount);

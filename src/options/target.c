@@ -147,13 +147,20 @@ bool target_from_triple(Arena *arena, const char *triple, Target *target) {
 static const struct {
     const char *prefix, *like;
 } resemblances[] = {
-    {"x86_64", "x86_64-apple-macosx"},    {"amd64", "x86_64-apple-macosx"},
-    {"arm64_32", "armv7k-apple-watchos"}, {"arm64", "arm64-apple-ios"},
-    {"aarch64", "aarch64-unknown-linux"}, {"riscv64", "aarch64-unknown-linux"},
-    {"powerpc64", "aarch64-unknown-linux"}, {"ppc64", "aarch64-unknown-linux"},
-    {"loongarch64", "aarch64-unknown-linux"}, {"arm", "armv7k-apple-watchos"},
-    {"thumb", "armv7k-apple-watchos"},    {"wasm32", "armv7k-apple-watchos"},
-    {"i386", "i386-apple-macosx"},        {"i586", "i386-apple-macosx"},
+    {"x86_64", "x86_64-apple-macosx"},
+    {"amd64", "x86_64-apple-macosx"},
+    {"arm64_32", "armv7k-apple-watchos"},
+    {"arm64", "arm64-apple-ios"},
+    {"aarch64", "aarch64-unknown-linux"},
+    {"riscv64", "aarch64-unknown-linux"},
+    {"powerpc64", "aarch64-unknown-linux"},
+    {"ppc64", "aarch64-unknown-linux"},
+    {"loongarch64", "aarch64-unknown-linux"},
+    {"arm", "armv7k-apple-watchos"},
+    {"thumb", "armv7k-apple-watchos"},
+    {"wasm32", "armv7k-apple-watchos"},
+    {"i386", "i386-apple-macosx"},
+    {"i586", "i386-apple-macosx"},
     {"i686", "i386-apple-macosx"},
 };
 
@@ -162,9 +169,12 @@ bool target_resembling_triple(Arena *arena, const char *triple, Target *target) 
     while (!string_starts_with(triple, resemblances[row].prefix))
         if (++row == COUNT(resemblances))
             return false;
-    TripleParts parts = split_triple(arena, triple), like = split_triple(arena, resemblances[row].like);
-    if (!target_from_triple(arena, arena_printf(arena, "%s-unknown-%s%s", like.arch, parts.os,
-                                                string_equal(parts.os, "windows") ? "-msvc" : ""), target)) {
+    TripleParts parts = split_triple(arena, triple),
+                like = split_triple(arena, resemblances[row].like);
+    if (!target_from_triple(arena,
+                            arena_printf(arena, "%s-unknown-%s%s", like.arch, parts.os,
+                                         string_equal(parts.os, "windows") ? "-msvc" : ""),
+                            target)) {
         target_from_triple(arena, resemblances[row].like, target);
         target->os = OS_NONE;
         target->object_format = OBJECT_ELF;

@@ -256,7 +256,8 @@ static const Slots *answer_disposed_slots(void *context, LLVMValueRef helper) {
 }
 
 Oracle binder_oracle(Binder *binder) {
-    return (Oracle){binder, answer_call, answer_excuses, answer_variable_type, answer_ivar, answer_disposed_slots};
+    return (Oracle){binder,      answer_call,          answer_excuses, answer_variable_type,
+                    answer_ivar, answer_disposed_slots};
 }
 
 SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction) {

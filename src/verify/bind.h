@@ -20,22 +20,23 @@ typedef struct {
 typedef struct {
     ValueGraph graph;
     Map calls, call_sources; /* the IR's and the graph's, by symbol or selector */
-    Map answers; /* Origin -> Excuses */
+    Map answers;             /* Origin -> Excuses */
 } Origins;
 
 typedef struct {
     Arena *arena;
     ModuleBinder *module;
     LLVMValueRef function;
-    const Body *body; /* if it is known which */
-    BodyVec own_bodies; /* those that it may be */
+    const Body *body;        /* if it is known which */
+    BodyVec own_bodies;      /* those that it may be */
     const Body *likely_body; /* of those, by its place in the module; or NULL */
-    BodyVec scope;    /* all that its code may have come from */
+    BodyVec scope;           /* all that its code may have come from */
     const Convention *convention;
     Licence licence;
     Origins origins;
     bool is_copy_helper, is_outlined;
     bool is_optimized;
+    bool is_mismatched; /* the IR is not of the source, which then does not tell all */
     bool has_presumed, avoids_presuming; /* see Convention.fallback */
     Map calls;                           /* its calls, and the scope's, by callee */
     Map variables;                       /* the scope's, by name; those that are alike only once */

@@ -146,8 +146,8 @@ static Convention *bind_undeclared(Binder *binder, LLVMValueRef call, const char
     if (LLVMIsAInlineAsm(callee) || (symbol && (string_starts_with(symbol, "objc_") ||
                                                 string_starts_with(symbol, "__os_log_helper"))))
         return convention_plain(binder->arena, call);
-    bool is_implicit =
-        binder->licence.has_source && (selector || (symbol && LLVMIsDeclaration(callee)));
+    bool is_implicit = binder->licence.has_source && !binder->is_mismatched &&
+                       (selector || (symbol && LLVMIsDeclaration(callee)));
     Convention *convention =
         (is_implicit ? convention_plain : convention_open)(binder->arena, call);
     MethodName method = {.selector = selector};

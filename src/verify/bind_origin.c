@@ -71,9 +71,9 @@ void bind_origins(Binder *binder) {
         return;
     origins->calls = list_calls(binder->arena, binder->function);
     BodyVec bodies = narrow_bodies(binder);
-    origins->graph = value_graph_build(
-        binder->arena, &(ValueGraphRequest){&binder->module->source, &bodies, &origins->calls,
-                                            binder->is_optimized});
+    origins->graph = value_graph_build(binder->arena,
+                                       &(ValueGraphRequest){&binder->module->source, &bodies,
+                                                            &origins->calls, binder->is_optimized});
     value_graph_trace(&origins->graph, &binder->licence);
     for (size_t i = 0; i < origins->graph.sources.count; i++) {
         const ValueSource *source = origins->graph.sources.items[i];
@@ -114,15 +114,17 @@ static Match match_memory(const ValueSource *source, const Origin *origin) {
     bool is_there = !origin->has_offset || origin->offset == source->offset;
     Match match = IS_LIKELY;
     if (source->kind == SOURCE_GLOBAL && origin->has_offset)
-        match = !origin->value ? (origin->type ? CANNOT_BE : MAY_BE)
+        match = !origin->value                              ? (origin->type ? CANNOT_BE : MAY_BE)
                 : names_global(origin->value, source->name) ? IS_LIKELY
                                                             : CANNOT_BE;
     else if (source->kind == SOURCE_IVAR)
         match = is_there && !origin->value ? IS_LIKELY : CANNOT_BE;
-    else if (source->kind == SOURCE_FIELD ? !is_there || is_scalar_global(origin->value) : is_scalar_global(origin->value))
+    else if (source->kind == SOURCE_FIELD ? !is_there || is_scalar_global(origin->value)
+                                          : is_scalar_global(origin->value))
         match = MAY_BE;
     /* Integers, structs and the results of arithmetic are hardly ever objects. */
-    bool holds_object = (source->kind != SOURCE_ARITHMETIC && (!type || type_is_pointer(type))) || source->excuses.transfers.possible;
+    bool holds_object = (source->kind != SOURCE_ARITHMETIC && (!type || type_is_pointer(type))) ||
+                        source->excuses.transfers.possible;
     return match == IS_LIKELY && !holds_object ? MAY_BE : match;
 }
 
@@ -258,7 +260,8 @@ static Excuses excuses_of_any(const Origins *origins) {
 static Excuses find_excuses(Binder *binder, const Origin *origin) {
     const Origins *origins = &binder->origins;
     if (origins->graph.is_incomplete)
-        return (Excuses){{.possible = UNLIMITED}, {.possible = UNLIMITED}, POSSIBLY, POSSIBLY, false};
+        return (Excuses){
+            {.possible = UNLIMITED}, {.possible = UNLIMITED}, POSSIBLY, POSSIBLY, false};
     if (binder->is_outlined && origin->kind != ORIGIN_CALL)
         return excuses_of_any(origins);
     switch (origin->kind) {
@@ -273,8 +276,8 @@ Excuses bind_origin(Binder *binder, const Origin *origin) {
     Origins *origins = &binder->origins;
     if (!origins->graph.escapes.count && !origins->graph.is_incomplete)
         return (Excuses){0};
-    const int64_t key[] = {origin->kind, origin->has_offset,
-                           (intptr_t)origin->value, (intptr_t)origin->type, origin->offset};
+    const int64_t key[] = {origin->kind, origin->has_offset, (intptr_t)origin->value,
+                           (intptr_t)origin->type, origin->offset};
     Excuses *excuses = map_get_bytes(&origins->answers, key, sizeof key);
     if (excuses)
         return *excuses;

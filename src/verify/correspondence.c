@@ -14,9 +14,19 @@
 
 /* Helpers, instrumentation and the clones that optimisers make have names that C cannot give. */
 static bool is_compilers_symbol(const char *symbol) {
-    static const char *const prefixes[] = {"__",     "_Block_", "_NSConcrete", "_Unwind_", "_Z",
-                                           "objc_",  "llvm",    "class_",      "sel_",     "_Cxx",
-                                           "_GLOBAL_", "OUTLINED_FUNCTION", "outlined_ir_func"};
+    static const char *const prefixes[] = {"__",
+                                           "_Block_",
+                                           "_NSConcrete",
+                                           "_Unwind_",
+                                           "_Z",
+                                           "objc_",
+                                           "llvm",
+                                           "class_",
+                                           "sel_",
+                                           "_Cxx",
+                                           "_GLOBAL_",
+                                           "OUTLINED_FUNCTION",
+                                           "outlined_ir_func"};
     for (size_t i = 0; i < COUNT(prefixes); i++)
         if (string_starts_with(symbol, prefixes[i]))
             return true;
@@ -28,9 +38,10 @@ static bool is_compilers_symbol(const char *symbol) {
 
 /* Compilers send these unasked, or replace them by runtime calls. */
 static bool is_compilers_selector(const char *selector) {
-    return words_find_choice("alloc|allocWithZone:|init|new|copy|retain|release|autorelease|drain|"
-                             "dealloc|finalize|self|class|countByEnumeratingWithState:objects:count:",
-                             selector, NULL);
+    return words_find_choice(
+        "alloc|allocWithZone:|init|new|copy|retain|release|autorelease|drain|"
+        "dealloc|finalize|self|class|countByEnumeratingWithState:objects:count:",
+        selector, NULL);
 }
 
 /* An optimiser knows more of the C library than a front end does, and rewrites calls of it. */
@@ -47,7 +58,8 @@ static bool is_sent_after_nil_test(const Prototype *method) {
     const Type *result = method->type.result;
     bool is_tested = !type_is_void(result) && !type_is_pointer(result) && !type_is_integer(result);
     for (size_t i = 0; i < method->type.param_count; i++)
-        is_tested |= method->type.params[i].is_consumed || type_is_owning_struct(method->type.params[i].type);
+        is_tested |= method->type.params[i].is_consumed ||
+                     type_is_owning_struct(method->type.params[i].type);
     return is_tested;
 }
 
@@ -126,8 +138,7 @@ static bool is_called_for(const Binder *binder, const Callees *callees, LLVMValu
     if (map_get(&source->prototypes, name))
         return may_be_anywhere;
     return is_compilers_symbol(name) || callees->has_library_calls ||
-           (binder->is_optimized && source->calls_builtins &&
-            callees->has_indirect_calls);
+           (binder->is_optimized && source->calls_builtins && callees->has_indirect_calls);
 }
 
 /* An optimiser may move a function's code to another, or merge two that are alike. */
@@ -169,8 +180,9 @@ const char *find_mismatch(const Binder *binder) {
     if (!binder->own_bodies.count) {
         MethodName method;
         bool is_method = method_name_parse(binder->arena, symbol, &method);
-        bool is_added = is_method ? strstr(method.selector, ".") != NULL
-                                  : is_compilers_symbol(symbol) && !string_ends_with(symbol, "_block_invoke");
+        bool is_added =
+            is_method ? strstr(method.selector, ".") != NULL
+                      : is_compilers_symbol(symbol) && !string_ends_with(symbol, "_block_invoke");
         return is_added ? NULL : "the source does not define it";
     }
     /* An optimiser may change the parameters of a function whose callers it sees. */

@@ -70,12 +70,12 @@ static bool holds_unretained(const Type *type) {
 
 static void note_variable(Indexer *indexer, VarDecl *variable) {
     if (variable->storage == STORAGE_GLOBAL)
-        map_put(indexer->arena, &indexer->index->globals,
-                variable_symbol(variable), variable);
+        map_put(indexer->arena, &indexer->index->globals, variable_symbol(variable), variable);
     else
         vec_push(indexer->arena, &indexer->body->variables, variable);
     indexer->body->leaves_arc |= holds_unretained(variable->type);
-    indexer->body->has_variable_bounds |= type_is_variably_modified(variable->original_type ? variable->original_type : variable->type);
+    indexer->body->has_variable_bounds |= type_is_variably_modified(
+        variable->original_type ? variable->original_type : variable->type);
     if (variable->cleanup)
         note_function(indexer, variable->cleanup);
 }
@@ -179,8 +179,10 @@ bool stmt_is_jump(const Stmt *stmt) {
 static void note_cast(Indexer *indexer, const Expr *cast) {
     const Type *from = cast->cast.operand->type, *to = cast->type;
     indexer->body->leaves_arc |=
-        (type_is_retainable(from) && (type_is_c_pointer(to) || cast->cast.kind == CAST_POINTER_TO_INTEGER)) ||
-        (type_is_c_pointer(from) && type_is_retainable(to) && cast->cast.kind != CAST_NULL_TO_POINTER);
+        (type_is_retainable(from) &&
+         (type_is_c_pointer(to) || cast->cast.kind == CAST_POINTER_TO_INTEGER)) ||
+        (type_is_c_pointer(from) && type_is_retainable(to) &&
+         cast->cast.kind != CAST_NULL_TO_POINTER);
 }
 
 static bool visit_stmt(const Stmt *stmt, void *context);
@@ -268,7 +270,8 @@ static void note_block(Indexer *indexer, const BlockDecl *block) {
 static bool may_skip_operands(const Expr *expr) {
     const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
     return expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_SIZEOF_VLA ||
-           (callee && callee->builtin) || (expr->kind == EXPR_INIT_LIST && type_is_array(expr->type)) ||
+           (callee && callee->builtin) ||
+           (expr->kind == EXPR_INIT_LIST && type_is_array(expr->type)) ||
            (expr->kind == EXPR_BINARY &&
             (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR));
 }
@@ -287,7 +290,8 @@ static bool visit_expr(const Expr *expr, void *context) {
     indexer->conditions += is_conditional;
     walk_expr_children(expr, &(Walker){visit_expr, visit_stmt, context});
     indexer->conditions -= is_conditional;
-    indexer->body->has_variable_bounds |= expr->kind == EXPR_SIZEOF_VLA || type_is_variably_modified(expr->type);
+    indexer->body->has_variable_bounds |=
+        expr->kind == EXPR_SIZEOF_VLA || type_is_variably_modified(expr->type);
     if (holds_unretained(expr->type))
         indexer->body->leaves_arc = true;
     switch (expr->kind) {
@@ -336,8 +340,7 @@ static void index_function(Indexer *indexer, const FunctionDecl *function) {
         ARENA_BOX(indexer->arena, Body, .loc = function->loc, .params = &function->params,
                   .prototype = {.type = *type_callee(function->type)},
                   .is_always_inlined = attribute_has(&function->attributes, ATTR_ALWAYS_INLINE));
-    map_put(indexer->arena, &indexer->index->bodies,
-            function_symbol(function), body);
+    map_put(indexer->arena, &indexer->index->bodies, function_symbol(function), body);
     index_body(indexer, body, function->body);
 }
 

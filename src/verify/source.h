@@ -32,13 +32,13 @@ struct Body {
     Prototype prototype;
     const VarDecl *self; /* of a method */
     const VarVec *params;
-    const Stmt *code;    /* NULL for a synthesised accessor */
+    const Stmt *code; /* NULL for a synthesised accessor */
     bool is_always_inlined;
-    bool is_incomplete;  /* the tree lacks some of it */
+    bool is_incomplete;       /* the tree lacks some of it */
     bool has_variable_bounds; /* the calls in the bounds of its arrays are not listed */
-    bool leaves_arc;     /* it has a bridged cast or an unretained variable, or counts by hand */
+    bool leaves_arc; /* it has a bridged cast or an unretained variable, or counts by hand */
     bool has_raw_copies, may_fall_off; /* as for a Licence */
-    VEC(CallSite) calls; /* in the order of evaluation */
+    VEC(CallSite) calls;               /* in the order of evaluation */
     VarVec variables;
     VEC(Body *) children; /* the blocks that are directly in it */
     VEC(Body *) blocks;   /* of a function or a method: at any depth, outer ones first */

@@ -170,7 +170,10 @@ static void apply(const Tracer *tracer, const Escape *escape, Licence *licence) 
         Reached reached = tracer->reached.items[i];
         Excuses *excuses = &reached.source->excuses;
         /* A transfer is also noted as reading back. */
-        reached.source->plain_casts += escape->kind == ESCAPE_TRANSFER ? -1 : escape->kind != ESCAPE_RETAINED && escape->kind != ESCAPE_UNRETAINED;
+        reached.source->plain_casts +=
+            escape->kind == ESCAPE_TRANSFER
+                ? -1
+                : escape->kind != ESCAPE_RETAINED && escape->kind != ESCAPE_UNRETAINED;
         if (escape->kind == ESCAPE_READ_BACK)
             licence->may_read_garbage |= reached.source->kind == SOURCE_GARBAGE;
         else if (escape->kind == ESCAPE_BRIDGED)
@@ -191,9 +194,10 @@ static unsigned total_casts(const ValueGraph *graph, EscapeKind kind, bool *are_
         const Escape *cast = &graph->escapes.items[i];
         if (cast->kind != kind)
             continue;
-        total = cast_count_add(total, repeats_without(graph, cast->point.position, 0) ? UNLIMITED : 1);
-        *are_all_made &= cast->point.region == graph->whole && !cast->point.jumps &&
-                         !cast->is_optional;
+        total =
+            cast_count_add(total, repeats_without(graph, cast->point.position, 0) ? UNLIMITED : 1);
+        *are_all_made &=
+            cast->point.region == graph->whole && !cast->point.jumps && !cast->is_optional;
     }
     return total;
 }
@@ -214,7 +218,8 @@ void value_graph_trace(const ValueGraph *graph, Licence *licence) {
         const ValueSource *source = graph->sources.items[i];
         Excuses *excuses = &graph->sources.items[i]->excuses;
         excuses->has_only_counting_casts =
-            (source->kind == SOURCE_PARAMETER || source->kind == SOURCE_CALL) && !source->plain_casts &&
+            (source->kind == SOURCE_PARAMETER || source->kind == SOURCE_CALL) &&
+            !source->plain_casts &&
             (type_is_retainable(source->type) ? excuses->retains : excuses->transfers).certain;
         /* A cast out and a cast back cancel. */
         if (excuses->retains.possible && excuses->transfers.possible)

@@ -143,6 +143,8 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
     Arena *scratch = arena_create();
     Program *program = program_decode(scratch, function);
     Binder binder = binder_for_function(scratch, module, program);
+    const char *mismatch = module->request->is_given ? find_mismatch(&binder) : NULL;
+    binder.is_mismatched = mismatch != NULL;
     Explored explored = explore_function(&binder, program);
     if (explored.findings.count && binder.has_presumed) {
         binder.avoids_presuming = true;
@@ -156,7 +158,6 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),
                                .loc = binder.convention->loc};
     add_faults(arena, &binder, &explored.findings, &verdict);
-    const char *mismatch = module->request->is_given ? find_mismatch(&binder) : NULL;
     verdict.is_in_source = binder.own_bodies.count != 0;
     verdict.is_mismatched = mismatch != NULL;
     if (mismatch)
@@ -178,7 +179,9 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
             vec_push(arena, &verification.functions, judge(arena, &module, function));
-    verification.is_for_other_target = request->is_given && !string_equal(LLVMGetTarget(request->module), request->options->target.triple);
+    verification.is_for_other_target =
+        request->is_given &&
+        !string_equal(LLVMGetTarget(request->module), request->options->target.triple);
     if (request->is_given)
         add_missing_functions(arena, &module, &verification);
     for (size_t i = 0; i < verification.functions.count; i++)

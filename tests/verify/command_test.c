@@ -117,6 +117,67 @@ static const Scenario scenarios[] = {
      "@try { __attribute__((cleanup(finish))) id x; work(); } @catch (...) {} }' >c.m\n"
      "arcrepro verify c.m -- -target arm64-apple-macos14 -fobjc-arc",
      0, "1 sound", NULL},
+    {"signed helpers are helpers, and any target's declarations are read",
+     "echo 'void keep(void (^)(void)); id get(void); void f(id x) { __weak id w = x; __block id "
+     "b;\n"
+     "__unsafe_unretained id u = get(); keep(^{ b = w; b = u; }); }' >p.m\n"
+     "arcrepro verify p.m --with clang -- -target x86_64-unknown-freebsd14 "
+     "-fobjc-runtime=gnustep-2.0 -w >/dev/null\n"
+     "arcrepro verify p.m --with clang -- -target arm64e-apple-ios15 -w -Xclang -fptrauth-calls "
+     "-Xclang -fptrauth-block-descriptor-pointers",
+     0, "6 sound", NULL},
+    {"a large struct is followed",
+     "echo 'struct S { id a[4097]; }; void f(struct S *p, struct S *q) { *p = *q; }' >s.m; "
+     "arcrepro verify s.m",
+     0, "2 sound", NULL},
+    {"and a larger one is undecided",
+     "echo 'struct S { id a[9000]; }; void f(struct S *p, struct S *q) { *p = *q; }' >s.m; "
+     "arcrepro verify s.m",
+     3, "0 sound, 2 undecided", NULL},
+    {"weak calls by hand are the programmer's if an exception skips them",
+     "echo 'id objc_initWeak(id *, id); void objc_destroyWeak(id *), work(void);\n"
+     "void f(id x) { id w; objc_initWeak(&w, x); work(); objc_destroyWeak(&w); }' >w.m\n"
+     "clang -target arm64-apple-macos14 -S -emit-llvm w.m; arcrepro verify w.ll >/dev/null\n"
+     "arcrepro verify w.m --ir w.ll -- -target arm64-apple-macos14 -fno-objc-arc",
+     0, "1 sound", NULL},
+    {"a pool may be made by messages",
+     "echo 'void f(void) { @autoreleasepool {} }' >p.m\n"
+     "clang -cc1 -triple x86_64-apple-darwin10 -fobjc-arc -emit-llvm p.m; arcrepro verify p.ll\n"
+     "sed '/call void @objc_msgSend/d' p.ll | arcrepro verify -",
+     1, "[unbalanced-pool]", NULL},
+    {"IR of another source is an error",
+     "echo 'void g(void) {}' >b.m; arcrepro lower b.m -o b.ll; arcrepro verify good.m --ir b.ll", 2,
+     NULL, "no function in common"},
+    {"IR must define what the source does",
+     "arcrepro lower good.m -o g.ll; echo 'void g(void) {}' >>good.m; arcrepro verify good.m --ir "
+     "g.ll",
+     3, "undecided: g: the IR does not define it", NULL},
+    {"and no more",
+     "cp good.m b.m; echo 'void g(void) {}' >>b.m; arcrepro lower b.m -o b.ll; arcrepro verify "
+     "good.m --ir b.ll",
+     3, "the source does not define it", NULL},
+    {"a function of the same name must make the source's calls",
+     "sed 's/use(make());//' good.m >b.m; arcrepro lower b.m -o b.ll -- -O2; arcrepro verify "
+     "good.m --ir b.ll",
+     3, "lacks a call of make", NULL},
+    {"and no others",
+     "arcrepro lower good.m -o g.ll; sed -i 's/use(make());//' good.m; arcrepro verify good.m --ir "
+     "g.ll",
+     3, "it calls make", NULL},
+    {"and take its parameters",
+     "sed 's/f(id x)/f(id x, int n)/' good.m >b.m; arcrepro lower b.m -o b.ll; arcrepro verify "
+     "good.m --ir b.ll",
+     3, "its parameters", NULL},
+    {"its own IR may be optimised and moved",
+     "mkdir d; cp good.m d/other.m; arcrepro lower d/other.m -o d/x.bc -- -O2 -I.; arcrepro verify "
+     "good.m --ir d/x.bc",
+     0, "4 sound", NULL},
+    {"and is of any one of its configurations",
+     "printf '// RUN: %%clang_cc1 -triple x86_64-apple-macosx11 -emit-llvm -DNAME=%s %%s\\n' f g "
+     ">c.m\n"
+     "echo 'void NAME(void) {}' >>c.m; clang -DNAME=g -S -emit-llvm c.m -o - | arcrepro verify c.m "
+     "--ir -",
+     0, "1 sound", NULL},
     {"one module at a time", "arcrepro verify good.m --with clang --as 22", 2, NULL, "only one of"},
 };
 

@@ -15,6 +15,12 @@ static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
                               "declare void @objc_destroyWeak(ptr)\n"
                               "declare ptr @objc_autoreleasePoolPush()\n"
                               "declare void @objc_autoreleasePoolPop(ptr)\n"
+                              "declare void @objc_moveWeak(ptr, ptr)\n"
+                              "declare ptr @objc_loadWeak(ptr)\n"
+                              "declare ptr @llvm.objc.retain.autorelease(ptr)\n"
+                              "declare i32 @llvm.objc.sync.exit(ptr)\n"
+                              "declare ptr @llvm.objc.unretainedObject(ptr)\n"
+                              "declare void @llvm.objc.clang.arc.use(...)\n"
                               "declare ptr @get() nounwind\n"
                               "declare void @use(ptr) nounwind\n"
                               "declare i1 @flip() nounwind\n"
@@ -30,6 +36,15 @@ static const char prelude[] = "declare ptr @objc_retain(ptr)\n"
 #define RELEASE "call void @objc_release(ptr %o)\n"
 #define INIT_WEAK "call ptr @objc_initWeak(ptr %w, ptr %x)\n"
 #define DESTROY_WEAK "call void @objc_destroyWeak(ptr %w)\n"
+#define MOVE_WEAK                                                                                  \
+    "%w = alloca ptr\n%to = alloca ptr\n" INIT_WEAK                                                \
+    "call void @objc_moveWeak(ptr %to, ptr %w)\ncall void @objc_destroyWeak(ptr %to)\n"
+#define RELEASE_OLD "call void @objc_release(ptr %old)\n"
+#define EXCHANGE NEW "%old = atomicrmw xchg ptr @global, ptr %o seq_cst\n"
+#define COMPARE_EXCHANGE                                                                           \
+    NEW "%old = load atomic ptr, ptr @global seq_cst, align 8\n%r = cmpxchg ptr @global, ptr "     \
+        "%old, ptr %o seq_cst seq_cst\n"                                                           \
+        "%won = extractvalue { ptr, i1 } %r, 1\nbr i1 %won, label %a, label %b\n"
 #define PUSH "%p = call ptr @objc_autoreleasePoolPush()\n"
 #define POP "call void @objc_autoreleasePoolPop(ptr %p)\n"
 #define STRUCT "%s = alloca ptr\n" NEW "store ptr %o, ptr %s\n"
@@ -119,6 +134,54 @@ static const struct {
      CATCH "catchret from %pad to label %out\nout: call void @use(ptr null) [ \"funclet\"(token "
            "%pad) ]\n",
      "funclet-stale"},
+    {"moveWeak may leave its source registered", MOVE_WEAK, "weak-not-destroyed"},
+    {"so that is destroyed too", MOVE_WEAK DESTROY_WEAK, "sound"},
+    {"loadWeak autoreleases", "%o = call ptr @objc_loadWeak(ptr @global)\n" RELEASE,
+     "over-release"},
+    {"so does retain.autorelease",
+     NEW "call ptr @llvm.objc.retain.autorelease(ptr %o)\n" RELEASE "call void @use(ptr %o)\n",
+     "sound"},
+    {"a lock is alive", NEW RELEASE "call i32 @llvm.objc.sync.exit(ptr %o)\n", "use-after-release"},
+    {"and so is what clang.arc.use names",
+     NEW RELEASE "call void (...) @llvm.objc.clang.arc.use(ptr %o)\n", "use-after-release"},
+    {"a cast gives the same object",
+     NEW "%old = call ptr @llvm.objc.unretainedObject(ptr %o)\n" RELEASE_OLD, "sound"},
+    {"an exchange trades retains", EXCHANGE RELEASE_OLD, "sound"},
+    {"one for one", EXCHANGE RELEASE_OLD RELEASE_OLD, "over-release"},
+    {"a cmpxchg trades them if it succeeds",
+     COMPARE_EXCHANGE "a: " RELEASE_OLD "br label %end\nb: " RELEASE, "sound"},
+    {"and not otherwise", COMPARE_EXCHANGE "a: " RELEASE_OLD "br label %end\nb: ", "leak"},
+    {"an atomic store trades them too",
+     NEW "%old = load atomic ptr, ptr @global acquire, align 8\nstore atomic ptr %o, ptr @global "
+         "release, align 8\n" RELEASE_OLD,
+     "sound"},
+    {"two atomic loads may differ",
+     "%o = load atomic ptr, ptr @global acquire, align 8\n" RETAIN
+     "%old = load atomic ptr, ptr @global acquire, align 8\n" RELEASE_OLD,
+     "leak"},
+    {"a pointer in memory may be transferred", "%o = load ptr, ptr @global\n" RELEASE, "undecided"},
+    {"a +0 result may be kept alive for an unretained variable",
+     "%o = call ptr @get()\ncall ptr @objc_retainAutoreleasedReturnValue(ptr %o)\n" RELEASE
+     "call void @use(ptr %o)\n",
+     "undecided"},
+    {"an unknown index may pick any element",
+     "%a = alloca [100 x ptr]\nstore [100 x ptr] zeroinitializer, ptr %a\n%mid = getelementptr "
+     "ptr, ptr %a, i64 50\n" NEW "store ptr %o, ptr %mid\n" RELEASE
+     "%i = ptrtoint ptr %x to i64\n%e = getelementptr [100 x ptr], ptr %a, i64 0, i64 %i\n%v = "
+     "load ptr, ptr %e\ncall void @use(ptr %v)\n",
+     "use-after-release"},
+    {"a variable-length array's length may be 0 before it is made",
+     "%n = ptrtoint ptr %x to i64\n" NEW
+     "%z = icmp eq i64 %n, 0\nbr i1 %z, label %end, label %a\na: %v = alloca ptr, i64 %n\n" RELEASE,
+     "leak"},
+    {"and may be any other",
+     "%n = ptrtoint ptr %x to i64\n%v = alloca ptr, i64 %n\nswitch i64 %n, label %end [ i64 9, "
+     "label %a ]\na: " NEW RETAIN RELEASE,
+     "undecided"},
+    {"a loop that has not settled is not passed",
+     NEW "br label %loop\nloop: call ptr @objc_retain(ptr %o)\ncall void @use(ptr %o)\n%c = call "
+         "i1 @flip()\nbr i1 %c, label %loop, label %stop\nstop: call void @abort()\nunreachable\n",
+     "undecided"},
     {"a reclaimed result was +0",
      "%o = call ptr @get()\ncall ptr @objc_retainAutoreleasedReturnValue(ptr %o)\n" RELEASE,
      "sound"},
