@@ -147,6 +147,16 @@ static int64_t flags_operand(Machine *m, unsigned index) {
     return flags.number;
 }
 
+/* objc_moveWeak may leave its source registered. A struct's move helper, inlined or not, is taken
+ * to empty it all the same, as its callers are entitled to assume. */
+static bool moves_struct_field(const Machine *m, Value from) {
+    const Node *local = machine_local(m, from);
+    return passing_at(m->exploration->convention, 1)->is_emptied ||
+           (m->program->is_optimized && local && !(local->flags & NODE_BY_HAND) &&
+            !(LLVMIsAAllocaInst(local->site) &&
+              ir_type_is_pointer(LLVMGetAllocatedType(local->site))));
+}
+
 static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value second) {
     switch (kind) {
     case OP_INIT_WEAK:
@@ -164,8 +174,7 @@ static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value seco
     }
     case OP_COPY_WEAK: init_weak(m, slot, read_weak(m, second)); return UNKNOWN;
     case OP_MOVE_WEAK:
-        /* It may leave its source registered. The callers of a struct's helper answer for that. */
-        if (passing_at(m->exploration->convention, 1)->is_emptied)
+        if (moves_struct_field(m, second))
             move_weak(m, slot, second);
         else
             init_weak(m, slot, read_weak(m, second));

@@ -128,13 +128,18 @@ static Match match_memory(const ValueSource *source, const Origin *origin) {
     return match == IS_LIKELY && !holds_object ? MAY_BE : match;
 }
 
-static Excuses excuses_of_memory(const Origins *origins, const Origin *origin) {
+static Excuses excuses_of_memory(const Binder *binder, const Origin *origin) {
+    const Origins *origins = &binder->origins;
+    size_t matches = 0;
     Candidates likely = {0}, all = {0};
     for (size_t i = 0; i < origins->graph.sources.count; i++) {
         const ValueSource *source = origins->graph.sources.items[i];
         Match match = match_memory(source, origin);
         if (match == IS_LIKELY)
-            add_likely(&likely, source->excuses);
+            add_likely(&likely, source->kind <= SOURCE_IVAR
+                                    ? source->excuses
+                                    : excuses_without_requirements(source->excuses));
+        matches += match != CANNOT_BE;
         if (match != CANNOT_BE)
             add_unlikely(&all, source->excuses);
     }
@@ -142,6 +147,11 @@ static Excuses excuses_of_memory(const Origins *origins, const Origin *origin) {
     Excuses excuses = excuses_of_both(likely.excuses, all.excuses);
     excuses.retains.possible = all.excuses.retains.possible;
     excuses.transfers.possible = all.excuses.transfers.possible;
+    /* Only a declared type shows that the read is not one of the compiler's own. */
+    if (origin->type && !binder->is_optimized && matches == 1) {
+        excuses.retains.required = likely.excuses.retains.required;
+        excuses.transfers.required = likely.excuses.transfers.required;
+    }
     return excuses;
 }
 
@@ -168,7 +178,7 @@ static Excuses excuses_of_parameter(const Binder *binder, LLVMValueRef parameter
     unsigned declared = body->self != NULL;
     for (size_t i = 0; i < body->params->count; i++)
         declared += is_passed_as_scalar(body->params->items[i]->type);
-    Excuses in_struct = excuses_of_memory(&binder->origins, &(Origin){.kind = ORIGIN_MEMORY});
+    Excuses in_struct = excuses_of_memory(binder, &(Origin){.kind = ORIGIN_MEMORY});
     if (scalars != declared) {
         Candidates candidates = {excuses_of_kind(&binder->origins, SOURCE_PARAMETER, -1), true};
         add_unlikely(&candidates, in_struct);
@@ -241,7 +251,7 @@ static Excuses excuses_of_call(Binder *binder, LLVMValueRef call) {
     }
     if (returns_struct)
         return excuses_of_both(candidates.excuses,
-                               excuses_of_memory(origins, &(Origin){.kind = ORIGIN_MEMORY}));
+                               excuses_of_memory(binder, &(Origin){.kind = ORIGIN_MEMORY}));
     /* An optimiser that sees the callee may use what it returns instead. */
     LLVMValueRef callee = LLVMIsAFunction(strip_pointer_casts(LLVMGetCalledValue(call)));
     return binder->is_optimized && !(callee && LLVMIsDeclaration(callee))
@@ -268,7 +278,7 @@ static Excuses find_excuses(Binder *binder, const Origin *origin) {
     case ORIGIN_PARAMETER: return excuses_of_parameter(binder, origin->value);
     case ORIGIN_CALL: return excuses_of_call(binder, origin->value);
     case ORIGIN_BLOCK_LITERAL: return excuses_of_kind(origins, SOURCE_BLOCK_LITERAL, -1);
-    default: return excuses_of_memory(origins, origin);
+    default: return excuses_of_memory(binder, origin);
     }
 }
 

@@ -66,6 +66,7 @@ Place *graph_shared_place(GraphBuilder *builder, const void *declaration, ValueS
         place->memory->offset = memory.offset;
         map_put_pointer(builder->arena, &builder->shared, declaration, place);
     }
+    place->memory->mentions++;
     return place;
 }
 

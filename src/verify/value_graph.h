@@ -39,7 +39,8 @@ typedef struct {
     int64_t offset;     /* of an ivar or a field; a parameter's position among the scalar ones */
     unsigned statement; /* calls with the same number may be made in either order */
     Excuses excuses;
-    int plain_casts; /* that take it to the other side with no change of count */
+    unsigned mentions; /* of a global, an ivar or a field */
+    int plain_casts;   /* that take it to the other side with no change of count */
 } ValueSource;
 
 typedef struct Flow Flow;

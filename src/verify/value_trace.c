@@ -155,8 +155,8 @@ static void count_cast(const Tracer *tracer, const Escape *cast, Reached reached
     count->possible = repeats ? UNLIMITED : cast_count_add(count->possible, 1);
     count->certain = cast_count_add(count->certain, is_certain);
     if (tracer->reached.count == 1 && is_certain && !repeats && !cast->is_optional &&
-        source->kind <= SOURCE_CALL && source->point.region == cast->point.region &&
-        source->point.jumps == cast->point.jumps)
+        (source->kind <= SOURCE_CALL || source->mentions == 1) &&
+        source->point.region == cast->point.region && source->point.jumps == cast->point.jumps)
         count->required = cast_count_add(count->required, 1);
 }
 

@@ -102,10 +102,13 @@ static Explored explore_with_length(Binder *binder, Program *program, int64_t le
     return explored;
 }
 
-static bool counts_objects(const Segment *segment) {
-    for (size_t i = 0; i < segment->steps.count; i++)
-        if (operation_is_arc(segment->steps.items[i].operation.kind))
+static bool counts_objects(Arena *arena, const Segment *segment) {
+    for (size_t i = 0; i < segment->steps.count; i++) {
+        const Operation *operation = &segment->steps.items[i].operation;
+        if (operation_is_arc(operation->kind) ||
+            (operation->callee && struct_helper_parse(arena, operation->callee)))
             return true;
+    }
     return false;
 }
 
@@ -119,7 +122,8 @@ static Explored explore_function(Binder *binder, Program *program) {
     for (size_t i = 1; i < COUNT(lengths) && !explored.findings.count && !explored.doubt; i++)
         explored = explore_with_length(binder, program, lengths[i]);
     for (size_t i = 0; i < program->segments.count && !explored.doubt; i++)
-        if (!program->segments.items[i].is_reached && counts_objects(&program->segments.items[i]))
+        if (!program->segments.items[i].is_reached &&
+            counts_objects(binder->arena, &program->segments.items[i]))
             explored.doubt = "some of it is not reached with short variable-length arrays";
     return explored;
 }

@@ -136,6 +136,10 @@ static const struct {
      "funclet-stale"},
     {"moveWeak may leave its source registered", MOVE_WEAK, "weak-not-destroyed"},
     {"so that is destroyed too", MOVE_WEAK DESTROY_WEAK, "sound"},
+    {"unless a struct is moved",
+     "%w = alloca { ptr }\n%to = alloca { ptr }\n" INIT_WEAK
+     "call void @objc_moveWeak(ptr %to, ptr %w)\ncall void @objc_destroyWeak(ptr %to)\n",
+     "sound"},
     {"loadWeak autoreleases", "%o = call ptr @objc_loadWeak(ptr @global)\n" RELEASE,
      "over-release"},
     {"so does retain.autorelease",
