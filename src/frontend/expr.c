@@ -345,6 +345,30 @@ static Expr *import_parenthesized(Importer *im, CXCursor cursor) {
     return expr;
 }
 
+static bool is_member_of_temporary(const Expr *value) {
+    while (value->kind == EXPR_BINARY && value->binary.op == BINARY_COMMA)
+        value = value->binary.right;
+    if (!expr_is_cast(value, CAST_LOAD))
+        return false;
+    for (value = value->cast.operand; value->kind == EXPR_MEMBER && !value->member.is_arrow;)
+        value = value->member.base;
+    return value->kind == EXPR_TEMPORARY;
+}
+
+/* Such a member was an rvalue with an ownership, and the conversion that dropped it stood between
+ * the retain and the full expression. */
+static void retain_member_after_cleanups(Importer *im, const StmtVec *body) {
+    Stmt *last = body->count ? vec_last(body) : NULL;
+    if (!last || last->kind != STMT_EXPR || last->expr->kind != EXPR_CLEANUPS)
+        return;
+    Expr *full = last->expr, *retain = full->cleanups.operand;
+    if (!expr_is_cast(retain, CAST_ARC_PRODUCE) || !is_member_of_temporary(retain->cast.operand))
+        return;
+    full->cleanups.operand = retain->cast.operand;
+    retain->cast.operand = expr_cast(im->arena, CAST_NO_OP, full->type, full);
+    last->expr = retain;
+}
+
 /* The full expressions inside it do not take over the literals of the one around it. */
 static Expr *import_statement_expression(Importer *im, CXCursor cursor) {
     Expr *expr = node_new(im, EXPR_STATEMENT, cursor);
@@ -353,6 +377,8 @@ static Expr *import_statement_expression(Importer *im, CXCursor cursor) {
     expr->statement =
         import_value_compound(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
     im->body->cleanup_objects = outer_literals;
+    if (im->options->edition->retains_members_late && expr->statement->kind == STMT_COMPOUND)
+        retain_member_after_cleanups(im, &expr->statement->compound.body);
     return expr;
 }
 

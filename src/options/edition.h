@@ -75,7 +75,9 @@ typedef struct Edition {
     bool abandons_compound_literals; /* they are not destroyed */
     bool makes_integers_complex;     /* an operand gets an imaginary zero, unlike a real one */
     bool retains_returned_self;
-    bool copies_returned_variables; /* none lives in the result's memory */
+    bool retains_members_late;         /* a temporary's, as a statement expression's value */
+    bool aligns_fields_by_declaration; /* also in memory that has another type */
+    bool copies_returned_variables;    /* none lives in the result's memory */
     bool scopes_each_owner; /* the temporaries of a list's item end once its object is stored */
     bool leaves_temporaries_to_calls; /* a struct result's memory comes after the arguments */
     bool keeps_unused_scratch;        /* that of a cleanup which was never emitted */

@@ -63,8 +63,12 @@ static Address field_storage(Lowering *lw, Address record, const FieldDecl *fiel
                               : record;
     if (record.element->kind != IR_STRUCT || layout->index >= record.element->count)
         refuse(lw->module, NO_LOC, "an initialiser that clang stores outside its variable");
-    if (!lw->options->wrapv_pointer && !is_based_on_null(record.pointer))
-        return ir_field(lw->b, record, layout->index, field->name);
+    if (!lw->options->wrapv_pointer && !is_based_on_null(record.pointer)) {
+        Address address = ir_field(lw->b, record, layout->index, field->name);
+        if (lw->edition->aligns_fields_by_declaration)
+            address.alignment = ir_alignment_at(record.alignment, layout->offset);
+        return address;
+    }
     const IrType *i32 = lw->ir->i32;
     IrValue pointer =
         ir_gep(lw->b, IR_GEP_PLAIN, record.element, record.pointer,
