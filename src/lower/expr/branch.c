@@ -171,16 +171,25 @@ static void convert_arms(Lowering *lw, const Arms *arms, IrValue values[2], cons
     ir_restore_position(lw->b, position);
 }
 
+/* Evaluates what the arms share. Returns the one arm that needs code, or NULL if both do. */
+static const Expr *begin_choice(Lowering *lw, const Expr *expr) {
+    const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
+    if (expr->conditional.shared)
+        bind_opaque_value(lw, expr->conditional.shared);
+    bool taken = false;
+    if (!condition_folds(lw, expr->conditional.condition, &taken) ||
+        expr_contains_label(taken ? otherwise : then))
+        return NULL;
+    return taken ? then : otherwise;
+}
+
 IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
     if (expr->conditional.condition->type->kind == TYPE_VECTOR)
         return lower_vector_operation(lw, expr);
-    if (expr->conditional.shared)
-        bind_opaque_value(lw, expr->conditional.shared);
-    bool taken = false;
-    if (condition_folds(lw, expr->conditional.condition, &taken) &&
-        !expr_contains_label(taken ? otherwise : then))
-        return lower_scalar(lw, taken ? then : otherwise);
+    const Expr *live = begin_choice(lw, expr);
+    if (live)
+        return lower_scalar(lw, live);
     if (constant_is_evaluatable(lw, then) && constant_is_evaluatable(lw, otherwise))
         return select_constants(lw, expr);
 
@@ -212,13 +221,9 @@ static bool is_same_access(TbaaAccess a, TbaaAccess b) {
 }
 
 LValue lower_chosen_object(Lowering *lw, const Expr *expr) {
-    const Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
-    if (expr->conditional.shared)
-        bind_opaque_value(lw, expr->conditional.shared);
-    bool taken = false;
-    if (condition_folds(lw, expr->conditional.condition, &taken) &&
-        !expr_contains_label(taken ? otherwise : then))
-        return lower_lvalue(lw, taken ? then : otherwise);
+    const Expr *live = begin_choice(lw, expr);
+    if (live)
+        return lower_lvalue(lw, live);
 
     Arms arms = branch_to_arms(lw, expr);
     IrBlock end = ir_new_block(lw->b, "cond.end");
