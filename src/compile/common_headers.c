@@ -1,9 +1,9 @@
-/* A file's opening is followed into its own headers. A header that many files reach, or that we
+/* A file's preamble is followed into its own headers. A header that many files reach, or that we
  * cannot find and so take for the system's, is a step on its route. Files share the first steps
  * that they have in common. */
 #include "compile/common_headers.h"
 
-#include "frontend/opening.h"
+#include "frontend/shared_headers/preamble.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
@@ -34,7 +34,7 @@ typedef struct {
     VEC(CompileJob *) jobs;
     StringVec quoted_folders, folders;
     bool has_forced_include;
-    Map openings;      /* by path */
+    Map preambles;     /* by path */
     Map reach, takers; /* counts of files: by header, and by the key of a step */
     bool is_counting;  /* the first pass, which enters every header that it finds */
 } Group;
@@ -81,25 +81,25 @@ static const char *find_in(const Group *group, const char *const *folders, size_
     return NULL;
 }
 
-static const char *find_by_flags(const Group *group, const OpeningInclude *include) {
+static const char *find_by_flags(const Group *group, const PreambleInclude *include) {
     const StringVec *quoted = &group->quoted_folders;
     const char *path =
         find_in(group, quoted->items, include->is_quoted ? quoted->count : 0, include->name);
     return path ? path : find_in(group, group->folders.items, group->folders.count, include->name);
 }
 
-static const Opening *opening_of(Group *group, const char *path) {
-    Opening *opening = map_get(&group->openings, path);
-    if (opening)
-        return opening;
-    opening = ARENA_NEW(group->arena, Opening);
-    map_put(group->arena, &group->openings, path, opening);
+static const Preamble *preamble_of(Group *group, const char *path) {
+    Preamble *preamble = map_get(&group->preambles, path);
+    if (preamble)
+        return preamble;
+    preamble = ARENA_NEW(group->arena, Preamble);
+    map_put(group->arena, &group->preambles, path, preamble);
     Arena *scratch = arena_create();
     Text text = text_new(scratch);
     if (file_is_regular(on_disk(group, path)) && file_read(on_disk(group, path), &text))
-        *opening = opening_read(group->arena, text.data, text.length);
+        *preamble = preamble_read(group->arena, text.data, text.length);
     arena_destroy(scratch);
-    return opening;
+    return preamble;
 }
 
 /* `beside` is the includer's folder, if the header lies there. A route can have only one such. */
@@ -116,9 +116,9 @@ static bool add_step(Group *group, Route *route, const char *directive, const ch
 
 static bool follow_file(Group *group, Route *route, const char *path);
 
-/* These return whether the opening goes on. */
+/* These return whether the preamble goes on. */
 static bool follow_include(Group *group, Route *route, const char *includer,
-                           const OpeningInclude *include) {
+                           const PreambleInclude *include) {
     const char *folder = path_directory(group->arena, includer);
     const char *path = find_in(group, &folder, include->is_quoted, include->name);
     const char *beside = path ? folder : NULL;
@@ -140,18 +140,18 @@ static bool follow_include(Group *group, Route *route, const char *includer,
 }
 
 static bool follow_file(Group *group, Route *route, const char *path) {
-    const Opening *opening = opening_of(group, path);
+    const Preamble *preamble = preamble_of(group, path);
     bool goes_on = ++route->depth < INCLUDE_DEPTH_LIMIT;
     size_t word = 0;
-    for (size_t i = 0; goes_on && i < opening->includes.count; i++) {
-        for (; word < opening->includes.items[i].word_count; word++)
-            vec_push(group->arena, &route->words, opening->words.items[word]);
-        goes_on = follow_include(group, route, path, &opening->includes.items[i]);
+    for (size_t i = 0; goes_on && i < preamble->includes.count; i++) {
+        for (; word < preamble->includes.items[i].word_count; word++)
+            vec_push(group->arena, &route->words, preamble->words.items[word]);
+        goes_on = follow_include(group, route, path, &preamble->includes.items[i]);
     }
-    for (; word < opening->words.count; word++)
-        vec_push(group->arena, &route->words, opening->words.items[word]);
+    for (; word < preamble->words.count; word++)
+        vec_push(group->arena, &route->words, preamble->words.items[word]);
     route->depth--;
-    return goes_on && opening->is_whole;
+    return goes_on && preamble->is_whole;
 }
 
 static Route find_route(Group *group, const CompileJob *job) {

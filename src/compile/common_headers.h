@@ -4,7 +4,7 @@
 #define COMPILE_COMMON_HEADERS_H
 
 #include "compile/plan.h"
-#include "frontend/shared_headers.h"
+#include "frontend/shared_headers/shared_headers.h"
 
 /* Jobs with equal flags, enough of them to repay precompiling, and what they open with. */
 typedef struct {

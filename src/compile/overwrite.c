@@ -4,7 +4,7 @@
  * IR or object code, as it does when a command is run again. */
 #include "compile/overwrite.h"
 
-#include "frontend/inclusions.h"
+#include "frontend/frontend.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/pool.h"

@@ -1,6 +1,7 @@
 #include "compile/sharing.h"
 
 #include "compile/common_headers.h"
+#include "frontend/frontend.h"
 #include "support/pool.h"
 #include "support/scratch.h"
 #include "support/words.h"
@@ -24,7 +25,7 @@ static const char *output_path(Arena *arena, const Precompilation *run, size_t i
     return arena_printf(arena, "%s/%zu.pch", run->folder, index);
 }
 
-/* Answers with an obstacle or "", the digest, and the cc1 words, which no worker need ask for
+/* Answers with an obstacle or "", the manifest, and the cc1 words, which no worker need ask for
  * again. */
 static void precompile(void *context, size_t index, Text *answer) {
     const Precompilation *run = context;
@@ -37,15 +38,15 @@ static void precompile(void *context, size_t index, Text *answer) {
 
     Diagnostics unwanted = diag_new(arena); /* each file will report them for itself */
     CompileOptions options;
-    Text digest = text_new(arena), obstacle = text_new(arena), words = text_new(arena);
+    Text manifest = text_new(arena), obstacle = text_new(arena), words = text_new(arena);
     const char *why = plan_options_for_reading(arena, plan, job, &unwanted, &options)
-                          ? shared_headers_build(arena, &options, &request, &digest)
+                          ? shared_headers_build(arena, &options, &request, &manifest)
                           : "the flags are not understood";
     const StringVec *expansion = map_get(&plan->expansions, plan_flags_key(arena, job));
     text_append(&obstacle, why ? why : "");
     text_append(&words, expansion ? words_join(arena, expansion) : "");
     answer_put(answer, obstacle.data, obstacle.length);
-    answer_put(answer, digest.data, digest.length);
+    answer_put(answer, manifest.data, manifest.length);
     answer_put(answer, words.data, words.length);
 }
 
@@ -56,7 +57,7 @@ static const char *offer(const Precompilation *run, const JobResult *result) {
     const CommonHeaders *set = run->sets.items[result->index];
     const char *cursor = result->answer.data;
     size_t length;
-    const char *obstacle = answer_take(&cursor, NULL), *digest = answer_take(&cursor, &length);
+    const char *obstacle = answer_take(&cursor, NULL), *manifest = answer_take(&cursor, &length);
     StringVec *expansion = ARENA_NEW(arena, StringVec);
     if (words_split(arena, answer_take(&cursor, NULL), expansion) && expansion->count)
         map_put(arena, &sharing->plan->expansions, plan_flags_key(arena, set->jobs.items[0]),
@@ -69,7 +70,7 @@ static const char *offer(const Precompilation *run, const JobResult *result) {
         return "the precompiled header cannot be read";
     vec_push(arena, &sharing->descriptors, descriptor);
     const SharedHeaders *headers = shared_headers_open(
-        arena, digest, length, arena_printf(arena, "/proc/self/fd/%d", descriptor),
+        arena, manifest, length, arena_printf(arena, "/proc/self/fd/%d", descriptor),
         sharing->notes != NULL);
     for (size_t i = 0; i < set->jobs.count; i++)
         set->jobs.items[i]->shared_headers = headers;

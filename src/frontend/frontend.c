@@ -1,14 +1,14 @@
 #include "frontend/frontend.h"
 
-#include "frontend/admission.h"
-#include "frontend/definitions.h"
-#include "frontend/digest.h"
+#include "frontend/decl/definitions.h"
+#include "frontend/shared_headers/manifest.h"
+#include "frontend/shared_headers/validate.h"
 
 static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options,
                                      Diagnostics *diags) {
     Importer im = {.arena = arena, .scratch = arena_create()};
     TranslationUnit *unit = NULL;
-    if (!importer_open(&im, options, (Amendments){0})) {
+    if (!importer_open(&im, options, (ParseOverrides){0})) {
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = parse_input_name(options)},
                     "libclang cannot parse this file with these flags");
     } else if (parse_report(im.source, NULL, diags)) {
@@ -21,15 +21,16 @@ static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options
 
 /* Returns NULL, or why the file has to be parsed alone. */
 static const char *try_sharing(Importer *im, const CompileOptions *options, Diagnostics *warnings) {
-    if (!string_equal(im->shared->flags, digest_flags(im->scratch, options)))
+    if (!string_equal(im->shared->flags, manifest_flags(im->scratch, options)))
         return "its flags differ";
-    if (!importer_open(im, options, (Amendments){.shared = im->shared}))
+    if (!importer_open(im, options, (ParseOverrides){.shared = im->shared}))
         return "libclang cannot load them";
-    if (setjmp(im->on_doubt))
-        return im->doubt;
+    if (setjmp(im->fallback))
+        return im->reason;
     const Scan *scan = scope_scan(im);
-    admit_to_sharing(im, scan, warnings);
+    shared_headers_validate(im, scan, warnings);
     definitions_import(im, &scan->declarations);
+    shared_headers_validate_records(im, &scan->declarations);
     return NULL;
 }
 
@@ -38,15 +39,15 @@ static TranslationUnit *import_shared(Arena *arena, const CompileOptions *option
                                       Diagnostics *diags) {
     Importer im = {.arena = arena, .scratch = arena_create(), .shared = options->shared_headers};
     size_t reported = diags->list.count;
-    const char *doubt = try_sharing(&im, options, diags);
-    if (doubt)
+    const char *reason = try_sharing(&im, options, diags);
+    if (reason)
         diags->list.count = reported;
     if (im.shared->is_explained)
         diag_report(diags, DIAG_NOTE, (SourceLoc){.file = parse_input_name(options)}, "%s%s",
-                    doubt ? "not using the shared headers: " : "using the shared headers",
-                    doubt ? doubt : "");
+                    reason ? "not using the shared headers: " : "using the shared headers",
+                    reason ? reason : "");
     importer_close(&im);
-    return doubt ? NULL : im.unit;
+    return reason ? NULL : im.unit;
 }
 
 TranslationUnit *frontend_parse(Arena *arena, const CompileOptions *options, Diagnostics *diags) {
@@ -55,4 +56,31 @@ TranslationUnit *frontend_parse(Arena *arena, const CompileOptions *options, Dia
                         options->input_length);
     TranslationUnit *unit = options->shared_headers ? import_shared(arena, options, diags) : NULL;
     return unit ? unit : import_alone(arena, options, diags);
+}
+
+const char *shared_headers_build(Arena *arena, const CompileOptions *options,
+                                 const SharedRequest *request, Text *manifest) {
+    return shared_headers_precompile(arena, options, request, definitions_is_root, manifest);
+}
+
+typedef struct {
+    Arena *arena;
+    StringVec paths;
+} Inclusions;
+
+static void add_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    (void)stack, (void)depth;
+    Inclusions *inclusions = data;
+    vec_push(inclusions->arena, &inclusions->paths, parse_file_name(inclusions->arena, NULL, file));
+}
+
+StringVec frontend_inclusions(Arena *arena, const CompileOptions *options) {
+    Inclusions inclusions = {.arena = arena};
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = parse_source(arena, index, options, (ParseOverrides){0});
+    if (unit)
+        clang_getInclusions(unit, add_inclusion, &inclusions);
+    clang_disposeTranslationUnit(unit);
+    clang_disposeIndex(index);
+    return inclusions.paths;
 }

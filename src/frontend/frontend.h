@@ -2,7 +2,7 @@
 #ifndef FRONTEND_FRONTEND_H
 #define FRONTEND_FRONTEND_H
 
-#include "options/options.h"
+#include "frontend/shared_headers/shared_headers.h"
 #include "tree/tree.h"
 
 /* Parses options->input, or options->input_text if it is set, and reports clang's diagnostics.
@@ -10,5 +10,14 @@
  * it becomes an unsupported node, for whoever reaches it to refuse. The tree lives in the arena
  * and keeps nothing of libclang's. */
 TranslationUnit *frontend_parse(Arena *arena, const CompileOptions *options, Diagnostics *diags);
+
+/* The files that parsing the source reads, errors or not. It reports nothing. Relative paths start
+ * from the options' directory. */
+StringVec frontend_inclusions(Arena *arena, const CompileOptions *options);
+
+/* Precompiles headers under the options of one of the files, and appends a manifest. Returns NULL,
+ * or why these headers cannot be shared. */
+const char *shared_headers_build(Arena *arena, const CompileOptions *options,
+                                 const SharedRequest *request, Text *manifest);
 
 #endif

@@ -1,9 +1,9 @@
 /* A type or a declaration as libclang prints it, then `~` and the spelling that it is compared
  * with: that of its result type, or of the type without qualifiers. */
 #include "compile/flags.h"
-#include "frontend/attributes.h"
-#include "frontend/parse.h"
-#include "frontend/spelling.h"
+#include "frontend/libclang/attributes.h"
+#include "frontend/libclang/parse.h"
+#include "frontend/libclang/spelling.h"
 #include "libfuzzer/target.h"
 
 #include <stdlib.h>

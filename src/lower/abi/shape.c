@@ -79,9 +79,9 @@ unsigned shape_natural_alignment(const Type *type) {
 typedef struct {
     bool (*is_member)(const Type *);
     const Type *member;
-} Census;
+} MemberSearch;
 
-static uint64_t count_members(Census *census, const Type *type);
+static uint64_t count_members(MemberSearch *search, const Type *type);
 
 static bool is_array_of_nothing(const Type *type) {
     while (type->kind == TYPE_ARRAY && type->count)
@@ -89,7 +89,7 @@ static bool is_array_of_nothing(const Type *type) {
     return shape_is_empty(type);
 }
 
-static uint64_t count_record_members(Census *census, const RecordDecl *record) {
+static uint64_t count_record_members(MemberSearch *search, const RecordDecl *record) {
     if (record->has_flexible_array)
         return 0;
     uint64_t total = 0;
@@ -97,34 +97,34 @@ static uint64_t count_record_members(Census *census, const RecordDecl *record) {
         const FieldDecl *field = record->fields.items[i];
         if (is_array_of_nothing(field->type) || (field->is_bit_field && !field->bit_width))
             continue;
-        uint64_t count = count_members(census, field->type);
+        uint64_t count = count_members(search, field->type);
         if (!count)
             return 0;
         total = !record->is_union ? total + count : count > total ? count : total;
     }
-    return total && total * census->member->size == record->size ? total : 0;
+    return total && total * search->member->size == record->size ? total : 0;
 }
 
 /* Zero if the type holds anything but the one kind of member. */
-static uint64_t count_members(Census *census, const Type *type) {
+static uint64_t count_members(MemberSearch *search, const Type *type) {
     if (type->kind == TYPE_ARRAY)
-        return type->count * count_members(census, type->element);
+        return type->count * count_members(search, type->element);
     if (type->kind == TYPE_COMPLEX)
-        return 2 * count_members(census, type->element);
+        return 2 * count_members(search, type->element);
     if (type->kind == TYPE_RECORD)
-        return count_record_members(census, type->record);
-    if (!census->is_member(type))
+        return count_record_members(search, type->record);
+    if (!search->is_member(type))
         return 0;
-    if (!census->member)
-        census->member = type;
-    return census->member->size == type->size &&
-           (census->member->kind == TYPE_VECTOR) == (type->kind == TYPE_VECTOR);
+    if (!search->member)
+        search->member = type;
+    return search->member->size == type->size &&
+           (search->member->kind == TYPE_VECTOR) == (type->kind == TYPE_VECTOR);
 }
 
 Homogeneous shape_homogeneous(const Type *type, bool (*is_member)(const Type *)) {
-    Census census = {.is_member = is_member};
-    uint64_t count = count_members(&census, type);
+    MemberSearch search = {.is_member = is_member};
+    uint64_t count = count_members(&search, type);
     if (!count || count > MAX_HOMOGENEOUS_MEMBERS)
         return (Homogeneous){0};
-    return (Homogeneous){census.member, count};
+    return (Homogeneous){search.member, count};
 }

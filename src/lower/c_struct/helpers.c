@@ -16,7 +16,7 @@ typedef struct {
     Address objects[HELPER_MAX_PARAMETERS];
 } Task;
 
-static void emit_step(Lowering *lw, Task task, Step step);
+static void emit_step(Lowering *lw, Task task, FieldStep step);
 
 static PlanCoverage coverage_of(const StructOperation *operation) {
     return operation->operand_count == 1 ? PLAN_OWNING_FIELDS : PLAN_ALL_FIELDS;
@@ -105,7 +105,7 @@ static void copy_bytes(Lowering *lw, Task task, uint64_t size) {
     ir_store(lw->b, ir_load(lw->b, from, ""), to);
 }
 
-static LValue volatile_operand(Lowering *lw, Task task, size_t index, Step step) {
+static LValue volatile_operand(Lowering *lw, Task task, size_t index, FieldStep step) {
     if (!step.field)
         return operand_as(lw, task, index, step.type);
     const Type *record = plan_volatile_type(lw->module->unit, step.field->parent->type);
@@ -114,7 +114,7 @@ static LValue volatile_operand(Lowering *lw, Task task, size_t index, Step step)
     return step.field->is_bit_field ? field : lvalue_at(lw, field.address, field.type);
 }
 
-static void copy_volatile(Lowering *lw, Task task, Step step) {
+static void copy_volatile(Lowering *lw, Task task, FieldStep step) {
     if (step.field && step.field->is_bit_field && !step.field->bit_width)
         return;
     LValue to = volatile_operand(lw, task, 0, step);
@@ -122,7 +122,7 @@ static void copy_volatile(Lowering *lw, Task task, Step step) {
     assign_lvalue(lw, load_lvalue(lw, from), to, false);
 }
 
-static void apply_to_object(Lowering *lw, Task task, Step step) {
+static void apply_to_object(Lowering *lw, Task task, FieldStep step) {
     const StructOperation *operation = task.operation;
     FieldAction *action = step.kind == STEP_WEAK ? operation->on_weak : operation->on_strong;
     LValue to = operand_as(lw, task, 0, step.type);
@@ -193,7 +193,7 @@ static void apply_to_array(Lowering *lw, Task task, const Type *array) {
         emit_loop(lw, task, array);
 }
 
-static void emit_step(Lowering *lw, Task task, Step step) {
+static void emit_step(Lowering *lw, Task task, FieldStep step) {
     if (step.kind == STEP_VOLATILE) {
         copy_volatile(lw, task, step);
         return;

@@ -8,7 +8,7 @@ const Type *plan_volatile_type(const TranslationUnit *unit, const Type *type) {
     return type_qualified(unit->types, type, qualifiers);
 }
 
-static StepKind step_kind(const Type *type) {
+static FieldStepKind step_kind(const Type *type) {
     if (!type_is_nontrivial(type) && !type->qualifiers.is_volatile)
         return STEP_BYTES;
     if (type_is_array(type))
@@ -20,8 +20,8 @@ static StepKind step_kind(const Type *type) {
     return type->qualifiers.ownership == OWNERSHIP_WEAK ? STEP_WEAK : STEP_STRONG;
 }
 
-Step plan_step_for(const Type *type) {
-    return (Step){.kind = step_kind(type), .type = type, .size = type->size};
+FieldStep plan_step_for(const Type *type) {
+    return (FieldStep){.kind = step_kind(type), .type = type, .size = type->size};
 }
 
 static uint64_t field_bits(const FieldDecl *field) {
@@ -31,7 +31,8 @@ static uint64_t field_bits(const FieldDecl *field) {
 /* The bytes that the field touches join those just before it, with any padding between. */
 static void add_bytes(Arena *arena, Plan *plan, const FieldDecl *field) {
     if (!plan->count || vec_last(plan).kind != STEP_BYTES)
-        vec_push(arena, plan, (Step){.kind = STEP_BYTES, .offset = field->offset / BITS_PER_BYTE});
+        vec_push(arena, plan,
+                 (FieldStep){.kind = STEP_BYTES, .offset = field->offset / BITS_PER_BYTE});
     uint64_t end = (field->offset + field_bits(field) + BITS_PER_BYTE - 1) / BITS_PER_BYTE;
     vec_last(plan).size = end - vec_last(plan).offset;
 }
@@ -43,7 +44,7 @@ Plan plan_for_struct(const TranslationUnit *unit, const Type *type, PlanCoverage
         const FieldDecl *field = fields->items[i];
         if (coverage == PLAN_OWNING_FIELDS && !type_is_nontrivial(field->type))
             continue;
-        Step step = plan_step_for(
+        FieldStep step = plan_step_for(
             type->qualifiers.is_volatile ? plan_volatile_type(unit, field->type) : field->type);
         step.field = field;
         step.offset = field->offset / BITS_PER_BYTE;
@@ -65,7 +66,7 @@ typedef struct {
 
 static void spell_struct(const Speller *speller, const Type *type, uint64_t base);
 
-static void spell_volatile(Text *out, Step step, uint64_t base) {
+static void spell_volatile(Text *out, FieldStep step, uint64_t base) {
     unsigned long long start = (base * BITS_PER_BYTE) + (step.field ? step.field->offset : 0);
     unsigned long long bits = step.field ? field_bits(step.field) : step.size * BITS_PER_BYTE;
     if (bits || !step.field || !step.field->is_bit_field)
@@ -79,7 +80,7 @@ unsigned long long plan_element_count(const Type *array) {
     return count;
 }
 
-static void spell_step(const Speller *speller, Step step, uint64_t base) {
+static void spell_step(const Speller *speller, FieldStep step, uint64_t base) {
     Text *out = speller->out;
     unsigned long long offset = base + step.offset;
     const char *volatility = step.type && step.type->qualifiers.is_volatile ? "v" : "";

@@ -18,20 +18,20 @@ typedef enum {
     STEP_WEAK,
     STEP_STRUCT,
     STEP_ARRAY, /* of anything but bytes */
-} StepKind;
+} FieldStepKind;
 
 typedef struct {
-    StepKind kind;
+    FieldStepKind kind;
     const Type *type;       /* volatile if the whole is; NULL for STEP_BYTES */
     const FieldDecl *field; /* NULL for STEP_BYTES and for an array's element */
     uint64_t offset, size;  /* in bytes */
-} Step;
+} FieldStep;
 
-typedef VEC(Step) Plan;
+typedef VEC(FieldStep) Plan;
 
 Plan plan_for_struct(const TranslationUnit *unit, const Type *type, PlanCoverage coverage);
 /* The step for a whole object, such as an array's element. */
-Step plan_step_for(const Type *type);
+FieldStep plan_step_for(const Type *type);
 /* Appends the plan as a helper's name spells it. */
 void plan_spell(const TranslationUnit *unit, const Type *type, PlanCoverage coverage, Text *out);
 

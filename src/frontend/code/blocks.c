@@ -1,0 +1,100 @@
+/* Block literals and what they capture. */
+#include "frontend/code/code.h"
+#include "frontend/decl/decls.h"
+#include "frontend/decl/types.h"
+#include "frontend/libclang/tokens.h"
+
+/* The children also hold the parameters of any function type in the block's result. */
+static void import_parameters(Importer *im, BlockDecl *block, CXCursor declaration) {
+    const FunctionType *type = &block->type->function;
+    CursorVec children = cursor_children(im->scratch, declaration);
+    CursorVec written = {0};
+    for (size_t i = 0; i < children.count; i++)
+        if (children.items[i].kind == CXCursor_ParmDecl)
+            vec_push(im->scratch, &written, children.items[i]);
+
+    for (size_t i = 0; i < type->param_count; i++) {
+        CodeOwner owner = {.block = block};
+        VarDecl *parameter;
+        if (written.count >= type->param_count) {
+            size_t first = written.count - type->param_count;
+            parameter = import_parameter(im, written.items[first + i], owner);
+        } else {
+            parameter = variable_new(im, "", type->params[i].type, STORAGE_PARAMETER, block->loc);
+            parameter->owner = owner;
+        }
+        vec_push(im->arena, &block->params, parameter);
+    }
+}
+
+BlockDecl *block_declared_by(Importer *im, CXCursor declaration) {
+    BlockDecl *block = cursor_map_get(&im->decls, declaration);
+    if (!block) {
+        block = ARENA_NEW(im->arena, BlockDecl);
+        cursor_map_put(im->scratch, &im->decls, declaration, block);
+    }
+    return block;
+}
+
+Expr *import_block(Importer *im, CXCursor literal) {
+    Expr *expr = node_new(im, EXPR_BLOCK, literal);
+    if (!string_equal(token_at(im->scratch, literal), "^"))
+        return node_unsupported(im, literal, "a C++ lambda");
+    if (!type_callee(expr->type))
+        return node_unsupported(im, literal, "a block with this calling convention");
+    CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
+    BlockDecl *block = block_declared_by(im, declaration);
+    *block = (BlockDecl){.loc = expr->loc, .type = expr->type->pointee, .owner = im->body->owner};
+    import_parameters(im, block, declaration);
+    import_attributes(im, declaration, &block->attributes, &block->params);
+    Body body = {.owner.block = block, .result = block->type->function.result};
+    block->body = import_body(im, &body, &block->params, declaration);
+
+    expr->block = block;
+    vec_push(im->scratch, &im->blocks, block);
+    if (block->captures.count)
+        vec_push(im->arena, &im->body->cleanup_objects, expr);
+    return expr;
+}
+
+/* Returns whether the block takes the variable from outside. */
+static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
+    if (!block || variable->owner.block == block)
+        return false;
+    if (!block_find_capture(block, variable)) {
+        bool is_nested = capture(im, block->owner.block, variable);
+        vec_push(im->arena, &block->captures, (Capture){variable, variable->is_byref, is_nested});
+    }
+    return true;
+}
+
+Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
+    Expr *expr = expr_variable(im->arena, variable, loc);
+    if (!var_has_local_storage(variable) || variable->is_named_constant)
+        return expr;
+    expr->variable.is_captured = capture(im, im->body->owner.block, variable);
+    if (expr->variable.is_captured && !variable->is_byref) {
+        Qualifiers qualifiers = variable->type->qualifiers;
+        qualifiers.is_const = true;
+        expr->type = type_qualified(im->types, variable->type, qualifiers);
+    }
+    return expr;
+}
+
+void note_noescape_argument(Expr *argument) {
+    if (argument->type->kind != TYPE_BLOCK_POINTER)
+        return;
+    while (argument->kind == EXPR_CAST && argument->cast.operand->type->kind == TYPE_BLOCK_POINTER)
+        argument = argument->cast.operand;
+    if (argument->kind == EXPR_BLOCK)
+        argument->block->is_noescape = true;
+}
+
+void mark_escaping_variables(Importer *im) {
+    for (size_t i = 0; i < im->blocks.count; i++) {
+        const BlockDecl *block = im->blocks.items[i];
+        for (size_t j = 0; !block->is_noescape && j < block->captures.count; j++)
+            if (block->captures.items[j].is_byref)
+                block->captures.items[j].variable->is_escaping_byref = true;
+    }
+}

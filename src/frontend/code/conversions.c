@@ -1,0 +1,475 @@
+/* Implicit nodes. To libclang each is an anonymous wrapper with one child and a type. A wrapper
+ * that changes the type is a conversion, whose kind follows from the two types. One that keeps the
+ * type is a load, one of ARC's transfers, a temporary, or the end of a full expression; the order
+ * in which clang adds those tells them apart. */
+#include "frontend/code/code.h"
+#include "frontend/cxx/cxx.h"
+#include "frontend/decl/types.h"
+#include "tree/walk.h"
+
+static bool is_void_pointer(const Type *type) {
+    if (type->kind != TYPE_POINTER || !type_is_void(type->pointee))
+        return false;
+    Qualifiers qualifiers = type->pointee->qualifiers;
+    return !qualifiers.is_const && !qualifiers.is_volatile;
+}
+
+static bool has_only_constants(const Expr *expr, void *context);
+
+static bool is_not_constant(const Expr *expr, void *context) {
+    return !has_only_constants(expr, context);
+}
+
+/* The form of an integer constant expression. */
+static bool has_only_constants(const Expr *expr, void *context) {
+    switch (expr->kind) {
+    case EXPR_INTEGER: return true;
+    case EXPR_OPAQUE: return has_only_constants(expr->opaque.source, context);
+    case EXPR_CAST:
+    case EXPR_UNARY:
+    case EXPR_BINARY:
+    case EXPR_CONDITIONAL:
+        if (expr_is_cast(expr, CAST_FLOAT_TO_INTEGER))
+            return expr->cast.operand->kind == EXPR_FLOAT;
+        return type_is_integer(expr->type) &&
+               !(expr->kind == EXPR_BINARY && expr->binary.op == BINARY_COMMA) &&
+               !walk_expr_children(expr, &(Walker){.expr = is_not_constant});
+    default: return false;
+    }
+}
+
+static bool is_null_constant(const Expr *expr, CXCursor cursor) {
+    if (expr->kind == EXPR_OPAQUE)
+        expr = expr->opaque.source;
+    if (expr->kind == EXPR_CAST && !expr->cast.is_explicit && type_is_pointer(expr->type))
+        return expr->cast.kind == CAST_NULL_TO_POINTER;
+    if (is_void_pointer(expr->type))
+        return expr_is_cast(expr, CAST_NULL_TO_POINTER) &&
+               type_is_integer(expr->cast.operand->type);
+    if (expr->kind == EXPR_INTEGER)
+        return expr->integer == 0;
+    uint64_t value;
+    return has_only_constants(expr, NULL) && cursor_integer_value(cursor, &value) && value == 0;
+}
+
+/* The same but for const, volatile and restrict at any level. */
+static bool is_similar(const Type *a, const Type *b) {
+    while (a->kind == b->kind && (a->kind == TYPE_POINTER || a->kind == TYPE_ARRAY) &&
+           a->count == b->count) {
+        a = a->element;
+        b = b->element;
+        if (a->qualifiers.ownership != b->qualifiers.ownership)
+            return false;
+    }
+    return type_same(a, b);
+}
+
+static CastKind pointer_cast_kind(const Type *from, const Type *to) {
+    if (to->kind == TYPE_OBJECT_POINTER && from->kind != TYPE_OBJECT_POINTER)
+        return from->kind == TYPE_BLOCK_POINTER ? CAST_BLOCK_TO_OBJECT : CAST_POINTER_TO_OBJECT;
+    if (to->kind == TYPE_BLOCK_POINTER && from->kind != TYPE_BLOCK_POINTER)
+        return CAST_POINTER_TO_BLOCK;
+    return to->kind == TYPE_POINTER && is_similar(from, to) ? CAST_NO_OP : CAST_BITCAST;
+}
+
+static CastKind arithmetic_cast_kind(const Type *from, const Type *to) {
+    if (to->kind == TYPE_COMPLEX)
+        return from->kind == TYPE_COMPLEX ? CAST_COMPLEX : CAST_REAL_TO_COMPLEX;
+    if (from->kind == TYPE_COMPLEX)
+        return type_is_bool(to) ? CAST_COMPLEX_TO_BOOL : CAST_COMPLEX_TO_REAL;
+    if (type_is_floating(from))
+        return type_is_bool(to)       ? CAST_FLOAT_TO_BOOL
+               : type_is_floating(to) ? CAST_FLOAT
+                                      : CAST_FLOAT_TO_INTEGER;
+    return to->kind == TYPE_BOOL  ? CAST_INTEGER_TO_BOOL
+           : type_is_floating(to) ? CAST_INTEGER_TO_FLOAT
+                                  : CAST_INTEGER;
+}
+
+static CastKind vector_cast_kind(const Type *from, const Type *to, bool is_explicit) {
+    if (from->kind == TYPE_VECTOR || to->kind != TYPE_VECTOR)
+        return CAST_BITCAST;
+    bool is_splat = to->is_ext_vector || (!is_explicit && type_same(from, to->element));
+    return is_splat ? CAST_VECTOR_SPLAT : CAST_BITCAST;
+}
+
+static CastKind cast_kind(const Expr *operand, CXCursor cursor, const Type *to, bool is_explicit) {
+    const Type *from = operand->type;
+    if (type_is_void(to))
+        return CAST_TO_VOID;
+    if (type_is_pointer(to) && !(is_explicit && type_is_pointer(from)) &&
+        is_null_constant(operand, cursor))
+        return CAST_NULL_TO_POINTER;
+    if (type_same(from, to) && (is_explicit || !type_is_retainable(to) || to->kind == TYPE_POINTER))
+        return CAST_NO_OP;
+    if (to->kind == TYPE_ATOMIC || from->kind == TYPE_ATOMIC)
+        return to->kind == TYPE_ATOMIC ? CAST_TO_ATOMIC : CAST_FROM_ATOMIC;
+    if (to->kind == TYPE_RECORD)
+        return CAST_TO_UNION;
+    if (to->kind == TYPE_VECTOR || from->kind == TYPE_VECTOR)
+        return vector_cast_kind(from, to, is_explicit);
+    if (type_is_pointer(to))
+        return type_is_pointer(from) ? pointer_cast_kind(from, to) : CAST_INTEGER_TO_POINTER;
+    if (type_is_pointer(from))
+        return type_is_bool(to) ? CAST_POINTER_TO_BOOL : CAST_POINTER_TO_INTEGER;
+    return arithmetic_cast_kind(from, to);
+}
+
+static Expr *refuse_conversion(Importer *im, const Expr *operand, const Type *type,
+                               const char *what) {
+    Expr *expr = expr_new(im->arena, EXPR_UNSUPPORTED, type, operand->loc);
+    expr->unsupported = what;
+    return expr;
+}
+
+/* A cast to a vector turns true into -1. So do some implicit conversions, which look like those
+ * that give 1; for them this returns false. */
+static bool splat_bool(Expr *element, bool is_explicit) {
+    for (; element->kind == EXPR_CAST && !element->cast.is_explicit;
+         element = element->cast.operand) {
+        if (element->cast.kind == CAST_INTEGER && element->cast.operand->type->kind == TYPE_BOOL) {
+            element->cast.kind = CAST_BOOL_TO_SIGNED;
+            return is_explicit;
+        }
+    }
+    return true;
+}
+
+static void make_list_strong(Importer *im, Expr *list) {
+    if (!type_is_array(list->type))
+        return;
+    list->type = type_with_ownership(im->types, list->type, OWNERSHIP_STRONG);
+    if (list->kind != EXPR_INIT_LIST)
+        return;
+    for (size_t i = 0; i < list->init_list.items.count; i++)
+        make_list_strong(im, list->init_list.items.items[i]);
+}
+
+/* Clang infers no ownership for a compound literal, yet lets a __strong pointer point into it. */
+static void infer_strong_literal(Importer *im, const Expr *pointer) {
+    bool is_address = pointer->kind == EXPR_UNARY && pointer->unary.op == UNARY_ADDRESS;
+    Expr *literal = is_address                                ? pointer->unary.operand
+                    : expr_is_cast(pointer, CAST_ARRAY_DECAY) ? pointer->cast.operand
+                                                              : NULL;
+    if (!literal || literal->kind != EXPR_COMPOUND_LITERAL ||
+        literal->compound_literal.is_file_scope || literal->type->qualifiers.ownership ||
+        !type_is_retainable(type_base_element(literal->type)))
+        return;
+    literal->type = type_with_ownership(im->types, literal->type, OWNERSHIP_STRONG);
+    literal->compound_literal.is_made_strong = true;
+    make_list_strong(im, literal->compound_literal.init);
+    im->body->needs_cleanups = true;
+}
+
+Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
+                    bool is_explicit) {
+    const Type *odd = type->kind == TYPE_UNSUPPORTED ? type : operand->type;
+    if (odd->kind == TYPE_UNSUPPORTED && operand->kind != EXPR_UNSUPPORTED)
+        return refuse_conversion(im, operand, type,
+                                 arena_printf(im->arena, "the type '%s'", odd->unsupported));
+    if (im->options->edition->infers_strong_literals && type->kind == TYPE_POINTER &&
+        type->pointee->qualifiers.ownership == OWNERSHIP_STRONG)
+        infer_strong_literal(im, operand);
+    CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
+    if (kind == CAST_VECTOR_SPLAT && type->is_ext_vector && !splat_bool(operand, is_explicit))
+        return refuse_conversion(im, operand, type, "a _Bool spread over a vector");
+    Expr *cast = expr_cast(im->arena, kind, type, operand);
+    cast->cast.is_explicit = is_explicit;
+    return cast;
+}
+
+Expr *load_if_lvalue(Importer *im, Expr *expr) {
+    if (!expr->is_lvalue)
+        return expr;
+    if (type_is_array(expr->type))
+        return expr_cast(im->arena, CAST_ARRAY_DECAY, type_decayed(im->types, expr->type), expr);
+    return expr_cast(im->arena, CAST_LOAD, type_without_qualifiers(im->types, expr->type), expr);
+}
+
+static bool method_returns_retained(const MethodDecl *method) {
+    return method && attribute_has(&method->attributes, ATTR_NS_RETURNS_RETAINED);
+}
+
+typedef enum { RESULT_NONE, RESULT_BORROWED, RESULT_OWNED } ResultKind;
+
+/* How ARC takes over the value of a call, a message or their kin. */
+static ResultKind result_kind(const Expr *expr) {
+    if (!type_is_retainable(expr->type) || expr->is_parenthesized)
+        return RESULT_NONE;
+    switch (expr->kind) {
+    case EXPR_CALL:
+        return type_callee(expr->call.callee->type)->returns_retained ? RESULT_OWNED
+                                                                      : RESULT_BORROWED;
+    case EXPR_MESSAGE:
+        if (expr->message.is_delegate_init)
+            return RESULT_NONE;
+        return method_returns_retained(expr->message.method) ? RESULT_OWNED : RESULT_BORROWED;
+    case EXPR_BOXED:
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL:
+        return method_returns_retained(expr->literal.method) ? RESULT_OWNED : RESULT_BORROWED;
+    case EXPR_STATEMENT: return RESULT_OWNED;
+    case EXPR_CAST: return expr->cast.is_bridged ? RESULT_OWNED : RESULT_NONE;
+    default: return RESULT_NONE;
+    }
+}
+
+typedef enum { ROLE_CONVERSION, ROLE_SAME_TYPE, ROLE_LOAD, ROLE_PRODUCE, ROLE_CLEANUPS } Role;
+
+typedef struct {
+    CXCursor cursor;
+    Role role;
+} Wrapper;
+
+/* The wrappers around one node, outermost first. */
+typedef VEC(Wrapper) Chain;
+
+static bool is_wrapper(Importer *im, CXCursor cursor, CXCursor *child) {
+    if (cursor.kind != CXCursor_UnexposedExpr)
+        return false;
+    CursorVec children = cursor_children(im->scratch, cursor);
+    if (children.count != 1 || !clang_isExpression(children.items[0].kind))
+        return false;
+    *child = children.items[0];
+    if (!clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(cursor)),
+                              clang_getRangeStart(clang_getCursorExtent(*child))))
+        return false;
+    bool is_predefined = child->kind == CXCursor_StringLiteral &&
+                         cursor_canonical_type(cursor).kind == CXType_ConstantArray;
+    return !is_predefined && !is_swizzle(im, cursor, *child);
+}
+
+static Expr *find_binding(const Importer *im, CXCursor cursor) {
+    for (size_t i = im->body->bindings.count; i-- > 0;)
+        if (cursor_same_node(im->body->bindings.items[i].cursor, cursor))
+            return im->body->bindings.items[i].value;
+    return NULL;
+}
+
+static bool needs_load(const Expr *node, unsigned use) {
+    return !(use & USE_LVALUE) &&
+           (node->is_lvalue || type_is_array(node->type) || node->type->kind == TYPE_FUNCTION);
+}
+
+/* Returns how many wrappers keep the type without being the load. */
+static size_t find_same_types(Importer *im, Chain *chain, const Expr *node, CXCursor cursor,
+                              unsigned use) {
+    size_t count = 0;
+    CXType inner = node_clang_type(im, node, cursor);
+    for (size_t i = chain->count; i-- > 0;) {
+        CXType outer = cursor_canonical_type(chain->items[i].cursor);
+        if (i + 1 == chain->count && needs_load(node, use) && node->kind != EXPR_INIT_LIST) {
+            chain->items[i].role = ROLE_LOAD;
+        } else if (clang_equalTypes(clang_getUnqualifiedType(inner),
+                                    clang_getUnqualifiedType(outer))) {
+            chain->items[i].role = ROLE_SAME_TYPE;
+            count++;
+        }
+        inner = outer;
+    }
+    return count;
+}
+
+static bool is_produced(const Importer *im, const Chain *chain, const Expr *node, unsigned use,
+                        size_t same_count) {
+    if (!im->options->arc || !chain->count)
+        return false;
+    bool is_owned = result_kind(node) == RESULT_OWNED;
+    if (use & USE_BRIDGED)
+        return type_is_retainable(node->type) && same_count > is_owned;
+    /* A statement expression passes on a value that it owns already. */
+    if (use & USE_STATEMENT_RESULT)
+        return type_is_retainable(node->type) && !is_owned;
+    return use & USE_PRODUCED;
+}
+
+/* The end of the full expression is outermost, and a produce comes next. */
+static void assign_roles(Importer *im, Chain *chain, const Expr *node, CXCursor cursor,
+                         unsigned use) {
+    size_t same_count = find_same_types(im, chain, node, cursor, use);
+    bool wants_produce = is_produced(im, chain, node, use, same_count);
+    bool may_be_swizzle = node->type->is_ext_vector && !cursor_is_spelled_in_place(cursor);
+    if ((use & USE_FULL) && !may_be_swizzle && chain->items[0].role == ROLE_SAME_TYPE &&
+        same_count > wants_produce)
+        chain->items[0].role = ROLE_CLEANUPS;
+    for (size_t i = 0; wants_produce && i < chain->count; i++) {
+        if (chain->items[i].role == ROLE_SAME_TYPE) {
+            chain->items[i].role = ROLE_PRODUCE;
+            break;
+        }
+    }
+}
+
+static bool makes_object_in_memory(const Expr *expr, void *unused) {
+    return expr->kind == EXPR_TEMPORARY || expr->kind == EXPR_COMPOUND_LITERAL ||
+           walk_expr_children(expr, &(Walker){makes_object_in_memory, NULL, unused});
+}
+
+static bool leaves_work_for_arc(const Expr *expr, void *unused) {
+    bool reads_weak = expr_is_cast(expr, CAST_LOAD) &&
+                      expr->cast.operand->type->qualifiers.ownership == OWNERSHIP_WEAK;
+    return reads_weak || expr_is_cast(expr, CAST_ARC_CONSUME) ||
+           expr_is_cast(expr, CAST_ARC_RECLAIM) || expr_is_cast(expr, CAST_ARC_EXTEND_BLOCK) ||
+           (expr->kind == EXPR_BLOCK && expr->block->captures.count) ||
+           expr->kind == EXPR_WRITEBACK ||
+           walk_expr_children(expr, &(Walker){leaves_work_for_arc, NULL, unused});
+}
+
+/* In older editions a temporary or a compound literal has no end for a full expression to mark. */
+static bool has_only_later_cleanups(const Importer *im, const Expr *full) {
+    return im->options->edition->leaves_temporaries_to_calls && !im->body->needs_cleanups &&
+           makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL);
+}
+
+static Expr *wrap_in_cleanups(Importer *im, Expr *operand) {
+    if (has_only_later_cleanups(im, operand)) {
+        im->body->cleanup_objects = (ExprVec){0};
+        return operand;
+    }
+    Expr *expr = expr_new(im->arena, EXPR_CLEANUPS, operand->type, operand->loc);
+    expr->is_lvalue = operand->is_lvalue;
+    expr->cleanups.operand = operand;
+    expr->cleanups.objects = im->body->cleanup_objects;
+    im->body->cleanup_objects = (ExprVec){0};
+    return expr;
+}
+
+static Expr *decay_or_load(Importer *im, Expr *operand) {
+    const Type *type = operand->type;
+    if (type->kind != TYPE_FUNCTION && !type_is_array(type))
+        return load_if_lvalue(im, operand);
+    CastKind kind = type_is_array(type) ? CAST_ARRAY_DECAY : CAST_FUNCTION_DECAY;
+    return expr_cast(im->arena, kind, type_decayed(im->types, type), operand);
+}
+
+Expr *convert_implicitly(Importer *im, Expr *value, CXCursor cursor, const Type *type) {
+    value = decay_or_load(im, value);
+    if (value->kind == EXPR_UNSUPPORTED || type_same(value->type, type))
+        return value;
+    if (im->options->arc && value->type->kind == TYPE_BLOCK_POINTER &&
+        type->kind == TYPE_OBJECT_POINTER)
+        value = expr_cast(im->arena, CAST_ARC_EXTEND_BLOCK, value->type, value);
+    if (type->kind == TYPE_ATOMIC || type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR)
+        return refuse_conversion(im, value, type, "this conversion in a C++ initialiser list");
+    return convert_value(im, value, cursor, type_without_qualifiers(im->types, type), false);
+}
+
+/* A pointer to a strong or weak variable, passed as a pointer to an autoreleasing one. */
+static bool is_writeback(const Type *from, const Type *to) {
+    if (from->kind != TYPE_POINTER || to->kind != TYPE_POINTER)
+        return false;
+    Ownership source = from->pointee->qualifiers.ownership;
+    Qualifiers target = to->pointee->qualifiers;
+    return (source == OWNERSHIP_STRONG || source == OWNERSHIP_WEAK) &&
+           target.ownership == OWNERSHIP_AUTORELEASING && !target.is_const && !target.is_volatile;
+}
+
+/* A comparison converts a pointer in the same way whether or not it is null. */
+static CastKind compared_pointer_kind(const Type *from, const Type *to) {
+    CastKind kind = pointer_cast_kind(from, to);
+    return kind == CAST_NO_OP ? CAST_BITCAST : kind;
+}
+
+static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_cursor,
+                              CXCursor wrapper, unsigned use) {
+    const Type *type = import_value_type(im, wrapper);
+    if (operand->type->is_ext_vector && type->size != operand->type->size && !type_is_void(type))
+        return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
+    if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
+        return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
+    if (!is_writeback(operand->type, type))
+        return convert_value(im, operand, operand_cursor, type, false);
+    Expr *expr = expr_new(im->arena, EXPR_WRITEBACK, type, operand->loc);
+    expr->writeback.operand = operand;
+    expr->writeback.should_copy = !(use & USE_OUT_ARGUMENT);
+    return expr;
+}
+
+/* A Core Foundation result at +1 is consumed just before it becomes an object. */
+static bool is_unbridged_result(const Importer *im, const Expr *operand, const Wrapper *next) {
+    return im->options->arc && operand->type->kind == TYPE_POINTER &&
+           !type_is_retainable(operand->type) && !expr_is_cast(operand, CAST_NULL_TO_POINTER) &&
+           (!next || cursor_canonical_type(next->cursor).kind != CXType_Pointer);
+}
+
+/* NULL if the wrapper is an ordinary conversion after all. */
+static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
+    const Type *type = operand->type;
+    if (type->kind == TYPE_RECORD) {
+        Expr *temporary = expr_new(im->arena, EXPR_TEMPORARY, type, operand->loc);
+        temporary->is_lvalue = true;
+        temporary->operand = operand;
+        return temporary;
+    }
+    if (type->kind == TYPE_VECTOR)
+        return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
+    if (!im->options->arc)
+        return NULL;
+    ResultKind result = result_kind(operand);
+    if (result == RESULT_BORROWED)
+        return expr_cast(im->arena, CAST_ARC_RECLAIM, type, operand);
+    if (result == RESULT_OWNED || is_unbridged_result(im, operand, next))
+        return expr_cast(im->arena, CAST_ARC_CONSUME, type, operand);
+    if (type->kind == TYPE_BLOCK_POINTER)
+        return expr_cast(im->arena, CAST_ARC_EXTEND_BLOCK, type, operand);
+    return NULL;
+}
+
+static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor cursor,
+                         unsigned use) {
+    for (size_t i = chain->count; i-- > 0;) {
+        const Wrapper *wrapper = &chain->items[i];
+        Expr *wrapped = NULL;
+        switch (wrapper->role) {
+        case ROLE_LOAD: wrapped = decay_or_load(im, expr); break;
+        case ROLE_CLEANUPS: wrapped = wrap_in_cleanups(im, expr); break;
+        case ROLE_PRODUCE:
+            wrapped = expr_cast(im->arena, CAST_ARC_PRODUCE, expr->type, expr);
+            break;
+        case ROLE_SAME_TYPE: wrapped = apply_same_type(im, expr, i ? wrapper - 1 : NULL); break;
+        case ROLE_CONVERSION: break;
+        }
+        expr = wrapped ? wrapped : apply_conversion(im, expr, cursor, wrapper->cursor, use);
+        cursor = wrapper->cursor;
+    }
+    return expr;
+}
+
+static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
+    Chain chain = {0};
+    Expr *node;
+    for (CXCursor child; !(node = find_binding(im, cursor)) && is_wrapper(im, cursor, &child);) {
+        vec_push(im->scratch, &chain, (Wrapper){cursor, ROLE_CONVERSION});
+        cursor = child;
+    }
+    if (!node)
+        node = import_node(im, cursor);
+    if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
+        use |= USE_LVALUE;
+    if (!chain.count)
+        return node;
+    if (node->kind == EXPR_UNSUPPORTED) {
+        node->type = import_value_type(im, chain.items[0].cursor);
+        return node;
+    }
+    assign_roles(im, &chain, node, cursor, use);
+    return apply_chain(im, &chain, node, cursor, use);
+}
+
+Expr *import_without_conversions(Importer *im, CXCursor cursor) {
+    for (CXCursor child; !find_binding(im, cursor) && is_wrapper(im, cursor, &child);)
+        cursor = child;
+    return import_wrapped(im, cursor, USE_OPERAND);
+}
+
+Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {
+    if (!(use & USE_FULL))
+        return import_wrapped(im, cursor, use);
+    bool outer_needs = im->body->needs_cleanups;
+    im->body->needs_cleanups = false;
+    Expr *expr = import_wrapped(im, cursor, use);
+    if (im->body->needs_cleanups && expr->kind != EXPR_CLEANUPS)
+        expr = wrap_in_cleanups(im, expr);
+    im->body->needs_cleanups = outer_needs;
+    return expr;
+}

@@ -1,0 +1,392 @@
+#include "frontend/cxx/cxx.h"
+#include "frontend/libclang/attributes.h"
+#include "frontend/libclang/reparse.h"
+#include "frontend/libclang/scope.h"
+#include "tree/evaluate.h"
+
+#include <string.h>
+
+const char *mangled_name(Importer *im, CXCursor declaration) {
+    const char *name = string_take(im->arena, clang_Cursor_getMangling(declaration));
+    /* libclang adds the underscore that the assembler's names have on Darwin. */
+    return name + (target_is_darwin(&im->options->target) && *name == '_');
+}
+
+static enum CXVisitorResult note_field(CXCursor field, CXClientData has_fields) {
+    (void)field;
+    *(bool *)has_fields = true;
+    return CXVisit_Break;
+}
+
+static bool is_record(CXCursor cursor) {
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
+           cursor.kind == CXCursor_ClassDecl;
+}
+
+static bool is_instantiated(CXCursor declaration) {
+    return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(declaration));
+}
+
+/* `extern "C"` and Objective-C's containers open no scope. */
+static bool is_file_scope(CXCursor context) {
+    if (context.kind == CXCursor_LinkageSpec)
+        return is_file_scope(clang_getCursorSemanticParent(context));
+    return context.kind == CXCursor_TranslationUnit || cursor_is_implementation(context) ||
+           context.kind == CXCursor_ObjCInterfaceDecl ||
+           context.kind == CXCursor_ObjCCategoryDecl || context.kind == CXCursor_ObjCProtocolDecl;
+}
+
+bool cxx_is_at_file_scope(CXCursor declaration) {
+    return is_file_scope(clang_getCursorSemanticParent(declaration));
+}
+
+/* Its name is then qualified by those of the namespaces and classes around it. */
+static bool has_qualified_name(CXCursor record) {
+    CXCursor parent = clang_getCursorSemanticParent(record);
+    while (parent.kind == CXCursor_LinkageSpec)
+        parent = clang_getCursorSemanticParent(parent);
+    return parent.kind == CXCursor_Namespace ||
+           (is_record(parent) && !clang_Cursor_isAnonymous(record));
+}
+
+bool cxx_is_class(const Importer *im, CXType record) {
+    if (!is_cxx(im) || clang_Type_getSizeOf(record) < 0)
+        return false;
+    bool has_fields = false;
+    clang_Type_visitFields(record, note_field, &has_fields);
+    CXCursor declaration = clang_getTypeDeclaration(record);
+    return !has_fields || !clang_isPODType(record) || declaration.kind == CXCursor_ClassDecl ||
+           has_qualified_name(declaration) || clang_Type_getNumTemplateArguments(record) >= 0 ||
+           !clang_Cursor_isNull(cursor_child_of_kind(declaration, CXCursor_CXXBaseSpecifier));
+}
+
+/* It is located at the variable, where `T()` would be at the type. */
+bool cxx_is_default_construction(const Importer *im, CXCursor variable) {
+    CXCursor init = clang_Cursor_getVarDeclInitializer(variable);
+    if (!is_cxx(im) || init.kind != CXCursor_CallExpr ||
+        clang_getCursorReferenced(init).kind != CXCursor_Constructor)
+        return false;
+    CXType type = cursor_canonical_type(init);
+    while (clang_getArrayElementType(type).kind != CXType_Invalid)
+        type = clang_getArrayElementType(type);
+    return !cursor_children(im->scratch, init).count && !cxx_is_class(im, type) &&
+           clang_equalLocations(clang_getCursorLocation(init), clang_getCursorLocation(variable));
+}
+
+bool cxx_is_plain_copy(const Importer *im, CXCursor call) {
+    CXType type = clang_getUnqualifiedType(cursor_canonical_type(call));
+    if (!is_cxx(im) || type.kind != CXType_Record || cxx_is_class(im, type))
+        return false;
+    CXCursor member = clang_getCursorReferenced(call);
+    CursorVec operands = cursor_operands(im->scratch, call);
+    if (operands.count == 3)
+        return clang_CXXMethod_isDefaulted(member) &&
+               (clang_CXXMethod_isCopyAssignmentOperator(member) ||
+                clang_CXXMethod_isMoveAssignmentOperator(member));
+    /* A construction that is elided refers to nothing. */
+    return operands.count == 1 &&
+           (clang_CXXMethod_isDefaulted(member) || member.kind != CXCursor_Constructor) &&
+           clang_equalTypes(type,
+                            clang_getUnqualifiedType(cursor_canonical_type(operands.items[0])));
+}
+
+bool cxx_has_exception_specification(const Importer *im, CXCursor cursor) {
+    if (!is_cxx(im))
+        return false;
+    CXType type = clang_getCursorType(cursor),
+           pointee = clang_getPointeeType(clang_getCanonicalType(type));
+    return clang_getExceptionSpecificationType(pointee.kind == CXType_Invalid ? type : pointee) >
+           CXCursor_ExceptionSpecificationKind_None;
+}
+
+bool cxx_loads_when_discarded(const Expr *lvalue) {
+    switch (lvalue->kind) {
+    case EXPR_ASSIGN:
+    case EXPR_COMPOUND_ASSIGN: return false;
+    case EXPR_BINARY: return cxx_loads_when_discarded(lvalue->binary.right);
+    case EXPR_CONDITIONAL:
+        return cxx_loads_when_discarded(lvalue->conditional.then) &&
+               cxx_loads_when_discarded(lvalue->conditional.otherwise);
+    default:
+        return lvalue->type->qualifiers.is_volatile &&
+               (lvalue->kind != EXPR_UNARY || lvalue->unary.op == UNARY_DEREF);
+    }
+}
+
+/* --- Declarations --- */
+
+static bool is_declared_with(Importer *im, CXCursor declaration, const char *keyword) {
+    return is_cxx(im) && declaration_prints_word(im->scratch, declaration, keyword);
+}
+
+static bool is_constexpr(Importer *im, CXCursor declaration) {
+    return is_declared_with(im, declaration, "constexpr") ||
+           is_declared_with(im, declaration, "consteval");
+}
+
+/* Only a constexpr object, or a constant of integer type, can be read in a constant expression. */
+static bool reads_other_object(const Expr *expr, void *context) {
+    const Expr *place = expr_is_cast(expr, CAST_LOAD) ? expr->cast.operand : NULL;
+    while (place && (place->kind == EXPR_MEMBER || place->kind == EXPR_SUBSCRIPT ||
+                     place->kind == EXPR_UNARY || place->kind == EXPR_CAST))
+        place = place->kind == EXPR_MEMBER      ? place->member.base
+                : place->kind == EXPR_SUBSCRIPT ? place->subscript.base
+                : place->kind == EXPR_UNARY     ? place->unary.operand
+                                                : place->cast.operand;
+    const VarDecl *variable = place && place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
+    if (variable && !variable->is_constexpr &&
+        (var_has_local_storage(variable) ? !variable->is_named_constant
+                                         : !type_is_integer(variable->type)))
+        return true;
+    return walk_expr_children(expr, &(Walker){.expr = reads_other_object, .context = context});
+}
+
+bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable) {
+    Qualifiers qualifiers = variable->type->qualifiers;
+    if (!is_cxx(im) || !qualifiers.is_const || qualifiers.is_volatile || variable->is_byref)
+        return false;
+    uint64_t value;
+    return type_is_integer(variable->type) && !expr_has_side_effects(variable->init) &&
+           !reads_other_object(variable->init, NULL) &&
+           cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value);
+}
+
+static bool expands_to_inline(Importer *im, const TokenVec *tokens, CXSourceLocation place,
+                              Map *expanded) {
+    for (size_t i = 0; i < tokens->count; i++) {
+        const char *word = tokens->items[i].text;
+        if (string_equal(word, "inline"))
+            return true;
+        if (map_get(expanded, word))
+            continue;
+        map_put(im->scratch, expanded, word, word);
+        TokenVec body = scope_macro_at(im, word, place).tokens;
+        if (expands_to_inline(im, &body, place, expanded))
+            return true;
+    }
+    return false;
+}
+
+/* Clang does not print the keyword of a variable. */
+static bool is_inline_variable(Importer *im, CXCursor variable) {
+    CXCursor definition = clang_getCursorDefinition(variable);
+    if (clang_Cursor_isNull(definition) || clang_getCursorLinkage(variable) != CXLinkage_External)
+        return false;
+    CXFile file;
+    unsigned start;
+    clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(definition)), &file, NULL,
+                               NULL, &start);
+    CXSourceLocation name = clang_getLocationForOffset(im->source, file, cursor_offset(definition));
+    TokenVec tokens = tokens_between(im->scratch, im->source,
+                                     clang_getLocationForOffset(im->source, file, start), name);
+    return expands_to_inline(im, &tokens, name, &(Map){0});
+}
+
+static const char *function_name(Importer *im, CXCursor function) {
+    CXCursor definition = clang_getCursorDefinition(function);
+    if (is_instantiated(function))
+        return "a C++ template";
+    if (clang_Cursor_isNull(definition))
+        return NULL;
+    if (is_constexpr(im, definition))
+        return "a constexpr function";
+    if (!clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
+        return "a C++ try block";
+    return is_file_scope(clang_getCursorLexicalParent(definition))
+               ? NULL
+               : "a function that is defined in a C++ namespace or class";
+}
+
+static bool is_in_shared_function(CXCursor variable) {
+    CXCursor parent = clang_getCursorSemanticParent(variable);
+    while (parent.kind == CXCursor_UnexposedDecl)
+        parent = clang_getCursorSemanticParent(parent);
+    return parent.kind == CXCursor_FunctionDecl && clang_Cursor_isFunctionInlined(parent) &&
+           !cursor_is_internal(parent);
+}
+
+static bool is_member_of_template(CXCursor declaration) {
+    for (CXCursor parent = clang_getCursorSemanticParent(declaration);
+         clang_isDeclaration(parent.kind); parent = clang_getCursorSemanticParent(parent))
+        if (parent.kind == CXCursor_ClassTemplate ||
+            parent.kind == CXCursor_ClassTemplatePartialSpecialization)
+            return true;
+    return false;
+}
+
+static bool is_byref_record(Importer *im, CXCursor variable) {
+    Attributes attributes = import_flag_attributes(im, variable);
+    return cursor_canonical_type(variable).kind == CXType_Record &&
+           attribute_has(&attributes, ATTR_BLOCKS);
+}
+
+static const char *variable_name(Importer *im, CXCursor variable) {
+    if (clang_Cursor_isAnonymousRecordDecl(
+            clang_getTypeDeclaration(cursor_canonical_type(variable))))
+        return "an anonymous union";
+    if (!clang_Cursor_hasVarDeclGlobalStorage(variable))
+        return is_byref_record(im, variable) ? "a __block struct, which C++ copies with helpers"
+                                             : NULL;
+    if (clang_getCursorLinkage(variable) == CXLinkage_NoLinkage)
+        return is_in_shared_function(variable) ? "a static variable in a C++ inline function"
+                                               : NULL;
+    CXCursor parent = clang_getCursorSemanticParent(variable);
+    if (is_record(parent) || is_member_of_template(variable))
+        return "a static member of a C++ class";
+    if (parent.kind == CXCursor_Namespace &&
+        !clang_Cursor_isNull(clang_getCursorDefinition(variable)))
+        return "a variable that is defined in a C++ namespace";
+    if (clang_getCursorTLSKind(variable) == CXTLS_Dynamic)
+        return "a C++ thread_local variable";
+    return is_inline_variable(im, variable) ? "a C++ inline variable" : NULL;
+}
+
+const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
+    if (!is_cxx(im))
+        return NULL;
+    switch (declaration.kind) {
+    case CXCursor_FunctionDecl: return function_name(im, declaration);
+    case CXCursor_VarDecl: return variable_name(im, declaration);
+    case CXCursor_Namespace: return "a C++ namespace";
+    case CXCursor_ClassDecl: return "a C++ class";
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+        return is_instantiated(declaration)                      ? "a C++ template"
+               : clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
+               : cxx_is_always_emitted(im, declaration)          ? "a C++ member function"
+                                                                 : NULL;
+    case CXCursor_CXXMethod:
+    case CXCursor_Constructor:
+    case CXCursor_Destructor:
+    case CXCursor_ConversionFunction: return "a C++ member function";
+    case CXCursor_FunctionTemplate:
+    case CXCursor_ClassTemplate:
+    case CXCursor_ClassTemplatePartialSpecialization: return "a C++ template";
+    default: return NULL;
+    }
+}
+
+bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable) {
+    CXCursor init = clang_Cursor_getVarDeclInitializer(variable);
+    uint64_t value;
+    return is_cxx(im) && !clang_Cursor_isNull(init) && !cxx_is_default_construction(im, variable) &&
+           !cursor_integer_value(init, &value) && !is_constexpr(im, variable);
+}
+
+static bool is_kept_by_attribute(Importer *im, CXCursor declaration) {
+    Attributes attributes = import_flag_attributes(im, declaration);
+    return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||
+           attribute_has(&attributes, ATTR_DESTRUCTOR);
+}
+
+/* It lies where its pattern is defined, as an explicit specialisation does not. */
+static bool is_implicit_instance(CXCursor declaration) {
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
+    return !clang_Cursor_isNull(pattern) &&
+           clang_equalLocations(clang_getCursorLocation(pattern),
+                                clang_getCursorLocation(declaration));
+}
+
+bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
+    if (declaration.kind == CXCursor_Namespace || declaration.kind == CXCursor_LinkageSpec ||
+        is_record(declaration)) {
+        CursorVec members = cursor_children(im->scratch, declaration);
+        for (size_t i = 0; i < members.count; i++)
+            if (cxx_is_always_emitted(im, members.items[i]))
+                return true;
+        return false;
+    }
+    bool is_variable = declaration.kind == CXCursor_VarDecl;
+    bool is_function = declaration.kind != CXCursor_FunctionTemplate &&
+                       clang_isDeclaration(declaration.kind) &&
+                       clang_Cursor_getNumArguments(declaration) >= 0;
+    if (!(is_variable || is_function) || !clang_isCursorDefinition(declaration) ||
+        is_member_of_template(declaration) || is_implicit_instance(declaration))
+        return false;
+    bool is_inline = is_variable ? is_record(clang_getCursorLexicalParent(declaration)) ||
+                                       is_inline_variable(im, declaration)
+                                 : clang_Cursor_isFunctionInlined(declaration);
+    return (clang_getCursorLinkage(declaration) == CXLinkage_External && !is_inline) ||
+           is_kept_by_attribute(im, declaration) ||
+           (is_variable && cxx_may_initialize_at_run_time(im, declaration));
+}
+
+/* libclang has no cursor for that of a function. */
+SourceLoc cxx_find_explicit_instantiation(Importer *im) {
+    size_t size = 0;
+    const char *text = is_cxx(im) ? clang_getFileContents(im->source, im->main_file, &size) : NULL;
+    if (!text || !memmem(text, size, "template", strlen("template")))
+        return NO_LOC;
+    TokenVec tokens = tokens_active(im->scratch, im->source,
+                                    clang_getLocationForOffset(im->source, im->main_file, 0),
+                                    clang_getLocationForOffset(im->source, im->main_file, size));
+    for (size_t i = 0; i < tokens.count; i++)
+        if (token_is(&tokens, i, "template") && !token_is(&tokens, i + 1, "<") &&
+            !token_is(&tokens, i - 1, "extern"))
+            return import_location(
+                im, clang_getLocationForOffset(im->source, im->main_file, tokens.items[i].offset));
+    return NO_LOC;
+}
+
+/* --- Statements --- */
+
+static bool has_semicolon(const TokenVec *tokens, int depth) {
+    for (size_t i = 0; i < tokens->count; i++) {
+        depth += token_nesting(tokens->items[i]);
+        if (depth == 0 && token_is(tokens, i, ";"))
+            return true;
+    }
+    return false;
+}
+
+/* Of three children the first two are a statement and the condition, or the last two are arms. */
+static bool may_open_with_statement(Importer *im, CXCursor branch, const CursorVec *children) {
+    if (children->count != 3 || !clang_isExpression(children->items[1].kind))
+        return children->count > 3;
+    TokenVec tokens = tokens_through(im->scratch, branch, ")");
+    if (has_semicolon(&tokens, -1))
+        return true;
+    bool follows_header = tokens.count && cursor_is_spelled_in_place(branch) &&
+                          cursor_offset(children->items[1]) > vec_last(&tokens).offset;
+    /* A macro may hide the semicolon, but a condition has the type bool. */
+    return !follows_header && cursor_canonical_type(children->items[1]).kind == CXType_Bool;
+}
+
+static const char *declarations_name(Importer *im, const CursorVec *declarations) {
+    for (size_t i = 0; i < declarations->count; i++) {
+        CXCursor each = declarations->items[i];
+        if (each.kind == CXCursor_UnexposedDecl && *cursor_name(im->scratch, each) == '[')
+            return "a C++ structured binding";
+        if (each.kind != CXCursor_FunctionDecl && cxx_declaration_name(im, each))
+            return cxx_declaration_name(im, each);
+    }
+    return NULL;
+}
+
+const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children) {
+    static const char in_header[] = "a C++ declaration or statement in a condition";
+    if (!is_cxx(im))
+        return NULL;
+    TokenVec tokens;
+    switch (statement.kind) {
+    case CXCursor_DeclStmt: return declarations_name(im, children);
+    case CXCursor_IfStmt:
+        return !clang_isExpression(children->items[0].kind) ||
+                       may_open_with_statement(im, statement, children)
+                   ? in_header
+                   : NULL;
+    case CXCursor_SwitchStmt:
+        if (!reparse_arguments(im, statement, &tokens))
+            return "a switch whose header macros piece together";
+        return children->count > 2 || has_semicolon(&tokens, 0) ? in_header : NULL;
+    case CXCursor_WhileStmt:
+    case CXCursor_ForStmt:
+        for (size_t i = 0; i < children->count; i++)
+            if (children->items[i].kind == CXCursor_VarDecl)
+                return in_header;
+        return NULL;
+    case CXCursor_CXXForRangeStmt: return "a C++ range-based for loop";
+    case CXCursor_CXXTryStmt: return "a C++ try block";
+    default: return NULL;
+    }
+}

@@ -1,0 +1,187 @@
+#include "frontend/decl/definitions.h"
+
+#include "frontend/code/code.h"
+#include "frontend/cxx/cxx.h"
+#include "frontend/decl/decls.h"
+#include "frontend/decl/objc.h"
+#include "frontend/decl/types.h"
+#include "frontend/libclang/pragmas.h"
+#include "frontend/libclang/scope.h"
+#include "frontend/libclang/tokens.h"
+#include "frontend/shared_headers/lookup.h"
+
+static bool defines_symbol(const Importer *im, CXCursor declaration) {
+    if (clang_isCursorDefinition(declaration) || is_cxx(im))
+        return clang_isCursorDefinition(declaration);
+    enum CX_StorageClass storage = clang_Cursor_getStorageClass(declaration);
+    return declaration.kind == CXCursor_VarDecl && storage != CX_SC_Extern &&
+           storage != CX_SC_PrivateExtern;
+}
+
+static bool may_hold_objects(Importer *im, CXCursor variable) {
+    const Type *type = import_type(im, clang_getCursorType(variable));
+    complete_type(im, type);
+    return type_is_nontrivial(type);
+}
+
+static bool gives_symbol(Importer *im, CXCursor definition) {
+    return !cursor_is_internal(definition) &&
+           !(definition.kind == CXCursor_FunctionDecl && function_is_inline_only(im, definition));
+}
+
+/* A header's static and inline definitions matter only once they are referred to, unless an
+ * attribute keeps them or they need destruction. */
+static bool may_be_emitted(Importer *im, CXCursor definition) {
+    if (importer_is_in_main_file(im, definition) || gives_symbol(im, definition))
+        return true;
+    if (definition.kind == CXCursor_VarDecl &&
+        (may_hold_objects(im, definition) || cxx_may_initialize_at_run_time(im, definition)))
+        return true;
+    Attributes attributes = import_flag_attributes(im, definition);
+    return attribute_has(&attributes, ATTR_USED) || attribute_has(&attributes, ATTR_CONSTRUCTOR) ||
+           attribute_has(&attributes, ATTR_DESTRUCTOR);
+}
+
+bool definitions_is_root(Importer *im, CXCursor cursor) {
+    if (cxx_declaration_name(im, cursor))
+        return cxx_is_always_emitted(im, cursor);
+    switch (cursor.kind) {
+    case CXCursor_FunctionDecl:
+    case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
+    case CXCursor_UnexposedDecl:
+    case CXCursor_ModuleImportDecl:
+        return tokens_from_text(im->scratch, cursor_print(im->scratch, cursor)).count > 0;
+    default: return false;
+    }
+}
+
+static void import_root(Importer *im, CXCursor cursor) {
+    if (cursor_is_implementation(cursor)) {
+        cursor_map_put(im->scratch, &im->decls, cursor, import_implementation(im, cursor));
+    } else if (cursor.kind == CXCursor_FunctionDecl && definitions_is_root(im, cursor)) {
+        import_function(im, cursor);
+    } else if (cursor.kind == CXCursor_VarDecl && definitions_is_root(im, cursor)) {
+        import_global(im, cursor);
+    }
+    importer_run_deferred(im);
+}
+
+static void add_definition(Importer *im, CXCursor cursor, TopLevel definition) {
+    definition.loc = import_loc(im, cursor);
+    vec_push(im->arena, &im->unit->definitions, definition);
+}
+
+static void list_variable(Importer *im, CXCursor cursor, VarDecl *variable) {
+    bool is_this_one = variable->definition != DEFINITION_FULL || clang_isCursorDefinition(cursor);
+    if (!is_this_one || map_get_pointer(&im->listed, variable))
+        return;
+    map_put_pointer(im->scratch, &im->listed, variable, variable);
+    add_definition(im, cursor, (TopLevel){.kind = TOP_VARIABLE, .variable = variable});
+}
+
+static void list_protocol(Importer *im, CXCursor cursor) {
+    if (!importer_is_in_main_file(im, cursor))
+        return;
+    ProtocolDecl *protocol = import_protocol(im, cursor);
+    import_protocol_members(im, protocol);
+    add_definition(im, cursor, (TopLevel){.kind = TOP_PROTOCOL, .protocol = protocol});
+}
+
+/* libclang has no cursor kinds for @compatibility_alias, asm and @import. */
+static void list_unexposed(Importer *im, CXCursor cursor) {
+    const char *text = cursor_print(im->scratch, cursor);
+    TokenVec tokens = tokens_from_text(im->arena, text);
+    if (token_is(&tokens, 1, "compatibility_alias") && tokens.count > 3) {
+        CursorVec containers = scope_class_parts(im, tokens.items[3].text);
+        if (containers.count)
+            add_definition(
+                im, cursor,
+                (TopLevel){.kind = TOP_CLASS_ALIAS,
+                           .alias = {tokens.items[2].text, import_class(im, containers.items[0])}});
+    } else if (tokens.count && !token_is(&tokens, 0, "_Static_assert")) {
+        const char *what =
+            token_is(&tokens, 0, "__asm") ? "assembly at file scope" : "this declaration";
+        add_definition(im, cursor, (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = what});
+    }
+}
+
+static void list_declaration(Importer *im, CXCursor cursor) {
+    const char *unsupported = cxx_declaration_name(im, cursor);
+    if (unsupported) {
+        if (cxx_is_always_emitted(im, cursor))
+            add_definition(im, cursor,
+                           (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = unsupported});
+    } else if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
+        void *decl = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
+        if (!decl || !defines_symbol(im, cursor))
+            return;
+        if (cursor.kind == CXCursor_VarDecl)
+            list_variable(im, cursor, decl);
+        else
+            add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = decl});
+    } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl) {
+        RecordDecl *record = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
+        if (record && clang_isCursorDefinition(cursor))
+            record->definitions_before = im->unit->definitions.count;
+    } else if (cursor.kind == CXCursor_ObjCProtocolDecl) {
+        list_protocol(im, cursor);
+    } else if (cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ModuleImportDecl) {
+        list_unexposed(im, cursor);
+    }
+}
+
+/* libclang lists the C declarations inside an @implementation after it. This interleaves them with
+ * the methods, and returns the index of the first declaration beyond the @end. */
+static size_t list_implementation(Importer *im, const CursorVec *all, size_t index) {
+    CXCursor implementation = all->items[index++];
+    CursorVec children = cursor_children(im->scratch, implementation);
+    for (size_t i = 0; i < children.count; i++) {
+        CXCursor child = children.items[i];
+        if (!cursor_is_method(child))
+            continue;
+        while (index < all->count && cursor_comes_before(all->items[index], child))
+            list_declaration(im, all->items[index++]);
+        add_definition(im, child,
+                       (TopLevel){.kind = TOP_METHOD, .method = import_method(im, child)});
+    }
+    CXSourceLocation end = clang_getRangeEnd(clang_getCursorExtent(implementation));
+    while (index < all->count && !cursor_is_implementation(all->items[index]) &&
+           clang_isBeforeInTranslationUnit(clang_getCursorLocation(all->items[index]), end))
+        list_declaration(im, all->items[index++]);
+    ImplDecl *impl = cursor_map_get(&im->decls, implementation);
+    impl->definition_index = im->unit->definitions.count;
+    add_definition(im, implementation, (TopLevel){.kind = TOP_IMPLEMENTATION, .impl = impl});
+    return index;
+}
+
+void definitions_import(Importer *im, const CursorVec *all) {
+    refuse_invisible_pragmas(im);
+    SourceLoc instantiation = cxx_find_explicit_instantiation(im);
+    if (instantiation.file)
+        vec_push(im->arena, &im->unit->definitions,
+                 (TopLevel){.kind = TOP_UNSUPPORTED,
+                            .loc = instantiation,
+                            .unsupported = "a C++ template"});
+    /* A redeclaration may turn an inline definition of the shared headers into a root. */
+    for (size_t i = 0; im->shared && i < all->count; i++)
+        if (all->items[i].kind == CXCursor_FunctionDecl)
+            scope_redeclarations(im, all->items[i]);
+    CursorVec shared = shared_decls_in_use(im);
+    for (size_t i = 0; i < shared.count; i++)
+        import_root(im, shared.items[i]);
+    for (size_t i = 0; i < all->count; i++)
+        import_root(im, all->items[i]);
+
+    shared = shared_decls_in_use(im);
+    for (size_t i = 0; i < shared.count; i++)
+        list_declaration(im, shared.items[i]);
+    for (size_t i = 0; i < all->count;) {
+        if (cursor_is_implementation(all->items[i]))
+            i = list_implementation(im, all, i);
+        else
+            list_declaration(im, all->items[i++]);
+    }
+    importer_run_deferred(im);
+    mark_escaping_variables(im);
+    spell_encodings(im);
+}
