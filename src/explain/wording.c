@@ -1,6 +1,6 @@
 #include "explain/wording.h"
 
-#include "support/json.h"
+#include "support/utf8.h"
 
 #include <inttypes.h>
 
@@ -128,16 +128,11 @@ const char *wording_summary(const Explanation *explanation) {
                         operations == 1 ? "" : "s", functions, functions == 1 ? "" : "s");
 }
 
-const char *wording_printable(Arena *arena, const char *text) {
+static bool is_control(uint32_t code_point) {
     enum { DELETE = 0x7f };
-    json_t *valid = json_text(arena, text);
-    Text printable = text_new(arena);
-    for (const char *at = json_string_value(valid); *at; at++) {
-        if (((unsigned char)*at < ' ' && *at != '\t') || *at == DELETE)
-            text_append(&printable, "\xef\xbf\xbd");
-        else
-            text_append_char(&printable, *at);
-    }
-    json_decref(valid);
-    return printable.data;
+    return (code_point < ' ' && code_point != '\t') || code_point == DELETE;
+}
+
+const char *wording_printable(Arena *arena, const char *text) {
+    return utf8_sanitize(arena, text, is_control);
 }

@@ -2,6 +2,7 @@
 
 #include "match/nearest.h"
 #include "match/report.h"
+#include "support/utf8.h"
 
 #include <sys/param.h>
 
@@ -25,14 +26,6 @@ static size_t line_number(Source *source, const char *at) {
     return source_position(source, at).line;
 }
 
-/* In columns, taking the text for UTF-8. */
-static int width_of(Span text) {
-    int width = 0;
-    for (const char *at = text.start; at < text.end; at++)
-        width += (*at & 0xC0) != 0x80;
-    return width;
-}
-
 /* Quotes a line, or the part of a long one that is near `focus`. Returns that part. */
 static Span quote(Printer out, Source *source, size_t number, const char *focus) {
     Span whole = source_line(source, number), part = whole;
@@ -49,10 +42,10 @@ static Span quote(Printer out, Source *source, size_t number, const char *focus)
 static void quote_marked(Printer out, Source *source, Span range, const char *remark) {
     Span part = quote(out, source, line_number(source, range.start), range.start);
     range = (Span){MIN(range.start, part.end), MIN(range.end, part.end)};
-    text_printf(out.text, "%*s | %*s", GUTTER, "", width_of((Span){part.start, range.start}), "");
+    text_printf(out.text, "%*s | %*s", GUTTER, "", (int)utf8_count(part.start, range.start), "");
     printer_ink(out, INK_RED);
     text_append_char(out.text, '^');
-    for (int i = width_of(range); i > 1; i--)
+    for (size_t i = utf8_count(range.start, range.end); i > 1; i--)
         text_append_char(out.text, '~');
     text_printf(out.text, " %s", remark);
     printer_ink(out, INK_RESET);

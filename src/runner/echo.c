@@ -1,35 +1,28 @@
 #include "runner/echo.h"
 
+#include "support/utf8.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static const char octal_digits[] = "01234567", hex_digits[] = "0123456789abcdefABCDEF";
 
-static void append_utf8(Text *out, unsigned long code) {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text_append_char(out, (char)(leads[more] | code >> 6 * more));
-    while (more--)
-        text_append_char(out, (char)(0x80 | (code >> 6 * more & 0x3f)));
-}
-
-static unsigned long take_number(const char **cursor, size_t count, int base) {
+static uint32_t take_number(const char **cursor, size_t count, int base) {
     char digits[9] = {0};
     memcpy(digits, *cursor, count);
     *cursor += count;
-    return strtoul(digits, NULL, base);
+    return (uint32_t)strtoul(digits, NULL, base);
 }
 
 /* The escapes are those of a Python string, and each byte or number is a code point. */
 static bool append_unescaped(Text *out, const char *at) {
     static const char letters[] = "abfnrtv\\'\"", meanings[] = "\a\b\f\n\r\t\v\\'\"";
-    enum { LAST_CODE_POINT = 0x10ffff };
     while (*at) {
-        unsigned long code = (unsigned char)*at++;
+        uint32_t code = (unsigned char)*at++;
         size_t octal_count = strspn(at, octal_digits);
         size_t hex_count = *at == 'x' ? 2 : *at == 'u' ? 4 : *at == 'U' ? 8 : 0;
         if (code != '\\') {
-            append_utf8(out, code);
+            utf8_append(out, code);
             continue;
         }
         if (!*at || (hex_count && strspn(at + 1, hex_digits) < hex_count))
@@ -42,9 +35,8 @@ static bool append_unescaped(Text *out, const char *at) {
             code = take_number(&at, hex_count, 16);
         else if (octal_count)
             code = take_number(&at, octal_count < 3 ? octal_count : 3, 8);
-        if (code > LAST_CODE_POINT)
+        if (!utf8_append(out, code))
             return false;
-        append_utf8(out, code);
     }
     return true;
 }

@@ -3,18 +3,16 @@
 #include "runline/literal.h"
 #include "runner/stand_in.h"
 #include "support/process.h"
+#include "support/utf8.h"
 
 #include <string.h>
 
+/* ask_lit.py sends each byte as the character of that number, since JSON holds only Unicode. */
 static const char *plan_text(Arena *arena, const json_t *string) {
     Text text = text_new(arena);
     const char *utf8 = json_is_string(string) ? json_string_value(string) : "";
-    for (const unsigned char *at = (const unsigned char *)utf8; *at; at++) {
-        unsigned byte = *at;
-        if (byte >= 0x80)
-            byte = byte << 6 | (*++at & 0x3f);
-        text_append_char(&text, (char)byte);
-    }
+    for (const char *end = strchr(utf8, '\0'); utf8 < end;)
+        text_append_char(&text, (char)utf8_take(&utf8, end));
     return text.data;
 }
 

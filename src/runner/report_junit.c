@@ -1,25 +1,13 @@
 #include "runner/report.h"
 
 #include "support/path.h"
+#include "support/utf8.h"
 
 #include <string.h>
 
-/* The length of the character that starts here, or 0 if XML could not hold it. */
-static size_t printable_length(const unsigned char *at) {
-    static const unsigned long smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (*at < 0x80)
-        return *at >= ' ' || *at == '\t' || *at == '\n' || *at == '\r';
-    if (*at < 0xc0 || *at >= 0xf8)
-        return 0;
-    size_t length = 2 + (*at >= 0xe0) + (*at >= 0xf0);
-    unsigned long code = *at & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    bool reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= smallest[length] && code <= 0x10ffff && !reserved ? length : 0;
+static bool is_barred_from_xml(uint32_t code_point) {
+    return code_point < ' ' ? code_point != '\t' && code_point != '\n' && code_point != '\r'
+                            : code_point == 0xfffe || code_point == 0xffff;
 }
 
 /* The length of the sequence that sets a colour here, or 0. */
@@ -33,14 +21,12 @@ static size_t colour_length(const char *at) {
 const char *report_printable(Arena *arena, const char *text) {
     Text out = text_new(arena);
     while (*text) {
-        size_t colour = colour_length(text), length = printable_length((const unsigned char *)text);
-        if (length)
-            text_append_bytes(&out, text, length);
-        else if (!colour)
-            text_append(&out, "\xef\xbf\xbd");
-        text += length || colour ? length + colour : 1;
+        size_t colour = colour_length(text);
+        if (!colour)
+            text_append_char(&out, *text);
+        text += colour ? colour : 1;
     }
-    return out.data;
+    return utf8_sanitize(arena, out.data, is_barred_from_xml);
 }
 
 static const char *escaped(Arena *arena, const char *text, const char *special) {

@@ -1,6 +1,7 @@
 #include "support/diag.h"
 
 #include "support/file.h"
+#include "support/utf8.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -70,23 +71,25 @@ static const char *find_line(Diagnostics *diags, SourceLoc loc) {
     return line < end ? line : NULL;
 }
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-static size_t character_boundary(const char *line, size_t offset) {
-    while (continues_character(line[offset]))
-        offset++;
-    return offset;
+/* The first at or after `offset`. */
+static size_t character_boundary(const char *line, size_t length, size_t offset) {
+    const char *at = line;
+    while (at < line + offset)
+        utf8_take(&at, line + length);
+    return (size_t)(at - line);
 }
 
 unsigned diag_utf16_column(Diagnostics *diags, SourceLoc loc) {
-    enum { FIRST_OF_FOUR_BYTES = 0xF0 };
+    enum { FIRST_OF_TWO_UNITS = 0x10000 };
     const char *line = loc.line && loc.column ? find_line(diags, loc) : NULL;
-    size_t length = line ? strnlen(line, loc.column - 1) : 0;
+    if (!line)
+        return loc.column;
+    size_t length = strnlen(line, loc.column - 1);
     unsigned column = loc.column - (unsigned)length;
-    for (size_t i = line ? byte_order_mark_length(line, length) : 0; i < length; i++)
-        column += !continues_character(line[i]) + ((unsigned char)line[i] >= FIRST_OF_FOUR_BYTES);
+    for (const char *at = line + byte_order_mark_length(line, length); at < line + length;) {
+        uint32_t code_point = utf8_take(&at, line + length);
+        column += code_point >= FIRST_OF_TWO_UNITS && code_point != UTF8_MALFORMED ? 2 : 1;
+    }
     return column;
 }
 
@@ -99,18 +102,17 @@ static void quote_source(Diagnostics *diags, SourceLoc loc, bool colour, Text *o
     size_t start = byte_order_mark_length(line, length), end = length;
     bool is_cut = length > LONGEST_QUOTATION, is_cut_before = is_cut && caret > start + CONTEXT;
     if (is_cut_before)
-        start = character_boundary(line, caret - CONTEXT);
+        start = character_boundary(line, length, caret - CONTEXT);
     if (is_cut && caret + CONTEXT < length)
-        end = character_boundary(line, caret + CONTEXT);
+        end = character_boundary(line, length, caret + CONTEXT);
 
     text_append(out, is_cut_before ? "..." : "");
     /* A terminal would obey a control character. */
     for (size_t i = start; i < end; i++)
         text_append_char(out, iscntrl((unsigned char)line[i]) && line[i] != '\t' ? '?' : line[i]);
     text_printf(out, "%s\n%s", end < length ? "..." : "", is_cut_before ? "   " : "");
-    for (size_t i = start; i < caret; i++)
-        if (!continues_character(line[i]))
-            text_append_char(out, line[i] == '\t' ? '\t' : ' ');
+    for (const char *at = line + start; at < line + caret;)
+        text_append_char(out, utf8_take(&at, line + length) == '\t' ? '\t' : ' ');
     text_append(out, colour ? "\033[1;32m^\033[0m\n" : "^\n");
 }
 

@@ -4,6 +4,7 @@
 #include "lower/objc/module.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
+#include "support/utf8.h"
 
 enum { CF_FLAGS_ASCII = 0x7c8, CF_FLAGS_UTF16 = 0x7d0 };
 
@@ -14,29 +15,13 @@ static bool is_plain_ascii(const StringValue *string) {
     return true;
 }
 
-/* Decodes the sequence at *position and moves past it. Returns false if it is malformed. */
-static bool decode_utf8(const StringValue *string, size_t *position, uint32_t *code_point) {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)string->bytes + *position;
-    size_t trailing = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : bytes[0] >= 0xc0 ? 1 : 0;
-    if ((bytes[0] & 0xc0) == 0x80 || bytes[0] > 0xf4 || trailing >= string->length - *position)
-        return false;
-    uint32_t value = trailing ? bytes[0] & (0x3fU >> trailing) : bytes[0];
-    for (size_t i = 1; i <= trailing; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return false;
-        value = value << 6 | (bytes[i] & 0x3fU);
-    }
-    *position += trailing + 1;
-    *code_point = value;
-    return value >= smallest[trailing] && value <= 0x10ffff && (value < 0xd800 || value > 0xdfff);
-}
-
 IrValue utf16_characters(ModuleLowering *ml, const StringValue *string) {
     const IrType *i16 = ml->ir->i16;
     IrValueVec units = {0};
-    uint32_t code_point;
-    for (size_t i = 0; i < string->length && decode_utf8(string, &i, &code_point);) {
+    for (const char *at = string->bytes, *end = at + string->length; at < end;) {
+        uint32_t code_point = utf8_take(&at, end);
+        if (code_point == UTF8_MALFORMED)
+            break;
         if (code_point > 0xffff) {
             vec_push(ml->arena, &units, ir_const_int(i16, 0xd800 + ((code_point - 0x10000) >> 10)));
             code_point = 0xdc00 + (code_point & 0x3ff);
