@@ -4,6 +4,7 @@
 #include "support/file.h"
 #include "support/map.h"
 #include "support/path.h"
+#include "support/words.h"
 
 #include <limits.h>
 #include <sys/param.h>
@@ -205,21 +206,9 @@ static void parse_option(Parser *parser, const char *word) {
         reject(parser, option->name, "requires a value!");
 }
 
-/* Splits at white space, minding quotes and backslashes. */
+/* To LLVM a backslash escapes everywhere, and the end of the text closes a quotation. */
 static void add_words(Parser *parser, const char *text) {
-    static const char spaces[] = " \t\r\n";
-    while (*(text += strspn(text, spaces))) {
-        Text word = text_new(parser->arena);
-        for (char quote = 0; *text && (quote || !strchr(spaces, *text)); text++) {
-            if (*text == '\\' && text[1])
-                text_append_char(&word, *++text);
-            else if (quote ? *text == quote : *text == '"' || *text == '\'')
-                quote = (char)(quote ? 0 : *text);
-            else
-                text_append_char(&word, *text);
-        }
-        vec_push(parser->arena, &parser->words, word.data);
-    }
+    words_split_as(parser->arena, &(Quoting){.separators = " \t\r\n"}, text, &parser->words);
 }
 
 /* A word @FILE gives way to the file's words. If there is no such file, it stays as it is. */

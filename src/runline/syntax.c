@@ -1,6 +1,7 @@
 #include "runline/syntax.h"
 
 #include "runline/literal.h"
+#include "support/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -30,36 +31,20 @@ static bool accept(Parser *parser, const char *token) {
     return true;
 }
 
-static bool ends_word(char byte) {
-    return !byte || isspace((unsigned char)byte) || strchr("|&;<>", byte);
-}
-
-/* Between double quotes, a backslash before anything else stands for itself. */
-static bool is_escape(const char *at, char quote) {
-    return at[0] == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$", at[1])));
-}
-
 static bool parse_word(Parser *parser, Word *word) {
+    static const Quoting lit = {" \t\n\v\f\r|&;<>", "", "\"\\$", .joins_lines = false};
     skip_blanks(parser);
-    if (ends_word(*parser->at))
+    if (!*parser->at || strchr(lit.separators, *parser->at))
         return false;
     Text text = text_new(parser->arena), pattern = text_new(parser->arena);
     bool is_glob = false;
-    char quote = 0;
-    while (quote ? *parser->at : !ends_word(*parser->at)) {
-        char byte = *parser->at;
-        if (quote ? byte == quote : byte == '"' || byte == '\'') {
-            quote = quote ? 0 : byte;
-            parser->at++;
-            continue;
-        }
-        bool escaped = is_escape(parser->at, quote);
-        parser->at += escaped;
-        bool protected = literal_take(&parser->at, &byte);
-        if (!protected)
-            byte = *parser->at++;
-        bool active = !quote && !escaped && !protected;
-        is_glob |= active && (byte == '*' || byte == '?');
+    WordReader reader = {.quoting = &lit, .at = parser->at};
+    for (const char *at; (at = words_read_byte(&reader));) {
+        char byte = *at;
+        bool protected = literal_take(&at, &byte);
+        if (protected)
+            reader.at = at;
+        is_glob |= !reader.is_quoted && !protected && (byte == '*' || byte == '?');
         /* One active wildcard wakes those in quotes too, as under lit. */
         if (byte == '\\' || (protected && strchr("*?[", byte)))
             text_append_char(&pattern, '\\');
@@ -67,7 +52,8 @@ static bool parse_word(Parser *parser, Word *word) {
         text_append_char(&text, byte);
     }
     *word = (Word){text.data, is_glob ? pattern.data : NULL};
-    return !quote || fail(parser, "a quote is not closed");
+    parser->at = reader.at;
+    return !reader.quote || fail(parser, "a quote is not closed");
 }
 
 /* Longer operators come before those that they start with. */

@@ -2,41 +2,45 @@
 
 #include <string.h>
 
-static const char blanks[] = " \t\r\n";
-
-/* Returns what follows the word, or NULL if a quotation is left open. */
-static const char *read_word(const char *next, Text *word) {
-    char quote = '\0';
-    for (; *next && (quote || !strchr(blanks, *next)); next++) {
-        bool escapes =
-            *next == '\\' && next[1] && quote != '\'' && (!quote || strchr("\"\\$`\n", next[1]));
-        if (escapes) {
-            if (*++next != '\n')
-                text_append_char(word, *next);
-        } else if (*next == quote) {
-            quote = '\0';
-        } else if (!quote && (*next == '\'' || *next == '"')) {
-            quote = *next;
-        } else {
-            text_append_char(word, *next);
-        }
-    }
-    return quote ? NULL : next;
+static bool sees_escape(const WordReader *reader) {
+    const char *escaped = reader->quote == '"' ? reader->quoting->escaped_in_double_quotes
+                                               : reader->quoting->escaped_in_single_quotes;
+    return reader->at[0] == '\\' && reader->at[1] &&
+           (!reader->quote || !escaped || strchr(escaped, reader->at[1]));
 }
 
-bool words_split(Arena *arena, const char *line, StringVec *words) {
-    while (*(line += strspn(line, blanks))) {
-        if (string_starts_with(line, "\\\n")) {
-            line += 2;
+const char *words_read_byte(WordReader *reader) {
+    while (*reader->at && (reader->quote || !strchr(reader->quoting->separators, *reader->at))) {
+        bool is_escaped = sees_escape(reader);
+        const char *byte = reader->at + is_escaped;
+        reader->at = byte + 1;
+        reader->is_quoted = is_escaped || reader->quote;
+        if (!is_escaped && (reader->quote ? *byte == reader->quote : *byte == '"' || *byte == '\''))
+            reader->quote = (char)(reader->quote ? '\0' : *byte);
+        else if (!is_escaped || *byte != '\n' || !reader->quoting->joins_lines)
+            return byte;
+    }
+    return NULL;
+}
+
+bool words_split_as(Arena *arena, const Quoting *quoting, const char *line, StringVec *words) {
+    WordReader reader = {.quoting = quoting, .at = line};
+    while (*(reader.at += strspn(reader.at, quoting->separators))) {
+        if (quoting->joins_lines && string_starts_with(reader.at, "\\\n")) {
+            reader.at += 2;
             continue;
         }
         Text word = text_new(arena);
-        line = read_word(line, &word);
-        if (!line)
-            return false;
+        for (const char *byte; (byte = words_read_byte(&reader));)
+            text_append_char(&word, *byte);
         vec_push(arena, words, word.data);
     }
-    return true;
+    return !reader.quote;
+}
+
+bool words_split(Arena *arena, const char *line, StringVec *words) {
+    static const Quoting posix = {" \t\r\n", "", "\"\\$`\n", .joins_lines = true};
+    return words_split_as(arena, &posix, line, words);
 }
 
 static void append_quoted(Text *line, const char *word) {

@@ -4,8 +4,29 @@
 
 #include "support/text.h"
 
-/* Appends the words of a line that quotes as a POSIX shell does. Returns false if a quotation is
- * left open. */
+/* Programs agree on what quotes are, but not on where a backslash escapes. Outside quotes it always
+ * does. Within them it does before the bytes listed, or before any if there is no list. */
+typedef struct {
+    const char *separators;
+    const char *escaped_in_single_quotes, *escaped_in_double_quotes;
+    bool joins_lines; /* an escaped newline stands for nothing */
+} Quoting;
+
+/* Set `quoting` and `at`; zero the rest. */
+typedef struct {
+    const Quoting *quoting;
+    const char *at;
+    char quote;     /* that is open, or 0 */
+    bool is_quoted; /* the latest byte was in quotes or escaped */
+} WordReader;
+
+/* Steps over the word's next byte, and returns its place. NULL at the word's end. */
+const char *words_read_byte(WordReader *reader);
+
+/* Appends the words of a line. Returns false if the last one leaves a quotation open. */
+bool words_split_as(Arena *arena, const Quoting *quoting, const char *line, StringVec *words);
+
+/* The same, for a line that quotes as a POSIX shell does. */
 bool words_split(Arena *arena, const char *line, StringVec *words);
 
 /* The line that words_split, or a shell, reads as these words. */

@@ -29,6 +29,16 @@ START_TEST(splits_and_joins) {
 }
 END_TEST
 
+START_TEST(a_backslash_may_escape_everywhere) {
+    Arena *arena = arena_create();
+    StringVec words = {0};
+    ck_assert(
+        !words_split_as(arena, &(Quoting){.separators = ","}, "'\\'a',\"\\n\",\\\n,'b,", &words));
+    ck_assert_str_eq(strings_join(arena, &words, "|"), "'a|n|\n|b,");
+    arena_destroy(arena);
+}
+END_TEST
+
 START_TEST(quotes_only_what_needs_it) {
     Arena *arena = arena_create();
     StringVec words = {0};
@@ -70,6 +80,7 @@ END_TEST
 
 TEST_SUITE(words) {
     tcase_add_loop_test(tests, splits_and_joins, 0, COUNT(splits));
+    tcase_add_test(tests, a_backslash_may_escape_everywhere);
     tcase_add_test(tests, quotes_only_what_needs_it);
     tcase_add_loop_test(tests, matches_flags, 0, COUNT(flags));
     tcase_add_test(tests, finds_whole_choices);
