@@ -1,13 +1,12 @@
 #include "arcrepro/arcrepro.h"
 
-#include "compile/compile.h"
 #include "compile/flags.h"
+#include "judge/report.h"
+#include "judge/verify.h"
 #include "match/filecheck.h"
 #include "options/edition.h"
 #include "options/installation.h"
 #include "support/stack.h"
-#include "verify/input.h"
-#include "verify/report.h"
 
 #include <string.h>
 
@@ -49,42 +48,43 @@ typedef struct {
     Text output;
 } Call;
 
-typedef bool FlagParser(Arena *, const StringVec *, Diagnostics *, CompileOptions *);
-
-static bool read_options(Call *call, FlagParser *parse, CompileOptions *options) {
+/* Returns false after reporting an edition that does not exist. */
+static bool read_lowering(Call *call, CompileJob *job, Side *side) {
     const ArcreproLowering *lowering = call->lowering;
-    Arena *arena = call->diags.arena;
-    StringVec words = {0};
-    vec_push(arena, &words, flags_action(OUTPUT_IR));
+    *job = (CompileJob){lowering->path, .text = lowering->source,
+                        .length = lowering->source ? strlen(lowering->source) : 0,
+                        .dialect = FLAGS_OF_CC1};
     if (lowering->flags)
-        append_flags(arena, &words, lowering->flags);
+        append_flags(call->diags.arena, &job->flags, lowering->flags);
     else
-        flags_append_default(arena, &words);
-    vec_push(arena, &words, lowering->path);
-    if (!parse(arena, &words, &call->diags, options))
-        return false;
-    options->input_text = lowering->source;
-    options->input_length = lowering->source ? strlen(lowering->source) : 0;
-    if (lowering->edition)
-        options->edition = edition_find(lowering->edition);
-    if (!options->edition)
+        flags_append_default(call->diags.arena, &job->flags);
+    const Edition *edition =
+        lowering->edition ? edition_find(lowering->edition) : edition_default();
+    if (edition)
+        *side = side_of_edition(edition);
+    else
         diag_report(&call->diags, DIAG_ERROR, NO_LOC, "there is no edition '%s'",
                     lowering->edition);
-    return options->edition != NULL;
+    return edition != NULL;
 }
 
 static int lower(void *context) {
     Call *call = context;
+    Plan plan = {.arena = call->diags.arena};
+    CompileJob job;
+    Side side;
     CompileOptions options;
-    if (read_options(call, flags_parse, &options) &&
-        !compile_output(call->diags.arena, &options, &call->diags, &call->output))
+    /* The flags may ask for any kind of output, or for none. */
+    if (read_lowering(call, &job, &side) &&
+        side_options(plan.arena, &side, &(SideRequest){&plan, .job = &job}, OUTPUT_IR, &call->diags,
+                     &options) &&
+        !compile_output(plan.arena, &options, &call->diags, &call->output))
         text_truncate(&call->output, 0);
     return call->diags.status;
 }
 
-static Status report(Text *out, const char *name, const Verification *verification) {
-    json_t *file = report_file(out->arena, &(CompileJob){.path = name}, verification),
-           *files = json_pack("[o]", file);
+static Status report(Text *out, const CompileJob *job, const Verification *verification) {
+    json_t *file = report_file(out->arena, job, verification), *files = json_pack("[o]", file);
     VerdictTally tally = {0};
     tally_add(&tally, file);
     json_append(out, report_as_json(files, &tally, verification->status));
@@ -94,17 +94,18 @@ static Status report(Text *out, const char *name, const Verification *verificati
 
 static int verify(void *context) {
     Call *call = context;
-    Arena *arena = call->diags.arena;
-    CompileOptions options;
-    VerifyRequest request = {0};
-    if (call->lowering && read_options(call, flags_parse_for_reading, &options))
-        request = (VerifyRequest){.unit = compile_tree(arena, &options, &call->diags),
-                                  .options = &options};
+    Plan plan = {.arena = call->diags.arena};
+    CompileJob job = {.path = "<ir>"};
+    Side reader = side_of_edition(edition_default());
+    SideRequest request = {&plan, &job, .with_source = call->lowering != NULL};
     Verification verification;
-    if (call->diags.status || !verify_bytes(arena, "<ir>", call->ir, call->ir_length, request,
-                                            &call->diags, &verification))
+    if (call->lowering && !read_lowering(call, &job, &reader))
         return call->diags.status;
-    return report(&call->output, call->lowering ? call->lowering->path : "<ir>", &verification);
+    Side side = side_of_ir("<ir>", call->ir, call->ir_length);
+    side.edition = reader.edition;
+    if (!judge_side(plan.arena, &side, request, &call->diags, &verification))
+        return call->diags.status;
+    return report(&call->output, &job, &verification);
 }
 
 static ArcreproResult *make_call(int (*job)(void *call), Call call) {

@@ -26,27 +26,30 @@ static bool spares_response_files(Arena *arena, const Cc1Request *request) {
 
 static int run(Arena *arena, int argc, char **argv) {
     /* Only a leading --as is ours, so that clang's flags need no `--`. */
-    const char *edition = NULL;
-    const Option options[] = {EDITION_OPTION(&edition)};
+    SideOptions given = {0};
+    const Option options[] = {EDITION_OPTION(&given)};
     const char *const *words = (const char *const *)argv + 1;
     size_t count = (size_t)argc - 1;
     if (count && (string_equal(words[0], "--help") || string_equal(words[0], "-h")))
         return command_help(arena, &cc1_command, options, COUNT(options));
+    const char *edition = NULL;
     size_t ours = count ? words_match_flag("--as *", words, count, &edition) : 0;
     if (count && !ours)
         ours = words_match_flag("--as=*", words, count, &edition);
     if (ours > count)
         return command_usage_error(&cc1_command, "--as needs a value: EDITION");
+    given.edition = ours ? edition : NULL;
+    Side side;
+    if (!sources_choose_side(arena, &cc1_command, &given, &side))
+        return STATUS_ERROR;
 
     Cc1Request request = {
         .arguments = words + ours,
         .argument_count = count - ours,
-        .edition = sources_find_edition(&cc1_command, ours ? edition : NULL),
+        .edition = side.edition,
         .colour = terminal_has_colour(STDERR_FILENO),
         .is_last_job = true,
     };
-    if (!request.edition)
-        return STATUS_ERROR;
     if (!spares_response_files(arena, &request))
         return 1;
     Cc1Result result = cc1_run(arena, &request);

@@ -178,7 +178,7 @@ static int run(Arena *arena, int argc, char **argv) {
         return status;
     options.suite.colour = !options.json && terminal_has_colour(STDOUT_FILENO);
     Diagnostics diags = diag_new(arena);
-    if (!suite_complete(arena, &options.suite, options.compiler, options.timeout, &diags))
+    if (!suite_complete(arena, &options.suite, options.side.compiler, options.timeout, &diags))
         return command_report(&diags);
 
     LitLibrary *lit = lit_library_new(arena, &options.lit, &options.suite, &diags);

@@ -1,7 +1,5 @@
 #include "cli/check_options.h"
 
-#include "cli/sources.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +9,7 @@ enum { DEFAULT_TIMEOUT = 60, SHORTEST_CONFIG_TIMEOUT = 10 };
 
 /* The options that need more reading, as they were given. */
 typedef struct {
-    const char *edition, *shard, *timeout, *format;
+    const char *shard, *timeout, *format;
     StringVec substitutions;
 } Written;
 
@@ -51,15 +49,10 @@ static bool read_substitutions(Arena *arena, const StringVec *texts, CheckOption
 static bool read_written(Arena *arena, const Written *written, CheckOptions *options) {
     options->has_timeout = written->timeout != NULL;
     options->json = string_equal(written->format, "json");
-    if (written->edition && options->compiler) {
-        command_usage_error(&check_command, "--as picks our lowering, so --with cannot join it");
+    Side side;
+    if (!sources_choose_side(arena, &check_command, &options->side, &side))
         return false;
-    }
-    if (written->edition) {
-        options->suite.edition = sources_find_edition(&check_command, written->edition);
-        if (!options->suite.edition)
-            return false;
-    }
+    options->suite.edition = options->side.edition ? side.edition : NULL;
     return (!written->shard || read_shard(arena, written->shard, options)) &&
            (!written->timeout || read_timeout(written->timeout, options)) &&
            read_substitutions(arena, &written->substitutions, options);
@@ -73,8 +66,8 @@ static void repeat_option(Arena *arena, CheckOptions *options, const char *name,
 
 static void build_repeat_command(Arena *arena, const Written *written, CheckOptions *options) {
     repeat_option(arena, options, program_invocation_name, check_command.name);
-    repeat_option(arena, options, "--as", written->edition);
-    repeat_option(arena, options, "--with", options->compiler);
+    repeat_option(arena, options, "--as", options->side.edition);
+    repeat_option(arena, options, "--with", options->side.compiler);
     repeat_option(arena, options, "--timeout", written->timeout);
     for (size_t i = 0; i < written->substitutions.count; i++)
         repeat_option(arena, options, "--substitute", written->substitutions.items[i]);
@@ -96,10 +89,8 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
     const Option table[] = {
         {"--jobs", "-j", "N", "tests to run at once (default: one for each processor)",
          .number = &options->worker_count},
-        {"--as", NULL, "EDITION", "lower as this edition (default: as the CHECK lines show)",
-         .text = &written.edition},
-        {"--with", NULL, "CLANG", "run this compiler in place of our lowering",
-         .text = &options->compiler},
+        AS_OPTION(&options->side, "lower as this edition (default: as the CHECK lines show)"),
+        WITH_OPTION(&options->side, "run this compiler in place of our lowering"),
         {"--filter", NULL, "REGEX", "run only the tests whose names match",
          .text = &options->filter},
         {"--shard", NULL, "I/N", "run only every Nth test, from the Ith", .text = &written.shard},

@@ -2,14 +2,14 @@
 #ifndef CLI_CHECK_OPTIONS_H
 #define CLI_CHECK_OPTIONS_H
 
-#include "cli/command.h"
+#include "cli/sources.h"
 #include "runner/lit_library.h"
 
 typedef struct {
     StringVec paths;
-    const char *filter; /* or NULL, as are the next two */
-    const char *compiler;
+    const char *filter; /* or NULL, as is the next */
     const char *junit;
+    SideOptions side;
     unsigned shard, shard_count; /* from 1 */
     unsigned worker_count;
     double timeout;

@@ -1,14 +1,10 @@
 #include "cli/batch.h"
 #include "cli/sources.h"
-#include "compare/compare.h"
-#include "compile/compile.h"
-#include "compile/external.h"
-#include "compile/source.h"
-#include "options/edition.h"
+#include "judge/compare.h"
+#include "support/file.h"
 #include "support/pool.h"
 #include "support/terminal.h"
 
-#include <llvm-c/Core.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,33 +19,13 @@ typedef struct {
 typedef struct {
     CompareStyle style;
     CompareLevel level;
-    bool compares_files, wants_json;
+    Side sides[SIDE_COUNT];
+    bool wants_json;
     Plan plan;
     Tally tally;
     json_t *differences;
     Status printing;
 } DiffRun;
-
-/* A side is an IR file, an edition or a compiler. */
-static bool produce_ir(DiffRun *run, Arena *arena, const CompileJob *job, const char *side,
-                       Diagnostics *diags, Text *ir) {
-    if (run->compares_files)
-        return compile_read_source(NULL, side, diags, ir);
-    if (!edition_find(side))
-        return external_output(arena, side, job, OUTPUT_IR, diags, ir);
-    CompileOptions options;
-    run->plan.edition = edition_find(side);
-    return plan_options(arena, &run->plan, job, OUTPUT_IR, diags, &options) &&
-           compile_output(arena, &options, diags, ir);
-}
-
-static size_t count_functions(LLVMModuleRef module) {
-    size_t count = 0;
-    for (LLVMValueRef function = module ? LLVMGetFirstFunction(module) : NULL; function;
-         function = LLVMGetNextFunction(function))
-        count += !LLVMIsDeclaration(function);
-    return count;
-}
 
 static json_t *differences_json(Arena *arena, const Comparison *found, const CompileJob *job) {
     json_t *differences = comparison_json(arena, found, job_locate(arena, job, job->path));
@@ -59,40 +35,26 @@ static json_t *differences_json(Arena *arena, const Comparison *found, const Com
     return differences;
 }
 
-static Tally report(const DiffRun *run, const CompileJob *job, const IrModule *modules, Text *out) {
-    if (!modules[0].ref || !modules[1].ref)
-        return (Tally){.uncompared = count_functions(modules[!modules[0].ref].ref),
-                       .failed_files = 1};
-    Comparison found = compare_modules(out->arena, modules[0].ref, modules[1].ref, run->level);
+static Tally report(const DiffRun *run, const CompileJob *job, const Comparison *found, Text *out) {
     CompareStyle style = run->style;
     style.file = job_title(out->arena, job);
     if (run->wants_json)
-        json_append(out, differences_json(out->arena, &found, job));
+        json_append(out, differences_json(out->arena, found, job));
     else
-        comparison_print(&found, &style, out);
-    return (Tally){found.same_functions, found.different_functions,
-                   .other_items = found.differences.count - found.different_functions};
+        comparison_print(found, &style, out);
+    return (Tally){found->same_functions, found->different_functions,
+                   .other_items = found->differences.count - found->different_functions};
 }
 
 static Status compare_file(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
                            Text *result) {
     DiffRun *run = context;
-    IrModule modules[SIDE_COUNT] = {0};
-    for (size_t i = 0; i < SIDE_COUNT && diags->status != STATUS_ERROR; i++) {
-        const char *side = run->style.sides[i];
-        const char *name = run->compares_files
-                               ? side
-                               : arena_printf(arena, "%s, as %s compiles it", job->path, side);
-        Text ir = text_new(arena);
-        size_t reported = diags->list.count;
-        if (produce_ir(run, arena, job, side, diags, &ir) &&
-            module_parse(name, ir.data, ir.length, diags, &modules[i]))
-            diags->list.count = reported; /* warnings about the source are not our subject */
-    }
     Text out = text_new(arena);
-    Tally tally = report(run, job, modules, &out);
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        module_dispose(&modules[i]);
+    Tally tally = {.failed_files = 1};
+    Comparison found;
+    if (judge_compare(arena, run->sides, &(SideRequest){&run->plan, .job = job}, run->level, diags,
+                      &found, &tally.uncompared))
+        tally = report(run, job, &found, &out);
     answer_put(result, &tally, sizeof tally);
     answer_put(result, out.data, out.length);
     return tally.different || tally.other_items ? STATUS_FINDING : STATUS_OK;
@@ -146,30 +108,66 @@ static void summarize(DiffRun *run, Text *out) {
     text_append_char(out, '\n');
 }
 
-static Status plan_ir_files(Arena *arena, const Arguments *arguments, DiffRun *run) {
+/* --as says what --from would, and --with or --ir what --to would. */
+typedef struct {
+    const char *names[SIDE_COUNT];
+    SideOptions options[SIDE_COUNT];
+} GivenSides;
+
+static bool has_option(const SideOptions *side) {
+    return side->compiler || side->edition || side->ir;
+}
+
+/* Returns what is wrong with this mix of options, or NULL. */
+static const char *find_conflict(const GivenSides *given, const Arguments *arguments) {
     const StringVec *files = &arguments->operands;
-    if (files->count != SIDE_COUNT || !path_names_ir(files->items[0]) ||
-        !path_names_ir(files->items[1]))
-        return command_usage_error(&diff_command, "give two IR files, or only sources");
-    if (run->style.sides[0] || run->style.sides[1] || arguments->has_trailing)
-        return command_usage_error(&diff_command, "two IR files take neither sides nor flags");
-    memcpy(run->style.sides, files->items, sizeof run->style.sides);
-    run->plan.arena = arena;
-    vec_push(arena, &run->plan.jobs, (CompileJob){.path = files->items[1]});
-    return STATUS_OK;
+    size_t ir_count = sources_count_ir(files);
+    if (ir_count && (ir_count != SIDE_COUNT || files->count != SIDE_COUNT))
+        return "give two IR files, or only sources";
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        if (ir_count &&
+            (given->names[i] || has_option(&given->options[i]) || arguments->has_trailing))
+            return "two IR files take neither sides nor flags";
+        if (given->names[i] && has_option(&given->options[i]))
+            return i ? "give only one of --to, --with and --ir"
+                     : "give only one of --from and --as";
+    }
+    if (given->options[1].ir && (files->count != 1 || file_is_folder(files->items[0])))
+        return "--ir goes with exactly one source";
+    return NULL;
+}
+
+static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_files, DiffRun *run) {
+    if (!has_option(&given.options[1]))
+        given.options[1].compiler = "clang-22";
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        if (ir_files)
+            given.options[i] = (SideOptions){.ir = ir_files->items[i]};
+        if (given.names[i])
+            run->sides[i] = side_named(arena, given.names[i]);
+        else if (!sources_choose_side(arena, &diff_command, &given.options[i], &run->sides[i]))
+            return false;
+        run->style.sides[i] = run->sides[i].name;
+    }
+    return true;
 }
 
 static int run_diff(Arena *arena, int argc, char **argv) {
-    DiffRun run = {.style = {.width = isatty(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO)
+    DiffRun run = {.plan = {.arena = arena},
+                   .style = {.width = isatty(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO)
                                                             : WIDTH_WITHOUT_TERMINAL,
                              .colour = terminal_has_colour(STDOUT_FILENO)}};
     Batch batch = {&run.plan, .context = &run, .produce = compare_file, .deliver = collect};
     SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
     const char *level = "exact", *format = "text";
+    GivenSides given = {0};
     const Option options[] = {
         {"--from", NULL, "SIDE", "an edition or a compiler's command; the default is 22",
-         .text = &run.style.sides[0]},
-        {"--to", NULL, "SIDE", "the same; the default is clang-22", .text = &run.style.sides[1]},
+         .text = &given.names[0]},
+        {"--to", NULL, "SIDE", "the same; the default is clang-22", .text = &given.names[1]},
+        AS_OPTION(&given.options[0], "compare this edition, in place of --from"),
+        WITH_OPTION(&given.options[1], "compare with that compiler's output, in place of --to"),
+        IR_OPTION(&given.options[1], "compare with this text or bitcode, in place of --to"),
         {"--level", NULL, "exact|arc", "arc keeps only what bears on ownership and calls",
          .text = &level},
         {"--format", NULL, "text|json", "the default is text", .text = &format},
@@ -182,17 +180,21 @@ static int run_diff(Arena *arena, int argc, char **argv) {
         return arguments.status;
     run.level = string_equal(level, "arc") ? LEVEL_ARC : LEVEL_EXACT;
     run.wants_json = string_equal(format, "json");
-    for (size_t i = 0; i < arguments.operands.count; i++)
-        run.compares_files |= path_names_ir(arguments.operands.items[i]);
-    Status status = run.compares_files
-                        ? plan_ir_files(arena, &arguments, &run)
-                        : sources_plan(arena, &diff_command, &sources, &arguments, &run.plan);
+    const char *conflict = find_conflict(&given, &arguments);
+    if (conflict)
+        return command_usage_error(&diff_command, "%s", conflict);
+    const StringVec *ir_files = sources_count_ir(&arguments.operands) ? &arguments.operands : NULL;
+    if (!choose_sides(arena, given, ir_files, &run))
+        return STATUS_ERROR;
+    Status status = STATUS_OK;
+    if (given.options[1].ir)
+        sources.scope = PLAN_FIRST_CONFIGURATION;
+    if (ir_files)
+        vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});
+    else
+        status = sources_plan(arena, &diff_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;
-    if (!run.style.sides[0])
-        run.style.sides[0] = edition_default()->name;
-    if (!run.style.sides[1])
-        run.style.sides[1] = "clang-22";
 
     run.tally.failed_files = run.plan.jobs.count;
     run.differences = json_array();

@@ -9,6 +9,7 @@
 typedef struct {
     const char *format, *function, *output;
     bool colour;
+    Side side;
     Plan plan;
 } ExplainRun;
 
@@ -30,7 +31,8 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
     ExplainRun *run = context;
     CompileOptions options;
     Explanation explanation;
-    if (!plan_options(arena, &run->plan, job, OUTPUT_IR, diags, &options) ||
+    if (!side_options(arena, &run->side, &(SideRequest){&run->plan, .job = job}, OUTPUT_IR, diags,
+                      &options) ||
         !explanation_create(arena, &options, diags, &explanation))
         return diags->status;
     if (run->function && !explanation_narrow(&explanation, run->function)) {
@@ -56,12 +58,13 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
 static int run_explain(Arena *arena, int argc, char **argv) {
     ExplainRun run = {.format = "text", .output = "-"};
     SourceOptions sources = {0};
+    SideOptions side = {0};
     const Option options[] = {
         {"--function", NULL, "NAME", "only this function or selector, with its blocks and helpers",
          .text = &run.function},
         {"--format", NULL, "text|json|html", "the default is text", .text = &run.format},
         {"--output", "-o", "OUT", "the default is stdout", .text = &run.output},
-        EDITION_OPTION(&sources.edition),
+        EDITION_OPTION(&side),
         FLAG_OPTIONS(&sources),
     };
     Arguments arguments;
@@ -69,6 +72,8 @@ static int run_explain(Arena *arena, int argc, char **argv) {
         return arguments.status;
     if (arguments.operands.count != 1)
         return command_usage_error(&explain_command, "give one source file");
+    if (!sources_choose_side(arena, &explain_command, &side, &run.side))
+        return STATUS_ERROR;
     run.colour = string_equal(run.output, "-") && terminal_has_colour(STDOUT_FILENO);
     Status planned = sources_plan(arena, &explain_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)

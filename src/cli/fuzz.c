@@ -16,7 +16,8 @@ enum { DEFAULT_SECONDS = 60 };
 
 typedef struct {
     unsigned seed;
-    const char *seconds, *count, *compiler, *edition, *format;
+    const char *seconds, *count, *format;
+    SideOptions side;
     StringVec kinds;
 } FuzzOptions;
 
@@ -74,9 +75,7 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
 }
 
 static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *diags) {
-    PlanRequest request = {.added_flags = arguments->trailing,
-                           .edition = sources_find_edition(&fuzz_command, NULL),
-                           .text = ""};
+    PlanRequest request = {.added_flags = arguments->trailing, .text = ""};
     if (arguments->has_trailing)
         vec_push(arena, &request.files, "program.m");
     Plan plan = plan_create(arena, &request, diags);
@@ -93,7 +92,7 @@ static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *d
         diag_report(diags, DIAG_ERROR, NO_LOC,
                     "%s cannot compile ARC, blocks and __weak with these flags; "
                     "name a target that has them, as in -- -target arm64-apple-macos14",
-                    judge->compiler);
+                    judge->side.name);
     return suit;
 }
 
@@ -108,24 +107,21 @@ static bool can_look_for(const StringVec *named, const Judge *judge, Diagnostics
         if (!(possible >> kind & 1) && strings_contain(named, finding_kind_name(kind)))
             diag_report(diags, is_any_left ? DIAG_REFUSAL : DIAG_ERROR, NO_LOC,
                         "cannot look for a %s with %s%s: %s", finding_kind_name(kind),
-                        judge->edition ? "edition " : "", judge->compiler,
+                        judge->side.compiler ? "" : "edition ", judge->side.name,
                         kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
                                               : "only clang 22's IR is compared with ours");
-    if (!named->count && !judge->edition && !judge->compares)
+    if (!named->count && judge->side.compiler && !judge->compares)
         diag_report(diags, DIAG_NOTE, NO_LOC,
                     "%s is not clang 22, so its IR is verified but not compared with ours",
-                    judge->compiler);
+                    judge->side.name);
     return is_any_left;
 }
 
 static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
-                     Campaign campaign) {
+                     Side side, Campaign campaign) {
     Diagnostics diags = diag_new(arena);
     Plan plan = plan_flags(arena, arguments, &diags);
     Judge judge;
-    const char *side = options->edition    ? options->edition
-                       : options->compiler ? options->compiler
-                                           : "clang-22";
     if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
         (arguments->has_trailing && !flags_suit_programs(arena, &judge, &diags)) ||
         !can_look_for(&options->kinds, &judge, &diags))
@@ -139,7 +135,7 @@ static Status search(Arena *arena, const FuzzOptions *options, const Arguments *
     campaign.job = arguments->has_trailing ? plan.jobs.items : NULL;
     campaign_run(arena, &campaign, &diags);
     if (campaign.judged && campaign.rejected == campaign.judged)
-        diag_report(&diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs", side);
+        diag_report(&diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs", side.name);
     Status status = command_report(&diags);
     Text summary = text_new(arena);
     (string_equal(options->format, "json") ? summarize_as_json : summarize)(&campaign, &summary);
@@ -173,10 +169,8 @@ static int run(Arena *arena, int argc, char **argv) {
          .number = &given.seed},
         {"--seconds", NULL, "N", "how long to go on; the default is 60", .text = &given.seconds},
         {"--count", NULL, "N", "how many programs to try", .text = &given.count},
-        {"--with", NULL, "CLANG", "the compiler to test; the default is clang-22",
-         .text = &given.compiler},
-        {"--as", NULL, "EDITION", "test our own lowering, in place of a compiler",
-         .text = &given.edition},
+        WITH_OPTION(&given.side, "the compiler to test; the default is clang-22"),
+        AS_OPTION(&given.side, "test our own lowering, in place of a compiler"),
         {"--only", NULL, "unsound|crash|difference|our-crash",
          "report only this kind; may be repeated", .list = &given.kinds},
         {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
@@ -193,9 +187,11 @@ static int run(Arena *arena, int argc, char **argv) {
         return command_usage_error(&fuzz_command, "--out must name a folder for the findings");
     if (given.seconds && given.count)
         return command_usage_error(&fuzz_command, "give --seconds or --count, not both");
-    if (given.compiler && given.edition)
-        return command_usage_error(&fuzz_command, "give --with or --as, not both");
-    if (!sources_find_edition(&fuzz_command, given.edition) || !set_limit(&given, &campaign))
+    if (!given.side.compiler && !given.side.edition)
+        given.side.compiler = "clang-22";
+    Side side;
+    if (!sources_choose_side(arena, &fuzz_command, &given.side, &side) ||
+        !set_limit(&given, &campaign))
         return STATUS_ERROR;
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (!given.kinds.count || strings_contain(&given.kinds, finding_kind_name(kind)))
@@ -204,7 +200,7 @@ static int run(Arena *arena, int argc, char **argv) {
     campaign.worker_count = reduce_limit_workers(campaign.worker_count);
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
-    return search(arena, &given, &arguments, campaign);
+    return search(arena, &given, &arguments, side, campaign);
 }
 
 const Command fuzz_command = {

@@ -2,8 +2,6 @@
 #include "cli/command.h"
 #include "cli/destinations.h"
 #include "cli/sources.h"
-#include "compile/compile.h"
-#include "compile/external.h"
 #include "explain/report.h"
 #include "ir/output.h"
 #include "support/file.h"
@@ -17,7 +15,8 @@
 static const char emit_choices[] = "ir|bitcode|assembly|object"; /* from OUTPUT_IR on */
 
 typedef struct {
-    const char *output, *emit, *compiler;
+    const char *output, *emit;
+    Side side;
     bool dump_tree, explain;
     unsigned worker_count;
     OutputKind kind;
@@ -48,11 +47,11 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
                       Text *out) {
     LowerRun *run = context;
     CompileOptions options;
-    if (run->compiler)
-        external_output(arena, run->compiler, job, run->kind, diags, out);
-    else if (plan_options(arena, &run->plan, job, run->kind, diags, &options))
-        (run->dump_tree ? dump_tree : (run->explain ? explain : compile_output))(arena, &options,
-                                                                                 diags, out);
+    SideRequest request = {&run->plan, .job = job};
+    if (!run->dump_tree && !run->explain)
+        side_output(arena, &run->side, &request, run->kind, diags, out);
+    else if (side_options(arena, &run->side, &request, run->kind, diags, &options))
+        (run->dump_tree ? dump_tree : explain)(arena, &options, diags, out);
     return diags->status;
 }
 
@@ -67,7 +66,7 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
 static Status run_jobs(LowerRun *run) {
     Status status = batch_run(&(Batch){.plan = &run->plan,
                                        .worker_count = run->worker_count,
-                                       .is_external = run->compiler != NULL,
+                                       .is_external = run->side.compiler != NULL,
                                        .context = run,
                                        .produce = produce,
                                        .deliver = deliver});
@@ -89,11 +88,11 @@ static OutputKind choose_kind(const LowerRun *run) {
 }
 
 /* Returns what is wrong with this mix of options, or NULL. */
-static const char *find_conflict(const LowerRun *run, const SourceOptions *sources, bool several) {
+static const char *find_conflict(const LowerRun *run, bool several) {
     bool is_binary = run->kind == OUTPUT_BITCODE || run->kind == OUTPUT_OBJECT;
-    if (run->compiler && (run->dump_tree || sources->edition))
-        return "--with replaces our lowering, so --as and --dump-tree do not apply";
-    if (run->explain && (run->compiler || run->dump_tree || run->kind != OUTPUT_IR))
+    if (run->side.compiler && run->dump_tree)
+        return "--with replaces our lowering, so --dump-tree does not apply";
+    if (run->explain && (run->side.compiler || run->dump_tree || run->kind != OUTPUT_IR))
         return "--explain comments only on our own IR, as text";
     if (run->dump_tree && run->emit)
         return "--dump-tree stops before there is anything to --emit";
@@ -105,15 +104,15 @@ static const char *find_conflict(const LowerRun *run, const SourceOptions *sourc
 static int run_lower(Arena *arena, int argc, char **argv) {
     LowerRun run = {.output = "-"};
     SourceOptions sources = {0};
+    SideOptions side = {0};
     const Option options[] = {
         {"--output", "-o", "OUT", "a file, or a folder for several; the default is stdout",
          .text = &run.output},
         {"--emit", NULL, emit_choices, "the default goes by OUT's extension, or is ir",
          .text = &run.emit},
-        EDITION_OPTION(&sources.edition),
+        EDITION_OPTION(&side),
         FLAG_OPTIONS(&sources),
-        {"--with", NULL, "CLANG", "give that compiler's output instead of ours",
-         .text = &run.compiler},
+        WITH_OPTION(&side, "give that compiler's output instead of ours"),
         {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
          .number = &run.worker_count},
         {"--explain", NULL, NULL, "give each ARC call its reason, as a comment",
@@ -123,6 +122,8 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     Arguments arguments;
     if (!command_parse(arena, &lower_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
+    if (!sources_choose_side(arena, &lower_command, &side, &run.side))
+        return STATUS_ERROR;
     run.kind = choose_kind(&run);
     if (arguments.operands.count != 1 || string_ends_with(run.output, "/") ||
         file_is_folder(run.output))
@@ -132,7 +133,7 @@ static int run_lower(Arena *arena, int argc, char **argv) {
         return planned;
 
     bool several = run.plan.jobs.count > 1 || arguments.operands.count > 1;
-    const char *conflict = find_conflict(&run, &sources, several);
+    const char *conflict = find_conflict(&run, several);
     if (conflict)
         return command_usage_error(&lower_command, "%s", conflict);
     const char *extension = run.dump_tree ? ".tree" : output_extension(run.kind);

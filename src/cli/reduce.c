@@ -1,6 +1,5 @@
 #include "fuzz/reduce.h"
 #include "cli/sources.h"
-#include "compile/compile.h"
 #include "compile/overwrite.h"
 #include "compile/source.h"
 #include "fuzz/reproducer.h"
@@ -17,7 +16,8 @@
 #include <string.h>
 
 typedef struct {
-    const char *compiler, *test, *versions, *output, *format;
+    const char *test, *versions, *output, *format;
+    SideOptions side;
     SourceOptions sources;
     unsigned worker_count;
 } ReduceOptions;
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const ReduceOptions *options;
+    Side side;
     Plan plan;
     Judge judge;
     Diagnostics diags;
@@ -39,7 +40,8 @@ static const char *left_open(ReduceRun *run, const char *compiler, const char *o
 static const char *outcome_with(ReduceRun *run, const char *compiler, const Reduction *reduction) {
     Diagnostics unwanted = diag_new(run->arena);
     Judge judge;
-    if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, compiler, &unwanted))
+    if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, side_named(run->arena, compiler),
+                       &unwanted))
         return left_open(run, compiler, "cannot be run");
     judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
     Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source, ALL_FINDINGS);
@@ -91,7 +93,8 @@ static Status shrink(ReduceRun *run, const char *source) {
     Verdict verdict = judge_in_worker(run->arena, &run->judge, source, ALL_FINDINGS);
     CompileOptions options;
     if (verdict.is_rejected &&
-        plan_options(run->arena, &run->plan, job, OUTPUT_IR, &run->diags, &options))
+        side_options(run->arena, &run->side, &(SideRequest){&run->plan, .job = job}, OUTPUT_IR,
+                     &run->diags, &options))
         compile_tree(run->arena, &options, &run->diags);
     if (!verdict.findings.count) {
         diag_report(&run->diags, DIAG_ERROR, (SourceLoc){.file = job->path},
@@ -147,10 +150,7 @@ static Status reduce_file(ReduceRun *run) {
         text_append(&source, job->text);
     else if (!compile_read_source(job->directory, job->path, &run->diags, &source))
         return STATUS_ERROR;
-    const char *side = options->sources.edition ? options->sources.edition
-                       : options->compiler      ? options->compiler
-                                                : "clang-22";
-    if (!judge_prepare(&run->judge, &run->plan, job, side, &run->diags))
+    if (!judge_prepare(&run->judge, &run->plan, job, run->side, &run->diags))
         return STATUS_ERROR;
     return options->test ? shrink_for_test(run, source.data) : shrink(run, source.data);
 }
@@ -160,10 +160,8 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
     const Option options[] = {
         {"--output", "-o", "FILE", "where to write the result; the default is stdout",
          .text = &given.output},
-        {"--with", NULL, "CLANG", "the compiler that is at fault; the default is clang-22",
-         .text = &given.compiler},
-        {"--as", NULL, "EDITION", "judge our own lowering, in place of a compiler",
-         .text = &given.sources.edition},
+        WITH_OPTION(&given.side, "the compiler that is at fault; the default is clang-22"),
+        AS_OPTION(&given.side, "judge our own lowering, in place of a compiler"),
         {"--test", NULL, "CMD", "keep whatever makes `CMD FILE` exit with 0", .text = &given.test},
         {"--versions", NULL, "LIST", "say which of these compilers have the fault: a,b,c",
          .text = &given.versions},
@@ -177,12 +175,14 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
         return arguments.status;
     if (arguments.operands.count != 1)
         return command_usage_error(&reduce_command, "give one file");
-    if (given.compiler && given.sources.edition)
-        return command_usage_error(&reduce_command, "give --with or --as, not both");
     if (given.test && given.versions)
         return command_usage_error(&reduce_command, "--versions cannot be combined with --test");
     given.worker_count = reduce_limit_workers(given.worker_count);
     ReduceRun run = {arena, &given, .diags = diag_new(arena)};
+    if (!given.side.compiler && !given.side.edition)
+        given.side.compiler = "clang-22";
+    if (!sources_choose_side(arena, &reduce_command, &given.side, &run.side))
+        return STATUS_ERROR;
     Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;

@@ -9,11 +9,28 @@
 
 #include <string.h>
 
-const Edition *sources_find_edition(const Command *command, const char *name) {
-    const Edition *edition = name ? edition_find(name) : edition_default();
-    if (!edition)
-        command_usage_error(command, "there is no edition '%s'", name);
-    return edition;
+bool sources_choose_side(Arena *arena, const Command *command, const SideOptions *given,
+                         Side *side) {
+    const Edition *edition = given->edition ? edition_find(given->edition) : edition_default();
+    Diagnostics diags = diag_new(arena);
+    if ((given->compiler != NULL) + (given->edition != NULL) + (given->ir != NULL) > 1)
+        diags.status = command_usage_error(command, "give only one of %s",
+                                           given->ir ? "--with, --as and --ir" : "--with and --as");
+    else if (!edition)
+        diags.status = command_usage_error(command, "there is no edition '%s'", given->edition);
+    else if (given->ir)
+        side_of_file(arena, given->ir, &diags, side);
+    else
+        *side =
+            given->compiler ? side_of_compiler(arena, given->compiler) : side_of_edition(edition);
+    return command_report(&diags) == STATUS_OK;
+}
+
+size_t sources_count_ir(const StringVec *paths) {
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        count += path_names_ir(paths->items[i]);
+    return count;
 }
 
 bool sources_check_foundation(const Command *command, const char *foundation) {
@@ -62,9 +79,8 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
         .scope = sources->scope,
         .database = sources->database,
         .gnustep_foundation = sources->foundation != NULL,
-        .edition = sources_find_edition(command, sources->edition),
     };
-    if (!request.edition || !sources_check_foundation(command, sources->foundation))
+    if (!sources_check_foundation(command, sources->foundation))
         return STATUS_ERROR;
     if (!request.files.count && !request.database)
         return command_usage_error(command, "no input file");

@@ -3,17 +3,23 @@
 #define CLI_SOURCES_H
 
 #include "cli/command.h"
-#include "compile/plan.h"
+#include "compile/side.h"
 
 typedef struct {
-    const char *edition, *database, *foundation;
+    const char *database, *foundation;
     PlanScope scope;
     bool takes_ir; /* from a folder, where no option is about compiling */
 } SourceOptions;
 
-#define EDITION_OPTION(destination)                                                                \
-    {"--as", NULL, "EDITION", "whose output to reproduce: 22 (default), 3.7 or spec",              \
-     .text = (destination)}
+/* The options that choose a side, as they were given. Each command says what it does with them. */
+typedef struct {
+    const char *compiler, *edition, *ir;
+} SideOptions;
+
+#define WITH_OPTION(side, help) {"--with", NULL, "CLANG", help, .text = &(side)->compiler}
+#define AS_OPTION(side, help) {"--as", NULL, "EDITION", help, .text = &(side)->edition}
+#define IR_OPTION(side, help) {"--ir", NULL, "FILE.ll", help, .text = &(side)->ir}
+#define EDITION_OPTION(side) AS_OPTION(side, "whose output to reproduce: 22 (default), 3.7 or spec")
 
 #define FLAG_OPTIONS(sources)                                                                      \
     {NULL, "-p", "DIR", "take flags from DIR/compile_commands.json; with no FILE, all it has",     \
@@ -23,8 +29,13 @@ typedef struct {
             .text = &(sources)->foundation                                                         \
     }
 
-/* NULL names the default. Returns NULL after reporting bad usage. */
-const Edition *sources_find_edition(const Command *command, const char *name);
+/* The side that the options choose, or else the default edition. Returns false after reporting bad
+ * usage or a file that cannot be read. */
+bool sources_choose_side(Arena *arena, const Command *command, const SideOptions *given,
+                         Side *side);
+
+/* How many of the paths are named as IR files. */
+size_t sources_count_ir(const StringVec *paths);
 
 /* Plans a job for each file, and reports those that it cannot. The plan has no jobs if the command
  * is over; the status says how it went so far. */

@@ -113,10 +113,10 @@ static Status summarize(UpdateRun *run) {
 }
 
 /* RUN lines are read as `check` reads them. */
-static Status complete_request(Arena *arena, UpdateRequest *request) {
+static Status complete_request(Arena *arena, const char *compiler, UpdateRequest *request) {
     TestSuite suite = {0};
     Diagnostics diags = diag_new(arena);
-    suite_complete(arena, &suite, request->compiler, 0, &diags);
+    suite_complete(arena, &suite, compiler, 0, &diags);
     request->features = suite.features;
     request->substitutions = suite.substitutions;
     return command_report(&diags);
@@ -155,14 +155,13 @@ static Status plan_tests(UpdateRun *run, const StringVec *paths) {
 static int run_update(Arena *arena, int argc, char **argv) {
     UpdateRun run = {.plan = {.arena = arena}};
     Batch batch = {&run.plan, .context = &run, .produce = produce, .deliver = deliver};
-    const char *edition = NULL;
+    SideOptions given = {0};
     const Option options[] = {
         {"--level", NULL, "exact|arc",
          "arc writes only the ownership skeleton; the default is the file's last, or exact",
          .text = &run.request.level},
-        {"--with", NULL, "CLANG", "describe that compiler's output instead of ours",
-         .text = &run.request.compiler},
-        EDITION_OPTION(&edition),
+        WITH_OPTION(&given, "describe that compiler's output instead of ours"),
+        EDITION_OPTION(&given),
         {"--dry-run", "-n", NULL, "print the changes as a diff, and write nothing",
          .flag = &run.is_dry_run},
         {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
@@ -175,13 +174,12 @@ static int run_update(Arena *arena, int argc, char **argv) {
         return command_usage_error(&update_command, "a test's flags come from its RUN lines");
     if (!arguments.operands.count || strings_contain(&arguments.operands, "-"))
         return command_usage_error(&update_command, "name the tests or folders to update");
-    if (edition && run.request.compiler)
-        return command_usage_error(&update_command,
-                                   "--with replaces our lowering, so --as does not apply");
-    if (edition)
-        run.request.edition = sources_find_edition(&update_command, edition);
-    if ((edition && !run.request.edition) || complete_request(arena, &run.request) != STATUS_OK)
+    Side side;
+    if (!sources_choose_side(arena, &update_command, &given, &side) ||
+        complete_request(arena, given.compiler, &run.request) != STATUS_OK)
         return STATUS_ERROR;
+    run.request.edition = given.edition ? side.edition : NULL;
+    run.request.compiler = given.compiler ? &side : NULL;
 
     Status status = plan_tests(&run, &arguments.operands);
     if (!run.plan.jobs.count)

@@ -1,18 +1,17 @@
+#include "judge/verify.h"
 #include "cli/batch.h"
 #include "cli/sources.h"
-#include "cli/verify_input.h"
-#include "ir/module.h"
+#include "judge/baseline.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/terminal.h"
-#include "verify/baseline.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 typedef struct {
     Plan plan;
-    VerifyInput input;
+    Side side;
     const char *format, *baseline_path;
     bool rewrites_baseline, has_lost_stdout;
     VerdictStyle style;
@@ -26,7 +25,7 @@ static Status judge_file(void *context, Arena *arena, const CompileJob *job, Dia
                          Text *result) {
     VerifyRun *run = context;
     Verification verification;
-    if (verify_job(arena, &run->input, job, diags, &verification))
+    if (judge_job(arena, &run->side, &run->plan, job, diags, &verification))
         json_append(result, report_file(arena, job, &verification));
     return STATUS_OK;
 }
@@ -91,17 +90,15 @@ static Status summarize(VerifyRun *run, Status status) {
 }
 
 /* Returns what is wrong with this mix of options, or NULL. */
-static const char *find_conflict(const VerifyRun *run, const SourceOptions *sources,
-                                 const Arguments *arguments, size_t ir_count) {
-    int makers =
-        (run->input.compiler != NULL) + (run->input.ir_path != NULL) + (sources->edition != NULL);
-    if (makers > 1)
-        return "give only one of --with, --as and --ir";
+static const char *find_conflict(const VerifyRun *run, const SideOptions *side,
+                                 const SourceOptions *sources, const Arguments *arguments) {
+    size_t ir_count = sources_count_ir(&arguments->operands);
+    bool has_side = side->compiler || side->edition || side->ir;
     if (ir_count && ir_count < arguments->operands.count)
         return "give sources or IR files; --ir pairs one of each";
-    if (ir_count && (makers || arguments->has_trailing || sources->database))
+    if (ir_count && (has_side || arguments->has_trailing || sources->database))
         return "IR files are judged as they are, without a compiler or flags";
-    if (run->input.ir_path &&
+    if (side->ir &&
         (arguments->operands.count != 1 || file_is_folder(arguments->operands.items[0])))
         return "--ir goes with exactly one source";
     if (run->rewrites_baseline && !run->baseline_path)
@@ -111,30 +108,15 @@ static const char *find_conflict(const VerifyRun *run, const SourceOptions *sour
     return NULL;
 }
 
-static Status plan_jobs(Arena *arena, VerifyRun *run, SourceOptions *sources,
-                        const Arguments *arguments) {
-    size_t ir_count = 0;
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        ir_count += path_names_ir(arguments->operands.items[i]);
-    const char *conflict = find_conflict(run, sources, arguments, ir_count);
-    if (conflict)
-        return command_usage_error(&verify_command, "%s", conflict);
-    sources->takes_ir = !run->input.compiler && !sources->edition && !arguments->has_trailing;
-    return sources_plan(arena, &verify_command, sources, arguments, &run->plan);
-}
-
 static int run_verify(Arena *arena, int argc, char **argv) {
-    VerifyRun run = {.input = {.plan = &run.plan},
-                     .format = "text",
-                     .style = {.colour = terminal_has_colour(STDOUT_FILENO)}};
+    VerifyRun run = {.format = "text", .style = {.colour = terminal_has_colour(STDOUT_FILENO)}};
     Batch batch = {&run.plan, .context = &run, .produce = judge_file, .deliver = collect};
     SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
+    SideOptions side = {0};
     const Option options[] = {
-        {"--with", NULL, "CLANG", "judge that compiler's output instead of ours",
-         .text = &run.input.compiler},
-        EDITION_OPTION(&sources.edition),
-        {"--ir", NULL, "FILE.ll", "judge this text or bitcode, by the source's declarations",
-         .text = &run.input.ir_path},
+        WITH_OPTION(&side, "judge that compiler's output instead of ours"),
+        EDITION_OPTION(&side),
+        IR_OPTION(&side, "judge this text or bitcode, by the source's declarations"),
         FLAG_OPTIONS(&sources),
         {"--format", NULL, "text|json|sarif", "the default is text", .text = &run.format},
         {"--verbose", "-v", NULL, "list the sound functions too", .flag = &run.style.lists_sound},
@@ -148,12 +130,17 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     Arguments arguments;
     if (!command_parse(arena, &verify_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
-    Status status = plan_jobs(arena, &run, &sources, &arguments);
+    const char *conflict = find_conflict(&run, &side, &sources, &arguments);
+    if (conflict)
+        return command_usage_error(&verify_command, "%s", conflict);
+    if (!sources_choose_side(arena, &verify_command, &side, &run.side))
+        return STATUS_ERROR;
+    sources.takes_ir = !side.compiler && !side.edition && !arguments.has_trailing;
+    Status status = sources_plan(arena, &verify_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;
+    judge_keep_fitting_job(&run.side, &run.plan);
     Diagnostics diags = diag_new(arena);
-    if (!verify_read_given_ir(&run.input, &diags))
-        return command_report(&diags);
     if (run.baseline_path &&
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);

@@ -1,5 +1,5 @@
-/* A real compiler in place of our pipeline. Each function reports its failures, and then returns
- * false or NULL. */
+/* A real compiler in place of our pipeline. A function that takes diagnostics reports its failures,
+ * and then returns false or NULL. */
 #ifndef COMPILE_EXTERNAL_H
 #define COMPILE_EXTERNAL_H
 
@@ -8,20 +8,27 @@
 #include "support/diag.h"
 #include "support/process.h"
 
-/* Appends the output of `compiler`, which is a program and perhaps flags for its driver. */
-bool external_output(Arena *arena, const char *compiler, const CompileJob *job, OutputKind kind,
-                     Diagnostics *diags, Text *out);
+typedef struct {
+    Arena *arena;
+    const char *name;      /* a program, and perhaps flags for it */
+    StringVec commands[2]; /* by FlagDialect, once they are known */
+} Compiler;
 
-/* Fills an empty command with the words that start `compiler` for jobs of this one's dialect. */
-bool external_command(Arena *arena, const char *compiler, const CompileJob *job, Diagnostics *diags,
-                      StringVec *command);
+/* The words that start the compiler for jobs of this one's dialect. */
+const StringVec *external_command(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
 
-/* What the program prints for --version. It fails only if it is missing, crashes or hangs. */
-const char *external_version(Arena *arena, const char *program, const CompileJob *job,
-                             Diagnostics *diags);
+/* What lit calls %clang_cc1, for a driver and its flags. A driver that cannot say within `timeout`
+ * seconds where its stddef.h is gets ours: compiling then shows what is wrong with it. */
+StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout);
 
-/* Completes a command with the job's flags and input, and runs it; it must succeed. */
-bool external_run(Arena *arena, StringVec *command, const CompileJob *job, OutputKind kind,
+/* What the compiler prints for --version. It fails only if it is missing, crashes or hangs. */
+const char *external_version(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
+
+/* Runs a command with the job's flags and input; it must succeed. */
+bool external_run(Arena *arena, const StringVec *start, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, ProcessResult *result);
+
+/* What a run printed to stderr, less the last newline. */
+const char *external_messages(Arena *arena, const ProcessResult *result);
 
 #endif

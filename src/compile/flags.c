@@ -321,6 +321,11 @@ bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *
 
 const char flags_default_runtime[] = "-fobjc-runtime=macosx-10.15";
 
+void flags_append_headers(Arena *arena, const char *headers, StringVec *words) {
+    strings_append(arena, words, (const char *[]){"-internal-isystem", headers, "-nostdsysteminc"},
+                   3);
+}
+
 void flags_append_default(Arena *arena, StringVec *words) {
     const char *flags[] = {"-triple", "x86_64-apple-macosx10.15.0", flags_default_runtime,
                            "-fobjc-arc", "-fblocks"};

@@ -18,6 +18,9 @@ bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *
 /* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
 void flags_append_default(Arena *arena, StringVec *words);
 
+/* What lit's %clang_cc1 has after -cc1, for a compiler whose stddef.h is in that folder. */
+void flags_append_headers(Arena *arena, const char *headers, StringVec *words);
+
 extern const char flags_default_runtime[];
 
 /* What -x calls the language of a source with that extension. */

@@ -19,6 +19,12 @@ typedef struct {
     const SharedHeaders *shared_headers; /* or NULL */
 } CompileJob;
 
+/* The same job with a list of flags of its own, to which more can be added. */
+CompileJob job_copy(Arena *arena, const CompileJob *job);
+
+/* Adds a word for cc1, which a driver must be told to pass on. */
+void job_add_cc1_word(Arena *arena, CompileJob *job, const char *word);
+
 /* A path that the job's compiler gives, as it is found from the current folder. */
 const char *job_locate(Arena *arena, const CompileJob *job, const char *path);
 

@@ -307,8 +307,7 @@ static bool prepare(Planner *planner) {
 }
 
 Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags) {
-    Planner planner = {
-        .plan = {.arena = arena, .edition = request->edition}, .request = request, .diags = diags};
+    Planner planner = {.plan = {.arena = arena}, .request = request, .diags = diags};
     Database database;
     if (!prepare(&planner))
         return planner.plan;

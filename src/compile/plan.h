@@ -23,7 +23,6 @@ typedef struct {
     const char *database;  /* a compile_commands.json or its folder, or NULL */
     PlanScope scope;
     bool gnustep_foundation;
-    const Edition *edition;
     const char *text;   /* of a single file that is not to be read, or NULL */
     StringVec features; /* for RUN lines */
     Substitutions substitutions;
@@ -31,7 +30,6 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Edition *edition;
     VEC(CompileJob) jobs;
     StringVec flag_files; /* the database and the response files that were read */
     Map expansions;       /* by plan_flags_key, the cc1 words that the driver has given */
@@ -47,6 +45,7 @@ const char *plan_flags_key(Arena *arena, const CompileJob *job);
 bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
                     StringVec *words);
 
+/* These are for the default edition; compile/side.h gives another's. */
 bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options);
 

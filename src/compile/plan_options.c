@@ -38,8 +38,7 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
     return true;
 }
 
-static void add_source(const Plan *plan, const CompileJob *job, CompileOptions *options) {
-    options->edition = plan->edition;
+static void add_source(const CompileJob *job, CompileOptions *options) {
     options->directory = job->directory;
     options->input_text = job->text;
     options->input_length = job->length;
@@ -53,7 +52,7 @@ bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind ki
     if (!plan_cc1_words(arena, plan, job, diags, &words) ||
         !flags_parse(arena, &words, diags, options))
         return false;
-    add_source(plan, job, options);
+    add_source(job, options);
     return true;
 }
 
@@ -63,6 +62,6 @@ bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, D
     if (!plan_cc1_words(arena, plan, job, diags, &words) ||
         !flags_parse_for_reading(arena, &words, diags, options))
         return false;
-    add_source(plan, job, options);
+    add_source(job, options);
     return true;
 }

@@ -1,9 +1,9 @@
 #include "fuzz/campaign.h"
 
 #include "fuzz/generate.h"
-#include "fuzz/known.h"
 #include "fuzz/reduce.h"
 #include "fuzz/reproducer.h"
+#include "judge/known.h"
 #include "support/clock.h"
 #include "support/pool.h"
 #include "support/progress.h"
@@ -39,10 +39,9 @@ static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed)
     } else {
         program.job = (CompileJob){.dialect = FLAGS_OF_CC1, .flags = generate_flags(arena, seed)};
         program.judge.may_throw = strings_contain(&program.job.flags, "-fobjc-exceptions");
-        StringVec *flags = &program.judge.job.flags, common = *flags;
-        *flags = (StringVec){0};
-        strings_append(arena, flags, common.items, common.count);
-        strings_append(arena, flags, program.job.flags.items, program.job.flags.count);
+        program.judge.job = job_copy(arena, &program.judge.job);
+        strings_append(arena, &program.judge.job.flags, program.job.flags.items,
+                       program.job.flags.count);
     }
     program.source = generate_program(arena, seed, program.judge.may_throw);
     return program;

@@ -4,7 +4,7 @@
 #define FUZZ_CAMPAIGN_H
 
 #include "fuzz/constructs.h"
-#include "fuzz/judge.h"
+#include "judge/findings.h"
 #include "support/archive.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "fuzz/reduce.h"
 
 #include "fuzz/edits.h"
-#include "fuzz/known.h"
 #include "fuzz/layout.h"
 #include "fuzz/prune.h"
+#include "judge/known.h"
 #include "options/edition.h"
 #include "support/pool.h"
 #include "support/progress.h"
@@ -170,7 +170,7 @@ static bool has_directives(Arena *arena, const char *source) {
 static void shrink_by_proxy(Reducer *reducer) {
     const char *before = arena_strdup(reducer->arena, reducer->source.data);
     Judge real = reducer->judge;
-    reducer->judge.edition = edition_default();
+    reducer->judge.side = side_of_edition(edition_default());
     bool stands_in = try_whole(reducer, before);
     if (stands_in)
         shrink(reducer, EDITS_OF_WORDS);
@@ -221,7 +221,7 @@ bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     try_whole(&reducer, tidied(arena, reduction->source));
     if (has_directives(arena, reducer.source.data))
         take_in_headers(&reducer);
-    if (reduction->finding.kind == FINDING_UNSOUND && !reducer.judge.edition)
+    if (reduction->finding.kind == FINDING_UNSOUND && reducer.judge.side.compiler)
         shrink_by_proxy(&reducer);
     shrink(&reducer, EDITS_OF_WORDS);
     try_whole(&reducer, tidied(arena, reducer.source.data));

@@ -3,7 +3,7 @@
 #ifndef FUZZ_REDUCE_H
 #define FUZZ_REDUCE_H
 
-#include "fuzz/judge.h"
+#include "judge/findings.h"
 
 typedef struct {
     const Judge *judge;

@@ -19,7 +19,7 @@ const char *finding_kind_name(FindingKind kind) {
 
 const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding finding) {
     const char *side =
-        arena_printf(arena, "%s%s", judge->edition ? "edition " : "", judge->compiler);
+        arena_printf(arena, "%s%s", judge->side.compiler ? "" : "edition ", judge->side.name);
     switch (finding.kind) {
     case FINDING_UNSOUND:
         return arena_printf(arena, "%s's IR is unsound: %s", side, finding.symptom);
@@ -89,7 +89,7 @@ static CompileJob job_to_record(Arena *arena, const Judge *judge, const CompileJ
     CompileJob plain = {job->path, .dialect = FLAGS_OF_CC1,
                         .flags = essential_flags(arena, &words)};
     Judge plain_judge;
-    if (!judge_prepare(&plain_judge, judge->plan, &plain, judge->compiler, &unwanted))
+    if (!judge_prepare(&plain_judge, judge->plan, &plain, judge->side, &unwanted))
         return *job;
     Verdict verdict = judge_in_worker(arena, &plain_judge, source, 1U << finding.kind);
     return verdict_find(&verdict, finding) ? plain : *job;

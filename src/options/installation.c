@@ -24,3 +24,10 @@ const char *installation_data(Arena *arena, const char *name) {
             return arena_strdup(arena, found);
     return NULL;
 }
+
+const char *installation_cache(Arena *arena, const char *name) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (cache && *cache)
+        return arena_printf(arena, "%s/arcrepro/%s", cache, name);
+    return home && *home ? arena_printf(arena, "%s/.cache/arcrepro/%s", home, name) : NULL;
+}

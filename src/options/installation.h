@@ -13,4 +13,7 @@ extern const char installation_builtin_headers[]; /* the folder of clang's stdde
  * Returns NULL if it is missing. */
 const char *installation_data(Arena *arena, const char *name);
 
+/* The path of something that we keep between runs, in the user's cache. NULL if there is none. */
+const char *installation_cache(Arena *arena, const char *name);
+
 #endif

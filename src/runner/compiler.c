@@ -4,7 +4,6 @@
 #include "compile/driver.h"
 #include "compile/flags.h"
 #include "options/installation.h"
-#include "runline/cc1_flags.h"
 #include "runner/environment.h"
 #include "support/path.h"
 #include "support/process.h"
@@ -155,7 +154,7 @@ int compiler_cc1(Shell *shell, Invocation *invocation) {
     if (shell->suite->cc1.count)
         return hand_over(shell, invocation, &shell->suite->cc1);
     StringVec words = {0};
-    runline_add_header_flags(shell->arena, installation_builtin_headers, &words);
+    flags_append_headers(shell->arena, installation_builtin_headers, &words);
     append_arguments(shell->arena, &words, invocation);
     return lower(shell, invocation, &words, edition);
 }

@@ -1,11 +1,11 @@
 #include "runner/history.h"
 
+#include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,11 +18,8 @@ static uint64_t hash_of(const char *text) {
 }
 
 static const char *marker_of(Arena *arena, const Test *test) {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!(cache && *cache))
-        cache = home && *home ? path_join(arena, home, ".cache") : NULL;
-    return cache ? arena_printf(arena, "%s/arcrepro/failed/%016" PRIx64, cache, hash_of(test->path))
-                 : NULL;
+    return installation_cache(arena,
+                              arena_printf(arena, "failed/%016" PRIx64, hash_of(test->path)));
 }
 
 bool history_has_failed(Arena *arena, const Test *test) {

@@ -1,8 +1,7 @@
 #include "runner/suite.h"
 
+#include "compile/external.h"
 #include "ir/machine.h"
-#include "options/installation.h"
-#include "runline/cc1_flags.h"
 #include "runner/environment.h"
 #include "runner/search_path.h"
 #include "support/file.h"
@@ -51,21 +50,6 @@ static void arrange_search_path(Arena *arena, TestSuite *suite) {
     environment_change(arena, &suite->environment, arena_printf(arena, "PATH=%s", path));
 }
 
-/* A compiler that cannot say is still tried: each test then shows what is wrong with it. */
-static const char *ask_for_headers(Arena *arena, const char *program, double timeout) {
-    enum { LONGEST_WAIT = 10 };
-    ProcessRequest request = {
-        .arguments = (const char *[]){program, "-print-resource-dir"},
-        .argument_count = 2,
-        .timeout = timeout > 0 && timeout < LONGEST_WAIT ? timeout : LONGEST_WAIT,
-    };
-    ProcessResult answer = process_run(arena, &request);
-    if (!process_succeeded(answer.end))
-        return installation_builtin_headers;
-    return arena_printf(arena, "%.*s/include", (int)strcspn(answer.out.data, "\n"),
-                        answer.out.data);
-}
-
 static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, double timeout) {
     StringVec *driver = &suite->driver;
     if (file_is_regular(compiler))
@@ -79,9 +63,9 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
     driver->items[0] = path_join(arena, file_real_path(arena, "."), program);
     search_path_use_compiler(arena, suite, driver->items[0]);
     arrange_search_path(arena, suite);
-    strings_append(arena, &suite->cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
-    runline_add_header_flags(arena, ask_for_headers(arena, program, timeout), &suite->cc1);
-    strings_append(arena, &suite->cc1, driver->items + 1, driver->count - 1);
+    enum { LONGEST_WAIT = 10 };
+    suite->cc1 = external_cc1_command(
+        arena, driver, timeout > 0 && timeout < LONGEST_WAIT ? timeout : LONGEST_WAIT);
     return true;
 }
 

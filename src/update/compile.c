@@ -1,12 +1,9 @@
 #include "update/compile.h"
 
-#include "compile/compile.h"
-#include "compile/external.h"
-#include "compile/plan.h"
+#include "compile/flags.h"
 #include "flow/constant.h"
 #include "match/filecheck.h"
 #include "options/installation.h"
-#include "runline/cc1_flags.h"
 #include "support/file.h"
 #include "tree/tree.h"
 
@@ -17,11 +14,11 @@
 typedef struct {
     int descriptor; /* the caller closes it */
     const char *path;
-} StandIn;
+} SourceCopy;
 
 /* A nameless copy of the source that other programs can open. */
-static bool stand_in_create(Arena *arena, const CompileJob *job, Diagnostics *diags,
-                            StandIn *copy) {
+static bool source_copy_create(Arena *arena, const CompileJob *job, Diagnostics *diags,
+                               SourceCopy *copy) {
     copy->descriptor = anonymous_file_create();
     copy->path = arena_printf(arena, "/proc/%d/fd/%d", getpid(), copy->descriptor);
     if (copy->descriptor >= 0 && descriptor_write(copy->descriptor, job->text, job->length))
@@ -32,26 +29,21 @@ static bool stand_in_create(Arena *arena, const CompileJob *job, Diagnostics *di
     return false;
 }
 
-static bool compile_with(Arena *arena, const char *compiler, const CompileJob *job,
+static bool compile_with(Arena *arena, const Side *compiler, const CompileJob *job,
                          Diagnostics *diags, Text *ir) {
-    StandIn copy;
-    if (!stand_in_create(arena, job, diags, &copy))
+    SourceCopy copy;
+    if (!source_copy_create(arena, job, diags, &copy))
         return false;
-    CompileJob remapped = *job;
-    remapped.flags = (StringVec){0};
-    strings_append(arena, &remapped.flags, job->flags.items, job->flags.count);
-    const char *remap[] = {"-remap-file", arena_printf(arena, "%s;%s", job->path, copy.path)};
-    for (size_t i = 0; i < COUNT(remap); i++) {
-        if (job->dialect == FLAGS_OF_DRIVER)
-            vec_push(arena, &remapped.flags, "-Xclang");
-        vec_push(arena, &remapped.flags, remap[i]);
-    }
-    bool compiled = external_output(arena, compiler, &remapped, OUTPUT_IR, diags, ir);
+    CompileJob remapped = job_copy(arena, job);
+    job_add_cc1_word(arena, &remapped, "-remap-file");
+    job_add_cc1_word(arena, &remapped, arena_printf(arena, "%s;%s", job->path, copy.path));
+    bool compiled =
+        side_output(arena, compiler, &(SideRequest){.job = &remapped}, OUTPUT_IR, diags, ir);
     close(copy.descriptor);
     if (!compiled || strstr(ir->data, "\ntarget triple = "))
         return compiled;
     diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s did not print a module's IR",
-                compiler);
+                compiler->name);
     return false;
 }
 
@@ -59,12 +51,13 @@ static bool our_options(Arena *arena, const UpdateRequest *request, CompileJob j
                         Diagnostics *diags, CompileOptions *options) {
     if (job.dialect == FLAGS_OF_CC1) {
         StringVec flags = {0};
-        runline_add_header_flags(arena, installation_builtin_headers, &flags);
+        flags_append_headers(arena, installation_builtin_headers, &flags);
         strings_append(arena, &flags, job.flags.items, job.flags.count);
         job.flags = flags;
     }
-    Plan plan = {.arena = arena, .edition = request->edition};
-    return plan_options(arena, &plan, &job, OUTPUT_IR, diags, options);
+    Side side = side_of_edition(request->edition);
+    return side_options(arena, &side, &(SideRequest){&(Plan){.arena = arena}, .job = &job},
+                        OUTPUT_IR, diags, options);
 }
 
 static void locate(Arena *arena, CheckedRun *run, const char *symbol, SourceLoc loc) {
@@ -128,8 +121,8 @@ bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Di
 }
 
 bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags) {
-    StandIn copy;
-    if (!stand_in_create(arena, &run->job, diags, &copy))
+    SourceCopy copy;
+    if (!source_copy_create(arena, &run->job, diags, &copy))
         return false;
     StringVec words = {0};
     strings_append(arena, &words, (const char *[]){"FileCheck", copy.path}, 2);

@@ -3,6 +3,7 @@
 #ifndef UPDATE_UPDATE_H
 #define UPDATE_UPDATE_H
 
+#include "compile/side.h"
 #include "options/edition.h"
 #include "runline/substitute.h"
 #include "support/diag.h"
@@ -15,7 +16,7 @@ typedef struct {
     /* Left NULL, these are what the file's mark says, or else "exact" and the default. */
     const char *level;
     const Edition *edition;
-    const char *compiler; /* a command whose output replaces ours, or NULL */
+    const Side *compiler; /* whose output replaces ours, or NULL */
     StringVec features;   /* of the lit suite */
     Substitutions substitutions;
 } UpdateRequest;

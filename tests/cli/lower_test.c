@@ -57,9 +57,11 @@ static const Scenario scenarios[] = {
     {"another compiler's output", "arcrepro lower one/a.m --with clang", 0, "clang version 22", NULL},
     {"another compiler, by its driver", "arcrepro lower two/a.m --with 'clang -O2' -- -DX",
      0, "local_unnamed_addr", NULL},
-    {"a wrapper starts once for a source without headers",
-     "printf '#!/bin/sh\\necho >> starts; exec clang \"$@\"' > cc; chmod +x cc\n"
-     "arcrepro lower two/a.m --with ./cc > a.ll; wc -l < starts", 0, "1\n", NULL},
+    {"a wrapper is asked for its headers once in a run, and never remembered",
+     "printf '#!/bin/sh\\necho \"$1\" >> starts; exec clang \"$@\"' > cc; chmod +x cc\n"
+     "export XDG_CACHE_HOME=$PWD/cache; cp two/a.m b.m\n"
+     "arcrepro lower two/a.m b.m -j1 --with ./cc > a.ll; test ! -e cache; grep -c resource-dir starts",
+     0, "1\n", NULL},
     {"a compiler's own headers are found, also through a wrapper",
      "printf '#!/bin/sh\\nexec clang \"$@\"' > cc; chmod +x cc; echo '#include <stddef.h>' > h.m\n"
      "echo 'size_t n;' >> h.m; arcrepro lower h.m --with clang > a.ll; arcrepro lower h.m --with ./cc | cmp - a.ll",

@@ -19,7 +19,7 @@ static const Scenario scenarios[] = {
     {"a bad Foundation", "arcrepro flags --foundation apple", 2, NULL, "takes gnustep"},
     {"no input", "arcrepro lower", 2, NULL, "no input file"},
     {"options that exclude each other", "touch a.m; arcrepro lower a.m --with clang --as 22",
-     2, NULL, "--with replaces our lowering"},
+     2, NULL, "only one of --with and --as"},
     {"a full disk", "arcrepro --help > /dev/full", 2, NULL, "cannot write to stdout"},
     {"the matcher is a command too", "echo 'CHECK: b' > c; echo a | arcrepro filecheck c",
      1, NULL, "expected string not found"},

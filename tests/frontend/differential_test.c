@@ -153,7 +153,7 @@ static bool has_alternatives(const char *dump) {
 /* Returns how many bodies it compared. */
 static size_t compare_file(Arena *arena, const char *path) {
     Diagnostics diags = diag_new(arena);
-    PlanRequest request = {.files = {.items = &path, .count = 1}, .edition = edition_default()};
+    PlanRequest request = {.files = {.items = &path, .count = 1}};
     Plan plan = plan_create(arena, &request, &diags);
     CompileOptions options;
     ck_assert_msg(plan.jobs.count == 1 && plan_options(arena, &plan, &plan.jobs.items[0],

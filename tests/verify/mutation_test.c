@@ -3,8 +3,8 @@
 #include "harness.h"
 
 #include "compile/compile.h"
-#include "compile/external.h"
 #include "compile/plan.h"
+#include "compile/side.h"
 #include "flow/program.h"
 #include "options/edition.h"
 #include "tree/unit.h"
@@ -123,15 +123,17 @@ static void score_function(VerifyRequest request, LLVMValueRef function, Score *
 static void score_file(const char *path, Score *score) {
     Arena *arena = arena_create();
     Diagnostics diags = diag_new(arena);
-    PlanRequest wanted = {.edition = edition_default()};
+    PlanRequest wanted = {0};
     vec_push(arena, &wanted.files, path);
     Plan plan = plan_create(arena, &wanted, &diags);
     CompileOptions options;
     Text ir = text_new(arena);
     IrModule module = {0};
+    Side clang = side_of_compiler(arena, LLVM_BINDIR "/clang");
     if (plan.jobs.count &&
         plan_options(arena, &plan, plan.jobs.items, OUTPUT_IR, &diags, &options) && options.arc &&
-        external_output(arena, LLVM_BINDIR "/clang", plan.jobs.items, OUTPUT_IR, &diags, &ir) &&
+        side_output(arena, &clang, &(SideRequest){&plan, .job = plan.jobs.items}, OUTPUT_IR, &diags,
+                    &ir) &&
         module_parse(path, ir.data, ir.length, &diags, &module)) {
         VerifyRequest request = {.module = module.ref,
                                  .unit = compile_tree(arena, &options, &diags),

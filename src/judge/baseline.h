@@ -1,10 +1,10 @@
 /* The findings that a project already knows of. Each is known by its file, its function and its
  * cause, so that it stays known when lines move; one more of the same is new. Each
  * configuration of a file is held to the list by itself. */
-#ifndef VERIFY_BASELINE_H
-#define VERIFY_BASELINE_H
+#ifndef JUDGE_BASELINE_H
+#define JUDGE_BASELINE_H
 
-#include "verify/report.h"
+#include "judge/report.h"
 
 typedef struct {
     Arena *arena;

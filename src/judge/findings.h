@@ -1,10 +1,9 @@
-/* What is wrong with how a source is compiled. The compiler's IR goes before the verifier and, if
- * the compiler is clang 22, is compared with ours. */
-#ifndef FUZZ_JUDGE_H
-#define FUZZ_JUDGE_H
+/* Puts a side before every witness, for sources that `fuzz` and `reduce` hold in memory. Its IR
+ * goes before the verifier and, if it is clang 22's, is compared with ours. */
+#ifndef JUDGE_FINDINGS_H
+#define JUDGE_FINDINGS_H
 
-#include "compile/plan.h"
-#include "support/process.h"
+#include "compile/side.h"
 
 /* The seconds that a worker is given to judge one source. */
 enum { JUDGE_TIMEOUT = 120 };
@@ -36,20 +35,17 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
-    CompileJob job; /* for its flags */
-    const char *compiler;
-    StringVec command;      /* the compiler's, up to those flags */
-    const Edition *edition; /* stands in for the compiler, or is NULL */
-    bool compares;
+    CompileJob job;                 /* for its flags */
+    Side side;                      /* an edition or a compiler */
+    bool compares;                  /* the compiler is clang 22, whose IR ours must equal */
     bool may_throw;                 /* the flags allow @try */
     StringVec test;                 /* a command to give a file to, in place of all other judging */
     const char *folder, *file_name; /* of that file */
     StringVec strict_flags;         /* warnings that reject a source too */
 } Judge;
 
-/* `side` is an edition or a compiler's command. Returns false after reporting a failure. */
-bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
-                   Diagnostics *diags);
+/* Returns false after reporting a failure. */
+bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, Diagnostics *diags);
 
 /* A bit for each kind of finding that this judge can look for in a compiler or an edition. */
 unsigned judge_kinds(const Judge *judge);

@@ -1,4 +1,4 @@
-#include "verify/report.h"
+#include "judge/report.h"
 
 #include "support/terminal.h"
 

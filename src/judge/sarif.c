@@ -1,7 +1,7 @@
 /* SARIF 2.1.0: a rule for each kind of fault, a result for each fault with its story as a code
  * flow, and a note for each function that is undecided. What a baseline knows is left out, because
  * GitHub shows a result whatever its suppressions say. */
-#include "verify/report.h"
+#include "judge/report.h"
 
 #include <ctype.h>
 #include <string.h>

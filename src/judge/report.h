@@ -1,6 +1,6 @@
 /* Verdicts as JSON, which is what workers pass on, and the text and SARIF that are made from it. */
-#ifndef VERIFY_REPORT_H
-#define VERIFY_REPORT_H
+#ifndef JUDGE_REPORT_H
+#define JUDGE_REPORT_H
 
 #include "compile/job.h"
 #include "support/json.h"

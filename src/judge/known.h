@@ -1,8 +1,8 @@
 /* Tells the faults that edition spec corrects from new ones. */
-#ifndef FUZZ_KNOWN_H
-#define FUZZ_KNOWN_H
+#ifndef JUDGE_KNOWN_H
+#define JUDGE_KNOWN_H
 
-#include "fuzz/judge.h"
+#include "judge/findings.h"
 
 /* The one correction that leaves the source with no finding, or NULL. Edition 22 must share the
  * compiler's fault. It takes a compilation for each correction, so give it a reduced source. */

@@ -1,4 +1,4 @@
-#include "verify/baseline.h"
+#include "judge/baseline.h"
 
 #include "support/file.h"
 #include "support/path.h"

@@ -1,14 +1,22 @@
-#include "fuzz/judge.h"
+/* One source is tried in these steps, and each may leave findings:
+ *
+ *   1. libclang parses it, once. What it rejects is no program, and has no findings.
+ *   2. The side compiles it. A crash, a hang or invalid IR is a finding; a plain error is not.
+ *   3. The verifier judges that IR.
+ *   4. If the side is clang 22, our lowering of the same tree must equal that IR. Where the flags
+ *      turn LLVM's passes off and the two agree, they are compared again with the passes on.
+ *
+ * A finding is known by its kind and its symptom, which holds nothing particular to the source, so
+ * that a reduction can tell whether a smaller source still has the same trouble. */
+#include "judge/findings.h"
 
 #include "compare/compare.h"
-#include "compile/compile.h"
-#include "compile/external.h"
+#include "judge/verify.h"
 #include "options/edition.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/words.h"
-#include "verify/verify.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -24,16 +32,19 @@ typedef struct {
     const Judge *judge;
     CompileJob job;
     Diagnostics diags;
-    CompileOptions options;
-    const TranslationUnit *unit;
+    ParsedSource source;
     Verdict verdict;
-} Hearing;
+} Trial;
 
-bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *side,
-                   Diagnostics *diags) {
+bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, Diagnostics *diags) {
     Arena *arena = plan->arena;
-    *judge = (Judge){
-        plan, {"-", job->directory, .dialect = job->dialect}, side, .edition = edition_find(side)};
+    const char *version = side.compiler ? external_version(side.compiler, job, diags) : "";
+    if (!version)
+        return false;
+    *judge = (Judge){plan,
+                     {"-", job->directory, .dialect = job->dialect},
+                     side,
+                     .compares = strstr(version, "clang version 22.") != NULL};
     /* Sources arrive on stdin, which has neither a language nor a folder of its own. */
     const char *extension = path_extension(job->path);
     const char *language = string_equal(extension, ".c")    ? "c"
@@ -41,6 +52,9 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *
                                                             : "objective-c";
     const char *setting[] = {"-x", language, "-iquote", path_directory(arena, job->path)};
     strings_append(arena, &judge->job.flags, setting, COUNT(setting));
+    /* Otherwise the optimiser hides an invalid module, and our refusal looks like a difference. */
+    if (judge->compares && job->dialect == FLAGS_OF_DRIVER)
+        vec_push(arena, &judge->job.flags, "-fverify-intermediate-code");
     strings_append(arena, &judge->job.flags, job->flags.items, job->flags.count);
     if (job->dialect == FLAGS_OF_DRIVER)
         vec_push(arena, &judge->job.flags, "-fno-crash-diagnostics");
@@ -49,89 +63,81 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, const char *
     if (!plan_options(arena, plan, &judge->job, OUTPUT_IR, diags, &options))
         return false;
     judge->may_throw = options.objc_exceptions;
-    if (judge->edition)
-        return true;
-    if (!external_command(arena, side, job, diags, &judge->command))
-        return false;
-    const char *version = external_version(arena, judge->command.items[0], job, diags);
-    judge->compares = version && strstr(version, "clang version 22.");
-    /* Otherwise the optimiser hides an invalid module, and our refusal looks like a difference. */
-    if (judge->compares && job->dialect == FLAGS_OF_DRIVER)
-        vec_push(arena, &judge->command, "-fverify-intermediate-code");
-    return version != NULL;
+    return true;
 }
 
 unsigned judge_kinds(const Judge *judge) {
     return 1U << FINDING_UNSOUND | 1U << FINDING_OUR_CRASH |
-           (judge->edition ? 0 : 1U << FINDING_CRASH) |
+           (judge->side.compiler ? 1U << FINDING_CRASH : 0) |
            (judge->compares ? 1U << FINDING_DIFFERENCE : 0);
 }
 
-static Hearing open_hearing(Arena *arena, const Judge *judge, const char *source) {
-    Hearing hearing = {arena, judge, judge->job, .diags = diag_new(arena)};
-    hearing.job.text = source;
-    hearing.job.length = strlen(source);
-    return hearing;
+static Trial trial_of(Arena *arena, const Judge *judge, const char *source) {
+    Trial trial = {arena, judge, judge->job, .diags = diag_new(arena)};
+    trial.job.text = source;
+    trial.job.length = strlen(source);
+    return trial;
 }
 
-static void note(Hearing *h, FindingKind kind, const char *symptom, const char *story) {
+static void note(Trial *trial, FindingKind kind, const char *symptom, const char *story) {
     FuzzFinding finding = {kind, symptom, .story = story};
-    if (!verdict_find(&h->verdict, finding))
-        vec_push(h->arena, &h->verdict.findings, finding);
+    if (!verdict_find(&trial->verdict, finding))
+        vec_push(trial->arena, &trial->verdict.findings, finding);
 }
 
 static const char *first_line(Arena *arena, const char *text) {
     return arena_strndup(arena, text, strcspn(text, "\n"));
 }
 
-static bool parse(Hearing *h) {
-    if (!plan_options(h->arena, h->judge->plan, &h->job, OUTPUT_IR, &h->diags, &h->options))
-        return false;
-    h->options.edition = h->judge->edition ? h->judge->edition : edition_default();
-    const StringVec *strict = &h->judge->strict_flags;
-    strings_append(h->arena, &h->options.frontend_words, strict->items, strict->count);
-    h->unit = compile_tree(h->arena, &h->options, &h->diags);
-    return h->unit;
+static SideRequest request_of(const Trial *trial) {
+    return (SideRequest){trial->judge->plan, &trial->job, .source = trial->source};
 }
 
-static bool lower_ourselves(Hearing *h, Text *ir) {
-    Compilation ours;
-    if (compile_module_of(h->arena, h->unit, &h->options, &h->diags, &ours)) {
-        bool is_finished = compile_finish(h->arena, &h->options, &ours, ir);
-        module_dispose(&ours.module);
-        if (is_finished)
-            return true;
-    }
-    const char *complaint = vec_last(&h->diags.list).message;
-    note(h, FINDING_DIFFERENCE, first_line(h->arena, complaint), "");
+static bool parse(Trial *trial) {
+    CompileOptions *options = ARENA_NEW(trial->arena, CompileOptions);
+    SideRequest request = request_of(trial);
+    if (!side_options(trial->arena, &trial->judge->side, &request, OUTPUT_IR, &trial->diags,
+                      options))
+        return false;
+    const StringVec *strict = &trial->judge->strict_flags;
+    strings_append(trial->arena, &options->frontend_words, strict->items, strict->count);
+    trial->source = (ParsedSource){compile_tree(trial->arena, options, &trial->diags), options};
+    return trial->source.unit;
+}
+
+/* The same source, with findings of its own. */
+static Trial trial_beside(const Trial *trial) {
+    return (Trial){trial->arena, trial->judge, trial->job, diag_new(trial->arena),
+                   .source = trial->source};
+}
+
+static bool lower_ourselves(Trial *trial, Text *ir) {
+    Side ours = side_of_edition(trial->judge->side.edition);
+    SideRequest request = request_of(trial);
+    if (side_output(trial->arena, &ours, &request, OUTPUT_IR, &trial->diags, ir))
+        return true;
+    const char *complaint = vec_last(&trial->diags.list).message;
+    note(trial, FINDING_DIFFERENCE, first_line(trial->arena, complaint), "");
     return false;
 }
 
-static bool run_compiler(Arena *arena, const Judge *judge, const CompileJob *job,
-                         ProcessResult *result) {
-    Diagnostics unwanted = diag_new(arena);
-    StringVec command = {0};
-    strings_append(arena, &command, judge->command.items, judge->command.count);
-    return external_run(arena, &command, job, OUTPUT_IR, &unwanted, result);
-}
-
 /* A driver outlives its front end's crash, and LLVM's verifier stops clang with an error. */
-static bool lower_by_compiler(Hearing *h, Text *ir) {
-    ProcessResult result;
-    if (run_compiler(h->arena, h->judge, &h->job, &result)) {
-        *ir = result.out;
+static bool lower_by_compiler(Trial *trial, Text *ir) {
+    ProcessResult result = {.err = text_new(trial->arena)};
+    SideRequest request = request_of(trial);
+    request.ending = &result;
+    if (side_output(trial->arena, &trial->judge->side, &request, OUTPUT_IR, &trial->diags, ir))
         return true;
-    }
     const char *said = result.err.data;
     if (strstr(said, "error in backend: Broken"))
-        note(h, FINDING_CRASH, "emits invalid IR", "");
+        note(trial, FINDING_CRASH, "emits invalid IR", "");
     else if (result.end.kind == PROCESS_TIMED_OUT)
-        note(h, FINDING_CRASH, "hangs", "");
+        note(trial, FINDING_CRASH, "hangs", "");
     else if (result.end.kind == PROCESS_SIGNALLED || strstr(said, "Stack dump:") ||
              strstr(said, "frontend command failed"))
-        note(h, FINDING_CRASH, "crashes", "");
+        note(trial, FINDING_CRASH, "crashes", "");
     else
-        h->verdict.is_rejected = true;
+        trial->verdict.is_rejected = true;
     return false;
 }
 
@@ -148,28 +154,30 @@ static const char *gist_of(Arena *arena, const Difference *difference, size_t si
     return *line == '%' ? "a label" : arena_strndup(arena, line, strcspn(line, " "));
 }
 
-static void note_difference(Hearing *h, Difference *difference) {
-    Text story = text_new(h->arena);
+static void note_difference(Trial *trial, Difference *difference) {
+    Text story = text_new(trial->arena);
     CompareStyle style = {
-        "IR", {edition_default()->name, h->judge->compiler}, .width = STORY_WIDTH};
+        "IR", {edition_default()->name, trial->judge->side.name}, .width = STORY_WIDTH};
     comparison_print(&(Comparison){.differences = {difference, 1, 1}}, &style, &story);
-    const char *symptom = difference->is_function ? arena_printf(h->arena, "%s in place of %s",
-                                                                 gist_of(h->arena, difference, 0),
-                                                                 gist_of(h->arena, difference, 1))
-                                                  : "other data or declarations";
-    note(h, FINDING_DIFFERENCE, symptom, story.data);
+    const char *symptom =
+        difference->is_function
+            ? arena_printf(trial->arena, "%s in place of %s", gist_of(trial->arena, difference, 0),
+                           gist_of(trial->arena, difference, 1))
+            : "other data or declarations";
+    note(trial, FINDING_DIFFERENCE, symptom, story.data);
 }
 
-static void compare_with_ours(Hearing *h, const IrModule *theirs) {
-    Text ir = text_new(h->arena);
+static void compare_with_ours(Trial *trial, const IrModule *theirs) {
+    Text ir = text_new(trial->arena);
     IrModule ours;
-    if (!lower_ourselves(h, &ir) || !module_parse("ours", ir.data, ir.length, &h->diags, &ours))
+    if (!lower_ourselves(trial, &ir) ||
+        !module_parse("ours", ir.data, ir.length, &trial->diags, &ours))
         return;
-    h->verdict.decided |= 1U << FINDING_DIFFERENCE;
-    Comparison comparison = compare_modules(h->arena, ours.ref, theirs->ref, LEVEL_EXACT);
+    trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
+    Comparison comparison = compare_modules(trial->arena, ours.ref, theirs->ref, LEVEL_EXACT);
     for (size_t i = 0; i < comparison.differences.count; i++)
         if (!i || comparison.differences.items[i].is_function)
-            note_difference(h, &comparison.differences.items[i]);
+            note_difference(trial, &comparison.differences.items[i]);
     module_dispose(&ours);
 }
 
@@ -189,11 +197,13 @@ bool finding_needs_passes(FuzzFinding finding) {
 
 /* Modules that compare equal may still be optimised differently: the order of uses, for one, is not
  * printed, and the pipeline is ours. */
-static void compare_after_passes(Hearing *h) {
-    Hearing again = {h->arena, h->judge, h->job, diag_new(h->arena), h->options, .unit = h->unit};
-    again.job.flags = judge_flags_with_passes(h->arena, &h->job.flags);
-    again.options.disable_llvm_passes = false;
-    Text ir = text_new(h->arena);
+static void compare_after_passes(Trial *trial) {
+    CompileOptions options = *trial->source.options;
+    options.disable_llvm_passes = false;
+    Trial again = trial_beside(trial);
+    again.job.flags = judge_flags_with_passes(trial->arena, &trial->job.flags);
+    again.source.options = &options;
+    Text ir = text_new(trial->arena);
     IrModule theirs;
     if (lower_by_compiler(&again, &ir) &&
         module_parse("theirs", ir.data, ir.length, &again.diags, &theirs)) {
@@ -201,10 +211,10 @@ static void compare_after_passes(Hearing *h) {
         module_dispose(&theirs);
     }
     if (!(again.verdict.decided & 1U << FINDING_DIFFERENCE))
-        h->verdict.decided &= ~(1U << FINDING_DIFFERENCE);
+        trial->verdict.decided &= ~(1U << FINDING_DIFFERENCE);
     for (size_t i = 0; i < again.verdict.findings.count; i++) {
         FuzzFinding finding = again.verdict.findings.items[i];
-        note(h, finding.kind, arena_printf(h->arena, "%s%s", finding.symptom, after_passes),
+        note(trial, finding.kind, arena_printf(trial->arena, "%s%s", finding.symptom, after_passes),
              finding.story);
     }
 }
@@ -223,109 +233,111 @@ static const char *symptom_of(Arena *arena, const Fault *fault) {
     return arena_printf(arena, "%s%s", fault_kind_name(fault->kind), is_unwinding ? unwinding : "");
 }
 
-static void look_for_faults(Hearing *h, const IrModule *module) {
-    VerifyRequest request = {module->ref, h->unit, .options = &h->options};
-    Verification verification = verify_module(h->arena, &request);
-    h->verdict.decided |= 1U << FINDING_UNSOUND;
+static void look_for_faults(Trial *trial, const IrModule *module) {
+    SideModule made = {*module, .source = trial->source};
+    Verification verification = judge_module(trial->arena, &trial->judge->side, &made);
+    trial->verdict.decided |= 1U << FINDING_UNSOUND;
     for (size_t i = 0; i < verification.functions.count; i++) {
         const FunctionVerdict *function = &verification.functions.items[i];
         if (function->soundness == FUNCTION_UNDECIDED)
-            h->verdict.decided &= ~(1U << FINDING_UNSOUND);
+            trial->verdict.decided &= ~(1U << FINDING_UNSOUND);
         for (size_t j = 0; j < function->faults.count; j++) {
             const Fault *fault = &function->faults.items[j];
-            Text story = text_new(h->arena);
+            Text story = text_new(trial->arena);
             text_printf(&story, "In %s: %s\n", function->name, fault->message);
             for (size_t line = 0; line < fault->story.count; line++)
                 text_printf(&story, "  %s\n", fault->story.items[line].text);
-            note(h, FINDING_UNSOUND, symptom_of(h->arena, fault), story.data);
+            note(trial, FINDING_UNSOUND, symptom_of(trial->arena, fault), story.data);
         }
     }
 }
 
-static void examine(Hearing *h, const Text *ir, unsigned kinds) {
+static void examine(Trial *trial, const Text *ir, unsigned kinds) {
     IrModule module;
-    if (!module_parse("theirs", ir->data, ir->length, &h->diags, &module)) {
-        note(h, FINDING_CRASH, "emits IR that cannot be read", "");
+    if (!module_parse("theirs", ir->data, ir->length, &trial->diags, &module)) {
+        note(trial, FINDING_CRASH, "emits IR that cannot be read", "");
         return;
     }
-    const char *objection = module_verify(h->arena, &module);
+    const char *objection = module_verify(trial->arena, &module);
     if (objection)
-        note(h, FINDING_CRASH, "emits invalid IR", arena_printf(h->arena, "%s\n", objection));
+        note(trial, FINDING_CRASH, "emits invalid IR",
+             arena_printf(trial->arena, "%s\n", objection));
     if (kinds & 1U << FINDING_UNSOUND)
-        look_for_faults(h, &module);
-    if (!objection && kinds & 1U << FINDING_DIFFERENCE && h->judge->compares &&
-        !h->judge->edition) {
-        compare_with_ours(h, &module);
-        bool has_work_for_passes = h->options.opt_level || strstr(ir->data, "alwaysinline");
-        if (h->options.disable_llvm_passes && has_work_for_passes && !has_difference(&h->verdict))
-            compare_after_passes(h);
+        look_for_faults(trial, &module);
+    if (!objection && kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
+        trial->judge->side.compiler) {
+        compare_with_ours(trial, &module);
+        bool has_work_for_passes =
+            trial->source.options->opt_level || strstr(ir->data, "alwaysinline");
+        if (trial->source.options->disable_llvm_passes && has_work_for_passes &&
+            !has_difference(&trial->verdict))
+            compare_after_passes(trial);
     }
     module_dispose(&module);
 }
 
 /* With no IR to compare, our lowering must still survive. Where clang 22 gives no valid IR, it
  * agrees by refusing the source. */
-static void exercise_ours(Hearing *h) {
-    Hearing aside = {h->arena, h->judge, h->job, diag_new(h->arena), h->options, .unit = h->unit};
-    Text ir = text_new(h->arena);
-    if (!lower_ourselves(&aside, &ir) && h->judge->compares)
-        h->verdict.decided |= 1U << FINDING_DIFFERENCE;
+static void exercise_ours(Trial *trial) {
+    Trial aside = trial_beside(trial);
+    Text ir = text_new(trial->arena);
+    if (!lower_ourselves(&aside, &ir) && trial->judge->compares)
+        trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
 }
 
-static void run_test(Hearing *h) {
-    const Judge *judge = h->judge;
+static void run_test(Trial *trial) {
+    const Judge *judge = trial->judge;
     const char *path =
-        arena_printf(h->arena, "%s/%ld-%s", judge->folder, (long)getpid(), judge->file_name);
+        arena_printf(trial->arena, "%s/%ld-%s", judge->folder, (long)getpid(), judge->file_name);
     StringVec command = {0};
-    strings_append(h->arena, &command, judge->test.items, judge->test.count);
-    vec_push(h->arena, &command, path);
-    if (file_write(path, h->job.text, h->job.length) &&
+    strings_append(trial->arena, &command, judge->test.items, judge->test.count);
+    vec_push(trial->arena, &command, path);
+    if (file_write(path, trial->job.text, trial->job.length) &&
         process_succeeded(
-            process_run(h->arena, &(ProcessRequest){command.items, .argument_count = command.count})
+            process_run(trial->arena,
+                        &(ProcessRequest){command.items, .argument_count = command.count})
                 .end))
-        note(h, FINDING_TEST, "succeeds", "");
+        note(trial, FINDING_TEST, "succeeds", "");
     unlink(path);
 }
 
 Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
-    Hearing h = open_hearing(arena, judge, source);
+    Trial trial = trial_of(arena, judge, source);
 
     Text ir = text_new(arena);
-    h.verdict.is_rejected = h.verdict.is_invalid = !parse(&h);
-    if (h.verdict.is_rejected || !kinds)
-        return h.verdict;
+    trial.verdict.is_rejected = trial.verdict.is_invalid = !parse(&trial);
+    if (trial.verdict.is_rejected || !kinds)
+        return trial.verdict;
     if (judge->test.count) {
-        run_test(&h);
-        return h.verdict;
+        run_test(&trial);
+        return trial.verdict;
     }
-    if (judge->edition ? lower_ourselves(&h, &ir) : lower_by_compiler(&h, &ir))
-        examine(&h, &ir, kinds);
-    if (kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH) && !judge->edition &&
-        !(h.verdict.decided & 1U << FINDING_DIFFERENCE))
-        exercise_ours(&h);
-    h.verdict.decided |=
-        1U << FINDING_OUR_CRASH | (h.verdict.is_rejected ? 0 : 1U << FINDING_CRASH);
-    return h.verdict;
+    if (judge->side.compiler ? lower_by_compiler(&trial, &ir) : lower_ourselves(&trial, &ir))
+        examine(&trial, &ir, kinds);
+    if (kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH) && judge->side.compiler &&
+        !(trial.verdict.decided & 1U << FINDING_DIFFERENCE))
+        exercise_ours(&trial);
+    trial.verdict.decided |=
+        1U << FINDING_OUR_CRASH | (trial.verdict.is_rejected ? 0 : 1U << FINDING_CRASH);
+    return trial.verdict;
 }
 
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source) {
-    Judge expanding = *judge;
-    Hearing h = open_hearing(arena, judge, source);
-    h.job.flags = (StringVec){0};
-    strings_append(arena, &h.job.flags, judge->job.flags.items, judge->job.flags.count);
-    words_split(arena, "-E -P", &h.job.flags);
+    Trial trial = trial_of(arena, judge, source);
+    trial.job = job_copy(arena, &trial.job);
+    words_split(arena, "-E -P", &trial.job.flags);
     /* These keywords are macros, which read better as they are. */
     static const char *const keywords[] = {"__block", "__strong", "__weak", "__autoreleasing",
                                            "__unsafe_unretained"};
     for (size_t i = 0; i < COUNT(keywords); i++)
         words_split(arena,
                     arena_printf(arena, "-U%s -D%s=%s", keywords[i], keywords[i], keywords[i]),
-                    &h.job.flags);
-    ProcessResult result;
-    bool has_compiler = judge->command.count ||
-                        external_command(arena, "clang-22", &h.job, &h.diags, &expanding.command);
-    return has_compiler && run_compiler(arena, &expanding, &h.job, &result) ? result.out.data
-                                                                            : NULL;
+                    &trial.job.flags);
+    Side side = judge->side.compiler ? judge->side : side_of_compiler(arena, "clang-22");
+    SideRequest request = request_of(&trial);
+    Text expanded = text_new(arena);
+    return side_output(arena, &side, &request, OUTPUT_IR, &trial.diags, &expanded) ? expanded.data
+                                                                                   : NULL;
 }
 
 const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like) {

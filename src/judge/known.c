@@ -1,11 +1,11 @@
-#include "fuzz/known.h"
+#include "judge/known.h"
 
 #include "options/edition.h"
 
 static Verdict judge_as(Arena *arena, const Judge *judge, const Edition *edition,
                         const char *source) {
     Judge ours = *judge;
-    ours.edition = edition;
+    ours.side = side_of_edition(edition);
     return judge_in_worker(arena, &ours, source, ALL_FINDINGS);
 }
 
@@ -18,8 +18,8 @@ static bool is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, con
 
 void known_mark_new_faults(Arena *arena, const Judge *judge, const char *source, Verdict *verdict) {
     Judge uncorrected = *judge, corrected = *judge;
-    uncorrected.edition = edition_default();
-    corrected.edition = edition_find("spec");
+    uncorrected.side = side_of_edition(edition_default());
+    corrected.side = side_of_edition(edition_find("spec"));
     for (size_t i = 0; i < verdict->findings.count; i++) {
         FuzzFinding *finding = &verdict->findings.items[i];
         if (finding->kind != FINDING_UNSOUND)

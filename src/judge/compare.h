@@ -1,0 +1,14 @@
+/* Puts two sides before each other. */
+#ifndef JUDGE_COMPARE_H
+#define JUDGE_COMPARE_H
+
+#include "compare/compare.h"
+#include "compile/side.h"
+
+/* Compares what the sides make of a job. Returns false after reporting why one has no module;
+ * `uncompared` then has the number of functions that the other defines. */
+bool judge_compare(Arena *arena, const Side sides[SIDE_COUNT], const SideRequest *request,
+                   CompareLevel level, Diagnostics *diags, Comparison *comparison,
+                   size_t *uncompared);
+
+#endif

@@ -1,0 +1,143 @@
+/* The verdicts are always on the module that the flags give, as they are. A compiler's has no
+ * source lines then, so where it has a fault the job is compiled again with line tables. That
+ * module's stories are taken if it has the same faults: debug information can change what the
+ * passes do. */
+#include "judge/verify.h"
+
+#include "tree/unit.h"
+
+#include <string.h>
+
+static SourceLoc locate_operation(const void *context, LLVMValueRef instruction) {
+    const LoweredUnit *records = context;
+    const ArcRecord *record = map_get_pointer(&records->arc_records, instruction);
+    return record ? record->loc : NO_LOC;
+}
+
+Verification judge_module(Arena *arena, const Side *side, const SideModule *made) {
+    VerifyRequest request = {.module = made->module.ref,
+                             .unit = made->source.unit,
+                             .options = made->source.options,
+                             .locate = made->records ? locate_operation : NULL,
+                             .context = made->records,
+                             .is_given = side->is_given && made->source.unit};
+    return verify_module(arena, &request);
+}
+
+/* Whether the two differ, and have not even a name in common. */
+static bool is_unrelated(const Verification *verification) {
+    bool differs = false;
+    for (size_t i = 0; i < verification->functions.count; i++) {
+        if (verification->functions.items[i].is_in_source)
+            return false;
+        differs |= verification->functions.items[i].is_mismatched;
+    }
+    return differs;
+}
+
+static bool have_same_faults(const Verification *a, const Verification *b) {
+    bool same = a->functions.count == b->functions.count;
+    for (size_t i = 0; same && i < a->functions.count; i++) {
+        const FunctionVerdict *left = &a->functions.items[i], *right = &b->functions.items[i];
+        same = left->soundness == right->soundness && left->faults.count == right->faults.count;
+        for (size_t j = 0; same && j < left->faults.count; j++)
+            same = string_equal(left->faults.items[j].cause, right->faults.items[j].cause);
+    }
+    return same;
+}
+
+static void add_source_lines(Arena *arena, const Side *side, SideRequest request,
+                             Verification *verification) {
+    Diagnostics unwanted = diag_new(arena);
+    SideModule made;
+    request.with_lines = true;
+    request.with_source = false;
+    if (!side_module(arena, side, &request, &unwanted, &made))
+        return;
+    Verification located = judge_module(arena, side, &made);
+    module_dispose(&made.module);
+    if (have_same_faults(verification, &located))
+        *verification = located;
+}
+
+bool judge_side(Arena *arena, const Side *side, SideRequest request, Diagnostics *diags,
+                Verification *verification) {
+    SideModule made;
+    request.allows_invalid = true;
+    request.with_lines = side->kind == SIDE_EDITION; /* its records change nothing */
+    if (!side_module(arena, side, &request, diags, &made))
+        return false;
+    *verification = judge_module(arena, side, &made);
+    module_dispose(&made.module);
+    if (is_unrelated(verification)) {
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = made.name},
+                    "this is not the IR of %s: they have no function in common",
+                    made.source.unit->file);
+        return false;
+    }
+    request.source = made.source;
+    if (side->kind == SIDE_COMPILER && verification->status == STATUS_FINDING)
+        add_source_lines(arena, side, request, verification);
+    return true;
+}
+
+/* Whether the bytes open as IR does, and no Objective-C file can. They must end in a NUL. */
+static bool looks_like_ir(const char *bytes, size_t length) {
+    static const char *const openings[] = {
+        "BC\xC0\xDE",    "\xDE\xC0\x17\x0B",  "; ",      "source_filename =",
+        "target triple", "target datalayout", "define ", "declare "};
+    bytes += byte_order_mark_length(bytes, length);
+    bytes += strspn(bytes, " \t\r\n");
+    for (size_t i = 0; i < COUNT(openings); i++)
+        if (string_starts_with(bytes, openings[i]))
+            return true;
+    return false;
+}
+
+bool judge_job(Arena *arena, const Side *side, Plan *plan, const CompileJob *job,
+               Diagnostics *diags, Verification *verification) {
+    SideRequest request = {plan, .job = job};
+    Side itself = side_of_ir(job->path, job->text, job->length);
+    if (path_names_ir(job->path))
+        return side_of_file(arena, job->path, diags, &itself) &&
+               judge_side(arena, &itself, request, diags, verification);
+    request.with_source = !job->text || !looks_like_ir(job->text, job->length);
+    if (request.with_source || side->kind == SIDE_EDITION)
+        return judge_side(arena, request.with_source ? side : &itself, request, diags,
+                          verification);
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
+                "this is IR, and --with and --ir need a source");
+    return false;
+}
+
+/* Lower is better. */
+static size_t misfit_of(const Side *side, Plan *plan, const CompileJob *job) {
+    Arena *arena = arena_create();
+    Diagnostics diags = diag_new(arena);
+    Verification verification;
+    size_t misfit = SIZE_MAX;
+    if (judge_job(arena, side, plan, job, &diags, &verification)) {
+        misfit = verification.is_for_other_target;
+        for (size_t i = 0; i < verification.functions.count; i++) {
+            const FunctionVerdict *function = &verification.functions.items[i];
+            misfit += function->is_mismatched || function->soundness == FUNCTION_UNDECIDED ? 2 : 0;
+        }
+    }
+    arena_destroy(arena);
+    return misfit;
+}
+
+void judge_keep_fitting_job(const Side *side, Plan *plan) {
+    if (side->kind != SIDE_IR || plan->jobs.count < 2)
+        return;
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < plan->jobs.count && least; i++) {
+        size_t misfit = misfit_of(side, plan, &plan->jobs.items[i]);
+        if (misfit < least) {
+            best = i;
+            least = misfit;
+        }
+    }
+    plan->jobs.items[0] = plan->jobs.items[best];
+    plan->jobs.count = 1;
+}
