@@ -3,8 +3,8 @@
 #include "compare/arithmetic.h"
 #include "compare/relevance.h"
 #include "compare/skeleton.h"
-#include "flow/operation.h"
-#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "ir/operation.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ static const unsigned ivar_layout_fields[] = {3, 8};
 typedef struct {
     Skeleton skeleton;
     VEC(LLVMBasicBlockRef) unvisited;
-    Map entries; /* block -> the one reachable branch to it, or the block itself if several */
+    Cfg cfg; /* without the blocks that only pass control on */
 } Walk;
 
 static void name_result(Skeleton *skeleton, LLVMValueRef instruction) {
@@ -39,7 +39,7 @@ static void describe_callee(Skeleton *skeleton, LLVMValueRef call, Operation ope
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (operation.kind >= OP_RETAIN)
         skeleton_say(skeleton, "%s", operation_name(operation.kind));
-    else if (operation.callee && string_starts_with(operation.callee, "llvm."))
+    else if (operation.traits & CALL_IS_INTRINSIC)
         skeleton_say(skeleton, "%.*s", (int)strcspn(operation.callee + strlen("llvm."), "."),
                      operation.callee + strlen("llvm."));
     else
@@ -181,20 +181,13 @@ static Edge follow(const Walk *walk, LLVMValueRef terminator, unsigned successor
     return edge;
 }
 
-static void count_entries(Walk *walk, LLVMBasicBlockRef entry) {
-    Arena *arena = walk->skeleton.arena;
-    VEC(LLVMBasicBlockRef) reached = {0};
-    vec_push(arena, &reached, entry);
-    for (size_t i = 0; i < reached.count; i++) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(reached.items[i]);
-        for (unsigned j = 0; terminator && j < count_successors(&walk->skeleton, terminator); j++) {
-            LLVMBasicBlockRef next = follow(walk, terminator, j).to;
-            bool is_known = map_get_pointer(&walk->entries, next) || next == entry;
-            map_put_pointer(arena, &walk->entries, next, is_known ? (void *)next : terminator);
-            if (!is_known)
-                vec_push(arena, &reached, next);
-        }
-    }
+static LLVMBasicBlockRef shown_successor(const void *context, LLVMBasicBlockRef block,
+                                         unsigned edge) {
+    const Walk *walk = context;
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    return terminator && edge < count_successors(&walk->skeleton, terminator)
+               ? follow(walk, terminator, edge).to
+               : NULL;
 }
 
 static size_t label_of(Walk *walk, LLVMBasicBlockRef block) {
@@ -282,7 +275,8 @@ static LLVMBasicBlockRef describe_block(Walk *walk, LLVMBasicBlockRef block) {
     }
     if (is_invoke || sole_target(&walk->skeleton, terminator)) {
         LLVMBasicBlockRef next = follow(walk, terminator, 0).to;
-        if (map_get_pointer(&walk->entries, next) == terminator && !has_phis(next))
+        if (walk->cfg.nodes.items[cfg_node_of(&walk->cfg, next)].predecessors.count == 1 &&
+            !has_phis(next))
             return next;
     }
     describe_terminator(walk, terminator,
@@ -294,7 +288,8 @@ static void outline_function(ModuleOutline *outline, LLVMModuleRef module, const
                              LLVMValueRef function) {
     Walk walk = {.skeleton = skeleton_new(outline, module, slice, value_name(function), true)};
     walk.skeleton.idle_flags = idle_flags_find(outline->arena, function);
-    count_entries(&walk, LLVMGetEntryBasicBlock(function));
+    walk.cfg = cfg_of_function(outline->arena, function,
+                               (CfgView){.successor = shown_successor, .context = &walk});
     label_of(&walk, LLVMGetEntryBasicBlock(function));
     while (walk.unvisited.count) {
         LLVMBasicBlockRef block = walk.unvisited.items[--walk.unvisited.count];

@@ -1,7 +1,7 @@
 #include "compare/arithmetic.h"
 
 #include "compare/relevance.h"
-#include "flow/operation.h"
+#include "ir/operation.h"
 #include "support/text.h"
 
 #include <inttypes.h>

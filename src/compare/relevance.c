@@ -1,8 +1,6 @@
 #include "compare/relevance.h"
 
-#include "flow/constant.h"
-#include "flow/operation.h"
-#include "ir/builder.h"
+#include "ir/operation.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -77,9 +75,8 @@ bool is_private_data(LLVMValueRef global) {
 
 bool is_timeless_load(LLVMValueRef load) {
     LLVMValueRef global = LLVMIsAGlobalVariable(strip_pointer_casts(LLVMGetOperand(load, 0)));
-    return global && (LLVMIsGlobalConstant(global) || runtime_constant(load) ||
-                      string_starts_with(value_name(global), "OBJC_IVAR_") ||
-                      string_starts_with(value_name(global), "__objc_ivar_offset_"));
+    return global &&
+           (LLVMIsGlobalConstant(global) || runtime_constant(load) || loaded_ivar_offset(load));
 }
 
 bool is_ordered_load(LLVMModuleRef module, LLVMValueRef load) {
@@ -115,8 +112,8 @@ const char *mathematical_name(const char *function) {
 
 bool is_quiet_write(LLVMValueRef call) {
     const char *callee = operation_of(call).callee;
-    return callee && (string_starts_with(callee, "llvm.mem") ||
-                      string_starts_with(callee, "llvm.masked.") || mathematical_name(callee));
+    return callee && (LLVMIsAMemIntrinsic(call) || string_starts_with(callee, "llvm.masked.") ||
+                      mathematical_name(callee));
 }
 
 bool is_reported_call(LLVMValueRef instruction) {
@@ -125,9 +122,9 @@ bool is_reported_call(LLVMValueRef instruction) {
     Operation operation = operation_of(instruction);
     if (operation.kind != OP_CALL || !operation.callee)
         return true;
-    if (!string_starts_with(operation.callee, "llvm."))
+    if (!(operation.traits & CALL_IS_INTRINSIC))
         return !mathematical_name(operation.callee);
-    if (string_starts_with(operation.callee, "llvm.mem"))
+    if (operation.traits & (CALL_COPIES_BYTES | CALL_FILLS_BYTES))
         return may_move_pointers(instruction);
     return string_starts_with(operation.callee, "llvm.trap") ||
            string_starts_with(operation.callee, "llvm.eh.typeid.for");
@@ -135,12 +132,8 @@ bool is_reported_call(LLVMValueRef instruction) {
 
 /* Such as the slots that clang fills only for the debugger's sake. */
 static bool is_write_only_slot(LLVMValueRef address) {
-    if (!LLVMIsAAllocaInst(address))
-        return false;
-    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use))
-        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 0) == address)
-            return false;
-    return true;
+    return LLVMIsAAllocaInst(address) &&
+           (local_uses(address).kinds & ~LOCAL_VOLATILE) == LOCAL_STORED;
 }
 
 bool is_reported_store(LLVMValueRef store) {

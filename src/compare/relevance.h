@@ -2,7 +2,7 @@
 #ifndef COMPARE_RELEVANCE_H
 #define COMPARE_RELEVANCE_H
 
-#include "flow/constant.h"
+#include "ir/address.h"
 #include "support/vec.h"
 
 /* The value itself, behind casts and the ARC calls that hand their argument back. */

@@ -2,7 +2,7 @@
 
 #include "compare/arithmetic.h"
 #include "compare/relevance.h"
-#include "flow/operation.h"
+#include "ir/operation.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "compare/flags.h"
 #include "compare/outline.h"
 #include "compare/slice.h"
-#include "flow/constant.h"
+#include "ir/contents.h"
 
 typedef struct {
     Arena *arena;

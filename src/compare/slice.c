@@ -13,9 +13,8 @@
 #include "compare/slice.h"
 
 #include "compare/relevance.h"
-#include "flow/constant.h"
-#include "flow/operation.h"
-#include "ir/builder.h"
+#include "ir/contents.h"
+#include "ir/operation.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -78,10 +77,6 @@ static void include_sources(Slicer *slicer, SourceKey key) {
         include(slicer, values->items[--values->count]);
 }
 
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 static AddressParts address_of(const Slicer *slicer, LLVMValueRef pointer) {
     return address_take_apart(slicer->scratch, LLVMGetModuleDataLayout(slicer->module), pointer);
 }
@@ -121,27 +116,6 @@ static void include_writes(Slicer *slicer, LLVMValueRef reader, LLVMValueRef poi
     }
 }
 
-static bool escapes(LLVMValueRef address) {
-    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        bool is_derived = LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user);
-        bool is_access =
-            LLVMIsALoadInst(user) || LLVMIsAMemIntrinsic(user) ||
-            (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address) ||
-            (LLVMIsAIntrinsicInst(user) &&
-             string_starts_with(value_name(LLVMGetCalledValue(user)), "llvm.lifetime."));
-        /* The ARC runtime's entry points write only pointers. */
-        bool is_arc = ir_is_call(user) && operation_is_arc(operation_of(user).kind);
-        if (is_derived ? user != address && escapes(user) : !is_access && !is_arc)
-            return true;
-    }
-    return false;
-}
-
-static LLVMValueRef callee_of(LLVMValueRef call) {
-    return LLVMIsAFunction(strip_pointer_casts(LLVMGetCalledValue(call)));
-}
-
 static bool is_root(LLVMValueRef instruction) {
     if (LLVMIsAStoreInst(instruction))
         return is_reported_store(instruction);
@@ -153,7 +127,7 @@ static bool is_root(LLVMValueRef instruction) {
     if (!ir_is_call(instruction))
         return LLVMIsATerminatorInst(instruction) || LLVMIsAAtomicRMWInst(instruction) ||
                LLVMIsAAtomicCmpXchgInst(instruction);
-    bool has_pointers = value_holds_pointers(instruction) || !callee_of(instruction);
+    bool has_pointers = value_holds_pointers(instruction) || !called_function(instruction);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {
         LLVMValueRef argument = underlying_value(LLVMGetOperand(instruction, i));
         has_pointers |= value_holds_pointers(argument) &&
@@ -205,7 +179,7 @@ static bool clears_padding(const Slicer *slicer, LLVMValueRef call) {
 }
 
 static void file_call(Slicer *slicer, LLVMValueRef call) {
-    LLVMValueRef callee = callee_of(call);
+    LLVMValueRef callee = called_function(call);
     bool writes = is_quiet_write(call) && !clears_padding(slicer, call);
     for (unsigned i = 0; callee && i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
@@ -228,7 +202,7 @@ static void file_function(Slicer *slicer, LLVMValueRef function) {
             add_source(slicer, key_of(SOURCE_OF_RESULT, function), at);
         else if (ir_is_call(at))
             file_call(slicer, at);
-        else if (LLVMIsAAllocaInst(at) && escapes(at))
+        else if (LLVMIsAAllocaInst(at) && local_uses(at).kinds & LOCAL_ESCAPES)
             vec_push(slicer->scratch, &escaped, at);
         if (is_root(at))
             include(slicer, at);
@@ -240,7 +214,7 @@ static void file_function(Slicer *slicer, LLVMValueRef function) {
 }
 
 static void include_results(Slicer *slicer, LLVMValueRef call) {
-    include_sources(slicer, key_of(SOURCE_OF_RESULT, callee_of(call)));
+    include_sources(slicer, key_of(SOURCE_OF_RESULT, called_function(call)));
     const char *selector = operation_of(call).selector;
     const Values *methods =
         selector ? map_get_bytes(&slicer->methods, selector, strlen(selector)) : NULL;

@@ -1,3 +1,7 @@
+/* Pairs each operation that begins a reference with those that end it. Within a function, trace.c
+ * follows the reference. One that is left in an ivar or a capture is paired with the operation that
+ * clears that field, in .cxx_destruct or in the dispose helper. One that a struct's helper leaves
+ * in its argument is followed on from each call of the helper. */
 #include "explain/balance.h"
 
 #include "explain/trace.h"
@@ -161,11 +165,8 @@ static void visit_instructions(Balancer *balancer, LLVMModuleRef module,
                                void (*visit)(Balancer *balancer, LLVMValueRef instruction)) {
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-                 instruction = LLVMGetNextInstruction(instruction))
-                visit(balancer, instruction);
+        for (LLVMValueRef at = first_instruction(function); at; at = next_instruction(at))
+            visit(balancer, at);
 }
 
 void balance_operations(Explanation *explanation, const Compilation *compilation,

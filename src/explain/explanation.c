@@ -3,7 +3,8 @@
 #include "explain/balance.h"
 #include "explain/captures.h"
 #include "explain/wording.h"
-#include "flow/constant.h"
+#include "ir/address.h"
+#include "ir/cfg.h"
 #include "tree/tree.h"
 
 #include <string.h>
@@ -16,26 +17,12 @@ typedef struct {
     size_t ir_line; /* the next that may hold a function or an operation */
 } Collector;
 
-typedef VEC(LLVMBasicBlockRef) BlockVec;
-
-/* The blocks that run without a throw, as keys. */
-static Map find_ordinary_blocks(Arena *arena, LLVMValueRef function) {
-    Map reached = {0};
-    BlockVec pending = {0};
-    vec_push(arena, &pending, LLVMGetEntryBasicBlock(function));
-    while (pending.count) {
-        LLVMBasicBlockRef block = pending.items[--pending.count];
-        if (map_get_pointer(&reached, block))
-            continue;
-        map_put_pointer(arena, &reached, block, block);
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        if (LLVMIsAInvokeInst(terminator))
-            vec_push(arena, &pending, LLVMGetNormalDest(terminator));
-        else
-            for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-                vec_push(arena, &pending, LLVMGetSuccessor(terminator, i));
-    }
-    return reached;
+static LLVMBasicBlockRef successor_without_throw(const void *context, LLVMBasicBlockRef block,
+                                                 unsigned edge) {
+    (void)context;
+    return edge && LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(block))
+               ? NULL
+               : block_successor(block, edge);
 }
 
 static size_t next_line_starting(const StringVec *ir, size_t from, const char *start) {
@@ -120,7 +107,8 @@ static ExplainedFunction *add_function(Collector *collector, LLVMValueRef code) 
 static void collect_function(Collector *collector, LLVMValueRef code) {
     const ExplainedFunction *function = add_function(collector, code);
     collector->ir_line = function->ir_start + 1;
-    Map ordinary = find_ordinary_blocks(collector->arena, code);
+    Cfg ordinary =
+        cfg_of_function(collector->arena, code, (CfgView){.successor = successor_without_throw});
     bool can_catch = LLVMHasPersonalityFn(code);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(code); block;
          block = LLVMGetNextBasicBlock(block))
@@ -128,7 +116,7 @@ static void collect_function(Collector *collector, LLVMValueRef code) {
              instruction = LLVMGetNextInstruction(instruction)) {
             ExplainedOperation *operation = collect_operation(collector, function, instruction);
             if (operation)
-                operation->is_exceptional = can_catch && !map_get_pointer(&ordinary, block);
+                operation->is_exceptional = can_catch && cfg_node_of(&ordinary, block) == NO_NODE;
         }
     collector->ir_line = function->ir_end;
 }

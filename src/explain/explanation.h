@@ -4,7 +4,7 @@
 #define EXPLAIN_EXPLANATION_H
 
 #include "compile/compile.h"
-#include "flow/operation.h"
+#include "ir/operation.h"
 
 typedef struct {
     const char *name; /* the symbol, without LLVM's leading \01 */

@@ -51,10 +51,10 @@ static void add_instruction(Mentions *mentions, Places *places, size_t position)
 }
 
 static void add_phi_inputs(Mentions *mentions, const Region *from) {
-    for (size_t i = 0; i < from->successors.count; i++)
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(from->successors.items[i]->block);
+    for (unsigned i = 0; i < from->node->successors.count; i++)
+        for (LLVMValueRef phi = LLVMGetFirstInstruction(block_successor(from->node->block, i));
              LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-            add_value(mentions, ir_phi_input(phi, from->block), from->block_end - 1);
+            add_value(mentions, ir_phi_input(phi, from->node->block), from->block_end - 1);
 }
 
 Mentions *mentions_find(Places *places, LLVMValueRef function) {
@@ -94,10 +94,11 @@ static void find_live_range(Mentions *mentions, LLVMValueRef value, const Positi
                  mentions->regions.instructions.items[uses->items[i]].region);
     while (pending.count) {
         const Region *region = pending.items[--pending.count];
-        if (region->block == LLVMGetInstructionParent(value))
+        if (region->node->block == LLVMGetInstructionParent(value))
             continue;
-        for (size_t i = 0; i < region->predecessors.count; i++) {
-            const void *key[] = {value, region->predecessors.items[i]};
+        for (size_t i = 0; i < region->node->predecessors.count; i++) {
+            const void *key[] = {value,
+                                 &mentions->regions.all[region->node->predecessors.items[i]]};
             if (outlives(mentions, value, key[1]))
                 continue;
             map_put_bytes(mentions->arena, &mentions->live, (const void *)key, sizeof key, value);
@@ -112,7 +113,8 @@ bool mentions_value_is_live(Mentions *mentions, LLVMValueRef value, size_t posit
     if (positions_next(uses, position) < region->block_end)
         return true;
     const Region *home =
-        map_get_pointer(&mentions->regions.by_block, LLVMGetInstructionParent(value));
+        &mentions->regions
+             .all[cfg_node_of(&mentions->regions.cfg, LLVMGetInstructionParent(value))];
     if (!uses->count || (uses->items[0] >= home->start && vec_last(uses) < home->block_end))
         return false;
     /* A value that another block mentions outlives its own, once its range is known. */

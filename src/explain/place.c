@@ -1,6 +1,9 @@
+/* An address is a base and an offset. A pointer that is loaded from a place gets a base that stands
+ * for "what that place holds", so that two such loads agree. Stores in between are ignored, which
+ * is right for `self` and for the other pointers that the lowering reloads. */
 #include "explain/place.h"
 
-#include "flow/constant.h"
+#include "ir/address.h"
 #include "ir/builder.h"
 #include "support/text.h"
 
@@ -26,23 +29,12 @@ static bool is_forwarding_field(LLVMValueRef pointer) {
 }
 
 /* The only value that is ever stored in a local which is otherwise only loaded, or NULL. */
-static LLVMValueRef sole_contents(LLVMValueRef slot) {
-    LLVMValueRef contents = NULL;
-    for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsALoadInst(user))
-            continue;
-        if (contents || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, 1) != slot)
-            return NULL;
-        contents = LLVMGetOperand(user, 0);
-    }
-    return contents;
-}
-
 static LLVMValueRef known_contents(Places *places, LLVMValueRef slot) {
     LLVMValueRef contents = map_get_pointer(&places->contents, slot);
     if (!contents) {
-        contents = sole_contents(slot);
+        LocalUses uses = local_uses(slot);
+        bool is_plain = !(uses.kinds & ~(LOCAL_LOADED | LOCAL_STORED | LOCAL_VOLATILE));
+        contents = is_plain && uses.store_count == 1 ? uses.stored : NULL;
         map_put_pointer(places->arena, &places->contents, slot, contents ? contents : slot);
     }
     return contents == slot ? NULL : contents;
@@ -66,7 +58,7 @@ static Place place_of_element(Places *places, LLVMValueRef gep) {
             place.offset += step.offset;
         else if (LLVMIsAConstantInt(step.index))
             place.offset += step.scale * LLVMConstIntGetSExtValue(step.index);
-        else if (load && string_starts_with(value_name(LLVMGetOperand(load, 0)), "OBJC_IVAR_"))
+        else if (load && loaded_ivar_offset(load))
             place = (Place){derived_base(places, place, LLVMGetOperand(load, 0)), 0};
         else
             place.offset = ANY_OFFSET;

@@ -4,12 +4,7 @@
 #ifndef EXPLAIN_REGION_H
 #define EXPLAIN_REGION_H
 
-#include "support/map.h"
-#include "support/vec.h"
-
-#include <llvm-c/Types.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "ir/cfg.h"
 
 #define NO_POSITION SIZE_MAX
 
@@ -19,20 +14,12 @@ typedef VEC(size_t) Positions; /* ascending */
 size_t positions_next(const Positions *positions, size_t from);
 size_t positions_previous(const Positions *positions, size_t end);
 
-typedef struct Region Region;
-typedef VEC(Region *) RegionVec;
-
-struct Region {
-    LLVMBasicBlockRef block;
-    size_t start, block_end, end;       /* the block's own instructions come first */
-    RegionVec successors, predecessors; /* of the block */
-    RegionVec exits;                    /* where jumps from inside it go, unless further in */
-    Positions entrances;                /* the jumps to it */
-
-    Region *parent, *shortcut; /* the next region out, and one further out */
-    RegionVec children;
-    size_t depth, rank; /* the rank is in reverse postorder */
-};
+typedef struct Region {
+    const CfgNode *node;
+    size_t start, block_end, end;     /* the block's own instructions come first */
+    VEC(const struct Region *) exits; /* where jumps from inside it go, unless further in */
+    Positions entrances;              /* the jumps to it */
+} Region;
 
 typedef struct {
     LLVMValueRef instruction;
@@ -40,14 +27,15 @@ typedef struct {
 } PlacedInstruction;
 
 typedef struct {
-    Map by_block;
+    Cfg cfg;
+    Region *all;                         /* for each of its nodes */
     VEC(PlacedInstruction) instructions; /* by position */
 } Regions;
 
 /* Unreachable blocks count as further entries. */
 Regions regions_find(Arena *arena, LLVMValueRef function);
 
-/* The smallest region that holds both positions, which some region does. `first` comes first. */
+/* The smallest region that holds both positions, which some region does. */
 const Region *regions_around(const Regions *regions, size_t first, size_t last);
 
 /* Whether control can go from the top of `outer` to one of its exits without entering `inner`,

@@ -1,3 +1,6 @@
+/* A forward data flow whose state is the set of holders. Running it over every block for every
+ * reference would be quadratic, so it moves by regions of the dominator tree (region.h): a region
+ * that mentions no holder is crossed in one step, from its top to its exits. */
 #include "explain/trace.h"
 
 #include "explain/mentions.h"
@@ -110,26 +113,23 @@ static bool ends_in_helper(Trace *trace, const Holders *holders, LLVMValueRef he
     if (!code_is_helper(map_get_pointer(tracer->code_records, helper)))
         return false;
     bool ends = false;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(helper); block;
-         block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef call = LLVMGetFirstInstruction(block); call;
-             call = LLVMGetNextInstruction(call)) {
-            if (!LLVMIsACallInst(call) || !LLVMGetNumArgOperands(call))
-                continue;
-            ExplainedOperation *operation = map_get_pointer(tracer->operation_at, call);
-            Place inner = place_of(&tracer->places, LLVMGetOperand(call, 0));
-            if ((operation && !emptied_place(tracer, call, operation->kind, &inner)) ||
-                inner.base != LLVMGetParam(helper, 0))
-                continue;
-            Place outer = place_within(given, inner.offset);
-            if (!operation) {
-                ends |= ends_in_helper(trace, holders,
-                                       ir_strip_conversions(LLVMGetCalledValue(call)), outer);
-            } else if (holds(holders, outer)) {
-                add_ender(trace, operation);
-                ends = true;
-            }
+    for (LLVMValueRef call = first_instruction(helper); call; call = next_instruction(call)) {
+        if (!LLVMIsACallInst(call) || !LLVMGetNumArgOperands(call))
+            continue;
+        ExplainedOperation *operation = map_get_pointer(tracer->operation_at, call);
+        Place inner = place_of(&tracer->places, LLVMGetOperand(call, 0));
+        if ((operation && !emptied_place(tracer, call, operation->kind, &inner)) ||
+            inner.base != LLVMGetParam(helper, 0))
+            continue;
+        Place outer = place_within(given, inner.offset);
+        if (!operation) {
+            ends |= ends_in_helper(trace, holders, ir_strip_conversions(LLVMGetCalledValue(call)),
+                                   outer);
+        } else if (holds(holders, outer)) {
+            add_ender(trace, operation);
+            ends = true;
         }
+    }
     return ends;
 }
 
@@ -200,7 +200,7 @@ static void drop_dead_values(Trace *trace, Holders *holders, size_t position) {
 static bool lasts_into(Trace *trace, Place holder, const Region *region) {
     return !is_dead_value(trace, holder, region->start) &&
            (holder.offset != THE_VALUE ||
-            LLVMGetInstructionParent((LLVMValueRef)holder.base) != region->block);
+            LLVMGetInstructionParent((LLVMValueRef)holder.base) != region->node->block);
 }
 
 /* `from` is NULL if the jump mentions no holder. */
@@ -214,9 +214,9 @@ static void flow_into(Trace *trace, const Holders *holders, const Region *from, 
     for (size_t i = 0; i < holders->count; i++)
         if (lasts_into(trace, holders->items[i], to))
             has_grown |= set_holding(trace, entry, holders->items[i], true);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(to->block); from && LLVMIsAPHINode(phi);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to->node->block); from && LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi))
-        if (holds(holders, value_holder(ir_phi_input(phi, from->block))))
+        if (holds(holders, value_holder(ir_phi_input(phi, from->node->block))))
             has_grown |= set_holding(trace, entry, value_holder(phi), true);
     if (has_grown)
         vec_push(trace->arena, &trace->pending, to);
@@ -259,8 +259,9 @@ static void run_block(Trace *trace, Holders holders, const Region *region, size_
             break;
         step(trace, &holders, trace->mentions->regions.instructions.items[position].instruction);
     }
-    for (size_t i = 0; holders.count && i < region->successors.count; i++)
-        flow_into(trace, &holders, region, region->successors.items[i]);
+    const IndexVec *successors = &region->node->successors;
+    for (size_t i = 0; holders.count && i < successors->count; i++)
+        flow_into(trace, &holders, region, &trace->mentions->regions.all[successors->items[i]]);
 }
 
 /* The holders pass unchanged through all of a region that lies outside their mentions. */
@@ -279,7 +280,7 @@ static void run_region(Trace *trace, const Region *region) {
 }
 
 static Mentions *mentions_around(Tracer *tracer, LLVMValueRef call) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    LLVMValueRef function = function_of(call);
     Mentions *mentions = map_get_pointer(&tracer->mentions, function);
     if (!mentions) {
         mentions = mentions_find(&tracer->places, function);

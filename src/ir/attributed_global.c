@@ -90,7 +90,7 @@ typedef struct {
 
 /* Lets the linker find the global, and declares it so that none of its properties change. */
 static Exposed expose(Ir *ir, LLVMModuleRef declarations, LLVMValueRef global) {
-    Exposed exposed = {global, LLVMGetLinkage(global), !*ir_name_of(global)};
+    Exposed exposed = {global, LLVMGetLinkage(global), !*value_name(global)};
     if (exposed.is_nameless)
         ir_set_name(global, arena_printf(ir->arena, "nameless.%p", (void *)global));
     LLVMSetLinkage(global, LLVMExternalLinkage);

@@ -119,7 +119,7 @@ IrValue ir_block_address(IrBuilder *b, IrBlock block) {
     if (ir_block_is_placed(block))
         return (IrValue){LLVMBlockAddress(function, block), b->ir->ptr};
     /* LLVM-C needs the block in its function. Without its name, it disturbs no numbering. */
-    const char *name = arena_strdup(b->ir->arena, ir_name_of(value));
+    const char *name = arena_strdup(b->ir->arena, value_name(value));
     ir_set_name(value, "");
     LLVMAppendExistingBasicBlock(function, block);
     IrValue address = ir_block_address(b, block);
@@ -160,7 +160,7 @@ IrBlock ir_merge_into_predecessor(IrBuilder *b, IrBlock block) {
     ir_position_at_end(b, predecessor);
     for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(block));) {
         /* Inserting an instruction renames it, so it is given its own name again. */
-        const char *name = ir_name_of(moved);
+        const char *name = value_name(moved);
         name = *name ? arena_strdup(b->ir->arena, name) : "";
         LLVMInstructionRemoveFromParent(moved);
         LLVMInsertIntoBuilderWithName(b->llvm, moved, name);

@@ -150,17 +150,6 @@ LLVMValueRef ir_strip_conversions(LLVMValueRef value) {
     return value;
 }
 
-bool ir_is_call(LLVMValueRef value) {
-    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
-}
-
-LLVMValueRef ir_phi_input(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        if (LLVMGetIncomingBlock(phi, i) == from)
-            return LLVMGetIncomingValue(phi, i);
-    return NULL;
-}
-
 IrValue ir_extract_value(IrBuilder *b, IrValue aggregate, unsigned index, const char *name) {
     return ir_adopt(b, LLVMBuildExtractValue(b->llvm, aggregate.ref, index, name),
                     ir_member_type(aggregate.type, index), &aggregate, 1);

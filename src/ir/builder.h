@@ -111,11 +111,6 @@ IrValue ir_int_cast(IrBuilder *b, IrValue value, const IrType *to, bool is_signe
 LLVMValueRef ir_converted_pointer(LLVMValueRef value);
 LLVMValueRef ir_strip_conversions(LLVMValueRef value);
 
-/* Whether it is a `call` or an `invoke`. */
-bool ir_is_call(LLVMValueRef value);
-/* What a phi yields after a jump from that block, or NULL. */
-LLVMValueRef ir_phi_input(LLVMValueRef phi, LLVMBasicBlockRef from);
-
 IrValue ir_extract_value(IrBuilder *b, IrValue aggregate, unsigned index, const char *name);
 IrValue ir_insert_value(IrBuilder *b, IrValue aggregate, IrValue member, unsigned index,
                         const char *name);

@@ -50,9 +50,9 @@ LLVMValueRef ir_add_bundle(IrBuilder *b, LLVMValueRef call, const char *tag, LLV
         LLVMIsAInvokeInst(call)
             ? LLVMBuildInvokeWithOperandBundles(b->llvm, type, callee, arguments, count,
                                                 LLVMGetNormalDest(call), LLVMGetUnwindDest(call),
-                                                bundles, bundle_count, ir_name_of(call))
+                                                bundles, bundle_count, value_name(call))
             : LLVMBuildCallWithOperandBundles(b->llvm, type, callee, arguments, count, bundles,
-                                              bundle_count, ir_name_of(call));
+                                              bundle_count, value_name(call));
     ir_restore_position(b, position);
     for (unsigned i = 0; i < bundle_count; i++)
         LLVMDisposeOperandBundle(bundles[i]);

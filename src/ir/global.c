@@ -64,13 +64,7 @@ void ir_set_dso_local(LLVMValueRef symbol) {
 }
 
 void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol) {
-    LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ir->module, ir_name_of(symbol)));
-}
-
-const char *ir_name_of(LLVMValueRef value) {
-    size_t length = 0;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
+    LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ir->module, value_name(symbol)));
 }
 
 void ir_set_name(LLVMValueRef value, const char *name) {

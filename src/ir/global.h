@@ -2,6 +2,7 @@
 #ifndef IR_GLOBAL_H
 #define IR_GLOBAL_H
 
+#include "ir/instruction.h"
 #include "ir/type.h"
 
 /* Something to call: a pointer, and the function type to call it at. */
@@ -40,7 +41,6 @@ void ir_set_dso_local(LLVMValueRef symbol);
 /* Puts the symbol in a COMDAT of its own name. */
 void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol);
 
-const char *ir_name_of(LLVMValueRef value);
 void ir_set_name(LLVMValueRef value, const char *name);
 
 #endif

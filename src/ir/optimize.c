@@ -35,7 +35,7 @@ enum {
 typedef struct {
     const char *text;
     unsigned when, unless;
-} Step;
+} PipelineEntry;
 
 #define INSTCOMBINE "instcombine<max-iterations=1;no-verify-fixpoint>"
 #define SIMPLIFYCFG(switches, loops, code_motion, unpredictables)                                  \
@@ -68,7 +68,7 @@ static const char unoptimized_pipeline[] = "default<O0>";
     UNLESS(OZ, "loop-rotate<header-duplication;no-prepare-for-lto>"), \
     WHEN(OZ, "loop-rotate<no-header-duplication;no-prepare-for-lto>")
 
-static const Step steps[] = {
+static const PipelineEntry steps[] = {
     /* Early simplification. */
     ALWAYS("memprof-remove-attributes,annotation2metadata,forceattrs,declare-to-assign"),
     WHEN(ARC, "function(objc-arc-expand)"),
@@ -182,7 +182,7 @@ static const char *pipeline_for(Arena *arena, const CompileOptions *options, uns
         return unoptimized_pipeline;
     unsigned conditions = conditions_of(options) | unrolling;
     Text pipeline = text_new(arena);
-    for (const Step *step = steps; step < steps + COUNT(steps); step++) {
+    for (const PipelineEntry *step = steps; step < steps + COUNT(steps); step++) {
         if ((conditions & step->when) != step->when || (conditions & step->unless))
             continue;
         if (pipeline.length && pipeline.data[pipeline.length - 1] != '(' && step->text[0] != ')')

@@ -14,7 +14,7 @@ IrCallee runtime_function(ModuleLowering *ml, const char *name, const IrType *ty
 
 /* Of the intrinsics, only ARC's become calls, and so must name their funclet. */
 static bool is_real_call(IrCallee callee) {
-    const char *name = ir_name_of(callee.pointer.ref);
+    const char *name = value_name(callee.pointer.ref);
     return !string_starts_with(name, "llvm.") || (string_starts_with(name, "llvm.objc.") &&
                                                   !string_starts_with(name, "llvm.objc.clang."));
 }

@@ -1,7 +1,7 @@
 #include "update/compile.h"
 
 #include "compile/flags.h"
-#include "flow/constant.h"
+#include "ir/instruction.h"
 #include "match/filecheck.h"
 #include "options/installation.h"
 #include "support/file.h"

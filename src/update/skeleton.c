@@ -1,6 +1,6 @@
 #include "update/skeleton.h"
 
-#include "flow/operation.h"
+#include "ir/runtime_table.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -17,14 +17,10 @@ static const char *const spelling_regexes[] = {
 static ArcSpellings spelling_of(const char *symbol) {
     if (string_starts_with(symbol, "llvm.objc."))
         return SPELLED_INTRINSIC;
-    for (OperationKind kind = OP_RETAIN; operation_is_arc(kind); kind++) {
-        if (kind >= OP_BLOCK_ASSIGN && string_equal(symbol, operation_name(kind)))
-            return SPELLED_BLOCKS;
-        if (string_starts_with(symbol, "objc_") &&
-            string_starts_with(symbol + strlen("objc_"), operation_name(kind)))
-            return SPELLED_RUNTIME;
-    }
-    return 0;
+    RuntimeCall call = runtime_call_find(symbol);
+    if (!operation_is_arc(call.kind))
+        return 0;
+    return call.traits & CALL_IS_RUNTIME ? SPELLED_RUNTIME : SPELLED_BLOCKS;
 }
 
 ArcSpellings skeleton_spellings_in(const ListingLine *line) {

@@ -1,10 +1,12 @@
+/* A fault's story is the history of its object, merged with the branches that the path took between
+ * those events. A long story keeps its beginning and its end. */
 #include "verify/story.h"
 
 #include "ir/module.h"
 
 #include <string.h>
 
-enum { FIRST_LINES = 6, LAST_LINES = 10, TURNS_BETWEEN_EVENTS = 3 };
+enum { FIRST_LINES = 6, LAST_LINES = 10, DECISIONS_BETWEEN_EVENTS = 3 };
 
 static const struct {
     const char *name, *text;
@@ -33,11 +35,10 @@ static const struct {
 /* Nothing of the program's own names. */
 static const char *site_name(LLVMValueRef where) {
     Operation operation = operation_of(where);
-    const char *callee = operation.kind == OP_CALL && operation.callee ? operation.callee : "";
-    if (string_starts_with(callee, "objc_"))
-        return callee;
-    if (string_starts_with(callee, "llvm."))
-        return strstr(callee, "lifetime") ? "end of lifetime" : "memcpy";
+    if (operation.kind == OP_CALL && operation.traits & CALL_IS_RUNTIME)
+        return operation.callee;
+    if (operation.kind == OP_CALL && operation.traits & CALL_IS_INTRINSIC)
+        return operation.traits & CALL_MARKS_LIFETIME ? "end of lifetime" : "memcpy";
     if (operation.kind)
         return operation_name(operation.kind);
     return LLVMIsAStoreInst(where) ? "store" : LLVMIsALoadInst(where) ? "load" : "exit";
@@ -56,8 +57,8 @@ static const char *cause_of(Arena *arena, const Binder *binder, const Finding *f
                             FaultKind kind) {
     bool is_surplus = finding->surplus > 0 && finding->history;
     bool follows_throw = is_surplus && LLVMIsACallInst(finding->instruction);
-    for (const Turn *turn = finding->path; turn; turn = turn->previous)
-        follows_throw |= turn->is_unwind;
+    for (const Decision *decision = finding->path; decision; decision = decision->previous)
+        follows_throw |= decision->is_unwind;
     return arena_printf(arena, "%s: %s %s%s%s", fault_kind_name(kind), is_surplus ? "from" : "at",
                         is_surplus ? events[unmatched_gain(finding->history)->kind].name
                                    : site_name(finding->instruction),
@@ -97,46 +98,47 @@ static SourceLoc locate(Arena *arena, Binder *binder, LLVMValueRef where) {
 /* A line of the story, before it is put into words. */
 typedef struct {
     const Event *event;
-    const Turn *turn;
+    const Decision *decision;
 } Moment;
 
 typedef VEC(Moment) MomentVec;
 
-static void add_turns(Arena *arena, MomentVec *moments, const Turn *last, const Turn *before) {
+static void add_decisions(Arena *arena, MomentVec *moments, const Decision *last,
+                          const Decision *before) {
     unsigned count = 0;
-    for (const Turn *turn = last; turn && (!before || turn->depth > before->depth);
-         turn = turn->previous)
-        if (!turn->is_loop_entry && (count++ < TURNS_BETWEEN_EVENTS || turn->is_unwind))
-            vec_push(arena, moments, (Moment){.turn = turn});
+    for (const Decision *decision = last; decision && (!before || decision->depth > before->depth);
+         decision = decision->previous)
+        if (!decision->is_loop_entry && (count++ < DECISIONS_BETWEEN_EVENTS || decision->is_unwind))
+            vec_push(arena, moments, (Moment){.decision = decision});
 }
 
 /* The latest comes first. */
 static MomentVec gather(Arena *arena, const Finding *finding) {
     MomentVec moments = {0};
-    const Turn *path = finding->path;
+    const Decision *path = finding->path;
     for (const Event *event = finding->history; event; event = event->previous) {
         if (event->guess && !event->guess->is_strong)
             continue;
-        add_turns(arena, &moments, path, event->path);
+        add_decisions(arena, &moments, path, event->path);
         path = event->path;
         vec_push(arena, &moments, (Moment){.event = event});
         if (event->kind == EVENT_FILL)
             break;
     }
     if (!finding->history)
-        add_turns(arena, &moments, path, NULL);
+        add_decisions(arena, &moments, path, NULL);
     return moments;
 }
 
-static StoryLine tell_turn(Arena *arena, Binder *binder, const Turn *turn) {
-    StoryLine line = {.loc = locate(arena, binder, turn->instruction)};
-    const char *target = block_name(arena, turn->target);
-    if (turn->is_unwind) {
+static StoryLine tell_decision(Arena *arena, Binder *binder, const Decision *decision) {
+    StoryLine line = {.loc = locate(arena, binder, decision->instruction)};
+    const char *target = block_name(arena, decision->target);
+    if (decision->is_unwind) {
         line.text = arena_printf(arena, "a call throws, to %s", target);
-        line.instruction = print_value(arena, turn->instruction);
+        line.instruction = print_value(arena, decision->instruction);
     } else {
         line.text = arena_printf(arena, "the path goes from %s to %s",
-                                 parent_name(arena, turn->instruction), target);
+                                 parent_name(arena, decision->instruction), target);
     }
     return line;
 }
@@ -158,8 +160,8 @@ static void tell_past(Arena *arena, Binder *binder, const Finding *finding, Faul
         Moment moment = moments.items[i];
         if (i < LAST_LINES || moments.count - i <= FIRST_LINES)
             vec_push(arena, &fault->story,
-                     moment.turn ? tell_turn(arena, binder, moment.turn)
-                                 : tell_event(arena, binder, moment.event, is_counted));
+                     moment.decision ? tell_decision(arena, binder, moment.decision)
+                                     : tell_event(arena, binder, moment.event, is_counted));
         else if (i == LAST_LINES)
             vec_push(arena, &fault->story,
                      (StoryLine){.text = arena_printf(arena, "(%zu more steps)",

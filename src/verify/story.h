@@ -2,7 +2,7 @@
 #ifndef VERIFY_STORY_H
 #define VERIFY_STORY_H
 
-#include "verify/bind.h"
+#include "verify/bind/bind.h"
 
 Fault finding_tell(Arena *arena, Binder *binder, const Finding *finding);
 

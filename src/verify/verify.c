@@ -1,3 +1,12 @@
+/* A function is explored several times, each time under assumptions that may be wrong:
+ *
+ * - which undeclared memory is __strong. A guess that leads to a fault is reversed;
+ * - that joined states lose nothing. A fault that they show must be found again on a single path;
+ * - the length of its variable-length arrays, of which a few are tried;
+ * - that calls and blocks which cannot be told apart are in the source's order. After a fault, it
+ * is judged again without presuming so.
+ *
+ * A fault is reported only if it survives all of these. */
 #include "verify/verify.h"
 
 #include "verify/story.h"
@@ -84,7 +93,7 @@ static Explored explore_with_length(Binder *binder, Program *program, int64_t le
     Exploration exploration = {.program = program,
                                .length = length,
                                .convention = binder_choose(binder, binder->convention),
-                               .licence = binder->licence,
+                               .facts = binder->facts,
                                .oracle = binder_oracle(binder),
                                .guesses = &(Map){0}};
     unsigned round = 0;
@@ -155,7 +164,7 @@ static FunctionVerdict judge(Arena *arena, ModuleBinder *module, LLVMValueRef fu
         bind_origins(&binder);
         explored = explore_function(&binder, program_decode(scratch, function));
     }
-    find_funclet_faults(scratch, function, &explored.findings);
+    find_funclet_faults(scratch, program, &explored.findings);
     if (!has_exact(&explored.findings))
         find_undefined_uses(scratch, program, &explored.findings);
 

@@ -4,9 +4,9 @@
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 
-#include "flow/finding.h"
 #include "options/options.h"
 #include "tree/forward.h"
+#include "verify/model/finding.h"
 
 typedef struct {
     LLVMModuleRef module;

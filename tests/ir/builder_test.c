@@ -99,7 +99,7 @@ START_TEST(attributed_globals_keep_their_place_among_the_others) {
     for (size_t i = 0; i < COUNT(asked); i++, global = LLVMGetNextGlobal(global)) {
         ck_assert_ptr_eq(global, asked[i]);
         ck_assert_int_eq(LLVMGetLinkage(global), LLVMPrivateLinkage);
-        ck_assert_int_eq(*ir_name_of(global) == '\0', i % 4 == 0);
+        ck_assert_int_eq(*value_name(global) == '\0', i % 4 == 0);
     }
     ck_assert_ptr_null(global);
     tear_down(&fixture);

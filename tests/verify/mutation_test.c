@@ -5,9 +5,9 @@
 #include "compile/compile.h"
 #include "compile/plan.h"
 #include "compile/side.h"
-#include "flow/program.h"
 #include "options/edition.h"
 #include "tree/unit.h"
+#include "verify/program/program.h"
 #include "verify/verify.h"
 
 #include <glob.h>

@@ -10,7 +10,7 @@ static const char *const not_overloaded[] = {
 };
 
 const char *dialect_name(Writer *w, LLVMValueRef symbol) {
-    const char *name = ir_name_of(symbol);
+    const char *name = value_name(symbol);
     if (!LLVMIsAFunction(symbol) || !LLVMGetIntrinsicID(symbol))
         return name;
     for (size_t i = 0; i < COUNT(not_overloaded); i++)
@@ -26,7 +26,7 @@ const char *dialect_name(Writer *w, LLVMValueRef symbol) {
 }
 
 bool takes_alignment_argument(LLVMValueRef function) {
-    return LLVMIsAFunction(function) && string_starts_with(ir_name_of(function), "llvm.mem");
+    return LLVMIsAFunction(function) && string_starts_with(value_name(function), "llvm.mem");
 }
 
 uint64_t alignment_argument(LLVMValueRef call) {

@@ -77,7 +77,7 @@ static void write_alias(Writer *w, LLVMValueRef alias) {
 }
 
 static void number_if_nameless(Writer *w, LLVMValueRef value) {
-    if (!*ir_name_of(value) && LLVMTypeOf(value) != w->ir->void_type->llvm)
+    if (!*value_name(value) && LLVMTypeOf(value) != w->ir->void_type->llvm)
         number_of(w, &w->locals, value);
 }
 
@@ -109,11 +109,11 @@ static void write_predecessors(Writer *w, LLVMValueRef block) {
 
 static void write_block(Writer *w, IrBlock block) {
     LLVMValueRef value = LLVMBasicBlockAsValue(block);
-    bool is_entry = !LLVMGetPreviousBasicBlock(block), is_named = *ir_name_of(value);
+    bool is_entry = !LLVMGetPreviousBasicBlock(block), is_named = *value_name(value);
     put(w, "%s", is_entry ? "" : "\n");
     size_t line = w->out->length;
     if (is_named) {
-        write_name(w, "", ir_name_of(value));
+        write_name(w, "", value_name(value));
         put(w, ":");
     } else if (ir_block_is_used(block)) {
         put(w, "; <label>:%zu:", number_of(w, &w->locals, value));
@@ -135,7 +135,7 @@ static void write_parameters(Writer *w, LLVMValueRef function, const IrType *typ
         put(w, "%s%s", separator(i), i == 3 && takes_alignment_argument(function) ? "i32, " : "");
         write_type(w, type->members[i]);
         write_attributes(w, function, i + 1, type->members[i]);
-        const char *name = ir_name_of(LLVMGetParam(function, i));
+        const char *name = value_name(LLVMGetParam(function, i));
         if (*name && !LLVMIsDeclaration(function))
             write_name(w, " %", name);
     }
@@ -190,7 +190,7 @@ static void write_symbols(Writer *w) {
     put(w, "%s", LLVMGetFirstGlobal(module) ? "\n" : "");
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
-        if (!*ir_name_of(global))
+        if (!*value_name(global))
             number_of(w, &w->nameless_globals, global);
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))

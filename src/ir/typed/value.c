@@ -255,7 +255,7 @@ void write_value(Writer *w, IrValue value) {
     if (LLVMIsConstant(value.ref))
         write_constant(w, value);
     else
-        write_reference(w, "%", ir_name_of(value.ref), &w->locals, value.ref);
+        write_reference(w, "%", value_name(value.ref), &w->locals, value.ref);
 }
 
 void write_typed_value(Writer *w, IrValue value) {

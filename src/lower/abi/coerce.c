@@ -53,7 +53,7 @@ IrValue coerce_load(Lowering *lw, Address from, const IrType *type) {
     uint64_t available = ir_size_of(lw->ir, from.element);
     if (available >= size)
         return ir_load(lw->b, ir_address_as(lw->b, from, type), "");
-    Address scratch = scratch_for(lw, type, from.alignment, ir_name_of(from.pointer.ref));
+    Address scratch = scratch_for(lw, type, from.alignment, value_name(from.pointer.ref));
     copy_bytes(lw, scratch, from, available);
     return ir_load(lw->b, scratch, "");
 }

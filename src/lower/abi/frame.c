@@ -207,7 +207,7 @@ static bool leaves_memory_alone(Lowering *lw, LLVMValueRef instruction) {
     if (LLVMIsABitCastInst(instruction) || ir_converted_pointer(instruction))
         return true;
     return lw->options->lifetime_markers && LLVMIsAIntrinsicInst(instruction) &&
-           string_starts_with(ir_name_of(LLVMGetCalledValue(instruction)), "llvm.lifetime.end");
+           string_starts_with(value_name(LLVMGetCalledValue(instruction)), "llvm.lifetime.end");
 }
 
 /* The store whose value the return slot is certain to hold here, if that is plain to see. */

@@ -24,7 +24,7 @@ static IrValue align_as_integer(Lowering *lw, IrValue pointer, unsigned alignmen
 
 IrValue vararg_align(Lowering *lw, IrValue pointer, unsigned alignment) {
     Ir *ir = lw->ir;
-    const char *name = arena_printf(lw->arena, "%s.aligned", ir_name_of(pointer.ref));
+    const char *name = arena_printf(lw->arena, "%s.aligned", value_name(pointer.ref));
     if (lw->edition->aligns_pointers_as_integers)
         return align_as_integer(lw, pointer, alignment, name);
     IrValue beyond =

@@ -44,7 +44,7 @@ static void settle_runtime_symbol(ModuleLowering *ml, LLVMValueRef symbol) {
     if (block_runtime_is_dll(ml)) {
         if (!LLVMIsDeclaration(symbol))
             refuse(ml, ml->loc, "a block in the file that defines '%s' on Windows",
-                   ir_name_of(symbol));
+                   value_name(symbol));
         LLVMSetDLLStorageClass(symbol, LLVMDLLImportStorageClass);
     }
     if (ml->options->blocks_runtime_optional && LLVMIsDeclaration(symbol) &&

@@ -16,7 +16,7 @@ typedef enum { NO_PARTS, REAL_PART, IMAGINARY_PART, BOTH_PARTS } Parts;
 static RValue lower_parts(Lowering *lw, const Expr *expr, Parts needed);
 
 static const char *name_after(Lowering *lw, Address whole, const char *suffix) {
-    return arena_printf(lw->arena, "%s%s", ir_name_of(whole.pointer.ref), suffix);
+    return arena_printf(lw->arena, "%s%s", value_name(whole.pointer.ref), suffix);
 }
 
 static Address part_address(Lowering *lw, Address whole, Parts part) {

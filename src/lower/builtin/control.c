@@ -100,7 +100,7 @@ static RValue lower_va_operation(const BuiltinCall *call) {
     }
     for (size_t i = 0; i < count; i++)
         lists[i] =
-            ir_bitcast(lw->b, lists[i], lw->ir->ptr, count == 1 ? ir_name_of(lists[i].ref) : "");
+            ir_bitcast(lw->b, lists[i], lw->ir->ptr, count == 1 ? value_name(lists[i].ref) : "");
     call_intrinsic(lw, call->builtin->intrinsic, lw->ir->ptr, lists, count);
     return NO_RESULT;
 }

@@ -123,7 +123,7 @@ static void marshal_members(Lowering *lw, Marshalled *out, Address source, const
     if (available < ir_size_of(lw->ir, type)) {
         Address padded =
             ir_alloca(lw->b, type, source.alignment,
-                      arena_printf(lw->arena, "%s.coerce", ir_name_of(source.pointer.ref)));
+                      arena_printf(lw->arena, "%s.coerce", value_name(source.pointer.ref)));
         ir_memcpy(lw->b, padded, source, ir_const_int(lw->ir->i64, (int64_t)available), false);
         source = padded;
     }

@@ -58,7 +58,7 @@ static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t c
     name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size,
                                  string.is_wide);
     Address address = array_global(ml, string, count, name);
-    if (string_equal(ir_name_of(address.pointer.ref), name)) {
+    if (string_equal(value_name(address.pointer.ref), name)) {
         LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);
         ir_set_own_comdat(ml->ir, address.pointer.ref);
     }
@@ -75,7 +75,7 @@ Address data_named_string(ModuleLowering *ml, const char *bytes, size_t length, 
 
 /* The parser does not know a block's symbol, so its __func__ is completed here. */
 static Address predefined_name(const Lowering *lw, StringValue string) {
-    const char *symbol = ir_name_of(lw->b->function.pointer.ref);
+    const char *symbol = value_name(lw->b->function.pointer.ref);
     symbol += *symbol == '\01';
     const char *name = arena_printf(lw->arena, "%s.%s", string.identifier, symbol);
     if (lw->block)

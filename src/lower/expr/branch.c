@@ -86,7 +86,7 @@ IrValue expect_condition(Lowering *lw, IrValue condition, Likelihood likelihood)
     const IrType *i1 = lw->ir->i1;
     return ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.expect", IR_TYPES(i1)),
                    IR_VALUES(condition, ir_const_int(i1, likelihood == LIKELY)),
-                   arena_printf(lw->arena, "%s.expval", ir_name_of(condition.ref)));
+                   arena_printf(lw->arena, "%s.expval", value_name(condition.ref)));
 }
 
 void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock if_false) {

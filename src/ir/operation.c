@@ -1,0 +1,109 @@
+#include "ir/operation.h"
+
+#include "ir/contents.h"
+#include "support/text.h"
+
+#include <string.h>
+
+bool call_find_bundle(LLVMValueRef call, const char *tag, LLVMValueRef *operand) {
+    bool found = false;
+    for (unsigned i = 0; !found && i < LLVMGetNumOperandBundles(call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+        size_t length = 0;
+        const char *name = LLVMGetOperandBundleTag(bundle, &length);
+        found = length == strlen(tag) && !memcmp(name, tag, length);
+        if (found)
+            *operand = LLVMGetNumOperandBundleArgs(bundle)
+                           ? LLVMGetOperandBundleArgAtIndex(bundle, 0)
+                           : NULL;
+        LLVMDisposeOperandBundle(bundle);
+    }
+    return found;
+}
+
+/* Up to LLVM 13 the bundle holds a number, 0 to retain and 1 to claim; then the function. */
+static OperationKind attached_kind(LLVMValueRef call) {
+    LLVMValueRef operand = NULL;
+    if (!call_find_bundle(call, "clang.arc.attachedcall", &operand) || !operand)
+        return OP_NONE;
+    if (LLVMIsAConstantInt(operand))
+        return LLVMIsNull(operand) ? OP_RETAIN_RESULT : OP_UNSAFE_CLAIM_RESULT;
+    OperationKind kind = runtime_call_find(value_name(strip_pointer_casts(operand))).kind;
+    return kind == OP_CALL ? OP_NONE : kind;
+}
+
+/* Every runtime keeps a selector's name behind a pointer: in a reference that the code loads, in a
+ * record that it passes, or second in the record of a fixed-up dispatch. */
+const char *selector_of(LLVMModuleRef module, LLVMValueRef value) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    value = strip_pointer_casts(value);
+    if (LLVMIsALoadInst(value))
+        value = LLVMGetOperand(value, 0);
+    Displaced record = pointer_displacement(layout, value);
+    LLVMValueRef name = constant_at(layout, record);
+    if (name && LLVMIsAFunction(strip_pointer_casts(name))) {
+        record.offset += LLVMPointerSize(layout);
+        name = constant_at(layout, record);
+    }
+    return name ? constant_string(layout, name) : NULL;
+}
+
+/* The runtime function behind an indirect send: the look-up that found the method, or the
+ * messenger in a fixed-up record. */
+static const char *find_dispatcher(LLVMTargetDataRef layout, LLVMValueRef callee) {
+    if (LLVMIsALoadInst(callee)) {
+        Displaced source = pointer_displacement(layout, LLVMGetOperand(callee, 0));
+        LLVMValueRef held = constant_at(layout, source);
+        const char *name = held ? value_name(strip_pointer_casts(held)) : "";
+        if (runtime_call_find(name).traits & CALL_SENDS && string_ends_with(name, "_fixup"))
+            return name;
+        callee = source.base;
+    }
+    if (!ir_is_call(callee))
+        return NULL;
+    const char *name = value_name(strip_pointer_casts(LLVMGetCalledValue(callee)));
+    return runtime_call_find(name).kind == OP_LOOKUP ? name : NULL;
+}
+
+static void describe_message(LLVMModuleRef module, LLVMValueRef call, const char *dispatcher,
+                             Operation *operation) {
+    unsigned count = LLVMGetNumArgOperands(call);
+    unsigned receiver = count && first_declared_argument(call);
+    if (receiver + 1 >= count)
+        return;
+    const char *stub = strchr(dispatcher, '$');
+    operation->kind = OP_MESSAGE;
+    operation->receiver = receiver;
+    unsigned traits = runtime_call_find(dispatcher).traits;
+    operation->is_super = traits & CALL_IS_SUPER;
+    operation->has_super_record = operation->is_super && traits & CALL_SENDS;
+    operation->selector = stub ? stub + 1 : selector_of(module, LLVMGetOperand(call, receiver + 1));
+}
+
+Operation operation_of(LLVMValueRef instruction) {
+    if (!ir_is_call(instruction))
+        return (Operation){0};
+    Operation operation = {.kind = OP_CALL, .attached = attached_kind(instruction)};
+    LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(instruction));
+    LLVMModuleRef module = module_of(instruction);
+    const char *dispatcher = NULL;
+    if (LLVMIsAInlineAsm(callee)) {
+        if (strstr(LLVMGetInlineAsmAsmString(callee, &(size_t){0}), "marker for objc_"))
+            operation.kind = OP_MARKER;
+    } else if (LLVMIsAFunction(callee)) {
+        operation.callee = value_name(callee);
+        RuntimeCall row = runtime_call_find(operation.callee);
+        operation.traits = row.traits;
+        if (LLVMGetNumArgOperands(instruction) >= row.argument_count) {
+            operation.kind = row.kind;
+            operation.selector = row.selector;
+        }
+        if (row.traits & CALL_SENDS)
+            dispatcher = operation.callee;
+    } else {
+        dispatcher = find_dispatcher(LLVMGetModuleDataLayout(module), callee);
+    }
+    if (dispatcher)
+        describe_message(module, instruction, dispatcher, &operation);
+    return operation;
+}

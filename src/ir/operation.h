@@ -1,0 +1,33 @@
+/* What a call does for ownership, whatever its spelling: an intrinsic or a runtime function, a call
+ * or an invoke, Apple's dispatch or GNUstep's. Strings point into the module. Nothing here fails.
+ */
+#ifndef IR_OPERATION_H
+#define IR_OPERATION_H
+
+#include "ir/instruction.h"
+#include "ir/runtime_table.h"
+
+typedef struct {
+    OperationKind kind;
+    const char *callee; /* the symbol, or NULL if the call is indirect */
+    unsigned traits;    /* each CallTrait of the callee's */
+    /* What a clang.arc.attachedcall bundle does to the result: OP_RETAIN_RESULT,
+     * OP_UNSAFE_CLAIM_RESULT or OP_NONE. */
+    OperationKind attached;
+
+    /* OP_MESSAGE. */
+    const char *selector; /* NULL if it is not a constant; "alloc init" for objc_alloc_init */
+    unsigned receiver;    /* its position among the arguments; the selector follows, if passed */
+    bool is_super;
+    bool has_super_record; /* the receiver is the first field of what that argument points to */
+} Operation;
+
+Operation operation_of(LLVMValueRef instruction);
+
+/* The selector that a value stands for, if it is a constant or is loaded from one; or NULL. */
+const char *selector_of(LLVMModuleRef module, LLVMValueRef value);
+
+/* Whether the call has that operand bundle; `operand` gets its first operand, or NULL. */
+bool call_find_bundle(LLVMValueRef call, const char *tag, LLVMValueRef *operand);
+
+#endif

@@ -1,0 +1,175 @@
+/* The states that wait at each segment. The earliest segment is taken up first, so all the paths
+ * into a later one have arrived before it runs. A state is dropped if an equal one has been there.
+ * Beyond a few different ones, a newcomer is joined with an earlier one (join.c).
+ *
+ * When a fault is being looked for on single paths, nothing is joined. A random sample of the
+ * states goes on instead, and the function is undecided unless that finds the fault. */
+#include "verify/explore/explorer.h"
+
+#include "verify/model/audit.h"
+#include "verify/model/blocks.h"
+
+#include <stdlib.h>
+
+enum {
+    STATES_BEFORE_JOINING = 8,
+    MAX_STATES = 2048, /* at one segment */
+    JOIN_CANDIDATES = 32,
+};
+
+static const char too_many_paths[] = "it has too many different paths to follow each one";
+
+static Arena *arena_of(Explorer *explorer, unsigned segment) {
+    Arena **arena = &explorer->arenas[segment / SEGMENTS_PER_ARENA];
+    if (!*arena)
+        *arena = arena_create();
+    return *arena;
+}
+
+static void free_arenas(Explorer *explorer, size_t end) {
+    while (explorer->first_arena < end)
+        arena_destroy(explorer->arenas[explorer->first_arena++]);
+}
+
+static Snapshot *freeze(Explorer *explorer, const State *state, unsigned target) {
+    const Program *program = explorer->machine.program;
+    return state_freeze(arena_of(explorer, target), program, state,
+                        &program->segments.items[target], explorer->renumbered);
+}
+
+static void add_state(Explorer *explorer, unsigned target, const Snapshot *snapshot,
+                      bool is_joined) {
+    vec_push(arena_of(explorer, target), &explorer->state_sets[target].states,
+             (StoredState){snapshot, true, is_joined});
+    if (target < explorer->earliest)
+        explorer->earliest = target;
+}
+
+/* An exact path is still worth following where only an approximate one has been. */
+static bool is_covered(const StateSet *set, const Snapshot *snapshot) {
+    for (size_t i = set->states.count; i--;) {
+        const Snapshot *other = set->states.items[i].snapshot;
+        if (other->state.is_approximate <= snapshot->state.is_approximate &&
+            snapshot_equal(other, snapshot))
+            return true;
+    }
+    return false;
+}
+
+static void add_joined(Explorer *explorer, unsigned target, size_t partner) {
+    StateSet *set = &explorer->state_sets[target];
+    const Snapshot *joined = freeze(explorer, &explorer->joined, target);
+    if (is_covered(set, joined))
+        return;
+    StoredState *replaced = &set->states.items[partner];
+    if (replaced->is_joined && replaced->is_pending)
+        replaced->snapshot = joined;
+    else
+        add_state(explorer, target, joined, true);
+}
+
+/* Too many alike states meet here. Half of the newcomers take a waiting one's place, so that the
+ * paths which go on do not all begin the same way. */
+static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+    StateSet *set = &explorer->state_sets[target];
+    size_t waiting = set->states.count - set->first_pending;
+    size_t place = waiting ? rand_r(&explorer->seed) % (2 * waiting) : 0;
+    machine_doubt(&explorer->machine, too_many_paths);
+    if (place < waiting)
+        set->states.items[set->first_pending + place].snapshot = snapshot;
+}
+
+/* Returns whether the snapshot needs no place of its own. */
+static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *snapshot,
+                        bool is_crowded) {
+    Machine *m = &explorer->machine;
+    const StateSet *set = &explorer->state_sets[target];
+    size_t count = set->states.count;
+    for (size_t tried = 0; tried < count && tried < JOIN_CANDIDATES; tried++) {
+        size_t i = count - 1 - tried;
+        Arena *pairs = arena_create();
+        JoinOutcome outcome =
+            state_join(pairs, m->program, &m->program->segments.items[target],
+                       set->states.items[i].snapshot, snapshot, &explorer->joined);
+        explorer->work += snapshot->register_count + snapshot->state.cells.count;
+        bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
+        if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states)
+            sample(explorer, target, snapshot);
+        else if (is_taken)
+            add_joined(explorer, target, i);
+        arena_destroy(pairs);
+        if (is_taken)
+            return true;
+    }
+    return false;
+}
+
+static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+    Machine *m = &explorer->machine;
+    const Segment *segment = &m->program->segments.items[target];
+    const StateSet *set = &explorer->state_sets[target];
+    unsigned passes = segment->loop ? snapshot->state.passes[segment->loop] : 0;
+    if (segment->is_merge) {
+        if (is_covered(set, snapshot))
+            return;
+        /* A joined state may need as many passes again to repeat. */
+        if (passes > MAX_PASSES * (1U + snapshot->state.is_approximate)) {
+            audit_unfinished_loop(m);
+            machine_doubt(m, "a loop's states do not repeat, so its later passes are not followed");
+            return;
+        }
+        bool is_crowded =
+            set->states.count >=
+            (m->exploration->exact_states ? m->exploration->exact_states : STATES_BEFORE_JOINING);
+        if ((is_crowded || passes >= PASSES_BEFORE_WIDENING) &&
+            try_joining(explorer, target, snapshot, is_crowded))
+            return;
+        if (set->states.count >= MAX_STATES) {
+            machine_doubt(m, too_many_paths);
+            return;
+        }
+    }
+    add_state(explorer, target, snapshot, false);
+}
+
+void worklist_push(Explorer *explorer, unsigned target) {
+    Machine *m = &explorer->machine;
+    const Segment *segment = &m->program->segments.items[target];
+    Snapshot *snapshot = freeze(explorer, &m->state, target);
+    explorer->work += m->state.node_count + m->state.cells.count + segment->live.count;
+    NodeId lost = audit_unreached(m, segment, explorer->renumbered);
+    if (lost) {
+        explorer_set_register(explorer, m->program->lost, value_pointer(lost, 0));
+        snapshot = freeze(explorer, &m->state, target);
+    }
+    snapshot->state.bridged_retains = m->state.bridged_retains;
+    snapshot->state.bridged_transfers = m->state.bridged_transfers;
+    merge_into(explorer, target, snapshot);
+}
+
+/* The earliest segment goes first, so that all paths into a later one can meet there. */
+const Segment *worklist_pop(Explorer *explorer) {
+    Machine *m = &explorer->machine;
+    for (; explorer->earliest < m->program->segments.count; explorer->earliest++) {
+        StateSet *set = &explorer->state_sets[explorer->earliest];
+        if (set->first_pending == set->states.count)
+            continue;
+        StoredState *stored = &set->states.items[set->first_pending++];
+        const Segment *segment = &m->program->segments.items[explorer->earliest];
+        stored->is_pending = false;
+        m->state.registers[m->program->lost] = UNKNOWN;
+        state_thaw(m->arena, m->program, stored->snapshot, segment, &m->state);
+        if (set->states.count > 2 * STATES_BEFORE_JOINING && !m->exploration->exact_states &&
+            !m->program->is_optimized)
+            byrefs_assume_moved(m);
+        free_arenas(explorer, segment->lowest_reachable / SEGMENTS_PER_ARENA);
+        return segment;
+    }
+    return NULL;
+}
+
+void worklist_close(Explorer *explorer) {
+    if (explorer->work >= explorer->budget)
+        machine_doubt(&explorer->machine, too_many_paths);
+    free_arenas(explorer, explorer->machine.program->segments.count / SEGMENTS_PER_ARENA + 1);
+}

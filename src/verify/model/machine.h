@@ -1,0 +1,60 @@
+/* The model of the runtimes: a state, and the rules that take it past one step. The other headers
+ * of this folder hold those rules. Values that are passed in are resolved. A rule that finds a
+ * fault reports it and lets the path go on. */
+#ifndef VERIFY_MODEL_MACHINE_H
+#define VERIFY_MODEL_MACHINE_H
+
+#include "verify/model/state.h"
+
+enum {
+    MAX_PASSES = 8, /* through a loop whose states do not repeat */
+};
+
+/* One run over a function's paths, and what it assumes. */
+typedef struct {
+    Program *program;
+    const Convention *convention;
+    SourceFacts facts;
+    Oracle oracle;
+    Map *guesses;          /* in the program's arena; they carry over to the next exploration */
+    unsigned exact_states; /* if not 0: follow that many where paths meet, and join none */
+    int64_t length;        /* that each variable-length array of pointers is taken to have */
+    Slots *discovered; /* if set, gets the slots of the first argument that the function destroys */
+} Exploration;
+
+typedef struct {
+    FindingVec findings;
+    const char *doubt; /* why the function is undecided even without a finding, or NULL */
+} Explored;
+
+typedef struct {
+    Arena *arena;
+    Program *program;
+    const Exploration *exploration;
+    const SourceFacts *facts;
+    State state;
+    Step *step;
+    LLVMValueRef where;   /* the step's instruction, or an argument on entry */
+    bool touched_locals;  /* a pointer in a local was used, or two into one compared */
+    bool is_pool_message; /* the current step is, and has been performed */
+    Map reported;
+    Explored result;
+} Machine;
+
+void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
+                    const char *message);
+void machine_doubt(Machine *m, const char *reason);
+/* Where the list is cut short, the function is undecided and no fault on the path is certain. */
+void machine_check_complete(Machine *m, const Slots *slots);
+Value machine_read(const Machine *m, Operand operand);
+Value machine_operand(const Machine *m, unsigned index);
+LLVMTypeRef machine_operand_type(const Machine *m, unsigned index);
+/* A pointer, or an integer that a calling convention may carry one in. */
+bool machine_is_word(const Machine *m, LLVMTypeRef type);
+Node *machine_node(const Machine *m, Value value);
+/* NULL unless the value points into a local, or is an aggregate. */
+Node *machine_local(const Machine *m, Value value);
+/* The global or constant aggregate that a value points into, or NULL. */
+LLVMValueRef machine_constant(const Machine *m, Value value);
+
+#endif

@@ -1,0 +1,575 @@
+/* Memory is a sorted list of cells, each a range of bytes in one node with the value that it holds.
+ *
+ * A local's cells are exact, and a missing one is uninitialised. Once its address has escaped, a
+ * callee may have changed it. The state's epoch advances at each call, and a cell from an earlier
+ * epoch is refreshed when it is next read: it gets a new object, which takes over the old one's
+ * retain if the slot is strong.
+ *
+ * Memory outside the function has cells only where the path has read or written. A store to a
+ * strong slot there trades the new value's retain for the old value's. Where no declaration says
+ * whether a slot is strong, a guess does, and verify.c reverses the guesses that lead to faults. */
+#include "verify/model/memory.h"
+
+#include "tree/objc.h"
+#include "verify/model/blocks.h"
+#include "verify/model/objects.h"
+#include "verify/model/unmanaged.h"
+
+#include <string.h>
+
+enum { MAX_COPIED_WORDS = 256, MAX_EXPOSURE_DEPTH = 4 };
+
+static int64_t word_of(const Machine *m) {
+    return m->program->word;
+}
+
+/* The cell that holds the byte at this address, or NULL. */
+static Cell *cell_at(const Machine *m, Value address) {
+    size_t index = state_find_cell(&m->state, address.node, address.number);
+    Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
+    return cell && cell->base == address.node && cell->offset <= address.number ? cell : NULL;
+}
+
+static bool is_fresh(const Machine *m, const Cell *cell) {
+    return cell && cell->epoch == m->state.epoch;
+}
+
+static bool overlaps(const Machine *m, size_t index, Value address, int64_t size) {
+    const Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
+    return cell && cell->base == address.node && cell->offset < address.number + size;
+}
+
+static bool is_run(Value value) {
+    return value_is_nil(value) || value.kind <= VALUE_UNINITIALIZED;
+}
+
+static Cell cell_part(Cell cell, int64_t start, int64_t end) {
+    if (end - start != cell.size && !is_run(cell.value))
+        cell.value = UNKNOWN;
+    cell.offset = start;
+    cell.size = end - start;
+    return cell;
+}
+
+/* Replaces whatever overlaps the new cell. */
+static void put_cell(Machine *m, Cell cell) {
+    State *state = &m->state;
+    size_t first = state_find_cell(state, cell.base, cell.offset), end = first;
+    while (overlaps(m, end, value_pointer(cell.base, cell.offset), cell.size))
+        end++;
+    cell.epoch = state->epoch;
+    Cell parts[3];
+    size_t count = 0;
+    if (end > first && state->cells.items[first].offset < cell.offset)
+        parts[count++] =
+            cell_part(state->cells.items[first], state->cells.items[first].offset, cell.offset);
+    bool is_gap = cell.value.kind == VALUE_UNINITIALIZED && !state_is_outside(state, cell.base) &&
+                  !(state->nodes[cell.base].flags & NODE_FILLED);
+    if (!is_gap)
+        parts[count++] = cell;
+    if (end > first) {
+        Cell last = state->cells.items[end - 1];
+        if (last.offset + last.size > cell.offset + cell.size)
+            parts[count++] = cell_part(last, cell.offset + cell.size, last.offset + last.size);
+    }
+    size_t tail = state->cells.count - end;
+    while (state->cells.count < first + count + tail)
+        vec_push(m->arena, &state->cells, cell);
+    state->cells.count = first + count + tail;
+    if (!state->cells.items)
+        return;
+    memmove(state->cells.items + first + count, state->cells.items + end, tail * sizeof cell);
+    memcpy(state->cells.items + first, parts, count * sizeof cell);
+}
+
+void memory_poke(Machine *m, Value address, int64_t size, Value value) {
+    if (size > 0)
+        put_cell(
+            m,
+            (Cell){.base = address.node, .offset = address.number, .size = size, .value = value});
+}
+
+Value memory_peek(const Machine *m, Value address) {
+    const Node *local = machine_local(m, address);
+    const Cell *cell = local ? cell_at(m, address) : NULL;
+    if (!cell)
+        return local && !(local->flags & NODE_FILLED) ? UNINITIALIZED : UNKNOWN;
+    if (address.number + word_of(m) > cell->offset + cell->size)
+        return UNKNOWN;
+    return state_resolve(&m->state, cell->value);
+}
+
+static bool values_alike(const Machine *m, Value a, Value b) {
+    const Node *left = machine_node(m, a), *right = machine_node(m, b);
+    if (!left || !right || left == right)
+        return value_equal(a, b) ||
+               (a.kind == VALUE_NUMBER && a.number && b.kind == a.kind && b.number);
+    return left->kind == right->kind && left->count == right->count &&
+           left->flags == right->flags && left->nullness == right->nullness && left->history &&
+           right->history && left->history->where == right->history->where;
+}
+
+bool memory_is_alike(const Machine *m, Value first, Value second, int64_t size) {
+    for (int64_t offset = 0; offset < size; offset += word_of(m))
+        if (!values_alike(m, memory_peek(m, value_displace(first, offset)),
+                          memory_peek(m, value_displace(second, offset))))
+            return false;
+    return true;
+}
+
+bool memory_changes_after(const Machine *m, Value address) {
+    size_t index = state_find_cell(&m->state, address.node, address.number);
+    return overlaps(m, index + (cell_at(m, address) != NULL), value_pointer(address.node, 0),
+                    INT64_MAX);
+}
+
+Value memory_locate(Machine *m, Value address, int64_t size) {
+    const Node *local = machine_local(m, address);
+    bool is_beyond = local && (address.number < 0 || address.number > INT32_MAX ||
+                               (local->size && address.number + size > local->size));
+    if (is_beyond && local->size && address.number > 0 && LLVMIsAAllocaInst(local->site) &&
+        !LLVMIsAConstant(LLVMGetOperand(local->site, 0)))
+        address.number %= local->size; /* the array is longer than we assumed */
+    else if (address.kind != VALUE_POINTER || (is_beyond && address.is_inexact) ||
+             (is_beyond && (address.number < 0 || address.number > INT32_MAX)))
+        return object_borrowed(m, EVENT_LOAD, NULL);
+    object_use(m, address);
+    if (m->program->is_optimized && !local)
+        object_mark(m, address, NODE_RECEIVER);
+    return address;
+}
+
+const Type *memory_type_at(const Machine *m, Value address) {
+    const Node *node = machine_node(m, address);
+    if (node && node->interface)
+        return ivar_scalar_at(node->interface, address.number);
+    const Oracle *oracle = &m->exploration->oracle;
+    const Type *type =
+        node ? node->type : oracle->variable_type(oracle->context, machine_constant(m, address));
+    return type ? scalar_at(type, address.number) : NULL;
+}
+
+static SlotKind declared_kind(const Machine *m, Value address) {
+    const Node *node = machine_node(m, address);
+    return node && node->slots ? slots_kind_at(node->slots, address.number)
+                               : slot_kind_of(memory_type_at(m, address));
+}
+
+static Guess *guess_for(Machine *m, Displaced key, bool is_likely_strong) {
+    Map *guesses = m->exploration->guesses;
+    Guess *guess = map_get_bytes(guesses, &key, sizeof key);
+    if (!guess) {
+        guess = ARENA_BOX(m->program->arena, Guess, .is_strong = is_likely_strong);
+        map_put_bytes(m->program->arena, guesses, &key, sizeof key, guess);
+    }
+    return guess;
+}
+
+/* The elements of an array are all alike. */
+static Guess *guess_for_local(Machine *m, Value address) {
+    Displaced place = {machine_node(m, address)->site, address.number};
+    if (LLVMIsAAllocaInst(place.base)) {
+        LLVMTypeRef type = LLVMGetAllocatedType(place.base);
+        while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+            type = LLVMGetElementType(type);
+        int64_t size = ir_store_size(m->program->layout, type);
+        place.offset = size > word_of(m) ? place.offset % size : 0;
+    }
+    return guess_for(m, place, program_releases_from(m->program, place));
+}
+
+static Value object_at(Machine *m, Value address, EventKind origin) {
+    const Type *type = memory_type_at(m, address);
+    Value value = object_borrowed(m, origin, type);
+    Excuses *excuses = &machine_node(m, value)->excuses;
+    if (m->facts->has_source)
+        *excuses = unmanaged_excuses(m, (Origin){ORIGIN_MEMORY, machine_constant(m, address), type,
+                                                 !address.is_inexact, address.number});
+    return value;
+}
+
+/* A callee may have assigned to the local. If it is strong, the retain passes to the new value. */
+static Value refresh_local(Machine *m, Value address) {
+    Value old = memory_peek(m, address);
+    SlotKind kind = declared_kind(m, address);
+    Guess *guess = kind == SLOT_UNKNOWN ? guess_for_local(m, address) : NULL;
+    Value value = object_at(m, address, EVENT_FILL);
+    if (kind == SLOT_STRONG || guess) {
+        object_adjust_count(m, old, -1, EVENT_SHARE, guess);
+        object_adjust_count(m, value, 1, EVENT_FILL, guess);
+    }
+    if (kind == SLOT_STRONG || (guess && guess->is_strong)) {
+        object_mark(m, old, NODE_KEPT);
+        unmanaged_disown(m, value);
+    }
+    if (machine_node(m, address)->flags & NODE_UNWOUND)
+        machine_node(m, value)->excused = machine_node(m, value)->count;
+    if (machine_node(m, address)->flags & NODE_OPEN)
+        object_mark(m, value, NODE_MAYBE_OWNED);
+    memory_poke(m, address, word_of(m), value);
+    return value;
+}
+
+/* The links that the compiler lays between locals and helpers are not a callee's to change. */
+static bool is_scaffolding(const Machine *m, Value value) {
+    const Node *node = machine_node(m, value);
+    LLVMValueRef constant = machine_constant(m, value);
+    return node ? node->kind != NODE_OBJECT : constant && LLVMIsAFunction(constant);
+}
+
+static Value load_anew(Machine *m, Value address) {
+    Value value = object_at(m, address, EVENT_LOAD);
+    const Node *base = machine_node(m, address);
+    if (base && base->flags & NODE_OPEN)
+        object_mark(m, value, NODE_MAYBE_OWNED);
+    return value;
+}
+
+static Value load_local(Machine *m, Value address) {
+    m->touched_locals = true;
+    const Cell *cell = cell_at(m, address);
+    Value value = memory_peek(m, address);
+    if (value.kind == VALUE_DESTROYED) {
+        Value remnant = object_borrowed(m, EVENT_REMNANT, NULL);
+        machine_node(m, remnant)->flags &= ~NODE_KEPT;
+        return remnant;
+    }
+    if (value.kind == VALUE_WEAK)
+        return object_borrowed(m, EVENT_LOAD, NULL);
+    bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && !is_fresh(m, cell);
+    if (is_stale && !is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
+        return refresh_local(m, address);
+    if (value.kind == VALUE_UNKNOWN) {
+        value = load_anew(m, address);
+        ((Event *)machine_node(m, value)->history)->offset = address.number;
+        memory_poke(m, address, word_of(m), value);
+    }
+    return value;
+}
+
+static Value load_outside(Machine *m, Value address) {
+    const Cell *cell = cell_at(m, address);
+    Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
+    if (is_fresh(m, cell) && cell->offset == address.number && old.kind && !address.is_inexact)
+        return old;
+    if (cell && cell->is_holding)
+        object_mark(m, old, NODE_KEPT);
+    Value value = load_anew(m, address);
+    machine_node(m, value)->flags &= ~NODE_KEPT;
+    put_cell(m, (Cell){.base = address.node,
+                       .offset = address.number,
+                       .size = word_of(m),
+                       .is_holding = true,
+                       .value = value});
+    return value;
+}
+
+/* The runtime fills in its references to classes and selectors once, before any code runs. */
+static bool is_runtime_reference(LLVMValueRef global) {
+    static const char *const prefixes[] = {"OBJC_CLASSLIST_", "OBJC_SELECTOR_REFERENCES_",
+                                           "OBJC_CLASS_REFERENCES_", "._OBJC_REF_CLASS_",
+                                           "$_OBJC_REF_CLASS_"};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (string_starts_with(value_name(global), prefixes[i]))
+            return true;
+    return false;
+}
+
+static Value load_constant(Machine *m, Value address) {
+    LLVMValueRef base = machine_constant(m, address);
+    bool is_reference = base && is_runtime_reference(base);
+    if (!base || (LLVMIsAGlobalVariable(base) && !LLVMIsGlobalConstant(base) && !is_reference) ||
+        address.is_inexact)
+        return UNKNOWN;
+    LLVMValueRef held = constant_at(m->program->layout, (Displaced){base, address.number});
+    if (!held)
+        return is_reference ? address : UNKNOWN;
+    if (LLVMIsAGlobalValue(held) && LLVMGetLinkage(held) == LLVMExternalWeakLinkage)
+        return UNKNOWN;
+    return ir_store_size(m->program->layout, LLVMTypeOf(held)) == word_of(m)
+               ? program_constant(m->program, held)
+               : UNKNOWN;
+}
+
+Value memory_load(Machine *m, Value address) {
+    address = memory_locate(m, address, word_of(m));
+    if (machine_local(m, address))
+        return load_local(m, address);
+    Value constant = load_constant(m, address);
+    return constant.kind ? constant : load_outside(m, address);
+}
+
+void memory_assume_holds(Machine *m, Value address, Value value) {
+    address = memory_locate(m, address, word_of(m));
+    Value seen = memory_load(m, address);
+    if (value_equal(seen, value))
+        return;
+    object_mark(m, seen, NODE_KEPT);
+    put_cell(m, (Cell){.base = address.node,
+                       .offset = address.number,
+                       .size = word_of(m),
+                       .is_holding = !machine_local(m, address),
+                       .value = value});
+}
+
+void memory_check_unregistered(Machine *m, Value address, int64_t size, const char *message) {
+    for (size_t i = state_find_cell(&m->state, address.node, address.number);
+         overlaps(m, i, address, size); i++)
+        if (m->state.cells.items[i].value.kind == VALUE_WEAK) {
+            Node *local = machine_node(m, address);
+            if (local->flags & NODE_BY_HAND && local->flags & NODE_UNWOUND)
+                return;
+            if (local->flags & NODE_OPEN)
+                machine_doubt(
+                    m, "a weak slot may be handed over, which only a declaration could tell");
+            else
+                machine_report(m, FAULT_WEAK_NOT_DESTROYED, local, 0, message);
+            return;
+        }
+}
+
+static void overwrite_local(Machine *m, Value address, int64_t size, Value value) {
+    memory_check_unregistered(m, address, size,
+                              "a weak slot is overwritten while it is registered");
+    if (!address.number)
+        machine_node(m, address)->flags &= ~(NODE_DISPOSED | NODE_COPIED | NODE_HELPERLESS);
+    memory_poke(m, address, size, value);
+}
+
+/* Unoptimised code always reads what it replaces in __strong memory, unless that is new. */
+static bool must_read_old_value(const Machine *m, Value address) {
+    const Node *base = machine_node(m, address);
+    return !m->program->is_optimized && m->facts->has_source &&
+           !(base && (base->kind == NODE_BYREF || base->flags & NODE_OPEN));
+}
+
+static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
+    if (!old && !m->program->is_optimized)
+        return NULL;
+    bool is_likely = old && old->count < 0;
+    if (m->step->opcode == LLVMStore) {
+        LLVMValueRef pointer = LLVMGetOperand(m->where, 1);
+        is_likely |=
+            program_releases_from(m->program, pointer_displacement(m->program->layout, pointer));
+    }
+    return guess_for(m, (Displaced){m->where, address.number}, is_likely);
+}
+
+/* An optimiser turns a short memcpy into a store. */
+static void report_raw_weak_store(Machine *m, Value value) {
+    if (m->facts->has_raw_copies && (m->step->opcode != LLVMStore || m->program->is_optimized))
+        machine_doubt(m, "a weak slot may be copied as raw bytes");
+    else
+        machine_report(m, FAULT_WEAK_UNREGISTERED, machine_node(m, value), 0,
+                       "an object is written to a weak slot without the runtime");
+}
+
+static void store_outside(Machine *m, Value address, Value value, StoreKind store) {
+    SlotKind kind = store == STORE_STRONG ? SLOT_STRONG : declared_kind(m, address);
+    if (kind == SLOT_STRONG && !cell_at(m, address) && must_read_old_value(m, address)) {
+        Value unread = load_outside(m, address);
+        if (m->facts->has_raw_copies)
+            object_mark(m, unread, NODE_OBSCURED);
+    }
+    const Cell *cell = cell_at(m, address);
+    bool was_holding = cell && cell->is_holding;
+    Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
+    Guess *guess = kind == SLOT_UNKNOWN ? guess_for_store(m, address, machine_node(m, old)) : NULL;
+    bool is_strong = guess ? guess->is_strong : kind == SLOT_STRONG;
+    const Node *base = machine_node(m, address);
+    if (!is_strong && ((base && base->flags & NODE_OPEN) || (!cell && !m->facts->has_source)))
+        object_maybe_give_up(m, value);
+    if (kind == SLOT_WEAK && machine_node(m, value))
+        report_raw_weak_store(m, value);
+    if (!is_strong) {
+        unmanaged_note_unowned_copy(m, value);
+        if (kind == SLOT_UNKNOWN)
+            unmanaged_note_use_as(m, value, memory_type_at(m, address));
+    }
+    if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING) {
+        block_check_escape(m, value);
+        object_use(m, value);
+    }
+    if (kind == SLOT_AUTORELEASING)
+        object_mark(m, value, NODE_PROMISED);
+    if (is_strong || guess) {
+        object_adjust_count(m, value, -1, EVENT_STORE, guess);
+        object_adjust_count(m, old, 1, EVENT_OVERWRITE, guess);
+    }
+    if (was_holding)
+        object_mark(m, old, is_strong ? NODE_SHARED : NODE_KEPT);
+    put_cell(m, (Cell){.base = address.node,
+                       .offset = address.number,
+                       .size = word_of(m),
+                       .is_holding = is_strong,
+                       .value = value});
+    memory_expose(m, value, NULL);
+}
+
+void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
+    address = memory_locate(m, address, word_of(m));
+    m->touched_locals |= machine_local(m, address) != NULL;
+    if (!machine_local(m, address)) {
+        store_outside(m, address, value, kind);
+        return;
+    }
+    if (kind != STORE_STRONG &&
+        !program_releases_from(m->program,
+                               (Displaced){machine_node(m, address)->site, address.number}))
+        unmanaged_note_unowned_copy(m, value);
+    overwrite_local(m, address, word_of(m), value);
+}
+
+void memory_fill(Machine *m, Value address, int64_t size, Value value) {
+    address = memory_locate(m, address, 1);
+    if (machine_local(m, address)) {
+        overwrite_local(m, address, size, value);
+        return;
+    }
+    for (int64_t done = 0; done < size;) {
+        size_t index = state_find_cell(&m->state, address.node, address.number + done);
+        if (!overlaps(m, index, address, size))
+            break;
+        int64_t offset = m->state.cells.items[index].offset;
+        bool is_whole = offset >= address.number && offset + word_of(m) <= address.number + size;
+        store_outside(m, value_pointer(address.node, offset), is_whole ? value : UNKNOWN,
+                      STORE_AS_DECLARED);
+        done = offset + word_of(m) - address.number;
+    }
+}
+
+static void copy_cells(Machine *m, Value to, Value from, int64_t size) {
+    VEC(Cell) cells = {0};
+    for (size_t i = state_find_cell(&m->state, from.node, from.number); overlaps(m, i, from, size);
+         i++)
+        vec_push(m->arena, &cells, m->state.cells.items[i]);
+    memory_fill(m, to, size, machine_node(m, from)->flags & NODE_FILLED ? UNKNOWN : UNINITIALIZED);
+    for (size_t i = 0; i < cells.count; i++) {
+        int64_t start = cells.items[i].offset, end = start + cells.items[i].size;
+        Cell cell = cell_part(cells.items[i], start > from.number ? start : from.number,
+                              end < from.number + size ? end : from.number + size);
+        Value value = state_resolve(&m->state, cell.value);
+        /* A weak slot's bytes are not a weak slot. */
+        memory_poke(m, value_displace(to, cell.offset - from.number), cell.size,
+                    value.kind == VALUE_WEAK ? value_number(-1) : value);
+    }
+}
+
+static bool is_zero_constant(const Machine *m, Value address) {
+    LLVMValueRef global = machine_constant(m, address);
+    return global && LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global) &&
+           LLVMGetInitializer(global) && LLVMIsNull(LLVMGetInitializer(global));
+}
+
+/* Unless the source puts it in another kind of field, a struct holds an object in a strong one. */
+static bool must_be_strong(const Machine *m, Value field) {
+    const SourceFacts *facts = m->facts;
+    const Node *node = machine_node(m, field);
+    return node && node->kind == NODE_OBJECT && node->count > 0 && facts->has_source &&
+           !m->program->is_optimized && !node->excuses.unretained && !node->excuses.bridged &&
+           !node->excuses.retains.possible && !facts->has_raw_copies;
+}
+
+void memory_copy(Machine *m, Value to, Value from, int64_t size) {
+    to = memory_locate(m, to, 1);
+    from = memory_locate(m, from, 1);
+    const Node *source = machine_local(m, from);
+    int64_t word = word_of(m);
+    if (is_zero_constant(m, from)) {
+        memory_fill(m, to, size, NIL);
+    } else if (source && !(source->flags & (NODE_ESCAPED | NODE_FILLED)) && machine_local(m, to)) {
+        copy_cells(m, to, from, size);
+    } else if (size > MAX_COPIED_WORDS * word) {
+        object_mark(m, from, NODE_OBSCURED);
+        memory_fill(m, to, size, UNKNOWN);
+    } else {
+        Value words[MAX_COPIED_WORDS];
+        for (int64_t i = 0; i < size / word; i++)
+            words[i] = memory_load(m, value_displace(from, i * word));
+        for (int64_t i = 0; i < size / word; i++)
+            memory_store(m, value_displace(to, i * word), words[i],
+                         source && must_be_strong(m, words[i]) ? STORE_STRONG : STORE_AS_DECLARED);
+        memory_fill(m, value_displace(to, size - size % word), size % word, UNKNOWN);
+    }
+}
+
+/* Every declared slot is filled at once, so that the function must destroy it. */
+static void fill_slots(Machine *m, Value local) {
+    const Node *node = machine_node(m, local);
+    Slots slots = node->slots ? *node->slots : (Slots){0};
+    const Type *element = node->type && !node->slots ? type_base_element(node->type) : NULL;
+    if (element && element->size && type_is_nontrivial(element))
+        for (int64_t at = 0; !at || (at < node->size && !slots.is_truncated); at += element->size)
+            slots_add_type(m->arena, &slots, element, at);
+    machine_check_complete(m, &slots);
+    for (size_t i = 0; i < slots.list.count; i++) {
+        Value slot = value_pointer(local.node, slots.list.items[i].offset);
+        Value value = memory_peek(m, slot);
+        if (slots.list.items[i].kind == SLOT_WEAK && value_is_nil(value))
+            memory_poke(m, slot, word_of(m), (Value){.kind = VALUE_WEAK});
+        else if (slots.list.items[i].kind == SLOT_STRONG && value.kind != VALUE_UNINITIALIZED &&
+                 value.kind != VALUE_DESTROYED && !is_scaffolding(m, value))
+            refresh_local(m, slot);
+    }
+}
+
+static bool is_array_of(const Node *local, const Type *element) {
+    return type_is_nontrivial(element) && LLVMIsAAllocaInst(local->site) &&
+           LLVMGetTypeKind(LLVMGetAllocatedType(local->site)) == LLVMArrayTypeKind &&
+           type_is_retainable(element) &&
+           ir_type_is_pointer(LLVMGetElementType(LLVMGetAllocatedType(local->site)));
+}
+
+/* A local with no declaration is what the callee takes it for. */
+static void adopt_type(Node *local, Value pointer, const Type *type) {
+    const Type *pointee = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
+    if (!local->type && pointee && !pointer.number && !pointee->qualifiers.is_const &&
+        ((int64_t)pointee->size == local->size || is_array_of(local, pointee)))
+        local->type = pointee;
+}
+
+/* The callee may read what a write-back's temporary, or a literal's array of elements, holds. */
+static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
+    const Type *element = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
+    SlotKind kind = slot_kind_of(element);
+    if (kind == SLOT_AUTORELEASING)
+        object_use(m, memory_peek(m, pointer));
+    if (kind != SLOT_PLAIN || !element->qualifiers.is_const)
+        return;
+    for (size_t i = state_find_cell(&m->state, pointer.node, pointer.number);
+         overlaps(m, i, pointer, INT32_MAX); i++)
+        object_use_unowned(m, state_resolve(&m->state, m->state.cells.items[i].value));
+}
+
+static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) {
+    Node *local = machine_local(m, pointer);
+    if (!local || depth > MAX_EXPOSURE_DEPTH ||
+        (local->kind == NODE_LOCAL && block_expose(m, pointer)))
+        return;
+    for (int64_t offset = 0;;) {
+        size_t index = state_find_cell(&m->state, pointer.node, offset);
+        if (!overlaps(m, index, value_pointer(pointer.node, 0), INT64_MAX))
+            break;
+        Cell cell = m->state.cells.items[index];
+        offset = cell.offset + cell.size;
+        if (cell.value.node != pointer.node)
+            expose(m, state_resolve(&m->state, cell.value), NULL, depth + 1);
+    }
+    if (local->kind != NODE_LOCAL)
+        return;
+    local->slots = byref_slots(m, pointer);
+    adopt_type(local, pointer, type);
+    check_lent_objects(m, pointer, type);
+    bool is_const = type && type->kind == TYPE_POINTER && type->pointee->qualifiers.is_const;
+    if (!is_const)
+        fill_slots(m, pointer);
+    local->flags |= NODE_ESCAPED | NODE_FILLED;
+}
+
+void memory_expose(Machine *m, Value pointer, const Type *type) {
+    expose(m, pointer, type, 0);
+}
+
+void memory_invalidate(Machine *m) {
+    m->state.epoch++;
+}

@@ -1,0 +1,109 @@
+/* What is known at one point of one path: the values of registers, the things that they point to
+ * (nodes), and the words of memory that matter (cells).
+ *
+ * A node's count is the number of retains that the function must still answer for. That includes
+ * those in its own variables, which are plain memory here. Memory outside the function keeps its
+ * own retains, so a strong store there gives one away and takes over the old value's. */
+#ifndef VERIFY_MODEL_STATE_H
+#define VERIFY_MODEL_STATE_H
+
+#include "verify/model/finding.h"
+#include "verify/program/program.h"
+
+typedef enum {
+    NODE_OBJECT,    /* an object, or any memory outside the function */
+    NODE_BYREF,     /* a __block variable on the heap */
+    NODE_POOL,      /* an autorelease pool's token */
+    NODE_LOCAL,     /* an alloca, or memory that the caller hands over */
+    NODE_AGGREGATE, /* the contents of an aggregate value */
+} NodeKind;
+
+typedef enum { MAYBE_NIL, IS_NIL, NOT_NIL } Nullness;
+
+typedef enum {
+    NODE_KEPT = 1 << 0,         /* someone else keeps it alive */
+    NODE_UNCLAIMED = 1 << 1,    /* a +0 result, which may be kept only until it is reclaimed */
+    NODE_RECEIVER = 1 << 2,     /* compilers may assume that it is not nil, as of self */
+    NODE_PROMISED = 1 << 3,     /* stored for the caller in an __autoreleasing variable */
+    NODE_GARBAGE = 1 << 4,      /* uninitialised, unless its guard holds */
+    NODE_OBSCURED = 1 << 5,     /* it went through something that we cannot follow */
+    NODE_REPORTED = 1 << 6,     /* one fault is enough */
+    NODE_MAYBE_OWNED = 1 << 7,  /* it may have come with a retain, for all that we know */
+    NODE_OPEN = 1 << 8,         /* and so may what is loaded from it */
+    NODE_FILLED = 1 << 9,       /* a local whose missing cells are unknown, not uninitialised */
+    NODE_ESCAPED = 1 << 10,     /* a local that any callee may change */
+    NODE_DISPOSED = 1 << 11,    /* a block or __block variable whose scope has ended */
+    NODE_COPIED = 1 << 12,      /* a block or __block variable that may have been copied */
+    NODE_UNWOUND = 1 << 13,     /* a local whose objects an exception was allowed to leak */
+    NODE_SELF = 1 << 14,        /* the receiver that a method was entered with */
+    NODE_HELPERLESS = 1 << 15,  /* a block or __block variable whose flags deny its helpers */
+    NODE_BY_HAND = 1 << 16,     /* a local whose weak slots the programmer's own calls register */
+    NODE_SHARED = 1 << 17,      /* it came at +0, so the programmer may know of another owner */
+    NODE_BRIDGED_OUT = 1 << 18, /* a retain is taken to have gone with a cast in a loop */
+    NODE_MAYBE_CAST =
+        1 << 19, /* it was passed as a C pointer, or an exception may have prevented that */
+} NodeFlag;
+
+typedef struct {
+    uint8_t kind, nullness;
+    uint8_t pool;        /* the depth of the pool that keeps it alive, or that it is; or 0 */
+    uint8_t maybe_given; /* how many of its retains may have gone, for all that we know */
+    uint32_t flags;
+    Excuses excuses;
+    int32_t count;
+    int32_t excused;   /* how many of its retains unwinding was allowed to leak */
+    NodeId same_as;    /* it was found equal to that node, which has taken its count */
+    int64_t size;      /* NODE_LOCAL; 0 if unknown */
+    Value guard;       /* in a joined state: it exists only if this test holds. Otherwise unknown */
+    LLVMValueRef site; /* NODE_LOCAL: its alloca or argument */
+    const Type *type;  /* what it is an array of, or NULL */
+    const ClassDecl *interface;
+    const Slots *slots; /* of a block or a __block variable, as its helpers see it */
+    const Event *history;
+} Node;
+
+/* The retains that nothing could account for. */
+static inline int node_surplus(const Node *node) {
+    return node->count - node->excused - node->maybe_given;
+}
+
+typedef struct {
+    NodeId base;
+    unsigned epoch;       /* the state's, when it was last seen */
+    bool is_holding;      /* outside the function, and keeps its value alive */
+    int64_t offset, size; /* only zeros, garbage and unknown bytes come in runs */
+    Value value;
+} Cell;
+
+enum { MAX_NODES = 1 << 16 };
+
+typedef struct {
+    Value *registers; /* all of them; in a snapshot, only its segment's live ones */
+    Node *nodes;      /* the first is not used */
+    NodeId node_count;
+    NodeId pinned_count; /* the first few are the caller's memory, and last as long as the state */
+    VEC(Cell) cells;     /* by base, then by offset */
+    bool has_nil_self;   /* a test took self for nil, which later sends need not allow for */
+    uint8_t bridged_retains, bridged_transfers; /* how much of the facts is used */
+
+    /* These do not tell states apart. */
+    unsigned epoch; /* it advances when code runs that we cannot see */
+    const Decision *path;
+    uint8_t *passes; /* for each loop, since the path entered it */
+    bool is_approximate;
+} State;
+
+/* Applies what the path has learnt: nil, equality, the outcome of a test. */
+Value state_resolve(const State *state, Value value);
+/* The node that a resolved pointer points into, or NULL. */
+Node *state_node(const State *state, Value value);
+/* Whether the node is nil or merged into another. */
+bool state_node_is_gone(const State *state, NodeId id);
+/* Learns the outcome of an unresolved VALUE_TEST. */
+void state_assume(State *state, Value test, bool holds);
+
+/* The first cell of that base which ends after the offset, or else where it would be. */
+size_t state_find_cell(const State *state, NodeId base, int64_t offset);
+bool state_is_outside(const State *state, NodeId base);
+
+#endif
