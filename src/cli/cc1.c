@@ -1,28 +1,11 @@
 #include "compile/cc1.h"
 
-#include "cli/command.h"
-#include "cli/destinations.h"
 #include "cli/sources.h"
-#include "compile/driver.h"
 #include "support/terminal.h"
 #include "support/words.h"
 
 #include <stdio.h>
 #include <unistd.h>
-
-static bool spares_response_files(Arena *arena, const Cc1Request *request) {
-    StringVec given = {0}, words = {0};
-    strings_append(arena, &given, request->arguments, request->argument_count);
-    OverwriteQuery query = {.arena = arena};
-    driver_list_response_files(arena, &given, NULL, &query.inputs);
-    Diagnostics unwanted = diag_new(arena);
-    if (!query.inputs.count || !driver_read_response_files(arena, &given, NULL, &unwanted, &words))
-        return true;
-    const char *output = words_last_value(&words, "-o *");
-    if (output)
-        vec_push(arena, &query.outputs, output);
-    return destinations_are_safe(&query);
-}
 
 static int run(Arena *arena, int argc, char **argv) {
     /* Only a leading --as is ours, so that clang's flags need no `--`. */
@@ -32,11 +15,9 @@ static int run(Arena *arena, int argc, char **argv) {
     size_t count = (size_t)argc - 1;
     if (count && (string_equal(words[0], "--help") || string_equal(words[0], "-h")))
         return command_help(arena, &cc1_command, options, COUNT(options));
-    const char *edition = NULL;
-    size_t ours = count ? words_match_flag("--as *", words, count, &edition) : 0;
-    if (count && !ours)
-        ours = words_match_flag("--as=*", words, count, &edition);
-    if (ours > count)
+    const char *spellings[] = {"--as *", "--as=*"}, *edition = NULL;
+    size_t ours = count ? words_match_any(spellings, COUNT(spellings), words, count, &edition) : 0;
+    if (ours && !edition)
         return command_usage_error(&cc1_command, "--as needs a value: EDITION");
     given.edition = ours ? edition : NULL;
     Side side;
@@ -50,8 +31,6 @@ static int run(Arena *arena, int argc, char **argv) {
         .colour = terminal_has_colour(STDERR_FILENO),
         .is_last_job = true,
     };
-    if (!spares_response_files(arena, &request))
-        return 1;
     Cc1Result result = cc1_run(arena, &request);
     fwrite(result.err.data, 1, result.err.length, stderr);
     /* Freeing a large module takes a twentieth of the whole run. */

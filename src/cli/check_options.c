@@ -1,5 +1,7 @@
 #include "cli/check_options.h"
 
+#include "support/words.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -58,28 +60,24 @@ static bool read_written(Arena *arena, const Written *written, CheckOptions *opt
            read_substitutions(arena, &written->substitutions, options);
 }
 
-static void repeat_option(Arena *arena, CheckOptions *options, const char *name,
-                          const char *value) {
-    if (value)
-        strings_append(arena, &options->repeat_command, (const char *[]){name, value}, 2);
-}
-
-static void build_repeat_command(Arena *arena, const Written *written, CheckOptions *options) {
-    repeat_option(arena, options, program_invocation_name, check_command.name);
-    repeat_option(arena, options, "--as", options->side.edition);
-    repeat_option(arena, options, "--with", options->side.compiler);
-    repeat_option(arena, options, "--timeout", written->timeout);
-    for (size_t i = 0; i < written->substitutions.count; i++)
-        repeat_option(arena, options, "--substitute", written->substitutions.items[i]);
-    for (size_t i = 0; i < options->suite.features.count; i++)
-        repeat_option(arena, options, "--feature", options->suite.features.items[i]);
-    repeat_option(arena, options, "--lit", options->lit.program);
-    for (size_t i = 0; i < options->lit.parameters.count; i++)
-        repeat_option(arena, options, "--param", options->lit.parameters.items[i]);
-    if (options->without_config)
-        vec_push(arena, &options->repeat_command, "--no-config");
-    if (options->suite.strict)
-        vec_push(arena, &options->repeat_command, "--strict");
+/* The command that gives a test the same verdict again. */
+static StringVec repeat_command(Arena *arena, const Option *table, size_t count) {
+    static const char bearing[] =
+        "--as|--with|--timeout|--substitute|--feature|--param|--lit|--no-config|--strict";
+    StringVec words = {0};
+    strings_append(arena, &words, (const char *[]){program_invocation_name, check_command.name}, 2);
+    for (const Option *option = table; option < table + count; option++) {
+        if (!words_find_choice(bearing, option->name, NULL))
+            continue;
+        if (option->flag && *option->flag)
+            vec_push(arena, &words, option->name);
+        if (option->text && *option->text)
+            strings_append(arena, &words, (const char *[]){option->name, *option->text}, 2);
+        for (size_t i = 0; option->list && i < option->list->count; i++)
+            strings_append(arena, &words, (const char *[]){option->name, option->list->items[i]},
+                           2);
+    }
+    return words;
 }
 
 bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *options,
@@ -134,6 +132,6 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
         vec_push(arena, &options->paths, ".");
     if (!options->paths.count)
         command_usage_error(&check_command, "name a test or a folder of tests");
-    build_repeat_command(arena, &written, options);
+    options->repeat_command = repeat_command(arena, table, COUNT(table));
     return options->paths.count != 0;
 }

@@ -4,6 +4,7 @@
 #include "support/terminal.h"
 #include "support/words.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -94,7 +95,7 @@ static Status option_store(Arena *arena, const Command *command, const Option *o
     }
     if (!value)
         return command_usage_error(command, "%s needs a value: %s", name, option->value);
-    if (strchr(option->value, '|') && !words_find_choice(option->value, value, NULL))
+    if (islower((unsigned char)*option->value) && !words_find_choice(option->value, value, NULL))
         return command_usage_error(command, "%s takes %s, not '%s'", name, option->value, value);
     if (option->number && !string_to_unsigned(value, option->number))
         return command_usage_error(command, "%s takes a whole number, not '%s'", name, value);

@@ -21,7 +21,7 @@ extern const Command cc1_command, check_command, diff_command, explain_command, 
 typedef struct {
     const char *name;   /* "--output", or NULL */
     const char *letter; /* "-o", or NULL */
-    const char *value;  /* what help calls the value; "a|b" also limits it to those words */
+    const char *value;  /* what help calls the value; in lower case, "a|b" limits it to those */
     const char *help;
     bool *flag;
     const char **text;

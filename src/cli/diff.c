@@ -114,10 +114,6 @@ typedef struct {
     SideOptions options[SIDE_COUNT];
 } GivenSides;
 
-static bool has_option(const SideOptions *side) {
-    return side->compiler || side->edition || side->ir;
-}
-
 /* Returns what is wrong with this mix of options, or NULL. */
 static const char *find_conflict(const GivenSides *given, const Arguments *arguments) {
     const StringVec *files = &arguments->operands;
@@ -126,9 +122,9 @@ static const char *find_conflict(const GivenSides *given, const Arguments *argum
         return "give two IR files, or only sources";
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (ir_count &&
-            (given->names[i] || has_option(&given->options[i]) || arguments->has_trailing))
+            (given->names[i] || sources_has_side(&given->options[i]) || arguments->has_trailing))
             return "two IR files take neither sides nor flags";
-        if (given->names[i] && has_option(&given->options[i]))
+        if (given->names[i] && sources_has_side(&given->options[i]))
             return i ? "give only one of --to, --with and --ir"
                      : "give only one of --from and --as";
     }
@@ -138,8 +134,6 @@ static const char *find_conflict(const GivenSides *given, const Arguments *argum
 }
 
 static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_files, DiffRun *run) {
-    if (!has_option(&given.options[1]))
-        given.options[1].compiler = "clang-22";
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (ir_files)
             given.options[i] = (SideOptions){.ir = ir_files->items[i]};
@@ -160,7 +154,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     Batch batch = {&run.plan, .context = &run, .produce = compare_file, .deliver = collect};
     SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
     const char *level = "exact", *format = "text";
-    GivenSides given = {0};
+    GivenSides given = {.options[1].default_compiler = "clang-22"};
     const Option options[] = {
         {"--from", NULL, "SIDE", "an edition or a compiler's command; the default is 22",
          .text = &given.names[0]},
@@ -172,8 +166,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
          .text = &level},
         {"--format", NULL, "text|json", "the default is text", .text = &format},
         FLAG_OPTIONS(&sources),
-        {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
-         .number = &batch.worker_count},
+        JOBS_OPTION(&batch.worker_count, "files"),
     };
     Arguments arguments;
     if (!command_parse(arena, &diff_command, options, COUNT(options), argc, argv, &arguments))

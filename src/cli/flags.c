@@ -35,9 +35,7 @@ static int run(Arena *arena, int argc, char **argv) {
     if (!command_parse(arena, &flags_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
     if (sources.foundation && !sources.database && !arguments.operands.count)
-        return sources_check_foundation(&flags_command, sources.foundation)
-                   ? print_foundation_flags(arena)
-                   : STATUS_ERROR;
+        return print_foundation_flags(arena);
     Plan plan;
     Status status = sources_plan(arena, &flags_command, &sources, &arguments, &plan);
     return status_worst(status, print_cc1_flags(arena, &plan));

@@ -1,16 +1,12 @@
 #include "cli/sources.h"
 #include "fuzz/campaign.h"
 #include "fuzz/reproducer.h"
-#include "support/file.h"
 #include "support/json.h"
-#include "support/words.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_SECONDS = 60 };
 
@@ -84,58 +80,18 @@ static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *di
     return plan;
 }
 
-/* Flags that no program can be compiled with would otherwise look like a clean campaign. */
-static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *diags) {
-    bool suit = !judge_in_worker(arena, judge, "void test(void) { __weak id object; ^{}(); }\n", 0)
-                     .is_rejected;
-    if (!suit)
-        diag_report(diags, DIAG_ERROR, NO_LOC,
-                    "%s cannot compile ARC, blocks and __weak with these flags; "
-                    "name a target that has them, as in -- -target arm64-apple-macos14",
-                    judge->side.name);
-    return suit;
-}
-
-/* Reports each kind that --only names and the judge cannot look for. Returns whether any is left.
- */
-static bool can_look_for(const StringVec *named, const Judge *judge, Diagnostics *diags) {
-    unsigned possible = judge_kinds(judge);
-    bool is_any_left = !named->count;
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        is_any_left |= possible >> kind & 1 && strings_contain(named, finding_kind_name(kind));
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (!(possible >> kind & 1) && strings_contain(named, finding_kind_name(kind)))
-            diag_report(diags, is_any_left ? DIAG_REFUSAL : DIAG_ERROR, NO_LOC,
-                        "cannot look for a %s with %s%s: %s", finding_kind_name(kind),
-                        judge->side.compiler ? "" : "edition ", judge->side.name,
-                        kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
-                                              : "only clang 22's IR is compared with ours");
-    if (!named->count && judge->side.compiler && !judge->compares)
-        diag_report(diags, DIAG_NOTE, NO_LOC,
-                    "%s is not clang 22, so its IR is verified but not compared with ours",
-                    judge->side.name);
-    return is_any_left;
-}
-
 static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
                      Side side, Campaign campaign) {
     Diagnostics diags = diag_new(arena);
     Plan plan = plan_flags(arena, arguments, &diags);
     Judge judge;
-    if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
-        (arguments->has_trailing && !flags_suit_programs(arena, &judge, &diags)) ||
-        !can_look_for(&options->kinds, &judge, &diags))
+    if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags))
         return command_report(&diags);
-    if (!file_make_folders(arena, campaign.folder)) {
-        diag_report(&diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", campaign.folder,
-                    strerror(errno));
-        return command_report(&diags);
-    }
     campaign.judge = &judge;
     campaign.job = arguments->has_trailing ? plan.jobs.items : NULL;
+    if (!campaign_prepare(arena, &campaign, &options->kinds, &diags))
+        return command_report(&diags);
     campaign_run(arena, &campaign, &diags);
-    if (campaign.judged && campaign.rejected == campaign.judged)
-        diag_report(&diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs", side.name);
     Status status = command_report(&diags);
     Text summary = text_new(arena);
     (string_equal(options->format, "json") ? summarize_as_json : summarize)(&campaign, &summary);
@@ -161,7 +117,7 @@ static bool set_limit(const FuzzOptions *given, Campaign *campaign) {
 }
 
 static int run(Arena *arena, int argc, char **argv) {
-    FuzzOptions given = {.seed = 1, .format = "text"};
+    FuzzOptions given = {.seed = 1, .format = "text", .side.default_compiler = "clang-22"};
     Campaign campaign = {.announce = announce};
     const Option options[] = {
         {"--out", NULL, "DIR", "where to write the findings", .text = &campaign.folder},
@@ -175,8 +131,7 @@ static int run(Arena *arena, int argc, char **argv) {
          "report only this kind; may be repeated", .list = &given.kinds},
         {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
         {"--format", NULL, "text|json", "the default is text", .text = &given.format},
-        {"--jobs", "-j", "N", "programs at a time; the default is one for each processor",
-         .number = &campaign.worker_count},
+        JOBS_OPTION(&campaign.worker_count, "programs"),
     };
     Arguments arguments;
     if (!command_parse(arena, &fuzz_command, options, COUNT(options), argc, argv, &arguments))
@@ -187,15 +142,10 @@ static int run(Arena *arena, int argc, char **argv) {
         return command_usage_error(&fuzz_command, "--out must name a folder for the findings");
     if (given.seconds && given.count)
         return command_usage_error(&fuzz_command, "give --seconds or --count, not both");
-    if (!given.side.compiler && !given.side.edition)
-        given.side.compiler = "clang-22";
     Side side;
     if (!sources_choose_side(arena, &fuzz_command, &given.side, &side) ||
         !set_limit(&given, &campaign))
         return STATUS_ERROR;
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (!given.kinds.count || strings_contain(&given.kinds, finding_kind_name(kind)))
-            campaign.kinds |= 1U << kind;
     campaign.first_seed = given.seed;
     campaign.worker_count = reduce_limit_workers(campaign.worker_count);
     /* Naming the frames of its stack takes a crashed clang seconds. */

@@ -31,31 +31,6 @@ typedef struct {
     Diagnostics diags;
 } ReduceRun;
 
-static const char *left_open(ReduceRun *run, const char *compiler, const char *outcome) {
-    diag_report(&run->diags, DIAG_REFUSAL, NO_LOC,
-                "cannot tell whether '%s' has the finding: it %s", compiler, outcome);
-    return outcome;
-}
-
-static const char *outcome_with(ReduceRun *run, const char *compiler, const Reduction *reduction) {
-    Diagnostics unwanted = diag_new(run->arena);
-    Judge judge;
-    if (!judge_prepare(&judge, &run->plan, run->plan.jobs.items, side_named(run->arena, compiler),
-                       &unwanted))
-        return left_open(run, compiler, "cannot be run");
-    judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
-    Verdict verdict = judge_in_worker(run->arena, &judge, reduction->source, ALL_FINDINGS);
-    if (verdict_find(&verdict, reduction->finding))
-        return "has it";
-    if (verdict.findings.count)
-        return finding_headline(run->arena, &judge, verdict.findings.items[0]);
-    if (verdict.is_rejected)
-        return "rejects the program";
-    return verdict.decided >> reduction->finding.kind & 1
-               ? "does not have it"
-               : left_open(run, compiler, "cannot be judged");
-}
-
 /* Adds a row for each compiler to the reproducer and to the object. */
 static void try_versions(ReduceRun *run, const Reduction *reduction, Text *reproducer,
                          json_t *table) {
@@ -63,7 +38,8 @@ static void try_versions(ReduceRun *run, const Reduction *reduction, Text *repro
     for (size_t length; *list; list += length + (list[length] == ',')) {
         length = strcspn(list, ",");
         const char *compiler = arena_strndup(run->arena, list, length);
-        const char *outcome = outcome_with(run, compiler, reduction);
+        const char *outcome =
+            reproducer_try_side(run->arena, reduction, run->plan.jobs.items, compiler, &run->diags);
         text_printf(reproducer, "// %-12s %s\n", compiler, outcome);
         json_object_set_new(table, compiler, json_text(run->arena, outcome));
     }
@@ -156,7 +132,7 @@ static Status reduce_file(ReduceRun *run) {
 }
 
 static int run_reduce(Arena *arena, int argc, char **argv) {
-    ReduceOptions given = {.output = "-", .format = "text"};
+    ReduceOptions given = {.output = "-", .format = "text", .side.default_compiler = "clang-22"};
     const Option options[] = {
         {"--output", "-o", "FILE", "where to write the result; the default is stdout",
          .text = &given.output},
@@ -167,8 +143,7 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
          .text = &given.versions},
         {"--format", NULL, "text|json", "the default is text", .text = &given.format},
         FLAG_OPTIONS(&given.sources),
-        {"--jobs", "-j", "N", "trials at a time; the default is one for each processor",
-         .number = &given.worker_count},
+        JOBS_OPTION(&given.worker_count, "trials"),
     };
     Arguments arguments;
     if (!command_parse(arena, &reduce_command, options, COUNT(options), argc, argv, &arguments))
@@ -179,8 +154,6 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
         return command_usage_error(&reduce_command, "--versions cannot be combined with --test");
     given.worker_count = reduce_limit_workers(given.worker_count);
     ReduceRun run = {arena, &given, .diags = diag_new(arena)};
-    if (!given.side.compiler && !given.side.edition)
-        given.side.compiler = "clang-22";
     if (!sources_choose_side(arena, &reduce_command, &given.side, &run.side))
         return STATUS_ERROR;
     Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);

@@ -9,9 +9,14 @@
 
 #include <string.h>
 
+bool sources_has_side(const SideOptions *given) {
+    return given->compiler || given->edition || given->ir;
+}
+
 bool sources_choose_side(Arena *arena, const Command *command, const SideOptions *given,
                          Side *side) {
     const Edition *edition = given->edition ? edition_find(given->edition) : edition_default();
+    const char *compiler = sources_has_side(given) ? given->compiler : given->default_compiler;
     Diagnostics diags = diag_new(arena);
     if ((given->compiler != NULL) + (given->edition != NULL) + (given->ir != NULL) > 1)
         diags.status = command_usage_error(command, "give only one of %s",
@@ -21,8 +26,7 @@ bool sources_choose_side(Arena *arena, const Command *command, const SideOptions
     else if (given->ir)
         side_of_file(arena, given->ir, &diags, side);
     else
-        *side =
-            given->compiler ? side_of_compiler(arena, given->compiler) : side_of_edition(edition);
+        *side = compiler ? side_of_compiler(arena, compiler) : side_of_edition(edition);
     return command_report(&diags) == STATUS_OK;
 }
 
@@ -31,13 +35,6 @@ size_t sources_count_ir(const StringVec *paths) {
     for (size_t i = 0; i < paths->count; i++)
         count += path_names_ir(paths->items[i]);
     return count;
-}
-
-bool sources_check_foundation(const Command *command, const char *foundation) {
-    bool known = !foundation || string_equal(foundation, "gnustep");
-    if (!known)
-        command_usage_error(command, "--foundation takes gnustep, not '%s'", foundation);
-    return known;
 }
 
 /* A test may have the extension of C, and name its language in a RUN line. */
@@ -80,8 +77,6 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
         .database = sources->database,
         .gnustep_foundation = sources->foundation != NULL,
     };
-    if (!sources_check_foundation(command, sources->foundation))
-        return STATUS_ERROR;
     if (!request.files.count && !request.database)
         return command_usage_error(command, "no input file");
     Diagnostics diags = diag_new(arena);

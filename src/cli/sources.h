@@ -14,12 +14,17 @@ typedef struct {
 /* The options that choose a side, as they were given. Each command says what it does with them. */
 typedef struct {
     const char *compiler, *edition, *ir;
+    const char *default_compiler; /* or NULL for the default edition */
 } SideOptions;
 
 #define WITH_OPTION(side, help) {"--with", NULL, "CLANG", help, .text = &(side)->compiler}
 #define AS_OPTION(side, help) {"--as", NULL, "EDITION", help, .text = &(side)->edition}
 #define IR_OPTION(side, help) {"--ir", NULL, "FILE.ll", help, .text = &(side)->ir}
 #define EDITION_OPTION(side) AS_OPTION(side, "whose output to reproduce: 22 (default), 3.7 or spec")
+
+#define JOBS_OPTION(count, things)                                                                 \
+    {"--jobs", "-j", "N", things " at a time; the default is one for each processor",              \
+     .number = (count)}
 
 #define FLAG_OPTIONS(sources)                                                                      \
     {NULL, "-p", "DIR", "take flags from DIR/compile_commands.json; with no FILE, all it has",     \
@@ -29,7 +34,9 @@ typedef struct {
             .text = &(sources)->foundation                                                         \
     }
 
-/* The side that the options choose, or else the default edition. Returns false after reporting bad
+bool sources_has_side(const SideOptions *given);
+
+/* The side that the options choose. Returns false after reporting bad
  * usage or a file that cannot be read. */
 bool sources_choose_side(Arena *arena, const Command *command, const SideOptions *given,
                          Side *side);
@@ -41,8 +48,5 @@ size_t sources_count_ir(const StringVec *paths);
  * is over; the status says how it went so far. */
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
                     const Arguments *arguments, Plan *plan);
-
-/* Returns false after reporting a --foundation that we do not know. */
-bool sources_check_foundation(const Command *command, const char *foundation);
 
 #endif

@@ -164,8 +164,7 @@ static int run_update(Arena *arena, int argc, char **argv) {
         EDITION_OPTION(&given),
         {"--dry-run", "-n", NULL, "print the changes as a diff, and write nothing",
          .flag = &run.is_dry_run},
-        {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
-         .number = &batch.worker_count},
+        JOBS_OPTION(&batch.worker_count, "files"),
     };
     Arguments arguments;
     if (!command_parse(arena, &update_command, options, COUNT(options), argc, argv, &arguments))

@@ -13,7 +13,8 @@ typedef struct {
     Plan plan;
     Side side;
     const char *format, *baseline_path;
-    bool rewrites_baseline, has_lost_stdout;
+    bool rewrites_baseline;
+    Status printing;
     VerdictStyle style;
     Baseline baseline;
     VerdictTally tally;
@@ -42,13 +43,10 @@ static Status collect(void *context, size_t index, Status status, const Text *re
     run->judged_files++;
     tally_add(&run->tally, file);
     json_array_append_new(run->files, file);
-    if (!string_equal(run->format, "text") || run->has_lost_stdout)
-        return status;
     Text out = text_new(arena);
-    report_verdicts(file, run->style, &out);
-    Status written = command_write("-", &out);
-    run->has_lost_stdout = written != STATUS_OK;
-    return status_worst(status, written);
+    if (string_equal(run->format, "text"))
+        report_verdicts(file, run->style, &out);
+    return status_worst(status, command_print(&run->printing, &out));
 }
 
 /* A baseline that lacked a file's findings would call them new. */
@@ -82,8 +80,7 @@ static Status summarize(VerifyRun *run, Status status) {
     else if (run->judged_files)
         report_tally(&run->tally, &out);
     json_decref(run->files);
-    if (!run->has_lost_stdout)
-        status = status_worst(status, command_write("-", &out));
+    status = status_worst(status, command_print(&run->printing, &out));
     if (missed && run->plan.jobs.count > 1)
         fprintf(stderr, "%zu of %zu files could not be judged\n", missed, run->plan.jobs.count);
     return status;
@@ -93,10 +90,9 @@ static Status summarize(VerifyRun *run, Status status) {
 static const char *find_conflict(const VerifyRun *run, const SideOptions *side,
                                  const SourceOptions *sources, const Arguments *arguments) {
     size_t ir_count = sources_count_ir(&arguments->operands);
-    bool has_side = side->compiler || side->edition || side->ir;
     if (ir_count && ir_count < arguments->operands.count)
         return "give sources or IR files; --ir pairs one of each";
-    if (ir_count && (has_side || arguments->has_trailing || sources->database))
+    if (ir_count && (sources_has_side(side) || arguments->has_trailing || sources->database))
         return "IR files are judged as they are, without a compiler or flags";
     if (side->ir &&
         (arguments->operands.count != 1 || file_is_folder(arguments->operands.items[0])))
@@ -124,8 +120,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
          .text = &run.baseline_path},
         {"--update-baseline", NULL, NULL, "record in it what this run finds in its files",
          .flag = &run.rewrites_baseline},
-        {"--jobs", "-j", "N", "files at a time; the default is one for each processor",
-         .number = &batch.worker_count},
+        JOBS_OPTION(&batch.worker_count, "files"),
     };
     Arguments arguments;
     if (!command_parse(arena, &verify_command, options, COUNT(options), argc, argv, &arguments))

@@ -32,18 +32,13 @@ static bool take_stdin(Arena *arena, const Cc1Request *request, Diagnostics *dia
     return true;
 }
 
-static bool may_write(Arena *arena, const CompileOptions *options, const char *path,
-                      Diagnostics *diags) {
-    OverwriteQuery query = {arena, .options = options};
-    vec_push(arena, &query.outputs, path_join(arena, options->directory, path));
-    return overwrite_is_safe(&query, diags);
-}
-
 static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Text *out) {
     StringVec given = {0}, words = {0};
     strings_append(arena, &given, request->arguments, request->argument_count);
     CompileOptions options;
-    if (!driver_read_response_files(arena, &given, request->directory, diags, &words) ||
+    OverwriteQuery query = {arena, .options = &options};
+    if (!driver_read_response_files(arena, &given, request->directory, diags, &words,
+                                    &query.inputs) ||
         !flags_parse(arena, &words, diags, &options))
         return;
     options.directory = request->directory;
@@ -58,10 +53,11 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
     if (!compile_output(arena, &options, diags, &output) || options.output_kind < OUTPUT_IR)
         return;
     const char *path = output_path(arena, &options);
+    vec_push(arena, &query.outputs, path_join(arena, options.directory, path));
     if (string_equal(path, "-"))
         *out = output;
-    else if (may_write(arena, &options, path, diags) &&
-             !file_write(path_join(arena, options.directory, path), output.data, output.length))
+    else if (overwrite_is_safe(&query, diags) &&
+             !file_write(query.outputs.items[0], output.data, output.length))
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", path, strerror(errno));
 }
 

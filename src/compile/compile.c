@@ -62,9 +62,13 @@ static bool is_valid(Arena *arena, const CompileOptions *options, const Compilat
     return false;
 }
 
-static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                       Diagnostics *diags, Compilation *compilation) {
-    *compilation = (Compilation){.unit = unit};
+bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                    Diagnostics *diags, Compilation *compilation) {
+    *compilation = (Compilation){0};
+    if (edition_allows(options, diags))
+        compilation->unit = unit ? unit : compile_tree(arena, options, diags);
+    if (!compilation->unit)
+        return false;
     IrModule *module = &compilation->module;
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
@@ -73,19 +77,6 @@ static bool lower_tree(Arena *arena, const TranslationUnit *unit, const CompileO
         return true;
     module_dispose(module);
     return false;
-}
-
-bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
-                    Compilation *compilation) {
-    *compilation = (Compilation){0};
-    const TranslationUnit *unit =
-        edition_allows(options, diags) ? compile_tree(arena, options, diags) : NULL;
-    return unit && lower_tree(arena, unit, options, diags, compilation);
-}
-
-bool compile_module_of(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                       Diagnostics *diags, Compilation *compilation) {
-    return edition_allows(options, diags) && lower_tree(arena, unit, options, diags, compilation);
 }
 
 static bool finish_module(Arena *arena, const CompileOptions *options,
@@ -129,7 +120,7 @@ bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *di
     if (options->output_kind == OUTPUT_SYNTAX_ONLY)
         return compile_tree(arena, options, diags) != NULL;
     Compilation compilation;
-    if (!compile_module(arena, options, diags, &compilation))
+    if (!compile_module(arena, NULL, options, diags, &compilation))
         return false;
     bool finished = compile_finish(arena, options, &compilation, out);
     if (!options->is_last_job)

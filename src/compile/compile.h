@@ -16,14 +16,10 @@ typedef struct {
 const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
                                     Diagnostics *diags);
 
-/* As far as the verified module, before LLVM's passes. After a failure there is nothing to
- * dispose of. */
-bool compile_module(Arena *arena, const CompileOptions *options, Diagnostics *diags,
-                    Compilation *compilation);
-
-/* The same, from the tree that these options gave. */
-bool compile_module_of(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                       Diagnostics *diags, Compilation *compilation);
+/* As far as the verified module, before LLVM's passes. `unit` is the tree that these options gave,
+ * or NULL to parse now. After a failure there is nothing to dispose of. */
+bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                    Diagnostics *diags, Compilation *compilation);
 
 /* The remaining stages, which change the module: appends the kind of output asked for. */
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,

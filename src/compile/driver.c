@@ -48,18 +48,6 @@ static const char *const opaque_pairs[] = {
 
 // clang-format on
 
-/* Returns the number of words that the first matching pattern takes, or 0. */
-static size_t match_any(const char *const *patterns, size_t pattern_count, const char *const *words,
-                        size_t count) {
-    for (size_t i = 0; i < pattern_count; i++) {
-        const char *value;
-        size_t taken = words_match_flag(patterns[i], words, count, &value);
-        if (taken)
-            return taken < count ? taken : count;
-    }
-    return 0;
-}
-
 static bool read_response_files(Arena *arena, const StringVec *words, const char *directory,
                                 unsigned depth, Diagnostics *diags, StringVec *result,
                                 StringVec *files) {
@@ -89,14 +77,8 @@ static bool read_response_files(Arena *arena, const StringVec *words, const char
 }
 
 bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
-                                Diagnostics *diags, StringVec *result) {
-    return read_response_files(arena, words, directory, 0, diags, result, &(StringVec){0});
-}
-
-void driver_list_response_files(Arena *arena, const StringVec *words, const char *directory,
-                                StringVec *files) {
-    Diagnostics unwanted = diag_new(arena);
-    read_response_files(arena, words, directory, 0, &unwanted, &(StringVec){0}, files);
+                                Diagnostics *diags, StringVec *result, StringVec *files) {
+    return read_response_files(arena, words, directory, 0, diags, result, files);
 }
 
 static bool names_the_input(Arena *arena, const CompileJob *job, const char *word) {
@@ -106,21 +88,24 @@ static bool names_the_input(Arena *arena, const CompileJob *job, const char *wor
 }
 
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
-                         Diagnostics *diags) {
+                         StringVec *files, Diagnostics *diags) {
     StringVec all = {0};
-    if (!driver_read_response_files(arena, words, job->directory, diags, &all))
+    if (!driver_read_response_files(arena, words, job->directory, diags, &all, files))
         return false;
     for (size_t i = 0, taken; i < all.count; i += taken ? taken : 1) {
         const char *const *rest = all.items + i;
+        const char *value;
         size_t count = all.count - i;
-        taken = match_any(output_flags, COUNT(output_flags), rest, count);
+        taken = words_match_any(output_flags, COUNT(output_flags), rest, count, &value);
         if (taken || names_the_input(arena, job, rest[0]))
             continue;
         bool is_for_one_arch = count > 1 && string_starts_with(rest[0], "-Xarch_");
-        taken = is_for_one_arch ? 2 : match_any(opaque_pairs, COUNT(opaque_pairs), rest, count);
+        taken = is_for_one_arch
+                    ? 2
+                    : words_match_any(opaque_pairs, COUNT(opaque_pairs), rest, count, &value);
         const char *flag = rest[is_for_one_arch];
         if ((taken && !is_for_one_arch) ||
-            !match_any(droppable_flags, COUNT(droppable_flags), &flag, 1))
+            !words_match_any(droppable_flags, COUNT(droppable_flags), &flag, 1, &value))
             strings_append(arena, &job->flags, rest, taken ? taken : 1);
         else if (!strings_contain(dropped, flag))
             vec_push(arena, dropped, flag);
@@ -131,9 +116,10 @@ bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, 
 /* Keeps what a command of the driver's, less its program, has in common with other files'. */
 static void keep_shared_words(Arena *arena, const StringVec *command, StringVec *words) {
     static const char *const particular[] = {"-cc1", "-o *", "-main-file-name *"};
+    const char *value;
     size_t end = command->count - 1; /* the input is last */
     for (size_t i = 1, taken; i < end; i += taken ? taken : 1) {
-        taken = match_any(particular, COUNT(particular), command->items + i, end - i);
+        taken = words_match_any(particular, COUNT(particular), command->items + i, end - i, &value);
         if (!taken && !flags_is_action(command->items[i]))
             vec_push(arena, words, command->items[i]);
     }

@@ -6,18 +6,15 @@
 #include "compile/job.h"
 #include "support/diag.h"
 
-/* Appends the words, with the words of its file in place of each @FILE. */
+/* Appends the words, with the words of its file in place of each @FILE. Those files join `files`.
+ */
 bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
-                                Diagnostics *diags, StringVec *result);
-
-/* Appends the path of each file that this reads. */
-void driver_list_response_files(Arena *arena, const StringVec *words, const char *directory,
-                                StringVec *files);
+                                Diagnostics *diags, StringVec *result, StringVec *files);
 
 /* Gives the job those of the words that bear on its IR, with response files read. Flags for what we
  * do not offer but can do without (-g, -fmodules, coverage, sanitizers) join `dropped`, once. */
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
-                         Diagnostics *diags);
+                         StringVec *files, Diagnostics *diags);
 
 /* Asks clang 22's driver for the job's cc1 words, less any that name its input or output. */
 bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, StringVec *words);

@@ -76,27 +76,24 @@ StringVec external_cc1_command(Arena *arena, const StringVec *driver, double tim
     return cc1;
 }
 
-static bool read_driver_command(Compiler *compiler, Diagnostics *diags) {
-    Arena *arena = compiler->arena;
-    StringVec words = {0};
-    if (file_is_regular(compiler->name)) {
-        vec_push(arena, &words, compiler->name);
-    } else if (!words_split(arena, compiler->name, &words) || !words.count) {
-        diag_report(diags, DIAG_ERROR, NO_LOC, "'%s' is not a compiler's command", compiler->name);
-        return false;
-    }
+bool external_split_command(Arena *arena, const char *name, StringVec *words) {
+    if (file_is_regular(name))
+        vec_push(arena, words, name);
+    else if (!words_split(arena, name, words))
+        words->count = 0;
     /* The job may run in another folder. A link keeps its name, which clang goes by. */
-    if (strchr(words.items[0], '/'))
-        words.items[0] = path_join(arena, file_real_path(arena, "."), words.items[0]);
-    compiler->commands[FLAGS_OF_DRIVER] = words;
-    return true;
+    if (words->count && strchr(words->items[0], '/'))
+        words->items[0] = path_join(arena, file_real_path(arena, "."), words->items[0]);
+    return words->count != 0;
 }
 
 const StringVec *external_command(Compiler *compiler, const CompileJob *job, Diagnostics *diags) {
     StringVec *driver = &compiler->commands[FLAGS_OF_DRIVER];
     StringVec *command = &compiler->commands[job->dialect];
-    if (!driver->count && !read_driver_command(compiler, diags))
+    if (!driver->count && !external_split_command(compiler->arena, compiler->name, driver)) {
+        diag_report(diags, DIAG_ERROR, NO_LOC, "'%s' is not a compiler's command", compiler->name);
         return NULL;
+    }
     if (!command->count)
         *command = external_cc1_command(compiler->arena, driver, timeout_seconds());
     return command;

@@ -14,6 +14,9 @@ typedef struct {
     StringVec commands[2]; /* by FlagDialect, once they are known */
 } Compiler;
 
+/* A compiler's name is the path of a file, which may hold spaces, or else a command to split. */
+bool external_split_command(Arena *arena, const char *name, StringVec *words);
+
 /* The words that start the compiler for jobs of this one's dialect. */
 const StringVec *external_command(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
 

@@ -339,3 +339,9 @@ const char *flags_action(OutputKind kind) {
 bool flags_is_action(const char *word) {
     return find_action(word, &(OutputKind){0});
 }
+
+void flags_append_without_actions(Arena *arena, const StringVec *flags, StringVec *words) {
+    for (size_t i = 0; i < flags->count; i++)
+        if (!flags_is_action(flags->items[i]))
+            vec_push(arena, words, flags->items[i]);
+}

@@ -32,4 +32,6 @@ const char *flags_action(OutputKind kind);
 /* Whether the word says what kind of output to make, as -emit-llvm does. */
 bool flags_is_action(const char *word);
 
+void flags_append_without_actions(Arena *arena, const StringVec *flags, StringVec *words);
+
 #endif

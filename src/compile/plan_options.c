@@ -38,30 +38,27 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
     return true;
 }
 
-static void add_source(const CompileJob *job, CompileOptions *options) {
+typedef bool FlagParser(Arena *, const StringVec *, Diagnostics *, CompileOptions *);
+
+static bool read_options(Arena *arena, Plan *plan, const CompileJob *job, StringVec words,
+                         FlagParser *parse, Diagnostics *diags, CompileOptions *options) {
+    if (!plan_cc1_words(arena, plan, job, diags, &words) || !parse(arena, &words, diags, options))
+        return false;
     options->directory = job->directory;
     options->input_text = job->text;
     options->input_length = job->length;
     options->shared_headers = job->shared_headers;
+    return true;
 }
 
 bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options) {
     StringVec words = {0};
     vec_push(arena, &words, flags_action(kind));
-    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
-        !flags_parse(arena, &words, diags, options))
-        return false;
-    add_source(job, options);
-    return true;
+    return read_options(arena, plan, job, words, flags_parse, diags, options);
 }
 
 bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
                               CompileOptions *options) {
-    StringVec words = {0};
-    if (!plan_cc1_words(arena, plan, job, diags, &words) ||
-        !flags_parse_for_reading(arena, &words, diags, options))
-        return false;
-    add_source(job, options);
-    return true;
+    return read_options(arena, plan, job, (StringVec){0}, flags_parse_for_reading, diags, options);
 }

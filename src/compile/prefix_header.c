@@ -63,9 +63,7 @@ static void hide_includes_from_driver(Arena *arena, CompileJob *job) {
     for (size_t i = 0, taken; i < job->flags.count; i += taken) {
         const char *const *words = job->flags.items + i, *header = NULL;
         size_t count = job->flags.count - i;
-        taken = 0;
-        for (size_t j = 0; j < COUNT(spellings) && !taken; j++)
-            taken = words_match_flag(spellings[j], words, count, &header);
+        taken = words_match_any(spellings, COUNT(spellings), words, count, &header);
         if (taken && header && header[0] != '-') {
             is_needed |= lies_beside_precompiled(arena, job, header);
             strings_append(arena, &flags,

@@ -90,7 +90,6 @@ static bool finish(void *context, const JobResult *result) {
     return true;
 }
 
-/* A worker that was stopped may have left a file of libclang's naming. */
 /* The other workers wait while one precompiles, so enough of them are faster alone. */
 static bool is_worthwhile(const Precompilation *run) {
     unsigned workers = run->sharing->worker_count;

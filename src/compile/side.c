@@ -55,9 +55,7 @@ static bool lower(Arena *arena, const Side *side, const SideRequest *request, Ou
     CompileOptions *options = ARENA_NEW(arena, CompileOptions);
     Compilation *made = ARENA_NEW(arena, Compilation);
     if (!side_options(arena, side, request, kind, diags, options) ||
-        !(request->source.unit
-              ? compile_module_of(arena, request->source.unit, options, diags, made)
-              : compile_module(arena, options, diags, made)))
+        !compile_module(arena, request->source.unit, options, diags, made))
         return false;
     bool keeps_module = result && request->with_lines && !side->edition->typed_pointers &&
                         (!options->opt_level || request->before_passes);

@@ -137,7 +137,7 @@ static bool print_module(Arena *arena, const CompileOptions *options,
 bool explanation_create(Arena *arena, const CompileOptions *options, Diagnostics *diags,
                         Explanation *explanation) {
     Compilation compilation;
-    if (!compile_module(arena, options, diags, &compilation))
+    if (!compile_module(arena, NULL, options, diags, &compilation))
         return false;
     *explanation =
         (Explanation){arena, .file = compilation.unit->file, .directory = options->directory};

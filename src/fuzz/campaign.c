@@ -1,3 +1,11 @@
+/* Reducing costs far more than judging, so most findings must be explained without it. A cause
+ * keeps the forms in which it has been seen: the symptoms and the constructs of a reduced program.
+ * A finding is put down to a cause if it has one of those symptoms and its program has all of those
+ * constructs.
+ *
+ * Workers judge a stretch of seeds, in order, up to the first finding that no cause explains. That
+ * one is reduced. If the correction of a known cause cures it, it is a new form of that cause; if
+ * no cause fits even now, it is a new one, and replaces any that were only longer forms of it. */
 #include "fuzz/campaign.h"
 
 #include "fuzz/generate.h"
@@ -5,10 +13,12 @@
 #include "fuzz/reproducer.h"
 #include "judge/known.h"
 #include "support/clock.h"
-#include "support/pool.h"
+#include "support/file.h"
 #include "support/progress.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 /* The most programs that one pool of workers is given. */
 enum { LONGEST_STRETCH = 2000 };
@@ -192,8 +202,7 @@ static bool take_verdict(void *context, const JobResult *result) {
     Campaign *campaign = search->campaign;
     Arena *scratch = arena_create();
     const char *cursor = result->answer.data;
-    Verdict verdict = result->answered ? verdict_take(scratch, &cursor)
-                                       : verdict_of_lost_worker(scratch, result->end);
+    Verdict verdict = verdict_take(scratch, result, &cursor);
     Program program = program_of(scratch, campaign, search->stretch_seed + result->index);
     campaign->judged++;
     campaign->rejected += verdict.is_rejected;
@@ -233,6 +242,51 @@ static void run_stretch(Search *search) {
     progress_clear(&search->progress);
 }
 
+/* Flags that no program can be compiled with would otherwise look like a clean campaign. */
+static bool flags_suit_programs(Arena *arena, const Judge *judge, Diagnostics *diags) {
+    bool suit = !judge_in_worker(arena, judge, "void test(void) { __weak id object; ^{}(); }\n", 0)
+                     .is_rejected;
+    if (!suit)
+        diag_report(diags, DIAG_ERROR, NO_LOC,
+                    "%s cannot compile ARC, blocks and __weak with these flags; "
+                    "name a target that has them, as in -- -target arm64-apple-macos14",
+                    judge->side.name);
+    return suit;
+}
+
+/* Reports each kind that was asked for by name and that the judge cannot look for. Returns whether
+ * any kind is left. */
+static bool choose_kinds(Campaign *campaign, const StringVec *named, Diagnostics *diags) {
+    const Judge *judge = campaign->judge;
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (!named->count || strings_contain(named, finding_kind_name(kind)))
+            campaign->kinds |= 1U << kind;
+    bool is_any_left = campaign->kinds & judge_kinds(judge);
+    for (FindingKind kind = 0; named->count && kind < FINDING_KIND_COUNT; kind++)
+        if ((campaign->kinds & ~judge_kinds(judge)) >> kind & 1)
+            diag_report(diags, is_any_left ? DIAG_REFUSAL : DIAG_ERROR, NO_LOC,
+                        "cannot look for a %s with %s%s: %s", finding_kind_name(kind),
+                        judge->side.compiler ? "" : "edition ", judge->side.name,
+                        kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
+                                              : "only clang 22's IR is compared with ours");
+    if (!named->count && judge->side.compiler && !judge->compares)
+        diag_report(diags, DIAG_NOTE, NO_LOC,
+                    "%s is not clang 22, so its IR is verified but not compared with ours",
+                    judge->side.name);
+    return is_any_left;
+}
+
+bool campaign_prepare(Arena *arena, Campaign *campaign, const StringVec *kinds,
+                      Diagnostics *diags) {
+    if ((campaign->job && !flags_suit_programs(arena, campaign->judge, diags)) ||
+        !choose_kinds(campaign, kinds, diags))
+        return false;
+    if (file_make_folders(arena, campaign->folder))
+        return true;
+    diag_report(diags, DIAG_ERROR, NO_LOC, "cannot make %s: %s", campaign->folder, strerror(errno));
+    return false;
+}
+
 bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags) {
     Search search = {
         arena, campaign, diags, clock_seconds(),
@@ -244,5 +298,8 @@ bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags) {
             if (!investigate(&search, &last, search.unexplained.findings.items[i]))
                 return false;
     }
+    if (campaign->judged && campaign->rejected == campaign->judged)
+        diag_report(diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs",
+                    campaign->judge->side.name);
     return diags->status != STATUS_ERROR;
 }

@@ -41,6 +41,10 @@ struct Campaign {
     VEC(Cause) causes;
 };
 
+/* Sets `kinds` from their names, of which none means all, and makes the folder. Returns false after
+ * reporting why the campaign could find nothing. */
+bool campaign_prepare(Arena *arena, Campaign *campaign, const StringVec *kinds, Diagnostics *diags);
+
 /* Returns false after reporting a failure. */
 bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags);
 

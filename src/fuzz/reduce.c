@@ -86,8 +86,7 @@ static bool take_result(void *context, const JobResult *result) {
     const char *cursor = result->answer.data;
     if (result->answered)
         memcpy(&hash, answer_take(&cursor, NULL), sizeof hash);
-    Verdict verdict = result->answered ? verdict_take(round->arena, &cursor)
-                                       : verdict_of_lost_worker(round->arena, result->end);
+    Verdict verdict = verdict_take(round->arena, result, &cursor);
     const FuzzFinding *same = verdict_find(&verdict, reduction->finding);
     if (same) {
         round->accepted = candidate(round->arena, round, result->index);

@@ -66,13 +66,9 @@ static StringVec essential_flags(Arena *arena, const StringVec *words) {
                                            "-std=*"};
     StringVec kept = {0};
     for (size_t i = 0; i < words->count; i++) {
-        for (size_t j = 0; j < COUNT(patterns); j++) {
-            const char *value = NULL;
-            size_t count =
-                words_match_flag(patterns[j], words->items + i, words->count - i, &value);
-            if (count <= words->count - i)
-                strings_append(arena, &kept, words->items + i, count);
-        }
+        const char *const *rest = words->items + i, *value;
+        strings_append(arena, &kept, rest,
+                       words_match_any(patterns, COUNT(patterns), rest, words->count - i, &value));
     }
     return kept;
 }
@@ -122,4 +118,27 @@ void reproducer_write(const Reduction *reduction, const CompileJob *job, const c
         text_printf(out, " A known fault: %s.", reduction->correction);
     text_append_char(out, '\n');
     write_story(finding.story, out);
+}
+
+const char *reproducer_try_side(Arena *arena, const Reduction *reduction, const CompileJob *job,
+                                const char *name, Diagnostics *diags) {
+    Diagnostics unwanted = diag_new(arena);
+    Judge judge;
+    const char *obstacle = "cannot be run";
+    if (judge_prepare(&judge, reduction->judge->plan, job, side_named(arena, name), &unwanted)) {
+        judge.compares = reduction->finding.kind == FINDING_DIFFERENCE;
+        Verdict verdict = judge_in_worker(arena, &judge, reduction->source, ALL_FINDINGS);
+        if (verdict_find(&verdict, reduction->finding))
+            return "has it";
+        if (verdict.findings.count)
+            return finding_headline(arena, &judge, verdict.findings.items[0]);
+        if (verdict.is_rejected)
+            return "rejects the program";
+        if (verdict.decided >> reduction->finding.kind & 1)
+            return "does not have it";
+        obstacle = "cannot be judged";
+    }
+    diag_report(diags, DIAG_REFUSAL, NO_LOC, "cannot tell whether '%s' has the finding: it %s",
+                name, obstacle);
+    return obstacle;
 }

@@ -18,4 +18,9 @@ void reproducer_write(const Reduction *reduction, const CompileJob *job, const c
 /* Whether reproducer_write began this text, for that origin. */
 bool reproducer_is_from(const Text *contents, const char *origin);
 
+/* Says what the edition or compiler of that name makes of the reduced source: "has it", ... Where
+ * that cannot be told, it also reports a refusal. */
+const char *reproducer_try_side(Arena *arena, const Reduction *reduction, const CompileJob *job,
+                                const char *name, Diagnostics *diags);
+
 #endif

@@ -15,7 +15,6 @@
 #include "options/edition.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/pool.h"
 #include "support/words.h"
 
 #include <string.h>
@@ -85,10 +84,6 @@ static void note(Trial *trial, FindingKind kind, const char *symptom, const char
         vec_push(trial->arena, &trial->verdict.findings, finding);
 }
 
-static const char *first_line(Arena *arena, const char *text) {
-    return arena_strndup(arena, text, strcspn(text, "\n"));
-}
-
 static SideRequest request_of(const Trial *trial) {
     return (SideRequest){trial->judge->plan, &trial->job, .source = trial->source};
 }
@@ -117,7 +112,8 @@ static bool lower_ourselves(Trial *trial, Text *ir) {
     if (side_output(trial->arena, &ours, &request, OUTPUT_IR, &trial->diags, ir))
         return true;
     const char *complaint = vec_last(&trial->diags.list).message;
-    note(trial, FINDING_DIFFERENCE, first_line(trial->arena, complaint), "");
+    note(trial, FINDING_DIFFERENCE,
+         arena_strndup(trial->arena, complaint, strcspn(complaint, "\n")), "");
     return false;
 }
 
@@ -359,8 +355,14 @@ void verdict_put(Text *answer, const Verdict *verdict) {
     }
 }
 
-Verdict verdict_take(Arena *arena, const char **cursor) {
-    Verdict verdict;
+Verdict verdict_take(Arena *arena, const JobResult *result, const char **cursor) {
+    Verdict verdict = {0};
+    if (!result->answered) {
+        vec_push(
+            arena, &verdict.findings,
+            (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, result->end), .story = ""});
+        return verdict;
+    }
     memcpy(&verdict, answer_take(cursor, NULL), sizeof verdict);
     verdict.findings.capacity = verdict.findings.count;
     verdict.findings.items = ARENA_ARRAY(arena, FuzzFinding, verdict.findings.count);
@@ -370,13 +372,6 @@ Verdict verdict_take(Arena *arena, const char **cursor) {
         finding->symptom = arena_strdup(arena, answer_take(cursor, NULL));
         finding->story = arena_strdup(arena, answer_take(cursor, NULL));
     }
-    return verdict;
-}
-
-Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end) {
-    Verdict verdict = {0};
-    vec_push(arena, &verdict.findings,
-             (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, end), .story = ""});
     return verdict;
 }
 
@@ -398,8 +393,7 @@ static void judge_single_case(void *context, size_t index, Text *answer) {
 static bool take_single_verdict(void *context, const JobResult *result) {
     SingleCase *single = context;
     const char *cursor = result->answer.data;
-    single->verdict = result->answered ? verdict_take(single->arena, &cursor)
-                                       : verdict_of_lost_worker(single->arena, result->end);
+    single->verdict = verdict_take(single->arena, result, &cursor);
     return true;
 }
 

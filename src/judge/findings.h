@@ -4,6 +4,7 @@
 #define JUDGE_FINDINGS_H
 
 #include "compile/side.h"
+#include "support/pool.h"
 
 /* The seconds that a worker is given to judge one source. */
 enum { JUDGE_TIMEOUT = 120 };
@@ -69,9 +70,8 @@ bool finding_needs_passes(FuzzFinding finding);
 /* The finding of that kind and symptom, or NULL. */
 const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like);
 
-/* A verdict as a worker's answer. */
+/* A verdict as a worker's answer. That of a worker that was lost is our crash. */
 void verdict_put(Text *answer, const Verdict *verdict);
-Verdict verdict_take(Arena *arena, const char **cursor);
-Verdict verdict_of_lost_worker(Arena *arena, ProcessEnd end);
+Verdict verdict_take(Arena *arena, const JobResult *result, const char **cursor);
 
 #endif

@@ -46,8 +46,8 @@ static bool has_any(const StringVec *words, const char *choices) {
     return false;
 }
 
-static bool read_compilation(Arena *arena, const SimpleCommand *command, const char *path,
-                             bool is_fed_the_test, TestCompilation *compilation) {
+bool test_compilation_read(Arena *arena, const SimpleCommand *command, const char *path,
+                           bool is_fed_the_test, TestCompilation *compilation) {
     StringVec words = command_words(arena, command);
     bool is_negated = false, reads_test = is_fed_the_test || reads_from(command, path);
     size_t program = find_program(&words, &is_negated);
@@ -100,8 +100,9 @@ TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, D
             for (size_t k = 0; k < pipeline->commands.count; k++) {
                 const SimpleCommand *command = &pipeline->commands.items[k];
                 TestCompilation compilation = {.loc = run_line->loc};
-                if (read_compilation(arena, command, request->path,
-                                     k && prints_file(command - 1, request->path), &compilation))
+                if (test_compilation_read(arena, command, request->path,
+                                          k && prints_file(command - 1, request->path),
+                                          &compilation))
                     vec_push(arena, &found, compilation);
                 else if (may_hide_compilation(command, request->path))
                     diag_report(diags, DIAG_REFUSAL, run_line->loc,

@@ -13,6 +13,11 @@ typedef struct {
 
 typedef VEC(TestCompilation) TestCompilations;
 
+/* Reads one command of the test at `path`, which a pipe may feed to it. Returns false if the
+ * command does not run clang. */
+bool test_compilation_read(Arena *arena, const SimpleCommand *command, const char *path,
+                           bool is_fed_the_test, TestCompilation *compilation);
+
 /* Each command that runs clang, in order. A line that cannot be read is reported as an error, and
  * one that may run clang in some other way as a refusal. The others are still read. */
 TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, Diagnostics *diags);

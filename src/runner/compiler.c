@@ -72,9 +72,7 @@ static void reword_diagnostics(const Shell *shell, const Invocation *invocation,
         return;
     StringVec query = {0};
     strings_append(shell->arena, &query, (const char *[]){clang, "-cc1"}, 2);
-    for (size_t i = 0; i < words->count; i++)
-        if (!flags_is_action(words->items[i]))
-            vec_push(shell->arena, &query, words->items[i]);
+    flags_append_without_actions(shell->arena, words, &query);
     ProcessResult answer = ask_clang(shell, invocation, &query, input);
     if (answer.end.kind == PROCESS_EXITED && answer.end.code == result->status && answer.err.length)
         result->err = answer.err;
@@ -140,8 +138,9 @@ static const Edition *take_edition(const Shell *shell, StringVec *words) {
 /* A faulty one is left for the compiler to report. */
 static void read_response_files(const Shell *shell, StringVec *words) {
     Diagnostics ignored = diag_new(shell->arena);
-    StringVec expanded = {0};
-    if (driver_read_response_files(shell->arena, words, shell->directory, &ignored, &expanded))
+    StringVec expanded = {0}, files = {0};
+    if (driver_read_response_files(shell->arena, words, shell->directory, &ignored, &expanded,
+                                   &files))
         *words = expanded;
 }
 

@@ -7,7 +7,6 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
-#include "support/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -52,9 +51,7 @@ static void arrange_search_path(Arena *arena, TestSuite *suite) {
 
 static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, double timeout) {
     StringVec *driver = &suite->driver;
-    if (file_is_regular(compiler))
-        vec_push(arena, driver, compiler);
-    else if (!words_split(arena, compiler, driver) || !driver->count)
+    if (!external_split_command(arena, compiler, driver))
         return false;
     const char *program =
         process_find(arena, driver->items[0], environment_get(&suite->environment, "PATH"));

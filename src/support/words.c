@@ -87,6 +87,14 @@ size_t words_match_flag(const char *pattern, const char *const *words, size_t co
     return pattern[1] == '*' || (*value && string_equal(*value, pattern + 1)) ? 2 : 0;
 }
 
+size_t words_match_any(const char *const *patterns, size_t pattern_count, const char *const *words,
+                       size_t count, const char **value) {
+    size_t taken = 0;
+    for (size_t i = 0; i < pattern_count && !taken; i++)
+        taken = words_match_flag(patterns[i], words, count, value);
+    return taken < count ? taken : count;
+}
+
 const char *words_last_value(const StringVec *words, const char *pattern) {
     for (size_t i = words->count; i-- > 0;) {
         const char *value;

@@ -38,6 +38,10 @@ const char *words_join(Arena *arena, const StringVec *words);
 size_t words_match_flag(const char *pattern, const char *const *words, size_t count,
                         const char **value);
 
+/* The same for the first of several patterns that matches, but never more than `count`. */
+size_t words_match_any(const char *const *patterns, size_t pattern_count, const char *const *words,
+                       size_t count, const char **value);
+
 /* The value of the last flag that matches the pattern, or NULL. */
 const char *words_last_value(const StringVec *words, const char *pattern);
 

@@ -94,7 +94,7 @@ static bool lower(Arena *arena, const UpdateRequest *request, CheckedRun *run, D
         return false;
     Arena *scratch = arena_create();
     Compilation compilation;
-    bool is_lowered = compile_module(scratch, &options, diags, &compilation);
+    bool is_lowered = compile_module(scratch, NULL, &options, diags, &compilation);
     if (is_lowered) {
         locate_in_module(arena, run, &compilation);
         is_lowered = !ir || compile_finish(scratch, &options, &compilation, ir);

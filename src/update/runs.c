@@ -2,8 +2,9 @@
 
 #include "compile/flags.h"
 #include "match/settings.h"
-#include "runline/script.h"
+#include "runline/compilations.h"
 #include "support/file.h"
+#include "support/words.h"
 
 typedef struct {
     Arena *arena;
@@ -35,34 +36,27 @@ static bool mixes_in_errors(const SimpleCommand *command) {
     return false;
 }
 
-/* Returns the job of a command that compiles the test to IR text, or NULL. Either way, `output`
- * gets the file that it writes; "-" is stdout. */
-static const CompileJob *read_compilation(const Finder *finder, const SimpleCommand *command,
-                                          const char **output) {
-    StringVec words = command_words(finder->arena, command);
-    bool is_driver = string_equal(words.items[0], "%clang");
-    const char *input = redirection(command, REDIRECT_READ, 0);
-    bool reads_test = input && string_equal(input, finder->test.path);
-    CompileJob job = finder->test;
-    job.dialect = is_driver ? FLAGS_OF_DRIVER : FLAGS_OF_CC1;
-    *output = "-";
-    for (size_t i = 1; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (string_equal(word, "-o") && i + 1 < words.count)
-            *output = words.items[++i];
-        else if (string_equal(word, job.path))
-            reads_test = true;
-        else if (!flags_is_action(word) && !string_equal(word, "-") && !string_equal(word, "-o-"))
-            vec_push(finder->arena, &job.flags, word);
-    }
-    if (string_equal(*output, "-") && redirection(command, REDIRECT_WRITE, 1))
-        *output = redirection(command, REDIRECT_WRITE, 1);
-    bool makes_ir =
-        strings_contain(&words, "-emit-llvm") &&
-        (is_driver ? strings_contain(&words, "-S") : string_equal(words.items[0], "%clang_cc1"));
-    return makes_ir && reads_test && !mixes_in_errors(command)
-               ? arena_copy(finder->arena, &job, sizeof job)
-               : NULL;
+/* The file that a command writes; "-" is stdout. */
+static const char *output_of(const StringVec *words, const SimpleCommand *command) {
+    const char *output = words_last_value(words, "-o *");
+    if (!output || string_equal(output, "-"))
+        output = redirection(command, REDIRECT_WRITE, 1);
+    return output ? output : "-";
+}
+
+/* The job of a command that compiles the test to IR text, or NULL. The compiler must be the one
+ * that lit substitutes, with nothing before it that could change what it does. */
+static const CompileJob *job_of(const Finder *finder, const SimpleCommand *command) {
+    TestCompilation found = {0};
+    if (!test_compilation_read(finder->arena, command, finder->test.path, false, &found) ||
+        !string_equal(command->words.items[0].text, found.uses_driver ? "%clang" : "%clang_cc1") ||
+        !found.generates_code || !strings_contain(&found.flags, "-emit-llvm") ||
+        (found.uses_driver && !strings_contain(&found.flags, "-S")) || mixes_in_errors(command))
+        return NULL;
+    CompileJob *job = arena_copy(finder->arena, &finder->test, sizeof *job);
+    job->dialect = found.uses_driver ? FLAGS_OF_DRIVER : FLAGS_OF_CC1;
+    flags_append_without_actions(finder->arena, &found.flags, &job->flags);
+    return job;
 }
 
 static StringVec options_of(Arena *arena, const StringVec *words, const Settings *settings) {
@@ -131,8 +125,9 @@ static void read_pipeline(Finder *finder, const Pipeline *pipeline, CheckedRun *
             read_check(finder, command, piped, *next);
             next->occurrence++;
         }
-        const char *output;
-        const CompileJob *job = read_compilation(finder, command, &output);
+        StringVec words = command_words(finder->arena, command);
+        const char *output = output_of(&words, command);
+        const CompileJob *job = job_of(finder, command);
         map_put(finder->arena, &finder->outputs, output, job);
         piped = string_equal(output, "-") ? job : NULL;
     }
