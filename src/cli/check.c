@@ -8,7 +8,6 @@
 #include "runner/stand_in.h"
 #include "runner/suite.h"
 #include "support/clock.h"
-#include "support/file.h"
 #include "support/pool.h"
 #include "support/progress.h"
 #include "support/terminal.h"

@@ -85,8 +85,7 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
     *options = (CheckOptions){.shard = 1, .shard_count = 1, .timeout = DEFAULT_TIMEOUT};
     Written written = {.format = "text"};
     const Option table[] = {
-        {"--jobs", "-j", "N", "tests to run at once (default: one for each processor)",
-         .number = &options->worker_count},
+        JOBS_OPTION(&options->worker_count, "tests"),
         AS_OPTION(&options->side, "lower as this edition (default: as the CHECK lines show)"),
         WITH_OPTION(&options->side, "run this compiler in place of our lowering"),
         {"--filter", NULL, "REGEX", "run only the tests whose names match",

@@ -1,31 +1,13 @@
-#include "cli/command.h"
 #include "cli/sources.h"
 #include "compile/foundation.h"
 #include "support/words.h"
 
-static Status print(Diagnostics *diags, const Text *lines) {
-    Status status = command_report(diags);
-    return status_worst(status, command_write("-", lines));
-}
-
-static Status print_foundation_flags(Arena *arena) {
-    Diagnostics diags = diag_new(arena);
-    Text line = text_new(arena);
-    StringVec words = {0};
-    if (foundation_flags(arena, &diags, &words))
-        text_printf(&line, "%s\n", words_join(arena, &words));
-    return print(&diags, &line);
-}
-
-static Status print_cc1_flags(Arena *arena, Plan *plan) {
-    Diagnostics diags = diag_new(arena);
-    Text lines = text_new(arena);
+static void append_cc1_flags(Plan *plan, Diagnostics *diags, Text *lines) {
     for (size_t i = 0; i < plan->jobs.count; i++) {
         StringVec words = {0};
-        if (plan_cc1_words(arena, plan, &plan->jobs.items[i], &diags, &words))
-            text_printf(&lines, "%s\n", words_join(arena, &words));
+        if (plan_cc1_words(lines->arena, plan, &plan->jobs.items[i], diags, &words))
+            text_printf(lines, "%s\n", words_join(lines->arena, &words));
     }
-    return print(&diags, &lines);
 }
 
 static int run(Arena *arena, int argc, char **argv) {
@@ -34,11 +16,18 @@ static int run(Arena *arena, int argc, char **argv) {
     Arguments arguments;
     if (!command_parse(arena, &flags_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
-    if (sources.foundation && !sources.database && !arguments.operands.count)
-        return print_foundation_flags(arena);
-    Plan plan;
-    Status status = sources_plan(arena, &flags_command, &sources, &arguments, &plan);
-    return status_worst(status, print_cc1_flags(arena, &plan));
+    Diagnostics diags = diag_new(arena);
+    Text lines = text_new(arena);
+    StringVec words = {0};
+    if (!sources.foundation || sources.database || arguments.operands.count) {
+        Plan plan;
+        diags.status = sources_plan(arena, &flags_command, &sources, &arguments, &plan);
+        append_cc1_flags(&plan, &diags, &lines);
+    } else if (foundation_flags(arena, &diags, &words)) {
+        text_printf(&lines, "%s\n", words_join(arena, &words));
+    }
+    Status status = command_report(&diags);
+    return status_worst(status, command_write("-", &lines));
 }
 
 const Command flags_command = {

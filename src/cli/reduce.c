@@ -1,7 +1,6 @@
 #include "fuzz/reduce.h"
 #include "cli/sources.h"
 #include "compile/overwrite.h"
-#include "compile/source.h"
 #include "fuzz/reproducer.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -10,7 +9,6 @@
 #include "support/scratch.h"
 #include "support/words.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

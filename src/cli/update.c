@@ -2,7 +2,6 @@
 
 #include "cli/batch.h"
 #include "cli/sources.h"
-#include "compile/source.h"
 #include "runner/discover.h"
 #include "runner/suite.h"
 #include "support/archive.h"
@@ -72,16 +71,12 @@ static Status save(UpdateRun *run, const char *path, const Text *old, const Upda
     return command_print(&run->printing, &notice);
 }
 
-static Text take_text(Arena *arena, const char **cursor) {
-    Text text = text_new(arena);
-    text_append(&text, answer_take(cursor, NULL));
-    return text;
-}
-
 static Status apply(UpdateRun *run, const char *path, const char *cursor) {
     Arena *arena = arena_create();
-    Text old = take_text(arena, &cursor);
-    UpdateResult updated = {.text = take_text(arena, &cursor)};
+    Text old = text_new(arena);
+    UpdateResult updated = {.text = text_new(arena)};
+    text_append(&old, answer_take(&cursor, NULL));
+    text_append(&updated.text, answer_take(&cursor, NULL));
     memcpy(&updated.needs_backup, answer_take(&cursor, NULL), sizeof updated.needs_backup);
     Status status =
         run->is_dry_run ? show_changes(run, path, &updated.text) : save(run, path, &old, &updated);

@@ -1,3 +1,6 @@
+/* The compiler is the first word that is named like one, or else the last word before the flags.
+ * What precedes it is read for settings of the environment and for xcrun's SDK, which become flags,
+ * as does a target in its name. They come first, so that the command's own flags outrank them. */
 #include "compile/build_command.h"
 
 #include "compile/driver_target.h"

@@ -4,7 +4,6 @@
 #include "compile/driver.h"
 #include "compile/flags.h"
 #include "compile/overwrite.h"
-#include "compile/source.h"
 #include "ir/output.h"
 #include "support/file.h"
 #include "support/path.h"

@@ -1,6 +1,6 @@
 #include "compile/compile.h"
 
-#include "compile/source.h"
+#include "compile/job.h"
 #include "frontend/frontend.h"
 #include "ir/optimize.h"
 #include "ir/output.h"

@@ -1,6 +1,6 @@
 #include "compile/database.h"
 
-#include "compile/source.h"
+#include "compile/job.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"

@@ -2,7 +2,6 @@
 
 #include "compile/external.h"
 #include "compile/flags.h"
-#include "compile/source.h"
 #include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"

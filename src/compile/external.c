@@ -46,8 +46,10 @@ static bool is_own_folder(Arena *arena, const char *program, const char *folder)
     return string_equal(path_directory(arena, library), prefix) && file_is_folder(folder);
 }
 
-/* Asking takes as long as a small compilation, hence the cache. */
-static const char *builtin_headers(Arena *arena, const char *name, double timeout) {
+/* cc1 must be told where its own stddef.h is, and asking the driver takes as long as a small
+ * compilation. So the answer is kept on disk, under the identity of the program's file. */
+static const char *builtin_headers(Arena *arena, const char *name, double timeout,
+                                   ProcessEnd *end) {
     const char *found = strchr(name, '/') ? name : process_find(arena, name, NULL);
     const char *program = file_real_path(arena, found ? found : name);
     const char *entry = cache_entry(arena, program);
@@ -58,6 +60,7 @@ static const char *builtin_headers(Arena *arena, const char *name, double timeou
     const char *query[] = {name, "-print-resource-dir"};
     ProcessResult answer =
         process_run(arena, &(ProcessRequest){query, COUNT(query), .timeout = timeout});
+    *end = answer.end;
     if (!process_succeeded(answer.end))
         return installation_builtin_headers;
     const char *folder = arena_strndup(arena, answer.out.data, strcspn(answer.out.data, "\n"));
@@ -68,10 +71,11 @@ static const char *builtin_headers(Arena *arena, const char *name, double timeou
     return path_join(arena, folder, "include");
 }
 
-StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout) {
+StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout,
+                               ProcessEnd *end) {
     StringVec cc1 = {0};
     strings_append(arena, &cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
-    flags_append_headers(arena, builtin_headers(arena, driver->items[0], timeout), &cc1);
+    flags_append_headers(arena, builtin_headers(arena, driver->items[0], timeout, end), &cc1);
     strings_append(arena, &cc1, driver->items + 1, driver->count - 1);
     return cc1;
 }
@@ -94,9 +98,15 @@ const StringVec *external_command(Compiler *compiler, const CompileJob *job, Dia
         diag_report(diags, DIAG_ERROR, NO_LOC, "'%s' is not a compiler's command", compiler->name);
         return NULL;
     }
+    ProcessEnd end = {0};
     if (!command->count)
-        *command = external_cc1_command(compiler->arena, driver, timeout_seconds());
-    return command;
+        *command = external_cc1_command(compiler->arena, driver, timeout_seconds(), &end);
+    if (end.kind != PROCESS_TIMED_OUT)
+        return command;
+    command->count = 0;
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s timed out",
+                driver->items[0]);
+    return NULL;
 }
 
 const char *external_version(Compiler *compiler, const CompileJob *job, Diagnostics *diags) {

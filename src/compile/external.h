@@ -21,8 +21,10 @@ bool external_split_command(Arena *arena, const char *name, StringVec *words);
 const StringVec *external_command(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
 
 /* What lit calls %clang_cc1, for a driver and its flags. A driver that cannot say within `timeout`
- * seconds where its stddef.h is gets ours: compiling then shows what is wrong with it. */
-StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout);
+ * seconds where its stddef.h is gets ours: compiling then shows what is wrong with it. `end` says
+ * how the question ended, if it had to be asked. */
+StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout,
+                               ProcessEnd *end);
 
 /* What the compiler prints for --version. It fails only if it is missing, crashes or hangs. */
 const char *external_version(Compiler *compiler, const CompileJob *job, Diagnostics *diags);

@@ -1,3 +1,7 @@
+/* Words are read in two steps. Each flag is first looked up in flag_table.c, which says where its
+ * value is stored, whether the parser needs it too, or why it is refused. Then the settle_
+ * functions apply cc1's defaults and implications to those values, as one flag's meaning may hang
+ * on a later one, and combinations that we cannot lower are refused. */
 #include "compile/flags.h"
 
 #include "compile/flag_table.h"

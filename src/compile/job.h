@@ -3,7 +3,7 @@
 #define COMPILE_JOB_H
 
 #include "options/options.h"
-#include "support/text.h"
+#include "support/diag.h"
 
 typedef enum { FLAGS_OF_DRIVER, FLAGS_OF_CC1 } FlagDialect;
 
@@ -30,5 +30,9 @@ const char *job_locate(Arena *arena, const CompileJob *job, const char *path);
 
 /* The file and its configuration, for a message. */
 const char *job_title(Arena *arena, const CompileJob *job);
+
+/* Appends the bytes of an input, or reports why not and returns false. A relative path starts from
+ * `directory`, if there is one. */
+bool compile_read_source(const char *directory, const char *path, Diagnostics *diags, Text *source);
 
 #endif

@@ -3,7 +3,6 @@
 #include "compile/driver_target.h"
 #include "compile/flags.h"
 #include "compile/planner.h"
-#include "compile/source.h"
 #include "ir/module.h"
 #include "runline/compilations.h"
 #include "support/file.h"

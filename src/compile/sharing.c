@@ -7,7 +7,7 @@
 #include "support/words.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -38,16 +38,15 @@ static void precompile(void *context, size_t index, Text *answer) {
 
     Diagnostics unwanted = diag_new(arena); /* each file will report them for itself */
     CompileOptions options;
-    Text manifest = text_new(arena), obstacle = text_new(arena), words = text_new(arena);
+    Text manifest = text_new(arena);
     const char *why = plan_options_for_reading(arena, plan, job, &unwanted, &options)
                           ? shared_headers_build(arena, &options, &request, &manifest)
                           : "the flags are not understood";
     const StringVec *expansion = map_get(&plan->expansions, plan_flags_key(arena, job));
-    text_append(&obstacle, why ? why : "");
-    text_append(&words, expansion ? words_join(arena, expansion) : "");
-    answer_put(answer, obstacle.data, obstacle.length);
+    const char *words = expansion ? words_join(arena, expansion) : "";
+    answer_put(answer, why ? why : "", why ? strlen(why) : 0);
     answer_put(answer, manifest.data, manifest.length);
-    answer_put(answer, words.data, words.length);
+    answer_put(answer, words, strlen(words));
 }
 
 /* Returns the obstacle, or "". */

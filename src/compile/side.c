@@ -6,7 +6,6 @@
  * instructions that the lowering made, so that very module is handed over. */
 #include "compile/side.h"
 
-#include "compile/source.h"
 #include "options/edition.h"
 
 #include <pthread.h>

@@ -1,3 +1,9 @@
+/* A baseline is a multiset of (file, function, cause). In each configuration of a file, the nth
+ * finding with a key is known if the baseline lists that key at least n times. So a run records,
+ * for each key, the most that any one configuration has.
+ *
+ * Recording reads the file again under a lock, and merges: entries stay if they still hold, if
+ * their file was not in this run, or if one of its configurations could not be judged. */
 #include "judge/baseline.h"
 
 #include "support/file.h"

@@ -215,13 +215,6 @@ static void compare_after_passes(Trial *trial) {
     }
 }
 
-static bool has_difference(const Verdict *verdict) {
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        if (verdict->findings.items[i].kind == FINDING_DIFFERENCE)
-            return true;
-    return false;
-}
-
 /* One fault shows at many kinds of instruction, so the verifier's own cause is too fine. */
 static const char *symptom_of(Arena *arena, const Fault *fault) {
     static const char unwinding[] = " after a throw";
@@ -262,11 +255,12 @@ static void examine(Trial *trial, const Text *ir, unsigned kinds) {
         look_for_faults(trial, &module);
     if (!objection && kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
         trial->judge->side.compiler) {
+        size_t earlier = trial->verdict.findings.count;
         compare_with_ours(trial, &module);
         bool has_work_for_passes =
             trial->source.options->opt_level || strstr(ir->data, "alwaysinline");
         if (trial->source.options->disable_llvm_passes && has_work_for_passes &&
-            !has_difference(&trial->verdict))
+            trial->verdict.findings.count == earlier)
             compare_after_passes(trial);
     }
     module_dispose(&module);

@@ -62,7 +62,8 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
     arrange_search_path(arena, suite);
     enum { LONGEST_WAIT = 10 };
     suite->cc1 = external_cc1_command(
-        arena, driver, timeout > 0 && timeout < LONGEST_WAIT ? timeout : LONGEST_WAIT);
+        arena, driver, timeout > 0 && timeout < LONGEST_WAIT ? timeout : LONGEST_WAIT,
+        &(ProcessEnd){0});
     return true;
 }
 

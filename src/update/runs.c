@@ -1,3 +1,7 @@
+/* The RUN lines are walked in order without being run, keeping track of which pipe or file holds
+ * which compilation's IR. Any other command that writes a file makes its contents unknown. A
+ * FileCheck command whose input is known is a run to update. One whose input is not keeps its
+ * lines, so no run may write lines with its prefixes. */
 #include "update/runs.h"
 
 #include "compile/flags.h"

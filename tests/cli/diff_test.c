@@ -27,6 +27,13 @@ static const Scenario scenarios[] = {
     {"text that is not IR", "echo junk > c.ll; arcrepro diff a.ll c.ll", 2, "could not be compared", "c.ll"},
     {"nor is an empty file", ": > c.ll; arcrepro diff c.ll a.ll", 2, "could not be compared", "there is no IR here"},
     {"a full disk is named once", "arcrepro diff a.ll b.ll 2>&1 > /dev/full | wc -l", 0, "1\n", NULL},
+    {"--as and --with name the sides", "arcrepro diff fault.m --as spec --with clang --format json",
+     1, "\"from\": \"spec\",\n  \"to\": \"clang\"", NULL},
+    {"a source against its IR", "arcrepro diff loop.m --ir - < a.ll", 0, "1 function the same", NULL},
+    {"a compiler against other IR", "arcrepro diff loop.m --from clang --ir b.ll --level arc", 1, ">   release(%1)", NULL},
+    {"the first side named twice", "arcrepro diff loop.m --from 22 --as spec", 2, NULL, "only one of --from and --as"},
+    {"the second side named twice", "arcrepro diff loop.m --with clang --ir a.ll", 2, NULL, "only one of"},
+    {"IR is of one source", "arcrepro diff loop.m fault.m --ir a.ll", 2, NULL, "exactly one source"},
     {"one IR file", "arcrepro diff a.ll", 2, NULL, "give two IR files"},
 };
 // clang-format on

@@ -62,6 +62,11 @@ static const Scenario scenarios[] = {
      "export XDG_CACHE_HOME=$PWD/cache; cp two/a.m b.m\n"
      "arcrepro lower two/a.m b.m -j1 --with ./cc > a.ll; test ! -e cache; grep -c resource-dir starts",
      0, "1\n", NULL},
+    {"a compiler's answer is remembered, and a damaged one asked for again",
+     "export XDG_CACHE_HOME=$PWD/cache; printf '#include <stddef.h>\\nsize_t n;' > h.m\n"
+     "arcrepro lower h.m --with clang > a.ll; set -- cache/arcrepro/resource-dirs/*; echo /none > \"$1\"\n"
+     "arcrepro lower h.m --with clang | cmp - a.ll; test \"$(cat \"$1\")\" = \"$(clang -print-resource-dir)\"",
+     0, NULL, NULL},
     {"a compiler's own headers are found, also through a wrapper",
      "printf '#!/bin/sh\\nexec clang \"$@\"' > cc; chmod +x cc; echo '#include <stddef.h>' > h.m\n"
      "echo 'size_t n;' >> h.m; arcrepro lower h.m --with clang > a.ll; arcrepro lower h.m --with ./cc | cmp - a.ll",
