@@ -1,4 +1,6 @@
 #include "fuzz/edits.h"
+
+#include "support/c_token.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -190,7 +192,7 @@ static size_t declared_type_name(const Proposer *p, size_t index) {
 static void propose_plain_types(Proposer *p) {
     Map declared = {0};
     for (size_t i = 0; i < p->tokens->count; i++) {
-        Token token = p->tokens->items[i];
+        SourceToken token = p->tokens->items[i];
         const char *spelling = p->tokens->source + token.start;
         if (map_get_bytes(&declared, spelling, token.end - token.start) &&
             !token_is(p->tokens, i, "id"))
@@ -244,14 +246,14 @@ EditVec edits_propose(Arena *arena, const Tokens *tokens, EditFamily family) {
 
 /* Two words must not run together. */
 static void append_piece(Text *text, const char *bytes, size_t length) {
-    if (length && text->length && character_is_wordlike(text->data[text->length - 1]) &&
-        character_is_wordlike(*bytes))
+    if (length && text->length && c_is_word_character(text->data[text->length - 1]) &&
+        c_is_word_character(*bytes))
         text_append_char(text, ' ');
     text_append_bytes(text, bytes, length);
 }
 
 const char *edit_apply(Arena *arena, const Tokens *tokens, Edit edit) {
-    const Token *items = tokens->items;
+    const SourceToken *items = tokens->items;
     Text text = text_new(arena);
     if (edit.declaration && !strstr(tokens->source, edit.declaration))
         text_append(&text, edit.declaration);

@@ -45,7 +45,7 @@ static PieceVec *declarers_of(Pruner *p, const char *name) {
 }
 
 static char *spelling_of(const Pruner *p, const Tokens *tokens, size_t index) {
-    Token token = tokens->items[index];
+    SourceToken token = tokens->items[index];
     return arena_strndup(p->arena, tokens->source + token.start, token.end - token.start);
 }
 

@@ -1,74 +1,46 @@
 #include "fuzz/tokens.h"
 
-#include <ctype.h>
-#include <limits.h>
+#include "support/c_token.h"
+
 #include <string.h>
-
-static const char blanks[] = " \t\r\n\f\v";
-
-bool character_is_wordlike(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
-           (unsigned char)character > SCHAR_MAX;
-}
-
-/* To the end of the line, or of the lines that backslashes join to it. */
-static const char *skip_line(const char *at) {
-    while (*at && *at != '\n')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at;
-}
-
-static const char *skip_comment(const char *at) {
-    if (string_starts_with(at, "//"))
-        return skip_line(at);
-    const char *end = string_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
-    return end ? end + 2 : at;
-}
 
 static const char *skip_gap(const char *at) {
     for (const char *before = NULL; at != before;) {
         before = at;
-        at = skip_comment(at + strspn(at, blanks));
+        at += strspn(at, " \t\r\n\f\v");
+        at += c_comment_length(at);
     }
     return at;
 }
 
+/* A quote that is left open, as in `#error don't`, reaches only to the end of its line. */
 static const char *skip_quoted(const char *at) {
-    char quote = *at++;
-    while (*at && *at != quote && *at != '\n')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at + (*at == quote);
+    size_t length = c_token_length(at);
+    return at +
+           (memchr(at, '\n', length) && c_line_length(at) < length ? c_line_length(at) : length);
 }
 
 static const char *skip_directive(const char *at) {
     while (*at && *at != '\n') {
-        const char *after = *at == '"' ? skip_quoted(at) : skip_comment(at);
+        const char *after = *at == '"' ? skip_quoted(at) : at + c_comment_length(at);
         at = after > at ? after : at + (at[0] == '\\' && at[1] ? 2 : 1);
     }
     return at;
 }
 
 static const char *skip_token(const char *at, bool starts_line) {
-    static const char *const operators[] = {"...", "<<=", ">>=", "->", "++", "--", "&&", "||"};
     if (*at == '#' && starts_line)
         return skip_directive(at);
     if (*at == '"' || *at == '\'')
         return skip_quoted(at);
-    if (character_is_wordlike(at[*at == '@'])) {
-        for (at++; character_is_wordlike(*at);)
-            at++;
-        return at;
-    }
-    for (size_t i = 0; i < COUNT(operators); i++)
-        if (string_starts_with(at, operators[i]))
-            return at + strlen(operators[i]);
-    return at + (strchr("+-*/%&|^<>=!", *at) && at[1] == '=' ? 2 : 1);
+    at += *at == '@' && c_is_word_character(at[1]);
+    return at + c_token_length(at);
 }
 
 bool token_is(const Tokens *tokens, size_t index, const char *choices) {
     if (index >= tokens->count)
         return false;
-    Token token = tokens->items[index];
+    SourceToken token = tokens->items[index];
     for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
         length = strcspn(choices, " ");
         if (length == token.end - token.start &&
@@ -109,9 +81,9 @@ Tokens tokens_scan(Arena *arena, const char *source) {
     for (const char *end = source, *start; *(start = skip_gap(end));) {
         bool starts_line = !tokens.count || memchr(end, '\n', (size_t)(start - end));
         end = skip_token(start, starts_line);
-        vec_push(
-            arena, &tokens,
-            (Token){(size_t)(start - source), (size_t)(end - source), tokens.count, starts_line});
+        vec_push(arena, &tokens,
+                 (SourceToken){(size_t)(start - source), (size_t)(end - source), tokens.count,
+                               starts_line});
     }
     match_brackets(arena, &tokens);
     return tokens;
@@ -126,7 +98,7 @@ static bool closes_nothing(const Tokens *tokens, size_t index) {
 const char *tokens_uncommented(Arena *arena, const Tokens *tokens) {
     Text text = text_new(arena);
     for (size_t i = 0; i < tokens->count; i++) {
-        Token token = tokens->items[i];
+        SourceToken token = tokens->items[i];
         if (i && token.start > tokens->items[i - 1].end)
             text_append_char(&text, token.starts_line && !closes_nothing(tokens, i) ? '\n' : ' ');
         text_append_bytes(&text, tokens->source + token.start, token.end - token.start);

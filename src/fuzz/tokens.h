@@ -10,11 +10,11 @@ typedef struct {
     size_t start, end; /* in the source */
     size_t last;       /* the index of an opening bracket's partner; otherwise the token's own */
     bool starts_line;
-} Token;
+} SourceToken;
 
 typedef struct {
     const char *source;
-    Token *items;
+    SourceToken *items;
     size_t count, capacity;
 } Tokens;
 
@@ -23,7 +23,6 @@ Tokens tokens_scan(Arena *arena, const char *source);
 /* Whether the token is one of "a b c". False past either end. */
 bool token_is(const Tokens *tokens, size_t index, const char *choices);
 bool token_is_directive(const Tokens *tokens, size_t index);
-bool character_is_wordlike(char character);
 
 /* The source without its comments, and with each empty body on one line. */
 const char *tokens_uncommented(Arena *arena, const Tokens *tokens);

@@ -1,6 +1,7 @@
 #include "frontend/libclang/pragmas.h"
 
 #include "frontend/libclang/tokens.h"
+#include "support/c_token.h"
 
 #include <string.h>
 
@@ -79,10 +80,10 @@ static const Search searches[] = {
 static const char *text_until(Arena *arena, const char *next, const char *ends) {
     Text text = text_new(arena);
     while (*next) {
-        const char *comment_end = string_starts_with(next, "/*") ? strstr(next, "*/") : NULL;
-        if (comment_end) {
+        size_t comment = string_starts_with(next, "/*") ? c_comment_length(next) : 0;
+        if (comment) {
             text_append_char(&text, ' ');
-            next = comment_end + strlen("*/");
+            next += comment;
         } else if (string_starts_with(next, "\\\n") || string_starts_with(next, "\\\r\n")) {
             next = strchr(next, '\n') + 1;
         } else if (strchr(ends, *next)) {

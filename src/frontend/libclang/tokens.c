@@ -1,5 +1,7 @@
 #include "frontend/libclang/tokens.h"
 
+#include "support/c_token.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -126,31 +128,11 @@ TokenVec tokens_leading(Arena *arena, CXTranslationUnit unit, CXSourceLocation s
     return tokens;
 }
 
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
-           (unsigned char)character >= 0x80;
-}
-
-static size_t token_length(const char *text) {
-    size_t length = 1;
-    if (*text == '"' || *text == '\'') {
-        while (text[length] && text[length] != *text)
-            length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-        return length + (text[length] != '\0');
-    }
-    if (!is_word_character(*text))
-        return string_starts_with(text, "...") ? 3 : string_starts_with(text, "<<") ? 2 : 1;
-    bool is_number = isdigit((unsigned char)*text);
-    while (is_word_character(text[length]) || (is_number && text[length] == '.'))
-        length++;
-    return length;
-}
-
 TokenVec tokens_from_text(Arena *arena, const char *text) {
     TokenVec tokens = {0};
     const char *next = text;
     while (*(next += strspn(next, " \t\r\n"))) {
-        size_t length = token_length(next);
+        size_t length = c_token_length(next);
         vec_push(arena, &tokens, (SpelledToken){arena_strndup(arena, next, length), next - text});
         next += length;
     }

@@ -1,6 +1,7 @@
 #include "frontend/shared_headers/preamble.h"
 
 #include "frontend/libclang/tokens.h"
+#include "support/c_token.h"
 #include "support/words.h"
 
 #include <ctype.h>
@@ -15,14 +16,6 @@ static bool may_join_lines(const char *text, size_t length) {
             return true;
     }
     return false;
-}
-
-/* The length of the comment that the text starts with, or 0. */
-static size_t comment_length(const char *text) {
-    const char *end = string_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
-    if (end)
-        return (size_t)(end + 2 - text);
-    return string_starts_with(text, "//") ? strcspn(text, "\r\n") : 0;
 }
 
 static bool leaves_comment_open(const char *line) {
@@ -62,7 +55,7 @@ static bool read_condition(Arena *arena, Preamble *preamble, const TokenVec *tok
             i += token_is(tokens, i + 1, "(") ? 2 : 1;
             if (!add_word(arena, preamble, tokens, i))
                 return false;
-        } else if (!isdigit((unsigned char)*text) && !strchr("!&|()", *text)) {
+        } else if (!isdigit((unsigned char)*text) && text[strspn(text, "!&|()")]) {
             i = skip_question(tokens, i);
             if (!i)
                 return false;
@@ -113,7 +106,7 @@ Preamble preamble_read(Arena *arena, const char *text, size_t length) {
     const char *next = text + byte_order_mark_length(text, length);
     while (*(next += strspn(next, " \t\f\v\r\n"))) {
         bool is_directive = *next == '#';
-        size_t taken = is_directive ? strcspn(next, "\r\n") : comment_length(next);
+        size_t taken = is_directive ? strcspn(next, "\r\n") : c_comment_length(next);
         if (!taken || may_join_lines(next, taken))
             return preamble;
         /* A NUL ends the line for us, but not for clang. */
