@@ -166,7 +166,7 @@ static const PipelineEntry steps[] = {
 static bool runs_arc_passes(const CompileOptions *options) {
     bool has_funclets = options->target.os == OS_WINDOWS && options->exceptions;
     return options->arc && options->arc_passes &&
-           !(has_funclets && options->edition->spares_funclets_the_arc_passes);
+           !(has_funclets && options->edition->fixes.spares_funclets_the_arc_passes);
 }
 
 static unsigned conditions_of(const CompileOptions *options) {

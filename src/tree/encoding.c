@@ -321,7 +321,8 @@ const char *encoding_of_property(EncodingSite site, const PropertyDecl *property
     Encoder e = {text_new(site.arena), site, impl};
     text_append_char(&e.text, 'T');
     encode(&e, property->type, WHOLE_TYPE | NAME_CLASSES);
-    if ((property->flags & PROPERTY_OPTIONAL) && !site.options->edition->old_property_strings)
+    if ((property->flags & PROPERTY_OPTIONAL) &&
+        !site.options->edition->omits_optional_from_properties)
         text_append(&e.text, ",?");
     encode_property_memory(&e, property);
     if (implementation && implementation->is_dynamic)

@@ -167,7 +167,7 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
     if (odd->kind == TYPE_UNSUPPORTED && operand->kind != EXPR_UNSUPPORTED)
         return refuse_conversion(im, operand, type,
                                  arena_printf(im->arena, "the type '%s'", odd->unsupported));
-    if (im->options->edition->infers_strong_literals && type->kind == TYPE_POINTER &&
+    if (im->options->edition->fixes.infers_strong_literals && type->kind == TYPE_POINTER &&
         type->pointee->qualifiers.ownership == OWNERSHIP_STRONG)
         infer_strong_literal(im, operand);
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);

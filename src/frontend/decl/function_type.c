@@ -31,7 +31,7 @@ const Type *import_function_type(Importer *im, CXType written, CXType canonical)
         if (!spelling_read_function(spelling, result_spelling, &function, params))
             return type_unsupported(im->types, spelling);
     }
-    for (size_t i = 0; im->options->edition->blocks_always_escape && i < function.param_count; i++)
+    for (size_t i = 0; im->options->edition->ignores_noescape && i < function.param_count; i++)
         params[i].is_noescape = false;
     return type_function(im->types, function);
 }

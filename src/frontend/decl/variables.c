@@ -126,7 +126,7 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
     import_attributes(im, declaration, attributes, NULL);
     variable->align = variable_align(im, variable);
     variable->is_byref = attribute_has(attributes, ATTR_BLOCKS);
-    variable->is_escaping_byref = variable->is_byref && im->options->edition->blocks_always_escape;
+    variable->is_escaping_byref = variable->is_byref && im->options->edition->byrefs_always_escape;
     variable->is_pseudo_strong = attribute_has(attributes, ATTR_EXTERNALLY_RETAINED);
     if (attributes->cleanup) {
         variable->cleanup = import_function_named(im, attributes->cleanup);
@@ -141,7 +141,7 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
     variable->init = import_expr(im, init, USE_FULL);
     body->initializing.count--;
     OperandSearch operands =
-        im->options->edition->sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;
+        im->options->edition->fixes.sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;
     variable->is_used_by_own_init |= expr_mentions(variable->init, variable, operands);
     variable->is_captured_by_own_init =
         variable->is_byref && expr_may_capture(variable->init, variable, operands);

@@ -258,7 +258,7 @@ static enum CXChildVisitResult read_attribute(CXCursor child, CXCursor parent, C
     AttributeMeaning meaning;
     if (!find_meaning(reading, &meaning))
         mark_unsupported(reading);
-    if (reading->im->options->edition->blocks_always_escape)
+    if (reading->im->options->edition->ignores_noescape)
         meaning.flags &= ~(UINT64_C(1) << ATTR_NOESCAPE);
     if (reading->im->options->edition->ignores_external_retention)
         meaning.flags &= ~(UINT64_C(1) << ATTR_EXTERNALLY_RETAINED);

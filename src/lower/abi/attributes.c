@@ -34,7 +34,7 @@ static void add_memory_type(ModuleLowering *ml, LLVMValueRef holder, const Signa
     LLVMAttributeIndex index = entry->ir_index + 1;
     ir_add_attribute(holder, index,
                      ir_type_attribute(ml->ir, name, lower_memory_type(ml, entry->type)));
-    if (entry->passing.kind == PASS_ON_STACK || !ml->edition->old_memory_attributes)
+    if (entry->passing.kind == PASS_ON_STACK || !ml->edition->omits_sret_alignment)
         add(ml, holder, index, "align", entry->passing.alignment);
 }
 
@@ -126,7 +126,7 @@ static void apply_declared(ModuleLowering *ml, LLVMValueRef holder, const Signat
     if (attributes_forbid_unwinding(declared))
         ir_add_function_attribute(ml->ir, holder, "nounwind");
     bool is_const = attribute_has(declared, ATTR_CONST);
-    bool is_exempt = passes_memory(signature) && ml->edition->old_memory_attributes;
+    bool is_exempt = passes_memory(signature) && ml->edition->drops_purity_with_memory_arguments;
     if ((is_const || attribute_has(declared, ATTR_PURE)) && !is_exempt)
         add(ml, holder, IR_FUNCTION_ATTRIBUTES, "memory",
             (is_const ? IR_MEMORY_NONE : IR_MEMORY_READ_ALL) |
@@ -163,7 +163,7 @@ static void apply_options(ModuleLowering *ml, LLVMValueRef holder, const Attribu
         ir_add_function_attribute(ml->ir, holder, "noredzone");
     if (!options->builtins && !LLVMIsAFunction(holder))
         ir_add_function_attribute(ml->ir, holder, "nobuiltin");
-    if (ml->edition->spells_out_default_attributes)
+    if (ml->edition->omits_no_builtin_attributes)
         return;
     if (!options->builtins) {
         ir_add_string_attribute(ml->ir, holder, "no-builtins", "");

@@ -40,7 +40,7 @@ static void mark_pointer(Lowering *lw, const Incoming *in) {
     if (!variable->is_static_array)
         return;
     const Type *array = variable->original_type;
-    bool is_old = lw->edition->old_memory_attributes;
+    bool is_old = lw->edition->omits_static_array_alignment;
     if (!is_old)
         mark_argument(lw, in->entry, "align", pointee_alignment(lw->module, array->element));
     if (array->size)

@@ -75,11 +75,9 @@ void library_add_attributes(const ModuleLowering *ml, const char *name, Attribut
         attribute_add(attributes, ml->options->math_errno ? ATTR_NOTHROW : ATTR_CONST);
     if (plain != name && !is_listed(throwing_builtins, plain))
         attribute_add(attributes, ATTR_NOTHROW);
-    if (ml->edition->knows_less_of_the_library)
-        return;
-    if (is_listed(never_throwing, plain))
+    if (is_listed(never_throwing, plain) && !ml->edition->library_may_throw)
         attribute_add(attributes, ATTR_NOTHROW);
-    for (size_t i = 0; i < COUNT(allocators); i++) {
+    for (size_t i = 0; i < COUNT(allocators) && !ml->edition->library_lacks_allocsize; i++) {
         if (strcmp(allocators[i].name, name) == 0) {
             attribute_add(attributes, ATTR_ALLOC_SIZE);
             memcpy(attributes->alloc_size, allocators[i].size_parameters,

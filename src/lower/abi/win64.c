@@ -28,7 +28,7 @@ static Passing classify_value(ModuleLowering *ml, const Type *type) {
 static Passing classify_result(ModuleLowering *ml, const Type *type) {
     if (is_int128(type))
         return pass_as(ir_vector(ml->ir, ml->ir->i64, 2));
-    bool is_pinned = shape_is_pinned(type) && ml->edition->returns_weak_structs_in_memory;
+    bool is_pinned = shape_is_pinned(type) && ml->edition->fixes.returns_weak_structs_in_memory;
     Passing passing = is_pinned ? pass_by_address(type) : classify_value(ml, type);
     passing.is_address_kept = true;
     return passing;

@@ -200,7 +200,7 @@ static IrValue within_cleanups(Lowering *lw, const Expr *expr, Finisher *finish,
         return finish(lw, expr, reason);
     CleanupScope scope = full_expression_enter(lw, expr);
     IrValue value = within_cleanups(lw, expr->cleanups.operand, finish, reason);
-    scope_exit_keeping(lw, &scope, &value, lw->edition->keeps_objects_past_cleanups ? 1 : 0);
+    scope_exit_keeping(lw, &scope, &value, lw->edition->fixes.keeps_objects_past_cleanups ? 1 : 0);
     return value;
 }
 

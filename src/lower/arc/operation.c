@@ -162,7 +162,7 @@ static Cleanup release_cleanup(const Lowering *lw, Owned object, Reason reason) 
 
 Guard arc_guard_pending(Lowering *lw, Owned object) {
     Reason reason = BECAUSE(SPEC_OBJECT_OPERANDS, "an operand whose expression is left early");
-    return lw->edition->guards_pending_objects
+    return lw->edition->fixes.guards_pending_objects
                ? guard_begin(lw, release_cleanup(lw, object, reason))
                : (Guard){0};
 }

@@ -54,7 +54,7 @@ static IrValue descriptor_contents(ModuleLowering *ml, const BlockLayout *layout
 
 IrValue block_descriptor(ModuleLowering *ml, const BlockLayout *layout) {
     const char *signature = encoding_of_block(encoding_site(ml), layout->block);
-    bool is_shared = ml->options->language != LANGUAGE_C && !ml->edition->private_block_helpers;
+    bool is_shared = ml->options->language != LANGUAGE_C && !ml->edition->private_block_descriptors;
     const char *name = is_shared ? shared_name(ml, layout, signature) : "__block_descriptor_tmp";
     IrValue descriptor = is_shared ? ir_find_symbol(ml->ir, name) : NO_VALUE;
     if (descriptor.ref)

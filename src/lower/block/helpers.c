@@ -119,7 +119,7 @@ typedef VEC(const BlockCapture *) CaptureVec;
 
 /* In the order in which the copy helper takes them. */
 static CaptureVec managed_captures(const Lowering *lw, const BlockLayout *layout) {
-    bool by_first_use = lw->edition->private_block_helpers;
+    bool by_first_use = lw->edition->copies_captures_by_first_use;
     size_t count = by_first_use ? layout->captures.count : layout->fields.count;
     CaptureVec managed = {0};
     for (size_t i = 0; i < count; i++) {

@@ -39,7 +39,7 @@ static AtomicAccess access_to(Lowering *lw, LValue object) {
         refuse(lw->module, NO_LOC, "an _Atomic number that needs a library call");
     const IrType *moved = lower_memory_type(lw->module, type);
     bool is_plain = moved->kind == IR_POINTER || (moved->kind == IR_FLOAT && moved->count != 80);
-    if (is_plain && builtins_are_old(lw))
+    if (is_plain && lw->edition->moves_atomics_as_integers)
         refuse(lw->module, NO_LOC, "an _Atomic float or pointer in edition %s", lw->edition->name);
     if (!is_plain)
         moved = ir_integer(lw->ir, (unsigned)type->size * 8);
@@ -201,7 +201,8 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr) {
         return assign_with_retry(lw, expr, object, right);
     right = convert_scalar(lw, right, expr->binary.right->type, type);
     IrValue old = atomic_modify(lw, (AtomicAccess){object.address, SEQUENTIAL, false}, op, right);
-    return builtins_are_old(lw) ? old : atomic_recompute(lw, op, old, right);
+    return lw->edition->atomic_assignment_yields_old_value ? old
+                                                           : atomic_recompute(lw, op, old, right);
 }
 
 IrValue lower_atomic_update(Lowering *lw, const Expr *expr) {

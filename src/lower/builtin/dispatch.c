@@ -72,7 +72,7 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
             return true;
     }
     const Builtin *builtin = find_builtin(name);
-    if (builtin && builtins_are_old(lw) && !is_old_builtin(builtin))
+    if (builtin && lw->edition->lacks_recent_builtins && !is_old_builtin(builtin))
         builtin = NULL;
     if (!builtin && is_library_function)
         return false;

@@ -31,10 +31,6 @@ extern const Builtin control_builtins[], memory_builtins[], integer_builtins[], 
 
 #define NO_RESULT rvalue_scalar(NO_VALUE)
 
-static inline bool builtins_are_old(const Lowering *lw) {
-    return lw->edition->old_builtins;
-}
-
 /* Calls the library function that the builtin stands for. */
 RValue builtin_call_library(const BuiltinCall *call);
 /* Passes every argument to the row's intrinsic, overloaded on the first one's type. */

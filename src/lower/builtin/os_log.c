@@ -107,7 +107,7 @@ static IrValue keep_to_end_of_scope(Lowering *lw, IrValue object, const Type *ty
     ir_store(lw->b, object, slot);
     CleanupPaths paths = arc_cleanup_paths(lw);
     cleanup_push_extended(
-        lw, lw->edition->clears_bypassed_temporaries
+        lw, lw->edition->fixes.clears_bypassed_temporaries
                 ? destroy_bypassable_cleanup(lw, slot, type, reason)
                 : destroy_cleanup(paths, slot, type, destroy_strong_precisely, reason));
     if (is_optimizing(lw->module))

@@ -93,7 +93,7 @@ static IrValue merge_swizzle(Lowering *lw, IrValue vector, IrValue value, IrValu
 
 void vector_store(Lowering *lw, IrValue value, LValue target) {
     if (target.kind == LVALUE_SIMPLE) {
-        int64_t widened[] = {0, 1, 2, builtins_are_old(lw) ? ANY_LANE : 3};
+        int64_t widened[] = {0, 1, 2, lw->edition->widens_vectors_with_any_lane ? ANY_LANE : 3};
         if (value.type->count == 3)
             value = ir_shuffle(lw->b, value, ir_const_undef(value.type),
                                mask_of(lw, widened, COUNT(widened)), "extractVec");
@@ -151,9 +151,10 @@ static IrValue lower_list(Lowering *lw, const Expr *list, const IrType *type) {
 }
 
 static IrValue splat(Lowering *lw, IrValue lane, const IrType *type) {
-    IrValue first = ir_insert_element(
-        lw->b, ir_const_poison(type), lane,
-        ir_const_null(builtins_are_old(lw) ? lw->ir->i32 : lw->ir->i64), "splat.splatinsert");
+    IrValue first =
+        ir_insert_element(lw->b, ir_const_poison(type), lane,
+                          ir_const_null(lw->edition->splats_with_i32 ? lw->ir->i32 : lw->ir->i64),
+                          "splat.splatinsert");
     return pick_lanes(lw, first, ir_const_null(ir_vector(lw->ir, lw->ir->i32, type->count)),
                       "splat.splat");
 }

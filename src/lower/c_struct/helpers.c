@@ -149,7 +149,7 @@ static void emit_loop(Lowering *lw, Task task, const Type *array) {
     IrBuilder *b = lw->b;
     size_t count = task.operation->operand_count;
     const Type *element = array->element;
-    while (lw->edition->flattens_struct_vlas && type_is_variable_size(element))
+    while (lw->edition->fixes.flattens_struct_vlas && type_is_variable_size(element))
         element = element->element;
     uint64_t stride = element->size; /* 0 for a VLA: clang's loop then never ends */
     IrValue size = array_size(lw, array);
@@ -170,7 +170,7 @@ static void emit_loop(Lowering *lw, Task task, const Type *array) {
     ir_enter_block(b, body);
     CleanupScope scope = scope_enter(lw);
     emit_step(lw, task, plan_step_for(element));
-    if (scope_has_cleanups(lw, &scope) && !lw->edition->scopes_helper_loops)
+    if (scope_has_cleanups(lw, &scope) && !lw->edition->fixes.scopes_helper_loops)
         refuse(lw->module, NO_LOC,
                "an assignment of a struct with an array of weak references, for which clang emits "
                "invalid IR");

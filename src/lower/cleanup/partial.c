@@ -32,7 +32,7 @@ void cleanup_own_guard(Lowering *lw, ScopeDepth cleanup) {
 
 void cleanup_push_extended(Lowering *lw, Cleanup cleanup) {
     ScopeDepth partial = cleanup_push_partial(lw, cleanup);
-    vec_last(&lw->cleanups->partials).lasts = lw->edition->guards_literals_in_lists;
+    vec_last(&lw->cleanups->partials).lasts = lw->edition->fixes.guards_literals_in_lists;
     GuardedCleanup action = scope_at(lw, partial)->action;
     action.cleanup.loc = NO_LOC;
     if (action.flag.pointer.ref) {

@@ -219,7 +219,7 @@ void pop_cleanup(Lowering *lw, bool continues) {
         .has_forward_jumps = lw->cleanups->forward_jumps.count != scope->outer_forward_jumps,
         .continues = continues,
     };
-    arrivals.falls_in |= lw->edition->resumes_after_spent_cleanups && arrivals.has_branched &&
+    arrivals.falls_in |= lw->edition->fixes.resumes_after_spent_cleanups && arrivals.has_branched &&
                          arrivals.has_forward_jumps;
     bool is_for_exits = scope->action.cleanup.paths & ON_EXIT;
     bool is_jumped_through = arrivals.has_jumps || arrivals.has_forward_jumps;

@@ -131,7 +131,8 @@ static bool pop_cleanups(Lowering *lw, ScopeDepth depth) {
     while (cleanup_depth(lw) > depth) {
         const Scope *scope = vec_last(&lw->cleanups->scopes);
         bool has_gotos = lw->cleanups->forward_jumps.count != scope->outer_forward_jumps;
-        had_jumps |= scope->jumps.count || (has_gotos && lw->edition->keeps_values_past_gotos);
+        had_jumps |=
+            scope->jumps.count || (has_gotos && lw->edition->fixes.keeps_values_past_gotos);
         pop_cleanup(lw, depth < scope->enclosing_exit);
     }
     return had_jumps;
@@ -174,7 +175,7 @@ void scope_exit_keeping(Lowering *lw, const CleanupScope *scope, IrValue *values
     for (size_t i = scope->extended_count; i < stack->extended.count; i++) {
         GuardedCleanup action = stack->extended.items[i];
         IrValue *object = &action.cleanup.address.pointer;
-        if (had_jumps && lw->edition->keeps_literals_past_cleanups && is_reachable(lw) &&
+        if (had_jumps && lw->edition->fixes.keeps_literals_past_cleanups && is_reachable(lw) &&
             !action.spilled_address.pointer.ref)
             *object = carry_past_cleanups(lw, *object);
         push_guarded(lw, action);

@@ -14,15 +14,11 @@ bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
         return false;
     bool has_weak = element->qualifiers.ownership == OWNERSHIP_WEAK ||
                     (element->kind == TYPE_RECORD && element->record->has_weak_member);
-    if (has_weak && lw->edition->registers_weak_arrays)
+    if (has_weak && lw->edition->fixes.registers_weak_arrays)
         return false;
     bool is_plain = element->qualifiers.ownership <= OWNERSHIP_UNRETAINED;
     return (is_plain || element->kind == TYPE_OBJECT_POINTER) &&
            expr_folds(variable->init, folding_in(&(ConstantContext){lw->module, .mode = FOLD_ANY}));
-}
-
-static bool is_old_style(const ModuleLowering *ml) {
-    return ml->edition->old_local_constants;
 }
 
 static bool has_members(IrValue constant) {
@@ -56,11 +52,11 @@ static bool takes_few_stores(Ir *ir, IrValue constant, unsigned *stores) {
 }
 
 static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant, bool is_volatile) {
-    bool has_lanes = constant.type->kind == IR_VECTOR && is_old_style(lw->module);
+    bool has_lanes = constant.type->kind == IR_VECTOR && lw->edition->typed_pointers;
     if (!has_members(constant) && !has_lanes) {
         LLVMValueRef store = ir_store(lw->b, constant, address);
         LLVMSetVolatile(store, is_volatile);
-        if (is_old_style(lw->module))
+        if (lw->edition->stores_constants_unaligned)
             ir_note_unstated_alignment(lw->ir, store);
         return;
     }
@@ -71,9 +67,10 @@ static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant,
             continue;
         uint64_t offset = type->kind == IR_STRUCT ? ir_field_offset(lw->ir, type, (unsigned)i)
                                                   : i * ir_size_of(lw->ir, member.type);
-        IrValue pointer = ir_gep(lw->b, is_old_style(lw->module) ? IR_GEP_PLAIN : IR_GEP_INBOUNDS,
-                                 type, address.pointer,
-                                 IR_VALUES(ir_const_null(i32), ir_const_int(i32, (int64_t)i)), "");
+        IrValue pointer = ir_gep(
+            lw->b, lw->edition->indexes_constants_without_bounds ? IR_GEP_PLAIN : IR_GEP_INBOUNDS,
+            type, address.pointer, IR_VALUES(ir_const_null(i32), ir_const_int(i32, (int64_t)i)),
+            "");
         Address part = {pointer, member.type, ir_alignment_at(address.alignment, offset)};
         store_nonzero_parts(lw, part, member, is_volatile);
     }
@@ -114,8 +111,9 @@ static Address image_of(ModuleLowering *ml, const VarDecl *variable, IrValue con
     const Address *known = map_get_pointer(images, variable);
     if (known)
         return *known;
-    bool is_anonymous = variable->owner.block && !is_old_style(ml);
-    const char *name = arena_printf(ml->arena, "%s%s.%s", is_old_style(ml) ? "" : "__const.",
+    bool has_prefix = !ml->edition->unprefixed_local_constants;
+    bool is_anonymous = variable->owner.block && has_prefix;
+    const char *name = arena_printf(ml->arena, "%s%s.%s", has_prefix ? "__const." : "",
                                     is_anonymous ? "<block>" : data_owner_name(ml, variable->owner),
                                     variable->name);
     Address image = data_add_constant(ml, name, constant, alignment);
@@ -143,7 +141,8 @@ void constant_store(Lowering *lw, const VarDecl *variable, Address storage, IrVa
                                 is_volatile);
         return;
     }
-    int byte = is_large && !is_old_style(lw->module) ? repeated_byte(ir, constant) : BYTES_DIFFER;
+    int byte = is_large && !lw->edition->copies_repeated_bytes ? repeated_byte(ir, constant)
+                                                               : BYTES_DIFFER;
     if (byte >= 0)
         ir_memset(lw->b, storage, ir_const_int(ir->i8, byte), length, is_volatile);
     else

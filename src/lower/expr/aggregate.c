@@ -29,7 +29,7 @@ void destroy_temporary_later(Lowering *lw, Address address, const Type *type) {
 }
 
 Guard guard_filled_slot(Lowering *lw, Slot slot, const Type *type) {
-    if (!lw->edition->guards_assigned_structs || !type_is_owning_struct(type) ||
+    if (!lw->edition->fixes.guards_assigned_structs || !type_is_owning_struct(type) ||
         !slot.is_destroyed_elsewhere || slot.may_be_aliased)
         return (Guard){0};
     Reason reason = BECAUSE(SPEC_STRUCT_FIELDS, "the value of an assignment that is left early");
@@ -78,7 +78,7 @@ static void fill_from_call(Lowering *lw, const Expr *expr, Slot slot) {
     /* Clang takes an unwanted result for unread, even if it is then assigned or destroyed. */
     bool is_read_anyway = uses_temporary || !is_discarded(slot);
     bool is_unread = (is_discarded(slot) || slot.is_unwanted) &&
-                     !(is_read_anyway && lw->edition->zeroes_discarded_results);
+                     !(is_read_anyway && lw->edition->fixes.zeroes_discarded_results);
     if (!uses_temporary) {
         emit(lw, expr, slot, is_unread);
         return;
@@ -127,7 +127,8 @@ static Slot fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     bool is_atomic = left->type->kind == TYPE_ATOMIC;
     if (may_be_in_byref(left) && expr_has_side_effects(right)) {
         slot = ensure_slot(lw, slot, right->type);
-        bool owns_copy = type_is_owning_struct(left->type) && lw->edition->assigns_byref_structs;
+        bool owns_copy =
+            type_is_owning_struct(left->type) && lw->edition->fixes.assigns_byref_structs;
         bool destroys = owns_copy && !slot.is_destroyed_elsewhere;
         slot.is_destroyed_elsewhere |= destroys;
         fill_aggregate(lw, right, slot);
@@ -197,7 +198,7 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
     case CAST_NO_OP: break;
     case CAST_TO_ATOMIC:
     case CAST_FROM_ATOMIC:
-        if (lw->edition->refuses_atomic_owners &&
+        if (lw->edition->fixes.refuses_atomic_owners &&
             (type_is_owning_struct(cast->type) || type_is_owning_struct(operand->type)))
             refuse(lw->module, cast->loc, "an atomic struct that owns objects");
         if (cast->type->size != operand->type->size)

@@ -258,7 +258,7 @@ Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     /* One cleanup after both arms serves whichever of them filled the slot. */
     bool destroys = !slot.is_destroyed_elsewhere && type_is_nontrivial(expr->type);
     bool is_destroyed_later = slot.is_destroyed_elsewhere || destroys;
-    if (destroys && !slot.address.pointer.ref && lw->edition->stores_discarded_choice)
+    if (destroys && !slot.address.pointer.ref && lw->edition->fixes.stores_discarded_choice)
         slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
     for (size_t i = 0; i < 2; i++) {
         if (i)
@@ -274,7 +274,7 @@ Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
                "a discarded choice between structs that own objects, for which clang emits "
                "invalid IR");
     /* Within another conditional, it matters on which side of the join this is pushed. */
-    bool joins_first = lw->edition->destroys_either_choice;
+    bool joins_first = lw->edition->fixes.destroys_either_choice;
     if (joins_first)
         ir_enter_block(lw->b, end);
     if (destroys)

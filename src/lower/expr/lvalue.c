@@ -231,7 +231,7 @@ static LValue lower_compound_literal(Lowering *lw, const Expr *expr) {
         return declared_at(lw, data_compound_literal(lw->module, expr), expr->type);
     lower_vla_bounds(lw, expr->type);
     Address address = temporary(lw, expr->type, ".compoundliteral");
-    if (type_is_retainable(expr->type) && lw->edition->initializes_scalar_literals)
+    if (type_is_retainable(expr->type) && lw->edition->fixes.initializes_scalar_literals)
         initialize_scalar(lw, expr->compound_literal.init, NULL,
                           lvalue_at(lw, address, expr->type));
     else
@@ -341,7 +341,7 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     case EXPR_ISA: return lower_ivar(lw, expr);
     case EXPR_COMPOUND_LITERAL: return lower_compound_literal(lw, expr);
     case EXPR_TEMPORARY:
-        return lw->edition->leaves_temporaries_to_calls ? lower_lvalue(lw, expr->operand)
+        return lw->edition->materializes_no_temporaries ? lower_lvalue(lw, expr->operand)
                                                         : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);
     case EXPR_CLEANUPS: return lower_lvalue_with_cleanups(lw, expr);

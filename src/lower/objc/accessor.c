@@ -148,7 +148,7 @@ static void return_scalar(Lowering *lw, IrValue value) {
 /* An object that the getter has no retain on. */
 static void return_borrowed(const Accessor *a, IrValue value) {
     Lowering *lw = a->lw;
-    if (lw->edition->retains_for_owning_getters && lw->options->arc &&
+    if (lw->edition->fixes.retains_for_owning_getters && lw->options->arc &&
         signature_returns_retained(lw->signature))
         value = arc_retain(lw, lw->result_type, value,
                            BECAUSE_OF(a->ivar->name, SPEC_RETAINED_RESULTS,

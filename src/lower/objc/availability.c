@@ -37,7 +37,7 @@ static Version canonical_version(const Target *target, Version version) {
 }
 
 IrValue lower_availability_check(Lowering *lw, Version wanted) {
-    objc_require_recent_edition(lw->module, "@available");
+    objc_refuse_if_lacking(lw->module, lw->edition->lacks_available, "@available");
     const Target *target = &lw->options->target;
     const Platform *platform = target_platform(target);
     wanted = canonical_version(target, wanted);

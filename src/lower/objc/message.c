@@ -198,7 +198,7 @@ static RValue send_message(Lowering *lw, const Expr *expr, Slot result, bool is_
     Guard guard = is_consumed ? arc_guard_pending(lw, (Owned){send.receiver}) : (Guard){0};
     call_lower_arguments(lw, &args, (const Expr *const *)message->args.items, message->args.count);
     guard_end(lw, guard);
-    if (lw->edition->hands_over_before_nil_test) {
+    if (lw->edition->fixes.hands_over_before_nil_test) {
         call_hand_over_arguments(lw, &args);
         args.handovers.count = 0;
     }

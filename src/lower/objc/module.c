@@ -21,8 +21,8 @@ const RuntimeAbi *objc_abi(ModuleLowering *ml) {
     return gnustep_runtime_abi();
 }
 
-void objc_require_recent_edition(ModuleLowering *ml, const char *feature) {
-    if (ml->edition->lacks_recent_objc)
+void objc_refuse_if_lacking(ModuleLowering *ml, bool is_lacking, const char *feature) {
+    if (is_lacking)
         refuse(ml, NO_LOC, "%s in edition %s", feature, ml->edition->name);
 }
 

@@ -19,7 +19,7 @@ ObjcModule *objc_module(ModuleLowering *ml);
 const RuntimeAbi *objc_abi(ModuleLowering *ml);
 
 /* Refuses a feature that the edition did not have yet. */
-void objc_require_recent_edition(ModuleLowering *ml, const char *feature);
+void objc_refuse_if_lacking(ModuleLowering *ml, bool is_lacking, const char *feature);
 
 /* These refuse a declaration of which the front end could not derive everything. */
 void objc_require_known_class(ModuleLowering *ml, const ClassDecl *interface);

@@ -24,7 +24,7 @@ static void lower_synchronized(Lowering *lw, const Stmt *stmt) {
     CleanupScope scope = scope_enter(lw);
     IrValue lock = ir_bitcast(lw->b, lower_lock(lw, stmt->synchronized.lock), lw->ir->ptr, "");
     /* clang leaves out the funclet bundle, so in a handler LLVM takes the call for unreachable. */
-    if (lw->edition->bundles_sync_enter)
+    if (lw->edition->fixes.bundles_sync_enter)
         runtime_call_nounwind(lw, enter, &lock, 1, "");
     else
         ir_add_function_attribute(lw->ir, ir_call(lw->b, enter, &lock, 1, "").ref, "nounwind");

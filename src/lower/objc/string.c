@@ -108,7 +108,8 @@ IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string) {
 
 IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal) {
     if (literal->kind == EXPR_BOXED)
-        objc_require_recent_edition(ml, "a boxed string literal");
+        objc_refuse_if_lacking(ml, ml->edition->boxes_strings_at_run_time,
+                               "a boxed string literal");
     const Expr *source =
         literal->kind == EXPR_BOXED ? expr_skip_casts(literal->literal.elements.items[0]) : literal;
     IrValue object = ml->options->constant_cfstrings && objc_runtime_is_apple(ml->options->runtime)

@@ -106,7 +106,7 @@ static IrValue lower_collection(Lowering *lw, const Enumeration *loop) {
     if (!lw->options->arc)
         return lower_scalar(lw, collection);
     Reason reason = BECAUSE(SPEC_FAST_ENUMERATION, "the collection for the length of the loop");
-    Owned retained = lw->edition->initializes_element_first && element &&
+    Owned retained = lw->edition->fixes.initializes_element_first && element &&
                              expr_mentions(collection, element, SEARCH_OPERANDS)
                          ? retain_beside_element(lw, &loop->variable, collection, reason)
                          : arc_lower_retained(lw, collection, reason);
@@ -164,7 +164,7 @@ static IrValue load_item(Lowering *lw, const Enumeration *loop, IrValue index, c
 }
 
 static void assign_element(Lowering *lw, const Expr *element, IrValue item) {
-    if (element->kind != EXPR_CLEANUPS || !lw->edition->keeps_element_temporaries) {
+    if (element->kind != EXPR_CLEANUPS || !lw->edition->fixes.keeps_element_temporaries) {
         assign_lvalue(lw, item, lower_lvalue(lw, element), false);
         return;
     }

@@ -119,8 +119,8 @@ void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, 
 
 /* A block in the initialiser may assign to the variable, or move it to the heap. */
 static bool is_built_aside(const Lowering *lw, const VarDecl *variable) {
-    return lw->edition->initializes_self_capturing_aggregates && variable && variable->is_byref &&
-           variable->is_captured_by_own_init &&
+    return lw->edition->fixes.initializes_self_capturing_aggregates && variable &&
+           variable->is_byref && variable->is_captured_by_own_init &&
            (variable->is_escaping_byref || type_is_owning_struct(variable->type));
 }
 
@@ -128,8 +128,8 @@ static void initialize_aggregate(Lowering *lw, const Expr *init, const VarDecl *
                                  LValue target) {
     const Type *type = target.type;
     if (!is_built_aside(lw, variable)) {
-        if (lw->edition->clears_self_reading_structs && variable && variable->is_used_by_own_init &&
-            type_is_owning_struct(type))
+        if (lw->edition->fixes.clears_self_reading_structs && variable &&
+            variable->is_used_by_own_init && type_is_owning_struct(type))
             zero_fill(lw, target.address, type);
         lower_aggregate(lw, init, slot_for(target));
         return;
@@ -159,7 +159,7 @@ void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, 
 /* An initialiser can give its own variable an object, or a copy on the heap, and then leave. */
 static void guard_variable(Lowering *lw, const Local *local) {
     const VarDecl *variable = local->variable;
-    if (!lw->edition->guards_own_initializer || !variable->is_used_by_own_init ||
+    if (!lw->edition->fixes.guards_own_initializer || !variable->is_used_by_own_init ||
         !expr_may_leave(lw, variable->init))
         return;
     Reason reason = BECAUSE_OF(variable->name, SPEC_OWNERSHIP_SEMANTICS,

@@ -25,7 +25,8 @@ Address local_address(const Lowering *lw, const VarDecl *variable) {
 }
 
 bool is_pseudo_strong(const Lowering *lw, const VarDecl *variable) {
-    return variable->is_pseudo_strong && !(variable->is_byref && lw->edition->owns_byref_elements);
+    return variable->is_pseudo_strong &&
+           !(variable->is_byref && lw->edition->fixes.owns_byref_elements);
 }
 
 static IrCallee stack_intrinsic(Lowering *lw, const char *name) {
@@ -175,7 +176,7 @@ static void push_cleanups(Lowering *lw, const Local *local, const FunctionDecl *
         return;
     if (destroyer_of(variable->type))
         push_destruction(lw, variable, local_object(lw, local), local->nrvo_flag);
-    bool disposes_last = lw->edition->disposes_byref_last;
+    bool disposes_last = lw->edition->fixes.disposes_byref_last;
     if (variable->is_escaping_byref && disposes_last)
         cleanup_push(lw, byref_cleanup(local));
     if (function)
@@ -203,7 +204,7 @@ void local_declare(Lowering *lw, const VarDecl *variable) {
         return;
     Local local = local_allocate(lw, variable);
     const Unfinished *outer = lw->flow->unfinished;
-    if (lw->edition->refuses_skipped_initializers && destroyer_of(variable->type))
+    if (lw->edition->fixes.refuses_skipped_initializers && destroyer_of(variable->type))
         lw->flow->unfinished = ARENA_BOX(lw->arena, Unfinished, variable, lw->flow->scope, outer);
     local_initialize(lw, &local);
     lw->flow->unfinished = outer;

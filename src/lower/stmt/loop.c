@@ -43,7 +43,7 @@ static void remove_if_forwarding(Lowering *lw, IrBlock block) {
 }
 
 static IrValue lower_test(Lowering *lw, const Expr *condition) {
-    if (!lw->edition->scopes_loop_conditions)
+    if (!lw->edition->fixes.scopes_loop_conditions)
         return lower_condition(lw, condition);
     CleanupScope scope = scope_enter(lw);
     IrValue holds = lower_condition(lw, condition);

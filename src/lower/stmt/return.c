@@ -20,7 +20,7 @@ static bool may_abandon_result(const Lowering *lw, const Stmt *body, CleanupPath
 
 void guard_result(Lowering *lw, const Stmt *body) {
     const Type *type = produced_type(lw, lw->result_type);
-    if (!lw->edition->releases_overridden_result || !destroyer_of(type) ||
+    if (!lw->edition->fixes.releases_overridden_result || !destroyer_of(type) ||
         !may_abandon_result(lw, body, destroy_paths(lw, type)))
         return;
     lw->flow->owns_return_slot = true;

@@ -111,7 +111,8 @@ bool stmt_contains_goto_label(const Stmt *stmt) {
 }
 
 bool stmt_contains_break(const Edition *edition, const Stmt *stmt) {
-    return (edition->sees_breaks_in_operands ? search : search_past_operands)(stmt, has_break);
+    return (edition->fixes.sees_breaks_in_operands ? search : search_past_operands)(stmt,
+                                                                                    has_break);
 }
 
 bool expr_contains_label(const Expr *expr) {

@@ -29,7 +29,7 @@ static Address lower_final_value(Lowering *lw, const Stmt *last, Slot slot, Addr
 static bool needs_guard(const Lowering *lw, const Expr *expr, Slot slot) {
     const Type *type = produced_type(lw, expr->type);
     bool is_fresh = !is_aggregate(expr) || (slot.is_destroyed_elsewhere && !slot.may_be_aliased);
-    return lw->edition->guards_statement_values && lw->options->exceptions && is_fresh &&
+    return lw->edition->fixes.guards_statement_values && lw->options->exceptions && is_fresh &&
            destroyer_of(type) && destroy_paths(lw, type) & ON_UNWIND &&
            stmt_has_throwing_cleanup(expr->statement);
 }

@@ -39,7 +39,7 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const S
         return symbol;
     Attributes declared = attributes_of_function(ml, function);
     declared.flags &= ~late_attributes;
-    if (library_name_returns_twice(name) && !ml->edition->knows_less_of_the_library)
+    if (library_name_returns_twice(name) && !ml->edition->knows_setjmp_only_as_builtin)
         attribute_add(&declared, ATTR_RETURNS_TWICE);
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);

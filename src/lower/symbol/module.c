@@ -65,7 +65,7 @@ static void add_sdk_version(ModuleLowering *ml, Version version) {
 }
 
 void symbol_begin_module(ModuleLowering *ml) {
-    if (ml->options->sdk_version.major && !ml->edition->few_module_flags)
+    if (ml->options->sdk_version.major && !ml->edition->omits_sdk_version)
         add_sdk_version(ml, ml->options->sdk_version);
     if (ml->options->target.arch == ARCH_I386)
         add_flag(ml, IR_FLAG_ERROR, "NumRegisterParameters", 0);
@@ -81,18 +81,19 @@ static void replace_declarations(ModuleLowering *ml) {
 
 static void add_flags(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
-    bool is_windows = options->target.os == OS_WINDOWS, is_old = ml->edition->few_module_flags;
+    bool is_windows = options->target.os == OS_WINDOWS;
     if (is_windows)
         symbol_add_compile_unit(ml);
     add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);
-    add_flag_if_set(ml, is_old ? IR_FLAG_MAX : IR_FLAG_MIN, "PIC Level", options->pic_level);
+    add_flag_if_set(ml, ml->edition->merges_pic_level_by_maximum ? IR_FLAG_MAX : IR_FLAG_MIN,
+                    "PIC Level", options->pic_level);
     add_flag_if_set(ml, IR_FLAG_MAX, "PIE Level", options->pie ? options->pic_level : 0);
-    if (!is_old) {
+    if (!ml->edition->omits_unwind_table_flag)
         add_flag_if_set(ml, IR_FLAG_MAX, "uwtable", options->unwind_tables);
+    if (!ml->edition->omits_frame_pointer_flag)
         add_flag_if_set(ml, IR_FLAG_MAX, "frame-pointer", options->frame_pointer);
-    }
     if (is_windows)
         add_flag(ml, IR_FLAG_ERROR, "MaxTLSAlign", MAX_COFF_TLS_ALIGNMENT);
 }

@@ -66,7 +66,7 @@ IrValue apple_property_list(ModuleLowering *ml, const char *name, const Property
         if (property->flags & PROPERTY_DIRECT)
             continue;
         if (property->flags & PROPERTY_CLASS)
-            objc_require_recent_edition(ml, "a class property");
+            objc_refuse_if_lacking(ml, ml->edition->lacks_class_properties, "a class property");
         if (!(property->flags & PROPERTY_CLASS) ||
             runtime_reads_class_properties(&ml->options->target))
             vec_push(ml->arena, &entries, property_entry(ml, property, impl));
@@ -79,7 +79,8 @@ IrValue apple_protocol_list(ModuleLowering *ml, const char *name, const Protocol
     const AppleTypes *types = &apple(ml)->types;
     for (size_t i = 0; i < adopted->count; i++)
         if (attribute_has(&adopted->items[i]->attributes, ATTR_OBJC_NON_RUNTIME_PROTOCOL))
-            objc_require_recent_edition(ml, "a non-runtime protocol");
+            objc_refuse_if_lacking(ml, ml->edition->lacks_non_runtime_protocols,
+                                   "a non-runtime protocol");
     ProtocolVec protocols = published_protocols(ml->arena, adopted);
     if (protocols.count == 0)
         return ir_const_null(types->protocol_list);

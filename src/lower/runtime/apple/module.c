@@ -50,14 +50,14 @@ static void add_image_info(ModuleLowering *ml) {
     add_number_flag(ir, "Objective-C Image Info Version", ir->i32, 0);
     ir_add_module_flag(ir, IR_FLAG_ERROR, "Objective-C Image Info Section",
                        ir_metadata_string(ir, section));
-    bool is_old = ml->edition->old_image_info;
+    bool is_old = ml->edition->overrides_collection_flag;
     ir_add_module_flag(ir, is_old ? IR_FLAG_OVERRIDE : IR_FLAG_ERROR,
                        "Objective-C Garbage Collection",
                        ir_metadata_int(is_old ? ir->i32 : ir->i8, 0));
     if (ml->options->target.is_simulator)
         add_number_flag(ir, "Objective-C Is Simulated", ir->i32, IS_SIMULATED);
     add_number_flag(ir, "Objective-C Class Properties", ir->i32, HAS_CLASS_PROPERTIES);
-    if (!is_old)
+    if (!ml->edition->omits_class_signing_flag)
         add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
 }
 

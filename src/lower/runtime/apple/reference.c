@@ -40,7 +40,7 @@ static IrValue reference_target(ModuleLowering *ml, const ClassDecl *interface) 
     IrValue symbol = apple_class_symbol(ml, interface, SIDE_INSTANCE);
     if (!is_stub(interface))
         return symbol;
-    objc_require_recent_edition(ml, "a class stub");
+    objc_refuse_if_lacking(ml, ml->edition->lacks_class_stubs, "a class stub");
     LLVMValueRef one = ir_const_int(ml->ir->i32, 1).ref;
     return (IrValue){LLVMConstGEP2(ml->ir->i8->llvm, symbol.ref, &one, 1), ml->ir->ptr};
 }

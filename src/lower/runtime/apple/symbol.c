@@ -67,7 +67,7 @@ static IrValue add_characters(ModuleLowering *ml, const char *symbol, const char
 
 static IrValue add_string(ModuleLowering *ml, StringKind kind, const char *bytes, size_t length) {
     IrValue string = add_characters(ml, string_kinds[kind].symbol, bytes, length);
-    if (kind == STRING_PROPERTY && ml->edition->old_property_strings)
+    if (kind == STRING_PROPERTY && ml->edition->property_strings_in_cstring)
         LLVMSetSection(string.ref, "__TEXT,__cstring,cstring_literals");
     else if (is_mach_o(ml))
         LLVMSetSection(string.ref, string_kinds[kind].section);
@@ -113,7 +113,7 @@ const char *apple_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
     MethodDecl named = *method;
     /* A direct method's callers need not know which category has it. */
     if (method_is_direct(method)) {
-        objc_require_recent_edition(ml, "a direct method");
+        objc_refuse_if_lacking(ml, ml->edition->lacks_direct_methods, "a direct method");
         named.category_name = NULL;
     }
     return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
