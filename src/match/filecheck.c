@@ -141,7 +141,6 @@ FilecheckResult filecheck_run(Arena *arena, const FilecheckRequest *request) {
     result.status = dispatch(&run);
     /* Each limit's message names it in these words. */
     result.is_past_limit = result.status == EXIT_BAD_FILES && strstr(result.err.data, "the limit");
-    regex_cache_dispose(&run.regexes);
     arena_destroy(scratch);
     return result;
 }

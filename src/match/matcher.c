@@ -100,7 +100,7 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
     if (piece->regex) {
         for (size_t i = 0; i < piece->regex->steps.count; i++) {
             Step step = piece->regex->steps.items[i];
-            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE || step.kind == STEP_WALK)
+            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE || step.kind == STEP_AUTOMATON)
                 step.group += *groups;
             add_step(matcher, step);
         }

@@ -44,8 +44,7 @@ static void add_regex(Template *template, const Piece *piece) {
             add_cell(template, (Cell){.set = step->set, .block = piece});
         if (step->kind == STEP_RUN && step->most > step->least)
             add_cell(template, (Cell){.set = step->set, .repeats = true, .block = piece});
-        else if (step->kind == STEP_ENGINE || step->kind == STEP_WALK ||
-                 step->kind == STEP_BACKREFERENCE)
+        else if (step->kind == STEP_AUTOMATON || step->kind == STEP_BACKREFERENCE)
             add_cell(template, (Cell){.set = &every_byte, .repeats = true, .block = piece});
     }
 }

@@ -38,8 +38,12 @@ static bool collect_first_bytes(const Syntax *node, ByteSet *set) {
     return can_be_empty || (node->kind == SYNTAX_REPEAT && node->least == 0);
 }
 
-static bool is_beyond_engine(const Syntax *node) {
-    return node->kind == SYNTAX_ANCHOR || node->kind == SYNTAX_BACKREFERENCE;
+static bool is_anchor(const Syntax *node) {
+    return node->kind == SYNTAX_ANCHOR;
+}
+
+static bool is_backreference(const Syntax *node) {
+    return node->kind == SYNTAX_BACKREFERENCE;
 }
 
 static bool is_group(const Syntax *node) {
@@ -82,35 +86,33 @@ static unsigned referenced_groups(const Syntax *node) {
     return groups;
 }
 
-static void add_compound(Compiler *compiler, const Syntax *node, Step step) {
-    ByteSet *first = ARENA_NEW(compiler->cache->arena, ByteSet);
-    step.least = !collect_first_bytes(node, first);
-    step.set = first;
-    step.may_start_late = contains(node, is_optional_choice);
-    step.spans_lines = contains(node, matches_newline);
-    add_step(compiler, step);
-}
-
-static void add_engine(Compiler *compiler, const Syntax *node) {
-    RegexCache *cache = compiler->cache;
-    Engine *engine = engine_compile(cache->arena, node, &compiler->regex->error);
-    if (!engine)
-        return;
-    vec_push(cache->arena, &cache->engines, engine);
-    add_compound(compiler, node, (Step){.kind = STEP_ENGINE, .engine = engine});
+static void add_compound(Compiler *compiler, const Syntax *node, bool uses_captures) {
+    Arena *arena = compiler->cache->arena;
+    Compound *compound = ARENA_BOX(arena, Compound, .syntax = node, .uses_captures = uses_captures);
+    compound->simulator.automaton.arena = arena;
+    compound->simulator.is_cacheable = !uses_captures && !contains(node, is_anchor);
+    if (!automaton_append(&compound->simulator.automaton, node))
+        compiler->regex->error = "a group expands to more than the limit of 20000 states";
+    ByteSet *first = ARENA_NEW(arena, ByteSet);
+    add_step(compiler, (Step){.kind = STEP_AUTOMATON,
+                              .least = !collect_first_bytes(node, first),
+                              .spans_lines = contains(node, matches_newline),
+                              .may_start_late = contains(node, is_optional_choice),
+                              .set = first,
+                              .compound = compound});
 }
 
 static void add_choice_or_repeat(Compiler *compiler, const Syntax *node) {
     ByteSet set = {0};
-    if (contains(node, is_beyond_engine) ||
+    if (contains(node, is_backreference) ||
         (compiler->kept == GROUPS_ALL && contains(node, is_group)))
-        add_compound(compiler, node, (Step){.kind = STEP_WALK, .syntax = node});
+        add_compound(compiler, node, true);
     else if (node->kind == SYNTAX_CHOICE && is_one_byte(node, &set))
         add_run(compiler, set, 1, 1);
     else if (node->kind == SYNTAX_REPEAT && is_one_byte(node->child, &set))
         add_run(compiler, set, node->least, node->most);
     else
-        add_engine(compiler, node);
+        add_compound(compiler, node, false);
 }
 
 static void add_node(Compiler *compiler, const Syntax *node) {
@@ -170,10 +172,4 @@ static bool names_any_of(const Syntax *node, unsigned offset, unsigned open_grou
 
 bool regex_names_open_group(const Regex *regex, unsigned offset, unsigned enclosing) {
     return regex->referenced_groups && names_any_of(regex->root, offset, group_bit(enclosing));
-}
-
-void regex_cache_dispose(RegexCache *cache) {
-    for (size_t i = 0; i < cache->engines.count; i++)
-        engine_dispose(cache->engines.items[i]);
-    cache->engines.count = 0;
 }

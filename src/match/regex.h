@@ -1,24 +1,30 @@
 /* Regular expressions compiled to a flat list of steps, which search.h runs. The shapes that
  * tests mostly use (`.*`, `%[a-z0-9]+`, `^`, `[0-9]{4}`) become steps of their own; an
- * alternation or a repeated group becomes one step that asks the general engine or walk.h. */
+ * alternation or a repeated group becomes one step that runs an automaton. */
 #ifndef MATCH_REGEX_H
 #define MATCH_REGEX_H
 
 #include "match/anchor.h"
-#include "match/engine.h"
+#include "match/simulation.h"
 #include "support/map.h"
 #include "support/vec.h"
 
 typedef enum {
     STEP_TEXT,          /* exactly `text`, which is not empty */
     STEP_RUN,           /* from `least` to `most` bytes of `set` */
-    STEP_ENGINE,        /* what `engine` matches: it starts with a byte of `set` if `least` */
-    STEP_WALK,          /* likewise `syntax`, whose groups are numbered on from `group` */
+    STEP_AUTOMATON,     /* `compound`, which starts with a byte of `set` if `least` */
     STEP_ANCHOR,        /* `anchor` */
     STEP_OPEN,          /* the start of `group` */
     STEP_CLOSE,         /* its end */
     STEP_BACKREFERENCE, /* what `group` matched */
 } StepKind;
+
+/* An alternation or a repeated group. Its groups are numbered on from its step's `group`. */
+typedef struct {
+    const Syntax *syntax;
+    Simulator simulator;
+    bool uses_captures; /* it has a back-reference, or a group that one may name */
+} Compound;
 
 typedef struct {
     StepKind kind;
@@ -29,10 +35,7 @@ typedef struct {
     bool is_any;         /* `set` is all but newline */
     Span text;
     const ByteSet *set;
-    union {
-        Engine *engine;
-        const Syntax *syntax;
-    };
+    Compound *compound;
 } Step;
 
 typedef VEC(Step) StepVec;
@@ -55,7 +58,6 @@ typedef struct {
     Arena *arena;
     bool ignore_case;
     Map by_source[GROUPS_ALL + 1];
-    VEC(Engine *) engines;
 } RegexCache;
 
 /* `source` must last as long as the cache. */
@@ -64,7 +66,5 @@ const Regex *regex_compile(RegexCache *cache, Span source, KeptGroups kept);
 /* Back-references count the groups of the whole pattern, `offset` of which start before the regex.
  * Whether one of them names a group that it is inside: one of the regex's, or `enclosing`. */
 bool regex_names_open_group(const Regex *regex, unsigned offset, unsigned enclosing);
-
-void regex_cache_dispose(RegexCache *cache);
 
 #endif

@@ -1,10 +1,8 @@
 #include "match/search.h"
 
 #include "match/late_start.h"
-#include "match/walk.h"
 
 #include <sys/param.h>
-#include <time.h>
 
 enum {
     /* Work is counted in bytes looked at. Most searches end before a record of the places tried
@@ -12,17 +10,13 @@ enum {
     WORK_BEFORE_RECORDING = 2000,
     WORK_ALLOWED = 200 * 1000 * 1000,
     WORK_ALLOWED_PER_BYTE = 100,
-    WORK_PER_ENGINE_CALL = 20,
-    WORK_PER_STATE = 50,
     TRIES_BEFORE_MEMMEM = 4,
-    /* The engine does not say how far it read, so it is also held to a time. */
-    ENGINE_SECONDS = 5,
-    ENGINE_COST_PER_CALL = ENGINE_MOST_COST / 256,
+    CHECKPOINT_SPACING = 128,
 };
 
 const char search_limit_message[] =
     "pattern is too costly: the limit for one search is 200 million steps plus 100 for each byte "
-    "of input, or 5 seconds in alternations and repeated groups";
+    "of input";
 
 typedef struct {
     Searcher *searcher;
@@ -35,9 +29,9 @@ typedef struct {
     /* Between these steps, what follows depends on a group's text and not just on the place. */
     size_t first_group, last_backreference;
     const char *recorded_from; /* the place that the first bits of `tried` stand for */
+    Arena *arena;              /* of the checkpoints; NULL until there is one */
+    Map checkpoints;
     size_t work, work_allowed;
-    size_t unclocked_cost;  /* of the engine's calls since the clock was read */
-    time_t engine_deadline; /* 0 until then */
 } Search;
 
 static void advance(Search *search, size_t index, const char *at);
@@ -153,80 +147,79 @@ static void try_run(Search *search, size_t index, const char *at) {
     }
 }
 
-static void set_captures(Search *search, const Captures *captures, size_t count) {
-    memcpy(search->searcher->open_groups.items, captures->groups, count * sizeof(Span));
+/* A long run of an automaton leaves a checkpoint now and then. A later run of the step that comes
+ * there with the same threads could only find the same ends. */
+static bool is_new_checkpoint(Search *search, size_t index, const ThreadSet *set, const char *at) {
+    const void *key[] = {&search->steps[index], set, at};
+    if (map_get_bytes(&search->checkpoints, key, sizeof key))
+        return false;
+    if (!search->arena)
+        search->arena = arena_create();
+    map_put_bytes(search->arena, &search->checkpoints, key, sizeof key, set);
+    return true;
 }
 
-static void try_walk(Search *search, size_t index, const Syntax *syntax, const char *at) {
-    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+/* Pushes on the searcher's stack each end that the next step may start at, the shortest first. */
+static void push_ends(Search *search, size_t index, Simulation *simulation, ThreadSet *set,
+                      const char *start) {
+    Searcher *searcher = search->searcher;
+    const Step *next = next_real_step(search, index + 1);
+    for (const char *at = start; set->threads.count; set = simulation_step(simulation, set, at++)) {
+        if (at - start >= CHECKPOINT_SPACING &&
+            (at - search->text.start) % CHECKPOINT_SPACING == 0 && set->next &&
+            is_recording(search, index, start) && !is_new_checkpoint(search, index, set, at))
+            return;
+        size_t count = set->has_goal && may_start(search, next, at) ? set->threads.count : 0;
+        for (size_t i = 0; i < count; i++) {
+            const Thread *thread = &set->threads.items[i];
+            if (thread->state == simulation->simulator->automaton.goal && !thread->resumes_at)
+                vec_push(searcher->arena, &searcher->ends,
+                         (MatchEnd){at, thread->trail.at ? thread->trail : search->trail,
+                                    thread->captures});
+        }
+        if (at == search->text.end)
+            return;
+    }
+}
+
+static bool uses_captures(const Query *query, const Step *step) {
+    return query->referenced_groups && step->compound && step->compound->uses_captures;
+}
+
+static void try_automaton(Search *search, size_t index, const char *at) {
+    Searcher *searcher = search->searcher;
+    const Step *step = &search->steps[index];
     if (!may_start(search, step, at) || is_exhausted(search))
         return;
-    Captures before = {0};
-    size_t group_count = MIN(search->searcher->open_groups.count, COUNT(before.groups));
-    memcpy(before.groups, search->searcher->open_groups.items, group_count * sizeof(Span));
-    size_t states_allowed = (search->work_allowed - search->work) / WORK_PER_STATE + 1;
-    Walk walk = {.arena = arena_create(),
-                 .text = search->text,
-                 .census = &search->query->census,
-                 .group_offset = step->group,
-                 .referenced_groups = search->query->referenced_groups,
-                 .states_left = states_allowed};
-    WalkStates ends = walk_ends(&walk, syntax, (WalkState){at, search->trail, &before});
-    search->work += (states_allowed - walk.states_left) * WORK_PER_STATE;
-    for (size_t i = 0; i < ends.count && !is_exhausted(search); i++) {
-        const WalkState *end = &ends.items[i];
-        search->trail = end->trail;
-        set_captures(search, end->captures, group_count);
-        if (may_start(search, next, end->at) &&
-            (!is_recording(search, index, end->at) || is_first_arrival(search, index, end->at)))
-            advance(search, index + 1, end->at);
+    Captures before;
+    size_t size = MIN(searcher->open_groups.count * sizeof(Span), sizeof before);
+    const Captures *captures = NULL;
+    if (uses_captures(search->query, step)) {
+        before = (Captures){0};
+        captures = memcpy(&before, searcher->open_groups.items, size);
     }
-    set_captures(search, &before, group_count);
-    arena_destroy(walk.arena);
-}
-
-static void mind_the_clock(Search *search) {
-    struct timespec now;
-    if (search->unclocked_cost < ENGINE_MOST_COST || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now))
-        return;
-    search->unclocked_cost = 0;
-    if (!search->engine_deadline)
-        search->engine_deadline = now.tv_sec + ENGINE_SECONDS;
-    if (now.tv_sec > search->engine_deadline)
-        search->work_allowed = 0;
-}
-
-static const char *call_engine(Search *search, const Step *step, const char *at, const char *limit,
-                               size_t cost) {
-    search->unclocked_cost += cost;
-    mind_the_clock(search);
-    const char *end = engine_longest(step->engine, at, limit);
-    search->work += WORK_PER_ENGINE_CALL + (end ? (size_t)(end - at) : 0);
-    return end;
-}
-
-/* The engine gives only its longest match, so shorter ones come from lowering its limit. */
-static void try_engine(Search *search, size_t index, const char *at) {
-    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
-    if (step->least && !may_start(search, step, at))
-        return;
-    size_t cost = ENGINE_COST_PER_CALL;
-    if (!engine_can_afford(step->engine, at, search->text.end, &cost)) {
-        try_walk(search, index, engine_syntax(step->engine), at);
-        return;
+    Simulation simulation = {.simulator = &step->compound->simulator,
+                             .text = search->text,
+                             .census = &search->query->census,
+                             .group_offset = step->group,
+                             .referenced_groups = search->query->referenced_groups,
+                             .work = &search->work,
+                             .work_allowed = search->work_allowed};
+    size_t outer_count = searcher->ends.count;
+    push_ends(search, index, &simulation,
+              simulation_start(&simulation, at, search->trail, captures), at);
+    while (searcher->ends.count > outer_count) {
+        MatchEnd end = searcher->ends.items[--searcher->ends.count];
+        search->trail = end.trail;
+        if (captures)
+            memcpy(searcher->open_groups.items, end.captures, size);
+        if (!is_exhausted(search) &&
+            (!is_recording(search, index, end.at) || is_first_arrival(search, index, end.at)))
+            advance(search, index + 1, end.at);
     }
-    for (const char *limit = search->text.end; !is_exhausted(search);) {
-        const char *end = call_engine(search, step, at, limit, cost);
-        if (!end)
-            return;
-        if (!is_recording(search, index, at) || is_first_arrival(search, index, end))
-            advance(search, index + 1, end);
-        do {
-            if (end == at || !next)
-                return;
-        } while (!may_start(search, next, --end));
-        limit = end;
-    }
+    if (captures)
+        memcpy(searcher->open_groups.items, captures, size);
+    arena_destroy(simulation.arena);
 }
 
 /* Unlike text, a back-reference always minds case. */
@@ -264,8 +257,7 @@ static void take_steps(Search *search, size_t index, const char *at) {
         case STEP_CLOSE: groups[step->group].end = at; break;
         case STEP_BACKREFERENCE: at = after_backreference(search, step->group, at); break;
         case STEP_RUN: try_run(search, index, at); return;
-        case STEP_ENGINE: try_engine(search, index, at); return;
-        case STEP_WALK: try_walk(search, index, step->syntax, at); return;
+        case STEP_AUTOMATON: try_automaton(search, index, at); return;
         }
     }
     if (at)
@@ -357,10 +349,10 @@ SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
                      .recorded_from = text.start,
                      .work_allowed = WORK_ALLOWED + WORK_ALLOWED_PER_BYTE * span_length(text)};
     for (size_t i = 0; i < steps->count; i++) {
-        bool walks_groups = query->referenced_groups && steps->items[i].kind == STEP_WALK;
-        if (steps->items[i].kind == STEP_OPEN || walks_groups)
+        bool captures = uses_captures(query, &steps->items[i]);
+        if (steps->items[i].kind == STEP_OPEN || captures)
             search.first_group = MIN(search.first_group, i);
-        if (steps->items[i].kind == STEP_BACKREFERENCE || walks_groups)
+        if (steps->items[i].kind == STEP_BACKREFERENCE || captures)
             search.last_backreference = i;
     }
     prepare_groups(searcher, query->group_count);
@@ -368,5 +360,6 @@ SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
     const char *first = first_start(&search);
     bool found = landmark ? matches_near(&search, landmark, first)
                           : matches_between(&search, first, text.end);
+    arena_destroy(search.arena);
     return is_exhausted(&search) ? SEARCH_TOO_COSTLY : found ? SEARCH_FOUND : SEARCH_NOT_FOUND;
 }

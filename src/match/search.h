@@ -12,6 +12,12 @@ enum { SEARCH_MOST_STEPS = 10000 };
 
 typedef enum { SEARCH_FOUND, SEARCH_NOT_FOUND, SEARCH_TOO_COSTLY } SearchOutcome;
 
+typedef struct {
+    const char *at;
+    Trail trail;
+    const Captures *captures;
+} MatchEnd;
+
 /* Memory that searches reuse. Set `arena` and `ignore_case`; zero the rest. */
 typedef struct {
     Arena *arena;
@@ -19,6 +25,7 @@ typedef struct {
     VEC(Span) groups; /* after a find: the whole match, then each group */
     VEC(Span) open_groups;
     VEC(uint64_t) tried;
+    VEC(MatchEnd) ends; /* a stack of the automata's */
 } Searcher;
 
 typedef struct {

@@ -76,7 +76,7 @@ static const struct {
     {"the dump marks a match", "CHECK: b\n", "a b\n", "-v --dump-input=always", MATCH,
      "         1: a b \ncheck:1       ^\n"},
     {"a regex may not explode", "CHECK: {{((ab){200}c){200}d}}\n", "a", NULL, MALFORMED,
-     "limit of 4000"},
+     "limit of 20000"},
     {"a back-reference may repeat", "CHECK: {{^(a)(\\1b)*c$}}\n", "aababc", NULL, MATCH, NULL},
     {"a back-reference sees the last round", "CHECK: {{^([ab])+\\1$}}\n", "aba", NULL, MISMATCH,
      "not found"},
@@ -125,10 +125,11 @@ static const struct {
     {"runs do not multiply", "", "{{.*}}a", 40, "{{b}}", MISMATCH, "not found"},
     {"optional bytes do not multiply", "", "{{a?}}", 100, "{{b}}", MISMATCH, "not found"},
     {"alternations do not multiply", "", "{{a|aa}}", 40, "{{b}}", MISMATCH, "not found"},
+    {"nor do loops of alternations", "", "{{(a|aa)*}}", 40, "{{b}}", MISMATCH, "not found"},
     {"empty loops do not multiply", "{{(", "(a*|b*)", 100, ")*c}}", MISMATCH, "not found"},
     {"anchors do not multiply", "{{(", "(^|$|a)", 3, ")*c}}", MISMATCH, "not found"},
     {"counts around anchors have a limit", "{{((", "(a?|$){255}", 9, "){255}){255}c}}", MALFORMED,
-     "too costly"},
+     "limit of 20000"},
     {"back-references have a limit", "[[V:a*]]", "{{a*}}", 20, "[[V]]{{b}}", MALFORMED,
      "too costly"},
     {"nesting has a limit", "{{", "(", 100000, "}}", MALFORMED, "limit of 100"},
@@ -149,7 +150,7 @@ START_TEST(bounds_the_cost) {
 }
 END_TEST
 
-/* On such a line, nearly every byte would take glibc to a state that it has not seen. */
+/* A deterministic automaton for this group would have 2^31 states. */
 START_TEST(a_large_group_on_a_long_line_is_matched_or_refused) {
     static const char checks[] = "CHECK: {{^((a|b)*a(a|b){30}c|dd)}}\n";
     static const struct {
@@ -164,6 +165,16 @@ START_TEST(a_large_group_on_a_long_line_is_matched_or_refused) {
     FilecheckResult result = fixture_run(&fixture, checks, input.data, "--readable");
     ck_assert_int_eq(result.status, lines[_i].status);
     ck_assert(result.status == MATCH || strstr(result.err.data, "the limit for one search"));
+    fixture_destroy(&fixture);
+}
+END_TEST
+
+/* Each start would read the rest of the line, were it not for the checkpoints. */
+START_TEST(a_repeated_group_is_not_quadratic_in_a_long_line) {
+    Fixture fixture = fixture_create();
+    const char *line = repeat(fixture.arena, "ab", 100000);
+    const char *input = arena_printf(fixture.arena, "%s\n%sc", line, line);
+    ck_assert_int_eq(fixture_run(&fixture, "CHECK: {{(ab)+c|d}}\n", input, NULL).status, MATCH);
     fixture_destroy(&fixture);
 }
 END_TEST
@@ -194,6 +205,7 @@ TEST_SUITE(match_filecheck) {
     tcase_add_loop_test(tests, follows_the_rule, 0, COUNT(cases));
     tcase_add_loop_test(tests, bounds_the_cost, 0, COUNT(costs));
     tcase_add_loop_test(tests, a_large_group_on_a_long_line_is_matched_or_refused, 0, 2);
+    tcase_add_test(tests, a_repeated_group_is_not_quadratic_in_a_long_line);
     tcase_add_test(tests, warns_of_utf16);
     tcase_add_test(tests, reads_options_from_the_environment_and_bytes_past_nul);
 }
