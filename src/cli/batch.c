@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "compile/sharing.h"
-#include "support/heap.h"
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/progress.h"
@@ -11,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -20,13 +18,6 @@ typedef struct {
     Progress progress;
     Status status;
 } BatchRun;
-
-static void prepare_heap(Arena *arena, const CompileJob *job) {
-    enum { HEAP_FOR_SOURCE_BYTE = 2000 }; /* what the hungriest commands take */
-    struct stat source;
-    if (stat(path_join(arena, job->directory, job->path), &source) == 0)
-        heap_expect((size_t)source.st_size * HEAP_FOR_SOURCE_BYTE);
-}
 
 /* The compiler names files from the job's folder, and knows nothing of configurations. */
 static void place_diagnostics(const CompileJob *job, Diagnostics *diags) {
@@ -42,7 +33,6 @@ static void run_job(void *context, size_t index, Text *answer) {
     const BatchRun *run = context;
     const Batch *batch = run->batch;
     Arena *arena = answer->arena;
-    prepare_heap(arena, &batch->plan->jobs.items[index]);
     Diagnostics diags = diag_new(arena);
     Text result = text_new(arena), messages = text_new(arena);
     Status status =
