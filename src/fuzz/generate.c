@@ -15,12 +15,12 @@ typedef enum {
     VARIABLE_UNCAPTURED,
     VARIABLE_ARRAY,
     VARIABLE_GLOBAL,
-} Nature;
+} VariableKind;
 
 typedef struct {
     const char *name;
     Sort sort;
-    Nature nature;
+    VariableKind kind;
     unsigned block_depth, expression_depth; /* where it is declared */
     bool is_ready;                          /* past its initialiser */
     /* The last full expressions that mentioned it, and that changed it in their midst. Nothing
@@ -88,7 +88,7 @@ static unsigned weight_of_sort(const Generator *g, Sort sort) {
     enum { WEIGHT_OF_LOCAL = 40 };
     unsigned weight = g->sort_weights[sort];
     for (size_t i = 0; i < g->variables.count; i++)
-        if (g->variables.items[i].sort == sort && g->variables.items[i].nature != VARIABLE_GLOBAL)
+        if (g->variables.items[i].sort == sort && g->variables.items[i].kind != VARIABLE_GLOBAL)
             weight += WEIGHT_OF_LOCAL;
     return weight;
 }
@@ -153,20 +153,19 @@ static bool is_changed_midway(const Generator *g, const Variable *variable, Use 
 }
 
 static bool can_use(const Generator *g, const Variable *variable, Use use) {
-    Nature nature = variable->nature;
-    bool is_captured = nature != VARIABLE_GLOBAL && variable->block_depth < g->here.block_depth;
+    VariableKind kind = variable->kind;
+    bool is_captured = kind != VARIABLE_GLOBAL && variable->block_depth < g->here.block_depth;
     bool is_visible =
-        variable->is_ready || (is_captured && nature == VARIABLE_BYREF &&
+        variable->is_ready || (is_captured && kind == VARIABLE_BYREF &&
                                variable->sort != SORT_INT && variable->sort != SORT_RECT);
-    if (!is_visible || (nature == VARIABLE_ARRAY) != (use == TO_INDEX) ||
+    if (!is_visible || (kind == VARIABLE_ARRAY) != (use == TO_INDEX) ||
         variable->changed_in == g->full_expression ||
-        (is_captured && (nature == VARIABLE_ARRAY || nature == VARIABLE_UNCAPTURED)))
+        (is_captured && (kind == VARIABLE_ARRAY || kind == VARIABLE_UNCAPTURED)))
         return false;
     if (use < TO_ASSIGN)
         return true;
-    if (nature == VARIABLE_FIXED || nature == VARIABLE_UNCAPTURED ||
-        (is_captured && nature != VARIABLE_BYREF) ||
-        (use == TO_PASS_OUT && nature == VARIABLE_GLOBAL))
+    if (kind == VARIABLE_FIXED || kind == VARIABLE_UNCAPTURED ||
+        (is_captured && kind != VARIABLE_BYREF) || (use == TO_PASS_OUT && kind == VARIABLE_GLOBAL))
         return false;
     return !is_changed_midway(g, variable, use) || variable->mentioned_in != g->full_expression;
 }
@@ -178,7 +177,7 @@ static void put_variable(Generator *g, Sort sort, Use use) {
     for (size_t i = 0; i < g->variables.count; i++) {
         Variable *variable = &g->variables.items[i];
         if (variable->sort == sort && can_use(g, variable, use) &&
-            displaces(g, variable->nature == VARIABLE_GLOBAL ? 1 : LOCAL_PREFERENCE, &total))
+            displaces(g, variable->kind == VARIABLE_GLOBAL ? 1 : LOCAL_PREFERENCE, &total))
             chosen = variable;
     }
     if (!chosen) {
@@ -193,10 +192,10 @@ static void put_variable(Generator *g, Sort sort, Use use) {
                 use == TO_INDEX ? "[1]" : "");
 }
 
-static void declare(Generator *g, const char *name, Sort sort, Nature nature) {
+static void declare(Generator *g, const char *name, Sort sort, VariableKind kind) {
     vec_push(g->arena, &g->variables,
-             (Variable){name, sort, nature, g->here.block_depth, g->here.expression_depth,
-                        .is_ready = nature == VARIABLE_GLOBAL});
+             (Variable){name, sort, kind, g->here.block_depth, g->here.expression_depth,
+                        .is_ready = kind == VARIABLE_GLOBAL});
 }
 
 /* --- Holes --- */

@@ -4,7 +4,7 @@
  *   $Type                   the sort's name               $test   a condition that no jump leaves
  *   $variable $assignable   one in scope                  $place  any lvalue
  *   $outlet                 the address of a variable, for an out-parameter
- *   $new $byref $fixed $uncaptured $array                 declares a variable of that nature
+ *   $new $byref $fixed $uncaptured $array                 declares a variable of that kind
  *   $element                an element of an array in scope
  *   $statements $jump                                     $body $loop $case $handler  in braces
  *   $closure                the braces of a function or block whose result has the sort

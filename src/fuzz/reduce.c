@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Signs that a cut has made the program undefined, or no longer what it seems to be. */
-static const char *const cautions[] = {
+static const char *const telltale_warnings[] = {
     "-Werror=return-type",
     "-Werror=uninitialized",
     "-Werror=unsequenced",
@@ -101,7 +101,7 @@ static bool take_result(void *context, const JobResult *result) {
 }
 
 /* Returns whether a candidate became the source. */
-static bool play(Round *round, size_t count) {
+static bool run_round(Round *round, size_t count) {
     Reducer *reducer = round->reducer;
     round->progress = progress_start(round->first + count);
     round->progress.done = round->first;
@@ -123,7 +123,7 @@ static bool play(Round *round, size_t count) {
 }
 
 static bool try_whole(Reducer *reducer, const char *source) {
-    return source && play(&(Round){reducer, reducer->arena, .whole = source}, 1);
+    return source && run_round(&(Round){reducer, reducer->arena, .whole = source}, 1);
 }
 
 /* After an edit is taken, the list is made anew, and the search goes on from the same place. */
@@ -133,7 +133,7 @@ static bool sweep(Reducer *reducer, EditFamily family) {
         Round round = {reducer, arena_create(), .first = first};
         round.tokens = tokens_scan(round.arena, reducer->source.data);
         round.edits = edits_propose(round.arena, &round.tokens, family);
-        bool is_taken = first < round.edits.count && play(&round, round.edits.count - first);
+        bool is_taken = first < round.edits.count && run_round(&round, round.edits.count - first);
         arena_destroy(round.arena);
         if (!is_taken)
             break;
@@ -193,9 +193,9 @@ static void forbid_new_warnings(Reducer *reducer, const char *const *flags, size
     }
 }
 
-static void renew_cautions(Reducer *reducer) {
+static void renew_strict_flags(Reducer *reducer) {
     reducer->judge.strict_flags = (StringVec){0};
-    forbid_new_warnings(reducer, cautions, COUNT(cautions));
+    forbid_new_warnings(reducer, telltale_warnings, COUNT(telltale_warnings));
 }
 
 /* What a system header says without a warning may draw one once it is in the file. */
@@ -204,7 +204,7 @@ static void take_in_headers(Reducer *reducer) {
     reducer->judge.strict_flags = (StringVec){0};
     try_whole(reducer, judge_preprocess(reducer->arena, &reducer->judge, reducer->source.data));
     try_whole(reducer, prune_declarations(reducer->arena, reducer->source.data));
-    renew_cautions(reducer);
+    renew_strict_flags(reducer);
 }
 
 unsigned reduce_limit_workers(unsigned asked) {
@@ -216,7 +216,7 @@ unsigned reduce_limit_workers(unsigned asked) {
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
     text_append(&reducer.source, reduction->source);
-    renew_cautions(&reducer);
+    renew_strict_flags(&reducer);
     try_whole(&reducer, tidied(arena, reduction->source));
     if (has_directives(arena, reducer.source.data))
         take_in_headers(&reducer);

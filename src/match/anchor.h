@@ -1,33 +1,34 @@
-/* When an anchor matches. Beyond what POSIX says, FileCheck rations the anchors that one match may
+/* When an anchor matches. Beyond what POSIX says, FileCheck limits the anchors that one match may
  * pass at one place, and its verdicts depend on that:
  *  - neither ^ nor $ follows a word anchor;
- *  - a small pattern passes one word anchor, and as many of ^ and $ as it has written that hold
- *    there, so the copies that a count makes, as in (^a*){2}, are not paid for. */
+ *  - a small pattern has a budget of one word anchor, and of as many of ^ and $ as it has written
+ *    that hold there. The copies that a count makes, as in (^a*){2}, add nothing to it. */
 #ifndef MATCH_ANCHOR_H
 #define MATCH_ANCHOR_H
 
 #include "match/syntax.h"
 
-/* What a pattern's ration is worked out from. */
+/* The counts that decide how many anchors a pattern may pass at one place. */
 typedef struct {
     size_t size; /* one for a byte or an anchor; more for operators */
     unsigned line_starts, line_ends;
-    bool is_rationed; /* the ration can make a difference */
-} Census;
+    bool applies; /* the budget can make a difference */
+} AnchorBudget;
 
 /* The anchors that a match has passed at the place where it stands. */
 typedef struct {
     const char *at;
     unsigned line_anchors, word_anchors;
-} Trail;
+} PassedAnchors;
 
-Census census_of(const Syntax *syntax);
-void census_add(Census *sum, const Census *part);
+AnchorBudget anchor_budget_of(const Syntax *syntax);
+void anchor_budget_add(AnchorBudget *sum, const AnchorBudget *part);
 
 /* Both ends of `text` count as the ends of lines. */
 bool anchor_holds(Span text, Anchor anchor, const char *at);
 
-/* Whether the anchor holds and is within the ration; if so, it is added to the trail. */
-bool anchor_pass(const Census *census, Span text, Anchor anchor, const char *at, Trail *trail);
+/* Whether the anchor holds and is within the budget; if so, it is added to `passed`. */
+bool anchor_pass(const AnchorBudget *budget, Span text, Anchor anchor, const char *at,
+                 PassedAnchors *passed);
 
 #endif

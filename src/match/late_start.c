@@ -16,7 +16,7 @@ static void append_text(Automaton *automaton, Span text, bool ignore_case) {
     }
 }
 
-static void append_step(Automaton *automaton, const Step *step, bool ignore_case) {
+static void append_step(Automaton *automaton, const RegexStep *step, bool ignore_case) {
     Syntax *node = ARENA_NEW(automaton->arena, Syntax);
     switch (step->kind) {
     case STEP_OPEN:
@@ -51,7 +51,7 @@ static void add_closure(Arena *arena, const NfaState *start, bool passes_anchors
     }
 }
 
-const char *late_start_find(const StepVec *steps, bool ignore_case, Span text, size_t *work,
+const char *late_start_find(const RegexStepVec *steps, bool ignore_case, Span text, size_t *work,
                             size_t work_allowed) {
     Arena *arena = arena_create();
     Simulator simulator = {.automaton = {.arena = arena, .widens_backreferences = true}};
@@ -62,7 +62,7 @@ const char *late_start_find(const StepVec *steps, bool ignore_case, Span text, s
     add_closure(arena, simulator.automaton.start, false, &fresh, &first_bytes);
     add_closure(arena, simulator.automaton.start, true, &opening, &first_bytes);
     bool can_be_empty = map_get_pointer(&opening, simulator.automaton.goal);
-    Simulation simulation = {&simulator, text, &(Census){0}, .work = work,
+    Simulation simulation = {&simulator, text, &(AnchorBudget){0}, .work = work,
                              .work_allowed = work_allowed};
     const char *last_idle = text.start;
     for (const char *at = text.start; *work <= work_allowed; at++) {
@@ -74,7 +74,7 @@ const char *late_start_find(const StepVec *steps, bool ignore_case, Span text, s
                map_get_pointer(&fresh, simulator.pending.items[idle].state))
             idle++;
         last_idle = idle == simulator.pending.count ? at : last_idle;
-        const ThreadSet *set = simulation_start(&simulation, at, (Trail){0}, NULL);
+        const ThreadSet *set = simulation_start(&simulation, at, (PassedAnchors){0}, NULL);
         if (set->has_goal || at == text.end)
             break;
         simulation_read(&simulation, set, at);

@@ -6,7 +6,7 @@
 
 /* The first place in `text` at which FileCheck would let a match of the steps start. Adds to
  * `work`, and stops when that is over `work_allowed`. */
-const char *late_start_find(const StepVec *steps, bool ignore_case, Span text, size_t *work,
+const char *late_start_find(const RegexStepVec *steps, bool ignore_case, Span text, size_t *work,
                             size_t work_allowed);
 
 #endif

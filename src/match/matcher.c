@@ -70,36 +70,36 @@ static void record(Matcher *matcher, EventKind kind) {
     vec_push(matcher->arena, &matcher->outcome.events, event);
 }
 
-static void add_step(Matcher *matcher, Step step) {
+static void add_step(Matcher *matcher, RegexStep step) {
     vec_push(matcher->arena, &matcher->query.steps, step);
 }
 
 /* A step that stands for `size` of the pattern's size, and is no part of a regex. */
-static void add_own_step(Matcher *matcher, Step step, size_t size) {
-    matcher->query.census.size += size;
+static void add_own_step(Matcher *matcher, RegexStep step, size_t size) {
+    matcher->query.anchor_budget.size += size;
     add_step(matcher, step);
 }
 
 static void add_text(Matcher *matcher, Span text) {
     if (!span_is_empty(text))
         add_own_step(matcher,
-                     (Step){.kind = STEP_TEXT,
-                            .text = text,
-                            .spans_lines = span_find_byte(text, '\n') != NULL},
+                     (RegexStep){.kind = STEP_TEXT,
+                                 .text = text,
+                                 .spans_lines = span_find_byte(text, '\n') != NULL},
                      span_length(text));
 }
 
 /* `groups` counts the pattern's groups so far: a regex numbers its own from 1. */
 static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
     if (piece->kind == PIECE_BACKREFERENCE) {
-        add_own_step(matcher, (Step){.kind = STEP_BACKREFERENCE, .group = piece->group}, 2);
+        add_own_step(matcher, (RegexStep){.kind = STEP_BACKREFERENCE, .group = piece->group}, 2);
         return;
     }
     if (piece->group)
-        add_own_step(matcher, (Step){.kind = STEP_OPEN, .group = *groups = piece->group}, 1);
+        add_own_step(matcher, (RegexStep){.kind = STEP_OPEN, .group = *groups = piece->group}, 1);
     if (piece->regex) {
         for (size_t i = 0; i < piece->regex->steps.count; i++) {
-            Step step = piece->regex->steps.items[i];
+            RegexStep step = piece->regex->steps.items[i];
             if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE || step.kind == STEP_AUTOMATON)
                 step.group += *groups;
             add_step(matcher, step);
@@ -107,7 +107,7 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
         matcher->query.is_void |= regex_names_open_group(piece->regex, *groups, piece->group);
         *groups += piece->regex->group_count;
         matcher->query.referenced_groups |= piece->regex->referenced_groups;
-        census_add(&matcher->query.census, &piece->regex->census);
+        anchor_budget_add(&matcher->query.anchor_budget, &piece->regex->anchor_budget);
     } else if (piece->kind == PIECE_TEXT) {
         add_text(matcher, piece->text);
     } else if (piece_is_substituted(piece)) {
@@ -117,7 +117,7 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
         add_text(matcher, value);
     }
     if (piece->group)
-        add_own_step(matcher, (Step){.kind = STEP_CLOSE, .group = piece->group}, 1);
+        add_own_step(matcher, (RegexStep){.kind = STEP_CLOSE, .group = piece->group}, 1);
 }
 
 static void capture_variables(Matcher *matcher, const Pattern *pattern) {

@@ -38,8 +38,8 @@ static void add_text(Template *template, Span text) {
 }
 
 static void add_regex(Template *template, const Piece *piece) {
-    const StepVec *steps = &piece->regex->steps;
-    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+    const RegexStepVec *steps = &piece->regex->steps;
+    for (const RegexStep *step = steps->items; step < steps->items + steps->count; step++) {
         for (unsigned i = 0; i < step->least; i++)
             add_cell(template, (Cell){.set = step->set, .block = piece});
         if (step->kind == STEP_RUN && step->most > step->least)

@@ -65,18 +65,18 @@ static bool contains(const Syntax *node, bool (*test)(const Syntax *)) {
     return test(node);
 }
 
-static void add_step(Compiler *compiler, Step step) {
+static void add_step(Compiler *compiler, RegexStep step) {
     vec_push(compiler->cache->arena, &compiler->regex->steps, step);
 }
 
 static void add_run(Compiler *compiler, ByteSet set, unsigned least, unsigned most) {
     const ByteSet any = {{~(UINT64_C(1) << '\n'), UINT64_MAX, UINT64_MAX, UINT64_MAX}};
-    add_step(compiler, (Step){.kind = STEP_RUN,
-                              .set = arena_copy(compiler->cache->arena, &set, sizeof set),
-                              .least = least,
-                              .most = most,
-                              .spans_lines = byte_set_has(&set, '\n'),
-                              .is_any = memcmp(&set, &any, sizeof set) == 0});
+    add_step(compiler, (RegexStep){.kind = STEP_RUN,
+                                   .set = arena_copy(compiler->cache->arena, &set, sizeof set),
+                                   .least = least,
+                                   .most = most,
+                                   .spans_lines = byte_set_has(&set, '\n'),
+                                   .is_any = memcmp(&set, &any, sizeof set) == 0});
 }
 
 static unsigned referenced_groups(const Syntax *node) {
@@ -94,12 +94,12 @@ static void add_compound(Compiler *compiler, const Syntax *node, bool uses_captu
     if (!automaton_append(&compound->simulator.automaton, node))
         compiler->regex->error = "a group expands to more than the limit of 20000 states";
     ByteSet *first = ARENA_NEW(arena, ByteSet);
-    add_step(compiler, (Step){.kind = STEP_AUTOMATON,
-                              .least = !collect_first_bytes(node, first),
-                              .spans_lines = contains(node, matches_newline),
-                              .may_start_late = contains(node, is_optional_choice),
-                              .set = first,
-                              .compound = compound});
+    add_step(compiler, (RegexStep){.kind = STEP_AUTOMATON,
+                                   .least = !collect_first_bytes(node, first),
+                                   .spans_lines = contains(node, matches_newline),
+                                   .may_start_late = contains(node, is_optional_choice),
+                                   .set = first,
+                                   .compound = compound});
 }
 
 static void add_choice_or_repeat(Compiler *compiler, const Syntax *node) {
@@ -121,16 +121,17 @@ static void add_node(Compiler *compiler, const Syntax *node) {
     case SYNTAX_CHOICE:
     case SYNTAX_REPEAT: add_choice_or_repeat(compiler, node); break;
     case SYNTAX_ANCHOR:
-        add_step(compiler, (Step){.kind = STEP_ANCHOR, .anchor = node->anchor});
+        add_step(compiler, (RegexStep){.kind = STEP_ANCHOR, .anchor = node->anchor});
         break;
     case SYNTAX_BACKREFERENCE:
-        add_step(compiler,
-                 (Step){.kind = STEP_BACKREFERENCE, .group = node->group, .spans_lines = true});
+        add_step(
+            compiler,
+            (RegexStep){.kind = STEP_BACKREFERENCE, .group = node->group, .spans_lines = true});
         break;
     case SYNTAX_GROUP:
-        add_step(compiler, (Step){.kind = STEP_OPEN, .group = node->group});
+        add_step(compiler, (RegexStep){.kind = STEP_OPEN, .group = node->group});
         add_node(compiler, node->child);
-        add_step(compiler, (Step){.kind = STEP_CLOSE, .group = node->group});
+        add_step(compiler, (RegexStep){.kind = STEP_CLOSE, .group = node->group});
         break;
     case SYNTAX_SEQUENCE:
         for (const Syntax *child = node->child; child; child = child->next)
@@ -147,7 +148,7 @@ const Regex *regex_compile(RegexCache *cache, Span source, KeptGroups kept) {
     regex = ARENA_BOX(cache->arena, Regex, .source = source, .root = parsed.root,
                       .group_count = parsed.group_count, .error = parsed.error);
     if (parsed.root) {
-        regex->census = census_of(parsed.root);
+        regex->anchor_budget = anchor_budget_of(parsed.root);
         regex->referenced_groups = referenced_groups(parsed.root);
         add_node(&(Compiler){cache, regex, kept}, parsed.root);
     }

@@ -17,7 +17,7 @@ typedef enum {
     STEP_OPEN,          /* the start of `group` */
     STEP_CLOSE,         /* its end */
     STEP_BACKREFERENCE, /* what `group` matched */
-} StepKind;
+} RegexStepKind;
 
 /* An alternation or a repeated group. Its groups are numbered on from its step's `group`. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } Compound;
 
 typedef struct {
-    StepKind kind;
+    RegexStepKind kind;
     Anchor anchor;
     unsigned group, least, most;
     bool spans_lines;    /* it may match a newline */
@@ -36,17 +36,17 @@ typedef struct {
     Span text;
     const ByteSet *set;
     Compound *compound;
-} Step;
+} RegexStep;
 
-typedef VEC(Step) StepVec;
+typedef VEC(RegexStep) RegexStepVec;
 
 typedef struct {
     Span source;
     const Syntax *root;
-    StepVec steps;
+    RegexStepVec steps;
     unsigned group_count;
     unsigned referenced_groups; /* a bit for each group that a back-reference names */
-    Census census;
+    AnchorBudget anchor_budget;
     const char *error; /* NULL if it compiled */
 } Regex;
 

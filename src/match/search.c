@@ -21,10 +21,10 @@ const char search_limit_message[] =
 typedef struct {
     Searcher *searcher;
     const Query *query;
-    const Step *steps;
+    const RegexStep *steps;
     size_t count;
     Span text;
-    Trail trail;
+    PassedAnchors anchors;
     const char *best_end; /* of the longest match from the current start */
     /* Between these steps, what follows depends on a group's text and not just on the place. */
     size_t first_group, last_backreference;
@@ -70,9 +70,10 @@ static const char *find_text(const Search *search, const char *from, Span text) 
     return memmem(rest.start, span_length(rest), text.start, span_length(text));
 }
 
-/* After a rationed anchor, too, what follows depends on more than the place. */
+/* After an anchor that counts against the budget, too, what follows depends on more than the place.
+ */
 static bool is_recording(const Search *search, size_t index, const char *at) {
-    return search->work > WORK_BEFORE_RECORDING && search->trail.at != at &&
+    return search->work > WORK_BEFORE_RECORDING && search->anchors.at != at &&
            (index < search->first_group || index >= search->last_backreference);
 }
 
@@ -88,7 +89,7 @@ static bool is_first_arrival(Search *search, size_t index, const char *at) {
     return is_first;
 }
 
-static const Step *next_real_step(const Search *search, size_t index) {
+static const RegexStep *next_real_step(const Search *search, size_t index) {
     for (; index < search->count; index++)
         if (search->steps[index].kind != STEP_OPEN && search->steps[index].kind != STEP_CLOSE)
             return &search->steps[index];
@@ -96,7 +97,7 @@ static const Step *next_real_step(const Search *search, size_t index) {
 }
 
 /* A quick test that rules out most places. `step` is NULL at the end of the pattern. */
-static inline bool may_start(const Search *search, const Step *step, const char *at) {
+static inline bool may_start(const Search *search, const RegexStep *step, const char *at) {
     if (!step)
         return true;
     if (step->kind == STEP_TEXT)
@@ -106,7 +107,7 @@ static inline bool may_start(const Search *search, const Step *step, const char 
     return !step->least || (at < search->text.end && byte_set_has(step->set, *at));
 }
 
-static const char *end_of_run(const Step *step, const char *at, const char *limit) {
+static const char *end_of_run(const RegexStep *step, const char *at, const char *limit) {
     if (step->is_any) {
         const char *newline = span_find_byte((Span){at, limit}, '\n');
         return newline ? newline : limit;
@@ -125,7 +126,7 @@ static const char *end_of_new_run(Search *search, size_t index, const char *at) 
 }
 
 static void try_run(Search *search, size_t index, const char *at) {
-    const Step *step = &search->steps[index], *next = next_real_step(search, index + 1);
+    const RegexStep *step = &search->steps[index], *next = next_real_step(search, index + 1);
     size_t room = (size_t)(search->text.end - at);
     if (room < step->least || end_of_run(step, at, at + step->least) < at + step->least)
         return;
@@ -163,7 +164,7 @@ static bool is_new_checkpoint(Search *search, size_t index, const ThreadSet *set
 static void push_ends(Search *search, size_t index, Simulation *simulation, ThreadSet *set,
                       const char *start) {
     Searcher *searcher = search->searcher;
-    const Step *next = next_real_step(search, index + 1);
+    const RegexStep *next = next_real_step(search, index + 1);
     for (const char *at = start; set->threads.count; set = simulation_step(simulation, set, at++)) {
         if (at - start >= CHECKPOINT_SPACING &&
             (at - search->text.start) % CHECKPOINT_SPACING == 0 && set->next &&
@@ -174,7 +175,7 @@ static void push_ends(Search *search, size_t index, Simulation *simulation, Thre
             const Thread *thread = &set->threads.items[i];
             if (thread->state == simulation->simulator->automaton.goal && !thread->resumes_at)
                 vec_push(searcher->arena, &searcher->ends,
-                         (MatchEnd){at, thread->trail.at ? thread->trail : search->trail,
+                         (MatchEnd){at, thread->anchors.at ? thread->anchors : search->anchors,
                                     thread->captures});
         }
         if (at == search->text.end)
@@ -182,13 +183,13 @@ static void push_ends(Search *search, size_t index, Simulation *simulation, Thre
     }
 }
 
-static bool uses_captures(const Query *query, const Step *step) {
+static bool uses_captures(const Query *query, const RegexStep *step) {
     return query->referenced_groups && step->compound && step->compound->uses_captures;
 }
 
 static void try_automaton(Search *search, size_t index, const char *at) {
     Searcher *searcher = search->searcher;
-    const Step *step = &search->steps[index];
+    const RegexStep *step = &search->steps[index];
     if (!may_start(search, step, at) || is_exhausted(search))
         return;
     Captures before;
@@ -200,17 +201,17 @@ static void try_automaton(Search *search, size_t index, const char *at) {
     }
     Simulation simulation = {.simulator = &step->compound->simulator,
                              .text = search->text,
-                             .census = &search->query->census,
+                             .anchor_budget = &search->query->anchor_budget,
                              .group_offset = step->group,
                              .referenced_groups = search->query->referenced_groups,
                              .work = &search->work,
                              .work_allowed = search->work_allowed};
     size_t outer_count = searcher->ends.count;
     push_ends(search, index, &simulation,
-              simulation_start(&simulation, at, search->trail, captures), at);
+              simulation_start(&simulation, at, search->anchors, captures), at);
     while (searcher->ends.count > outer_count) {
         MatchEnd end = searcher->ends.items[--searcher->ends.count];
-        search->trail = end.trail;
+        search->anchors = end.anchors;
         if (captures)
             memcpy(searcher->open_groups.items, end.captures, size);
         if (!is_exhausted(search) &&
@@ -242,15 +243,15 @@ static void finish(Search *search, const char *end) {
 static void take_steps(Search *search, size_t index, const char *at) {
     Span *groups = search->searcher->open_groups.items;
     for (; at && index < search->count; index++) {
-        const Step *step = &search->steps[index];
+        const RegexStep *step = &search->steps[index];
         search->work++;
         switch (step->kind) {
         case STEP_TEXT:
             at = starts_with(search, at, step->text) ? at + span_length(step->text) : NULL;
             break;
         case STEP_ANCHOR:
-            if (!anchor_pass(&search->query->census, search->text, step->anchor, at,
-                             &search->trail))
+            if (!anchor_pass(&search->query->anchor_budget, search->text, step->anchor, at,
+                             &search->anchors))
                 return;
             break;
         case STEP_OPEN: groups[step->group] = (Span){at, NULL}; break;
@@ -266,9 +267,9 @@ static void take_steps(Search *search, size_t index, const char *at) {
 
 /* Tries every way to match the steps from `index` on, greediest first. */
 static void advance(Search *search, size_t index, const char *at) {
-    Trail trail = search->trail;
+    PassedAnchors anchors = search->anchors;
     take_steps(search, index, at);
-    search->trail = trail;
+    search->anchors = anchors;
 }
 
 static bool matches_at(Search *search, const char *start) {
@@ -284,7 +285,7 @@ static bool matches_at(Search *search, const char *start) {
 }
 
 static bool matches_between(Search *search, const char *first, const char *last) {
-    const Step *step = next_real_step(search, 0);
+    const RegexStep *step = next_real_step(search, 0);
     for (const char *start = first; start <= last && !is_exhausted(search); start++)
         if (may_start(search, step, start) && matches_at(search, start))
             return true;
@@ -292,22 +293,22 @@ static bool matches_between(Search *search, const char *first, const char *last)
 }
 
 /* The longest text that every match has on its first line, if any. */
-static const Step *choose_landmark(const Search *search) {
-    const Step *landmark = NULL;
+static const RegexStep *required_text(const Search *search) {
+    const RegexStep *required = NULL;
     for (size_t i = 0; i < search->count && !search->steps[i].spans_lines; i++) {
-        const Step *step = &search->steps[i];
+        const RegexStep *step = &search->steps[i];
         if (step->kind == STEP_TEXT &&
-            (!landmark || span_length(step->text) > span_length(landmark->text)))
-            landmark = step;
+            (!required || span_length(step->text) > span_length(required->text)))
+            required = step;
     }
-    return landmark;
+    return required;
 }
 
-/* Tries only the starts that have the landmark later on their line. */
-static bool matches_near(Search *search, const Step *landmark, const char *first) {
-    bool leads = landmark == next_real_step(search, 0);
+/* Tries only the starts that have that text later on their line. */
+static bool matches_near(Search *search, const RegexStep *required, const char *first) {
+    bool leads = required == next_real_step(search, 0);
     for (const char *from = first; from <= search->text.end;) {
-        const char *found = find_text(search, from, landmark->text);
+        const char *found = find_text(search, from, required->text);
         if (!found || is_exhausted(search))
             return false;
         const char *newline = leads ? NULL : memrchr(from, '\n', (size_t)(found - from));
@@ -328,7 +329,7 @@ static void prepare_groups(Searcher *searcher, unsigned group_count) {
 
 /* Only a step that can be reached with nothing read makes a match start late. */
 static const char *first_start(Search *search) {
-    for (const Step *step = search->steps; step < search->steps + search->count; step++) {
+    for (const RegexStep *step = search->steps; step < search->steps + search->count; step++) {
         if (step->may_start_late)
             return late_start_find(&search->query->steps, search->searcher->ignore_case,
                                    search->text, &search->work, search->work_allowed);
@@ -339,7 +340,7 @@ static const char *first_start(Search *search) {
 }
 
 SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
-    const StepVec *steps = &query->steps;
+    const RegexStepVec *steps = &query->steps;
     Search search = {.searcher = searcher,
                      .query = query,
                      .steps = steps->items,
@@ -356,9 +357,9 @@ SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
             search.last_backreference = i;
     }
     prepare_groups(searcher, query->group_count);
-    const Step *landmark = choose_landmark(&search);
+    const RegexStep *required = required_text(&search);
     const char *first = first_start(&search);
-    bool found = landmark ? matches_near(&search, landmark, first)
+    bool found = required ? matches_near(&search, required, first)
                           : matches_between(&search, first, text.end);
     arena_destroy(search.arena);
     return is_exhausted(&search) ? SEARCH_TOO_COSTLY : found ? SEARCH_FOUND : SEARCH_NOT_FOUND;

@@ -14,7 +14,7 @@ typedef enum { SEARCH_FOUND, SEARCH_NOT_FOUND, SEARCH_TOO_COSTLY } SearchOutcome
 
 typedef struct {
     const char *at;
-    Trail trail;
+    PassedAnchors anchors;
     const Captures *captures;
 } MatchEnd;
 
@@ -29,10 +29,10 @@ typedef struct {
 } Searcher;
 
 typedef struct {
-    StepVec steps;
+    RegexStepVec steps;
     unsigned group_count;
     unsigned referenced_groups; /* by the regexes' own back-references */
-    Census census;
+    AnchorBudget anchor_budget;
     bool is_void; /* it matches nowhere */
 } Query;
 

@@ -35,7 +35,7 @@ static bool is_duplicate(Simulation *simulation, Thread thread, const char *at) 
         return false;
     bool is_new = thread.state->round != simulation->simulator->round;
     thread.resumes_at = at;
-    if (thread.captures || thread.trail.at)
+    if (thread.captures || thread.anchors.at)
         intern(simulation, &thread, sizeof thread, &is_new);
     else
         thread.state->round = simulation->simulator->round;
@@ -57,7 +57,8 @@ static void mark_group(Simulation *simulation, Thread *thread, const char *at) {
 static bool pass_test(Simulation *simulation, Thread *thread, const char *at) {
     const Syntax *test = thread->state->test;
     if (test->kind == SYNTAX_ANCHOR)
-        return anchor_pass(simulation->census, simulation->text, test->anchor, at, &thread->trail);
+        return anchor_pass(simulation->anchor_budget, simulation->text, test->anchor, at,
+                           &thread->anchors);
     if (test->kind == SYNTAX_GROUP) {
         mark_group(simulation, thread, at);
         return true;
@@ -83,8 +84,8 @@ static void close_over(Simulation *simulation, const char *at, ThreadSet *set) {
     while (simulator->pending.count) {
         Thread thread = simulator->pending.items[--simulator->pending.count];
         *simulation->work += WORK_PER_THREAD;
-        if (thread.trail.at != at)
-            thread.trail = (Trail){0};
+        if (thread.anchors.at != at)
+            thread.anchors = (PassedAnchors){0};
         if (thread.resumes_at == at)
             thread.resumes_at = NULL;
         if (*simulation->work > simulation->work_allowed ||
@@ -119,14 +120,14 @@ static ThreadSet *settle(Simulation *simulation, const char *at) {
     return cached;
 }
 
-ThreadSet *simulation_start(Simulation *simulation, const char *at, Trail trail,
+ThreadSet *simulation_start(Simulation *simulation, const char *at, PassedAnchors anchors,
                             const Captures *captures) {
     Simulator *simulator = simulation->simulator;
     if (simulator->first)
         return simulator->first;
     vec_push(simulator->automaton.arena, &simulator->pending,
              (Thread){simulator->automaton.start, NULL,
-                      simulator->is_cacheable ? (Trail){0} : trail, captures});
+                      simulator->is_cacheable ? (PassedAnchors){0} : anchors, captures});
     ThreadSet *set = settle(simulation, at);
     simulator->first = set->next ? set : NULL;
     return set;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     NfaState *state;
     const char *resumes_at; /* the end of the back-reference that it is in, or NULL */
-    Trail trail;
+    PassedAnchors anchors;
     const Captures *captures; /* NULL if no back-reference needs them */
 } Thread;
 
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     Simulator *simulator;
     Span text;
-    const Census *census;
+    const AnchorBudget *anchor_budget;
     unsigned group_offset;      /* how many of the pattern's groups precede the automaton's regex */
     unsigned referenced_groups; /* a bit for each; no other is captured */
     size_t *work, work_allowed; /* past that, sets are incomplete */
@@ -52,7 +52,7 @@ typedef struct {
 
 /* The threads that come of a new one at the automaton's start, and of any that are pending. Like
  * the next function's, the result lasts until the simulator's next. */
-ThreadSet *simulation_start(Simulation *simulation, const char *at, Trail trail,
+ThreadSet *simulation_start(Simulation *simulation, const char *at, PassedAnchors anchors,
                             const Captures *captures);
 
 /* The threads after the byte at `at`. */

@@ -21,8 +21,8 @@ static void split_head(Arena *arena, const ListingLine *head, ListingLine *label
     do
         vec_push(arena, &label->tokens, head->tokens.items[i]);
     while (head->tokens.items[i++].kind != TOKEN_GLOBAL);
-    vec_push(arena, &label->tokens, (Token){TOKEN_TEXT, "("});
-    vec_push(arena, &rest->tokens, (Token){TOKEN_TEXT, head->tokens.items[i++].text + 1});
+    vec_push(arena, &label->tokens, (ListingToken){TOKEN_TEXT, "("});
+    vec_push(arena, &rest->tokens, (ListingToken){TOKEN_TEXT, head->tokens.items[i++].text + 1});
     while (i < head->tokens.count)
         vec_push(arena, &rest->tokens, head->tokens.items[i++]);
 }
@@ -51,11 +51,11 @@ static CheckGroup check_skeleton(Speller *speller, const ListingFunction *functi
                                  ArcSpellings spellings) {
     Arena *arena = speller->arena;
     CheckGroup group = {.symbol = function->symbol};
-    Token head[] = {{TOKEN_TEXT, "define "},
-                    {TOKEN_REGEX, ".*"},
-                    {TOKEN_TEXT, "@"},
-                    {TOKEN_GLOBAL, function->spelling},
-                    {TOKEN_TEXT, "("}};
+    ListingToken head[] = {{TOKEN_TEXT, "define "},
+                           {TOKEN_REGEX, ".*"},
+                           {TOKEN_TEXT, "@"},
+                           {TOKEN_GLOBAL, function->spelling},
+                           {TOKEN_TEXT, "("}};
     ListingLine label = {.tokens = {head, COUNT(head), COUNT(head)}};
     add_check(arena, &group, DIRECTIVE_LABEL, speller_spell(speller, &label));
 

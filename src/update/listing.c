@@ -12,9 +12,9 @@ static const char *without_comment(Arena *arena, const char *line) {
     return arena_strndup(arena, code.start, span_length(code));
 }
 
-static void add_token(Arena *arena, ListingLine *line, TokenKind kind, Span text) {
+static void add_token(Arena *arena, ListingLine *line, ListingTokenKind kind, Span text) {
     vec_push(arena, &line->tokens,
-             (Token){kind, arena_strndup(arena, text.start, span_length(text))});
+             (ListingToken){kind, arena_strndup(arena, text.start, span_length(text))});
 }
 
 /* Numbered types and values are spelled alike, but only a type is followed by a star. */
@@ -54,7 +54,7 @@ static ListingLine read_line(Arena *arena, const Map *types, const char *raw) {
     line.is_comment = !*line.text && strchr(raw, ';');
     line.is_label = string_equal(spelling_skip_name(line.text), ":");
     cut_into_tokens(arena, types, &line);
-    const Token *tokens = line.tokens.items;
+    const ListingToken *tokens = line.tokens.items;
     if (line.is_label)
         line.defined = tokens[0].text;
     else if (line.tokens.count > 2 && strlen(tokens[0].text) == 1 &&

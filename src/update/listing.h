@@ -11,16 +11,16 @@ typedef enum {
     TOKEN_LOCAL, /* a value or a block */
     TOKEN_GLOBAL,
     TOKEN_REGEX, /* in place of what is not worth matching, such as a metadata number */
-} TokenKind;
+} ListingTokenKind;
 
 typedef struct {
-    TokenKind kind;
+    ListingTokenKind kind;
     const char *text;
-} Token;
+} ListingToken;
 
 typedef struct {
     const char *text; /* without its indentation and its comment */
-    VEC(Token) tokens;
+    VEC(ListingToken) tokens;
     const char *defined; /* the value, block or global that the line defines, or NULL */
     bool is_label;
     bool is_comment; /* nothing is left of it, though it is not empty */

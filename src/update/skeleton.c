@@ -57,8 +57,8 @@ bool skeleton_is_any_operation(Arena *arena, const char *pattern) {
     return false;
 }
 
-static void add(Arena *arena, ListingLine *line, TokenKind kind, const char *text) {
-    vec_push(arena, &line->tokens, (Token){kind, text});
+static void add(Arena *arena, ListingLine *line, ListingTokenKind kind, const char *text) {
+    vec_push(arena, &line->tokens, (ListingToken){kind, text});
 }
 
 static ListingLine first_tokens(Arena *arena, const ListingLine *line, size_t count) {
@@ -70,7 +70,7 @@ static ListingLine first_tokens(Arena *arena, const ListingLine *line, size_t co
 
 /* `%x = call {{.*}}@f(` */
 static ListingLine shorten_call(Arena *arena, const ListingLine *line, size_t callee) {
-    const Token *tokens = line->tokens.items;
+    const ListingToken *tokens = line->tokens.items;
     ListingLine cut = first_tokens(arena, line, line->defined ? 2 : 0);
     add(arena, &cut, TOKEN_TEXT, line->defined ? " = " : "");
     if (line->defined && strstr(tokens[2].text, "tail call "))
@@ -91,7 +91,7 @@ static const char *loaded_variable(const ListingLine *line) {
     enum { POINTER = 3 }; /* after `%`, the result and the types */
     if (!listing_has_opcode(line, "load") || line->tokens.count <= POINTER)
         return NULL;
-    const Token *pointer = &line->tokens.items[POINTER];
+    const ListingToken *pointer = &line->tokens.items[POINTER];
     bool is_numbered = pointer->text[listing_stem_length(pointer->text)];
     return pointer->kind == TOKEN_LOCAL && !is_numbered ? pointer->text : NULL;
 }

@@ -1,7 +1,7 @@
 #include "update/speller.h"
 
 #include "match/directive.h"
-#include "update/leases.h"
+#include "update/number_allocator.h"
 
 #include <stdint.h>
 #include <sys/param.h>
@@ -99,7 +99,7 @@ static const char *join_hints(Arena *arena, const char *first, const char *secon
                              : (*first ? first : second);
 }
 
-static const Token *last_name_in(const ListingLine *line) {
+static const ListingToken *last_name_in(const ListingLine *line) {
     for (size_t i = line->tokens.count; i-- > 2;)
         if (line->tokens.items[i].kind == TOKEN_GLOBAL || line->tokens.items[i].kind == TOKEN_LOCAL)
             return &line->tokens.items[i];
@@ -113,7 +113,7 @@ static const char *describe_contents(Arena *arena, const Map *contents, const Li
         string += strlen("] c\"");
         return make_hint(arena, string, strcspn(string, "\""));
     }
-    const Token *target = last_name_in(line);
+    const ListingToken *target = last_name_in(line);
     if (!target)
         return "";
     const char *known = map_get(contents, target->text), *dollar = strchr(target->text, '$');
@@ -139,24 +139,24 @@ void speller_name_globals(Speller *speller, const ListingLines *data, const char
     }
 }
 
-static Binding *known_variable(const Speller *speller, const Token *name) {
+static Binding *known_variable(const Speller *speller, const ListingToken *name) {
     return map_get(name->kind == TOKEN_GLOBAL ? &speller->globals : &speller->locals, name->text);
 }
 
-static const char *hint_of_name(const Speller *speller, const Token *token) {
+static const char *hint_of_name(const Speller *speller, const ListingToken *token) {
     const Binding *known = known_variable(speller, token);
     return known ? known->hint
                  : make_hint(speller->arena, token->text, listing_stem_length(token->text));
 }
 
-static const char *hint_of_call(const Speller *speller, const Token *callee) {
+static const char *hint_of_call(const Speller *speller, const ListingToken *callee) {
     for (size_t i = 0; i < COUNT(arc_results); i++)
         if (strstr(callee->text, arc_results[i].part))
             return arc_results[i].hint;
     return hint_of_name(speller, callee);
 }
 
-static const char *hint_of_load(const Speller *speller, const Token *pointer) {
+static const char *hint_of_load(const Speller *speller, const ListingToken *pointer) {
     const char *slot = hint_of_name(speller, pointer);
     size_t length = strlen(slot) - (string_ends_with(slot, "_ADDR") ? strlen("_ADDR") : 0);
     return join_hints(speller->arena, arena_strndup(speller->arena, slot, length), "VAL");
@@ -175,7 +175,7 @@ static const char *hint_of_result(const Speller *speller, const ListingLine *lin
     return make_hint(speller->arena, opcode, strcspn(opcode, " "));
 }
 
-static Binding *local_variable(Speller *speller, const Token *token) {
+static Binding *local_variable(Speller *speller, const ListingToken *token) {
     Binding *variable = map_get(&speller->locals, token->text);
     if (!variable) {
         variable = ARENA_BOX(speller->arena, Binding, .hint = hint_of_name(speller, token));
@@ -186,7 +186,7 @@ static Binding *local_variable(Speller *speller, const Token *token) {
 
 static void survey_line(Speller *speller, const ListingLine *line, size_t position) {
     for (size_t i = 0; i < line->tokens.count; i++) {
-        const Token *token = &line->tokens.items[i];
+        const ListingToken *token = &line->tokens.items[i];
         if (token->kind != TOKEN_LOCAL)
             continue;
         Binding *variable = local_variable(speller, token);
@@ -223,20 +223,20 @@ static const char *claim_name(Speller *speller, const Binding *variable) {
     bool is_global = variable->last_use == SIZE_MAX;
     const char *hint =
         byte_is_letter(*variable->hint) ? variable->hint : join_hints(arena, "TMP", variable->hint);
-    Leases *ranks = map_get(&speller->ranks, hint);
-    if (!ranks) {
-        ranks = ARENA_NEW(arena, Leases);
-        map_put(arena, &speller->ranks, hint, ranks);
+    NumberAllocator *suffixes = map_get(&speller->suffixes, hint);
+    if (!suffixes) {
+        suffixes = ARENA_NEW(arena, NumberAllocator);
+        map_put(arena, &speller->suffixes, hint, suffixes);
     }
     for (;;) {
-        size_t rank = leases_first_free(arena, ranks, speller->position);
-        const char *name = rank ? arena_printf(arena, "%s_%zu", hint, rank + 1) : hint;
+        size_t suffix = allocator_lowest_free(arena, suffixes, speller->position);
+        const char *name = suffix ? arena_printf(arena, "%s_%zu", hint, suffix + 1) : hint;
         if (ends_in_keyword(speller, name))
             name = arena_printf(arena, "THE_%s_", name);
         /* Another hint may have led to the same name. */
         const Binding *holder = map_get(&speller->holders, name);
         bool is_taken = holder && holder->last_use >= speller->position;
-        leases_take(ranks, rank, (is_taken ? holder : variable)->last_use);
+        allocator_reserve(suffixes, suffix, (is_taken ? holder : variable)->last_use);
         if (is_taken)
             continue;
         map_put(arena, &speller->holders, name, variable);
@@ -265,7 +265,7 @@ static void append_symbol(const Speller *speller, Text *out, const char *spellin
 const char *speller_spell(Speller *speller, const ListingLine *line) {
     Text out = text_new(speller->arena);
     for (size_t i = 0; i < line->tokens.count; i++) {
-        const Token *token = &line->tokens.items[i];
+        const ListingToken *token = &line->tokens.items[i];
         bool is_global = token->kind == TOKEN_GLOBAL;
         Binding *variable =
             is_global || token->kind == TOKEN_LOCAL ? known_variable(speller, token) : NULL;

@@ -13,7 +13,7 @@ typedef struct {
     bool scopes_variables;     /* --enable-var-scope, under which a global needs a `$` */
     Map globals, locals;       /* spelling in the IR -> its variable */
     Map holders;               /* variable's name -> the variable that has it now */
-    Map ranks;                 /* hint -> the Leases of its numbered names */
+    Map suffixes;              /* hint -> the NumberAllocator of its numbered names */
     size_t position;           /* how many lines have been spelled */
 } Speller;
 
