@@ -1,3 +1,8 @@
+/* A walk over the nested brackets proposes edits at each level, by family. Items are removed in
+ * runs, each length about a third of the last, and then one by one. Nesting is undone by
+ * hoisting: a phrase or a body from a few levels down replaces what encloses it, or 0 does.
+ * Words are removed up to three at a time, with a bracketed group counting as one. An edit is
+ * only a pair of token ranges and some text, so proposing thousands is cheap. */
 #include "fuzz/edits.h"
 
 #include "support/c_token.h"

@@ -1,4 +1,9 @@
-/* Expands the grammar, keeping track of what is in scope and where control may go. */
+/* Expands the grammar from the top down. To fill a hole, a rule is drawn by weight from those
+ * that give the sort wanted and whose conditions hold here, and its own holes are filled in
+ * turn. Once the budget of rules is spent, or the nesting is too deep, only leaves apply, so
+ * expansion ends. The generator keeps track of what is in scope, where control may go, and which
+ * variables the current full expression has touched, so that the program is valid and does not
+ * depend on the order of evaluation. */
 #include "fuzz/generate.h"
 
 #include "fuzz/grammar.h"

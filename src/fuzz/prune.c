@@ -1,3 +1,8 @@
+/* Mark and sweep over declarations. The source is cut into pieces, and each is filed under the
+ * names that it seems to declare. The roots are the directives, the definitions that emit code,
+ * and the names that literals use implicitly. A kept piece keeps its container, and every piece
+ * that declares a name which it mentions. What is unmarked when the work list runs dry is cut
+ * out. */
 #include "fuzz/prune.h"
 
 #include "fuzz/shape.h"

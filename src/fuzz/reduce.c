@@ -1,3 +1,12 @@
+/* Greedy reduction in the manner of delta debugging, over the edits of edits.h:
+ *
+ *     for each family of edits, the coarsest first:
+ *         try its edits in order, and take each that keeps the finding
+ *         if any was taken, go back to the coarsest family
+ *
+ * A candidate that failed is remembered by its hash, and is not judged again. Warnings that the
+ * source does not draw are made errors, so that a cut cannot trade the finding for undefined
+ * behaviour. Before all that, headers are preprocessed into the source and pruned. */
 #include "fuzz/reduce.h"
 
 #include "fuzz/edits.h"

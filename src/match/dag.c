@@ -1,3 +1,5 @@
+/* Both lists hold disjoint spans in the input's order, so a binary search finds the one that a
+ * new match could overlap. A match that is a whole line splits the open span around it in two. */
 #include "match/dag.h"
 
 #include <sys/param.h>

@@ -1,3 +1,7 @@
+/* Each event becomes annotations: a marker over its range, and a note for each of its variables
+ * and problems. An annotation is cut into one row for each input line that it covers, and the
+ * rows are sorted by line. The filter then picks lines, with their context, and one pass prints
+ * each picked line above its rows, and an ellipsis for the others. */
 #include "match/dump.h"
 
 #include "match/report.h"

@@ -1,3 +1,8 @@
+/* First the prefixes of all the file's runs are collected. Then the word that opens each line or
+ * trailing comment is held against them. A known prefix may lack its colon. An unknown word with
+ * a colon is a misspelling if it is one edit from a prefix or a suffix, and otherwise an unused
+ * prefix, provided that every run is known and the line does not read as prose. Last, the parsed
+ * patterns are searched for a regex or a variable that has lost a bracket. */
 #include "match/lint.h"
 
 #include <stdlib.h>

@@ -1,3 +1,14 @@
+/* The labels cut the script and the input into sections. Within one, a cursor moves forward
+ * through the input, and the directives are taken in rounds:
+ *
+ *     set aside a run of -NOTs
+ *     find what comes next: one positive directive, or each of a run of -DAGs
+ *     look for the -NOTs between the cursor and the earliest of those matches
+ *     move the cursor past the latest
+ *
+ * A -DAG whose match overlaps an earlier one of its run searches again from the end of that one.
+ * For each search the pattern's pieces are joined into one list of steps, with the variables'
+ * present values as literal text. */
 #include "match/matcher.h"
 
 #include "match/dag.h"

@@ -1,3 +1,9 @@
+/* Approximate matching by dynamic programming (Sellers's variant of edit distance). The pattern
+ * becomes a row of cells, each of which takes one byte or, for a repetition, any number of a
+ * set's. The table gives the fewest edits for each prefix of the cells to match a text that ends
+ * at each byte of the line. Its first row is zero, so a match may start anywhere, and the least
+ * entry of its last row is the distance. Tracing back from there finds the first and the last
+ * edit, and what lies between them is the part to mark. */
 #include "match/nearest.h"
 
 #include <sys/param.h>

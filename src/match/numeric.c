@@ -1,3 +1,9 @@
+/* A recursive-descent parser, which builds a tree to be evaluated each time the pattern is
+ * matched. A block that names no format takes the one that its variables agree on.
+ *
+ *     block   = [ format "," ] [ name ":" ] [ [ "==" ] sum ]
+ *     sum     = operand { ( "+" | "-" ) operand }
+ *     operand = "(" sum ")" | function "(" sum "," sum ")" | name | literal */
 #include "match/numeric.h"
 
 /* Both keep parsing and evaluation within the stack and the memory. */

@@ -1,3 +1,7 @@
+/* Flattens a regex's tree. Sequences and plain groups dissolve into their parts. A choice or
+ * repetition whose operand is always one byte, as in `(a|[b-d])+`, becomes a run over a set of
+ * bytes; any other becomes an automaton. Each such step knows the bytes that it can start with,
+ * so the search can pass over most places without running it. */
 #include "match/regex.h"
 
 typedef struct {

@@ -1,3 +1,15 @@
+/* A backtracking search with memoisation. From each start in turn it takes the steps in order. A
+ * run or an automaton can end at several places, and the rest of the pattern is tried from each,
+ * the furthest first. All are tried, since POSIX wants the longest match; the first way to reach
+ * that length gives the groups.
+ *
+ * What follows a step mostly depends on the place alone, so a bit for each step and place
+ * records that it has been tried, and a second arrival turns back. That does not hold between a
+ * group and a back-reference to it. There the search may take exponential time, and the limit on
+ * work ends it.
+ *
+ * Most starts are never tried: the search looks for the longest literal text of the pattern's
+ * first line, and starts only on the lines that have it. */
 #include "match/search.h"
 
 #include "match/late_start.h"

@@ -1,3 +1,9 @@
+/* A recursive-descent parser. Case is folded here, into the sets of bytes.
+ *
+ *     choice     = sequence { "|" sequence }
+ *     sequence   = repetition { repetition }
+ *     repetition = atom [ "*" | "+" | "?" | "{" least [ "," [ most ] ] "}" ]
+ *     atom       = "(" [ choice ] ")" | "[" set "]" | "\" byte | "." | "^" | "$" | byte */
 #include "match/syntax.h"
 
 #include "support/words.h"

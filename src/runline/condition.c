@@ -1,3 +1,10 @@
+/* Evaluates by recursive descent, with no tree. Both sides of an operator are always read, so
+ * that an error in either is found. A name is translated into a POSIX regex, and holds if that
+ * matches a whole feature.
+ *
+ *     or      = and { "||" and }
+ *     and     = operand { "&&" operand }
+ *     operand = { "!" } ( "(" or ")" | name ) */
 #include "runline/condition.h"
 
 #include "runline/python_regex.h"

@@ -1,3 +1,7 @@
+/* A line is expanded in three passes. Each `%%` is protected, so that nothing later sees it.
+ * `%if` and `%else` are resolved by recursive descent, which reads a dead branch but copies
+ * nothing of it. Then each substitution in turn replaces every occurrence of its key. DEFINE
+ * puts its substitution first, so that its value may use all the earlier ones. */
 #include "runline/substitute.h"
 
 #include "runline/condition.h"

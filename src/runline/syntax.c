@@ -1,3 +1,9 @@
+/* A recursive-descent parser. support/words.h undoes the quoting, and each word is built twice:
+ * as text, and as a pattern for glob() in which protected bytes are escaped.
+ *
+ *     line     = pipeline { ( ";" | "&&" | "||" ) pipeline }
+ *     pipeline = command { "|" command }
+ *     command  = word { word | [ number ] redirection word } */
 #include "runline/syntax.h"
 
 #include "runline/literal.h"

@@ -1,3 +1,5 @@
+/* A bump allocator over a list of chunks from calloc. Each chunk is twice the size of the last,
+ * up to a limit, so a small arena is cheap and a large one seldom calls malloc. */
 #include "support/arena.h"
 
 #include <stdalign.h>

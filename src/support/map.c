@@ -1,3 +1,5 @@
+/* A hash table with open addressing and linear probing, which doubles when it is three quarters
+ * full. No entry is ever removed, so the first free slot ends a search. */
 #include "support/map.h"
 
 #include <stdint.h>

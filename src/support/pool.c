@@ -1,3 +1,8 @@
+/* The parent is one event loop. It sends a job's number down each idle worker's socket, forking
+ * the worker if need be, and polls the sockets and a signalfd until the earliest deadline. An
+ * answer comes back as a length and bytes. A socket that closes, or a deadline that passes,
+ * fails the job: the worker's whole process group is killed, and the next job forks another.
+ * Under `in_order`, a result that comes early waits in a table until its turn. */
 #include "support/pool.h"
 #include "support/clock.h"
 #include "support/file.h"

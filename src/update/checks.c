@@ -1,3 +1,7 @@
+/* Each function becomes a group that opens with a -LABEL. At the exact level every line follows
+ * as a -NEXT, and each type and global is a -DAG of its own. Otherwise only the function's
+ * skeleton is checked, with a -NOT for any ARC operation in each gap, so that an extra retain
+ * fails the test as a missing one does. */
 #include "update/checks.h"
 
 #include "update/skeleton.h"

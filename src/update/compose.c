@@ -1,3 +1,8 @@
+/* Each group of checks would like to stand above its function's definition, but the groups must
+ * keep the IR's order. The most that can have their wish are a longest non-decreasing
+ * subsequence of those places, which is found by patience sorting in O(n log n). Each other
+ * group takes the place of the one before it. One pass then interleaves the directives with the
+ * test's lines. */
 #include "update/compose.h"
 
 #include <stdint.h>

@@ -1,3 +1,6 @@
+/* A segment tree of minima over the times at which the numbers come free. The lowest free number
+ * is found by going down from the root, to the left wherever that side has one, so both
+ * operations take logarithmic time. When none is free, the tree doubles. */
 #include "update/number_allocator.h"
 
 #include <stdint.h>

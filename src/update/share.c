@@ -1,3 +1,10 @@
+/* Two steps. First the runs' groups of checks are merged into one list, a run at a time. A
+ * cursor only moves forward through the list: a group joins an equal entry that lies ahead, and
+ * is inserted otherwise. So each run's groups stay a subsequence of the list.
+ *
+ * Then each entry gets its prefixes by a greedy exact cover: of those that only the entry's
+ * remaining runs read, take the one that most of them read, and repeat. A run that is left over
+ * needs a prefix of its own. */
 #include "update/share.h"
 
 typedef struct Entry {

@@ -1,3 +1,8 @@
+/* Naming variables works like linear-scan register allocation. A first pass over a function's
+ * lines finds each value's last use, and a hint for its name: its name in the IR, the function
+ * that returns it, or the slot that it is loaded from. The second pass spells the lines. Where a
+ * value first appears it takes the lowest of HINT, HINT_2 and so on that no live value holds,
+ * and keeps that until its last use. Globals never give theirs up. */
 #include "update/speller.h"
 
 #include "match/directive.h"
