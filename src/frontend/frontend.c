@@ -1,3 +1,7 @@
+/* With shared headers on offer, a file is first imported after them. Any step of that import may
+ * find that the result could differ from the file's own, and jumps back here
+ * (importer_abandon_sharing). Its diagnostics are then dropped, and the file is parsed again alone.
+ */
 #include "frontend/frontend.h"
 
 #include "frontend/decl/definitions.h"

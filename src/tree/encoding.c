@@ -1,3 +1,6 @@
+/* An encoding is written by one recursive walk over the type. A Style travels with the walk and
+ * says how much to spell out at that place. It shrinks on the way down, so that a struct which is
+ * reached through pointers is soon only named, and the walk ends even on a recursive type. */
 #include "tree/encoding.h"
 
 #include "options/edition.h"

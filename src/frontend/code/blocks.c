@@ -1,4 +1,8 @@
-/* Block literals and what they capture. */
+/* Block literals and what they capture. libclang lists no captures, so they are collected as the
+ * body is imported: the first use of an outer variable adds it to each block between the use and
+ * the declaration. That order of first use is the one that clang has. A __block variable escapes if
+ * any block that captures it is not passed as noescape, which is known only once all code is
+ * imported. */
 #include "frontend/code/code.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"

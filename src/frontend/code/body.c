@@ -1,4 +1,7 @@
-/* Scopes, labels, and which variables can live in the return slot. */
+/* Scopes, labels, and the named return value optimisation: which variables can live in the return
+ * slot. Each return marks the variable that it returns, and marks all others in scope as passed
+ * over. When its scope closes, a variable gets the slot if it was returned and never passed over.
+ */
 #include "frontend/code/code.h"
 #include "frontend/decl/decls.h"
 

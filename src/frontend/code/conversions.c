@@ -1,7 +1,15 @@
-/* Implicit nodes. To libclang each is an anonymous wrapper with one child and a type. A wrapper
- * that changes the type is a conversion, whose kind follows from the two types. One that keeps the
- * type is a load, one of ARC's transfers, a temporary, or the end of a full expression; the order
- * in which clang adds those tells them apart. */
+/* Implicit nodes. To libclang each is an anonymous wrapper with one child and a type. So the chain
+ * of wrappers above a real node is collected, each is given a role, and they are applied from the
+ * inside:
+ *
+ *     the innermost, over an lvalue whose value is wanted     a load or a decay
+ *     one that changes the type                               a conversion, known by the two types
+ *     the outermost of a full expression, if it keeps it      the end of the expression's cleanups
+ *     the next that keeps it, if the value is passed at +1    ARC's produce
+ *     any other that keeps it                                 decided by what it wraps
+ *
+ * That last is a struct's temporary, or ARC's consume, reclaim or extension of a block.
+ * The caller says, as a Use, what is done with the expression. */
 #include "frontend/code/code.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/types.h"

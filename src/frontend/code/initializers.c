@@ -1,5 +1,10 @@
-/* C's initialisation algorithm. libclang shows a list as it was written; the tree has it with every
- * designator resolved, every omitted brace restored and every hole filled. */
+/* C's initialisation algorithm (C17 6.7.9). libclang shows a list as it was written; the tree has
+ * it with every designator resolved, every omitted brace restored and every hole filled.
+ *
+ * First the written items are imported, in source order. Then they are dealt out to the subobjects.
+ * An item with braces, or of the subobject's own type, takes the whole subobject. Any other opens
+ * it, and its members take as many of the following items as they have room for. A designator moves
+ * the position, and dealing goes on from there. Last, what got no item is given a zero. */
 #include "frontend/code/code.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/types.h"

@@ -1,3 +1,5 @@
+/* Numbers and strings. libclang's evaluation stops a string at its first NUL, so the bytes are
+ * decoded from the literal's spelling. */
 #include "frontend/code/code.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/tokens.h"

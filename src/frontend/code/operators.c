@@ -1,3 +1,5 @@
+/* Unary, binary and conditional operators, with the value categories and the types of computation
+ * that libclang does not show. */
 #include "frontend/code/code.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/types.h"

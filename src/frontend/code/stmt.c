@@ -1,3 +1,5 @@
+/* Statements. libclang leaves out the clauses that a `for` lacks and the parameter of a @catch, so
+ * those come from tokens or from the second parse. */
 #include "frontend/code/code.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"

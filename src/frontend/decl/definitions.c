@@ -1,3 +1,8 @@
+/* The import of a unit takes two passes over file scope. The first imports the roots: the
+ * definitions that matter even if nothing refers to them. Each root brings in whatever it refers
+ * to, so this reaches everything that the module can need. The second pass lists, in source order,
+ * the definitions that the first has imported. What depends on the whole file comes last: which
+ * __block variables escape, and the text of each @encode. */
 #include "frontend/decl/definitions.h"
 
 #include "frontend/code/code.h"

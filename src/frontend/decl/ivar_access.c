@@ -1,4 +1,9 @@
-/* @private and its kin, which only the tokens of an ivar list show. */
+/* @private and its kin, which only the tokens of an ivar list show.
+ *
+ * The tokens between one ivar and the next are scanned for `@` and a keyword, stepping into the
+ * body of each macro among them. For an ivar that comes out of a macro, the body is scanned up to
+ * the token that declares it. Arguments are not substituted, so where one could supply a keyword
+ * the access is unknown, and the class is refused where it is used. */
 #include "frontend/decl/objc.h"
 #include "frontend/libclang/scope.h"
 

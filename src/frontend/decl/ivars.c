@@ -1,4 +1,10 @@
-/* A class's ivars: their order, access and offsets, none of which libclang gives. */
+/* A class's ivars: their order, access and offsets, none of which libclang gives.
+ *
+ * The order is the @interface's, the extensions' from the newest, the @implementation's, and then
+ * the synthesised ones from the smallest. They are placed like a struct's fields, from the end of
+ * the superclass's data as it is known at the @implementation. libclang does give a class's size,
+ * so the result is checked against that, and a class whose size differs is refused where it is
+ * used. */
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"

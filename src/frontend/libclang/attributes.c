@@ -1,3 +1,7 @@
+/* An attribute is a child cursor of its declaration, and nearly always of the kind "unexposed". Its
+ * name is the token at its location, which attribute_table.c gives a meaning. Its arguments are cut
+ * out of the declaration as clang prints it, where macros are already expanded. Attributes that
+ * clang adds by itself have no token of their own, and are known by where they lie. */
 #include "frontend/libclang/attributes.h"
 
 #include "frontend/libclang/attribute_table.h"

@@ -1,3 +1,7 @@
+/* The indexer reports every reference to a method, with the expression that makes it. For dot
+ * syntax that is a message send which no walk reaches, and which equals no cursor of ours. So all
+ * reports are filed by their place, both as expanded and as spelled, and a query picks among those
+ * at its place by the number of arguments and by the receiver. */
 #include "frontend/libclang/indexer.h"
 
 #include "frontend/shared_headers/lookup.h"

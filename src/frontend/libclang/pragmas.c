@@ -1,3 +1,6 @@
+/* Tokenising every file would be slow, so each is searched as bytes for the few words that can
+ * begin such a pragma. Only at a match that would be refused are its tokens read, to see that the
+ * word is in no comment and that conditional compilation keeps it. */
 #include "frontend/libclang/pragmas.h"
 
 #include "frontend/libclang/tokens.h"

@@ -1,3 +1,15 @@
+/* The second parse. For `@selector(NAME)`, where NAME is a macro, no cursor or token gives the
+ * selector. So:
+ *
+ *     1. walk the first parse, and list the sites: the constructs of the kinds in `rewrites`
+ *     2. in a copy of each file, overwrite each site's keyword with the name of a macro:
+ *            @selector(NAME)   becomes   _Q1(NAME), which expands to
+ *            ((void)("arcrepro probe:" "count"), @selector(count))
+ *     3. parse the copies, and list the sites again, each with the facts that were put before it
+ *     4. pair the sites of the two parses by kind, line and order on the line
+ *
+ * The macros keep each construct, so the program means the same and has the same sites. Where a
+ * line's two counts differ all the same, its queries fail and the construct is refused. */
 #include "frontend/libclang/reparse.h"
 
 #include "frontend/libclang/scope.h"

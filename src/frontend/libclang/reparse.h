@@ -1,7 +1,5 @@
-/* Facts that libclang's cursors leave out, recovered from a second parse. In that parse the
- * keyword of each construct concerned is overwritten with a macro, which keeps the construct and
- * puts what was missing where a cursor shows it. The parse happens once, on first need.
- * Each query fails if the construct's keyword is not spelled out in some file. */
+/* Facts that libclang's cursors leave out, recovered from a second parse. The parse happens once,
+ * on first need. Each query fails if the construct's keyword is not spelled out in some file. */
 #ifndef FRONTEND_LIBCLANG_REPARSE_H
 #define FRONTEND_LIBCLANG_REPARSE_H
 

@@ -1,3 +1,6 @@
+/* libclang tokenises a range, but gives no range for "the rest of this construct". So the functions
+ * that read ahead take a window of bytes from the start, and widen it until it holds what they
+ * want. */
 #include "frontend/libclang/tokens.h"
 
 #include "support/c_token.h"

@@ -1,3 +1,8 @@
+/* A walk over a precompiled header loads all of it, which costs several times the file's parse. So
+ * a declaration is found by name in the manifest, which gives its offsets, and libclang is asked
+ * for the cursor at that place. A macro's use may cover the place, so the name, the start and the
+ * end are tried in turn. A cursor that the import meets anyway is remembered, which saves the
+ * search. */
 #include "frontend/shared_headers/lookup.h"
 
 static NameSpace space_of(CXCursor cursor) {

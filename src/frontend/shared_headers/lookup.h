@@ -1,5 +1,5 @@
 /* Between a declaration of the shared headers and its entry in their manifest. Without shared
- * headers there are no decls. */
+ * headers there are no entries. */
 #ifndef FRONTEND_SHARED_HEADERS_LOOKUP_H
 #define FRONTEND_SHARED_HEADERS_LOOKUP_H
 

@@ -1,3 +1,5 @@
+/* The manifest passes only between processes of one program, so its format is the bytes of each
+ * struct, followed by the strings and arrays that it points to. */
 #include "frontend/shared_headers/manifest.h"
 
 #include "support/words.h"

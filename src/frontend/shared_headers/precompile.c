@@ -1,5 +1,11 @@
 /* Parses the headers to be shared, makes sure that a precompiled header keeps all of their effect,
- * and writes it with its manifest. */
+ * and writes it with its manifest.
+ *
+ * The files define or test some macros before they include the headers, which is harmless only if
+ * the headers never mention them. So the headers' text is searched for each name, and during the
+ * parse each is a macro whose use is an error, which catches a name that is pasted together. A name
+ * that is mentioned spoils the parse, which is repeated without it. The manifest lists the names
+ * that are left. */
 #include "frontend/libclang/pragmas.h"
 #include "frontend/libclang/scope.h"
 #include "frontend/shared_headers/lookup.h"
@@ -37,8 +43,6 @@ typedef struct {
     Map seen_files;
 } Builder;
 
-/* While the headers are read, each word is a macro whose use is an error. A search of their text
- * finds any other mention, but not a name that is made by pasting. */
 static Text write_source(Arena *arena, const StringVec *directives, const StringVec *words) {
     Text text = text_new(arena);
     for (size_t i = 0; i < words->count; i++)

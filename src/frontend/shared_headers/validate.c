@@ -1,3 +1,13 @@
+/* Checks that a file which was parsed after shared headers would, alone, have reached the same
+ * headers in the same state. It replays the file's include directives in order, with a stack of the
+ * files that are open. Each directive must lie in its file's preamble, and is one of three things:
+ *
+ *     the next shared header         it is matched, and the stack is kept for warnings' notes
+ *     an #import of a matched one    it does nothing
+ *     any other file                 it is entered, and may be left only if it is all preamble
+ *
+ * No macro that is defined or tested on the way may be one that the headers mention. The replay
+ * ends when every shared header is matched. Any failure abandons sharing. */
 #include "frontend/shared_headers/validate.h"
 
 #include "frontend/shared_headers/manifest.h"

@@ -1,5 +1,9 @@
 /* Object expressions evaluated for the ownership that their consumer wants. Looking at the
- * expression's form saves a retain where it already yields one, or needs none. */
+ * expression's form saves a retain where it already yields one, or needs none.
+ *
+ * `evaluate` descends through the forms that pass an object on, and tells whether the value that it
+ * found holds a retain: a consumed or reclaimed result does, as does a weak load, and a plain load
+ * does not. Only at the top is a retain added, if one is wanted and none came for free. */
 #include "lower/expr.h"
 #include "lower/access.h"
 #include "lower/arc.h"

@@ -1,3 +1,9 @@
+/* A __block variable that escapes lives at the end of this struct (Blocks ABI):
+ *
+ *     isa, forwarding, flags, size, [copy helper, dispose helper], [layout], [padding], variable
+ *
+ * It starts on the stack and forwards to itself. Copying a block moves it to the heap and points
+ * `forwarding` there, so a use of the variable goes through that field. */
 #include "lower/block/byref.h"
 
 #include "lower/block.h"

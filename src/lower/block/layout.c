@@ -1,3 +1,7 @@
+/* The layout of a block literal: the header, and then the captures in a packed struct. A const
+ * variable with a constant value takes no field. The others are sorted by falling alignment and
+ * then by kind, with ties left in order of first use. If the first of them cannot follow the header
+ * directly, less aligned ones fill the gap. All padding is explicit. */
 #include "lower/block/layout.h"
 
 #include "lower/block/cache.h"

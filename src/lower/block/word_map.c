@@ -1,3 +1,8 @@
+/* A map is made in three steps. The captures, or the struct's fields, become spans of bytes, each
+ * with its ownership. Sorted by offset, neighbouring spans of one kind merge into runs, and the
+ * runs at the end that hold no object are dropped. If what is left is strong, then byref, then weak
+ * words, with fewer than 16 of each, the map is the integer 0xXYZ; otherwise it is the string of
+ * runs. */
 #include "lower/block/word_map.h"
 
 #include "lower/objc.h"

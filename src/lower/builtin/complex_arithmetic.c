@@ -1,3 +1,7 @@
+/* The four operations on complex numbers, as C's Annex G has them. An operand that is real has no
+ * imaginary part, and the terms with that part are left out. A floating product is computed inline,
+ * and again by the compiler's runtime if both parts come out NaN. A floating quotient by a complex
+ * number is always the runtime's. */
 #include "lower/builtin/complex.h"
 #include "lower/call.h"
 #include "lower/expr.h"

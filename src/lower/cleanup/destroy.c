@@ -1,3 +1,11 @@
+/* Destroying objects by their type. A Destroyer ends one strong or weak reference, or one struct.
+ * An array of any rank is treated as a flat range of its innermost elements, destroyed from the
+ * last:
+ *
+ *     for (past = end; past != begin; past--)
+ *         destroy(past - 1);
+ *
+ * For an array that is partly initialised, `end` is read from the slot that tracks the progress. */
 #include "lower/destroy.h"
 
 #include "lower/access.h"

@@ -1,4 +1,12 @@
-/* Branches that leave scopes, threaded through the cleanups on their way. */
+/* Branches that leave scopes, threaded through the cleanups on their way.
+ *
+ * Each target has an index. A jump stores that index in the destination slot and branches to the
+ * innermost cleanup. It tells each cleanup on its way that it passes, and the last that it ends
+ * there, so that pop.c can give each the right successors.
+ *
+ * A goto to a label that is yet to come does not know how many scopes it leaves. It is emitted as a
+ * plain branch and kept on a list. Each cleanup that is popped meanwhile diverts it, and when the
+ * label arrives, the last of them gets a case that leads there. */
 #include "lower/cleanup/stack.h"
 
 JumpTarget jump_target_at(Lowering *lw, IrBlock block) {

@@ -1,4 +1,10 @@
-/* Cleanups that hold only while an expression is under way, or that outlast it. */
+/* Cleanups that hold only while an expression is under way, or that outlast it.
+ *
+ * A partial cleanup guards what is half built, such as the first fields of a list, in case the rest
+ * throws or jumps away. It is deactivated once the whole has an owner. An extended cleanup, such as
+ * a block literal's, belongs to the enclosing scope but cannot be pushed beneath the expression's
+ * own. So a partial one stands in for it, and it is pushed again when the full expression has
+ * ended. */
 #include "lower/cleanup/stack.h"
 
 LLVMValueRef cleanup_placeholder(Lowering *lw) {

@@ -1,4 +1,9 @@
-/* Pushing and deactivating cleanups, and the regions that own them. */
+/* Pushing and deactivating cleanups, and the regions that own them.
+ *
+ * Each entry links to the nearest below it that runs on exit, and to the nearest that runs on
+ * unwinding, so either kind of path visits only its own. Pushing emits nothing; the code comes when
+ * the entry is popped (pop.c). A cleanup that is switched on or off while it is on the stack may be
+ * reached in both states. It then gets a flag in memory, which its code tests. */
 #include "lower/cleanup/stack.h"
 
 void cleanups_begin_function(Lowering *lw) {

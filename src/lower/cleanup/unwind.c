@@ -1,4 +1,10 @@
-/* Landing pads, and the dispatch from them to cleanups and handlers. */
+/* Landing pads, and the dispatch from them to cleanups and handlers.
+ *
+ * A call that can throw unwinds to the landing pad of the innermost scope, which is made on first
+ * need. The pad lists what all enclosing handlers catch, saves the exception and its selector in
+ * two slots, and branches to that scope's dispatch block. A scope fills in its block when it is
+ * popped: a cleanup runs, a catch compares the selector with each of its types, and either goes on
+ * to the next scope's block. Past the outermost, unwinding resumes. */
 #include "lower/cleanup/stack.h"
 #include "lower/objc.h"
 #include "lower/runtime_call.h"

@@ -1,4 +1,9 @@
-/* Giving a local aggregate its constant initial value. */
+/* Giving a local aggregate its constant initial value, in the first of these ways that fits:
+ *
+ *     all zeros                               a memset
+ *     large, with few nonzero parts           a memset, and a store for each such part
+ *     large, and one byte repeated            a memset of that byte
+ *     anything else                           a memcpy from a private constant */
 #include "lower/data/internal.h"
 
 /* An object up to this size is always copied; a larger one may be zeroed and given a few stores. */

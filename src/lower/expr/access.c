@@ -1,3 +1,4 @@
+/* Reading, writing and copying objects in memory, and making temporaries. */
 #include "lower/access.h"
 
 #include "lower/arc.h"

@@ -1,4 +1,9 @@
-/* Initialiser lists that are not constant, stored member by member. */
+/* Initialiser lists that are not constant, stored member by member.
+ *
+ * An object of more than 16 bytes that is at least three quarters zeros is cleared first, and its
+ * zeros are then skipped. An array stores its written items one by one, and its filler in a loop.
+ * Until the list is complete, a partial cleanup guards what is already initialised: one for each
+ * field that needs destroying, and for an array one that reads how far the stores have come. */
 #include "lower/access.h"
 #include "lower/builtin.h"
 #include "lower/data.h"

@@ -1,4 +1,6 @@
-/* Synthesised getters and setters. */
+/* Synthesised getters and setters. The property's attributes and its ivar's type choose a Route,
+ * and the route is then emitted. An atomic value takes one load or store if it fits an aligned
+ * word, and otherwise goes through the runtime's lock. */
 #include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/builtin.h"

@@ -1,3 +1,7 @@
+/* @throw, and @try with its @catch and @finally clauses. A @try is three entries on the cleanup
+ * stack, from the outside in: the cleanup that runs @finally, a catch-all that leads exceptions
+ * into that cleanup, and the handlers of the @catch clauses. The handlers are popped before their
+ * bodies are lowered, so that an exception in a @catch reaches only the @finally. */
 #include "lower/objc/exception.h"
 
 #include "lower/arc.h"

@@ -1,4 +1,10 @@
-/* switch, its labels, and the choice of a case at compile time. */
+/* switch, its labels, and the choice of a case at compile time.
+ *
+ * The instruction is emitted first, and each label adds its case as the body is lowered. A wide
+ * range becomes a test that is chained before the default. A switch on a constant instead walks its
+ * body once, seeking the chosen label and then collecting statements up to a break, and only those
+ * are lowered. The walk gives up where that would be wrong: at a skipped label or declaration, or
+ * at a break that is nested in another statement. */
 #include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/stmt/flow.h"

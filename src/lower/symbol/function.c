@@ -1,4 +1,9 @@
-/* The symbols of C functions: declared on first use, and defined at once or when needed. */
+/* The symbols of C functions: declared on first use, and defined at once or when needed.
+ *
+ * A definition that must be emitted is emitted where it stands. A static or inline one waits until
+ * it has been both seen and used, and then joins the deferred definitions (module.c). The first use
+ * fixes the declaration's type. If the definition has another, it is a new function, which takes
+ * over the uses at the end of the module. */
 #include "lower/function.h"
 
 #include "lower/abi/attributes.h"

@@ -1,3 +1,7 @@
+/* A struct is cut into pieces: one for each ordinary field, and one for each unit of bit-fields.
+ * The IR struct is packed if any piece, or the size, is at odds with the piece's natural alignment.
+ * The pieces are then placed in order, with an array of bytes wherever alignment alone would not
+ * reach the next offset or the end. */
 #include "lower/types/record.h"
 
 #include "lower/types/layout.h"

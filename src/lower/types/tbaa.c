@@ -1,3 +1,8 @@
+/* Type-based alias analysis, in LangRef's struct-path format. Scalar types form a tree under
+ * `char`, which aliases everything, and a struct's node lists its fields with their offsets. An
+ * access is tagged with the outermost struct that it goes through, the type that it reads or
+ * writes, and the offset between them. Each step into a field adds to that offset; a step into a
+ * union, or through may_alias, makes it an access of `char`. */
 #include "lower/tbaa.h"
 
 #include "lower/types.h"

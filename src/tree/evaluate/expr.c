@@ -1,4 +1,7 @@
-/* Folding rvalues, and the folder's entry points. */
+/* Folding rvalues, and the folder's entry points. `fold` is a recursive interpreter whose values
+ * are numbers, complex numbers and addresses. It builds no aggregates: a read of a member finds
+ * that member's part of the initialiser (read.c), and a vector is folded once for each lane. An
+ * address may be of any object while folding is under way, but must be static in the result. */
 #include "tree/evaluate/evaluator.h"
 
 #include <stdlib.h>
