@@ -30,6 +30,11 @@ static bool has_members(IrValue constant) {
     return constant.type->kind == IR_ARRAY || constant.type->kind == IR_STRUCT;
 }
 
+/* After a memset, a vector of ordinary numbers is stored lane by lane. */
+static bool is_stored_in_parts(IrValue constant) {
+    return has_members(constant) || LLVMIsAConstantDataVector(constant.ref);
+}
+
 static IrValue member_of(IrValue constant, uint64_t index) {
     return (IrValue){LLVMGetAggregateElement(constant.ref, (unsigned)index),
                      ir_member_type(constant.type, index)};
@@ -48,7 +53,7 @@ static bool is_bare_symbol(Ir *ir, IrValue constant) {
 static bool takes_few_stores(Ir *ir, IrValue constant, unsigned *stores) {
     if (needs_no_store(constant))
         return true;
-    if (!has_members(constant))
+    if (!is_stored_in_parts(constant))
         return !is_bare_symbol(ir, constant) && ++*stores <= MOST_STORES;
     for (uint64_t i = 0; i < constant.type->count; i++)
         if (!takes_few_stores(ir, member_of(constant, i), stores))
@@ -56,15 +61,14 @@ static bool takes_few_stores(Ir *ir, IrValue constant, unsigned *stores) {
     return true;
 }
 
+static void store_whole(Lowering *lw, Address address, IrValue constant, bool is_volatile) {
+    LLVMValueRef store = ir_store(lw->b, constant, address);
+    LLVMSetVolatile(store, is_volatile);
+    if (lw->edition->stores_constants_unaligned)
+        ir_note_unstated_alignment(lw->ir, store);
+}
+
 static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant, bool is_volatile) {
-    bool has_lanes = constant.type->kind == IR_VECTOR && lw->edition->typed_pointers;
-    if (!has_members(constant) && !has_lanes) {
-        LLVMValueRef store = ir_store(lw->b, constant, address);
-        LLVMSetVolatile(store, is_volatile);
-        if (lw->edition->stores_constants_unaligned)
-            ir_note_unstated_alignment(lw->ir, store);
-        return;
-    }
     const IrType *type = constant.type, *i32 = lw->ir->i32;
     for (uint64_t i = 0; i < type->count; i++) {
         IrValue member = member_of(constant, i);
@@ -77,7 +81,8 @@ static void store_nonzero_parts(Lowering *lw, Address address, IrValue constant,
             type, address.pointer, IR_VALUES(ir_const_null(i32), ir_const_int(i32, (int64_t)i)),
             "");
         Address part = {pointer, member.type, ir_alignment_at(address.alignment, offset)};
-        store_nonzero_parts(lw, part, member, is_volatile);
+        (is_stored_in_parts(member) ? store_nonzero_parts : store_whole)(lw, part, member,
+                                                                         is_volatile);
     }
 }
 
@@ -133,7 +138,7 @@ void constant_store(Lowering *lw, const VarDecl *variable, Address storage, IrVa
         return;
     bool is_volatile = variable->type->qualifiers.is_volatile, is_large = size > SMALL_OBJECT_SIZE;
     if (!has_members(constant)) {
-        store_nonzero_parts(lw, storage, constant, is_volatile);
+        store_whole(lw, storage, constant, is_volatile);
         return;
     }
     IrValue length = ir_const_int(ir->intptr, (int64_t)size);
