@@ -83,15 +83,6 @@ static int lower(void *context) {
     return call->diags.status;
 }
 
-static Status report(Text *out, const CompileJob *job, const Verification *verification) {
-    json_t *file = report_file(out->arena, job, verification), *files = json_pack("[o]", file);
-    VerdictTally tally = {0};
-    tally_add(&tally, file);
-    json_append(out, report_as_json(files, &tally, verification->status));
-    json_decref(files);
-    return verification->status;
-}
-
 static int verify(void *context) {
     Call *call = context;
     Plan plan = {.arena = call->diags.arena};
@@ -105,7 +96,12 @@ static int verify(void *context) {
     side.edition = reader.edition;
     if (!judge_side(plan.arena, &side, request, &call->diags, &verification))
         return call->diags.status;
-    return report(&call->output, &job, &verification);
+    json_t *files = json_pack("[o]", report_file(plan.arena, &job, &verification));
+    VerdictTally tally = {0};
+    tally_add(&tally, json_array_get(files, 0));
+    json_append(&call->output, report_as_json(files, &tally, verification.status));
+    json_decref(files);
+    return verification.status;
 }
 
 static ArcreproResult *make_call(int (*job)(void *call), Call call) {

@@ -134,16 +134,18 @@ static const char *find_conflict(const GivenSides *given, const Arguments *argum
 }
 
 static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_files, DiffRun *run) {
+    bool has_both = true;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (ir_files)
             given.options[i] = (SideOptions){.ir = ir_files->items[i]};
         if (given.names[i])
             run->sides[i] = side_named(arena, given.names[i]);
-        else if (!sources_choose_side(arena, &diff_command, &given.options[i], &run->sides[i]))
-            return false;
+        else
+            has_both &=
+                sources_choose_side(arena, &diff_command, &given.options[i], &run->sides[i]);
         run->style.sides[i] = run->sides[i].name;
     }
-    return true;
+    return has_both;
 }
 
 static int run_diff(Arena *arena, int argc, char **argv) {
@@ -177,21 +179,20 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     if (conflict)
         return command_usage_error(&diff_command, "%s", conflict);
     const StringVec *ir_files = sources_count_ir(&arguments.operands) ? &arguments.operands : NULL;
-    if (!choose_sides(arena, given, ir_files, &run))
-        return STATUS_ERROR;
-    Status status = STATUS_OK;
+    bool has_sides = choose_sides(arena, given, ir_files, &run);
+    Status status = has_sides ? STATUS_OK : STATUS_ERROR;
     if (given.options[1].ir)
         sources.scope = PLAN_FIRST_CONFIGURATION;
     if (ir_files)
         vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});
-    else
+    else if (has_sides)
         status = sources_plan(arena, &diff_command, &sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;
 
     run.tally.failed_files = run.plan.jobs.count;
     run.differences = json_array();
-    status = status_worst(status, batch_run(&batch));
+    status = has_sides ? status_worst(status, batch_run(&batch)) : status;
     Text summary = text_new(arena);
     summarize(&run, &summary);
     json_decref(run.differences);

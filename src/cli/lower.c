@@ -18,7 +18,6 @@ typedef struct {
     const char *output, *emit;
     Side side;
     bool dump_tree, explain;
-    unsigned worker_count;
     OutputKind kind;
     Plan plan;
     Destinations destinations;
@@ -63,19 +62,6 @@ static Status deliver(void *context, size_t index, Status status, const Text *re
     return status;
 }
 
-static Status run_jobs(LowerRun *run) {
-    Status status = batch_run(&(Batch){.plan = &run->plan,
-                                       .worker_count = run->worker_count,
-                                       .is_external = run->side.compiler != NULL,
-                                       .context = run,
-                                       .produce = produce,
-                                       .deliver = deliver});
-    size_t count = run->plan.jobs.count;
-    if (count > 1 && run->lowered_count < count)
-        fprintf(stderr, "%zu of %zu files lowered\n", run->lowered_count, count);
-    return status;
-}
-
 /* What --emit says, or else the output's extension. */
 static OutputKind choose_kind(const LowerRun *run) {
     unsigned position = 0;
@@ -103,6 +89,7 @@ static const char *find_conflict(const LowerRun *run, bool several) {
 
 static int run_lower(Arena *arena, int argc, char **argv) {
     LowerRun run = {.output = "-"};
+    Batch batch = {&run.plan, .context = &run, .produce = produce, .deliver = deliver};
     SourceOptions sources = {0};
     SideOptions side = {0};
     const Option options[] = {
@@ -113,7 +100,7 @@ static int run_lower(Arena *arena, int argc, char **argv) {
         EDITION_OPTION(&side),
         FLAG_OPTIONS(&sources),
         WITH_OPTION(&side, "give that compiler's output instead of ours"),
-        JOBS_OPTION(&run.worker_count, "files"),
+        JOBS_OPTION(&batch.worker_count, "files"),
         {"--explain", NULL, NULL, "give each ARC call its reason, as a comment",
          .flag = &run.explain},
         {"--dump-tree", NULL, NULL, "print the typed tree instead of IR", .flag = &run.dump_tree},
@@ -139,7 +126,11 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (!destinations_choose(&lower_command, &run.plan, run.output, several, extension,
                              &run.destinations))
         return STATUS_ERROR;
-    return status_worst(planned, run_jobs(&run));
+    batch.is_external = run.side.kind == SIDE_COMPILER;
+    Status status = status_worst(planned, batch_run(&batch));
+    if (run.plan.jobs.count > 1 && run.lowered_count < run.plan.jobs.count)
+        fprintf(stderr, "%zu of %zu files lowered\n", run.lowered_count, run.plan.jobs.count);
+    return status;
 }
 
 const Command lower_command = {

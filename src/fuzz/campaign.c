@@ -66,10 +66,6 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
     return archive_add(stem, ".m", &text, search->diags, &(ArchivedFile){0});
 }
 
-static bool is_like(const Form *form, FuzzFinding finding) {
-    return verdict_find(&form->verdict, finding);
-}
-
 static void count_program(Cause *cause, uint64_t seed) {
     cause->program_count += cause->last_seed != seed;
     cause->last_seed = seed;
@@ -84,7 +80,8 @@ static bool attribute(Campaign *campaign, FuzzFinding finding, Constructs constr
             continue;
         for (size_t j = 0; j < cause->forms.count; j++) {
             const Form *form = &cause->forms.items[j];
-            if (is_like(form, finding) && constructs_include(constructs, form->constructs)) {
+            if (verdict_find(&form->verdict, finding) &&
+                constructs_include(constructs, form->constructs)) {
                 count_program(cause, seed);
                 return true;
             }
@@ -112,7 +109,7 @@ static void absorb_longer_causes(Campaign *campaign, Cause *cause) {
     size_t kept = 0;
     for (size_t i = 0; i < campaign->causes.count; i++) {
         Cause other = campaign->causes.items[i];
-        if (!other.correction && is_like(other.forms.items, cause->finding) &&
+        if (!other.correction && verdict_find(&other.forms.items->verdict, cause->finding) &&
             constructs_include(other.forms.items->constructs, cause->forms.items->constructs)) {
             cause->program_count += other.program_count;
             archive_withdraw(&other.reproducer);

@@ -26,6 +26,7 @@ static const Scenario scenarios[] = {
     {"a missing compiler", "arcrepro diff loop.m --to no-such-clang", 2, "could not be compared", "no-such-clang"},
     {"text that is not IR", "echo junk > c.ll; arcrepro diff a.ll c.ll", 2, "could not be compared", "c.ll"},
     {"nor is an empty file", ": > c.ll; arcrepro diff c.ll a.ll", 2, "could not be compared", "there is no IR here"},
+    {"a missing IR file is counted", "arcrepro diff none.ll a.ll --format json", 2, "\"files_not_compared\": 1", "none.ll"},
     {"a full disk is named once", "arcrepro diff a.ll b.ll 2>&1 > /dev/full | wc -l", 0, "1\n", NULL},
     {"--as and --with name the sides", "arcrepro diff fault.m --as spec --with clang --format json",
      1, "\"from\": \"spec\",\n  \"to\": \"clang\"", NULL},
