@@ -1,3 +1,7 @@
+/* One pass over the check file stops at each word that starts with a prefix, and takes the
+ * longest that fits. After a comment prefix and its colon, the rest of the line is skipped.
+ * After a check prefix, a well-formed suffix makes a directive, whose pattern is the rest of the
+ * line; any other word is passed over, unless FileCheck rejects its spelling. */
 #include "match/script.h"
 
 #include <stdlib.h>

@@ -1,3 +1,8 @@
+/* A test's RUN lines run in order, in one shell, until one fails. The worker's captured output
+ * is emptied before each line and opens with that line's number and text, so the parent can tell
+ * where a test was even if its worker crashed or timed out. XFAIL turns a failure into an
+ * expected one only if the failure was really judged. Each of ALLOW_RETRIES's attempts starts
+ * from a copy of the first shell. */
 #include "runner/execute.h"
 
 #include "match/filecheck.h"

@@ -1,3 +1,8 @@
+/* We talk to ask_lit.py over a socket: a request is a verb and an argument that end in NUL, and
+ * its answer is one line of JSON. `find PATH` lists and numbers the tests there. `plan NUMBER`
+ * says how one is to be run, and is asked later, of the tests that are still to run. After a
+ * request without an answer the process is not started again, and its log explains each test
+ * that is left undecided. */
 #include "runner/lit_library.h"
 
 #include "options/installation.h"
