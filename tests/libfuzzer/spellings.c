@@ -1,7 +1,7 @@
 /* A type or a declaration as libclang prints it, then `~` and the spelling that it is compared
  * with: that of its result type, or of the type without qualifiers. */
 #include "compile/flags.h"
-#include "frontend/libclang/attributes.h"
+#include "frontend/decl/decls.h"
 #include "frontend/libclang/parse.h"
 #include "frontend/libclang/spelling.h"
 #include "libfuzzer/target.h"
@@ -26,7 +26,7 @@ static Importer *shared_importer(void) {
     options.input_text = source;
     options.input_length = strlen(source);
     im = (Importer){.arena = arena, .options = &options, .index = clang_createIndex(0, 0)};
-    im.source = parse_source(arena, im.index, &options, (Amendments){0});
+    im.source = parse_source(arena, im.index, &options, (ParseOverrides){0});
     return &im;
 }
 

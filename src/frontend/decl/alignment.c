@@ -109,7 +109,7 @@ static unsigned parse_product(Parser *parser) {
     return value;
 }
 
-static unsigned evaluate_alignment(Importer *im, const char *text) {
+unsigned alignment_from_text(Importer *im, const char *text) {
     if (!*text)
         return im->options->target.arch == ARCH_ARMV7 && !target_is_darwin(&im->options->target)
                    ? 8
@@ -121,5 +121,5 @@ static unsigned evaluate_alignment(Importer *im, const char *text) {
 
 void import_attributes(Importer *im, CXCursor declaration, Attributes *attributes,
                        const VarVec *params) {
-    attributes_read(im, declaration, attributes, params, evaluate_alignment);
+    attributes_read(im, declaration, attributes, params, alignment_from_text);
 }

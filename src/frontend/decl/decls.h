@@ -5,6 +5,8 @@
 
 #include "frontend/libclang/attributes.h"
 
+/* An AlignmentEvaluator. */
+unsigned alignment_from_text(Importer *im, const char *text);
 /* Adds what one declaration says. `params` are those that a `nonnull` on it can name, or NULL. */
 void import_attributes(Importer *im, CXCursor declaration, Attributes *attributes,
                        const VarVec *params);
