@@ -5,8 +5,19 @@
 #define VERIFY_VERIFY_H
 
 #include "options/options.h"
+#include "support/map.h"
 #include "tree/forward.h"
 #include "verify/model/finding.h"
+
+/* What a reference module is to the one that is judged. */
+typedef enum {
+    /* A correct lowering of the source. What it leaves unprotected is the programmer's own risk. */
+    REFERENCE_SPECIFICATION,
+    /* The same compiler's output before its passes, whose own risks nobody vouches for. */
+    REFERENCE_UNOPTIMIZED,
+    /* A pass's input. The module is judged only by whether it keeps what this promised. */
+    REFERENCE_INPUT,
+} ReferenceKind;
 
 typedef struct {
     LLVMModuleRef module;
@@ -15,7 +26,10 @@ typedef struct {
     /* Optional: where an instruction without debug information comes from. */
     SourceLoc (*locate)(const void *context, LLVMValueRef instruction);
     const void *context;
-    bool is_given; /* nobody vouches that the module was compiled from that source */
+    LLVMModuleRef reference; /* or NULL. It is not changed, and may have a context of its own */
+    ReferenceKind reference_kind;
+    const Map *unchanged; /* optional: the names of functions that a pass left as they were */
+    bool is_given;        /* nobody vouches that the module was compiled from that source */
 } VerifyRequest;
 
 typedef struct {
