@@ -38,5 +38,8 @@ Cleanup byref_cleanup(const Local *local);
 /* The variable within the struct, or within the struct that it forwards to. */
 Address byref_own_object(Lowering *lw, Address byref, const VarDecl *variable);
 Address byref_forwarded_object(Lowering *lw, Address byref, const VarDecl *variable);
+/* Where an address inside such a variable lies by now, as code that ran since it was computed may
+ * have copied a block. Any other address is returned as it is, and costs no code. */
+Address byref_follow(Lowering *lw, Address address);
 
 #endif

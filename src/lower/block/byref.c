@@ -27,6 +27,7 @@ typedef enum {
 /* Each function that mentions a variable makes a type of its own for it. */
 typedef struct ByrefCache {
     Map layouts; /* VarDecl -> ByrefLayout */
+    Map structs; /* LLVMTypeRef -> ByrefLayout */
 } ByrefCache;
 
 static ByrefContents byref_contents(const ModuleLowering *ml, const Type *type) {
@@ -100,6 +101,7 @@ static const ByrefLayout *byref_layout(Lowering *lw, const VarDecl *variable) {
     if (!layout) {
         layout = lay_out(lw->module, variable);
         map_put_pointer(lw->arena, &lw->byrefs->layouts, variable, layout);
+        map_put_pointer(lw->arena, &lw->byrefs->structs, layout->type->llvm, layout);
     }
     return layout;
 }
@@ -165,4 +167,32 @@ Address byref_forwarded_object(Lowering *lw, Address byref, const VarDecl *varia
     const ByrefLayout *layout = byref_layout(lw, variable);
     IrValue current = ir_load(lw->b, ir_field(lw->b, byref, BYREF_FORWARDING, "forwarding"), "");
     return byref_own_object(lw, (Address){current, layout->type, layout->alignment}, variable);
+}
+
+static bool loads_forwarding(const Lowering *lw, LLVMValueRef value) {
+    LLVMValueRef field = LLVMIsALoadInst(value) ? LLVMGetOperand(value, 0) : NULL;
+    return lw->byrefs && LLVMIsAGetElementPtrInst(field) && LLVMGetNumIndices(field) == 2 &&
+           map_get_pointer(&lw->byrefs->structs, LLVMGetGEPSourceElementType(field)) &&
+           LLVMConstIntGetZExtValue(LLVMGetOperand(field, 2)) == BYREF_FORWARDING;
+}
+
+/* Repeats the load of `forwarding` and each step from there, with the indices that they had, so
+ * that nothing is evaluated twice. NULL if the pointer was not reached in that way. */
+static LLVMValueRef retrace(Lowering *lw, LLVMValueRef pointer) {
+    LLVMValueRef base =
+        LLVMIsAGetElementPtrInst(pointer) ? retrace(lw, LLVMGetOperand(pointer, 0)) : NULL;
+    if (!base && !loads_forwarding(lw, pointer))
+        return NULL;
+    LLVMValueRef step = LLVMInstructionClone(pointer);
+    if (base)
+        LLVMSetOperand(step, 0, base);
+    LLVMInsertIntoBuilderWithName(lw->b->llvm, step, base ? "moved" : "");
+    return step;
+}
+
+Address byref_follow(Lowering *lw, Address address) {
+    LLVMValueRef current = retrace(lw, address.pointer.ref);
+    if (current)
+        address.pointer.ref = current;
+    return address;
 }

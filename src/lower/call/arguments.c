@@ -3,8 +3,10 @@
 
 #include "lower/access.h"
 #include "lower/arc.h"
+#include "lower/block.h"
 #include "lower/destroy.h"
 #include "lower/expr.h"
+#include "tree/evaluate.h"
 
 struct Handover {
     ScopeDepth cleanup;
@@ -64,6 +66,21 @@ static bool is_consumed_object(const Expr *argument) {
     return is_object && expr_is_cast(argument, CAST_ARC_PRODUCE);
 }
 
+/* A struct that is still in a __block variable is read only at the call, and a later argument may
+ * have moved it. */
+static void follow_moved_structs(Lowering *lw, CallArg *lowered, const Expr *const *arguments,
+                                 size_t count) {
+    bool may_have_moved = false;
+    for (size_t n = count; n-- > 0;) {
+        size_t i = signature_nth_in_order(lw->module, n, count);
+        if (may_have_moved && lowered[i].is_uncopied) {
+            lowered[i].source.address = byref_follow(lw, lowered[i].source.address);
+            lowered[i].value.address = lowered[i].source.address;
+        }
+        may_have_moved |= expr_has_side_effects(arguments[i]);
+    }
+}
+
 void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments,
                           size_t count) {
     size_t first = args->list.count;
@@ -77,6 +94,8 @@ void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *argum
         if (is_consumed_object(arguments[i]))
             vec_push(lw->arena, &guards, arc_guard_pending(lw, (Owned){argument.value.scalar}));
     }
+    if (lw->edition->fixes.forwards_struct_arguments && count)
+        follow_moved_structs(lw, args->list.items + first, arguments, count);
     while (guards.count)
         guard_end(lw, guards.items[--guards.count]);
 }

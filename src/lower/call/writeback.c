@@ -3,14 +3,22 @@
  * assigned to the original. */
 #include "lower/access.h"
 #include "lower/arc.h"
+#include "lower/block.h"
 #include "lower/call/arguments.h"
 #include "lower/expr.h"
 #include "lower/types.h"
 
 #include <string.h>
 
+/* A __block variable in an arm of `c ? &a : &b`. */
+typedef struct {
+    Address address;
+    IrValue is_chosen;
+} Candidate;
+
 struct Writeback {
     LValue original;
+    VEC(Candidate) candidates;
     Address temporary;
     IrValue lent; /* the old object, which the temporary holds unretained; only when optimising */
 };
@@ -76,6 +84,26 @@ static LValue lower_original(Lowering *lw, const Expr *pointer) {
     return lvalue_at(lw, lower_pointer(lw, pointer), pointer->type->pointee);
 }
 
+/* Clang allows only null, the address of a local variable, and casts of and choices between those.
+ */
+static void note_candidates(Lowering *lw, struct Writeback *writeback, const Expr *pointer) {
+    pointer = expr_skip_casts(pointer);
+    if (pointer->kind == EXPR_CONDITIONAL) {
+        note_candidates(lw, writeback, pointer->conditional.then);
+        note_candidates(lw, writeback, pointer->conditional.otherwise);
+        return;
+    }
+    if (pointer->kind != EXPR_UNARY || pointer->unary.op != UNARY_ADDRESS)
+        return;
+    const Expr *object = pointer->unary.operand;
+    if (object->kind != EXPR_VARIABLE || !object->variable.decl->is_escaping_byref)
+        return;
+    Address address = lower_lvalue(lw, object).address;
+    IrValue is_chosen = ir_icmp(lw->b, LLVMIntEQ, writeback->original.address.pointer,
+                                address.pointer, "icr.ischosen");
+    vec_push(lw->arena, &writeback->candidates, (Candidate){address, is_chosen});
+}
+
 IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argument) {
     IrValue null = ir_const_null(lower_type(lw->module, argument->type));
     LValue original = lower_original(lw, argument->writeback.operand);
@@ -85,6 +113,8 @@ IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argum
                                   lw->options->target.pointer_size, "icr.temp");
     struct Writeback *writeback =
         ARENA_BOX(lw->arena, struct Writeback, .original = original, .temporary = temporary);
+    if (lw->edition->fixes.forwards_writebacks && LLVMIsAPHINode(original.address.pointer.ref))
+        note_candidates(lw, writeback, argument->writeback.operand);
     bool should_copy = argument->writeback.should_copy;
     if (!should_copy)
         ir_store(lw->b, ir_const_null(temporary.element), temporary);
@@ -102,8 +132,22 @@ IrValue writeback_lower_argument(Lowering *lw, CallArgs *args, const Expr *argum
     return passed;
 }
 
+/* The callee, or another argument, may have moved a __block variable to the heap. */
+static Address current_address(Lowering *lw, const struct Writeback *writeback) {
+    Address address = byref_follow(lw, writeback->original.address);
+    for (size_t i = 0; i < writeback->candidates.count; i++) {
+        Candidate candidate = writeback->candidates.items[i];
+        IrValue moved = byref_follow(lw, candidate.address).pointer;
+        address.pointer =
+            ir_select(lw->b, candidate.is_chosen, moved, address.pointer, "icr.original");
+    }
+    return address;
+}
+
 static void copy_out(Lowering *lw, const struct Writeback *writeback) {
     LValue original = writeback->original;
+    if (lw->edition->fixes.forwards_writebacks)
+        original.address = current_address(lw, writeback);
     IrValue object = ir_load(lw->b, writeback->temporary, "");
     object = ir_bitcast(lw->b, object, original.address.element, "icr.writeback-cast");
     if (!writeback->lent.ref) {

@@ -9,6 +9,7 @@
 #include "lower/symbol.h"
 #include "lower/tbaa.h"
 #include "lower/types.h"
+#include "tree/evaluate.h"
 
 static LValue declared_at(Lowering *lw, Address address, const Type *type) {
     LValue lvalue = lvalue_at(lw, address, type);
@@ -186,6 +187,14 @@ static unsigned element_alignment(unsigned array_alignment, IrValue index, const
     return ir_alignment_at(array_alignment, steps * element->size);
 }
 
+/* The index may have moved the __block variable that the base lies in. */
+static Address base_after_index(Lowering *lw, const Expr *subscript, Address base) {
+    bool may_move = lw->edition->fixes.forwards_subscripts &&
+                    !subscript->subscript.is_index_first &&
+                    expr_has_side_effects(subscript->subscript.index);
+    return may_move ? byref_follow(lw, base) : base;
+}
+
 static LValue lower_subscript(Lowering *lw, const Expr *expr) {
     const Expr *base = expr->subscript.base, *index_expr = expr->subscript.index;
     IrValue index = expr->subscript.is_index_first ? lower_scalar(lw, index_expr) : NO_VALUE;
@@ -193,10 +202,11 @@ static LValue lower_subscript(Lowering *lw, const Expr *expr) {
         LValue vector = lower_lvalue(lw, base);
         if (vector.kind != LVALUE_SIMPLE)
             refuse(lw->module, expr->loc, "a subscript of a swizzle");
+        IrValue lane = index.ref ? index : lower_scalar(lw, index_expr);
         return (LValue){.kind = LVALUE_VECTOR_ELEMENT,
-                        .address = vector.address,
+                        .address = base_after_index(lw, expr, vector.address),
                         .type = base->type,
-                        .selector = index.ref ? index : lower_scalar(lw, index_expr)};
+                        .selector = lane};
     }
 
     const Type *element = expr->type;
@@ -210,7 +220,7 @@ static LValue lower_subscript(Lowering *lw, const Expr *expr) {
                           count, "");
     }
     IrValue indices[] = {ir_const_null(lw->ir->intptr), index};
-    Address address = lvalue.address;
+    Address address = base_after_index(lw, expr, lvalue.address);
     if (indexes_array) /* the array may have been completed since */
         address =
             ir_address_as(lw->b, address, lower_memory_type(lw->module, base->cast.operand->type));

@@ -1,10 +1,12 @@
 /* The asm statement, for operands that are numbers or pointers, or are in memory. */
 #include "lower/access.h"
+#include "lower/block.h"
 #include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/runtime_call.h"
 #include "lower/stmt/flow.h"
 #include "lower/types.h"
+#include "tree/evaluate.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -208,6 +210,29 @@ static void store_results(const AsmCall *call, IrValue result) {
         assign_lvalue(lw, values[i], call->results.items[i], false);
 }
 
+static bool has_side_effects(const AsmOperand *operands, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (expr_has_side_effects(operands[i].value))
+            return true;
+    return false;
+}
+
+/* One operand may have moved the __block variable that an earlier one names. */
+static void follow_moved_operands(AsmCall *call, const Assembly *assembly) {
+    Lowering *lw = call->lw;
+    if (!has_side_effects(assembly->outputs.items, assembly->outputs.count) &&
+        !has_side_effects(assembly->inputs.items, assembly->inputs.count))
+        return;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Argument *argument = &call->arguments.items[i];
+        if (argument->object)
+            argument->value =
+                byref_follow(lw, (Address){argument->value, argument->object, 1}).pointer;
+    }
+    for (size_t i = 0; i < call->results.count; i++)
+        call->results.items[i].address = byref_follow(lw, call->results.items[i].address);
+}
+
 void lower_assembly(Lowering *lw, const Assembly *assembly) {
     AsmCall call = {.lw = lw};
     CleanupScope scope = scope_enter(lw);
@@ -222,6 +247,8 @@ void lower_assembly(Lowering *lw, const Assembly *assembly) {
     }
     for (size_t i = 0; i < call.read_outputs.count; i++)
         add_argument(&call, call.read_outputs.items[i]);
+    if (lw->edition->fixes.forwards_asm_operands)
+        follow_moved_operands(&call, assembly);
     for (size_t i = 0; i < assembly->clobbers.count; i++)
         add_clobber(&call, assembly->clobbers.items[i]);
     if (target_is_x86(&lw->options->target))
