@@ -63,7 +63,8 @@ fuzz:
 corpus: all
 	$(BUILD)/arcrepro check corpus
 
-unit-tests: all $(BUILD)/unit-tests
+# The fuzz targets are only compiled, which takes no libFuzzer, so that they keep up with the code.
+unit-tests: all $(BUILD)/unit-tests $(call objects,$(wildcard tests/libfuzzer/*.c))
 	FILECHECK=$(firstword $(wildcard $(LLVM_BINDIR)/FileCheck $(LLVM_BINDIR)/../libexec/llvm/FileCheck)) \
 	    $(BUILD)/unit-tests
 

@@ -24,5 +24,6 @@ static void try_input(Arena *arena, const Text *input) {
         return;
     require_round_trip(arena, &words);
     flags_parse(arena, &words, &diags, &(CompileOptions){0});
-    driver_select_flags(arena, &words, &(CompileJob){.path = "a.m"}, &(StringVec){0}, &diags);
+    driver_select_flags(arena, &words, &(CompileJob){.path = "a.m"}, &(StringVec){0},
+                        &(StringVec){0}, &diags);
 }
