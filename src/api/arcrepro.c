@@ -94,12 +94,15 @@ static int verify(void *context) {
         return call->diags.status;
     Side side = side_of_ir("<ir>", call->ir, call->ir_length);
     side.edition = reader.edition;
+    side.is_given = true;
     if (!judge_side(plan.arena, &side, request, &call->diags, &verification))
         return call->diags.status;
     json_t *files = json_pack("[o]", report_file(plan.arena, &job, &verification));
     VerdictTally tally = {0};
     tally_add(&tally, json_array_get(files, 0));
-    json_append(&call->output, report_as_json(files, &tally, verification.status));
+    json_t *problems = json_array();
+    json_append(&call->output, report_as_json(files, problems, &tally, verification.status));
+    json_decref(problems);
     json_decref(files);
     return verification.status;
 }

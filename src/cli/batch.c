@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "compile/sharing.h"
+#include "judge/report.h"
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/progress.h"
@@ -34,14 +35,18 @@ static void run_job(void *context, size_t index, Text *answer) {
     const Batch *batch = run->batch;
     Arena *arena = answer->arena;
     Diagnostics diags = diag_new(arena);
-    Text result = text_new(arena), messages = text_new(arena);
-    Status status =
-        batch->produce(batch->context, arena, &batch->plan->jobs.items[index], &diags, &result);
+    Text result = text_new(arena), messages = text_new(arena), problems_text = text_new(arena);
+    const CompileJob *job = &batch->plan->jobs.items[index];
+    Status status = batch->produce(batch->context, arena, job, &diags, &result);
     status = status_worst(status, diags.status);
-    place_diagnostics(&batch->plan->jobs.items[index], &diags);
+    place_diagnostics(job, &diags);
+    json_t *problems = json_array();
+    report_problems(&diags, job_locate(arena, job, job->path), problems);
+    json_append(&problems_text, problems);
     diag_render(&diags, run->colour, &messages);
     answer_put(answer, &status, sizeof status);
     answer_put(answer, messages.data, messages.length);
+    answer_put(answer, problems_text.data, problems_text.length);
     answer_put(answer, result.data, result.length);
 }
 
@@ -52,12 +57,16 @@ static Status deliver(const Batch *batch, const JobResult *job) {
             &diags, DIAG_ERROR,
             (SourceLoc){.file = job_title(diags.arena, &batch->plan->jobs.items[job->index])},
             "the compilation %s", process_describe(diags.arena, job->end));
+        report_problems(&diags, NULL, batch->problems);
         return command_report(&diags);
     }
     const char *cursor = job->answer.data;
     Status status;
     memcpy(&status, answer_take(&cursor, NULL), sizeof status);
     fputs(answer_take(&cursor, NULL), stderr);
+    json_t *problems = json_loads(answer_take(&cursor, NULL), 0, NULL);
+    json_array_extend(batch->problems, problems);
+    json_decref(problems);
     Text result = {0};
     result.data = (char *)answer_take(&cursor, &result.length);
     return batch->deliver(batch->context, job->index, status, &result);

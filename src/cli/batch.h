@@ -5,11 +5,13 @@
 #define CLI_BATCH_H
 
 #include "compile/plan.h"
+#include "support/json.h"
 
 typedef struct {
     Plan *plan;
     unsigned worker_count; /* 0 is one for each processor */
     bool is_external;      /* only another compiler reads the sources */
+    json_t *problems;      /* an array for report_problems, or NULL */
     void *context;
     /* In a worker. Appends the result's bytes, and returns a status for the diagnostics' to join.
      */

@@ -23,7 +23,7 @@ typedef struct {
     bool wants_json;
     Plan plan;
     Tally tally;
-    json_t *differences;
+    json_t *differences, *problems;
     Status printing;
 } DiffRun;
 
@@ -85,15 +85,15 @@ static Status collect(void *context, size_t index, Status status, const Text *re
 static void summarize(DiffRun *run, Text *out) {
     Tally tally = run->tally;
     if (run->wants_json) {
-        json_append(out,
-                    json_pack("{s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:O}", "level",
-                              run->level == LEVEL_ARC ? "arc" : "exact", "from",
-                              json_text(out->arena, run->style.sides[0]), "to",
-                              json_text(out->arena, run->style.sides[1]), "same",
-                              (json_int_t)tally.same, "different", (json_int_t)tally.different,
-                              "not_compared", (json_int_t)tally.uncompared, "other_items_different",
-                              (json_int_t)tally.other_items, "files_not_compared",
-                              (json_int_t)tally.failed_files, "differences", run->differences));
+        json_append(out, json_pack("{s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:O, s:O}", "level",
+                                   run->level == LEVEL_ARC ? "arc" : "exact", "from",
+                                   json_text(out->arena, run->style.sides[0]), "to",
+                                   json_text(out->arena, run->style.sides[1]), "same",
+                                   (json_int_t)tally.same, "different", (json_int_t)tally.different,
+                                   "not_compared", (json_int_t)tally.uncompared,
+                                   "other_items_different", (json_int_t)tally.other_items,
+                                   "files_not_compared", (json_int_t)tally.failed_files,
+                                   "differences", run->differences, "problems", run->problems));
         return;
     }
     text_printf(out, "%zu function%s the same, %zu differ%s, %zu could not be compared", tally.same,
@@ -181,21 +181,27 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     const StringVec *ir_files = sources_count_ir(&arguments.operands) ? &arguments.operands : NULL;
     bool has_sides = choose_sides(arena, given, ir_files, &run);
     Status status = has_sides ? STATUS_OK : STATUS_ERROR;
-    if (given.options[1].ir)
-        sources.scope = PLAN_FIRST_CONFIGURATION;
+    if (!has_sides && !ir_files)
+        return status;
+    run.problems = sources.problems = batch.problems = json_array();
     if (ir_files)
         vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});
-    else if (has_sides)
+    else
         status = sources_plan(arena, &diff_command, &sources, &arguments, &run.plan);
-    if (!run.plan.jobs.count)
+    if (!run.plan.jobs.count && !(run.wants_json && json_array_size(run.problems))) {
+        json_decref(run.problems);
         return status;
+    }
 
+    if (given.options[1].ir && run.plan.jobs.count && !ir_files)
+        judge_keep_closest_job(run.sides, run.level, &run.plan);
     run.tally.failed_files = run.plan.jobs.count;
     run.differences = json_array();
-    status = has_sides ? status_worst(status, batch_run(&batch)) : status;
+    status = has_sides && run.plan.jobs.count ? status_worst(status, batch_run(&batch)) : status;
     Text summary = text_new(arena);
     summarize(&run, &summary);
     json_decref(run.differences);
+    json_decref(run.problems);
     return status_worst(status, command_print(&run.printing, &summary));
 }
 

@@ -1,5 +1,6 @@
 #include "cli/sources.h"
 
+#include "judge/report.h"
 #include "options/edition.h"
 #include "runner/discover.h"
 #include "runner/suite.h"
@@ -69,7 +70,7 @@ static StringVec expand_folders(Arena *arena, const StringVec *paths, bool takes
 
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
                     const Arguments *arguments, Plan *plan) {
-    *plan = (Plan){0};
+    *plan = (Plan){.arena = arena};
     PlanRequest request = {
         .files = arguments->operands,
         .added_flags = arguments->trailing,
@@ -87,5 +88,6 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
     request.features = suite.features;
     request.substitutions = suite.substitutions;
     *plan = plan_create(arena, &request, &diags);
+    report_problems(&diags, NULL, sources->problems);
     return command_report(&diags);
 }

@@ -4,11 +4,13 @@
 
 #include "cli/command.h"
 #include "compile/side.h"
+#include "support/json.h"
 
 typedef struct {
     const char *database, *foundation;
     PlanScope scope;
-    bool takes_ir; /* from a folder, where no option is about compiling */
+    bool takes_ir;    /* from a folder, where no option is about compiling */
+    json_t *problems; /* an array for report_problems, or NULL */
 } SourceOptions;
 
 /* The options that choose a side, as they were given. Each command says what it does with them. */

@@ -19,7 +19,7 @@ typedef struct {
     Baseline baseline;
     VerdictTally tally;
     size_t judged_files;
-    json_t *files;
+    json_t *files, *problems;
 } VerifyRun;
 
 static Status judge_file(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
@@ -67,19 +67,20 @@ static json_t *sarif_report(const VerifyRun *run, Status status) {
             diag_add_source(&sources, string_equal(job->path, "-") ? "<stdin>" : job->path,
                             job->text, job->length);
     }
-    return report_as_sarif(&sources, run->files, status);
+    return report_as_sarif(&sources, run->files, run->problems, status);
 }
 
 static Status summarize(VerifyRun *run, Status status) {
     Text out = text_new(run->plan.arena);
     size_t missed = run->plan.jobs.count - run->judged_files;
     if (string_equal(run->format, "json"))
-        json_append(&out, report_as_json(run->files, &run->tally, status));
+        json_append(&out, report_as_json(run->files, run->problems, &run->tally, status));
     else if (string_equal(run->format, "sarif"))
         json_append(&out, sarif_report(run, status));
     else if (run->judged_files)
         report_tally(&run->tally, &out);
     json_decref(run->files);
+    json_decref(run->problems);
     status = status_worst(status, command_print(&run->printing, &out));
     if (missed && run->plan.jobs.count > 1)
         fprintf(stderr, "%zu of %zu files could not be judged\n", missed, run->plan.jobs.count);
@@ -131,20 +132,23 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     if (!sources_choose_side(arena, &verify_command, &side, &run.side))
         return STATUS_ERROR;
     sources.takes_ir = !side.compiler && !side.edition && !arguments.has_trailing;
-    Status status = sources_plan(arena, &verify_command, &sources, &arguments, &run.plan);
-    if (!run.plan.jobs.count)
-        return status;
-    judge_keep_fitting_job(&run.side, &run.plan);
+    if (!arguments.operands.count && !sources.database)
+        return command_usage_error(&verify_command, "no input file");
     Diagnostics diags = diag_new(arena);
     if (run.baseline_path &&
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);
 
     run.files = json_array();
-    status = status_worst(status, batch_run(&batch));
-    status = status_worst(status, tally_status(&run.tally));
-    if (run.rewrites_baseline)
-        status = record_baseline(&run, status);
+    run.problems = sources.problems = batch.problems = json_array();
+    Status status = sources_plan(arena, &verify_command, &sources, &arguments, &run.plan);
+    if (run.plan.jobs.count) {
+        judge_keep_fitting_job(&run.side, &run.plan);
+        status = status_worst(status, batch_run(&batch));
+        status = status_worst(status, tally_status(&run.tally));
+        if (run.rewrites_baseline)
+            status = record_baseline(&run, status);
+    }
     baseline_close(&run.baseline);
     return summarize(&run, status);
 }

@@ -11,4 +11,7 @@ bool judge_compare(Arena *arena, const Side sides[SIDE_COUNT], const SideRequest
                    CompareLevel level, Diagnostics *diags, Comparison *comparison,
                    size_t *uncompared);
 
+/* A file of IR is of one configuration of its source, so this keeps the job that differs least. */
+void judge_keep_closest_job(const Side sides[SIDE_COUNT], CompareLevel level, Plan *plan);
+
 #endif

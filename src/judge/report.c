@@ -158,9 +158,23 @@ void report_tally(const VerdictTally *tally, Text *out) {
     text_append_char(out, '\n');
 }
 
-json_t *report_as_json(json_t *files, const VerdictTally *tally, Status status) {
-    return json_pack("{s:i, s:{s:I, s:I, s:I, s:I, s:I}, s:O}", "status", status, "summary",
+void report_problems(const Diagnostics *diags, const char *file, json_t *problems) {
+    for (size_t i = 0; i < diags->list.count; i++) {
+        const Diagnostic *problem = &diags->list.items[i];
+        SourceLoc loc = problem->loc.file ? problem->loc : (SourceLoc){.file = file};
+        if (problem->kind == DIAG_ERROR || problem->kind == DIAG_REFUSAL)
+            json_array_append_new(problems,
+                                  json_pack("{s:s, s:o, s:o, s:o}", "kind",
+                                            problem->kind == DIAG_ERROR ? "error" : "refusal",
+                                            "message", json_text(diags->arena, problem->message),
+                                            "file", json_text(diags->arena, loc.file), "location",
+                                            location_json(diags->arena, &(CompileJob){0}, loc)));
+    }
+}
+
+json_t *report_as_json(json_t *files, json_t *problems, const VerdictTally *tally, Status status) {
+    return json_pack("{s:i, s:{s:I, s:I, s:I, s:I, s:I}, s:O, s:O}", "status", status, "summary",
                      "functions", (json_int_t)tally->functions, "sound", (json_int_t)tally->sound,
                      "faulty", (json_int_t)tally->faulty, "undecided", (json_int_t)tally->undecided,
-                     "known", (json_int_t)tally->known, "files", files);
+                     "known", (json_int_t)tally->known, "files", files, "problems", problems);
 }

@@ -26,10 +26,16 @@ typedef struct {
 void report_verdicts(const json_t *file, VerdictStyle style, Text *out);
 void report_tally(const VerdictTally *tally, Text *out);
 
-/* Each takes an array of files, and returns an object that the caller owns. */
-json_t *report_as_json(json_t *files, const VerdictTally *tally, Status status);
+/* Appends the errors and refusals, which say why something has no verdict, each as {"kind",
+ * "message", "file", "location"}. One that has no place of its own gets `file`, which may be NULL.
+ */
+void report_problems(const Diagnostics *diags, const char *file, json_t *problems);
+
+/* Each takes an array of files and one of problems, and returns an object that the caller owns. */
+json_t *report_as_json(json_t *files, json_t *problems, const VerdictTally *tally, Status status);
 /* `sources` has those that cannot be read again, such as stdin. */
-json_t *report_as_sarif(Diagnostics *sources, const json_t *files, Status status);
+json_t *report_as_sarif(Diagnostics *sources, const json_t *files, const json_t *problems,
+                        Status status);
 
 /* For reading reports: "" stands for what is missing. */
 const char *report_string(const json_t *object, const char *key);

@@ -1,6 +1,7 @@
 /* SARIF 2.1.0: a rule for each kind of fault, a result for each fault with its story as a code
- * flow, and a note for each function that is undecided. What a baseline knows is left out, because
- * GitHub shows a result whatever its suppressions say. */
+ * flow, a note for each function that is undecided, and a notification for each error or refusal.
+ * What a baseline knows is left out, because GitHub shows a result whatever its suppressions say.
+ */
 #include "judge/report.h"
 
 #include <ctype.h>
@@ -107,7 +108,25 @@ static json_t *rule_of(Arena *arena, const char *id, const char *summary, const 
                      "fullDescription", message_of(help), "help", message_of(help));
 }
 
-json_t *report_as_sarif(Diagnostics *sources, const json_t *files, Status status) {
+static json_t *invocation_of(Diagnostics *sources, const json_t *problems, Status status) {
+    json_t *notifications = json_array(), *problem = NULL;
+    size_t i = 0;
+    json_array_foreach(problems, i, problem) {
+        json_t *locations = *report_string(problem, "file")
+                                ? json_pack("[o]", location_of(sources, problem, problem))
+                                : NULL;
+        json_array_append_new(notifications,
+                              json_pack("{s:s, s:o, s:o*}", "level", "error", "message",
+                                        message_of(report_string(problem, "message")), "locations",
+                                        locations));
+    }
+    return json_pack("{s:b, s:o}", "executionSuccessful",
+                     status != STATUS_ERROR && !json_array_size(problems),
+                     "toolExecutionNotifications", notifications);
+}
+
+json_t *report_as_sarif(Diagnostics *sources, const json_t *files, const json_t *problems,
+                        Status status) {
     json_t *rules = json_array(), *results = json_array(), *file = NULL;
     for (FaultKind kind = 0; kind < FAULT_KIND_COUNT; kind++)
         json_array_append_new(rules, rule_of(sources->arena, fault_kind_name(kind),
@@ -119,8 +138,8 @@ json_t *report_as_sarif(Diagnostics *sources, const json_t *files, Status status
         add_results(sources, file, results);
     }
     json_t *run =
-        json_pack("{s:{s:{s:s, s:o}}, s:[{s:b}], s:s, s:o}", "tool", "driver", "name", "arcrepro",
-                  "rules", rules, "invocations", "executionSuccessful", status != STATUS_ERROR,
+        json_pack("{s:{s:{s:s, s:o}}, s:[o], s:s, s:o}", "tool", "driver", "name", "arcrepro",
+                  "rules", rules, "invocations", invocation_of(sources, problems, status),
                   "columnKind", "utf16CodeUnits", "results", results);
     return json_pack("{s:s, s:s, s:[o]}", "$schema",
                      "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",

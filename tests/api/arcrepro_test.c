@@ -74,6 +74,8 @@ static const struct {
     {"IR needs no source", "define void @f() { ret void }", NULL, ARCREPRO_OK, "\"sound\""},
     {"a declaration can make a fault", "define void @f(ptr %x) { ret void }",
      "void f(__attribute__((ns_consumed)) id x) {}", ARCREPRO_FINDING, "\"leak\""},
+    {"IR of another source is an error", leaking, "void other(void) {}", ARCREPRO_ERROR,
+     "not the IR of a.m"},
     {"bad IR is an error", "define", NULL, ARCREPRO_ERROR, "<ir>:1:7: error:"},
     {"so is bad source", leaking, "int x = y;", ARCREPRO_ERROR, "a.m:1:9: error:"},
 };

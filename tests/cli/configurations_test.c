@@ -51,6 +51,11 @@ static const Scenario scenarios[] = {
     {"a refusal names its configuration",
      "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "$cc1 -ftrapv\" >> src/bad.m\n"
      "arcrepro diff src/bad.m --to clang", 3, "could not be compared", "flags of RUN line 6"},
+    {"SARIF has the refusal, and no success",
+     "arcrepro verify src/bad.m --format sarif -- -ftrapv | tr -d ' \\n' | grep 'Successful.:false.*ftrapv'",
+     0, "\"uri\":\"src/bad.m\"", "not supported"},
+    {"JSON has what could not even be planned", "arcrepro verify none.m --format json",
+     2, "\"message\": \"cannot read none.m", "cannot read"},
     {"diff takes every RUN line", "printf '%s\\n' \"" RUN "$cc1\" \"" RUN "$cc1 -fobjc-arc\" >> src/bad.m\n"
      "arcrepro diff src/bad.m --to spec --format json", 1, "\"configuration\": \"RUN line 6\"", NULL},
     {"folders", "mkdir src/deep; mv src/bad.m src/deep; echo 'void f(void) {}' > src/good.m\n"

@@ -32,6 +32,11 @@ static const Scenario scenarios[] = {
      1, "\"from\": \"spec\",\n  \"to\": \"clang\"", NULL},
     {"a source against its IR", "arcrepro diff loop.m --ir - < a.ll", 0, "1 function the same", NULL},
     {"a compiler against other IR", "arcrepro diff loop.m --from clang --ir b.ll --level arc", 1, ">   release(%1)", NULL},
+    {"IR is held to the configuration that it is of",
+     "printf '// RUN" ": %%clang_cc1 -triple arm64-apple-ios15 -fobjc-arc -emit-llvm %s %%s\\n' -O0 -O2 >> loop.m\n"
+     "arcrepro cc1 -triple arm64-apple-ios15 -fobjc-arc -emit-llvm -O2 loop.m; arcrepro diff loop.m --ir loop.ll",
+     0, "1 function the same", NULL},
+    {"JSON has the refusals", "arcrepro diff refused.m --to clang --format json", 3, "\"kind\": \"refusal\"", "cannot lower"},
     {"the first side named twice", "arcrepro diff loop.m --from 22 --as spec", 2, NULL, "only one of --from and --as"},
     {"the second side named twice", "arcrepro diff loop.m --with clang --ir a.ll", 2, NULL, "only one of"},
     {"IR is of one source", "arcrepro diff loop.m fault.m --ir a.ll", 2, NULL, "exactly one source"},
