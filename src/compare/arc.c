@@ -74,10 +74,8 @@ static void describe_call(Skeleton *skeleton, LLVMValueRef call) {
     describe_callee(skeleton, call, operation);
     describe_list(skeleton, call, LLVMGetNumArgOperands(call));
     describe_bundles(skeleton, call, operation);
-    LLVMContextRef context = LLVMGetModuleContext(skeleton->module);
     for (size_t i = 0; i < COUNT(tags); i++)
-        if (LLVMGetMetadata(call,
-                            LLVMGetMDKindIDInContext(context, tags[i], (unsigned)strlen(tags[i]))))
+        if (has_metadata(call, tags[i]))
             skeleton_say(skeleton, " !%s", tags[i]);
 }
 

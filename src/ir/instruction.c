@@ -85,6 +85,12 @@ LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, c
     return LLVMGetEnumAttributeAtIndex(function, index, kind);
 }
 
+bool has_metadata(LLVMValueRef instruction, const char *kind) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    return LLVMHasMetadata(instruction) &&
+           LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)));
+}
+
 unsigned first_declared_argument(LLVMValueRef function_or_call) {
     return find_attribute(function_or_call, 1, "sret") != NULL;
 }

@@ -98,6 +98,9 @@ Operation operation_of(LLVMValueRef instruction) {
             operation.kind = row.kind;
             operation.selector = row.selector;
         }
+        operation.is_precise =
+            operation.kind == OP_STORE_STRONG ||
+            (operation.kind == OP_RELEASE && !has_metadata(instruction, "clang.imprecise_release"));
         if (row.traits & CALL_SENDS)
             dispatcher = operation.callee;
     } else {
@@ -106,4 +109,17 @@ Operation operation_of(LLVMValueRef instruction) {
     if (dispatcher)
         describe_message(module, instruction, dispatcher, &operation);
     return operation;
+}
+
+bool call_may_free(LLVMValueRef call, const Operation *operation) {
+    /* Two bits for each kind of memory: the arguments', the callee's own, errno, and all other. */
+    enum { WRITES_OTHER_MEMORY = 0x2aaaaa80 };
+    if (operation->kind != OP_CALL && operation->kind != OP_MESSAGE)
+        return false;
+    if (operation->kind == OP_CALL && operation->traits &&
+        !(operation->traits & (CALL_MAY_FREE | CALL_SENDS)))
+        return false;
+    LLVMAttributeRef memory = find_attribute(call, LLVMAttributeFunctionIndex, "memory");
+    return !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) &&
+           (!memory || LLVMGetEnumAttributeValue(memory) & WRITES_OTHER_MEMORY);
 }

@@ -14,6 +14,7 @@ typedef struct {
     /* What a clang.arc.attachedcall bundle does to the result: OP_RETAIN_RESULT,
      * OP_UNSAFE_CLAIM_RESULT or OP_NONE. */
     OperationKind attached;
+    bool is_precise; /* an OP_RELEASE or OP_STORE_STRONG that may not come earlier */
 
     /* OP_MESSAGE. */
     const char *selector; /* NULL if it is not a constant; "alloc init" for objc_alloc_init */
@@ -23,6 +24,10 @@ typedef struct {
 } Operation;
 
 Operation operation_of(LLVMValueRef instruction);
+
+/* Whether it is a call of a function or a method that may release objects, or run code that does.
+ */
+bool call_may_free(LLVMValueRef call, const Operation *operation);
 
 /* The selector that a value stands for, if it is a constant or is loaded from one; or NULL. */
 const char *selector_of(LLVMModuleRef module, LLVMValueRef value);

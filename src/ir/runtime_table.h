@@ -53,6 +53,7 @@ typedef enum {
     CALL_USES_OBJECTS = 1 << 11,  /* an intrinsic whose arguments must be alive */
     CALL_WRITES_MEMORY = 1 << 12, /* an intrinsic that does so as any function may */
     CALL_ASSUMES = 1 << 13,
+    CALL_MAY_FREE = 1 << 14, /* it may release an object, or run the program's own code */
 } CallTrait;
 
 typedef struct {

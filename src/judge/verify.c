@@ -4,6 +4,7 @@
  * passes do. */
 #include "judge/verify.h"
 
+#include "options/edition.h"
 #include "tree/unit.h"
 
 #include <string.h>
@@ -14,14 +15,35 @@ static SourceLoc locate_operation(const void *context, LLVMValueRef instruction)
     return record ? record->loc : NO_LOC;
 }
 
+/* The source as edition `spec` lowers it, before any pass. Only a lowering for an optimiser says
+ * which releases are precise. */
+static bool lower_reference(Arena *arena, ParsedSource source, Compilation *reference) {
+    if (!source.unit || !source.options->arc)
+        return false;
+    CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
+    options->edition = edition_find("spec");
+    options->opt_level = 1;
+    options->optnone = false;
+    options->output_kind = OUTPUT_IR;
+    return compile_module(arena, source.unit, options,
+                          ARENA_BOX(arena, Diagnostics, .arena = arena), reference);
+}
+
 Verification judge_module(Arena *arena, const Side *side, const SideModule *made) {
+    Arena *scratch = arena_create();
+    Compilation reference = {0};
+    lower_reference(scratch, made->source, &reference);
     VerifyRequest request = {.module = made->module.ref,
                              .unit = made->source.unit,
                              .options = made->source.options,
                              .locate = made->records ? locate_operation : NULL,
                              .context = made->records,
+                             .reference = reference.module.ref,
                              .is_given = side->is_given && made->source.unit};
-    return verify_module(arena, &request);
+    Verification verification = verify_module(arena, &request);
+    module_dispose(&reference.module);
+    arena_destroy(scratch);
+    return verification;
 }
 
 /* Whether the two differ, and have not even a name in common. */

@@ -30,6 +30,12 @@ static const struct {
     [EVENT_DRAIN] = {"drain", "is drained with its pool"},
     [EVENT_REGISTER] = {"register", "is registered as weak"},
     [EVENT_UNREGISTER] = {"unregister", "is unregistered"},
+    [EVENT_CALL_MAY_FREE] =
+        {"call", "may be freed: nothing here holds it, and the callee may release its owners"},
+    [EVENT_RELEASE_MAY_FREE] =
+        {"release", "may be freed: nothing here holds it, and this may release its last owner"},
+    [EVENT_POP_MAY_FREE] =
+        {"pop", "may be freed: nothing here holds it, and the pool may be its last owner"},
 };
 
 /* Nothing of the program's own names. */
@@ -184,12 +190,16 @@ Fault finding_tell(Arena *arena, Binder *binder, const Finding *finding) {
 
     bool is_lost =
         finding->surplus > 0 && finding->history && !operation_of(finding->instruction).kind;
-    if (!finding->history || finding->history->where != finding->instruction)
+    if (!finding->history || finding->history->where != finding->instruction ||
+        finding->kind == FAULT_UNPROTECTED_USE)
         vec_push(arena, &fault.story,
                  (StoryLine){.loc = fault.loc,
                              .instruction = print_value(arena, finding->instruction),
                              .text = arena_printf(arena, "%s, in %s",
-                                                  is_lost ? "no release follows" : "it goes wrong",
+                                                  is_lost ? "no release follows"
+                                                  : finding->kind == FAULT_UNPROTECTED_USE
+                                                      ? "it is used"
+                                                      : "it goes wrong",
                                                   parent_name(arena, finding->instruction))});
     if (is_lost)
         fault.loc = locate(arena, binder, unmatched_gain(finding->history)->where);

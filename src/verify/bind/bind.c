@@ -40,6 +40,14 @@ ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request) {
     return module;
 }
 
+ModuleBinder binder_for_reference(const ModuleBinder *subject, const VerifyRequest *request,
+                                  bool has_inlined) {
+    ModuleBinder module = {subject->arena, request, subject->source, .has_inlined = has_inlined};
+    helpers_pair_up(&module);
+    place_blocks(&module);
+    return module;
+}
+
 static const Body *find_body(Binder *binder, const char *symbol) {
     const Map *bodies = &binder->module->source.bodies;
     const Body *body = map_get(bodies, plain_symbol(symbol));
@@ -171,6 +179,7 @@ static Convention *undeclared_convention(Binder *binder) {
                LLVMGetFunctionCallConv(binder->function) != LLVMFastCallConv) {
         /* The block itself, which an optimiser that chose the convention may have dropped. */
         convention->arguments[first].is_open = false;
+        convention->is_block = true;
     }
     return convention;
 }
@@ -206,7 +215,7 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
     Binder binder = {.arena = arena,
                      .module = module,
                      .function = program->function,
-                     .is_optimized = program->is_optimized};
+                     .is_optimized = program->is_optimized || module->has_inlined};
     const CompileOptions *options = module->request->unit ? module->request->options : NULL;
     binder.convention = helper_convention(&binder);
     if (binder.convention)

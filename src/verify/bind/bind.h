@@ -14,6 +14,7 @@ typedef struct {
     Map disposed;     /* dispose helper -> Slots */
     Map block_places; /* the function of a block -> where it comes among its like */
     Map partners;     /* copy helper -> dispose helper */
+    bool has_inlined; /* in code that is otherwise not optimised */
 } ModuleBinder;
 
 /* Empty unless the source takes objects out of ARC's hands. */
@@ -43,6 +44,9 @@ typedef struct {
 } Binder;
 
 ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request);
+/* For another module of the same source. */
+ModuleBinder binder_for_reference(const ModuleBinder *subject, const VerifyRequest *request,
+                                  bool has_inlined);
 Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *program);
 /* The binder must stay where it is for as long as this is used. */
 Oracle binder_oracle(Binder *binder);

@@ -61,7 +61,8 @@ static Callee callee_of_site(const CallSite *site) {
 static bool prototypes_alike(const Prototype *a, const Prototype *b) {
     bool alike =
         a->kind == b->kind && a->consumes_self == b->consumes_self &&
-        a->type.result == b->type.result && a->type.returns_retained == b->type.returns_retained &&
+        a->returns_inner_pointer == b->returns_inner_pointer && a->type.result == b->type.result &&
+        a->type.returns_retained == b->type.returns_retained &&
         a->type.param_count == b->type.param_count && a->type.is_variadic == b->type.is_variadic &&
         a->type.has_prototype == b->type.has_prototype;
     for (size_t i = 0; alike && i < a->type.param_count; i++)

@@ -160,10 +160,12 @@ Convention *convention_declared(Arena *arena, const Prototype *prototype,
     if ((prototype->kind != CALLEE_FUNCTION && first >= convention->argument_count) ||
         !fit_result(&fitting))
         return NULL;
+    convention->is_block = prototype->kind == CALLEE_BLOCK;
     if (prototype->kind < CALLEE_METHOD)
         return fit_parameters(&fitting, 0, first + (prototype->kind == CALLEE_BLOCK)) ? convention
                                                                                       : NULL;
     convention->has_receiver = true;
+    convention->returns_inner_pointer = prototype->returns_inner_pointer;
     convention->is_direct = prototype->kind == CALLEE_DIRECT_METHOD;
     convention->arguments[first].type = prototype->self_type;
     if (prototype->consumes_self)
@@ -263,6 +265,7 @@ Convention *conventions_merge(Convention *merged, Convention *other, const char 
     bool agree = merge_passing(&merged->result, &other->result);
     for (unsigned i = 0; i < merged->argument_count; i++)
         agree &= merge_passing(&merged->arguments[i], &other->arguments[i]);
+    merged->returns_inner_pointer |= other->returns_inner_pointer;
     if (!agree)
         merged->doubt = doubt;
     return merged;

@@ -239,7 +239,7 @@ static const Segment *pick_element(Explorer *explorer, const Segment *segment) {
             continue;
         }
         if (followed++ == MAX_DIFFERENT_ELEMENTS) {
-            machine_doubt(m, "an unknown index picks from too many different elements");
+            machine_give_up(m, "an unknown index picks from too many different elements");
             break;
         }
         previous = element;
@@ -314,7 +314,7 @@ static bool allocates_no_elements(const Machine *m) {
 
 static void call(Machine *m) {
     if (find_attribute(m->where, LLVMAttributeFunctionIndex, "returns_twice"))
-        machine_doubt(m, "it calls a function that returns twice");
+        machine_give_up(m, "it calls a function that returns twice");
     call_begin(m);
     if (call_may_throw(m->step) &&
         !find_attribute(m->program->function, LLVMAttributeFunctionIndex, "nounwind"))
@@ -394,6 +394,8 @@ Explored explore(Arena *arena, const Exploration *exploration) {
     explorer.renumbered = malloc(MAX_NODES * sizeof(NodeId));
     if (!explorer.renumbered)
         abort();
+    explorer.machine.result.lives = explorer.machine.state.lives = explorer.joined.lives =
+        ARENA_BOX(arena, LifeGraph, .arena = arena);
     function_enter(&explorer.machine);
     for (const Segment *segment = program->segments.items;
          segment && explorer.work < explorer.budget; segment = worklist_pop(&explorer))

@@ -10,9 +10,10 @@
 
 Explored explore(Arena *arena, const Exploration *exploration);
 
-/* The values that are used where their definitions do not dominate, which is invalid IR. */
-void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findings);
-/* The calls whose funclet bundle does not name the funclet that they are in. */
-void find_funclet_faults(Arena *arena, const Program *program, FindingVec *findings);
+/* Adds those that need no path: a wrong funclet bundle, an attached call with nothing to claim, and
+ * a value that is used where its definition does not dominate. */
+void find_faults_of_form(Arena *arena, const Program *program, FindingVec *findings);
+/* Whether one of them is on a path that certainly exists. */
+bool has_exact(const FindingVec *findings);
 
 #endif

@@ -182,7 +182,10 @@ static unsigned larger(unsigned a, unsigned b) {
 }
 
 static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
-    enum { NEEDS_BOTH = NODE_KEPT | NODE_UNCLAIMED | NODE_RECEIVER | NODE_REPORTED | NODE_FILLED };
+    enum {
+        NEEDS_BOTH =
+            NODE_KEPT | NODE_UNCLAIMED | NODE_RECEIVER | NODE_REPORTED | NODE_FILLED | NODE_POOLED
+    };
     Node node = b->count > a->count ? *b : *a;
     if (a->slots != b->slots && a->slots && b->slots)
         worsen(joiner, JOIN_FAILED);
@@ -195,6 +198,8 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     node.flags = ((a->flags | b->flags) & ~NEEDS_BOTH) | (a->flags & b->flags);
     if ((a->flags | b->flags) & NODE_ESCAPED)
         node.flags |= NODE_FILLED;
+    if ((a->flags ^ b->flags) & (NODE_POOLED | NODE_IN_ESCAPED) || a->pool != b->pool)
+        node.flags |= NODE_UNSURE;
     node.excuses = excuses_in_common(a->excuses, b->excuses);
     node.pool = larger(a->pool, b->pool);
     node.excused = (int32_t)larger(a->excused, b->excused);
@@ -214,6 +219,10 @@ static Value presence(const Joiner *joiner, const Node *node, Value value) {
     return node->guard.kind ? node->guard : value_number(1);
 }
 
+static Value owner_of(const Node *node) {
+    return node && node->owner ? value_pointer(node->owner, 0) : NIL;
+}
+
 static Node join_nodes(Joiner *joiner, NodeId id) {
     Pair pair = joiner->pairs.items[id];
     const Node *a = side_node(joiner, &pair, 0), *b = side_node(joiner, &pair, 1);
@@ -231,6 +240,8 @@ static Node join_nodes(Joiner *joiner, NodeId id) {
     bool is_always = guards[0].kind == VALUE_NUMBER && value_equal(guards[0], guards[1]);
     node.guard = is_always || !(a || b) ? UNKNOWN : join_truths(joiner, guards[0], guards[1]);
     node.count = 0;
+    if ((a && a->owner) || (b && b->owner))
+        node.owner = pair_up(joiner, owner_of(a), owner_of(b), OWNER_UNLIKELY);
     return node;
 }
 
@@ -282,11 +293,15 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
     const Pair *pair = &joiner->pairs.items[id];
     Node *node = &joiner->joined->nodes[id];
     bool is_kept = true;
+    node->life = NULL;
     for (int side = 0; side < 2; side++) {
         const Node *part = side_node(joiner, pair, side);
         if (!part)
             continue;
+        node->life = life_merge(joiner->joined->lives, node->life, part->life);
         bool is_split = joiner->uses[side][pair->sides[side].node] > 1;
+        if (is_split && part->count != node->count && node->life)
+            node->flags |= NODE_UNSURE;
         if (is_split)
             node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
@@ -318,6 +333,7 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
     memset(&joined->cells, 0, sizeof joined->cells);
     memcpy(joined->passes, b->state.passes, program->loop_count + 1);
     joined->path = b->state.path;
+    joined->kill_points = NULL;
     joined->has_nil_self = a->state.has_nil_self && b->state.has_nil_self;
     joined->pinned_count = a->state.pinned_count;
     joined->bridged_retains = larger(a->state.bridged_retains, b->state.bridged_retains);

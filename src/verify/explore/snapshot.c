@@ -36,10 +36,16 @@ static bool is_kept(const Collector *collector, NodeId id) {
     return !node_is_in_state(id) || collector->renumbered[id];
 }
 
+static Value owner_of(const State *state, NodeId id) {
+    return state->nodes[id].owner ? state_resolve(state, value_pointer(state->nodes[id].owner, 0))
+                                  : NIL;
+}
+
 static void keep_contents(Collector *collector) {
     const State *from = collector->from;
     for (; collector->scanned < collector->count; collector->scanned++) {
         NodeId id = collector->order[collector->scanned];
+        keep_value(collector, owner_of(from, id));
         if (!state_is_outside(from, id))
             for (size_t i = state_find_cell(from, id, INT64_MIN);
                  i < from->cells.count && from->cells.items[i].base == id; i++)
@@ -72,6 +78,8 @@ static void freeze_nodes(Arena *arena, Collector *collector, State *to) {
     for (NodeId id = 1; id < to->node_count; id++) {
         Node *node = &to->nodes[id];
         *node = collector->from->nodes[collector->order[id]];
+        NodeId owner = owner_of(collector->from, collector->order[id]).node;
+        node->owner = node_is_in_state(owner) ? collector->renumbered[owner] : 0;
         Value guard = state_resolve(collector->from, node->guard);
         if (guard.kind == VALUE_NUMBER)
             node->flags &= ~NODE_GARBAGE;
@@ -154,7 +162,7 @@ void state_thaw(Arena *arena, const Program *program, const Snapshot *snapshot,
     const State *from = &snapshot->state;
     State room = *state;
     *state = *from;
-    state->epoch = 1;
+    state->epoch = state->call_epoch = 1;
     state->registers = room.registers;
     for (size_t i = 0; i < segment->live.count; i++)
         state->registers[segment->live.items[i]] = from->registers[i];
@@ -170,7 +178,8 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return a->kind == b->kind && a->nullness == b->nullness && a->pool == b->pool &&
            a->maybe_given == b->maybe_given && a->flags == b->flags && a->count == b->count &&
            a->excused == b->excused && a->size == b->size && value_equal(a->guard, b->guard) &&
-           a->site == b->site && a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
+           a->owner == b->owner && !a->life == !b->life && a->site == b->site &&
+           a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
 }
 
 static bool cells_equal(const Cell *a, const Cell *b) {

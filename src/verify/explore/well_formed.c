@@ -49,7 +49,7 @@ static bool has_funclets(const Program *program) {
     return false;
 }
 
-void find_funclet_faults(Arena *arena, const Program *program, FindingVec *findings) {
+static void find_funclet_faults(Arena *arena, const Program *program, FindingVec *findings) {
     if (!has_funclets(program))
         return;
     VEC(Visit) pending = {0};
@@ -73,7 +73,21 @@ void find_funclet_faults(Arena *arena, const Program *program, FindingVec *findi
     }
 }
 
-void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findings) {
+static void find_attached_call_faults(Arena *arena, const Program *program, FindingVec *findings) {
+    for (LLVMValueRef call = first_instruction(program->function); call;
+         call = next_instruction(call))
+        if (ir_is_call(call) && LLVMGetNumOperandBundles(call) && operation_of(call).attached &&
+            !ir_type_is_pointer(LLVMTypeOf(call)) &&
+            !find_attribute(call, LLVMAttributeFunctionIndex, "noreturn"))
+            vec_push(arena, findings,
+                     (Finding){
+                         .kind = FAULT_ATTACHED_CALL,
+                         .message =
+                             "the runtime is to claim the result of a call that returns no pointer",
+                         .instruction = call});
+}
+
+static void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findings) {
     const Segment *entry = program->segments.items;
     for (size_t i = 0; i < entry->live.count; i++) {
         LLVMValueRef value = program->registers.items[entry->live.items[i]].value;
@@ -83,4 +97,18 @@ void find_undefined_uses(Arena *arena, const Program *program, FindingVec *findi
                                .message = "a value is used where it may not have been computed",
                                .instruction = value});
     }
+}
+
+bool has_exact(const FindingVec *findings) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (!findings->items[i].is_approximate)
+            return true;
+    return false;
+}
+
+void find_faults_of_form(Arena *arena, const Program *program, FindingVec *findings) {
+    find_funclet_faults(arena, program, findings);
+    find_attached_call_faults(arena, program, findings);
+    if (!has_exact(findings))
+        find_undefined_uses(arena, program, findings);
 }

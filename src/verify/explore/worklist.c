@@ -8,6 +8,7 @@
 
 #include "verify/model/audit.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 
 #include <stdlib.h>
 
@@ -37,21 +38,51 @@ static Snapshot *freeze(Explorer *explorer, const State *state, unsigned target)
                         &program->segments.items[target], explorer->renumbered);
 }
 
+/* States may still arrive there after others have gone on. */
+static bool is_in_loop(const Explorer *explorer, unsigned target) {
+    const Segment *segment = &explorer->machine.program->segments.items[target];
+    return segment->is_merge && (segment->loop || segment->lowest_reachable < target);
+}
+
+/* Gives each object a record to which the pasts of later equal states can be added. */
+static const Snapshot *open_lives(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+    Node *nodes = snapshot->state.nodes;
+    for (NodeId id = 1; is_in_loop(explorer, target) && id < snapshot->state.node_count; id++)
+        if (nodes[id].life)
+            nodes[id].life =
+                life_add(snapshot->state.lives, (Life){LIFE_MERGE, .previous = nodes[id].life});
+    return snapshot;
+}
+
+static void merge_lives(Explorer *explorer, unsigned target, const State *kept,
+                        const State *dropped) {
+    for (NodeId id = 1; id < kept->node_count; id++) {
+        Life **life = &kept->nodes[id].life;
+        if (*life && is_in_loop(explorer, target))
+            life_merge_into(kept->lives, *life, dropped->nodes[id].life);
+        else
+            *life = life_merge(kept->lives, *life, dropped->nodes[id].life);
+    }
+}
+
 static void add_state(Explorer *explorer, unsigned target, const Snapshot *snapshot,
                       bool is_joined) {
     vec_push(arena_of(explorer, target), &explorer->state_sets[target].states,
-             (StoredState){snapshot, true, is_joined});
+             (StoredState){open_lives(explorer, target, snapshot), true, is_joined});
     if (target < explorer->earliest)
         explorer->earliest = target;
 }
 
 /* An exact path is still worth following where only an approximate one has been. */
-static bool is_covered(const StateSet *set, const Snapshot *snapshot) {
+static bool merges_with_equal(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+    const StateSet *set = &explorer->state_sets[target];
     for (size_t i = set->states.count; i--;) {
         const Snapshot *other = set->states.items[i].snapshot;
         if (other->state.is_approximate <= snapshot->state.is_approximate &&
-            snapshot_equal(other, snapshot))
+            snapshot_equal(other, snapshot)) {
+            merge_lives(explorer, target, &other->state, &snapshot->state);
             return true;
+        }
     }
     return false;
 }
@@ -59,11 +90,11 @@ static bool is_covered(const StateSet *set, const Snapshot *snapshot) {
 static void add_joined(Explorer *explorer, unsigned target, size_t partner) {
     StateSet *set = &explorer->state_sets[target];
     const Snapshot *joined = freeze(explorer, &explorer->joined, target);
-    if (is_covered(set, joined))
+    if (merges_with_equal(explorer, target, joined))
         return;
     StoredState *replaced = &set->states.items[partner];
     if (replaced->is_joined && replaced->is_pending)
-        replaced->snapshot = joined;
+        replaced->snapshot = open_lives(explorer, target, joined);
     else
         add_state(explorer, target, joined, true);
 }
@@ -74,9 +105,10 @@ static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot
     StateSet *set = &explorer->state_sets[target];
     size_t waiting = set->states.count - set->first_pending;
     size_t place = waiting ? rand_r(&explorer->seed) % (2 * waiting) : 0;
-    machine_doubt(&explorer->machine, too_many_paths);
+    machine_give_up(&explorer->machine, too_many_paths);
     if (place < waiting)
-        set->states.items[set->first_pending + place].snapshot = snapshot;
+        set->states.items[set->first_pending + place].snapshot =
+            open_lives(explorer, target, snapshot);
 }
 
 /* Returns whether the snapshot needs no place of its own. */
@@ -110,12 +142,13 @@ static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snap
     const StateSet *set = &explorer->state_sets[target];
     unsigned passes = segment->loop ? snapshot->state.passes[segment->loop] : 0;
     if (segment->is_merge) {
-        if (is_covered(set, snapshot))
+        if (merges_with_equal(explorer, target, snapshot))
             return;
         /* A joined state may need as many passes again to repeat. */
         if (passes > MAX_PASSES * (1U + snapshot->state.is_approximate)) {
             audit_unfinished_loop(m);
-            machine_doubt(m, "a loop's states do not repeat, so its later passes are not followed");
+            machine_give_up(m,
+                            "a loop's states do not repeat, so its later passes are not followed");
             return;
         }
         bool is_crowded =
@@ -125,7 +158,7 @@ static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snap
             try_joining(explorer, target, snapshot, is_crowded))
             return;
         if (set->states.count >= MAX_STATES) {
-            machine_doubt(m, too_many_paths);
+            machine_give_up(m, too_many_paths);
             return;
         }
     }
@@ -135,6 +168,7 @@ static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snap
 void worklist_push(Explorer *explorer, unsigned target) {
     Machine *m = &explorer->machine;
     const Segment *segment = &m->program->segments.items[target];
+    lifetime_checkpoint(m);
     Snapshot *snapshot = freeze(explorer, &m->state, target);
     explorer->work += m->state.node_count + m->state.cells.count + segment->live.count;
     NodeId lost = audit_unreached(m, segment, explorer->renumbered);
@@ -170,6 +204,6 @@ const Segment *worklist_pop(Explorer *explorer) {
 
 void worklist_close(Explorer *explorer) {
     if (explorer->work >= explorer->budget)
-        machine_doubt(&explorer->machine, too_many_paths);
+        machine_give_up(&explorer->machine, too_many_paths);
     free_arenas(explorer, explorer->machine.program->segments.count / SEGMENTS_PER_ARENA + 1);
 }

@@ -4,6 +4,7 @@
  * the path can still end. */
 #include "verify/model/audit.h"
 
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/unmanaged.h"
@@ -36,7 +37,11 @@ NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbe
             continue;
         if (node->kind == NODE_LOCAL && (segment->can_return || unwinds(m, segment)))
             check_weak_slots(m, id);
-        if (!object_settle(m, id)) {
+        bool has_surplus = object_settle(m, id);
+        if (!(has_surplus && segment->can_halt) &&
+            (segment->can_return || (unwinds(m, segment) && m->facts->releases_on_unwind)))
+            lifetime_note_end(m, id, segment, true);
+        if (!has_surplus) {
             if (segment->can_return && !segment->can_halt)
                 unmanaged_check_required(m, id);
             continue;
@@ -44,6 +49,8 @@ NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbe
         if (!segment->can_halt) {
             judge_leak(m, segment, id);
         } else if (node->kind != NODE_POOL || !lost || lost->count <= lost->excused) {
+            if (lost && segment->can_return)
+                lifetime_note_end(m, lost - m->state.nodes, segment, false);
             lost = node;
             carried = id;
         }
@@ -90,6 +97,8 @@ static void audit_exit(Machine *m, bool must_release) {
             check_weak_slots(m, id);
         if (object_settle(m, id) && must_release)
             object_report_leak(m, id);
+        if (must_release)
+            lifetime_note_end(m, id, NULL, true);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "verify/model/blocks.h"
 
 #include "verify/model/entry.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/runtime.h"
@@ -135,7 +136,7 @@ static void check_capture(Machine *m, Value slot, SlotKind kind) {
     else if (kind == SLOT_BYREF)
         share_variable(m, value);
     else
-        object_use(m, value);
+        object_use(m, value, USE_PASS);
 }
 
 /* Other captures may point to locals, as that of a __block variable which cannot escape does. */
@@ -180,7 +181,7 @@ Value block_retain(Machine *m, Value block) {
         object_retain(m, block);
     if (!machine_node(m, block))
         return block;
-    object_use(m, block);
+    object_use(m, block, USE_COUNT);
     bool is_local = machine_local(m, block);
     if (is_local)
         memory_expose(m, block, NULL);
@@ -244,6 +245,26 @@ void block_note_destruction(Machine *m, Value slot, SlotKind kind) {
         node_record(m, local, EVENT_RELEASE);
         local->flags |= NODE_DISPOSED;
     }
+}
+
+/* The scope's own cleanup does end the stack's copy, after the variable is disposed of. */
+void block_note_store(Machine *m, Value address) {
+    const Node *local = machine_local(m, address),
+               *heap = machine_node(m, forwarding_of(m, address));
+    bool is_value = address.number >= 2 * m->program->word + 8;
+    if (is_value && heap && heap->kind == NODE_BYREF && local->flags & NODE_COPIED &&
+        !(local->flags & NODE_DISPOSED) && !block_is_literal(m, address))
+        lifetime_note_effect(m, EFFECT_STALE_STORE, forwarding_of(m, address));
+}
+
+void block_use_captures(Machine *m, Value block) {
+    if (!block_is_literal(m, block))
+        return;
+    const Slots *slots = block_slots(m, block);
+    int64_t word = m->program->word, size = machine_node(m, block)->size;
+    for (int64_t offset = 3 * word + 8; offset + word <= size; offset += word)
+        lifetime_note_use(m, memory_peek(m, value_pointer(block.node, offset)),
+                          slots_kind_at(slots, offset) == SLOT_STRONG ? USE_COUNT : USE_INDIRECT);
 }
 
 void block_check_escape(Machine *m, Value pointer) {

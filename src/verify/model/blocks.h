@@ -18,6 +18,10 @@ void block_note_flags(Machine *m, Value address, Value flags);
 void byrefs_assume_moved(Machine *m);
 /* The function destroys that slot of a local, which may be a block or a __block variable. */
 void block_note_destruction(Machine *m, Value slot, SlotKind kind);
+/* That address of a local is written, which may be a __block variable that has moved. */
+void block_note_store(Machine *m, Value address);
+/* A callee that is given a literal may run it at any time before it returns. */
+void block_use_captures(Machine *m, Value block);
 /* The pointer is about to outlive the function. */
 void block_check_escape(Machine *m, Value pointer);
 

@@ -7,6 +7,8 @@
 
 #include "support/words.h"
 #include "tree/type.h"
+#include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/passing.h"
@@ -80,7 +82,15 @@ static Value argument_value(const Machine *m, unsigned index) {
 
 static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
     Value value = argument_value(m, index);
-    object_use(m, value);
+    const Operation *operation = &m->step->operation;
+    bool is_selector = operation->kind == OP_MESSAGE && index == operation->receiver + 1 &&
+                       operation->traits & CALL_SENDS;
+    bool is_in_record = operation->has_super_record && index == operation->receiver;
+    object_use(m, value,
+               is_selector                                           ? USE_AS_DATA
+               : !ir_type_is_pointer(machine_operand_type(m, index)) ? USE_AS_NUMBER
+               : is_in_record                                        ? USE_INDIRECT
+                                                                     : USE_PASS);
     unmanaged_note_use_as(m, value, passing->type);
     if (machine_node(m, value) && !machine_local(m, value) &&
         find_attribute(m->where, index + 1, "nonnull"))
@@ -148,7 +158,7 @@ static void end_lifetime(Machine *m) {
 
 static void use_arguments(Machine *m) {
     for (unsigned i = 0; i < m->step->operand_count; i++)
-        object_use(m, machine_operand(m, i));
+        object_use(m, machine_operand(m, i), USE_COUNT);
 }
 
 /* Returns false unless the callee is one whose effect is known exactly. */
@@ -196,11 +206,36 @@ static bool counts_by_hand(const Operation *operation) {
            operation->kind == OP_RETAIN_RESULT || operation->kind == OP_RETAIN_AUTORELEASE;
 }
 
+static void run_unseen_code(Machine *m) {
+    lifetime_note_effect(m, EFFECT_CALL, UNKNOWN);
+    lifetime_pass_kill_point(m);
+    for (unsigned i = 0; i < m->step->operand_count; i++)
+        block_use_captures(m, machine_operand(m, i));
+}
+
+/* A tail call may reuse the caller's frame. A plain retain or release of a block on the stack is
+ * the exception, as LLVM always marks those: the runtime does nothing with such a block. */
+static void check_tail_call(Machine *m) {
+    OperationKind kind = m->step->operation.kind;
+    if (!LLVMIsACallInst(m->where) || LLVMGetTailCallKind(m->where) != LLVMTailCallKindTail ||
+        kind >= OP_KEEP_ALIVE || kind == OP_RELEASE || operation_returns_argument(kind))
+        return;
+    for (unsigned i = 0; i < m->step->operand_count; i++) {
+        const Node *local = machine_local(m, machine_operand(m, i));
+        bool is_slot = local ? local->kind == NODE_LOCAL && LLVMIsAAllocaInst(local->site) &&
+                                   ir_type_is_pointer(machine_operand_type(m, i))
+                             : m->step->variable && kind == OP_STORE_STRONG;
+        if (is_slot && !find_attribute(m->where, i + 1, "byval"))
+            machine_report(m, FAULT_TAIL_CALL, local, 0, "a tail call is given a stack slot");
+    }
+}
+
 void call_begin(Machine *m) {
     Step *step = m->step;
     OperationKind kind = step->operation.kind;
     if (m->facts->is_manual && counts_by_hand(&step->operation))
         machine_doubt(m, "it is not compiled with ARC, and counts references by hand");
+    check_tail_call(m);
     m->is_pool_message = kind == OP_MESSAGE && runtime_perform_pool_message(m);
     if (m->is_pool_message)
         return;
@@ -212,9 +247,11 @@ void call_begin(Machine *m) {
                (kind == OP_CALL &&
                 !(step->operation.callee && call_known_function(m, step->operation.callee)))) {
         const Convention *convention = convention_of_call(m);
-        if (convention->doubt)
+        if (convention->doubt && !m->exploration->counts_freely)
             machine_doubt(m, convention->doubt);
         pass_arguments(m, convention);
+        if (call_may_free(m->where, &step->operation))
+            run_unseen_code(m);
         memory_invalidate(m);
     }
 }
@@ -303,6 +340,11 @@ void call_finish(Machine *m) {
     Value result = result_of_call(m, &convention->result);
     if (find_attribute(m->where, LLVMAttributeReturnIndex, "nonnull"))
         object_mark(m, result, NODE_RECEIVER);
+    const Node *receiver = machine_node(m, argument_value(m, first_declared_argument(m->where)));
+    if (convention->returns_inner_pointer && receiver && receiver->life &&
+        machine_node(m, result) && machine_node(m, result) != receiver)
+        machine_node(m, result)->owner =
+            receiver->owner ? receiver->owner : receiver - m->state.nodes;
     runtime_claim(m, step->operation.attached, result);
     m->state.registers[step->result] = result;
 }

@@ -33,7 +33,7 @@ void function_enter(Machine *m) {
     LLVMValueRef function = m->program->function;
     Value *parameters = m->state.registers + 1;
     unsigned count = LLVMCountParams(function);
-    if (convention->doubt)
+    if (convention->doubt && !m->exploration->counts_freely)
         machine_doubt(m, convention->doubt);
     const Segment *entry = m->program->segments.items;
     for (size_t i = 0; i < entry->live.count; i++)
@@ -61,8 +61,15 @@ void function_enter(Machine *m) {
         memory_poke(m, value_displace(parameters[0], copied->list.items[i].offset),
                     m->program->word,
                     memory_load(m, value_displace(parameters[1], copied->list.items[i].offset)));
-    if (convention->has_receiver && count > first_declared_argument(function))
-        guard_by_receiver(m, parameters[first_declared_argument(function)]);
+    unsigned first = first_declared_argument(function);
+    Node *own = count > first ? machine_node(m, parameters[first]) : NULL;
+    if (convention->has_receiver && count > first)
+        guard_by_receiver(m, parameters[first]);
+    if (own && convention->is_block)
+        own->flags |= NODE_OWN_BLOCK;
+    if (own && own->life)
+        own->life->origin.outlives_call =
+            convention->is_block || (convention->has_receiver && !own->count);
 }
 
 static void check_emptied(Machine *m, Value memory, const Slots *slots) {
@@ -78,7 +85,8 @@ void function_return(Machine *m) {
     const Convention *convention = m->exploration->convention;
     if (m->step->operand_count) {
         Value result = machine_operand(m, 0);
-        object_use(m, result);
+        object_use(m, result,
+                   ir_type_is_pointer(machine_operand_type(m, 0)) ? USE_PASS : USE_AS_NUMBER);
         unmanaged_note_use_as(m, result, convention->result.type);
         block_check_escape(m, result);
         passing_hand_over(m, &convention->result, LLVMGetOperand(m->where, 0), result,

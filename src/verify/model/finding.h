@@ -23,6 +23,13 @@ typedef enum {
     FAULT_UNBALANCED_POOL,
     FAULT_FUNCLET_MISSING,
     FAULT_FUNCLET_STALE,
+    FAULT_UNPROTECTED_USE,
+    FAULT_EARLY_RELEASE,
+    FAULT_STALE_BYREF,
+    FAULT_WEAK_ACCESS,
+    FAULT_WRONG_POOL,
+    FAULT_TAIL_CALL,
+    FAULT_ATTACHED_CALL,
     FAULT_KIND_COUNT,
 } FaultKind;
 
@@ -64,6 +71,9 @@ typedef enum {
     EVENT_DRAIN,
     EVENT_REGISTER,
     EVENT_UNREGISTER,
+    EVENT_CALL_MAY_FREE,
+    EVENT_RELEASE_MAY_FREE,
+    EVENT_POP_MAY_FREE,
     EVENT_COUNT,
 } EventKind;
 
@@ -93,6 +103,7 @@ typedef struct {
     const Decision *path;
     int surplus;         /* positive if there is a retain too many, negative if one too few */
     bool is_approximate; /* found after paths were joined, so there may be no such path */
+    bool only_guides;    /* it may reverse a guess, but a reference says whether it is a fault */
 } Finding;
 
 typedef VEC(Finding) FindingVec;

@@ -10,12 +10,17 @@ void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus
     map_put_bytes(m->arena, &m->reported, key, sizeof key, m);
     vec_push(m->arena, &m->result.findings,
              (Finding){kind, message, m->where, history, m->state.path, surplus,
-                       m->state.is_approximate});
+                       m->state.is_approximate, false});
 }
 
 void machine_doubt(Machine *m, const char *reason) {
     if (!m->result.doubt)
         m->result.doubt = reason;
+}
+
+void machine_give_up(Machine *m, const char *reason) {
+    machine_doubt(m, reason);
+    m->result.is_incomplete = true;
 }
 
 void machine_check_complete(Machine *m, const Slots *slots) {

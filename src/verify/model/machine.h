@@ -20,11 +20,16 @@ typedef struct {
     unsigned exact_states; /* if not 0: follow that many where paths meet, and join none */
     int64_t length;        /* that each variable-length array of pointers is taken to have */
     Slots *discovered; /* if set, gets the slots of the first argument that the function destroys */
+    /* Counts may go below zero or be left over. They are compared with a reference's afterwards, so
+     * no convention needs to be known. */
+    bool counts_freely;
 } Exploration;
 
 typedef struct {
     FindingVec findings;
-    const char *doubt; /* why the function is undecided even without a finding, or NULL */
+    const char *doubt;  /* why the function is undecided even without a finding, or NULL */
+    bool is_incomplete; /* some paths were not followed */
+    LifeGraph *lives;
 } Explored;
 
 typedef struct {
@@ -37,6 +42,7 @@ typedef struct {
     LLVMValueRef where;   /* the step's instruction, or an argument on entry */
     bool touched_locals;  /* a pointer in a local was used, or two into one compared */
     bool is_pool_message; /* the current step is, and has been performed */
+    bool has_pushed_pool; /* on any path */
     Map reported;
     Explored result;
 } Machine;
@@ -44,6 +50,8 @@ typedef struct {
 void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
                     const char *message);
 void machine_doubt(Machine *m, const char *reason);
+/* A doubt that leaves paths unexplored. */
+void machine_give_up(Machine *m, const char *reason);
 /* Where the list is cut short, the function is undecided and no fault on the path is certain. */
 void machine_check_complete(Machine *m, const Slots *slots);
 Value machine_read(const Machine *m, Operand operand);

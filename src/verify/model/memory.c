@@ -12,6 +12,7 @@
 
 #include "tree/objc.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/objects.h"
 #include "verify/model/unmanaged.h"
 
@@ -31,7 +32,8 @@ static Cell *cell_at(const Machine *m, Value address) {
 }
 
 static bool is_fresh(const Machine *m, const Cell *cell) {
-    return cell && cell->epoch == m->state.epoch;
+    return cell && cell->epoch >= (state_is_outside(&m->state, cell->base) ? m->state.epoch
+                                                                           : m->state.call_epoch);
 }
 
 static bool overlaps(const Machine *m, size_t index, Value address, int64_t size) {
@@ -133,7 +135,7 @@ Value memory_locate(Machine *m, Value address, int64_t size) {
     else if (address.kind != VALUE_POINTER || (is_beyond && address.is_inexact) ||
              (is_beyond && (address.number < 0 || address.number > INT32_MAX)))
         return object_borrowed(m, EVENT_LOAD, NULL);
-    object_use(m, address);
+    object_use(m, address, USE_ACCESS);
     if (m->program->is_optimized && !local)
         object_mark(m, address, NODE_RECEIVER);
     return address;
@@ -180,11 +182,16 @@ static Guess *guess_for_local(Machine *m, Value address) {
 
 static Value object_at(Machine *m, Value address, EventKind origin) {
     const Type *type = memory_type_at(m, address);
-    Value value = object_borrowed(m, origin, type);
-    Excuses *excuses = &machine_node(m, value)->excuses;
-    if (m->facts->has_source)
-        *excuses = unmanaged_excuses(m, (Origin){ORIGIN_MEMORY, machine_constant(m, address), type,
-                                                 !address.is_inexact, address.number});
+    LLVMValueRef global = machine_constant(m, address);
+    /* What a constant points to is never freed. */
+    bool is_constant = LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global);
+    Value value = object_read(
+        m, origin,
+        (Origin){ORIGIN_MEMORY, global, type, !address.is_inexact, address.number, !is_constant});
+    const Node *base = machine_node(m, address);
+    Life *life = machine_node(m, value)->life;
+    if (life)
+        life->origin.outlives_call = base && base->flags & NODE_OWN_BLOCK;
     return value;
 }
 
@@ -194,6 +201,7 @@ static Value refresh_local(Machine *m, Value address) {
     SlotKind kind = declared_kind(m, address);
     Guess *guess = kind == SLOT_UNKNOWN ? guess_for_local(m, address) : NULL;
     Value value = object_at(m, address, EVENT_FILL);
+    lifetime_set_flag(m, old, NODE_IN_ESCAPED, false);
     if (kind == SLOT_STRONG || guess) {
         object_adjust_count(m, old, -1, EVENT_SHARE, guess);
         object_adjust_count(m, value, 1, EVENT_FILL, guess);
@@ -201,6 +209,7 @@ static Value refresh_local(Machine *m, Value address) {
     if (kind == SLOT_STRONG || (guess && guess->is_strong)) {
         object_mark(m, old, NODE_KEPT);
         unmanaged_disown(m, value);
+        lifetime_set_flag(m, value, NODE_IN_ESCAPED, true);
     }
     if (machine_node(m, address)->flags & NODE_UNWOUND)
         machine_node(m, value)->excused = machine_node(m, value)->count;
@@ -331,6 +340,7 @@ void memory_check_unregistered(Machine *m, Value address, int64_t size, const ch
 static void overwrite_local(Machine *m, Value address, int64_t size, Value value) {
     memory_check_unregistered(m, address, size,
                               "a weak slot is overwritten while it is registered");
+    block_note_store(m, address);
     if (!address.number)
         machine_node(m, address)->flags &= ~(NODE_DISPOSED | NODE_COPIED | NODE_HELPERLESS);
     memory_poke(m, address, size, value);
@@ -339,12 +349,12 @@ static void overwrite_local(Machine *m, Value address, int64_t size, Value value
 /* Unoptimised code always reads what it replaces in __strong memory, unless that is new. */
 static bool must_read_old_value(const Machine *m, Value address) {
     const Node *base = machine_node(m, address);
-    return !m->program->is_optimized && m->facts->has_source &&
+    return !m->program->is_optimized && m->facts->has_source && !m->exploration->counts_freely &&
            !(base && (base->kind == NODE_BYREF || base->flags & NODE_OPEN));
 }
 
 static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
-    if (!old && !m->program->is_optimized)
+    if (!old && !m->program->is_optimized && !m->exploration->counts_freely)
         return NULL;
     bool is_likely = old && old->count < 0;
     if (m->step->opcode == LLVMStore) {
@@ -388,8 +398,16 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     }
     if (kind == SLOT_STRONG || kind == SLOT_AUTORELEASING) {
         block_check_escape(m, value);
-        object_use(m, value);
+        object_use(m, value, USE_COUNT);
     }
+    lifetime_note_use(m, value, is_strong ? USE_STORE : USE_PLAIN_STORE);
+    if (m->exploration->counts_freely && !value_equal(old, value) &&
+        (!cell || machine_node(m, old)))
+        lifetime_note_effect(m,
+                             !cell       ? EFFECT_OVERWRITE_UNREAD
+                             : is_strong ? EFFECT_REPLACE
+                                         : EFFECT_OVERWRITE,
+                             address);
     if (kind == SLOT_AUTORELEASING)
         object_mark(m, value, NODE_PROMISED);
     if (is_strong || guess) {
@@ -413,10 +431,15 @@ void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
         store_outside(m, address, value, kind);
         return;
     }
+    const Node *local = machine_node(m, address);
     if (kind != STORE_STRONG &&
-        !program_releases_from(m->program,
-                               (Displaced){machine_node(m, address)->site, address.number}))
+        !program_releases_from(m->program, (Displaced){local->site, address.number}))
         unmanaged_note_unowned_copy(m, value);
+    if (local->flags & NODE_ESCAPED) {
+        lifetime_set_flag(m, memory_peek(m, address), NODE_IN_ESCAPED, false);
+        if (declared_kind(m, address) == SLOT_STRONG)
+            lifetime_set_flag(m, value, NODE_IN_ESCAPED, true);
+    }
     overwrite_local(m, address, word_of(m), value);
 }
 
@@ -533,7 +556,7 @@ static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
     const Type *element = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
     SlotKind kind = slot_kind_of(element);
     if (kind == SLOT_AUTORELEASING)
-        object_use(m, memory_peek(m, pointer));
+        object_use(m, memory_peek(m, pointer), USE_INDIRECT);
     if (kind != SLOT_PLAIN || !element->qualifiers.is_const)
         return;
     for (size_t i = state_find_cell(&m->state, pointer.node, pointer.number);
@@ -571,5 +594,5 @@ void memory_expose(Machine *m, Value pointer, const Type *type) {
 }
 
 void memory_invalidate(Machine *m) {
-    m->state.epoch++;
+    m->state.call_epoch = ++m->state.epoch;
 }

@@ -10,6 +10,7 @@
 
 #include "tree/type.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/unmanaged.h"
 
@@ -49,50 +50,69 @@ static Origin origin_of_step(const Machine *m, EventKind event) {
                                                                                   : ORIGIN_MEMORY};
 }
 
-static Value object_create(Machine *m, EventKind origin, const Type *type, Node node) {
+static Value object_create(Machine *m, EventKind origin, Origin from, const Type *type, Node node) {
     if (type && type->kind == TYPE_POINTER)
         node.type = type->pointee;
     if (type && type->kind == TYPE_OBJECT_POINTER)
         node.interface = type->object.interface;
     if (m->facts->is_manual)
         node.flags |= NODE_REPORTED;
-    node.excuses = unmanaged_excuses(m, origin_of_step(m, origin));
+    node.excuses = unmanaged_excuses(m, from);
     /* An optimiser leaves no variables to tell by. */
     if (!m->facts->has_source && m->program->is_optimized && !m->exploration->convention->is_helper)
         node.excuses.unretained = POSSIBLY;
     node_record(m, &node, origin);
+    if (from.is_read || origin == EVENT_PARAMETER ||
+        (origin == EVENT_RESULT && !(m->step->operation.traits & CALL_RETURNS_CLASS)))
+        lifetime_note_origin(m, &node, from, type);
     return value_pointer(node_add(m, node), 0);
 }
 
 Value object_borrowed(Machine *m, EventKind origin, const Type *type) {
-    return object_create(m, origin, type, (Node){.flags = NODE_KEPT});
+    return object_create(m, origin, origin_of_step(m, origin), type, (Node){.flags = NODE_KEPT});
 }
 
 Value object_owned(Machine *m, EventKind origin, const Type *type) {
-    return object_create(m, origin, type, (Node){.count = 1});
+    return object_create(m, origin, origin_of_step(m, origin), type, (Node){.count = 1});
+}
+
+Value object_read(Machine *m, EventKind event, Origin origin) {
+    return object_create(m, event, origin, origin.type, (Node){.flags = NODE_KEPT});
 }
 
 Value truth_unknown(Machine *m) {
     return (Value){.kind = VALUE_TEST, .is_negated = true, .node = node_add(m, (Node){0})};
 }
 
-/* The node whose count an operation on this value changes. Constants and stack blocks have none. */
-static Node *counted_node(const Machine *m, Value value) {
+Node *object_counted(const Machine *m, Value value) {
     Node *node = machine_node(m, value);
     return node && node->kind < NODE_LOCAL && !(node->flags & NODE_REPORTED) ? node : NULL;
 }
 
-/* Ours, and those of the outside memory that it is known to be in. */
-static int known_retains(const Machine *m, const Node *node) {
+/* Ours, and those of the outside memory that it was seen in at that epoch or later. */
+static int known_retains(const Machine *m, const Node *node, unsigned epoch) {
     int count = node->count;
     for (size_t i = 0; node->count <= 0 && i < m->state.cells.count; i++) {
         const Cell *cell = &m->state.cells.items[i];
-        count += cell->is_holding && machine_node(m, state_resolve(&m->state, cell->value)) == node;
+        count += cell->is_holding && cell->epoch >= epoch &&
+                 machine_node(m, state_resolve(&m->state, cell->value)) == node;
     }
     return count;
 }
 
+static bool counts_freely(const Machine *m, const Node *node) {
+    return m->exploration->counts_freely && node->life;
+}
+
 static void report_once(Machine *m, FaultKind kind, Node *node, int surplus, const char *message) {
+    if (counts_freely(m, node) && surplus) {
+        size_t count = m->result.findings.count;
+        machine_report(m, kind, node, surplus, message);
+        if (m->result.findings.count > count)
+            vec_last(&m->result.findings).only_guides = true;
+        return;
+    }
+    node->life = NULL;
     if (node->flags & NODE_OBSCURED)
         machine_doubt(m, "an object's pointer is taken apart or copied as raw bytes");
     else
@@ -102,7 +122,7 @@ static void report_once(Machine *m, FaultKind kind, Node *node, int surplus, con
 }
 
 static bool is_garbage(Machine *m, Value value, const char *message) {
-    Node *node = counted_node(m, value);
+    Node *node = object_counted(m, value);
     if (node && node->flags & NODE_GARBAGE &&
         state_resolve(&m->state, node->guard).kind != VALUE_NUMBER)
         report_once(m, FAULT_UNINITIALIZED, node, 0, message);
@@ -115,7 +135,7 @@ static bool is_garbage(Machine *m, Value value, const char *message) {
 
 static bool is_dead(const Machine *m, const Node *node) {
     return node->count <= 0 && !(node->flags & (NODE_KEPT | NODE_MAYBE_OWNED)) && !node->pool &&
-           known_retains(m, node) <= 0;
+           known_retains(m, node, 0) <= 0;
 }
 
 /* Whether the programmer answers for the object's being alive. */
@@ -125,22 +145,26 @@ static Certainty reliance_of(const Node *node) {
                : node->excuses.bridged;
 }
 
-void object_use(Machine *m, Value value) {
-    Node *node = counted_node(m, value);
+void object_use(Machine *m, Value value, UseKind use) {
+    lifetime_note_use(m, value, use);
+    Node *node = object_counted(m, value);
     if (!node || node->kind == NODE_POOL || !is_dead(m, node))
         return;
     if (node->kind == NODE_BYREF)
         report_once(m, FAULT_USE_AFTER_DISPOSE, node, -1,
                     "a __block variable is used after it is disposed of");
-    else if (!unmanaged_excuses_death(m, reliance_of(node)))
+    else if (counts_freely(m, node) || !unmanaged_excuses_death(m, reliance_of(node)))
         report_once(m, FAULT_USE_AFTER_RELEASE, node, -1,
                     "an object is used after its last release");
 }
 
 void object_use_unowned(Machine *m, Value value) {
-    const Node *node = counted_node(m, value);
-    if (node && is_dead(m, node) && !unmanaged_excuses_death(m, node->excuses.unretained))
-        object_use(m, value);
+    const Node *node = object_counted(m, value);
+    if (node && !counts_freely(m, node) && is_dead(m, node) &&
+        !unmanaged_excuses_death(m, node->excuses.unretained))
+        object_use(m, value, USE_INDIRECT);
+    else
+        lifetime_note_use(m, value, USE_INDIRECT);
 }
 
 void object_retain(Machine *m, Value value) {
@@ -150,14 +174,15 @@ void object_retain(Machine *m, Value value) {
     }
     if (is_garbage(m, value, "uninitialised memory is retained"))
         return;
-    object_use(m, value);
+    object_use(m, value, USE_COUNT);
     object_adjust_count(m, value, 1, EVENT_RETAIN, NULL);
 }
 
 void object_adjust_count(Machine *m, Value value, int change, EventKind how, Guess *guess) {
-    Node *node = counted_node(m, value);
+    Node *node = object_counted(m, value);
     if (!node)
         return;
+    state_update_life(&m->state, node);
     if (!guess || guess->is_strong)
         node->count += change;
     if (node->excused > node->count)
@@ -169,6 +194,8 @@ void object_adjust_count(Machine *m, Value value, int change, EventKind how, Gue
 
 /* Whether the object may have come with retains that we did not see. */
 static bool cover_deficit(Machine *m, Node *node, int amount) {
+    if (counts_freely(m, node))
+        return false;
     if (node->flags & NODE_MAYBE_OWNED && amount == 1) {
         machine_doubt(m, "it is sound only if an object comes retained, which only a declaration "
                          "could tell");
@@ -176,6 +203,7 @@ static bool cover_deficit(Machine *m, Node *node, int amount) {
     } else if (!unmanaged_excuses_deficit(m, node, amount)) {
         return false;
     }
+    state_update_life(&m->state, node);
     node->count += amount;
     return true;
 }
@@ -213,77 +241,30 @@ void object_give_up(Machine *m, Value value, EventKind how) {
                        ? "uninitialised memory is released"
                        : "uninitialised memory is handed over as if it held a retained object"))
         return;
-    Node *node = counted_node(m, value);
+    Node *node = object_counted(m, value);
     if (!node)
         return;
-    bool has_retain = known_retains(m, node) > 0 || cover_deficit(m, node, 1);
+    bool has_retain = known_retains(m, node, 0) > 0 || cover_deficit(m, node, 1);
     object_adjust_count(m, value, -1, how, NULL);
     if (!has_retain)
         report_deficit(m, node, how);
     else if (node->flags & NODE_PROMISED && how == EVENT_RELEASE && is_dead(m, node))
         report_once(m, FAULT_USE_AFTER_RELEASE, node, -1,
                     "an object that was stored for the caller loses its last retain");
-}
-
-static uint8_t pool_depth(const Machine *m) {
-    uint8_t depth = 0;
-    for (NodeId id = 1; id < m->state.node_count; id++) {
-        const Node *node = &m->state.nodes[id];
-        if (node->kind == NODE_POOL && node->count > 0 && node->pool > depth)
-            depth = node->pool;
-    }
-    return depth;
-}
-
-void object_autorelease(Machine *m, Value value) {
-    object_give_up(m, value, EVENT_AUTORELEASE);
-    Node *node = counted_node(m, value);
-    uint8_t depth = pool_depth(m);
-    if (node && !depth)
-        node->flags |= NODE_KEPT;
-    else if (node && !node->pool)
-        node->pool = depth;
-}
-
-Value autorelease_pool_push(Machine *m) {
-    uint8_t depth = pool_depth(m);
-    Value token = node_create(m, NODE_POOL, EVENT_RESULT);
-    machine_node(m, token)->pool = depth + 1;
-    return token;
-}
-
-void autorelease_pool_pop(Machine *m, Value token) {
-    Node *pool = machine_node(m, token);
-    if (pool && pool->kind != NODE_POOL) {
-        machine_doubt(m, "it pops an autorelease pool that was pushed elsewhere");
-        return;
-    }
-    if (!pool || pool->count <= 0) {
-        machine_report(m, FAULT_UNBALANCED_POOL, pool, 0,
-                       "an autorelease pool is popped that is not pushed");
-        return;
-    }
-    for (NodeId id = 1; id < m->state.node_count; id++) {
-        Node *node = &m->state.nodes[id];
-        if (node->pool < pool->pool)
-            continue;
-        if (node->kind == NODE_POOL)
-            node->count = node->excused = 0;
-        else
-            node->pool = 0;
-        node_record(m, node, EVENT_DRAIN);
-    }
+    if (how == EVENT_RELEASE)
+        lifetime_note_release(
+            m, node, node->flags & NODE_POOLED || known_retains(m, node, m->state.epoch) > 0);
 }
 
 static void for_each_held(Machine *m, Value value, void (*visit)(Node *node, int), int argument) {
     const State *state = &m->state;
-    if (counted_node(m, value))
-        visit(counted_node(m, value), argument);
+    if (object_counted(m, value))
+        visit(object_counted(m, value), argument);
     if (!machine_local(m, value))
         return;
     for (size_t i = state_find_cell(state, value.node, 0);
          i < state->cells.count && state->cells.items[i].base == value.node; i++) {
-        Node *held = counted_node(m, state_resolve(state, state->cells.items[i].value));
+        Node *held = object_counted(m, state_resolve(state, state->cells.items[i].value));
         if (held)
             visit(held, argument);
     }
@@ -313,6 +294,8 @@ void objects_unwind(Machine *m) {
         node->excuses = excuses_without_requirements(node->excuses);
         if (node->excuses.retains.possible && m->facts->releases_on_unwind)
             node->flags |= NODE_MAYBE_CAST;
+        if (counts_freely(m, node) && !m->facts->releases_on_unwind)
+            node->flags |= NODE_UNWOUND;
         if (node->count > 0 && (node->kind == NODE_POOL || !m->facts->releases_on_unwind))
             node->excused = node->count;
         if (node->kind == NODE_LOCAL &&
@@ -339,14 +322,14 @@ void object_report_leak(Machine *m, NodeId id) {
 }
 
 bool object_settle(Machine *m, NodeId id) {
-    Node *node = counted_node(m, value_pointer(id, 0));
+    Node *node = object_counted(m, value_pointer(id, 0));
     if (!node || !node->count || state_node_is_gone(&m->state, id))
         return false;
     int surplus = node->count - node->excused;
     if (node->count < 0 && !cover_deficit(m, node, -node->count))
         report_deficit(m, node, EVENT_STORE);
-    if (surplus <= 0)
-        return false;
+    if (surplus <= 0 || counts_freely(m, node))
+        return surplus > 0;
     if (surplus <= node->maybe_given) {
         machine_doubt(m, "it is sound only if an object is handed over retained, which only a "
                          "declaration could tell");

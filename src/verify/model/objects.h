@@ -1,4 +1,4 @@
-/* Objects and their retain counts, and autorelease pools. */
+/* Objects and their retain counts. */
 #ifndef VERIFY_MODEL_OBJECTS_H
 #define VERIFY_MODEL_OBJECTS_H
 
@@ -8,11 +8,17 @@ Value node_create(Machine *m, NodeKind kind, EventKind origin);
 /* An object that is not ours; `type` is the pointer's, or NULL. */
 Value object_borrowed(Machine *m, EventKind origin, const Type *type);
 Value object_owned(Machine *m, EventKind origin, const Type *type);
+/* One that is read from memory. */
+Value object_read(Machine *m, EventKind event, Origin origin);
 /* A truth value that nothing is known of. */
 Value truth_unknown(Machine *m);
 Event *node_record(Machine *m, Node *node, EventKind kind);
 
-void object_use(Machine *m, Value value);
+/* The node whose count an operation on this value changes. Constants and stack blocks have none. */
+Node *object_counted(const Machine *m, Value value);
+
+/* Reports an object that is known to be dead, and records the use for those that only may be. */
+void object_use(Machine *m, Value value, UseKind use);
 /* A use of what may be an __unsafe_unretained capture or element. */
 void object_use_unowned(Machine *m, Value value);
 void object_retain(Machine *m, Value value);
@@ -20,12 +26,9 @@ void object_retain(Machine *m, Value value);
 void object_give_up(Machine *m, Value value, EventKind how);
 /* Changes the count unchecked. With a guess, the change is made only if that says __strong. */
 void object_adjust_count(Machine *m, Value value, int change, EventKind how, Guess *guess);
-void object_autorelease(Machine *m, Value value);
 /* Sets flags on an object, or on those that an aggregate or a local holds. */
 void object_mark(Machine *m, Value value, NodeFlag flags);
 void object_maybe_give_up(Machine *m, Value value);
-Value autorelease_pool_push(Machine *m);
-void autorelease_pool_pop(Machine *m, Value token);
 
 /* An exception has been thrown: excuses what ARC lets it leak. */
 void objects_unwind(Machine *m);

@@ -6,9 +6,11 @@
 #include "support/words.h"
 #include "verify/model/blocks.h"
 #include "verify/model/entry.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/passing.h"
+#include "verify/model/pools.h"
 #include "verify/model/unmanaged.h"
 
 #include <string.h>
@@ -76,6 +78,8 @@ static bool is_called_by_hand(const Machine *m) {
 
 static void set_weak(Machine *m, Value slot, Value state) {
     Node *local = machine_local(m, slot);
+    if (state.kind != VALUE_DESTROYED)
+        lifetime_note_effect(m, local ? EFFECT_LOCAL_WEAK_STORE : EFFECT_WEAK_STORE, slot);
     if (!local)
         return;
     if (is_called_by_hand(m))
@@ -139,7 +143,7 @@ static void move_weak(Machine *m, Value to, Value from) {
 void runtime_claim(Machine *m, OperationKind kind, Value result) {
     Node *node = machine_node(m, result);
     if (kind == OP_UNSAFE_CLAIM_RESULT)
-        object_use(m, result);
+        object_use(m, result, USE_COUNT);
     if (kind != OP_RETAIN_RESULT)
         return;
     object_retain(m, result);
@@ -170,7 +174,7 @@ static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value seco
     switch (kind) {
     case OP_INIT_WEAK:
     case OP_STORE_WEAK:
-        object_use(m, second);
+        object_use(m, second, USE_COUNT);
         (kind == OP_INIT_WEAK ? init_weak : store_weak)(m, slot, value_is_nil(second));
         return second;
     case OP_LOAD_WEAK:

@@ -55,12 +55,39 @@ bool state_node_is_gone(const State *state, NodeId id) {
     return state->nodes[id].same_as || nullness_of(state, id) == IS_NIL;
 }
 
+void state_update_life(const State *state, Node *node) {
+    if (node->life && node->passed != state->kill_points)
+        node->life = life_add(
+            state->lives,
+            (Life){LIFE_SPAN, .is_pooled = node->flags & NODE_POOLED,
+                   .is_unsure = node->flags & (NODE_UNSURE | NODE_OBSCURED),
+                   .is_approximate = state->is_approximate,
+                   .count = node->count - (node->flags & NODE_IN_ESCAPED && node->count > 0),
+                   .previous = node->life, .history = node->history,
+                   .span = {state->kill_points, node->passed}});
+    node->passed = state->kill_points;
+}
+
+/* An object that is equal to one which is held has not died. */
+static void unify_lives(const State *state, Node *to, Node *from) {
+    state_update_life(state, to);
+    state_update_life(state, from);
+    bool is_held = to->count > 0 || from->count > 0;
+    to->life = to->life && from->life
+                   ? life_add(state->lives,
+                              (Life){LIFE_ALIAS, .where = to->history->where,
+                                     .history = to->history, .previous = is_held ? NULL : to->life,
+                                     .other = is_held ? NULL : from->life})
+                   : NULL;
+}
+
 static void unify(State *state, NodeId kept, NodeId merged) {
     Node *from = &state->nodes[merged];
     from->same_as = kept;
     if (!node_is_in_state(kept))
         return;
     Node *to = &state->nodes[kept];
+    unify_lives(state, to, from);
     to->count += from->count;
     to->excused += from->excused;
     to->maybe_given += from->maybe_given;

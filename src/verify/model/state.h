@@ -7,7 +7,7 @@
 #ifndef VERIFY_MODEL_STATE_H
 #define VERIFY_MODEL_STATE_H
 
-#include "verify/model/finding.h"
+#include "verify/model/life.h"
 #include "verify/program/program.h"
 
 typedef enum {
@@ -34,7 +34,7 @@ typedef enum {
     NODE_ESCAPED = 1 << 10,     /* a local that any callee may change */
     NODE_DISPOSED = 1 << 11,    /* a block or __block variable whose scope has ended */
     NODE_COPIED = 1 << 12,      /* a block or __block variable that may have been copied */
-    NODE_UNWOUND = 1 << 13,     /* a local whose objects an exception was allowed to leak */
+    NODE_UNWOUND = 1 << 13,     /* an exception was allowed to leak it, or a local's objects */
     NODE_SELF = 1 << 14,        /* the receiver that a method was entered with */
     NODE_HELPERLESS = 1 << 15,  /* a block or __block variable whose flags deny its helpers */
     NODE_BY_HAND = 1 << 16,     /* a local whose weak slots the programmer's own calls register */
@@ -42,6 +42,10 @@ typedef enum {
     NODE_BRIDGED_OUT = 1 << 18, /* a retain is taken to have gone with a cast in a loop */
     NODE_MAYBE_CAST =
         1 << 19, /* it was passed as a C pointer, or an exception may have prevented that */
+    NODE_POOLED = 1 << 20,     /* the function has put it in a pool that is still there */
+    NODE_IN_ESCAPED = 1 << 21, /* one of its retains is a variable's that any callee may change */
+    NODE_UNSURE = 1 << 22,     /* a join may have mislaid what holds it */
+    NODE_OWN_BLOCK = 1 << 23,  /* the block whose function this is */
 } NodeFlag;
 
 typedef struct {
@@ -53,13 +57,16 @@ typedef struct {
     int32_t count;
     int32_t excused;   /* how many of its retains unwinding was allowed to leak */
     NodeId same_as;    /* it was found equal to that node, which has taken its count */
+    NodeId owner;      /* the object that it is an inner pointer of, or 0 */
     int64_t size;      /* NODE_LOCAL; 0 if unknown */
     Value guard;       /* in a joined state: it exists only if this test holds. Otherwise unknown */
-    LLVMValueRef site; /* NODE_LOCAL: its alloca or argument */
+    LLVMValueRef site; /* NODE_LOCAL: its alloca or argument. NODE_POOL: its push */
     const Type *type;  /* what it is an array of, or NULL */
     const ClassDecl *interface;
     const Slots *slots; /* of a block or a __block variable, as its helpers see it */
     const Event *history;
+    Life *life;              /* its latest record; NULL if it cannot die or has no known origin */
+    const KillPoint *passed; /* the latest that its records cover */
 } Node;
 
 /* The retains that nothing could account for. */
@@ -87,7 +94,10 @@ typedef struct {
     uint8_t bridged_retains, bridged_transfers; /* how much of the facts is used */
 
     /* These do not tell states apart. */
-    unsigned epoch; /* it advances when code runs that we cannot see */
+    unsigned epoch;      /* it advances when code may run that we cannot see, even a dealloc */
+    unsigned call_epoch; /* what it became at the last call, which alone can reach a local */
+    LifeGraph *lives;
+    const KillPoint *kill_points;
     const Decision *path;
     uint8_t *passes; /* for each loop, since the path entered it */
     bool is_approximate;
@@ -101,6 +111,9 @@ Node *state_node(const State *state, Value value);
 bool state_node_is_gone(const State *state, NodeId id);
 /* Learns the outcome of an unresolved VALUE_TEST. */
 void state_assume(State *state, Value test, bool holds);
+
+/* Brings the node's life up to the latest kill point, as is due before its count changes. */
+void state_update_life(const State *state, Node *node);
 
 /* The first cell of that base which ends after the offset, or else where it would be. */
 size_t state_find_cell(const State *state, NodeId base, int64_t offset);

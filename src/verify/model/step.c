@@ -3,6 +3,7 @@
 
 #include "tree/objc.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/unmanaged.h"
@@ -21,7 +22,7 @@ Value step_load(Machine *m, Value address, LLVMTypeRef type) {
     if (machine_is_word(m, type))
         return memory_load(m, address);
     if (!ir_type_is_aggregate(m->program->layout, type)) {
-        object_use(m, address);
+        object_use(m, address, USE_ACCESS);
         return value_unknown(m, type, EVENT_LOAD);
     }
     Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
@@ -64,15 +65,21 @@ static const IvarDecl *find_ivar(const Machine *m, const char *name) {
     return name ? m->exploration->oracle.ivar(m->exploration->oracle.context, name) : NULL;
 }
 
-/* Without a declaration any offset will do that no other ivar has. */
+/* Without a declaration any offset will do that no other ivar has. It goes by the name, so that two
+ * modules agree, unless the module has the offset that an optimiser would use. */
 static Value ivar_offset(Machine *m, const char *name) {
-    enum { SPACING = 1 << 16 };
+    enum { SPACING = 1 << 16, PLACES = 1 << 30 };
     const IvarDecl *ivar = find_ivar(m, name);
-    LLVMValueRef source = LLVMGetOperand(m->where, 0);
-    Value variable =
-        program_constant(m->program, LLVMIsALoadInst(source) ? LLVMGetOperand(source, 0) : source);
-    return value_number(ivar ? (int64_t)ivar->offset / 8
-                             : (variable.node - FIRST_CONSTANT + 1) * SPACING);
+    if (ivar)
+        return value_number((int64_t)ivar->offset / 8);
+    LLVMValueRef offset =
+        constant_at(m->program->layout, (Displaced){LLVMGetOperand(m->where, 0), 0});
+    if (LLVMIsAConstantInt(offset) && LLVMIsGlobalConstant(LLVMGetOperand(m->where, 0)))
+        return program_constant(m->program, offset);
+    uint64_t hash = 0;
+    for (; *name; name++)
+        hash = hash * 131 + (unsigned char)*name;
+    return value_number((int64_t)(hash % PLACES + 1) * SPACING);
 }
 
 static Value load(Machine *m) {
@@ -125,11 +132,17 @@ static Value unknown_element(Machine *m, Value base, const GepStep *step) {
     const Node *node = machine_node(m, base);
     const Type *type = node && !base.number ? node->type : NULL;
     Value element = object_borrowed(m, EVENT_LOAD, NULL);
+    lifetime_note_use(m, base, USE_ACCESS);
     if (type && (int64_t)type->size == step->scale)
         machine_node(m, element)->type = type;
     if (node)
         machine_node(m, element)->flags |= node->flags & NODE_OPEN;
     return element;
+}
+
+static bool is_record_of_c(LLVMTypeRef type) {
+    const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
+    return name && !string_starts_with(name, "struct.__block_literal");
 }
 
 Value step_address(Machine *m, int64_t choice, int64_t *choices) {
@@ -139,6 +152,8 @@ Value step_address(Machine *m, int64_t choice, int64_t *choices) {
         return UNKNOWN;
     if (address.kind != VALUE_POINTER)
         address = object_borrowed(m, EVENT_LOAD, NULL);
+    if (is_record_of_c(LLVMGetGEPSourceElementType(m->where)) && !address.number)
+        lifetime_note_use(m, address, USE_AS_DATA);
     LLVMTypeRef parent = NULL;
     for (GepStep step = {.layout = m->program->layout, .gep = m->where}; gep_next_step(&step);
          parent = step.type) {

@@ -58,7 +58,7 @@ static void pass_as_c_pointer(Machine *m, Value value) {
  * for an equal one. */
 void unmanaged_note_use_as(Machine *m, Value value, const Type *type) {
     Node *node = machine_node(m, value);
-    if (!node)
+    if (!node || m->exploration->counts_freely)
         return;
     bool is_object = type && type_is_retainable(type);
     CastCount *casts = is_object ? &node->excuses.transfers : &node->excuses.retains;
@@ -125,7 +125,7 @@ bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount) {
 
 void unmanaged_check_required(Machine *m, NodeId id) {
     Node *node = &m->state.nodes[id];
-    if (state_node_is_gone(&m->state, id) || node->maybe_given ||
+    if (state_node_is_gone(&m->state, id) || node->maybe_given || m->exploration->counts_freely ||
         node->flags & (NODE_REPORTED | NODE_OBSCURED | NODE_MAYBE_OWNED))
         return;
     if (node->excuses.retains.required)

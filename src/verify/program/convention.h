@@ -23,8 +23,10 @@ typedef struct Convention {
     Passing result;
     Passing *arguments; /* those beyond the count pass nothing */
     unsigned argument_count;
-    bool has_receiver;   /* a method: the first argument but a struct result's is self */
-    bool is_direct;      /* a method that is entered even if the receiver is nil */
+    bool has_receiver;          /* a method: the first argument but a struct result's is self */
+    bool is_direct;             /* a method that is entered even if the receiver is nil */
+    bool returns_inner_pointer; /* the result is valid only while the receiver is alive */
+    bool is_block;              /* its first argument but a struct result's is the block itself */
     bool starts_as_copy; /* a block's copy helper: the first argument has the second's bytes */
     bool is_helper;      /* generated, and not expected to unwind */
     const char *doubt;   /* why using this convention leaves a function undecided, or NULL */

@@ -42,6 +42,7 @@ typedef struct {
     const Type *type;   /* of memory: as declared, or NULL */
     bool has_offset;
     int64_t offset; /* of memory: into the object or the struct */
+    bool is_read;   /* of memory: it comes from there, and is not merely unknown */
 } Origin;
 
 /* Saturates at UNLIMITED. */

@@ -48,6 +48,7 @@ static Prototype method_prototype(Arena *arena, const MethodDecl *method) {
                  .is_variadic = method->is_variadic,
                  .returns_retained = attribute_has(&method->attributes, ATTR_NS_RETURNS_RETAINED)},
         .self_type = method->self ? method->self->type : NULL,
+        .returns_inner_pointer = attribute_has(&method->attributes, ATTR_RETURNS_INNER_POINTER),
         .consumes_self = attribute_has(&method->attributes, ATTR_NS_CONSUMES_SELF),
     };
 }

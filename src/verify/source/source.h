@@ -12,7 +12,7 @@ typedef struct {
     CalleeKind kind;
     FunctionType type;
     const Type *self_type; /* of a method's definition */
-    bool consumes_self;
+    bool consumes_self, returns_inner_pointer;
 } Prototype;
 
 typedef struct Body Body;

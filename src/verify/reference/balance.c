@@ -1,0 +1,132 @@
+/* Whether each object is left with the count that the reference leaves it with. No convention is
+ * needed for that: a consumed parameter ends at -1 in both versions, and a retained result at +1.
+ *
+ * The count may depend on the path, as when an object is returned on one and released on another.
+ * So it is compared at the object's last hand-over: the last call, return or store that it is given
+ * to. */
+#include "verify/reference/comparison.h"
+
+#include "ir/instruction.h"
+
+static bool ends_a_stretch(const Life *life) {
+    return life->kind == LIFE_ORIGIN || life->kind == LIFE_ALIAS || life_hands_over(life);
+}
+
+/* A caller has no claim on the pool for a result. */
+static bool may_rely_on_pool(const Life *life) {
+    return life_hands_over(life) && life->use != USE_STORE && !LLVMIsAReturnInst(life->where);
+}
+
+static void note_reference(Comparison *comparison, const Life *life, const Fate *fate,
+                           const Provenance *provenance) {
+    Intervals place = alignment_place(&comparison->alignment, REFERENCE, life->where);
+    Nets nets = fate->nets | fate->approximate_nets | fate->unwound_nets;
+    for (int net = -MAX_NET; net <= MAX_NET; net++)
+        if (nets & net_bit(net))
+            fact_add_for(comparison, (Fact){REFERENCE, FACT_NET, .number = net}, provenance,
+                         &place);
+    if (nets && (life->is_pooled || fate->ends_pooled))
+        fact_add_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = true}, provenance,
+                     &place);
+    if (nets && !life->is_pooled && (fate->ends_unpooled || !may_rely_on_pool(life)))
+        fact_add_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = false}, provenance,
+                     &place);
+}
+
+static Nets nets_in_reference(const Comparison *comparison, const Provenance *provenance,
+                              const Intervals *place) {
+    Nets nets = 0;
+    for (int net = -MAX_NET; net <= MAX_NET; net++)
+        if (fact_holds_for(comparison, (Fact){REFERENCE, FACT_NET, .number = net}, provenance,
+                           place))
+            nets |= net_bit(net);
+    return nets;
+}
+
+/* One that follows the record, for the story. */
+static const Life *find_end(const Lives *lives, const Life *from, int net) {
+    Arena *arena = arena_create();
+    bool *follows = ARENA_ARRAY(arena, bool, lives->graph->records.count);
+    const Life *found = from;
+    follows[from->index] = true;
+    for (size_t i = from->index + 1; i < lives->graph->records.count && found == from; i++) {
+        const Life *life = lives->graph->records.items[i];
+        follows[i] =
+            !life_hands_over(life) && ((life->previous && follows[life->previous->index]) ||
+                                       (life->other && follows[life->other->index]));
+        if (follows[i] && life->kind == LIFE_END && net_bit(life->count) == net_bit(net))
+            found = life;
+    }
+    arena_destroy(arena);
+    return found;
+}
+
+static void report_net(Comparison *comparison, const Life *life, int net, Nets expected,
+                       bool is_approximate) {
+    enum { ENOUGH_FINDINGS = 64 };
+    if (comparison->subject->findings.count > ENOUGH_FINDINGS)
+        return;
+    const Life *end = find_end(&comparison->lives[SUBJECT], life, net);
+    bool is_surplus = expected ? expected & (net_bit(net) - 1) : net > 0;
+    comparison_report(comparison,
+                      (Finding){is_surplus ? FAULT_LEAK : FAULT_OVER_RELEASE,
+                                is_surplus
+                                    ? "an object is left with more retains than in the reference"
+                                    : "an object is left with fewer retains than in the reference",
+                                LLVMIsAInstruction(end->where)
+                                    ? end->where
+                                    : first_instruction(LLVMGetParamParent(end->where)),
+                                end->history, end->kind == LIFE_END ? end->path : NULL,
+                                is_surplus ? 1 : -1, .is_approximate = is_approximate});
+}
+
+static void check_subject(Comparison *comparison, const Life *life, const Fate *fate,
+                          const Provenance *provenance) {
+    Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
+    bool is_known = provenance && provenance->counterparts.count;
+    Nets overall =
+        nets_in_reference(comparison, provenance, &anywhere) | (is_known ? 0 : net_bit(0));
+    Nets here = is_known && comparison->alignment.is_exact && overall & (overall - 1)
+                    ? nets_in_reference(comparison, provenance, &place)
+                    : 0;
+    Nets expected = here ? here : overall ? overall : net_bit(0);
+    for (int net = -MAX_NET; net <= MAX_NET; net++) {
+        if (expected & net_bit(net))
+            continue;
+        if (fate->nets & net_bit(net) ||
+            (fate->unwound_nets & net_bit(net) && overall < net_bit(1) && net > 0))
+            report_net(comparison, life, net, expected, false);
+        else if (fate->approximate_nets & net_bit(net))
+            report_net(comparison, life, net, expected, true);
+    }
+    if (is_known && may_rely_on_pool(life) && !life->is_pooled && fate->ends_unpooled &&
+        fact_holds_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = true}, provenance,
+                       &place) &&
+        !fact_holds_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = false}, provenance,
+                        &place))
+        comparison_report(
+            comparison,
+            (Finding){FAULT_EARLY_RELEASE,
+                      "an object that the reference leaves to a pool is not kept that long",
+                      life->where, life->history, life->path,
+                      .is_approximate = life->is_approximate});
+}
+
+static void visit_stretches(Comparison *comparison, Role role,
+                            void (*visit)(Comparison *, const Life *, const Fate *,
+                                          const Provenance *)) {
+    const Lives *lives = &comparison->lives[role];
+    for (size_t i = 0; i < lives->graph->records.count; i++) {
+        const Life *life = lives->graph->records.items[i];
+        const Fate *fate = &lives->fates[i];
+        bool has_ends = fate->nets || fate->approximate_nets || fate->unwound_nets;
+        for (unsigned j = 0;
+             ends_a_stretch(life) && has_ends && j < provenance_count(fate->provenances); j++)
+            visit(comparison, life, fate, provenance_at(fate->provenances, j));
+    }
+}
+
+void compare_balance(Comparison *comparison) {
+    visit_stretches(comparison, REFERENCE, note_reference);
+    visit_stretches(comparison, SUBJECT, check_subject);
+}

@@ -1,0 +1,75 @@
+/* One function beside its reference, as the files of this folder share it. What each version does
+ * is written down as facts, all in the reference's terms: its provenances and its intervals. Each
+ * check then looks for a fact of one version that the other lacks. */
+#ifndef REFERENCE_COMPARISON_H
+#define REFERENCE_COMPARISON_H
+
+#include "verify/reference/alignment.h"
+#include "verify/reference/provenance.h"
+#include "verify/reference/reference.h"
+
+typedef enum {
+    FACT_EXPOSED, /* nothing holds it at a kill point, and it is used later */
+    FACT_MAYBE_EXPOSED,
+    FACT_HELD,   /* the function holds it there, and depends on it later */
+    FACT_PINNED, /* it holds it at an anchor, for a precise release */
+    FACT_UNHELD, /* it has let go by then */
+    FACT_NET,    /* `number` retains are left after this last hand-over */
+    FACT_HANDED, /* as its last hand-over: `number` is whether a pool keeps it */
+    FACT_READ,   /* a place, or some weak reference, is read */
+    FACT_POOL,   /* a call is in the pool that was pushed in interval `number`, or -1 for none */
+    FACT_EFFECT, /* `number` is an EffectKind */
+} FactKind;
+
+typedef struct {
+    Role role;
+    FactKind kind;
+    const void *about; /* a provenance of the reference, a place, one of the next three, or NULL */
+    int64_t number;
+} Fact;
+
+typedef struct {
+    Arena *arena;
+    ReferenceKind kind;
+    Explored *subject; /* gets the findings and doubts */
+    const Explored *reference;
+    Alignment alignment;
+    Lives lives[2]; /* for each Role */
+    Map facts, places;
+    /* These stand for some object, for one that the subject does not have, and for one whose
+     * provenance is not known. */
+    char some, unmatched, unknown;
+} Comparison;
+
+extern const Intervals anywhere;
+
+/* comparison.c */
+
+void fact_add(Comparison *comparison, Fact fact, const Intervals *place);
+/* Adds it for an object of that version, which has NULL for an unknown provenance. */
+void fact_add_for(Comparison *comparison, Fact fact, const Provenance *provenance,
+                  const Intervals *place);
+bool fact_holds(const Comparison *comparison, Fact fact, const Intervals *place);
+/* Whether it holds of any counterpart of one of the subject's objects. */
+bool fact_holds_for(const Comparison *comparison, Fact fact, const Provenance *provenance,
+                    const Intervals *place);
+void comparison_report(Comparison *comparison, Finding finding);
+void comparison_doubt(Comparison *comparison, const char *reason);
+
+/* A set that may be any has one member, NULL. */
+static inline unsigned provenance_count(const Provenances *set) {
+    return set->count ? set->count : 1;
+}
+
+static inline Provenance *provenance_at(const Provenances *set, unsigned index) {
+    return set->count ? set->items[index] : NULL;
+}
+
+/* Each of these is a file. */
+
+void compare_hazards(Comparison *comparison);
+void compare_precise_lifetimes(Comparison *comparison);
+void compare_balance(Comparison *comparison);
+void compare_effects(Comparison *comparison);
+
+#endif

@@ -1,0 +1,186 @@
+/* Finds each function's counterpart in the reference, and brings the two to the same shape.
+ *
+ * A function that calls a callee less often than its counterpart does has had it inlined. The calls
+ * are then inlined in a copy of the reference too, by LLVM's always-inliner, until the two agree.
+ */
+#include "verify/reference/reference.h"
+
+#include "ir/module.h"
+#include "support/text.h"
+#include "verify/bind/call_list.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+enum {
+    MAX_INLINING_DEPTH = 16,
+    MAX_GROWTH = 64, /* times the subject's size, and then some */
+    BASE_SIZE = 4096,
+    BLOCK_REACH = 32,
+};
+
+static const char block_suffix[] = "_block_invoke";
+
+typedef VEC(LLVMValueRef) Functions;
+
+/* The functions of the blocks in one owner, which compilers number in different ways. */
+static Functions *siblings_of(Arena *arena, Map *families, LLVMValueRef function) {
+    const char *name = value_name(function), *end = strstr(name, block_suffix);
+    if (!end || LLVMIsDeclaration(function))
+        return NULL;
+    if (!map_get_bytes(families, name, end - name + 1))
+        map_put_bytes(arena, families, name, end - name + 1, ARENA_NEW(arena, Functions));
+    return map_get_bytes(families, name, end - name + 1);
+}
+
+static Map list_families(Arena *arena, LLVMModuleRef module) {
+    Map families = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        Functions *siblings = siblings_of(arena, &families, function);
+        if (siblings)
+            vec_push(arena, siblings, function);
+    }
+    return families;
+}
+
+/* The calls of one that the other does not make, but for those that may be inlined. */
+static size_t count_unshared_calls(LLVMValueRef one, LLVMValueRef other) {
+    Arena *arena = arena_create();
+    Map others = list_calls(arena, other);
+    size_t count = 0;
+    for (LLVMValueRef call = first_instruction(one); call; call = next_instruction(call)) {
+        Operation operation = operation_of(call);
+        LLVMValueRef callee = operation.kind ? called_function(call) : NULL;
+        count += call_may_free(call, &operation) && (!callee || LLVMIsDeclaration(callee)) &&
+                 !map_get(&others, called_name(arena, call));
+    }
+    arena_destroy(arena);
+    return count;
+}
+
+/* The one in the same place, unless an optimiser has dropped some; then the most alike. */
+static LLVMValueRef find_block(LLVMValueRef block, size_t position, const Functions *own,
+                               const Functions *others) {
+    if (own->count == others->count)
+        return others->items[position];
+    LLVMValueRef best = NULL;
+    size_t least = SIZE_MAX;
+    for (size_t i = position; i < others->count && i < position + BLOCK_REACH; i++) {
+        size_t distance = 2 * count_unshared_calls(others->items[i], block) +
+                          !string_equal(value_name(others->items[i]), value_name(block));
+        distance += 2 * count_unshared_calls(block, others->items[i]);
+        best = distance < least ? others->items[i] : best;
+        least = distance < least ? distance : least;
+    }
+    return best;
+}
+
+static void pair_functions(ReferenceModule *reference, const VerifyRequest *request) {
+    Arena *arena = reference->arena;
+    Map own = list_families(arena, request->module),
+        others = list_families(arena, request->reference), positions = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
+         function = LLVMGetNextFunction(function)) {
+        LLVMValueRef other = LLVMGetNamedFunction(request->reference, value_name(function));
+        const Functions *siblings = request->reference_kind == REFERENCE_SPECIFICATION
+                                        ? siblings_of(arena, &own, function)
+                                        : NULL;
+        if (siblings) {
+            size_t position = (size_t)map_get_pointer(&positions, siblings);
+            map_put_pointer(arena, &positions, siblings, (void *)(position + 1));
+            other = find_block(function, position, siblings, siblings_of(arena, &others, function));
+        }
+        if (other && !LLVMIsDeclaration(other) && !LLVMIsDeclaration(function))
+            map_put_pointer(arena, &reference->counterparts, function,
+                            arena_strdup(arena, value_name(other)));
+    }
+}
+
+LLVMValueRef reference_function(const ReferenceModule *reference, LLVMValueRef function) {
+    const char *name = map_get_pointer(&reference->counterparts, function);
+    return name ? LLVMGetNamedFunction(reference->module, name) : NULL;
+}
+
+static size_t size_of(LLVMValueRef function) {
+    size_t size = 0;
+    for (LLVMValueRef at = first_instruction(function); at; at = next_instruction(at))
+        size++;
+    return size;
+}
+
+static unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Returns how many calls of the counterpart are to be inlined, and marks them if asked. */
+static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart, bool marks) {
+    Arena *arena = arena_create();
+    Map own = list_calls(arena, function), others = list_calls(arena, counterpart);
+    size_t count = 0, room = BASE_SIZE + MAX_GROWTH * size_of(function),
+           size = size_of(counterpart);
+    for (LLVMValueRef call = first_instruction(counterpart); call && size < room;
+         call = next_instruction(call)) {
+        LLVMValueRef callee = ir_is_call(call) ? called_function(call) : NULL;
+        if (!callee || LLVMIsDeclaration(callee) || callee == counterpart)
+            continue;
+        const char *name = called_name(arena, call);
+        const CallList *kept = map_get(&own, name), *made = map_get(&others, name);
+        if (!made || (kept && kept->count >= made->count))
+            continue;
+        count++;
+        size += size_of(callee);
+        if (marks)
+            LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                                     LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(call)),
+                                                             attribute_kind("alwaysinline"), 0));
+    }
+    arena_destroy(arena);
+    return count;
+}
+
+static size_t find_all_inlined_calls(const ReferenceModule *reference, const VerifyRequest *request,
+                                     bool marks) {
+    size_t count = 0;
+    for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
+         function = LLVMGetNextFunction(function)) {
+        LLVMValueRef counterpart = reference_function(reference, function);
+        if (counterpart &&
+            !(request->unchanged && map_get(request->unchanged, value_name(function))))
+            count += find_inlined_calls(function, counterpart, marks);
+    }
+    return count;
+}
+
+static void inline_callees(ReferenceModule *reference, const VerifyRequest *request) {
+    reference->module = LLVMCloneModule(reference->module);
+    reference->has_inlined = true;
+    for (LLVMValueRef function = LLVMGetFirstFunction(reference->module); function;
+         function = LLVMGetNextFunction(function))
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       attribute_kind("alwaysinline"));
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    for (unsigned depth = 0;
+         depth < MAX_INLINING_DEPTH && find_all_inlined_calls(reference, request, true); depth++) {
+        LLVMErrorRef error = LLVMRunPasses(reference->module, "always-inline", NULL, options);
+        if (error)
+            LLVMConsumeError(error);
+    }
+    LLVMDisposePassBuilderOptions(options);
+}
+
+ReferenceModule reference_open(Arena *arena, const VerifyRequest *request) {
+    ReferenceModule reference = {arena, .module = request->reference};
+    if (!request->reference)
+        return reference;
+    pair_functions(&reference, request);
+    if (find_all_inlined_calls(&reference, request, false) &&
+        module_passes_plain_verifier(arena, &(IrModule){.ref = request->reference}))
+        inline_callees(&reference, request);
+    return reference;
+}
+
+void reference_close(ReferenceModule *reference) {
+    if (reference->has_inlined)
+        LLVMDisposeModule(reference->module);
+}

@@ -1,0 +1,60 @@
+/* What each record of a life (model/life.h) is the life of, and what comes after it.
+ *
+ * An object is known by its *provenance*: the parameter, call or read of memory that gives it. That
+ * is what two versions of a function have in common, where their values and variables differ. */
+#ifndef REFERENCE_PROVENANCE_H
+#define REFERENCE_PROVENANCE_H
+
+#include "support/map.h"
+#include "verify/model/life.h"
+
+typedef struct Provenance {
+    const Life *origin; /* one of its records */
+    const char *name;   /* the same in both versions, as "call of make" or "read of @shared" */
+    VEC(struct Provenance *) counterparts;
+    int credit;      /* the retains that it comes with, which no declaration tells */
+    bool is_counted; /* the function retains or releases it */
+    bool is_data;    /* it is used as no object could be */
+} Provenance;
+
+enum { MAX_PROVENANCES = 32 };
+
+/* None if it may be any. */
+typedef struct {
+    unsigned count;
+    Provenance *items[];
+} Provenances;
+
+/* A bit for each count that is left at an end, from -MAX_NET to MAX_NET. */
+typedef uint16_t Nets;
+enum { MAX_NET = 7 };
+
+typedef struct {
+    const Provenances *provenances;
+    const Life *next_use;   /* on some path, one that needs it alive */
+    bool has_dependent_use; /* one that an optimiser must respect */
+    bool is_pinned;         /* it is held from here to a precise release */
+    /* Of the paths on which it is not handed to anyone again. */
+    bool ends_pooled, ends_unpooled;
+    Nets nets, approximate_nets, unwound_nets;
+} Fate;
+
+typedef struct {
+    const LifeGraph *graph;
+    Fate *fates; /* for each record */
+    VEC(Provenance *) provenances;
+} Lives;
+
+/* Parameters go by position if the two versions have the same type, and otherwise by name. */
+Lives lives_trace(Arena *arena, const LifeGraph *graph, bool has_positions);
+/* Fills in the rest of the fates, once the credits are known. */
+void lives_look_ahead(Lives *lives);
+
+const char *place_name(Arena *arena, const Origin *place);
+Nets net_bit(int count);
+/* Whether the function holds the object in that span, or at that end. */
+bool life_is_held(const Life *life, const Provenance *provenance);
+/* Whether the record hands the object to a callee, to the caller or to memory. */
+bool life_hands_over(const Life *life);
+
+#endif

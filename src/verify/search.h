@@ -1,0 +1,17 @@
+/* The search for one function's faults. */
+#ifndef SEARCH_H
+#define SEARCH_H
+
+#include "verify/bind/bind.h"
+
+typedef struct {
+    LLVMValueRef reference; /* the function's counterpart, or NULL */
+    ModuleBinder *reference_binder;
+    bool counts_freely;
+    bool releases_on_unwind; /* even if no flag says so */
+    int64_t length;          /* which the search chooses */
+} Assumptions;
+
+Explored search_function(Binder *binder, Program *program, Assumptions assumed);
+
+#endif
