@@ -1,4 +1,5 @@
 #include "fuzz/reduce.h"
+#include "cli/reduce.h"
 #include "cli/sources.h"
 #include "compile/overwrite.h"
 #include "fuzz/reproducer.h"
@@ -12,13 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    const char *test, *versions, *output, *format;
-    SideOptions side;
-    SourceOptions sources;
-    unsigned worker_count;
-} ReduceOptions;
 
 typedef struct {
     Arena *arena;
@@ -43,23 +37,29 @@ static void try_versions(ReduceRun *run, const Reduction *reduction, Text *repro
     }
 }
 
+Status reduce_write(const ReduceOptions *options, const Text *reduced, json_t *report) {
+    Text json = text_new(reduced->arena);
+    json_append(&json, report);
+    const char *output = options->output;
+    if (!string_equal(options->format, "json"))
+        return command_write(output, reduced);
+    Status status = string_equal(output, "-") ? STATUS_OK : command_write(output, reduced);
+    return status_worst(status, command_write("-", &json));
+}
+
 static Status present(ReduceRun *run, const Reduction *reduction) {
     Arena *arena = run->arena;
     const CompileJob *job = run->plan.jobs.items;
-    const char *output = run->options->output;
-    Text reproducer = text_new(arena), report = text_new(arena);
+    Text reproducer = text_new(arena);
     reproducer_write(reduction, job, path_name(job->path), &reproducer);
     json_t *versions = json_object();
     try_versions(run, reduction, &reproducer, versions);
-    json_append(&report, json_pack("{s:s, s:o, s:I, s:o, s:o}", "kind",
-                                   finding_kind_name(reduction->finding.kind), "symptom",
-                                   json_text(arena, reduction->finding.symptom), "trials",
-                                   (json_int_t)reduction->trials, "source",
-                                   json_text(arena, reproducer.data), "versions", versions));
-    if (!string_equal(run->options->format, "json"))
-        return command_write(output, &reproducer);
-    Status status = string_equal(output, "-") ? STATUS_OK : command_write(output, &reproducer);
-    return status_worst(status, command_write("-", &report));
+    return reduce_write(run->options, &reproducer,
+                        json_pack("{s:s, s:o, s:I, s:o, s:o}", "kind",
+                                  finding_kind_name(reduction->finding.kind), "symptom",
+                                  json_text(arena, reduction->finding.symptom), "trials",
+                                  (json_int_t)reduction->trials, "source",
+                                  json_text(arena, reproducer.data), "versions", versions));
 }
 
 static Status shrink(ReduceRun *run, const char *source) {
@@ -110,6 +110,8 @@ static bool may_write_result(ReduceRun *run) {
         !string_equal(output, "-") && file_is_regular(output) && file_read(output, &old) &&
         (!old.length || reproducer_is_from(&old, path_name(run->plan.jobs.items->path)));
     words_split(arena, test ? test : "", &query.inputs);
+    if (run->options->passes.opt)
+        external_split_command(arena, run->options->passes.opt, &query.inputs);
     return overwrite_is_safe(&query, &run->diags);
 }
 
@@ -119,6 +121,8 @@ static Status reduce_file(ReduceRun *run) {
     const CompileJob *job = run->plan.jobs.items;
     if (!may_write_result(run))
         return STATUS_ERROR;
+    if (job_is_ir(job))
+        return reduce_ir_file(arena, options, job, &run->diags);
     Text source = text_new(arena);
     if (job->text)
         text_append(&source, job->text);
@@ -127,6 +131,21 @@ static Status reduce_file(ReduceRun *run) {
     if (!judge_prepare(&run->judge, &run->plan, job, run->side, &run->diags))
         return STATUS_ERROR;
     return options->test ? shrink_for_test(run, source.data) : shrink(run, source.data);
+}
+
+/* Returns what is wrong with these options for such a file, or NULL. */
+static const char *find_conflict(const ReduceOptions *given, const Arguments *arguments,
+                                 bool is_ir) {
+    bool asks_verifier = given->passes.pipeline || given->symptoms.count || given->only_checks;
+    if (given->passes.opt && !given->passes.pipeline)
+        return "--opt needs --passes";
+    if (!is_ir)
+        return asks_verifier ? "--passes, --symptom and --check need a file of IR" : NULL;
+    if (sources_has_side(&given->side) || given->versions || arguments->has_trailing)
+        return "a file of IR is reduced as it is, without a compiler or flags";
+    if (given->test && asks_verifier)
+        return "--test cannot be combined with --passes, --symptom or --check";
+    return NULL;
 }
 
 static int run_reduce(Arena *arena, int argc, char **argv) {
@@ -139,6 +158,14 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
         {"--test", NULL, "CMD", "keep whatever makes `CMD FILE` exit with 0", .text = &given.test},
         {"--versions", NULL, "LIST", "say which of these compilers have the fault: a,b,c",
          .text = &given.versions},
+        {"--passes", NULL, "PIPELINE", "for IR: keep a fault or a crash of these passes",
+         .text = &given.passes.pipeline},
+        {"--opt", NULL, "OPT", "the opt that runs them; the default is our own LLVM",
+         .text = &given.passes.opt},
+        {"--symptom", NULL, "TEXT", "for IR: the finding to keep, such as 'leak by objc-arc'",
+         .list = &given.symptoms},
+        {"--check", NULL, NULL, "for IR: only ask whether a step may keep this file",
+         .flag = &given.only_checks},
         {"--format", NULL, "text|json", "the default is text", .text = &given.format},
         FLAG_OPTIONS(&given.sources),
         JOBS_OPTION(&given.worker_count, "trials"),
@@ -157,6 +184,9 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
     Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;
+    const char *conflict = find_conflict(&given, &arguments, job_is_ir(run.plan.jobs.items));
+    if (conflict)
+        return command_usage_error(&reduce_command, "%s", conflict);
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
     status = reduce_file(&run);
@@ -166,9 +196,10 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
 const Command reduce_command = {
     .name = "reduce",
     .summary = "Shrink a file while its fault, crash or difference stays.",
-    .usage = "FILE.m [OPTIONS] [-- DRIVER-FLAGS...]",
+    .usage = "FILE.m [OPTIONS] [-- DRIVER-FLAGS...] | FILE.ll [OPTIONS]",
     .examples = "  arcrepro reduce list.m -o small.m\n"
                 "  arcrepro reduce list.m --versions clang-16,clang-19,clang-22\n"
+                "  arcrepro reduce list.ll --passes objc-arc --opt bin/opt -o small.ll\n"
                 "  arcrepro reduce list.m --test ./still-crashes.sh -- -Iinclude -fobjc-arc\n",
     .run = run_reduce,
 };

@@ -1,7 +1,7 @@
-#include "judge/verify.h"
 #include "cli/batch.h"
 #include "cli/sources.h"
 #include "judge/baseline.h"
+#include "judge/inquiry.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/terminal.h"
@@ -11,8 +11,8 @@
 
 typedef struct {
     Plan plan;
-    Side side;
-    const char *format, *baseline_path;
+    Inquiry inquiry;
+    const char *before_path, *format, *baseline_path;
     bool rewrites_baseline;
     Status printing;
     VerdictStyle style;
@@ -26,7 +26,7 @@ static Status judge_file(void *context, Arena *arena, const CompileJob *job, Dia
                          Text *result) {
     VerifyRun *run = context;
     Verification verification;
-    if (judge_job(arena, &run->side, &run->plan, job, diags, &verification))
+    if (judge_inquiry(arena, &run->inquiry, &run->plan, job, diags, &verification))
         json_append(result, report_file(arena, job, &verification));
     return STATUS_OK;
 }
@@ -87,6 +87,25 @@ static Status summarize(VerifyRun *run, Status status) {
     return status;
 }
 
+static const char *find_validation_conflict(const VerifyRun *run, const SideOptions *side,
+                                            const StringVec *files) {
+    const Inquiry *inquiry = &run->inquiry;
+    if (inquiry->opt && !inquiry->pipeline)
+        return "--opt needs --passes";
+    if (inquiry->pipeline && (run->before_path || sources_has_side(side)))
+        return "--passes takes files of IR, without --before, --with, --as or --ir";
+    if (!run->before_path)
+        return NULL;
+    if (inquiry->blames)
+        return "--blame cannot be combined with --before";
+    if (files->count != 1 || file_is_folder(files->items[0]))
+        return "--before goes with exactly one file";
+    if (string_equal(run->before_path, "-") &&
+        (string_equal(files->items[0], "-") || (side->ir && string_equal(side->ir, "-"))))
+        return "only one file can be stdin";
+    return NULL;
+}
+
 /* Returns what is wrong with this mix of options, or NULL. */
 static const char *find_conflict(const VerifyRun *run, const SideOptions *side,
                                  const SourceOptions *sources, const Arguments *arguments) {
@@ -102,7 +121,7 @@ static const char *find_conflict(const VerifyRun *run, const SideOptions *side,
         return "--update-baseline needs --baseline";
     if (run->baseline_path && string_equal(run->baseline_path, "-"))
         return "--baseline needs a file";
-    return NULL;
+    return find_validation_conflict(run, side, &arguments->operands);
 }
 
 static int run_verify(Arena *arena, int argc, char **argv) {
@@ -114,6 +133,14 @@ static int run_verify(Arena *arena, int argc, char **argv) {
         WITH_OPTION(&side, "judge that compiler's output instead of ours"),
         EDITION_OPTION(&side),
         IR_OPTION(&side, "judge this text or bitcode, by the source's declarations"),
+        {"--before", NULL, "FILE.ll", "judge only whether the IR keeps what this IR promised",
+         .text = &run.before_path},
+        {"--passes", NULL, "PIPELINE", "run these passes on the IR, and judge each step",
+         .text = &run.inquiry.pipeline},
+        {"--opt", NULL, "OPT", "the opt that runs them; the default is our own LLVM",
+         .text = &run.inquiry.opt},
+        {"--blame", NULL, NULL, "name the front end or the pass at fault, and show its work",
+         .flag = &run.inquiry.blames},
         FLAG_OPTIONS(&sources),
         {"--format", NULL, "text|json|sarif", "the default is text", .text = &run.format},
         {"--verbose", "-v", NULL, "list the sound functions too", .flag = &run.style.lists_sound},
@@ -129,12 +156,16 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     const char *conflict = find_conflict(&run, &side, &sources, &arguments);
     if (conflict)
         return command_usage_error(&verify_command, "%s", conflict);
-    if (!sources_choose_side(arena, &verify_command, &side, &run.side))
+    if (!sources_choose_side(arena, &verify_command, &side, &run.inquiry.side))
         return STATUS_ERROR;
     sources.takes_ir = !side.compiler && !side.edition && !arguments.has_trailing;
     if (!arguments.operands.count && !sources.database)
         return command_usage_error(&verify_command, "no input file");
     Diagnostics diags = diag_new(arena);
+    Side before;
+    run.inquiry.before = run.before_path ? &before : NULL;
+    if (run.before_path && !side_of_file(arena, run.before_path, &diags, &before))
+        return command_report(&diags);
     if (run.baseline_path &&
         !baseline_open(arena, run.baseline_path, run.rewrites_baseline, &diags, &run.baseline))
         return command_report(&diags);
@@ -143,7 +174,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     run.problems = sources.problems = batch.problems = json_array();
     Status status = sources_plan(arena, &verify_command, &sources, &arguments, &run.plan);
     if (run.plan.jobs.count) {
-        judge_keep_fitting_job(&run.side, &run.plan);
+        judge_keep_fitting_job(&run.inquiry.side, &run.plan);
         status = status_worst(status, batch_run(&batch));
         status = status_worst(status, tally_status(&run.tally));
         if (run.rewrites_baseline)
@@ -159,6 +190,9 @@ const Command verify_command = {
     .usage = "PATH... [OPTIONS] [-- DRIVER-FLAGS...] | FILE.ll... [OPTIONS]",
     .examples = "  arcrepro verify list.m --with clang-22\n"
                 "  arcrepro verify list.m --ir list.ll --format sarif\n"
+                "  arcrepro verify list.m --with clang-22 --blame -- -O2\n"
+                "  arcrepro verify after.ll --before before.ll\n"
+                "  arcrepro verify list.ll --passes objc-arc,objc-arc-contract --opt bin/opt\n"
                 "  arcrepro verify -p build --with clang-19 --baseline known.json\n",
     .run = run_verify,
 };

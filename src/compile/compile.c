@@ -91,10 +91,10 @@ static bool finish_module(Arena *arena, const CompileOptions *options,
         if (!machine)
             return false;
     }
-    bool finished =
-        (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
-        (!runs_passes || !options->opt_level || is_valid(arena, options, compilation)) &&
-        output_module(module, options->output_kind, machine, out);
+    bool finished = (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
+                    (!runs_passes || !options->opt_level || options->keeps_broken_module ||
+                     is_valid(arena, options, compilation)) &&
+                    output_module(module, options->output_kind, machine, out);
     if (machine)
         LLVMDisposeTargetMachine(machine);
     return finished;

@@ -22,7 +22,7 @@ static const char *const driver_actions[] = {
     [OUTPUT_OBJECT] = "-c",
 };
 
-static unsigned timeout_seconds(void) {
+unsigned external_timeout(void) {
     const char *setting = getenv("ARCREPRO_COMPILER_TIMEOUT");
     unsigned seconds;
     return setting && string_to_unsigned(setting, &seconds) ? seconds : TIMEOUT_SECONDS;
@@ -100,7 +100,7 @@ const StringVec *external_command(Compiler *compiler, const CompileJob *job, Dia
     }
     ProcessEnd end = {0};
     if (!command->count)
-        *command = external_cc1_command(compiler->arena, driver, timeout_seconds(), &end);
+        *command = external_cc1_command(compiler->arena, driver, external_timeout(), &end);
     if (end.kind != PROCESS_TIMED_OUT)
         return command;
     command->count = 0;
@@ -115,7 +115,7 @@ const char *external_version(Compiler *compiler, const CompileJob *job, Diagnost
         return NULL;
     const char *query[] = {command->items[0], "--version"};
     ProcessResult answer = process_run(
-        compiler->arena, &(ProcessRequest){query, COUNT(query), .timeout = timeout_seconds()});
+        compiler->arena, &(ProcessRequest){query, COUNT(query), .timeout = external_timeout()});
     if (answer.end.kind == PROCESS_EXITED)
         return answer.out.data;
     diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", query[0],
@@ -148,7 +148,7 @@ bool external_run(Arena *arena, const StringVec *start, const CompileJob *job, O
         .directory = job->directory,
         .input = job->text,
         .input_length = string_equal(job->path, "-") ? job->length : 0,
-        .timeout = timeout_seconds(),
+        .timeout = external_timeout(),
     };
     *result = process_run(arena, &request);
     if (!process_succeeded(result->end))

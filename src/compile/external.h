@@ -14,6 +14,9 @@ typedef struct {
     StringVec commands[2]; /* by FlagDialect, once they are known */
 } Compiler;
 
+/* The seconds that another program is given. */
+unsigned external_timeout(void);
+
 /* A compiler's name is the path of a file, which may hold spaces, or else a command to split. */
 bool external_split_command(Arena *arena, const char *name, StringVec *words);
 

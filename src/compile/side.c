@@ -45,6 +45,7 @@ bool side_options(Arena *arena, const Side *side, const SideRequest *request, Ou
     }
     options->edition = side->edition;
     options->disable_llvm_passes |= request->before_passes;
+    options->keeps_broken_module = request->allows_invalid;
     return true;
 }
 

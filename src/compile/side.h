@@ -44,7 +44,7 @@ typedef struct {
     ParsedSource source;
     bool before_passes;    /* the front end's own output, which an IR file cannot give */
     bool with_lines;       /* a compiler adds line tables; an edition keeps its records */
-    bool allows_invalid;   /* a compiler does not run LLVM's verifier */
+    bool allows_invalid;   /* LLVM's verifier does not check a compiler, nor any passes */
     bool with_source;      /* side_module also parses the source, whoever makes the IR */
     ProcessResult *ending; /* side_output leaves here how a compiler ended, and all that it said */
 } SideRequest;

@@ -1,5 +1,6 @@
 #include "judge/report.h"
 
+#include "judge/origin.h"
 #include "support/terminal.h"
 
 #include <string.h>
@@ -9,6 +10,17 @@ static json_t *location_json(Arena *arena, const CompileJob *job, SourceLoc loc)
         return json_null();
     return json_pack("{s:o, s:i, s:i}", "file", json_text(arena, job_locate(arena, job, loc.file)),
                      "line", loc.line, "column", loc.column);
+}
+
+static void add_origin(Arena *arena, const FaultOrigin *origin, json_t *fault) {
+    const char *const members[][2] = {{"introduced_by", origin->name},
+                                      {"pass_class", origin->class_name},
+                                      {"blame_note", origin->note},
+                                      {"ir_before", origin->before},
+                                      {"ir_after", origin->after}};
+    for (size_t i = 0; i < COUNT(members); i++)
+        if (members[i][1])
+            json_object_set_new(fault, members[i][0], json_text(arena, members[i][1]));
 }
 
 static json_t *fault_json(Arena *arena, const CompileJob *job, const Fault *fault) {
@@ -21,9 +33,12 @@ static json_t *fault_json(Arena *arena, const CompileJob *job, const Fault *faul
                              "instruction", json_text(arena, line->instruction), "location",
                              location_json(arena, job, line->loc)));
     }
-    return json_pack("{s:s, s:o, s:s, s:o, s:o}", "kind", fault_kind_name(fault->kind), "cause",
-                     json_text(arena, fault->cause), "message", fault->message, "location",
-                     location_json(arena, job, fault->loc), "story", story);
+    json_t *object = json_pack("{s:s, s:o, s:s, s:o, s:o}", "kind", fault_kind_name(fault->kind),
+                               "cause", json_text(arena, fault->cause), "message", fault->message,
+                               "location", location_json(arena, job, fault->loc), "story", story);
+    if (fault->origin)
+        add_origin(arena, fault->origin, object);
+    return object;
 }
 
 json_t *report_file(Arena *arena, const CompileJob *job, const Verification *verification) {
@@ -123,6 +138,45 @@ static void append_story(Text *out, bool colour, const json_t *story) {
     }
 }
 
+const char *report_origin(Arena *arena, const json_t *fault) {
+    const char *name = report_string(fault, "introduced_by");
+    const char *class_name = report_string(fault, "pass_class");
+    const char *note = report_string(fault, "blame_note");
+    if (!*name)
+        return NULL;
+    if (*note)
+        return arena_printf(arena, "its origin is unknown: %s", note);
+    if (*class_name && !string_equal(class_name, name))
+        return arena_printf(arena, "introduced by %s (%s)", name, class_name);
+    return arena_printf(arena, "introduced by %s%s",
+                        string_equal(name, origin_front_end.name) ? "the " : "", name);
+}
+
+static void append_function(Text *out, bool colour, const json_t *fault, const char *when) {
+    const char *ir = report_string(fault, arena_printf(out->arena, "ir_%s", when));
+    if (*ir)
+        text_append_styled(
+            out, colour, STYLE_BOLD,
+            arena_printf(out->arena, "  %s %s:\n", when, report_string(fault, "introduced_by")));
+    for (size_t length; *ir; ir += length + (ir[length] == '\n')) {
+        length = strcspn(ir, "\n");
+        text_printf(out, "%s%.*s\n", length ? "    " : "", (int)length, ir);
+    }
+}
+
+/* Faults that come from one pass show the function once, after the last of them. */
+static void append_origin(Text *out, bool colour, const json_t *fault, const json_t *next) {
+    const char *origin = report_origin(out->arena, fault);
+    if (!origin)
+        return;
+    text_append_styled(out, colour, STYLE_CYAN, arena_printf(out->arena, "  %s\n", origin));
+    if (!report_is_known(next) &&
+        string_equal(report_string(fault, "ir_after"), report_string(next, "ir_after")))
+        return;
+    append_function(out, colour, fault, "before");
+    append_function(out, colour, fault, "after");
+}
+
 void report_verdicts(const json_t *file, VerdictStyle style, Text *out) {
     size_t i = 0, j = 0;
     json_t *function = NULL, *fault = NULL;
@@ -142,6 +196,8 @@ void report_verdicts(const json_t *file, VerdictStyle style, Text *out) {
             text_printf(out, "%s: %s [%s]\n", name, report_string(fault, "message"),
                         report_string(fault, "kind"));
             append_story(out, style.colour, json_object_get(fault, "story"));
+            append_origin(out, style.colour, fault,
+                          json_array_get(json_object_get(function, "faults"), j + 1));
         }
     }
 }

@@ -41,6 +41,8 @@ json_t *report_as_sarif(Diagnostics *sources, const json_t *files, const json_t 
 const char *report_string(const json_t *object, const char *key);
 /* The function's name, with the file's configuration if it has several. */
 const char *report_title(Arena *arena, const json_t *file, const json_t *function);
+/* Says who introduced the fault; NULL if nobody asked. */
+const char *report_origin(Arena *arena, const json_t *fault);
 bool report_is_known(const json_t *fault_or_function);
 
 #endif

@@ -75,6 +75,9 @@ static json_t *result_of(Diagnostics *sources, const json_t *file, const json_t 
     const char *rule = is_fault ? report_string(subject, "kind") : undecided_rule;
     const char *message = arena_printf(arena, "%s: %s", report_title(arena, file, function),
                                        report_string(subject, is_fault ? "message" : "reason"));
+    const char *origin = report_origin(arena, subject);
+    if (origin)
+        message = arena_printf(arena, "%s; %s", message, origin);
     const char *fingerprint =
         arena_printf(arena, "%s %s", name, is_fault ? report_string(subject, "cause") : rule);
     json_t *location = location_of(sources, file, subject);
@@ -86,6 +89,11 @@ static json_t *result_of(Diagnostics *sources, const json_t *file, const json_t 
                   location, "partialFingerprints", "cause/v1", fingerprint);
     if (is_fault)
         json_object_set_new(result, "codeFlows", code_flows(sources, file, subject));
+    if (origin)
+        json_object_set_new(result, "properties",
+                            json_pack("{s:O, s:O*}", "introduced_by",
+                                      json_object_get(subject, "introduced_by"), "pass_class",
+                                      json_object_get(subject, "pass_class")));
     return result;
 }
 

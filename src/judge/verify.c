@@ -46,15 +46,26 @@ Verification judge_module(Arena *arena, const Side *side, const SideModule *made
     return verification;
 }
 
-/* Whether the two differ, and have not even a name in common. */
-static bool is_unrelated(const Verification *verification) {
+bool verdict_has_fault(const FunctionVerdict *verdict, FaultKind kind) {
+    for (size_t i = 0; i < verdict->faults.count; i++)
+        if (verdict->faults.items[i].kind == kind)
+            return true;
+    return false;
+}
+
+bool judge_fits_source(const Verification *verification, const SideModule *made,
+                       Diagnostics *diags) {
     bool differs = false;
     for (size_t i = 0; i < verification->functions.count; i++) {
         if (verification->functions.items[i].is_in_source)
-            return false;
+            return true;
         differs |= verification->functions.items[i].is_mismatched;
     }
-    return differs;
+    if (differs)
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = made->name},
+                    "this is not the IR of %s: they have no function in common",
+                    made->source.unit->file);
+    return !differs;
 }
 
 static bool have_same_faults(const Verification *a, const Verification *b) {
@@ -91,12 +102,8 @@ bool judge_side(Arena *arena, const Side *side, SideRequest request, Diagnostics
         return false;
     *verification = judge_module(arena, side, &made);
     module_dispose(&made.module);
-    if (is_unrelated(verification)) {
-        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = made.name},
-                    "this is not the IR of %s: they have no function in common",
-                    made.source.unit->file);
+    if (!judge_fits_source(verification, &made, diags))
         return false;
-    }
     request.source = made.source;
     if (side->kind == SIDE_COMPILER && verification->status == STATUS_FINDING)
         add_source_lines(arena, side, request, verification);
@@ -116,20 +123,24 @@ static bool looks_like_ir(const char *bytes, size_t length) {
     return false;
 }
 
-bool judge_job(Arena *arena, const Side *side, Plan *plan, const CompileJob *job,
-               Diagnostics *diags, Verification *verification) {
-    SideRequest request = {plan, .job = job};
-    Side itself = side_of_ir(job->path, job->text, job->length);
+bool job_is_ir(const CompileJob *job) {
+    return path_names_ir(job->path) || (job->text && looks_like_ir(job->text, job->length));
+}
+
+bool judge_choose_side(Arena *arena, Side *side, SideRequest *request, Diagnostics *diags) {
+    const CompileJob *job = request->job;
+    request->with_source = !job_is_ir(job);
+    if (request->with_source)
+        return true;
     if (path_names_ir(job->path))
-        return side_of_file(arena, job->path, diags, &itself) &&
-               judge_side(arena, &itself, request, diags, verification);
-    request.with_source = !job->text || !looks_like_ir(job->text, job->length);
-    if (request.with_source || side->kind == SIDE_EDITION)
-        return judge_side(arena, request.with_source ? side : &itself, request, diags,
-                          verification);
-    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
-                "this is IR, and --with and --ir need a source");
-    return false;
+        return side_of_file(arena, job->path, diags, side);
+    if (side->kind != SIDE_EDITION) {
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
+                    "this is IR, and --with and --ir need a source");
+        return false;
+    }
+    *side = side_of_ir(job->path, job->text, job->length);
+    return true;
 }
 
 /* Lower is better. */
@@ -138,7 +149,8 @@ static size_t misfit_of(const Side *side, Plan *plan, const CompileJob *job) {
     Diagnostics diags = diag_new(arena);
     Verification verification;
     size_t misfit = SIZE_MAX;
-    if (judge_job(arena, side, plan, job, &diags, &verification)) {
+    if (judge_side(arena, side, (SideRequest){plan, job, .with_source = true}, &diags,
+                   &verification)) {
         misfit = verification.is_for_other_target;
         for (size_t i = 0; i < verification.functions.count; i++) {
             const FunctionVerdict *function = &verification.functions.items[i];

@@ -23,6 +23,7 @@ static const struct {
                               "A consumed argument is passed at the wrong count."},
     [FAULT_UNBALANCED_POOL] = {"unbalanced-pool",
                                "An autorelease pool's push and pop do not match."},
+    [FAULT_INVALID_IR] = {"invalid-ir", "A pass turns valid IR into invalid IR."},
     [FAULT_FUNCLET_MISSING] = {"funclet-missing", "A call in a funclet has no funclet bundle."},
     [FAULT_FUNCLET_STALE] = {"funclet-stale", "A call's bundle names a funclet that it is not in."},
     [FAULT_UNPROTECTED_USE] =

@@ -47,6 +47,7 @@ typedef struct {
     const char *message;
     SourceLoc loc; /* the function's, if there is no better */
     VEC(StoryLine) story;
+    const struct FaultOrigin *origin; /* who brought it in, if the layer above finds that out */
 } Fault;
 
 typedef enum { FUNCTION_SOUND, FUNCTION_FAULTY, FUNCTION_UNDECIDED } Soundness;
