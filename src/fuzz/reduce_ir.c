@@ -42,17 +42,16 @@ bool reduce_ir_findings(Arena *arena, const Passes *passes, const Side *input, D
     return true;
 }
 
-/* An older opt cannot read what our llvm-reduce writes, so the one that came with it is first. */
-static const char *find_reducer(Arena *arena, const char *opt) {
+/* An older opt cannot read what our llvm-reduce writes. NULL if none came with it. */
+static const char *reducer_beside(Arena *arena, const char *opt) {
     StringVec words = {0};
-    const char *program = NULL, *reducer = NULL;
+    const char *program = NULL;
     if (opt && external_split_command(arena, opt, &words))
         program = strchr(words.items[0], '/') ? words.items[0]
                                               : process_find(arena, words.items[0], NULL);
-    if (program)
-        reducer = process_find(arena, "llvm-reduce",
-                               path_directory(arena, file_real_path(arena, program)));
-    return reducer ? reducer : path_join(arena, installation_llvm_programs, "llvm-reduce");
+    return program ? process_find(arena, "llvm-reduce",
+                                  path_directory(arena, file_real_path(arena, program)))
+                   : NULL;
 }
 
 static bool is_bitcode(const char *bytes) {
@@ -94,12 +93,15 @@ static bool take_complaint(void *context, const JobResult *result) {
 static StringVec reducer_command(Arena *arena, const IrReduction *reduction, const char *input,
                                  const char *output) {
     StringVec command = {0};
-    const char *start[] = {find_reducer(arena, reduction->opt), input, "-o", output};
+    const char *theirs = reducer_beside(arena, reduction->opt);
+    const char *start[] = {theirs ? theirs
+                                  : path_join(arena, installation_llvm_programs, "llvm-reduce"),
+                           input, "-o", output};
     strings_append(arena, &command, start, COUNT(start));
     for (size_t i = 0; i < reduction->test.count; i++)
         vec_push(arena, &command,
                  arena_printf(arena, "--test%s=%s", i ? "-arg" : "", reduction->test.items[i]));
-    if (reduction->worker_count > 1)
+    if (reduction->worker_count > 1 && !theirs) /* LLVM 13 has no -j */
         vec_push(arena, &command, arena_printf(arena, "-j=%u", reduction->worker_count));
     return command;
 }
