@@ -63,6 +63,8 @@ static const size_t *choose_places(Arena *arena, const TestFile *file, const Sha
 
 static void write_line(const TestFile *file, const char *indentation, const WovenLine *woven,
                        Text *out) {
+    for (size_t i = 0; i < woven->leaders.count; i++)
+        text_printf(out, "%s%s", woven->leaders.items[i], file->ending);
     if (!woven->is_left_out)
         text_printf(out, "%.*s%s%s", (int)strspn(indentation, " \t"), indentation,
                     check_line_spell(out->arena, &woven->line), file->ending);

@@ -139,15 +139,20 @@ size_t test_file_strip(TestFile *file) {
 
 TestFile test_file_remainder(Arena *arena, const TestFile *file) {
     TestFile rest = {file->byte_order_mark, .ending = file->ending};
-    bool follows_removal = false;
+    bool follows_removal = false, is_below_checks = false;
     for (size_t i = 0; i < file->lines.count; i++) {
         const TestLine *line = &file->lines.items[i];
         bool is_kept = !line->is_generated && !line->is_removed;
         /* A paragraph of directives takes one of the blank lines around it along. */
         bool doubles_gap = is_kept && follows_removal && is_blank(line) && rest.lines.count &&
                            is_blank(&vec_last(&rest.lines));
-        if (is_kept && !doubles_gap)
+        is_below_checks =
+            line->is_generated || (is_below_checks && !line->has_code &&
+                                   (!is_kept || (!is_blank(line) && !line->directive)));
+        if (is_kept && !doubles_gap) {
             vec_push(arena, &rest.lines, *line);
+            vec_last(&rest.lines).is_below_checks = is_below_checks;
+        }
         follows_removal = !is_kept;
     }
     return rest;
@@ -182,7 +187,8 @@ size_t test_file_place_for(const TestFile *file, unsigned line_number) {
         else
             last = middle;
     }
-    while (index && (lines[index].is_continuation || leads_on(&lines[index - 1])))
+    while (index && (lines[index].is_continuation || leads_on(&lines[index - 1]) ||
+                     lines[index - 1].is_below_checks))
         index--;
     return index;
 }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_bare;               /* a `//` comment of just the directive, without modifiers */
     bool is_generated;          /* update wrote it */
     bool is_removed;
+    bool is_below_checks; /* a comment that the generated lines stood directly above */
 } TestLine;
 
 typedef struct {

@@ -1,8 +1,9 @@
 /* A person's directive that follows a generated line with no code in between is anchored to that
- * line, and takes the comments above it along. For each function with such an anchor, the old and
- * the fresh lines are aligned by their longest common subsequence. An anchor that is in it has its
- * counterpart; one that is not keeps its distance from the last that is. Whether the result still
- * means what it did is for the matcher to say. */
+ * line, and takes the comments above it along. Any other comment between two generated lines is
+ * anchored to the second. For each function with such an anchor, the old and the fresh lines are
+ * aligned by their longest common subsequence. An anchor that is in it has its counterpart; one
+ * that is not keeps its distance from the last that is. Whether the result still means what it did
+ * is for the matcher to say. */
 #include "update/weave.h"
 
 #include <stdint.h>
@@ -150,7 +151,8 @@ static void take_place(Weaver *weaver, const Subject *subject, const CheckLine *
 static bool can_move(const TestLine *line) {
     Span text = span_trim(span_of(line->text));
     return !line->is_generated && !line->is_continuation && !test_line_is_mark(line) &&
-           (span_is_empty(text) || (span_starts_with(text, "//") && text.end[-1] != '\\'));
+           (span_is_empty(text) || (span_starts_with(text, "//") && text.end[-1] != '\\') ||
+            (!line->has_code && string_ends_with(line->text, "*/")));
 }
 
 /* The end of the lines that are anchored to this one. */
@@ -181,6 +183,31 @@ static void carry_followers(Weaver *weaver, Subject *subject, size_t anchor) {
         strings_append(weaver->arena, &fresh_line(weaver, subject, gap.next - 1)->followers,
                        comments.items, comments.count);
         comments.count = 0;
+    }
+}
+
+/* The followers of the generated line above must have been carried. */
+static void carry_leaders(Weaver *weaver, Subject *subject, size_t anchor) {
+    TestLine *lines = weaver->file.lines.items;
+    size_t index = subject->old.items[anchor], start = index;
+    bool has_comment = false;
+    for (; start && !lines[start - 1].is_generated && !lines[start - 1].is_removed; start--) {
+        const TestLine *line = &lines[start - 1];
+        if (line->has_code || line->directive || test_line_is_mark(line))
+            return;
+        has_comment |= !span_is_empty(span_trim(span_of(line->text)));
+    }
+    if (!start || !has_comment || !subject->fresh.count || lines[start].is_continuation)
+        return;
+    if (!subject->counterparts)
+        align(weaver, subject);
+    size_t place = subject->counterparts[anchor];
+    if (place == UNMATCHED)
+        place = anchor ? gap_after(subject, anchor - 1).next : 0;
+    WovenLine *fresh = fresh_line(weaver, subject, place - (place == subject->fresh.count));
+    for (; start < index; start++) {
+        lines[start].is_removed = true;
+        vec_push(weaver->arena, &fresh->leaders, lines[start].text);
     }
 }
 
@@ -223,10 +250,13 @@ Weave weave_lines(Arena *arena, const TestFile *file, const CheckLines *fresh, W
         vec_push(arena, &subject->old, i);
     }
     for (size_t i = 0; i < count; i++) {
-        if (lines[i].is_generated)
-            carry_followers(&weaver, subject_of(&weaver, lines[i].directive), anchors[i]);
-        else if (lines[i].directive)
+        if (lines[i].is_generated) {
+            Subject *subject = subject_of(&weaver, lines[i].directive);
+            carry_leaders(&weaver, subject, anchors[i]);
+            carry_followers(&weaver, subject, anchors[i]);
+        } else if (lines[i].directive) {
             yield_function(&weaver, lines[i].directive);
+        }
     }
     weaver.weave.rest = test_file_remainder(arena, &weaver.file);
     return weaver.weave;

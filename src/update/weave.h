@@ -1,20 +1,20 @@
-/* Carries a person's directives from among the old generated lines to their places among the fresh
- * ones. Those that stand anywhere else stay with the code around them. */
+/* Carries a person's directives and comments from among the old generated lines to their places
+ * among the fresh ones. Those that stand anywhere else stay with the code around them. */
 #ifndef UPDATE_WEAVE_H
 #define UPDATE_WEAVE_H
 
 #include "update/test_file.h"
 
-/* A fresh line, and the person's lines that follow it. */
+/* A fresh line, with the person's comments that lead up to it and their lines that follow it. */
 typedef struct {
     CheckLine line;
     bool is_left_out; /* a person's line does its job */
-    StringVec followers;
+    StringVec leaders, followers;
 } WovenLine;
 
 typedef struct {
     VEC(WovenLine) lines;
-    TestFile rest; /* the file without the old generated lines and the followers */
+    TestFile rest; /* the file without the old generated lines and those that were carried */
 } Weave;
 
 typedef enum {
