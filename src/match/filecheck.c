@@ -39,6 +39,8 @@ static Source *load(Run *run, const char *role, const char *path) {
                     file_read_error());
         return NULL;
     }
+    if (run->request->edit_input && string_equal(role, "input"))
+        run->request->edit_input(run->request->context, &contents);
     const char *name = string_equal(path, "-") ? "<stdin>" : path;
     if (text_is_utf16(&contents) && !run->settings.no_warnings)
         text_printf(&run->result->warnings, "%s: warning: it is in UTF-16; save it as UTF-8\n",

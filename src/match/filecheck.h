@@ -25,6 +25,9 @@ typedef struct {
     /* The prefixes that the check file's RUN lines use between them; see
      * filecheck_collect_prefixes. NULL has them read from the check file's own text. */
     const StringVec *prefixes_in_use;
+    /* Changes the input before it is matched, be that stdin or a file; or NULL. */
+    void (*edit_input)(const void *context, Text *input);
+    const void *context;
 } FilecheckRequest;
 
 typedef struct {

@@ -112,6 +112,8 @@ static int lower(Shell *shell, const Invocation *invocation, const StringVec *wo
     };
     Cc1Result result = run_in_environment(shell->arena, *invocation, &request);
     shell->lowered = true;
+    shell->omits_features |=
+        strings_contain(words, "-target-cpu") || strings_contain(words, "-target-feature");
     if (result.status == STATUS_UNDECIDED) {
         /* The refusal belongs in the report, wherever the test sends stderr. */
         shell->refusal = result.err.data;

@@ -98,6 +98,7 @@ static void prepare_shell(Shell *shell, const Text *source, const TestScript *sc
     for (size_t i = 0; i < checks.count; i++)
         filecheck_collect_prefixes(arena, checks.items[i].items, checks.items[i].count,
                                    &shell->prefixes);
+    shell->source = source->data;
     shell->edition = shell->suite->edition;
     if (!shell->edition)
         shell->edition = dialect_edition(arena, source, &shell->prefixes);

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     const TestSuite *suite;
     const Test *test;
+    const char *source;    /* its text */
     const char *scratch;   /* the test's own folder */
     const char *stand_ins; /* a folder for runner/stand_in.h */
     const Edition *edition;
@@ -26,6 +27,7 @@ typedef struct {
 
     StringVec warnings;   /* each once */
     bool lowered;         /* our compiler has run */
+    bool omits_features;  /* see runner/omissions.h */
     bool source_rejected; /* by it, on this RUN line and not under `not` */
     /* Ends the test at once: no `not` or `||` can make a success of it. */
     const char *halt_reason;

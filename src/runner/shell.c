@@ -5,6 +5,7 @@
 
 #include "runner/builtin.h"
 #include "runner/echo.h"
+#include "runner/omissions.h"
 #include "runner/program.h"
 #include "runner/stand_in.h"
 #include "runner/tool.h"
@@ -151,6 +152,8 @@ static int start_stage(Plumbing *plumbing, Stage *stage, const SimpleCommand *co
     Handler handler = find_handler(shell, stage);
     if (handler.is_builtin)
         check_builtin(shell, stage, command, handler);
+    if (string_equal(stage->name, "grep"))
+        omissions_try_grep(shell, &stage->invocation);
     if (handler.is_redirected && command->unsupported)
         shell_halt(shell, VERDICT_FAIL, "lit's shell has no redirection '%s'",
                    command->unsupported);

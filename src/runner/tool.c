@@ -4,6 +4,7 @@
 #include "runner/compiler.h"
 #include "runner/environment.h"
 #include "runner/llvm_tool.h"
+#include "runner/omissions.h"
 #include "runner/search_path.h"
 #include "support/path.h"
 #include "support/process.h"
@@ -45,23 +46,31 @@ static int run_filecheck(Shell *shell, Invocation *invocation) {
     keep_warnings(shell, &result.warnings);
     if (result.is_past_limit)
         return leave_to_program(shell, invocation, &result.err);
+    omissions_try_filecheck(shell, invocation, request, result.status);
     return invocation_finish(result.status, &result.out, &result.err);
 }
 
-/* The other FileCheck gives the verdict. Ours only looks for directives that check nothing. */
+/* The other FileCheck gives the verdict. Ours looks for directives that check nothing, and for
+ * those that our output cannot settle. */
 static int run_other_filecheck(Shell *shell, Invocation *invocation) {
+    Text input = text_new(shell->arena);
+    if (!shell->lowered)
+        text_append_char(&input, '\n');
+    else if (!invocation_keep_input(shell, &input))
+        return 1;
     FilecheckRequest request = {.arguments = invocation->words.items,
                                 .environment_options =
                                     environment_get(&invocation->environment, "FILECHECK_OPTS"),
                                 .argument_count = invocation->words.count,
-                                .input = "\n",
-                                .input_length = 1,
+                                .input = input.data,
+                                .input_length = input.length,
                                 .directory = shell->directory,
                                 .prefixes_in_use = &shell->prefixes};
     FilecheckResult result = filecheck_run(shell->arena, &request);
     if (shell->suite->strict && result.warnings.length)
         return invocation_finish(1, NULL, &result.warnings);
     keep_warnings(shell, &result.warnings);
+    omissions_try_filecheck(shell, invocation, request, result.status);
     return RUN_PROGRAM;
 }
 
