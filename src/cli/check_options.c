@@ -54,6 +54,7 @@ static bool read_written(Arena *arena, const Written *written, CheckOptions *opt
     Side side;
     if (!sources_choose_side(arena, &check_command, &options->side, &side))
         return false;
+    options->lit.has_side = sources_has_side(&options->side);
     options->suite.edition = options->side.edition ? side.edition : NULL;
     return (!written->shard || read_shard(arena, written->shard, options)) &&
            (!written->timeout || read_timeout(written->timeout, options)) &&
@@ -103,8 +104,7 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
          .list = &options->lit.parameters},
         {"--lit", NULL, "PROGRAM", "the lit that reads configurations (default: LLVM 22's)",
          .text = &options->lit.program},
-        {"--no-config", NULL, NULL, "do not read lit.cfg, lit.local.cfg and their kin",
-         .flag = &options->without_config},
+        NO_CONFIG_OPTION(&options->without_config),
         {"--strict", NULL, NULL, "fail a test that has a directive which checks nothing",
          .flag = &options->suite.strict},
         {"--verbose", "-v", NULL, "also list the tests that pass or are skipped",

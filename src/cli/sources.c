@@ -3,12 +3,10 @@
 #include "judge/report.h"
 #include "options/edition.h"
 #include "runner/discover.h"
+#include "runner/sources.h"
 #include "runner/suite.h"
 #include "support/file.h"
 #include "support/path.h"
-#include "support/words.h"
-
-#include <string.h>
 
 bool sources_has_side(const SideOptions *given) {
     return given->compiler || given->edition || given->ir;
@@ -38,34 +36,29 @@ size_t sources_count_ir(const StringVec *paths) {
     return count;
 }
 
-/* A test may have the extension of C, and name its language in a RUN line. */
-static bool is_objective_c(Arena *arena, const char *path) {
-    Text text = text_new(arena);
-    return words_find_choice(".m|.mm", path_extension(path), NULL) ||
-           (words_find_choice(".c|.cpp", path_extension(path), NULL) && file_read(path, &text) &&
-            (strstr(text.data, "objective-c") || strstr(text.data, "-ObjC")));
-}
-
-/* A folder stands for what `check` would find in it. One with nothing to compile is reported. */
-static StringVec expand_folders(Arena *arena, const StringVec *paths, bool takes_ir,
-                                Diagnostics *diags) {
-    StringVec files = {0};
-    for (size_t i = 0; i < paths->count; i++) {
-        if (string_equal(paths->items[i], "-") || !file_is_folder(paths->items[i])) {
-            vec_push(arena, &files, paths->items[i]);
+/* Gives the request its files. A folder with nothing to compile is reported. */
+static void find_files(Arena *arena, const SourceOptions *sources, const TestSuite *suite,
+                       PlanRequest *request, Diagnostics *diags) {
+    SourceSearch search = {suite, sources->without_config,
+                           sources->scope == PLAN_ALL_CONFIGURATIONS ? discover_sources : NULL};
+    StringVec paths = request->files, taken = {0};
+    SourceFiles files = source_files_find(arena, &search, &paths, diags);
+    request->files = (StringVec){0};
+    for (size_t i = 0; i < files.count; i++) {
+        const SourceFile *file = &files.items[i];
+        if (file->folder && !source_file_is_objective_c(arena, file) &&
+            !(sources->takes_ir && string_equal(path_extension(file->path), ".ll")))
             continue;
-        }
-        TestList found = discover_tests(arena, &(StringVec){paths->items + i, 1, 1}, diags);
-        size_t known = files.count;
-        for (size_t j = 0; j < found.count; j++)
-            if (is_objective_c(arena, found.items[j].name) ||
-                (takes_ir && string_equal(path_extension(found.items[j].name), ".ll")))
-                vec_push(arena, &files, found.items[j].name);
-        if (files.count == known)
-            diag_report(diags, DIAG_ERROR, NO_LOC, "there is no Objective-C in %s",
-                        paths->items[i]);
+        vec_push(arena, &request->files, file->path);
+        map_put(arena, &request->configured, file->path, file->configured);
+        if (file->folder && !strings_contain(&taken, file->folder))
+            vec_push(arena, &taken, file->folder);
     }
-    return files;
+    bool is_complete = diags->status == STATUS_OK;
+    for (size_t i = 0; i < paths.count && search.search && is_complete; i++)
+        if (!string_equal(paths.items[i], "-") && file_is_folder(paths.items[i]) &&
+            !strings_contain(&taken, paths.items[i]))
+            diag_report(diags, DIAG_ERROR, NO_LOC, "there is no Objective-C in %s", paths.items[i]);
 }
 
 Status sources_plan(Arena *arena, const Command *command, const SourceOptions *sources,
@@ -76,15 +69,16 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
         .added_flags = arguments->trailing,
         .scope = sources->scope,
         .database = sources->database,
+        .keeps_debug_info = sources->keeps_debug_info,
         .gnustep_foundation = sources->foundation != NULL,
     };
     if (!request.files.count && !request.database)
         return command_usage_error(command, "no input file");
     Diagnostics diags = diag_new(arena);
-    if (sources->scope == PLAN_ALL_CONFIGURATIONS && !request.database)
-        request.files = expand_folders(arena, &request.files, sources->takes_ir, &diags);
     TestSuite suite = {0}; /* RUN lines are read as `check` reads them */
     suite_complete(arena, &suite, NULL, 0, &diags);
+    if (!request.database)
+        find_files(arena, sources, &suite, &request, &diags);
     request.features = suite.features;
     request.substitutions = suite.substitutions;
     *plan = plan_create(arena, &request, &diags);

@@ -9,8 +9,10 @@
 typedef struct {
     const char *database, *foundation;
     PlanScope scope;
-    bool takes_ir;    /* from a folder, where no option is about compiling */
-    json_t *problems; /* an array for report_problems, or NULL */
+    bool without_config;
+    bool takes_ir;         /* from a folder, where no option is about compiling */
+    bool keeps_debug_info; /* since only a compiler makes the IR */
+    json_t *problems;      /* an array for report_problems, or NULL */
 } SourceOptions;
 
 /* The options that choose a side, as they were given. Each command says what it does with them. */
@@ -28,10 +30,14 @@ typedef struct {
     {"--jobs", "-j", "N", things " at a time; the default is one for each processor",              \
      .number = (count)}
 
+#define NO_CONFIG_OPTION(destination)                                                              \
+    {"--no-config", NULL, NULL, "do not read lit.cfg, lit.local.cfg and their kin",                \
+     .flag = (destination)}
+
 #define FLAG_OPTIONS(sources)                                                                      \
     {NULL, "-p", "DIR", "take flags from DIR/compile_commands.json; with no FILE, all it has",     \
      .text = &(sources)->database},                                                                \
-    {                                                                                              \
+        NO_CONFIG_OPTION(&(sources)->without_config), {                                            \
         "--foundation", NULL, "gnustep", "find Foundation in GNUstep's headers",                   \
             .text = &(sources)->foundation                                                         \
     }

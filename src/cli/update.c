@@ -3,20 +3,21 @@
 #include "cli/batch.h"
 #include "cli/sources.h"
 #include "runner/discover.h"
+#include "runner/sources.h"
 #include "runner/suite.h"
 #include "support/archive.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/process.h"
-#include "support/words.h"
 
 #include <errno.h>
 #include <string.h>
 
 typedef struct {
     UpdateRequest request; /* what all files have in common */
-    bool is_dry_run;
+    Map configured;        /* a file -> its ConfiguredScript */
+    bool is_dry_run, without_config;
     Status printing;
     Plan plan;
     size_t changed, current, passed_over; /* files */
@@ -25,7 +26,9 @@ typedef struct {
 /* The result is the file's old text and its UpdateResult, or nothing if it is up to date. */
 static Status produce(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
                       Text *result) {
-    UpdateRequest request = ((const UpdateRun *)context)->request;
+    const UpdateRun *run = context;
+    UpdateRequest request = run->request;
+    request.configured = map_get(&run->configured, job->path);
     request.path = job->path;
     request.source = text_new(arena);
     UpdateResult updated;
@@ -107,37 +110,46 @@ static Status summarize(UpdateRun *run) {
     return command_print(&run->printing, &summary);
 }
 
-/* RUN lines are read as `check` reads them. */
-static Status complete_request(Arena *arena, const char *compiler, UpdateRequest *request) {
-    TestSuite suite = {0};
-    Diagnostics diags = diag_new(arena);
-    suite_complete(arena, &suite, compiler, 0, &diags);
-    request->features = suite.features;
-    request->substitutions = suite.substitutions;
-    return command_report(&diags);
-}
-
 /* A test that cannot be read counts, so that updating it says so. */
-static bool checks_a_source(const char *path) {
-    Text text = text_new(arena_create());
-    bool does = words_find_choice(".m|.mm|.c", path_extension(path), NULL) &&
-                (!file_read(path, &text) || text_is_utf16(&text) || strstr(text.data, "FileCheck"));
-    arena_destroy(text.arena);
+static bool checks_a_source(const SourceFile *file) {
+    Arena *arena = arena_create();
+    Text text = text_new(arena);
+    bool does =
+        (string_equal(path_extension(file->path), ".c") ||
+         source_file_is_objective_c(arena, file)) &&
+        (!file_read(file->path, &text) || text_is_utf16(&text) || strstr(text.data, "FileCheck") ||
+         (file->configured &&
+          strstr(strings_join(arena, &file->configured->commands, " "), "FileCheck")));
+    arena_destroy(arena);
     return does;
 }
 
-static Status plan_tests(UpdateRun *run, const StringVec *paths) {
+static TestList tests_in(Arena *arena, const char *folder, Diagnostics *diags) {
+    return discover_tests(arena, &(StringVec){&folder, 1, 1}, diags);
+}
+
+static Status plan_tests(UpdateRun *run, const char *compiler, const StringVec *paths) {
     Arena *arena = run->plan.arena;
     Diagnostics diags = diag_new(arena);
-    TestList tests = discover_tests(arena, paths, &diags);
+    TestSuite suite = {0}; /* RUN lines are read as `check` reads them */
+    if (!suite_complete(arena, &suite, compiler, 0, &diags))
+        return command_report(&diags);
+    run->request.features = suite.features;
+    run->request.substitutions = suite.substitutions;
+    SourceFiles files = source_files_find(
+        arena, &(SourceSearch){&suite, run->without_config, tests_in}, paths, &diags);
     Map planned = {0};
-    for (size_t i = 0; i < tests.count; i++) {
-        const char *path = tests.items[i].name, *real = file_real_path(arena, path);
+    for (size_t i = 0; i < files.count; i++) {
+        const SourceFile *file = &files.items[i];
+        const char *real = file_real_path(arena, file->path);
         if (map_get(&planned, real))
             continue;
         map_put(arena, &planned, real, real);
-        if (strings_contain(paths, path) || checks_a_source(path))
-            vec_push(arena, &run->plan.jobs, (CompileJob){.path = path});
+        map_put(arena, &run->configured, file->path, file->configured);
+        if (!file->folder && !file_is_regular(file->path))
+            tests_in(arena, file->path, &diags); /* says what it is instead */
+        else if (strings_contain(paths, file->path) || checks_a_source(file))
+            vec_push(arena, &run->plan.jobs, (CompileJob){.path = file->path});
         else
             run->passed_over++;
     }
@@ -159,6 +171,7 @@ static int run_update(Arena *arena, int argc, char **argv) {
         EDITION_OPTION(&given),
         {"--dry-run", "-n", NULL, "print the changes as a diff, and write nothing",
          .flag = &run.is_dry_run},
+        NO_CONFIG_OPTION(&run.without_config),
         JOBS_OPTION(&batch.worker_count, "files"),
     };
     Arguments arguments;
@@ -169,13 +182,12 @@ static int run_update(Arena *arena, int argc, char **argv) {
     if (!arguments.operands.count || strings_contain(&arguments.operands, "-"))
         return command_usage_error(&update_command, "name the tests or folders to update");
     Side side;
-    if (!sources_choose_side(arena, &update_command, &given, &side) ||
-        complete_request(arena, given.compiler, &run.request) != STATUS_OK)
+    if (!sources_choose_side(arena, &update_command, &given, &side))
         return STATUS_ERROR;
     run.request.edition = given.edition ? side.edition : NULL;
     run.request.compiler = given.compiler ? &side : NULL;
 
-    Status status = plan_tests(&run, &arguments.operands);
+    Status status = plan_tests(&run, given.compiler, &arguments.operands);
     if (!run.plan.jobs.count)
         return status;
     status = status_worst(status, batch_run(&batch));

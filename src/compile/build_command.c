@@ -50,8 +50,7 @@ static bool is_input(const char *word) {
     return word[0] != '-' && words_find_choice(input_extensions, path_extension(word), NULL);
 }
 
-/* A compiler with a name that we do not know is the last word before the flags. */
-static size_t find_compiler(const StringVec *command) {
+size_t build_command_find_compiler(const StringVec *command) {
     const char *const *words = command->items;
     for (size_t i = 0; i < command->count && !string_equal(words[i], "-c"); i++)
         if (words[i][0] != '-' && !strchr(words[i], '=') && find_compiler_name(words[i]) &&
@@ -93,21 +92,43 @@ static const char *find_implied_target(Arena *arena, const StringVec *command, s
     return target;
 }
 
-StringVec build_command_flags(Arena *arena, const StringVec *command) {
-    size_t compiler = find_compiler(command);
-    StringVec flags = {0};
-    const char *target = find_implied_target(arena, command, compiler);
+static bool takes_value(const char *flag) {
+    return fnmatch("@(-[oDIF]|-M[FTQJ]|-i*|-X*|--*|-*-path|-*-name)", flag, FNM_EXTMATCH) == 0 &&
+           !strpbrk(flag, "=/");
+}
+
+BuildCommand build_command_read(Arena *arena, const StringVec *command, const CompileJob *job) {
+    static const char *const language_flags[] = {"-x *", "--language *", "--language=*", "-x*"};
+    size_t compiler = build_command_find_compiler(command);
+    BuildCommand read = {.is_cc1 = compiler + 1 < command->count &&
+                                   string_equal(command->items[compiler + 1], "-cc1")};
+    const char *target = read.is_cc1 ? NULL : find_implied_target(arena, command, compiler);
     if (target)
-        vec_push(arena, &flags, arena_printf(arena, "--target=%s", target));
-    for (size_t i = 0; i < compiler; i++)
-        add_variable(arena, command->items[i], &flags);
-    for (size_t i = compiler + 1; i < command->count; i++) {
-        const char *word = command->items[i];
-        bool is_value = fnmatch("@(-[oDIF]|-M[FTQJ]|-i*|-X*|--*|-*-path|-*-name)",
-                                command->items[i - 1], FNM_EXTMATCH) == 0 &&
-                        !strchr(command->items[i - 1], '=') && !strchr(command->items[i - 1], '/');
-        if (is_value || !is_input(word))
-            vec_push(arena, &flags, word);
+        vec_push(arena, &read.flags, arena_printf(arena, "--target=%s", target));
+    for (size_t i = 0; i < compiler && !read.is_cc1; i++) {
+        add_variable(arena, command->items[i], &read.flags);
+        if (string_starts_with(command->items[i], "CCC_OVERRIDE_OPTIONS="))
+            read.obstacle = "it edits its flags with CCC_OVERRIDE_OPTIONS";
     }
-    return flags;
+    bool has_input = false;
+    for (size_t i = compiler + 1 + read.is_cc1, taken; i < command->count; i += taken ? taken : 1) {
+        const char *word = command->items[i], *previous = command->items[i - 1], *language = NULL;
+        taken = string_starts_with(previous, "-X")
+                    ? 0
+                    : words_match_any(language_flags, COUNT(language_flags), command->items + i,
+                                      command->count - i, &language);
+        bool is_source =
+            job_has_input(arena, job, word) && !string_equal(previous, "-main-file-name");
+        has_input |= is_source;
+        /* The driver's -x bears only on the files after it. */
+        if (taken && (read.is_cc1 || !has_input))
+            read.language = language && !string_equal(language, "none") ? language : NULL;
+        else if (!taken && (takes_value(previous) || (!is_source && !is_input(word))))
+            vec_push(arena, &read.flags, word);
+    }
+    if (read.language)
+        strings_append(arena, &read.flags, (const char *[]){"-x", read.language}, 2);
+    if (!has_input)
+        read.obstacle = "the file is not among its arguments";
+    return read;
 }

@@ -20,23 +20,25 @@ static const char *const output_flags[] = {
     "-Wp,-MD,*", "-Wp,-MMD,*", "--serialize-diagnostics *", "-serialize-diagnostics *",
     "-index-store-path *", "-index-unit-output-path *", "-save-temps", "-save-temps=*",
     "-ftime-trace", "-ftime-trace=*", "-gen-cdb-fragment-path *", "-gen-reproducer",
-    "-gen-reproducer=*", "-index-ignore-*", "-index-record-*",
+    "-gen-reproducer=*", "-index-ignore-*", "-index-record-*", "-ftest-coverage",
+    "-dependency-file *", "-sys-header-deps", "-main-file-name *",
     /* Caches, which only save time. */
     "-ivfsstatcache *", "-ivfsstatcache*", "-Winvalid-pch", "-fpch-*", "-fno-pch-*",
     "-Xclang -fno-pch-timestamp",
 };
 
-static const char *const droppable_flags[] = {
+/* We offer neither debug info nor modules, but they add no code to a function. */
+static const char *const debug_flags[] = {
     "-g", "-g*", "-fstandalone-debug", "-fno-standalone-debug", "-flimit-debug-info",
     "-fno-limit-debug-info", "-fdebug-macro", "-fdebug-types-section", "-fdebug-info-*",
     "-fdebug-default-version=*", "-fdebug-ranges-base-address", "-fsplit-dwarf-inlining",
-    "-feliminate-unused-debug-*", "-fno-eliminate-unused-debug-*",
+    "-feliminate-unused-debug-*", "-fno-eliminate-unused-debug-*", "-debug-info-kind=*",
+    "-dwarf-version=*",
+};
+
+static const char *const module_flags[] = {
     "-fmodules", "-fmodules-*", "-fmodule-map-file=*", "-fmodule-file=*", "-fcxx-modules",
     "-fimplicit-module-maps", "-fbuild-session-*",
-    "--coverage", "-coverage", "-ftest-coverage", "-fcoverage-mapping", "-fcoverage-mcdc",
-    "-fprofile-arcs", "-fprofile-generate", "-fprofile-generate=*", "-fprofile-instr-generate",
-    "-fprofile-instr-generate=*",
-    "-fsanitize*", "-fno-sanitize*",
 };
 
 /* The next word is another program's flag, or a value that may look like a file to compile. */
@@ -80,10 +82,11 @@ bool driver_read_response_files(Arena *arena, const StringVec *words, const char
     return read_response_files(arena, words, directory, 0, diags, result, files);
 }
 
-static bool names_the_input(Arena *arena, const CompileJob *job, const char *word) {
-    return word[0] != '-' && string_equal(path_name(word), path_name(job->path)) &&
-           string_equal(file_real_path(arena, path_join(arena, job->directory, word)),
-                        file_real_path(arena, path_join(arena, job->directory, job->path)));
+static bool is_droppable(const CompileJob *job, const char *flag) {
+    const char *value;
+    return words_match_any(module_flags, COUNT(module_flags), &flag, 1, &value) ||
+           (!job->keeps_debug_info &&
+            words_match_any(debug_flags, COUNT(debug_flags), &flag, 1, &value));
 }
 
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
@@ -96,15 +99,17 @@ bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, 
         const char *value;
         size_t count = all.count - i;
         taken = words_match_any(output_flags, COUNT(output_flags), rest, count, &value);
-        if (taken || names_the_input(arena, job, rest[0]))
+        if (taken || job_has_input(arena, job, rest[0]))
             continue;
         bool is_for_one_arch = count > 1 && string_starts_with(rest[0], "-Xarch_");
         taken = is_for_one_arch
                     ? 2
                     : words_match_any(opaque_pairs, COUNT(opaque_pairs), rest, count, &value);
         const char *flag = rest[is_for_one_arch];
-        if ((taken && !is_for_one_arch) ||
-            !words_match_any(droppable_flags, COUNT(droppable_flags), &flag, 1, &value))
+        /* --coverage would also write over the notes that the build has made. */
+        if (words_find_choice("--coverage|-coverage", rest[0], NULL))
+            vec_push(arena, &job->flags, "-fprofile-arcs");
+        else if ((taken && !is_for_one_arch) || !is_droppable(job, flag))
             strings_append(arena, &job->flags, rest, taken ? taken : 1);
         else if (!strings_contain(dropped, flag))
             vec_push(arena, dropped, flag);

@@ -11,8 +11,8 @@
 bool driver_read_response_files(Arena *arena, const StringVec *words, const char *directory,
                                 Diagnostics *diags, StringVec *result, StringVec *files);
 
-/* Gives the job those of the words that bear on its IR, with response files read. Flags for what we
- * do not offer but can do without (-g, -fmodules, coverage, sanitizers) join `dropped`, once. */
+/* Gives the job those of the words that bear on its IR, with response files read. Flags for debug
+ * info and modules join `dropped` instead, once. */
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
                          StringVec *files, Diagnostics *diags);
 

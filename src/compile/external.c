@@ -1,5 +1,6 @@
 #include "compile/external.h"
 
+#include "compile/build_command.h"
 #include "compile/flags.h"
 #include "options/installation.h"
 #include "support/file.h"
@@ -46,10 +47,19 @@ static bool is_own_folder(Arena *arena, const char *program, const char *folder)
     return string_equal(path_directory(arena, library), prefix) && file_is_folder(folder);
 }
 
+/* The compiler, after any launcher such as ccache, and without its flags. */
+static StringVec words_up_to_compiler(Arena *arena, const StringVec *command) {
+    StringVec words = {0};
+    strings_append(arena, &words, command->items, build_command_find_compiler(command) + 1);
+    return words;
+}
+
 /* cc1 must be told where its own stddef.h is, and asking the driver takes as long as a small
  * compilation. So the answer is kept on disk, under the identity of the program's file. */
-static const char *builtin_headers(Arena *arena, const char *name, double timeout,
+static const char *builtin_headers(Arena *arena, const StringVec *driver, double timeout,
                                    ProcessEnd *end) {
+    StringVec query = words_up_to_compiler(arena, driver);
+    const char *name = vec_last(&query);
     const char *found = strchr(name, '/') ? name : process_find(arena, name, NULL);
     const char *program = file_real_path(arena, found ? found : name);
     const char *entry = cache_entry(arena, program);
@@ -57,9 +67,9 @@ static const char *builtin_headers(Arena *arena, const char *name, double timeou
     if (entry && file_read(entry, &cached) && is_own_folder(arena, program, cached.data))
         return path_join(arena, cached.data, "include");
 
-    const char *query[] = {name, "-print-resource-dir"};
+    vec_push(arena, &query, "-print-resource-dir");
     ProcessResult answer =
-        process_run(arena, &(ProcessRequest){query, COUNT(query), .timeout = timeout});
+        process_run(arena, &(ProcessRequest){query.items, query.count, .timeout = timeout});
     *end = answer.end;
     if (!process_succeeded(answer.end))
         return installation_builtin_headers;
@@ -73,10 +83,11 @@ static const char *builtin_headers(Arena *arena, const char *name, double timeou
 
 StringVec external_cc1_command(Arena *arena, const StringVec *driver, double timeout,
                                ProcessEnd *end) {
-    StringVec cc1 = {0};
-    strings_append(arena, &cc1, (const char *[]){driver->items[0], "-cc1"}, 2);
-    flags_append_headers(arena, builtin_headers(arena, driver->items[0], timeout, end), &cc1);
-    strings_append(arena, &cc1, driver->items + 1, driver->count - 1);
+    StringVec cc1 = words_up_to_compiler(arena, driver);
+    size_t first_flag = cc1.count;
+    vec_push(arena, &cc1, "-cc1");
+    flags_append_headers(arena, builtin_headers(arena, driver, timeout, end), &cc1);
+    strings_append(arena, &cc1, driver->items + first_flag, driver->count - first_flag);
     return cc1;
 }
 
@@ -86,8 +97,12 @@ bool external_split_command(Arena *arena, const char *name, StringVec *words) {
     else if (!words_split(arena, name, words))
         words->count = 0;
     /* The job may run in another folder. A link keeps its name, which clang goes by. */
-    if (words->count && strchr(words->items[0], '/'))
-        words->items[0] = path_join(arena, file_real_path(arena, "."), words->items[0]);
+    size_t programs[] = {0, build_command_find_compiler(words)};
+    for (size_t i = 0; words->count && i < COUNT(programs); i++) {
+        const char **word = &words->items[programs[i]];
+        if (strchr(*word, '/') && (!i || !strchr(*word, '=')))
+            *word = path_join(arena, file_real_path(arena, "."), *word);
+    }
     return words->count != 0;
 }
 
@@ -113,12 +128,14 @@ const char *external_version(Compiler *compiler, const CompileJob *job, Diagnost
     const StringVec *command = external_command(compiler, job, diags);
     if (!command)
         return NULL;
-    const char *query[] = {command->items[0], "--version"};
-    ProcessResult answer = process_run(
-        compiler->arena, &(ProcessRequest){query, COUNT(query), .timeout = external_timeout()});
+    StringVec query = words_up_to_compiler(compiler->arena, &compiler->commands[FLAGS_OF_DRIVER]);
+    vec_push(compiler->arena, &query, "--version");
+    ProcessResult answer =
+        process_run(compiler->arena,
+                    &(ProcessRequest){query.items, query.count, .timeout = external_timeout()});
     if (answer.end.kind == PROCESS_EXITED)
         return answer.out.data;
-    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", query[0],
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", query.items[0],
                 process_describe(compiler->arena, answer.end));
     return NULL;
 }

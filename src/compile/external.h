@@ -10,7 +10,7 @@
 
 typedef struct {
     Arena *arena;
-    const char *name;      /* a program, and perhaps flags for it */
+    const char *name;      /* a program, perhaps with a launcher and flags */
     StringVec commands[2]; /* by FlagDialect, once they are known */
 } Compiler;
 

@@ -103,9 +103,14 @@ static const struct {
     const char *name, *extension;
     Language language;
 } languages[] = {
-    {"objective-c", ".m", LANGUAGE_OBJC},      {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
-    {"objective-c++", ".mm", LANGUAGE_OBJCXX}, {"c", ".c", LANGUAGE_C},
-    {"cpp-output", ".i", LANGUAGE_C},          {"c", "", LANGUAGE_C},
+    {"objective-c", ".m", LANGUAGE_OBJC},
+    {"objective-c-cpp-output", ".mi", LANGUAGE_OBJC},
+    {"objective-c++", ".mm", LANGUAGE_OBJCXX},
+    {"objective-c++", ".M", LANGUAGE_OBJCXX},
+    {"objective-c++-cpp-output", ".mii", LANGUAGE_OBJCXX},
+    {"c", ".c", LANGUAGE_C},
+    {"cpp-output", ".i", LANGUAGE_C},
+    {"c", "", LANGUAGE_C},
 };
 
 const char *flags_language_of(const char *extension) {

@@ -20,6 +20,12 @@ const char *job_locate(Arena *arena, const CompileJob *job, const char *path) {
     return file_path_from_here(arena, job->directory, path);
 }
 
+bool job_has_input(Arena *arena, const CompileJob *job, const char *word) {
+    return word[0] != '-' && string_equal(path_name(word), path_name(job->path)) &&
+           string_equal(file_real_path(arena, path_join(arena, job->directory, word)),
+                        file_real_path(arena, path_join(arena, job->directory, job->path)));
+}
+
 const char *job_title(Arena *arena, const CompileJob *job) {
     const char *path = job_locate(arena, job, job->path);
     return job->configuration ? arena_printf(arena, "%s (%s)", path, job->configuration) : path;

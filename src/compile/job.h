@@ -16,6 +16,7 @@ typedef struct {
     size_t length;
     FlagDialect dialect;
     StringVec flags;                     /* without the input, the output and the action */
+    bool keeps_debug_info;               /* among its flags, as only a compiler will get them */
     const SharedHeaders *shared_headers; /* or NULL */
 } CompileJob;
 
@@ -27,6 +28,9 @@ void job_add_cc1_word(Arena *arena, CompileJob *job, const char *word);
 
 /* A path that the job's compiler gives, as it is found from the current folder. */
 const char *job_locate(Arena *arena, const CompileJob *job, const char *path);
+
+/* Whether a word of the job's command is its source, under any name. */
+bool job_has_input(Arena *arena, const CompileJob *job, const char *word);
 
 /* The file and its configuration, for a message. */
 const char *job_title(Arena *arena, const CompileJob *job);

@@ -17,7 +17,9 @@
 #include <unistd.h>
 
 static const char source_extensions[] = ".m|.mm|.M|.c|.C|.cc|.cpp|.cxx|.c++|.swift|.h|.H|.hh|.hpp|"
-                                        ".hxx|.inc|.inl|.ipp|.def|.pch|.gch|.modulemap";
+                                        ".hxx|.inc|.inl|.ipp|.def|.pch|.gch|.modulemap|.cfg";
+
+enum { DEEPEST_CONFIGURATION = 4 };
 
 typedef struct {
     const OverwriteQuery *query;
@@ -58,14 +60,42 @@ static void protect_all(Guard *guard, const char *directory, const StringVec *pa
         protect(guard, directory, paths->items[i], role);
 }
 
+/* Any flag may name a file that is read, such as a list or a profile. So may the flags of a
+ * configuration file, and it finds those that it includes from its own folder. */
+static void protect_named_by_flags(Guard *guard, const char *directory, const StringVec *flags,
+                                   unsigned depth) {
+    Arena *arena = guard->query->arena;
+    for (size_t i = 0; i < flags->count && depth < DEEPEST_CONFIGURATION; i++) {
+        const char *word = flags->items[i], *previous = i ? flags->items[i - 1] : "";
+        const char *name =
+            *word == '-' && strchr(word, '=') ? strchr(word, '=') + 1 : word + (*word == '@');
+        if (*name == '-' || string_starts_with(word, "-D") || string_equal(previous, "-D"))
+            continue;
+        protect(guard, directory, name, "an input");
+        const char *path = path_join(arena, directory, name);
+        Text text = text_new(arena);
+        StringVec inner = {0};
+        if ((*word == '@' || string_starts_with(word, "--config=") ||
+             string_equal(previous, "--config")) &&
+            file_is_regular(path) && file_read(path, &text)) {
+            for (const char *line; (line = strsep(&text.data, "\n"));)
+                words_split(arena, line, &inner);
+            protect_named_by_flags(guard, path_directory(arena, path), &inner, depth + 1);
+        }
+    }
+}
+
 static void protect_named_inputs(Guard *guard) {
     const OverwriteQuery *query = guard->query;
     for (size_t i = 0; query->plan && i < query->plan->jobs.count; i++) {
         const CompileJob *job = &query->plan->jobs.items[i];
         protect(guard, job->directory, job->path, "a source");
+        protect_named_by_flags(guard, job->directory, &job->flags, 0);
     }
-    if (query->plan)
+    if (query->plan) {
         protect_all(guard, NULL, &query->plan->flag_files, "an input");
+        protect_named_by_flags(guard, NULL, &query->plan->added_flags, 0);
+    }
     if (query->options)
         protect(guard, query->options->directory, query->options->input, "a source");
     protect_all(guard, NULL, &query->inputs, "an input");
@@ -111,9 +141,37 @@ static void protect_by_kind(Guard *guard, const char *output) {
         protect(guard, NULL, real, "something other than a report");
 }
 
-/* The parser's flags name the rest, such as a precompiled header or a file system overlay. */
+/* make quotes a space or a # with a backslash, and a $ with another. */
+static void append_words_of_rule(const Text *rule, StringVec *words) {
+    Text word = text_new(rule->arena);
+    for (const char *at = rule->data; *at; at++) {
+        if (*at == ' ' || *at == '\n') {
+            vec_push(rule->arena, words, word.data);
+            word = text_new(rule->arena);
+            continue;
+        }
+        at += (*at == '\\' && (at[1] == ' ' || at[1] == '#')) || (*at == '$' && at[1] == '$');
+        text_append_char(&word, *at);
+    }
+}
+
+/* Only the preprocessor's list of dependencies has the files of #embed, and it is written only if
+ * every header is found. The parser's flags name the rest, such as a file system overlay. */
 static StringVec files_read_by(Arena *arena, const CompileOptions *options) {
-    StringVec paths = frontend_inclusions(arena, options);
+    int list = anonymous_file_create();
+    CompileOptions listing = *options;
+    listing.frontend_words = (StringVec){0};
+    words_split(
+        arena,
+        arena_printf(arena, "-dependency-file /proc/self/fd/%d -MT output -sys-header-deps", list),
+        &listing.frontend_words);
+    strings_append(arena, &listing.frontend_words, options->frontend_words.items,
+                   options->frontend_words.count);
+    StringVec paths = frontend_inclusions(arena, &listing);
+    Text rule = text_new(arena);
+    anonymous_file_read(list, &rule);
+    close(list);
+    append_words_of_rule(&rule, &paths);
     const StringVec *words = &options->frontend_words;
     for (size_t i = 1; i < words->count; i++)
         if (words_find_choice("-include|-imacros|-include-pch|-ivfsoverlay|-I", words->items[i - 1],

@@ -11,6 +11,7 @@
 bool planner_select_flags(Planner *planner, const StringVec *words, CompileJob *job,
                           StringVec *dropped) {
     Plan *plan = &planner->plan;
+    job->keeps_debug_info = planner->request->keeps_debug_info;
     return driver_select_flags(plan->arena, words, job, dropped, &plan->flag_files, planner->diags);
 }
 
@@ -19,6 +20,10 @@ static void add_if_distinct(Planner *planner, CompileJob job, JobList *jobs) {
     /* These suit both dialects. They come last, so that a project's own headers come first. */
     strings_append(arena, &job.flags, planner->foundation_flags.items,
                    planner->foundation_flags.count);
+    /* libstdc++ needs __GNUC__, which only the driver defines unasked. */
+    if (planner->foundation_flags.count && job.dialect == FLAGS_OF_CC1 &&
+        !words_last_value(&job.flags, "-fgnuc-version=*"))
+        vec_push(arena, &job.flags, "-fgnuc-version=4.2.1");
     for (size_t i = 0; i < jobs->count; i++)
         if (string_equal(plan_flags_key(arena, &jobs->items[i]), plan_flags_key(arena, &job)))
             return;
@@ -76,6 +81,7 @@ static bool prepare(Planner *planner) {
     bool is_ready =
         planner_select_flags(planner, &request->added_flags, &user, &planner->dropped_flags);
     prefix_header_use_source(arena, &user);
+    planner->plan.added_flags = user.flags;
     planner->added = (AddedFlags){arena, .flags = user.flags};
     return is_ready && (!request->gnustep_foundation ||
                         foundation_flags(arena, planner->diags, &planner->foundation_flags));

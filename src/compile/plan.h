@@ -23,16 +23,19 @@ typedef struct {
     const char *database;  /* a compile_commands.json or its folder, or NULL */
     PlanScope scope;
     bool gnustep_foundation;
-    const char *text;   /* of a single file that is not to be read, or NULL */
-    StringVec features; /* for RUN lines */
+    bool keeps_debug_info; /* for jobs that only a compiler will get */
+    const char *text;      /* of a single file that is not to be read, or NULL */
+    StringVec features;    /* for RUN lines */
     Substitutions substitutions;
+    Map configured; /* a file -> its ConfiguredScript, if it has a lit configuration */
 } PlanRequest;
 
 typedef struct {
     Arena *arena;
     VEC(CompileJob) jobs;
-    StringVec flag_files; /* the database and the response files that were read */
-    Map expansions;       /* by plan_flags_key, the cc1 words that the driver has given */
+    StringVec flag_files;  /* the database and the response files that were read */
+    StringVec added_flags; /* as the user gave them, less those that choose outputs */
+    Map expansions;        /* by plan_flags_key, the cc1 words that the driver has given */
 } Plan;
 
 /* A file that cannot be planned is reported and left out; the others still get their jobs. */

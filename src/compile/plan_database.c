@@ -2,35 +2,35 @@
  * that generates code. */
 #include "compile/build_command.h"
 #include "compile/database.h"
+#include "compile/driver.h"
+#include "compile/flags.h"
 #include "compile/planner.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
 
-static bool is_objective_c(const CompileJob *job) {
-    const char *language = words_last_value(&job->flags, "-x *");
-    language = language ? language : words_last_value(&job->flags, "-x*");
-    if (language && !string_equal(language, "none"))
+static bool is_objective_c(const BuildCommand *command, const char *path) {
+    const char *language = command->language;
+    if (language)
         return string_starts_with(language, "objective-c") || string_starts_with(language, "objc");
-    return strings_contain(&job->flags, "-ObjC") || strings_contain(&job->flags, "-ObjC++") ||
-           words_find_choice(".m|.mi|.mm|.M|.mii", path_extension(job->path), NULL);
+    return strings_contain(&command->flags, "-ObjC") ||
+           strings_contain(&command->flags, "-ObjC++") ||
+           words_find_choice(".m|.mi|.mm|.M|.mii", path_extension(path), NULL);
 }
 
-/* Not so a command that precompiles a header, preprocesses or analyses; nor one of cc1's, which a
- * build's tracer saw the driver start. */
-static bool generates_code(const CompileJob *job) {
-    for (size_t i = 0; i < job->flags.count; i++) {
-        const char *word = job->flags.items[i];
-        bool names_language =
-            string_starts_with(word, "-x") || (i && string_equal(job->flags.items[i - 1], "-x"));
-        if (words_find_choice("-E|-M|-MM|--analyze|--precompile|-emit-pch|-cc1", word, NULL) ||
-            (names_language && string_ends_with(word, "-header")))
+/* Not so a command that precompiles a header, preprocesses or analyses. */
+static bool generates_code(const BuildCommand *command) {
+    const char *const *words = command->flags.items;
+    for (size_t i = 0; i < command->flags.count; i++)
+        if (string_starts_with(words[i], "-X") && !string_equal(words[i], "-Xclang"))
+            i++; /* the next word is another program's */
+        else if (words_find_choice("-E|-M|-MM|--analyze|-analyze|--precompile|-emit-pch", words[i],
+                                   NULL))
             return false;
-    }
-    return true;
+    return !command->language || !string_ends_with(command->language, "-header");
 }
 
-/* Returns the number of entries that it took. */
+/* Returns the number of entries that it took or reported. */
 static size_t plan_entries(Planner *planner, const FileEntries *entries, bool is_named) {
     Arena *arena = planner->plan.arena;
     JobList jobs = {0};
@@ -39,15 +39,31 @@ static size_t plan_entries(Planner *planner, const FileEntries *entries, bool is
         const DatabaseEntry *entry = entries->items[i];
         CompileJob job = {entry->file, entry->directory,
                           .configuration = arena_printf(arena, "entry %zu", entry->number)};
-        StringVec flags = build_command_flags(arena, &entry->command), dropped = {0};
-        if (!planner_select_flags(planner, &flags, &job, &dropped) || !generates_code(&job) ||
-            !(is_named || is_objective_c(&job)))
+        StringVec words = {0}, flags = {0}, dropped = {0};
+        if (!driver_read_response_files(arena, &entry->command, job.directory, planner->diags,
+                                        &words, &planner->plan.flag_files) ||
+            !words.count)
+            continue;
+        BuildCommand command = build_command_read(arena, &words, &job);
+        if (!generates_code(&command) || !(is_named || is_objective_c(&command, job.path)))
+            continue;
+        taken++;
+        if (command.obstacle) {
+            diag_report(planner->diags, DIAG_REFUSAL,
+                        (SourceLoc){.file = job_locate(arena, &job, job.path)},
+                        "cannot tell how %s compiles this: %s", job.configuration,
+                        command.obstacle);
+            continue;
+        }
+        job.dialect = command.is_cc1 ? FLAGS_OF_CC1 : FLAGS_OF_DRIVER;
+        flags_append_without_actions(arena, &command.flags, &flags);
+        if (!planner_select_flags(planner, command.is_cc1 ? &flags : &command.flags, &job,
+                                  &dropped))
             continue;
         for (size_t j = 0; j < dropped.count; j++)
             if (!strings_contain(&planner->dropped_flags, dropped.items[j]))
                 vec_push(arena, &planner->dropped_flags, dropped.items[j]);
         planner_add_configuration(planner, job, &jobs);
-        taken++;
     }
     planner_add_file(planner, jobs);
     return taken;

@@ -45,9 +45,9 @@ static void add_default(Planner *planner, CompileJob job, JobList *jobs) {
             vec_push(arena, &flags, flags_default_runtime);
     } else {
         flags_append_default(arena, &flags);
-        /* Foundation's own macros throw and catch. */
+        /* Foundation's own macros throw and catch, as does C++'s library. */
         if (planner->request->gnustep_foundation)
-            words_split(arena, "-fexceptions -fobjc-exceptions", &flags);
+            words_split(arena, "-fexceptions -fobjc-exceptions -fcxx-exceptions", &flags);
     }
     configure(planner, job, is_replaced ? FLAGS_OF_DRIVER : FLAGS_OF_CC1, &flags, jobs);
 }
@@ -70,18 +70,38 @@ static void add_run_line(Planner *planner, CompileJob job, const TestCompilation
               &compilation->flags, jobs);
 }
 
+static void add_leading_run_line(Planner *planner, CompileJob job, const TestCompilations *found,
+                                 JobList *jobs) {
+    Arena *arena = planner->plan.arena;
+    const TestCompilation *leading = leading_compilation(found);
+    StringVec distinct = {0};
+    for (const TestCompilation *each = found->items; each < found->items + found->count; each++) {
+        StringVec flags = {0};
+        flags_append_without_actions(arena, &each->flags, &flags);
+        if ((each == leading || each->generates_code) &&
+            !strings_contain(&distinct, words_join(arena, &flags)))
+            vec_push(arena, &distinct, words_join(arena, &flags));
+    }
+    if (distinct.count > 1)
+        diag_report(planner->diags, DIAG_NOTE, (SourceLoc){.file = job.path},
+                    "taking RUN line %u, of %zu configurations", leading->loc.line, distinct.count);
+    add_run_line(planner, job, leading, jobs);
+}
+
 static void add_own_configurations(Planner *planner, CompileJob job, JobList *jobs) {
     Arena *arena = planner->plan.arena;
+    bool wants_all = planner->request->scope == PLAN_ALL_CONFIGURATIONS, has_any = false;
     ScriptRequest script = {.name = job.path,
                             .path = job.path,
                             .source = job.text,
                             .length = job.length,
                             .temporary_path = arena_printf(arena, "%s.tmp", job.path),
                             .features = planner->request->features,
-                            .substitutions = planner->request->substitutions};
+                            .substitutions = planner->request->substitutions,
+                            .configured = map_get(&planner->request->configured, job.path),
+                            .takes_every_branch = wants_all};
     Diagnostics faults = diag_new(arena);
     TestCompilations found = test_compilations(arena, &script, &faults);
-    bool wants_all = planner->request->scope == PLAN_ALL_CONFIGURATIONS, has_any = false;
     /* A line that is not understood may hide a configuration. */
     bool is_hopeless = !found.count && faults.status == STATUS_ERROR &&
                        memmem(job.text, job.length, "%clang", strlen("%clang"));
@@ -94,7 +114,7 @@ static void add_own_configurations(Planner *planner, CompileJob job, JobList *jo
             has_any = true;
         }
     if (found.count && !has_any)
-        add_run_line(planner, job, leading_compilation(&found), jobs);
+        add_leading_run_line(planner, job, &found, jobs);
     else if (!found.count && !is_hopeless)
         add_default(planner, job, jobs);
 }

@@ -7,8 +7,9 @@
 typedef struct {
     SourceLoc loc;
     bool uses_driver;
-    StringVec flags;     /* without the compiler, the test itself and `-o FILE` */
-    bool generates_code; /* for the test itself, and is meant to succeed */
+    StringVec flags;      /* without the compiler, the test itself and `-o FILE` */
+    bool generates_code;  /* for the test itself, and is meant to succeed */
+    bool has_made_source; /* it generates code from what another command writes */
 } TestCompilation;
 
 typedef VEC(TestCompilation) TestCompilations;
@@ -19,7 +20,8 @@ bool test_compilation_read(Arena *arena, const SimpleCommand *command, const cha
                            bool is_fed_the_test, TestCompilation *compilation);
 
 /* Each command that runs clang, in order. A line that cannot be read is reported as an error, and
- * one that may run clang in some other way as a refusal. The others are still read. */
+ * one that may run clang in some other way, or on a source that the test makes, as a refusal. The
+ * others are still read. */
 TestCompilations test_compilations(Arena *arena, const ScriptRequest *request, Diagnostics *diags);
 
 #endif

@@ -12,18 +12,47 @@ typedef struct {
     Substitutions substitutions;
     TestScript *script;
     bool has_retries;
+    const ScriptRequest *request;
+    size_t command_count; /* read so far */
 } Reader;
+
+enum { MOST_CONDITIONS = 8 };
 
 /* Like those below, returns what is wrong, or NULL. */
 static const char *read_run_line(Reader *reader, const LitDirective *directive) {
-    RunLine run_line = {.loc = directive->loc, .written = directive->text};
-    const char *text = directive->text;
-    const char *error =
-        substitutions_apply(reader->arena, &reader->substitutions, reader->features, &text);
-    error = error ? error : command_line_parse(reader->arena, text, &run_line.line);
-    if (!error)
+    const ConfiguredScript *configured = reader->request->configured;
+    if (configured && reader->command_count == configured->commands.count)
+        return "lit does not see this RUN line";
+    const char *command =
+        configured ? configured->commands.items[reader->command_count++] : directive->text;
+    unsigned conditions = 0;
+    for (const char *at = command; reader->request->takes_every_branch && (at = strstr(at, "%if "));
+         at++)
+        conditions++;
+    if (conditions > MOST_CONDITIONS)
+        return arena_printf(reader->arena, "cannot try every branch of over %d '%%if'",
+                            MOST_CONDITIONS);
+    for (unsigned inversions = 0; inversions < 1U << conditions; inversions++) {
+        RunLine run_line = {.loc = directive->loc, .written = directive->text};
+        const char *text = command;
+        const char *error = substitutions_apply(reader->arena, &reader->substitutions,
+                                                reader->features, inversions, &text);
+        error = error ? error : command_line_parse(reader->arena, text, &run_line.line);
+        if (error)
+            return error;
         vec_push(reader->arena, &reader->script->run_lines, run_line);
-    return error;
+    }
+    return NULL;
+}
+
+/* The commands of a configuration's preamble count as RUN lines at the top of the file. */
+static LitDirectives preamble_of(Arena *arena, const ScriptRequest *request) {
+    LitDirectives preamble = {0};
+    for (size_t i = 0; request->configured && i < request->configured->preamble_count; i++)
+        vec_push(
+            arena, &preamble,
+            (LitDirective){LIT_RUN, {request->name, 1, 1}, request->configured->commands.items[i]});
+    return preamble;
 }
 
 static const char *read_conditions(Reader *reader, const LitDirective *directive) {
@@ -58,6 +87,8 @@ static const char *read_retries(Reader *reader, const LitDirective *directive) {
 }
 
 static const char *read_directive(Reader *reader, const LitDirective *directive) {
+    if (reader->request->configured && directive->kind != LIT_RUN)
+        return NULL;
     switch (directive->kind) {
     case LIT_RUN: return read_run_line(reader, directive);
     case LIT_DEFINE:
@@ -82,11 +113,15 @@ static bool skipping_excuses(Arena *arena, const LitDirective *faulty) {
 bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
                  TestScript *script) {
     *script = (TestScript){0};
-    LitDirectives directives = {0};
+    LitDirectives directives = preamble_of(arena, request);
     if (!lit_directives_read(arena, request->name, request->source, request->length, diags,
                              &directives))
         return false;
-    Reader reader = {.arena = arena, .features = &request->features, .script = script};
+    Reader reader = {.arena = arena,
+                     .features =
+                         request->configured ? &request->configured->features : &request->features,
+                     .script = script,
+                     .request = request};
     for (size_t i = 0; i < request->substitutions.count; i++)
         vec_push(arena, &reader.substitutions, request->substitutions.items[i]);
     substitutions_add_standard(arena, &reader.substitutions, request->path,
@@ -105,7 +140,7 @@ bool script_read(Arena *arena, const ScriptRequest *request, Diagnostics *diags,
             error_loc = directive->loc;
         }
     }
-    if (!has_commands || !is_excusable)
+    if (!has_commands || !is_excusable || request->takes_every_branch)
         script->skip_reason = NULL;
     if (!first_error || script->skip_reason)
         return true;

@@ -7,6 +7,14 @@
 #include "runline/syntax.h"
 #include "support/diag.h"
 
+/* What a lit configuration makes of a test's RUN lines. Its substitutions and the test's DEFINE
+ * lines are applied; %if and the standard substitutions are still to be. */
+typedef struct {
+    StringVec features;
+    StringVec commands; /* those of its preamble, and then one for each RUN line */
+    size_t preamble_count;
+} ConfiguredScript;
+
 typedef struct {
     const char *name; /* in diagnostics */
     const char *path; /* %s */
@@ -14,7 +22,9 @@ typedef struct {
     size_t length;
     const char *temporary_path; /* %t */
     StringVec features;
-    Substitutions substitutions; /* the suite's own, which come before the standard ones */
+    Substitutions substitutions;        /* the suite's own, which come before the standard ones */
+    const ConfiguredScript *configured; /* or NULL; its features replace the others */
+    bool takes_every_branch; /* a line with %if is also read as other machines would read it */
 } ScriptRequest;
 
 typedef struct {

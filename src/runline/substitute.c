@@ -138,6 +138,7 @@ typedef struct {
     Text out;
     const StringVec *features;
     const char *at;
+    unsigned inversions; /* for the conditions that are still to come */
 } IfResolver;
 
 static const char *resolve_text(IfResolver *resolver, bool keep, unsigned depth);
@@ -150,9 +151,11 @@ static const char *resolve_if(IfResolver *resolver, bool keep, unsigned depth) {
     const char *opening = strstr(resolver->at, "%{");
     if (!opening)
         return "expected '%{' after '%if'";
-    bool holds;
+    bool holds = false;
     const char *condition = trimmed_copy(arena, resolver->at, opening);
     const char *error = condition_evaluate(arena, condition, resolver->features, &holds);
+    holds ^= resolver->inversions & 1;
+    resolver->inversions >>= 1;
     resolver->at = opening + strlen("%{");
     error = error ? error : resolve_text(resolver, keep && holds, depth + 1);
     const char *next = resolver->at + strspn(resolver->at, " \t");
@@ -188,8 +191,9 @@ static const char *resolve_text(IfResolver *resolver, bool keep, unsigned depth)
 }
 
 const char *substitutions_apply(Arena *arena, const Substitutions *list, const StringVec *features,
-                                const char **text) {
-    IfResolver resolver = {text_new(arena), features, literal_protect_percents(arena, *text)};
+                                unsigned inversions, const char **text) {
+    IfResolver resolver = {text_new(arena), features, literal_protect_percents(arena, *text),
+                           inversions};
     const char *error = resolve_text(&resolver, true, 0);
     *text = resolver.out.data;
     for (size_t i = 0; i < list->count && !error; i++) {

@@ -21,8 +21,8 @@ void substitutions_add_standard(Arena *arena, Substitutions *list, const char *t
 /* These return what is wrong, or NULL. A definition is `%{name} = value`. */
 const char *substitutions_define(Arena *arena, Substitutions *list, const char *definition);
 const char *substitutions_redefine(Arena *arena, Substitutions *list, const char *definition);
-/* Also resolves `%%` and `%if`. */
+/* Also resolves `%%` and `%if`. Bit N of `inversions` turns the text's Nth condition round. */
 const char *substitutions_apply(Arena *arena, const Substitutions *list, const StringVec *features,
-                                const char **text);
+                                unsigned inversions, const char **text);
 
 #endif

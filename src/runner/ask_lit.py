@@ -1,9 +1,10 @@
-"""Answers `arcrepro check`'s questions about lit suites, with lit's own library.
+"""Answers arcrepro's questions about lit suites, with lit's own library.
 
 ask_lit.py LIT serve [NAME VALUE]...
     Reads requests, each ended by a NUL, and answers each with a line of JSON. `find PATH` lists the
     tests there, and the places whose configuration cannot be read. `plan NUMBER` says how one of
-    those tests is to be run. runner/plan.c reads the answers.
+    those tests is to be run, and runner/plan.c reads that answer. `script PATH` gives a file's RUN
+    lines with the configuration's substitutions, for the commands that only want their flags.
 ask_lit.py LIT run STAND_INS [NAME=VALUE]...
     Has lit run the test that a plan saved, which is on stdin, in that environment.
 
@@ -18,6 +19,7 @@ import os
 import pickle
 import re
 import runpy
+import shutil
 import signal
 import sys
 
@@ -35,6 +37,7 @@ SCRATCH = "/ARCREPRO0SCRATCH"
 STAND_INS = "/ARCREPRO0STANDINS"
 # These hold the compilers' places until no substitution of the suite's can take them for its own.
 COMPILERS = {"%clang_cc1": "\x02", "%clang": "\x03"}
+IF = "\x04"  # holds the place of a %if that lit is not to resolve
 UP_TO_CC1 = re.compile(r"(.*?\s)?-?cc1(?!\S)")
 # A quoted word; or a clang, perhaps after a launcher such as ccache; or else the first word.
 PROGRAM = re.compile(r"""'[^']*'|"[^"]*"|(\S+\s+)??(?!-)\S*clang[^/\s]*(?!\S)|\S*""")
@@ -73,16 +76,12 @@ def defines(pattern, name):
     return found and found[0].strip() == name
 
 
-def with_our_compiler(pattern, value):
-    """Where a substitution defines %clang or %clang_cc1, swaps its program and keeps its flags."""
-    for name, mark in COMPILERS.items():
-        if not defines(pattern, name):
-            continue
-        launcher = re.match(r"\s*(env(\s+(-u\s+\S+|\S+=\S*))*\s+)?", value)[0]
-        command = value[len(launcher):]
-        program = name == "%clang_cc1" and UP_TO_CC1.match(command) or PROGRAM.match(command)
-        return launcher + mark + command[program.end():]
-    return value
+def split_compiler(name, value):
+    """The definition of %clang or %clang_cc1 as settings of the environment, program and flags."""
+    launcher = re.match(r"\s*(env(\s+(-u\s+\S+|\S+=\S*))*\s+)?", value)[0]
+    command = value[len(launcher):]
+    program = name == "%clang_cc1" and UP_TO_CC1.match(command) or PROGRAM.match(command)
+    return launcher, program[0], command[program.end():]
 
 
 class Unreadable(Exception):
@@ -110,11 +109,11 @@ class Server:
         def guarded(config, path, lit_config):
             if self.is_loading:
                 load(config, path, lit_config)
-            elif not hasattr(config, "is_unreadable"):
+            elif not hasattr(config, "why_unreadable"):
                 try:
                     self.attempt(lambda: load(config, path, lit_config))
                 except Unreadable as error:
-                    config.is_unreadable, config.test_format = True, None
+                    config.why_unreadable, config.test_format = error.args[0], None
                     self.failures.append((path, *error.args))
 
         lit.TestingConfig.TestingConfig.load_from_path = guarded
@@ -160,7 +159,7 @@ class Server:
         entries = []
         _, tests = lit.discovery.getTests(path, self.lit_config, self.suites, self.local_configs)
         for test in sorted(tests, key=lambda test: test.getSourcePath().split(os.sep)):
-            if hasattr(test.config, "is_unreadable"):
+            if hasattr(test.config, "why_unreadable"):
                 continue
             source_path = os.path.normpath(test.getSourcePath())
             exec_path = os.path.normpath(test.getExecPath())
@@ -173,7 +172,7 @@ class Server:
             folder = os.path.dirname(config)
             is_local = os.path.basename(config).startswith("lit.local.")
             if is_within(source, folder) or is_within(os.path.realpath(path), folder):
-                place = source if is_local or hasattr(suite.config, "is_unreadable") else None
+                place = source if is_local or hasattr(suite.config, "why_unreadable") else None
             else:
                 place = folder if name_of(folder) != folder or is_within(folder, source) else None
             if place:
@@ -188,20 +187,69 @@ class Server:
         config.is_adapted = True
         config.available_features = {*config.available_features, *self.settings["feature"]}
         own = list(zip(map(re.escape, self.settings["key"]), self.settings["value"]))
-        theirs = self.adapted(config.substitutions)
+        theirs = self.adapted(config, config.substitutions)
+        if not any(defines(pattern, "%clang_cc1") and COMPILERS["%clang_cc1"] not in value
+                   for pattern, value in theirs):
+            config.available_features.update(self.settings["lowering_feature"])
         undefined = [(rf"{name}\b", mark) for name, mark in COMPILERS.items()
                      if not any(defines(pattern, name) for pattern, _ in theirs)]
         config.substitutions = own + undefined + theirs + list(COMPILERS.items())
 
-    def adapted(self, substitutions):
+    def stands_in_for(self, config, program):
+        """We do for ourselves and for the clang that we reproduce, or if the user chose a side."""
+        words = [word.strip("'\"") for word in re.findall(r"'[^']*'|\"[^\"]*\"|\S+", program)]
+        paths = (shutil.which(word, path=config.environment.get("PATH")) for word in words)
+        return (self.settings["side"] or "arcrepro" in map(os.path.basename, words)
+                or os.path.realpath(self.settings["clang"][0])
+                in map(os.path.realpath, filter(None, paths)))
+
+    def adapted(self, config, substitutions):
         result = []
         for pattern, value in substitutions:
-            value = with_our_compiler(pattern, str(value))
+            value = str(value)
+            for name, mark in COMPILERS.items():
+                if defines(pattern, name):
+                    launcher, program, flags = split_compiler(name, value)
+                    if self.stands_in_for(config, program):
+                        value = launcher + mark + flags
+                    break
             # Under --with, a tool of LLVM 22 is looked for by name, beside that compiler first.
             for folder in self.settings["overruled"]:
                 value = re.sub(rf"(?<![^\s'\"]){re.escape(folder)}/", "", value)
             result.append((pattern, value))
         return result
+
+    def script(self, path):
+        suite, place = lit.discovery.getTestSuite(path, self.lit_config, self.suites)
+        if suite is None:
+            return {"reason": "there is no lit.cfg or lit.site.cfg above it"}
+        config = lit.discovery.getLocalConfig(suite, place[:-1], self.lit_config, self.local_configs)
+        if hasattr(config, "why_unreadable"):
+            return {"reason": config.why_unreadable}
+        self.adapt(config)
+        runner, test_format = lit.TestRunner, config.test_format
+        preamble = list(getattr(test_format, "preamble_commands", []))
+        extra = self.adapted(config, getattr(test_format, "extra_substitutions", []))
+        # Our own reader knows FileCheck by that name, and resolves %% and %if.
+        substitutions = [(pattern, re.sub(r"'[^']*'|\S+", "FileCheck", value, count=1)
+                          if defines(pattern, "FileCheck") else value)
+                         for pattern, value in extra + config.substitutions]
+        try:
+            steps = runner._parseKeywords(path if os.path.isfile(path) else suite.getSourcePath(place),
+                                          require_script=False)["RUN:"] or []
+            for step in steps:
+                if isinstance(step, runner.CommandDirective):
+                    step.command = without_label(step.command).replace(
+                        "%%", protect("%")).replace("%if ", IF)
+            commands = runner.applySubstitutions(
+                preamble + steps, substitutions, dict.fromkeys(config.available_features, True),
+                recursion_limit=config.recursiveExpansionLimit)
+        except Exception as error:
+            return {"reason": str(error)}
+        names = {ord(IF): "%if ", **{ord(mark): name for name, mark in COMPILERS.items()}}
+        return {"commands": [re.sub(r"(?<=\x02) --as \S+", "", command).translate(names)
+                             for command in commands],
+                "preamble": len(preamble), "features": sorted(config.available_features)}
 
     def plan(self, number):
         test = self.tests[int(number)]
@@ -227,7 +275,8 @@ class Server:
     def save(self, test):
         test_format = test.config.test_format
         if isinstance(test_format, lit.formats.ShTest):
-            test_format.extra_substitutions = self.adapted(test_format.extra_substitutions)
+            test_format.extra_substitutions = self.adapted(test.config,
+                                                           test_format.extra_substitutions)
         # The path comes first, for the modules that a configuration has imported.
         saved = pickle.dumps((sys.path, pickle.dumps((test, self.lit_config))))
         return {"saved": base64.b64encode(saved).decode()}
@@ -250,7 +299,7 @@ class Server:
             os.makedirs(temporary_folder, exist_ok=True)
         standard = runner.getDefaultSubstitutions(test, temporary_folder, temporary)
         del standard[:len(config.substitutions)]
-        substitutions = self.adapted(test_format.extra_substitutions) + config.substitutions
+        substitutions = self.adapted(config, test_format.extra_substitutions) + config.substitutions
         substitutions += [(key, protect(value)) for key, value in standard]
         commands = runner.applySubstitutions(
             preamble + script, substitutions, dict.fromkeys(config.available_features, True),
@@ -303,7 +352,7 @@ def main(mode, *arguments):
     for request in requests_from(requests):
         verb, argument = request.split(" ", 1)
         os.chdir(here)
-        answer(server.find(argument) if verb == "find" else server.plan(argument))
+        answer({"find": server.find, "plan": server.plan, "script": server.script}[verb](argument))
 
 
 main(*sys.argv[2:])

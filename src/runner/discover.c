@@ -1,5 +1,6 @@
 #include "runner/discover.h"
 
+#include "runner/config_file.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/words.h"
@@ -9,8 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static const char test_extensions[] = ".m|.mm|.ll|.test";
+static const char test_extensions[] = ".m|.mm|.M|.ll|.test";
+static const char preprocessed_extensions[] = ".mi|.mii";
 static const char possible_extensions[] = ".c|.cpp|.s|.mir|.txt|.yaml";
 static const char skipped_folders[] = "Inputs|Output";
 
@@ -21,6 +24,7 @@ typedef struct {
     TestList tests;
     const DiscoveryHook *hook; /* or NULL */
     bool any_extension;
+    bool wants_sources; /* and not only tests */
 } Search;
 
 static void report_unreadable(Search *search, const char *name) {
@@ -40,8 +44,7 @@ static void add_test(Search *search, const char *name, const char *real_folder) 
         vec_push(search->arena, &search->tests, (Test){.name = name, .path = path});
 }
 
-/* A file that cannot be read counts, so that running it says so. */
-static bool has_run_line(const char *name) {
+bool discover_has_run_line(const char *name) {
     Text source = text_new(arena_create());
     bool found =
         !file_read(name, &source) || memmem(source.data, source.length, "RUN:", strlen("RUN:"));
@@ -52,7 +55,7 @@ static bool has_run_line(const char *name) {
 static bool is_test(const char *name) {
     return words_find_choice(test_extensions, path_extension(name), NULL) ||
            (words_find_choice(possible_extensions, path_extension(name), NULL) &&
-            has_run_line(name));
+            discover_has_run_line(name));
 }
 
 static bool is_taken_over(Search *search, const char *path, bool is_named) {
@@ -71,6 +74,18 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
+static bool is_wanted(const Search *search, const char *name) {
+    return is_test(name) || (search->any_extension && discover_has_run_line(name)) ||
+           (search->wants_sources &&
+            words_find_choice(preprocessed_extensions, path_extension(name), NULL));
+}
+
+/* Those names mean something only among tests. */
+static bool is_skipped(const Search *search, const char *parent, const char *name) {
+    return words_find_choice(skipped_folders, name, NULL) &&
+           (!search->wants_sources || config_file_over(search->arena, parent, true));
+}
+
 static void search_folder(Search *search, const char *folder) {
     const char *real_folder = file_real_path(search->arena, folder);
     if (!is_first_visit(search, real_folder))
@@ -85,11 +100,11 @@ static void search_folder(Search *search, const char *folder) {
     for (int i = 0; i < count; i++) {
         const struct dirent *entry = entries[i];
         const char *name = arena_printf(search->arena, "%s%s%s", folder, separator, entry->d_name);
-        if (entry->d_type == DT_REG || file_is_regular(name)) {
-            if (is_test(name) || (search->any_extension && has_run_line(name)))
+        /* A dangling link counts, so that reading it says so. */
+        if (entry->d_type == DT_REG || file_is_regular(name) || access(name, F_OK) != 0) {
+            if (is_wanted(search, name))
                 add_test(search, name, real_folder);
-        } else if (file_is_folder(name) &&
-                   !words_find_choice(skipped_folders, entry->d_name, NULL) &&
+        } else if (file_is_folder(name) && !is_skipped(search, folder, entry->d_name) &&
                    !is_taken_over(search, name, false)) {
             search_folder(search, name);
         }
@@ -131,5 +146,11 @@ TestList discover_tests(Arena *arena, const StringVec *paths, Diagnostics *diags
 TestList discover_possible_tests(Arena *arena, const char *path, Diagnostics *diags) {
     Search search = {.arena = arena, .diags = diags, .any_extension = true};
     search_path(&search, path);
+    return search.tests;
+}
+
+TestList discover_sources(Arena *arena, const char *folder, Diagnostics *diags) {
+    Search search = {.arena = arena, .diags = diags, .wants_sources = true};
+    search_path(&search, folder);
     return search.tests;
 }

@@ -1,8 +1,8 @@
 /* We talk to ask_lit.py over a socket: a request is a verb and an argument that end in NUL, and
  * its answer is one line of JSON. `find PATH` lists and numbers the tests there. `plan NUMBER`
- * says how one is to be run, and is asked later, of the tests that are still to run. After a
- * request without an answer the process is not started again, and its log explains each test
- * that is left undecided. */
+ * says how one is to be run, and is asked later, of the tests that are still to run. `script PATH`
+ * gives a file's commands to one who will not run them. After a request without an answer the
+ * process is not started again, and its log explains each test that is left undecided. */
 #include "runner/lit_library.h"
 
 #include "options/installation.h"
@@ -73,8 +73,13 @@ static StringVec server_words(const LitLibrary *lit) {
     const LitOptions *options = lit->options;
     StringVec words = {0};
     strings_append(arena, &words, lit->command.items, lit->command.count);
-    const char *settings[] = {"serve", "timeout", arena_printf(arena, "%g", options->timeout),
-                              "path", environment_get(&lit->suite->environment, "PATH")};
+    const char *settings[] = {"serve",
+                              "timeout",
+                              arena_printf(arena, "%g", options->timeout),
+                              "path",
+                              environment_get(&lit->suite->environment, "PATH"),
+                              "clang",
+                              path_join(arena, installation_llvm_programs, "clang")};
     strings_append(arena, &words, settings, COUNT(settings));
     add_settings(arena, &words, "param", &options->parameters);
     add_settings(arena, &words, "feature", &options->features);
@@ -83,8 +88,10 @@ static StringVec server_words(const LitLibrary *lit) {
         strings_append(arena, &words,
                        (const char *[]){"key", substitution->key, "value", substitution->value}, 4);
     }
+    if (options->has_side)
+        strings_append(arena, &words, (const char *[]){"side", "chosen"}, 2);
     if (!lit->suite->driver.count)
-        strings_append(arena, &words, (const char *[]){"feature", "edition-3.7"}, 2);
+        strings_append(arena, &words, (const char *[]){"lowering_feature", "edition-3.7"}, 2);
     else
         strings_append(arena, &words, (const char *[]){"overruled", installation_llvm_programs}, 2);
     return words;
@@ -248,4 +255,19 @@ void lit_library_plan(LitLibrary *lit, TestList *tests) {
         json_decref(answer);
         test->plan = plan;
     }
+}
+
+const ConfiguredScript *lit_library_script(LitLibrary *lit, const char *path,
+                                           const char **trouble) {
+    Arena *arena = lit->arena;
+    json_t *answer = ask(lit, "script", path);
+    ConfiguredScript *script = NULL;
+    if (json_object_get(answer, "commands"))
+        script = ARENA_BOX(arena, ConfiguredScript, plan_list(arena, answer, "features"),
+                           plan_list(arena, answer, "commands"),
+                           (size_t)json_integer_value(json_object_get(answer, "preamble")));
+    else
+        *trouble = answer ? plan_field(arena, answer, "reason") : lit->trouble;
+    json_decref(answer);
+    return script;
 }

@@ -4,6 +4,7 @@
 #ifndef RUNNER_LIT_LIBRARY_H
 #define RUNNER_LIT_LIBRARY_H
 
+#include "runline/script.h"
 #include "runner/test.h"
 #include "support/diag.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     StringVec features;   /* the user's own, as are the substitutions */
     Substitutions substitutions;
     double timeout; /* seconds for each configuration file; 0 waits for ever */
+    bool has_side;  /* which replaces whatever compiler a configuration names */
 } LitOptions;
 
 typedef struct LitLibrary LitLibrary;
@@ -26,6 +28,9 @@ TestList lit_library_discover(LitLibrary *lit, const StringVec *paths);
 
 /* Completes the plans of those tests that are to run. */
 void lit_library_plan(LitLibrary *lit, TestList *tests);
+
+/* The commands of a file that has a configuration over it; or NULL, and then why not. */
+const ConfiguredScript *lit_library_script(LitLibrary *lit, const char *path, const char **trouble);
 
 /* Call after the run: a configuration may remove its files when it ends. */
 void lit_library_close(LitLibrary *lit);

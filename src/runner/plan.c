@@ -20,6 +20,14 @@ const char *plan_field(Arena *arena, const json_t *object, const char *key) {
     return plan_text(arena, json_object_get(object, key));
 }
 
+StringVec plan_list(Arena *arena, const json_t *object, const char *key) {
+    const json_t *array = json_object_get(object, key);
+    StringVec list = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        vec_push(arena, &list, plan_text(arena, json_array_get(array, i)));
+    return list;
+}
+
 static unsigned number_at(const json_t *object, const char *key) {
     return (unsigned)json_integer_value(json_object_get(object, key));
 }
@@ -40,9 +48,7 @@ void plan_read_answer(Arena *arena, const json_t *answer, TestPlan *plan) {
         plan->outcome = read_outcome(arena, answer);
         return;
     }
-    const json_t *environment = json_object_get(answer, "environment");
-    for (size_t i = 0; i < json_array_size(environment); i++)
-        vec_push(arena, &plan->environment, plan_text(arena, json_array_get(environment, i)));
+    plan->environment = plan_list(arena, answer, "environment");
     const json_t *lines = json_object_get(answer, "lines");
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);

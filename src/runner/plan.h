@@ -45,6 +45,7 @@ void plan_read_answer(Arena *arena, const json_t *answer, TestPlan *plan);
 
 /* A string of such an answer, whose characters stand for bytes; "" if it is missing. */
 const char *plan_field(Arena *arena, const json_t *object, const char *key);
+StringVec plan_list(Arena *arena, const json_t *object, const char *key);
 
 /* For PLAN_OUR_SHELL. Returns false after reporting a line that cannot be parsed. */
 bool plan_read_script(const Shell *shell, Diagnostics *diags, TestScript *script);

@@ -1,5 +1,6 @@
 #include "runner/suite.h"
 
+#include "compile/build_command.h"
 #include "compile/external.h"
 #include "ir/machine.h"
 #include "runner/environment.h"
@@ -7,6 +8,7 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
+#include "support/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -53,12 +55,19 @@ static bool use_compiler(Arena *arena, TestSuite *suite, const char *compiler, d
     StringVec *driver = &suite->driver;
     if (!external_split_command(arena, compiler, driver))
         return false;
-    const char *program =
-        process_find(arena, driver->items[0], environment_get(&suite->environment, "PATH"));
+    /* The tools are those beside the compiler, and not beside a launcher such as ccache. */
+    size_t position = build_command_find_compiler(driver);
+    const char *path = environment_get(&suite->environment, "PATH");
+    const char *own_path =
+        words_last_value(&(StringVec){driver->items, position, position}, "PATH=*");
+    const char *program = process_find(arena, driver->items[0], path);
+    const char *launched = process_find(arena, driver->items[position], own_path ? own_path : path);
     if (!program)
         return false;
     driver->items[0] = path_join(arena, file_real_path(arena, "."), program);
-    search_path_use_compiler(arena, suite, driver->items[0]);
+    if (launched)
+        driver->items[position] = path_join(arena, file_real_path(arena, "."), launched);
+    search_path_use_compiler(arena, suite, driver->items[launched ? position : 0]);
     arrange_search_path(arena, suite);
     enum { LONGEST_WAIT = 10 };
     suite->cc1 = external_cc1_command(

@@ -159,13 +159,14 @@ bool runs_find(Arena *arena, const UpdateRequest *request, const Text *source, D
                              .length = source->length,
                              .temporary_path = arena_printf(arena, "%s.tmp", path),
                              .features = request->features,
-                             .substitutions = request->substitutions};
+                             .substitutions = request->substitutions,
+                             .configured = request->configured};
     TestScript script;
     if (!script_read(arena, &reading, diags, &script))
         return false;
     for (size_t i = 0; i < script.run_lines.count; i++) {
         const RunLine *line = &script.run_lines.items[i];
-        CheckedRun next = {.loc = line->loc};
+        CheckedRun next = {.loc = line->loc, .command = i};
         for (size_t j = 0; j < line->line.count; j++)
             read_pipeline(&finder, &line->line.items[j], &next);
     }

@@ -8,6 +8,7 @@
 
 typedef struct {
     SourceLoc loc;       /* of the RUN line */
+    size_t command;      /* that line's place among the test's */
     unsigned occurrence; /* how many FileCheck commands that line has before this one */
     CompileJob job;
     StringVec options;  /* FileCheck's, without its files */

@@ -19,7 +19,24 @@ typedef struct {
     Diagnostics *diags;
 } Updater;
 
-static bool give_own_prefix(const Updater *updater, const CheckedRuns *runs, const CheckedRun *run,
+/* lit is not asked again, so what it made of the RUN line gets the prefix too. */
+static bool add_prefix_to_configured(UpdateRequest *request, CheckedRun run, const char *prefix) {
+    Arena *arena = request->source.arena;
+    ConfiguredScript *script = arena_copy(arena, request->configured, sizeof *script);
+    script->commands = (StringVec){0};
+    strings_append(arena, &script->commands, request->configured->commands.items,
+                   request->configured->commands.count);
+    Text line = text_new(arena), edited = text_new(arena);
+    text_printf(&line, "RUN: %s", script->commands.items[run.command]);
+    run.loc.line = 1;
+    if (run.command < script->preamble_count || !test_file_add_prefix(&line, &run, prefix, &edited))
+        return false;
+    script->commands.items[run.command] = edited.data + strlen("RUN: ");
+    request->configured = script;
+    return true;
+}
+
+static bool give_own_prefix(Updater *updater, const CheckedRuns *runs, const CheckedRun *run,
                             Text *source) {
     const char *prefix;
     size_t number = (size_t)(run - runs->list.items) + 1;
@@ -27,7 +44,9 @@ static bool give_own_prefix(const Updater *updater, const CheckedRuns *runs, con
         prefix = arena_printf(updater->arena, "CHECK%zu", number++);
     while (strstr(source->data, prefix));
     Text edited = text_new(updater->arena);
-    if (!test_file_add_prefix(source, run, prefix, &edited)) {
+    if (!test_file_add_prefix(source, run, prefix, &edited) ||
+        (updater->request.configured &&
+         !add_prefix_to_configured(&updater->request, *run, prefix))) {
         diag_report(updater->diags, DIAG_REFUSAL, run->loc,
                     "this run's IR differs from the others': give it a check prefix of its own");
         return false;
@@ -39,7 +58,7 @@ static bool give_own_prefix(const Updater *updater, const CheckedRuns *runs, con
 }
 
 /* Shares out the checks, adding to the source's RUN lines the prefixes that this takes. */
-static bool share_out(const Updater *updater, CheckedRuns *runs, Text *source, Sharing *sharing) {
+static bool share_out(Updater *updater, CheckedRuns *runs, Text *source, Sharing *sharing) {
     Arena *arena = updater->arena;
     while ((*sharing = share_checks(arena, runs, updater->level)).needs_prefix) {
         CheckedRuns compiled = *runs;

@@ -5,7 +5,7 @@
 
 #include "compile/side.h"
 #include "options/edition.h"
-#include "runline/substitute.h"
+#include "runline/script.h"
 #include "support/diag.h"
 
 typedef enum { UPDATE_EXACT, UPDATE_ARC } UpdateLevel;
@@ -19,6 +19,7 @@ typedef struct {
     const Side *compiler; /* whose output replaces ours, or NULL */
     StringVec features;   /* of the lit suite */
     Substitutions substitutions;
+    const ConfiguredScript *configured; /* or NULL */
 } UpdateRequest;
 
 typedef struct {

@@ -17,6 +17,12 @@ static const char prelude[] =
     "}\n"
     "arc() { put a.test \"// RUN: $1 -x objective-c -emit-llvm -o - %s | FileCheck %s\" \"// CHECK: $2\" 'void f(id x) {}'; }\n"
     "mac='-triple x86_64-apple-darwin10 -fobjc-arc'\n"
+    "leaky() {\n"
+    "  add \"config.substitutions += [('%arc', '%clang_cc1 -x objective-c -emit-llvm -o -'),\" \\\n"
+    "    \"  ('%clang_cc1', '/none/clang -cc1 $mac -fblocks -DBUG'), ('FileCheck', '$(command -v FileCheck)')]\"\n"
+    "  put a.test '// RUN: %arc %s | FileCheck %s' '#ifdef BUG' 'void use(id); int again(void (^)(void));' \\\n"
+    "    'void f(id x) { for (; again(^{ use(x); });) {} }' '#endif'\n"
+    "}\n"
     "seal() { sed -i \"1i # arcrepro-defaults: $(cksum < $1 | cut -d' ' -f1)\" $1; }\n";
 
 static const Scenario scenarios[] = {
@@ -71,8 +77,12 @@ static const Scenario scenarios[] = {
      "add 'config.available_features.add(lit_config.params[\"p\"])'; put a.test 'REQUIRES: a, b' 'RUN: %x'\n"
      "arcrepro check t --param p=a --feature b --substitute %x=false | sed -n 's/^repeat with: //p' | sh",
      1, "(false exited", NULL},
-    {"%clang_cc1 is our compiler, with the configuration's flags",
-     "add \"config.substitutions += [('%clang_cc1', '/none/clang -cc1 $mac'), ('clang', 'false')]\"\n"
+    {"a compiler that the configuration names runs, unless a side is chosen",
+     "add \"config.substitutions += [('%clang_cc1', 'false -cc1 $mac')]\"; arc %clang_cc1 storeStrong\n"
+     "arcrepro check t --as 22; agree",
+     0, "1 passed, 0 failed, 0 skipped\na.test FAIL\n", NULL},
+    {"but we stand in for clang 22, with the configuration's flags",
+     "add \"config.substitutions += [('%clang_cc1', '$(command -v clang) -cc1 $mac'), ('clang', 'false')]\"\n"
      "arc %clang_cc1 'storeStrong(i8**'; arcrepro check t",
      0, "1 passed", "chose edition 3.7"},
     {"also where the configuration defines only %clang",
@@ -121,6 +131,23 @@ static const Scenario scenarios[] = {
     {"a missing path",
      "arcrepro check t/none.test",
      2, NULL, "cannot read t/none.test"},
+
+    {"verify takes the suite's suffixes and substitutions",
+     "leaky; arcrepro verify t", 1, "1 faulty", NULL},
+    {"so do the other commands",
+     "leaky; arcrepro flags t/a.test | grep -e -DBUG > log; arcrepro diff t --to spec", 1, "1 differs", NULL},
+    {"also for a test that this machine would skip, in another shell",
+     "leaky; echo '// REQUIRES: other' >> t/a.test; add 'config.test_format = lit.formats.ShTest(True)'; arcrepro verify t/a.test",
+     1, "1 faulty", NULL},
+    {"update too, where it adds a prefix",
+     "leaky; echo '// RUN: %arc -UBUG %s | FileCheck %s' >> t/a.test; echo 'void g(void) {}' >> t/a.test\n"
+     "arcrepro update t > log; grep -c 'LABEL.*@f(' t/a.test; arcrepro check t --as 22",
+     0, "1\n1 passed", "gets the prefix"},
+    {"none of them guesses at a configuration that cannot be read",
+     "leaky; add broken; for command in verify diff update flags; do arcrepro $command t/a.test || echo $?; done | xargs",
+     0, "3 3 3 3\n", "--no-config"},
+    {"unless told to",
+     "put a.m '// RUN: %clang_cc1 -S %s'; add broken; arcrepro verify t --no-config", 0, "0 functions", NULL},
     {"a path stays text",
      "put \"$(printf 'it\\047s \\377 %%t;.test')\" 'RUN: test -f %s && touch %t'; arcrepro check t",
      0, "1 passed", NULL},

@@ -23,6 +23,13 @@ static const Scenario scenarios[] = {
     {"beside where a link leads",
      "broken opt; mkdir bin; ln -s ../my/clang bin; arcrepro check t --with bin/clang",
      1, "my opt", NULL},
+    {"beside a compiler that a launcher starts",
+     "broken opt; arcrepro check t --with 'env A=b/c nice my/clang -w'",
+     1, "my opt", NULL},
+    {"which also starts its cc1",
+     "put a.m '// RUN: %clang_cc1 -emit-llvm -o - %s' '#include <stddef.h>'\n"
+     "arcrepro verify t/a.m --with 'env A=1 my/clang'; arcrepro check t/a.m --with 'env A=1 my/clang'",
+     0, "1 passed", NULL},
     {"sound ones",
      "ln -s \"$llvm/opt\" \"$llvm/llc\" my; arcrepro check t --with my/clang",
      0, "1 passed", NULL},
@@ -61,6 +68,11 @@ static const Scenario scenarios[] = {
     {"so is a compiler that we are not",
      "put a.ll \"; RUN: not sh -c '%clangxx %s'\"; arcrepro check t",
      3, "cannot stand in for %clangxx", NULL},
+    {"so is a test that looks where we differ from clang",
+     "for way in 'cat > %t; FileCheck %s --input-file %t' 'FileCheck %s' 'not FileCheck %s'; do for check in '-NOT: ssse3' '-NOT: {{clang.*22}}' ': +rare'; do\n"
+     "  put $((n += 1)).m \"// RUN: %clang_cc1 -triple x86_64-apple-macos12 -target-cpu penryn -emit-llvm -o - %s | $way\" \"// CHECK$check\" 'void f(void) {}'\n"
+     "done; done; sed 's/not FileCheck %s/not grep ssse3/' t/9.m > t/0.m; arcrepro check t/*.m",
+     3, "0 passed, 0 failed, 0 skipped, 10 undecided", NULL},
     {"our compiler does not see the caller's variables",
      "mkdir include; touch include/a.h; put a.m '// RUN: not %clang_cc1 %s' '#include <a.h>'\n"
      "CPATH=$PWD/include arcrepro check t/a.m",

@@ -48,6 +48,18 @@ static const Scenario scenarios[] = {
     {"so is one whose compiler is an unknown substitution",
      "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "%compile %s\" >> src/bad.m\n"
      "arcrepro verify src/bad.m", 3, "0 functions", "cannot tell with what flags"},
+    {"the file under another name",
+     "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "${cc1%\\%s} %S/../src/bad.m -fobjc-arc\" >> src/bad.m\n"
+     "arcrepro verify src/bad.m", 1, "faulty: test (RUN line 6): ", NULL},
+    {"a source that the test makes is undecided",
+     "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "cp %s %t.m; ${cc1%\\%s} %t.m\" >> src/bad.m\n"
+     "arcrepro verify src/bad.m", 3, "0 functions", "a source that the test makes"},
+    {"so is a compiler behind a launcher",
+     "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "xcrun clang -c %s\" >> src/bad.m\n"
+     "arcrepro verify src/bad.m", 3, "0 functions", "cannot tell with what flags"},
+    {"each branch of %if",
+     "echo \"" RUN "$cc1 -fobjc-arc %if a %{ %if shell %{-DFINE%} %} %else %{-DFINE%}\" >> src/bad.m\n"
+     "arcrepro verify src/bad.m", 1, "1 faulty", NULL},
     {"a refusal names its configuration",
      "printf '%s\\n' \"" RUN "$cc1 -DFINE\" \"" RUN "$cc1 -ftrapv\" >> src/bad.m\n"
      "arcrepro diff src/bad.m --to clang", 3, "could not be compared", "flags of RUN line 6"},
@@ -60,6 +72,9 @@ static const Scenario scenarios[] = {
      "arcrepro diff src/bad.m --to spec --format json", 1, "\"configuration\": \"RUN line 6\"", NULL},
     {"folders", "mkdir src/deep; mv src/bad.m src/deep; echo 'void f(void) {}' > src/good.m\n"
      "arcrepro diff src --to clang; arcrepro verify src", 1, "5 functions: 4 sound, 1 faulty", NULL},
+    {"a folder's .M files, and its Inputs unless it is a lit suite",
+     "cp src/bad.m src/a.M; mkdir src/Inputs; mv src/bad.m src/Inputs; arcrepro verify src", 1, "2 faulty", NULL},
+    {"a dangling link in a folder", "ln -s gone src/a.m; arcrepro verify src", 2, "1 faulty", "cannot read src/a.m"},
     {"a folder with nothing to judge", "arcrepro verify build", 2, NULL, "no Objective-C in build"},
 
     {"a second entry", "entries \"cc $arc -DFINE -c ../src/bad.m\" \"cc $arc -c ../src/bad.m\"\n"
@@ -75,6 +90,28 @@ static const Scenario scenarios[] = {
      "arcrepro verify -p build other | grep -v src/", 0, "4 functions", NULL},
     {"a command for several files", "cp src/bad.m src/a.m\n"
      "entries \"cc $arc -c ../src/a.m ../src/bad.m\"; arcrepro verify -p build", 1, "4 functions", NULL},
+    {"an entry for cc1", "entries \"cc $arc -DFINE -c ../src/bad.m\" \"clang -cc1 -triple arm64-apple-ios15 -fobjc-arc \\\n"
+     "-fblocks -emit-obj -main-file-name bad.m -dependency-file a.d -MT a.o -debug-info-kind=standalone -o a.o ../src/bad.m\"\n"
+     "arcrepro verify -p build", 1, "faulty: test (entry 2): ", "compiling without"},
+    {"the language is that of the -x before the file", "cp src/bad.m src/b.c\n"
+     "entries \"cc $arc --language=objective-c -c ../src/b.c\" \"cc $arc -c ../src/bad.m\"\n"
+     "sed -i 's|-c ../src/b[a-z.]*|& -x c other.c|g' build/*.json; arcrepro verify -p build", 1, "2 faulty", NULL},
+    {"the linker's -E is not the driver's",
+     "entries \"cc $arc -Xlinker -E ../src/bad.m\"; arcrepro verify -p build", 1, "1 faulty", NULL},
+    {"an entry that is not understood is undecided",
+     "entries \"cc $arc -DFINE -c ../src/bad.m\" \"env CCC_OVERRIDE_OPTIONS=+-DX cc $arc -c ../src/bad.m\"\n"
+     "arcrepro verify -p build", 3, "0 functions", "cannot tell how entry 2 compiles this"},
+    {"so is one that a shell hides", "entries \"sh -c 'cc $arc -c ../src/bad.m' # ../src/bad.m\"\n"
+     "sed -i 's| # [^\"]*||' build/*.json; arcrepro verify -p build", 3, NULL, "not among its arguments"},
+    {"instrumentation is refused", "entries \"cc $arc -DFINE -fsanitize=null -c ../src/bad.m\"\n"
+     "arcrepro verify -p build -- -fno-sanitize=all; arcrepro verify -p build", 3, "0 functions", "sanitizers"},
+    {"or given to the compiler, as debug info is",
+     "printf '#!/bin/sh\\necho \"$@\" >> words; exec clang \"$@\"' > cc; chmod +x cc\n"
+     "entries \"cc $arc -DFINE -g -fsanitize=null --coverage -c ../src/bad.m\"\n"
+     "arcrepro verify -p build --with ./cc; ls build/*.gcno 2>/dev/null || cat build/words",
+     0, "-g -fsanitize=null -fprofile-arcs", NULL},
+    {"but AddressSanitizer's frames are not judged",
+     "arcrepro verify src/bad.m --with clang -- -fsanitize=address", 3, NULL, "cannot judge"},
     {"lower writes each configuration",
      "entries \"cc $arc -DFINE -c ../src/bad.m\" \"cc $arc -c ../src/bad.m\"\n"
      "arcrepro lower -p build -o ir; grep -l define ir/*", 0, "ir/bad.2.ll\n", NULL},

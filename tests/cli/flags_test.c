@@ -52,9 +52,12 @@ static const Scenario scenarios[] = {
      0, "-D 'A=b c' -D MORE", NULL},
     {"response files cannot loop", "echo @loop > loop; arcrepro flags src/plain.m -- @loop",
      2, NULL, "loop: error: response files nest too deeply"},
-    {"debug info and sanitizers are dropped with a note",
-     "arcrepro flags src/*.m -- -g -fsanitize=address -fmodules | grep -vE 'debug-info|sanitize'",
-     0, "src/test.m", "note: compiling without -g -fsanitize=address -fmodules\n"},
+    {"debug info and modules are dropped with a note",
+     "arcrepro flags src/*.m -- -g -fmodules | grep -vE 'debug-info|modules'",
+     0, "src/test.m", "note: compiling without -g -fmodules\n"},
+    {"a RUN line that is not taken is named",
+     "echo '// RUN" ": %clang_cc1 -DMORE -emit-llvm %s' >> src/test.m; arcrepro flags src/test.m",
+     0, "-DOWN src/test.m\n", "taking RUN line 1, of 2 configurations"},
     {"an argument stays text, and a link finds its entry", "database <<'END'\n"
      "[{\"directory\": \"..\", \"file\": \"src/plain.m\",\n"
      "  \"arguments\": [\"cc\", \"-DX=$(touch ran)\", \"src/plain.m\"]}]\nEND\n"

@@ -30,6 +30,8 @@ static const Scenario scenarios[] = {
     {"nil converts to any object in Objective-C++",
      "lower t.mm 'NSString *none(void) { Class c = Nil; void (^b)(void) = nil; return nil; }'",
      0, "ret ptr", NULL},
+    {"the default flags serve libstdc++",
+     "lower t.mm '#include <atomic>' '#include <memory>' '#include <string>' 'id none(void) { return nil; }'", 0, "ret ptr", NULL},
     {"also before C++11", "write t.mm 'NSString *none(void) { return nil; }'; parse $mac -std=gnu++98 t.mm",
      0, NULL, NULL},
     {"no function's name is mangled in Objective-C++",

@@ -9,8 +9,8 @@ static const char prelude[] =
     "echo '// RUN: true' > t.m\n"
     "database() { echo -DX > flags; printf '[{\"directory\": \"%s\", \"file\": \"a.m\", "
     "\"command\": \"clang @flags a.m\"}]' \"$PWD\" > compile_commands.json; }\n"
-    "spares() { file=$1; shift; cp $file saved; status=0; arcrepro \"$@\" || status=$?\n"
-    "    cmp $file saved || exit 9; return $status; }\n";
+    "spares() { file=$1; shift; cp \"$file\" saved; status=0; arcrepro \"$@\" || status=$?\n"
+    "    cmp \"$file\" saved || exit 9; return $status; }\n";
 
 // clang-format off
 static const Scenario scenarios[] = {
@@ -27,6 +27,11 @@ static const Scenario scenarios[] = {
     {"one that a flag includes", "spares table cc1 -emit-llvm -include table a.m -o table", 1, NULL, "would overwrite a header"},
     {"one that stdin includes", "echo '#include \"table\"' | spares table cc1 -x c -emit-llvm - -o table", 1, NULL, "would overwrite a header"},
     {"one behind a link in the output folder", "mkdir ir; ln table ir/a.ll; spares ir/a.ll lower a.m b.m -o ir", 2, NULL, "would overwrite a header"},
+    {"a file that is embedded", "cp table 'a $#b'; printf 'char c[] = {\\n#embed \"a $#b\"\\n};' > e.m\n"
+     "spares 'a $#b' lower e.m -o 'a $#b' -- -std=c23", 2, NULL, "would overwrite a header"},
+    {"the driver's configuration", "echo -DX > setup; spares setup lower a.m -o setup -- --config ./setup", 2, NULL, "would overwrite an input"},
+    {"a file that it includes", "mkdir c; echo @more > c/setup; echo -DX > c/more; spares c/more lower a.m -o c/more -- --config=c/setup",
+     2, NULL, "would overwrite an input"},
     {"explain's header", "spares table explain b.m -o table", 2, NULL, "would overwrite a header"},
     {"reduce's header", "spares table reduce b.m --with clang -o table", 2, NULL, "would overwrite a header"},
     {"reduce's test", "printf '#!/bin/sh\\n' > judge; chmod +x judge; spares judge reduce a.m --with clang --test ./judge -o judge",
