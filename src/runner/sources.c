@@ -11,6 +11,7 @@
 #include "support/words.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { CONFIG_TIMEOUT = 60 };
 
@@ -78,6 +79,22 @@ static void add_folder(Finder *finder, const SourceSearch *search, const char *f
     }
 }
 
+/* A build folder has paths for tests that are not in it. Returns false for any other path. */
+static bool add_tests_of_build(Finder *finder, const char *path) {
+    if (!finder->lit || access(path, F_OK) == 0)
+        return false;
+    size_t known = finder->files.count;
+    TestList tests = lit_library_discover(finder->lit, &(StringVec){&path, 1, 1});
+    for (size_t i = 0; i < tests.count; i++) {
+        const Test *test = &tests.items[i];
+        if (test->plan->kind == PLAN_PENDING)
+            add_file(
+                finder, test->name,
+                (SourceFile){test->path, .folder = string_equal(test->name, path) ? NULL : path});
+    }
+    return finder->files.count > known;
+}
+
 SourceFiles source_files_find(Arena *arena, const SourceSearch *search, const StringVec *paths,
                               Diagnostics *diags) {
     LitOptions options = {.timeout = CONFIG_TIMEOUT, .has_side = true};
@@ -91,7 +108,7 @@ SourceFiles source_files_find(Arena *arena, const SourceSearch *search, const St
             vec_push(arena, &finder.files, (SourceFile){.path = path});
         else if (search->search && file_is_folder(path))
             add_folder(&finder, search, path);
-        else
+        else if (!add_tests_of_build(&finder, path))
             add_file(&finder, path, (SourceFile){.path = path});
     }
     if (finder.lit)

@@ -143,6 +143,10 @@ static const Scenario scenarios[] = {
      "leaky; echo '// RUN: %arc -UBUG %s | FileCheck %s' >> t/a.test; echo 'void g(void) {}' >> t/a.test\n"
      "arcrepro update t > log; grep -c 'LABEL.*@f(' t/a.test; arcrepro check t --as 22",
      0, "1\n1 passed", "gets the prefix"},
+    {"a test may be named by its place in the build",
+     "leaky; mkdir b t/d; mv t/a.test t/d; add 'config.test_source_root = os.path.dirname(__file__)'\n"
+     "echo \"lit_config.load_config(config, '$PWD/t/lit.cfg')\" > b/lit.site.cfg.py\n"
+     "arcrepro flags b/d/a.test | grep -e -DBUG > log; arcrepro verify b/d", 1, "1 faulty", NULL},
     {"none of them guesses at a configuration that cannot be read",
      "leaky; add broken; for command in verify diff update flags; do arcrepro $command t/a.test || echo $?; done | xargs",
      0, "3 3 3 3\n", "--no-config"},
