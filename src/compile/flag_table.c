@@ -65,6 +65,7 @@ static const Row lowering_flags[] = {
     {"-fmax-type-align=*",                          NUMBER(options.max_type_align)},
     {"-fvisibility=*",                              CHOICE(options.visibility,
                                                            "default|hidden|protected")},
+    {"-fvisibility-inlines-hidden",                 SET(options.inlines_hidden)},
     {"-fno-use-cxa-atexit",                         SET(without_cxa_atexit)},
     {"-fregister-global-dtors-with-atexit",         SET(options.global_dtors_with_atexit)},
 
@@ -175,8 +176,8 @@ static const char *const harmless_flags[] = {
     /* For C++ constructs only, which are refused. */
     "-mconstructor-aliases", "-mno-constructor-aliases", "-fno-rtti", "-fno-rtti-data",
     "-fsized-deallocation", "-fno-sized-deallocation", "-faligned-allocation",
-    "-faligned-alloc-unavailable", "-fvisibility-inlines-hidden", "-fobjc-arc-cxxlib=*",
-    "-fvisibility-inlines-hidden-static-local-var", "-fno-elide-constructors",
+    "-faligned-alloc-unavailable", "-fobjc-arc-cxxlib=*",
+    "-fvisibility-inlines-hidden-static-local-var",
     "-fno-visibility-inlines-hidden-static-local-var", "-fobjc-encode-cxx-class-template-spec",
     "-fno-access-control", "-fdelayed-template-parsing", "-ftemplate-depth=*",
     "-ftemplate-backtrace-limit=*", "-fno-threadsafe-statics",

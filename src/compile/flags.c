@@ -158,6 +158,7 @@ static void settle_standard(FlagParser *parser) {
     }
     if (!known)
         refuse_value(parser, "standard", values->standard);
+    options->is_cxx20 = is_cxx && values->standard && strstr(values->standard, "++2");
     options->gnu_inline |= options->standard == C_89;
     options->finite_loops = values->finite_loops == STATED_OFF            ? FINITE_LOOPS_NONE
                             : values->finite_loops == STATED_ON || is_cxx ? FINITE_LOOPS_ALL

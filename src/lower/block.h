@@ -26,6 +26,9 @@ void block_restart_numbering(ModuleLowering *ml);
 void block_name_after_global(ModuleLowering *ml, const VarDecl *global);
 /* The "_2" of a function's second block, or nothing for its first. */
 const char *block_ordinal(ModuleLowering *ml, const BlockDecl *block);
+/* From 1, in the order of first asking. Blocks in constants and in mangled names share the count.
+ */
+unsigned block_number_in_module(ModuleLowering *ml, const BlockDecl *block);
 /* The name that the block has as part of a constant. Its static variables are named after it. */
 const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block);
 

@@ -87,6 +87,8 @@ typedef struct CompileOptions {
 
     /* C. */
     CStandard standard;    /* C_17 for Objective-C++, which is C++11 or later */
+    bool is_cxx20;         /* or later */
+    bool inlines_hidden;   /* -fvisibility-inlines-hidden; only for Objective-C++ */
     bool ms_extensions;    /* -fms-extensions or -fms-compatibility; only for Windows */
     bool ms_volatile;      /* -fms-volatile: volatile accesses are atomic; only for Windows */
     bool gnu_inline;       /* -fgnu89-inline, or C89 */

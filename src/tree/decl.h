@@ -106,6 +106,7 @@ struct RecordDecl {
     size_t
         definitions_before; /* how many of the unit's precede its own, if that is at file scope */
     bool is_union, is_complete;
+    bool has_compound_name; /* in C++: `name` lacks its scope or its template arguments */
     bool has_flexible_array;
     bool has_volatile_member; /* at any depth, as are the next two */
     bool is_nontrivial;       /* has a __strong or __weak member */

@@ -202,6 +202,7 @@ struct Expr {
             /* EXPR_COMPOUND_ASSIGN: what the left value is converted to, and the result before it
              * is converted back. */
             const Type *computation_left, *computation_result;
+            bool is_modular; /* a left shift that cannot overflow, as from C++20 */
         } binary;
         struct {
             Expr *condition, *then, *otherwise;

@@ -57,6 +57,11 @@ Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc);
 void note_noescape_argument(Expr *argument);
 void mark_escaping_variables(Importer *im);
 
+/* Whether it is a pointer to a type whose size the tree lacks. */
+static inline bool has_unknown_stride(const Type *type) {
+    return type->kind == TYPE_POINTER && type_base_element(type->pointee)->kind == TYPE_UNSUPPORTED;
+}
+
 /* stmt.c */
 Stmt *import_stmt(Importer *im, CXCursor cursor);
 /* The body of a function, which shares the scope of the parameters. */

@@ -169,6 +169,8 @@ static void infer_strong_literal(Importer *im, const Expr *pointer) {
     im->body->needs_cleanups = true;
 }
 
+static const char class_conversion[] = "a conversion between pointers to C++ classes";
+
 Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
                     bool is_explicit) {
     const Type *odd = type->kind == TYPE_UNSUPPORTED ? type : operand->type;
@@ -178,7 +180,11 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
     if (im->options->edition->fixes.infers_strong_literals && type->kind == TYPE_POINTER &&
         type->pointee->qualifiers.ownership == OWNERSHIP_STRONG)
         infer_strong_literal(im, operand);
+    if (cxx_may_adjust_pointer(im, operand->type, type))
+        return refuse_conversion(im, operand, type, class_conversion);
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
+    if (kind == CAST_INTEGER && type_is_bool(type) && is_cxx(im)) /* C truncates to such an enum */
+        kind = CAST_INTEGER_TO_BOOL;
     if (kind == CAST_VECTOR_SPLAT && type->is_ext_vector && !splat_bool(operand, is_explicit))
         return refuse_conversion(im, operand, type, "a _Bool spread over a vector");
     Expr *cast = expr_cast(im->arena, kind, type, operand);
@@ -383,6 +389,8 @@ static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_curs
     const Type *type = import_value_type(im, wrapper);
     if (operand->type->is_ext_vector && type->size != operand->type->size && !type_is_void(type))
         return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
+    if (cxx_may_adjust_pointer(im, operand->type, type))
+        return refuse_conversion(im, operand, type, class_conversion);
     if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
         return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))
@@ -400,6 +408,20 @@ static bool is_unbridged_result(const Importer *im, const Expr *operand, const W
            (!next || cursor_canonical_type(next->cursor).kind != CXType_Pointer);
 }
 
+/* The wrappers that only C++ has make a temporary for a reference, load through one, or turn a
+ * returned variable into an xvalue. Only the last is known to do nothing, unless an object can be
+ * moved out of the variable. NULL if it may be one that C has too. */
+static Expr *apply_cxx_same_type(Importer *im, Expr *operand) {
+    const Type *type = operand->type;
+    if (expr_is_cast(operand, CAST_LOAD) && operand->cast.operand->kind == EXPR_VARIABLE &&
+        type->kind != TYPE_RECORD && type->kind != TYPE_VECTOR && !type_is_retainable(type))
+        return operand;
+    bool is_loaded_cast = operand->kind == EXPR_CAST && operand->cast.is_explicit &&
+                          !operand->cast.is_bridged && type->kind != TYPE_BLOCK_POINTER;
+    return is_loaded_cast ? refuse_conversion(im, operand, type, "a cast to a C++ reference")
+                          : NULL;
+}
+
 /* NULL if the wrapper is an ordinary conversion after all. */
 static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
     const Type *type = operand->type;
@@ -409,6 +431,9 @@ static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
         temporary->operand = operand;
         return temporary;
     }
+    Expr *cxx = is_cxx(im) ? apply_cxx_same_type(im, operand) : NULL;
+    if (cxx)
+        return cxx;
     if (type->kind == TYPE_VECTOR)
         return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
     if (!im->options->arc)
@@ -443,6 +468,14 @@ static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor 
     return expr;
 }
 
+/* A load would have dropped the variable's ownership. */
+static bool is_moved_from(const Chain *chain, const Expr *node, CXCursor cursor, unsigned use) {
+    return (use & USE_FULL) && !(use & USE_LVALUE) && node->kind == EXPR_VARIABLE &&
+           node->type->qualifiers.ownership &&
+           clang_equalTypes(cursor_canonical_type(vec_last(chain).cursor),
+                            cursor_canonical_type(cursor));
+}
+
 static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     Chain chain = {0};
     Expr *node;
@@ -460,6 +493,9 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node->type = import_value_type(im, chain.items[0].cursor);
         return node;
     }
+    if (is_cxx(im) && is_moved_from(&chain, node, cursor, use))
+        return refuse_conversion(im, node, import_value_type(im, chain.items[0].cursor),
+                                 "a return that moves from a variable, as C++23 has it");
     assign_roles(im, &chain, node, cursor, use);
     return apply_chain(im, &chain, node, cursor, use);
 }

@@ -7,6 +7,7 @@
 #include "frontend/libclang/reparse.h"
 #include "options/edition.h"
 #include "tree/encoding.h"
+#include "tree/walk.h"
 
 #include <string.h>
 
@@ -97,6 +98,8 @@ static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor d
         return node_unsupported(im, cursor, described_later);
     SourceLoc loc = import_loc(im, cursor);
     Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
+    if (expr->variable.is_captured && cxx_may_be_named_constant(im, variable))
+        return node_unsupported(im, cursor, "a captured constant that a builtin computes, in C++");
     /* An array's length may be declared only later. */
     if (variable->storage == STORAGE_GLOBAL && type_is_array(variable->type))
         expr->type = import_type(im, clang_getCursorType(cursor));
@@ -161,6 +164,23 @@ static Expr *import_struct_copy(Importer *im, CXCursor cursor, const CursorVec *
     return assignment;
 }
 
+static bool find_unsupported(const Expr *expr, void *what) {
+    if (expr->kind == EXPR_UNSUPPORTED)
+        *(const char **)what = expr->unsupported;
+    return expr->kind == EXPR_UNSUPPORTED ||
+           walk_expr_children(expr, &(Walker){.expr = find_unsupported, .context = what});
+}
+
+/* Builtins such as __builtin_constant_p look at an argument without evaluating it, so the lowering
+ * would never reach the part that it must refuse. */
+static Expr *unsupported_if_inspected(Importer *im, CXCursor cursor, Expr *call) {
+    const FunctionDecl *callee = expr_direct_callee(call);
+    const char *what = NULL;
+    if (callee && string_starts_with(callee->name, "__builtin_") && find_unsupported(call, &what))
+        return node_unsupported(im, cursor, what);
+    return call;
+}
+
 static Expr *import_call(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     if (cxx_is_plain_copy(im, cursor))
@@ -195,7 +215,7 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
             note_noescape_argument(argument);
         vec_push(im->arena, &call->call.args, argument);
     }
-    return call;
+    return unsupported_if_inspected(im, cursor, call);
 }
 
 static Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
@@ -248,7 +268,7 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
 static Expr *import_member(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     CXCursor member = clang_getCursorReferenced(cursor);
-    if (!operands.count || member.kind == CXCursor_VarDecl || member.kind == CXCursor_CXXMethod)
+    if (!operands.count)
         return node_unsupported(im, cursor, "a member of a C++ class");
     Expr *base = import_expr(im, operands.items[0], USE_OPERAND);
     if (member.kind == CXCursor_FieldDecl)
@@ -273,7 +293,7 @@ static Expr *import_subscript(Importer *im, CXCursor cursor) {
     Expr *second = import_expr(im, operands.items[1], USE_OPERAND);
     bool is_index_first = type_is_integer(first->type);
     Expr *base = is_index_first ? second : first;
-    if (!base->type->element)
+    if (!base->type->element || has_unknown_stride(base->type))
         return node_unsupported(im, cursor, "a subscript of this type");
     bool is_vector = base->type->kind == TYPE_VECTOR;
     const Type *type = is_vector
@@ -309,6 +329,8 @@ static Expr *import_cast(Importer *im, CXCursor cursor) {
     const Type *type = import_value_type(im, cursor);
     CXCursor operand_cursor = split_type_name(im, cursor, type);
     Expr *operand = import_expr(im, operand_cursor, is_bridged ? USE_BRIDGED : USE_OPERAND);
+    if (is_cxx(im) && operand->is_lvalue && !type_is_void(type))
+        return node_unsupported(im, cursor, "a cast to a C++ reference");
     if (is_bridged && !type_is_retainable(type))
         correct_unreclaimed_block(operand);
     Expr *cast = convert_value(im, operand, operand_cursor, type, true);
@@ -465,6 +487,9 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
 }
 
 Expr *import_node(Importer *im, CXCursor cursor) {
+    const char *unsupported = cxx_expression_name(im, cursor);
+    if (unsupported)
+        return node_unsupported(im, cursor, unsupported);
     switch (cursor.kind) {
     case CXCursor_DeclRefExpr:
     case CXCursor_ObjCSelfExpr: return import_reference(im, cursor);

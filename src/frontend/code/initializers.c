@@ -325,6 +325,8 @@ static void fill_holes(Importer *im, Expr *list) {
     const Type *type = list->type;
     if (type_is_union(type) && !init->union_field)
         init->union_field = field_at(type->record, 0);
+    if (is_cxx(im) && init->union_field && !init->items.count)
+        vec_push(im->arena, &init->items, NULL);
     if (type->kind == TYPE_RECORD && !type->record->is_union)
         for (const Type *rest; (rest = subobject_type(type, init->items.count)) &&
                                rest->kind != TYPE_INCOMPLETE_ARRAY;)

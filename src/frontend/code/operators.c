@@ -94,6 +94,17 @@ Expr *import_unary(Importer *im, CXCursor cursor) {
     return expr;
 }
 
+/* In C++ an assignment, a prefix step or a comma can stand for a bit-field. */
+static const Expr *designated_object(const Expr *place) {
+    if (place->kind == EXPR_ASSIGN || place->kind == EXPR_COMPOUND_ASSIGN)
+        return designated_object(place->binary.left);
+    if (place->kind == EXPR_BINARY)
+        return designated_object(place->binary.right);
+    bool is_step = place->kind == EXPR_UNARY && (place->unary.op == UNARY_PRE_INCREMENT ||
+                                                 place->unary.op == UNARY_PRE_DECREMENT);
+    return is_step ? designated_object(place->unary.operand) : place;
+}
+
 static const Type *promoted(Importer *im, const Expr *place, const Type *type) {
     const Type *int_type = type_builtin(im->types, TYPE_INT);
     bool is_field = place->kind == EXPR_MEMBER && place->member.field->is_bit_field;
@@ -119,7 +130,7 @@ static const Type *computation_type(Importer *im, const Expr *expr) {
     if (type_is_pointer(left) || left->kind == TYPE_VECTOR)
         return left;
     if (op == BINARY_SHL || op == BINARY_SHR)
-        return promoted(im, expr->binary.left, left);
+        return promoted(im, designated_object(expr->binary.left), left);
     if (left->kind == TYPE_COMPLEX && right->kind != TYPE_COMPLEX)
         return type_complex_of(im->types, right->unqualified);
     return right->unqualified;
@@ -145,6 +156,9 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
     Use use = op >= BINARY_LT && op <= BINARY_NE ? USE_COMPARED : USE_OPERAND;
     Expr *left = import_expr(im, operands.items[0], use);
     Expr *right = import_expr(im, operands.items[1], use);
+    if ((op == BINARY_ADD || op == BINARY_SUB) &&
+        (has_unknown_stride(left->type) || has_unknown_stride(right->type)))
+        return node_unsupported(im, cursor, "arithmetic on a pointer to this type");
     ExprKind kind = is_compound           ? EXPR_COMPOUND_ASSIGN
                     : op == BINARY_ASSIGN ? EXPR_ASSIGN
                                           : EXPR_BINARY;
@@ -153,6 +167,7 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
         expr_new(im->arena, kind, type_without_qualifiers(im->types, import_value_type(im, cursor)),
                  left->loc);
     expr->binary.op = op;
+    expr->binary.is_modular = op == BINARY_SHL && im->options->is_cxx20;
     expr->binary.left = left;
     expr->binary.right = right;
     if (is_compound)

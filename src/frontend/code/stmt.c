@@ -343,7 +343,8 @@ Stmt *import_stmt(Importer *im, CXCursor cursor) {
     case CXCursor_LabelStmt: return import_labeled(im, cursor, import_stmt);
     default: {
         CursorVec children = cursor_children(im->scratch, cursor);
-        const char *unsupported = cxx_statement_name(im, cursor, &children);
+        const char *unsupported =
+            cxx_statement_name(im, cursor, &children, im->body->owner.block != NULL);
         return unsupported ? statement_unsupported(im, cursor, unsupported)
                            : import_with_children(im, cursor, &children);
     }

@@ -1,8 +1,8 @@
+/* The types and declarations of Objective-C++. */
 #include "frontend/cxx/cxx.h"
 #include "frontend/libclang/attributes.h"
-#include "frontend/libclang/reparse.h"
 #include "frontend/libclang/scope.h"
-#include "tree/evaluate.h"
+#include "frontend/libclang/tokens.h"
 
 #include <string.h>
 
@@ -12,10 +12,12 @@ const char *mangled_name(Importer *im, CXCursor declaration) {
     return name + (target_is_darwin(&im->options->target) && *name == '_');
 }
 
-static enum CXVisitorResult note_field(CXCursor field, CXClientData has_fields) {
-    (void)field;
-    *(bool *)has_fields = true;
-    return CXVisit_Break;
+/* An anonymous struct or union counts as a name. */
+static enum CXVisitorResult note_named_field(CXCursor field, CXClientData has_name) {
+    CXString name = clang_getCursorSpelling(field);
+    *(bool *)has_name = !clang_Cursor_isBitField(field) || *clang_getCString(name);
+    clang_disposeString(name);
+    return *(bool *)has_name ? CXVisit_Break : CXVisit_Continue;
 }
 
 static bool is_record(CXCursor cursor) {
@@ -40,8 +42,9 @@ bool cxx_is_at_file_scope(CXCursor declaration) {
     return is_file_scope(clang_getCursorSemanticParent(declaration));
 }
 
-/* Its name is then qualified by those of the namespaces and classes around it. */
-static bool has_qualified_name(CXCursor record) {
+bool cxx_has_compound_name(CXCursor record) {
+    if (clang_Type_getNumTemplateArguments(cursor_canonical_type(record)) >= 0)
+        return true;
     CXCursor parent = clang_getCursorSemanticParent(record);
     while (parent.kind == CXCursor_LinkageSpec)
         parent = clang_getCursorSemanticParent(parent);
@@ -49,15 +52,51 @@ static bool has_qualified_name(CXCursor record) {
            (is_record(parent) && !clang_Cursor_isAnonymous(record));
 }
 
+static bool is_plain_field(CXCursor field) {
+    bool is_too_wide =
+        clang_Cursor_isBitField(field) &&
+        clang_getFieldDeclBitWidth(field) > 8 * clang_Type_getSizeOf(clang_getCursorType(field));
+    return !is_too_wide && !clang_CXXField_isMutable(field) &&
+           clang_getCXXAccessSpecifier(field) == CX_CXXPublic;
+}
+
+/* The members that are known to leave a struct's layout, copying and passing as they are in C. */
+static bool is_plain_member(CXCursor member) {
+    switch (member.kind) {
+    case CXCursor_FieldDecl: return is_plain_field(member);
+    case CXCursor_CXXMethod:
+        return !clang_CXXMethod_isCopyAssignmentOperator(member) &&
+               !clang_CXXMethod_isMoveAssignmentOperator(member);
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+    case CXCursor_ClassDecl:
+    case CXCursor_EnumDecl:
+    case CXCursor_TypedefDecl:
+    case CXCursor_TypeAliasDecl:
+    case CXCursor_VarDecl:
+    case CXCursor_ConversionFunction:
+    case CXCursor_FriendDecl:
+    case CXCursor_StaticAssert:
+    case CXCursor_CXXAccessSpecifier: return true;
+    default: return clang_isAttribute(member.kind);
+    }
+}
+
+static enum CXChildVisitResult stop_at_odd_member(CXCursor member, CXCursor parent,
+                                                  CXClientData unused) {
+    (void)parent, (void)unused;
+    return is_plain_member(member) ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
 bool cxx_is_class(const Importer *im, CXType record) {
     if (!is_cxx(im) || clang_Type_getSizeOf(record) < 0)
         return false;
-    bool has_fields = false;
-    clang_Type_visitFields(record, note_field, &has_fields);
+    bool has_named_field = false;
+    clang_Type_visitFields(record, note_named_field, &has_named_field);
     CXCursor declaration = clang_getTypeDeclaration(record);
-    return !has_fields || !clang_isPODType(record) || declaration.kind == CXCursor_ClassDecl ||
-           has_qualified_name(declaration) || clang_Type_getNumTemplateArguments(record) >= 0 ||
-           !clang_Cursor_isNull(cursor_child_of_kind(declaration, CXCursor_CXXBaseSpecifier));
+    return !has_named_field || !clang_isPODType(record) || declaration.kind == CXCursor_ClassDecl ||
+           cxx_has_compound_name(declaration) ||
+           clang_visitChildren(declaration, stop_at_odd_member, NULL);
 }
 
 /* It is located at the variable, where `T()` would be at the type. */
@@ -93,24 +132,12 @@ bool cxx_is_plain_copy(const Importer *im, CXCursor call) {
 bool cxx_has_exception_specification(const Importer *im, CXCursor cursor) {
     if (!is_cxx(im))
         return false;
-    CXType type = clang_getCursorType(cursor),
-           pointee = clang_getPointeeType(clang_getCanonicalType(type));
+    /* Before C++17 it is no part of the canonical type. */
+    CXType type = clang_getCursorType(cursor), pointee = clang_getPointeeType(type);
+    if (pointee.kind == CXType_Invalid)
+        pointee = clang_getPointeeType(clang_getCanonicalType(type));
     return clang_getExceptionSpecificationType(pointee.kind == CXType_Invalid ? type : pointee) >
            CXCursor_ExceptionSpecificationKind_None;
-}
-
-bool cxx_loads_when_discarded(const Expr *lvalue) {
-    switch (lvalue->kind) {
-    case EXPR_ASSIGN:
-    case EXPR_COMPOUND_ASSIGN: return false;
-    case EXPR_BINARY: return cxx_loads_when_discarded(lvalue->binary.right);
-    case EXPR_CONDITIONAL:
-        return cxx_loads_when_discarded(lvalue->conditional.then) &&
-               cxx_loads_when_discarded(lvalue->conditional.otherwise);
-    default:
-        return lvalue->type->qualifiers.is_volatile &&
-               (lvalue->kind != EXPR_UNARY || lvalue->unary.op == UNARY_DEREF);
-    }
 }
 
 /* --- Declarations --- */
@@ -122,33 +149,6 @@ static bool is_declared_with(Importer *im, CXCursor declaration, const char *key
 static bool is_constexpr(Importer *im, CXCursor declaration) {
     return is_declared_with(im, declaration, "constexpr") ||
            is_declared_with(im, declaration, "consteval");
-}
-
-/* Only a constexpr object, or a constant of integer type, can be read in a constant expression. */
-static bool reads_other_object(const Expr *expr, void *context) {
-    const Expr *place = expr_is_cast(expr, CAST_LOAD) ? expr->cast.operand : NULL;
-    while (place && (place->kind == EXPR_MEMBER || place->kind == EXPR_SUBSCRIPT ||
-                     place->kind == EXPR_UNARY || place->kind == EXPR_CAST))
-        place = place->kind == EXPR_MEMBER      ? place->member.base
-                : place->kind == EXPR_SUBSCRIPT ? place->subscript.base
-                : place->kind == EXPR_UNARY     ? place->unary.operand
-                                                : place->cast.operand;
-    const VarDecl *variable = place && place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
-    if (variable && !variable->is_constexpr &&
-        (var_has_local_storage(variable) ? !variable->is_named_constant
-                                         : !type_is_integer(variable->type)))
-        return true;
-    return walk_expr_children(expr, &(Walker){.expr = reads_other_object, .context = context});
-}
-
-bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable) {
-    Qualifiers qualifiers = variable->type->qualifiers;
-    if (!is_cxx(im) || !qualifiers.is_const || qualifiers.is_volatile || variable->is_byref)
-        return false;
-    uint64_t value;
-    return type_is_integer(variable->type) && !expr_has_side_effects(variable->init) &&
-           !reads_other_object(variable->init, NULL) &&
-           cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value);
 }
 
 static bool expands_to_inline(Importer *im, const TokenVec *tokens, CXSourceLocation place,
@@ -182,7 +182,66 @@ static bool is_inline_variable(Importer *im, CXCursor variable) {
     return expands_to_inline(im, &tokens, name, &(Map){0});
 }
 
+/* What is left of its type without pointers and arrays. */
+static CXType innermost_type(CXCursor declaration) {
+    CXType type = cursor_canonical_type(declaration);
+    for (;;) {
+        CXType inner = clang_getArrayElementType(type);
+        if (inner.kind == CXType_Invalid)
+            inner = clang_getPointeeType(type);
+        if (inner.kind == CXType_Invalid)
+            return type;
+        type = inner;
+    }
+}
+
+static bool has_visibility_attribute(CXCursor declaration) {
+    return clang_isDeclaration(declaration.kind) &&
+           !clang_Cursor_isNull(cursor_child_of_kind(declaration, CXCursor_VisibilityAttr));
+}
+
+/* Without an attribute of its own, a symbol can take its visibility from its namespace or its
+ * type. A declaration shows an attribute's even where it equals the flag's.
+ */
+static bool inherits_visibility(const Importer *im, CXCursor symbol) {
+    static const enum CXVisibilityKind by_flag[] = {
+        [VISIBILITY_DEFAULT] = CXVisibility_Default,
+        [VISIBILITY_HIDDEN] = CXVisibility_Hidden,
+        [VISIBILITY_PROTECTED] = CXVisibility_Protected,
+    };
+    if (clang_getCursorLinkage(symbol) != CXLinkage_External ||
+        clang_Cursor_getStorageClass(symbol) == CX_SC_PrivateExtern ||
+        has_visibility_attribute(symbol))
+        return false;
+    bool is_defined = !clang_Cursor_isNull(clang_getCursorDefinition(symbol));
+    enum CXVisibilityKind visibility = clang_getCursorVisibility(symbol);
+    if (visibility != by_flag[im->options->visibility])
+        return is_defined || visibility != CXVisibility_Default;
+    if (is_defined || visibility == CXVisibility_Default)
+        return false;
+    for (CXCursor scope = symbol; clang_isDeclaration(scope.kind);
+         scope = clang_getCursorSemanticParent(scope))
+        if (has_visibility_attribute(scope))
+            return true;
+    return symbol.kind == CXCursor_VarDecl &&
+           has_visibility_attribute(clang_getTypeDeclaration(innermost_type(symbol)));
+}
+
+bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes) {
+    return is_cxx(im) && im->options->inlines_hidden &&
+           clang_Cursor_isFunctionInlined(definition) && !attributes->visibility &&
+           !attribute_has(attributes, ATTR_GNU_INLINE);
+}
+
+static const char inherited_visibility[] = "a symbol that inherits its visibility, in C++";
+
 static const char *function_name(Importer *im, CXCursor function) {
+    const char *name = cursor_name(im->scratch, function);
+    if (string_starts_with(name, "operator new") || string_starts_with(name, "operator delete"))
+        return "a C++ allocation function";
+    if (!cxx_hides_inline(im, clang_getCursorDefinition(function), &(Attributes){0}) &&
+        inherits_visibility(im, function))
+        return inherited_visibility;
     CXCursor definition = clang_getCursorDefinition(function);
     if (is_instantiated(function))
         return "a C++ template";
@@ -236,6 +295,10 @@ static const char *variable_name(Importer *im, CXCursor variable) {
     if (parent.kind == CXCursor_Namespace &&
         !clang_Cursor_isNull(clang_getCursorDefinition(variable)))
         return "a variable that is defined in a C++ namespace";
+    if (clang_getTypeDeclaration(cursor_canonical_type(variable)).kind == CXCursor_ClassDecl)
+        return "a variable of a C++ class";
+    if (inherits_visibility(im, variable))
+        return inherited_visibility;
     if (clang_getCursorTLSKind(variable) == CXTLS_Dynamic)
         return "a C++ thread_local variable";
     return is_inline_variable(im, variable) ? "a C++ inline variable" : NULL;
@@ -326,67 +389,4 @@ SourceLoc cxx_find_explicit_instantiation(Importer *im) {
             return import_location(
                 im, clang_getLocationForOffset(im->source, im->main_file, tokens.items[i].offset));
     return NO_LOC;
-}
-
-/* --- Statements --- */
-
-static bool has_semicolon(const TokenVec *tokens, int depth) {
-    for (size_t i = 0; i < tokens->count; i++) {
-        depth += token_nesting(tokens->items[i]);
-        if (depth == 0 && token_is(tokens, i, ";"))
-            return true;
-    }
-    return false;
-}
-
-/* Of three children the first two are a statement and the condition, or the last two are arms. */
-static bool may_open_with_statement(Importer *im, CXCursor branch, const CursorVec *children) {
-    if (children->count != 3 || !clang_isExpression(children->items[1].kind))
-        return children->count > 3;
-    TokenVec tokens = tokens_through(im->scratch, branch, ")");
-    if (has_semicolon(&tokens, -1))
-        return true;
-    bool follows_header = tokens.count && cursor_is_spelled_in_place(branch) &&
-                          cursor_offset(children->items[1]) > vec_last(&tokens).offset;
-    /* A macro may hide the semicolon, but a condition has the type bool. */
-    return !follows_header && cursor_canonical_type(children->items[1]).kind == CXType_Bool;
-}
-
-static const char *declarations_name(Importer *im, const CursorVec *declarations) {
-    for (size_t i = 0; i < declarations->count; i++) {
-        CXCursor each = declarations->items[i];
-        if (each.kind == CXCursor_UnexposedDecl && *cursor_name(im->scratch, each) == '[')
-            return "a C++ structured binding";
-        if (each.kind != CXCursor_FunctionDecl && cxx_declaration_name(im, each))
-            return cxx_declaration_name(im, each);
-    }
-    return NULL;
-}
-
-const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children) {
-    static const char in_header[] = "a C++ declaration or statement in a condition";
-    if (!is_cxx(im))
-        return NULL;
-    TokenVec tokens;
-    switch (statement.kind) {
-    case CXCursor_DeclStmt: return declarations_name(im, children);
-    case CXCursor_IfStmt:
-        return !clang_isExpression(children->items[0].kind) ||
-                       may_open_with_statement(im, statement, children)
-                   ? in_header
-                   : NULL;
-    case CXCursor_SwitchStmt:
-        if (!reparse_arguments(im, statement, &tokens))
-            return "a switch whose header macros piece together";
-        return children->count > 2 || has_semicolon(&tokens, 0) ? in_header : NULL;
-    case CXCursor_WhileStmt:
-    case CXCursor_ForStmt:
-        for (size_t i = 0; i < children->count; i++)
-            if (children->items[i].kind == CXCursor_VarDecl)
-                return in_header;
-        return NULL;
-    case CXCursor_CXXForRangeStmt: return "a C++ range-based for loop";
-    case CXCursor_CXXTryStmt: return "a C++ try block";
-    default: return NULL;
-    }
 }

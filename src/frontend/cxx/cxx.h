@@ -12,7 +12,10 @@ static inline bool is_cxx(const Importer *im) {
 /* The declaration's name as the IR has it. */
 const char *mangled_name(Importer *im, CXCursor declaration);
 
-/* Whether C has no such record: it is empty, or no plain old data. */
+/* Whether the record's name includes a namespace, a class or template arguments. */
+bool cxx_has_compound_name(CXCursor record);
+/* Whether C has no such record: it is empty, no plain old data, or has a member that C++ treats
+ * in a way of its own. */
 bool cxx_is_class(const Importer *im, CXType record);
 /* Whether its initialiser is the constructor call that C++ adds to a variable without one. */
 bool cxx_is_default_construction(const Importer *im, CXCursor variable);
@@ -25,14 +28,24 @@ bool cxx_has_exception_specification(const Importer *im, CXCursor cursor);
 /* Whether a statement that only names the object reads it. */
 bool cxx_loads_when_discarded(const Expr *lvalue);
 
+/* Whether one pointer may be to a base of what the other points to. */
+bool cxx_may_adjust_pointer(const Importer *im, const Type *from, const Type *to);
+
+/* Whether -fvisibility-inlines-hidden applies to the function's definition. */
+bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes);
 bool cxx_is_at_file_scope(CXCursor declaration);
 /* Whether a const local with an initialiser is as good as a constexpr one. */
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
+/* Whether that depends on which builtins a constant expression may call, which we do not know. */
+bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable);
 bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
 
-/* What to call a declaration or a statement when refusing it, or NULL if C has its like. */
+/* What to call a declaration, an expression or a statement when refusing it, or NULL if C has its
+ * like. */
 const char *cxx_declaration_name(Importer *im, CXCursor declaration);
-const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children);
+const char *cxx_expression_name(Importer *im, CXCursor expr);
+const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children,
+                               bool is_in_block);
 /* Whether it is or holds a definition that clang emits even if nothing refers to it. */
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration);
 /* Where the main file instantiates a template by name, or NO_LOC. */

@@ -95,6 +95,8 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
                                    clang_getRangeEnd(clang_getCursorExtent(definition))))
             function->attributes.unsupported = "weak";
         function->inline_kind = inline_kind(im, function, definition, &all);
+        if (cxx_hides_inline(im, definition, &function->attributes))
+            function->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
         while (all.count > 1 && !clang_equalCursors(vec_last(&all), definition))
             all.count--;
         function->is_emitted_for_later_declaration =

@@ -96,6 +96,8 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
     cursor_map_put(im->scratch, &im->decls, key, record);
     import_tag_name(im, declaration, &record->name, &record->typedef_name);
 
+    record->has_compound_name = is_cxx(im) && cxx_has_compound_name(declaration);
+
     CXCursor definition = clang_getCursorDefinition(declaration);
     record->is_complete = !clang_Cursor_isNull(definition);
     if (record->is_complete) {

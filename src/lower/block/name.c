@@ -43,13 +43,16 @@ const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
                          block_number(arena, numbering, block));
 }
 
+unsigned block_number_in_module(ModuleLowering *ml, const BlockDecl *block) {
+    return block_number(ml->arena, &block_cache(ml)->in_constants, block);
+}
+
 const char *block_name_in_constant(ModuleLowering *ml, const BlockDecl *block) {
-    BlockCache *cache = block_cache(ml);
-    const VarDecl *global = cache->last_global;
+    const VarDecl *global = block_cache(ml)->last_global;
     const char *prefix = global ? labeled_name(ml->arena, &global->attributes,
                                                global->symbol ? global->symbol : global->name)
                                 : "";
-    return numbered_name(ml->arena, prefix, block_number(ml->arena, &cache->in_constants, block));
+    return numbered_name(ml->arena, prefix, block_number_in_module(ml, block));
 }
 
 const char *block_ordinal(ModuleLowering *ml, const BlockDecl *block) {

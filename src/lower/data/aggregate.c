@@ -174,6 +174,14 @@ static IrValue array_constant(const ConstantContext *context, const Type *type,
         if (!vec_last(&items).ref)
             return NO_VALUE;
     }
+    /* In C++ the rest are lists of their own, in which a union's padding is undefined. */
+    IrValue filler = list->filler && list->filler->kind == EXPR_INIT_LIST
+                         ? constant_in_memory(context, list->filler, type->element)
+                         : NO_VALUE;
+    while (filler.ref && !ir_is_null(filler) && items.count < natural->count)
+        vec_push(context->ml->arena, &items, filler);
+    if (items.count && !list->items.count) /* only written items give clang an element type */
+        return ir_const_literal_struct(context->ml->ir, items.items, items.count, true);
     return shape_array(context->ml, natural, items);
 }
 

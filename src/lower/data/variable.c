@@ -103,8 +103,11 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
     LLVMSetLinkage(symbol, linkage);
     if (variable->linkage == LINKAGE_EXTERNAL)
         LLVMSetVisibility(symbol, symbol_visibility(ml, attributes, is_definition));
-    LLVMSetGlobalConstant(symbol,
-                          variable->type->qualifiers.is_const && linkage != LLVMCommonLinkage);
+    /* In C++ a struct that is defined elsewhere may be written while it is constructed. */
+    bool may_be_constructed = is_lowering_cxx(ml) && !is_definition &&
+                              type_base_element(variable->type)->kind == TYPE_RECORD;
+    LLVMSetGlobalConstant(symbol, variable->type->qualifiers.is_const &&
+                                      linkage != LLVMCommonLinkage && !may_be_constructed);
     LLVMSetThreadLocal(symbol, variable->is_thread_local);
     LLVMSetAlignment(symbol, storage_alignment(variable));
     if (attributes->section)

@@ -98,7 +98,10 @@ IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
     case CAST_BOOL_TO_SIGNED:
         return ir_int_cast(lw->b, lower_scalar(lw, operand), lower_type(ml, cast->type), true,
                            "conv");
-    case CAST_INTEGER_TO_BOOL: return lower_condition(lw, operand);
+    case CAST_INTEGER_TO_BOOL:
+        if (operand->type->kind == TYPE_BOOL) /* to an enum over bool, which tests it again */
+            return ir_test_not_null(lw->b, lower_scalar(lw, operand), "tobool");
+        return lower_condition(lw, operand);
     case CAST_POINTER_TO_BOOL:
     case CAST_FLOAT_TO_BOOL:
     case CAST_INTEGER:

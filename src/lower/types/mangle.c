@@ -1,15 +1,15 @@
 #include "lower/types/mangle.h"
 
+#include "lower/block.h"
 #include "lower/objc.h"
 #include "support/text.h"
 
 #include <string.h>
 
-/* Blocks and namesakes are numbered in the order in which they are first mangled. */
+/* Namesakes are numbered in the order in which they are first mangled. */
 typedef struct Mangler {
     Map names;     /* RecordDecl or BlockDecl -> its name */
     Map namesakes; /* a local name -> how many have had it */
-    unsigned block_count;
 } Mangler;
 
 static Mangler *mangler_of(ModuleLowering *ml) {
@@ -39,7 +39,7 @@ static const char *block_encoding(ModuleLowering *ml, Mangler *mangler, const Bl
     if (name)
         return name;
     const char *scope = local_name(ml, mangler, block->owner, "Ub");
-    unsigned number = mangler->block_count++;
+    unsigned number = block_number_in_module(ml, block) - 1;
     name = number ? arena_printf(ml->arena, "%s%u_", scope, number - 1)
                   : arena_printf(ml->arena, "%s_", scope);
     map_put_pointer(ml->arena, &mangler->names, block, name);
@@ -90,6 +90,8 @@ const char *mangle_record(ModuleLowering *ml, const RecordDecl *record) {
     const char *name = map_get_pointer(&mangler->names, record);
     if (name)
         return name;
+    if (record->has_compound_name)
+        refuse(ml, ml->loc, "alias information for a C++ struct in a namespace, class or template");
     const char *tag = type_name(ml, record->name, record->typedef_name);
     name = local_name(ml, mangler, record->owner, tag);
     name = arena_printf(ml->arena, "_ZTS%s", name == tag ? tag : discriminate(ml, mangler, name));

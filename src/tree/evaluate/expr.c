@@ -239,6 +239,10 @@ static bool fold_binary(Evaluator *ev, const Expr *expr, Constant *out) {
         return complex_operate(ev, expr, left, right, out);
     const Type *type = value_type(expr->binary.left->type);
     fold_zero(expr->type, out);
+    if (expr->binary.is_modular && right.number.integer >= 0 &&
+        right.number.integer < 8 * (__int128)type->size)
+        return number_operate(&(Evaluator){.folding.mode = FOLD_ANY}, op, type, left.number,
+                              right.number, &out->number);
     return number_operate(ev, op, type, left.number, right.number, &out->number) &&
            (!is_comparison(op) || yield_truth(expr->type, out->number.integer, out));
 }
