@@ -44,14 +44,18 @@ typedef enum {
     FOLD_INITIALIZER, /* of static storage: what is not known to be constant now never will be */
 } FoldMode;
 
+/* What older releases do not fold. Each is the row of options/changes.def that has its name. */
+typedef struct {
+    bool reads_no_const_aggregates, chooses_no_constant_aggregates;
+    bool reads_nothing_through_added_const;
+    bool settles_constant_p_at_once, denies_constant_pointers;
+} FoldLimits;
+
 typedef struct {
     FoldMode mode;
     /* The globals (VarDecl) whose initialisers come before the point of use; NULL for all. */
     const Map *initialized;
-    /* As older releases fold: nothing is read from a const array or struct, or through a pointer
-     * that was given a const pointee, and __builtin_constant_p answers at once, with no for every
-     * pointer but a string. */
-    bool is_limited;
+    FoldLimits limits;
     bool settles_constant_p; /* __builtin_constant_p does not wait for the optimiser */
 } Folding;
 

@@ -1,6 +1,7 @@
 /* Deciding what a call to a builtin becomes: a constant, instructions, or a library call. */
 #include "lower/builtin/internal.h"
 #include "lower/data.h"
+#include "support/words.h"
 
 static const Builtin *const families[] = {
     control_builtins,     memory_builtins, integer_builtins, overflow_builtins, math_builtins,
@@ -20,8 +21,8 @@ static const char plain_functions[] =
 
 static const Builtin plain_builtin = {"__builtin_", plain_functions, builtin_call_library, NULL, 0};
 
-/* How the names begin of the builtins that an old edition lowers as a new one does. It called the
- * mathematical library like any other. */
+/* How the names begin of the builtins that an old edition lowers as a new one does. So it does the
+ * mathematical library, but for what is_library_call names. */
 static const char *const old_builtins[] = {
     "__sync_", "__atomic_",     "__c11_",    "__CFString", "__NSString",  "addressof",
     "alloca",  "assume",        "bswap",     "bzero",      "cimag",       "clz",
@@ -34,7 +35,34 @@ static bool is_old_builtin(const Builtin *builtin) {
     for (size_t i = 0; i < COUNT(old_builtins); i++)
         if (string_starts_with(builtin_library_name(builtin->name), old_builtins[i]))
             return true;
+    for (const Builtin *row = math_builtins; row->name; row++)
+        if (row == builtin)
+            return row->name == builtin_library_name(row->name);
     return builtin->lower == builtin_call_library;
+}
+
+/* Whether the edition still calls a function that clang 22 makes instructions of. */
+static bool is_library_call(const Edition *edition, const Builtin *builtin) {
+    const struct {
+        bool applies;
+        const char *names;
+    } changes[] = {
+        {edition->calls_integer_rounding, "lrint|llrint|lround|llround"},
+        {edition->calls_conj, "conj"},
+        {edition->calls_mempcpy, "mempcpy"},
+        {edition->calls_roundeven, "roundeven"},
+        {edition->calls_abs, "abs|labs|llabs"},
+        {edition->calls_bcopy, "bcopy"},
+        {edition->calls_trigonometry, "acos|asin|atan|cosh|sinh|tan|tanh"},
+        {edition->calls_atan2, "atan2"},
+        {edition->calls_numeric_extrema, "fmaximum_num|fminimum_num"},
+        {edition->calls_modf, "modf"},
+        {edition->calls_sincos, "sincos"},
+    };
+    for (size_t i = 0; i < COUNT(changes); i++)
+        if (changes[i].applies && words_find_choice(changes[i].names, builtin->name, NULL))
+            return true;
+    return false;
 }
 
 static const Builtin *find_builtin(const char *name) {
@@ -72,11 +100,11 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
             return true;
     }
     const Builtin *builtin = find_builtin(name);
-    if (builtin && lw->edition->lacks_recent_builtins && !is_old_builtin(builtin))
+    if (builtin && is_library_call(lw->edition, builtin))
         builtin = NULL;
     if (!builtin && is_library_function)
         return false;
-    if (!builtin)
+    if (!builtin || (lw->edition->lacks_recent_builtins && !is_old_builtin(builtin)))
         refuse(lw->module, call->loc, "a call to '%s'", name);
     *result = builtin->lower(&(BuiltinCall){lw, builtin, callee, call, call->call.args.items,
                                             call->call.args.count, slot});

@@ -213,7 +213,7 @@ static bool is_written_out(const Expr *expr, const Expr *source) {
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type) {
     Folding folding = folding_in(context);
     const Expr *source = expr_find_aggregate(expr, folding);
-    if (!source || (folding.is_limited && !is_written_out(expr, source)))
+    if (!source || (folding.limits.chooses_no_constant_aggregates && !is_written_out(expr, source)))
         return NO_VALUE;
     switch (source->kind) {
     case EXPR_ZERO: return ir_const_null(lower_memory_type(context->ml, type));

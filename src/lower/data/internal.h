@@ -25,10 +25,18 @@ typedef struct {
 DataCache *data_cache(ModuleLowering *ml);
 
 static inline Folding folding_in(const ConstantContext *context) {
+    const Edition *edition = context->ml->edition;
+    Folding folding = {.mode = context->mode, .initialized = &data_cache(context->ml)->initialized};
     /* Static storage has no other way to get the value that the parser accepted. */
-    bool is_limited = context->ml->edition->folds_less && context->mode != FOLD_INITIALIZER;
-    return (Folding){context->mode, &data_cache(context->ml)->initialized,
-                     .is_limited = is_limited};
+    if (context->mode != FOLD_INITIALIZER)
+        folding.limits = (FoldLimits){
+            .reads_no_const_aggregates = edition->reads_no_const_aggregates,
+            .chooses_no_constant_aggregates = edition->chooses_no_constant_aggregates,
+            .reads_nothing_through_added_const = edition->reads_nothing_through_added_const,
+            .settles_constant_p_at_once = edition->settles_constant_p_at_once,
+            .denies_constant_pointers = edition->denies_constant_pointers,
+        };
+    return folding;
 }
 
 /* --- variable.c --- */

@@ -32,7 +32,10 @@ static bool has_no_argument_but_null(const CallArgs *args) {
 }
 
 static bool runtime_offers(const Lowering *lw, ObjcRuntimeFeature shortcut) {
-    return !lw->edition->sends_every_message && objc_runtime_has(lw->options->runtime, shortcut);
+    bool is_sent = shortcut == RUNTIME_HAS_ALLOC        ? lw->edition->sends_alloc
+                   : shortcut == RUNTIME_HAS_ALLOC_INIT ? lw->edition->sends_alloc_init
+                                                        : lw->edition->sends_retain_release;
+    return !is_sent && objc_runtime_has(lw->options->runtime, shortcut);
 }
 
 static const Shortcut *find_shortcut(const Lowering *lw, const Send *send) {

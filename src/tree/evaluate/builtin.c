@@ -52,8 +52,8 @@ static bool fold_constant_string(Evaluator *ev, const Expr *call, int unused, Co
 static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constant *out) {
     (void)unused;
     const Expr *operand = argument(call, 0);
-    bool is_limited = ev->folding.is_limited;
-    Evaluator inner = {{FOLD_ANY, ev->folding.initialized, .is_limited = is_limited},
+    FoldLimits limits = ev->folding.limits;
+    Evaluator inner = {{FOLD_ANY, ev->folding.initialized, .limits = limits},
                        .reading = ev->reading};
     Constant value;
     TypeKind kind = operand->type->kind;
@@ -61,11 +61,12 @@ static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constan
                        kind != TYPE_BLOCK_POINTER && fold(&inner, operand, &value);
     if (is_constant && value.kind == CONSTANT_ADDRESS && value.address.base)
         is_constant = value.address.base->kind == EXPR_STRING && !value.address.offset;
-    else if (is_limited && kind == TYPE_POINTER)
+    else if (limits.denies_constant_pointers && kind == TYPE_POINTER)
         is_constant = false;
     /* Otherwise the optimiser may yet find it constant. */
-    bool is_decided = is_constant || is_limited || ev->folding.settles_constant_p ||
-                      ev->folding.mode == FOLD_INITIALIZER || expr_has_side_effects(operand);
+    bool is_decided = is_constant || limits.settles_constant_p_at_once ||
+                      ev->folding.settles_constant_p || ev->folding.mode == FOLD_INITIALIZER ||
+                      expr_has_side_effects(operand);
     return is_decided && yield_integer(call->type, is_constant, out);
 }
 

@@ -141,7 +141,7 @@ static bool fold_cast(Evaluator *ev, const Expr *cast, Constant *out) {
     switch (cast->cast.kind) {
     case CAST_LOAD: return fold_read(ev, operand, out);
     case CAST_NO_OP:
-        return ev->folding.is_limited && qualifies_pointee(cast)
+        return ev->folding.limits.reads_nothing_through_added_const && qualifies_pointee(cast)
                    ? fold_pointer_conversion(ev, cast, out)
                    : fold(ev, operand, out);
     case CAST_TO_ATOMIC:

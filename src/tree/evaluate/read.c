@@ -17,7 +17,7 @@ static bool variable_is_readable(const Evaluator *ev, const VarDecl *variable) {
     if (initialized && variable->storage == STORAGE_GLOBAL &&
         !map_get_pointer(initialized, variable))
         return false;
-    if (ev->folding.is_limited && type_is_aggregate(variable->type))
+    if (ev->folding.limits.reads_no_const_aggregates && type_is_aggregate(variable->type))
         return false;
     Qualifiers qualifiers = variable->type->qualifiers;
     return qualifiers.is_const && !qualifiers.is_volatile && variable->init &&
@@ -61,7 +61,7 @@ static Evaluator enter_object(const Evaluator *ev, const Expr *base, Reading *re
         return *ev;
     *reading = (Reading){base->variable.decl, ev->reading};
     FoldMode mode = var_has_local_storage(reading->variable) ? FOLD_ANY : FOLD_INITIALIZER;
-    return (Evaluator){{mode, ev->folding.initialized, .is_limited = ev->folding.is_limited},
+    return (Evaluator){{mode, ev->folding.initialized, .limits = ev->folding.limits},
                        reading,
                        ev->lane,
                        ev->used_long_double,

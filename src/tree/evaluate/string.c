@@ -38,8 +38,6 @@ bool fold_string_length(Evaluator *ev, const Expr *call, int unused, Constant *o
     __int128 character = 0;
     if (!open_characters(ev, argument(call, 0), &string))
         return false;
-    if (ev->folding.is_limited && string.place.base && string.place.base->kind == EXPR_STRING)
-        string.place.is_reinterpreted = false; /* a literal was measured, and not read */
     /* A literal is measured however the pointer to it was converted. */
     if (string.place.base && string.place.base->kind == EXPR_STRING)
         string.place.is_reinterpreted = false;
