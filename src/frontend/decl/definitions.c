@@ -15,7 +15,19 @@
 #include "frontend/libclang/tokens.h"
 #include "frontend/shared_headers/lookup.h"
 
-static bool defines_symbol(const Importer *im, CXCursor declaration) {
+/* To libclang an alias or an ifunc is only a declaration. Reading the attributes of every
+ * declaration in the headers would be slow, and an alias stands with its target's definition. */
+static bool is_alias(Importer *im, CXCursor declaration) {
+    Attributes attributes = {0};
+    if (clang_Cursor_hasAttrs(declaration) && importer_is_in_main_file(im, declaration))
+        import_attributes(im, declaration, &attributes, NULL);
+    const char *other = attributes.unsupported ? attributes.unsupported : "";
+    return string_equal(other, "ifunc") || (attributes.alias && !string_equal(other, "weakref"));
+}
+
+static bool defines_symbol(Importer *im, CXCursor declaration) {
+    if (is_alias(im, declaration))
+        return true;
     if (clang_isCursorDefinition(declaration) || is_cxx(im))
         return clang_isCursorDefinition(declaration);
     enum CX_StorageClass storage = clang_Cursor_getStorageClass(declaration);
@@ -120,7 +132,12 @@ static void list_declaration(Importer *im, CXCursor cursor) {
         void *decl = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
         if (!decl || !defines_symbol(im, cursor))
             return;
-        if (cursor.kind == CXCursor_VarDecl)
+        if (is_alias(im, cursor) &&
+            (cursor.kind == CXCursor_VarDecl || ((FunctionDecl *)decl)->attributes.unsupported))
+            add_definition(
+                im, cursor,
+                (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = "this kind of alias"});
+        else if (cursor.kind == CXCursor_VarDecl)
             list_variable(im, cursor, decl);
         else
             add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = decl});
