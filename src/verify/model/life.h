@@ -59,6 +59,7 @@ typedef struct Life {
         } span;
         struct {
             const Origin *from;
+            const struct Life *base; /* that of the object which it is read from, or NULL */
             bool outlives_call; /* the caller vouches for it, as for self and a block's captures */
             bool is_unmanaged;  /* it is no object, or the source takes it out of ARC's hands */
         } origin;

@@ -190,8 +190,10 @@ static Value object_at(Machine *m, Value address, EventKind origin) {
         (Origin){ORIGIN_MEMORY, global, type, !address.is_inexact, address.number, !is_constant});
     const Node *base = machine_node(m, address);
     Life *life = machine_node(m, value)->life;
-    if (life)
-        life->origin.outlives_call = base && base->flags & NODE_OWN_BLOCK;
+    if (life && base) {
+        life->origin.base = base->life;
+        life->origin.outlives_call = base->flags & NODE_OWN_BLOCK;
+    }
     return value;
 }
 

@@ -80,10 +80,26 @@ static ProvenanceVec *provenances_in(Comparison *comparison, Map *lists, const c
     return map_get(lists, key);
 }
 
+/* The bases come earlier, and so are paired already unless a loop leads back to them. */
+static bool may_share_base(const Provenance *own, const Provenance *other) {
+    if (!own->bases || !other->bases || !own->bases->count || !other->bases->count)
+        return true;
+    for (unsigned i = 0; i < own->bases->count; i++) {
+        const Provenance *base = own->bases->items[i];
+        for (size_t j = 0; j < base->counterparts.count; j++)
+            if (provenances_contain(other->bases, base->counterparts.items[j]))
+                return true;
+        if (!base->counterparts.count)
+            return true;
+    }
+    return false;
+}
+
 static void pair_with(Comparison *comparison, Provenance *own, const ProvenanceVec *others) {
     for (size_t i = 0; i < others->count && i < MAX_PROVENANCES; i++) {
         Provenance *other = others->items[i];
-        if (other->counterparts.count && vec_last(&other->counterparts) == own)
+        if ((other->counterparts.count && vec_last(&other->counterparts) == own) ||
+            !may_share_base(own, other))
             continue;
         vec_push(comparison->arena, &other->counterparts, own);
         vec_push(comparison->arena, &own->counterparts, other);
@@ -91,7 +107,7 @@ static void pair_with(Comparison *comparison, Provenance *own, const ProvenanceV
     }
 }
 
-/* Two provenances correspond if they have one name, and lie in one interval. */
+/* Two provenances correspond if they have one name and one base, and lie in one interval. */
 static void pair_provenances(Comparison *comparison) {
     Map lists = {0};
     const Lives *reference = &comparison->lives[REFERENCE], *subject = &comparison->lives[SUBJECT];

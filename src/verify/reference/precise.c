@@ -15,12 +15,17 @@ typedef struct {
     Map searched; /* a provenance and a block */
 } Search;
 
-static bool is_pinned_somewhere(const Search *search, const Provenance *provenance) {
-    Fact pinned = {REFERENCE, FACT_PINNED, .about = provenance};
-    if (search->role == REFERENCE)
-        return fact_holds(search->comparison, pinned, &anywhere);
-    return provenance->counterparts.count &&
-           fact_holds_for(search->comparison, pinned, provenance, &anywhere);
+/* Whether it is, or is an object of the reference that cannot be told from one that is. */
+static bool is_pinned_somewhere(const Comparison *comparison, Role role,
+                                const Provenance *provenance) {
+    if (role == SUBJECT)
+        return provenance->counterparts.count &&
+               fact_holds_for(comparison, (Fact){REFERENCE, .kind = FACT_PINNED}, provenance,
+                              &anywhere);
+    for (size_t i = 0; i < provenance->counterparts.count; i++)
+        if (is_pinned_somewhere(comparison, SUBJECT, provenance->counterparts.items[i]))
+            return true;
+    return false;
 }
 
 /* With several counterparts, the anchor must be pinned at each. */
@@ -82,7 +87,7 @@ static void find_unheld_anchors(Comparison *comparison, Role role) {
         for (unsigned j = 0; (life->kind == LIFE_SPAN || life->kind == LIFE_END) && j < set->count;
              j++) {
             if (life_is_held(life, set->items[j]) || life->has_unwound ||
-                !is_pinned_somewhere(&search, set->items[j]))
+                !is_pinned_somewhere(comparison, role, set->items[j]))
                 continue;
             if (life->kind == LIFE_END && life->next)
                 search_after(&search, life, set->items[j]);

@@ -57,7 +57,7 @@ static const Provenances *provenance_of(Arena *arena, Lives *lives, Map *known, 
     return set;
 }
 
-static bool contains(const Provenances *set, const Provenance *provenance) {
+bool provenances_contain(const Provenances *set, const Provenance *provenance) {
     for (unsigned i = 0; i < set->count; i++)
         if (set->items[i] == provenance)
             return true;
@@ -70,13 +70,13 @@ static const Provenances *unite(Arena *arena, const Provenances *a, const Proven
         return !a || (b && !b->count) ? b : a;
     unsigned count = a->count;
     for (unsigned i = 0; i < b->count; i++)
-        count += !contains(a, b->items[i]);
+        count += !provenances_contain(a, b->items[i]);
     if (count == a->count || count > MAX_PROVENANCES)
         return count == a->count ? a : &any_provenance;
     Provenances *both = arena_alloc(arena, sizeof *both + count * sizeof *both->items);
     memcpy(both, a, sizeof *a + a->count * sizeof *a->items);
     for (unsigned i = 0; i < b->count; i++)
-        if (!contains(a, b->items[i]))
+        if (!provenances_contain(a, b->items[i]))
             both->items[both->count++] = b->items[i];
     return both;
 }
@@ -112,8 +112,14 @@ Lives lives_trace(Arena *arena, const LifeGraph *graph, bool has_positions) {
             lives.fates[i].provenances = set;
         }
     }
-    for (size_t i = 0; i < graph->records.count; i++)
-        note_record(graph->records.items[i], lives.fates[i].provenances);
+    for (size_t i = 0; i < graph->records.count; i++) {
+        const Life *life = graph->records.items[i];
+        const Provenances *set = lives.fates[i].provenances;
+        note_record(life, set);
+        if (life->kind == LIFE_ORIGIN && life->origin.base)
+            set->items[0]->bases = unite(arena, set->items[0]->bases,
+                                         lives.fates[life->origin.base->index].provenances);
+    }
     return lives;
 }
 

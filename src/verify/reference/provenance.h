@@ -8,9 +8,12 @@
 #include "support/map.h"
 #include "verify/model/life.h"
 
+typedef struct Provenances Provenances;
+
 typedef struct Provenance {
     const Life *origin; /* one of its records */
     const char *name;   /* the same in both versions, as "call of make" or "read of @shared" */
+    const Provenances *bases; /* of the objects that it is read from, or NULL */
     VEC(struct Provenance *) counterparts;
     int credit;      /* the retains that it comes with, which no declaration tells */
     bool is_counted; /* the function retains or releases it */
@@ -20,10 +23,10 @@ typedef struct Provenance {
 enum { MAX_PROVENANCES = 32 };
 
 /* None if it may be any. */
-typedef struct {
+struct Provenances {
     unsigned count;
     Provenance *items[];
-} Provenances;
+};
 
 /* A bit for each count that is left at an end, from -MAX_NET to MAX_NET. */
 typedef uint16_t Nets;
@@ -50,6 +53,7 @@ Lives lives_trace(Arena *arena, const LifeGraph *graph, bool has_positions);
 /* Fills in the rest of the fates, once the credits are known. */
 void lives_look_ahead(Lives *lives);
 
+bool provenances_contain(const Provenances *set, const Provenance *provenance);
 const char *place_name(Arena *arena, const Origin *place);
 Nets net_bit(int count);
 /* Whether the function holds the object in that span, or at that end. */
