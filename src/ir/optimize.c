@@ -166,6 +166,7 @@ static const PipelineEntry steps[] = {
 static bool runs_arc_passes(const CompileOptions *options) {
     bool has_funclets = options->target.os == OS_WINDOWS && options->exceptions;
     return options->arc && options->arc_passes &&
+           !options->edition->fixes.leaves_out_arc_optimizer &&
            !(has_funclets && options->edition->fixes.spares_funclets_the_arc_passes);
 }
 

@@ -60,8 +60,9 @@ typedef struct Life {
         struct {
             const Origin *from;
             const struct Life *base; /* that of the object which it is read from, or NULL */
-            bool outlives_call; /* the caller vouches for it, as for self and a block's captures */
-            bool is_unmanaged;  /* it is no object, or the source takes it out of ARC's hands */
+            bool outlives_call;  /* the caller vouches for it, as for self and a block's captures */
+            bool is_unmanaged;   /* it is no object, or the source takes it out of ARC's hands */
+            bool is_transferred; /* a __bridge_transfer may take over a retain that it came with */
         } origin;
         struct {
             const Decision *path;

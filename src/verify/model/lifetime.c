@@ -22,7 +22,9 @@ void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *typ
                         node->excuses.bridged == CERTAINLY || node->excuses.unretained == CERTAINLY;
     record(m, node,
            (Life){LIFE_ORIGIN, .origin = {arena_copy(m->arena, &origin, sizeof origin),
-                                          .is_unmanaged = is_unmanaged}});
+                                          .is_unmanaged = is_unmanaged,
+                                          .is_transferred = node->excuses.transfers.possible &&
+                                                            !m->exploration->counts_freely}});
 }
 
 void lifetime_note_use(Machine *m, Value value, UseKind use) {

@@ -186,6 +186,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
     pair_provenances(&comparison);
     lives_look_ahead(&comparison.lives[SUBJECT]);
     lives_look_ahead(&comparison.lives[REFERENCE]);
+    compare_effects(&comparison);
     /* A fault of the count would show again as a hazard. */
     if (counts_freely)
         compare_balance(&comparison);
@@ -193,5 +194,4 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
         compare_hazards(&comparison);
     if (!subject->explored.findings.count)
         compare_precise_lifetimes(&comparison);
-    compare_effects(&comparison);
 }

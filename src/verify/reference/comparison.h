@@ -11,7 +11,8 @@
 typedef enum {
     FACT_EXPOSED, /* nothing holds it at a kill point, and it is used later */
     FACT_MAYBE_EXPOSED,
-    FACT_HELD,   /* the function holds it there, and depends on it later */
+    FACT_HELD, /* the function holds it there, and depends on it later */
+    FACT_USED,
     FACT_PINNED, /* it holds it at an anchor, for a precise release */
     FACT_UNHELD, /* it has let go by then */
     FACT_NET,    /* `number` retains are left after this last hand-over */

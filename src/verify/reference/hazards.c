@@ -26,7 +26,7 @@ void judge_without_reference(Arena *arena, Explored *subject) {
         for (unsigned j = 0;
              life->kind == LIFE_SPAN && fate->next_use && j < provenance_count(fate->provenances);
              j++)
-            if (!life_is_held(life, NULL) &&
+            if (!life_is_held(life, provenance_at(fate->provenances, j)) &&
                 !is_plainly_excused(provenance_at(fate->provenances, j)))
                 subject->doubt = unexcused;
     }
@@ -130,22 +130,23 @@ static Novelty judge_unmatched(const Comparison *comparison, const Passage *haza
     const Provenance *provenance = hazard->provenance;
     if (!provenance)
         return UNCLEAR;
-    if (reference_has(comparison, FACT_HELD, provenance, &hazard->place) &&
-        provenance->counterparts.count)
-        return comparison->alignment.is_exact ||
-                       !reference_has(comparison, FACT_EXPOSED, provenance, &anywhere)
-                   ? NEW
-                   : UNCLEAR;
-    if (is_plainly_excused(provenance) && !is_counted(provenance))
+    LLVMValueRef where = hazard->kill_point->where;
+    Operation operation = operation_of(where);
+    bool is_call = call_may_free(where, &operation), is_known = provenance->counterparts.count;
+    bool is_aligned = comparison->alignment.is_exact &&
+                      (!is_call || alignment_is_anchor(&comparison->alignment, SUBJECT, where));
+    bool is_relied_on = is_known && reference_has(comparison, FACT_EXPOSED, provenance, &anywhere);
+    if (is_known && reference_has(comparison, FACT_HELD, provenance, &hazard->place))
+        return is_aligned || !is_relied_on ? NEW : UNCLEAR;
+    /* The reference uses it before anything could free it, or reads it again afterwards. */
+    if ((is_relied_on && !is_call) || (is_plainly_excused(provenance) && !is_counted(provenance)))
         return EXCUSED;
-    /* In the reference it is used before anything could free it, or is read again afterwards. */
-    Operation operation = operation_of(hazard->kill_point->where);
-    if (call_may_free(hazard->kill_point->where, &operation))
-        return may_overwrite(hazard->kill_point->where, provenance) &&
-                       comparison->alignment.is_exact
-                   ? NEW
-                   : UNCLEAR;
-    return provenance->counterparts.count && comparison->alignment.is_exact ? NEW : UNCLEAR;
+    Intervals use = alignment_place(&comparison->alignment, SUBJECT, hazard->fate->next_use->where);
+    bool is_used_there =
+        fact_holds(comparison, (Fact){REFERENCE, FACT_USED, .about = &comparison->some}, &use);
+    return is_aligned && is_used_there && (is_call ? may_overwrite(where, provenance) : is_known)
+               ? NEW
+               : UNCLEAR;
 }
 
 static Novelty judge_hazard(const Comparison *comparison, const Passage *hazard) {
@@ -206,11 +207,22 @@ static void check_hazard(Comparison *comparison, Role role, const Passage *hazar
         comparison_doubt(comparison, unexcused);
 }
 
+static void note_uses(Comparison *comparison) {
+    const LifeGraph *graph = comparison->lives[REFERENCE].graph;
+    for (size_t i = 0; i < graph->records.count; i++)
+        if (graph->records.items[i]->kind == LIFE_USE) {
+            Intervals place =
+                alignment_place(&comparison->alignment, REFERENCE, graph->records.items[i]->where);
+            fact_add(comparison, (Fact){REFERENCE, FACT_USED, .about = &comparison->some}, &place);
+        }
+}
+
 void compare_hazards(Comparison *comparison) {
     visit_passages(comparison, SUBJECT, is_unheld, note_exposed);
     if (!fact_holds(comparison, (Fact){SUBJECT, FACT_EXPOSED, .about = &comparison->some},
                     &anywhere))
         return;
+    note_uses(comparison);
     visit_passages(comparison, REFERENCE, is_unprotected, note_exposed);
     visit_passages(comparison, REFERENCE, is_held_and_at_issue, note_held);
     visit_passages(comparison, SUBJECT, is_held_and_at_issue, note_held);

@@ -5,6 +5,7 @@
  */
 #include "verify/reference/reference.h"
 
+#include "ir/contents.h"
 #include "ir/module.h"
 #include "support/text.h"
 #include "verify/bind/call_list.h"
@@ -113,6 +114,50 @@ static unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+/* Looks through a variable that is given only one value, and through its retain. */
+static LLVMValueRef sole_value(LLVMValueRef value) {
+    for (unsigned depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
+        value = strip_pointer_casts(value);
+        LLVMValueRef variable =
+            LLVMIsALoadInst(value) ? LLVMIsAAllocaInst(LLVMGetOperand(value, 0)) : NULL;
+        LocalUses uses = variable ? local_uses(variable) : (LocalUses){0};
+        OperationKind kind = operation_of(value).kind;
+        if (uses.store_count == 1 &&
+            !(uses.kinds & (LOCAL_ESCAPES | LOCAL_IN_PIECES | LOCAL_MANAGED)))
+            value = uses.stored;
+        else if (kind == OP_RETAIN || kind == OP_RETAIN_BLOCK)
+            value = LLVMGetOperand(value, 0);
+        else
+            break;
+    }
+    return value;
+}
+
+/* The function that a call can be seen to reach, even through a variable or a block literal. */
+static LLVMValueRef known_callee(LLVMValueRef call) {
+    LLVMValueRef callee = sole_value(LLVMGetCalledValue(call));
+    if (!LLVMIsALoadInst(callee))
+        return LLVMIsAFunction(callee);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module_of(call));
+    Displaced field = pointer_displacement(layout, LLVMGetOperand(callee, 0));
+    field.base = sole_value(field.base);
+    if (!LLVMIsAAllocaInst(field.base))
+        return LLVMIsAGlobalVariable(field.base) && LLVMIsGlobalConstant(field.base)
+                   ? constant_function(constant_at(layout, field))
+                   : NULL;
+    for (LLVMUseRef use = LLVMGetFirstUse(field.base); use; use = LLVMGetNextUse(use)) {
+        LLVMUseRef only =
+            LLVMIsAGetElementPtrInst(LLVMGetUser(use)) ? LLVMGetFirstUse(LLVMGetUser(use)) : NULL;
+        LLVMValueRef stored = only && LLVMIsAStoreInst(LLVMGetUser(only))
+                                  ? constant_function(LLVMGetOperand(LLVMGetUser(only), 0))
+                                  : NULL;
+        if (stored && strstr(value_name(stored), block_suffix) &&
+            pointer_displacement(layout, LLVMGetUser(use)).offset == field.offset)
+            return stored;
+    }
+    return NULL;
+}
+
 /* Returns how many calls of the counterpart are to be inlined, and marks them if asked. */
 static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart, bool marks) {
     Arena *arena = arena_create();
@@ -121,8 +166,9 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
            size = size_of(counterpart);
     for (LLVMValueRef call = first_instruction(counterpart); call && size < room;
          call = next_instruction(call)) {
-        LLVMValueRef callee = ir_is_call(call) ? called_function(call) : NULL;
-        if (!callee || LLVMIsDeclaration(callee) || callee == counterpart)
+        LLVMValueRef callee = ir_is_call(call) ? known_callee(call) : NULL;
+        if (!callee || LLVMIsDeclaration(callee) || callee == counterpart ||
+            LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call))
             continue;
         const char *name = called_name(arena, call);
         const CallList *kept = map_get(&own, name), *made = map_get(&others, name);
@@ -130,7 +176,10 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
             continue;
         count++;
         size += size_of(callee);
-        if (marks)
+        /* An indirect call is first made direct, as it may have stayed a call. */
+        if (marks && !called_function(call))
+            LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
+        else if (marks)
             LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                                      LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(call)),
                                                              attribute_kind("alwaysinline"), 0));

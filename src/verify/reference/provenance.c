@@ -50,7 +50,8 @@ static const Provenances *provenance_of(Arena *arena, Lives *lives, Map *known, 
     if (!set) {
         set = arena_alloc(arena, sizeof *set + sizeof *set->items);
         set->items[set->count++] =
-            ARENA_BOX(arena, Provenance, life, .name = name_of(arena, life, has_positions));
+            ARENA_BOX(arena, Provenance, life, .name = name_of(arena, life, has_positions),
+                      .credit = life->origin.is_transferred);
         vec_push(arena, &lives->provenances, set->items[0]);
         map_put_bytes(arena, known, key, sizeof key, set);
     }
