@@ -61,6 +61,7 @@ static ExploredFunction explore_reference(Binder *binder, const Assumptions *ass
     Program *program = program_decode(binder->arena, assumed->reference);
     Binder own = binder_for_function(binder->arena, assumed->reference_binder, program);
     Exploration exploration = exploration_of(&own, program, assumed);
+    exploration.is_reference = true;
     ExploredFunction reference = {
         assumed->reference, explore_with_best_guesses(binder->arena, &exploration, &(unsigned){0})};
     find_faults_of_form(binder->arena, program, &reference.explored.findings);

@@ -85,7 +85,8 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
     Verifier verifier = {binder_for_module(scratch, request),
                          .reference = reference_open(scratch, request)};
     VerifyRequest of_reference = {verifier.reference.module, request->unit,
-                                  .options = request->options};
+                                  .options = request->options,
+                                  .reference_kind = request->reference_kind};
     if (of_reference.module)
         verifier.reference_binder =
             binder_for_reference(&verifier.binder, &of_reference, verifier.reference.has_inlined);

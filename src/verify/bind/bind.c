@@ -166,6 +166,10 @@ static Convention *bind_outlined(Binder *binder) {
                : NULL;
 }
 
+bool binder_is_validating(const Binder *binder) {
+    return binder->module->request->reference_kind == REFERENCE_INPUT;
+}
+
 static Convention *undeclared_convention(Binder *binder) {
     const char *symbol = value_name(binder->function);
     Convention *convention = convention_open(binder->arena, binder->function);
@@ -174,7 +178,8 @@ static Convention *undeclared_convention(Binder *binder) {
     if (method_name_parse(binder->arena, symbol, &name)) {
         bool is_class_init = !name.is_instance && selector_family(name.selector) == FAMILY_INIT;
         convention_apply_family(binder->arena, convention, binder->function,
-                                is_class_init ? NULL : name.selector);
+                                is_class_init ? NULL : name.selector,
+                                !binder_is_validating(binder));
     } else if (strstr(symbol, block_suffix) && first < convention->argument_count &&
                LLVMGetFunctionCallConv(binder->function) != LLVMFastCallConv) {
         /* The block itself, which an optimiser that chose the convention may have dropped. */

@@ -48,6 +48,8 @@ ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request);
 ModuleBinder binder_for_reference(const ModuleBinder *subject, const VerifyRequest *request,
                                   bool has_inlined);
 Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *program);
+/* Whether the module is a pass's input or output. Both must get the same conventions. */
+bool binder_is_validating(const Binder *binder);
 /* The binder must stay where it is for as long as this is used. */
 Oracle binder_oracle(Binder *binder);
 /* The convention, or its fallback if the binder avoids presuming. */

@@ -154,7 +154,8 @@ static Convention *bind_undeclared(Binder *binder, LLVMValueRef call, const char
     MethodName method = {.selector = selector};
     if (operation.kind == OP_MESSAGE ||
         (symbol && method_name_parse(binder->arena, symbol, &method)))
-        convention_apply_family(binder->arena, convention, call, method.selector);
+        convention_apply_family(binder->arena, convention, call, method.selector,
+                                !binder_is_validating(binder));
     else if (convention->result.is_open && may_return_object(call))
         convention->doubt =
             "a function's result may be retained, which only a declaration could tell";

@@ -215,15 +215,15 @@ static bool returns_autoreleased(LLVMValueRef function) {
 }
 
 void convention_apply_family(Arena *arena, Convention *convention, LLVMValueRef function_or_call,
-                             const char *selector) {
+                             const char *selector, bool heeds_ir) {
     unsigned receiver = first_declared_argument(function_or_call);
     MethodFamily family = selector ? selector_family(selector) : FAMILY_NONE;
     convention->has_receiver = receiver < convention->argument_count;
     if (family < FAMILY_ALLOC || family > FAMILY_NEW || !convention->has_receiver ||
         !ir_type_is_pointer(result_type(function_or_call)))
         return;
-    if ((LLVMIsAFunction(function_or_call) ? returns_autoreleased
-                                           : result_is_reclaimed)(function_or_call)) {
+    if (heeds_ir && (LLVMIsAFunction(function_or_call) ? returns_autoreleased
+                                                       : result_is_reclaimed)(function_or_call)) {
         if (convention->arguments[receiver].is_open)
             convention->doubt =
                 "a method returns +0 despite its family, which only a declaration could allow";

@@ -12,9 +12,10 @@ Convention *convention_declared(Arena *arena, const Prototype *prototype,
 /* Every argument and the result are +0, for certain or as far as anyone knows. */
 Convention *convention_plain(Arena *arena, LLVMValueRef function_or_call);
 Convention *convention_open(Arena *arena, LLVMValueRef function_or_call);
-/* Makes it a method's, with what the selector's family implies. */
+/* Makes it a method's, with what the selector's family implies. If it heeds the IR, a result that
+ * is treated as +0 is taken to be so. */
 void convention_apply_family(Arena *arena, Convention *convention, LLVMValueRef function_or_call,
-                             const char *selector);
+                             const char *selector, bool heeds_ir);
 
 /* Whether any retain changes hands. */
 bool prototype_transfers(const Prototype *prototype);

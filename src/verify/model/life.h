@@ -48,6 +48,7 @@ typedef struct Life {
     bool is_unsure;      /* a join may have mislaid what holds it */
     bool is_approximate; /* there may be no such path */
     bool has_unwound;    /* an exception was allowed to leak its retains */
+    bool was_shared;     /* of an end: it is in a local or a struct that no declaration describes */
     int32_t count;       /* the function's retains */
     unsigned index;
     struct Life *previous, *other; /* only a merge or an alias has another */

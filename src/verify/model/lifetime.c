@@ -48,13 +48,23 @@ void lifetime_note_release(Machine *m, Node *node, bool is_alive) {
         lifetime_pass_kill_point(m);
 }
 
+static bool was_shared(const Machine *m, const Node *node) {
+    for (const Event *event = node->history; event && m->exploration->counts_freely;
+         event = event->previous)
+        if ((event->guess && (event->kind == EVENT_SHARE || event->kind == EVENT_FILL)) ||
+            (event->kind == EVENT_LOAD && !LLVMIsALoadInst(event->where) &&
+             !ir_is_call(event->where) && !LLVMIsAAtomicRMWInst(event->where)))
+            return true;
+    return false;
+}
+
 void lifetime_note_end(Machine *m, NodeId id, const Segment *next, bool is_certain) {
     Node *node = &m->state.nodes[id];
     if (node->life && !state_node_is_gone(&m->state, id))
         record(m, node,
                (Life){LIFE_END, .is_approximate = !is_certain || node->flags & NODE_OBSCURED,
-                      .has_unwound = node->flags & NODE_UNWOUND, .path = m->state.path,
-                      .next = next ? next->block : NULL})
+                      .was_shared = was_shared(m, node), .has_unwound = node->flags & NODE_UNWOUND,
+                      .path = m->state.path, .next = next ? next->block : NULL})
             ->count -= node->excused;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     /* Counts may go below zero or be left over. They are compared with a reference's afterwards, so
      * no convention needs to be known. */
     bool counts_freely;
+    bool is_reference;
 } Exploration;
 
 typedef struct {

@@ -31,9 +31,16 @@ static Cell *cell_at(const Machine *m, Value address) {
     return cell && cell->base == address.node && cell->offset <= address.number ? cell : NULL;
 }
 
+/* A block's captures never change. But a second read of one must not rest on the first's retain. */
 static bool is_fresh(const Machine *m, const Cell *cell) {
-    return cell && cell->epoch >= (state_is_outside(&m->state, cell->base) ? m->state.epoch
-                                                                           : m->state.call_epoch);
+    if (!cell)
+        return false;
+    if (!state_is_outside(&m->state, cell->base))
+        return cell->epoch >= m->state.call_epoch;
+    const Node *base = machine_node(m, value_pointer(cell->base, 0));
+    const Node *held = machine_node(m, state_resolve(&m->state, cell->value));
+    return cell->epoch == m->state.epoch ||
+           (base && base->flags & NODE_OWN_BLOCK && held && !held->history->previous);
 }
 
 static bool overlaps(const Machine *m, size_t index, Value address, int64_t size) {
@@ -356,7 +363,7 @@ static bool must_read_old_value(const Machine *m, Value address) {
 }
 
 static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
-    if (!old && !m->program->is_optimized && !m->exploration->counts_freely)
+    if (!old && (!m->program->is_optimized || m->exploration->counts_freely))
         return NULL;
     bool is_likely = old && old->count < 0;
     if (m->step->opcode == LLVMStore) {

@@ -48,7 +48,6 @@ void autorelease_pool_pop(Machine *m, Value token) {
     lifetime_pass_kill_point(m);
 }
 
-/* A result that is handed to the caller may never reach a pool. */
 void object_autorelease(Machine *m, Value value) {
     object_give_up(m, value, EVENT_AUTORELEASE);
     Node *node = object_counted(m, value);
@@ -60,6 +59,12 @@ void object_autorelease(Machine *m, Value value) {
     else if (!node->pool && !(node->flags & NODE_POOLED))
         node->pool = pool->pool;
     OperationKind kind = m->step->operation.kind;
-    if (kind != OP_AUTORELEASE_RESULT && kind != OP_RETAIN_AUTORELEASE_RESULT)
-        lifetime_set_flag(m, value, NODE_POOLED, true);
+    bool is_result = kind == OP_AUTORELEASE_RESULT || kind == OP_RETAIN_AUTORELEASE_RESULT;
+    /* A result lasts until it is claimed. An optimiser that inlines may drop that, so a reference
+     * promises nothing by it. */
+    if (is_result && m->exploration->is_reference)
+        return;
+    if (!(node->flags & NODE_POOLED) || !is_result)
+        lifetime_set_flag(m, value, NODE_RETURNED, is_result);
+    lifetime_set_flag(m, value, NODE_POOLED, true);
 }

@@ -106,7 +106,10 @@ static bool is_registered(const Machine *m, Value slot) {
 
 static void init_weak(Machine *m, Value slot, bool is_nil) {
     slot = memory_locate(m, slot, m->program->word);
-    if (is_registered(m, slot))
+    if (is_registered(m, slot) && machine_local(m, slot) &&
+        machine_node(m, slot)->flags & NODE_OPEN)
+        machine_doubt(m, "a weak slot may be handed over, which only a declaration could tell");
+    else if (is_registered(m, slot))
         machine_report(m, FAULT_WEAK_REGISTERED_TWICE, machine_node(m, slot), 0,
                        "a weak slot is initialised while it is registered");
     set_weak(m, slot, registration(is_nil));
@@ -144,6 +147,10 @@ void runtime_claim(Machine *m, OperationKind kind, Value result) {
     Node *node = machine_node(m, result);
     if (kind == OP_UNSAFE_CLAIM_RESULT)
         object_use(m, result, USE_COUNT);
+    if (kind && node && node->flags & NODE_RETURNED) {
+        lifetime_set_flag(m, result, NODE_POOLED, false);
+        lifetime_set_flag(m, result, NODE_RETURNED, false);
+    }
     if (kind != OP_RETAIN_RESULT)
         return;
     object_retain(m, result);

@@ -46,6 +46,7 @@ typedef enum {
     NODE_IN_ESCAPED = 1 << 21, /* one of its retains is a variable's that any callee may change */
     NODE_UNSURE = 1 << 22,     /* a join may have mislaid what holds it */
     NODE_OWN_BLOCK = 1 << 23,  /* the block whose function this is */
+    NODE_RETURNED = 1 << 24,   /* it is pooled only as a result, which a claim takes back */
 } NodeFlag;
 
 typedef struct {

@@ -68,7 +68,7 @@ static const IvarDecl *find_ivar(const Machine *m, const char *name) {
 /* Without a declaration any offset will do that no other ivar has. It goes by the name, so that two
  * modules agree, unless the module has the offset that an optimiser would use. */
 static Value ivar_offset(Machine *m, const char *name) {
-    enum { SPACING = 1 << 16, PLACES = 1 << 30 };
+    enum { SPACING = 1 << 12, PLACES = 1 << 18 };
     const IvarDecl *ivar = find_ivar(m, name);
     if (ivar)
         return value_number((int64_t)ivar->offset / 8);

@@ -80,6 +80,13 @@ static void report_net(Comparison *comparison, const Life *life, int net, Nets e
                                 is_surplus ? 1 : -1, .is_approximate = is_approximate});
 }
 
+static bool was_shared(const Provenance *provenance) {
+    for (size_t i = 0; provenance && i < provenance->counterparts.count; i++)
+        if (provenance->counterparts.items[i]->was_shared)
+            return true;
+    return provenance && provenance->was_shared;
+}
+
 static void check_subject(Comparison *comparison, const Life *life, const Fate *fate,
                           const Provenance *provenance) {
     Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
@@ -93,6 +100,11 @@ static void check_subject(Comparison *comparison, const Life *life, const Fate *
     for (int net = -MAX_NET; net <= MAX_NET; net++) {
         if (expected & net_bit(net))
             continue;
+        if (was_shared(provenance) && (fate->nets | fate->approximate_nets) & net_bit(net)) {
+            comparison_doubt(comparison, "it cannot be told who owns the objects in a struct, or "
+                                         "in a local that a callee is given");
+            continue;
+        }
         if (fate->nets & net_bit(net) ||
             (fate->unwound_nets & net_bit(net) && overall < net_bit(1) && net > 0))
             report_net(comparison, life, net, expected, false);

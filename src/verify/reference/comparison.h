@@ -12,6 +12,7 @@ typedef enum {
     FACT_EXPOSED, /* nothing holds it at a kill point, and it is used later */
     FACT_MAYBE_EXPOSED,
     FACT_HELD, /* the function holds it there, and depends on it later */
+    FACT_HELD_AT_ANCHOR,
     FACT_USED,
     FACT_PINNED, /* it holds it at an anchor, for a precise release */
     FACT_UNHELD, /* it has let go by then */

@@ -100,6 +100,9 @@ static bool is_held_and_at_issue(const Comparison *comparison, const Passage *pa
 
 static void note_held(Comparison *comparison, Role role, const Passage *passage) {
     fact_add_for(comparison, (Fact){role, .kind = FACT_HELD}, passage->provenance, &passage->place);
+    if (alignment_is_anchor(&comparison->alignment, role, passage->kill_point->where))
+        fact_add_for(comparison, (Fact){role, .kind = FACT_HELD_AT_ANCHOR}, passage->provenance,
+                     &passage->place);
 }
 
 static bool reference_has(const Comparison *comparison, FactKind kind, const Provenance *provenance,
@@ -159,9 +162,10 @@ static Novelty judge_hazard(const Comparison *comparison, const Passage *hazard)
     if (reference_has(comparison, FACT_EXPOSED, provenance, &hazard->place)) {
         /* If it holds it there on other paths, so should the subject. */
         bool is_also_held =
-            is_known && reference_has(comparison, FACT_HELD, provenance, &hazard->place);
-        return !is_also_held || fact_holds_for(comparison, (Fact){SUBJECT, .kind = FACT_HELD},
-                                               provenance, &hazard->place)
+            is_known && reference_has(comparison, FACT_HELD_AT_ANCHOR, provenance, &hazard->place);
+        return !is_also_held ||
+                       fact_holds_for(comparison, (Fact){SUBJECT, .kind = FACT_HELD_AT_ANCHOR},
+                                      provenance, &hazard->place)
                    ? EXCUSED
                    : UNCLEAR;
     }
@@ -197,7 +201,8 @@ static void report_hazard(Comparison *comparison, const Passage *hazard) {
 static void check_hazard(Comparison *comparison, Role role, const Passage *hazard) {
     (void)role;
     Novelty novelty = judge_hazard(comparison, hazard);
-    if (novelty == NEW)
+    /* If it comes from a join, a single path will tell. */
+    if (novelty == NEW || (novelty == UNCLEAR && hazard->span->is_unsure))
         report_hazard(comparison, hazard);
     else if (novelty == UNCLEAR)
         comparison_doubt(comparison,

@@ -18,6 +18,7 @@ typedef struct Provenance {
     int credit;      /* the retains that it comes with, which no declaration tells */
     bool is_counted; /* the function retains or releases it */
     bool is_data;    /* it is used as no object could be */
+    bool was_shared; /* as for a Life */
 } Provenance;
 
 enum { MAX_PROVENANCES = 32 };
