@@ -29,21 +29,45 @@ static bool lower_reference(Arena *arena, ParsedSource source, Compilation *refe
                           ARENA_BOX(arena, Diagnostics, .arena = arena), reference);
 }
 
-Verification judge_module(Arena *arena, const Side *side, const SideModule *made) {
+/* Failing that, a compiler's own output before its passes at least shows what they have done. */
+static bool compile_reference(Arena *arena, const Side *side, SideRequest request,
+                              ParsedSource source, IrModule *reference) {
+    if (side->kind != SIDE_COMPILER || !source.unit || !source.options->arc ||
+        !source.options->opt_level || source.options->disable_llvm_passes)
+        return false;
+    SideModule made;
+    request.before_passes = true;
+    request.with_lines = request.with_source = false;
+    bool is_made =
+        side_module(arena, side, &request, ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
+    *reference = is_made ? made.module : (IrModule){0};
+    return is_made;
+}
+
+/* `made_by` is NULL if the side cannot be asked again. */
+static Verification judge_made(Arena *arena, const Side *side, const SideRequest *made_by,
+                               const SideModule *made) {
     Arena *scratch = arena_create();
     Compilation reference = {0};
-    lower_reference(scratch, made->source, &reference);
+    bool is_unvouched = !lower_reference(scratch, made->source, &reference) && made_by &&
+                        compile_reference(scratch, side, *made_by, made->source, &reference.module);
     VerifyRequest request = {.module = made->module.ref,
                              .unit = made->source.unit,
                              .options = made->source.options,
                              .locate = made->records ? locate_operation : NULL,
                              .context = made->records,
                              .reference = reference.module.ref,
+                             .reference_kind =
+                                 is_unvouched ? REFERENCE_UNOPTIMIZED : REFERENCE_SPECIFICATION,
                              .is_given = side->is_given && made->source.unit};
     Verification verification = verify_module(arena, &request);
     module_dispose(&reference.module);
     arena_destroy(scratch);
     return verification;
+}
+
+Verification judge_module(Arena *arena, const Side *side, const SideModule *made) {
+    return judge_made(arena, side, NULL, made);
 }
 
 bool verdict_has_fault(const FunctionVerdict *verdict, FaultKind kind) {
@@ -87,7 +111,7 @@ static void add_source_lines(Arena *arena, const Side *side, SideRequest request
     request.with_source = false;
     if (!side_module(arena, side, &request, &unwanted, &made))
         return;
-    Verification located = judge_module(arena, side, &made);
+    Verification located = judge_made(arena, side, &request, &made);
     module_dispose(&made.module);
     if (have_same_faults(verification, &located))
         *verification = located;
@@ -100,7 +124,7 @@ bool judge_side(Arena *arena, const Side *side, SideRequest request, Diagnostics
     request.with_lines = side->kind == SIDE_EDITION; /* its records change nothing */
     if (!side_module(arena, side, &request, diags, &made))
         return false;
-    *verification = judge_module(arena, side, &made);
+    *verification = judge_made(arena, side, &request, &made);
     module_dispose(&made.module);
     if (!judge_fits_source(verification, &made, diags))
         return false;

@@ -62,6 +62,8 @@ static ExploredFunction explore_reference(Binder *binder, const Assumptions *ass
     Binder own = binder_for_function(binder->arena, assumed->reference_binder, program);
     Exploration exploration = exploration_of(&own, program, assumed);
     exploration.is_reference = true;
+    /* An empty array ends its paths there, and the subject may no longer show that it is one. */
+    exploration.length += !exploration.length;
     ExploredFunction reference = {
         assumed->reference, explore_with_best_guesses(binder->arena, &exploration, &(unsigned){0})};
     find_faults_of_form(binder->arena, program, &reference.explored.findings);

@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "verify/model/unmanaged.h"
 #include "verify/reference/reference.h"
 #include "verify/search.h"
 #include "verify/story.h"
@@ -37,6 +38,26 @@ static bool cleans_up_on_unwind(LLVMValueRef function) {
     return has_invoke;
 }
 
+/* The excuse of a bridged cast says only how far a count may be off. A correct lowering says
+ * exactly. */
+static bool needs_exact_counts(const Binder *binder, const Assumptions *assumed,
+                               const Explored *explored) {
+    return assumed->reference &&
+           binder->module->request->reference_kind == REFERENCE_SPECIFICATION &&
+           (binder->origins.graph.escapes.count || binder->origins.graph.is_incomplete) &&
+           !has_exact(&explored->findings);
+}
+
+static Explored compare_counts(Binder *binder, Assumptions assumed, Explored excused) {
+    assumed.counts_freely = true;
+    Explored compared =
+        search_function(binder, program_decode(binder->arena, binder->function), assumed);
+    return has_exact(&compared.findings) ||
+                   (!compared.doubt && excused.doubt == unmanaged_unknown_cast)
+               ? compared
+               : excused;
+}
+
 static Explored search(Verifier *verifier, Binder *binder, Program *program) {
     const VerifyRequest *request = verifier->binder.request;
     Assumptions assumed = {reference_function(&verifier->reference, program->function),
@@ -51,7 +72,9 @@ static Explored search(Verifier *verifier, Binder *binder, Program *program) {
         explored =
             search_function(binder, program_decode(binder->arena, program->function), assumed);
     }
-    return explored;
+    return needs_exact_counts(binder, &assumed, &explored)
+               ? compare_counts(binder, assumed, explored)
+               : explored;
 }
 
 static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef function) {
@@ -59,7 +82,10 @@ static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef func
     Arena *scratch = arena_create();
     Program *program = program_decode(scratch, function);
     Binder binder = binder_for_function(scratch, &verifier->binder, program);
-    const char *mismatch = request->is_given ? find_mismatch(&binder) : NULL;
+    const char *mismatch =
+        request->is_given
+            ? find_mismatch(&binder, reference_function(&verifier->reference, function))
+            : NULL;
     binder.is_mismatched = mismatch != NULL;
     bool is_unchanged = request->unchanged && map_get(request->unchanged, value_name(function));
     Explored explored = is_unchanged ? (Explored){0} : search(verifier, &binder, program);

@@ -80,8 +80,8 @@ const Type *bind_variable(Binder *binder, LLVMValueRef variable);
 
 /* correspondence.c: whether the module was compiled from the source. */
 
-/* Why the function cannot be the source's, or NULL. */
-const char *find_mismatch(const Binder *binder);
+/* Why the function cannot be the source's, or NULL. `reference` is another compilation, or NULL. */
+const char *find_mismatch(const Binder *binder, LLVMValueRef reference);
 /* The name of a call that the body cannot skip and that is not among the function's; or NULL. */
 const char *find_missing_call(const Binder *binder, const Body *body, const Map *calls);
 /* Adds an undecided verdict for each function that the module should define and does not. */

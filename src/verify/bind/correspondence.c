@@ -173,7 +173,22 @@ static const char *compare_calls(const Binder *binder) {
                    : NULL;
 }
 
-const char *find_mismatch(const Binder *binder) {
+/* Without an optimiser, even a call that a path may skip is kept, unless every compiler drops it.
+ */
+static const char *compare_conditional_calls(const Binder *binder, LLVMValueRef reference) {
+    Map own = list_calls(binder->arena, binder->function),
+        others = list_calls(binder->arena, reference);
+    for (size_t i = 0; i < binder->body->calls.count; i++) {
+        CallSite site = binder->body->calls.items[i];
+        const char *name = site.selector ? site.selector : site.symbol;
+        site.is_unconditional = true;
+        if (must_be_kept(binder, &site, &own) && map_get(&others, name) && !map_get(&own, name))
+            return arena_printf(binder->arena, "it lacks a call of %s that its source makes", name);
+    }
+    return NULL;
+}
+
+const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
     const char *symbol = plain_symbol(value_name(binder->function));
     if (binder->convention->is_helper)
         return NULL;
@@ -190,7 +205,10 @@ const char *find_mismatch(const Binder *binder) {
         (!binder->is_optimized || !function_is_local(binder->function)) &&
         !convention_declared(binder->arena, &binder->body->prototype, binder->function))
         return "its parameters or its result are not those of the source";
-    return compare_calls(binder);
+    const char *mismatch = compare_calls(binder);
+    bool is_whole = binder->body && reference && !binder->is_outlined &&
+                    find_attribute(binder->function, LLVMAttributeFunctionIndex, "optnone");
+    return mismatch || !is_whole ? mismatch : compare_conditional_calls(binder, reference);
 }
 
 static void note_defined(Arena *arena, Map *defined, LLVMValueRef value) {

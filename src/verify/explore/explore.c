@@ -363,6 +363,7 @@ static void run(Explorer *explorer, const Segment *segment) {
             m->where = m->step->instruction;
             if (i + 1 == segment->steps.count)
                 break;
+            m->result.is_incomplete |= allocates_no_elements(m);
             if (!apply_assumption(explorer) || allocates_no_elements(m))
                 return;
             if (m->step->opcode == LLVMCall)

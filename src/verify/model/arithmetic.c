@@ -101,6 +101,12 @@ Value step_convert(Machine *m) {
         return value;
     if (value.kind == VALUE_TEST && m->step->opcode != LLVMSExt)
         return value;
+    if (value.kind != VALUE_NUMBER && ir_type_is_pointer(to) && !m->facts->has_source) {
+        /* What the programmer computes may be the operand of a __bridge_transfer. */
+        Value computed = value_unknown(m, to, EVENT_LOAD);
+        object_mark(m, computed, NODE_MAYBE_OWNED);
+        return computed;
+    }
     if (value.kind != VALUE_NUMBER || is_wide || !ir_type_width(to) || !ir_type_width(from))
         return ir_type_is_pointer(to) || ir_type_width(to) == 1 ? value_unknown(m, to, EVENT_LOAD)
                                                                 : UNKNOWN;

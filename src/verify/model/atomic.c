@@ -19,6 +19,8 @@ Value atomic_compare_exchange(Machine *m, bool succeeds) {
     Value address = machine_operand(m, 0), old = succeeds ? machine_operand(m, 1) : load_latest(m);
     if (succeeds) {
         memory_assume_holds(m, address, old);
+        if (!m->facts->has_source)
+            object_maybe_give_up(m, machine_operand(m, 2));
         memory_store(m, address, machine_operand(m, 2), STORE_AS_DECLARED);
     }
     Value result = node_create(m, NODE_AGGREGATE, EVENT_LOAD);

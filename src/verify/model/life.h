@@ -48,7 +48,7 @@ typedef struct Life {
     bool is_unsure;      /* a join may have mislaid what holds it */
     bool is_approximate; /* there may be no such path */
     bool has_unwound;    /* an exception was allowed to leak its retains */
-    bool was_shared;     /* of an end: it is in a local or a struct that no declaration describes */
+    bool was_shared;     /* of an end: it has been in memory whose ownership is only guessed */
     int32_t count;       /* the function's retains */
     unsigned index;
     struct Life *previous, *other; /* only a merge or an alias has another */
@@ -74,8 +74,9 @@ typedef struct Life {
 
 /* What a path does that is no part of one object's life. */
 typedef enum {
-    EFFECT_CALL,       /* inside the pool that `pool` pushed, or in none */
-    EFFECT_WEAK_STORE, /* to a slot that others can read */
+    EFFECT_CALL,        /* inside the pool that `pool` pushed, or in none */
+    EFFECT_AUTORELEASE, /* likewise */
+    EFFECT_WEAK_STORE,  /* to a slot that others can read */
     EFFECT_LOCAL_WEAK_STORE,
     EFFECT_STALE_STORE, /* to the stack's copy of a __block variable that may have moved */
     /* Stores to memory outside the function, by what becomes of the old value. */

@@ -51,7 +51,8 @@ void lifetime_note_release(Machine *m, Node *node, bool is_alive) {
 static bool was_shared(const Machine *m, const Node *node) {
     for (const Event *event = node->history; event && m->exploration->counts_freely;
          event = event->previous)
-        if ((event->guess && (event->kind == EVENT_SHARE || event->kind == EVENT_FILL)) ||
+        if ((event->guess && (event->kind == EVENT_SHARE || event->kind == EVENT_FILL ||
+                              event->guess->reversals == 1)) ||
             (event->kind == EVENT_LOAD && !LLVMIsALoadInst(event->where) &&
              !ir_is_call(event->where) && !LLVMIsAAtomicRMWInst(event->where)))
             return true;
@@ -81,7 +82,7 @@ void lifetime_note_effect(Machine *m, EffectKind kind, Value address) {
     Origin place = {ORIGIN_MEMORY,  machine_constant(m, address),
                     NULL,           !address.is_inexact,
                     address.number, true};
-    const Node *pool = kind == EFFECT_CALL ? autorelease_pool_innermost(m) : NULL;
+    const Node *pool = kind <= EFFECT_AUTORELEASE ? autorelease_pool_innermost(m) : NULL;
     const void *key[] = {(const void *)(uintptr_t)(2 * kind + m->state.is_approximate), m->where,
                          pool ? pool->site : (void *)(intptr_t)address.number};
     if (m->facts->is_manual || map_get_bytes(&m->reported, key, sizeof key))

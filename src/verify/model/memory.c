@@ -257,6 +257,12 @@ static Value load_local(Machine *m, Value address) {
     bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && !is_fresh(m, cell);
     if (is_stale && !is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
         return refresh_local(m, address);
+    /* An unknown index may seem to pick one element twice, where the program picks each once. */
+    const Node *element = machine_node(m, value);
+    if (address.is_inexact && element && !element->count && !m->facts->has_source &&
+        element->history && event_origin(element->history)->kind == EVENT_RESULT &&
+        !event_origin(element->history)->count)
+        object_mark(m, value, NODE_MAYBE_OWNED);
     if (value.kind == VALUE_UNKNOWN) {
         value = load_anew(m, address);
         ((Event *)machine_node(m, value)->history)->offset = address.number;
@@ -363,6 +369,10 @@ static bool must_read_old_value(const Machine *m, Value address) {
 }
 
 static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
+    /* Free counts need not balance, so memory that is declared as no object's can be taken as that.
+     */
+    if (m->exploration->counts_freely && memory_type_at(m, address))
+        return NULL;
     if (!old && (!m->program->is_optimized || m->exploration->counts_freely))
         return NULL;
     bool is_likely = old && old->count < 0;
@@ -409,9 +419,9 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
         block_check_escape(m, value);
         object_use(m, value, USE_COUNT);
     }
+    object_hand_away_pool(m, value);
     lifetime_note_use(m, value, is_strong ? USE_STORE : USE_PLAIN_STORE);
-    if (m->exploration->counts_freely && !value_equal(old, value) &&
-        (!cell || machine_node(m, old)))
+    if (!value_equal(old, value) && (!cell || machine_node(m, old)))
         lifetime_note_effect(m,
                              !cell       ? EFFECT_OVERWRITE_UNREAD
                              : is_strong ? EFFECT_REPLACE

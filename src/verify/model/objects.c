@@ -139,21 +139,35 @@ static bool is_dead(const Machine *m, const Node *node) {
 }
 
 /* Whether the programmer answers for the object's being alive. */
-static Certainty reliance_of(const Node *node) {
-    return node->flags & NODE_SHARED && node->excuses.unretained > node->excuses.bridged
+static Certainty reliance_of(const Machine *m, const Node *node) {
+    /* Optimised IR alone shows no variables, so there only an object that came at +0 is in doubt.
+     */
+    bool may_be_unretained =
+        node->flags & NODE_SHARED || m->facts->has_source || !m->program->is_optimized;
+    return may_be_unretained && node->excuses.unretained > node->excuses.bridged
                ? node->excuses.unretained
                : node->excuses.bridged;
+}
+
+void object_hand_away_pool(Machine *m, Value token) {
+    Node *node = machine_node(m, token);
+    if (!node || node->kind != NODE_POOL)
+        return;
+    machine_doubt(m, "it hands an autorelease pool to other code, which may pop it");
+    node->flags |= NODE_REPORTED;
 }
 
 void object_use(Machine *m, Value value, UseKind use) {
     lifetime_note_use(m, value, use);
     Node *node = object_counted(m, value);
+    if (node && node->kind == NODE_POOL && use == USE_PASS)
+        object_hand_away_pool(m, value);
     if (!node || node->kind == NODE_POOL || !is_dead(m, node))
         return;
     if (node->kind == NODE_BYREF)
         report_once(m, FAULT_USE_AFTER_DISPOSE, node, -1,
                     "a __block variable is used after it is disposed of");
-    else if (counts_freely(m, node) || !unmanaged_excuses_death(m, reliance_of(node)))
+    else if (counts_freely(m, node) || !unmanaged_excuses_death(m, reliance_of(m, node)))
         report_once(m, FAULT_USE_AFTER_RELEASE, node, -1,
                     "an object is used after its last release");
 }
@@ -298,6 +312,9 @@ void objects_unwind(Machine *m) {
             node->flags |= NODE_UNWOUND;
         if (node->count > 0 && (node->kind == NODE_POOL || !m->facts->releases_on_unwind))
             node->excused = node->count;
+        if (node->kind == NODE_OBJECT && node->flags & NODE_BY_HAND && node->count > 0 &&
+            !node->excused)
+            node->excused = 1;
         if (node->kind == NODE_LOCAL &&
             (!m->facts->releases_on_unwind || node->flags & NODE_BY_HAND))
             node->flags |= NODE_UNWOUND;

@@ -19,6 +19,8 @@ Node *object_counted(const Machine *m, Value value);
 
 /* Reports an object that is known to be dead, and records the use for those that only may be. */
 void object_use(Machine *m, Value value, UseKind use);
+/* If the value is a pool's token, other code gets it. */
+void object_hand_away_pool(Machine *m, Value token);
 /* A use of what may be an __unsafe_unretained capture or element. */
 void object_use_unowned(Machine *m, Value value);
 void object_retain(Machine *m, Value value);

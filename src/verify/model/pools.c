@@ -53,6 +53,7 @@ void object_autorelease(Machine *m, Value value) {
     Node *node = object_counted(m, value);
     if (!node)
         return;
+    lifetime_note_effect(m, EFFECT_AUTORELEASE, UNKNOWN);
     const Node *pool = autorelease_pool_innermost(m);
     if (!pool)
         node->flags |= NODE_KEPT;

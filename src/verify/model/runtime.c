@@ -187,7 +187,7 @@ static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value seco
     case OP_LOAD_WEAK:
     case OP_LOAD_WEAK_RETAINED: {
         Value object = read_weak(m, slot) ? NIL : object_owned(m, EVENT_RESULT, NULL);
-        object_mark(m, object, NODE_SHARED);
+        object_mark(m, object, NODE_SHARED | (is_called_by_hand(m) ? NODE_BY_HAND : 0));
         if (kind == OP_LOAD_WEAK)
             object_autorelease(m, object);
         return object;

@@ -21,24 +21,24 @@ typedef enum {
 typedef enum { MAYBE_NIL, IS_NIL, NOT_NIL } Nullness;
 
 typedef enum {
-    NODE_KEPT = 1 << 0,         /* someone else keeps it alive */
-    NODE_UNCLAIMED = 1 << 1,    /* a +0 result, which may be kept only until it is reclaimed */
-    NODE_RECEIVER = 1 << 2,     /* compilers may assume that it is not nil, as of self */
-    NODE_PROMISED = 1 << 3,     /* stored for the caller in an __autoreleasing variable */
-    NODE_GARBAGE = 1 << 4,      /* uninitialised, unless its guard holds */
-    NODE_OBSCURED = 1 << 5,     /* it went through something that we cannot follow */
-    NODE_REPORTED = 1 << 6,     /* one fault is enough */
-    NODE_MAYBE_OWNED = 1 << 7,  /* it may have come with a retain, for all that we know */
-    NODE_OPEN = 1 << 8,         /* and so may what is loaded from it */
-    NODE_FILLED = 1 << 9,       /* a local whose missing cells are unknown, not uninitialised */
-    NODE_ESCAPED = 1 << 10,     /* a local that any callee may change */
-    NODE_DISPOSED = 1 << 11,    /* a block or __block variable whose scope has ended */
-    NODE_COPIED = 1 << 12,      /* a block or __block variable that may have been copied */
-    NODE_UNWOUND = 1 << 13,     /* an exception was allowed to leak it, or a local's objects */
-    NODE_SELF = 1 << 14,        /* the receiver that a method was entered with */
-    NODE_HELPERLESS = 1 << 15,  /* a block or __block variable whose flags deny its helpers */
-    NODE_BY_HAND = 1 << 16,     /* a local whose weak slots the programmer's own calls register */
-    NODE_SHARED = 1 << 17,      /* it came at +0, so the programmer may know of another owner */
+    NODE_KEPT = 1 << 0,        /* someone else keeps it alive */
+    NODE_UNCLAIMED = 1 << 1,   /* a +0 result, which may be kept only until it is reclaimed */
+    NODE_RECEIVER = 1 << 2,    /* compilers may assume that it is not nil, as of self */
+    NODE_PROMISED = 1 << 3,    /* stored for the caller in an __autoreleasing variable */
+    NODE_GARBAGE = 1 << 4,     /* uninitialised, unless its guard holds */
+    NODE_OBSCURED = 1 << 5,    /* it went through something that we cannot follow */
+    NODE_REPORTED = 1 << 6,    /* one fault is enough */
+    NODE_MAYBE_OWNED = 1 << 7, /* it may have come with a retain, for all that we know */
+    NODE_OPEN = 1 << 8,        /* and so may what is loaded from it */
+    NODE_FILLED = 1 << 9,      /* a local whose missing cells are unknown, not uninitialised */
+    NODE_ESCAPED = 1 << 10,    /* a local that any callee may change */
+    NODE_DISPOSED = 1 << 11,   /* a block or __block variable whose scope has ended */
+    NODE_COPIED = 1 << 12,     /* a block or __block variable that may have been copied */
+    NODE_UNWOUND = 1 << 13,    /* an exception was allowed to leak it, or a local's objects */
+    NODE_SELF = 1 << 14,       /* the receiver that a method was entered with */
+    NODE_HELPERLESS = 1 << 15, /* a block or __block variable whose flags deny its helpers */
+    NODE_BY_HAND = 1 << 16, /* the programmer's own calls retain it, or register its weak slots */
+    NODE_SHARED = 1 << 17,  /* it came at +0, so the programmer may know of another owner */
     NODE_BRIDGED_OUT = 1 << 18, /* a retain is taken to have gone with a cast in a loop */
     NODE_MAYBE_CAST =
         1 << 19, /* it was passed as a C pointer, or an exception may have prevented that */

@@ -6,7 +6,7 @@
 #include "tree/type.h"
 #include "verify/model/objects.h"
 
-static const char unknown_cast[] = "it cannot be told which object a bridged cast is applied to";
+const char unmanaged_unknown_cast[] = "it cannot be told which object a bridged cast is applied to";
 
 Excuses unmanaged_excuses(const Machine *m, Origin origin) {
     const Oracle *oracle = &m->exploration->oracle;
@@ -82,7 +82,7 @@ static bool spend(Machine *m, CastCount *casts, uint8_t *used, unsigned allowed,
         (allowed != UNLIMITED && *used + amount > (int)allowed))
         return false;
     if (amount > casts->certain)
-        machine_doubt(m, unknown_cast);
+        machine_doubt(m, unmanaged_unknown_cast);
     *used += allowed == UNLIMITED ? 0 : amount;
     *casts = (CastCount){reduce(casts->required, amount), reduce(casts->certain, amount),
                          reduce(casts->possible, amount)};
@@ -113,7 +113,7 @@ bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount) {
               amount))
         return true;
     if (node->flags & NODE_BRIDGED_OUT)
-        machine_doubt(m, unknown_cast);
+        machine_doubt(m, unmanaged_unknown_cast);
     else if (!m->facts->has_source && !m->exploration->convention->is_helper &&
              looks_transferred(node))
         machine_doubt(m, "it is sound only if a pointer in memory comes retained, which only the "

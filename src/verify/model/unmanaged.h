@@ -5,6 +5,9 @@
 
 #include "verify/model/machine.h"
 
+/* The doubt that an excuse may be another object's. */
+extern const char unmanaged_unknown_cast[];
+
 Excuses unmanaged_excuses(const Machine *m, Origin origin);
 bool unmanaged_excuses_surplus(Machine *m, Node *node, int amount);
 bool unmanaged_excuses_deficit(Machine *m, Node *node, int amount);

@@ -61,13 +61,8 @@ static const Life *find_end(const Lives *lives, const Life *from, int net) {
     return found;
 }
 
-static void report_net(Comparison *comparison, const Life *life, int net, Nets expected,
+static void report_net(Comparison *comparison, const Life *end, bool is_surplus,
                        bool is_approximate) {
-    enum { ENOUGH_FINDINGS = 64 };
-    if (comparison->subject->findings.count > ENOUGH_FINDINGS)
-        return;
-    const Life *end = find_end(&comparison->lives[SUBJECT], life, net);
-    bool is_surplus = expected ? expected & (net_bit(net) - 1) : net > 0;
     comparison_report(comparison,
                       (Finding){is_surplus ? FAULT_LEAK : FAULT_OVER_RELEASE,
                                 is_surplus
@@ -80,37 +75,61 @@ static void report_net(Comparison *comparison, const Life *life, int net, Nets e
                                 is_surplus ? 1 : -1, .is_approximate = is_approximate});
 }
 
-static bool was_shared(const Provenance *provenance) {
-    for (size_t i = 0; provenance && i < provenance->counterparts.count; i++)
-        if (provenance->counterparts.items[i]->was_shared)
+static bool is_unwinding(const Life *end) {
+    for (const Decision *decision = end->kind == LIFE_END ? end->path : NULL; decision;
+         decision = decision->previous)
+        if (decision->is_unwind)
             return true;
-    return provenance && provenance->was_shared;
+    return false;
+}
+
+/* Where the reference is not balanced itself, some convention is unknown. It shows only on the
+ * paths that use it, so a count that differs may come of mistaking one object or one path for
+ * another. */
+static bool is_conclusive(const Comparison *comparison, const Provenance *provenance,
+                          const Life *end, Nets overall) {
+    if (provenance_was_shared(provenance) ||
+        (!comparison->alignment.is_exact && overall & ~net_bit(0)))
+        return false;
+    if (!provenance || !provenance->counterparts.count)
+        return !(nets_in_reference(comparison, NULL, &anywhere) & net_bit(end->count));
+    return overall == net_bit(0) ||
+           (overall && provenance->counterparts.count == 1 && !is_unwinding(end));
+}
+
+static void check_nets(Comparison *comparison, const Life *life, const Fate *fate,
+                       const Provenance *provenance, const Intervals *place) {
+    enum { ENOUGH_FINDINGS = 64 };
+    bool is_known = provenance && provenance->counterparts.count;
+    Nets overall = nets_in_reference(comparison, provenance, &anywhere);
+    Nets here = is_known && comparison->alignment.is_exact && overall & (overall - 1)
+                    ? nets_in_reference(comparison, provenance, place)
+                    : 0;
+    Nets expected = here ? here : overall;
+    /* An optimiser may read memory that a path does not need. */
+    if (!is_known || !overall ||
+        (life->kind == LIFE_ORIGIN && life->origin.from->is_read && provenance->is_counted))
+        expected |= net_bit(0);
+    Nets surpluses = overall < net_bit(1) ? (Nets) ~(net_bit(1) - 1) : 0;
+    Nets exact = fate->nets | (fate->unwound_nets & surpluses);
+    for (int net = -MAX_NET; net <= MAX_NET; net++) {
+        if (!((exact | fate->approximate_nets) & ~expected & net_bit(net)) ||
+            comparison->subject->findings.count > ENOUGH_FINDINGS)
+            continue;
+        const Life *end = find_end(&comparison->lives[SUBJECT], life, net);
+        if (is_conclusive(comparison, provenance, end, overall))
+            report_net(comparison, end, expected & (net_bit(net) - 1), !(exact & net_bit(net)));
+        else
+            comparison_doubt(comparison, "an object's count may differ from that in the reference, "
+                                         "which only declarations could tell");
+    }
 }
 
 static void check_subject(Comparison *comparison, const Life *life, const Fate *fate,
                           const Provenance *provenance) {
     Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
     bool is_known = provenance && provenance->counterparts.count;
-    Nets overall =
-        nets_in_reference(comparison, provenance, &anywhere) | (is_known ? 0 : net_bit(0));
-    Nets here = is_known && comparison->alignment.is_exact && overall & (overall - 1)
-                    ? nets_in_reference(comparison, provenance, &place)
-                    : 0;
-    Nets expected = here ? here : overall ? overall : net_bit(0);
-    for (int net = -MAX_NET; net <= MAX_NET; net++) {
-        if (expected & net_bit(net))
-            continue;
-        if (was_shared(provenance) && (fate->nets | fate->approximate_nets) & net_bit(net)) {
-            comparison_doubt(comparison, "it cannot be told who owns the objects in a struct, or "
-                                         "in a local that a callee is given");
-            continue;
-        }
-        if (fate->nets & net_bit(net) ||
-            (fate->unwound_nets & net_bit(net) && overall < net_bit(1) && net > 0))
-            report_net(comparison, life, net, expected, false);
-        else if (fate->approximate_nets & net_bit(net))
-            report_net(comparison, life, net, expected, true);
-    }
+    check_nets(comparison, life, fate, provenance, &place);
     if (is_known && may_rely_on_pool(life) && !life->is_pooled && fate->ends_unpooled &&
         fact_holds_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = true}, provenance,
                        &place) &&

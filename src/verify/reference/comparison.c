@@ -171,6 +171,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
     Comparison comparison = {
         arena,
         kind,
+        counts_freely,
         &subject->explored,
         &reference->explored,
         alignment_find(arena, subject->function, reference->function),

@@ -18,8 +18,10 @@ typedef enum {
     FACT_UNHELD, /* it has let go by then */
     FACT_NET,    /* `number` retains are left after this last hand-over */
     FACT_HANDED, /* as its last hand-over: `number` is whether a pool keeps it */
-    FACT_READ,   /* a place, or some weak reference, is read */
-    FACT_POOL,   /* a call is in the pool that was pushed in interval `number`, or -1 for none */
+    FACT_READ,   /* an object comes from a place, a weak reference or a block's copy */
+    /* It is in the pool that was pushed in interval `number`. */
+    FACT_CALL_POOL,
+    FACT_AUTORELEASE_POOL,
     FACT_EFFECT, /* `number` is an EffectKind */
 } FactKind;
 
@@ -33,6 +35,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     ReferenceKind kind;
+    bool counts_freely;
     Explored *subject; /* gets the findings and doubts */
     const Explored *reference;
     Alignment alignment;

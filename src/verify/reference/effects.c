@@ -6,7 +6,7 @@
 #include "ir/operation.h"
 #include "support/text.h"
 
-enum { NO_POOL = -1, SOME_POOL = -2 };
+enum { NO_POOL = -1, SOME_POOL = -2, ANY_POOL = -3 };
 
 static Intervals place_of(const Comparison *comparison, Role role, LLVMValueRef where) {
     return alignment_place(&comparison->alignment, role, where);
@@ -27,20 +27,27 @@ static Fact fact_of(Comparison *comparison, Role role, const Effect *effect, Eff
                   kind};
 }
 
+/* A call's pool is compared at the call. An optimiser may move an autorelease, but not out of its
+ * pool. */
+static Fact pool_fact(const Effect *effect, int64_t pool) {
+    return (Fact){REFERENCE, effect->kind == EFFECT_CALL ? FACT_CALL_POOL : FACT_AUTORELEASE_POOL,
+                  .number = pool};
+}
+
 static void note_effect(Comparison *comparison, Role role, const Effect *effect) {
+    if (effect->kind == EFFECT_CALL &&
+        !alignment_is_anchor(&comparison->alignment, role, effect->where))
+        return;
     Intervals place = place_of(comparison, role, effect->where);
-    if (effect->kind != EFFECT_CALL) {
-        fact_add(comparison, fact_of(comparison, role, effect, effect->kind), &place);
+    fact_add(comparison, fact_of(comparison, role, effect, effect->kind), &place);
+    if (effect->kind > EFFECT_AUTORELEASE || role == SUBJECT)
         return;
-    }
-    if (!alignment_is_anchor(&comparison->alignment, role, effect->where))
-        return;
-    fact_add(comparison, fact_of(comparison, role, effect, EFFECT_CALL), &place);
-    fact_add(comparison, (Fact){role, FACT_POOL, .number = effect->pool ? SOME_POOL : NO_POOL},
-             &place);
+    fact_add(comparison, pool_fact(effect, effect->pool ? SOME_POOL : NO_POOL), &place);
     Intervals push = effect->pool ? place_of(comparison, role, effect->pool) : (Intervals){0};
     for (unsigned i = 0; i < push.count; i++)
-        fact_add(comparison, (Fact){role, FACT_POOL, .number = push.items[i]}, &place);
+        fact_add(comparison, pool_fact(effect, push.items[i]), &place);
+    if (push.is_any)
+        fact_add(comparison, pool_fact(effect, ANY_POOL), &place);
 }
 
 static void report(Comparison *comparison, const Effect *effect, FaultKind kind,
@@ -51,24 +58,26 @@ static void report(Comparison *comparison, const Effect *effect, FaultKind kind,
                   .is_approximate = effect->is_approximate || !comparison->alignment.is_exact});
 }
 
-/* An optimiser that sees a callee may know that it autoreleases nothing, and needs no pool. */
-static void check_pool(Comparison *comparison, const Effect *call, const Intervals *place) {
-    LLVMValueRef callee = called_function(call->where);
-    if (!alignment_is_anchor(&comparison->alignment, SUBJECT, call->where) ||
-        (callee && !LLVMIsDeclaration(callee)) ||
-        !fact_holds(comparison, fact_of(comparison, REFERENCE, call, EFFECT_CALL), place))
+static void check_pool(Comparison *comparison, const Effect *effect, const Intervals *place) {
+    if (!fact_holds(comparison, fact_of(comparison, REFERENCE, effect, effect->kind), place))
         return;
-    Intervals push = call->pool ? place_of(comparison, SUBJECT, call->pool) : (Intervals){0};
-    bool is_same =
-        fact_holds(comparison,
-                   (Fact){REFERENCE, FACT_POOL, .number = call->pool ? SOME_POOL : NO_POOL}, place);
-    bool has_same_push = !push.count;
+    Intervals push = effect->pool ? place_of(comparison, SUBJECT, effect->pool) : (Intervals){0};
+    bool has_same_push = !push.count || fact_holds(comparison, pool_fact(effect, ANY_POOL), place);
     for (unsigned i = 0; i < push.count; i++)
-        has_same_push |=
-            fact_holds(comparison, (Fact){REFERENCE, FACT_POOL, .number = push.items[i]}, place);
-    if (!is_same || !has_same_push)
-        report(comparison, call, FAULT_WRONG_POOL,
-               "a call runs in another autorelease pool than in the reference");
+        has_same_push |= fact_holds(comparison, pool_fact(effect, push.items[i]), place);
+    if (!has_same_push ||
+        !fact_holds(comparison, pool_fact(effect, effect->pool ? SOME_POOL : NO_POOL), place))
+        report(comparison, effect, FAULT_WRONG_POOL,
+               effect->kind == EFFECT_CALL
+                   ? "a call runs in another autorelease pool than in the reference"
+                   : "an object is put in another autorelease pool than in the reference");
+}
+
+/* An optimiser that sees a callee may know that it autoreleases nothing, and needs no pool. */
+static bool needs_its_pool(const Comparison *comparison, LLVMValueRef call) {
+    LLVMValueRef callee = called_function(call);
+    return alignment_is_anchor(&comparison->alignment, SUBJECT, call) &&
+           (!callee || LLVMIsDeclaration(callee));
 }
 
 static bool reference_has(Comparison *comparison, const Effect *effect, EffectKind kind,
@@ -97,9 +106,11 @@ static void check_store(Comparison *comparison, const Effect *store, const Inter
 
 static void check_effect(Comparison *comparison, const Effect *effect) {
     Intervals place = place_of(comparison, SUBJECT, effect->where);
-    if (effect->kind == EFFECT_CALL)
+    if (effect->kind == EFFECT_CALL && needs_its_pool(comparison, effect->where))
         check_pool(comparison, effect, &place);
-    else if (effect->kind >= EFFECT_REPLACE)
+    else if (effect->kind == EFFECT_AUTORELEASE)
+        check_pool(comparison, effect, &anywhere);
+    else if (effect->kind >= EFFECT_REPLACE && comparison->counts_freely)
         check_store(comparison, effect, &place);
     else if (effect->kind == EFFECT_STALE_STORE &&
              !reference_has(comparison, effect, effect->kind, &place))
@@ -134,15 +145,16 @@ static LLVMValueRef find_in_subject(const Comparison *comparison, const Interval
     return NULL;
 }
 
-static void report_missing(Comparison *comparison, LLVMValueRef missing, const char *message) {
+static void report_missing(Comparison *comparison, LLVMValueRef missing, FaultKind kind,
+                           const char *message) {
     Intervals place = place_of(comparison, REFERENCE, missing);
     LLVMValueRef where = find_in_subject(comparison, &place);
     if (where && is_beside_anchor(comparison, missing))
-        report(comparison, &(Effect){.where = where}, FAULT_WEAK_ACCESS, message);
+        report(comparison, &(Effect){.where = where}, kind, message);
     else if (where)
         comparison_doubt(
             comparison,
-            "it lacks a weak reference's read or write, which only dead code could excuse");
+            arena_printf(comparison->arena, "%s, which only dead code could excuse", message));
 }
 
 static bool is_weak_read(const Provenance *provenance) {
@@ -154,7 +166,7 @@ static void note_reads(Comparison *comparison) {
     for (size_t i = 0; i < subject->provenances.count; i++) {
         const Provenance *provenance = subject->provenances.items[i];
         Intervals place = place_of(comparison, SUBJECT, provenance->origin->where);
-        if (provenance->origin->origin.from->is_read || is_weak_read(provenance))
+        if (provenance->origin->origin.from->kind >= ORIGIN_MEMORY)
             fact_add(comparison,
                      (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, provenance->name)},
                      &place);
@@ -181,32 +193,64 @@ static void check_weak_reads(Comparison *comparison) {
             !reference_has(comparison, &(Effect){0}, EFFECT_WEAK_STORE, &place) &&
             !reference_has(comparison, &(Effect){0}, EFFECT_LOCAL_WEAK_STORE, &place) &&
             find_in_subject(comparison, &use))
-            report_missing(
-                comparison, provenance->origin->where,
-                "a weak reference is not read again after this, as it is in the reference");
+            report_missing(comparison, provenance->origin->where, FAULT_WEAK_ACCESS,
+                           "it lacks a read of a weak reference that the reference makes");
     }
 }
 
+/* A block that outlives the function must be on the heap. */
+static void check_block_copies(Comparison *comparison) {
+    const Lives *lives = &comparison->lives[REFERENCE];
+    for (size_t i = 0; i < lives->graph->records.count; i++) {
+        const Life *life = lives->graph->records.items[i];
+        const Provenance *copy =
+            lives->fates[i].provenances->count == 1 ? lives->fates[i].provenances->items[0] : NULL;
+        bool escapes =
+            life_hands_over(life) && (life->use == USE_STORE || LLVMIsAReturnInst(life->where));
+        if (!escapes || !copy || operation_of(copy->origin->where).kind != OP_RETAIN_BLOCK)
+            continue;
+        Intervals place = place_of(comparison, REFERENCE, copy->origin->where);
+        if (!fact_holds(comparison,
+                        (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, copy->name)},
+                        &place))
+            report_missing(comparison, copy->origin->where, FAULT_USE_AFTER_DISPOSE,
+                           "it lacks the copy of a block that the reference lets escape");
+    }
+}
+
+static void check_missing_store(Comparison *comparison, const Effect *store) {
+    Intervals place = place_of(comparison, REFERENCE, store->where);
+    if (store->kind == EFFECT_WEAK_STORE &&
+        !fact_holds(comparison, fact_of(comparison, SUBJECT, store, store->kind), &place))
+        report_missing(comparison, store->where, FAULT_WEAK_ACCESS,
+                       "it lacks a write of a weak reference that the reference makes");
+    /* Other memory may be found to be dead, or to hold that value already. */
+    if (store->kind != EFFECT_REPLACE || !LLVMIsAGlobalVariable(store->place.value) ||
+        function_is_local(store->place.value))
+        return;
+    Fact read = {SUBJECT, FACT_READ,
+                 .about = fact_of(comparison, SUBJECT, store, store->kind).about};
+    bool is_touched = fact_holds(comparison, read, &anywhere);
+    for (EffectKind kind = EFFECT_REPLACE; kind <= EFFECT_OVERWRITE_UNREAD; kind++)
+        is_touched |= fact_holds(comparison, fact_of(comparison, SUBJECT, store, kind), &anywhere);
+    if (!is_touched)
+        report_missing(comparison, store->where, FAULT_LEAK,
+                       "it lacks a store that releases the old value in the reference");
+}
+
 void compare_effects(Comparison *comparison) {
+    for (Role role = SUBJECT; role <= REFERENCE; role++)
+        for (size_t i = 0; i < comparison->lives[role].graph->effects.count; i++)
+            note_effect(comparison, role, &comparison->lives[role].graph->effects.items[i]);
+    note_reads(comparison);
     const LifeGraph *subject = comparison->lives[SUBJECT].graph,
                     *reference = comparison->lives[REFERENCE].graph;
-    for (size_t i = 0; i < reference->effects.count; i++)
-        note_effect(comparison, REFERENCE, &reference->effects.items[i]);
-    for (size_t i = 0; i < subject->effects.count; i++)
-        if (subject->effects.items[i].kind == EFFECT_WEAK_STORE)
-            note_effect(comparison, SUBJECT, &subject->effects.items[i]);
-    note_reads(comparison);
     for (size_t i = 0; i < subject->effects.count; i++)
         check_effect(comparison, &subject->effects.items[i]);
-    if (comparison->subject->is_incomplete)
+    if (comparison->subject->is_incomplete || comparison->subject->findings.count)
         return;
-    for (size_t i = 0; i < reference->effects.count; i++) {
-        const Effect *effect = &reference->effects.items[i];
-        Intervals place = place_of(comparison, REFERENCE, effect->where);
-        if (effect->kind == EFFECT_WEAK_STORE &&
-            !fact_holds(comparison, fact_of(comparison, SUBJECT, effect, effect->kind), &place))
-            report_missing(comparison, effect->where,
-                           "a weak reference is not written after this, as it is in the reference");
-    }
+    for (size_t i = 0; i < reference->effects.count; i++)
+        check_missing_store(comparison, &reference->effects.items[i]);
     check_weak_reads(comparison);
+    check_block_copies(comparison);
 }

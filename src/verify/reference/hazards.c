@@ -131,7 +131,7 @@ typedef enum { EXCUSED, UNCLEAR, NEW } Novelty;
 /* The reference does not have this hazard, as far as can be seen. */
 static Novelty judge_unmatched(const Comparison *comparison, const Passage *hazard) {
     const Provenance *provenance = hazard->provenance;
-    if (!provenance)
+    if (!provenance || provenance_was_shared(provenance))
         return UNCLEAR;
     LLVMValueRef where = hazard->kill_point->where;
     Operation operation = operation_of(where);

@@ -125,6 +125,13 @@ Lives lives_trace(Arena *arena, const LifeGraph *graph, bool has_positions) {
     return lives;
 }
 
+bool provenance_was_shared(const Provenance *provenance) {
+    for (size_t i = 0; provenance && i < provenance->counterparts.count; i++)
+        if (provenance->counterparts.items[i]->was_shared)
+            return true;
+    return provenance && provenance->was_shared;
+}
+
 Nets net_bit(int count) {
     return 1U << (MAX_NET + (count < -MAX_NET ? -MAX_NET : count > MAX_NET ? MAX_NET : count));
 }

@@ -55,6 +55,8 @@ Lives lives_trace(Arena *arena, const LifeGraph *graph, bool has_positions);
 void lives_look_ahead(Lives *lives);
 
 bool provenances_contain(const Provenances *set, const Provenance *provenance);
+/* In either version. It may be NULL. */
+bool provenance_was_shared(const Provenance *provenance);
 const char *place_name(Arena *arena, const Origin *place);
 Nets net_bit(int count);
 /* Whether the function holds the object in that span, or at that end. */
