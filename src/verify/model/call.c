@@ -247,8 +247,7 @@ void call_begin(Machine *m) {
                (kind == OP_CALL &&
                 !(step->operation.callee && call_known_function(m, step->operation.callee)))) {
         const Convention *convention = convention_of_call(m);
-        if (convention->doubt && !m->exploration->counts_freely)
-            machine_doubt(m, convention->doubt);
+        machine_check_convention(m, convention);
         pass_arguments(m, convention);
         if (call_may_free(m->where, &step->operation))
             run_unseen_code(m);

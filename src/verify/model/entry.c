@@ -33,8 +33,7 @@ void function_enter(Machine *m) {
     LLVMValueRef function = m->program->function;
     Value *parameters = m->state.registers + 1;
     unsigned count = LLVMCountParams(function);
-    if (convention->doubt && !m->exploration->counts_freely)
-        machine_doubt(m, convention->doubt);
+    machine_check_convention(m, convention);
     const Segment *entry = m->program->segments.items;
     for (size_t i = 0; i < entry->live.count; i++)
         if (entry->live.items[i] != m->program->lost)

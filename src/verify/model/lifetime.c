@@ -14,9 +14,18 @@ static Life *record(Machine *m, Node *node, Life life) {
     return node->life = life_add(m->state.lives, life);
 }
 
+/* Which element a loop reads depends on how far it has been followed, and so does not tell. */
+static bool reads_some_element(const Machine *m) {
+    if (!LLVMIsALoadInst(m->where))
+        return false;
+    LLVMValueRef base = pointer_displacement(m->program->layout, LLVMGetOperand(m->where, 0)).base;
+    return LLVMIsAGetElementPtrInst(base) && !loaded_ivar_offset(LLVMGetOperand(base, 1));
+}
+
 void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *type) {
     if (m->facts->is_manual)
         return;
+    origin.has_offset &= !reads_some_element(m);
     bool is_unmanaged = (type && (!type_is_retainable(type) || type_is_class(type) ||
                                   type->qualifiers.ownership == OWNERSHIP_UNRETAINED)) ||
                         node->excuses.bridged == CERTAINLY || node->excuses.unretained == CERTAINLY;

@@ -18,6 +18,13 @@ void machine_doubt(Machine *m, const char *reason) {
         m->result.doubt = reason;
 }
 
+void machine_check_convention(Machine *m, const Convention *convention) {
+    if (convention->doubt && (!m->exploration->counts_freely || m->facts->has_source)) {
+        machine_doubt(m, convention->doubt);
+        m->result.has_unbound_call = true;
+    }
+}
+
 void machine_give_up(Machine *m, const char *reason) {
     machine_doubt(m, reason);
     m->result.is_incomplete = true;

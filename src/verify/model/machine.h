@@ -28,8 +28,9 @@ typedef struct {
 
 typedef struct {
     FindingVec findings;
-    const char *doubt;  /* why the function is undecided even without a finding, or NULL */
-    bool is_incomplete; /* some paths were not followed */
+    const char *doubt;     /* why the function is undecided even without a finding, or NULL */
+    bool is_incomplete;    /* some paths were not followed */
+    bool has_unbound_call; /* or the function is itself; so its counts may be off */
     LifeGraph *lives;
 } Explored;
 
@@ -51,6 +52,8 @@ typedef struct {
 void machine_report(Machine *m, FaultKind kind, const Node *subject, int surplus,
                     const char *message);
 void machine_doubt(Machine *m, const char *reason);
+/* Takes on its doubt. Free counts without a source need no convention to be right. */
+void machine_check_convention(Machine *m, const Convention *convention);
 /* A doubt that leaves paths unexplored. */
 void machine_give_up(Machine *m, const char *reason);
 /* Where the list is cut short, the function is undecided and no fault on the path is certain. */

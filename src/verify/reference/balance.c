@@ -88,7 +88,8 @@ static bool is_unwinding(const Life *end) {
  * another. */
 static bool is_conclusive(const Comparison *comparison, const Provenance *provenance,
                           const Life *end, Nets overall) {
-    if (provenance_was_shared(provenance) ||
+    if (provenance_was_shared(provenance) || comparison->subject->has_unbound_call ||
+        comparison->reference->has_unbound_call ||
         (!comparison->alignment.is_exact && overall & ~net_bit(0)))
         return false;
     if (!provenance || !provenance->counterparts.count)

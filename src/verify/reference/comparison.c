@@ -107,36 +107,58 @@ static void pair_with(Comparison *comparison, Provenance *own, const ProvenanceV
     }
 }
 
+/* A read at an unknown offset may be any read from there. */
+static const char *any_offset_name(Comparison *comparison, const Provenance *provenance,
+                                   const char *mark) {
+    Origin place = *provenance->origin->origin.from;
+    place.has_offset = false;
+    return arena_printf(comparison->arena, "%s%s", mark, place_name(comparison->arena, &place));
+}
+
+static void list_under(Comparison *comparison, Map *lists, Provenance *provenance,
+                       const char *name) {
+    Intervals place = alignment_place(&comparison->alignment, REFERENCE, provenance->origin->where);
+    for (unsigned i = 0; i <= place.count + place.is_any; i++) {
+        ProvenanceVec *list = provenances_in(comparison, lists, name,
+                                             i < place.count    ? (int64_t)place.items[i]
+                                             : i == place.count ? IN_SOME_INTERVAL
+                                                                : IN_UNKNOWN_INTERVAL);
+        vec_push(comparison->arena, list, provenance);
+    }
+}
+
+static void pair_by_name(Comparison *comparison, Map *lists, Provenance *provenance,
+                         const char *name) {
+    Intervals place = alignment_place(&comparison->alignment, SUBJECT, provenance->origin->where);
+    const ProvenanceVec *vague = provenances_in(
+        comparison, lists, name, place.is_any ? IN_SOME_INTERVAL : IN_UNKNOWN_INTERVAL);
+    if (vague->count > MAX_PROVENANCES)
+        return;
+    pair_with(comparison, provenance, vague);
+    for (unsigned i = 0; i < place.count; i++)
+        pair_with(comparison, provenance, provenances_in(comparison, lists, name, place.items[i]));
+}
+
 /* Two provenances correspond if they have one name and one base, and lie in one interval. */
 static void pair_provenances(Comparison *comparison) {
+    static const char every_offset[] = "every ";
     Map lists = {0};
     const Lives *reference = &comparison->lives[REFERENCE], *subject = &comparison->lives[SUBJECT];
     for (size_t i = 0; i < reference->provenances.count; i++) {
         Provenance *provenance = reference->provenances.items[i];
-        Intervals place =
-            alignment_place(&comparison->alignment, REFERENCE, provenance->origin->where);
-        for (unsigned j = 0; j < place.count + place.is_any; j++) {
-            ProvenanceVec *list =
-                provenances_in(comparison, &lists, provenance->name,
-                               place.is_any ? IN_UNKNOWN_INTERVAL : (int64_t)place.items[j]);
-            vec_push(comparison->arena, list, provenance);
-        }
-        ProvenanceVec *all = provenances_in(comparison, &lists, provenance->name, IN_SOME_INTERVAL);
-        vec_push(comparison->arena, all, provenance);
+        list_under(comparison, &lists, provenance, provenance->name);
+        if (provenance->origin->origin.from->is_read)
+            list_under(comparison, &lists, provenance,
+                       any_offset_name(comparison, provenance, every_offset));
     }
     for (size_t i = 0; i < subject->provenances.count; i++) {
         Provenance *provenance = subject->provenances.items[i];
-        Intervals place =
-            alignment_place(&comparison->alignment, SUBJECT, provenance->origin->where);
-        const ProvenanceVec *vague =
-            provenances_in(comparison, &lists, provenance->name,
-                           place.is_any ? IN_SOME_INTERVAL : IN_UNKNOWN_INTERVAL);
-        if (vague->count > MAX_PROVENANCES)
-            continue;
-        pair_with(comparison, provenance, vague);
-        for (unsigned j = 0; j < place.count; j++)
-            pair_with(comparison, provenance,
-                      provenances_in(comparison, &lists, provenance->name, place.items[j]));
+        const Origin *from = provenance->origin->origin.from;
+        pair_by_name(comparison, &lists, provenance, provenance->name);
+        if (from->is_read && !provenance->counterparts.count)
+            pair_by_name(
+                comparison, &lists, provenance,
+                any_offset_name(comparison, provenance, from->has_offset ? "" : every_offset));
     }
 }
 
