@@ -61,6 +61,8 @@ START_TEST(the_manual_has_each_fault_with_its_releases) {
     for (const Row *row = faults; row < faults + COUNT(faults); row++) {
         const char *heading = arena_printf(arena, " ### %s  ", row->summary);
         ck_assert_msg(section && string_starts_with(section, heading), "next is%s", heading);
+        const char *ranked = arena_printf(arena, " | [%s](#", row->summary);
+        ck_assert_msg(strstr(page.data, ranked), "the ranking lacks: %s", row->summary);
         const char *versions =
             arena_printf(arena, "Versions %g to %g; `%s`", row->first, row->last, row->name);
         const char *found = strstr(section, versions);
