@@ -12,7 +12,7 @@ enum { DEFAULT_SECONDS = 60 };
 
 typedef struct {
     unsigned seed;
-    const char *seconds, *count, *format;
+    const char *seconds, *count, *format, *control;
     SideOptions side;
     StringVec kinds;
 } FuzzOptions;
@@ -38,12 +38,21 @@ static void summarize(const Campaign *campaign, Text *out) {
                     constructs_describe(out->arena, constructs));
         if (cause->correction)
             text_printf(out, "  a known fault: %s\n", cause->correction);
+        finding_write_evidence(cause->finding, "    ", out);
     }
     text_printf(out,
                 "%zu program%s from seed %" PRIu64
                 ", of which %zu did not compile; %zu cause%s found\n",
                 campaign->judged, plural(campaign->judged), campaign->first_seed,
                 campaign->rejected, campaign->causes.count, plural(campaign->causes.count));
+    if (campaign->shared)
+        text_printf(out, "%zu had something that %s gets wrong too\n", campaign->shared,
+                    campaign->judge->control->name);
+    if (campaign->differing)
+        text_printf(out,
+                    "%zu differed from ours without a fault, the first at seed %" PRIu64
+                    "; --only difference reduces them all\n",
+                    campaign->differing, campaign->first_differing_seed);
     if (campaign->undecided)
         text_printf(out, "%zu could not be fully judged, the first at seed %" PRIu64 "\n",
                     campaign->undecided, campaign->first_undecided_seed);
@@ -56,18 +65,20 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
         const Cause *cause = &campaign->causes.items[i];
         json_array_append_new(
             causes,
-            json_pack("{s:s, s:o, s:s, s:I, s:I, s:o, s:s?}", "kind",
+            json_pack("{s:s, s:o, s:s, s:I, s:I, s:o, s:s?, s:o}", "kind",
                       finding_kind_name(cause->finding.kind), "symptom",
                       json_text(arena, cause->finding.symptom), "constructs",
                       constructs_describe(arena, cause->forms.items->constructs), "seed",
                       (json_int_t)cause->seed, "programs", (json_int_t)cause->program_count, "file",
-                      json_text(arena, cause->reproducer.path), "correction", cause->correction));
+                      json_text(arena, cause->reproducer.path), "correction", cause->correction,
+                      "evidence", json_text(arena, cause->finding.story)));
     }
-    json_append(out,
-                json_pack("{s:I, s:I, s:I, s:I, s:o}", "first_seed",
-                          (json_int_t)campaign->first_seed, "programs",
-                          (json_int_t)campaign->judged, "rejected", (json_int_t)campaign->rejected,
-                          "undecided", (json_int_t)campaign->undecided, "findings", causes));
+    json_append(
+        out, json_pack("{s:I, s:I, s:I, s:I, s:I, s:I, s:o}", "first_seed",
+                       (json_int_t)campaign->first_seed, "programs", (json_int_t)campaign->judged,
+                       "rejected", (json_int_t)campaign->rejected, "undecided",
+                       (json_int_t)campaign->undecided, "shared", (json_int_t)campaign->shared,
+                       "differing", (json_int_t)campaign->differing, "findings", causes));
 }
 
 static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *diags) {
@@ -85,7 +96,9 @@ static Status search(Arena *arena, const FuzzOptions *options, const Arguments *
     Diagnostics diags = diag_new(arena);
     Plan plan = plan_flags(arena, arguments, &diags);
     Judge judge;
-    if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags))
+    if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
+        (options->control &&
+         !judge_set_control(&judge, side_named(arena, options->control), &diags)))
         return command_report(&diags);
     campaign.judge = &judge;
     campaign.job = arguments->has_trailing ? plan.jobs.items : NULL;
@@ -127,6 +140,8 @@ static int run(Arena *arena, int argc, char **argv) {
         {"--count", NULL, "N", "how many programs to try", .text = &given.count},
         WITH_OPTION(&given.side, "the compiler to test; the default is clang-22"),
         AS_OPTION(&given.side, "test our own lowering, in place of a compiler"),
+        {"--against", NULL, "CLANG", "report only what this compiler does not also get wrong",
+         .text = &given.control},
         {"--only", NULL, "unsound|crash|difference|our-crash",
          "report only this kind; may be repeated", .list = &given.kinds},
         {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
@@ -159,6 +174,7 @@ const Command fuzz_command = {
     .usage = "--out DIR [OPTIONS] [-- DRIVER-FLAGS...]",
     .examples = "  arcrepro fuzz --seconds 40 --out findings\n"
                 "  arcrepro fuzz --seed 10001 --count 10000 --with clang-19 --out findings\n"
+                "  arcrepro fuzz --with build/bin/clang --against clang-22 --out findings\n"
                 "  arcrepro fuzz --out findings -- -target arm64-apple-ios17 -O2\n",
     .run = run,
 };

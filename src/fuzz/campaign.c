@@ -5,7 +5,10 @@
  *
  * Workers judge a stretch of seeds, in order, up to the first finding that no cause explains. That
  * one is reduced. If the correction of a known cause cures it, it is a new form of that cause; if
- * no cause fits even now, it is a new one, and replaces any that were only longer forms of it. */
+ * no cause fits even now, it is a new one, and replaces any that were only longer forms of it.
+ *
+ * A compiler that is held to a control has been changed on purpose, and its harmless changes would
+ * take all the time. So there, differences are only counted until the campaign is over. */
 #include "fuzz/campaign.h"
 
 #include "fuzz/generate.h"
@@ -40,6 +43,7 @@ typedef struct {
     size_t recorded;
     bool is_stopped;     /* the stretch was ended on purpose */
     Verdict unexplained; /* of the last program judged */
+    FuzzFinding put_off; /* the first difference that was only counted */
 } Search;
 
 static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed) {
@@ -49,11 +53,13 @@ static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed)
     } else {
         program.job = (CompileJob){.dialect = FLAGS_OF_CC1, .flags = generate_flags(arena, seed)};
         program.judge.may_throw = strings_contain(&program.job.flags, "-fobjc-exceptions");
+        program.judge.optimizes = !strings_contain(&program.job.flags, "-O0");
         program.judge.job = job_copy(arena, &program.judge.job);
         strings_append(arena, &program.judge.job.flags, program.job.flags.items,
                        program.job.flags.count);
     }
-    program.source = generate_program(arena, seed, program.judge.may_throw);
+    program.source = generate_program(
+        arena, seed, (ProgramSetting){program.judge.may_throw, program.judge.optimizes});
     return program;
 }
 
@@ -145,6 +151,16 @@ static bool record_cause(Search *search, const Program *program, const Reduction
     return true;
 }
 
+/* A difference that was harmless in its program may be a fault in what is left of it. */
+static const FuzzFinding *fault_behind(Arena *arena, const Campaign *campaign,
+                                       const Reduction *reduction, const Verdict *verdict) {
+    const FuzzFinding *first = verdict->findings.items;
+    bool is_faulty = reduction->finding.kind == FINDING_DIFFERENCE && verdict->findings.count &&
+                     first->kind == FINDING_UNSOUND && campaign->kinds & 1U << FINDING_UNSOUND;
+    return is_faulty && !known_is_shared(arena, reduction->judge, *first, reduction->source) ? first
+                                                                                             : NULL;
+}
+
 static bool investigate(Search *search, const Program *program, FuzzFinding finding) {
     Arena *arena = search->arena;
     Campaign *campaign = search->campaign;
@@ -156,6 +172,12 @@ static bool investigate(Search *search, const Program *program, FuzzFinding find
         return false;
     Form form = {judge_in_worker(arena, &program->judge, reduction.source, ALL_FINDINGS),
                  constructs_in(arena, reduction.source)};
+    const FuzzFinding *fault = fault_behind(arena, campaign, &reduction, &form.verdict);
+    if (fault) {
+        Program reduced = *program;
+        reduced.source = reduction.source;
+        return investigate(search, &reduced, *fault);
+    }
     vec_push(arena, &form.verdict.findings, reduction.finding);
     bool is_old = reduction.correction
                       ? attribute_by_correction(search, reduction.correction, form, program->seed)
@@ -194,6 +216,17 @@ static bool is_undecided(const Campaign *campaign, const Verdict *verdict) {
            campaign->kinds & judge_kinds(campaign->judge) & ~verdict->decided;
 }
 
+static bool is_put_off(const Campaign *campaign, FuzzFinding finding) {
+    return finding.kind == FINDING_DIFFERENCE && campaign->judge->control &&
+           campaign->kinds & 1U << FINDING_UNSOUND && campaign->kinds & 1U << FINDING_DIFFERENCE;
+}
+
+static FuzzFinding finding_copy(Arena *arena, FuzzFinding finding) {
+    finding.symptom = arena_strdup(arena, finding.symptom);
+    finding.story = arena_strdup(arena, finding.story);
+    return finding;
+}
+
 static bool take_verdict(void *context, const JobResult *result) {
     Search *search = context;
     Campaign *campaign = search->campaign;
@@ -205,13 +238,18 @@ static bool take_verdict(void *context, const JobResult *result) {
     campaign->rejected += verdict.is_rejected;
     if (is_undecided(campaign, &verdict) && !campaign->undecided++)
         campaign->first_undecided_seed = program.seed;
+    campaign->shared += verdict.is_shared;
+    if (verdict.findings.count && is_put_off(campaign, verdict.findings.items[0]) &&
+        !campaign->differing++) {
+        campaign->first_differing_seed = program.seed;
+        search->put_off = finding_copy(search->arena, verdict.findings.items[0]);
+    }
     for (size_t i = 0; i < verdict.findings.count; i++) {
         FuzzFinding finding = verdict.findings.items[i];
-        if (campaign->kinds >> finding.kind & 1 &&
+        if (campaign->kinds >> finding.kind & 1 && !is_put_off(campaign, finding) &&
             !attribute(campaign, finding, constructs_in(scratch, program.source), program.seed))
             vec_push(search->arena, &search->unexplained.findings,
-                     (FuzzFinding){finding.kind, arena_strdup(search->arena, finding.symptom),
-                                   arena_strdup(search->arena, finding.story), finding.is_new});
+                     finding_copy(search->arena, finding));
     }
     show_progress(search, scratch);
     bool is_saved = !campaign->keeps_all || save_program(search, scratch, &program);
@@ -284,6 +322,17 @@ bool campaign_prepare(Arena *arena, Campaign *campaign, const StringVec *kinds,
     return false;
 }
 
+/* Causes of one kind stay in the order in which they were found. */
+static void sort_by_kind(Campaign *campaign) {
+    Cause *causes = campaign->causes.items;
+    for (size_t i = 1; i < campaign->causes.count; i++)
+        for (size_t j = i; j && causes[j].finding.kind < causes[j - 1].finding.kind; j--) {
+            Cause later = causes[j - 1];
+            causes[j - 1] = causes[j];
+            causes[j] = later;
+        }
+}
+
 bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags) {
     Search search = {
         arena, campaign, diags, clock_seconds(),
@@ -295,6 +344,12 @@ bool campaign_run(Arena *arena, Campaign *campaign, Diagnostics *diags) {
             if (!investigate(&search, &last, search.unexplained.findings.items[i]))
                 return false;
     }
+    if (campaign->differing && !campaign->causes.count && diags->status != STATUS_ERROR) {
+        Program first = program_of(arena, campaign, campaign->first_differing_seed);
+        if (!investigate(&search, &first, search.put_off))
+            return false;
+    }
+    sort_by_kind(campaign);
     if (campaign->judged && campaign->rejected == campaign->judged)
         diag_report(diags, DIAG_ERROR, NO_LOC, "%s compiled none of the programs",
                     campaign->judge->side.name);

@@ -35,10 +35,15 @@ struct Campaign {
     void (*announce)(const Campaign *campaign, const Cause *cause); /* or NULL */
 
     size_t judged, rejected;
+    size_t shared; /* programs that the control gets wrong too */
+    /* Under a control, those that only differ from ours. The first is reduced if nothing else is
+     * found. */
+    size_t differing;
+    uint64_t first_differing_seed;
     size_t
         undecided; /* valid programs without a finding, in which a kind could not be looked for */
     uint64_t first_undecided_seed;
-    VEC(Cause) causes;
+    VEC(Cause) causes; /* by kind, in the end */
 };
 
 /* Sets `kinds` from their names, of which none means all, and makes the folder. Returns false after

@@ -69,6 +69,9 @@ static const struct {
     {"@encode", "@encode", NULL},
     {"always_inline", "always_inline", NULL},
     {"constant", "const", NULL},
+    {"ivar", "@public", NULL},
+    {"precise lifetime", "objc_precise_lifetime", NULL},
+    {"inner pointer", "objc_returns_inner_pointer", NULL},
 };
 
 Constructs constructs_in(Arena *arena, const char *source) {

@@ -51,6 +51,9 @@ typedef struct {
     Surroundings here;
     unsigned names, full_expression;
     int budget; /* of rules; once it is spent only leaves apply */
+    /* The program is short, and mostly made of the rules for optimisers. A fault of the front end's
+     * keeps a program from the passes, and such a program seldom has one. */
+    bool is_plain;
 } Generator;
 
 /* One use of a rule. */
@@ -60,7 +63,7 @@ typedef struct {
     const char *label, *own_name;
 } Expansion;
 
-enum { DEEPEST = 7 };
+enum { DEEPEST = 7, PLAIN_SORTS = 1 << SORT_OBJECT | 1 << SORT_BOX | 1 << SORT_VOID };
 
 /* SplitMix64. */
 static uint64_t random_below(uint64_t *state, uint64_t bound) {
@@ -303,7 +306,7 @@ static void fill_body(Generator *g, Hole hole) {
 /* The rule's variables are the parameters. */
 static void fill_closure(Generator *g, Hole hole) {
     Surroundings outer = g->here;
-    g->here.conditions &= IN_METHOD | MAY_THROW;
+    g->here.conditions &= IN_METHOD | MAY_THROW | OPTIMIZED;
     g->here.result = hole.sort;
     g->here.block_depth++;
     for (size_t i = hole.expansion->first_variable; i < g->variables.count; i++)
@@ -425,29 +428,39 @@ static const char *with_prelude(Generator *g, const char *program) {
 /* Leaves stay, so that there is always a way out. Other rules are off, on, or favoured. */
 static void choose_weights(Generator *g) {
     static const unsigned factors[] = {0, 0, 0, 1, 1, 1, 1, 6};
+    enum { PLAIN_RARITY = 4 };
     g->weights = ARENA_ARRAY(g->arena, unsigned, grammar_rule_count);
     for (size_t i = 0; i < grammar_rule_count; i++) {
+        const Rule *rule = &grammar_rules[i];
         unsigned factor = factors[random_below(&g->random, COUNT(factors))];
-        g->weights[i] = grammar_rules[i].weight * (grammar_rules[i].conditions & LEAF ? 1 : factor);
+        if (g->is_plain && !(rule->conditions & OPTIMIZED) &&
+            (!(rule->sorts & PLAIN_SORTS) || random_below(&g->random, PLAIN_RARITY)))
+            factor = 0;
+        g->weights[i] = rule->weight * (rule->conditions & LEAF ? 1 : factor);
     }
-    for (Sort sort = 0; sort < SORT_COUNT; sort++)
-        g->sort_weights[sort] = (sort == SORT_OBJECT ? 30 : 1) +
-                                (10 * factors[random_below(&g->random, COUNT(factors))]);
+    for (Sort sort = 0; sort < SORT_COUNT; sort++) {
+        unsigned factor = factors[random_below(&g->random, COUNT(factors))];
+        bool is_rare = g->is_plain && !(PLAIN_SORTS >> sort & 1);
+        g->sort_weights[sort] = (sort == SORT_OBJECT ? 30 : 1) + (is_rare ? 0 : 10 * factor);
+    }
 }
 
 static void put_definitions(Generator *g, RuleKind kind) {
     enum { MOST_DEFINITIONS = 3, LEAST_BUDGET = 15, MOST_EXTRA_BUDGET = 50 };
     for (uint64_t count = 1 + random_below(&g->random, MOST_DEFINITIONS); count; count--) {
-        g->budget = LEAST_BUDGET + (int)random_below(&g->random, MOST_EXTRA_BUDGET);
+        g->budget =
+            LEAST_BUDGET + (g->is_plain ? 0 : (int)random_below(&g->random, MOST_EXTRA_BUDGET));
         apply_rule(g, 1U << kind, ~0U);
         text_append_char(&g->out, '\n');
     }
 }
 
-const char *generate_program(Arena *arena, uint64_t seed, bool may_throw) {
+const char *generate_program(Arena *arena, uint64_t seed, ProgramSetting setting) {
     enum { CLASS_RARITY = 4 };
     Generator g = {arena, seed, .out = text_new(arena),
-                   .here.conditions = may_throw ? MAY_THROW : 0};
+                   .here.conditions = (setting.may_throw ? MAY_THROW : 0) |
+                                      (setting.is_optimized ? OPTIMIZED : 0)};
+    g.is_plain = setting.is_optimized && random_below(&g.random, 2);
     choose_weights(&g);
     for (Sort sort = 0; sort < SORT_VOID; sort++)
         declare(&g, arena_printf(arena, "shared_%s", sort_names[sort].type), sort, VARIABLE_GLOBAL);
@@ -469,7 +482,8 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
         "-triple x86_64-apple-macosx14 -fobjc-runtime=macosx-14",
         "-triple arm64-apple-macosx14 -fobjc-runtime=macosx-14",
     };
-    static const char *const levels[] = {"-O1", "-O1", "-O2", "-O2", "-O3", "-Os", "-Oz"};
+    static const char *const levels[] = {"-O0", "-O0", "-O0", "-O0", "-O0", "-O0", "-O1", "-O1",
+                                         "-O2", "-O2", "-O2", "-O2", "-O3", "-Os", "-Os", "-Oz"};
     static const char *const standards[] = {"",           "",         "",           "-std=gnu89",
                                             "-std=gnu99", "-std=c11", "-std=gnu23", "-std=c23"};
     static const char *const exceptions[] = {
@@ -482,8 +496,7 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
     words_split(arena, targets[random_below(&random, COUNT(targets))], &flags);
     words_split(arena, "-fobjc-arc -fblocks", &flags);
     words_split(arena, exceptions[random_below(&random, COUNT(exceptions))], &flags);
-    if (random_below(&random, 3) == 2)
-        vec_push(arena, &flags, levels[random_below(&random, COUNT(levels))]);
+    vec_push(arena, &flags, levels[random_below(&random, COUNT(levels))]);
     vec_push(arena, &flags, "-disable-llvm-passes");
     words_split(arena, standards[random_below(&random, COUNT(standards))], &flags);
     return flags;

@@ -8,10 +8,15 @@
 #include <stdint.h>
 
 /* cc1 flags for the seed's program: a target, a way of treating exceptions, a level and a standard.
- */
+ * They turn LLVM's passes off, which has a judge try the program both without and with them. */
 StringVec generate_flags(Arena *arena, uint64_t seed);
 
-/* The source needs ARC, blocks and __weak, and @try if `may_throw`. */
-const char *generate_program(Arena *arena, uint64_t seed, bool may_throw);
+typedef struct {
+    bool may_throw;    /* the program may use @try */
+    bool is_optimized; /* it should give an optimiser something to move */
+} ProgramSetting;
+
+/* The source needs ARC, blocks and __weak. */
+const char *generate_program(Arena *arena, uint64_t seed, ProgramSetting setting);
 
 #endif

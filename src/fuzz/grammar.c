@@ -33,6 +33,7 @@ enum {
 
 #define RETAINED "__attribute__((ns_returns_retained))"
 #define DIRECT "__attribute__((objc_direct))"
+#define PRECISE "__attribute__((objc_precise_lifetime))"
 #define CONSUMED "__attribute__((ns_consumed))"
 
 const Rule grammar_rules[] = {
@@ -178,8 +179,7 @@ const Rule grammar_rules[] = {
     {RULE_DECLARATION, OBJECTS, 1, 0, "__autoreleasing $Type $uncaptured = $same;"},
     {RULE_DECLARATION, OBJECTS, 1, 0,
      "__unsafe_unretained $Type $fixed = (__bridge $Type)context();"},
-    {RULE_DECLARATION, RETAINABLE, 1, 0,
-     "__attribute__((objc_precise_lifetime)) $Type $new = $same;"},
+    {RULE_DECLARATION, RETAINABLE, 1, 0, PRECISE " $Type $new = $same;"},
     {RULE_DECLARATION, OBJECT, 1, 0, "__attribute__((cleanup(finish))) id $new = $same;"},
     {RULE_DECLARATION, PAIR, 2, 0, "Pair $new = {$object, $object};"},
     {RULE_DECLARATION, PAIR, 2, 0, "__block Pair $byref = {$object, $object};"},
@@ -241,6 +241,47 @@ const Rule grammar_rules[] = {
     {RULE_MEMBER, VOID, 2, 0,
      "- (id)init_$name:(id)$fixed:object {\nif (!(self = [super init]))\nreturn "
      "0;\nuse_int(^int(void) $closure:int());\nreturn self;\n}"},
+
+    /* What an optimiser can move: objects that memory or another object keeps alive, second names
+     * for one object, and callees that it can see into. */
+    {RULE_VALUE, ANY, 2, 0, "get_Ref()->field_$Type"},
+    {RULE_VALUE, RETAINABLE, 2, 0, "make_Ref()->field_$Type"},
+    {RULE_VALUE, RETAINABLE, 8, OPTIMIZED, "peek_$Type()"},
+    {RULE_VALUE, RETAINABLE, 5, OPTIMIZED, "same_$Type($same)"},
+    {RULE_VALUE, RETAINABLE, 3, OPTIMIZED, "either_$Type($same, $same)"},
+    {RULE_VALUE, RETAINABLE, 3, OPTIMIZED, "forward_$Type($same)"},
+    {RULE_VALUE, RETAINABLE, 3, OPTIMIZED, "opaque_$Type($same)"},
+    {RULE_VALUE, RETAINABLE, 3, OPTIMIZED, "swap_$Type($same)"},
+    {RULE_VALUE, RETAINABLE, 5, OPTIMIZED, "part_$Type($box)"},
+    {RULE_VALUE, OBJECTS, 3, OPTIMIZED, "watched_$Type"},
+    {RULE_VALUE, VOID, 4, OPTIMIZED, "ignore($object)"},
+    {RULE_PLACE, ANY, 2, 0, "get_Ref()->field_$Type"},
+    {RULE_DECLARATION, RETAINABLE, 16, OPTIMIZED, "$Type $new = $variable;"},
+    {RULE_DECLARATION, RETAINABLE, 6, OPTIMIZED, PRECISE " $Type $new = $variable;"},
+    {RULE_STATEMENT, VOID, 10, OPTIMIZED, "work();"},
+    {RULE_STATEMENT, RETAINABLE, 14, OPTIMIZED, "use_$Type($variable);"},
+    {RULE_STATEMENT, RETAINABLE, 5, OPTIMIZED, "$assignable = 0;"},
+    {RULE_STATEMENT, RETAINABLE, 4, OPTIMIZED, "shared_$Type = $variable;"},
+    {RULE_STATEMENT, OBJECTS, 2, OPTIMIZED, "watched_$Type = $variable;"},
+    {RULE_STATEMENT, RETAINABLE, 8, OPTIMIZED,
+     "{\n$Type $own = $same;\n$statements use_$Type($own);\n}"},
+    {RULE_STATEMENT, RETAINABLE, 4, OPTIMIZED,
+     "{\n$Type $own = shared_$Type;\nwhile (ask()) $loop\nuse_$Type($own);\n}"},
+    {RULE_STATEMENT, RETAINABLE, 4, OPTIMIZED,
+     "{\n$Type $own;\n@autoreleasepool {\n$own = $same;\n$statements}\nuse_$Type($own);\n}"},
+    {RULE_STATEMENT, RETAINABLE, 4, OPTIMIZED,
+     "{\nRef $own = $box;\nif ($own) {\n$Type $new = $own->field_$Type;\n$own = 0;\n$body\n}\n}"},
+    {RULE_STATEMENT, RETAINABLE, 3, OPTIMIZED,
+     "{\nRef $own = $box;\nif ($own) {\n$own->field_$Type = $variable;\n$statements}\n}"},
+    {RULE_STATEMENT, RETAINABLE, 3, OPTIMIZED,
+     "{\n__strong $Type *$own = cell_$Type();\n$Type $new = *$own;\n*$own = 0;\n$body\n}"},
+    {RULE_STATEMENT, VOID, 3, OPTIMIZED,
+     "{\nconst void *$own = [$box bytes];\n$statements use_pointer($own);\n}"},
+    {RULE_STATEMENT, VOID, 3, OPTIMIZED, "@autoreleasepool $body"},
+    {RULE_DEFINITION, RETAINABLE, 8, OPTIMIZED,
+     "static $Type $own($Type $new) $closure\n$Type $name($Type given) {\n"
+     "use_$Type($own(given));\nreturn $own(shared_$Type);\n}"},
+    {RULE_DEFINITION, RETAINABLE, 4, OPTIMIZED, "$Type $name($Type $new, $Type $new) $closure"},
 
     /* The C around ARC: what folds decides which cleanups are conditional. */
     {RULE_VALUE, INT, 10, 0, "$constant"},
@@ -394,6 +435,7 @@ const Declaration grammar_prelude[] = {
     {VOID, "alias", "static const char *const alias = \"i\";"},
     {VOID, "elsewhere", "extern const char elsewhere[];"},
     {ANY, "shared_$Type", "$Type shared_$Type;"},
+    {OBJECTS, "watched_$Type", "__weak $Type watched_$Type;"},
     {ANY, "get_$Type", "$Type get_$Type(void);"},
     {RETAINABLE, "make_$Type", "$Type make_$Type(void) " RETAINED ";"},
     {ANY, "pass_$Type", "$Type pass_$Type($Type);"},
@@ -422,6 +464,9 @@ const Declaration grammar_prelude[] = {
     {VOID, "create(", "void *create(void);"},
     {VOID, "context(", "void *context(void);"},
     {VOID, "", "__attribute__((objc_root_class)) @interface Box"},
+    {VOID, "field_", "{\n@public"},
+    {ANY, "field_$Type", "$Type field_$Type;"},
+    {VOID, "field_", "}"},
     {VOID, "alloc]", "+ (instancetype)alloc;"},
     {VOID, "init]", "- (instancetype)init;"},
     {VOID, "initWith:", "- (instancetype)initWith:(id)object;"},
@@ -457,6 +502,20 @@ const Declaration grammar_prelude[] = {
     {ANY, "locked_$Type", "@property (atomic) $Type locked_$Type;"},
     {RETAINABLE, "copied_$Type", "@property (copy) $Type copied_$Type;"},
     {VOID, "Crate", "@end"},
+    {RETAINABLE, "peek_$Type", "static $Type peek_$Type(void) { return shared_$Type; }"},
+    {RETAINABLE, "same_$Type", "static $Type same_$Type($Type value) { return value; }"},
+    {RETAINABLE, "either_$Type",
+     "static $Type either_$Type($Type one, $Type other) { return ask() ? one : other; }"},
+    {RETAINABLE, "forward_$Type",
+     "static " RETAINED " $Type forward_$Type(" CONSUMED " $Type value) { work(); return value; }"},
+    {RETAINABLE, "opaque_$Type",
+     "static __attribute__((noinline)) $Type opaque_$Type($Type value) { return value; }"},
+    {RETAINABLE, "swap_$Type",
+     "static $Type swap_$Type($Type value) { static $Type kept; $Type old = kept; kept = value; "
+     "return old; }"},
+    {RETAINABLE, "part_$Type",
+     "static $Type part_$Type(Ref owner) { return owner ? owner->field_$Type : 0; }"},
+    {VOID, "ignore(", "static void ignore(id value) {}"},
 };
 
 const size_t grammar_prelude_count = COUNT(grammar_prelude);

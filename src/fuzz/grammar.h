@@ -68,6 +68,7 @@ typedef enum {
     IN_METHOD = 32,
     MAY_THROW = 64,
     AT_TOP = 128, /* outside every expression */
+    OPTIMIZED = 256,
 } Condition;
 
 typedef struct {

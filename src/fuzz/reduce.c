@@ -34,6 +34,8 @@ static const char *const telltale_warnings[] = {
     "-Werror=strict-prototypes",
     "-Werror=missing-method-return-type",
     "-Werror=c23-extensions",
+    "-Werror=implicit-function-declaration",
+    "-Werror=implicit-int",
 };
 
 typedef struct {
@@ -77,10 +79,10 @@ static void try_candidate(void *context, size_t index, Text *answer) {
     const Reducer *reducer = round->reducer;
     const char *source = candidate(answer->arena, round, index);
     uint64_t hash = hash_of(source);
-    FuzzFinding wanted = reducer->reduction->finding;
     Verdict verdict = {0};
     if (round->whole || !map_get_bytes(&reducer->refuted, &hash, sizeof hash))
-        verdict = judge_source(answer->arena, &reducer->judge, source, 1U << wanted.kind);
+        verdict =
+            judge_source_for(answer->arena, &reducer->judge, source, reducer->reduction->finding);
     answer_put(answer, &hash, sizeof hash);
     verdict_put(answer, &verdict);
 }
@@ -152,10 +154,20 @@ static bool sweep(Reducer *reducer, EditFamily family) {
     return has_shrunk;
 }
 
+/* One trial does for all the declarations that the last edits left unused. */
+static void prune(Reducer *reducer) {
+    const char *pruned = prune_declarations(reducer->arena, reducer->source.data);
+    if (strlen(pruned) < reducer->source.length)
+        try_whole(reducer, pruned);
+}
+
 /* A finer family is tried only when the coarser ones have nothing left to take. */
 static void shrink(Reducer *reducer, EditFamily finest) {
-    for (unsigned family = 0; family <= finest;)
+    for (unsigned family = 0; family <= finest;) {
+        if (family == EDITS_OF_ITEMS)
+            prune(reducer);
         family = sweep(reducer, family) ? 0 : family + 1;
+    }
 }
 
 static const char *tidied(Arena *arena, const char *source) {
@@ -173,20 +185,37 @@ static bool has_directives(Arena *arena, const char *source) {
     return false;
 }
 
-/* Our own lowering answers ten times sooner than a compiler, and often has its fault. What that
- * leaves is kept only if the compiler shows the fault too. */
-static void shrink_by_proxy(Reducer *reducer) {
+/* Shrinks under a quicker judge. What that leaves is kept only if the real judge has the finding
+ * too; returns whether it is. */
+static bool shrink_by_proxy(Reducer *reducer, Judge proxy) {
     const char *before = arena_strdup(reducer->arena, reducer->source.data);
     Judge real = reducer->judge;
-    reducer->judge.side = side_of_edition(edition_default());
+    reducer->judge = proxy;
     bool stands_in = try_whole(reducer, before);
     if (stands_in)
         shrink(reducer, EDITS_OF_WORDS);
     reducer->judge = real;
     if (stands_in && try_whole(reducer, arena_strdup(reducer->arena, reducer->source.data)))
-        return;
+        return true;
     reducer->refuted = (Map){0};
-    try_whole(reducer, before);
+    text_truncate(&reducer->source, 0);
+    text_append(&reducer->source, before);
+    return false;
+}
+
+/* Our own lowering answers ten times sooner than a compiler, and often has its fault. Where it has
+ * not, it can still play the control, and the front end that must be sound before the passes. */
+static void shrink_quickly(Reducer *reducer) {
+    Side ours = side_of_edition(edition_default());
+    Judge proxy = reducer->judge;
+    proxy.side = ours;
+    if (shrink_by_proxy(reducer, proxy))
+        return;
+    proxy = reducer->judge;
+    proxy.stand_in = &ours;
+    proxy.control = proxy.control ? &ours : NULL;
+    if (proxy.control || finding_needs_passes(reducer->reduction->finding))
+        shrink_by_proxy(reducer, proxy);
 }
 
 /* Each warning that the source does not draw now becomes an error. */
@@ -212,7 +241,7 @@ static void take_in_headers(Reducer *reducer) {
     shrink(reducer, EDITS_OF_ITEMS);
     reducer->judge.strict_flags = (StringVec){0};
     try_whole(reducer, judge_preprocess(reducer->arena, &reducer->judge, reducer->source.data));
-    try_whole(reducer, prune_declarations(reducer->arena, reducer->source.data));
+    prune(reducer);
     renew_strict_flags(reducer);
 }
 
@@ -230,7 +259,7 @@ bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     if (has_directives(arena, reducer.source.data))
         take_in_headers(&reducer);
     if (reduction->finding.kind == FINDING_UNSOUND && reducer.judge.side.compiler)
-        shrink_by_proxy(&reducer);
+        shrink_quickly(&reducer);
     shrink(&reducer, EDITS_OF_WORDS);
     try_whole(&reducer, tidied(arena, reducer.source.data));
     reduction->source = reducer.source.data;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MOST_STORY_LINES = 6 };
+enum { FORMAT_VERSION = 1, MOST_EVIDENCE_LINES = 30 };
 
 const char *finding_kind_name(FindingKind kind) {
     static const char *const names[FINDING_KIND_COUNT] = {
@@ -39,18 +39,19 @@ void reproducer_run_line(const CompileJob *job, Text *out) {
 }
 
 /* The beginning and the end of a story matter most. */
-static void write_story(const char *story, Text *out) {
+void finding_write_evidence(FuzzFinding finding, const char *margin, Text *out) {
     StringVec lines = {0};
-    for (size_t length; *story; story += length + (story[length] == '\n')) {
-        length = strcspn(story, "\n");
+    const char *story = finding.story;
+    for (size_t length; *story; story += length + (story[length] != '\0')) {
+        length = strcspn(story, "\r\n");
         if (length)
             vec_push(out->arena, &lines, arena_strndup(out->arena, story, length));
     }
     for (size_t i = 0; i < lines.count; i++) {
-        bool is_cut = lines.count > MOST_STORY_LINES && i == MOST_STORY_LINES / 2;
-        text_printf(out, "//   %s\n", is_cut ? "..." : lines.items[i]);
+        bool is_cut = lines.count > MOST_EVIDENCE_LINES && i == MOST_EVIDENCE_LINES / 2;
+        text_printf(out, "%s%s\n", margin, is_cut ? "..." : lines.items[i]);
         if (is_cut)
-            i = lines.count - (MOST_STORY_LINES / 2);
+            i = lines.count - (MOST_EVIDENCE_LINES / 2);
     }
 }
 
@@ -85,7 +86,8 @@ static CompileJob job_to_record(Arena *arena, const Judge *judge, const CompileJ
     CompileJob plain = {job->path, .dialect = FLAGS_OF_CC1,
                         .flags = essential_flags(arena, &words)};
     Judge plain_judge;
-    if (!judge_prepare(&plain_judge, judge->plan, &plain, judge->side, &unwanted))
+    if (!judge_prepare(&plain_judge, judge->plan, &plain, judge->side, &unwanted) ||
+        (judge->control && !judge_set_control(&plain_judge, *judge->control, &unwanted)))
         return *job;
     Verdict verdict = judge_in_worker(arena, &plain_judge, source, 1U << finding.kind);
     return verdict_find(&verdict, finding) ? plain : *job;
@@ -117,7 +119,7 @@ void reproducer_write(const Reduction *reduction, const CompileJob *job, const c
     if (reduction->correction)
         text_printf(out, " A known fault: %s.", reduction->correction);
     text_append_char(out, '\n');
-    write_story(finding.story, out);
+    finding_write_evidence(finding, "//   ", out);
 }
 
 const char *reproducer_try_side(Arena *arena, const Reduction *reduction, const CompileJob *job,

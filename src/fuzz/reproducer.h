@@ -9,6 +9,8 @@
 const char *finding_kind_name(FindingKind kind);
 /* One sentence, without a full stop. */
 const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding finding);
+/* Appends the story, with `margin` before each line. A very long one loses its middle. */
+void finding_write_evidence(FuzzFinding finding, const char *margin, Text *out);
 
 /* The comment that says how the job is compiled. */
 void reproducer_run_line(const CompileJob *job, Text *out);

@@ -1,16 +1,22 @@
-/* One source is tried in these steps, and each may leave findings:
+/* libclang parses a source, once. What it rejects is no program, and has no findings. A trial then
+ * takes these steps, and each may leave findings:
  *
- *   1. libclang parses it, once. What it rejects is no program, and has no findings.
- *   2. The side compiles it. A crash, a hang or invalid IR is a finding; a plain error is not.
- *   3. The verifier judges that IR.
- *   4. If the side is clang 22, our lowering of the same tree must equal that IR. Where the flags
- *      turn LLVM's passes off and the two agree, they are compared again with the passes on.
+ *   1. The side compiles the source. A crash, a hang or invalid IR is a finding; a plain error is
+ *      not.
+ *   2. The verifier judges that IR.
+ *   3. If the side is clang 22, our lowering of the same tree must equal that IR.
+ *   4. If anything was found and there is a control, the control goes through steps 1 to 3. What it
+ *      gets wrong too is struck out.
+ *
+ * Where the flags turn LLVM's passes off, a second trial turns them on. It looks only for the kinds
+ * of finding that the first did not have: a front end's fault would come back from the optimiser in
+ * some disguise, and be taken for a pass's.
  *
  * A finding is known by its kind and its symptom, which holds nothing particular to the source, so
  * that a reduction can tell whether a smaller source still has the same trouble. */
 #include "judge/findings.h"
 
-#include "compare/compare.h"
+#include "judge/evidence.h"
 #include "judge/verify.h"
 #include "options/edition.h"
 #include "support/file.h"
@@ -20,20 +26,32 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STORY_WIDTH = 160 };
-
 static const char without_passes[] = "-disable-llvm-passes";
 static const char after_passes[] = ", after LLVM's passes";
+static const char verifying_input[] = "-fverify-intermediate-code";
 
-/* One source before the judge. */
+/* One source before one side, with one set of flags. */
 typedef struct {
     Arena *arena;
     const Judge *judge;
+    const Side *side;
+    unsigned kinds;            /* to look for */
+    const FuzzFinding *wanted; /* the only finding that matters, or NULL */
+    const char *suffix;        /* of its symptoms */
     CompileJob job;
     Diagnostics diags;
     ParsedSource source;
-    Verdict verdict;
+
+    IrModule module;
+    Verification verification;
+    bool has_work_for_passes;
+    unsigned seen;   /* a bit for each kind that was found, even if it was struck out */
+    Verdict verdict; /* which may have a symptom once for each function */
 } Trial;
+
+static bool is_clang_22(const char *version) {
+    return strstr(version, "clang version 22.");
+}
 
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, Diagnostics *diags) {
     Arena *arena = plan->arena;
@@ -43,7 +61,7 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, D
     *judge = (Judge){plan,
                      {"-", job->directory, .dialect = job->dialect},
                      side,
-                     .compares = strstr(version, "clang version 22.") != NULL};
+                     .compares = is_clang_22(version)};
     /* Sources arrive on stdin, which has neither a language nor a folder of its own. */
     const char *extension = path_extension(job->path);
     const char *language = string_equal(extension, ".c")    ? "c"
@@ -53,7 +71,7 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, D
     strings_append(arena, &judge->job.flags, setting, COUNT(setting));
     /* Otherwise the optimiser hides an invalid module, and our refusal looks like a difference. */
     if (judge->compares && job->dialect == FLAGS_OF_DRIVER)
-        vec_push(arena, &judge->job.flags, "-fverify-intermediate-code");
+        vec_push(arena, &judge->job.flags, verifying_input);
     strings_append(arena, &judge->job.flags, job->flags.items, job->flags.count);
     if (job->dialect == FLAGS_OF_DRIVER)
         vec_push(arena, &judge->job.flags, "-fno-crash-diagnostics");
@@ -62,6 +80,17 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, D
     if (!plan_options(arena, plan, &judge->job, OUTPUT_IR, diags, &options))
         return false;
     judge->may_throw = options.objc_exceptions;
+    judge->optimizes = options.opt_level > 0;
+    return true;
+}
+
+bool judge_set_control(Judge *judge, Side control, Diagnostics *diags) {
+    const char *version =
+        control.compiler ? external_version(control.compiler, &judge->job, diags) : "";
+    if (!version)
+        return false;
+    judge->control = arena_copy(judge->plan->arena, &control, sizeof control);
+    judge->is_control_22 = is_clang_22(version);
     return true;
 }
 
@@ -71,17 +100,18 @@ unsigned judge_kinds(const Judge *judge) {
            (judge->compares ? 1U << FINDING_DIFFERENCE : 0);
 }
 
-static Trial trial_of(Arena *arena, const Judge *judge, const char *source) {
-    Trial trial = {arena, judge, judge->job, .diags = diag_new(arena)};
+static Trial trial_of(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
+    Trial trial = {
+        arena, judge, &judge->side, kinds, .suffix = "", judge->job, .diags = diag_new(arena)};
     trial.job.text = source;
     trial.job.length = strlen(source);
     return trial;
 }
 
-static void note(Trial *trial, FindingKind kind, const char *symptom, const char *story) {
-    FuzzFinding finding = {kind, symptom, .story = story};
-    if (!verdict_find(&trial->verdict, finding))
-        vec_push(trial->arena, &trial->verdict.findings, finding);
+static void note(Trial *trial, FuzzFinding finding) {
+    finding.symptom = arena_printf(trial->arena, "%s%s", finding.symptom, trial->suffix);
+    vec_push(trial->arena, &trial->verdict.findings, finding);
+    trial->seen |= 1U << finding.kind;
 }
 
 static SideRequest request_of(const Trial *trial) {
@@ -102,79 +132,201 @@ static bool parse(Trial *trial) {
 
 /* The same source, with findings of its own. */
 static Trial trial_beside(const Trial *trial) {
-    return (Trial){trial->arena, trial->judge, trial->job, diag_new(trial->arena),
-                   .source = trial->source};
+    return (Trial){trial->arena, trial->judge,           trial->side,
+                   trial->kinds, trial->wanted,          trial->suffix,
+                   trial->job,   diag_new(trial->arena), .source = trial->source};
 }
 
+/* --- The witnesses --- */
+
 static bool lower_ourselves(Trial *trial, Text *ir) {
-    Side ours = side_of_edition(trial->judge->side.edition);
+    Side ours = side_of_edition(trial->side->edition);
     SideRequest request = request_of(trial);
     if (side_output(trial->arena, &ours, &request, OUTPUT_IR, &trial->diags, ir))
         return true;
     const char *complaint = vec_last(&trial->diags.list).message;
-    note(trial, FINDING_DIFFERENCE,
-         arena_strndup(trial->arena, complaint, strcspn(complaint, "\n")), "");
+    size_t length = strcspn(complaint, "\n");
+    note(trial, (FuzzFinding){FINDING_DIFFERENCE, arena_strndup(trial->arena, complaint, length),
+                              .story = complaint + length});
     return false;
 }
 
-/* A driver outlives its front end's crash, and LLVM's verifier stops clang with an error. */
+/* A wrapper that ends in a pipe succeeds whatever became of its compiler, but it prints no IR. */
 static bool lower_by_compiler(Trial *trial, Text *ir) {
-    ProcessResult result = {.err = text_new(trial->arena)};
+    ProcessResult ending = {.err = text_new(trial->arena)};
     SideRequest request = request_of(trial);
-    request.ending = &result;
-    if (side_output(trial->arena, &trial->judge->side, &request, OUTPUT_IR, &trial->diags, ir))
+    request.ending = &ending;
+    if (side_output(trial->arena, trial->side, &request, OUTPUT_IR, &trial->diags, ir) &&
+        ir->length)
         return true;
-    const char *said = result.err.data;
-    if (strstr(said, "error in backend: Broken"))
-        note(trial, FINDING_CRASH, "emits invalid IR", "");
-    else if (result.end.kind == PROCESS_TIMED_OUT)
-        note(trial, FINDING_CRASH, "hangs", "");
-    else if (result.end.kind == PROCESS_SIGNALLED || strstr(said, "Stack dump:") ||
-             strstr(said, "frontend command failed"))
-        note(trial, FINDING_CRASH, "crashes", "");
+    FuzzFinding crash;
+    if (finding_of_failure(trial->arena, &ending, &crash))
+        note(trial, crash);
     else
         trial->verdict.is_rejected = true;
     return false;
 }
 
-/* What sort of line a side has where the two part: "store", "call llvm.objc.retain". */
-static const char *gist_of(Arena *arena, const Difference *difference, size_t side) {
-    const StringVec *excerpt = &difference->excerpts[side];
-    if (!difference->names[side] || difference->context >= excerpt->count)
-        return "nothing";
-    const char *line = excerpt->items[difference->context], *assignment = strstr(line, " = ");
-    const char *callee = strstr(line, "@llvm.");
-    line = assignment ? assignment + strlen(" = ") : line + strspn(line, " ");
-    if (callee)
-        return arena_strndup(arena, callee + 1, strcspn(callee + 1, "(),"));
-    return *line == '%' ? "a label" : arena_strndup(arena, line, strcspn(line, " "));
-}
-
-static void note_difference(Trial *trial, Difference *difference) {
-    Text story = text_new(trial->arena);
-    CompareStyle style = {
-        "IR", {edition_default()->name, trial->judge->side.name}, .width = STORY_WIDTH};
-    comparison_print(&(Comparison){.differences = {difference, 1, 1}}, &style, &story);
-    const char *symptom =
-        difference->is_function
-            ? arena_printf(trial->arena, "%s in place of %s", gist_of(trial->arena, difference, 0),
-                           gist_of(trial->arena, difference, 1))
-            : "other data or declarations";
-    note(trial, FINDING_DIFFERENCE, symptom, story.data);
-}
-
-static void compare_with_ours(Trial *trial, const IrModule *theirs) {
+static void compare_with_ours(Trial *trial) {
     Text ir = text_new(trial->arena);
     IrModule ours;
     if (!lower_ourselves(trial, &ir) ||
         !module_parse("ours", ir.data, ir.length, &trial->diags, &ours))
         return;
     trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
-    Comparison comparison = compare_modules(trial->arena, ours.ref, theirs->ref, LEVEL_EXACT);
+    Comparison comparison = compare_modules(trial->arena, ours.ref, trial->module.ref, LEVEL_EXACT);
     for (size_t i = 0; i < comparison.differences.count; i++)
         if (!i || comparison.differences.items[i].is_function)
-            note_difference(trial, &comparison.differences.items[i]);
+            note(trial, finding_of_difference(trial->arena, &comparison.differences.items[i],
+                                              trial->side->name));
     module_dispose(&ours);
+}
+
+/* With no IR to compare, our lowering must still survive. Where clang 22 gives no valid IR, it
+ * agrees by refusing the source. */
+static void exercise_ours(Trial *trial) {
+    Trial aside = trial_beside(trial);
+    Text ir = text_new(trial->arena);
+    if (!lower_ourselves(&aside, &ir) && trial->judge->compares)
+        trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
+}
+
+static void look_for_faults(Trial *trial) {
+    SideModule made = {trial->module, .source = trial->source};
+    trial->verification = judge_module(trial->arena, trial->side, &made);
+    trial->verdict.decided |= 1U << FINDING_UNSOUND;
+    for (size_t i = 0; i < trial->verification.functions.count; i++) {
+        const FunctionVerdict *function = &trial->verification.functions.items[i];
+        if (function->soundness == FUNCTION_UNDECIDED)
+            trial->verdict.decided &= ~(1U << FINDING_UNSOUND);
+        for (size_t j = 0; j < function->faults.count; j++)
+            note(trial, finding_of_fault(trial->arena, function, &function->faults.items[j]));
+    }
+}
+
+static void examine(Trial *trial, const Text *ir) {
+    if (!module_parse("IR", ir->data, ir->length, &trial->diags, &trial->module)) {
+        note(trial, (FuzzFinding){FINDING_CRASH, "emits IR that cannot be read",
+                                  .story = vec_last(&trial->diags.list).message});
+        return;
+    }
+    const char *objection = module_verify(trial->arena, &trial->module);
+    if (objection)
+        note(trial, (FuzzFinding){FINDING_CRASH, "emits invalid IR", .story = objection});
+    if (trial->kinds & 1U << FINDING_UNSOUND)
+        look_for_faults(trial);
+    if (!objection && trial->kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
+        trial->side->compiler)
+        compare_with_ours(trial);
+    const CompileOptions *options = trial->source.options;
+    trial->has_work_for_passes = !objection && options->disable_llvm_passes &&
+                                 (options->opt_level || strstr(ir->data, "alwaysinline"));
+}
+
+/* The caller disposes of the module. */
+static void hear_witnesses(Trial *trial) {
+    Text ir = text_new(trial->arena);
+    if (trial->side->compiler ? lower_by_compiler(trial, &ir) : lower_ourselves(trial, &ir))
+        examine(trial, &ir);
+    trial->verdict.decided |=
+        1U << FINDING_OUR_CRASH | (trial->verdict.is_rejected ? 0 : 1U << FINDING_CRASH);
+}
+
+/* --- The control --- */
+
+typedef enum { CONTROL_RIGHT, CONTROL_WRONG, CONTROL_UNKNOWN } ControlOutcome;
+
+/* One fault has different symptoms under different optimisers, so any fault in the function counts.
+ * It also goes wherever its function is inlined, so the same symptom counts in any function. */
+static ControlOutcome outcome_for_fault(const Trial *control, FuzzFinding fault) {
+    if (verdict_find(&control->verdict, fault))
+        return CONTROL_WRONG;
+    for (size_t i = 0; i < control->verification.functions.count; i++) {
+        const FunctionVerdict *function = &control->verification.functions.items[i];
+        if (string_equal(function->name, fault.function))
+            return function->soundness == FUNCTION_SOUND    ? CONTROL_RIGHT
+                   : function->soundness == FUNCTION_FAULTY ? CONTROL_WRONG
+                                                            : CONTROL_UNKNOWN;
+    }
+    if (control->seen & 1U << FINDING_UNSOUND)
+        return CONTROL_WRONG;
+    return control->verdict.decided & 1U << FINDING_UNSOUND ? CONTROL_RIGHT : CONTROL_UNKNOWN;
+}
+
+static ControlOutcome outcome_for(const Trial *control, FuzzFinding finding) {
+    if (control->seen & 1U << FINDING_CRASH)
+        return CONTROL_WRONG;
+    if (!control->module.ref)
+        return CONTROL_UNKNOWN;
+    if (finding.kind == FINDING_UNSOUND)
+        return outcome_for_fault(control, finding);
+    return control->seen & 1U << finding.kind ? CONTROL_WRONG : CONTROL_RIGHT;
+}
+
+static const char *story_with_control(const Trial *trial, const Trial *control, FuzzFinding fault) {
+    Arena *arena = trial->arena;
+    const char *name = control->side->name;
+    Comparison changes = compare_modules(arena, control->module.ref, trial->module.ref, LEVEL_ARC);
+    return arena_printf(
+        arena, "%sIt is sound with %s%s.\n%s", fault.story,
+        control->side->compiler ? "" : "edition ", name,
+        evidence_of_change(arena, &changes, fault.function, name, trial->side->name));
+}
+
+/* Where the verifier cannot decide, the same IR from the control shows that nothing is worse. */
+static bool is_unsettled(const Trial *trial) {
+    return !trial->wanted && trial->module.ref &&
+           trial->kinds & ~trial->verdict.decided & 1U << FINDING_UNSOUND;
+}
+
+static void consult_control(Trial *trial) {
+    Trial control = trial_beside(trial);
+    control.side = trial->judge->control;
+    control.kinds = trial->seen;
+    /* An older driver does not know this flag. */
+    control.job.flags = (StringVec){0};
+    for (size_t i = 0; i < trial->job.flags.count; i++)
+        if (trial->judge->is_control_22 ||
+            !string_equal(trial->job.flags.items[i], verifying_input))
+            vec_push(trial->arena, &control.job.flags, trial->job.flags.items[i]);
+    hear_witnesses(&control);
+
+    Verdict *verdict = &trial->verdict;
+    size_t kept = 0;
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        FuzzFinding finding = verdict->findings.items[i];
+        switch (outcome_for(&control, finding)) {
+        case CONTROL_WRONG: verdict->is_shared = true; break;
+        case CONTROL_UNKNOWN: verdict->decided &= ~(1U << finding.kind); break;
+        case CONTROL_RIGHT:
+            if (finding.kind == FINDING_UNSOUND)
+                finding.story = story_with_control(trial, &control, finding);
+            verdict->findings.items[kept++] = finding;
+        }
+    }
+    verdict->findings.count = kept;
+    if (is_unsettled(trial) && control.module.ref &&
+        !compare_modules(trial->arena, control.module.ref, trial->module.ref, LEVEL_EXACT)
+             .differences.count)
+        verdict->decided |= 1U << FINDING_UNSOUND;
+    module_dispose(&control.module);
+}
+
+/* --- Trials --- */
+
+static bool has_what_matters(const Trial *trial) {
+    return trial->wanted ? verdict_find(&trial->verdict, *trial->wanted) != NULL
+                         : trial->verdict.findings.count > 0;
+}
+
+static void hold_trial(Trial *trial) {
+    hear_witnesses(trial);
+    if (trial->kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH) &&
+        trial->side->compiler && !(trial->verdict.decided & 1U << FINDING_DIFFERENCE))
+        exercise_ours(trial);
+    if (trial->judge->control && (has_what_matters(trial) || is_unsettled(trial)))
+        consult_control(trial);
+    module_dispose(&trial->module);
 }
 
 StringVec judge_flags_with_passes(Arena *arena, const StringVec *flags) {
@@ -191,88 +343,35 @@ bool finding_needs_passes(FuzzFinding finding) {
     return string_ends_with(finding.symptom, after_passes);
 }
 
-/* Modules that compare equal may still be optimised differently: the order of uses, for one, is not
+/* Even modules that compare equal may be optimised differently: the order of uses, for one, is not
  * printed, and the pipeline is ours. */
-static void compare_after_passes(Trial *trial) {
-    CompileOptions options = *trial->source.options;
-    options.disable_llvm_passes = false;
-    Trial again = trial_beside(trial);
-    again.job.flags = judge_flags_with_passes(trial->arena, &trial->job.flags);
-    again.source.options = &options;
-    Text ir = text_new(trial->arena);
-    IrModule theirs;
-    if (lower_by_compiler(&again, &ir) &&
-        module_parse("theirs", ir.data, ir.length, &again.diags, &theirs)) {
-        compare_with_ours(&again, &theirs);
-        module_dispose(&theirs);
-    }
-    if (!(again.verdict.decided & 1U << FINDING_DIFFERENCE))
-        trial->verdict.decided &= ~(1U << FINDING_DIFFERENCE);
-    for (size_t i = 0; i < again.verdict.findings.count; i++) {
-        FuzzFinding finding = again.verdict.findings.items[i];
-        note(trial, finding.kind, arena_printf(trial->arena, "%s%s", finding.symptom, after_passes),
-             finding.story);
-    }
+static Trial trial_with_passes(const Trial *trial) {
+    CompileOptions *options = arena_copy(trial->arena, trial->source.options, sizeof *options);
+    options->disable_llvm_passes = false;
+    Trial later = trial_beside(trial);
+    later.suffix = after_passes;
+    later.job.flags = judge_flags_with_passes(trial->arena, &trial->job.flags);
+    later.source.options = options;
+    return later;
 }
 
-/* One fault shows at many kinds of instruction, so the verifier's own cause is too fine. */
-static const char *symptom_of(Arena *arena, const Fault *fault) {
-    static const char unwinding[] = " after a throw";
-    bool is_unwinding = fault->kind == FAULT_LEAK && string_ends_with(fault->cause, unwinding);
-    return arena_printf(arena, "%s%s", fault_kind_name(fault->kind), is_unwinding ? unwinding : "");
-}
-
-static void look_for_faults(Trial *trial, const IrModule *module) {
-    SideModule made = {*module, .source = trial->source};
-    Verification verification = judge_module(trial->arena, &trial->judge->side, &made);
-    trial->verdict.decided |= 1U << FINDING_UNSOUND;
-    for (size_t i = 0; i < verification.functions.count; i++) {
-        const FunctionVerdict *function = &verification.functions.items[i];
-        if (function->soundness == FUNCTION_UNDECIDED)
-            trial->verdict.decided &= ~(1U << FINDING_UNSOUND);
-        for (size_t j = 0; j < function->faults.count; j++) {
-            const Fault *fault = &function->faults.items[j];
-            Text story = text_new(trial->arena);
-            text_printf(&story, "In %s: %s\n", function->name, fault->message);
-            for (size_t line = 0; line < fault->story.count; line++)
-                text_printf(&story, "  %s\n", fault->story.items[line].text);
-            note(trial, FINDING_UNSOUND, symptom_of(trial->arena, fault), story.data);
-        }
-    }
-}
-
-static void examine(Trial *trial, const Text *ir, unsigned kinds) {
-    IrModule module;
-    if (!module_parse("theirs", ir->data, ir->length, &trial->diags, &module)) {
-        note(trial, FINDING_CRASH, "emits IR that cannot be read", "");
-        return;
-    }
-    const char *objection = module_verify(trial->arena, &module);
-    if (objection)
-        note(trial, FINDING_CRASH, "emits invalid IR",
-             arena_printf(trial->arena, "%s\n", objection));
-    if (kinds & 1U << FINDING_UNSOUND)
-        look_for_faults(trial, &module);
-    if (!objection && kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
-        trial->judge->side.compiler) {
-        size_t earlier = trial->verdict.findings.count;
-        compare_with_ours(trial, &module);
-        bool has_work_for_passes =
-            trial->source.options->opt_level || strstr(ir->data, "alwaysinline");
-        if (trial->source.options->disable_llvm_passes && has_work_for_passes &&
-            trial->verdict.findings.count == earlier)
-            compare_after_passes(trial);
-    }
-    module_dispose(&module);
-}
-
-/* With no IR to compare, our lowering must still survive. Where clang 22 gives no valid IR, it
- * agrees by refusing the source. */
-static void exercise_ours(Trial *trial) {
-    Trial aside = trial_beside(trial);
-    Text ir = text_new(trial->arena);
-    if (!lower_ourselves(&aside, &ir) && trial->judge->compares)
-        trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
+/* Faults come before differences, and each symptom comes once. */
+static Verdict verdict_of(const Trial *first, const Trial *later) {
+    Verdict verdict = {
+        .is_rejected = first->verdict.is_rejected || later->verdict.is_rejected,
+        .is_shared = first->verdict.is_shared || later->verdict.is_shared,
+        .decided = first->verdict.decided & (later->verdict.decided | ~later->kinds),
+    };
+    const Verdict *parts[] = {&first->verdict, &later->verdict};
+    for (unsigned are_differences = 0; are_differences <= 1; are_differences++)
+        for (size_t part = 0; part < COUNT(parts); part++)
+            for (size_t i = 0; i < parts[part]->findings.count; i++) {
+                FuzzFinding finding = parts[part]->findings.items[i];
+                if ((finding.kind == FINDING_DIFFERENCE) == are_differences &&
+                    !verdict_find(&verdict, finding))
+                    vec_push(first->arena, &verdict.findings, finding);
+            }
+    return verdict;
 }
 
 static void run_test(Trial *trial) {
@@ -287,33 +386,50 @@ static void run_test(Trial *trial) {
             process_run(trial->arena,
                         &(ProcessRequest){command.items, .argument_count = command.count})
                 .end))
-        note(trial, FINDING_TEST, "succeeds", "");
+        note(trial, (FuzzFinding){FINDING_TEST, "succeeds", .story = ""});
     unlink(path);
 }
 
-Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
-    Trial trial = trial_of(arena, judge, source);
+static Verdict judge_trial(Trial *first) {
+    if (!parse(first))
+        return (Verdict){.is_rejected = true, .is_invalid = true};
+    if (first->kinds && first->judge->test.count)
+        run_test(first);
+    if (!first->kinds || first->judge->test.count)
+        return first->verdict;
 
-    Text ir = text_new(arena);
-    trial.verdict.is_rejected = trial.verdict.is_invalid = !parse(&trial);
-    if (trial.verdict.is_rejected || !kinds)
-        return trial.verdict;
-    if (judge->test.count) {
-        run_test(&trial);
-        return trial.verdict;
+    /* Most sources lack the finding that is wanted, so its own trial comes first. */
+    Trial later = trial_with_passes(first);
+    bool wants_later = first->wanted && finding_needs_passes(*first->wanted);
+    if (wants_later) {
+        hold_trial(&later);
+        if (!has_what_matters(&later))
+            return (Verdict){0};
+        if (first->judge->stand_in)
+            first->side = first->judge->stand_in;
     }
-    if (judge->side.compiler ? lower_by_compiler(&trial, &ir) : lower_ourselves(&trial, &ir))
-        examine(&trial, &ir, kinds);
-    if (kinds & (1U << FINDING_DIFFERENCE | 1U << FINDING_OUR_CRASH) && judge->side.compiler &&
-        !(trial.verdict.decided & 1U << FINDING_DIFFERENCE))
-        exercise_ours(&trial);
-    trial.verdict.decided |=
-        1U << FINDING_OUR_CRASH | (trial.verdict.is_rejected ? 0 : 1U << FINDING_CRASH);
-    return trial.verdict;
+    hold_trial(first);
+    later.kinds &= ~first->seen;
+    if (!first->has_work_for_passes || !later.kinds || (first->wanted && !wants_later))
+        later = (Trial){0};
+    else if (!wants_later)
+        hold_trial(&later);
+    return verdict_of(first, &later);
+}
+
+Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
+    Trial trial = trial_of(arena, judge, source, kinds);
+    return judge_trial(&trial);
+}
+
+Verdict judge_source_for(Arena *arena, const Judge *judge, const char *source, FuzzFinding wanted) {
+    Trial trial = trial_of(arena, judge, source, 1U << wanted.kind);
+    trial.wanted = &wanted;
+    return judge_trial(&trial);
 }
 
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source) {
-    Trial trial = trial_of(arena, judge, source);
+    Trial trial = trial_of(arena, judge, source, 0);
     trial.job = job_copy(arena, &trial.job);
     words_split(arena, "-E -P", &trial.job.flags);
     /* These keywords are macros, which read better as they are. */
@@ -365,6 +481,7 @@ Verdict verdict_take(Arena *arena, const JobResult *result, const char **cursor)
         memcpy(finding, answer_take(cursor, NULL), sizeof *finding);
         finding->symptom = arena_strdup(arena, answer_take(cursor, NULL));
         finding->story = arena_strdup(arena, answer_take(cursor, NULL));
+        finding->function = NULL;
     }
     return verdict;
 }

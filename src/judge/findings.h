@@ -1,5 +1,6 @@
 /* Puts a side before every witness, for sources that `fuzz` and `reduce` hold in memory. Its IR
- * goes before the verifier and, if it is clang 22's, is compared with ours. */
+ * goes before the verifier and, if it is clang 22's, is compared with ours. A second side may serve
+ * as a control: what that gets wrong too is no finding. */
 #ifndef JUDGE_FINDINGS_H
 #define JUDGE_FINDINGS_H
 
@@ -22,31 +23,39 @@ typedef enum {
 
 typedef struct {
     FindingKind kind;
-    const char *symptom; /* a few words, the same for every source with that trouble */
-    const char *story;   /* whole lines */
-    bool is_new;         /* the known faults are shown not to explain it */
+    const char *symptom;  /* a few words, the same for every source with that trouble */
+    const char *story;    /* the evidence, as lines */
+    bool is_new;          /* the known faults are shown not to explain it */
+    const char *function; /* that has the fault; a worker's answer leaves it out */
 } FuzzFinding;
 
 typedef struct {
     bool is_rejected; /* the source does not compile */
     bool is_invalid;  /* nor does libclang accept it, so it is no program at all */
+    bool is_shared;   /* something was found, and struck out as the control gets it wrong too */
     unsigned decided; /* a bit for each kind of finding that was fully looked for */
-    VEC(FuzzFinding) findings;
+    VEC(FuzzFinding) findings; /* differences come last */
 } Verdict;
 
 typedef struct {
     Plan *plan;
-    CompileJob job;                 /* for its flags */
-    Side side;                      /* an edition or a compiler */
-    bool compares;                  /* the compiler is clang 22, whose IR ours must equal */
-    bool may_throw;                 /* the flags allow @try */
-    StringVec test;                 /* a command to give a file to, in place of all other judging */
+    CompileJob job;      /* for its flags */
+    Side side;           /* an edition or a compiler */
+    bool compares;       /* the compiler is clang 22, whose IR ours must equal */
+    bool may_throw;      /* the flags allow @try */
+    bool optimizes;      /* they name a level above -O0 */
+    const Side *control; /* or NULL */
+    bool is_control_22;
+    const Side
+        *stand_in;  /* or NULL: plays the side before the passes, if a later finding is wanted */
+    StringVec test; /* a command to give a file to, in place of all other judging */
     const char *folder, *file_name; /* of that file */
     StringVec strict_flags;         /* warnings that reject a source too */
 } Judge;
 
-/* Returns false after reporting a failure. */
+/* Each returns false after reporting a failure. */
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, Diagnostics *diags);
+bool judge_set_control(Judge *judge, Side control, Diagnostics *diags);
 
 /* A bit for each kind of finding that this judge can look for in a compiler or an edition. */
 unsigned judge_kinds(const Judge *judge);
@@ -58,13 +67,16 @@ Verdict judge_source(Arena *arena, const Judge *judge, const char *source, unsig
 /* The same in a worker of its own. */
 Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, unsigned kinds);
 
+/* Does no more than it takes to tell whether judge_source would give this finding. The rest of the
+ * verdict means nothing. */
+Verdict judge_source_for(Arena *arena, const Judge *judge, const char *source, FuzzFinding wanted);
+
 /* The source with its headers and macros expanded; NULL if that fails. */
 const char *judge_preprocess(Arena *arena, const Judge *judge, const char *source);
 
-/* Where the flags turn LLVM's passes off, the two sides are also compared with these, which do not.
- */
+/* Where the flags turn LLVM's passes off, the source is also tried with these, which do not. */
 StringVec judge_flags_with_passes(Arena *arena, const StringVec *flags);
-/* Whether the finding came from that second comparison. */
+/* Whether the finding came from that second trial. */
 bool finding_needs_passes(FuzzFinding finding);
 
 /* The finding of that kind and symptom, or NULL. */

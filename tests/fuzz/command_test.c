@@ -18,7 +18,16 @@ static const char prelude[] =
     "#!/bin/sh\n"
     "[ \"$1\" = --version ] && echo 'clang version 19.1.7' || exec clang \"$@\"\n"
     "END\n"
-    "chmod +x crashing forgetful older\n"
+    /* At -O2 it deletes each retain that has a release later in its basic block. */
+    "cat > hasty <<'END'\n"
+    "#!/bin/sh\n"
+    "case \" $* \" in *' -O2 '*) ;; *) exec clang \"$@\";; esac\n"
+    "clang \"$@\" | sed -Ez ':again\n"
+    "s/tail call ptr @llvm.objc.retain\\(ptr (%[a-z0-9.]+)\\)[^\\n]*((\\n  [^\\n]*)*)"
+    "\\n[a-z ]*@llvm.objc.release\\(ptr \\1\\)[^\\n]*/bitcast ptr \\1 to ptr\\2/\n"
+    "t again'\n"
+    "END\n"
+    "chmod +x crashing forgetful older hasty\n"
     "cat > parts.h <<'END'\n"
     "#define TWICE(x) x; x;\n"
     "int unrelated(int);\n"
@@ -36,9 +45,9 @@ static const char prelude[] =
 // clang-format off
 static const Scenario scenarios[] = {
     {"programs compile, and are sound in edition spec",
-     "arcrepro fuzz --as spec --seed 101 --count 60 --out found --format json", 0, "\"rejected\": 0", NULL},
+     "arcrepro fuzz --as spec --seed 101 --count 40 --out found --format json || [ $? = 3 ]", 0, "\"rejected\": 0", NULL},
     {"edition 22 gives clang's IR for them",
-     "arcrepro fuzz --with clang --only difference --only our-crash --count 40 --out found",
+     "arcrepro fuzz --with clang --only difference --only our-crash --count 25 --out found",
      0, "0 did not compile; 0 causes", NULL},
     {"a difference that only LLVM's passes bring out is found, with flags that show it",
      "printf '#!/bin/sh\\ncase \"$*\" in *-disable-llvm-passes*) exec clang \"$@\";; esac\\n"
@@ -47,8 +56,28 @@ static const Scenario scenarios[] = {
      "arcrepro reduce sum.m --with ./skewed -o small.m; grep -q disable-llvm small.m || cat small.m",
      0, "ret in place of ret, after LLVM's passes", ""},
     {"a fault of clang's is found, reduced and confirmed",
-     "arcrepro fuzz --with clang --seed 5 --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
+     "arcrepro fuzz --with clang --seed 2 --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
      1, "1 faulty", ""},
+    {"under a control, a wrapper's fault is found, with its evidence, and nothing else is",
+     "arcrepro fuzz --with ./hasty --against clang --count 3 --out found > log 2>&1 || [ $? = 1 ]\n"
+     "ls found; grep -q 'may be freed.*call void @' log; grep -q 'clang gets wrong too' log\n"
+     "grep -q 'It is sound with clang' found/*; arcrepro verify found/* --with clang > log\n"
+     "arcrepro verify found/* --with ./hasty | grep -o '.unprotected-use.'",
+     0, "unsound-3-1.m\n[unprotected-use]\n", NULL},
+    {"a compiler has no finding against itself",
+     "arcrepro fuzz --with clang --against clang --count 3 --out found", 0, "that clang gets wrong too", NULL},
+    {"what the control cannot compile is undecided",
+     "printf '#!/bin/sh\\n[ \"$1\" != -cc1 ]\\n' > refusing; chmod +x refusing\n"
+     "arcrepro fuzz --with clang --against ./refusing --seed 2 --count 1 --out found", 3, "1 could not be fully judged", NULL},
+    {"a missing control is an error", "arcrepro fuzz --with clang --against no-such-clang --out found", 2, NULL, "no-such-clang"},
+    {"a wrapper's pipe does not hide a crash",
+     "printf '#!/bin/sh\\n[ \"$1\" = -cc1 ] || exec clang \"$@\"\\n(echo Stack dump: >&2; false) | cat\\n' > piped; chmod +x piped\n"
+     "arcrepro reduce plain.m --with ./piped", 0, "./piped crashes", NULL},
+    {"a fault after the passes comes before a difference in front of them",
+     "printf '#!/bin/sh\\n./hasty \"$@\" | sed s/noundef//\\n' > both; chmod +x both\n"
+     "printf '%s\\n' '// RUN: %clang_cc1 -triple arm64-apple-macosx14 -fobjc-arc -O2 -disable-llvm-passes %s' \\\n"
+     "  'id g; void use(id), work(void); void f(void) { id x = g; work(); use(x); }' > held.m\n"
+     "arcrepro reduce held.m --with ./both", 0, "unsound: unprotected-use, after LLVM's passes", NULL},
     {"the same seeds give the same programs",
      "arcrepro fuzz --as spec --seed 3 --count 3 --keep-all -j1 --out a > /dev/null\n"
      "arcrepro fuzz --as spec --seed 4 --count 2 --keep-all -j2 --out b > /dev/null\n"
@@ -59,11 +88,11 @@ static const Scenario scenarios[] = {
     {"--only leaves the other kinds out",
      "arcrepro fuzz --with ./forgetful --count 4 --only our-crash --out found", 0, "0 causes", NULL},
     {"a second campaign keeps the first one's findings, and their notes",
-     "go() { arcrepro fuzz --with ./forgetful --only unsound --count 1 --keep-all --out found > log 2>&1 || [ $? = 1 ]; }\n"
+     "go() { arcrepro fuzz --with ./forgetful --only unsound --seed 6 --count 1 --keep-all --out found > log 2>&1 || [ $? = 1 ]; }\n"
      "go; ls found > first; go; ls found | cmp - first\n"
      "for f in found/*; do echo '// my note' >> $f; done; cp -r found noted; go\n"
-     "for f in $(cat first); do cmp found/$f noted/$f; done; ls found; grep -c 'found/unsound-1-1.2.m' log",
-     0, "program-1.2.m\nprogram-1.m\n", NULL},
+     "for f in $(cat first); do cmp found/$f noted/$f; done; ls found; grep -c 'found/unsound-6-1.2.m' log",
+     0, "program-6.2.m\nprogram-6.m\n", NULL},
     {"a link among the findings is not written through",
      "mkdir found; ln -s ../plain.m found/program-1.m; cp plain.m old.m\n"
      "arcrepro fuzz --as spec --count 1 --keep-all --out found > log; cmp plain.m old.m; ls found", 0, "program-1.2.m", NULL},

@@ -63,8 +63,9 @@ END_TEST
 
 START_TEST(a_seed_decides_its_program) {
     Arena *arena = arena_create();
-    ck_assert_str_eq(generate_program(arena, 7, true), generate_program(arena, 7, true));
-    ck_assert_str_ne(generate_program(arena, 7, true), generate_program(arena, 8, true));
+    ProgramSetting setting = {.may_throw = true, .is_optimized = true};
+    ck_assert_str_eq(generate_program(arena, 7, setting), generate_program(arena, 7, setting));
+    ck_assert_str_ne(generate_program(arena, 7, setting), generate_program(arena, 8, setting));
     arena_destroy(arena);
 }
 END_TEST
@@ -74,7 +75,8 @@ START_TEST(exceptions_appear_only_when_allowed) {
     Constructs handling = constructs_in(arena, "@try @finally @throw"), seen[2] = {0};
     for (uint64_t seed = 1; seed <= 100; seed++)
         for (size_t may_throw = 0; may_throw < COUNT(seen); may_throw++)
-            seen[may_throw] |= constructs_in(arena, generate_program(arena, seed, may_throw));
+            seen[may_throw] |= constructs_in(
+                arena, generate_program(arena, seed, (ProgramSetting){.may_throw = may_throw}));
     ck_assert_uint_eq(seen[false] & handling, 0);
     ck_assert(constructs_include(seen[true], handling));
     arena_destroy(arena);
