@@ -95,8 +95,8 @@ unsigned first_declared_argument(LLVMValueRef function_or_call) {
     return find_attribute(function_or_call, 1, "sret") != NULL;
 }
 
-bool function_is_local(LLVMValueRef function) {
-    LLVMLinkage linkage = LLVMGetLinkage(function);
+bool symbol_is_local(LLVMValueRef symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol);
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 

@@ -44,8 +44,8 @@ LLVMValueRef block_first_effect(LLVMBasicBlockRef block);
 /* Without casts. NULL unless it is a function. */
 LLVMValueRef called_function(LLVMValueRef call);
 
-/* Whether only its own module can call it. */
-bool function_is_local(LLVMValueRef function);
+/* Whether only its own module can name it. */
+bool symbol_is_local(LLVMValueRef symbol);
 LLVMValueRef function_of(LLVMValueRef instruction);
 LLVMModuleRef module_of(LLVMValueRef function_or_instruction);
 /* A function's instructions, across its blocks; NULL after the last. */

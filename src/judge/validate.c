@@ -34,7 +34,7 @@ static bool is_lost(LLVMValueRef function, LLVMModuleRef after) {
     if (LLVMIsDeclaration(function) || is_defined_in(after, function) ||
         LLVMGetNamedGlobalAlias(after, name, length) || linkage == LLVMAvailableExternallyLinkage)
         return false;
-    bool is_discardable = function_is_local(function) || linkage == LLVMLinkOnceAnyLinkage ||
+    bool is_discardable = symbol_is_local(function) || linkage == LLVMLinkOnceAnyLinkage ||
                           linkage == LLVMLinkOnceODRLinkage;
     bool is_method = string_starts_with(plain, "-[") || string_starts_with(plain, "+[");
     return !is_discardable || (is_method && LLVMGetFirstUse(function)) ||

@@ -34,6 +34,9 @@ static const struct {
         {"call", "may be freed: nothing here holds it, and the callee may release its owners"},
     [EVENT_RELEASE_MAY_FREE] =
         {"release", "may be freed: nothing here holds it, and this may release its last owner"},
+    [EVENT_OUTLIVED] =
+        {"escape",
+         "may be freed later: what leaves the function here needs it, and does not hold it"},
     [EVENT_POP_MAY_FREE] =
         {"pop", "may be freed: nothing here holds it, and the pool may be its last owner"},
 };

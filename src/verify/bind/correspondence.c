@@ -202,7 +202,7 @@ const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
     }
     /* An optimiser may change the parameters of a function whose callers it sees. */
     if (binder->body && !binder->is_outlined &&
-        (!binder->is_optimized || !function_is_local(binder->function)) &&
+        (!binder->is_optimized || !symbol_is_local(binder->function)) &&
         !convention_declared(binder->arena, &binder->body->prototype, binder->function))
         return "its parameters or its result are not those of the source";
     const char *mismatch = compare_calls(binder);

@@ -189,7 +189,7 @@ static Excuses excuses_of_parameter(const Binder *binder, LLVMValueRef parameter
     Excuses excuses = excuses_of_kind(&binder->origins, SOURCE_PARAMETER, position);
     /* A direct method does nothing for nil. An optimiser that sees all callers may use what they
      * pass instead. */
-    return convention->is_direct || (binder->is_optimized && function_is_local(binder->function))
+    return convention->is_direct || (binder->is_optimized && symbol_is_local(binder->function))
                ? excuses_without_requirements(excuses)
                : excuses;
 }

@@ -219,10 +219,6 @@ static Value presence(const Joiner *joiner, const Node *node, Value value) {
     return node->guard.kind ? node->guard : value_number(1);
 }
 
-static Value owner_of(const Node *node) {
-    return node && node->owner ? value_pointer(node->owner, 0) : NIL;
-}
-
 static Node join_nodes(Joiner *joiner, NodeId id) {
     Pair pair = joiner->pairs.items[id];
     const Node *a = side_node(joiner, &pair, 0), *b = side_node(joiner, &pair, 1);
@@ -240,8 +236,12 @@ static Node join_nodes(Joiner *joiner, NodeId id) {
     bool is_always = guards[0].kind == VALUE_NUMBER && value_equal(guards[0], guards[1]);
     node.guard = is_always || !(a || b) ? UNKNOWN : join_truths(joiner, guards[0], guards[1]);
     node.count = 0;
-    if ((a && a->owner) || (b && b->owner))
-        node.owner = pair_up(joiner, owner_of(a), owner_of(b), OWNER_UNLIKELY);
+    for (int i = 0; i < MAX_DEPENDENCES; i++) {
+        Value left = state_dependence(joiner->sides[0], a, i),
+              right = state_dependence(joiner->sides[1], b, i);
+        node.dependences[i] =
+            left.node || right.node ? pair_up(joiner, left, right, OWNER_UNLIKELY) : 0;
+    }
     return node;
 }
 

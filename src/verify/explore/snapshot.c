@@ -36,16 +36,12 @@ static bool is_kept(const Collector *collector, NodeId id) {
     return !node_is_in_state(id) || collector->renumbered[id];
 }
 
-static Value owner_of(const State *state, NodeId id) {
-    return state->nodes[id].owner ? state_resolve(state, value_pointer(state->nodes[id].owner, 0))
-                                  : NIL;
-}
-
 static void keep_contents(Collector *collector) {
     const State *from = collector->from;
     for (; collector->scanned < collector->count; collector->scanned++) {
         NodeId id = collector->order[collector->scanned];
-        keep_value(collector, owner_of(from, id));
+        for (int i = 0; i < MAX_DEPENDENCES; i++)
+            keep_value(collector, state_dependence(from, &from->nodes[id], i));
         if (!state_is_outside(from, id))
             for (size_t i = state_find_cell(from, id, INT64_MIN);
                  i < from->cells.count && from->cells.items[i].base == id; i++)
@@ -78,8 +74,10 @@ static void freeze_nodes(Arena *arena, Collector *collector, State *to) {
     for (NodeId id = 1; id < to->node_count; id++) {
         Node *node = &to->nodes[id];
         *node = collector->from->nodes[collector->order[id]];
-        NodeId owner = owner_of(collector->from, collector->order[id]).node;
-        node->owner = node_is_in_state(owner) ? collector->renumbered[owner] : 0;
+        for (int i = 0; i < MAX_DEPENDENCES; i++) {
+            NodeId needed = state_dependence(collector->from, node, i).node;
+            node->dependences[i] = node_is_in_state(needed) ? collector->renumbered[needed] : 0;
+        }
         Value guard = state_resolve(collector->from, node->guard);
         if (guard.kind == VALUE_NUMBER)
             node->flags &= ~NODE_GARBAGE;
@@ -178,8 +176,8 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return a->kind == b->kind && a->nullness == b->nullness && a->pool == b->pool &&
            a->maybe_given == b->maybe_given && a->flags == b->flags && a->count == b->count &&
            a->excused == b->excused && a->size == b->size && value_equal(a->guard, b->guard) &&
-           a->owner == b->owner && !a->life == !b->life && a->site == b->site &&
-           a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
+           !memcmp(a->dependences, b->dependences, sizeof a->dependences) && !a->life == !b->life &&
+           a->site == b->site && a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
 }
 
 static bool cells_equal(const Cell *a, const Cell *b) {

@@ -108,6 +108,7 @@ static void share_variable(Machine *m, Value variable) {
     const Slots *slots = local ? byref_slots(m, variable) : NULL;
     if (!local)
         return;
+    lifetime_note_contents(m, variable);
     if (local->flags & NODE_DISPOSED)
         machine_report(m, FAULT_USE_AFTER_DISPOSE, local, 0,
                        "a __block variable is used after it is disposed of");
@@ -176,6 +177,16 @@ bool block_expose(Machine *m, Value pointer) {
     return true;
 }
 
+static void depend_on_plain_captures(Machine *m, Value copy, Value literal) {
+    const Slots *slots = block_slots(m, literal);
+    int64_t word = m->program->word, size = machine_node(m, literal)->size;
+    for (int64_t offset = 3 * word + 8; offset + word <= size; offset += word)
+        if (slots_kind_at(slots, offset) == SLOT_PLAIN)
+            lifetime_add_dependence(m, copy, memory_peek(m, value_pointer(literal.node, offset)));
+    if (machine_node(m, copy)->dependences[0])
+        machine_node(m, copy)->flags |= NODE_HEAP_BLOCK;
+}
+
 Value block_retain(Machine *m, Value block) {
     if (block.kind != VALUE_POINTER)
         object_retain(m, block);
@@ -189,6 +200,8 @@ Value block_retain(Machine *m, Value block) {
         return block;
     Value copy = object_owned(m, EVENT_RESULT, NULL);
     machine_node(m, copy)->nullness = is_local ? NOT_NIL : machine_node(m, block)->nullness;
+    if (is_stack_block(m, block))
+        depend_on_plain_captures(m, copy, block);
     /* A cast of the block may fall on either. */
     Node *original = machine_node(m, block);
     original->excuses = excuses_without_requirements(original->excuses);
@@ -258,13 +271,22 @@ void block_note_store(Machine *m, Value address) {
 }
 
 void block_use_captures(Machine *m, Value block) {
+    const Node *node = machine_node(m, block);
+    if (node && node->kind == NODE_OBJECT && node->flags & NODE_HEAP_BLOCK)
+        for (int i = 0; i < MAX_DEPENDENCES; i++)
+            lifetime_note_use(m, state_dependence(&m->state, node, i), USE_INDIRECT);
     if (!block_is_literal(m, block))
         return;
     const Slots *slots = block_slots(m, block);
-    int64_t word = m->program->word, size = machine_node(m, block)->size;
-    for (int64_t offset = 3 * word + 8; offset + word <= size; offset += word)
-        lifetime_note_use(m, memory_peek(m, value_pointer(block.node, offset)),
-                          slots_kind_at(slots, offset) == SLOT_STRONG ? USE_COUNT : USE_INDIRECT);
+    int64_t word = m->program->word;
+    for (int64_t offset = 3 * word + 8; offset + word <= node->size; offset += word) {
+        bool is_owned = slots_kind_at(slots, offset) == SLOT_STRONG ||
+                        program_releases_from(m->program, (Displaced){node->site, offset});
+        Value capture = memory_peek(m, value_pointer(block.node, offset));
+        lifetime_note_use(m, capture, is_owned ? USE_COUNT : USE_INDIRECT);
+        if (machine_local(m, capture))
+            lifetime_note_contents(m, capture);
+    }
 }
 
 void block_check_escape(Machine *m, Value pointer) {

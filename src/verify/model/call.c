@@ -96,6 +96,8 @@ static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
         find_attribute(m->where, index + 1, "nonnull"))
         machine_node(m, value)->flags |= NODE_RECEIVER;
     Node *local = machine_local(m, value);
+    if (local && !find_attribute(m->where, index + 1, "sret"))
+        lifetime_note_contents(m, value);
     if (!local || passing->is_indirect || only_reads(m->where) ||
         find_attribute(m->where, index + 1, "byval"))
         return;
@@ -208,7 +210,7 @@ static bool counts_by_hand(const Operation *operation) {
 
 static void run_unseen_code(Machine *m) {
     lifetime_note_effect(m, EFFECT_CALL, UNKNOWN);
-    lifetime_pass_kill_point(m);
+    lifetime_pass_kill_point(m, EVENT_CALL_MAY_FREE);
     for (unsigned i = 0; i < m->step->operand_count; i++)
         block_use_captures(m, machine_operand(m, i));
 }
@@ -339,11 +341,8 @@ void call_finish(Machine *m) {
     Value result = result_of_call(m, &convention->result);
     if (find_attribute(m->where, LLVMAttributeReturnIndex, "nonnull"))
         object_mark(m, result, NODE_RECEIVER);
-    const Node *receiver = machine_node(m, argument_value(m, first_declared_argument(m->where)));
-    if (convention->returns_inner_pointer && receiver && receiver->life &&
-        machine_node(m, result) && machine_node(m, result) != receiver)
-        machine_node(m, result)->owner =
-            receiver->owner ? receiver->owner : receiver - m->state.nodes;
+    if (convention->returns_inner_pointer)
+        lifetime_add_dependence(m, result, argument_value(m, first_declared_argument(m->where)));
     runtime_claim(m, step->operation.attached, result);
     m->state.registers[step->result] = result;
 }

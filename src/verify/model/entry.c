@@ -2,6 +2,7 @@
 
 #include "verify/model/audit.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/passing.h"
@@ -88,6 +89,7 @@ void function_return(Machine *m) {
                    ir_type_is_pointer(machine_operand_type(m, 0)) ? USE_PASS : USE_AS_NUMBER);
         unmanaged_note_use_as(m, result, convention->result.type);
         block_check_escape(m, result);
+        lifetime_note_escape(m, result);
         passing_hand_over(m, &convention->result, LLVMGetOperand(m->where, 0), result,
                           EVENT_RETURN);
     }

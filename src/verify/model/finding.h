@@ -75,6 +75,7 @@ typedef enum {
     EVENT_CALL_MAY_FREE,
     EVENT_RELEASE_MAY_FREE,
     EVENT_POP_MAY_FREE,
+    EVENT_OUTLIVED, /* by something that points to it, and leaves the function */
     EVENT_COUNT,
 } EventKind;
 

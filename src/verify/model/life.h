@@ -15,6 +15,7 @@
 /* Those of a path are chained, the latest first, back to where its state was last stored. */
 typedef struct KillPoint {
     const struct KillPoint *previous;
+    EventKind kind; /* EVENT_CALL_MAY_FREE or one of those after it */
     LLVMValueRef where;
     const Decision *path;
 } KillPoint;
@@ -39,7 +40,7 @@ typedef enum {
     USE_INDIRECT,    /* by way of memory that does not own it, or of an inner pointer */
     USE_PLAIN_STORE, /* this and the next need no living object */
     USE_AS_DATA,     /* as no object could be used */
-    USE_AS_NUMBER,   /* which is not recorded */
+    USE_AS_NUMBER,   /* which is indirect if it was a pointer, and is otherwise not recorded */
 } UseKind;
 
 typedef struct Life {
@@ -48,8 +49,10 @@ typedef struct Life {
     bool is_unsure;      /* a join may have mislaid what holds it */
     bool is_approximate; /* there may be no such path */
     bool has_unwound;    /* an exception was allowed to leak its retains */
-    bool was_shared;     /* of an end: it has been in memory whose ownership is only guessed */
-    int32_t count;       /* the function's retains */
+    bool was_shared;  /* of an end: it has been in a local or a struct that no declaration describes
+                       */
+    bool was_guessed; /* of an end: a guess about memory that it has been in was reversed */
+    int32_t count;    /* the function's retains */
     unsigned index;
     struct Life *previous, *other; /* only a merge or an alias has another */
     LLVMValueRef where;
@@ -77,6 +80,10 @@ typedef enum {
     EFFECT_CALL,        /* inside the pool that `pool` pushed, or in none */
     EFFECT_AUTORELEASE, /* likewise */
     EFFECT_WEAK_STORE,  /* to a slot that others can read */
+    /* Under free counts, what else is done to such a slot. */
+    EFFECT_WEAK_INIT,
+    EFFECT_WEAK_DESTROY,
+    EFFECT_WEAK_MOVE,
     EFFECT_LOCAL_WEAK_STORE,
     EFFECT_STALE_STORE, /* to the stack's copy of a __block variable that may have moved */
     /* Stores to memory outside the function, by what becomes of the old value. */

@@ -36,17 +36,71 @@ void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *typ
                                                             !m->exploration->counts_freely}});
 }
 
-void lifetime_note_use(Machine *m, Value value, UseKind use) {
-    Node *node = machine_node(m, value);
-    if (node && node->life && use != USE_AS_NUMBER)
-        record(m, node, (Life){LIFE_USE, use, .path = m->state.path});
-    if (node && node->owner && use < USE_PLAIN_STORE)
-        lifetime_note_use(m, state_resolve(&m->state, value_pointer(node->owner, 0)), USE_INDIRECT);
+static bool is_pointer(const Node *node) {
+    return node->history && ir_type_holds_pointers(LLVMTypeOf(event_origin(node->history)->where));
 }
 
-void lifetime_pass_kill_point(Machine *m) {
+void lifetime_note_use(Machine *m, Value value, UseKind use) {
+    Node *node = machine_node(m, value);
+    if (use == USE_AS_NUMBER && node && is_pointer(node))
+        use = USE_INDIRECT;
+    if (node && node->life && use != USE_AS_NUMBER)
+        record(m, node, (Life){LIFE_USE, use, .path = m->state.path});
+    for (int i = 0; node && use < USE_PLAIN_STORE && i < MAX_DEPENDENCES; i++) {
+        Node *needed = machine_node(m, state_dependence(&m->state, node, i));
+        if (needed && needed->life)
+            record(m, needed, (Life){LIFE_USE, USE_INDIRECT, .path = m->state.path});
+    }
+}
+
+void lifetime_add_dependence(Machine *m, Value value, Value needed) {
+    Node *node = machine_node(m, value);
+    const Node *other = machine_node(m, needed);
+    int place = 0;
+    while (node && place < MAX_DEPENDENCES && node->dependences[place])
+        place++;
+    if (node && other && other != node && other->life && is_pointer(other) &&
+        place < MAX_DEPENDENCES)
+        node->dependences[place] = needed.node;
+}
+
+void lifetime_note_contents(Machine *m, Value local) {
+    const Node *node = machine_local(m, local);
+    const State *state = &m->state;
+    for (size_t i = state_find_cell(state, local.node, 0);
+         node && i < state->cells.count && state->cells.items[i].base == local.node; i++) {
+        const Cell *cell = &state->cells.items[i];
+        Value held = state_resolve(state, cell->value);
+        bool is_current = !(node->flags & NODE_ESCAPED) || cell->epoch >= state->call_epoch;
+        if (is_current && machine_node(m, held) && is_pointer(machine_node(m, held)))
+            lifetime_note_use(
+                m, held,
+                program_releases_from(m->program, (Displaced){node->site, cell->offset})
+                    ? USE_COUNT
+                    : USE_INDIRECT);
+    }
+}
+
+void lifetime_note_escape(Machine *m, Value value) {
+    const Node *node = machine_node(m, value);
+    for (int i = 0; node && i < MAX_DEPENDENCES; i++) {
+        Node *needed = machine_node(m, state_dependence(&m->state, node, i));
+        if (!needed || !needed->life)
+            continue;
+        /* A branch of its own, as the function's later uses have no part in this. */
+        Node outlived = *needed;
+        outlived.count = 0;
+        outlived.passed = m->state.kill_points;
+        record(m, &outlived,
+               (Life){LIFE_SPAN, .span.last = ARENA_BOX(m->arena, KillPoint, NULL, EVENT_OUTLIVED,
+                                                        m->where, m->state.path)});
+        record(m, &outlived, (Life){LIFE_USE, USE_INDIRECT, .path = m->state.path});
+    }
+}
+
+void lifetime_pass_kill_point(Machine *m, EventKind kind) {
     m->state.kill_points =
-        ARENA_BOX(m->arena, KillPoint, m->state.kill_points, m->where, m->state.path);
+        ARENA_BOX(m->arena, KillPoint, m->state.kill_points, kind, m->where, m->state.path);
     m->state.epoch++;
 }
 
@@ -54,28 +108,31 @@ void lifetime_note_release(Machine *m, Node *node, bool is_alive) {
     if (node->life && m->step->operation.is_precise)
         record(m, node, (Life){LIFE_PRECISE_RELEASE, .path = m->state.path});
     if (!is_alive)
-        lifetime_pass_kill_point(m);
+        lifetime_pass_kill_point(m, EVENT_RELEASE_MAY_FREE);
 }
 
-static bool was_shared(const Machine *m, const Node *node) {
-    for (const Event *event = node->history; event && m->exploration->counts_freely;
-         event = event->previous)
-        if ((event->guess && (event->kind == EVENT_SHARE || event->kind == EVENT_FILL ||
-                              event->guess->reversals == 1)) ||
-            (event->kind == EVENT_LOAD && !LLVMIsALoadInst(event->where) &&
-             !ir_is_call(event->where) && !LLVMIsAAtomicRMWInst(event->where)))
-            return true;
-    return false;
+static void note_guesses(Life *end) {
+    for (const Event *event = end->history; event; event = event->previous) {
+        bool is_member = event->kind == EVENT_LOAD && !LLVMIsALoadInst(event->where) &&
+                         !ir_is_call(event->where) && !LLVMIsAAtomicRMWInst(event->where);
+        end->was_shared |= is_member || (event->guess &&
+                                         (event->kind == EVENT_SHARE || event->kind == EVENT_FILL));
+        end->was_guessed |= event->guess && event->guess->reversals == 1;
+    }
 }
 
 void lifetime_note_end(Machine *m, NodeId id, const Segment *next, bool is_certain) {
     Node *node = &m->state.nodes[id];
-    if (node->life && !state_node_is_gone(&m->state, id))
+    if (!node->life || state_node_is_gone(&m->state, id))
+        return;
+    Life *end =
         record(m, node,
                (Life){LIFE_END, .is_approximate = !is_certain || node->flags & NODE_OBSCURED,
-                      .was_shared = was_shared(m, node), .has_unwound = node->flags & NODE_UNWOUND,
-                      .path = m->state.path, .next = next ? next->block : NULL})
-            ->count -= node->excused;
+                      .has_unwound = node->flags & NODE_UNWOUND, .path = m->state.path,
+                      .next = next ? next->block : NULL});
+    end->count -= node->excused;
+    if (m->exploration->counts_freely)
+        note_guesses(end);
 }
 
 void lifetime_set_flag(Machine *m, Value value, NodeFlag flag, bool is_set) {

@@ -7,8 +7,14 @@
 
 void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *type);
 void lifetime_note_use(Machine *m, Value value, UseKind use);
+/* A use of the value is from now on also one of the other. */
+void lifetime_add_dependence(Machine *m, Value value, Value needed);
+/* A callee may read what that local or aggregate holds. */
+void lifetime_note_contents(Machine *m, Value local);
 /* The current step may free any object that is not held. */
-void lifetime_pass_kill_point(Machine *m);
+void lifetime_pass_kill_point(Machine *m, EventKind kind);
+/* The value leaves the function, and whatever it depends on must last as long as it does. */
+void lifetime_note_escape(Machine *m, Value value);
 /* The object has just been released; `is_alive` if something is known to hold it still. */
 void lifetime_note_release(Machine *m, Node *node, bool is_alive);
 /* `next` is where the path goes on without it, or NULL. */

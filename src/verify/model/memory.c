@@ -191,7 +191,8 @@ static Value object_at(Machine *m, Value address, EventKind origin) {
     const Type *type = memory_type_at(m, address);
     LLVMValueRef global = machine_constant(m, address);
     /* What a constant points to is never freed. */
-    bool is_constant = LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global);
+    bool is_constant = global && (!LLVMIsAGlobalValue(global) ||
+                                  (LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global)));
     Value value = object_read(
         m, origin,
         (Origin){ORIGIN_MEMORY, global, type, !address.is_inexact, address.number, !is_constant});
@@ -420,6 +421,7 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
         object_use(m, value, USE_COUNT);
     }
     object_hand_away_pool(m, value);
+    lifetime_note_escape(m, value);
     lifetime_note_use(m, value, is_strong ? USE_STORE : USE_PLAIN_STORE);
     if (!value_equal(old, value) && (!cell || machine_node(m, old)))
         lifetime_note_effect(m,

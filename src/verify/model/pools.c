@@ -45,7 +45,7 @@ void autorelease_pool_pop(Machine *m, Value token) {
             node->pool = 0;
         node_record(m, node, EVENT_DRAIN);
     }
-    lifetime_pass_kill_point(m);
+    lifetime_pass_kill_point(m, EVENT_POP_MAY_FREE);
 }
 
 void object_autorelease(Machine *m, Value value) {

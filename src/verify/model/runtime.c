@@ -78,7 +78,8 @@ static bool is_called_by_hand(const Machine *m) {
 
 static void set_weak(Machine *m, Value slot, Value state) {
     Node *local = machine_local(m, slot);
-    if (state.kind != VALUE_DESTROYED)
+    if (state.kind != VALUE_DESTROYED &&
+        !(value_is_nil(state) && m->step->operation.kind == OP_INIT_WEAK && !local))
         lifetime_note_effect(m, local ? EFFECT_LOCAL_WEAK_STORE : EFFECT_WEAK_STORE, slot);
     if (!local)
         return;
@@ -151,6 +152,9 @@ void runtime_claim(Machine *m, OperationKind kind, Value result) {
         lifetime_set_flag(m, result, NODE_POOLED, false);
         lifetime_set_flag(m, result, NODE_RETURNED, false);
     }
+    /* If the callee has handed it over, the claim releases it. */
+    if (kind == OP_UNSAFE_CLAIM_RESULT && node && node->count <= 0)
+        lifetime_pass_kill_point(m, EVENT_RELEASE_MAY_FREE);
     if (kind != OP_RETAIN_RESULT)
         return;
     object_retain(m, result);
@@ -177,7 +181,19 @@ static bool moves_struct_field(const Machine *m, Value from) {
               ir_type_is_pointer(LLVMGetAllocatedType(local->site))));
 }
 
+/* An optimiser may initialise a slot to nil by a plain store. */
+static void note_outside_weak(Machine *m, OperationKind kind, Value slot, Value second) {
+    bool initializes = (kind == OP_INIT_WEAK && !value_is_nil(second)) || kind == OP_COPY_WEAK ||
+                       kind == OP_MOVE_WEAK;
+    if (!machine_local(m, slot) && (initializes || kind == OP_DESTROY_WEAK))
+        lifetime_note_effect(m, initializes ? EFFECT_WEAK_INIT : EFFECT_WEAK_DESTROY, slot);
+    if (!machine_local(m, second) && kind == OP_MOVE_WEAK)
+        lifetime_note_effect(m, EFFECT_WEAK_MOVE, second);
+}
+
 static Value perform_weak(Machine *m, OperationKind kind, Value slot, Value second) {
+    if (m->exploration->counts_freely)
+        note_outside_weak(m, kind, slot, second);
     switch (kind) {
     case OP_INIT_WEAK:
     case OP_STORE_WEAK:

@@ -55,6 +55,12 @@ bool state_node_is_gone(const State *state, NodeId id) {
     return state->nodes[id].same_as || nullness_of(state, id) == IS_NIL;
 }
 
+Value state_dependence(const State *state, const Node *node, int index) {
+    return node && node->dependences[index]
+               ? state_resolve(state, value_pointer(node->dependences[index], 0))
+               : NIL;
+}
+
 void state_update_life(const State *state, Node *node) {
     if (node->life && node->passed != state->kill_points)
         node->life = life_add(

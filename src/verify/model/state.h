@@ -47,7 +47,10 @@ typedef enum {
     NODE_UNSURE = 1 << 22,     /* a join may have mislaid what holds it */
     NODE_OWN_BLOCK = 1 << 23,  /* the block whose function this is */
     NODE_RETURNED = 1 << 24,   /* it is pooled only as a result, which a claim takes back */
+    NODE_HEAP_BLOCK = 1 << 25, /* a copy of a literal, whose dependences are its captures */
 } NodeFlag;
+
+enum { MAX_DEPENDENCES = 3 };
 
 typedef struct {
     uint8_t kind, nullness;
@@ -56,9 +59,10 @@ typedef struct {
     uint32_t flags;
     Excuses excuses;
     int32_t count;
-    int32_t excused;   /* how many of its retains unwinding was allowed to leak */
-    NodeId same_as;    /* it was found equal to that node, which has taken its count */
-    NodeId owner;      /* the object that it is an inner pointer of, or 0 */
+    int32_t excused; /* how many of its retains unwinding was allowed to leak */
+    NodeId same_as;  /* it was found equal to that node, which has taken its count */
+    /* What a use of it uses too: an inner pointer's object, a heap block's unretained captures. */
+    NodeId dependences[MAX_DEPENDENCES];
     int64_t size;      /* NODE_LOCAL; 0 if unknown */
     Value guard;       /* in a joined state: it exists only if this test holds. Otherwise unknown */
     LLVMValueRef site; /* NODE_LOCAL: its alloca or argument. NODE_POOL: its push */
@@ -113,6 +117,8 @@ bool state_node_is_gone(const State *state, NodeId id);
 /* Learns the outcome of an unresolved VALUE_TEST. */
 void state_assume(State *state, Value test, bool holds);
 
+/* One of a node's dependences, resolved; nil if it has none there. */
+Value state_dependence(const State *state, const Node *node, int index);
 /* Brings the node's life up to the latest kill point, as is due before its count changes. */
 void state_update_life(const State *state, Node *node);
 

@@ -94,6 +94,9 @@ static bool is_conclusive(const Comparison *comparison, const Provenance *proven
         return false;
     if (!provenance || !provenance->counterparts.count)
         return !(nets_in_reference(comparison, NULL, &anywhere) & net_bit(end->count));
+    bool was_guessed = provenance->was_guessed || provenance->counterparts.items[0]->was_guessed;
+    if (was_guessed && nets_in_reference(comparison, NULL, &anywhere) != net_bit(0))
+        return false;
     return overall == net_bit(0) ||
            (overall && provenance->counterparts.count == 1 && !is_unwinding(end));
 }
@@ -126,11 +129,43 @@ static void check_nets(Comparison *comparison, const Life *life, const Fate *fat
     }
 }
 
+/* Numbers in memory are not followed, so they may seem to allow a path that an optimiser rules out.
+ */
+static bool has_locals(const Comparison *comparison) {
+    LLVMBasicBlockRef entry = comparison->alignment.timelines[REFERENCE].cfg.nodes.items[0].block;
+    return LLVMIsAAllocaInst(LLVMGetFirstInstruction(entry));
+}
+
+/* The counts of one hand-over differ only by branches that make no call of their own, and those are
+ * not aligned. So it can be told that one of them is lost, but not that each is on its right path.
+ */
+static void check_choice_of_nets(Comparison *comparison, const Life *life,
+                                 const Provenance *provenance, const Intervals *place) {
+    Nets expected = nets_in_reference(comparison, provenance, place), found = 0;
+    if (!(expected & (expected - 1)) || provenance->counterparts.count != 1)
+        return;
+    for (int net = -MAX_NET; net <= MAX_NET; net++)
+        if (fact_holds_for(comparison, (Fact){SUBJECT, FACT_NET, .number = net}, provenance, place))
+            found |= net_bit(net);
+    Nets lost = expected & ~found;
+    const Life *end = find_end(&comparison->lives[SUBJECT], life, __builtin_ctz(found) - MAX_NET);
+    if (lost && comparison->kind == REFERENCE_INPUT && !has_locals(comparison) &&
+        is_conclusive(comparison, provenance, end, expected))
+        report_net(comparison, end, lost < found, false);
+    else
+        comparison_doubt(
+            comparison,
+            "an object's count depends on branches that cannot be matched with the reference's");
+}
+
 static void check_subject(Comparison *comparison, const Life *life, const Fate *fate,
                           const Provenance *provenance) {
     Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
     bool is_known = provenance && provenance->counterparts.count;
     check_nets(comparison, life, fate, provenance, &place);
+    if (is_known && fate->nets && !comparison->subject->doubt &&
+        !comparison->subject->findings.count)
+        check_choice_of_nets(comparison, life, provenance, &place);
     if (is_known && may_rely_on_pool(life) && !life->is_pooled && fate->ends_unpooled &&
         fact_holds_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = true}, provenance,
                        &place) &&
@@ -158,7 +193,16 @@ static void visit_stretches(Comparison *comparison, Role role,
     }
 }
 
+static void note_subject(Comparison *comparison, const Life *life, const Fate *fate,
+                         const Provenance *provenance) {
+    Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
+    for (int net = -MAX_NET; net <= MAX_NET; net++)
+        if ((fate->nets | fate->approximate_nets | fate->unwound_nets) & net_bit(net))
+            fact_add_for(comparison, (Fact){SUBJECT, FACT_NET, .number = net}, provenance, &place);
+}
+
 void compare_balance(Comparison *comparison) {
+    visit_stretches(comparison, SUBJECT, note_subject);
     visit_stretches(comparison, REFERENCE, note_reference);
     visit_stretches(comparison, SUBJECT, check_subject);
 }

@@ -155,7 +155,7 @@ static void pair_provenances(Comparison *comparison) {
         Provenance *provenance = subject->provenances.items[i];
         const Origin *from = provenance->origin->origin.from;
         pair_by_name(comparison, &lists, provenance, provenance->name);
-        if (from->is_read && !provenance->counterparts.count)
+        if (from->is_read)
             pair_by_name(
                 comparison, &lists, provenance,
                 any_offset_name(comparison, provenance, from->has_offset ? "" : every_offset));
@@ -194,6 +194,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
         arena,
         kind,
         counts_freely,
+        !find_attribute(subject->function, LLVMAttributeFunctionIndex, "optnone"),
         &subject->explored,
         &reference->explored,
         alignment_find(arena, subject->function, reference->function),

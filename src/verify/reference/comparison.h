@@ -16,6 +16,9 @@ typedef enum {
     FACT_USED,
     FACT_PINNED, /* it holds it at an anchor, for a precise release */
     FACT_UNHELD, /* it has let go by then */
+    /* Its last precise release is on that side of what `number` stands for in precise.c. */
+    FACT_RELEASED_BEFORE,
+    FACT_RELEASED_AFTER,
     FACT_NET,    /* `number` retains are left after this last hand-over */
     FACT_HANDED, /* as its last hand-over: `number` is whether a pool keeps it */
     FACT_READ,   /* an object comes from a place, a weak reference or a block's copy */
@@ -36,6 +39,7 @@ typedef struct {
     Arena *arena;
     ReferenceKind kind;
     bool counts_freely;
+    bool is_optimized; /* the subject may be */
     Explored *subject; /* gets the findings and doubts */
     const Explored *reference;
     Alignment alignment;

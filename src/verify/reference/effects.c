@@ -95,13 +95,22 @@ static void check_store(Comparison *comparison, const Effect *store, const Inter
     bool may_be_nil =
         store->kind == EFFECT_OVERWRITE_UNREAD &&
         (fact_holds(comparison, read, place) ||
-         (LLVMIsAGlobalVariable(store->place.value) && function_is_local(store->place.value)));
+         (LLVMIsAGlobalVariable(store->place.value) && symbol_is_local(store->place.value)));
     if (store->kind != EFFECT_REPLACE && replaces && !overwrites && !may_be_nil)
         report(comparison, store, FAULT_LEAK,
                "a store does not release the old value, as it does in the reference");
+    else if (store->kind == EFFECT_REPLACE && !replaces && !overwrites &&
+             LLVMIsAGlobalVariable(store->place.value) && !symbol_is_local(store->place.value) &&
+             reference_has(comparison, store, EFFECT_REPLACE, &anywhere))
+        report(comparison, store, FAULT_EARLY_RELEASE,
+               "a global gives up its object between other calls than in the reference");
     else if (store->kind == EFFECT_REPLACE && overwrites && !replaces)
         report(comparison, store, FAULT_OVER_RELEASE,
                "a store releases the old value, which it does not in the reference");
+}
+
+static bool changes_weak_slot(EffectKind kind) {
+    return kind >= EFFECT_WEAK_STORE && kind <= EFFECT_WEAK_MOVE;
 }
 
 static void check_effect(Comparison *comparison, const Effect *effect) {
@@ -119,11 +128,11 @@ static void check_effect(Comparison *comparison, const Effect *effect) {
     else if (effect->kind == EFFECT_STALE_STORE && comparison->kind == REFERENCE_UNOPTIMIZED)
         comparison_doubt(comparison, "it stores to a __block variable that may have moved, which "
                                      "only the source's own code could excuse");
-    else if (effect->kind == EFFECT_WEAK_STORE &&
+    else if (changes_weak_slot(effect->kind) &&
              !reference_has(comparison, effect, effect->kind, &place) &&
              !reference_has(comparison, effect, EFFECT_LOCAL_WEAK_STORE, &place))
         report(comparison, effect, FAULT_WEAK_ACCESS,
-               "a weak reference is written where the reference does not write it");
+               "a weak slot is changed in a way that it is not in the reference");
 }
 
 /* Whether every path through its interval passes the instruction. */
@@ -220,13 +229,13 @@ static void check_block_copies(Comparison *comparison) {
 
 static void check_missing_store(Comparison *comparison, const Effect *store) {
     Intervals place = place_of(comparison, REFERENCE, store->where);
-    if (store->kind == EFFECT_WEAK_STORE &&
+    if (changes_weak_slot(store->kind) &&
         !fact_holds(comparison, fact_of(comparison, SUBJECT, store, store->kind), &place))
         report_missing(comparison, store->where, FAULT_WEAK_ACCESS,
-                       "it lacks a write of a weak reference that the reference makes");
+                       "it lacks a change that the reference makes to a weak slot");
     /* Other memory may be found to be dead, or to hold that value already. */
     if (store->kind != EFFECT_REPLACE || !LLVMIsAGlobalVariable(store->place.value) ||
-        function_is_local(store->place.value))
+        symbol_is_local(store->place.value))
         return;
     Fact read = {SUBJECT, FACT_READ,
                  .about = fact_of(comparison, SUBJECT, store, store->kind).about};

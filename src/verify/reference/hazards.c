@@ -54,9 +54,7 @@ static void visit_passages(Comparison *comparison, Role role,
     for (size_t i = 0; i < lives->graph->records.count; i++) {
         Passage passage = {lives->graph->records.items[i], .fate = &lives->fates[i]};
         const Provenances *set = passage.fate->provenances;
-        for (unsigned j = 0;
-             passage.span->kind == LIFE_SPAN && passage.fate->next_use && j < provenance_count(set);
-             j++) {
+        for (unsigned j = 0; passage.span->kind == LIFE_SPAN && j < provenance_count(set); j++) {
             passage.provenance = provenance_at(set, j);
             if (!is_wanted(comparison, &passage))
                 continue;
@@ -73,13 +71,14 @@ static void visit_passages(Comparison *comparison, Role role,
 
 static bool is_unheld(const Comparison *comparison, const Passage *passage) {
     (void)comparison;
-    return !life_is_held(passage->span, passage->provenance);
+    return passage->fate->next_use && !life_is_held(passage->span, passage->provenance);
 }
 
 /* A retain that no dependent use follows is one that an optimiser may take away. */
 static bool is_unprotected(const Comparison *comparison, const Passage *passage) {
     return is_unheld(comparison, passage) ||
-           (!passage->span->is_pooled && !passage->fate->has_dependent_use);
+           (comparison->is_optimized && passage->fate->next_use && !passage->span->is_pooled &&
+            !passage->fate->has_dependent_use);
 }
 
 static void note_exposed(Comparison *comparison, Role role, const Passage *passage) {
@@ -92,7 +91,8 @@ static void note_exposed(Comparison *comparison, Role role, const Passage *passa
 static bool is_held_and_at_issue(const Comparison *comparison, const Passage *passage) {
     const Provenance *provenance = passage->provenance;
     Fact exposed = {SUBJECT, FACT_EXPOSED, .about = provenance};
-    return provenance && !is_unprotected(comparison, passage) &&
+    return provenance && life_is_held(passage->span, provenance) &&
+           !is_unprotected(comparison, passage) &&
            (fact_holds(comparison, exposed, &anywhere) ||
             (provenance->counterparts.count &&
              fact_holds_for(comparison, exposed, provenance, &anywhere)));
@@ -100,7 +100,8 @@ static bool is_held_and_at_issue(const Comparison *comparison, const Passage *pa
 
 static void note_held(Comparison *comparison, Role role, const Passage *passage) {
     fact_add_for(comparison, (Fact){role, .kind = FACT_HELD}, passage->provenance, &passage->place);
-    if (alignment_is_anchor(&comparison->alignment, role, passage->kill_point->where))
+    if (passage->fate->next_use && passage->kill_point->kind == EVENT_CALL_MAY_FREE &&
+        alignment_is_anchor(&comparison->alignment, role, passage->kill_point->where))
         fact_add_for(comparison, (Fact){role, .kind = FACT_HELD_AT_ANCHOR}, passage->provenance,
                      &passage->place);
 }
@@ -121,7 +122,7 @@ static bool is_counted(const Provenance *provenance) {
 static bool may_overwrite(LLVMValueRef call, const Provenance *provenance) {
     LLVMValueRef global = LLVMIsAGlobalVariable(provenance->origin->origin.from->value),
                  callee = called_function(call);
-    return global && !function_is_local(global) &&
+    return global && !symbol_is_local(global) &&
            (!callee || (LLVMIsDeclaration(callee) &&
                         !find_attribute(call, LLVMAttributeFunctionIndex, "memory")));
 }
@@ -134,8 +135,8 @@ static Novelty judge_unmatched(const Comparison *comparison, const Passage *haza
     if (!provenance || provenance_was_shared(provenance))
         return UNCLEAR;
     LLVMValueRef where = hazard->kill_point->where;
-    Operation operation = operation_of(where);
-    bool is_call = call_may_free(where, &operation), is_known = provenance->counterparts.count;
+    bool is_call = hazard->kill_point->kind == EVENT_CALL_MAY_FREE,
+         is_known = provenance->counterparts.count;
     bool is_aligned = comparison->alignment.is_exact &&
                       (!is_call || alignment_is_anchor(&comparison->alignment, SUBJECT, where));
     bool is_relied_on = is_known && reference_has(comparison, FACT_EXPOSED, provenance, &anywhere);
@@ -176,10 +177,6 @@ static Novelty judge_hazard(const Comparison *comparison, const Passage *hazard)
 
 static void report_hazard(Comparison *comparison, const Passage *hazard) {
     const KillPoint *kill_point = hazard->kill_point;
-    Operation operation = operation_of(kill_point->where);
-    EventKind kind = operation.kind == OP_POOL_POP                  ? EVENT_POP_MAY_FREE
-                     : call_may_free(kill_point->where, &operation) ? EVENT_CALL_MAY_FREE
-                                                                    : EVENT_RELEASE_MAY_FREE;
     /* A span's kill points come latest first, and the earliest tells the story best. */
     FindingVec *findings = &comparison->subject->findings;
     if (findings->count && vec_last(findings).kind == FAULT_UNPROTECTED_USE &&
@@ -190,7 +187,7 @@ static void report_hazard(Comparison *comparison, const Passage *hazard) {
         comparison,
         (Finding){FAULT_UNPROTECTED_USE, "an object is used after it may have been freed",
                   hazard->fate->next_use->where,
-                  ARENA_BOX(comparison->arena, Event, hazard->span->history, kind,
+                  ARENA_BOX(comparison->arena, Event, hazard->span->history, kill_point->kind,
                             kill_point->where, kill_point->path,
                             .count = hazard->span->history->count),
                   kill_point->path,

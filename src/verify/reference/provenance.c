@@ -88,6 +88,7 @@ static void note_record(const Life *life, const Provenances *set) {
     for (unsigned i = 0; i < set->count; i++) {
         set->items[i]->is_counted |= counts;
         set->items[i]->was_shared |= life->was_shared;
+        set->items[i]->was_guessed |= life->was_guessed;
         set->items[i]->is_data |= life->kind == LIFE_USE && life->use == USE_AS_DATA;
     }
 }

@@ -15,10 +15,10 @@ typedef struct Provenance {
     const char *name;   /* the same in both versions, as "call of make" or "read of @shared" */
     const Provenances *bases; /* of the objects that it is read from, or NULL */
     VEC(struct Provenance *) counterparts;
-    int credit;      /* the retains that it comes with, which no declaration tells */
-    bool is_counted; /* the function retains or releases it */
-    bool is_data;    /* it is used as no object could be */
-    bool was_shared; /* as for a Life */
+    int credit;                   /* the retains that it comes with, which no declaration tells */
+    bool is_counted;              /* the function retains or releases it */
+    bool is_data;                 /* it is used as no object could be */
+    bool was_shared, was_guessed; /* as for a Life */
 } Provenance;
 
 enum { MAX_PROVENANCES = 32 };
