@@ -1,6 +1,6 @@
 /* The search for one function's faults. */
-#ifndef SEARCH_H
-#define SEARCH_H
+#ifndef VERIFY_SEARCH_H
+#define VERIFY_SEARCH_H
 
 #include "verify/bind/bind.h"
 

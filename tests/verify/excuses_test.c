@@ -125,10 +125,10 @@ static const Scenario scenarios[] = {
     {"a C pointer that is only lent excuses nothing",
      "judge 'void f(id y) { keep((__bridge void *)y); use(get()); }' \"$early_release\"", 1,
      "[use-after-release]", NULL},
-    {"the reference tells which object is the one",
+    {"an object that may be the one is undecided",
      "judge 'void f(id x, id y) { if (flip()) (void)(__bridge_retained void *)(flip() ? x : y); }' "
      "''",
-     0, "1 sound", NULL},
+     3, "which object", NULL},
     {"a block is told from its siblings",
      "judge 'void later(void (^)(void)); void f(void) { later(^{ use((__bridge_transfer "
      "id)create()); });"

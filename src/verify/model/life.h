@@ -6,8 +6,8 @@
  * reported here. Each path only records what happens to each object, from its origin to its end.
  * Where states merge, so do the records, and no path's past is lost. reference/ draws the
  * conclusions. */
-#ifndef MODEL_LIFE_H
-#define MODEL_LIFE_H
+#ifndef VERIFY_MODEL_LIFE_H
+#define VERIFY_MODEL_LIFE_H
 
 #include "verify/model/finding.h"
 #include "verify/program/excuses.h"

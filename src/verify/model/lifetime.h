@@ -1,7 +1,7 @@
 /* What the other rules record in the graph of lives (life.h). A value that is no object is ignored.
  */
-#ifndef MODEL_LIFETIME_H
-#define MODEL_LIFETIME_H
+#ifndef VERIFY_MODEL_LIFETIME_H
+#define VERIFY_MODEL_LIFETIME_H
 
 #include "verify/model/machine.h"
 

@@ -16,121 +16,7 @@
 #include "verify/model/objects.h"
 #include "verify/model/unmanaged.h"
 
-#include <string.h>
-
-enum { MAX_COPIED_WORDS = 256, MAX_EXPOSURE_DEPTH = 4 };
-
-static int64_t word_of(const Machine *m) {
-    return m->program->word;
-}
-
-/* The cell that holds the byte at this address, or NULL. */
-static Cell *cell_at(const Machine *m, Value address) {
-    size_t index = state_find_cell(&m->state, address.node, address.number);
-    Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
-    return cell && cell->base == address.node && cell->offset <= address.number ? cell : NULL;
-}
-
-/* A block's captures never change. But a second read of one must not rest on the first's retain. */
-static bool is_fresh(const Machine *m, const Cell *cell) {
-    if (!cell)
-        return false;
-    if (!state_is_outside(&m->state, cell->base))
-        return cell->epoch >= m->state.call_epoch;
-    const Node *base = machine_node(m, value_pointer(cell->base, 0));
-    const Node *held = machine_node(m, state_resolve(&m->state, cell->value));
-    return cell->epoch == m->state.epoch ||
-           (base && base->flags & NODE_OWN_BLOCK && held && !held->history->previous);
-}
-
-static bool overlaps(const Machine *m, size_t index, Value address, int64_t size) {
-    const Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
-    return cell && cell->base == address.node && cell->offset < address.number + size;
-}
-
-static bool is_run(Value value) {
-    return value_is_nil(value) || value.kind <= VALUE_UNINITIALIZED;
-}
-
-static Cell cell_part(Cell cell, int64_t start, int64_t end) {
-    if (end - start != cell.size && !is_run(cell.value))
-        cell.value = UNKNOWN;
-    cell.offset = start;
-    cell.size = end - start;
-    return cell;
-}
-
-/* Replaces whatever overlaps the new cell. */
-static void put_cell(Machine *m, Cell cell) {
-    State *state = &m->state;
-    size_t first = state_find_cell(state, cell.base, cell.offset), end = first;
-    while (overlaps(m, end, value_pointer(cell.base, cell.offset), cell.size))
-        end++;
-    cell.epoch = state->epoch;
-    Cell parts[3];
-    size_t count = 0;
-    if (end > first && state->cells.items[first].offset < cell.offset)
-        parts[count++] =
-            cell_part(state->cells.items[first], state->cells.items[first].offset, cell.offset);
-    bool is_gap = cell.value.kind == VALUE_UNINITIALIZED && !state_is_outside(state, cell.base) &&
-                  !(state->nodes[cell.base].flags & NODE_FILLED);
-    if (!is_gap)
-        parts[count++] = cell;
-    if (end > first) {
-        Cell last = state->cells.items[end - 1];
-        if (last.offset + last.size > cell.offset + cell.size)
-            parts[count++] = cell_part(last, cell.offset + cell.size, last.offset + last.size);
-    }
-    size_t tail = state->cells.count - end;
-    while (state->cells.count < first + count + tail)
-        vec_push(m->arena, &state->cells, cell);
-    state->cells.count = first + count + tail;
-    if (!state->cells.items)
-        return;
-    memmove(state->cells.items + first + count, state->cells.items + end, tail * sizeof cell);
-    memcpy(state->cells.items + first, parts, count * sizeof cell);
-}
-
-void memory_poke(Machine *m, Value address, int64_t size, Value value) {
-    if (size > 0)
-        put_cell(
-            m,
-            (Cell){.base = address.node, .offset = address.number, .size = size, .value = value});
-}
-
-Value memory_peek(const Machine *m, Value address) {
-    const Node *local = machine_local(m, address);
-    const Cell *cell = local ? cell_at(m, address) : NULL;
-    if (!cell)
-        return local && !(local->flags & NODE_FILLED) ? UNINITIALIZED : UNKNOWN;
-    if (address.number + word_of(m) > cell->offset + cell->size)
-        return UNKNOWN;
-    return state_resolve(&m->state, cell->value);
-}
-
-static bool values_alike(const Machine *m, Value a, Value b) {
-    const Node *left = machine_node(m, a), *right = machine_node(m, b);
-    if (!left || !right || left == right)
-        return value_equal(a, b) ||
-               (a.kind == VALUE_NUMBER && a.number && b.kind == a.kind && b.number);
-    return left->kind == right->kind && left->count == right->count &&
-           left->flags == right->flags && left->nullness == right->nullness && left->history &&
-           right->history && left->history->where == right->history->where;
-}
-
-bool memory_is_alike(const Machine *m, Value first, Value second, int64_t size) {
-    for (int64_t offset = 0; offset < size; offset += word_of(m))
-        if (!values_alike(m, memory_peek(m, value_displace(first, offset)),
-                          memory_peek(m, value_displace(second, offset))))
-            return false;
-    return true;
-}
-
-bool memory_changes_after(const Machine *m, Value address) {
-    size_t index = state_find_cell(&m->state, address.node, address.number);
-    return overlaps(m, index + (cell_at(m, address) != NULL), value_pointer(address.node, 0),
-                    INT64_MAX);
-}
+enum { MAX_COPIED_WORDS = 256 };
 
 Value memory_locate(Machine *m, Value address, int64_t size) {
     const Node *local = machine_local(m, address);
@@ -182,7 +68,7 @@ static Guess *guess_for_local(Machine *m, Value address) {
         while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
             type = LLVMGetElementType(type);
         int64_t size = ir_store_size(m->program->layout, type);
-        place.offset = size > word_of(m) ? place.offset % size : 0;
+        place.offset = size > m->program->word ? place.offset % size : 0;
     }
     return guess_for(m, place, program_releases_from(m->program, place));
 }
@@ -205,8 +91,7 @@ static Value object_at(Machine *m, Value address, EventKind origin) {
     return value;
 }
 
-/* A callee may have assigned to the local. If it is strong, the retain passes to the new value. */
-static Value refresh_local(Machine *m, Value address) {
+Value memory_refresh(Machine *m, Value address) {
     Value old = memory_peek(m, address);
     SlotKind kind = declared_kind(m, address);
     Guess *guess = kind == SLOT_UNKNOWN ? guess_for_local(m, address) : NULL;
@@ -225,12 +110,11 @@ static Value refresh_local(Machine *m, Value address) {
         machine_node(m, value)->excused = machine_node(m, value)->count;
     if (machine_node(m, address)->flags & NODE_OPEN)
         object_mark(m, value, NODE_MAYBE_OWNED);
-    memory_poke(m, address, word_of(m), value);
+    memory_poke(m, address, m->program->word, value);
     return value;
 }
 
-/* The links that the compiler lays between locals and helpers are not a callee's to change. */
-static bool is_scaffolding(const Machine *m, Value value) {
+bool memory_is_scaffolding(const Machine *m, Value value) {
     const Node *node = machine_node(m, value);
     LLVMValueRef constant = machine_constant(m, value);
     return node ? node->kind != NODE_OBJECT : constant && LLVMIsAFunction(constant);
@@ -255,9 +139,9 @@ static Value load_local(Machine *m, Value address) {
     }
     if (value.kind == VALUE_WEAK)
         return object_borrowed(m, EVENT_LOAD, NULL);
-    bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && !is_fresh(m, cell);
-    if (is_stale && !is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
-        return refresh_local(m, address);
+    bool is_stale = machine_node(m, address)->flags & NODE_ESCAPED && !cell_is_fresh(m, cell);
+    if (is_stale && !memory_is_scaffolding(m, value) && value.kind != VALUE_UNINITIALIZED)
+        return memory_refresh(m, address);
     /* An unknown index may seem to pick one element twice, where the program picks each once. */
     const Node *element = machine_node(m, value);
     if (address.is_inexact && element && !element->count && !m->facts->has_source &&
@@ -267,7 +151,7 @@ static Value load_local(Machine *m, Value address) {
     if (value.kind == VALUE_UNKNOWN) {
         value = load_anew(m, address);
         ((Event *)machine_node(m, value)->history)->offset = address.number;
-        memory_poke(m, address, word_of(m), value);
+        memory_poke(m, address, m->program->word, value);
     }
     return value;
 }
@@ -275,15 +159,15 @@ static Value load_local(Machine *m, Value address) {
 static Value load_outside(Machine *m, Value address) {
     const Cell *cell = cell_at(m, address);
     Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
-    if (is_fresh(m, cell) && cell->offset == address.number && old.kind && !address.is_inexact)
+    if (cell_is_fresh(m, cell) && cell->offset == address.number && old.kind && !address.is_inexact)
         return old;
     if (cell && cell->is_holding)
         object_mark(m, old, NODE_KEPT);
     Value value = load_anew(m, address);
     machine_node(m, value)->flags &= ~NODE_KEPT;
-    put_cell(m, (Cell){.base = address.node,
+    cell_put(m, (Cell){.base = address.node,
                        .offset = address.number,
-                       .size = word_of(m),
+                       .size = m->program->word,
                        .is_holding = true,
                        .value = value});
     return value;
@@ -311,13 +195,13 @@ static Value load_constant(Machine *m, Value address) {
         return is_reference ? address : UNKNOWN;
     if (LLVMIsAGlobalValue(held) && LLVMGetLinkage(held) == LLVMExternalWeakLinkage)
         return UNKNOWN;
-    return ir_store_size(m->program->layout, LLVMTypeOf(held)) == word_of(m)
+    return ir_store_size(m->program->layout, LLVMTypeOf(held)) == m->program->word
                ? program_constant(m->program, held)
                : UNKNOWN;
 }
 
 Value memory_load(Machine *m, Value address) {
-    address = memory_locate(m, address, word_of(m));
+    address = memory_locate(m, address, m->program->word);
     if (machine_local(m, address))
         return load_local(m, address);
     Value constant = load_constant(m, address);
@@ -325,21 +209,21 @@ Value memory_load(Machine *m, Value address) {
 }
 
 void memory_assume_holds(Machine *m, Value address, Value value) {
-    address = memory_locate(m, address, word_of(m));
+    address = memory_locate(m, address, m->program->word);
     Value seen = memory_load(m, address);
     if (value_equal(seen, value))
         return;
     object_mark(m, seen, NODE_KEPT);
-    put_cell(m, (Cell){.base = address.node,
+    cell_put(m, (Cell){.base = address.node,
                        .offset = address.number,
-                       .size = word_of(m),
+                       .size = m->program->word,
                        .is_holding = !machine_local(m, address),
                        .value = value});
 }
 
 void memory_check_unregistered(Machine *m, Value address, int64_t size, const char *message) {
     for (size_t i = state_find_cell(&m->state, address.node, address.number);
-         overlaps(m, i, address, size); i++)
+         cell_overlaps(m, i, address, size); i++)
         if (m->state.cells.items[i].value.kind == VALUE_WEAK) {
             Node *local = machine_node(m, address);
             if (local->flags & NODE_BY_HAND && local->flags & NODE_UNWOUND)
@@ -437,16 +321,16 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     }
     if (was_holding)
         object_mark(m, old, is_strong ? NODE_SHARED : NODE_KEPT);
-    put_cell(m, (Cell){.base = address.node,
+    cell_put(m, (Cell){.base = address.node,
                        .offset = address.number,
-                       .size = word_of(m),
+                       .size = m->program->word,
                        .is_holding = is_strong,
                        .value = value});
     memory_expose(m, value, NULL);
 }
 
 void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
-    address = memory_locate(m, address, word_of(m));
+    address = memory_locate(m, address, m->program->word);
     m->touched_locals |= machine_local(m, address) != NULL;
     if (!machine_local(m, address)) {
         store_outside(m, address, value, kind);
@@ -461,7 +345,7 @@ void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
         if (declared_kind(m, address) == SLOT_STRONG)
             lifetime_set_flag(m, value, NODE_IN_ESCAPED, true);
     }
-    overwrite_local(m, address, word_of(m), value);
+    overwrite_local(m, address, m->program->word, value);
 }
 
 void memory_fill(Machine *m, Value address, int64_t size, Value value) {
@@ -472,20 +356,21 @@ void memory_fill(Machine *m, Value address, int64_t size, Value value) {
     }
     for (int64_t done = 0; done < size;) {
         size_t index = state_find_cell(&m->state, address.node, address.number + done);
-        if (!overlaps(m, index, address, size))
+        if (!cell_overlaps(m, index, address, size))
             break;
         int64_t offset = m->state.cells.items[index].offset;
-        bool is_whole = offset >= address.number && offset + word_of(m) <= address.number + size;
+        bool is_whole =
+            offset >= address.number && offset + m->program->word <= address.number + size;
         store_outside(m, value_pointer(address.node, offset), is_whole ? value : UNKNOWN,
                       STORE_AS_DECLARED);
-        done = offset + word_of(m) - address.number;
+        done = offset + m->program->word - address.number;
     }
 }
 
 static void copy_cells(Machine *m, Value to, Value from, int64_t size) {
     VEC(Cell) cells = {0};
-    for (size_t i = state_find_cell(&m->state, from.node, from.number); overlaps(m, i, from, size);
-         i++)
+    for (size_t i = state_find_cell(&m->state, from.node, from.number);
+         cell_overlaps(m, i, from, size); i++)
         vec_push(m->arena, &cells, m->state.cells.items[i]);
     memory_fill(m, to, size, machine_node(m, from)->flags & NODE_FILLED ? UNKNOWN : UNINITIALIZED);
     for (size_t i = 0; i < cells.count; i++) {
@@ -518,7 +403,7 @@ void memory_copy(Machine *m, Value to, Value from, int64_t size) {
     to = memory_locate(m, to, 1);
     from = memory_locate(m, from, 1);
     const Node *source = machine_local(m, from);
-    int64_t word = word_of(m);
+    int64_t word = m->program->word;
     if (is_zero_constant(m, from)) {
         memory_fill(m, to, size, NIL);
     } else if (source && !(source->flags & (NODE_ESCAPED | NODE_FILLED)) && machine_local(m, to)) {
@@ -535,85 +420,4 @@ void memory_copy(Machine *m, Value to, Value from, int64_t size) {
                          source && must_be_strong(m, words[i]) ? STORE_STRONG : STORE_AS_DECLARED);
         memory_fill(m, value_displace(to, size - size % word), size % word, UNKNOWN);
     }
-}
-
-/* Every declared slot is filled at once, so that the function must destroy it. */
-static void fill_slots(Machine *m, Value local) {
-    const Node *node = machine_node(m, local);
-    Slots slots = node->slots ? *node->slots : (Slots){0};
-    const Type *element = node->type && !node->slots ? type_base_element(node->type) : NULL;
-    if (element && element->size && type_is_nontrivial(element))
-        for (int64_t at = 0; !at || (at < node->size && !slots.is_truncated); at += element->size)
-            slots_add_type(m->arena, &slots, element, at);
-    machine_check_complete(m, &slots);
-    for (size_t i = 0; i < slots.list.count; i++) {
-        Value slot = value_pointer(local.node, slots.list.items[i].offset);
-        Value value = memory_peek(m, slot);
-        if (slots.list.items[i].kind == SLOT_WEAK && value_is_nil(value))
-            memory_poke(m, slot, word_of(m), (Value){.kind = VALUE_WEAK});
-        else if (slots.list.items[i].kind == SLOT_STRONG && value.kind != VALUE_UNINITIALIZED &&
-                 value.kind != VALUE_DESTROYED && !is_scaffolding(m, value))
-            refresh_local(m, slot);
-    }
-}
-
-static bool is_array_of(const Node *local, const Type *element) {
-    return type_is_nontrivial(element) && LLVMIsAAllocaInst(local->site) &&
-           LLVMGetTypeKind(LLVMGetAllocatedType(local->site)) == LLVMArrayTypeKind &&
-           type_is_retainable(element) &&
-           ir_type_is_pointer(LLVMGetElementType(LLVMGetAllocatedType(local->site)));
-}
-
-/* A local with no declaration is what the callee takes it for. */
-static void adopt_type(Node *local, Value pointer, const Type *type) {
-    const Type *pointee = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
-    if (!local->type && pointee && !pointer.number && !pointee->qualifiers.is_const &&
-        ((int64_t)pointee->size == local->size || is_array_of(local, pointee)))
-        local->type = pointee;
-}
-
-/* The callee may read what a write-back's temporary, or a literal's array of elements, holds. */
-static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
-    const Type *element = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
-    SlotKind kind = slot_kind_of(element);
-    if (kind == SLOT_AUTORELEASING)
-        object_use(m, memory_peek(m, pointer), USE_INDIRECT);
-    if (kind != SLOT_PLAIN || !element->qualifiers.is_const)
-        return;
-    for (size_t i = state_find_cell(&m->state, pointer.node, pointer.number);
-         overlaps(m, i, pointer, INT32_MAX); i++)
-        object_use_unowned(m, state_resolve(&m->state, m->state.cells.items[i].value));
-}
-
-static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) {
-    Node *local = machine_local(m, pointer);
-    if (!local || depth > MAX_EXPOSURE_DEPTH ||
-        (local->kind == NODE_LOCAL && block_expose(m, pointer)))
-        return;
-    for (int64_t offset = 0;;) {
-        size_t index = state_find_cell(&m->state, pointer.node, offset);
-        if (!overlaps(m, index, value_pointer(pointer.node, 0), INT64_MAX))
-            break;
-        Cell cell = m->state.cells.items[index];
-        offset = cell.offset + cell.size;
-        if (cell.value.node != pointer.node)
-            expose(m, state_resolve(&m->state, cell.value), NULL, depth + 1);
-    }
-    if (local->kind != NODE_LOCAL)
-        return;
-    local->slots = byref_slots(m, pointer);
-    adopt_type(local, pointer, type);
-    check_lent_objects(m, pointer, type);
-    bool is_const = type && type->kind == TYPE_POINTER && type->pointee->qualifiers.is_const;
-    if (!is_const)
-        fill_slots(m, pointer);
-    local->flags |= NODE_ESCAPED | NODE_FILLED;
-}
-
-void memory_expose(Machine *m, Value pointer, const Type *type) {
-    expose(m, pointer, type, 0);
-}
-
-void memory_invalidate(Machine *m) {
-    m->state.call_epoch = ++m->state.epoch;
 }

@@ -1,6 +1,6 @@
 /* Autorelease pools. A pool is a node that holds one count from its push to its pop. */
-#ifndef MODEL_POOLS_H
-#define MODEL_POOLS_H
+#ifndef VERIFY_MODEL_POOLS_H
+#define VERIFY_MODEL_POOLS_H
 
 #include "verify/model/machine.h"
 

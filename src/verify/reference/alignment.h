@@ -4,8 +4,8 @@
  * An *anchor* is a call that may run unknown code, of a function or selector that both call; the
  * entry and the returns are anchors too. No pass may reorder those. An *interval* is an anchor with
  * all that follows it up to the next, and is known by the anchor's number. */
-#ifndef REFERENCE_ALIGNMENT_H
-#define REFERENCE_ALIGNMENT_H
+#ifndef VERIFY_REFERENCE_ALIGNMENT_H
+#define VERIFY_REFERENCE_ALIGNMENT_H
 
 #include "ir/cfg.h"
 

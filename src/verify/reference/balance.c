@@ -19,7 +19,7 @@ static bool may_rely_on_pool(const Life *life) {
 
 static void note_reference(Comparison *comparison, const Life *life, const Fate *fate,
                            const Provenance *provenance) {
-    Intervals place = alignment_place(&comparison->alignment, REFERENCE, life->where);
+    Intervals place = comparison_place(comparison, REFERENCE, life->where);
     Nets nets = fate->nets | fate->approximate_nets | fate->unwound_nets;
     for (int net = -MAX_NET; net <= MAX_NET; net++)
         if (nets & net_bit(net))
@@ -160,7 +160,7 @@ static void check_choice_of_nets(Comparison *comparison, const Life *life,
 
 static void check_subject(Comparison *comparison, const Life *life, const Fate *fate,
                           const Provenance *provenance) {
-    Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
+    Intervals place = comparison_place(comparison, SUBJECT, life->where);
     bool is_known = provenance && provenance->counterparts.count;
     check_nets(comparison, life, fate, provenance, &place);
     if (is_known && fate->nets && !comparison->subject->doubt &&
@@ -195,7 +195,7 @@ static void visit_stretches(Comparison *comparison, Role role,
 
 static void note_subject(Comparison *comparison, const Life *life, const Fate *fate,
                          const Provenance *provenance) {
-    Intervals place = alignment_place(&comparison->alignment, SUBJECT, life->where);
+    Intervals place = comparison_place(comparison, SUBJECT, life->where);
     for (int net = -MAX_NET; net <= MAX_NET; net++)
         if ((fate->nets | fate->approximate_nets | fate->unwound_nets) & net_bit(net))
             fact_add_for(comparison, (Fact){SUBJECT, FACT_NET, .number = net}, provenance, &place);

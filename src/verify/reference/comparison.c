@@ -60,6 +60,20 @@ bool fact_holds_for(const Comparison *comparison, Fact fact, const Provenance *p
     return holds;
 }
 
+bool reference_has(const Comparison *comparison, FactKind kind, const Provenance *provenance,
+                   const Intervals *place) {
+    return fact_holds_for(comparison, (Fact){REFERENCE, .kind = kind}, provenance, place);
+}
+
+Intervals comparison_place(const Comparison *comparison, Role role, LLVMValueRef where) {
+    return alignment_place(&comparison->alignment, role, where);
+}
+
+bool comparison_is_at_anchor(const Comparison *comparison, Role role, const KillPoint *kill_point) {
+    return kill_point->kind == EVENT_CALL_MAY_FREE &&
+           alignment_is_anchor(&comparison->alignment, role, kill_point->where);
+}
+
 void comparison_doubt(Comparison *comparison, const char *reason) {
     if (!comparison->subject->doubt)
         comparison->subject->doubt = reason;
@@ -211,6 +225,8 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
     lives_look_ahead(&comparison.lives[SUBJECT]);
     lives_look_ahead(&comparison.lives[REFERENCE]);
     compare_effects(&comparison);
+    if (kind == REFERENCE_INPUT)
+        compare_precise_releases(&comparison);
     /* A fault of the count would show again as a hazard. */
     if (counts_freely)
         compare_balance(&comparison);

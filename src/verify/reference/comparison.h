@@ -1,22 +1,22 @@
 /* One function beside its reference, as the files of this folder share it. What each version does
  * is written down as facts, all in the reference's terms: its provenances and its intervals. Each
  * check then looks for a fact of one version that the other lacks. */
-#ifndef REFERENCE_COMPARISON_H
-#define REFERENCE_COMPARISON_H
+#ifndef VERIFY_REFERENCE_COMPARISON_H
+#define VERIFY_REFERENCE_COMPARISON_H
 
 #include "verify/reference/alignment.h"
 #include "verify/reference/provenance.h"
 #include "verify/reference/reference.h"
 
 typedef enum {
-    FACT_EXPOSED, /* nothing holds it at a kill point, and it is used later */
-    FACT_MAYBE_EXPOSED,
-    FACT_HELD, /* the function holds it there, and depends on it later */
-    FACT_HELD_AT_ANCHOR,
+    FACT_EXPOSED,        /* nothing holds it at a kill point, and it is used later */
+    FACT_MAYBE_EXPOSED,  /* the same, but only in a joined state */
+    FACT_HELD,           /* the function holds it at a kill point */
+    FACT_HELD_AT_ANCHOR, /* at the interval's own call, and uses it later */
     FACT_USED,
     FACT_PINNED, /* it holds it at an anchor, for a precise release */
     FACT_UNHELD, /* it has let go by then */
-    /* Its last precise release is on that side of what `number` stands for in precise.c. */
+    /* Its last precise release is on that side of what `number` stands for in observers.c. */
     FACT_RELEASED_BEFORE,
     FACT_RELEASED_AFTER,
     FACT_NET,    /* `number` retains are left after this last hand-over */
@@ -51,6 +51,7 @@ typedef struct {
 } Comparison;
 
 extern const Intervals anywhere;
+extern const char unexcused_stale_store[];
 
 /* comparison.c */
 
@@ -62,22 +63,20 @@ bool fact_holds(const Comparison *comparison, Fact fact, const Intervals *place)
 /* Whether it holds of any counterpart of one of the subject's objects. */
 bool fact_holds_for(const Comparison *comparison, Fact fact, const Provenance *provenance,
                     const Intervals *place);
+/* Of a counterpart of one of the subject's objects. */
+bool reference_has(const Comparison *comparison, FactKind kind, const Provenance *provenance,
+                   const Intervals *place);
+Intervals comparison_place(const Comparison *comparison, Role role, LLVMValueRef where);
+/* Whether the kill point is the call of an anchor. */
+bool comparison_is_at_anchor(const Comparison *comparison, Role role, const KillPoint *kill_point);
 void comparison_report(Comparison *comparison, Finding finding);
 void comparison_doubt(Comparison *comparison, const char *reason);
-
-/* A set that may be any has one member, NULL. */
-static inline unsigned provenance_count(const Provenances *set) {
-    return set->count ? set->count : 1;
-}
-
-static inline Provenance *provenance_at(const Provenances *set, unsigned index) {
-    return set->count ? set->items[index] : NULL;
-}
 
 /* Each of these is a file. */
 
 void compare_hazards(Comparison *comparison);
 void compare_precise_lifetimes(Comparison *comparison);
+void compare_precise_releases(Comparison *comparison);
 void compare_balance(Comparison *comparison);
 void compare_effects(Comparison *comparison);
 

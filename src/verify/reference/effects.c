@@ -8,10 +8,6 @@
 
 enum { NO_POOL = -1, SOME_POOL = -2, ANY_POOL = -3 };
 
-static Intervals place_of(const Comparison *comparison, Role role, LLVMValueRef where) {
-    return alignment_place(&comparison->alignment, role, where);
-}
-
 /* One pointer for each name. */
 static const char *place_key(Comparison *comparison, const char *name) {
     if (!map_get(&comparison->places, name))
@@ -38,12 +34,13 @@ static void note_effect(Comparison *comparison, Role role, const Effect *effect)
     if (effect->kind == EFFECT_CALL &&
         !alignment_is_anchor(&comparison->alignment, role, effect->where))
         return;
-    Intervals place = place_of(comparison, role, effect->where);
+    Intervals place = comparison_place(comparison, role, effect->where);
     fact_add(comparison, fact_of(comparison, role, effect, effect->kind), &place);
     if (effect->kind > EFFECT_AUTORELEASE || role == SUBJECT)
         return;
     fact_add(comparison, pool_fact(effect, effect->pool ? SOME_POOL : NO_POOL), &place);
-    Intervals push = effect->pool ? place_of(comparison, role, effect->pool) : (Intervals){0};
+    Intervals push =
+        effect->pool ? comparison_place(comparison, role, effect->pool) : (Intervals){0};
     for (unsigned i = 0; i < push.count; i++)
         fact_add(comparison, pool_fact(effect, push.items[i]), &place);
     if (push.is_any)
@@ -61,7 +58,8 @@ static void report(Comparison *comparison, const Effect *effect, FaultKind kind,
 static void check_pool(Comparison *comparison, const Effect *effect, const Intervals *place) {
     if (!fact_holds(comparison, fact_of(comparison, REFERENCE, effect, effect->kind), place))
         return;
-    Intervals push = effect->pool ? place_of(comparison, SUBJECT, effect->pool) : (Intervals){0};
+    Intervals push =
+        effect->pool ? comparison_place(comparison, SUBJECT, effect->pool) : (Intervals){0};
     bool has_same_push = !push.count || fact_holds(comparison, pool_fact(effect, ANY_POOL), place);
     for (unsigned i = 0; i < push.count; i++)
         has_same_push |= fact_holds(comparison, pool_fact(effect, push.items[i]), place);
@@ -80,16 +78,16 @@ static bool needs_its_pool(const Comparison *comparison, LLVMValueRef call) {
            (!callee || LLVMIsDeclaration(callee));
 }
 
-static bool reference_has(Comparison *comparison, const Effect *effect, EffectKind kind,
-                          const Intervals *place) {
+static bool reference_does(Comparison *comparison, const Effect *effect, EffectKind kind,
+                           const Intervals *place) {
     return fact_holds(comparison, fact_of(comparison, REFERENCE, effect, kind), place);
 }
 
 /* An optimiser that has read the old value before may know that it is nil. */
 static void check_store(Comparison *comparison, const Effect *store, const Intervals *place) {
-    bool replaces = reference_has(comparison, store, EFFECT_REPLACE, place);
-    bool overwrites = reference_has(comparison, store, EFFECT_OVERWRITE, place) ||
-                      reference_has(comparison, store, EFFECT_OVERWRITE_UNREAD, place);
+    bool replaces = reference_does(comparison, store, EFFECT_REPLACE, place);
+    bool overwrites = reference_does(comparison, store, EFFECT_OVERWRITE, place) ||
+                      reference_does(comparison, store, EFFECT_OVERWRITE_UNREAD, place);
     Fact read = {SUBJECT, FACT_READ,
                  .about = fact_of(comparison, SUBJECT, store, store->kind).about};
     bool may_be_nil =
@@ -101,7 +99,7 @@ static void check_store(Comparison *comparison, const Effect *store, const Inter
                "a store does not release the old value, as it does in the reference");
     else if (store->kind == EFFECT_REPLACE && !replaces && !overwrites &&
              LLVMIsAGlobalVariable(store->place.value) && !symbol_is_local(store->place.value) &&
-             reference_has(comparison, store, EFFECT_REPLACE, &anywhere))
+             reference_does(comparison, store, EFFECT_REPLACE, &anywhere))
         report(comparison, store, FAULT_EARLY_RELEASE,
                "a global gives up its object between other calls than in the reference");
     else if (store->kind == EFFECT_REPLACE && overwrites && !replaces)
@@ -114,7 +112,7 @@ static bool changes_weak_slot(EffectKind kind) {
 }
 
 static void check_effect(Comparison *comparison, const Effect *effect) {
-    Intervals place = place_of(comparison, SUBJECT, effect->where);
+    Intervals place = comparison_place(comparison, SUBJECT, effect->where);
     if (effect->kind == EFFECT_CALL && needs_its_pool(comparison, effect->where))
         check_pool(comparison, effect, &place);
     else if (effect->kind == EFFECT_AUTORELEASE)
@@ -122,15 +120,14 @@ static void check_effect(Comparison *comparison, const Effect *effect) {
     else if (effect->kind >= EFFECT_REPLACE && comparison->counts_freely)
         check_store(comparison, effect, &place);
     else if (effect->kind == EFFECT_STALE_STORE &&
-             !reference_has(comparison, effect, effect->kind, &place))
+             !reference_does(comparison, effect, effect->kind, &place))
         report(comparison, effect, FAULT_STALE_BYREF,
                "a __block variable is written at the address that it had before it may have moved");
     else if (effect->kind == EFFECT_STALE_STORE && comparison->kind == REFERENCE_UNOPTIMIZED)
-        comparison_doubt(comparison, "it stores to a __block variable that may have moved, which "
-                                     "only the source's own code could excuse");
+        comparison_doubt(comparison, unexcused_stale_store);
     else if (changes_weak_slot(effect->kind) &&
-             !reference_has(comparison, effect, effect->kind, &place) &&
-             !reference_has(comparison, effect, EFFECT_LOCAL_WEAK_STORE, &place))
+             !reference_does(comparison, effect, effect->kind, &place) &&
+             !reference_does(comparison, effect, EFFECT_LOCAL_WEAK_STORE, &place))
         report(comparison, effect, FAULT_WEAK_ACCESS,
                "a weak slot is changed in a way that it is not in the reference");
 }
@@ -156,7 +153,7 @@ static LLVMValueRef find_in_subject(const Comparison *comparison, const Interval
 
 static void report_missing(Comparison *comparison, LLVMValueRef missing, FaultKind kind,
                            const char *message) {
-    Intervals place = place_of(comparison, REFERENCE, missing);
+    Intervals place = comparison_place(comparison, REFERENCE, missing);
     LLVMValueRef where = find_in_subject(comparison, &place);
     if (where && is_beside_anchor(comparison, missing))
         report(comparison, &(Effect){.where = where}, kind, message);
@@ -174,7 +171,7 @@ static void note_reads(Comparison *comparison) {
     const Lives *subject = &comparison->lives[SUBJECT];
     for (size_t i = 0; i < subject->provenances.count; i++) {
         const Provenance *provenance = subject->provenances.items[i];
-        Intervals place = place_of(comparison, SUBJECT, provenance->origin->where);
+        Intervals place = comparison_place(comparison, SUBJECT, provenance->origin->where);
         if (provenance->origin->origin.from->kind >= ORIGIN_MEMORY)
             fact_add(comparison,
                      (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, provenance->name)},
@@ -193,14 +190,14 @@ static void check_weak_reads(Comparison *comparison) {
         const Provenance *provenance = set->count == 1 ? set->items[0] : NULL;
         if (!life_hands_over(life) || !is_weak_read(provenance) || provenance->counterparts.count)
             continue;
-        Intervals place = place_of(comparison, REFERENCE, provenance->origin->where),
-                  use = place_of(comparison, REFERENCE, life->where);
+        Intervals place = comparison_place(comparison, REFERENCE, provenance->origin->where),
+                  use = comparison_place(comparison, REFERENCE, life->where);
         if (!fact_holds(
                 comparison,
                 (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, provenance->name)},
                 &place) &&
-            !reference_has(comparison, &(Effect){0}, EFFECT_WEAK_STORE, &place) &&
-            !reference_has(comparison, &(Effect){0}, EFFECT_LOCAL_WEAK_STORE, &place) &&
+            !reference_does(comparison, &(Effect){0}, EFFECT_WEAK_STORE, &place) &&
+            !reference_does(comparison, &(Effect){0}, EFFECT_LOCAL_WEAK_STORE, &place) &&
             find_in_subject(comparison, &use))
             report_missing(comparison, provenance->origin->where, FAULT_WEAK_ACCESS,
                            "it lacks a read of a weak reference that the reference makes");
@@ -218,7 +215,7 @@ static void check_block_copies(Comparison *comparison) {
             life_hands_over(life) && (life->use == USE_STORE || LLVMIsAReturnInst(life->where));
         if (!escapes || !copy || operation_of(copy->origin->where).kind != OP_RETAIN_BLOCK)
             continue;
-        Intervals place = place_of(comparison, REFERENCE, copy->origin->where);
+        Intervals place = comparison_place(comparison, REFERENCE, copy->origin->where);
         if (!fact_holds(comparison,
                         (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, copy->name)},
                         &place))
@@ -228,7 +225,7 @@ static void check_block_copies(Comparison *comparison) {
 }
 
 static void check_missing_store(Comparison *comparison, const Effect *store) {
-    Intervals place = place_of(comparison, REFERENCE, store->where);
+    Intervals place = comparison_place(comparison, REFERENCE, store->where);
     if (changes_weak_slot(store->kind) &&
         !fact_holds(comparison, fact_of(comparison, SUBJECT, store, store->kind), &place))
         report_missing(comparison, store->where, FAULT_WEAK_ACCESS,

@@ -202,3 +202,23 @@ void lives_look_ahead(Lives *lives) {
         }
     }
 }
+
+bool walk_next_span(SpanWalk *walk) {
+    const LifeGraph *graph = walk->lives->graph;
+    while (!walk->span || walk->span->kind != LIFE_SPAN ||
+           walk->next_provenance == provenance_count(walk->fate->provenances)) {
+        if (walk->next_record == graph->records.count)
+            return false;
+        walk->span = graph->records.items[walk->next_record];
+        walk->fate = &walk->lives->fates[walk->next_record++];
+        walk->next_provenance = 0;
+    }
+    walk->provenance = provenance_at(walk->fate->provenances, walk->next_provenance++);
+    walk->kill_point = NULL;
+    return true;
+}
+
+bool walk_next_kill_point(SpanWalk *walk) {
+    walk->kill_point = walk->kill_point ? walk->kill_point->previous : walk->span->span.last;
+    return walk->kill_point != walk->span->span.before_first;
+}

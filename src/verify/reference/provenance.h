@@ -2,8 +2,8 @@
  *
  * An object is known by its *provenance*: the parameter, call or read of memory that gives it. That
  * is what two versions of a function have in common, where their values and variables differ. */
-#ifndef REFERENCE_PROVENANCE_H
-#define REFERENCE_PROVENANCE_H
+#ifndef VERIFY_REFERENCE_PROVENANCE_H
+#define VERIFY_REFERENCE_PROVENANCE_H
 
 #include "support/map.h"
 #include "verify/model/life.h"
@@ -63,5 +63,29 @@ Nets net_bit(int count);
 bool life_is_held(const Life *life, const Provenance *provenance);
 /* Whether the record hands the object to a callee, to the caller or to memory. */
 bool life_hands_over(const Life *life);
+
+/* A set that may be any has one member, NULL. */
+static inline unsigned provenance_count(const Provenances *set) {
+    return set->count ? set->count : 1;
+}
+
+static inline Provenance *provenance_at(const Provenances *set, unsigned index) {
+    return set->count ? set->items[index] : NULL;
+}
+
+/* Goes through the spans of the lives, once for each object that a span may be the life of, and
+ * through the kill points of each, the latest first. Start from {lives}. */
+typedef struct {
+    const Lives *lives;
+    const Life *span;
+    const Fate *fate;
+    const Provenance *provenance; /* NULL if it may be any */
+    const KillPoint *kill_point;
+    size_t next_record;
+    unsigned next_provenance;
+} SpanWalk;
+
+bool walk_next_span(SpanWalk *walk);
+bool walk_next_kill_point(SpanWalk *walk);
 
 #endif

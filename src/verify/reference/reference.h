@@ -1,7 +1,7 @@
 /* Judges what only a second version of a function can settle: whether its objects stay alive
  * wherever the source says that they do, and whether a pass has kept what its input promised. */
-#ifndef REFERENCE_REFERENCE_H
-#define REFERENCE_REFERENCE_H
+#ifndef VERIFY_REFERENCE_REFERENCE_H
+#define VERIFY_REFERENCE_REFERENCE_H
 
 #include "verify/model/machine.h"
 #include "verify/verify.h"
