@@ -9,10 +9,14 @@ static const Judge *as_edition(Arena *arena, const Judge *judge, const Edition *
     return ours;
 }
 
+static Verdict verdict_as(Arena *arena, const Judge *judge, const Edition *edition,
+                          const char *source) {
+    return judge_in_worker(arena, as_edition(arena, judge, edition), source, ALL_FINDINGS);
+}
+
 /* Edition 22 refuses a program for which clang 22 emits invalid IR. */
 bool known_is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, const char *source) {
-    Verdict verdict =
-        judge_in_worker(arena, as_edition(arena, judge, edition_default()), source, ALL_FINDINGS);
+    Verdict verdict = verdict_as(arena, judge, edition_default(), source);
     return finding.kind == FINDING_UNSOUND ? verdict_find(&verdict, finding) != NULL
                                            : judge->compares && verdict.findings.count;
 }
@@ -57,12 +61,17 @@ const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding findi
     bool is_compilers = finding.kind == FINDING_UNSOUND || finding.kind == FINDING_CRASH;
     if (!is_compilers || !known_is_shared(arena, judge, finding, source))
         return NULL;
-    const Edition *edition;
+    const Edition *edition, *partial = NULL;
     for (size_t i = 0; (edition = edition_with_correction(i)); i++) {
-        Verdict verdict =
-            judge_in_worker(arena, as_edition(arena, judge, edition), source, ALL_FINDINGS);
+        Verdict verdict = verdict_as(arena, judge, edition, source);
         if (is_cured(&verdict, finding))
             return edition->name;
+        if (!partial && verdict.decided & 1U << FINDING_UNSOUND && !verdict_find(&verdict, finding))
+            partial = edition;
     }
-    return NULL;
+    /* Even the smallest program with one fault may have another. */
+    if (!partial || finding.kind != FINDING_UNSOUND)
+        return NULL;
+    Verdict corrected = verdict_as(arena, judge, edition_find("spec"), source);
+    return is_cured(&corrected, finding) ? partial->name : NULL;
 }

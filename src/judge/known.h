@@ -7,8 +7,9 @@
 /* Whether edition 22 has the compiler's fault or crash too. */
 bool known_is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, const char *source);
 
-/* The one correction that leaves the source with no finding, or NULL. Edition 22 must share the
- * compiler's fault. It takes a compilation for each correction, so give it a reduced source. */
+/* The one correction that leaves the source with no finding. Failing that, the one that removes
+ * this fault, if the others remove the rest; or NULL. Edition 22 must share the compiler's fault.
+ * It takes a compilation for each correction, so give it a reduced source. */
 const char *known_correction(Arena *arena, const Judge *judge, FuzzFinding finding,
                              const char *source);
 

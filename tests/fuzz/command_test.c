@@ -128,6 +128,9 @@ static const Scenario scenarios[] = {
     {"a known fault is named by its correction",
      "echo 'void f(id x) { (__strong id){x}; }' > known.m; arcrepro reduce known.m --with clang",
      0, "over-release. A known fault: initializes_scalar_literals.", NULL},
+    {"so is one whose smallest program has a second",
+     "echo 'id keep(id (^)(void)); void f(void) { for (__block id x in keep(^{ return x; })) {} }' > two.m\n"
+     "arcrepro reduce two.m --as 22", 0, "A known fault: initializes_element_first.", NULL},
     {"each version is asked", "arcrepro reduce big.m --with ./crashing --versions ./crashing,clang",
      0, "// ./crashing   has it\n// clang        does not have it\n", NULL},
     {"a finding under driver flags is confirmed without them",
