@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     CompareStyle style;
-    CompareLevel level;
+    CompareMethod method;
+    const char *level;
     Side sides[SIDE_COUNT];
     bool wants_json;
     Plan plan;
@@ -42,7 +43,7 @@ static Tally report(const DiffRun *run, const CompileJob *job, const Comparison 
         json_append(out, differences_json(out->arena, found, job));
     else
         comparison_print(found, &style, out);
-    return (Tally){found->same_functions, found->different_functions,
+    return (Tally){found->same_functions, found->different_functions, found->uncompared.count,
                    .other_items = found->differences.count - found->different_functions};
 }
 
@@ -52,9 +53,14 @@ static Status compare_file(void *context, Arena *arena, const CompileJob *job, D
     Text out = text_new(arena);
     Tally tally = {.failed_files = 1};
     Comparison found;
-    if (judge_compare(arena, run->sides, &(SideRequest){&run->plan, .job = job}, run->level, diags,
-                      &found, &tally.uncompared))
+    if (judge_compare(arena, run->sides, &(SideRequest){&run->plan, .job = job}, run->method, diags,
+                      &found, &tally.uncompared)) {
         tally = report(run, job, &found, &out);
+        for (size_t i = 0; i < found.uncompared.count; i++)
+            diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = job->path},
+                        "cannot compare %s: %s", found.uncompared.items[i].name,
+                        found.uncompared.items[i].reason);
+    }
     answer_put(result, &tally, sizeof tally);
     answer_put(result, out.data, out.length);
     return tally.different || tally.other_items ? STATUS_FINDING : STATUS_OK;
@@ -86,9 +92,8 @@ static void summarize(DiffRun *run, Text *out) {
     Tally tally = run->tally;
     if (run->wants_json) {
         json_append(out, json_pack("{s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:O, s:O}", "level",
-                                   run->level == LEVEL_ARC ? "arc" : "exact", "from",
-                                   json_text(out->arena, run->style.sides[0]), "to",
-                                   json_text(out->arena, run->style.sides[1]), "same",
+                                   run->level, "from", json_text(out->arena, run->style.sides[0]),
+                                   "to", json_text(out->arena, run->style.sides[1]), "same",
                                    (json_int_t)tally.same, "different", (json_int_t)tally.different,
                                    "not_compared", (json_int_t)tally.uncompared,
                                    "other_items_different", (json_int_t)tally.other_items,
@@ -155,7 +160,8 @@ static int run_diff(Arena *arena, int argc, char **argv) {
                              .colour = terminal_has_colour(STDOUT_FILENO)}};
     Batch batch = {&run.plan, .context = &run, .produce = compare_file, .deliver = collect};
     SourceOptions sources = {.scope = PLAN_ALL_CONFIGURATIONS};
-    const char *level = "exact", *format = "text";
+    run.level = "exact";
+    const char *format = "text";
     GivenSides given = {.options[1].default_compiler = "clang-22"};
     const Option options[] = {
         {"--from", NULL, "SIDE", "an edition or a compiler's command; the default is 22",
@@ -164,8 +170,9 @@ static int run_diff(Arena *arena, int argc, char **argv) {
         AS_OPTION(&given.options[0], "compare this edition, in place of --from"),
         WITH_OPTION(&given.options[1], "compare with that compiler's output, in place of --to"),
         IR_OPTION(&given.options[1], "compare with this text or bitcode, in place of --to"),
-        {"--level", NULL, "exact|arc", "arc keeps only what bears on ownership and calls",
-         .text = &level},
+        {"--level", NULL, "exact|arc|run",
+         "arc keeps what bears on ownership and calls; run executes both", .text = &run.level},
+        RUN_OPTIONS(&run.method.settings),
         {"--format", NULL, "text|json", "the default is text", .text = &format},
         FLAG_OPTIONS(&sources),
         JOBS_OPTION(&batch.worker_count, "files"),
@@ -173,7 +180,12 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     Arguments arguments;
     if (!command_parse(arena, &diff_command, options, COUNT(options), argc, argv, &arguments))
         return arguments.status;
-    run.level = string_equal(level, "arc") ? LEVEL_ARC : LEVEL_EXACT;
+    run.method.level = string_equal(run.level, "arc")   ? LEVEL_ARC
+                       : string_equal(run.level, "run") ? LEVEL_RUN
+                                                        : LEVEL_EXACT;
+    const RunSettings *settings = &run.method.settings;
+    if (run.method.level != LEVEL_RUN && (settings->function || settings->seed || settings->runs))
+        return command_usage_error(&diff_command, "--function, --seed and --runs need --level run");
     run.wants_json = string_equal(format, "json");
     const char *conflict = find_conflict(&given, &arguments);
     if (conflict)
@@ -194,10 +206,15 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     }
 
     if (given.options[1].ir && run.plan.jobs.count && !ir_files)
-        judge_keep_closest_job(run.sides, run.level, &run.plan);
+        judge_keep_closest_job(run.sides, run.method, &run.plan);
     run.tally.failed_files = run.plan.jobs.count;
     run.differences = json_array();
     status = has_sides && run.plan.jobs.count ? status_worst(status, batch_run(&batch)) : status;
+    const Tally *tally = &run.tally;
+    if (settings->function && !tally->failed_files &&
+        !(tally->same + tally->different + tally->uncompared))
+        status = command_usage_error(&diff_command, "there is no function '%s' to compare",
+                                     settings->function);
     Text summary = text_new(arena);
     summarize(&run, &summary);
     json_decref(run.differences);
@@ -211,6 +228,7 @@ const Command diff_command = {
     .usage = "PATH... [OPTIONS] [-- DRIVER-FLAGS...] | A.ll B.ll [OPTIONS]",
     .examples = "  arcrepro diff list.m\n"
                 "  arcrepro diff --level arc --from clang-19 --to clang-22 -p build\n"
+                "  arcrepro diff --level run list.m --as spec --with clang-22 -- -O2\n"
                 "  arcrepro diff before.ll after.bc --format json\n",
     .run = run_diff,
 };

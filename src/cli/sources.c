@@ -85,3 +85,16 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
     report_problems(&diags, NULL, sources->problems);
     return command_report(&diags);
 }
+
+const char *sources_find_ir_conflict(const SideOptions *side, const SourceOptions *sources,
+                                     const Arguments *arguments) {
+    size_t ir_count = sources_count_ir(&arguments->operands);
+    if (ir_count && ir_count < arguments->operands.count)
+        return "give sources or IR files; --ir pairs one of each";
+    if (ir_count && (sources_has_side(side) || arguments->has_trailing || sources->database))
+        return "IR files are judged as they are, without a compiler or flags";
+    if (side->ir &&
+        (arguments->operands.count != 1 || file_is_folder(arguments->operands.items[0])))
+        return "--ir goes with exactly one source";
+    return NULL;
+}

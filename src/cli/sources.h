@@ -30,6 +30,16 @@ typedef struct {
     {"--jobs", "-j", "N", things " at a time; the default is one for each processor",              \
      .number = (count)}
 
+#define RUN_OPTIONS(settings)                                                                      \
+    {"--function", NULL, "NAME", "run only this function, method or block",                        \
+     .text = &(settings)->function},                                                               \
+        {"--seed", NULL, "N", "of the adversary's choices; the default is 0",                      \
+         .number = &(settings)->seed},                                                             \
+    {                                                                                              \
+        "--runs", NULL, "N", "of each function; by default up to 300, while they cover more",      \
+            .number = &(settings)->runs                                                            \
+    }
+
 #define NO_CONFIG_OPTION(destination)                                                              \
     {"--no-config", NULL, NULL, "do not read lit.cfg, lit.local.cfg and their kin",                \
      .flag = (destination)}
@@ -51,6 +61,10 @@ bool sources_choose_side(Arena *arena, const Command *command, const SideOptions
 
 /* How many of the paths are named as IR files. */
 size_t sources_count_ir(const StringVec *paths);
+
+/* For a command that judges sources or IR: what is wrong with this mix of them, or NULL. */
+const char *sources_find_ir_conflict(const SideOptions *side, const SourceOptions *sources,
+                                     const Arguments *arguments);
 
 /* Plans a job for each file, and reports those that it cannot. The plan has no jobs if the command
  * is over; the status says how it went so far. */

@@ -123,14 +123,9 @@ static const char *find_validation_conflict(const VerifyRun *run, const SideOpti
 /* Returns what is wrong with this mix of options, or NULL. */
 static const char *find_conflict(const VerifyRun *run, const SideOptions *side,
                                  const SourceOptions *sources, const Arguments *arguments) {
-    size_t ir_count = sources_count_ir(&arguments->operands);
-    if (ir_count && ir_count < arguments->operands.count)
-        return "give sources or IR files; --ir pairs one of each";
-    if (ir_count && (sources_has_side(side) || arguments->has_trailing || sources->database))
-        return "IR files are judged as they are, without a compiler or flags";
-    if (side->ir &&
-        (arguments->operands.count != 1 || file_is_folder(arguments->operands.items[0])))
-        return "--ir goes with exactly one source";
+    const char *conflict = sources_find_ir_conflict(side, sources, arguments);
+    if (conflict)
+        return conflict;
     if (run->rewrites_baseline && !run->baseline_path)
         return "--update-baseline needs --baseline";
     if (run->baseline_path && string_equal(run->baseline_path, "-"))

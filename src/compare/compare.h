@@ -10,6 +10,7 @@
 typedef enum {
     LEVEL_EXACT, /* everything but numbering, order, local names and CPU attributes */
     LEVEL_ARC,   /* what can affect ownership, or what is called */
+    LEVEL_RUN,   /* what the code does when it is run, which judge/ asks execute/ about */
 } CompareLevel;
 
 enum { SIDE_COUNT = 2 };
@@ -24,8 +25,13 @@ typedef struct {
 } Difference;
 
 typedef struct {
+    const char *name, *reason;
+} Uncompared;
+
+typedef struct {
     size_t same_functions, different_functions;
     VEC(Difference) differences;
+    VEC(Uncompared) uncompared;
 } Comparison;
 
 Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, CompareLevel level);

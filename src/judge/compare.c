@@ -1,5 +1,7 @@
 #include "judge/compare.h"
 
+#include "judge/verify.h"
+
 #include <llvm-c/Core.h>
 #include <stdint.h>
 
@@ -11,18 +13,48 @@ static size_t count_functions(LLVMModuleRef module) {
     return count;
 }
 
+static Comparison compare_behaviour(Arena *arena, const SideModule made[SIDE_COUNT],
+                                    RunSettings settings) {
+    ParsedSource source = made[!made[0].source.unit].source;
+    BehaviourVec behaviours =
+        execute_both(arena, &(ExecuteRequest){made[1].module.ref, source.unit, source.options,
+                                              made[0].module.ref, .settings = settings});
+    Comparison comparison = {0};
+    for (size_t i = 0; i < behaviours.count; i++) {
+        const Behaviour *found = &behaviours.items[i];
+        if (found->reason)
+            vec_push(arena, &comparison.uncompared, (Uncompared){found->name, found->reason});
+        else if (!found->differs)
+            comparison.same_functions++;
+        else
+            vec_push(arena, &comparison.differences,
+                     (Difference){{found->is_missing[0] ? NULL : found->name,
+                                   found->is_missing[1] ? NULL : found->name},
+                                  .is_function = true,
+                                  .excerpts = {found->excerpts[0], found->excerpts[1]},
+                                  .context = found->context});
+    }
+    comparison.different_functions = comparison.differences.count;
+    return comparison;
+}
+
 bool judge_compare(Arena *arena, const Side sides[SIDE_COUNT], const SideRequest *request,
-                   CompareLevel level, Diagnostics *diags, Comparison *comparison,
+                   CompareMethod method, Diagnostics *diags, Comparison *comparison,
                    size_t *uncompared) {
     SideModule made[SIDE_COUNT] = {0};
     for (size_t i = 0; i < SIDE_COUNT && diags->status != STATUS_ERROR; i++) {
         size_t reported = diags->list.count;
-        if (side_module(arena, &sides[i], request, diags, &made[i]))
+        SideRequest asked = *request;
+        asked.with_source =
+            method.level == LEVEL_RUN && !made[0].source.unit && !job_is_ir(asked.job);
+        if (side_module(arena, &sides[i], &asked, diags, &made[i]))
             diags->list.count = reported; /* LLVM's warnings about the IR are not our subject */
     }
     LLVMModuleRef from = made[0].module.ref, to = made[1].module.ref;
-    if (from && to)
-        *comparison = compare_modules(arena, from, to, level);
+    if (from && to && method.level == LEVEL_RUN)
+        *comparison = compare_behaviour(arena, made, method.settings);
+    else if (from && to)
+        *comparison = compare_modules(arena, from, to, method.level);
     else
         *uncompared = count_functions(from) + count_functions(to);
     for (size_t i = 0; i < SIDE_COUNT; i++)
@@ -30,13 +62,13 @@ bool judge_compare(Arena *arena, const Side sides[SIDE_COUNT], const SideRequest
     return from && to;
 }
 
-void judge_keep_closest_job(const Side sides[SIDE_COUNT], CompareLevel level, Plan *plan) {
+void judge_keep_closest_job(const Side sides[SIDE_COUNT], CompareMethod method, Plan *plan) {
     size_t best = 0, least = SIZE_MAX;
     for (size_t i = 0; plan->jobs.count > 1 && i < plan->jobs.count && least; i++) {
         Diagnostics unwanted = diag_new(arena_create());
         Comparison found;
         if (judge_compare(unwanted.arena, sides, &(SideRequest){plan, .job = &plan->jobs.items[i]},
-                          level, &unwanted, &found, &(size_t){0}) &&
+                          method, &unwanted, &found, &(size_t){0}) &&
             found.differences.count < least) {
             best = i;
             least = found.differences.count;

@@ -1,11 +1,10 @@
 #include "judge/report.h"
 
 #include "judge/origin.h"
-#include "support/terminal.h"
 
 #include <string.h>
 
-static json_t *location_json(Arena *arena, const CompileJob *job, SourceLoc loc) {
+json_t *report_location(Arena *arena, const CompileJob *job, SourceLoc loc) {
     if (!loc.file || !loc.line)
         return json_null();
     return json_pack("{s:o, s:i, s:i}", "file", json_text(arena, job_locate(arena, job, loc.file)),
@@ -23,19 +22,20 @@ static void add_origin(Arena *arena, const FaultOrigin *origin, json_t *fault) {
             json_object_set_new(fault, members[i][0], json_text(arena, members[i][1]));
 }
 
+json_t *report_story_line(Arena *arena, const CompileJob *job, const StoryLine *line) {
+    return json_pack("{s:o, s:o, s:o, s:o}", "text", json_text(arena, line->text), "count",
+                     line->has_count ? json_integer(line->count) : json_null(), "instruction",
+                     json_text(arena, line->instruction), "location",
+                     report_location(arena, job, line->loc));
+}
+
 static json_t *fault_json(Arena *arena, const CompileJob *job, const Fault *fault) {
     json_t *story = json_array();
-    for (size_t i = 0; i < fault->story.count; i++) {
-        const StoryLine *line = &fault->story.items[i];
-        json_array_append_new(
-            story, json_pack("{s:o, s:o, s:o, s:o}", "text", json_text(arena, line->text), "count",
-                             line->has_count ? json_integer(line->count) : json_null(),
-                             "instruction", json_text(arena, line->instruction), "location",
-                             location_json(arena, job, line->loc)));
-    }
+    for (size_t i = 0; i < fault->story.count; i++)
+        json_array_append_new(story, report_story_line(arena, job, &fault->story.items[i]));
     json_t *object = json_pack("{s:s, s:o, s:s, s:o, s:o}", "kind", fault_kind_name(fault->kind),
                                "cause", json_text(arena, fault->cause), "message", fault->message,
-                               "location", location_json(arena, job, fault->loc), "story", story);
+                               "location", report_location(arena, job, fault->loc), "story", story);
     if (fault->origin)
         add_origin(arena, fault->origin, object);
     return object;
@@ -50,7 +50,7 @@ json_t *report_file(Arena *arena, const CompileJob *job, const Verification *ver
             json_array_append_new(faults, fault_json(arena, job, &verdict->faults.items[j]));
         json_array_append_new(functions, json_pack("{s:o, s:o, s:s, s:s?, s:o}", "name",
                                                    json_text(arena, verdict->name), "location",
-                                                   location_json(arena, job, verdict->loc),
+                                                   report_location(arena, job, verdict->loc),
                                                    "verdict", soundness_name(verdict->soundness),
                                                    "reason", verdict->reason, "faults", faults));
     }
@@ -101,9 +101,8 @@ static int number_at(const json_t *object, const char *key) {
     return (int)json_integer_value(json_object_get(object, key));
 }
 
-static void append_heading(Text *out, bool colour, const json_t *file, const json_t *subject,
-                           Soundness soundness) {
-    static const Style styles[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
+void report_heading(Text *out, bool colour, const json_t *file, const json_t *subject,
+                    const char *verdict, Style style) {
     const json_t *location = json_object_get(subject, "location");
     const char *place =
         json_is_object(location)
@@ -111,11 +110,17 @@ static void append_heading(Text *out, bool colour, const json_t *file, const jso
                            number_at(location, "line"), number_at(location, "column"))
             : arena_printf(out->arena, "%s: ", report_string(file, "file"));
     text_append_styled(out, colour, STYLE_BOLD, place);
-    text_append_styled(out, colour, styles[soundness], soundness_name(soundness));
+    text_append_styled(out, colour, style, verdict);
     text_append(out, ": ");
 }
 
-static void append_story(Text *out, bool colour, const json_t *story) {
+static void append_heading(Text *out, bool colour, const json_t *file, const json_t *subject,
+                           Soundness soundness) {
+    static const Style styles[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
+    report_heading(out, colour, file, subject, soundness_name(soundness), styles[soundness]);
+}
+
+void report_story(Text *out, bool colour, const json_t *story) {
     size_t i = 0, width = 0;
     json_t *line = NULL;
     bool has_lines = false;
@@ -195,16 +200,20 @@ void report_verdicts(const json_t *file, VerdictStyle style, Text *out) {
             append_heading(out, style.colour, file, fault, FUNCTION_FAULTY);
             text_printf(out, "%s: %s [%s]\n", name, report_string(fault, "message"),
                         report_string(fault, "kind"));
-            append_story(out, style.colour, json_object_get(fault, "story"));
+            report_story(out, style.colour, json_object_get(fault, "story"));
             append_origin(out, style.colour, fault,
                           json_array_get(json_object_get(function, "faults"), j + 1));
         }
     }
 }
 
+static const char *sound_name(const VerdictTally *tally) {
+    return tally->sound_name ? tally->sound_name : soundness_name(FUNCTION_SOUND);
+}
+
 void report_tally(const VerdictTally *tally, Text *out) {
-    text_printf(out, "%zu function%s: %zu sound", tally->functions,
-                tally->functions == 1 ? "" : "s", tally->sound);
+    text_printf(out, "%zu function%s: %zu %s", tally->functions, tally->functions == 1 ? "" : "s",
+                tally->sound, sound_name(tally));
     if (tally->faulty)
         text_printf(out, ", %zu faulty", tally->faulty);
     if (tally->undecided)
@@ -224,13 +233,14 @@ void report_problems(const Diagnostics *diags, const char *file, json_t *problem
                                             problem->kind == DIAG_ERROR ? "error" : "refusal",
                                             "message", json_text(diags->arena, problem->message),
                                             "file", json_text(diags->arena, loc.file), "location",
-                                            location_json(diags->arena, &(CompileJob){0}, loc)));
+                                            report_location(diags->arena, &(CompileJob){0}, loc)));
     }
 }
 
 json_t *report_as_json(json_t *files, json_t *problems, const VerdictTally *tally, Status status) {
     return json_pack("{s:i, s:{s:I, s:I, s:I, s:I, s:I}, s:O, s:O}", "status", status, "summary",
-                     "functions", (json_int_t)tally->functions, "sound", (json_int_t)tally->sound,
-                     "faulty", (json_int_t)tally->faulty, "undecided", (json_int_t)tally->undecided,
-                     "known", (json_int_t)tally->known, "files", files, "problems", problems);
+                     "functions", (json_int_t)tally->functions, sound_name(tally),
+                     (json_int_t)tally->sound, "faulty", (json_int_t)tally->faulty, "undecided",
+                     (json_int_t)tally->undecided, "known", (json_int_t)tally->known, "files",
+                     files, "problems", problems);
 }

@@ -4,6 +4,7 @@
 
 #include "compile/job.h"
 #include "support/json.h"
+#include "support/terminal.h"
 #include "verify/verify.h"
 
 /* {"file", "configuration", "functions": [{"name", "verdict", "reason", "faults": [...]}]}, which
@@ -13,6 +14,7 @@ json_t *report_file(Arena *arena, const CompileJob *job, const Verification *ver
 /* Functions that a baseline has marked "known" count apart. */
 typedef struct {
     size_t functions, sound, faulty, undecided, known;
+    const char *sound_name; /* another witness's word for it, or NULL */
 } VerdictTally;
 
 void tally_add(VerdictTally *tally, const json_t *file);
@@ -36,6 +38,13 @@ json_t *report_as_json(json_t *files, json_t *problems, const VerdictTally *tall
 /* `sources` has those that cannot be read again, such as stdin. */
 json_t *report_as_sarif(Diagnostics *sources, const json_t *files, const json_t *problems,
                         Status status);
+
+/* The parts that another witness's report has too. `subject` is a function or a fault. */
+json_t *report_location(Arena *arena, const CompileJob *job, SourceLoc loc);
+json_t *report_story_line(Arena *arena, const CompileJob *job, const StoryLine *line);
+void report_heading(Text *out, bool colour, const json_t *file, const json_t *subject,
+                    const char *verdict, Style style);
+void report_story(Text *out, bool colour, const json_t *story);
 
 /* For reading reports: "" stands for what is missing. */
 const char *report_string(const json_t *object, const char *key);

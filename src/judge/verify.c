@@ -4,64 +4,30 @@
  * passes do. */
 #include "judge/verify.h"
 
-#include "options/edition.h"
+#include "judge/reference.h"
 #include "tree/unit.h"
 
 #include <string.h>
-
-static SourceLoc locate_operation(const void *context, LLVMValueRef instruction) {
-    const LoweredUnit *records = context;
-    const ArcRecord *record = map_get_pointer(&records->arc_records, instruction);
-    return record ? record->loc : NO_LOC;
-}
-
-/* The source as edition `spec` lowers it, before any pass. Only a lowering for an optimiser says
- * which releases are precise. */
-static bool lower_reference(Arena *arena, ParsedSource source, Compilation *reference) {
-    if (!source.unit || !source.options->arc)
-        return false;
-    CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
-    options->edition = edition_find("spec");
-    options->opt_level = 1;
-    options->optnone = false;
-    options->output_kind = OUTPUT_IR;
-    return compile_module(arena, source.unit, options,
-                          ARENA_BOX(arena, Diagnostics, .arena = arena), reference);
-}
-
-/* Failing that, a compiler's own output before its passes at least shows what they have done. */
-static bool compile_reference(Arena *arena, const Side *side, SideRequest request,
-                              ParsedSource source, IrModule *reference) {
-    if (side->kind != SIDE_COMPILER || !source.unit || !source.options->arc ||
-        !source.options->opt_level || source.options->disable_llvm_passes)
-        return false;
-    SideModule made;
-    request.before_passes = true;
-    request.with_lines = request.with_source = false;
-    bool is_made =
-        side_module(arena, side, &request, ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
-    *reference = is_made ? made.module : (IrModule){0};
-    return is_made;
-}
 
 /* `made_by` is NULL if the side cannot be asked again. */
 static Verification judge_made(Arena *arena, const Side *side, const SideRequest *made_by,
                                const SideModule *made) {
     Arena *scratch = arena_create();
-    Compilation reference = {0};
-    bool is_unvouched = !lower_reference(scratch, made->source, &reference) && made_by &&
-                        compile_reference(scratch, side, *made_by, made->source, &reference.module);
+    IrModule reference = {0};
+    bool is_unvouched = made->source.unit && made->source.options->arc &&
+                        !reference_lower(scratch, made->source, &reference) && made_by &&
+                        reference_compile(scratch, side, *made_by, made->source, &reference);
     VerifyRequest request = {.module = made->module.ref,
                              .unit = made->source.unit,
                              .options = made->source.options,
                              .locate = made->records ? locate_operation : NULL,
                              .context = made->records,
-                             .reference = reference.module.ref,
+                             .reference = reference.ref,
                              .reference_kind =
                                  is_unvouched ? REFERENCE_UNOPTIMIZED : REFERENCE_SPECIFICATION,
                              .is_given = side->is_given && made->source.unit};
     Verification verification = verify_module(arena, &request);
-    module_dispose(&reference.module);
+    module_dispose(&reference);
     arena_destroy(scratch);
     return verification;
 }

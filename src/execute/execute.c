@@ -1,0 +1,199 @@
+/* Each function that the adversary can call is searched for a failing run. A block, a helper or an
+ * optimised local function is judged by the runs that pass through it. A block that none does is
+ * then called by itself, with captures that are made up. */
+#include "execute/execute.h"
+
+#include "execute/search.h"
+#include "execute/story.h"
+
+typedef struct {
+    RunVerdict verdict;
+    bool has_survived; /* some run that entered it */
+    const char *void_reason;
+} Standing;
+
+typedef struct {
+    Arena *arena, *scratch;
+    const ExecuteRequest *request;
+    Parties parties;
+    Map standings; /* by Symbol */
+} Session;
+
+const char *run_fault_name(RunFaultKind kind) {
+    static const char *const names[RUN_FAULT_KIND_COUNT] = {
+        [RUN_LEAK] = "leak",
+        [RUN_OVER_RELEASE] = "over-release",
+        [RUN_USE_AFTER_RELEASE] = "use-after-release",
+        [RUN_EARLY_RELEASE] = "early-release",
+        [RUN_UNINITIALIZED] = "uninitialised",
+        [RUN_WEAK_UNREGISTERED] = "weak-unregistered",
+        [RUN_WEAK_REGISTERED_TWICE] = "weak-registered-twice",
+        [RUN_WEAK_NOT_DESTROYED] = "weak-not-destroyed",
+        [RUN_USE_AFTER_DISPOSE] = "use-after-dispose",
+        [RUN_STALE_BYREF] = "stale-byref",
+        [RUN_UNBALANCED_POOL] = "unbalanced-pool",
+        [RUN_FUNCLET_MISSING] = "funclet-missing",
+        [RUN_FUNCLET_STALE] = "funclet-stale",
+        [RUN_BAD_ACCESS] = "bad-access",
+        [RUN_ENDLESS] = "endless",
+    };
+    return names[kind];
+}
+
+const char *survival_name(Survival survival) {
+    static const char *const names[] = {"survived", "faulty", "undecided"};
+    return names[survival];
+}
+
+static Standing *standing_of(Session *session, const Symbol *function) {
+    Standing *standing = map_get_pointer(&session->standings, function);
+    if (!standing)
+        map_put_pointer(session->scratch, &session->standings, function,
+                        standing = ARENA_NEW(session->scratch, Standing));
+    return standing;
+}
+
+static void tell(Session *session, Symbol *entry, const Script *script, Trial trial, unsigned run) {
+    const Symbol *culprit = NULL;
+    RunFault *fault = story_tell(session->arena, session->request, session->parties.subject, entry,
+                                 script, trial, &culprit);
+    fault->run = run;
+    if (trial.result == TRIAL_HAZARD) {
+        standing_of(session, entry)->verdict.hazard = fault;
+        return;
+    }
+    standing_of(session, entry)->verdict.fault = fault;
+    /* A helper that meets a dead object has most likely been handed one. */
+    if (culprit && !is_entry(session->parties.subject, culprit) &&
+        (culprit->role != ROLE_HELPER || trial.kind == RUN_LEAK) &&
+        !standing_of(session, culprit)->verdict.fault)
+        standing_of(session, culprit)->verdict.fault = fault;
+}
+
+static void note_run(Session *session, const Symbol *entry, const Outcome *outcome, Trial trial) {
+    for (size_t i = 0; i <= outcome->entered.count; i++) {
+        const Symbol *function = i ? outcome->entered.items[i - 1]->symbol : entry;
+        if (i && (function == entry || is_entry(session->parties.subject, function)))
+            continue;
+        Standing *standing = standing_of(session, function);
+        standing->verdict.runs++;
+        standing->has_survived |= trial.result == TRIAL_SURVIVED;
+        bool is_there = !i || (outcome->code && outcome->code->symbol == function);
+        if (trial.result == TRIAL_UNDECIDED && is_there && !standing->verdict.reason)
+            standing->verdict.reason = arena_strdup(session->arena, trial.message);
+        if (trial.result != TRIAL_SURVIVED && !standing->void_reason)
+            standing->void_reason =
+                trial.result == TRIAL_VOID     ? trial.message
+                : trial.result == TRIAL_HAZARD ? "its source goes wrong in every run"
+                : trial.result == TRIAL_FAULT  ? "the only run that reaches it fails elsewhere"
+                                               : "the runs that reach it are undecided";
+    }
+}
+
+static void count_coverage(Session *session, Symbol *function, unsigned search) {
+    const Code *code = symbol_code(session->parties.subject, function);
+    RunVerdict *verdict = &standing_of(session, function)->verdict;
+    for (const CodeBlock *block = code->blocks; block < code->blocks + code->block_count; block++) {
+        verdict->instructions += block->step_count;
+        if (search ? block->covered_by == search : block->covered_by != 0)
+            verdict->covered_instructions += block->step_count;
+    }
+}
+
+static void search_function(Session *session, Symbol *entry) {
+    Program *program = session->parties.subject;
+    const RunVerdict *verdict = &standing_of(session, entry)->verdict;
+    Arena *arena = arena_create();
+    Search search = search_begin(arena, program, entry, session->request->settings,
+                                 parties_counterpart(&session->parties, entry) != NULL);
+    for (Script script; !verdict->fault && search_next(&search, &script);) {
+        Arena *run = arena_create();
+        Outcome outcome =
+            machine_run(run, program, entry, &script, (RunMode){.marks_coverage = true});
+        Trial trial = trial_judge(run, &session->parties, entry, &script, &outcome);
+        search_learn(&search, &script, &outcome);
+        note_run(session, entry, &outcome, trial);
+        bool is_telling_hazard = trial.result == TRIAL_HAZARD && !verdict->hazard &&
+                                 trial.kind != RUN_BAD_ACCESS && entry->role != ROLE_BLOCK;
+        if (trial.result == TRIAL_FAULT || is_telling_hazard)
+            tell(session, entry, &script, trial, search.runs);
+        arena_destroy(run);
+    }
+    arena_destroy(arena);
+    if (is_entry(program, entry))
+        count_coverage(session, entry, program->search);
+}
+
+static RunVerdict conclude(Session *session, Symbol *function) {
+    Program *program = session->parties.subject;
+    if (!is_entry(program, function))
+        count_coverage(session, function, 0);
+    const Standing *standing = standing_of(session, function);
+    RunVerdict verdict = standing->verdict;
+    verdict.name = arena_strdup(session->arena, function->name);
+    verdict.loc = story_locate(session->arena, program, function);
+    if (!verdict.reason && !standing->has_survived)
+        verdict.reason = standing->void_reason ? standing->void_reason : "no run reaches it";
+    verdict.survival = verdict.fault ? RUN_FAULTY : verdict.reason ? RUN_UNDECIDED : RUN_SURVIVED;
+    if (verdict.fault)
+        verdict.reason = NULL;
+    return verdict;
+}
+
+static bool is_wanted(const Session *session, const Symbol *function) {
+    const char *wanted = session->request->settings.function;
+    return !wanted || string_equal(function->name, wanted + (*wanted == '\01'));
+}
+
+static void search_all(Session *session) {
+    const Program *program = session->parties.subject;
+    bool needs_all = false;
+    for (size_t i = 0; i < program->functions.count; i++)
+        needs_all |= is_wanted(session, program->functions.items[i]) &&
+                     !is_entry(program, program->functions.items[i]);
+    for (size_t i = 0; i < program->functions.count; i++) {
+        Symbol *function = program->functions.items[i];
+        if (is_entry(program, function) && (needs_all || is_wanted(session, function)))
+            search_function(session, function);
+    }
+    for (size_t i = 0; needs_all && i < program->functions.count; i++) {
+        Symbol *function = program->functions.items[i];
+        if (function->role == ROLE_BLOCK && !standing_of(session, function)->has_survived &&
+            is_callable(program, function))
+            search_function(session, function);
+    }
+}
+
+static bool is_unrelated(const Program *program) {
+    bool has_stranger = false;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const Symbol *function = program->functions.items[i];
+        if (function->body && function->role != ROLE_BLOCK)
+            return false;
+        has_stranger |= function->role <= ROLE_METHOD && function->name[0] != '_';
+    }
+    return has_stranger && program->declarations->unit;
+}
+
+Execution execute_module(Arena *arena, const ExecuteRequest *request) {
+    Session session = {arena, arena_create(), .request = request};
+    session.parties = parties_load(session.scratch, request);
+    const Program *program = session.parties.subject;
+    search_all(&session);
+    Execution execution = {.is_unrelated = request->unit && is_unrelated(program)};
+    for (size_t i = 0; i < program->functions.count; i++) {
+        Symbol *function = program->functions.items[i];
+        const Standing *standing = standing_of(&session, function);
+        if (!is_wanted(&session, function) ||
+            (function->role == ROLE_HELPER && !standing->has_survived && !standing->verdict.fault))
+            continue;
+        vec_push(arena, &execution.functions, conclude(&session, function));
+        Survival survival = vec_last(&execution.functions).survival;
+        execution.status =
+            status_worst(execution.status, survival == RUN_FAULTY      ? STATUS_FINDING
+                                           : survival == RUN_UNDECIDED ? STATUS_UNDECIDED
+                                                                       : STATUS_OK);
+    }
+    arena_destroy(session.scratch);
+    return execution;
+}

@@ -1,0 +1,269 @@
+/* Loading does what a linker and the runtime's start-up would. Classes and methods are found by
+ * their symbols' names, which are alike in every version of a runtime's metadata. */
+#include "execute/program/program.h"
+
+#include <string.h>
+
+static const char *after_prefix(const char *name, const char *const *prefixes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (string_starts_with(name, prefixes[i]))
+            return name + strlen(prefixes[i]);
+    return NULL;
+}
+
+Class *program_class(Program *program, const char *name) {
+    Class *class = map_get(&program->classes, name);
+    if (class)
+        return class;
+    class = ARENA_BOX(program->arena, Class, arena_strdup(program->arena, name), key_of_text(name),
+                      .declaration = map_get(&program->declarations->classes, name));
+    map_put(program->arena, &program->classes, name, class);
+    if (class->declaration && class->declaration->superclass)
+        class->superclass = program_class(program, class->declaration->superclass->runtime_name);
+    return class;
+}
+
+Symbol *class_own_method(Program *program, const Class *class, bool is_instance,
+                         const char *selector) {
+    static const char none;
+    Map *known = (Map *)&class->methods[is_instance];
+    void *method = map_get(known, selector);
+    if (!method) {
+        method = map_get(&program->methods,
+                         method_key_of(program->arena, is_instance, class->name, selector));
+        map_put(program->arena, known, selector, method ? method : &none);
+    }
+    return method == &none ? NULL : method;
+}
+
+Symbol *class_find_method(Program *program, Class *class, bool is_instance, const char *selector) {
+    Symbol *method = NULL;
+    for (; class && !method; class = class->superclass)
+        method = class_own_method(program, class, is_instance, selector);
+    return method;
+}
+
+const IvarDecl *program_ivar(const Program *program, const char *name) {
+    size_t length = strcspn(name, ".");
+    const ClassDecl *interface = map_get_bytes(&program->declarations->classes, name, length);
+    if (!interface || !name[length])
+        return NULL;
+    const char *ivar = name + length + 1;
+    return map_get_bytes(&interface->ivars_by_name, ivar, strcspn(ivar, "."));
+}
+
+typedef struct {
+    const char *class_name, *selector;
+    bool is_instance;
+} MethodName;
+
+/* GNUstep's _i_Class_Category_selector_ is ambiguous, so a class that the source has is preferred.
+ */
+static bool parse_gnu_method(const Program *program, const char *name, MethodName *method) {
+    bool is_parsed = false;
+    for (const char *end = name[3] ? strchr(name + 4, '_') : NULL; end;
+         end = strchr(end + 1, '_')) {
+        const char *selector = strchr(end + 1, '_');
+        if (!selector)
+            break;
+        MethodName parsed = {arena_strndup(program->arena, name + 3, end - name - 3), selector + 1,
+                             name[1] == 'i'};
+        const char *key =
+            method_key_of(program->arena, parsed.is_instance, parsed.class_name, parsed.selector);
+        if (!is_parsed || map_get(&program->declarations->bodies, key))
+            *method = parsed;
+        is_parsed = true;
+    }
+    return is_parsed;
+}
+
+static bool parse_method(const Program *program, const char *name, MethodName *method) {
+    if (string_starts_with(name, "_i_") || string_starts_with(name, "_c_"))
+        return parse_gnu_method(program, name, method);
+    const char *space = strchr(name, ' ');
+    if (!space || !strchr("+-", *name) || name[1] != '[' || !string_ends_with(space, "]"))
+        return false;
+    *method =
+        (MethodName){arena_strndup(program->arena, name + 2, strcspn(name + 2, "( ")),
+                     arena_strndup(program->arena, space + 1, strlen(space) - 2), *name == '-'};
+    return true;
+}
+
+static const char *body_key(const Program *program, const char *name) {
+    MethodName method;
+    return parse_method(program, name, &method) ? method_key_of(program->arena, method.is_instance,
+                                                                method.class_name, method.selector)
+                                                : name;
+}
+
+/* A block's function is named __OWNER_block_invoke, with the length before a method's name. */
+static const Body *find_block_owner(const Program *program, const char *name, const char *suffix) {
+    const char *owner = name + strspn(name, "_");
+    owner = owner > name + 2 ? name + 2 : owner;
+    owner += strspn(owner, "0123456789");
+    const Map *bodies = &program->declarations->bodies;
+    const char *written = arena_strndup(program->arena, owner, suffix > owner ? suffix - owner : 0);
+    const Body *body = map_get(bodies, body_key(program, written + (*written == '\01')));
+    return body ? body : map_get(bodies, "");
+}
+
+static void describe_function(Program *program, Symbol *symbol) {
+    LLVMLinkage linkage = LLVMGetLinkage(symbol->value);
+    const char *name = symbol->name, *block_suffix = strstr(name, "_block_invoke");
+    MethodName method;
+    symbol->is_function = true;
+    symbol->is_defined = !LLVMIsDeclaration(symbol->value);
+    symbol->runtime = runtime_call_find(name);
+    symbol->body = *name ? map_get(&program->declarations->bodies, body_key(program, name)) : NULL;
+    if (!symbol->body && block_suffix) {
+        symbol->role = ROLE_BLOCK;
+        symbol->body = find_block_owner(program, name, block_suffix);
+    } else if (parse_method(program, name, &method)) {
+        symbol->role = ROLE_METHOD;
+        symbol->class = program_class(program, method.class_name);
+        symbol->selector = method.selector;
+        symbol->is_instance_method = method.is_instance;
+        if (symbol->is_defined)
+            map_put(program->arena, &program->methods, body_key(program, name), symbol);
+    } else if (!symbol->body && linkage != LLVMExternalLinkage &&
+               (string_starts_with(name, "__") || strchr(".?", *name))) {
+        symbol->role = ROLE_HELPER;
+    }
+    if (symbol->is_defined && linkage != LLVMAvailableExternallyLinkage)
+        vec_push(program->arena, &program->functions, symbol);
+}
+
+static const char *ivar_name_of(const Symbol *symbol) {
+    static const char *const prefixes[] = {"OBJC_IVAR_$_", "__objc_ivar_offset_value_",
+                                           "__objc_ivar_offset_"};
+    return after_prefix(symbol->name, prefixes, COUNT(prefixes));
+}
+
+static void describe_class(Program *program, Symbol *symbol) {
+    static const char *const classes[] = {"OBJC_CLASS_$_", "._OBJC_CLASS_", "$_OBJC_CLASS_",
+                                          "_OBJC_CLASS_"};
+    static const char *const metaclasses[] = {"OBJC_METACLASS_$_", "._OBJC_METACLASS_",
+                                              "$_OBJC_METACLASS_", "_OBJC_METACLASS_"};
+    static const char *const references[] = {"._OBJC_REF_CLASS_", "$_OBJC_REF_CLASS_",
+                                             "._OBJC_WEAK_REF_CLASS_", "$_OBJC_WEAK_REF_CLASS_"};
+    const char *class = after_prefix(symbol->name, classes, COUNT(classes));
+    const char *metaclass = after_prefix(symbol->name, metaclasses, COUNT(metaclasses));
+    const char *reference = after_prefix(symbol->name, references, COUNT(references));
+    if ((!class && !metaclass && !reference) || strstr(symbol->name, "_RO_$_"))
+        return;
+    symbol->class = program_class(program, class ? class : metaclass ? metaclass : reference);
+
+    symbol->is_class_reference = reference != NULL;
+    if (class)
+        symbol->class->address = symbol->address;
+}
+
+static void describe_variable(Program *program, Symbol *symbol) {
+    LLVMValueRef value = symbol->value;
+    const char *section = LLVMGetSection(value);
+    bool is_declared = LLVMIsDeclaration(value);
+    symbol->variable = map_get(&program->declarations->variables, symbol->name);
+    symbol->is_constant = LLVMIsGlobalConstant(value);
+    describe_class(program, symbol);
+    bool is_programs = program->declarations->unit
+                           ? symbol->variable != NULL
+                           : !(section && *section) && !strcasestr(symbol->name, "objc");
+    symbol->is_outside =
+        !ivar_name_of(symbol) && !symbol->is_class_reference &&
+        (is_declared || (is_programs && !symbol->is_constant && !symbol_is_local(value)));
+}
+
+static Symbol *add_symbol(Program *program, LLVMValueRef value, uint64_t size) {
+    const char *name = value_name(value);
+    name += *name == '\01';
+    Symbol *symbol = ARENA_BOX(
+        program->arena, Symbol, value, name, key_of_text(name),
+        program->first_address + ((Address)program->pages.count << PAGE_BITS), .size = size);
+    for (uint64_t page = 0; page <= size >> PAGE_BITS; page++)
+        vec_push(program->arena, &program->pages, symbol);
+    map_put_pointer(program->arena, &program->symbols, value, symbol);
+    map_put(program->arena, &program->symbols_by_name, name, symbol);
+    return symbol;
+}
+
+/* Without a source, Apple's class record still names the superclass in its second field. */
+static void link_superclass(const Program *program, const Symbol *symbol) {
+    LLVMValueRef record = LLVMGetInitializer(symbol->value);
+    if (!symbol->class || symbol->class->address != symbol->address || symbol->class->declaration ||
+        !LLVMIsAConstantStruct(record) || LLVMGetNumOperands(record) < 2)
+        return;
+    const Symbol *super =
+        map_get_pointer(&program->symbols, strip_pointer_casts(LLVMGetOperand(record, 1)));
+    for (const Class *above = super ? super->class : NULL; above; above = above->superclass)
+        if (above == symbol->class)
+            return;
+    symbol->class->superclass = super ? super->class : NULL;
+}
+
+/* A front end keeps each scalar parameter in a variable, and leaves addresses significant. */
+static bool shows_optimization(LLVMValueRef function) {
+    if (LLVMGetUnnamedAddress(function) == LLVMLocalUnnamedAddr)
+        return true;
+    return !LLVMIsDeclaration(function) && LLVMCountParams(function) &&
+           !find_attribute(function, LLVMAttributeFunctionIndex, "noinline") &&
+           !LLVMIsAAllocaInst(first_instruction(function));
+}
+
+Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
+                      const CompileOptions *options) {
+    enum { MAX_VARIABLE_SIZE = 1 << 22 };
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    Program *program = ARENA_BOX(arena, Program, arena, module, layout, declarations, options,
+                                 .pointer_size = LLVMPointerSize(layout));
+    program->first_address = program->pointer_size < 8 ? 0x20000000 : 0x612000000000;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        describe_function(program, add_symbol(program, function, 0));
+        program->is_optimized |= shows_optimization(function);
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMTypeRef type = LLVMGlobalGetValueType(global);
+        uint64_t size = LLVMTypeIsSized(type) ? LLVMABISizeOfType(layout, type) : 0;
+        if (!size && LLVMIsDeclaration(global))
+            size = PAGE_SIZE - 1;
+        describe_variable(program, add_symbol(program, global,
+                                              size < MAX_VARIABLE_SIZE ? size : MAX_VARIABLE_SIZE));
+    }
+    for (size_t i = 0; i < program->pages.count; i++)
+        if (!program->pages.items[i]->is_function)
+            link_superclass(program, program->pages.items[i]);
+    return program;
+}
+
+/* An ivar that nothing places gets room of its own, by its name, as two modules must agree. */
+static uint64_t ivar_offset(Program *program, const Symbol *symbol, const char *name) {
+    enum { FIRST = 4096, ROOM = 64 };
+    const IvarDecl *ivar = program_ivar(program, name);
+    LLVMValueRef given = LLVMGetInitializer(symbol->value);
+    if (LLVMIsAConstantInt(given) &&
+        (symbol->is_constant || (!ivar && string_starts_with(symbol->name, "OBJC"))))
+        return LLVMConstIntGetZExtValue(given);
+    if (ivar)
+        return ivar->offset / 8;
+    uint64_t place = key_of_text(name) % (FIRST / ROOM);
+    while (map_get_bytes(&program->ivar_offsets, &place, sizeof place))
+        place++;
+    map_put_bytes(program->arena, &program->ivar_offsets, &place, sizeof place, symbol);
+    return FIRST + place * ROOM;
+}
+
+const Byte *symbol_initial_value(Program *program, Symbol *symbol) {
+    if (symbol->contents || symbol->is_outside || symbol->is_class_reference)
+        return symbol->contents;
+    LLVMValueRef initializer = LLVMGetInitializer(symbol->value);
+    const char *ivar = ivar_name_of(symbol);
+    Byte *contents = ARENA_ARRAY(program->arena, Byte, symbol->size + 1);
+    if (ivar && !ir_type_is_pointer(LLVMGlobalGetValueType(symbol->value)))
+        bytes_write(contents, symbol->size, ivar_offset(program, symbol, ivar));
+    else if (!initializer || (!LLVMIsNull(initializer) &&
+                              (shape_of(program, LLVMTypeOf(initializer)).size > symbol->size ||
+                               !constant_evaluate(program, initializer, contents))))
+        return NULL;
+    return symbol->contents = contents;
+}

@@ -1,0 +1,39 @@
+#include "judge/reference.h"
+
+#include "options/edition.h"
+
+/* Only a lowering for an optimiser says which releases are precise. */
+bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
+    if (!source.unit)
+        return false;
+    CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
+    options->edition = edition_find("spec");
+    options->opt_level = 1;
+    options->optnone = options->discard_value_names = false;
+    options->output_kind = OUTPUT_IR;
+    Compilation made;
+    bool is_made = compile_module(arena, source.unit, options,
+                                  ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
+    *reference = made.module;
+    return is_made;
+}
+
+bool reference_compile(Arena *arena, const Side *side, SideRequest request, ParsedSource source,
+                       IrModule *reference) {
+    if (side->kind != SIDE_COMPILER || !source.unit || !source.options->arc ||
+        !source.options->opt_level || source.options->disable_llvm_passes)
+        return false;
+    SideModule made;
+    request.before_passes = true;
+    request.with_lines = request.with_source = false;
+    bool is_made =
+        side_module(arena, side, &request, ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
+    *reference = is_made ? made.module : (IrModule){0};
+    return is_made;
+}
+
+SourceLoc locate_operation(const void *records, LLVMValueRef instruction) {
+    const ArcRecord *record =
+        map_get_pointer(&((const LoweredUnit *)records)->arc_records, instruction);
+    return record ? record->loc : NO_LOC;
+}

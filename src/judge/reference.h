@@ -1,0 +1,18 @@
+/* The module that a witness holds another to. Neither function reports a failure: a witness can do
+ * without. The caller disposes of the module. */
+#ifndef JUDGE_REFERENCE_H
+#define JUDGE_REFERENCE_H
+
+#include "compile/side.h"
+
+/* The source as edition `spec` lowers it, before any pass. */
+bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference);
+
+/* Failing that, a compiler's own output before its passes at least shows what they have done. */
+bool reference_compile(Arena *arena, const Side *side, SideRequest request, ParsedSource source,
+                       IrModule *reference);
+
+/* Where an edition's ARC operation comes from. `records` is a LoweredUnit. */
+SourceLoc locate_operation(const void *records, LLVMValueRef instruction);
+
+#endif

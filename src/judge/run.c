@@ -1,0 +1,72 @@
+/* As with the verifier, the verdicts are on the module that the flags give. Where a compiler's has
+ * a fault, the job is compiled again with line tables, for the sake of the stories. */
+#include "judge/run.h"
+
+#include "judge/reference.h"
+#include "tree/unit.h"
+
+/* `made_by` is NULL if the side cannot be asked again. */
+static Execution run_made(Arena *arena, const Side *side, const SideRequest *made_by,
+                          const SideModule *made, RunSettings settings) {
+    Arena *scratch = arena_create();
+    IrModule reference = {0};
+    bool is_unvouched = !reference_lower(scratch, made->source, &reference) && made_by &&
+                        reference_compile(scratch, side, *made_by, made->source, &reference);
+    Execution execution = execute_module(
+        arena, &(ExecuteRequest){made->module.ref, made->source.unit, made->source.options,
+                                 reference.ref, is_unvouched,
+                                 made->records ? locate_operation : NULL, made->records, settings});
+    module_dispose(&reference);
+    arena_destroy(scratch);
+    return execution;
+}
+
+Execution judge_run_module(Arena *arena, const SideModule *made, RunSettings settings) {
+    return run_made(arena, NULL, NULL, made, settings);
+}
+
+const RunVerdict *execution_find(const Execution *execution, const char *function) {
+    for (size_t i = 0; i < execution->functions.count; i++)
+        if (string_equal(execution->functions.items[i].name, function + (*function == '\01')))
+            return &execution->functions.items[i];
+    return NULL;
+}
+
+static void add_source_lines(Arena *arena, const Side *side, SideRequest request,
+                             RunSettings settings, Execution *execution) {
+    SideModule made;
+    request.with_lines = true;
+    request.with_source = false;
+    if (!side_module(arena, side, &request, ARENA_BOX(arena, Diagnostics, .arena = arena), &made))
+        return;
+    Execution located = run_made(arena, side, &request, &made, settings);
+    module_dispose(&made.module);
+    for (size_t i = 0; i < execution->functions.count; i++) {
+        RunVerdict *verdict = &execution->functions.items[i];
+        const RunVerdict *twin = execution_find(&located, verdict->name);
+        if (verdict->fault && twin && twin->fault && twin->fault->run == verdict->fault->run &&
+            string_equal(twin->fault->cause, verdict->fault->cause))
+            verdict->fault = twin->fault;
+    }
+}
+
+bool judge_run_side(Arena *arena, const Side *side, SideRequest request, RunSettings settings,
+                    Diagnostics *diags, Execution *execution) {
+    SideModule made;
+    request.allows_invalid = true;
+    request.with_lines = side->kind == SIDE_EDITION; /* its records change nothing */
+    if (!side_module(arena, side, &request, diags, &made))
+        return false;
+    *execution = run_made(arena, side, &request, &made, settings);
+    module_dispose(&made.module);
+    if (side->is_given && execution->is_unrelated) {
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = made.name},
+                    "this is not the IR of %s: they have no function in common",
+                    made.source.unit->file);
+        return false;
+    }
+    request.source = made.source;
+    if (side->kind == SIDE_COMPILER && execution->status == STATUS_FINDING)
+        add_source_lines(arena, side, request, settings, execution);
+    return true;
+}
