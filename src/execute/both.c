@@ -133,6 +133,9 @@ static bool compare_events(Pairing *pairing, Arena *scratch, const Script *scrip
         if (is_complete(other) && (own->ending == END_FAULT || is_endless))
             position = own->events.count;
     }
+    if (position != SIZE_MAX &&
+        outcomes[0].depends_on_optimizer != outcomes[1].depends_on_optimizer)
+        return false;
     if (position != SIZE_MAX && !depends_on_addresses(pairing, scratch, script, outcomes, position))
         describe(pairing, scratch, script, position);
     return outcomes[0].ending <= END_CUT_SHORT && outcomes[1].ending <= END_CUT_SHORT;

@@ -1,28 +1,49 @@
 /* A uniformly random adversary seldom frees an object at just the wrong moment. So the search
  *
  * - opens with one run in each of a few *tempers*, each hostile in one way;
- * - throws once at each call that can throw, on the path that first reached it;
+ * - throws at each call that can throw, once in a run with sweeps and once in one without;
  * - lends the shared object to each __strong slot in turn, so that the slot is the only owner of
  *   what the function has been passed;
  * - then alternates new seeds with changes of one choice in a run that covered something new. A
- *   number is changed to one that the code compares with, or to its neighbour. */
+ *   number is changed to one that the code compares with, or to its neighbour;
+ * - repeats each such run with a sweep at every call, or with none. */
 #include "execute/search.h"
 
 #include "execute/adversary/adversary.h"
 
-enum { STALE_RUNS = 24, LEAST_RUNS = 40, FUEL_PER_RUN = 4000, MAX_LENDINGS = 8 };
+enum { STALE_RUNS = 24, LEAST_RUNS = 100, FUEL_PER_RUN = 4000, MAX_LENDINGS = 8 };
 
 static const Temper tempers[] = {
     {.zero = 3, .sweep = 8, .call_block = 8, .override = 8},
     {.zero = 3, .call_block = 8},
     {.alias = 8, .zero = 3, .call_block = 4, .override = 4},
     {.zero = 1, .sweep = 8, .call_block = 8, .drops_self = true, .mutates = true},
-    {.nil = 8, .zero = 7, .call_block = 4},
+    {.nil = 8, .nil_in_memory = 8, .zero = 7, .call_block = 4},
     {.zero = 3, .call_block = 4, .override = 4, .sweeps_on_dealloc = true},
-    {.nil = 2, .alias = 2, .zero = 4, .sweep = 4, .call_block = 4, .override = 4},
+    {.nil = 2,
+     .nil_in_memory = 2,
+     .alias = 2,
+     .zero = 4,
+     .sweep = 4,
+     .call_block = 4,
+     .override = 4},
     {.zero = 5, .sweep = 2, .call_block = 6, .override = 4, .calls_twice = true},
-    {.nil = 1, .alias = 4, .zero = 2, .sweep = 3, .call_block = 6, .override = 6, .mutates = true},
-    {.nil = 3, .zero = 4, .sweep = 6, .call_block = 2, .override = 8, .drops_self = true},
+    {.nil = 1,
+     .nil_in_memory = 1,
+     .alias = 4,
+     .zero = 2,
+     .sweep = 3,
+     .call_block = 6,
+     .override = 6,
+     .mutates = true},
+    {.nil = 4, .nil_in_memory = 0, .zero = 4, .call_block = 4, .override = 4},
+    {.nil = 3,
+     .nil_in_memory = 3,
+     .zero = 4,
+     .sweep = 6,
+     .call_block = 2,
+     .override = 8,
+     .drops_self = true},
 };
 
 static uint64_t roll(Search *search, uint64_t range) {
@@ -101,16 +122,17 @@ bool search_next(Search *search, Script *script) {
     return true;
 }
 
-static bool is_first_sight(Search *search, const void *thing) {
-    bool is_first = !map_get_pointer(&search->seen, thing);
-    map_put_pointer(search->arena, &search->seen, thing, thing);
+static bool is_first_sight(Search *search, const void *thing, bool is_swept) {
+    uintptr_t key[] = {(uintptr_t)thing, is_swept};
+    bool is_first = !map_get_bytes(&search->seen, key, sizeof key);
+    map_put_bytes(search->arena, &search->seen, key, sizeof key, thing);
     return is_first;
 }
 
 static void note_landmarks(Search *search, const Outcome *outcome) {
     for (size_t i = 0; i < outcome->entered.count; i++) {
         const Code *code = outcome->entered.items[i];
-        for (size_t j = is_first_sight(search, code) ? code->landmarks.count : 0; j--;)
+        for (size_t j = is_first_sight(search, code, false) ? code->landmarks.count : 0; j--;)
             vec_push(search->arena, &search->landmarks, code->landmarks.items[j]);
     }
 }
@@ -122,7 +144,8 @@ void search_learn(Search *search, const Script *script, const Outcome *outcome) 
     bool lends = script->temper.alias == 8 && search->runs <= COUNT(tempers);
     for (size_t i = 0, lendings = 0; i < choices->count; i++) {
         Choice choice = choices->items[i];
-        if (choice.kind == CHOICE_THROW && choice.site && is_first_sight(search, choice.site))
+        if (choice.kind == CHOICE_THROW && choice.site &&
+            is_first_sight(search, choice.site, script->temper.sweep))
             vec_push(search->arena, &search->queue, with_override(search, *script, choice, true));
         else if (choice.kind == CHOICE_OWNING_SLOT && lends && lendings++ < MAX_LENDINGS)
             vec_push(search->arena, &search->queue,
@@ -132,6 +155,11 @@ void search_learn(Search *search, const Script *script, const Outcome *outcome) 
         return;
     search->last_discovery = search->runs;
     note_landmarks(search, outcome);
+    if (search->runs > COUNT(tempers)) {
+        Script twin = *script;
+        twin.temper.sweep = twin.temper.sweep == 8 ? 0 : 8;
+        vec_push(search->arena, &search->queue, twin);
+    }
     ChoiceVec kept = {arena_copy(search->arena, choices->items, choices->count * sizeof(Choice)),
                       choices->count, choices->count};
     vec_push(search->arena, &search->specimens, (Specimen){*script, kept});

@@ -52,19 +52,27 @@ static RunStoryLine line_at(Arena *arena, const ExecuteRequest *request, const S
     return line;
 }
 
+/* A sweep is worth telling only if it touches the object. */
+static bool is_told(const Outcome *outcome, size_t position) {
+    const Note *note = &outcome->notes.items[position];
+    return note->text &&
+           (!note->is_move || note->move.kind != RUN_MOVE_SWEEP ||
+            (position + 1 < outcome->notes.count && !note[1].is_move && note[1].change < 0));
+}
+
 static void add_notes(Arena *arena, const ExecuteRequest *request, const Outcome *outcome,
                       RunFault *fault) {
     size_t totals[2] = {0}, passed[2] = {0};
     bool is_in_gap = false;
     for (size_t i = 0; i < outcome->notes.count; i++)
-        totals[outcome->notes.items[i].is_move] += outcome->notes.items[i].text != NULL;
+        totals[outcome->notes.items[i].is_move] += is_told(outcome, i);
     for (size_t i = 0; i < outcome->notes.count; i++) {
         const Note *note = &outcome->notes.items[i];
-        if (!note->text)
+        if (!is_told(outcome, i))
             continue;
         size_t before = passed[note->is_move]++, after = totals[note->is_move] - before;
-        bool is_shown =
-            note->is_move ? after <= LAST_CHOICES : before < FIRST_EVENTS || after <= LAST_EVENTS;
+        bool is_shown = note->is_move ? after <= LAST_CHOICES || note->move.kind == RUN_MOVE_THROW
+                                      : before < FIRST_EVENTS || after <= LAST_EVENTS;
         if (!is_shown && !is_in_gap)
             vec_push(arena, &fault->story, line_at(arena, request, NULL, "..."));
         is_in_gap = !is_shown;

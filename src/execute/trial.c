@@ -105,7 +105,8 @@ static Trial excused(const Case *c, Trial trial) {
 }
 
 static bool gets_further(const Outcome *seen, const Outcome *expected) {
-    if (expected->ending == END_FINISHED || expected->ending == END_CUT_SHORT)
+    if (expected->ending == END_FINISHED ||
+        (expected->ending == END_CUT_SHORT && seen->fault != RUN_BAD_ACCESS))
         return true;
     return seen->fault == RUN_USE_AFTER_RELEASE && expected->clock > seen->clock + 1;
 }
@@ -128,6 +129,11 @@ static Trial judge_hazard(const Case *c, Trial trial, Outcome expected) {
             expected = eager;
     }
     if (!gets_further(seen, &expected))
+        return excused(c, trial);
+    /* An object may outlive the reference's run only because an exception has leaked it. */
+    bool may_have_leaked =
+        seen->has_thrown && (expected.has_forgiven || expected.ending != END_FINISHED);
+    if (may_have_leaked && trial.kind == RUN_USE_AFTER_RELEASE && c->parties->subject->is_optimized)
         return excused(c, trial);
     if (!makes_same_calls(seen, &expected) || (seen->has_guessed && trial.kind == RUN_BAD_ACCESS))
         return (Trial){TRIAL_VOID,
@@ -177,15 +183,9 @@ static int total_surplus(const Outcome *outcome, Key key) {
     return total;
 }
 
-/* Unless the flags ask otherwise, ARC lets an exception leak what it unwinds past. */
-static bool may_leak(const Case *c) {
-    const Program *subject = c->parties->subject;
-    return c->seen->has_thrown && !(subject->options && subject->options->arc_exceptions);
-}
-
 static Trial judge_balance_alone(const Case *c) {
     Trial found = {.result = TRIAL_SURVIVED};
-    for (size_t i = 0; i < c->seen->imbalances.count && !may_leak(c); i++) {
+    for (size_t i = 0; i < c->seen->imbalances.count; i++) {
         const Imbalance *imbalance = &c->seen->imbalances.items[i];
         Trial trial = of_imbalance(imbalance, imbalance->surplus);
         if (!imbalance->is_doubted && is_accountable(c, c->seen))
@@ -251,12 +251,12 @@ static Trial judge_finished(const Case *c) {
                    : (Trial){.result = TRIAL_SURVIVED};
     if (!c->counterpart)
         return judge_balance_alone(c);
-    bool asks_balance = (seen->imbalances.count || seen->is_unchecked) && !may_leak(c);
+    bool asks_balance = seen->imbalances.count || seen->is_unchecked;
     if (!asks_balance && !subject->declarations->precise_variables.count)
         return (Trial){.result = TRIAL_SURVIVED};
     Outcome expected = run_reference(c, NULL);
     if (expected.ending != END_FINISHED)
-        return seen->imbalances.count && asks_balance
+        return seen->imbalances.count
                    ? (Trial){TRIAL_VOID, .message = "its source goes wrong in every run"}
                    : (Trial){.result = TRIAL_SURVIVED};
     Trial trial = compare_lifetimes(c, &expected);

@@ -3,7 +3,39 @@
 #include "judge/run.h"
 
 #include "judge/reference.h"
+#include "options/edition.h"
 #include "tree/unit.h"
+
+static Execution run_against(Arena *arena, const SideModule *made, IrModule *reference,
+                             bool is_unvouched, RunSettings settings) {
+    Execution execution = execute_module(
+        arena, &(ExecuteRequest){made->module.ref, made->source.unit, made->source.options,
+                                 reference->ref, is_unvouched,
+                                 made->records ? locate_operation : NULL, made->records, settings});
+    module_dispose(reference);
+    return execution;
+}
+
+static bool has_hazard(const Execution *execution) {
+    for (size_t i = 0; i < execution->functions.count; i++)
+        if (execution->functions.items[i].hazard)
+            return true;
+    return false;
+}
+
+/* Some of an edition's faults are in its tree, where they would pass for the source's. Parsing
+ * takes longer than running, so it is repeated only if something is blamed on the source. */
+static bool lower_afresh(Arena *arena, ParsedSource source, IrModule *reference) {
+    CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
+    options->edition = edition_find("spec");
+    return options->edition != source.options->edition &&
+           reference_lower(
+               arena,
+               (ParsedSource){
+                   compile_tree(arena, options, ARENA_BOX(arena, Diagnostics, .arena = arena)),
+                   options},
+               reference);
+}
 
 /* `made_by` is NULL if the side cannot be asked again. */
 static Execution run_made(Arena *arena, const Side *side, const SideRequest *made_by,
@@ -12,11 +44,9 @@ static Execution run_made(Arena *arena, const Side *side, const SideRequest *mad
     IrModule reference = {0};
     bool is_unvouched = !reference_lower(scratch, made->source, &reference) && made_by &&
                         reference_compile(scratch, side, *made_by, made->source, &reference);
-    Execution execution = execute_module(
-        arena, &(ExecuteRequest){made->module.ref, made->source.unit, made->source.options,
-                                 reference.ref, is_unvouched,
-                                 made->records ? locate_operation : NULL, made->records, settings});
-    module_dispose(&reference);
+    Execution execution = run_against(arena, made, &reference, is_unvouched, settings);
+    if (has_hazard(&execution) && lower_afresh(scratch, made->source, &reference))
+        execution = run_against(arena, made, &reference, false, settings);
     arena_destroy(scratch);
     return execution;
 }
@@ -55,7 +85,10 @@ bool judge_run_side(Arena *arena, const Side *side, SideRequest request, RunSett
     SideModule made;
     request.allows_invalid = true;
     request.with_lines = side->kind == SIDE_EDITION; /* its records change nothing */
-    if (!side_module(arena, side, &request, diags, &made))
+    Side reader = *side;
+    if (side->kind != SIDE_EDITION)
+        reader.edition = edition_find("spec");
+    if (!side_module(arena, &reader, &request, diags, &made))
         return false;
     *execution = run_made(arena, side, &request, &made, settings);
     module_dispose(&made.module);

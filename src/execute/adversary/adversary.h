@@ -19,7 +19,7 @@ typedef enum {
 bool choose_whether(Machine *m, Key key, unsigned eighths);
 unsigned choose_option(Machine *m, Key key, unsigned range);
 int64_t choose_number(Machine *m, Key key);
-Pick choose_pointer(Machine *m, Key key, bool is_owning_slot);
+Pick choose_pointer(Machine *m, Key key, bool is_in_memory, bool is_owning);
 bool choose_to_throw(Machine *m, Key key, CallSite *site);
 
 RunValue run_value(Machine *m, Address address, RunOwner owner);

@@ -33,7 +33,9 @@ static void check_objects(Machine *m, const Type *type, const Byte *value) {
         Leaf leaf = leaf_at(type, offset);
         if (leaf.type && type_is_retainable(leaf.type) &&
             bytes_are_defined(value + offset, m->pointer_size)) {
-            const Region *object = object_at(m, pointer_of(m, value + offset));
+            if (type_is_nontrivial(leaf.type))
+                origin_use(m, value + offset);
+            const Region *object = object_at(m, bytes_read(value + offset, m->pointer_size));
             if (object)
                 region_check_alive(m, object, "passed");
         }

@@ -33,12 +33,14 @@ int64_t choose_number(Machine *m, Key key) {
     return decide(m, (Choice){key, CHOICE_NUMBER, .value = is_zero ? 0 : small[roll / 8 % 8]});
 }
 
-Pick choose_pointer(Machine *m, Key key, bool is_owning_slot) {
+Pick choose_pointer(Machine *m, Key key, bool is_in_memory, bool is_owning) {
+    bool is_owning_slot = is_in_memory && is_owning;
     const Temper *temper = &m->script->temper;
     uint64_t roll = dice(m, key);
     /* Where all else is the common object, the slots stay apart, so that one can be lent it. */
     bool is_common = roll / 8 % 8 < temper->alias && !(is_owning_slot && temper->alias == 8);
-    Pick pick = roll % 8 < temper->nil ? PICK_NIL : is_common ? PICK_COMMON : PICK_FRESH;
+    bool is_nil = roll % 8 < (is_in_memory ? temper->nil_in_memory : temper->nil);
+    Pick pick = is_nil ? PICK_NIL : is_common ? PICK_COMMON : PICK_FRESH;
     return decide(m, (Choice){key, is_owning_slot ? CHOICE_OWNING_SLOT : CHOICE_OPTION,
                               is_owning_slot ? PICK_LENT + 1 : PICK_LENT, .value = pick});
 }

@@ -137,6 +137,9 @@ void observe_stores(Machine *m) {
                 (now == slot->seen && bytes_are_defined(bytes, slot->leaf.size)))
                 continue;
             slot->seen = now;
+            /* Only an unoptimised destructor clears what it releases. */
+            if (region->state == REGION_DYING && !now)
+                continue;
             add_fact(m,
                      (Fact){key_mix(region->key, slot->leaf.offset), .is_store = true,
                             .label_text = slot_name(m, region, slot)},

@@ -177,7 +177,7 @@ void outside_empty(Machine *m, Region *region, const Class *destructed) {
     }
     region->slots.count = kept;
     for (size_t i = 0; i < owned.count; i++)
-        release_region(m, owned.items[i]);
+        object_let_go(m, owned.items[i]);
 }
 
 static void empty_all(Machine *m) {

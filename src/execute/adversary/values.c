@@ -105,7 +105,7 @@ static Region *pick_instance(Machine *m, Class *class, Wish wish, Pick pick) {
 static Pick pick_for(Machine *m, Wish wish) {
     if (wish.depth > MAX_POINTER_DEPTH)
         return PICK_NIL;
-    Pick pick = choose_pointer(m, wish.key, wish.is_in_memory && wish.owner == RUN_OWNER_RECEIVER);
+    Pick pick = choose_pointer(m, wish.key, wish.is_in_memory, wish.owner == RUN_OWNER_RECEIVER);
     bool is_fixed = wish.owner == RUN_OWNER_UNTIL_END && wish.move.kind != RUN_MOVE_ARGUMENT;
     return (pick == PICK_NIL && wish.is_nonnull) ||
                    (pick >= PICK_COMMON && (is_fixed || wish.is_unique))
@@ -172,6 +172,9 @@ Address invent_pointer(Machine *m, const Type *type, Wish wish) {
             m, interface ? program_class(m->program, interface->runtime_name) : NULL, wish);
         return object ? object->address : 0;
     }
+    /* A null C pointer mostly ends the run, and so hides what a nil object would show. */
+    if (type && type->kind == TYPE_POINTER)
+        wish.is_nonnull |= choose_whether(m, key_mix(wish.key, 'n'), 5);
     Region *region = pick_for(m, wish) == PICK_NIL ? NULL : invent_region(m, type, wish);
     if (region)
         region->depth = wish.depth;

@@ -47,6 +47,12 @@ static const Builtin *builtin_of(Symbol *symbol) {
     return symbol->builtin;
 }
 
+/* The adversary can give such an intrinsic a result, unless another module might have folded it. */
+static bool only_computes(const Machine *m, const Call *call) {
+    return call->step && call->step->call->is_pure && call->list.result.size &&
+           !m->mode.is_observed;
+}
+
 static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
     const RuntimeCall *row = &symbol->runtime;
     if (row->kind >= OP_RETAIN && call->list.count >= row->argument_count) {
@@ -63,7 +69,7 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
         message_look_up(m, symbol, call);
     else if (builtin_of(symbol))
         symbol->builtin->perform(m, call, symbol->builtin->variant);
-    else if (row->traits & CALL_IS_INTRINSIC ||
+    else if ((row->traits & CALL_IS_INTRINSIC && !only_computes(m, call)) ||
              find_attribute(symbol->value, LLVMAttributeFunctionIndex, "returns_twice"))
         machine_end(m, END_UNPLAYABLE,
                     arena_printf(m->arena, "it calls %s, which cannot be played", symbol->name));
@@ -138,9 +144,11 @@ static void perform_gep(Machine *m, const Frame *frame, const Step *step, Byte *
         const Shape *shape = &step->operands[i].shape;
         const Byte *index = frame_value(frame, &step->operands[i]);
         is_defined &= bytes_are_defined(index, shape->size);
-        address +=
-            (uint64_t)step->scales[i] *
+        uint64_t number =
             sign_extended(bytes_read(index, shape->size < 8 ? shape->size : 8), shape->lane_bits);
+        address += (uint64_t)step->scales[i] * number;
+        /* Beyond an array lies memory of another ownership. */
+        m->outcome.is_unchecked |= step->lengths[i] && number >= step->lengths[i];
     }
     uint16_t origin = base->origin;
     bytes_write(result, m->pointer_size, address);
@@ -213,8 +221,13 @@ static void perform_store(Machine *m, const Frame *frame, const Step *step) {
     memcpy(memory_access(m, address, shape.size,
                          shape.kind == SHAPE_POINTER ? ACCESS_WRITE : ACCESS_WRITE_NUMBER),
            value, shape.size * sizeof *value);
-    if (value->origin && region_at(m, address)->kind != REGION_STACK)
-        origin_use(m, value);
+    if (!m->mode.is_reference || shape.kind != SHAPE_POINTER ||
+        !bytes_are_defined(value, shape.size))
+        return;
+    /* Another compilation may retain what this one only copies, as a block does with `self`. */
+    const Region *object = object_at(m, pointer_of(m, value));
+    if (object && object->kind == REGION_OBJECT)
+        region_check_alive(m, object, "stored");
 }
 
 static void perform_alloca(Machine *m, const Frame *frame, const Step *step, Byte *result) {

@@ -140,6 +140,14 @@ static void return_first(Machine *m, const Call *call, int variant) {
 static void unknown_object_size(Machine *m, const Call *call, int variant) {
     (void)variant;
     call_return(call, call_argument(m, call, 1) ? 0 : UINT64_MAX);
+    m->outcome.depends_on_optimizer = true;
+}
+
+/* An optimiser may find out more, so no comparison can rest on the answer. */
+static void ask_if_constant(Machine *m, const Call *call, int variant) {
+    (void)variant;
+    call_return(call, 0);
+    m->outcome.depends_on_optimizer = true;
 }
 
 static void assume(Machine *m, const Call *call, int variant) {
@@ -274,7 +282,7 @@ const Builtin *intrinsic_find(const char *name) {
         {"fake.use", return_constant, 0},
         {"seh.*", return_constant, 0},
         {"instrprof.*", return_constant, 0},
-        {"is.constant*", return_constant, 0},
+        {"is.constant*", ask_if_constant, 0},
         {"returnaddress*", return_constant, 0},
         {"readcyclecounter", return_constant, 0},
         {"get.rounding", return_constant, 1},

@@ -99,7 +99,7 @@ typedef struct Frame {
 
 /* How often, in eighths, the adversary leans each way. */
 typedef struct {
-    uint8_t nil, alias, zero, sweep, call_block, override;
+    uint8_t nil, nil_in_memory, alias, zero, sweep, call_block, override;
     bool sweeps_on_dealloc, drops_self, calls_twice, mutates;
 } Temper;
 
@@ -200,10 +200,12 @@ typedef struct {
 
     unsigned clock;
     uint64_t fuel_used;
+    bool has_forgiven; /* an exception has leaked something, as it may */
     bool has_thrown, has_guessed, has_new_coverage;
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
-    const char *doubt; /* a convention that it had to assume, or NULL */
+    bool depends_on_optimizer; /* it has asked what the compiler knows of a value */
+    const char *doubt;         /* a convention that it had to assume, or NULL */
     VEC(Key) calls;
     ChoiceVec choices;
     VEC(Code *) entered;

@@ -104,12 +104,17 @@ static void decode_call(Decoder *decoder, Step *step) {
 static void decode_gep(Decoder *decoder, Step *step) {
     LLVMValueRef gep = step->instruction;
     step->scales = ARENA_ARRAY(decoder->arena, int64_t, LLVMGetNumOperands(gep));
+    step->lengths = ARENA_ARRAY(decoder->arena, uint64_t, LLVMGetNumOperands(gep));
     add_operand(decoder, step, LLVMGetOperand(gep, 0));
-    for (GepStep index = {.layout = decoder->program->layout, .gep = gep}; gep_next_step(&index);) {
+    LLVMTypeRef outer = NULL;
+    for (GepStep index = {.layout = decoder->program->layout, .gep = gep}; gep_next_step(&index);
+         outer = index.type) {
         step->number += index.offset;
         if (!index.index)
             continue;
         step->scales[step->operand_count] = index.scale;
+        if (outer && LLVMGetTypeKind(outer) == LLVMArrayTypeKind && !LLVMIsAConstant(index.index))
+            step->lengths[step->operand_count] = LLVMGetArrayLength2(outer);
         add_operand(decoder, step, index.index);
         const char *name = loaded_ivar_offset(index.index);
         const IvarDecl *ivar = name ? program_ivar(decoder->program, name) : NULL;

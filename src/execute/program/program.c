@@ -38,8 +38,11 @@ Symbol *class_own_method(Program *program, const Class *class, bool is_instance,
 
 Symbol *class_find_method(Program *program, Class *class, bool is_instance, const char *selector) {
     Symbol *method = NULL;
-    for (; class && !method; class = class->superclass)
+    for (; class && !method; class = class->superclass) {
         method = class_own_method(program, class, is_instance, selector);
+        if (class->declaration ? !class->declaration->impl : !class->superclass)
+            break;
+    }
     return method;
 }
 

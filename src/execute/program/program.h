@@ -85,8 +85,9 @@ typedef struct {
     unsigned operand_count;
     unsigned *blocks; /* a terminator's successors, or a phi's predecessors */
     unsigned block_count;
-    int64_t number;  /* an offset, a size, a predicate or an atomic operation */
-    int64_t *scales; /* for each operand of a GEP, or each lane of a shuffle */
+    int64_t number;    /* an offset, a size, a predicate or an atomic operation */
+    int64_t *scales;   /* for each operand of a GEP, or each lane of a shuffle */
+    uint64_t *lengths; /* for each operand of a GEP, of the array that it indexes; or 0 */
     bool has_no_signed_wrap;
     const ClassDecl *ivar_class; /* whose ivar a GEP finds */
     CallSite *call;
@@ -135,7 +136,8 @@ Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *de
                       const CompileOptions *options);
 
 Class *program_class(Program *program, const char *name);
-/* The class's own method or one that it inherits, if the module defines it. */
+/* The class's own method or one that it inherits, if the module defines it. A class that another
+ * file implements may override anything, so it inherits nothing. */
 Symbol *class_find_method(Program *program, Class *class, bool is_instance, const char *selector);
 Symbol *class_own_method(Program *program, const Class *class, bool is_instance,
                          const char *selector);

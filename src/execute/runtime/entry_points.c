@@ -54,6 +54,10 @@ static void store_strong(Machine *m, const Call *call) {
     replace_strong(m, slot, call->arguments[1],
                    !home || home->kind != REGION_STACK ||
                        m->program->declarations->precise_variables.count);
+    /* An optimised destructor leaves its fields dangling, so nothing may rely on this nil. */
+    if (home && home->kind == REGION_STACK && m->frame &&
+        string_starts_with(m->frame->code->symbol->name, "__destructor_"))
+        bytes_undefine(memory_access(m, slot, m->pointer_size, ACCESS_WRITE), m->pointer_size);
 }
 
 void runtime_claim_result(Machine *m, OperationKind kind, const Byte *result) {

@@ -87,8 +87,12 @@ static void release(Machine *m, Region *object, const char *text) {
 
 void release_region(Machine *m, Region *object) {
     if (object)
-        release(m, object,
-                m->frame && !m->is_sweeping ? "it is released" : "its owner lets go of it");
+        release(m, object, m->frame ? "it is released" : "the caller releases it");
+}
+
+void object_let_go(Machine *m, Region *object) {
+    if (object)
+        release(m, object, "its owner lets go of it");
 }
 
 void object_claim(Machine *m, RegionVec *owner, Region *object) {
@@ -212,6 +216,16 @@ static int count_references(Machine *m, const Region *object) {
     return found;
 }
 
+/* Unless the flags ask otherwise, ARC lets an exception leak what it unwinds past. It must still
+ * end weak references. */
+static bool is_forgiven(Machine *m, const Region *object) {
+    const CompileOptions *options = m->program->options;
+    bool is_lenient = m->outcome.has_thrown && !(options && options->arc_exceptions);
+    m->outcome.has_forgiven |= is_lenient;
+    return is_lenient &&
+           !(object->kind == REGION_BYREF && object->weak_count && options && options->exceptions);
+}
+
 void objects_audit(Machine *m) {
     enum { MAX_SUSPECTS = 256 };
     unsigned suspects = 0;
@@ -226,7 +240,7 @@ void objects_audit(Machine *m) {
             surplus -= count_references(m, object);
             surplus = surplus > 0 ? surplus : 0;
         }
-        if (surplus)
+        if (surplus && !is_forgiven(m, object))
             vec_push(m->arena, &m->outcome.imbalances,
                      (Imbalance){object->key, object->address, object->kind, surplus,
                                  object->is_immortal || object->may_be_consumed,

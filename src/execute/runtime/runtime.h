@@ -11,6 +11,8 @@
 Region *object_at(Machine *m, Address address);
 void retain_region(Machine *m, Region *object);
 void release_region(Machine *m, Region *object);
+/* The same, on behalf of outside memory. */
+void object_let_go(Machine *m, Region *object);
 void autorelease_region(Machine *m, Region *object);
 /* Retains the object for the adversary or a collection, and enters it in that owner's list. */
 void object_claim(Machine *m, RegionVec *owner, Region *object);
