@@ -16,6 +16,8 @@ enum { SIDES = 2, CONTEXT_EVENTS = 4 };
 typedef struct {
     Arena *arena;
     Program *programs[SIDES];
+    Program *reference;  /* or NULL */
+    Program **scattered; /* copies of them, once they are needed */
     Symbol *entries[SIDES];
     Behaviour behaviour;
 } Pairing;
@@ -103,8 +105,12 @@ static void describe(Pairing *pairing, Arena *scratch, const Script *script, siz
 static bool depends_on_addresses(const Pairing *pairing, Arena *scratch, const Script *script,
                                  const Outcome outcomes[SIDES], size_t position) {
     for (size_t side = 0; side < SIDES; side++) {
-        Outcome moved = machine_run(scratch, pairing->programs[side], pairing->entries[side],
-                                    script, (RunMode){.is_observed = true, .scatters = true});
+        if (!pairing->scattered[side])
+            pairing->scattered[side] = program_scatter(pairing->programs[side]);
+        Program *copy = pairing->scattered[side];
+        Outcome moved =
+            machine_run(scratch, copy, program_counterpart(copy, pairing->entries[side]), script,
+                        (RunMode){.is_observed = true});
         if (first_difference(&outcomes[side], &moved) <= position ||
             moved.ending != outcomes[side].ending)
             return true;
@@ -149,6 +155,11 @@ static void compare_lifetimes(Pairing *pairing, Arena *scratch, const Script *sc
         machine_run(scratch, parties.subject, pairing->entries[side], script, (RunMode){0});
     Trial trial = trial_judge(scratch, &parties, pairing->entries[side], script, &seen);
     if (trial.result != TRIAL_FAULT)
+        return;
+    /* Unoptimised code holds some objects that its source does not, such as a captured `self`. */
+    parties.reference = pairing->reference;
+    if (trial.kind == RUN_USE_AFTER_RELEASE && parties.subject->is_optimized &&
+        trial_judge(scratch, &parties, pairing->entries[side], script, &seen).result != TRIAL_FAULT)
         return;
     pairing->behaviour.differs = true;
     vec_push(pairing->arena, &pairing->behaviour.excerpts[side],
@@ -195,22 +206,31 @@ static bool must_be_defined(const Symbol *function) {
                : linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage;
 }
 
-BehaviourVec execute_both(Arena *arena, const ExecuteRequest *request) {
+BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteRequest *request) {
     Arena *scratch = arena_create();
-    Parties parties = parties_load(scratch, request);
-    Program *programs[SIDES] = {parties.reference, parties.subject};
+    ExecuteRequest common = *request;
+    if (LLVMPointerSize(LLVMGetModuleDataLayout(first)) !=
+        LLVMPointerSize(LLVMGetModuleDataLayout(request->module)))
+        common.unit = NULL;
+    Parties parties = parties_load(scratch, &common);
+    Program *programs[SIDES] = {
+        program_load(scratch, first, parties.subject->declarations, parties.subject->options),
+        parties.subject};
+    Program *scattered[SIDES] = {0};
     const char *wanted = request->settings.function;
     BehaviourVec behaviours = {0};
     for (size_t side = 0; side < SIDES; side++)
         for (size_t i = 0; i < programs[side]->functions.count; i++) {
             Symbol *function = programs[side]->functions.items[i];
             Symbol *other = program_counterpart(programs[!side], function);
-            if (!is_entry(programs[side], function) ||
+            if (!*function->name || !is_entry(programs[side], function) ||
                 (wanted && !string_equal(wanted, function->name)) ||
                 (other ? side || !is_entry(programs[!side], other) : !must_be_defined(function)))
                 continue;
             Pairing pairing = {arena,
                                {programs[0], programs[1]},
+                               parties.reference,
+                               scattered,
                                {function, other},
                                {arena_strdup(arena, function->name), .differs = !other}};
             pairing.behaviour.is_missing[!side] = !other;

@@ -92,8 +92,7 @@ typedef struct {
 
 typedef VEC(Behaviour) BehaviourVec;
 
-/* Runs both modules under the same choices. The request's `module` is the second, and its
- * `reference` the first, which may be optimised too. */
-BehaviourVec execute_both(Arena *arena, const ExecuteRequest *request);
+/* Runs `first` and the request's module under the same choices. */
+BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteRequest *request);
 
 #endif

@@ -137,6 +137,18 @@ static void note_landmarks(Search *search, const Outcome *outcome) {
     }
 }
 
+/* What an exception unwinds past depends on the path to the call, and not only on the call. */
+static void queue_some_throw(Search *search, const Script *script, const ChoiceVec *choices) {
+    const Choice *picked = NULL;
+    for (size_t i = 0, seen = 0; i < choices->count; i++) {
+        const Choice *choice = &choices->items[i];
+        if (choice->kind == CHOICE_THROW && choice->site && !roll(search, ++seen))
+            picked = choice;
+    }
+    if (picked)
+        vec_push(search->arena, &search->queue, with_override(search, *script, *picked, true));
+}
+
 void search_learn(Search *search, const Script *script, const Outcome *outcome) {
     const ChoiceVec *choices = &outcome->choices;
     search->fuel_used += outcome->fuel_used;
@@ -151,6 +163,8 @@ void search_learn(Search *search, const Script *script, const Outcome *outcome) 
             vec_push(search->arena, &search->queue,
                      with_override(search, *script, choice, PICK_LENT));
     }
+    if (search->runs < LEAST_RUNS && !outcome->has_thrown)
+        queue_some_throw(search, script, choices);
     if (!outcome->has_new_coverage || !choices->count)
         return;
     search->last_discovery = search->runs;

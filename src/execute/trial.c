@@ -38,7 +38,8 @@ Parties parties_load(Arena *arena, const ExecuteRequest *request) {
 }
 
 Symbol *program_counterpart(const Program *program, const Symbol *function) {
-    Symbol *found = program ? map_get(&program->symbols_by_name, function->name) : NULL;
+    Symbol *found =
+        program && *function->name ? map_get(&program->symbols_by_name, function->name) : NULL;
     return found && found->is_defined ? found : NULL;
 }
 

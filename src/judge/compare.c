@@ -1,5 +1,6 @@
 #include "judge/compare.h"
 
+#include "judge/reference.h"
 #include "judge/verify.h"
 
 #include <llvm-c/Core.h>
@@ -16,9 +17,13 @@ static size_t count_functions(LLVMModuleRef module) {
 static Comparison compare_behaviour(Arena *arena, const SideModule made[SIDE_COUNT],
                                     RunSettings settings) {
     ParsedSource source = made[!made[0].source.unit].source;
+    IrModule reference = {0};
+    reference_lower(arena, source, &reference);
     BehaviourVec behaviours =
-        execute_both(arena, &(ExecuteRequest){made[1].module.ref, source.unit, source.options,
-                                              made[0].module.ref, .settings = settings});
+        execute_both(arena, made[0].module.ref,
+                     &(ExecuteRequest){made[1].module.ref, source.unit, source.options,
+                                       reference.ref, .settings = settings});
+    module_dispose(&reference);
     Comparison comparison = {0};
     for (size_t i = 0; i < behaviours.count; i++) {
         const Behaviour *found = &behaviours.items[i];

@@ -238,7 +238,9 @@ static void check_playable(Machine *m, const Play *play) {
                                  "a call of %s fits declarations whose conventions differ", name));
     if (m->mode.is_observed && play->callee.kind == CALLEE_FUNCTION && *play->callee.name &&
         map_get(&m->program->declarations->bodies, name))
-        machine_end(m, END_IMPLAUSIBLE, NULL);
+        machine_end(m, END_UNPLAYABLE,
+                    arena_printf(m->arena,
+                                 "it calls %s, which is inline here and defined elsewhere", name));
 }
 
 void adversary_play(Machine *m, Callee callee, const Call *call) {

@@ -201,6 +201,7 @@ static Region *dying_self(Machine *m, const Symbol *entry) {
     if (size)
         memory_access(m, self->address, size < MAX_FILLED ? size : MAX_FILLED, ACCESS_READ);
     self->is_swept = false;
+    self->is_destructed = true;
     self->state = self->layout ? REGION_DYING : REGION_ALIVE;
     self->is_immortal |= !self->layout;
     return self;

@@ -138,7 +138,7 @@ void observe_stores(Machine *m) {
                 continue;
             slot->seen = now;
             /* Only an unoptimised destructor clears what it releases. */
-            if (region->state == REGION_DYING && !now)
+            if (region->is_destructed && !now)
                 continue;
             add_fact(m,
                      (Fact){key_mix(region->key, slot->leaf.offset), .is_store = true,

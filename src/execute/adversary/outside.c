@@ -123,7 +123,7 @@ static void supply(Machine *m, Region *region, uint64_t offset, Access access) {
         slot = (Slot){{offset, .size = 1}, .is_declared = true};
     machine_spend(m, 1);
     if (region->class && !region->is_class && !slot.leaf.offset &&
-        slot.leaf.size == m->pointer_size && (!slot.leaf.type || type_is_class(slot.leaf.type)))
+        slot.leaf.size == m->pointer_size && slot.leaf.type && type_is_class(slot.leaf.type))
         bytes_write(value, m->pointer_size, class_address(m, region->class));
     else if (!is_blank(m, region, &slot))
         choose_slot(m, region, &slot, access, value);

@@ -48,6 +48,7 @@ struct Region {
 
     /* Outside memory, whose bytes are chosen when they are first touched. */
     bool is_outside, is_swept, is_dirty;
+    bool is_destructed;      /* by the function under test */
     const Type *type;        /* of its elements, or of the block or function that it is */
     const ClassDecl *layout; /* the class whose ivars it is taken to have */
     unsigned depth;          /* how many pointers lead to it from the function's arguments */
@@ -136,7 +137,7 @@ typedef struct {
     bool is_recorded;                      /* things get names, and moves are noted */
     Address watched;                       /* whose history to record */
     bool marks_coverage;
-    bool scatters; /* gives everything another address than usual */
+
 } RunMode;
 
 typedef enum {

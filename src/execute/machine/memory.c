@@ -27,7 +27,7 @@ void region_reserve(Machine *m, Region *region, uint64_t size) {
 Region *region_new(Machine *m, RegionKind kind, uint64_t size) {
     if (size > MAX_REGION_SIZE || m->pages.count > MAX_PAGES)
         machine_end(m, END_OUT_OF_FUEL, NULL);
-    for (Key gaps = m->mode.scatters ? 1 + key_mix(m->pages.count, 0) % 3 : 0; gaps; gaps--)
+    for (Key gaps = m->program->is_scattered ? 1 + key_mix(m->pages.count, 0) % 3 : 0; gaps; gaps--)
         vec_push(m->arena, &m->pages, NULL);
     Region *region = ARENA_NEW(m->arena, Region);
     region->kind = kind;

@@ -212,13 +212,15 @@ static bool shows_optimization(LLVMValueRef function) {
            !LLVMIsAAllocaInst(first_instruction(function));
 }
 
-Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
-                      const CompileOptions *options) {
+static Program *load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
+                     const CompileOptions *options, bool is_scattered) {
     enum { MAX_VARIABLE_SIZE = 1 << 22 };
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
     Program *program = ARENA_BOX(arena, Program, arena, module, layout, declarations, options,
                                  .pointer_size = LLVMPointerSize(layout));
     program->first_address = program->pointer_size < 8 ? 0x20000000 : 0x612000000000;
+    program->first_address += is_scattered ? 0x01370000 : 0;
+    program->is_scattered = is_scattered;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
         describe_function(program, add_symbol(program, function, 0));
@@ -237,6 +239,15 @@ Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *de
         if (!program->pages.items[i]->is_function)
             link_superclass(program, program->pages.items[i]);
     return program;
+}
+
+Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
+                      const CompileOptions *options) {
+    return load(arena, module, declarations, options, false);
+}
+
+Program *program_scatter(const Program *program) {
+    return load(program->arena, program->module, program->declarations, program->options, true);
 }
 
 /* An ivar that nothing places gets room of its own, by its name, as two modules must agree. */

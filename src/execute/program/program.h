@@ -128,12 +128,14 @@ typedef struct {
     VEC(Symbol *) pages;     /* the symbol on each of the first pages */
     VEC(Symbol *) functions; /* the defined ones */
     Map symbols, symbols_by_name, methods, classes, ivar_offsets;
-    bool is_optimized;
+    bool is_optimized, is_scattered;
     unsigned search; /* counts the searches that have begun */
 } Program;
 
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options);
+/* A second copy, whose runs give everything another address. */
+Program *program_scatter(const Program *program);
 
 Class *program_class(Program *program, const char *name);
 /* The class's own method or one that it inherits, if the module defines it. A class that another
