@@ -32,7 +32,8 @@ LIBRARIES = -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang $(shell $(LLVM) -
             -ljansson -lgmp -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*'))
+LIBRARY_SOURCES := $(sort $(shell find src -name '*.c' -not -path 'src/cli/*' \
+                                    -not -path 'src/report/harness/*'))
 PROGRAM_SOURCES := $(filter-out src/cli/filecheck_main.c,$(wildcard src/cli/*.c))
 FILECHECK_SOURCES := src/cli/filecheck_main.c src/cli/filecheck.c
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/libfuzzer/*'))
@@ -131,6 +132,9 @@ $(BUILD)/share/%: include/%
 $(BUILD)/share/lit/%: src/runner/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+# The harness is compiled by the scripts that `report` writes, so we only embed its text.
+$(BUILD)/obj/src/report/script.o: $(wildcard src/report/harness/*)
 
 $(BUILD)/obj/tests/%.o: PREPROCESS += -Itests
 $(BUILD)/obj/%.o: %.c $(BUILD)/llvm-facts

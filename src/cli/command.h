@@ -15,7 +15,8 @@ typedef struct {
 } Command;
 
 extern const Command cc1_command, check_command, diff_command, explain_command, flags_command,
-    fuzz_command, lower_command, reduce_command, run_command, update_command, verify_command;
+    fuzz_command, lower_command, reduce_command, report_command, run_command, update_command,
+    verify_command;
 
 /* Exactly one of the four destinations is set. It is left alone if the option is not given. */
 typedef struct {

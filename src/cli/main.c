@@ -23,10 +23,10 @@ static const Command matcher_command = {
     .run = run_filecheck,
 };
 
-static const Command *const commands[] = {&lower_command,  &check_command,   &verify_command,
-                                          &run_command,    &diff_command,    &fuzz_command,
-                                          &reduce_command, &explain_command, &update_command,
-                                          &cc1_command,    &matcher_command, &flags_command};
+static const Command *const commands[] = {
+    &lower_command, &check_command,   &verify_command, &run_command,     &diff_command,
+    &fuzz_command,  &reduce_command,  &report_command, &explain_command, &update_command,
+    &cc1_command,   &matcher_command, &flags_command};
 
 typedef struct {
     int argc;

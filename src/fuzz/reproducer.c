@@ -105,15 +105,25 @@ bool reproducer_is_from(const Text *contents, const char *origin) {
     return false;
 }
 
+CompileJob reproducer_job(Arena *arena, const Reduction *reduction, const CompileJob *job) {
+    FuzzFinding finding = reduction->finding;
+    CompileJob recorded = job_to_record(arena, reduction->judge, job, finding, reduction->source);
+    if (finding_needs_passes(finding))
+        recorded.flags = judge_flags_with_passes(arena, &recorded.flags);
+    return recorded;
+}
+
 void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
                       Text *out) {
+    CompileJob recorded = reproducer_job(out->arena, reduction, job);
+    reproducer_write_as(reduction, &recorded, origin, out);
+}
+
+void reproducer_write_as(const Reduction *reduction, const CompileJob *recorded, const char *origin,
+                         Text *out) {
     FuzzFinding finding = reduction->finding;
     text_append(out, heading(out->arena, finding.kind, origin));
-    CompileJob recorded =
-        job_to_record(out->arena, reduction->judge, job, finding, reduction->source);
-    if (finding_needs_passes(finding))
-        recorded.flags = judge_flags_with_passes(out->arena, &recorded.flags);
-    reproducer_run_line(&recorded, out);
+    reproducer_run_line(recorded, out);
     text_printf(out, "%s// %s.", reduction->source,
                 finding_headline(out->arena, reduction->judge, finding));
     if (reduction->correction)

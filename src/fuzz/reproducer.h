@@ -17,6 +17,10 @@ void reproducer_run_line(const CompileJob *job, Text *out);
 /* `origin` is a seed or a file.  The story follows the source. */
 void reproducer_write(const Reduction *reduction, const CompileJob *job, const char *origin,
                       Text *out);
+/* Its two steps: the job with as few flags of this machine's as will do, and the text for it. */
+CompileJob reproducer_job(Arena *arena, const Reduction *reduction, const CompileJob *job);
+void reproducer_write_as(const Reduction *reduction, const CompileJob *recorded, const char *origin,
+                         Text *out);
 /* Whether reproducer_write began this text, for that origin. */
 bool reproducer_is_from(const Text *contents, const char *origin);
 
