@@ -272,10 +272,11 @@ static const char *write_caller(Writer *writer, const Callee *callee, const char
         vec_push(arena, &arguments,
                  arena_printf(arena, "%sa%zu", operand->is_indirect ? "&" : "", i));
     }
-    text_printf(out, "  %s r%s ((%s (*)(%s))%s)(%s);\n  value_take((Value){&r, &%s});\n}\n",
-                prototype.result.carrier, prototype.result.is_indirect ? ";" : " =",
-                prototype.result_type, prototype.parameter_list, code,
-                strings_join(arena, &arguments, ", "), prototype.result.shape);
+    text_printf(out, "  %s r;\n  %s (*code)(%s) = (void *)%s;\n  poison_stack();\n",
+                prototype.result.carrier, prototype.result_type, prototype.parameter_list, code);
+    text_printf(out, "  %scode(%s);\n  value_take((Value){&r, &%s});\n}\n",
+                prototype.result.is_indirect ? "" : "r = ", strings_join(arena, &arguments, ", "),
+                prototype.result.shape);
     return name;
 }
 
@@ -303,19 +304,38 @@ static void add_entry(Writer *writer, const char *title, const char *caller, con
 
 /* --- What the source uses --- */
 
-static void note_function(Writer *writer, const FunctionDecl *function) {
+static void note_function_as(Writer *writer, const FunctionDecl *function, FunctionType type) {
     bool is_of_runtime = string_starts_with(function->symbol, "objc_") ||
                          string_starts_with(function->symbol, "_Block_");
     if (function->body || is_of_runtime || !is_first_sight(writer, function))
         return;
     if (!function->builtin)
-        write_stub(writer,
-                   &(Callee){CALLEE_FUNCTION, function->name, .type = function->type->function},
+        write_stub(writer, &(Callee){CALLEE_FUNCTION, function->name, .type = type},
                    function->symbol);
     else if (!string_starts_with(function->builtin, "__builtin_") &&
              !string_starts_with(function->builtin, "mem"))
         writer->obstacle =
             arena_printf(writer->arena, "the program calls the C library's %s", function->builtin);
+}
+
+static void note_function(Writer *writer, const FunctionDecl *function) {
+    note_function_as(writer, function, function->type->function);
+}
+
+/* A function without a prototype takes what its first call passes. */
+static void note_call(Writer *writer, const Expr *call) {
+    const Expr *callee = call->call.callee;
+    while (callee->kind == EXPR_CAST)
+        callee = callee->cast.operand;
+    if (callee->kind != EXPR_FUNCTION || callee->function->type->function.has_prototype)
+        return;
+    FunctionType type = callee->function->type->function;
+    ParamType *parameters = ARENA_ARRAY(writer->arena, ParamType, call->call.args.count);
+    for (size_t i = 0; i < call->call.args.count; i++)
+        parameters[i].type = call->call.args.items[i]->type;
+    type.params = parameters;
+    type.param_count = call->call.args.count;
+    note_function_as(writer, callee->function, type);
 }
 
 static void note_message(Writer *writer, const Message *message) {
@@ -347,6 +367,7 @@ static bool visit_stmt(const Stmt *stmt, void *context);
 static bool visit_expr(const Expr *expr, void *context) {
     Writer *writer = context;
     switch (expr->kind) {
+    case EXPR_CALL: note_call(writer, expr); break;
     case EXPR_FUNCTION: note_function(writer, expr->function); break;
     case EXPR_VARIABLE: note_global(writer, expr->variable.decl); break;
     case EXPR_MESSAGE: note_message(writer, &expr->message); break;

@@ -2,6 +2,7 @@
 
 #include "compile/build_command.h"
 #include "fuzz/reproducer.h"
+#include "judge/known.h"
 #include "options/edition.h"
 #include "report/folder.h"
 #include "report/subject.h"
@@ -73,11 +74,22 @@ static const CompileJob *find_fault(Arena *arena, const ReportRequest *request, 
     return NULL;
 }
 
+/* Edition 22 with just the correction of this fault, or as it is if there is none. */
+static const Edition *nearest_edition(Arena *arena, const Reduction *reduction) {
+    const char *correction =
+        known_correction(arena, reduction->judge, reduction->finding, reduction->source);
+    const Edition *edition;
+    for (size_t i = 0; correction && (edition = edition_with_correction(i)); i++)
+        if (string_equal(edition->name, correction))
+            return edition;
+    return edition_default();
+}
+
 /* A smaller program may have another fault with the same symptom. It is the same one for as long as
  * an edition that gets the original right gets it right too. */
 static void choose_control(Arena *arena, Judge *judge, const Reduction *reduction) {
-    const Edition *editions[] = {edition_default(), edition_find("spec")};
-    for (size_t i = 0; i < COUNT(editions) && reduction->finding.kind == FINDING_UNSOUND; i++) {
+    const Edition *editions[] = {nearest_edition(arena, reduction), edition_find("spec")};
+    for (size_t i = 0; i < COUNT(editions); i++) {
         Diagnostics unwanted = diag_new(arena);
         if (!judge_set_control(judge, side_of_edition(editions[i]), &unwanted))
             continue;
@@ -208,13 +220,41 @@ static const char *reduced_file(const Subject *subject, const CompileJob *filed,
     return text.data;
 }
 
+/* Reducing keeps the fault in the IR, but may leave a program that cannot show it, such as one that
+ * never ends. The original may serve instead, if it stands alone and has no other fault. */
+static Artifact script_of_original(const Subject *reduced, const CompileJob *filed,
+                                   const char *original, const Side *control) {
+    Subject subject = *reduced;
+    subject.job.text = original + byte_order_mark_length(original, strlen(original));
+    subject.job.length = strlen(subject.job.text);
+    subject.right_sides = (SideVec){0};
+    if (!control || strstr(original, "include") || strstr(original, "import"))
+        return (Artifact){0};
+    try_side(&subject, filed, *control);
+    if (!subject.right_sides.count)
+        return (Artifact){0};
+    subject.right_sides.count = 0;
+    for (size_t i = 0; i < reduced->right_sides.count; i++)
+        try_side(&subject, filed, reduced->right_sides.items[i]);
+    Artifact script = script_write(&subject);
+    script.note = arena_printf(subject.arena, "holds the whole original file, %s", script.note);
+    return script;
+}
+
 /* An interrupt takes effect once the scratch folder is gone, and before any file is written. */
-static bool make_checked_files(Subject *subject, Diagnostics *diags, Artifact files[PART_COUNT]) {
+static bool make_checked_files(Subject *subject, const CompileJob *filed, const Reduction *original,
+                               Diagnostics *diags, Artifact files[PART_COUNT]) {
     sigset_t held = interrupts_hold();
     subject->scratch = scratch_folder_create(diags);
     if (subject->scratch) {
         files[PART_TEST] = lit_test_write(subject);
         files[PART_SCRIPT] = script_write(subject);
+        Artifact whole =
+            files[PART_SCRIPT].wants_other_source
+                ? script_of_original(subject, filed, original->source, original->judge->control)
+                : (Artifact){0};
+        if (whole.text)
+            files[PART_SCRIPT] = whole;
         scratch_folder_remove(subject->scratch);
     }
     interrupts_release(&held);
@@ -248,8 +288,10 @@ bool report_write(Arena *arena, const ReportRequest *request, Diagnostics *diags
         return false;
     Judge judge;
     Reduction reduction;
-    if (!(job = find_fault(arena, request, &judge, &reduction, diags)))
+    job = find_fault(arena, request, &judge, &reduction, diags);
+    if (!job)
         return false;
+    Reduction original = reduction;
     choose_control(arena, &judge, &reduction);
     if (!reduce(arena, &reduction, diags))
         return false;
@@ -262,7 +304,8 @@ bool report_write(Arena *arena, const ReportRequest *request, Diagnostics *diags
                        .finding = reduction.finding,
                        .correction = reduction.correction};
     Artifact files[PART_COUNT] = {0};
-    if (!describe(&subject, request, &filed, diags) || !make_checked_files(&subject, diags, files))
+    if (!describe(&subject, request, &filed, diags) ||
+        !make_checked_files(&subject, &filed, &original, diags, files))
         return false;
     files[PART_REDUCED].text = reduced_file(&subject, &filed, path_name(job->path));
     files[PART_ISSUE].text = issue_write(&subject, &files[PART_TEST], &files[PART_SCRIPT]);

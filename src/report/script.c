@@ -60,7 +60,7 @@ static const char opening[] =
     "#!/bin/sh\n"
     "# usage: run.sh COMPILER\n"
     "#\n"
-    "# Compiles reduced.m, which is below, with that clang, and runs it on a small checking "
+    "# Compiles case.m, which is below, with that clang, and runs it on a small checking "
     "runtime.\n"
     "# It needs x86_64 Linux, and $CC or cc to build the runtime and to link.\n"
     "#\n"
@@ -78,7 +78,7 @@ static const char *compose(const Script *script, const char *plays) {
     Arena *arena = script->subject->arena;
     Text out = text_new(arena);
     text_append(&out, opening);
-    append_file("reduced.m", script->job.text, &out);
+    append_file("case.m", script->job.text, &out);
     append_file("declarations.c", script->declarations.data, &out);
     append_file("harness.h", harness_header, &out);
     append_file("runtime.c", harness_runtime, &out);
@@ -86,11 +86,11 @@ static const char *compose(const Script *script, const char *plays) {
     text_printf(
         &out,
         "\n\"$@\" -cc1 %s -w -Dmain=" TESTED_MAIN " \\\n"
-        "    -emit-llvm -o - \"$work/reduced.m\" > \"$work/reduced.ll\" &&\n"
-        "    [ -s \"$work/reduced.ll\" ] || stop 'the compiler does not compile reduced.m'\n"
+        "    -emit-llvm -o - \"$work/case.m\" > \"$work/case.ll\" &&\n"
+        "    [ -s \"$work/case.ll\" ] || stop 'the compiler does not compile case.m'\n"
         "\"$@\" -cc1 -triple %s %s -disable-llvm-passes -w \\\n"
-        "    -emit-obj -o \"$work/reduced.o\" \"$work/reduced.ll\" || stop 'its IR gives no code'\n"
-        "${CC:-cc} -w -fexceptions -no-pie -o \"$work/program\" \"$work/reduced.o\" \\\n"
+        "    -emit-obj -o \"$work/case.o\" \"$work/case.ll\" || stop 'its IR gives no code'\n"
+        "${CC:-cc} -w -fexceptions -no-pie -Wl,-z,now -o \"$work/program\" \"$work/case.o\" \\\n"
         "    \"$work/declarations.c\" \"$work/runtime.c\" \"$work/player.c\" ||\n"
         "    stop 'the program cannot be linked'\n"
         "(cd \"$work\" || exit 125; exec ./program %s)\n"
@@ -201,7 +201,7 @@ static Artifact confirm(const Script *script, int play) {
     return (Artifact){text,
                       arena_printf(arena, "fails with %s, and passes with %s", subject->side.name,
                                    strings_join(arena, &passing, ", ")),
-                      faulty.out.data};
+                      .output = faulty.out.data};
 }
 
 static Artifact search(const Script *script) {
@@ -221,8 +221,10 @@ static Artifact search(const Script *script) {
     int play = choose_play(&faulty, &right);
     if (play >= 0)
         return confirm(script, play);
-    return left_out(arena_printf(arena, "none of %d runs goes wrong with %s and right with %s",
-                                 PLAY_COUNT, subject->side.name, side_title(arena, control)));
+    return (Artifact){
+        .note = arena_printf(arena, "none of %d runs goes wrong with %s and right with %s",
+                             PLAY_COUNT, subject->side.name, side_title(arena, control)),
+        .wants_other_source = true};
 }
 
 static bool can_run_here(const Target *target) {

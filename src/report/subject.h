@@ -30,6 +30,7 @@ typedef struct {
     const char *text;   /* or NULL */
     const char *note;   /* completes a sentence about it: what was seen, or why it is left out */
     const char *output; /* what it printed with the faulty compiler, or NULL */
+    bool wants_other_source; /* it was built and run, and showed nothing */
 } Artifact;
 
 /* The side's IR for the job, or NULL. Nothing is reported. */

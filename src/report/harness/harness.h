@@ -70,6 +70,8 @@ void value_take(Value value);
 void play_callee(const char *name, const Value *arguments, size_t count, Value result);
 /* An instance of that class, or the class itself, to send a message to. */
 void *receiver_of(const char *class_name, bool is_instance, bool is_consumed);
+/* Fills the stack that the next call will use with what is no object. */
+void poison_stack(void);
 Code method_of(void *receiver, const char *selector);
 Code block_code(void *block);
 
@@ -88,6 +90,7 @@ void *block_create(const char *origin, Code code);
 void value_destroy(Value value);
 bool is_on_stack(const void *address);
 void check_weak_slots_of_stack(const void *frame);
+void check_freed_memory(void);
 void check_leaks(void);
 
 void *objc_retain(void *object);

@@ -387,20 +387,19 @@ static void on_signal(int signal) {
 static void watch_for_signals(void) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGVTALRM};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        signal(signals[i], on_signal);
+        sigaction(signals[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     struct itimerval limit = {.it_value = {.tv_sec = is_tracing, .tv_usec = 10000}};
     setitimer(ITIMER_VIRTUAL, &limit, NULL);
 }
 
-__attribute__((noinline)) static void poison_stack(void) {
-    volatile unsigned char area[1 << 16];
+__attribute__((noinline)) void poison_stack(void) {
+    volatile unsigned char area[1 << 13];
     for (size_t i = 0; i < sizeof area; i++)
         area[i] = POISON;
 }
 
 static void enter(const Routine *entry) {
     tell(entry->name, "is entered");
-    poison_stack();
     has_begun = true;
     if (!setjmp(after_throw))
         entry->code();
@@ -425,6 +424,7 @@ static void run_play(void) {
         value_destroy(memories[--memory_count]);
     release_lent();
     objc_autoreleasePoolPop(pool);
+    check_freed_memory();
     if (!has_thrown || !unwinding_may_leak)
         check_leaks();
     printf("passed\n");

@@ -41,6 +41,8 @@ typedef struct {
     char name[96];
     const Symbol *class;
     int count;
+    const unsigned char
+        *left_behind; /* what a __block variable's stack copy held once it had moved */
 } Record;
 
 void *_NSConcreteStackBlock[4], *_NSConcreteGlobalBlock[4];
@@ -103,6 +105,8 @@ void object_use(void *object, const char *use) {
 
 static Record *record_create(Kind kind, size_t size, const char *what, const char *origin) {
     enum { ALIGNMENT = 256 };
+    if (size > STACK_SIZE)
+        end_with_fault("%s%s has a size that is garbage", what, origin);
     Record *record = &records[next_index(&record_count)];
     *record = (Record){aligned_alloc(ALIGNMENT, ((size / ALIGNMENT) + 1) * ALIGNMENT), size, kind,
                        .count = 1};
@@ -178,6 +182,13 @@ void objc_storeStrong(void **slot, void *object) {
     void *old = *slot;
     *slot = objc_retain(object);
     objc_release(old);
+}
+
+void check_freed_memory(void) {
+    for (size_t i = 0; i < record_count; i++)
+        for (size_t j = 0; !records[i].count && j < records[i].size; j++)
+            if (((unsigned char *)records[i].address)[j] != POISON)
+                end_with_fault("%s is written to after it was freed", records[i].name);
 }
 
 void check_leaks(void) {
@@ -304,15 +315,29 @@ void _Block_release(void *block) SAME_AS(objc_release);
 static Byref *byref_share(Byref *from) {
     if (!is_on_stack(from->forwarding))
         return objc_retain(from->forwarding);
-    Byref *to = record_create(KIND_BYREF, from->size, "a __block variable", "")->address;
+    Record *record = record_create(KIND_BYREF, from->size, "a __block variable", "");
+    Byref *to = record->address;
     memcpy(to, from, from->size);
     to->forwarding = from->forwarding = to;
     if (from->flags & HAS_HELPERS)
         from->keep(to, from);
+    unsigned char *left_behind = malloc(record->size);
+    record->left_behind = left_behind ? memcpy(left_behind, from, record->size) : NULL;
     return objc_retain(to);
 }
 
-void _Block_object_assign(void **to, void *object, int flags) {
+/* Only its cleanup may write to the copy that stays on the stack, and that writes zeros. */
+static void check_left_behind(const Byref *byref) {
+    const Record *record = live_record(byref->forwarding, "disposed of");
+    const unsigned char *bytes = (const unsigned char *)byref;
+    for (size_t i = 0; record && record->left_behind && i < record->size; i++)
+        if (bytes[i] && bytes[i] != record->left_behind[i])
+            end_with_fault(
+                "a store is lost: it went to where a __block variable was before it moved");
+}
+
+void _Block_object_assign(void *slot, const void *source, int flags) {
+    void **to = (void **)slot, *object = (void *)source;
     if (flags & FIELD_OF_BYREF)
         *to = object;
     else if (flags & FIELD_IS_BYREF)
@@ -321,18 +346,21 @@ void _Block_object_assign(void **to, void *object, int flags) {
         *to = flags == FIELD_IS_BLOCK ? objc_retainBlock(object) : objc_retain(object);
 }
 
-void _Block_object_dispose(void *object, int flags) {
+void _Block_object_dispose(const void *source, int flags) {
+    void *object = (void *)source;
     if (flags & FIELD_OF_BYREF)
         return;
     object_use(object, "disposed of");
+    if (flags & FIELD_IS_BYREF && is_on_stack(object))
+        check_left_behind(object);
     objc_release(flags & FIELD_IS_BYREF ? ((Byref *)object)->forwarding : object);
 }
 
 /* --- Properties and locks --- */
 
-void *objc_getProperty(char *self, void *selector, ptrdiff_t offset, bool is_atomic) {
+void *objc_getProperty(const char *self, void *selector, ptrdiff_t offset, bool is_atomic) {
     (void)selector, (void)is_atomic;
-    return objc_retainAutorelease(*(void **)(self + offset));
+    return objc_retainAutorelease(*(void *const *)(self + offset));
 }
 
 void objc_setProperty_atomic(char *self, void *selector, void *object, ptrdiff_t offset) {
