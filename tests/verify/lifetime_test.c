@@ -57,6 +57,18 @@ static const char prelude[] =
     "- (void)itself { work(); [self visit]; take(next); }\n"
     "@end\n"
     "E\n"
+    "cat > optimized.m <<'E'\n"
+    "#include \"api.h\"\n"
+    "void *create(void);\n"
+    "__attribute__((noinline)) id same(id x) { return x; }\n"
+    "void transferred(void) { id x = same((__bridge_transfer id)create()); take(x); }\n"
+    "void endless_pool(void) { @autoreleasepool { for (;;) work(); } }\n"
+    "void caught(id x) { @try { ^{ take(x); }(); take(find()); } @catch (id e) { work(); } }\n"
+    "__attribute__((always_inline)) id found(id x) { return find(); }\n"
+    "void marked(id x) { found(x); }\n"
+    "void kept_call(id x) { ^{ return 0; }() || more() ? ^{ observed = x; work(); }() : 0; }\n"
+    "void peeled(id x) { while (more()) { x = 0; struct { id a, b; } s = {root, find()}; } }\n"
+    "E\n"
     "compile() { clang -cc1 -triple arm64-apple-macosx14 -fobjc-runtime=macosx-14 -fobjc-arc "
     "-fblocks -w -emit-llvm \"$@\"; }\n"
     "judge() { compile $1.m $2 -o it.ll; arcrepro verify $1.m --ir it.ll -- -target "
@@ -69,6 +81,11 @@ static const Scenario scenarios[] = {
     {"the story says where the object may die", "judge kept -DDROPPED", 1,
      "it may be freed: nothing here holds it, and the callee may release its owners", NULL},
     {"the source's own hazards are no faults", "judge own -O0; judge own -O2", 0, "sound", NULL},
+    {"nor is what passes and exceptions make of correct code",
+     "for level in 0 1 2 s; do arcrepro verify optimized.m --as spec -- -O$level -w -target "
+     "arm64-apple-macosx14 "
+     "-fobjc-arc-exceptions || exit; done",
+     0, "sound", NULL},
     {"IR alone cannot tell the two apart",
      "compile kept.m -DDROPPED -o it.ll; arcrepro verify it.ll", 3,
      "undecided: a_global: an object that it does not hold is used after it may have been freed",

@@ -284,7 +284,8 @@ static const Segment *invoke(Explorer *explorer, const Segment *segment) {
         pad_may_be_skipped(m->program->segments.items[unwind->target].block))
         objects_audit_unwinding(m);
     /* ARC assumes that the runtime's own operations, and the helpers made of them, do not throw. */
-    if (!m->step->helper && !operation_is_arc(m->step->operation.kind)) {
+    OperationKind kind = m->step->operation.kind;
+    if (!m->step->helper && !operation_is_arc(kind) && kind != OP_MARKER) {
         save(explorer);
         objects_unwind(m);
         branch_off(explorer, segment, unwind);
@@ -357,6 +358,7 @@ static void run(Explorer *explorer, const Segment *segment) {
     explorer->resumed_nodes = m->state.node_count;
     while (segment && segment->steps.count && explorer->work < explorer->budget) {
         m->program->segments.items[segment - m->program->segments.items].is_reached = true;
+        m->can_return = segment->can_return;
         explorer->work += segment->steps.count + m->state.node_count / NODES_PER_STEP;
         for (size_t i = 0; i < segment->steps.count; i++) {
             m->step = &segment->steps.items[i];

@@ -31,7 +31,8 @@ typedef enum {
 } LifeKind;
 
 typedef enum {
-    USE_COUNT,  /* by a retain or the like */
+    USE_RETAIN,
+    USE_COUNT,  /* by another call of the runtime */
     USE_ACCESS, /* of its memory */
     USE_PASS,   /* as an argument or the result */
     USE_STORE,  /* to __strong memory outside the function */

@@ -10,7 +10,9 @@ static Life *record(Machine *m, Node *node, Life life) {
     life.history = node->history;
     life.count = node->count;
     life.is_pooled = node->flags & NODE_POOLED;
-    life.is_approximate |= m->state.is_approximate;
+    life.is_approximate |=
+        m->state.is_approximate || (life.kind == LIFE_USE && node->flags & NODE_MAYBE_OWNED &&
+                                    m->facts->has_source && !m->exploration->counts_freely);
     return node->life = life_add(m->state.lives, life);
 }
 
@@ -22,8 +24,15 @@ static bool reads_some_element(const Machine *m) {
     return LLVMIsAGetElementPtrInst(base) && !loaded_ivar_offset(LLVMGetOperand(base, 1));
 }
 
+/* What a landing pad gives is the unwinder's, and no object. */
+static bool reads_exception(Machine *m) {
+    const Node *whole =
+        LLVMIsAExtractValueInst(m->where) ? machine_node(m, machine_operand(m, 0)) : NULL;
+    return whole && whole->history && LLVMIsALandingPadInst(event_origin(whole->history)->where);
+}
+
 void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *type) {
-    if (m->facts->is_manual)
+    if (m->facts->is_manual || reads_exception(m))
         return;
     origin.has_offset &= !reads_some_element(m);
     bool is_unmanaged = (type && (!type_is_retainable(type) || type_is_class(type) ||
@@ -151,6 +160,11 @@ void lifetime_note_effect(Machine *m, EffectKind kind, Value address) {
     const Node *pool = kind <= EFFECT_AUTORELEASE ? autorelease_pool_innermost(m) : NULL;
     const void *key[] = {(const void *)(uintptr_t)(2 * kind + m->state.is_approximate), m->where,
                          pool ? pool->site : (void *)(intptr_t)address.number};
+    /* A pool that will never be popped is out of reach, and so may be missing from the state. */
+    const Node *lost = machine_node(m, machine_read(m, (Operand){.reg = m->program->lost}));
+    if (kind <= EFFECT_AUTORELEASE && m->has_pushed_pool && !m->can_return &&
+        (!pool || pool == lost))
+        return;
     if (m->facts->is_manual || map_get_bytes(&m->reported, key, sizeof key))
         return;
     map_put_bytes(m->arena, &m->reported, key, sizeof key, m);

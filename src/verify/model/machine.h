@@ -45,6 +45,7 @@ typedef struct {
     bool touched_locals;  /* a pointer in a local was used, or two into one compared */
     bool is_pool_message; /* the current step is, and has been performed */
     bool has_pushed_pool; /* on any path */
+    bool can_return;      /* from the current segment */
     Map reported;
     Explored result;
 } Machine;

@@ -135,6 +135,7 @@ static bool is_garbage(Machine *m, Value value, const char *message) {
 
 static bool is_dead(const Machine *m, const Node *node) {
     return node->count <= 0 && !(node->flags & (NODE_KEPT | NODE_MAYBE_OWNED)) && !node->pool &&
+           !(m->program->is_optimized && node->excuses.transfers.certain) &&
            known_retains(m, node, 0) <= 0;
 }
 
@@ -188,7 +189,7 @@ void object_retain(Machine *m, Value value) {
     }
     if (is_garbage(m, value, "uninitialised memory is retained"))
         return;
-    object_use(m, value, USE_COUNT);
+    object_use(m, value, USE_RETAIN);
     object_adjust_count(m, value, 1, EVENT_RETAIN, NULL);
 }
 

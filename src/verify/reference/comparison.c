@@ -113,7 +113,7 @@ static void pair_with(Comparison *comparison, Provenance *own, const ProvenanceV
     for (size_t i = 0; i < others->count && i < MAX_PROVENANCES; i++) {
         Provenance *other = others->items[i];
         if ((other->counterparts.count && vec_last(&other->counterparts) == own) ||
-            !may_share_base(own, other))
+            (own->has_namesake && other->has_namesake) || !may_share_base(own, other))
             continue;
         vec_push(comparison->arena, &other->counterparts, own);
         vec_push(comparison->arena, &own->counterparts, other);
@@ -153,7 +153,8 @@ static void pair_by_name(Comparison *comparison, Map *lists, Provenance *provena
         pair_with(comparison, provenance, provenances_in(comparison, lists, name, place.items[i]));
 }
 
-/* Two provenances correspond if they have one name and one base, and lie in one interval. */
+/* Two provenances correspond if they have one name and one base, and lie in one interval. One that
+ * finds no such namesake makes do with a read at another offset, if either offset is unknown. */
 static void pair_provenances(Comparison *comparison) {
     static const char every_offset[] = "every ";
     Map lists = {0};
@@ -165,10 +166,17 @@ static void pair_provenances(Comparison *comparison) {
             list_under(comparison, &lists, provenance,
                        any_offset_name(comparison, provenance, every_offset));
     }
+    for (size_t i = 0; i < subject->provenances.count; i++)
+        pair_by_name(comparison, &lists, subject->provenances.items[i],
+                     subject->provenances.items[i]->name);
+    for (Role role = SUBJECT; role <= REFERENCE; role++)
+        for (size_t i = 0; i < comparison->lives[role].provenances.count; i++) {
+            Provenance *provenance = comparison->lives[role].provenances.items[i];
+            provenance->has_namesake = provenance->counterparts.count > 0;
+        }
     for (size_t i = 0; i < subject->provenances.count; i++) {
         Provenance *provenance = subject->provenances.items[i];
         const Origin *from = provenance->origin->origin.from;
-        pair_by_name(comparison, &lists, provenance, provenance->name);
         if (from->is_read)
             pair_by_name(
                 comparison, &lists, provenance,

@@ -11,6 +11,8 @@
 typedef enum {
     FACT_EXPOSED,        /* nothing holds it at a kill point, and it is used later */
     FACT_MAYBE_EXPOSED,  /* the same, but only in a joined state */
+    FACT_RETAINED_LATE,  /* it is exposed, and retained afterwards */
+    FACT_OWED,           /* the same, though it has been given to an owner already */
     FACT_HELD,           /* the function holds it at a kill point */
     FACT_HELD_AT_ANCHOR, /* at the interval's own call, and uses it later */
     FACT_USED,

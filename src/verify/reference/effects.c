@@ -132,11 +132,36 @@ static void check_effect(Comparison *comparison, const Effect *effect) {
                "a weak slot is changed in a way that it is not in the reference");
 }
 
-/* Whether every path through its interval passes the instruction. */
-static bool is_beside_anchor(const Comparison *comparison, LLVMValueRef instruction) {
+/* Whether one of the subject's anchors can stand for nothing but this one of the reference. */
+static bool is_surely_kept(const Comparison *comparison, LLVMValueRef anchor) {
+    const Timeline *subject = &comparison->alignment.timelines[SUBJECT];
+    Intervals place = comparison_place(comparison, REFERENCE, anchor);
+    for (size_t i = 0; i < subject->anchors.count; i++) {
+        const Intervals *counterparts = &subject->anchors.items[i].counterparts;
+        if (counterparts->count == 1 && intervals_meet(counterparts, &place))
+            return true;
+    }
+    return false;
+}
+
+/* An optimiser that sees every caller may fold a constant argument into the function. */
+static bool may_be_specialized(const Comparison *comparison) {
+    LLVMValueRef function =
+        LLVMGetBasicBlockParent(comparison->alignment.timelines[SUBJECT].cfg.nodes.items[0].block);
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (!ir_is_call(LLVMGetUser(use)) || called_function(LLVMGetUser(use)) != function)
+            return false;
+    return comparison->is_optimized && symbol_is_local(function);
+}
+
+/* Whether the subject passes the place of that instruction of the reference on some path. */
+static bool is_unavoidable(const Comparison *comparison, LLVMValueRef instruction) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    if (may_be_specialized(comparison))
+        return false;
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-        if (alignment_is_anchor(&comparison->alignment, REFERENCE, at))
+        if (alignment_is_anchor(&comparison->alignment, REFERENCE, at) &&
+            (!comparison->is_optimized || is_surely_kept(comparison, at)))
             return true;
     return block == LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
 }
@@ -155,7 +180,7 @@ static void report_missing(Comparison *comparison, LLVMValueRef missing, FaultKi
                            const char *message) {
     Intervals place = comparison_place(comparison, REFERENCE, missing);
     LLVMValueRef where = find_in_subject(comparison, &place);
-    if (where && is_beside_anchor(comparison, missing))
+    if (where && is_unavoidable(comparison, missing))
         report(comparison, &(Effect){.where = where}, kind, message);
     else if (where)
         comparison_doubt(

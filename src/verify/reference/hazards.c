@@ -20,8 +20,17 @@ static bool is_plainly_excused(const Provenance *provenance) {
                           provenance->origin->origin.is_unmanaged || provenance->is_data);
 }
 
+/* Whether a retain is still to come, of an object that is not held or that an owner already has. */
+static bool awaits_retain(const SpanWalk *walk, FactKind kind) {
+    if (!walk->provenance || !walk->fate->is_retained)
+        return false;
+    return kind == FACT_OWED ? walk->span->count + walk->provenance->credit < 0
+                             : !life_is_held(walk->span, walk->provenance);
+}
+
 static bool is_hazard(const SpanWalk *walk) {
-    return walk->fate->next_use && !life_is_held(walk->span, walk->provenance);
+    return (walk->fate->next_use && !life_is_held(walk->span, walk->provenance)) ||
+           awaits_retain(walk, FACT_OWED);
 }
 
 void judge_without_reference(Arena *arena, Explored *subject) {
@@ -50,6 +59,9 @@ static void note_exposed(Comparison *comparison, Role role) {
         while (is_exposed(comparison, role, &walk) && walk_next_kill_point(&walk)) {
             Intervals place = comparison_place(comparison, role, walk.kill_point->where);
             fact_add_for(comparison, (Fact){role, .kind = kind}, walk.provenance, &place);
+            for (FactKind late = FACT_RETAINED_LATE; late <= FACT_OWED; late++)
+                if (awaits_retain(&walk, late))
+                    fact_add_for(comparison, (Fact){role, .kind = late}, walk.provenance, &place);
         }
     }
 }
@@ -121,10 +133,24 @@ static Novelty judge_unmatched(const Comparison *comparison, const SpanWalk *haz
                : UNCLEAR;
 }
 
+/* No hazard of the programmer's excuses a retain that has sunk past a kill point. */
+static bool is_retained_too_late(const Comparison *comparison, const SpanWalk *hazard,
+                                 const Intervals *place) {
+    const Provenance *provenance = hazard->provenance;
+    if (awaits_retain(hazard, FACT_OWED))
+        return !reference_has(comparison, FACT_OWED, provenance, &anywhere);
+    return awaits_retain(hazard, FACT_RETAINED_LATE) &&
+           hazard->kill_point->kind == EVENT_CALL_MAY_FREE &&
+           !reference_has(comparison, FACT_RETAINED_LATE, provenance, &anywhere) &&
+           reference_has(comparison, FACT_HELD, provenance, place);
+}
+
 static Novelty judge_hazard(const Comparison *comparison, const SpanWalk *hazard,
                             const Intervals *place) {
     const Provenance *provenance = hazard->provenance;
     bool is_known = provenance && provenance->counterparts.count;
+    if (is_known && is_retained_too_late(comparison, hazard, place))
+        return provenance_was_shared(provenance) ? UNCLEAR : NEW;
     /* Where the reference never holds the object, there is no protection to lose. */
     if (is_known && !reference_has(comparison, FACT_HELD, provenance, &anywhere) &&
         reference_has(comparison, FACT_EXPOSED, provenance, &anywhere))

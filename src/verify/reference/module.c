@@ -133,6 +133,14 @@ static LLVMValueRef sole_value(LLVMValueRef value) {
     return value;
 }
 
+static LLVMValueRef stored_function(LLVMValueRef field) {
+    for (LLVMUseRef use = LLVMIsAGetElementPtrInst(field) ? LLVMGetFirstUse(field) : NULL; use;
+         use = LLVMGetNextUse(use))
+        if (LLVMIsAStoreInst(LLVMGetUser(use)))
+            return constant_function(LLVMGetOperand(LLVMGetUser(use), 0));
+    return NULL;
+}
+
 /* The function that a call can be seen to reach, even through a variable or a block literal. */
 static LLVMValueRef known_callee(LLVMValueRef call) {
     LLVMValueRef callee = sole_value(LLVMGetCalledValue(call));
@@ -146,16 +154,22 @@ static LLVMValueRef known_callee(LLVMValueRef call) {
                    ? constant_function(constant_at(layout, field))
                    : NULL;
     for (LLVMUseRef use = LLVMGetFirstUse(field.base); use; use = LLVMGetNextUse(use)) {
-        LLVMUseRef only =
-            LLVMIsAGetElementPtrInst(LLVMGetUser(use)) ? LLVMGetFirstUse(LLVMGetUser(use)) : NULL;
-        LLVMValueRef stored = only && LLVMIsAStoreInst(LLVMGetUser(only))
-                                  ? constant_function(LLVMGetOperand(LLVMGetUser(only), 0))
-                                  : NULL;
+        LLVMValueRef stored = stored_function(LLVMGetUser(use));
         if (stored && strstr(value_name(stored), block_suffix) &&
             pointer_displacement(layout, LLVMGetUser(use)).offset == field.offset)
             return stored;
     }
     return NULL;
+}
+
+/* Whether one of the indirect calls can be seen to reach a function of that name. */
+static bool reaches(const CallList *calls, LLVMValueRef callee) {
+    for (size_t i = 0; calls && i < calls->count; i++) {
+        LLVMValueRef reached = known_callee(calls->items[i]);
+        if (reached && string_equal(value_name(reached), value_name(callee)))
+            return true;
+    }
+    return false;
 }
 
 /* Returns how many calls of the counterpart are to be inlined, and marks them if asked. */
@@ -172,7 +186,8 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
             continue;
         const char *name = called_name(arena, call);
         const CallList *kept = map_get(&own, name), *made = map_get(&others, name);
-        if (!made || (kept && kept->count >= made->count))
+        if (!made || (kept && kept->count >= made->count) ||
+            (!called_function(call) && reaches(kept, callee)))
             continue;
         count++;
         size += size_of(callee);

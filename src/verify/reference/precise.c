@@ -15,6 +15,7 @@ typedef struct {
     Comparison *comparison;
     Role role;
     Map searched; /* a provenance and a block */
+    Map origins;  /* an instruction of the subject -> the provenance that starts there */
 } Search;
 
 /* Whether it is, or is an object of the reference that cannot be told from one that is. */
@@ -54,6 +55,16 @@ static void note_unheld(Search *search, const Life *life, const Provenance *prov
                                                       !comparison->alignment.is_exact});
 }
 
+/* An optimiser that copies code, as when it peels a loop, gives an object several origins. */
+static bool starts_anew(const Search *search, const Provenance *provenance, LLVMValueRef at) {
+    const Provenance *other = map_get_pointer(&search->origins, at);
+    for (size_t i = 0; other && i < other->counterparts.count; i++)
+        for (size_t j = 0; j < provenance->counterparts.count; j++)
+            if (other->counterparts.items[i] == provenance->counterparts.items[j])
+                return true;
+    return at == provenance->origin->where;
+}
+
 static void search_after(Search *search, const Life *end, const Provenance *provenance) {
     Arena *arena = search->comparison->arena;
     VEC(LLVMValueRef) pending = {0};
@@ -68,7 +79,7 @@ static void search_after(Search *search, const Life *end, const Provenance *prov
             continue;
         map_put_bytes(arena, &search->searched, key, sizeof key, at);
         LLVMBasicBlockRef block = LLVMGetInstructionParent(at);
-        for (; at && at != provenance->origin->where; at = LLVMGetNextInstruction(at))
+        for (; at && !starts_anew(search, provenance, at); at = LLVMGetNextInstruction(at))
             if (ir_is_call(at))
                 note_unheld(search, end, provenance, at, end->path);
         for (unsigned i = 0; !at && block_successor(block, i); i++)
@@ -93,6 +104,9 @@ static bool lets_go_of_pinned(const Search *search, const Life *life,
 static void find_unheld_anchors(Comparison *comparison, Role role) {
     Search search = {comparison, .role = role};
     const Lives *lives = &comparison->lives[role];
+    for (size_t i = 0; role == SUBJECT && i < lives->provenances.count; i++)
+        map_put_pointer(comparison->arena, &search.origins,
+                        lives->provenances.items[i]->origin->where, lives->provenances.items[i]);
     for (SpanWalk walk = {.lives = lives}; walk_next_span(&walk);)
         while (lets_go_of_pinned(&search, walk.span, walk.provenance) &&
                walk_next_kill_point(&walk))

@@ -84,7 +84,7 @@ static const Provenances *unite(Arena *arena, const Provenances *a, const Proven
 
 static void note_record(const Life *life, const Provenances *set) {
     bool counts = life->count || life->kind == LIFE_PRECISE_RELEASE ||
-                  (life->kind == LIFE_USE && life->use == USE_COUNT);
+                  (life->kind == LIFE_USE && life->use <= USE_COUNT);
     for (unsigned i = 0; i < set->count; i++) {
         set->items[i]->is_counted |= counts;
         set->items[i]->was_shared |= life->was_shared;
@@ -151,6 +151,7 @@ static Fate fate_before(const Life *life, Fate fate) {
     if (life->kind == LIFE_USE && life->use < USE_PLAIN_STORE) {
         fate.next_use = life;
         fate.has_dependent_use |= life->use < USE_INDIRECT;
+        fate.is_retained |= life->use == USE_RETAIN;
     }
     if (life_hands_over(life) || life->kind == LIFE_ALIAS) {
         fate.nets = fate.approximate_nets = fate.unwound_nets = 0;
@@ -174,6 +175,7 @@ static bool add_fate(Fate *fate, const Fate *more) {
     Fate sum = {fate->provenances,
                 fate->next_use ? fate->next_use : more->next_use,
                 fate->has_dependent_use || more->has_dependent_use,
+                fate->is_retained || more->is_retained,
                 fate->is_pinned || more->is_pinned,
                 fate->ends_pooled || more->ends_pooled,
                 fate->ends_unpooled || more->ends_unpooled,
@@ -182,9 +184,10 @@ static bool add_fate(Fate *fate, const Fate *more) {
                 fate->unwound_nets | more->unwound_nets};
     bool has_grown =
         sum.next_use != fate->next_use || sum.has_dependent_use != fate->has_dependent_use ||
-        sum.is_pinned != fate->is_pinned || sum.ends_pooled != fate->ends_pooled ||
-        sum.ends_unpooled != fate->ends_unpooled || sum.nets != fate->nets ||
-        sum.approximate_nets != fate->approximate_nets || sum.unwound_nets != fate->unwound_nets;
+        sum.is_retained != fate->is_retained || sum.is_pinned != fate->is_pinned ||
+        sum.ends_pooled != fate->ends_pooled || sum.ends_unpooled != fate->ends_unpooled ||
+        sum.nets != fate->nets || sum.approximate_nets != fate->approximate_nets ||
+        sum.unwound_nets != fate->unwound_nets;
     *fate = sum;
     return has_grown;
 }

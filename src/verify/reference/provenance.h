@@ -15,6 +15,7 @@ typedef struct Provenance {
     const char *name;   /* the same in both versions, as "call of make" or "read of @shared" */
     const Provenances *bases; /* of the objects that it is read from, or NULL */
     VEC(struct Provenance *) counterparts;
+    bool has_namesake;            /* among those */
     int credit;                   /* the retains that it comes with, which no declaration tells */
     bool is_counted;              /* the function retains or releases it */
     bool is_data;                 /* it is used as no object could be */
@@ -37,6 +38,7 @@ typedef struct {
     const Provenances *provenances;
     const Life *next_use;   /* on some path, one that needs it alive */
     bool has_dependent_use; /* one that an optimiser must respect */
+    bool is_retained;       /* on some path */
     bool is_pinned;         /* it is held from here to a precise release */
     /* Of the paths on which it is not handed to anyone again. */
     bool ends_pooled, ends_unpooled;
