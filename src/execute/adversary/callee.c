@@ -87,6 +87,8 @@ static Address invent_pointer_result(Machine *m, const Play *play, Wish wish,
     MethodFamily family = family_of(play);
     if (play->signature->returns_retained)
         wish.owner = RUN_OWNER_RECEIVER;
+    else if (!type && !m->program->declarations->unit && wish.owner != RUN_OWNER_UNTIL_END)
+        wish.owner = lenders[1 + choose_option(m, key_mix(wish.key, 'l'), 2)];
     else if (type && type_is_retainable(type) && wish.owner != RUN_OWNER_UNTIL_END)
         wish.owner = lenders[choose_option(m, key_mix(wish.key, 'l'), COUNT(lenders))];
     *is_handed_back = wish.owner == RUN_OWNER_RECEIVER && !play->signature->returns_retained;

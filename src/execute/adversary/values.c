@@ -90,6 +90,8 @@ static Region *common_instance(Machine *m, Class *class) {
 }
 
 static Region *pick_instance(Machine *m, Class *class, Wish wish, Pick pick) {
+    if (pick == PICK_LENT && !m->main_class)
+        class = NULL; /* the arguments are of no particular class */
     Region *object = pick >= PICK_COMMON ? common_instance(m, class) : find_named(m, wish.key);
     if (!object) {
         object = new_instance(m, wish.key, wish.name, class);
