@@ -53,6 +53,23 @@ static Standing *standing_of(Session *session, const Symbol *function) {
     return standing;
 }
 
+/* A story is easier to follow if the adversary does no more than it must. The trial becomes the new
+ * script's. */
+static Script mildest(Arena *arena, const Session *session, Symbol *entry, Script script,
+                      Trial *trial) {
+    Script milder = script;
+    for (size_t way = 0; script_soften(arena, &milder, way); way++, milder = script) {
+        Outcome outcome =
+            machine_run(arena, session->parties.subject, entry, &milder, (RunMode){0});
+        Trial again = trial_judge(arena, &session->parties, entry, &milder, &outcome);
+        if (again.result == TRIAL_FAULT && again.kind == trial->kind) {
+            script = milder;
+            *trial = again;
+        }
+    }
+    return script;
+}
+
 static void tell(Session *session, Symbol *entry, const Script *script, Trial trial, unsigned run) {
     const Symbol *culprit = NULL;
     RunFault *fault = story_tell(session->arena, session->request, session->parties.subject, entry,
@@ -115,6 +132,8 @@ static void search_function(Session *session, Symbol *entry) {
         note_run(session, entry, &outcome, trial);
         bool is_telling_hazard = trial.result == TRIAL_HAZARD && !verdict->hazard &&
                                  trial.kind != RUN_BAD_ACCESS && entry->role != ROLE_BLOCK;
+        if (trial.result == TRIAL_FAULT)
+            script = mildest(run, session, entry, script, &trial);
         if (trial.result == TRIAL_FAULT || is_telling_hazard)
             tell(session, entry, &script, trial, search.runs);
         arena_destroy(run);

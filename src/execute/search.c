@@ -178,3 +178,23 @@ void search_learn(Search *search, const Script *script, const Outcome *outcome) 
                       choices->count, choices->count};
     vec_push(search->arena, &search->specimens, (Specimen){*script, kept});
 }
+
+bool script_soften(Arena *arena, Script *script, size_t way) {
+    enum { TEMPER_WAYS = 6 };
+    Temper *temper = &script->temper;
+    ChoiceVec overrides = script->overrides;
+    switch (way) {
+    case 0: temper->call_block = 0; return true;
+    case 1: temper->sweep = 0; return true;
+    case 2: temper->zero = 8; return true;
+    case 3: temper->alias = 0; return true;
+    case 4: temper->calls_twice = temper->mutates = temper->drops_self = false; return true;
+    case 5: temper->nil = temper->nil_in_memory = 0; return true;
+    default:
+        script->overrides = (ChoiceVec){0};
+        for (size_t i = 0; i < overrides.count; i++)
+            if (i != way - TEMPER_WAYS)
+                vec_push(arena, &script->overrides, overrides.items[i]);
+        return way - TEMPER_WAYS < overrides.count;
+    }
+}

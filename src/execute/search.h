@@ -35,4 +35,7 @@ bool search_next(Search *search, Script *script);
 /* The outcome is of a run that marked coverage. */
 void search_learn(Search *search, const Script *script, const Outcome *outcome);
 
+/* Makes the script milder in the nth way. Returns false once there is no such way. */
+bool script_soften(Arena *arena, Script *script, size_t way);
+
 #endif

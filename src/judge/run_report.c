@@ -104,11 +104,10 @@ static void append_fault(Text *out, bool colour, const json_t *file, const json_
                    is_hazard ? STYLE_CYAN : STYLE_RED);
     text_printf(out, "%s: %s [%s]\n", report_title(out->arena, file, function),
                 report_string(fault, "message"), report_string(fault, "kind"));
-    if (!string_equal(report_string(fault, "entry"), report_string(function, "name"))) {
+    if (string_equal(report_string(fault, "entry"), report_string(function, "name")))
+        report_story(out, colour, json_object_get(fault, "story"));
+    else
         text_printf(out, "  in the run of %s\n", report_string(fault, "entry"));
-        return;
-    }
-    report_story(out, colour, json_object_get(fault, "story"));
     if (!is_hazard)
         text_printf(out, "  repeat with: %s\n", report_string(fault, "command"));
 }
