@@ -31,6 +31,7 @@ static const char prelude[] =
     "2.0f);\n"
     "    printf(\"done\\n\"); count((long)&sum % 1000003);\n"
     "}\n"
+    "void splits(void) { double whole; count(__builtin_modf(2.5, &whole) * 10); count(whole); }\n"
     "void structs(void) { Pair p = pair(); @try { give(p); } @finally { take(p.second); } }\n"
     "E\n"
     "against() { arcrepro diff --level run a.m --ir b.ll; }\n"
@@ -41,11 +42,11 @@ static const Scenario scenarios[] = {
     {"an optimiser makes no difference",
      "arcrepro diff --level run a.m --as spec --with clang -- -O0\n"
      "arcrepro lower a.m -o b.ll -- -O2; against",
-     0, "6 functions the same", NULL},
+     0, "7 functions the same", NULL},
     {"nor does it without the source",
      "arcrepro lower a.m -o a.ll; arcrepro lower a.m -o b.ll -- -O2\n"
      "arcrepro diff --level run a.ll b.ll",
-     0, "6 functions the same", NULL},
+     0, "7 functions the same", NULL},
     {"a skipped element", "edited 's/\\(%forcoll.index\\), 1/\\1, 2/'", 1, "a.m: each", NULL},
     {"a missing check for mutation", "edited '/call void @objc_enumerationMutation/d'", 1,
      "> calls objc_enumerationMutation", NULL},

@@ -98,10 +98,25 @@ static void classify(Machine *m, const Call *call, int variant) {
     }
 }
 
+/* The result is a pair: the fraction, and then the whole part. */
+static void split(Machine *m, const Call *call, int variant) {
+    (void)variant;
+    if (!call->list.count || call->list.operands->shape.lanes != 1)
+        machine_end(m, END_UNPLAYABLE, "it computes with a type that cannot be executed");
+    size_t size = call->list.operands->shape.size;
+    bool is_defined = true;
+    double whole = 0, fraction = modf(read_lane(call, 0, 0, &is_defined), &whole);
+    bytes_write_float(call->result, size, fraction);
+    bytes_write_float(call->result + call->list.result.size / 2, size, whole);
+    if (!is_defined)
+        bytes_undefine(call->result, call->list.result.size);
+}
+
 const Builtin *mathematics_find(const char *name) {
-    static const Builtin classifier = {"llvm.is.fpclass*", classify, 0};
-    if (builtin_among(&classifier, 1, name))
-        return &classifier;
+    static const Builtin others[] = {{"llvm.is.fpclass*", classify, 0}, {"llvm.modf.*", split, 0}};
+    const Builtin *other = builtin_among(others, COUNT(others), name);
+    if (other)
+        return other;
     bool is_intrinsic = string_starts_with(name, "llvm.");
     name += is_intrinsic ? strlen("llvm.") : 0;
     for (size_t i = 0; i < COUNT(builtins); i++) {
