@@ -225,6 +225,19 @@ static const char *culprit(const Subject *subject, const Fault *fault) {
         origin->class_name ? arena_printf(arena, "%s,", escaped(arena, origin->class_name)) : "");
 }
 
+static void append_objection(const char *ir, Text *out) {
+    Diagnostics parser = diag_new(out->arena);
+    IrModule module = {0};
+    const char *objection = module_parse("IR", ir, strlen(ir), &parser, &module)
+                                ? module_verify(out->arena, &module)
+                                : vec_last(&parser.list).message;
+    module_dispose(&module);
+    if (!objection)
+        return;
+    text_append(out, "LLVM 22 objects to it:\n\n");
+    append_fenced("", objection, out);
+}
+
 static void append_evidence(const Subject *subject, const Fault *fault, Text *out) {
     Arena *arena = subject->arena;
     text_append(out, "## The IR\n\n");
@@ -233,12 +246,15 @@ static void append_evidence(const Subject *subject, const Fault *fault, Text *ou
         append_ir("After it", fault->origin->after, out);
         return;
     }
-    const char *ir = unchecked_ir(subject, false);
-    ir = ir ? ir : unchecked_ir(subject, true);
-    if (ir)
-        append_ir("The compiler gives", functions_of(subject, ir), out);
-    else
+    const char *final = unchecked_ir(subject, false);
+    const char *ir = final ? final : unchecked_ir(subject, true);
+    if (!ir) {
         text_append(out, "The compiler gives none.\n\n");
+    } else {
+        append_ir(final ? "The compiler gives" : "Before LLVM's passes, the compiler gives",
+                  functions_of(subject, ir), out);
+        append_objection(ir, out);
+    }
     if (!subject->right_sides.count)
         return;
     const Side *right = subject->right_sides.items;

@@ -199,6 +199,10 @@ static bool describe(Subject *subject, const ReportRequest *request, const Compi
         return false;
     subject->version = arena_strndup(arena, version, strcspn(version, "\n"));
     subject->flags = flags_to_print(arena, &request->side, filed);
+    /* A driver hides invalid IR unless it is told to look, as the judge has done. */
+    static const char verifying[] = "-fverify-intermediate-code";
+    if (subject->finding.kind == FINDING_CRASH && strings_contain(&judge.job.flags, verifying))
+        vec_push(arena, &subject->flags, verifying);
     try_releases(subject, filed, request->releases);
     return true;
 }

@@ -392,11 +392,12 @@ static void watch_for_signals(void) {
     setitimer(ITIMER_VIRTUAL, &limit, NULL);
 }
 
-__attribute__((noinline)) void poison_stack(void) {
-    volatile unsigned char area[1 << 13];
-    for (size_t i = 0; i < sizeof area; i++)
-        area[i] = POISON;
-}
+/* A function in C could not reach the bytes that its own frame takes. */
+__asm__(".pushsection .text\n"
+        ".globl poison_stack\n"
+        "poison_stack:\n"
+        "  mov $8192, %ecx\n mov %rsp, %rdi\n sub %rcx, %rdi\n mov $0xA5, %al\n rep stosb\n ret\n"
+        ".popsection");
 
 static void enter(const Routine *entry) {
     tell(entry->name, "is entered");

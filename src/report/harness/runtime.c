@@ -375,6 +375,10 @@ void objc_copyStruct(void *to, const void *from, size_t size) {
     memmove(to, from, size);
 }
 
+void objc_copyCppObjectAtomic(void *to, const void *from, void (*copy)(void *, const void *)) {
+    copy(to, from);
+}
+
 int objc_sync_enter(void *object) {
     object_use(object, "used as a lock");
     return 0;
