@@ -142,7 +142,7 @@ static int run(Arena *arena, int argc, char **argv) {
         AS_OPTION(&given.side, "test our own lowering, in place of a compiler"),
         {"--against", NULL, "CLANG", "report only what this compiler does not also get wrong",
          .text = &given.control},
-        {"--only", NULL, "unsound|crash|difference|our-crash",
+        {"--only", NULL, "unsound|crash|difference|our-crash|disagreement",
          "report only this kind; may be repeated", .list = &given.kinds},
         {"--keep-all", NULL, NULL, "also write every program", .flag = &campaign.keeps_all},
         {"--format", NULL, "text|json", "the default is text", .text = &given.format},

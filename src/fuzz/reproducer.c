@@ -12,6 +12,7 @@ const char *finding_kind_name(FindingKind kind) {
         [FINDING_CRASH] = "crash",
         [FINDING_DIFFERENCE] = "difference",
         [FINDING_OUR_CRASH] = "our-crash",
+        [FINDING_DISAGREEMENT] = "disagreement",
         [FINDING_TEST] = "test",
     };
     return names[kind];
@@ -27,6 +28,8 @@ const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding findi
     case FINDING_DIFFERENCE:
         return arena_printf(arena, "arcrepro does not match %s: %s", side, finding.symptom);
     case FINDING_OUR_CRASH: return arena_printf(arena, "arcrepro %s", finding.symptom);
+    case FINDING_DISAGREEMENT:
+        return arena_printf(arena, "arcrepro's witnesses disagree about %s: %s", side, finding.symptom);
     default:
         return arena_printf(arena, "%s succeeds on this file", words_join(arena, &judge->test));
     }

@@ -14,24 +14,36 @@ static const char *symptom_of(Arena *arena, const Fault *fault) {
     return arena_printf(arena, "%s%s", fault_kind_name(fault->kind), is_unwinding ? unwinding : "");
 }
 
-FuzzFinding finding_of_fault(Arena *arena, const FunctionVerdict *function, const Fault *fault) {
+static const char *tell(Arena *arena, const char *function, const char *message, const StoryLine *lines,
+                        size_t count) {
     size_t width = 0;
-    for (size_t i = 0; i < fault->story.count; i++) {
-        const StoryLine *line = &fault->story.items[i];
-        if (line->instruction && strlen(line->text) > width)
-            width = strlen(line->text);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (lines[i].instruction && strlen(lines[i].text) > width)
+            width = strlen(lines[i].text);
     Text story = text_new(arena);
-    text_printf(&story, "In %s: %s\n", function->name, fault->message);
-    for (size_t i = 0; i < fault->story.count; i++) {
-        const StoryLine *line = &fault->story.items[i];
+    text_printf(&story, "In %s: %s\n", function, message);
+    for (const StoryLine *line = lines; line != lines + count; line++)
         text_printf(&story, "%4s  %-*s%s\n",
                     line->has_count ? arena_printf(arena, "%+d", line->count) : "",
                     line->instruction ? (int)width + 2 : 0, line->text,
                     line->instruction ? line->instruction : "");
-    }
-    return (FuzzFinding){FINDING_UNSOUND, symptom_of(arena, fault), story.data,
+    return story.data;
+}
+
+FuzzFinding finding_of_fault(Arena *arena, const FunctionVerdict *function, const Fault *fault) {
+    return (FuzzFinding){FINDING_UNSOUND, symptom_of(arena, fault),
+                         tell(arena, function->name, fault->message, fault->story.items, fault->story.count),
                          .function = function->name};
+}
+
+const char *evidence_of_run(Arena *arena, const RunVerdict *function) {
+    const RunFault *fault = function->fault;
+    StoryLine *lines = ARENA_ARRAY(arena, StoryLine, fault->story.count);
+    for (size_t i = 0; i < fault->story.count; i++) {
+        const RunStoryLine *line = &fault->story.items[i];
+        lines[i] = (StoryLine){line->loc, line->text, line->instruction, line->has_count, line->count};
+    }
+    return tell(arena, function->name, fault->message, lines, fault->story.count);
 }
 
 /* What sort of line a side has where the two part: "store", "call llvm.objc.retain". */
@@ -64,6 +76,14 @@ FuzzFinding finding_of_difference(Arena *arena, const Difference *difference,
     return (FuzzFinding){FINDING_DIFFERENCE, symptom,
                          .story =
                              side_by_side(arena, *difference, edition_default()->name, compiler)};
+}
+
+const char *evidence_of_behaviour(Arena *arena, const Behaviour *behaviour) {
+    return side_by_side(arena,
+                        (Difference){{behaviour->name, behaviour->name}, .is_function = true,
+                                     .excerpts = {behaviour->excerpts[0], behaviour->excerpts[1]},
+                                     .context = behaviour->context},
+                        "edition spec", "this IR");
 }
 
 const char *evidence_of_change(Arena *arena, const Comparison *comparison, const char *function,

@@ -4,11 +4,17 @@
 #define JUDGE_EVIDENCE_H
 
 #include "compare/compare.h"
+#include "execute/execute.h"
 #include "judge/findings.h"
 #include "verify/verify.h"
 
 /* The evidence is the fault's story, with its counts and instructions. */
 FuzzFinding finding_of_fault(Arena *arena, const FunctionVerdict *function, const Fault *fault);
+
+/* The story of the run that went wrong. */
+const char *evidence_of_run(Arena *arena, const RunVerdict *function);
+/* What edition `spec` and the side do, up to where they part. */
+const char *evidence_of_behaviour(Arena *arena, const Behaviour *behaviour);
 
 /* The evidence is the two sides' IR where they part. Ours is the first side. */
 FuzzFinding finding_of_difference(Arena *arena, const Difference *difference, const char *compiler);

@@ -3,7 +3,7 @@
  *
  *   1. The side compiles the source. A crash, a hang or invalid IR is a finding; a plain error is
  *      not.
- *   2. The verifier judges that IR.
+ *   2. The verifier judges that IR, and then it is executed.
  *   3. If the side is clang 22, our lowering of the same tree must equal that IR.
  *   4. If anything was found and there is a control, the control goes through steps 1 to 3. What it
  *      gets wrong too is struck out.
@@ -17,6 +17,7 @@
 #include "judge/findings.h"
 
 #include "judge/evidence.h"
+#include "judge/third_witness.h"
 #include "judge/verify.h"
 #include "options/edition.h"
 #include "support/file.h"
@@ -96,6 +97,7 @@ bool judge_set_control(Judge *judge, Side control, Diagnostics *diags) {
 
 unsigned judge_kinds(const Judge *judge) {
     return 1U << FINDING_UNSOUND | 1U << FINDING_OUR_CRASH |
+           (judge->control ? 0 : 1U << FINDING_DISAGREEMENT) |
            (judge->side.compiler ? 1U << FINDING_CRASH : 0) |
            (judge->compares ? 1U << FINDING_DIFFERENCE : 0);
 }
@@ -191,16 +193,32 @@ static void exercise_ours(Trial *trial) {
         trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
 }
 
+/* Execution takes longer, so a reduction that is after one of the verifier's faults skips it. */
+static bool needs_execution(const Trial *trial) {
+    return !trial->wanted || third_witness_gives(*trial->wanted);
+}
+
 static void look_for_faults(Trial *trial) {
     SideModule made = {trial->module, .source = trial->source};
     trial->verification = judge_module(trial->arena, trial->side, &made);
-    trial->verdict.decided |= 1U << FINDING_UNSOUND;
+    RunTestimony testimony = needs_execution(trial)
+                                 ? third_witness_hear(trial->arena, &made, &trial->verification)
+                                 : (RunTestimony){.confirmation = ""};
+    trial->verdict.decided |= 1U << FINDING_UNSOUND | 1U << FINDING_DISAGREEMENT;
     for (size_t i = 0; i < trial->verification.functions.count; i++) {
         const FunctionVerdict *function = &trial->verification.functions.items[i];
         if (function->soundness == FUNCTION_UNDECIDED)
             trial->verdict.decided &= ~(1U << FINDING_UNSOUND);
-        for (size_t j = 0; j < function->faults.count; j++)
-            note(trial, finding_of_fault(trial->arena, function, &function->faults.items[j]));
+        for (size_t j = 0; j < function->faults.count; j++) {
+            FuzzFinding fault = finding_of_fault(trial->arena, function, &function->faults.items[j]);
+            fault.story = arena_printf(trial->arena, "%s%s", fault.story, testimony.confirmation);
+            note(trial, fault);
+        }
+    }
+    for (size_t i = 0; i < testimony.findings.count; i++) {
+        FuzzFinding finding = testimony.findings.items[i];
+        if (finding.kind == FINDING_UNSOUND || trial->kinds & judge_kinds(trial->judge) & 1U << finding.kind)
+            note(trial, finding);
     }
 }
 
@@ -213,7 +231,7 @@ static void examine(Trial *trial, const Text *ir) {
     const char *objection = module_verify(trial->arena, &trial->module);
     if (objection)
         note(trial, (FuzzFinding){FINDING_CRASH, "emits invalid IR", .story = objection});
-    if (trial->kinds & 1U << FINDING_UNSOUND)
+    if (trial->kinds & (1U << FINDING_UNSOUND | 1U << FINDING_DISAGREEMENT))
         look_for_faults(trial);
     if (!objection && trial->kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
         trial->side->compiler)
@@ -240,6 +258,8 @@ typedef enum { CONTROL_RIGHT, CONTROL_WRONG, CONTROL_UNKNOWN } ControlOutcome;
  * It also goes wherever its function is inlined, so the same symptom counts in any function. */
 static ControlOutcome outcome_for_fault(const Trial *control, FuzzFinding fault) {
     if (verdict_find(&control->verdict, fault))
+        return CONTROL_WRONG;
+    if (third_witness_gives(fault) && control->seen & 1U << FINDING_UNSOUND)
         return CONTROL_WRONG;
     for (size_t i = 0; i < control->verification.functions.count; i++) {
         const FunctionVerdict *function = &control->verification.functions.items[i];
@@ -410,6 +430,8 @@ static Verdict judge_trial(Trial *first) {
     }
     hold_trial(first);
     later.kinds &= ~first->seen;
+    if (first->seen & 1U << FINDING_UNSOUND)
+        later.kinds &= ~(1U << FINDING_DISAGREEMENT);
     if (!first->has_work_for_passes || !later.kinds || (first->wanted && !wants_later))
         later = (Trial){0};
     else if (!wants_later)

@@ -1,5 +1,5 @@
 /* Puts a side before every witness, for sources that `fuzz` and `reduce` hold in memory. Its IR
- * goes before the verifier and, if it is clang 22's, is compared with ours. A second side may serve
+ * is verified, executed and, if it is clang 22's, compared with ours. A second side may serve
  * as a control: what that gets wrong too is no finding. */
 #ifndef JUDGE_FINDINGS_H
 #define JUDGE_FINDINGS_H
@@ -11,10 +11,11 @@
 enum { JUDGE_TIMEOUT = 120 };
 
 typedef enum {
-    FINDING_UNSOUND,    /* the verifier finds a fault in the compiler's IR */
+    FINDING_UNSOUND,    /* the verifier or execution finds a fault in the compiler's IR */
     FINDING_CRASH,      /* the compiler crashed, or emitted invalid IR */
     FINDING_DIFFERENCE, /* our lowering differs from it, or refuses the source */
     FINDING_OUR_CRASH,
+    FINDING_DISAGREEMENT, /* between the verifier and execution */
     FINDING_TEST, /* the user's command succeeds */
     FINDING_KIND_COUNT,
 } FindingKind;
