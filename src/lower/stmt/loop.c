@@ -121,6 +121,8 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
     LexicalScope *loop_scope = has_scope ? lexical_scope_enter(lw) : NULL;
     if (stmt->loop.init)
         lower_stmt(lw, stmt->loop.init);
+    if (!has_scope && lw->edition->fixes.keeps_c89_loop_variables)
+        exit.depth = cleanup_depth(lw);
     JumpTarget header = jump_target(lw, "for.cond");
     ir_enter_block(b, header.block);
     LLVMMetadataRef id = loop_id(lw, stmt);
