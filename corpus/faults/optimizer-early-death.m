@@ -5,7 +5,7 @@ int stop(void);
 void use(id);
 __attribute__((objc_root_class)) @interface Box { @public id item; }
 @end
-id first, second;
+id first;
 
 // The owner is released between the load of its ivar and the retain.
 void owner(Box *box) { stop(); id x = box->item; stop(); use(x); }
@@ -26,9 +26,8 @@ void captured(id x) { ^{ stop(); use(x); }(); }
 // CHECK-NOT: @llvm.objc.retain
 // CHECK: call void @use(ptr noundef %x)
 
-// The only retain has gone to `first` when its old value is released.
-void stored(void) { __weak id w = second; second = first = w; }
-// CHECK-LABEL: define void @stored(
-// CHECK: store ptr [[OBJECT:%.*]], ptr @first
-// CHECK-NEXT: call void @llvm.objc.release(
-// CHECK-NEXT: call ptr @llvm.objc.retain(ptr [[OBJECT]])
+// Nothing keeps the object for the loop's later passes.
+void looped(void) { id x = first; do use(x); while (stop()); }
+// CHECK-LABEL: define void @looped(
+// CHECK-NOT: @llvm.objc.retain
+// CHECK: ret void

@@ -148,7 +148,9 @@ static bool compare_events(Pairing *pairing, Arena *scratch, const Script *scrip
 }
 
 static void compare_lifetimes(Pairing *pairing, Arena *scratch, const Script *script, size_t side) {
-    if (pairing->programs[!side]->is_optimized || pairing->behaviour.differs)
+    /* Whatever goes wrong in the reference itself is the source's own doing. */
+    if (pairing->programs[!side]->is_optimized || pairing->behaviour.differs ||
+        (pairing->reference && pairing->reference->module == pairing->programs[side]->module))
         return;
     Parties parties = {pairing->programs[side], pairing->programs[!side], .excuses_all = true};
     Outcome seen =

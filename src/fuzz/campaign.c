@@ -303,8 +303,9 @@ static bool choose_kinds(Campaign *campaign, const StringVec *named, Diagnostics
                         "cannot look for a %s with %s%s: %s", finding_kind_name(kind),
                         judge->side.compiler ? "" : "edition ", judge->side.name,
                         kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
-                        : kind == FINDING_DISAGREEMENT ? "it is ours, so a control cannot tell"
-                                              : "only clang 22's IR is compared with ours");
+                        : kind == FINDING_DISAGREEMENT
+                            ? "it is ours, so a control cannot tell"
+                            : "only clang 22's IR is compared with ours");
     if (!named->count && judge->side.compiler && !judge->compares)
         diag_report(diags, DIAG_NOTE, NO_LOC,
                     "%s is not clang 22, so its IR is verified but not compared with ours",

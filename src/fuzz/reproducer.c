@@ -8,12 +8,9 @@ enum { FORMAT_VERSION = 1, MOST_EVIDENCE_LINES = 30 };
 
 const char *finding_kind_name(FindingKind kind) {
     static const char *const names[FINDING_KIND_COUNT] = {
-        [FINDING_UNSOUND] = "unsound",
-        [FINDING_CRASH] = "crash",
-        [FINDING_DIFFERENCE] = "difference",
-        [FINDING_OUR_CRASH] = "our-crash",
-        [FINDING_DISAGREEMENT] = "disagreement",
-        [FINDING_TEST] = "test",
+        [FINDING_UNSOUND] = "unsound",           [FINDING_CRASH] = "crash",
+        [FINDING_DIFFERENCE] = "difference",     [FINDING_OUR_CRASH] = "our-crash",
+        [FINDING_DISAGREEMENT] = "disagreement", [FINDING_TEST] = "test",
     };
     return names[kind];
 }
@@ -29,7 +26,8 @@ const char *finding_headline(Arena *arena, const Judge *judge, FuzzFinding findi
         return arena_printf(arena, "arcrepro does not match %s: %s", side, finding.symptom);
     case FINDING_OUR_CRASH: return arena_printf(arena, "arcrepro %s", finding.symptom);
     case FINDING_DISAGREEMENT:
-        return arena_printf(arena, "arcrepro's witnesses disagree about %s: %s", side, finding.symptom);
+        return arena_printf(arena, "arcrepro's witnesses disagree about %s: %s", side,
+                            finding.symptom);
     default:
         return arena_printf(arena, "%s succeeds on this file", words_join(arena, &judge->test));
     }

@@ -14,8 +14,8 @@ static const char *symptom_of(Arena *arena, const Fault *fault) {
     return arena_printf(arena, "%s%s", fault_kind_name(fault->kind), is_unwinding ? unwinding : "");
 }
 
-static const char *tell(Arena *arena, const char *function, const char *message, const StoryLine *lines,
-                        size_t count) {
+static const char *tell(Arena *arena, const char *function, const char *message,
+                        const StoryLine *lines, size_t count) {
     size_t width = 0;
     for (size_t i = 0; i < count; i++)
         if (lines[i].instruction && strlen(lines[i].text) > width)
@@ -31,9 +31,10 @@ static const char *tell(Arena *arena, const char *function, const char *message,
 }
 
 FuzzFinding finding_of_fault(Arena *arena, const FunctionVerdict *function, const Fault *fault) {
-    return (FuzzFinding){FINDING_UNSOUND, symptom_of(arena, fault),
-                         tell(arena, function->name, fault->message, fault->story.items, fault->story.count),
-                         .function = function->name};
+    return (FuzzFinding){
+        FINDING_UNSOUND, symptom_of(arena, fault),
+        tell(arena, function->name, fault->message, fault->story.items, fault->story.count),
+        .function = function->name};
 }
 
 const char *evidence_of_run(Arena *arena, const RunVerdict *function) {
@@ -41,7 +42,8 @@ const char *evidence_of_run(Arena *arena, const RunVerdict *function) {
     StoryLine *lines = ARENA_ARRAY(arena, StoryLine, fault->story.count);
     for (size_t i = 0; i < fault->story.count; i++) {
         const RunStoryLine *line = &fault->story.items[i];
-        lines[i] = (StoryLine){line->loc, line->text, line->instruction, line->has_count, line->count};
+        lines[i] =
+            (StoryLine){line->loc, line->text, line->instruction, line->has_count, line->count};
     }
     return tell(arena, function->name, fault->message, lines, fault->story.count);
 }
@@ -80,7 +82,8 @@ FuzzFinding finding_of_difference(Arena *arena, const Difference *difference,
 
 const char *evidence_of_behaviour(Arena *arena, const Behaviour *behaviour) {
     return side_by_side(arena,
-                        (Difference){{behaviour->name, behaviour->name}, .is_function = true,
+                        (Difference){{behaviour->name, behaviour->name},
+                                     .is_function = true,
                                      .excerpts = {behaviour->excerpts[0], behaviour->excerpts[1]},
                                      .context = behaviour->context},
                         "edition spec", "this IR");

@@ -201,25 +201,21 @@ static bool needs_execution(const Trial *trial) {
 static void look_for_faults(Trial *trial) {
     SideModule made = {trial->module, .source = trial->source};
     trial->verification = judge_module(trial->arena, trial->side, &made);
-    RunTestimony testimony = needs_execution(trial)
-                                 ? third_witness_hear(trial->arena, &made, &trial->verification)
-                                 : (RunTestimony){.confirmation = ""};
     trial->verdict.decided |= 1U << FINDING_UNSOUND | 1U << FINDING_DISAGREEMENT;
     for (size_t i = 0; i < trial->verification.functions.count; i++) {
         const FunctionVerdict *function = &trial->verification.functions.items[i];
         if (function->soundness == FUNCTION_UNDECIDED)
             trial->verdict.decided &= ~(1U << FINDING_UNSOUND);
-        for (size_t j = 0; j < function->faults.count; j++) {
-            FuzzFinding fault = finding_of_fault(trial->arena, function, &function->faults.items[j]);
-            fault.story = arena_printf(trial->arena, "%s%s", fault.story, testimony.confirmation);
-            note(trial, fault);
-        }
+        for (size_t j = 0; j < function->faults.count; j++)
+            note(trial, finding_of_fault(trial->arena, function, &function->faults.items[j]));
     }
-    for (size_t i = 0; i < testimony.findings.count; i++) {
-        FuzzFinding finding = testimony.findings.items[i];
-        if (finding.kind == FINDING_UNSOUND || trial->kinds & judge_kinds(trial->judge) & 1U << finding.kind)
-            note(trial, finding);
-    }
+    if (!needs_execution(trial))
+        return;
+    RunTestimony testimony =
+        third_witness_hear(trial->arena, &made, &trial->verification,
+                           trial->kinds & judge_kinds(trial->judge) & 1U << FINDING_DISAGREEMENT);
+    for (size_t i = 0; i < testimony.findings.count; i++)
+        note(trial, testimony.findings.items[i]);
 }
 
 static void examine(Trial *trial, const Text *ir) {

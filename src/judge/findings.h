@@ -16,7 +16,7 @@ typedef enum {
     FINDING_DIFFERENCE, /* our lowering differs from it, or refuses the source */
     FINDING_OUR_CRASH,
     FINDING_DISAGREEMENT, /* between the verifier and execution */
-    FINDING_TEST, /* the user's command succeeds */
+    FINDING_TEST,         /* the user's command succeeds */
     FINDING_KIND_COUNT,
 } FindingKind;
 

@@ -12,7 +12,8 @@
 
 #include <string.h>
 
-/* Few runs find most faults. It takes all to claim that there is none where the verifier has one. */
+/* Few runs find most faults. It takes all to claim that there is none where the verifier has one.
+ */
 enum { QUICK_RUNS = 12 };
 
 static const char when_run[] = " when it is run";
@@ -28,6 +29,10 @@ static const RunVerdict *first_faulty(const Execution *execution) {
     return NULL;
 }
 
+static bool concerns_ownership(RunFaultKind kind) {
+    return kind != RUN_UNINITIALIZED && kind != RUN_BAD_ACCESS && kind != RUN_ENDLESS;
+}
+
 /* A run ends at a hazard of the source's own, which may so hide a fault. */
 static bool is_thorough(const RunVerdict *run) {
     return run && run->survival == RUN_SURVIVED && !run->hazard &&
@@ -37,11 +42,7 @@ static bool is_thorough(const RunVerdict *run) {
 static void seek_confirmation(Arena *arena, const SideModule *made, const FunctionVerdict *faulty,
                               RunTestimony *testimony) {
     Execution execution = judge_run_module(arena, made, (RunSettings){0});
-    const RunVerdict *shown = first_faulty(&execution);
-    if (shown) {
-        testimony->confirmation =
-            arena_printf(arena, "A run shows it too, in %s: %s\n", shown->name, shown->fault->message);
-    } else if (is_thorough(execution_find(&execution, faulty->name))) {
+    if (!first_faulty(&execution) && is_thorough(execution_find(&execution, faulty->name))) {
         FuzzFinding alarm = finding_of_fault(arena, faulty, faulty->faults.items);
         alarm.kind = FINDING_DISAGREEMENT;
         alarm.symptom = arena_printf(arena, "only verify finds %s", alarm.symptom);
@@ -49,7 +50,8 @@ static void seek_confirmation(Arena *arena, const SideModule *made, const Functi
     }
 }
 
-static void compare_with_specification(Arena *arena, const SideModule *made, RunTestimony *testimony) {
+static void compare_with_specification(Arena *arena, const SideModule *made,
+                                       RunTestimony *testimony) {
     IrModule reference = {0};
     if (!reference_lower(arena, made->source, &reference))
         return;
@@ -62,17 +64,19 @@ static void compare_with_specification(Arena *arena, const SideModule *made, Run
         const Behaviour *behaviour = &behaviours.items[i];
         if (behaviour->differs && !behaviour->is_missing[0] && !behaviour->is_missing[1])
             vec_push(arena, &testimony->findings,
-                     (FuzzFinding){FINDING_UNSOUND, arena_printf(arena, "wrong behaviour%s", when_run),
-                                   evidence_of_behaviour(arena, behaviour), .function = behaviour->name});
+                     (FuzzFinding){
+                         FINDING_UNSOUND, arena_printf(arena, "wrong behaviour%s", when_run),
+                         evidence_of_behaviour(arena, behaviour), .function = behaviour->name});
     }
 }
 
 RunTestimony third_witness_hear(Arena *arena, const SideModule *made,
-                                const Verification *verification) {
-    RunTestimony testimony = {.confirmation = ""};
+                                const Verification *verification, bool seeks_disagreement) {
+    RunTestimony testimony = {0};
     for (size_t i = 0; i < verification->functions.count; i++)
         if (verification->functions.items[i].faults.count) {
-            seek_confirmation(arena, made, &verification->functions.items[i], &testimony);
+            if (seeks_disagreement)
+                seek_confirmation(arena, made, &verification->functions.items[i], &testimony);
             return testimony;
         }
     Execution execution = judge_run_module(arena, made, (RunSettings){.runs = QUICK_RUNS});
@@ -85,7 +89,8 @@ RunTestimony third_witness_hear(Arena *arena, const SideModule *made,
     vec_push(arena, &testimony.findings,
              (FuzzFinding){FINDING_UNSOUND, arena_printf(arena, "%s%s", name, when_run), story,
                            .function = shown->name});
-    if (verification->status == STATUS_OK)
+    if (seeks_disagreement && verification->status == STATUS_OK &&
+        concerns_ownership(shown->fault->kind))
         vec_push(arena, &testimony.findings,
                  (FuzzFinding){FINDING_DISAGREEMENT, arena_printf(arena, "only run finds %s", name),
                                story, .function = shown->name});

@@ -7,11 +7,10 @@
 
 typedef struct {
     VEC(FuzzFinding) findings; /* faults that only execution shows, and disagreements */
-    const char *confirmation;  /* a line for the evidence of the verifier's faults, or "" */
 } RunTestimony;
 
 RunTestimony third_witness_hear(Arena *arena, const SideModule *made,
-                                const Verification *verification);
+                                const Verification *verification, bool seeks_disagreement);
 
 /* Whether it takes execution to come to that finding. */
 bool third_witness_gives(FuzzFinding finding);

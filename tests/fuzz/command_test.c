@@ -51,10 +51,14 @@ static const Scenario scenarios[] = {
      0, "0 did not compile; 0 causes", NULL},
     {"a difference that only LLVM's passes bring out is found, with flags that show it",
      "printf '#!/bin/sh\\ncase \"$*\" in *-disable-llvm-passes*) exec clang \"$@\";; esac\\n"
-     "clang \"$@\" | sed \"s/ret i32 3/ret i32 4/\"\\n' > skewed; chmod +x skewed\n"
+     "clang \"$@\" | sed \"s/ret i32 3/%%x = add i32 1, 2 ret i32 %%x/\"\\n' > skewed; chmod +x skewed\n"
      "printf '// RUN: %%clang_cc1 -triple arm64-apple-macosx14 -O1 -disable-llvm-passes %%s\\nint f(void) { return 3; }\\n' > sum.m\n"
      "arcrepro reduce sum.m --with ./skewed -o small.m; grep -q disable-llvm small.m || cat small.m",
-     0, "ret in place of ret, after LLVM's passes", ""},
+     0, "ret in place of add, after LLVM's passes", ""},
+    {"a wrong value is a fault before it is a difference",
+     "printf '#!/bin/sh\\nclang \"$@\" | sed \"s/ret i32 3/ret i32 4/\"\\n' > skewed; chmod +x skewed\n"
+     "echo 'int f(void) { return 3; }' > sum.m; arcrepro reduce sum.m --with ./skewed",
+     0, "unsound: wrong behaviour when it is run", NULL},
     {"a fault of clang's is found, reduced and confirmed",
      "arcrepro fuzz --with clang --seed 2 --count 1 --out found 2> log || arcrepro verify found/*.m --with clang",
      1, "1 faulty", ""},

@@ -52,6 +52,8 @@ static bool result_fits(const Type *type, ArgumentList list) {
         return list.result.kind == SHAPE_POINTER;
     if (type_is_void(type))
         return !list.result.size && !list.has_result_slot;
+    if (list.result.kind == SHAPE_POINTER && !list.has_result_slot && type->size > list.result.size)
+        return false;
     return !type_is_integer(type) || type->size > 8 || list.result.kind == SHAPE_INTEGER;
 }
 

@@ -165,7 +165,12 @@ static Novelty judge_hazard(const Comparison *comparison, const SpanWalk *hazard
                    ? EXCUSED
                    : UNCLEAR;
     }
-    return reference_has(comparison, FACT_MAYBE_EXPOSED, provenance, place)
+    /* An optimiser may forward a store to a later read, which then has no counterpart. */
+    bool may_be_forwarded =
+        comparison->is_optimized && hazard->kill_point->kind == EVENT_RELEASE_MAY_FREE &&
+        fact_holds(comparison,
+                   (Fact){REFERENCE, FACT_RETAINED_LATE, .about = &comparison->unmatched}, place);
+    return may_be_forwarded || reference_has(comparison, FACT_MAYBE_EXPOSED, provenance, place)
                ? UNCLEAR
                : judge_unmatched(comparison, hazard, place);
 }
