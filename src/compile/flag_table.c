@@ -66,7 +66,13 @@ static const Row lowering_flags[] = {
     {"-fvisibility=*",                              CHOICE(options.visibility,
                                                            "default|hidden|protected")},
     {"-fvisibility-inlines-hidden",                 SET(options.inlines_hidden)},
-    {"-fno-use-cxa-atexit",                         SET(without_cxa_atexit)},
+    {"-fno-use-cxa-atexit",                         SET(options.without_cxa_atexit)},
+    {"-fcxx-exceptions",                            SET(options.cxx_exceptions)},
+    {"-fno-threadsafe-statics",                     SET(options.unguarded_statics)},
+    {"-mconstructor-aliases",                       SET(options.constructor_aliases)},
+    {"-mno-constructor-aliases",                    CLEAR(options.constructor_aliases)},
+    {"-fsized-deallocation",                        BECOMES(sized_deallocation, STATED_ON)},
+    {"-fno-sized-deallocation",                     BECOMES(sized_deallocation, STATED_OFF)},
     {"-fregister-global-dtors-with-atexit",         SET(options.global_dtors_with_atexit)},
 
     {"-O",                                          SPELLING(optimization)},
@@ -151,7 +157,7 @@ static const char *const parser_flags[] = {
     "-fobjc-subscripting-legacy-runtime", "-fno-objc-infer-related-result-type",
     "-disable-objc-default-synthesize-properties", "-fconstexpr-steps=*", "-fconstexpr-depth=*",
     "-fcompatibility-qualified-id-block-type-checking", "-fms-compatibility-version=*",
-    "-fno-operator-names", "-fcxx-exceptions",
+    "-fno-operator-names",
 };
 
 /* These change nothing in the IR of C and Objective-C. */
@@ -174,13 +180,12 @@ static const char *const harmless_flags[] = {
     "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink", "-target-linker-version *",
     "-fno-lto", "-fno-unified-lto", "-stdlib=*",
     /* For C++ constructs only, which are refused. */
-    "-mconstructor-aliases", "-mno-constructor-aliases", "-fno-rtti", "-fno-rtti-data",
-    "-fsized-deallocation", "-fno-sized-deallocation", "-faligned-allocation",
+    "-fno-rtti", "-fno-rtti-data", "-faligned-allocation",
     "-faligned-alloc-unavailable", "-fobjc-arc-cxxlib=*",
     "-fvisibility-inlines-hidden-static-local-var",
     "-fno-visibility-inlines-hidden-static-local-var", "-fobjc-encode-cxx-class-template-spec",
     "-fno-access-control", "-fdelayed-template-parsing", "-ftemplate-depth=*",
-    "-ftemplate-backtrace-limit=*", "-fno-threadsafe-statics",
+    "-ftemplate-backtrace-limit=*",
     /* What holds anyway. */
     "-fno-rounding-math", "-ffp-exception-behavior=ignore", "-mthread-model posix", "-Qy",
     "-fintegrated-as", "-fno-loop-interchange", "-fno-disable-block-signature-string",

@@ -11,8 +11,8 @@ typedef struct {
     CompileOptions options;
     const char *triple, *runtime, *language, *standard, *optimization, *sdk_version, *float_abi;
     const char *code_generator_flag; /* the last that we could not pass on to LLVM */
-    Stated weak, unroll_loops, finite_loops;
-    bool runtime_has_weak, unsigned_char, without_cxa_atexit, builtin_headers;
+    Stated weak, unroll_loops, finite_loops, sized_deallocation;
+    bool runtime_has_weak, unsigned_char, builtin_headers;
 } FlagValues;
 
 typedef enum {

@@ -144,26 +144,38 @@ static void settle_standard(FlagParser *parser) {
         [C_17] = "c17|c18|gnu17|gnu18|iso9899:2017|iso9899:2018",
         [C_23] = "c23|c2x|gnu23|gnu2x|iso9899:2024",
     };
-    static const char cxx_spellings[] =
-        "c++11|gnu++11|c++14|gnu++14|c++17|gnu++17|c++20|gnu++20|c++23|gnu++23";
+    static const struct {
+        unsigned year;
+        const char *spellings;
+    } cxx_standards[] = {
+        {1998, "c++98|gnu++98|c++03|gnu++03"}, {2011, "c++11|gnu++11|c++0x|gnu++0x"},
+        {2014, "c++14|gnu++14|c++1y|gnu++1y"}, {2017, "c++17|gnu++17|c++1z|gnu++1z"},
+        {2020, "c++20|gnu++20|c++2a|gnu++2a"}, {2023, "c++23|gnu++23|c++2b|gnu++2b"},
+    };
     FlagValues *values = &parser->values;
     CompileOptions *options = &values->options;
     bool is_cxx = options->language == LANGUAGE_OBJCXX, known = !values->standard;
     options->standard = C_17;
-    if (!known && is_cxx)
-        known = words_find_choice(cxx_spellings, values->standard, NULL);
+    options->cxx_year = is_cxx ? 2017 : 0;
+    for (size_t i = 0; i < COUNT(cxx_standards) && !known && is_cxx; i++) {
+        known = words_find_choice(cxx_standards[i].spellings, values->standard, NULL);
+        options->cxx_year = cxx_standards[i].year;
+    }
     for (size_t i = 0; i < COUNT(spellings) && !known && !is_cxx; i++) {
         known = words_find_choice(spellings[i], values->standard, NULL);
         options->standard = (CStandard)i;
     }
     if (!known)
         refuse_value(parser, "standard", values->standard);
-    options->is_cxx20 = is_cxx && values->standard && strstr(values->standard, "++2");
+    options->sized_deallocation =
+        values->sized_deallocation == STATED_ON ||
+        (values->sized_deallocation != STATED_OFF && options->cxx_year >= 2014);
     options->gnu_inline |= options->standard == C_89;
-    options->finite_loops = values->finite_loops == STATED_OFF            ? FINITE_LOOPS_NONE
-                            : values->finite_loops == STATED_ON || is_cxx ? FINITE_LOOPS_ALL
-                            : options->standard >= C_11                   ? FINITE_LOOPS_VARIABLE
-                                                                          : FINITE_LOOPS_NONE;
+    options->finite_loops = values->finite_loops == STATED_OFF ? FINITE_LOOPS_NONE
+                            : values->finite_loops == STATED_ON || options->cxx_year >= 2011
+                                ? FINITE_LOOPS_ALL
+                            : options->standard >= C_11 && !is_cxx ? FINITE_LOOPS_VARIABLE
+                                                                   : FINITE_LOOPS_NONE;
 }
 
 static void settle_optimization(FlagParser *parser) {
@@ -247,7 +259,7 @@ static void refuse_combinations(FlagParser *parser) {
     const CompileOptions *options = &values->options;
     if ((options->ms_extensions || options->ms_volatile) && options->target.os != OS_WINDOWS)
         fail(parser, DIAG_REFUSAL, "the -fms- flags are supported only for Windows targets");
-    if (values->without_cxa_atexit && options->global_dtors_with_atexit)
+    if (values->options.without_cxa_atexit && options->global_dtors_with_atexit)
         fail(parser, DIAG_REFUSAL,
              "the flag '-fno-use-cxa-atexit' is not supported together with "
              "'-fregister-global-dtors-with-atexit'");

@@ -39,6 +39,8 @@ void initialize_lvalue(Lowering *lw, IrValue value, LValue target);
 RValue load_temporary(Lowering *lw, Address address, const Type *type);
 /* A bitwise copy. */
 void copy_aggregate(Lowering *lw, LValue to, LValue from, const Type *type, bool is_volatile);
+/* The trivial assignment of C++, which spares the tail padding that another object may lie in. */
+void assign_aggregate(Lowering *lw, LValue to, LValue from, const Type *type);
 void zero_fill(Lowering *lw, Address address, const Type *type);
 
 #endif

@@ -21,6 +21,8 @@ void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *t
 /* Evaluates arguments, which the tree has already converted, and appends them. */
 void call_lower_arguments(Lowering *lw, CallArgs *args, const Expr *const *arguments, size_t count);
 
+/* The callee will do the work of that cleanup, once the call begins. */
+void call_take_over(Lowering *lw, CallArgs *args, ScopeDepth cleanup);
 /* The structs that the callee destroys are no longer the caller's. call_emit does this itself. */
 void call_hand_over_arguments(Lowering *lw, const CallArgs *args);
 

@@ -29,4 +29,10 @@ Cleanup destroy_bypassable_cleanup(Lowering *lw, Address object, const Type *typ
 Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
                                       Reason reason);
 
+/* Destroys those from `begin` up to `end`, which are no arrays themselves. */
+Cleanup destroy_range_cleanup(CleanupPaths paths, Address begin, IrValue end, const Type *element,
+                              Reason reason);
+/* The number of innermost elements. Moves the address and type to the first. */
+IrValue array_flatten(Lowering *lw, Address *address, const Type **type);
+
 #endif

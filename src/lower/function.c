@@ -1,9 +1,15 @@
 #include "lower/function.h"
 
 #include "lower/block.h"
+#include "lower/cxx.h"
 #include "lower/expr.h"
 #include "lower/signature.h"
 #include "lower/stmt.h"
+#include "lower/unwind.h"
+
+static bool stops_exceptions(const Lowering *lw) {
+    return lw->function && !lw->block && lw->function->is_noexcept && lw->options->cxx_exceptions;
+}
 
 Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
     Lowering *lw =
@@ -23,6 +29,10 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
     /* Clang looks for jumps past declarations only in plain functions. */
     flow_begin_function(lw, start->block || start->method ? NULL : start->body);
     lw->return_target = jump_target(lw, "return");
+    if (stops_exceptions(lw)) {
+        unwind_push_terminate(lw);
+        lw->parameter_depth = cleanup_depth(lw);
+    }
     lw->autoreleases_result = ml->options->arc && type_is_retainable(start->result_type) &&
                               !signature_returns_retained(start->signature);
     frame_enter(lw, start->parameters, start->parameter_count);
@@ -64,6 +74,8 @@ void function_end(Lowering *lw, SourceLoc closing_brace) {
     cleanups_leave_body(lw);
     enter_return_block(lw);
     frame_return(lw);
+    if (stops_exceptions(lw))
+        unwind_pop_terminate(lw);
     flow_finish_function(lw);
     cleanups_finish_function(lw);
 
@@ -108,7 +120,8 @@ static void infer_nounwind(Ir *ir, LLVMValueRef function) {
 static void end_cxx_body(Lowering *lw, const FunctionDecl *function) {
     if (lw->options->finite_loops != FINITE_LOOPS_NONE && !lw->may_spin)
         ir_add_function_attribute(lw->ir, lw->b->function.pointer.ref, "mustprogress");
-    if (!is_reachable(lw) || type_is_void(lw->result_type) || function_is_main(function))
+    if (!is_reachable(lw) || type_is_void(lw->result_type) || function_is_main(function) ||
+        function->member.base_symbol)
         return;
     if (!is_optimizing(lw->module))
         ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.trap", NULL, 0), NULL, 0, "");
@@ -126,9 +139,16 @@ void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee 
                              .function = function,
                              .body = function->body,
                              .loc = function->loc});
-    lower_body(lw, function->body);
+    if (function->member.kind)
+        cxx_lower_member_body(lw);
+    else
+        lower_body(lw, function->body);
     if (is_lowering_cxx(ml))
         end_cxx_body(lw, function);
     function_end(lw, function->body->compound.end);
     infer_nounwind(ml->ir, code.pointer.ref);
+    if (function->reports_unexpected && ml->options->cxx_exceptions &&
+        LLVMHasPersonalityFn(code.pointer.ref))
+        refuse(ml, function->loc,
+               "an exception that may leave a function with `throw()`, before C++17");
 }

@@ -1,5 +1,6 @@
 #include "lower/lower.h"
 
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/objc.h"
 #include "lower/symbol.h"
@@ -65,6 +66,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     lower_definitions(ml);
     data_finish_module(ml);
     symbol_emit_deferred(ml);
+    cxx_finish_module(ml);
     objc_finish_module(ml);
     symbol_finish_module(ml);
     ir_settle_globals(ml->ir);

@@ -25,6 +25,8 @@ typedef struct {
     size_t definitions_seen; /* how many of the unit's clang has parsed when it emits that */
     jmp_buf on_refusal;
     Map arc_records, code_records;
+    Map base_variants; /* a C++ constructor or destructor -> its copy for a base subobject */
+    Map initializers;  /* a global -> the IrCallee that initialises it */
     struct ArcFunctions *arc;
     const Type *enumeration_state; /* for-in's struct, once it is needed */
 
@@ -69,6 +71,7 @@ typedef struct Lowering {
     const Type *result_type;
     Address return_slot; /* none for void */
     JumpTarget return_target;
+    IrValue this_object; /* in a member function of C++ */
     bool autoreleases_result;
     bool may_spin;              /* it has an empty endless loop */
     const Expr *returned;       /* the operand of the return statement being emitted */
@@ -76,10 +79,11 @@ typedef struct Lowering {
     const VarDecl *capturing;   /* the variable being copied into a block literal */
     ScopeDepth parameter_depth; /* below the parameters' cleanups */
 
-    Map locals;        /* VarDecl -> Address; of the byref struct for an escaping __block one */
-    Map nrvo_flags;    /* VarDecl -> Address of the flag that says "was returned" */
-    Map opaque_values; /* Expr -> its binding */
-    Map vla_sizes;     /* bound Expr -> IrValue */
+    Map locals; /* VarDecl -> Address; of the byref struct for an escaping __block one */
+    Map parameter_cleanups; /* VarDecl -> the ScopeDepth of the one that destroys it */
+    Map nrvo_flags;         /* VarDecl -> Address of the flag that says "was returned" */
+    Map opaque_values;      /* Expr -> its binding */
+    Map vla_sizes;          /* bound Expr -> IrValue */
     struct ByrefCache *byrefs;
     VEC(IrValue) caught; /* the exceptions of the enclosing @catch clauses, for @throw; */
 

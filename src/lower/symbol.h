@@ -33,6 +33,11 @@ typedef struct {
  * over a declaration of the same name and type. */
 IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *function);
 
+/* Starts a function without parameters, in the section for those that run before main. */
+Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name);
+void symbol_run_before_main(ModuleLowering *ml, IrValue function);
+void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object);
+
 /* The IR name of a declaration with __asm__("label"). */
 const char *symbol_name_for_label(ModuleLowering *ml, const char *label);
 /* Of an external symbol. Only a definition takes the visibility that -fvisibility gives. */

@@ -8,6 +8,8 @@
  * and a variable-length array is its innermost element of constant size. */
 const IrType *lower_type(ModuleLowering *ml, const Type *type);
 const IrType *lower_memory_type(ModuleLowering *ml, const Type *type);
+/* Of a C++ class as the base of another. */
+const IrType *lower_base_type(ModuleLowering *ml, const RecordDecl *record);
 /* What may be assumed of a pointer to the type, with -fmax-type-align applied. */
 unsigned pointee_alignment(ModuleLowering *ml, const Type *pointee);
 

@@ -12,6 +12,9 @@ typedef struct {
 /* Between the two calls, exceptions go to the handlers. The caller then emits their blocks. */
 void unwind_push_catch(Lowering *lw, const CatchHandler *handlers, size_t count);
 void unwind_pop_catch(Lowering *lw);
+/* Between these, an exception ends the program. */
+void unwind_push_terminate(Lowering *lw);
+void unwind_pop_terminate(Lowering *lw);
 
 /* Around a handler's code: at the start of its block, inside the scope that holds its
  * cleanups, and after that scope has ended. They matter only for funclets. */

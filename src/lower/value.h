@@ -71,6 +71,7 @@ typedef struct {
     bool is_destroyed_elsewhere; /* otherwise whoever fills it must see to its destruction */
     bool may_be_aliased;         /* the expression might read it */
     bool is_zeroed;
+    bool is_base;     /* a base subobject, which has constructors of its own */
     bool is_unwanted; /* made for an expression whose own value is discarded */
 } Slot;
 

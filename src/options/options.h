@@ -74,6 +74,7 @@ typedef struct CompileOptions {
     bool blocks; /* -fblocks */
     bool blocks_runtime_optional; /* -fblocks-runtime-optional */
     bool exceptions;              /* -fexceptions */
+    bool cxx_exceptions;          /* -fcxx-exceptions */
     bool objc_exceptions;         /* -fobjc-exceptions */
     bool arc_exceptions;          /* -fobjc-arc-exceptions */
     ExceptionModel exception_model;
@@ -86,19 +87,23 @@ typedef struct CompileOptions {
     const char *constant_string_class;      /* -fconstant-string-class, or NULL */
 
     /* C. */
-    CStandard standard;    /* C_17 for Objective-C++, which is C++11 or later */
-    bool is_cxx20;         /* or later */
-    bool inlines_hidden;   /* -fvisibility-inlines-hidden; only for Objective-C++ */
-    bool ms_extensions;    /* -fms-extensions or -fms-compatibility; only for Windows */
-    bool ms_volatile;      /* -fms-volatile: volatile accesses are atomic; only for Windows */
-    bool gnu_inline;       /* -fgnu89-inline, or C89 */
-    bool builtins;         /* unless -fno-builtin or -ffreestanding */
-    StringVec no_builtins; /* each NAME of -fno-builtin-NAME */
-    bool common;           /* -fcommon */
-    bool wrapv;            /* -fwrapv */
-    bool wrapv_pointer;    /* -fwrapv-pointer */
-    bool math_errno;       /* -fmath-errno */
-    bool writable_strings; /* -fwritable-strings */
+    CStandard standard;       /* C_17 for Objective-C++ */
+    unsigned cxx_year;        /* of the C++ standard, from 1998; 0 for the other languages */
+    bool constructor_aliases; /* -mconstructor-aliases */
+    bool sized_deallocation;
+    bool unguarded_statics;  /* -fno-threadsafe-statics */
+    bool without_cxa_atexit; /* -fno-use-cxa-atexit */
+    bool inlines_hidden;     /* -fvisibility-inlines-hidden; only for Objective-C++ */
+    bool ms_extensions;      /* -fms-extensions or -fms-compatibility; only for Windows */
+    bool ms_volatile;        /* -fms-volatile: volatile accesses are atomic; only for Windows */
+    bool gnu_inline;         /* -fgnu89-inline, or C89 */
+    bool builtins;           /* unless -fno-builtin or -ffreestanding */
+    StringVec no_builtins;   /* each NAME of -fno-builtin-NAME */
+    bool common;             /* -fcommon */
+    bool wrapv;              /* -fwrapv */
+    bool wrapv_pointer;      /* -fwrapv-pointer */
+    bool math_errno;         /* -fmath-errno */
+    bool writable_strings;   /* -fwritable-strings */
     FiniteLoops finite_loops;
     FpContract fp_contract;
     unsigned max_type_align; /* -fmax-type-align=, in bytes; 0 for no limit */

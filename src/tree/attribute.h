@@ -64,6 +64,7 @@ typedef enum {
     ATTR_MAY_ALIAS,
     ATTR_COUNTED_BY,
     ATTR_TRANSPARENT_UNION,
+    ATTR_TRIVIAL_ABI,
     ATTR_COUNT,
 } Attribute;
 

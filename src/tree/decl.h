@@ -4,6 +4,7 @@
 #define TREE_DECL_H
 
 #include "tree/attribute.h"
+#include "tree/cxx.h"
 #include "tree/type.h"
 
 typedef enum { LINKAGE_NONE, LINKAGE_INTERNAL, LINKAGE_EXTERNAL } Linkage;
@@ -79,6 +80,14 @@ struct FunctionDecl {
     /* Its name if clang knows it: "__builtin_expect", or "memcpy" for a library function unless
      * -fno-builtin says otherwise. NULL for all other functions. */
     const char *builtin;
+
+    /* C++. */
+    MemberInfo member;
+    bool is_instance;  /* of a template */
+    bool is_constexpr; /* or it may be */
+    bool is_noexcept;
+    bool reports_unexpected; /* it is noexcept by a `throw()` from before C++17 */
+    bool is_defaulted, is_defined_in_class, lacks_inline_hint;
 };
 
 struct FieldDecl {
@@ -88,6 +97,7 @@ struct FieldDecl {
     RecordDecl *parent;
     unsigned index;  /* in parent->fields */
     uint64_t offset; /* in bits */
+    bool is_base;    /* a base class, which has no name */
     bool is_bit_field;
     unsigned bit_width;
     Attributes attributes;
@@ -99,6 +109,7 @@ struct RecordDecl {
     SourceLoc loc;
     const Type *type;
     CodeOwner owner; /* the code that declares it */
+    ClassInfo *cxx;  /* NULL in C */
     FieldVec fields;
     uint64_t size;
     unsigned align;

@@ -103,6 +103,8 @@ static const char *expr_name(const Expr *expr) {
     case EXPR_COMPOUND_ASSIGN: return operator_name(expr);
     case EXPR_CAST: return cast_kind_name(expr->cast.kind);
     case EXPR_MEMBER: return expr->member.field->name;
+    case EXPR_CONSTRUCT:
+        return expr->construct.constructor ? expr->construct.constructor->symbol : NULL;
     case EXPR_IVAR: return expr->ivar.decl->name;
     case EXPR_INIT_LIST:
         return expr->init_list.union_field ? expr->init_list.union_field->name : NULL;
@@ -170,7 +172,7 @@ static bool dump_expr(const Expr *expr, void *context) {
     Dumper *dumper = context;
     begin_line(dumper, expr_kind_name(expr->kind), expr_name(expr));
     add_type(dumper, expr->type);
-    add_flag(dumper, expr->is_lvalue, "lvalue");
+    add_flag(dumper, expr->is_lvalue, expr->is_xvalue ? "xvalue" : "lvalue");
     add_expr_details(dumper, expr);
     dumper->depth++;
     if (expr->kind == EXPR_BLOCK)
@@ -247,6 +249,13 @@ static void dump_function(Dumper *dumper, const FunctionDecl *function) {
     add_flag(dumper, function->inline_kind == INLINE_EMITTED, "inline");
     add_flag(dumper, function->inline_kind == INLINE_DEFINITION_ONLY, "inline-only");
     dumper->depth++;
+    for (size_t i = 0; i < function->member.initializers.count; i++) {
+        MemberInit init = function->member.initializers.items[i];
+        begin_line(dumper, "initializer", init.field ? init.field->name : NULL);
+        dumper->depth++;
+        dump_expr(init.value, dumper);
+        dumper->depth--;
+    }
     dump_code(dumper, &function->params, function->body);
     dumper->depth--;
 }

@@ -8,6 +8,7 @@
 #include "tree/members.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* How much is said of the type at one place in an encoding. */
 typedef enum {
@@ -132,6 +133,10 @@ static void encode_field(Encoder *e, const FieldDecl *field, unsigned style) {
 }
 
 static void encode_record(Encoder *e, const RecordDecl *record, unsigned style) {
+    bool has_base = record->fields.count && record->fields.items[0]->is_base;
+    if (record->cxx && (has_base || strchr(record->cxx->full_name, '<')) && e->site.on_unsupported)
+        e->site.on_unsupported(e->site.context,
+                               &(Type){TYPE_UNSUPPORTED, .unsupported = record->cxx->full_name});
     text_printf(&e->text, "%c%s", record->is_union ? '(' : '{', record->name ? record->name : "?");
     if (style & EXPAND_RECORD) {
         text_append_char(&e->text, '=');

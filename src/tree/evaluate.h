@@ -75,5 +75,7 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 
 /* Whether evaluating it might do more than yield a value. */
 bool expr_has_side_effects(const Expr *expr);
+/* Whether no evaluator could fold it, not even one that runs constexpr functions. */
+bool expr_needs_run_time(const Expr *expr);
 
 #endif

@@ -97,6 +97,13 @@ const char *expr_kind_name(ExprKind kind) {
         [EXPR_PROTOCOL] = "protocol",
         [EXPR_ENCODE] = "encode",
         [EXPR_AVAILABLE] = "available",
+        [EXPR_THIS] = "this",
+        [EXPR_CONSTRUCT] = "construct",
+        [EXPR_DESTROY] = "destroy",
+        [EXPR_NEW] = "new",
+        [EXPR_DELETE] = "delete",
+        [EXPR_COPY_FIELDS] = "copy-fields",
+        [EXPR_ARRAY_COPY] = "array-copy",
         [EXPR_UNSUPPORTED] = "unsupported",
     };
     return names[kind];

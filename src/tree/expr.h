@@ -53,7 +53,14 @@ typedef enum {
     EXPR_PROTOCOL,           /* protocol */
     EXPR_ENCODE,             /* encoded, and its text in string: an lvalue like a string */
     EXPR_AVAILABLE,          /* available: all zero if the target's platform is not named */
-    EXPR_UNSUPPORTED,        /* unsupported: what to call it when refusing */
+    EXPR_THIS,
+    EXPR_CONSTRUCT,   /* construct: an object, or each element of an array */
+    EXPR_DESTROY,     /* operand: an lvalue whose destructor or pseudo-destructor is called */
+    EXPR_NEW,         /* allocation */
+    EXPR_DELETE,      /* allocation */
+    EXPR_COPY_FIELDS, /* fields: as bytes, from the parameter of a defaulted member to `this` */
+    EXPR_ARRAY_COPY,  /* array_copy: element by element */
+    EXPR_UNSUPPORTED, /* unsupported: what to call it when refusing */
 } ExprKind;
 
 typedef enum {
@@ -171,8 +178,10 @@ struct Expr {
     const Type *type;
     SourceLoc loc;
     bool is_lvalue;
+    bool is_xvalue; /* an lvalue that may be moved from */
     bool is_parenthesized;
-    bool is_folded; /* an EXPR_INTEGER that was not written as a literal */
+    bool is_written_cast; /* a copy that is asked for as T(x), so that nothing elides it */
+    bool is_folded;       /* an EXPR_INTEGER that was not written as a literal */
     union {
         uint64_t integer; /* sign-extended if the type is signed */
         struct {
@@ -183,7 +192,28 @@ struct Expr {
             StringValue string;
             const Type *encoded;
         };
-        Expr *operand;
+        struct {
+            Expr *operand;
+            const VarDecl *extended_by; /* the reference that an EXPR_TEMPORARY lives as long as */
+        };
+        struct {
+            FunctionDecl *constructor; /* NULL if it is trivial, and so does nothing */
+            ExprVec args;              /* without the object */
+            bool zeroes;               /* first, as `T()` does */
+        } construct;
+        struct {
+            Expr *address;  /* what is deleted; where a placement `new` builds, or NULL */
+            Expr *init;     /* or NULL */
+            uint64_t count; /* of a new array */
+            bool is_array;
+        } allocation;
+        struct {
+            const FieldDecl *first, *last;
+        } fields;
+        struct {
+            Expr *source, *index; /* opaque values; the index has no source */
+            Expr *element;        /* made from those two */
+        } array_copy;
         struct {
             VarDecl *decl;
             bool is_captured; /* it belongs to code outside the block that names it */
@@ -217,6 +247,8 @@ struct Expr {
         struct {
             Expr *callee;
             ExprVec args;
+            Expr *value;           /* what the call of a constexpr function folds to, or NULL */
+            bool is_right_to_left; /* an overloaded assignment */
         } call;
         struct {
             Expr *base;

@@ -71,7 +71,8 @@ struct MethodDecl {
 typedef enum { ACCESS_PROTECTED, ACCESS_PRIVATE, ACCESS_PUBLIC, ACCESS_PACKAGE } IvarAccess;
 
 struct IvarDecl {
-    const char *name; /* "" for a nameless bit-field */
+    Expr *construction; /* of a C++ object in a class that is implemented here; NULL for none */
+    const char *name;   /* "" for a nameless bit-field */
     SourceLoc loc;
     const Type *type;
     ClassDecl *interface;

@@ -44,7 +44,7 @@ static void make_key(Text *key, const Type *type) {
     key_add(key, type->kind | type->is_ext_vector << 8 | decoration_bits(type) << 9 |
                      (uint64_t)type->sugar.align << 32);
     key_add(key, (uintptr_t)type->element);
-    key_add(key, type->count);
+    key_add(key, type->kind == TYPE_POINTER ? type->reference : type->count);
     switch (type->kind) {
     case TYPE_VARIABLE_ARRAY: key_add(key, (uintptr_t)type->bound); break;
     case TYPE_RECORD: key_add(key, (uintptr_t)type->record); break;
@@ -231,6 +231,10 @@ const Type *type_pointer_to(TypeTable *types, const Type *pointee) {
     if (pointee->kind == TYPE_OBJECT)
         return type_object_pointer_to(types, pointee);
     return intern(types, (Type){.kind = TYPE_POINTER, .pointee = pointee});
+}
+
+const Type *type_reference_to(TypeTable *types, const Type *referent, Reference kind) {
+    return intern(types, (Type){.kind = TYPE_POINTER, .reference = kind, .pointee = referent});
 }
 
 const Type *type_block_pointer_to(TypeTable *types, const Type *function) {

@@ -92,8 +92,11 @@ typedef struct {
     size_t protocol_count;
 } ObjectType;
 
+typedef enum { REFERENCE_NONE, REFERENCE_LVALUE, REFERENCE_RVALUE } Reference;
+
 struct Type {
     TypeKind kind;
+    Reference reference; /* a TYPE_POINTER that stands for a reference of C++ */
     Qualifiers qualifiers;
     Sugar sugar;
     const Type *unqualified; /* without qualifiers, and without sugar at any depth */
@@ -130,6 +133,7 @@ const Type *type_void_pointer(TypeTable *types);
 const Type *type_size_t(TypeTable *types);
 const Type *type_ptrdiff_t(TypeTable *types);
 const Type *type_pointer_to(TypeTable *types, const Type *pointee);
+const Type *type_reference_to(TypeTable *types, const Type *referent, Reference kind);
 const Type *type_block_pointer_to(TypeTable *types, const Type *function);
 const Type *type_object(TypeTable *types, ObjectType object);
 const Type *type_instance_of(TypeTable *types, ClassDecl *interface); /* C * */
@@ -193,7 +197,13 @@ unsigned type_preferred_align(const TypeTable *types, const Type *type);
 /* Whether a value is or contains a __strong or __weak object. In C that one fact makes it
  * non-trivial to initialise, to copy and to destroy. */
 bool type_is_nontrivial(const Type *type);
-bool type_is_owning_struct(const Type *type);
+bool type_is_owning_struct(const Type *type); /* of C */
+/* A record of C++ that C could not have. It is non-trivial if its destructor is. */
+bool type_is_cxx_class(const Type *type);
+/* Whether it is a reference, or a class that is not plain old data. */
+bool type_needs_cxx_copy(const Type *type);
+/* Whether a function destroys its parameter of this record type. */
+bool type_is_consumed_record(const Type *type);
 
 /* Appends the type as C would write it, for dumps and messages. */
 void type_print(const Type *type, Text *out);

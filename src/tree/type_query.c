@@ -110,7 +110,16 @@ const FunctionType *type_callee(const Type *type) {
 }
 
 bool type_is_owning_struct(const Type *type) {
-    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
+    return type->kind == TYPE_RECORD && !type->record->cxx && type_is_nontrivial(type);
+}
+
+bool type_is_cxx_class(const Type *type) {
+    return type->kind == TYPE_RECORD && type->record->cxx && !type->record->cxx->is_c_like;
+}
+
+bool type_is_consumed_record(const Type *type) {
+    return type->kind == TYPE_RECORD && type_is_nontrivial(type) &&
+           (!type->record->cxx || type->record->cxx->is_trivial_for_calls);
 }
 
 bool type_is_nontrivial(const Type *type) {
@@ -119,4 +128,10 @@ bool type_is_nontrivial(const Type *type) {
         return type->record->is_nontrivial;
     Ownership ownership = type->qualifiers.ownership;
     return ownership == OWNERSHIP_STRONG || ownership == OWNERSHIP_WEAK;
+}
+
+bool type_needs_cxx_copy(const Type *type) {
+    return type->reference ||
+           (type_is_cxx_class(type) &&
+            (!type->record->cxx->is_pod || !type->record->cxx->is_trivially_copyable));
 }

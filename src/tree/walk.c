@@ -33,6 +33,7 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
     case EXPR_IMAGINARY:
     case EXPR_VA_ARG:
     case EXPR_TEMPORARY:
+    case EXPR_DESTROY:
     case EXPR_ISA: return visit_expr(expr->operand, walker);
     case EXPR_UNARY: return visit_expr(expr->unary.operand, walker);
     case EXPR_BINARY:
@@ -64,6 +65,11 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
     case EXPR_MESSAGE:
         return visit_expr(expr->message.receiver, walker) ||
                visit_exprs(&expr->message.args, walker);
+    case EXPR_CONSTRUCT: return visit_exprs(&expr->construct.args, walker);
+    case EXPR_NEW:
+    case EXPR_DELETE: return visit_pair(expr->allocation.address, expr->allocation.init, walker);
+    case EXPR_ARRAY_COPY:
+        return visit_pair(expr->array_copy.source->opaque.source, expr->array_copy.element, walker);
     case EXPR_IVAR: return visit_expr(expr->ivar.base, walker);
     case EXPR_WRITEBACK: return visit_expr(expr->writeback.operand, walker);
     case EXPR_BOXED:

@@ -116,8 +116,8 @@ static const struct {
      "unsupported #pragma STDC FP_CONTRACT"},
     {"but not where it is skipped", ARC, "#if 0\n#pragma STDC FP_CONTRACT OFF\n#endif\nint a, b;",
      "^var a|var b"},
-    {"a C++ namespace is unsupported", CXX, "namespace N { int n; }",
-     "unsupported a C++ namespace"},
+    {"a C++ reference is a pointer", CXX, "namespace N { int f(int &r) { return r; } }",
+     "cast load|unary *|cast load|variable r"},
     {"a C++ assignment is an lvalue", CXX, "int f(int n) { return n = 1; }", "cast load|assign"},
 };
 

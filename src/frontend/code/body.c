@@ -3,6 +3,7 @@
  * over. When its scope closes, a variable gets the slot if it was returned and never passed over.
  */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 
 void body_enter(Importer *im, Body *body) {
@@ -46,7 +47,10 @@ Stmt *import_body(Importer *im, Body *body, const VarVec *params, CXCursor defin
     CursorVec children = cursor_children(im->scratch, definition);
     body_enter(im, body);
     declare_parameters(im, params, &children);
-    Stmt *compound = import_outermost_compound(im, vec_last(&children));
+    FunctionDecl *function = body->owner.function;
+    Stmt *compound = function && function->member.kind
+                         ? cxx_import_member_body(im, function, definition)
+                         : import_outermost_compound(im, vec_last(&children));
     body_leave(im);
     return compound;
 }
@@ -78,12 +82,25 @@ bool body_scope_declares(const Importer *im, const VarDecl *variable) {
     return false;
 }
 
+/* The object that a value is a copy of, or NULL. */
+static const Expr *copied_object(const Expr *value) {
+    if (expr_is_cast(value, CAST_LOAD))
+        return value->cast.operand;
+    if (value->kind != EXPR_CONSTRUCT || !value->construct.args.count)
+        return NULL;
+    const Expr *source = value->construct.args.items[0];
+    return source->kind == EXPR_UNARY && type_same(source->unary.operand->type, value->type)
+               ? source->unary.operand
+               : NULL;
+}
+
 static VarDecl *nrvo_candidate(const Expr *value) {
     if (value && value->kind == EXPR_CLEANUPS)
         value = value->cleanups.operand;
-    if (!value || value->type->kind != TYPE_RECORD || !expr_is_cast(value, CAST_LOAD))
+    if (!value || value->type->kind != TYPE_RECORD || value->is_written_cast ||
+        !copied_object(value))
         return NULL;
-    const Expr *place = value->cast.operand;
+    const Expr *place = copied_object(value);
     if (place->kind != EXPR_VARIABLE || place->variable.is_captured)
         return NULL;
     VarDecl *variable = place->variable.decl;

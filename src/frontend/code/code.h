@@ -84,11 +84,14 @@ typedef enum {
     USE_OUT_ARGUMENT = 1 << 5,     /* passed to an `out` parameter */
     USE_COMPARED = 1 << 6,         /* an operand of == or its kin */
     USE_DISCARDED = 1 << 7,        /* a full expression whose value is not wanted */
+    USE_BOUND = 1 << 8,            /* a reference is bound to it, so the result is an lvalue */
+    USE_OBJECT = 1 << 9,           /* the object, or the pointer to it, whose member is named */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);
 Expr *import_without_conversions(Importer *im, CXCursor cursor);
 Expr *load_if_lvalue(Importer *im, Expr *expr);
+Expr *wrap_in_cleanups(Importer *im, Expr *operand);
 /* The cast of an rvalue to another type. */
 Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
                     bool is_explicit);
@@ -102,6 +105,7 @@ Expr *import_node(Importer *im, CXCursor cursor);
 /* An rvalue of the cursor's type and location. */
 Expr *node_new(Importer *im, ExprKind kind, CXCursor cursor);
 Expr *node_unsupported(Importer *im, CXCursor cursor, const char *what);
+Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc);
 /* An argument that no parameter gives a type to. */
 Expr *import_extra_argument(Importer *im, CXCursor cursor);
 /* Gives each @encode its text. All types must be complete. */

@@ -11,6 +11,7 @@
  * That last is a struct's temporary, or ARC's consume, reclaim or extension of a block.
  * The caller says, as a Use, what is done with the expression. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/types.h"
 #include "tree/walk.h"
@@ -182,6 +183,9 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
         infer_strong_literal(im, operand);
     if (cxx_may_adjust_pointer(im, operand->type, type))
         return refuse_conversion(im, operand, type, class_conversion);
+    if (is_cxx(im) && !type_is_void(type) && !type_same(operand->type, type) &&
+        (type->kind == TYPE_RECORD || operand->type->kind == TYPE_RECORD || type->reference))
+        return refuse_conversion(im, operand, type, "this conversion to or from a C++ object");
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
     if (kind == CAST_INTEGER && type_is_bool(type) && is_cxx(im)) /* C truncates to such an enum */
         kind = CAST_INTEGER_TO_BOOL;
@@ -335,7 +339,7 @@ static bool has_only_later_cleanups(const Importer *im, const Expr *full) {
            makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL);
 }
 
-static Expr *wrap_in_cleanups(Importer *im, Expr *operand) {
+Expr *wrap_in_cleanups(Importer *im, Expr *operand) {
     if (has_only_later_cleanups(im, operand)) {
         im->body->cleanup_objects = (ExprVec){0};
         return operand;
@@ -365,7 +369,9 @@ Expr *convert_implicitly(Importer *im, Expr *value, CXCursor cursor, const Type 
         value = expr_cast(im->arena, CAST_ARC_EXTEND_BLOCK, value->type, value);
     if (type->kind == TYPE_ATOMIC || type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR)
         return refuse_conversion(im, value, type, "this conversion in a C++ initialiser list");
-    return convert_value(im, value, cursor, type_without_qualifiers(im->types, type), false);
+    Expr *base = cxx_convert_pointer(im, value, type, true);
+    return base ? base
+                : convert_value(im, value, cursor, type_without_qualifiers(im->types, type), false);
 }
 
 /* A pointer to a strong or weak variable, passed as a pointer to an autoreleasing one. */
@@ -391,6 +397,9 @@ static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_curs
         return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
     if (cxx_may_adjust_pointer(im, operand->type, type))
         return refuse_conversion(im, operand, type, class_conversion);
+    Expr *base = cxx_convert_pointer(im, operand, type, !(use & USE_OBJECT));
+    if (base)
+        return base;
     if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
         return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))
@@ -476,6 +485,65 @@ static bool is_moved_from(const Chain *chain, const Expr *node, CXCursor cursor,
                             cursor_canonical_type(cursor));
 }
 
+/* --- C++ --- */
+
+/* A load drops all qualifiers, so a wrapper of an lvalue that has some only adds them. */
+static void drop_qualifying_wrappers(Importer *im, Chain *chain, const Expr *node, unsigned use) {
+    while (node->is_lvalue && node->type->kind != TYPE_RECORD && chain->count) {
+        CXType type = cursor_canonical_type(vec_last(chain).cursor);
+        bool is_array = clang_getArrayElementType(type).kind != CXType_Invalid;
+        if (type_is_array(node->type) ? !is_array
+                                      : is_array || !(clang_isConstQualifiedType(type) ||
+                                                      clang_isVolatileQualifiedType(type)))
+            return;
+        chain->count--;
+        im->body->needs_cleanups |= (use & USE_FULL) && !chain->count;
+    }
+}
+
+/* Of an object's wrappers only those to a base matter. The others mark temporaries, which the
+ * lowering destroys wherever nothing else does. */
+static Expr *apply_class_chain(Importer *im, const Chain *chain, Expr *expr, unsigned use) {
+    for (size_t i = chain->count; i-- > 0;) {
+        const Type *type = import_type(im, clang_getCursorType(chain->items[i].cursor));
+        if (!type_same(type, expr->type))
+            expr = cxx_base_object(im, expr, type);
+    }
+    complete_type(im, expr->type);
+    im->body->needs_cleanups |=
+        chain->count && ((use & USE_FULL) || type_is_nontrivial(expr->type));
+    if ((use & USE_OBJECT) && !expr->is_lvalue && im->options->cxx_year < 2011)
+        return refuse_conversion(im, expr, expr->type, "a member of a temporary object in C++98");
+    return use & (USE_BOUND | USE_OBJECT) ? cxx_materialize(im, expr) : expr;
+}
+
+/* A reference to a value has these wrappers outermost: the end of the full expression, the
+ * temporary, and one that adds the temporary's qualifiers if the conversions have not. */
+static Expr *apply_bound_chain(Importer *im, Chain chain, Expr *node, CXCursor cursor,
+                               unsigned use) {
+    size_t outer = use & USE_FULL ? 2 : 1;
+    if (node->is_lvalue || node->type->kind == TYPE_FUNCTION) {
+        if (chain.count <= outer) {
+            im->body->needs_cleanups |= chain.count > 0;
+            return node;
+        }
+    } else if (chain.count < outer) {
+        return refuse_conversion(im, node, node->type, "a C++ reference to this kind of value");
+    }
+    const Type *type = import_type(im, clang_getCursorType(chain.items[outer - 1].cursor));
+    chain = (Chain){.items = chain.items + outer, .count = chain.count - outer};
+    if (chain.count)
+        assign_roles(im, &chain, node, cursor, USE_OPERAND);
+    if (chain.count && chain.items[0].role == ROLE_SAME_TYPE &&
+        !clang_equalTypes(cursor_canonical_type(chain.items[0].cursor),
+                          chain.count > 1 ? cursor_canonical_type(chain.items[1].cursor)
+                                          : node_clang_type(im, node, cursor)))
+        chain = (Chain){.items = chain.items + 1, .count = chain.count - 1};
+    Expr *temporary = cxx_materialize(im, apply_chain(im, &chain, node, cursor, USE_OPERAND));
+    temporary->type = type;
+    return temporary;
+}
+
 static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     Chain chain = {0};
     Expr *node;
@@ -487,12 +555,22 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = import_node(im, cursor);
     if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
         use |= USE_LVALUE;
-    if (!chain.count)
-        return node;
     if (node->kind == EXPR_UNSUPPORTED) {
-        node->type = import_value_type(im, chain.items[0].cursor);
+        if (chain.count)
+            node->type = import_value_type(im, chain.items[0].cursor);
         return node;
     }
+    const Type *element = type_base_element(node->type);
+    if ((type_is_cxx_class(element) && (element == node->type || !node->is_lvalue)) ||
+        (node->type->kind == TYPE_RECORD && (use & USE_BOUND)))
+        return apply_class_chain(im, &chain, node, use);
+    if (is_cxx(im) &&
+        !(chain.count && is_moved_from(&chain, node, cursor, use) && !(use & USE_BOUND)))
+        drop_qualifying_wrappers(im, &chain, node, use);
+    if (use & USE_BOUND)
+        return apply_bound_chain(im, chain, node, cursor, use);
+    if (!chain.count)
+        return node;
     if (is_cxx(im) && is_moved_from(&chain, node, cursor, use))
         return refuse_conversion(im, node, import_value_type(im, chain.items[0].cursor),
                                  "a return that moves from a variable, as C++23 has it");

@@ -1,5 +1,6 @@
 /* Names, calls, members and casts; and the dispatch to the other kinds of expression. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
@@ -104,17 +105,44 @@ static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor d
     if (variable->storage == STORAGE_GLOBAL && type_is_array(variable->type))
         expr->type = import_type(im, clang_getCursorType(cursor));
     expr->is_lvalue = !type_is_void(expr->type) || expr->type->qualifiers.is_const;
-    return expr;
+    return cxx_referent(im, expr);
+}
+
+/* A constant whose symbol we cannot emit can still be read. */
+static Expr *import_unemitted_variable(Importer *im, CXCursor cursor, CXCursor declaration,
+                                       const char *what) {
+    const Type *type = import_type(im, clang_getCursorType(declaration));
+    uint64_t value;
+    if (declaration.kind != CXCursor_VarDecl || !type_is_integer(type) ||
+        type->size > sizeof value || !type->qualifiers.is_const ||
+        !cursor_integer_value(cursor, &value))
+        return node_unsupported(im, cursor, what);
+    SourceLoc loc = import_loc(im, cursor);
+    VarDecl *constant =
+        variable_new(im, cursor_name(im->arena, declaration), type, STORAGE_GLOBAL, loc);
+    constant->init = expr_integer(im->arena, type->unqualified, value, loc);
+    constant->is_named_constant = constant->is_constexpr = true;
+    constant->attributes.unsupported = "constexpr";
+    return expr_variable(im->arena, constant, loc);
 }
 
 static Expr *import_reference(Importer *im, CXCursor cursor) {
     CXCursor declaration = clang_getCursorReferenced(cursor);
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return import_integer(im, cursor);
+    CursorVec argument = is_cxx(im) && !*cursor_name(im->scratch, cursor)
+                             ? cursor_operands(im->scratch, cursor)
+                             : (CursorVec){0};
+    if (argument.count == 1) /* what a template's parameter stands for */
+        return import_expr(im, argument.items[0], USE_OPERAND);
     const char *unsupported = cxx_declaration_name(im, declaration);
     if (unsupported)
-        return node_unsupported(im, cursor, unsupported);
-    if (declaration.kind != CXCursor_FunctionDecl)
+        return import_unemitted_variable(im, cursor, declaration, unsupported);
+    if (declaration.kind == CXCursor_FieldDecl ||
+        (cursor_is_function(declaration) && declaration.kind != CXCursor_FunctionDecl &&
+         !clang_CXXMethod_isStatic(declaration)))
+        return node_unsupported(im, cursor, "a C++ pointer to a member");
+    if (!cursor_is_function(declaration))
         return import_variable_reference(im, cursor, declaration);
 
     FunctionDecl *function = import_function(im, declaration);
@@ -185,10 +213,9 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     if (cxx_is_plain_copy(im, cursor))
         return import_struct_copy(im, cursor, &operands);
-    enum CXCursorKind target = clang_getCursorReferenced(cursor).kind;
-    if (!operands.count || target == CXCursor_Constructor || target == CXCursor_CXXMethod ||
-        target == CXCursor_ConversionFunction)
-        return node_unsupported(im, cursor, "a C++ constructor or member function");
+    Expr *cxx = is_cxx(im) ? cxx_import_call(im, cursor) : NULL;
+    if (cxx)
+        return cxx;
     Expr *callee = import_expr(im, operands.items[0], USE_OPERAND);
     const FunctionType *type = type_callee(callee->type);
     if (!type)
@@ -201,24 +228,17 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
     if (!expr_direct_callee(call) && cxx_has_exception_specification(im, operands.items[0]))
         return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
     for (size_t i = 1; i < operands.count; i++) {
-        if (is_cxx(im) && !import_loc(im, operands.items[i]).file)
-            return node_unsupported(im, cursor, "a C++ default argument");
-        if (i > type->param_count) {
-            vec_push(im->arena, &call->call.args, import_extra_argument(im, operands.items[i]));
-            continue;
-        }
-        ParamType param = type->params[i - 1];
-        bool is_produced = param.is_consumed && type_is_retainable(param.type);
-        Expr *argument =
-            import_expr(im, operands.items[i], is_produced ? USE_PRODUCED : USE_OPERAND);
-        if (param.is_noescape)
-            note_noescape_argument(argument);
-        vec_push(im->arena, &call->call.args, argument);
+        vec_push(im->arena, &call->call.args,
+                 i > type->param_count
+                     ? import_extra_argument(im, operands.items[i])
+                     : cxx_import_argument(im, operands.items[i], clang_getCursorReferenced(cursor),
+                                           i - 1, type->params[i - 1]));
     }
-    return unsupported_if_inspected(im, cursor, call);
+    call = unsupported_if_inspected(im, cursor, call);
+    return is_cxx(im) && call->kind == EXPR_CALL ? cxx_finish_call(im, cursor, call) : call;
 }
 
-static Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
+Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
     bool is_arrow = base->type->kind == TYPE_POINTER;
     Qualifiers outer = (is_arrow ? base->type->pointee : base->type)->qualifiers;
     Qualifiers qualifiers = field->type->qualifiers;
@@ -240,7 +260,8 @@ static FieldDecl *anonymous_member_towards(Importer *im, const Type *type,
     complete_type(im, type);
     const FieldVec *fields = &type->record->fields;
     for (size_t i = 0; i < fields->count; i++)
-        if (!*fields->items[i]->name && contains_anonymously(im, fields->items[i]->type, inner))
+        if (!*fields->items[i]->name && !fields->items[i]->is_base &&
+            contains_anonymously(im, fields->items[i]->type, inner))
             return fields->items[i];
     return NULL;
 }
@@ -256,9 +277,11 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
     for (;;) {
         const Type *type = base->type->kind == TYPE_POINTER ? base->type->pointee : base->type;
         if (type->kind == TYPE_RECORD && type->record == field->parent)
-            return member_of(im, base, field, loc);
+            return cxx_referent(im, member_of(im, base, field, loc));
         FieldDecl *step =
             type->kind == TYPE_RECORD ? anonymous_member_towards(im, type, field->parent) : NULL;
+        if (!step && is_cxx(im))
+            step = cxx_find_base(im, type, field->parent->type);
         if (!step)
             return node_unsupported(im, cursor, "a member of this type");
         base = member_of(im, base, step, loc);
@@ -268,9 +291,10 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
 static Expr *import_member(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     CXCursor member = clang_getCursorReferenced(cursor);
-    if (!operands.count)
-        return node_unsupported(im, cursor, "a member of a C++ class");
-    Expr *base = import_expr(im, operands.items[0], USE_OPERAND);
+    Expr *base = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
+                                : cxx_this(im, import_loc(im, cursor));
+    if (base->kind == EXPR_UNSUPPORTED)
+        return node_unsupported(im, cursor, base->unsupported);
     if (member.kind == CXCursor_FieldDecl)
         return import_field_access(im, cursor, base, import_field(im, member));
 
@@ -329,8 +353,9 @@ static Expr *import_cast(Importer *im, CXCursor cursor) {
     const Type *type = import_value_type(im, cursor);
     CXCursor operand_cursor = split_type_name(im, cursor, type);
     Expr *operand = import_expr(im, operand_cursor, is_bridged ? USE_BRIDGED : USE_OPERAND);
-    if (is_cxx(im) && operand->is_lvalue && !type_is_void(type))
-        return node_unsupported(im, cursor, "a cast to a C++ reference");
+    Expr *cxx = cxx_cast(im, cursor, operand);
+    if (cxx)
+        return cxx;
     if (is_bridged && !type_is_retainable(type))
         correct_unreclaimed_block(operand);
     Expr *cast = convert_value(im, operand, operand_cursor, type, true);
@@ -512,6 +537,14 @@ Expr *import_node(Importer *im, CXCursor cursor) {
         return is_pseudo_object(im, cursor) ? import_pseudo_read(im, cursor)
                                             : import_member(im, cursor);
     case CXCursor_ArraySubscriptExpr: return import_subscript(im, cursor);
+    case CXCursor_CXXThisExpr: return cxx_this(im, import_loc(im, cursor));
+    case CXCursor_CXXNewExpr: return cxx_import_new(im, cursor);
+    case CXCursor_CXXDeleteExpr: return cxx_import_delete(im, cursor);
+    case CXCursor_SizeOfPackExpr: return import_integer(im, cursor);
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXConstCastExpr:
+    case CXCursor_CXXReinterpretCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
     case CXCursor_CStyleCastExpr:
     case CXCursor_ObjCBridgedCastExpr: return import_cast(im, cursor);
     case CXCursor_CompoundLiteralExpr: return import_compound_literal(im, cursor);

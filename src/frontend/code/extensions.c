@@ -1,6 +1,7 @@
 /* Expressions for which libclang has no cursor kind, or whose cursor hides the essential part.
  * Their first token tells most of them apart. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/reparse.h"
 #include "frontend/libclang/scope.h"
@@ -257,7 +258,7 @@ Expr *import_unexposed(Importer *im, CXCursor cursor) {
         return import_pseudo_read(im, cursor);
     CursorVec operands = cursor_operands(im->scratch, cursor);
     SourceLoc loc = import_loc(im, cursor);
-    if (!operands.count && !loc.file)
+    if (!operands.count && (!loc.file || cxx_is_scalar_value(im, cursor)))
         return expr_new(im->arena, EXPR_ZERO, import_type(im, clang_getCursorType(cursor)), loc);
 
     /* The remaining kinds that do not begin with a token of their own. */

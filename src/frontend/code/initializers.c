@@ -10,6 +10,7 @@
 #include "frontend/decl/types.h"
 #include "frontend/libclang/tokens.h"
 #include "tree/encoding.h"
+#include "tree/walk.h"
 
 #include <string.h>
 
@@ -403,6 +404,30 @@ bool is_transparent_argument(Importer *im, CXCursor list) {
            !string_equal(token_at(im->scratch, list), "{");
 }
 
+/* The written form shows no constructor, default member initialiser or binding of a reference, so
+ * a list that needs one of them cannot be imported. */
+static bool needs_hidden_code(const Expr *expr, void *unused) {
+    const Type *element = type_base_element(expr->type);
+    if (element->reference)
+        return true;
+    const ClassInfo *info = type_is_cxx_class(element) ? element->record->cxx : NULL;
+    if (expr_is_cast(expr, CAST_LOAD))
+        return info && !info->is_trivially_copyable;
+    if (expr->kind != EXPR_INIT_LIST)
+        return false;
+    const FieldVec *fields = info ? &element->record->fields : &(FieldVec){0};
+    const Expr *filler = expr->init_list.filler;
+    if (info && (!info->is_aggregate || (fields->count && fields->items[0]->is_base)))
+        return true;
+    for (size_t i = 0; info && info->has_default_members && i < expr->init_list.items.count; i++)
+        if (expr->init_list.items.items[i]->kind == EXPR_ZERO ||
+            (expr->init_list.items.items[i]->kind == EXPR_INIT_LIST &&
+             expr->type->kind == TYPE_RECORD))
+            return true;
+    return (filler && needs_hidden_code(filler, unused)) ||
+           walk_expr_children(expr, &(Walker){.expr = needs_hidden_code});
+}
+
 Expr *import_init_list(Importer *im, CXCursor cursor) {
     WrittenList *written = import_written_list(im, cursor);
     if (!written)
@@ -414,5 +439,8 @@ Expr *import_init_list(Importer *im, CXCursor cursor) {
     if (unsupported)
         return node_unsupported(im, cursor, unsupported);
     fill_holes(im, list);
-    return list;
+    return is_cxx(im) && needs_hidden_code(list, NULL)
+               ? node_unsupported(im, cursor,
+                                  "a C++ list that calls a constructor or binds a reference")
+               : list;
 }

@@ -1,5 +1,6 @@
 /* Message sends, and the other expressions that begin with `@`. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/objc.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/attributes.h"
@@ -60,7 +61,8 @@ static Expr *import_argument(Importer *im, CXCursor cursor, const VarDecl *param
                        type_is_retainable(parameter->type);
     bool is_out = parameter->objc_qualifiers & OBJC_QUALIFIER_OUT;
     Expr *argument =
-        import_expr(im, cursor, (is_produced ? USE_PRODUCED : 0) | (is_out ? USE_OUT_ARGUMENT : 0));
+        cxx_import_for(im, cursor, parameter->type,
+                       (is_produced ? USE_PRODUCED : 0) | (is_out ? USE_OUT_ARGUMENT : 0));
     if (attribute_has(&parameter->attributes, ATTR_NOESCAPE))
         note_noescape_argument(argument);
     return argument;
@@ -127,7 +129,9 @@ Expr *import_message(Importer *im, CXCursor cursor) {
     if (is_to_super(message) && enclosing_method(im))
         reference_variable(im, enclosing_method(im)->self, expr->loc);
     message->is_delegate_init = is_delegate_init(im, message);
-    return expr;
+    if (message->method && message->method->result->reference)
+        expr->type = message->method->result;
+    return cxx_referent(im, expr);
 }
 
 /* Older editions box a string literal at run time, like any other C string. */

@@ -167,7 +167,7 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
         expr_new(im->arena, kind, type_without_qualifiers(im->types, import_value_type(im, cursor)),
                  left->loc);
     expr->binary.op = op;
-    expr->binary.is_modular = op == BINARY_SHL && im->options->is_cxx20;
+    expr->binary.is_modular = op == BINARY_SHL && im->options->cxx_year >= 2020;
     expr->binary.left = left;
     expr->binary.right = right;
     if (is_compound)

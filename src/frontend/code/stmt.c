@@ -1,6 +1,7 @@
 /* Statements. libclang leaves out the clauses that a `for` lacks and the parameter of a @catch, so
  * those come from tokens or from the second parse. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
@@ -100,7 +101,11 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
 
 static Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_IF, cursor);
-    stmt->branch.condition = import_expr(im, children->items[0], USE_FULL);
+    uint64_t value;
+    stmt->branch.condition =
+        cxx_is_constexpr_if(im, cursor) && cursor_integer_value(children->items[0], &value)
+            ? expr_integer(im->arena, type_builtin(im->types, TYPE_BOOL), value, stmt->loc)
+            : import_expr(im, children->items[0], USE_FULL);
     stmt->branch.then = import_scoped(im, children->items[1]);
     if (children->count > 2)
         stmt->branch.otherwise = import_scoped(im, children->items[2]);
@@ -218,8 +223,8 @@ static Stmt *import_return(Importer *im, CXCursor cursor, const CursorVec *child
     Stmt *stmt = statement_new(im, STMT_RETURN, cursor);
     bool is_produced = type_is_retainable(im->body->result);
     if (children->count)
-        stmt->ret.value =
-            import_expr(im, children->items[0], USE_FULL | (is_produced ? USE_PRODUCED : 0));
+        stmt->ret.value = cxx_import_for(im, children->items[0], im->body->result,
+                                         USE_FULL | (is_produced ? USE_PRODUCED : 0));
     body_note_return(im, stmt);
     return stmt;
 }

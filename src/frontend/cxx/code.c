@@ -3,7 +3,6 @@
 #include "frontend/cxx/cxx.h"
 #include "frontend/libclang/reparse.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* --- Expressions --- */
@@ -22,12 +21,8 @@ bool cxx_loads_when_discarded(const Expr *lvalue) {
     }
 }
 
-static bool is_operator(Importer *im, CXCursor function) {
-    const char *name = cursor_name(im->scratch, function);
-    if (function.kind != CXCursor_FunctionDecl || !string_starts_with(name, "operator"))
-        return false;
-    unsigned char next = (unsigned char)name[strlen("operator")];
-    return next != '_' && next != '$' && ispunct(next);
+static bool is_literal_operator(Importer *im, CXCursor function) {
+    return string_starts_with(cursor_name(im->scratch, function), "operator\"");
 }
 
 static const char *member_name(Importer *im, CXCursor access) {
@@ -43,7 +38,7 @@ static const char *member_name(Importer *im, CXCursor access) {
     enum CXTypeKind base =
         operands.count ? cursor_canonical_type(operands.items[0]).kind : CXType_Invalid;
     bool is_isa = base == CXType_ObjCObjectPointer || base == CXType_ObjCObject;
-    return is_isa ? NULL : "a member of a C++ class";
+    return is_isa ? NULL : "a static member of a C++ class that is named through an object";
 }
 
 const char *cxx_expression_name(Importer *im, CXCursor expr) {
@@ -52,9 +47,8 @@ const char *cxx_expression_name(Importer *im, CXCursor expr) {
     switch (expr.kind) {
     case CXCursor_MemberRefExpr: return member_name(im, expr);
     case CXCursor_CallExpr:
-        return is_operator(im, clang_getCursorReferenced(expr))
-                   ? "an overloaded operator or a user-defined literal"
-                   : NULL;
+        return is_literal_operator(im, clang_getCursorReferenced(expr)) ? "a user-defined literal"
+                                                                        : NULL;
     case CXCursor_BinaryOperator:
         switch (clang_getCursorBinaryOperatorKind(expr)) {
         case CXBinaryOperator_PtrMemD:
@@ -113,6 +107,13 @@ static enum CXChildVisitResult stop_at_label_or_block(CXCursor cursor, CXCursor 
     return cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_BlockExpr
                ? CXChildVisit_Break
                : CXChildVisit_Recurse;
+}
+
+bool cxx_is_constexpr_if(Importer *im, CXCursor branch) {
+    if (!is_cxx(im))
+        return false;
+    TokenVec tokens = tokens_leading(im->scratch, im->source, clang_getCursorLocation(branch), 2);
+    return token_is(&tokens, 1, "constexpr");
 }
 
 /* We lower `if constexpr` as an `if` that folds. That keeps a dead arm that has a label, and counts

@@ -1,5 +1,6 @@
 /* The types and declarations of Objective-C++. */
 #include "frontend/cxx/cxx.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/libclang/attributes.h"
 #include "frontend/libclang/scope.h"
 #include "frontend/libclang/tokens.h"
@@ -18,15 +19,6 @@ static enum CXVisitorResult note_named_field(CXCursor field, CXClientData has_na
     *(bool *)has_name = !clang_Cursor_isBitField(field) || *clang_getCString(name);
     clang_disposeString(name);
     return *(bool *)has_name ? CXVisit_Break : CXVisit_Continue;
-}
-
-static bool is_record(CXCursor cursor) {
-    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
-           cursor.kind == CXCursor_ClassDecl;
-}
-
-static bool is_instantiated(CXCursor declaration) {
-    return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(declaration));
 }
 
 /* `extern "C"` and Objective-C's containers open no scope. */
@@ -49,7 +41,7 @@ bool cxx_has_compound_name(CXCursor record) {
     while (parent.kind == CXCursor_LinkageSpec)
         parent = clang_getCursorSemanticParent(parent);
     return parent.kind == CXCursor_Namespace ||
-           (is_record(parent) && !clang_Cursor_isAnonymous(record));
+           (cursor_is_record(parent) && !clang_Cursor_isAnonymous(record));
 }
 
 static bool is_plain_field(CXCursor field) {
@@ -235,35 +227,6 @@ bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes 
 
 static const char inherited_visibility[] = "a symbol that inherits its visibility, in C++";
 
-static const char *function_name(Importer *im, CXCursor function) {
-    const char *name = cursor_name(im->scratch, function);
-    if (string_starts_with(name, "operator new") || string_starts_with(name, "operator delete"))
-        return "a C++ allocation function";
-    if (!cxx_hides_inline(im, clang_getCursorDefinition(function), &(Attributes){0}) &&
-        inherits_visibility(im, function))
-        return inherited_visibility;
-    CXCursor definition = clang_getCursorDefinition(function);
-    if (is_instantiated(function))
-        return "a C++ template";
-    if (clang_Cursor_isNull(definition))
-        return NULL;
-    if (is_constexpr(im, definition))
-        return "a constexpr function";
-    if (!clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
-        return "a C++ try block";
-    return is_file_scope(clang_getCursorLexicalParent(definition))
-               ? NULL
-               : "a function that is defined in a C++ namespace or class";
-}
-
-static bool is_in_shared_function(CXCursor variable) {
-    CXCursor parent = clang_getCursorSemanticParent(variable);
-    while (parent.kind == CXCursor_UnexposedDecl)
-        parent = clang_getCursorSemanticParent(parent);
-    return parent.kind == CXCursor_FunctionDecl && clang_Cursor_isFunctionInlined(parent) &&
-           !cursor_is_internal(parent);
-}
-
 static bool is_member_of_template(CXCursor declaration) {
     for (CXCursor parent = clang_getCursorSemanticParent(declaration);
          clang_isDeclaration(parent.kind); parent = clang_getCursorSemanticParent(parent))
@@ -271,6 +234,42 @@ static bool is_member_of_template(CXCursor declaration) {
             parent.kind == CXCursor_ClassTemplatePartialSpecialization)
             return true;
     return false;
+}
+
+bool cxx_is_allocation_function(Importer *im, CXCursor function) {
+    const char *name = cursor_name(im->scratch, function);
+    return string_starts_with(name, "operator new") || string_starts_with(name, "operator delete");
+}
+
+static const char *function_name(Importer *im, CXCursor function) {
+    if (cxx_is_allocation_function(im, function))
+        return "a C++ allocation function";
+    if (is_member_of_template(function))
+        return "a C++ template";
+    if (clang_CXXMethod_isVirtual(function))
+        return "a virtual function";
+    CXCursor definition = clang_getCursorDefinition(function);
+    bool has_body = !clang_Cursor_isNull(definition);
+    bool states_visibility =
+        has_body && (function.kind != CXCursor_FunctionDecl || cxx_is_instance(function));
+    if (!states_visibility && !cxx_hides_inline(im, definition, &(Attributes){0}) &&
+        inherits_visibility(im, function))
+        return inherited_visibility;
+    if (has_body && !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
+        return "a C++ try block around a function";
+    return has_body &&
+                   !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_UnexposedStmt))
+               ? "a C++ coroutine"
+               : NULL;
+}
+
+static bool is_in_shared_function(CXCursor variable) {
+    CXCursor parent = clang_getCursorSemanticParent(variable);
+    while (parent.kind == CXCursor_UnexposedDecl)
+        parent = clang_getCursorSemanticParent(parent);
+    return cursor_is_function(parent) &&
+           (clang_Cursor_isFunctionInlined(parent) || cxx_is_instance(parent)) &&
+           function_linkage(parent) == LINKAGE_EXTERNAL;
 }
 
 static bool is_byref_record(Importer *im, CXCursor variable) {
@@ -290,13 +289,13 @@ static const char *variable_name(Importer *im, CXCursor variable) {
         return is_in_shared_function(variable) ? "a static variable in a C++ inline function"
                                                : NULL;
     CXCursor parent = clang_getCursorSemanticParent(variable);
-    if (is_record(parent) || is_member_of_template(variable))
-        return "a static member of a C++ class";
-    if (parent.kind == CXCursor_Namespace &&
-        !clang_Cursor_isNull(clang_getCursorDefinition(variable)))
-        return "a variable that is defined in a C++ namespace";
-    if (clang_getTypeDeclaration(cursor_canonical_type(variable)).kind == CXCursor_ClassDecl)
-        return "a variable of a C++ class";
+    if (is_member_of_template(variable) || variable.kind != CXCursor_VarDecl ||
+        clang_Type_getNumTemplateArguments(cursor_canonical_type(parent)) >= 0 ||
+        !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(variable)))
+        return "a variable of a C++ template";
+    if (cursor_is_record(parent) && !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(
+                                        clang_getCanonicalCursor(variable))))
+        return "a static member that is initialised in its C++ class";
     if (inherits_visibility(im, variable))
         return inherited_visibility;
     if (clang_getCursorTLSKind(variable) == CXTLS_Dynamic)
@@ -308,20 +307,19 @@ const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
     if (!is_cxx(im))
         return NULL;
     switch (declaration.kind) {
-    case CXCursor_FunctionDecl: return function_name(im, declaration);
-    case CXCursor_VarDecl: return variable_name(im, declaration);
-    case CXCursor_Namespace: return "a C++ namespace";
-    case CXCursor_ClassDecl: return "a C++ class";
-    case CXCursor_StructDecl:
-    case CXCursor_UnionDecl:
-        return is_instantiated(declaration)                      ? "a C++ template"
-               : clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
-               : cxx_is_always_emitted(im, declaration)          ? "a C++ member function"
-                                                                 : NULL;
+    case CXCursor_FunctionDecl:
     case CXCursor_CXXMethod:
     case CXCursor_Constructor:
     case CXCursor_Destructor:
-    case CXCursor_ConversionFunction: return "a C++ member function";
+    case CXCursor_ConversionFunction: return function_name(im, declaration);
+    case CXCursor_VarDecl: return variable_name(im, declaration);
+    case CXCursor_ClassDecl:
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+        return clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
+               : cxx_is_always_emitted(im, declaration)
+                   ? "a member that is defined in its C++ class and always emitted"
+                   : NULL;
     case CXCursor_FunctionTemplate:
     case CXCursor_ClassTemplate:
     case CXCursor_ClassTemplatePartialSpecialization: return "a C++ template";
@@ -342,17 +340,8 @@ static bool is_kept_by_attribute(Importer *im, CXCursor declaration) {
            attribute_has(&attributes, ATTR_DESTRUCTOR);
 }
 
-/* It lies where its pattern is defined, as an explicit specialisation does not. */
-static bool is_implicit_instance(CXCursor declaration) {
-    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
-    return !clang_Cursor_isNull(pattern) &&
-           clang_equalLocations(clang_getCursorLocation(pattern),
-                                clang_getCursorLocation(declaration));
-}
-
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
-    if (declaration.kind == CXCursor_Namespace || declaration.kind == CXCursor_LinkageSpec ||
-        is_record(declaration)) {
+    if (cursor_is_record(declaration)) {
         CursorVec members = cursor_children(im->scratch, declaration);
         for (size_t i = 0; i < members.count; i++)
             if (cxx_is_always_emitted(im, members.items[i]))
@@ -364,9 +353,9 @@ bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
                        clang_isDeclaration(declaration.kind) &&
                        clang_Cursor_getNumArguments(declaration) >= 0;
     if (!(is_variable || is_function) || !clang_isCursorDefinition(declaration) ||
-        is_member_of_template(declaration) || is_implicit_instance(declaration))
+        is_member_of_template(declaration) || cxx_is_instance(declaration))
         return false;
-    bool is_inline = is_variable ? is_record(clang_getCursorLexicalParent(declaration)) ||
+    bool is_inline = is_variable ? cursor_is_record(clang_getCursorLexicalParent(declaration)) ||
                                        is_inline_variable(im, declaration)
                                  : clang_Cursor_isFunctionInlined(declaration);
     return (clang_getCursorLinkage(declaration) == CXLinkage_External && !is_inline) ||

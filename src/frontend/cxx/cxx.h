@@ -1,5 +1,5 @@
-/* Objective-C++ files that keep to what C has. Such a file differs from Objective-C in its symbols
- * and in a few rules for expressions. What C++ adds, or treats differently, is refused. */
+/* Where Objective-C++ differs from Objective-C in what both have, and what of C++ is refused.
+ * classes.h has the rest of C++. */
 #ifndef FRONTEND_CXX_CXX_H
 #define FRONTEND_CXX_CXX_H
 
@@ -34,6 +34,8 @@ bool cxx_may_adjust_pointer(const Importer *im, const Type *from, const Type *to
 /* Whether -fvisibility-inlines-hidden applies to the function's definition. */
 bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes);
 bool cxx_is_at_file_scope(CXCursor declaration);
+bool cxx_is_constexpr_if(Importer *im, CXCursor branch);
+bool cxx_is_allocation_function(Importer *im, CXCursor function);
 /* Whether a const local with an initialiser is as good as a constexpr one. */
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
 /* Whether that depends on which builtins a constant expression may call, which we do not know. */

@@ -6,6 +6,7 @@
 #include "frontend/decl/definitions.h"
 
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
@@ -43,7 +44,7 @@ static bool may_hold_objects(Importer *im, CXCursor variable) {
 
 static bool gives_symbol(Importer *im, CXCursor definition) {
     return !cursor_is_internal(definition) &&
-           !(definition.kind == CXCursor_FunctionDecl && function_is_inline_only(im, definition));
+           !(cursor_is_function(definition) && function_is_inline_only(im, definition));
 }
 
 /* A header's static and inline definitions matter only once they are referred to, unless an
@@ -62,7 +63,7 @@ static bool may_be_emitted(Importer *im, CXCursor definition) {
 bool definitions_is_root(Importer *im, CXCursor cursor) {
     if (cxx_declaration_name(im, cursor))
         return cxx_is_always_emitted(im, cursor);
-    switch (cursor.kind) {
+    switch (cursor_is_function(cursor) ? CXCursor_FunctionDecl : cursor.kind) {
     case CXCursor_FunctionDecl:
     case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
     case CXCursor_UnexposedDecl:
@@ -75,7 +76,7 @@ bool definitions_is_root(Importer *im, CXCursor cursor) {
 static void import_root(Importer *im, CXCursor cursor) {
     if (cursor_is_implementation(cursor)) {
         cursor_map_put(im->scratch, &im->decls, cursor, import_implementation(im, cursor));
-    } else if (cursor.kind == CXCursor_FunctionDecl && definitions_is_root(im, cursor)) {
+    } else if (cursor_is_function(cursor) && definitions_is_root(im, cursor)) {
         import_function(im, cursor);
     } else if (cursor.kind == CXCursor_VarDecl && definitions_is_root(im, cursor)) {
         import_global(im, cursor);
@@ -128,7 +129,7 @@ static void list_declaration(Importer *im, CXCursor cursor) {
         if (cxx_is_always_emitted(im, cursor))
             add_definition(im, cursor,
                            (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = unsupported});
-    } else if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) {
+    } else if (cursor_is_function(cursor) || cursor.kind == CXCursor_VarDecl) {
         void *decl = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
         if (!decl || !defines_symbol(im, cursor))
             return;
@@ -141,7 +142,8 @@ static void list_declaration(Importer *im, CXCursor cursor) {
             list_variable(im, cursor, decl);
         else
             add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = decl});
-    } else if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl) {
+        map_put_pointer(im->scratch, &im->listed, decl, decl);
+    } else if (cursor_is_record(cursor)) {
         RecordDecl *record = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
         if (record && clang_isCursorDefinition(cursor))
             record->definitions_before = im->unit->definitions.count;
@@ -171,6 +173,8 @@ static size_t list_implementation(Importer *im, const CursorVec *all, size_t ind
            clang_isBeforeInTranslationUnit(clang_getCursorLocation(all->items[index]), end))
         list_declaration(im, all->items[index++]);
     ImplDecl *impl = cursor_map_get(&im->decls, implementation);
+    if (is_cxx(im) && !impl->category_name)
+        cxx_construct_ivars(im, impl->interface);
     impl->definition_index = im->unit->definitions.count;
     add_definition(im, implementation, (TopLevel){.kind = TOP_IMPLEMENTATION, .impl = impl});
     return index;
@@ -204,6 +208,7 @@ void definitions_import(Importer *im, const CursorVec *all) {
             list_declaration(im, all->items[i++]);
     }
     importer_run_deferred(im);
+    cxx_list_functions(im);
     mark_escaping_variables(im);
     spell_encodings(im);
 }

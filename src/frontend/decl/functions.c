@@ -1,4 +1,5 @@
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
@@ -55,25 +56,16 @@ static void merge_function(Importer *im, FunctionDecl *function, CXCursor declar
     import_attributes(im, declaration, &function->attributes, &function->params);
     if (clang_Cursor_getStorageClass(declaration) == CX_SC_PrivateExtern)
         function->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
-    if (function_is_builtin(im, declaration))
+    if (declaration.kind == CXCursor_FunctionDecl && function_is_builtin(im, declaration))
         function->builtin = function->name;
-}
-
-/* A body would have to stop exceptions, and outside the C library a condition may be false. */
-static void apply_exception_specification(FunctionDecl *function, CXCursor chief, bool has_body) {
-    attribute_add(&function->attributes, ATTR_NOTHROW);
-    int kind = clang_getCursorExceptionSpecificationType(chief);
-    if (has_body || kind == CXCursor_ExceptionSpecificationKind_Dynamic ||
-        (kind == CXCursor_ExceptionSpecificationKind_ComputedNoexcept &&
-         !clang_Location_isInSystemHeader(clang_getCursorLocation(chief))))
-        function->attributes.unsupported = "noexcept";
 }
 
 static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
     CursorVec all = scope_redeclarations(im, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
     bool has_body = !clang_Cursor_isNull(definition) &&
-                    !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CompoundStmt));
+                    (clang_CXXMethod_isDefaulted(definition) ||
+                     !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CompoundStmt)));
     CXCursor chief = has_body ? definition : vec_last(&all);
     function->loc = import_loc(im, chief);
     function->type = import_type(im, clang_getCursorType(chief));
@@ -88,8 +80,7 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
     if ((is_cxx(im) && !function->builtin && !function->attributes.asm_label) ||
         attribute_has(&function->attributes, ATTR_OVERLOADABLE))
         function->symbol = mangled_name(im, chief);
-    if (cxx_has_exception_specification(im, chief))
-        apply_exception_specification(function, chief, has_body);
+
     if (has_body) {
         if (linkage_is_given_after(im, &function->attributes,
                                    clang_getRangeEnd(clang_getCursorExtent(definition))))
@@ -105,10 +96,8 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
         importer_set_pending(im, function, definition);
         importer_defer(im, import_function_body, function);
     }
-}
-
-static Linkage linkage_of(CXCursor function) {
-    return cursor_is_internal(function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    if (is_cxx(im))
+        cxx_describe_function(im, function, chief, has_body ? definition : clang_getNullCursor());
 }
 
 FunctionDecl *import_function(Importer *im, CXCursor declaration) {
@@ -119,7 +108,7 @@ FunctionDecl *import_function(Importer *im, CXCursor declaration) {
     function = ARENA_NEW(im->arena, FunctionDecl);
     cursor_map_put(im->scratch, &im->decls, key, function);
     function->name = function->symbol = cursor_name(im->arena, declaration);
-    function->linkage = linkage_of(declaration);
+    function->linkage = function_linkage(declaration);
     describe_function(im, function, declaration);
     return function;
 }
@@ -128,7 +117,7 @@ bool function_is_inline_only(Importer *im, CXCursor definition) {
     if (!clang_Cursor_isFunctionInlined(definition))
         return false;
     CursorVec all = scope_redeclarations(im, definition);
-    FunctionDecl function = {.linkage = linkage_of(definition)};
+    FunctionDecl function = {.linkage = function_linkage(definition)};
     for (size_t i = 0; i < all.count; i++)
         function.attributes.flags |= import_flag_attributes(im, all.items[i]).flags;
     return inline_kind(im, &function, definition, &all) == INLINE_DEFINITION_ONLY;

@@ -1,3 +1,4 @@
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
@@ -61,11 +62,16 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     return CXVisit_Continue;
 }
 
-static void complete_record(Importer *im, void *record) {
+static void complete_record(Importer *im, void *subject) {
+    RecordDecl *record = subject;
     CXCursor definition;
-    if (importer_take_pending(im, record, &definition))
-        clang_Type_visitFields(cursor_canonical_type(definition), add_field,
-                               &(FieldVisit){im, record});
+    if (!importer_take_pending(im, record, &definition))
+        return;
+    if (record->cxx)
+        cxx_add_bases(im, record);
+    clang_Type_visitFields(cursor_canonical_type(definition), add_field, &(FieldVisit){im, record});
+    if (record->cxx)
+        cxx_finish_class(im, record);
 }
 
 void complete_type(Importer *im, const Type *type) {
@@ -78,7 +84,7 @@ void complete_type(Importer *im, const Type *type) {
 
 static CodeOwner declaring_code(Importer *im, CXCursor declaration) {
     CXCursor parent = clang_getCursorSemanticParent(declaration);
-    if (parent.kind == CXCursor_FunctionDecl)
+    if (cursor_is_function(parent))
         return (CodeOwner){.function = import_function(im, parent)};
     if (cursor_is_method(parent))
         return (CodeOwner){.method = import_method(im, parent)};
@@ -109,6 +115,8 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         importer_defer(im, complete_record, record);
     }
     record->type = type_record(im->types, record);
+    if (is_cxx(im) && !cxx_begin_class(im, record, declaration))
+        record->type = type_unsupported(im->types, record->cxx->full_name);
     if (clang_Cursor_getTranslationUnit(declaration) != im->source)
         return record;
     record->owner = declaring_code(im, declaration);

@@ -1,7 +1,7 @@
 #include "frontend/decl/types.h"
 
 #include "frontend/code/code.h"
-#include "frontend/cxx/cxx.h"
+
 #include "frontend/decl/objc.h"
 #include "frontend/libclang/attributes.h"
 #include "frontend/libclang/spelling.h"
@@ -198,10 +198,12 @@ static const Type *import_structure(Importer *im, CXType written, CXType canonic
     case CXType_ObjCInterface: return import_object(im, written, canonical);
     case CXType_FunctionProto:
     case CXType_FunctionNoProto: return import_function_type(im, written, canonical);
-    case CXType_Record:
-        if (cxx_is_class(im, canonical))
-            return type_unsupported(im->types, spell(im, canonical));
-        return import_record(im, clang_getTypeDeclaration(canonical))->type;
+    case CXType_Record: return import_record(im, clang_getTypeDeclaration(canonical))->type;
+    case CXType_LValueReference:
+    case CXType_RValueReference:
+        return type_reference_to(
+            im->types, import_inner(im, clang_getPointeeType, written, canonical),
+            canonical.kind == CXType_LValueReference ? REFERENCE_LVALUE : REFERENCE_RVALUE);
     case CXType_Enum: return import_enum_type(im, canonical);
     default:
         for (size_t i = 0; i < COUNT(builtin_kinds); i++)

@@ -1,4 +1,5 @@
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
@@ -28,6 +29,10 @@ VarDecl *variable_new(Importer *im, const char *name, const Type *type, Storage 
 /* libclang loses the inferred ownership of `id (x)`. */
 static const Type *declared_type(Importer *im, CXCursor declaration) {
     const Type *type = import_type(im, clang_getCursorType(declaration));
+    if (type->reference) /* it is never bound again */
+        return type_qualified(
+            im->types, type,
+            (Qualifiers){.is_const = true, .is_restrict = type->qualifiers.is_restrict});
     if (im->options->arc && type_is_retainable(type) && !type->qualifiers.ownership)
         return type_with_ownership(im->types, type,
                                    type_is_class(type) ? OWNERSHIP_UNRETAINED : OWNERSHIP_STRONG);
@@ -58,7 +63,8 @@ static void import_global_initializer(Importer *im, void *subject) {
     CXCursor init = clang_Cursor_getVarDeclInitializer(definition);
     bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, definition);
     variable->init = is_zero ? expr_new(im->arena, EXPR_ZERO, variable->type, variable->loc)
-                             : import_expr(im, init, USE_FULL);
+                             : cxx_import_for(im, init, variable->type, USE_FULL);
+    cxx_extend_temporary(variable);
     body_leave(im);
 }
 
@@ -138,7 +144,8 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
 static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor init) {
     Body *body = im->body;
     vec_push(im->scratch, &body->initializing, variable);
-    variable->init = import_expr(im, init, USE_FULL);
+    variable->init = cxx_import_for(im, init, variable->type, USE_FULL);
+    cxx_extend_temporary(variable);
     body->initializing.count--;
     OperandSearch operands =
         im->options->edition->fixes.sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;

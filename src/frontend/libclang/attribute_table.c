@@ -77,6 +77,7 @@ static const struct {
     {"section", {0, ARGUMENT_SECTION}},
     {"speculative_load_hardening", {FLAG(SPECULATIVE_LOAD_HARDENING), ARGUMENT_NONE}},
     {"transparent_union", {FLAG(TRANSPARENT_UNION), ARGUMENT_NONE}},
+    {"trivial_abi", {FLAG(TRIVIAL_ABI), ARGUMENT_NONE}},
     {"used", {FLAG(USED), ARGUMENT_NONE}},
     {"weak", {FLAG(WEAK), ARGUMENT_NONE}},
     {"weak_import", {FLAG(WEAK_IMPORT), ARGUMENT_NONE}},

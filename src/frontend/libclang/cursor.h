@@ -29,6 +29,17 @@ static inline bool cursor_is_method(CXCursor cursor) {
            cursor.kind == CXCursor_ObjCClassMethodDecl;
 }
 
+static inline bool cursor_is_function(CXCursor cursor) {
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+           cursor.kind == CXCursor_ConversionFunction;
+}
+
+static inline bool cursor_is_record(CXCursor cursor) {
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
+           cursor.kind == CXCursor_ClassDecl;
+}
+
 static inline bool cursor_is_implementation(CXCursor cursor) {
     return cursor.kind == CXCursor_ObjCImplementationDecl ||
            cursor.kind == CXCursor_ObjCCategoryImplDecl;

@@ -57,13 +57,17 @@ struct Importer {
     Map classes, protocols; /* by name */
     Map pending;            /* RecordDecl, ClassDecl, ... -> its CXCursor, until it is completed */
     Map given_at;   /* a member of some Attributes -> the CXSourceLocation that last set it */
-    Map listed;     /* the variables among the definitions of the unit */
+    Map listed;     /* the variables and functions among the definitions of the unit */
     Map file_names; /* by CXFile */
     Map pseudo_object_types; /* EXPR_PSEUDO_OBJECT -> the CXType that its cursor hides */
     VEC(VariableBound) variable_bounds;
     VEC(BlockDecl *) blocks;
-    ExprVec encodings; /* each EXPR_ENCODE, until its text is known */
-    CursorVec records; /* the definitions of those in `source` */
+    ExprVec encodings;                 /* each EXPR_ENCODE, until its text is known */
+    CursorVec records;                 /* the definitions of those in `source` */
+    Map class_definitions;             /* in C++: RecordDecl -> its CXCursor */
+    VEC(FunctionDecl *) cxx_functions; /* those with a body */
+    CursorMap instantiated;            /* the functions that are instantiated explicitly */
+    Text *extern_templates;            /* the text of those for functions, once it is needed */
     VEC(Task) tasks;
 
     Body *body;       /* the code being imported */

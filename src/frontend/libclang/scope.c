@@ -79,7 +79,7 @@ static enum CXChildVisitResult scan(CXCursor cursor, CXCursor parent, CXClientDa
     (void)parent;
     Importer *im = data;
     Scan *found = &im->scope->scan;
-    if (cursor.kind == CXCursor_LinkageSpec)
+    if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_Namespace)
         return CXChildVisit_Recurse;
     if (cursor.kind == CXCursor_MacroDefinition) {
         vec_push(im->scratch, &found->macros, cursor);
@@ -119,6 +119,13 @@ CursorVec scope_redeclarations(Importer *im, CXCursor declaration) {
         }
     }
     append_cursors(im, &all, cursor_map_get(&im->scope->redeclarations, key));
+    /* The scan meets no member of a class. */
+    if (!all.count && cursor_is_record(clang_getCursorSemanticParent(declaration))) {
+        vec_push(im->scratch, &all, key);
+        CXCursor definition = clang_getCursorDefinition(key);
+        if (!clang_Cursor_isNull(definition) && !clang_equalCursors(definition, key))
+            vec_push(im->scratch, &all, definition);
+    }
     for (size_t i = 0; i < all.count; i++)
         if (clang_equalCursors(all.items[i], declaration))
             return all;

@@ -64,7 +64,7 @@ static Passing classify_argument(ModuleLowering *ml, const Type *type) {
         return pass_by_address(type);
     if (!shape_is_composite(type))
         return classify_scalar(ml, type);
-    if (shape_is_empty(type) || type->size == 0)
+    if ((shape_is_empty(type) && (is_apple(ml) || !type_is_cxx_class(type))) || type->size == 0)
         return pass_nothing();
     Homogeneous floats = shape_homogeneous(type, is_simd_member);
     if (floats.member)

@@ -1,6 +1,7 @@
 #include "lower/abi/attributes.h"
 
 #include "lower/abi/shape.h"
+#include "lower/cxx.h"
 #include "lower/types.h"
 #include "support/text.h"
 
@@ -38,7 +39,20 @@ static void add_memory_type(ModuleLowering *ml, LLVMValueRef holder, const Signa
         add(ml, holder, index, "align", entry->passing.alignment);
 }
 
+static void add_reference(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex index,
+                          const Type *type) {
+    if (!type->reference)
+        return;
+    add(ml, holder, index, "nonnull", 0);
+    if (type->pointee->kind == TYPE_FUNCTION)
+        return;
+    add(ml, holder, index, "align", pointee_alignment(ml, type->pointee));
+    if (cxx_least_size(type->pointee))
+        add(ml, holder, index, "dereferenceable", cxx_least_size(type->pointee));
+}
+
 static void apply_to_result(ModuleLowering *ml, LLVMValueRef holder, const SignatureEntry *result) {
+    add_reference(ml, holder, IR_RESULT_ATTRIBUTES, result->type);
     if (result->passing.kind == PASS_EXTENDED)
         add_extension(ml, holder, IR_RESULT_ATTRIBUTES, result->type);
     if (passing_is_in_memory(result->passing)) {
@@ -52,6 +66,7 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
                                LLVMAttributeIndex index) {
     if (ml->options->noundef_analysis && has_no_undefined_bits(ml, entry))
         add(ml, holder, index, "noundef", 0);
+    add_reference(ml, holder, index, entry->type);
     if (entry->is_noescape)
         add(ml, holder, index, "captures", 0);
     bool is_copy = entry->passing.kind == PASS_ON_STACK || entry->passing.kind == PASS_BY_ADDRESS;
@@ -61,7 +76,10 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
     switch (entry->passing.kind) {
     case PASS_EXTENDED: add_extension(ml, holder, index, entry->type); break;
     case PASS_ON_STACK: add_memory_type(ml, holder, entry, "byval"); break;
-    case PASS_BY_ADDRESS: add(ml, holder, index, "dead_on_return", 0); break;
+    case PASS_BY_ADDRESS:
+        if (!type_is_nontrivial(entry->type) || type_is_consumed_record(entry->type))
+            add(ml, holder, index, "dead_on_return", 0);
+        break;
     case PASS_DIRECT:
         if (entry->passing.alignment)
             add(ml, holder, index, "alignstack", entry->passing.alignment);
@@ -72,6 +90,9 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
 
 void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
                           const FunctionDecl *function) {
+    if (function && function->member.base_symbol && LLVMIsAFunction(holder) &&
+        !type_is_void(signature->result.type))
+        add(ml, holder, 1, "returned", 0);
     const SignatureEntry *result = &signature->result;
     bool is_extern_c =
         function && string_equal(function->symbol, function->name) && !function_is_main(function);

@@ -7,7 +7,9 @@ bool shape_is_composite(const Type *type) {
 }
 
 bool shape_is_pinned(const Type *type) {
-    return type->kind == TYPE_RECORD && type->record->has_weak_member;
+    return type->kind == TYPE_RECORD &&
+           (type->record->has_weak_member ||
+            (type_is_cxx_class(type) && !type->record->cxx->is_trivial_for_calls));
 }
 
 bool shape_field_is_empty(const FieldDecl *field) {
@@ -17,7 +19,8 @@ bool shape_field_is_empty(const FieldDecl *field) {
     for (; type->kind == TYPE_ARRAY; type = type->element)
         if (type->count == 0)
             return true;
-    return shape_is_empty(type);
+    /* In C++ a member takes room even if it holds nothing. */
+    return shape_is_empty(type) && (field->is_base || !type->record->cxx);
 }
 
 bool shape_is_empty(const Type *type) {
@@ -95,7 +98,8 @@ static uint64_t count_record_members(MemberSearch *search, const RecordDecl *rec
     uint64_t total = 0;
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
-        if (is_array_of_nothing(field->type) || (field->is_bit_field && !field->bit_width))
+        if ((is_array_of_nothing(field->type) && (field->is_base || !record->cxx)) ||
+            (field->is_bit_field && !field->bit_width))
             continue;
         uint64_t count = count_members(search, field->type);
         if (!count)

@@ -1,5 +1,7 @@
 /* Signatures: asks the target's convention, then numbers the IR arguments. */
 #include "lower/abi/convention.h"
+#include "lower/abi/shape.h"
+#include "lower/cxx.h"
 #include "lower/types.h"
 #include "support/text.h"
 
@@ -111,6 +113,15 @@ static SignatureEntry entry_for(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_RECORD && !type->record->is_complete)
         refuse(ml, ml->loc, "a function that passes an incomplete struct");
 
+    if (type->reference && type_base_element(type->pointee)->kind == TYPE_UNSUPPORTED)
+        refuse(ml, ml->loc, "a reference to the type '%s'",
+               type_base_element(type->pointee)->unsupported);
+    if (type->reference || type_is_cxx_class(type))
+        cxx_require_abi(ml);
+    const Target *target = &ml->options->target;
+    bool is_checked = target->arch == ARCH_X86_64 || target->arch == ARCH_ARM64;
+    if (type_is_cxx_class(type) && !is_checked)
+        refuse(ml, ml->loc, "this C++ class as an argument or a result for %s", target->triple);
     return (SignatureEntry){.type = type->unqualified};
 }
 
@@ -128,6 +139,10 @@ static const Signature *make_signature(ModuleLowering *ml, const SignatureReques
             request->is_noescape && i < signature->fixed_count && request->is_noescape[i];
     }
     convention_of(ml)->classify(ml, signature);
+    if (type_is_cxx_class(request->result) && shape_is_pinned(request->result)) {
+        signature->result.passing = pass_by_address(signature->result.type);
+        signature->result.passing.is_address_kept = true;
+    }
     build_ir_type(ml, signature);
     return signature;
 }
@@ -238,7 +253,7 @@ const Signature *signature_of_method(ModuleLowering *ml, const MethodDecl *metho
 }
 
 bool function_is_main(const FunctionDecl *function) {
-    return string_equal(function->name, "main");
+    return string_equal(function->symbol, "main");
 }
 
 const IrType *signature_ir_type(const Signature *signature) {

@@ -95,7 +95,7 @@ static Classes classify_array(ModuleLowering *ml, const Type *type, uint64_t off
 }
 
 static Classes classify_record(ModuleLowering *ml, const RecordDecl *record, uint64_t offset) {
-    if (record->has_weak_member || record->has_flexible_array)
+    if (shape_is_pinned(record->type) || record->has_flexible_array)
         return in_memory;
     Classes classes = {NO_CLASS, NO_CLASS};
     for (size_t i = 0; i < record->fields.count; i++) {

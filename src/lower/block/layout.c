@@ -32,6 +32,7 @@ typedef struct {
 } Packing;
 
 CaptureKind capture_kind_of_type(const ModuleLowering *ml, const Type *type) {
+
     bool is_block = type->kind == TYPE_BLOCK_POINTER;
     if (type->kind == TYPE_RECORD)
         return type_is_nontrivial(type) ? CAPTURE_STRUCT : CAPTURE_BITS;
@@ -60,6 +61,8 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
                             .is_nested = source->is_nested,
                             .size = ml->options->target.pointer_size,
                             .alignment = variable->align};
+    if (type_needs_cxx_copy(variable->type))
+        refuse(ml, NO_LOC, "a block that captures a C++ object or reference");
     if (variable->is_escaping_byref) {
         capture.kind = CAPTURE_BYREF;
         capture.type = ml->ir->ptr;

@@ -32,13 +32,23 @@ static const char *method_prefix(ModuleLowering *ml, const MethodDecl *method) {
     return arena_printf(ml->arena, "%zu%s", strlen(name), name);
 }
 
+/* A constructor or destructor has its body under the symbol for a base subobject. */
+static const char *code_symbol(ModuleLowering *ml, const FunctionDecl *function) {
+    const MemberInfo *member = &function->member;
+    if (member->initializers.count && !member->initializers.items[0].field)
+        refuse(ml, NO_LOC, "a block in a delegating constructor");
+    return member->base_symbol ? member->base_symbol : function->symbol;
+}
+
 const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
     Arena *arena = ml->arena;
     BlockNumbering *numbering = &block_cache(ml)->in_function;
     CodeOwner owner = code_owner_outside_blocks(block->owner);
-    const char *prefix =
-        owner.method ? method_prefix(ml, owner.method)
-                     : labeled_name(arena, &owner.function->attributes, owner.function->symbol);
+    if (!owner.method && !owner.function)
+        refuse(ml, block->loc, "a block in an initialiser at file scope that runs as code");
+    const char *prefix = owner.method ? method_prefix(ml, owner.method)
+                                      : labeled_name(arena, &owner.function->attributes,
+                                                     code_symbol(ml, owner.function));
     return numbered_name(arena, arena_printf(arena, "__%s", prefix),
                          block_number(arena, numbering, block));
 }

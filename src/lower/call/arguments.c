@@ -17,18 +17,23 @@ void call_add_argument(Lowering *lw, CallArgs *args, RValue value, const Type *t
     vec_push(lw->arena, &args->list, (CallArg){.type = type, .value = value});
 }
 
+void call_take_over(Lowering *lw, CallArgs *args, ScopeDepth cleanup) {
+    vec_push(lw->arena, &args->handovers,
+             ARENA_BOX(lw->arena, struct Handover, cleanup, cleanup_placeholder(lw)));
+}
+
 /* The callee destroys the struct, but until the call begins, leaving early must do so. */
 static RValue lower_consumed_struct(Lowering *lw, CallArgs *args, const Expr *argument) {
     Slot slot = temporary_slot(lw, argument->type, "agg.tmp");
     slot.is_destroyed_elsewhere = true;
     lower_aggregate(lw, argument, slot);
 
-    struct Handover *handover = ARENA_NEW(lw->arena, struct Handover);
-    handover->cleanup = cleanup_push_temporary(
-        lw, destroy_cleanup(ON_EXIT_OR_UNWIND, slot.address, argument->type, destroy_struct,
-                            BECAUSE(SPEC_STRUCT_FIELDS, "an argument whose call is never made")));
-    handover->placeholder = cleanup_placeholder(lw);
-    vec_push(lw->arena, &args->handovers, handover);
+    call_take_over(
+        lw, args,
+        cleanup_push_temporary(
+            lw,
+            destroy_cleanup(ON_EXIT_OR_UNWIND, slot.address, argument->type, destroy_struct,
+                            BECAUSE(SPEC_STRUCT_FIELDS, "an argument whose call is never made"))));
     return rvalue_aggregate(slot.address);
 }
 
@@ -46,7 +51,7 @@ static CallArg lower_argument(Lowering *lw, CallArgs *args, const Expr *expr) {
     CallArg argument = {.type = expr->type};
     if (expr->kind == EXPR_WRITEBACK) {
         argument.value = rvalue_scalar(writeback_lower_argument(lw, args, expr));
-    } else if (type_is_owning_struct(expr->type)) {
+    } else if (type_is_consumed_record(expr->type)) {
         argument.value = lower_consumed_struct(lw, args, expr);
     } else if (type_is_aggregate(expr->type) && expr_is_cast(expr, CAST_LOAD) &&
                !is_lowering_cxx(lw->module)) {

@@ -40,7 +40,15 @@ static bool is_tail_call(const Lowering *lw, const Expr *call) {
 static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
     const ExprVec *arguments = &expr->call.args;
     CallArgs args = {0};
-    call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, arguments->count);
+    if (expr->call.is_right_to_left) {
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items + 1, 1);
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, 1);
+        CallArg right = args.list.items[0];
+        args.list.items[0] = args.list.items[1];
+        args.list.items[1] = right;
+    } else {
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, arguments->count);
+    }
     SignatureRequest request =
         request_for(lw->module, type_callee(expr->call.callee->type), arguments->count);
     call.signature = signature_of_call(lw->module, request, &args);

@@ -11,6 +11,7 @@
 #include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/c_struct.h"
+#include "lower/cxx.h"
 #include "lower/expr.h"
 #include "lower/types.h"
 #include "lower/unwind.h"
@@ -36,8 +37,10 @@ static void destroy_weak(Lowering *lw, Address object, const Type *type, Reason 
 }
 
 void destroy_struct(Lowering *lw, Address object, const Type *type, Reason reason) {
-    (void)reason;
-    struct_destroy(lw, lvalue_at(lw, object, type));
+    if (type->record->cxx)
+        cxx_destroy(lw, object, type, reason);
+    else
+        struct_destroy(lw, lvalue_at(lw, object, type));
 }
 
 Destroyer *destroyer_of(const Type *type) {
@@ -76,8 +79,7 @@ static Address first_element(Lowering *lw, Address array, const Type **type, uin
     return array;
 }
 
-/* The number of innermost elements. Moves the address and type to the first. */
-static IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
+IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
     IrValue variable_count = NO_VALUE;
     if (type_is_variable_size(*type)) {
         variable_count = vla_element_count(lw, type);
@@ -93,6 +95,9 @@ static IrValue array_flatten(Lowering *lw, Address *address, const Type **type) 
 
 static void destroy_range(Lowering *lw, const Cleanup *cleanup, Address begin, IrValue end,
                           const Type *element, bool may_be_empty) {
+    if (type_is_cxx_class(element) && lw->options->exceptions &&
+        !cxx_destructor(lw->module, element)->is_noexcept && !cleanup->is_unwinding)
+        refuse(lw->module, NO_LOC, "an array of C++ objects whose destructor may throw");
     IrBuilder *b = lw->b;
     IrBlock body = ir_new_block(b, "arraydestroy.body");
     IrBlock done = ir_new_block(b, "arraydestroy.done");
@@ -168,5 +173,17 @@ Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Typ
         destroy_cleanup(ON_EXIT_OR_UNWIND, begin, element, destroyer_of(element), reason);
     cleanup.emit = emit_partial_destroy;
     cleanup.values[0] = end_slot.pointer;
+    return cleanup;
+}
+
+static void emit_range_destroy(Lowering *lw, const Cleanup *cleanup) {
+    destroy_range(lw, cleanup, cleanup->address, cleanup->values[0], cleanup->type, true);
+}
+
+Cleanup destroy_range_cleanup(CleanupPaths paths, Address begin, IrValue end, const Type *element,
+                              Reason reason) {
+    Cleanup cleanup = destroy_cleanup(paths, begin, element, destroyer_of(element), reason);
+    cleanup.emit = emit_range_destroy;
+    cleanup.values[0] = end;
     return cleanup;
 }

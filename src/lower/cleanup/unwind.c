@@ -6,6 +6,7 @@
  * popped: a cleanup runs, a catch compares the selector with each of its types, and either goes on
  * to the next scope's block. Past the outermost, unwinding resumes. */
 #include "lower/cleanup/stack.h"
+#include "lower/cxx.h"
 #include "lower/objc.h"
 #include "lower/runtime_call.h"
 
@@ -150,6 +151,14 @@ void unwind_push_catch(Lowering *lw, const CatchHandler *handlers, size_t count)
     scope->handler_count = count;
 }
 
+void unwind_push_terminate(Lowering *lw) {
+    stack_push(lw, SCOPE_TERMINATE, ON_UNWIND);
+}
+
+void unwind_pop_terminate(Lowering *lw) {
+    stack_pop(lw);
+}
+
 static void emit_catch_dispatch(Lowering *lw, const Scope *scope) {
     IrBuilder *b = lw->b;
     IrPosition position = ir_position(b);
@@ -197,16 +206,23 @@ static void emit_resume(Lowering *lw) {
     ir_adopt(lw->b, LLVMBuildResume(lw->b->llvm, pair.ref), lw->ir->void_type, &pair, 1);
 }
 
-static void emit_terminate(Lowering *lw) {
-    if (lw->options->language == LANGUAGE_OBJCXX)
-        refuse(lw->module, NO_LOC, "a cleanup that may throw while unwinding, in Objective-C++");
+static IrCallee objc_terminate_function(Lowering *lw) {
     bool has_terminate = lw->options->language != LANGUAGE_C &&
                          objc_runtime_has(lw->options->runtime, RUNTIME_HAS_TERMINATE);
-    IrCallee terminate =
-        runtime_function(lw->module, has_terminate ? "objc_terminate" : "abort",
-                         ir_function_type(lw->ir, lw->ir->void_type, NULL, 0, false));
-    ir_add_function_attribute(lw->ir, runtime_call_nounwind(lw, terminate, NULL, 0, "").ref,
-                              "noreturn");
+    return runtime_function(lw->module, has_terminate ? "objc_terminate" : "abort",
+                            ir_function_type(lw->ir, lw->ir->void_type, NULL, 0, false));
+}
+
+/* `pad` has just landed, or is NO_VALUE if the exception is in its slot. */
+static void emit_terminate(Lowering *lw, IrValue pad) {
+    IrValue call;
+    if (is_lowering_cxx(lw->module)) {
+        IrValue exception = pad.ref ? ir_extract_value(lw->b, pad, 0, "") : unwind_exception(lw);
+        call = runtime_call_nounwind(lw, cxx_terminate_function(lw->module), &exception, 1, "");
+    } else {
+        call = runtime_call_nounwind(lw, objc_terminate_function(lw), NULL, 0, "");
+    }
+    ir_add_function_attribute(lw->ir, call.ref, "noreturn");
     ir_unreachable(lw->b);
 }
 
@@ -217,9 +233,10 @@ void unwind_finish_function(Lowering *lw) {
     if (enter_if_used(lw, state->resume))
         emit_resume(lw);
     if (enter_if_used(lw, state->terminate_pad)) {
-        LLVMAddClause(land(lw).ref, ir_const_null(lw->ir->ptr).ref);
-        emit_terminate(lw);
+        IrValue pad = land(lw);
+        LLVMAddClause(pad.ref, ir_const_null(lw->ir->ptr).ref);
+        emit_terminate(lw, pad);
     }
     if (enter_if_used(lw, state->terminate_handler))
-        emit_terminate(lw);
+        emit_terminate(lw, NO_VALUE);
 }

@@ -17,6 +17,8 @@ bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
     const Type *type = variable->type, *element = type_base_element(type);
     if (!variable->init || (!type_is_array(type) && type->kind != TYPE_RECORD))
         return false;
+    if (type_is_cxx_class(element) && !element->record->cxx->is_pod && !variable->is_constexpr)
+        return false;
     bool has_weak = element->qualifiers.ownership == OWNERSHIP_WEAK ||
                     (element->kind == TYPE_RECORD && element->record->has_weak_member);
     if (has_weak && lw->edition->fixes.registers_weak_arrays)

@@ -1,5 +1,6 @@
 /* Variables with static storage: their symbols, and when they are defined. */
 #include "lower/block.h"
+#include "lower/cxx.h"
 #include "lower/data/internal.h"
 #include "lower/expr.h"
 #include "lower/symbol.h"
@@ -106,6 +107,11 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
     /* In C++ a struct that is defined elsewhere may be written while it is constructed. */
     bool may_be_constructed = is_lowering_cxx(ml) && !is_definition &&
                               type_base_element(variable->type)->kind == TYPE_RECORD;
+    const Type *element = type_base_element(variable->type);
+    may_be_constructed |=
+        cxx_is_initialized_dynamically(ml, variable) ||
+        (type_is_cxx_class(element) &&
+         (element->record->is_nontrivial || element->record->cxx->has_mutable_member));
     LLVMSetGlobalConstant(symbol, variable->type->qualifiers.is_const &&
                                       linkage != LLVMCommonLinkage && !may_be_constructed);
     LLVMSetThreadLocal(symbol, variable->is_thread_local);
@@ -130,7 +136,9 @@ Address data_add_constant(ModuleLowering *ml, const char *name, IrValue value, u
 
 static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
     ModuleLowering *ml = context.ml;
-    if (!variable->init)
+    const Expr *init = variable->init;
+    if (!init || (init->kind == EXPR_CONSTRUCT && !init->construct.constructor) ||
+        cxx_is_initialized_dynamically(ml, variable))
         return ir_const_null(storage_type(ml, variable));
     context.mode = FOLD_INITIALIZER;
     IrValue value = constant_in_memory(&context, variable->init, variable->type);
@@ -172,6 +180,7 @@ static void emit_global(ModuleLowering *ml, const void *subject) {
     state->symbol =
         define_symbol(ml, variable, initial_value((ConstantContext){.ml = ml}, variable));
     describe_symbol(ml, variable, state->symbol, true);
+    cxx_start_global(ml, variable);
     symbol_keep_if_asked(ml, state->symbol, &variable->attributes);
 }
 
@@ -258,6 +267,7 @@ void data_define_static_local(Lowering *lw, const VarDecl *variable) {
         lower_vla_bounds(lw, variable->type);
     LLVMSetInitializer(symbol, initial_value((ConstantContext){ml, .lw = lw}, variable).ref);
     symbol_keep_if_asked(ml, symbol, &variable->attributes);
+    cxx_start_static_local(lw, variable);
 }
 
 Address data_compound_literal(ModuleLowering *ml, const Expr *literal) {

@@ -3,6 +3,7 @@
 
 #include "lower/arc.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
 #include "lower/runtime_call.h"
@@ -105,6 +106,8 @@ IrValue load_scalar(Lowering *lw, LValue source) {
         return vector_load(lw, source);
     IrValue value = ir_load(lw->b, source.address, "");
     mark_access(lw, value.ref, source);
+    if (source.type->reference)
+        cxx_mark_reference_load(lw, value, source.type);
     if (type_is_bool(source.type) && is_optimizing(lw->module))
         mark_as_zero_or_one(lw->ir, value);
     return scalar_from_memory(lw, value, source.type);
@@ -199,12 +202,29 @@ static IrValue size_in_bytes(Lowering *lw, const Type *type) {
     return ir_binary(lw->b, LLVMMul, IR_NUW, count, size_in_bytes(lw, type), "");
 }
 
+static bool is_empty_class(const Type *type) {
+    return type_is_cxx_class(type) && type->record->cxx->is_empty;
+}
+
 void copy_aggregate(Lowering *lw, LValue to, LValue from, const Type *type, bool is_volatile) {
+    if (is_empty_class(type))
+        return;
     IrValue size = size_in_bytes(lw, type);
     tbaa_tag_copy(lw->module, ir_memcpy(lw->b, to.address, from.address, size, is_volatile), type);
 }
 
+void assign_aggregate(Lowering *lw, LValue to, LValue from, const Type *type) {
+    if (is_empty_class(type))
+        return;
+    IrValue size = ir_const_int(lw->ir->intptr, (int64_t)type->record->cxx->data_size);
+    tbaa_tag_copy(
+        lw->module,
+        ir_memcpy(lw->b, to.address, from.address, size, type->record->has_volatile_member), type);
+}
+
 void zero_fill(Lowering *lw, Address address, const Type *type) {
+    if (is_empty_class(type))
+        return;
     address = ir_address_as(lw->b, address, lw->ir->i8);
     IrValue size = size_in_bytes(lw, type);
     if (!ir_is_null(size))

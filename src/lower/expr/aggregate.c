@@ -2,6 +2,7 @@
 #include "lower/access.h"
 #include "lower/builtin.h"
 #include "lower/c_struct.h"
+#include "lower/cxx.h"
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
 #include "lower/local.h"
@@ -179,7 +180,7 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
         initialize_object(lw, operand, NULL, lvalue_at(lw, slot.address, operand->type));
         return slot;
     case CAST_LOAD:
-        if (is_lowering_cxx(lw->module) && cast->type->kind == TYPE_RECORD) { /* a constructor */
+        if (is_lowering_cxx(lw->module)) { /* a constructor */
             slot = ensure_slot(lw, slot, cast->type);
             Slot target = slot;
             target.is_volatile = false;
@@ -256,6 +257,8 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_CONDITIONAL: return lower_aggregate_conditional(lw, expr, slot);
     case EXPR_INIT_LIST: lower_init_list(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
+    case EXPR_CONSTRUCT: cxx_lower_construction(lw, expr, ensure_slot(lw, slot, expr->type)); break;
+    case EXPR_ARRAY_COPY: cxx_copy_array(lw, expr, slot); break;
     case EXPR_STATEMENT: lower_stmt_expr(lw, expr, slot); break;
     case EXPR_PSEUDO_OBJECT: fill_from_pseudo_object(lw, expr, slot); break;
     case EXPR_VA_ARG: lower_va_arg(lw, expr, slot); break;
@@ -279,9 +282,26 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     return slot;
 }
 
+/* Whether it makes a C++ object that needs destroying, and does not just pass one on. */
+static bool makes_class_object(const Expr *expr) {
+    return type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type) &&
+           expr->kind != EXPR_CLEANUPS && expr->kind != EXPR_CONDITIONAL &&
+           expr->kind != EXPR_BINARY;
+}
+
+static Slot fill_class_temporary(Lowering *lw, const Expr *expr, Slot slot) {
+    slot = ensure_slot(lw, slot, expr->type);
+    slot.is_destroyed_elsewhere = true;
+    fill_by_kind(lw, expr, slot);
+    destroy_temporary_later(lw, slot.address, expr->type);
+    return slot;
+}
+
 Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
     SourceLoc outer = enter_location(lw, expr->loc);
-    slot = fill_by_kind(lw, expr, slot);
+    slot = !slot.is_destroyed_elsewhere && makes_class_object(expr)
+               ? fill_class_temporary(lw, expr, slot)
+               : fill_by_kind(lw, expr, slot);
     lw->module->loc = outer;
     return slot;
 }

@@ -256,7 +256,7 @@ Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     Arms arms = branch_to_arms(lw, expr);
     IrBlock end = ir_new_block(lw->b, "cond.end");
     /* One cleanup after both arms serves whichever of them filled the slot. */
-    bool destroys = !slot.is_destroyed_elsewhere && type_is_nontrivial(expr->type);
+    bool destroys = !slot.is_destroyed_elsewhere && type_is_owning_struct(expr->type);
     bool is_destroyed_later = slot.is_destroyed_elsewhere || destroys;
     if (destroys && !slot.address.pointer.ref && lw->edition->fixes.stores_discarded_choice)
         slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");

@@ -2,6 +2,7 @@
 #include "lower/access.h"
 #include "lower/block.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
@@ -91,6 +92,16 @@ LValue lvalue_field(Lowering *lw, LValue record, const FieldDecl *field) {
     if (field->attributes.unsupported)
         refuse(ml, NO_LOC, "the attribute '%s' of '%s'", field->attributes.unsupported,
                field->name);
+    if (field->is_base) {
+        Address base = field->offset ? ir_advance_bytes(lw->b, record.address,
+                                                        (int64_t)field->offset / 8, "add.ptr")
+                                     : record.address;
+        LValue part =
+            lvalue_at(lw, ir_address_as(lw->b, base, lower_memory_type(ml, field->type)),
+                      type_qualified(ml->unit->types, field->type, record.type->qualifiers));
+        part.is_alignment_certain = record.is_alignment_certain;
+        return part;
+    }
     const FieldLayout *layout = field_layout(ml, field);
     Qualifiers qualifiers = field->type->qualifiers;
     qualifiers.is_volatile |= record.type->qualifiers.is_volatile;
@@ -159,7 +170,8 @@ LValue lower_pointee(Lowering *lw, const Expr *expr) {
         known = lower_lvalue(lw, expr->cast.operand);
         known.address = first_element(lw, known);
         known.tbaa = tbaa_of_type(lw->module, pointee);
-    } else if (expr->kind == EXPR_UNARY && expr->unary.op == UNARY_ADDRESS) {
+    } else if (expr->kind == EXPR_UNARY && expr->unary.op == UNARY_ADDRESS &&
+               !expr->type->reference) {
         known = lower_lvalue(lw, expr->unary.operand);
     } else {
         return lvalue_at(lw, address_of_pointee(lw, lower_scalar(lw, expr), pointee), pointee);
@@ -275,12 +287,12 @@ static void start_temporary_lifetime(Lowering *lw, Address address, const Type *
 bool is_expiring(const Expr *lvalue) {
     if (lvalue->kind == EXPR_OPAQUE && lvalue->is_lvalue)
         lvalue = lvalue->opaque.source;
-    while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow)
+    while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow && !lvalue->is_xvalue)
         lvalue = lvalue->member.base;
-    return lvalue->kind == EXPR_TEMPORARY;
+    return lvalue->kind == EXPR_TEMPORARY || lvalue->is_xvalue;
 }
 
-static LValue materialize(Lowering *lw, const Expr *value) {
+LValue materialize(Lowering *lw, const Expr *value) {
     for (; value->kind == EXPR_BINARY && value->binary.op == BINARY_COMMA;
          value = value->binary.right)
         lower_ignored(lw, value->binary.left);
@@ -310,9 +322,22 @@ static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
     return declared_at(lw, value.address, expr->type);
 }
 
+/* ARC takes what such a reference names for a local variable. */
+static bool is_local_reference(const Expr *pointer) {
+    const Expr *name =
+        pointer->type->reference && expr_is_cast(pointer, CAST_LOAD) ? pointer->cast.operand : NULL;
+    return name && name->kind == EXPR_VARIABLE && !name->variable.is_captured &&
+           var_has_local_storage(name->variable.decl) &&
+           !attribute_has(&name->variable.decl->attributes, ATTR_PRECISE_LIFETIME);
+}
+
 static LValue lower_unary_lvalue(Lowering *lw, const Expr *expr) {
     switch (expr->unary.op) {
-    case UNARY_DEREF: return lower_pointee(lw, expr->unary.operand);
+    case UNARY_DEREF: {
+        LValue object = lower_pointee(lw, expr->unary.operand);
+        object.is_imprecise = is_local_reference(expr->unary.operand);
+        return object;
+    }
     case UNARY_REAL:
     case UNARY_IMAG: return lower_complex_part(lw, expr);
     case UNARY_PRE_INCREMENT:
@@ -351,6 +376,8 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     case EXPR_ISA: return lower_ivar(lw, expr);
     case EXPR_COMPOUND_LITERAL: return lower_compound_literal(lw, expr);
     case EXPR_TEMPORARY:
+        if (expr->is_xvalue)
+            return cxx_materialize_temporary(lw, expr);
         return lw->edition->materializes_no_temporaries ? lower_lvalue(lw, expr->operand)
                                                         : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);

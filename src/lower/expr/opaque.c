@@ -61,6 +61,10 @@ static RValue bind_result(Lowering *lw, const Expr *opaque, Slot slot, Guard *gu
 }
 
 RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
+    for (size_t i = 0; i < expr->pseudo.semantics.count; i++)
+        if (type_needs_cxx_copy(expr->pseudo.semantics.items[i]->type) ||
+            expr->pseudo.semantics.items[i]->kind == EXPR_UNARY)
+            refuse(lw->module, expr->loc, "dot syntax for a C++ class or reference");
     RValue result = {0};
     Guard guard = {0};
     for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {

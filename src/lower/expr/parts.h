@@ -21,6 +21,8 @@ IrGepFlags gep_flags(const Lowering *lw, bool may_be_negative);
 IrValue load_bit_field(Lowering *lw, LValue source);
 IrValue store_bit_field(Lowering *lw, IrValue value, LValue target, bool wants_result);
 
+/* Gives a value a place until the end of the full expression. */
+LValue materialize(Lowering *lw, const Expr *value);
 Address lower_array_decay(Lowering *lw, const Expr *array);
 /* A cast to a variably modified type evaluates its bounds. */
 void lower_cast_type(Lowering *lw, const Expr *cast);

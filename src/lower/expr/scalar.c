@@ -3,6 +3,7 @@
 #include "lower/arc.h"
 #include "lower/block.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/expr/parts.h"
 #include "lower/objc.h"
@@ -129,7 +130,7 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr, LValue 
 static LValue assign_struct(Lowering *lw, const Expr *expr) {
     LValue source = lower_lvalue(lw, expr->binary.right);
     LValue target = lower_lvalue(lw, expr->binary.left);
-    copy_aggregate(lw, target, source, expr->type, expr->type->record->has_volatile_member);
+    assign_aggregate(lw, target, source, expr->type);
     return target;
 }
 
@@ -183,6 +184,7 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_SWIZZLE:
     case EXPR_IVAR:
     case EXPR_ISA:
+    case EXPR_TEMPORARY:
     case EXPR_COMPOUND_LITERAL: return load(lw, expr);
     case EXPR_FUNCTION: return lower_lvalue(lw, expr).address.pointer;
     case EXPR_UNARY: return lower_unary(lw, expr);
@@ -225,6 +227,11 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_SELECTOR:
     case EXPR_PROTOCOL:
     case EXPR_AVAILABLE: return lower_objc_scalar(lw, expr);
+    case EXPR_THIS:
+    case EXPR_NEW:
+    case EXPR_DELETE:
+    case EXPR_DESTROY:
+    case EXPR_COPY_FIELDS: return cxx_lower_scalar(lw, expr);
     default: refuse_expr(lw, expr, "a scalar");
     }
 }

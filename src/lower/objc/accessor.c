@@ -54,6 +54,8 @@ static bool setter_takes_ownership(const PropertyDecl *property) {
 
 static Route getter_route(const ModuleLowering *ml, const PropertyImpl *impl) {
     const Type *type = impl->ivar->type;
+    if (type_needs_cxx_copy(type))
+        refuse((ModuleLowering *)ml, NO_LOC, "a synthesised property of a C++ class or reference");
     if (type_is_owning_struct(type))
         return is_atomic(impl->property) ? ROUTE_LOCKED_HELPER : ROUTE_HELPER;
     if (property_setter_kind(impl->property) == SETTER_COPY &&

@@ -1,7 +1,9 @@
 #include "lower/objc/method.h"
 
+#include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/destroy.h"
+#include "lower/expr.h"
 #include "lower/function.h"
 #include "lower/objc/direct.h"
 #include "lower/objc/ivar.h"
@@ -130,11 +132,13 @@ static void destroy_ivar(Lowering *lw, const Cleanup *cleanup) {
     destroy.emit(lw, &destroy);
 }
 
-static MethodDecl *destructor_declaration(ModuleLowering *ml, const ImplDecl *impl) {
+static MethodDecl *structor_declaration(ModuleLowering *ml, const ImplDecl *impl,
+                                        const char *selector, TypeKind result) {
     TypeTable *types = ml->unit->types;
     const Type *self_type = type_instance_of(types, impl->interface);
-    return ARENA_BOX(ml->arena, MethodDecl, .selector = ".cxx_destruct", .loc = impl->loc,
-                     .result = type_builtin(types, TYPE_VOID),
+    return ARENA_BOX(ml->arena, MethodDecl, .selector = selector, .loc = impl->loc,
+                     .result =
+                         result == TYPE_VOID ? type_builtin(types, TYPE_VOID) : type_id(types),
                      .self = (VarDecl *)function_helper_parameter(ml, self_type, "self"),
                      .cmd = (VarDecl *)function_helper_parameter(ml, type_sel(types), "_cmd"),
                      .interface = impl->interface, .impl = (ImplDecl *)impl, .is_instance = true,
@@ -142,7 +146,7 @@ static MethodDecl *destructor_declaration(ModuleLowering *ml, const ImplDecl *im
 }
 
 static MethodDecl *define_destructor(ModuleLowering *ml, const ImplDecl *impl) {
-    MethodDecl *method = destructor_declaration(ml, impl);
+    MethodDecl *method = structor_declaration(ml, impl, ".cxx_destruct", TYPE_VOID);
     Lowering *lw = method_begin(ml, method);
     CleanupScope scope = scope_enter(lw);
     IrValue self = send_load_self(lw);
@@ -156,6 +160,33 @@ static MethodDecl *define_destructor(ModuleLowering *ml, const ImplDecl *impl) {
                                        .data = ivar});
     }
     scope_exit(lw, &scope);
+    function_end(lw, impl->loc);
+    return method;
+}
+
+/* --- .cxx_construct, which the runtime calls before init --- */
+
+bool class_needs_constructor(const ClassDecl *interface) {
+    for (size_t i = 0; i < interface->ivars.count; i++)
+        if (interface->ivars.items[i]->construction)
+            return true;
+    return false;
+}
+
+/* Even an ivar whose constructor is trivial has its address computed. */
+static MethodDecl *define_constructor(ModuleLowering *ml, const ImplDecl *impl) {
+    MethodDecl *method = structor_declaration(ml, impl, ".cxx_construct", TYPE_OBJECT_POINTER);
+    Lowering *lw = method_begin(ml, method);
+    lw->autoreleases_result = false;
+    for (size_t i = 0; i < impl->interface->ivars.count; i++) {
+        const IvarDecl *ivar = impl->interface->ivars.items[i];
+        if (type_base_element(ivar->type)->kind != TYPE_RECORD)
+            continue;
+        LValue object = lvalue_of_ivar(lw, send_load_self(lw), ivar, ivar->type);
+        if (ivar->construction)
+            lower_aggregate(lw, ivar->construction, slot_for(object));
+    }
+    lower_return_of(lw, rvalue_scalar(send_load_self(lw)), method->result);
     function_end(lw, impl->loc);
     return method;
 }
@@ -192,6 +223,8 @@ void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
     if (class_needs_destructor(implementation->interface))
         insert_method(ml, &methods, ml->edition->lists_accessors_last ? written : methods.count,
                       define_destructor(ml, implementation));
+    if (class_needs_constructor(implementation->interface))
+        vec_push(ml->arena, &methods, define_constructor(ml, implementation));
     ml->loc = implementation->loc;
     objc_abi(ml)->define_class(ml, implementation, &methods);
 }

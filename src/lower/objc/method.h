@@ -16,5 +16,6 @@ Lowering *method_begin(ModuleLowering *ml, const MethodDecl *method);
 void accessors_define(ModuleLowering *ml, const PropertyImpl *property);
 /* Whether the class has ivars for a .cxx_destruct method to destroy. */
 bool class_needs_destructor(const ClassDecl *interface);
+bool class_needs_constructor(const ClassDecl *interface);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "lower/access.h"
 #include "lower/arc.h"
-#include "lower/c_struct.h"
+#include "lower/destroy.h"
 #include "lower/local.h"
 #include "lower/types.h"
 
@@ -119,7 +119,7 @@ bool send_consumes_arguments(const Lowering *lw, const Send *send) {
     for (size_t i = 0; send->method && i < send->method->params.count; i++) {
         const VarDecl *parameter = send->method->params.items[i];
         if (is_consumed_object(parameter) ? lw->options->arc
-                                          : type_is_owning_struct(parameter->type))
+                                          : type_is_consumed_record(parameter->type))
             return true;
     }
     return false;
@@ -133,10 +133,12 @@ void destroy_consumed_arguments(Lowering *lw, const Send *send) {
             arc_release(lw, (Owned){argument->value.scalar}, LIFETIME_IMPRECISE,
                         BECAUSE_OF(parameter->name, SPEC_CONSUMED_PARAMETERS,
                                    "a consumed argument that a nil receiver does not take"));
-        } else if (type_is_owning_struct(parameter->type)) {
+        } else if (type_is_consumed_record(parameter->type)) {
             Address object =
                 argument->is_uncopied ? argument->source.address : argument->value.address;
-            struct_destroy(lw, lvalue_at(lw, object, parameter->type));
+            destroy_struct(lw, object, parameter->type,
+                           BECAUSE_OF(parameter->name, SPEC_CONSUMED_PARAMETERS,
+                                      "a struct that a nil receiver does not take"));
         }
     }
 }

@@ -189,8 +189,7 @@ void local_initialize(Lowering *lw, const Local *local) {
     if (variable->is_escaping_byref)
         byref_initialize(lw, local);
 
-    if (!init && type_base_element(variable->type)->kind == TYPE_RECORD &&
-        type_is_nontrivial(variable->type)) {
+    if (!init && type_is_owning_struct(type_base_element(variable->type))) {
         struct_default_initialize(lw, lvalue_of_variable(lw, variable));
         return;
     }

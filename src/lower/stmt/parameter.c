@@ -54,7 +54,12 @@ void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incomin
                                             arena_printf(lw->arena, "%s.addr", parameter->name));
     if (!is_in_memory)
         store_parameter(lw, parameter, incoming.scalar, lvalue_at(lw, home, parameter->type));
-    if (destroyer_of(parameter->type))
+    if (parameter->type->kind == TYPE_RECORD ? type_is_consumed_record(parameter->type)
+                                             : destroyer_of(parameter->type) != NULL) {
         push_destruction(lw, parameter, home, NO_ADDRESS);
+        map_put_pointer(
+            lw->arena, &lw->parameter_cleanups, parameter,
+            arena_copy(lw->arena, &(ScopeDepth){cleanup_depth(lw)}, sizeof(ScopeDepth)));
+    }
     local_set_address(lw, parameter, home);
 }

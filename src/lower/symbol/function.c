@@ -7,6 +7,7 @@
 #include "lower/function.h"
 
 #include "lower/abi/attributes.h"
+#include "lower/cxx.h"
 #include "lower/symbol/table.h"
 #include "support/text.h"
 
@@ -15,13 +16,15 @@ typedef struct {
     IrValue replacement; /* see symbol_of_inline_replacement */
     bool is_provisional; /* declared without a prototype, so a definition will replace it */
     bool is_waiting;     /* its definition has gone by, and is to be emitted once it is used */
+    bool is_scheduled;
 } FunctionState;
 
 static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function) {
     Map *states = &symbols_of(ml)->functions;
     FunctionState *state = map_get_pointer(states, function);
     if (!state) {
-        state = ARENA_NEW(ml->arena, FunctionState);
+        state = ARENA_BOX(ml->arena, FunctionState,
+                          .is_waiting = function->is_defined_in_class && !function->is_instance);
         map_put_pointer(ml->arena, states, function, state);
     }
     return state;
@@ -49,6 +52,8 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const S
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
     attributes_apply_cxx(ml, symbol.ref, signature, function);
+    if (function->member.base_symbol)
+        LLVMSetUnnamedAddress(symbol.ref, LLVMGlobalUnnamedAddr);
     place_declaration(ml, symbol.ref, function, &declared);
     return symbol;
 }
@@ -109,7 +114,12 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
     Attributes declared = attributes_of_function(ml, function);
     linkage_set_for_definition(ml, symbol.ref, function);
     function_define(ml, function, code);
-    symbol_describe_definition(ml, symbol.ref, &declared, function->inline_kind != INLINE_NONE);
+    symbol_describe_definition(ml, symbol.ref, &declared,
+                               function->inline_kind != INLINE_NONE &&
+                                   !function->lacks_inline_hint);
+    if (function->member.is_in_class && target_is_x86(&ml->options->target) &&
+        LLVMGetAlignment(symbol.ref) < 2)
+        LLVMSetAlignment(symbol.ref, 2); /* the lowest bit of a member pointer says "virtual" */
     if (is_lowering_cxx(ml) && function_is_main(function))
         ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
     symbol_settle_locality(ml, symbol.ref);
@@ -120,6 +130,43 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
         vec_push(ml->arena, &symbols->constructors, (Structor){symbol, declared.priority});
     if (function_has(function, ATTR_DESTRUCTOR))
         vec_push(ml->arena, &symbols->destructors, (Structor){symbol, declared.priority});
+}
+
+static bool must_be_emitted(const FunctionDecl *function) {
+    return function_has(function, ATTR_USED) || function_has(function, ATTR_CONSTRUCTOR) ||
+           function_has(function, ATTR_DESTRUCTOR) || function_has(function, ATTR_DLLEXPORT) ||
+           (function->linkage != LINKAGE_INTERNAL &&
+            function->inline_kind != INLINE_DEFINITION_ONLY);
+}
+
+static void schedule(ModuleLowering *ml, const FunctionDecl *function) {
+    FunctionState *state = state_of(ml, function);
+    if (!state->is_scheduled)
+        symbol_defer(ml, emit_definition, function);
+    state->is_scheduled = true;
+}
+
+/* Under -mconstructor-aliases, the variant for a complete object is the one for a base. */
+static bool is_structor_alias(const ModuleLowering *ml, const FunctionDecl *function) {
+    return ml->options->constructor_aliases && function->member.base_symbol &&
+           !function->member.is_base_variant && function->body;
+}
+
+static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
+    if (linkage_of_definition(ml, function) != LLVMExternalLinkage)
+        refuse(ml, function->loc, "a weak C++ constructor or destructor that is an alias");
+    FunctionState *state = state_of(ml, function);
+    IrValue base = symbol_of_function(ml, cxx_base_variant(ml, function));
+    if (state->symbol.ref)
+        ir_set_name(state->symbol.ref, "");
+    LLVMValueRef alias = LLVMAddAlias2(ml->ir->module, LLVMGlobalGetValueType(base.ref), 0,
+                                       base.ref, function->symbol);
+    if (state->symbol.ref)
+        vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){state->symbol.ref, alias});
+    state->symbol = (IrValue){alias, base.type};
+    LLVMSetUnnamedAddress(alias, LLVMGlobalUnnamedAddr);
+    linkage_set_for_definition(ml, alias, function);
+    symbol_settle_locality(ml, alias);
 }
 
 static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
@@ -167,6 +214,8 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
         return state->symbol;
     if (function->attributes.alias)
         return state->symbol = define_alias(ml, function);
+    if (is_structor_alias(ml, function) && !must_be_emitted(function))
+        return symbol_of_function(ml, cxx_base_variant(ml, function));
     if (!can_be_called(known))
         return state->symbol = declare_uncallable(ml, function);
     bool will_be_defined = function->body && inline_is_worth_emitting(ml, function);
@@ -179,7 +228,7 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
     if (inline_is_replacement(ml, function))
         add_inline_replacement(ml, function);
     if (state->is_waiting)
-        symbol_defer(ml, emit_definition, function);
+        schedule(ml, function);
     return state->symbol;
 }
 
@@ -204,23 +253,22 @@ bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
     return state_of(ml, function)->is_provisional;
 }
 
-static bool must_be_emitted(const FunctionDecl *function) {
-    return function_has(function, ATTR_USED) || function_has(function, ATTR_CONSTRUCTOR) ||
-           function_has(function, ATTR_DESTRUCTOR) || function_has(function, ATTR_DLLEXPORT) ||
-           (function->linkage != LINKAGE_INTERNAL &&
-            function->inline_kind != INLINE_DEFINITION_ONLY);
-}
-
 void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
     FunctionState *state = state_of(ml, function);
-    if (function->attributes.alias) {
+    if (function->member.base_symbol && !function->member.is_base_variant)
+        symbol_define_function(ml, cxx_base_variant(ml, function));
+    if (is_structor_alias(ml, function)) {
+        if (must_be_emitted(function))
+            define_structor_alias(ml, function);
+    } else if (function->attributes.alias) {
         symbol_of_function(ml, function);
     } else if (!function->body || !inline_is_worth_emitting(ml, function)) {
         return;
     } else if (must_be_emitted(function) && !function->is_emitted_for_later_declaration) {
+        state->is_scheduled = true;
         emit_definition(ml, function);
     } else if (state->symbol.ref) {
-        symbol_defer(ml, emit_definition, function);
+        schedule(ml, function);
     } else {
         state->is_waiting = true;
         if (function->is_emitted_for_later_declaration)

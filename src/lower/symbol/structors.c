@@ -22,7 +22,7 @@ static void emit_list(ModuleLowering *ml, const char *name, const StructorVec *l
     LLVMSetLinkage(global, LLVMAppendingLinkage);
 }
 
-static void register_at_exit(Lowering *lw, IrValue destructor) {
+void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object) {
     Ir *ir = lw->ir;
     const IrType *type = ir_function_type(ir, ir->i32, IR_TYPES(ir->ptr, ir->ptr, ir->ptr), false);
     IrCallee at_exit = runtime_function(lw->module, "__cxa_atexit", type);
@@ -31,30 +31,39 @@ static void register_at_exit(Lowering *lw, IrValue destructor) {
     if (!image.ref)
         image = ir_add_global(ir, "__dso_handle", ir->i8);
     LLVMSetVisibility(image.ref, LLVMHiddenVisibility);
-    runtime_call_nounwind(lw, at_exit, IR_VALUES(destructor, ir_const_null(ir->ptr), image), "");
+    runtime_call_nounwind(lw, at_exit, IR_VALUES(destructor, object, image), "");
 }
 
-/* Makes the constructor that registers the destructors of one priority. */
-static void emit_registration(ModuleLowering *ml, unsigned priority) {
-    struct Symbols *symbols = symbols_of(ml);
+Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name) {
     const Type *result = type_builtin(ml->unit->types, TYPE_VOID);
     const Signature *signature = signature_get(ml, &(SignatureRequest){.result = result});
     IrCallee code = symbol_add_function(
-        ml, &(GeneratedFunction){.name = arena_printf(ml->arena, "__GLOBAL_init_%u", priority),
-                                 .signature = signature,
-                                 .linkage = LLVMInternalLinkage});
+        ml,
+        &(GeneratedFunction){.name = name, .signature = signature, .linkage = LLVMInternalLinkage});
     static const char *const sections[] = {[OBJECT_MACHO] =
                                                "__TEXT,__StaticInit,regular,pure_instructions",
                                            [OBJECT_ELF] = ".text.startup",
                                            [OBJECT_COFF] = ""};
     LLVMSetSection(code.pointer.ref, sections[ml->options->target.object_format]);
-    Lowering *lw = function_begin(
+    return function_begin(
         ml, &(FunctionStart){.code = code, .signature = signature, .result_type = result});
+}
+
+void symbol_run_before_main(ModuleLowering *ml, IrValue function) {
+    vec_push(ml->arena, &symbols_of(ml)->constructors, (Structor){function, UINT16_MAX});
+}
+
+/* Makes the constructor that registers the destructors of one priority. */
+static void emit_registration(ModuleLowering *ml, unsigned priority) {
+    struct Symbols *symbols = symbols_of(ml);
+    Lowering *lw =
+        symbol_begin_initializer(ml, arena_printf(ml->arena, "__GLOBAL_init_%u", priority));
     for (size_t i = 0; i < symbols->destructors.count; i++)
         if (symbols->destructors.items[i].priority == priority)
-            register_at_exit(lw, symbols->destructors.items[i].function);
+            symbol_register_at_exit(lw, symbols->destructors.items[i].function,
+                                    ir_const_null(ml->ir->ptr));
+    vec_push(ml->arena, &symbols->constructors, (Structor){lw->b->function.pointer, priority});
     function_end(lw, ml->loc);
-    vec_push(ml->arena, &symbols->constructors, (Structor){code.pointer, priority});
 }
 
 /* UINT_MAX when there is none. */

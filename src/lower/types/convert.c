@@ -1,10 +1,12 @@
 /* Conversion of the tree's types to IR types. */
+#include "lower/cxx.h"
 #include "lower/signature.h"
 #include "lower/types/record.h"
 
 typedef struct {
     IrType *type;
     const FieldLayout *fields; /* NULL until the body is complete */
+    IrType *as_base;           /* without its tail padding, once that is needed */
 } LoweredRecord;
 
 struct TypeCache {
@@ -19,24 +21,44 @@ static struct TypeCache *cache_of(ModuleLowering *ml) {
 }
 
 static const char *record_ir_name(Arena *arena, const RecordDecl *record) {
+    if (record->cxx)
+        return arena_printf(arena, "%s.%s",
+                            record->is_union                 ? "union"
+                            : record->cxx->has_class_keyword ? "class"
+                                                             : "struct",
+                            record->cxx->qualified_name);
     const char *name = record->name ? record->name : record->typedef_name;
     return arena_printf(arena, "%s.%s", record->is_union ? "union" : "struct",
                         name ? name : "anon");
 }
 
-static const LoweredRecord *lower_record(ModuleLowering *ml, const RecordDecl *record) {
+static LoweredRecord *lower_record(ModuleLowering *ml, const RecordDecl *record) {
     struct TypeCache *cache = cache_of(ml);
     LoweredRecord *lowered = map_get_pointer(&cache->records, record);
     if (lowered)
         return lowered;
     if (record->attributes.unsupported)
         refuse(ml, record->loc, "a record with the attribute '%s'", record->attributes.unsupported);
+    if (type_is_cxx_class(record->type))
+        cxx_require_abi(ml);
     lowered = ARENA_NEW(ml->arena, LoweredRecord);
     lowered->type = ir_named_struct(ml->ir, record_ir_name(ml->arena, record));
     map_put_pointer(ml->arena, &cache->records, record, lowered);
     if (record->is_complete)
-        lowered->fields = record_lay_out(ml, record, lowered->type);
+        lowered->fields = record_lay_out(ml, record, lowered->type, record->size);
     return lowered;
+}
+
+const IrType *lower_base_type(ModuleLowering *ml, const RecordDecl *record) {
+    LoweredRecord *lowered = lower_record(ml, record);
+    if (record->cxx->data_size == record->size)
+        return lowered->type;
+    if (!lowered->as_base) {
+        lowered->as_base = ir_named_struct(
+            ml->ir, arena_printf(ml->arena, "%s.base", record_ir_name(ml->arena, record)));
+        record_lay_out(ml, record, lowered->as_base, record->cxx->data_size);
+    }
+    return lowered->as_base;
 }
 
 const FieldLayout *field_layout(ModuleLowering *ml, const FieldDecl *field) {

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     ModuleLowering *ml;
     const RecordDecl *record;
+    uint64_t size; /* less than the record's for a C++ base without its tail padding */
     FieldLayout *fields;
     VEC(Piece) pieces;
 } Layout;

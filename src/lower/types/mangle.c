@@ -90,6 +90,8 @@ const char *mangle_record(ModuleLowering *ml, const RecordDecl *record) {
     const char *name = map_get_pointer(&mangler->names, record);
     if (name)
         return name;
+    if (record->cxx && record->cxx->mangled_name)
+        return arena_printf(ml->arena, "_ZTS%s", record->cxx->mangled_name);
     if (record->has_compound_name)
         refuse(ml, ml->loc, "alias information for a C++ struct in a namespace, class or template");
     const char *tag = type_name(ml, record->name, record->typedef_name);

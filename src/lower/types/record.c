@@ -42,10 +42,13 @@ static void collect_pieces(Layout *layout) {
             i++;
             continue;
         }
-        Piece piece =
-            field->is_bit_field
-                ? bit_field_unit(layout, i)
-                : (Piece){field->offset / 8, lower_memory_type(layout->ml, field->type), i, i + 1};
+        Piece piece = field->is_bit_field
+                          ? bit_field_unit(layout, i)
+                          : (Piece){field->offset / 8,
+                                    field->is_base && field->type->kind == TYPE_RECORD
+                                        ? lower_base_type(layout->ml, field->type->record)
+                                        : lower_memory_type(layout->ml, field->type),
+                                    i, i + 1};
         vec_push(layout->ml->arena, &layout->pieces, piece);
         i = piece.end;
     }
@@ -76,7 +79,8 @@ static void lay_out_struct(Layout *layout, IrType *type) {
     for (size_t i = 0; i < layout->pieces.count; i++) {
         Piece piece = layout->pieces.items[i];
         unsigned alignment = ir_alignment_of(ir, piece.type);
-        is_packed |= piece.offset % alignment || layout->record->size % alignment;
+        is_packed |= piece.offset % alignment || layout->record->size % alignment ||
+                     (layout->record->cxx && layout->record->cxx->data_size % alignment);
         widest = alignment > widest ? alignment : widest;
     }
 
@@ -93,7 +97,7 @@ static void lay_out_struct(Layout *layout, IrType *type) {
     if (widest > 8 && layout->ml->edition->pads_beyond_words)
         widest = 8;
     unsigned tail_alignment = ir_alignment_of(ir, integer_of_bytes(ir, widest));
-    pad(ir, &members, end, is_packed ? 1 : tail_alignment, layout->record->size);
+    pad(ir, &members, end, is_packed ? 1 : tail_alignment, layout->size);
     ir_set_body(ir, type, members.items, members.count, is_packed);
 }
 
@@ -142,8 +146,10 @@ static void lay_out_union(Layout *layout, IrType *type) {
                 chosen && record->size % ir_alignment_of(ir, chosen));
 }
 
-const FieldLayout *record_lay_out(ModuleLowering *ml, const RecordDecl *record, IrType *type) {
+const FieldLayout *record_lay_out(ModuleLowering *ml, const RecordDecl *record, IrType *type,
+                                  uint64_t size) {
     Layout layout = {.ml = ml,
+                     .size = size,
                      .record = record,
                      .fields = ARENA_ARRAY(ml->arena, FieldLayout, record->fields.count + 1)};
     if (record->is_union)

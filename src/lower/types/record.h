@@ -6,6 +6,7 @@
 #include "lower/types.h"
 
 /* Gives `type` its body, and returns the layout of each of the record's fields. */
-const FieldLayout *record_lay_out(ModuleLowering *ml, const RecordDecl *record, IrType *type);
+const FieldLayout *record_lay_out(ModuleLowering *ml, const RecordDecl *record, IrType *type,
+                                  uint64_t size);
 
 #endif

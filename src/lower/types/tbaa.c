@@ -136,7 +136,8 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
                                                             : ""));
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
-        if (field->is_bit_field && !field->name[0])
+        if ((field->is_bit_field && !field->name[0]) ||
+            (field->is_base && field->type->record->cxx->is_empty))
             continue;
         LLVMMetadataRef path = path_node(ml, field->type);
         vec_push(ml->arena, &operands, path ? path : type_node(ml, field->type));
@@ -215,6 +216,8 @@ static bool list_parts(ModuleLowering *ml, IrMetadataVec *parts, const Type *typ
         return false;
     for (size_t i = 0; i < type->record->fields.count; i++) {
         const FieldDecl *field = type->record->fields.items[i];
+        if (field->is_base)
+            return false;
         if (field_takes_no_room(field))
             continue;
         const FieldLayout *layout = field_layout(ml, field);

@@ -21,6 +21,7 @@ static bool call_is_pure(const Expr *call) {
 static bool acts_by_itself(const Expr *expr) {
     switch (expr->kind) {
     case EXPR_CALL: return !call_is_pure(expr);
+    case EXPR_CONSTRUCT: return expr->construct.constructor;
     case EXPR_UNARY:
         return expr->unary.op >= UNARY_PRE_INCREMENT && expr->unary.op <= UNARY_POST_DECREMENT;
     case EXPR_CAST:
@@ -37,6 +38,10 @@ static bool acts_by_itself(const Expr *expr) {
     case EXPR_BOXED:
     case EXPR_ARRAY_LITERAL:
     case EXPR_DICTIONARY_LITERAL:
+    case EXPR_DESTROY:
+    case EXPR_NEW:
+    case EXPR_DELETE:
+    case EXPR_COPY_FIELDS:
     case EXPR_UNSUPPORTED: return true;
     default: return false;
     }

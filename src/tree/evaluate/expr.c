@@ -324,7 +324,8 @@ bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
     case EXPR_CLEANUPS: return fold(ev, expr->cleanups.operand, out);
     case EXPR_INIT_LIST: return fold_list(ev, expr, out);
     case EXPR_STATEMENT: return fold_statement(ev, expr, out);
-    case EXPR_CALL: return fold_call(ev, expr, out);
+    case EXPR_CALL:
+        return expr->call.value ? fold(ev, expr->call.value, out) : fold_call(ev, expr, out);
     case EXPR_MEMBER:
     case EXPR_SUBSCRIPT: return fold_part(ev, expr, out);
     case EXPR_BLOCK:

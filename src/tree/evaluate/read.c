@@ -14,10 +14,14 @@ static bool variable_is_readable(const Evaluator *ev, const VarDecl *variable) {
         if (reading->variable == variable)
             return false;
     const Map *initialized = ev->folding.initialized;
-    if (initialized && variable->storage == STORAGE_GLOBAL &&
+    if (initialized && variable->storage == STORAGE_GLOBAL && !variable->is_named_constant &&
         !map_get_pointer(initialized, variable))
         return false;
     if (ev->folding.limits.reads_no_const_aggregates && type_is_aggregate(variable->type))
+        return false;
+    const Type *element = type_base_element(variable->type);
+    if (type_is_cxx_class(element) &&
+        (element->record->cxx->has_mutable_member || element->record->is_nontrivial))
         return false;
     Qualifiers qualifiers = variable->type->qualifiers;
     return qualifiers.is_const && !qualifiers.is_volatile && variable->init &&

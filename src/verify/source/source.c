@@ -3,6 +3,7 @@
 #include "verify/source/source.h"
 
 #include "ir/runtime_table.h"
+#include "tree/evaluate.h"
 
 #include <string.h>
 
@@ -73,7 +74,18 @@ static bool holds_unretained(const Type *type) {
     return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
 }
 
+/* The judges do not follow C++'s references and classes. */
+static bool is_beyond_c(const Type *type) {
+    for (; type; type = type->element)
+        if (type->reference || type_is_cxx_class(type))
+            return true;
+    return false;
+}
+
 static void note_variable(Indexer *indexer, VarDecl *variable) {
+    indexer->body->is_incomplete |=
+        is_beyond_c(variable->type) || (variable->storage == STORAGE_STATIC_LOCAL &&
+                                        variable->init && expr_needs_run_time(variable->init));
     if (variable->storage == STORAGE_GLOBAL)
         map_put(indexer->arena, &indexer->index->globals, variable_symbol(variable), variable);
     else
@@ -288,6 +300,7 @@ static bool visit_expr(const Expr *expr, void *context) {
     indexer->conditions -= is_conditional;
     indexer->body->has_variable_bounds |=
         expr->kind == EXPR_SIZEOF_VLA || type_is_variably_modified(expr->type);
+    indexer->body->is_incomplete |= is_beyond_c(expr->type) || expr->kind >= EXPR_THIS;
     if (holds_unretained(expr->type))
         indexer->body->leaves_arc = true;
     switch (expr->kind) {
@@ -305,7 +318,7 @@ static bool visit_expr(const Expr *expr, void *context) {
     case EXPR_SELECTOR: note_selector(indexer, expr->selector); break;
     case EXPR_CAST: note_cast(indexer, expr); break;
     case EXPR_BLOCK: note_block(indexer, expr->block); break;
-    default: indexer->body->is_incomplete |= expr->kind == EXPR_UNSUPPORTED;
+    default: break;
     }
     return false;
 }
@@ -330,7 +343,7 @@ static bool visit_stmt(const Stmt *stmt, void *context) {
 
 static void index_function(Indexer *indexer, const FunctionDecl *function) {
     note_function(indexer, function);
-    if (!function->body || !type_callee(function->type))
+    if (!function->body || function->member.kind || !type_callee(function->type))
         return;
     Body *body =
         ARENA_BOX(indexer->arena, Body, .loc = function->loc, .params = &function->params,

@@ -101,7 +101,9 @@ static unsigned class_flags(const ModuleLowering *ml, const ClassDecl *interface
     unsigned flags = side == SIDE_CLASS ? CLASS_IS_META : 0;
     if (!interface->superclass)
         flags |= CLASS_IS_ROOT;
-    if (class_needs_destructor(interface))
+    if (class_needs_constructor(interface))
+        flags |= CLASS_HAS_STRUCTORS;
+    else if (class_needs_destructor(interface))
         flags |= CLASS_HAS_STRUCTORS | CLASS_HAS_DESTRUCTOR_ONLY;
     if (class_visibility(ml, interface) == LLVMHiddenVisibility)
         flags |= CLASS_IS_HIDDEN;

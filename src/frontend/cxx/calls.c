@@ -1,0 +1,304 @@
+/* The calls of C++. To libclang a construction, a call of a member, an overloaded operator and a
+ * pseudo-destructor are all call expressions, told apart by what they refer to and by where the
+ * callee stands among the children. */
+#include "frontend/cxx/classes.h"
+#include "frontend/decl/decls.h"
+#include "frontend/decl/types.h"
+#include "frontend/libclang/attributes.h"
+#include "tree/evaluate.h"
+
+Expr *cxx_this(Importer *im, SourceLoc loc) {
+    const FunctionDecl *function = im->body->owner.function;
+    if (!function || !function->member.kind)
+        return cxx_unsupported(im, type_void_pointer(im->types), loc, "`this` in a block");
+    return expr_new(im->arena, EXPR_THIS, type_pointer_to(im->types, function->member.parent->type),
+                    loc);
+}
+
+/* --- Arguments --- */
+
+static bool is_default_argument(Importer *im, CXCursor argument) {
+    return argument.kind == CXCursor_UnexposedExpr && !import_loc(im, argument).file &&
+           !cursor_children(im->scratch, argument).count;
+}
+
+/* Its temporaries belong to the full expression around the call. */
+static Expr *import_default_argument(Importer *im, CXCursor declaration, unsigned index,
+                                     const Type *type, unsigned use) {
+    CursorVec parts = cursor_operands(im->scratch, clang_Cursor_getArgument(declaration, index));
+    if (!parts.count)
+        parts = cursor_operands(
+            im->scratch, clang_Cursor_getArgument(clang_getCanonicalCursor(declaration), index));
+    size_t block_count = im->blocks.count;
+    Expr *value = parts.count ? cxx_import_for(im, vec_last(&parts), type, use | USE_FULL) : NULL;
+    if (!value || im->blocks.count != block_count ||
+        (!type_same(value->type, type) && !type_is_pointer(type)))
+        return cxx_unsupported(im, type, im->body->statement, "this C++ default argument");
+    im->body->needs_cleanups |= value->kind == EXPR_CLEANUPS;
+    return value->kind == EXPR_CLEANUPS ? value->cleanups.operand : value;
+}
+
+Expr *cxx_import_argument(Importer *im, CXCursor argument, CXCursor declaration, unsigned index,
+                          ParamType param) {
+    unsigned use = param.is_consumed && type_is_retainable(param.type) ? USE_PRODUCED : USE_OPERAND;
+    Expr *value = clang_Cursor_isNull(argument) || (is_cxx(im) && is_default_argument(im, argument))
+                      ? import_default_argument(im, declaration, index, param.type, use)
+                      : cxx_import_for(im, argument, param.type, use);
+    if (param.is_noescape)
+        note_noescape_argument(value);
+    return value;
+}
+
+/* Appends the arguments for the function's parameters that `args` does not cover yet. `skipped`
+ * is how many of the call's own it covers. */
+static void add_arguments(Importer *im, CXCursor call, CXCursor declaration, unsigned skipped,
+                          ExprVec *args) {
+    const FunctionDecl *function = import_function(im, declaration);
+    const FunctionType *type = &function->type->function;
+    size_t hidden = function->member.kind != MEMBER_NONE;
+    for (int i = (int)skipped; i < clang_Cursor_getNumArguments(call); i++) {
+        CXCursor argument = clang_Cursor_getArgument(call, i);
+        size_t index = i - skipped;
+        vec_push(im->arena, args,
+                 index + hidden < type->param_count
+                     ? cxx_import_argument(im, argument, declaration, index,
+                                           type->params[index + hidden])
+                     : import_extra_argument(im, argument));
+    }
+}
+
+/* --- Construction --- */
+
+static Expr *construction(Importer *im, const Type *type, CXCursor constructor, SourceLoc loc) {
+    const char *unsupported = cxx_declaration_name(im, constructor);
+    if (unsupported)
+        return cxx_unsupported(im, type, loc, unsupported);
+    Expr *expr = expr_new(im->arena, EXPR_CONSTRUCT, type_without_qualifiers(im->types, type), loc);
+    if (!cxx_is_trivial_member(im, constructor))
+        expr->construct.constructor = import_function(im, constructor);
+    return expr;
+}
+
+Expr *cxx_construct(Importer *im, const Type *type, CXCursor constructor, Expr *first,
+                    SourceLoc loc) {
+    Expr *expr = construction(im, type, constructor, loc);
+    if (expr->kind != EXPR_CONSTRUCT || !expr->construct.constructor)
+        return first && expr->kind == EXPR_CONSTRUCT ? load_if_lvalue(im, first) : expr;
+    const FunctionType *callee = &expr->construct.constructor->type->function;
+    for (size_t i = 1; i < callee->param_count; i++)
+        vec_push(im->arena, &expr->construct.args,
+                 i == 1 && first ? cxx_bind(im, first, callee->params[i].type)
+                                 : cxx_import_argument(im, clang_getNullCursor(), constructor,
+                                                       i - 1, callee->params[i]));
+    return expr;
+}
+
+/* Whether it ends in the brackets that ask for value-initialisation. */
+static bool has_empty_brackets(Importer *im, CXCursor cursor) {
+    TokenVec tokens = tokens_of(im->scratch, cursor);
+    size_t last = tokens.count - 1;
+    return tokens.count > 1 &&
+           ((token_is(&tokens, last - 1, "(") && token_is(&tokens, last, ")")) ||
+            (token_is(&tokens, last - 1, "{") && token_is(&tokens, last, "}")));
+}
+
+/* The builtins that look the same, such as __builtin_LINE(), name no type. */
+bool cxx_is_scalar_value(Importer *im, CXCursor cursor) {
+    return is_cxx(im) && has_empty_brackets(im, cursor) &&
+           !string_starts_with(token_at(im->scratch, cursor), "__builtin");
+}
+
+static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constructor) {
+    const Type *type = import_type(im, clang_getCursorType(cursor));
+    Expr *expr = construction(im, type, constructor, import_loc(im, cursor));
+    if (expr->kind != EXPR_CONSTRUCT)
+        return expr;
+    bool has_arguments = clang_Cursor_getNumArguments(cursor) > 0;
+    if (!has_arguments && !cxx_is_user_provided(constructor)) {
+        if (!cursor_is_spelled_in_place(cursor))
+            return node_unsupported(im, cursor, "an implicit C++ constructor called by a macro");
+        expr->construct.zeroes = has_empty_brackets(im, cursor);
+    }
+    if (expr->construct.constructor) {
+        add_arguments(im, cursor, constructor, 0, &expr->construct.args);
+        return expr;
+    }
+    if (has_arguments)
+        return load_if_lvalue(im, import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND));
+    return expr->construct.zeroes ? expr_new(im->arena, EXPR_ZERO, expr->type, expr->loc) : expr;
+}
+
+/* Before C++17 a copy that may be elided refers to no constructor. One of a temporary always is;
+ * one of a variable is in a `return`, which moves it unless it lives in the return slot. */
+static Expr *import_elidable_copy(Importer *im, CXCursor operand, const Type *type) {
+    Expr *source = import_expr(im, operand, USE_BOUND);
+    if (source->kind == EXPR_TEMPORARY || source->kind == EXPR_UNSUPPORTED)
+        return source->kind == EXPR_TEMPORARY ? source->operand : source;
+    source->is_xvalue = true;
+    return cxx_copy(im, source, type);
+}
+
+/* --- Functions --- */
+
+static Expr *call_of(Importer *im, CXCursor cursor, FunctionDecl *function) {
+    Expr *name = expr_new(im->arena, EXPR_FUNCTION, function->type, import_loc(im, cursor));
+    name->function = function;
+    Expr *call = node_new(im, EXPR_CALL, cursor);
+    call->call.callee =
+        expr_cast(im->arena, CAST_FUNCTION_DECAY, type_decayed(im->types, function->type), name);
+    return call;
+}
+
+Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call) {
+    const Type *result = type_callee(call->call.callee->type)->result;
+    const FunctionDecl *callee = expr_direct_callee(call);
+    uint64_t value;
+    if (callee && callee->is_constexpr && !callee->builtin) {
+        bool has_effects = false;
+        for (size_t i = 0; i < call->call.args.count; i++)
+            has_effects |= expr_has_side_effects(call->call.args.items[i]);
+        bool is_number = type_is_integer(result) && result->size <= sizeof value;
+        if (is_number && cursor_integer_value(cursor, &value)) {
+            if (has_effects && expr_needs_run_time(call))
+                return node_unsupported(im, cursor, "a constexpr call with side effects");
+            call->call.value = expr_integer(im->arena, result, value, call->loc);
+        } else if (!is_number && !type_is_void(result) && !expr_needs_run_time(call)) {
+            return node_unsupported(im, cursor, "a constexpr call that may give a constant object");
+        }
+    }
+    if (result->reference)
+        call->type = result;
+    return cxx_referent(im, call);
+}
+
+static Expr *destruction(Importer *im, CXCursor cursor, Expr *object) {
+    Expr *expr = node_new(im, EXPR_DESTROY, cursor);
+    expr->operand = object;
+    return expr;
+}
+
+static Expr *import_object(Importer *im, CXCursor access, const Type *owner) {
+    CursorVec operands = cursor_operands(im->scratch, access);
+    Expr *object = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
+                                  : cxx_this(im, import_loc(im, access));
+    return cxx_base_object(im, object, owner);
+}
+
+static bool is_assignment_operator(const char *name) {
+    static const char *const comparisons[] = {
+        "operator==", "operator!=", "operator<=", "operator>="};
+    for (size_t i = 0; i < COUNT(comparisons); i++)
+        if (string_equal(name, comparisons[i]))
+            return false;
+    return string_ends_with(name, "=");
+}
+
+static Expr *trivial_assignment(Importer *im, CXCursor cursor, Expr *target, bool is_operator) {
+    if (!is_operator && expr_has_side_effects(target))
+        return node_unsupported(im, cursor, "a trivial operator= that is called by name");
+    Expr *source = import_expr(im, clang_Cursor_getArgument(cursor, is_operator), USE_BOUND);
+    Expr *assignment = expr_new(im->arena, EXPR_ASSIGN, target->type, import_loc(im, cursor));
+    assignment->is_lvalue = true;
+    assignment->binary.op = BINARY_ASSIGN;
+    assignment->binary.left = target;
+    assignment->binary.right = load_if_lvalue(im, source);
+    return assignment;
+}
+
+/* `access` names the member, unless it is called as an operator. */
+static Expr *import_member_call(Importer *im, CXCursor cursor, CXCursor method, CXCursor access) {
+    const Type *owner = import_record(im, clang_getCursorSemanticParent(method))->type;
+    if (owner->kind != TYPE_RECORD)
+        return node_unsupported(im, cursor,
+                                "a member of a C++ class with virtual functions or bases");
+    bool is_operator = clang_Cursor_isNull(access);
+    Expr *object =
+        is_operator
+            ? cxx_base_object(im, import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND),
+                              owner)
+            : import_object(im, access, owner);
+    if (cxx_is_trivial_member(im, method))
+        return method.kind == CXCursor_Destructor
+                   ? destruction(im, cursor, object)
+                   : trivial_assignment(im, cursor, object, is_operator);
+    FunctionDecl *function = import_function(im, method);
+    Expr *call = call_of(im, cursor, function);
+    if (method.kind == CXCursor_ConversionFunction && call->type->kind == TYPE_BLOCK_POINTER)
+        return node_unsupported(im, cursor, "a C++ conversion to a block");
+    if (!function->type->function.param_count)
+        return node_unsupported(im, cursor, "a member function with this calling convention");
+    vec_push(im->arena, &call->call.args,
+             cxx_bind(im, object, function->type->function.params[0].type));
+    add_arguments(im, cursor, method, is_operator, &call->call.args);
+    call->call.is_right_to_left = is_operator && is_assignment_operator(function->name);
+    return cxx_finish_call(im, cursor, call);
+}
+
+static Expr *import_free_operator(Importer *im, CXCursor cursor, CXCursor declaration) {
+    FunctionDecl *function = import_function(im, declaration);
+    Expr *call = call_of(im, cursor, function);
+    add_arguments(im, cursor, declaration, 0, &call->call.args);
+    call->call.is_right_to_left = is_assignment_operator(function->name);
+    return cxx_finish_call(im, cursor, call);
+}
+
+/* Clang has built in the functions of namespace std that only cast a reference. */
+static bool is_builtin_cast(Importer *im, CXCursor function) {
+    if (function.kind != CXCursor_FunctionDecl || clang_Cursor_getNumArguments(function) != 1 ||
+        !function_is_builtin(im, function))
+        return false;
+    enum CXTypeKind kind = cursor_canonical_type(clang_Cursor_getArgument(function, 0)).kind;
+    return kind == CXType_LValueReference || kind == CXType_RValueReference;
+}
+
+static Expr *import_builtin_cast(Importer *im, CXCursor cursor, CXCursor function) {
+    const Type *result = import_type(im, clang_getCursorResultType(function));
+    Expr *object = import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND);
+    if (result->kind != TYPE_POINTER)
+        return node_unsupported(im, cursor, "this builtin of C++");
+    return cxx_referent(im, cxx_bind(im, object, result));
+}
+
+static Expr *import_pseudo_destructor(Importer *im, CXCursor cursor, CXCursor access) {
+    CursorVec operands = cursor_operands(im->scratch, access);
+    Expr *object = import_expr(im, operands.items[0], USE_OPERAND);
+    if (object->is_lvalue)
+        return destruction(im, cursor, object);
+    if (object->type->kind != TYPE_POINTER)
+        return node_unsupported(im, cursor, "a pseudo-destructor of a value");
+    return destruction(im, cursor, cxx_base_object(im, object, object->type->pointee));
+}
+
+Expr *cxx_import_call(Importer *im, CXCursor cursor) {
+    CXCursor target = clang_getCursorReferenced(cursor);
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    int argument_count = clang_Cursor_getNumArguments(cursor);
+    bool has_callee = (int)operands.count > argument_count;
+    CXType type = cursor_canonical_type(cursor);
+    if (target.kind == CXCursor_Constructor && !has_callee)
+        return import_construction(im, cursor, target);
+    if (!has_callee)
+        return operands.count == 1 && type.kind == CXType_Record
+                   ? import_elidable_copy(im, operands.items[0], import_type(im, type))
+                   : node_unsupported(im, cursor, "this C++ construction");
+    CXCursor first = operands.items[0];
+    bool is_operator =
+        argument_count && cursor_same_node(first, clang_Cursor_getArgument(cursor, 0));
+    while (!is_operator && first.kind == CXCursor_ParenExpr)
+        first = cursor_operands(im->scratch, first).items[0];
+    bool is_member = !is_operator && first.kind == CXCursor_MemberRefExpr;
+    if (is_member && !clang_isDeclaration(clang_getCursorReferenced(first).kind))
+        return import_pseudo_destructor(im, cursor, first);
+    if (is_member && cursor_is_function(clang_getCursorReferenced(first)))
+        target = clang_getCursorReferenced(first);
+    else if (!is_operator)
+        return is_builtin_cast(im, target) ? import_builtin_cast(im, cursor, target) : NULL;
+    const char *unsupported = cursor_is_function(target) && !clang_CXXMethod_isStatic(target)
+                                  ? cxx_declaration_name(im, target)
+                                  : "this use of a C++ operator";
+    if (unsupported)
+        return node_unsupported(im, cursor, unsupported);
+    return target.kind == CXCursor_FunctionDecl
+               ? import_free_operator(im, cursor, target)
+               : import_member_call(im, cursor, target, is_member ? first : clang_getNullCursor());
+}

@@ -1,0 +1,453 @@
+/* What follows from a class's members. libclang gives sizes and offsets, and lists the special
+ * members that have been declared so far, but says nothing of triviality. So that is derived as the
+ * standard defines it: a special member is trivial if the user did not provide it, no field is
+ * __strong or __weak, and it is trivial for every base and field. How an object is passed, and
+ * whether its tail padding can be used again, follow in the same way from the Itanium ABI. */
+#include "frontend/cxx/classes.h"
+
+#include "frontend/decl/decls.h"
+#include "frontend/decl/types.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    CursorVec found;
+} Collection;
+
+static enum CXVisitorResult collect(CXCursor member, CXClientData data) {
+    Collection *collection = data;
+    vec_push(collection->arena, &collection->found, member);
+    return CXVisit_Continue;
+}
+
+typedef unsigned MemberVisit(CXType, CXFieldVisitor, CXClientData);
+
+static CursorVec members_of(Importer *im, CXCursor record, MemberVisit *visit) {
+    Collection collection = {.arena = im->scratch};
+    visit(cursor_canonical_type(record), collect, &collection);
+    return collection.found;
+}
+
+CursorVec cxx_methods(Importer *im, CXCursor record) {
+    return members_of(im, record, clang_visitCXXMethods);
+}
+
+static CXCursor definition_of(const Importer *im, const RecordDecl *record) {
+    const CXCursor *definition = map_get_pointer(&im->class_definitions, record);
+    return definition ? *definition : clang_getNullCursor();
+}
+
+/* An instantiation has no children, but its pattern does. */
+static CursorVec written_members(Importer *im, CXCursor record) {
+    CursorVec members = cursor_children(im->scratch, record);
+    CXCursor pattern = clang_getSpecializedCursorTemplate(record);
+    if (clang_Cursor_isNull(pattern))
+        return members;
+    for (size_t i = 0; i < members.count; i++)
+        if (clang_isDeclaration(members.items[i].kind))
+            return members;
+    CXCursor definition = clang_getCursorDefinition(pattern);
+    return written_members(im, clang_Cursor_isNull(definition) ? pattern : definition);
+}
+
+/* --- Names --- */
+
+static CXCursor enclosing_scope(CXCursor declaration) {
+    CXCursor parent = clang_getCursorSemanticParent(declaration);
+    return parent.kind == CXCursor_LinkageSpec ? enclosing_scope(parent) : parent;
+}
+
+static const char *full_name(Importer *im, CXCursor record) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(record);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 1);
+    const char *name =
+        string_take(im->arena, clang_getTypePrettyPrinted(cursor_canonical_type(record), policy));
+    clang_PrintingPolicy_dispose(policy);
+    return name;
+}
+
+static const char *scope_prefix(Importer *im, CXCursor declaration) {
+    CXCursor scope = enclosing_scope(declaration);
+    if (scope.kind != CXCursor_Namespace && !cursor_is_record(scope))
+        return "";
+    const char *name = cursor_name(im->scratch, scope);
+    if (clang_Cursor_isAnonymous(scope))
+        name = "(anonymous namespace)";
+    else if (cursor_is_record(scope) &&
+             !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(scope)))
+        name = string_take(im->scratch, clang_getCursorDisplayName(scope));
+    return arena_printf(im->scratch, "%s%s::", scope_prefix(im, scope), name);
+}
+
+static bool is_std(Importer *im, CXCursor scope) {
+    return scope.kind == CXCursor_Namespace && cxx_is_at_file_scope(scope) &&
+           string_equal(cursor_name(im->scratch, scope), "std");
+}
+
+/* The <prefix> of what has no template arguments or tags at any level; else NULL. */
+static const char *plain_prefix(Importer *im, CXCursor scope) {
+    if (scope.kind == CXCursor_TranslationUnit)
+        return "";
+    if (is_std(im, scope))
+        return "St";
+    bool is_namespace = scope.kind == CXCursor_Namespace;
+    if (!is_namespace && (!cursor_is_record(scope) || clang_Cursor_isAnonymous(scope) ||
+                          clang_Type_getNumTemplateArguments(cursor_canonical_type(scope)) >= 0 ||
+                          strstr(cursor_print(im->scratch, scope), "abi_tag")))
+        return NULL;
+    const char *outer = plain_prefix(im, enclosing_scope(scope));
+    const char *name =
+        clang_Cursor_isAnonymous(scope) ? "_GLOBAL__N_1" : cursor_name(im->scratch, scope);
+    return outer ? arena_printf(im->scratch, "%s%zu%s", outer, strlen(name), name) : NULL;
+}
+
+/* libclang mangles no types, but the symbol of a destructor or a default constructor holds one. */
+static const char *prefix_from_member(Importer *im, CXCursor record) {
+    CursorVec methods = cxx_methods(im, record);
+    for (size_t i = 0; i < methods.count; i++) {
+        if (methods.items[i].kind != CXCursor_Destructor &&
+            methods.items[i].kind != CXCursor_Constructor)
+            continue;
+        const char *symbol = mangled_name(im, methods.items[i]);
+        if (string_starts_with(symbol, "_ZN") &&
+            (string_ends_with(symbol, "D1Ev") || string_ends_with(symbol, "C1Ev")))
+            return arena_printf(im->scratch, "%.*s", (int)(strlen(symbol) - strlen("_ZND1Ev")),
+                                symbol + strlen("_ZN"));
+    }
+    return NULL;
+}
+
+static const char *mangle_class(Importer *im, CXCursor record) {
+    const char *prefix = plain_prefix(im, record);
+    if (!prefix)
+        prefix = prefix_from_member(im, record);
+    CXCursor scope = enclosing_scope(record);
+    bool is_unscoped = scope.kind == CXCursor_TranslationUnit || is_std(im, scope);
+    return prefix ? arena_printf(im->arena, is_unscoped ? "%s" : "N%sE", prefix) : NULL;
+}
+
+/* --- Bases --- */
+
+static bool is_dynamic(Importer *im, CXCursor record) {
+    CursorVec methods = cxx_methods(im, record);
+    for (size_t i = 0; i < methods.count; i++)
+        if (clang_CXXMethod_isVirtual(methods.items[i]))
+            return true;
+    CursorVec bases = members_of(im, record, clang_visitCXXBaseClasses);
+    for (size_t i = 0; i < bases.count; i++)
+        if (clang_isVirtualBase(bases.items[i]) ||
+            is_dynamic(im, clang_getTypeDeclaration(cursor_canonical_type(bases.items[i]))))
+            return true;
+    return false;
+}
+
+bool cxx_begin_class(Importer *im, RecordDecl *record, CXCursor declaration) {
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    if (record->is_complete) {
+        declaration = definition;
+        map_put_pointer(im->scratch, &im->class_definitions, record,
+                        arena_copy(im->scratch, &definition, sizeof definition));
+    }
+    const char *name = record->name ? record->name : record->typedef_name;
+    record->cxx = ARENA_BOX(
+        im->arena, ClassInfo,
+        .qualified_name =
+            name ? arena_printf(im->arena, "%s%s", scope_prefix(im, declaration), name) : "anon",
+        .full_name = full_name(im, declaration), .mangled_name = mangle_class(im, declaration),
+        .has_class_keyword = declaration.kind == CXCursor_ClassDecl,
+        .is_c_like = !cxx_is_class(im, cursor_canonical_type(declaration)));
+    return !record->is_complete || !is_dynamic(im, definition);
+}
+
+void cxx_add_bases(Importer *im, RecordDecl *record) {
+    CXCursor definition = definition_of(im, record);
+    CursorVec bases = members_of(im, definition, clang_visitCXXBaseClasses);
+    for (size_t i = 0; i < bases.count; i++) {
+        const Type *type = import_type(im, cursor_canonical_type(bases.items[i]));
+        complete_type(im, type);
+        vec_push(im->arena, &record->fields,
+                 ARENA_BOX(im->arena, FieldDecl, .name = "", .loc = record->loc, .type = type,
+                           .parent = record, .index = i, .is_base = true,
+                           .offset = clang_getOffsetOfBase(definition, bases.items[i])));
+    }
+}
+
+/* Returns how many ways lead to the base, and adds the offset along the last of them. */
+static unsigned count_paths(const Type *derived, const Type *base, uint64_t *offset) {
+    unsigned count = type_same(derived, base);
+    for (size_t i = 0; derived->kind == TYPE_RECORD && i < derived->record->fields.count; i++) {
+        const FieldDecl *field = derived->record->fields.items[i];
+        unsigned paths = field->is_base ? count_paths(field->type, base, offset) : 0;
+        *offset += paths ? field->offset : 0;
+        count += paths;
+    }
+    return count;
+}
+
+FieldDecl *cxx_find_base(Importer *im, const Type *derived, const Type *base) {
+    complete_type(im, derived);
+    uint64_t offset = 0;
+    if (derived->kind != TYPE_RECORD || count_paths(derived, base, &offset) != 1)
+        return NULL;
+    return ARENA_BOX(im->arena, FieldDecl, .name = "", .type = base->unqualified,
+                     .parent = derived->record, .offset = offset, .is_base = true);
+}
+
+/* --- Special members --- */
+
+SpecialMember cxx_special_kind(CXCursor function) {
+    if (!clang_isDeclaration(function.kind) ||
+        clang_getSpecializedCursorTemplate(function).kind == CXCursor_FunctionTemplate)
+        return SPECIAL_NONE;
+    return function.kind == CXCursor_Destructor                  ? SPECIAL_DESTRUCTOR
+           : clang_CXXConstructor_isCopyConstructor(function)    ? SPECIAL_COPY
+           : clang_CXXConstructor_isMoveConstructor(function)    ? SPECIAL_MOVE
+           : clang_CXXConstructor_isDefaultConstructor(function) ? SPECIAL_DEFAULT
+           : clang_CXXMethod_isCopyAssignmentOperator(function)  ? SPECIAL_COPY_ASSIGN
+           : clang_CXXMethod_isMoveAssignmentOperator(function)  ? SPECIAL_MOVE_ASSIGN
+                                                                 : SPECIAL_NONE;
+}
+
+bool cxx_is_user_provided(CXCursor function) {
+    CXCursor first = clang_getCanonicalCursor(function);
+    return !clang_CXXMethod_isDefaulted(first) && !clang_CXXMethod_isDeleted(first);
+}
+
+static CursorVec find_specials(Importer *im, const RecordDecl *record, SpecialMember kind) {
+    CursorVec methods = cxx_methods(im, definition_of(im, record)), found = {0};
+    for (size_t i = 0; i < methods.count; i++)
+        if (cxx_special_kind(methods.items[i]) == kind &&
+            !clang_CXXMethod_isDeleted(methods.items[i]))
+            vec_push(im->scratch, &found, methods.items[i]);
+    return found;
+}
+
+/* A template, or a constructor that is inherited. */
+static bool has_hidden_constructor(Importer *im, const RecordDecl *record) {
+    CursorVec members = written_members(im, definition_of(im, record));
+    const char *name = record->name ? record->name : "";
+    for (size_t i = 0; i < members.count; i++) {
+        CXCursor member = members.items[i];
+        if (member.kind == CXCursor_FunctionTemplate
+                ? clang_getTemplateCursorKind(member) == CXCursor_Constructor
+                : member.kind == CXCursor_UsingDeclaration &&
+                      string_starts_with(cursor_name(im->scratch, member), name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_move(SpecialMember kind) {
+    return kind == SPECIAL_MOVE || kind == SPECIAL_MOVE_ASSIGN;
+}
+
+/* In SpecialMember, each copy comes just before the move that falls back on it. */
+CXCursor cxx_find_special(Importer *im, const RecordDecl *record, SpecialMember kind) {
+    CursorVec found = find_specials(im, record, kind);
+    if (!found.count && is_move(kind) && !has_hidden_constructor(im, record))
+        found = find_specials(im, record, kind - 1);
+    return found.count == 1 ? found.items[0] : clang_getNullCursor();
+}
+
+static bool has_constructor(Importer *im, const RecordDecl *record) {
+    CursorVec methods = cxx_methods(im, definition_of(im, record));
+    for (size_t i = 0; i < methods.count; i++)
+        if (methods.items[i].kind == CXCursor_Constructor && cxx_is_user_provided(methods.items[i]))
+            return true;
+    return has_hidden_constructor(im, record);
+}
+
+/* The other expressions among its children are bounds, a width or parts of its type. */
+static CXCursor written_initializer(Importer *im, CXCursor field) {
+    CursorVec operands = cursor_operands(im->scratch, field);
+    if (operands.count <= clang_Cursor_isBitField(field))
+        return clang_getNullCursor();
+    CXCursor last = vec_last(&operands);
+    bool is_array = clang_getArrayElementType(cursor_canonical_type(field)).kind != CXType_Invalid;
+    bool is_bound = is_array && last.kind != CXCursor_InitListExpr &&
+                    clang_getArrayElementType(cursor_canonical_type(last)).kind == CXType_Invalid;
+    return is_bound || cursor_comes_before(last, field) ? clang_getNullCursor() : last;
+}
+
+static CXCursor field_cursor(Importer *im, const FieldDecl *field) {
+    CursorVec fields = members_of(im, definition_of(im, field->parent), clang_Type_visitFields);
+    return fields.items[field->index - (field->parent->fields.count - fields.count)];
+}
+
+CXCursor cxx_default_initializer(Importer *im, const FieldDecl *field) {
+    return field->is_base ? clang_getNullCursor()
+                          : written_initializer(im, field_cursor(im, field));
+}
+
+/* That of an instantiation appears only once it is needed. */
+static bool has_default_initializer(Importer *im, const RecordDecl *record) {
+    CursorVec members = written_members(im, definition_of(im, record));
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].kind == CXCursor_FieldDecl &&
+            !clang_Cursor_isNull(written_initializer(im, members.items[i])))
+            return true;
+    return false;
+}
+
+static bool has_trivial_parts(Importer *im, const RecordDecl *record, SpecialMember kind) {
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (!cxx_is_trivial(im, record->fields.items[i]->type, kind))
+            return false;
+    return kind != SPECIAL_DEFAULT || !has_default_initializer(im, record);
+}
+
+bool cxx_is_trivial(Importer *im, const Type *type, SpecialMember kind) {
+    type = type_base_element(type);
+    if (type->kind != TYPE_RECORD)
+        return type->kind != TYPE_UNSUPPORTED && !type_is_nontrivial(type);
+    complete_type(im, type);
+    const RecordDecl *record = type->record;
+    if (record->cxx->is_c_like)
+        return true;
+    CursorVec found = find_specials(im, record, kind);
+    if (!found.count && is_move(kind))
+        return cxx_is_trivial(im, type, kind - 1) && has_trivial_parts(im, record, kind);
+    for (size_t i = 0; i < found.count; i++)
+        if (cxx_is_user_provided(found.items[i]))
+            return false;
+    if (!found.count && kind == SPECIAL_DEFAULT && has_constructor(im, record))
+        return false;
+    return has_trivial_parts(im, record, kind);
+}
+
+bool cxx_is_trivial_member(Importer *im, CXCursor function) {
+    SpecialMember kind = cxx_special_kind(function);
+    if (kind == SPECIAL_NONE || cxx_is_user_provided(function))
+        return false;
+    RecordDecl *record = import_record(im, clang_getCursorSemanticParent(function));
+    complete_type(im, record->type);
+    return record->type->kind == TYPE_RECORD && has_trivial_parts(im, record, kind);
+}
+
+/* --- The ABI --- */
+
+static const ClassInfo *class_in(const FieldDecl *field) {
+    const Type *type = type_base_element(field->type);
+    return type->kind == TYPE_RECORD ? type->record->cxx : NULL;
+}
+
+/* ARC's fields do not count. Clang drops `trivial_abi` from a class that cannot have it. */
+static bool is_trivial_for_calls(Importer *im, const RecordDecl *record, bool is_declared_so) {
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const ClassInfo *inner = class_in(record->fields.items[i]);
+        if (inner && !inner->is_trivial_for_calls)
+            return false;
+    }
+    CursorVec methods = cxx_methods(im, definition_of(im, record));
+    bool can_copy = false, has_deleted_copy = false;
+    for (size_t i = 0; i < methods.count; i++) {
+        SpecialMember kind = cxx_special_kind(methods.items[i]);
+        bool copies = kind == SPECIAL_COPY || kind == SPECIAL_MOVE;
+        if ((copies || kind == SPECIAL_DESTRUCTOR) && !is_declared_so &&
+            cxx_is_user_provided(methods.items[i]))
+            return false;
+        bool is_deleted = clang_CXXMethod_isDeleted(methods.items[i]);
+        can_copy |= copies && !is_deleted;
+        has_deleted_copy |=
+            copies ? is_deleted : kind == SPECIAL_MOVE_ASSIGN && cxx_is_written(methods.items[i]);
+    }
+    return can_copy || !has_deleted_copy;
+}
+
+/* An implicit member lies at the name of its class. */
+bool cxx_is_written(CXCursor member) {
+    return cxx_is_user_provided(member) ||
+           !clang_equalLocations(clang_getCursorLocation(member),
+                                 clang_getCursorLocation(clang_getCursorSemanticParent(member)));
+}
+
+/* Plain old data as C++03 has it, or on Apple's later targets as C++11 does. */
+static bool keeps_tail_padding(Importer *im, const RecordDecl *record, const CursorVec *fields) {
+    const Target *target = &im->options->target;
+    if (target_is_darwin(target) && (target->arch == ARCH_ARM64 || target->arch == ARCH_ARMV7K))
+        return record->cxx->is_pod;
+    CXCursor definition = definition_of(im, record);
+    CursorVec methods = cxx_methods(im, definition);
+    for (size_t i = 0; i < methods.count; i++) {
+        CXCursor method = methods.items[i];
+        if ((method.kind == CXCursor_Constructor || cxx_special_kind(method) != SPECIAL_NONE) &&
+            (target_is_darwin(target) ||
+                     (im->options->cxx_year >= 2020 && method.kind == CXCursor_Constructor)
+                 ? cxx_is_written(method)
+                 : cxx_is_user_provided(method)))
+            return false;
+    }
+    for (size_t i = 0; i < fields->count; i++)
+        if (clang_getCXXAccessSpecifier(fields->items[i]) != CX_CXXPublic)
+            return false;
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        const ClassInfo *inner = class_in(field);
+        if (field->is_base || field->type->reference ||
+            (inner ? !inner->keeps_tail_padding : type_is_nontrivial(field->type)))
+            return false;
+    }
+    return !has_default_initializer(im, record) && !has_hidden_constructor(im, record);
+}
+
+static uint64_t end_of_data(const RecordDecl *record) {
+    uint64_t end = 0;
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        uint64_t size = field->is_base && class_in(field) && !class_in(field)->is_empty
+                            ? class_in(field)->data_size
+                            : field->type->size;
+        uint64_t bits = field->offset + (field->is_bit_field ? field->bit_width : 8 * size);
+        end = (bits + 7) / 8 > end ? (bits + 7) / 8 : end;
+    }
+    return end;
+}
+
+static void note_part(RecordDecl *record, const FieldDecl *field) {
+    ClassInfo *info = record->cxx;
+    const ClassInfo *inner = class_in(field);
+    const Type *element = type_base_element(field->type);
+    info->is_empty &=
+        field->is_base ? inner && inner->is_empty : field->is_bit_field && !field->bit_width;
+    info->has_mutable_member |= inner && inner->has_mutable_member;
+    info->has_default_members |= inner && (inner->has_default_members || !inner->is_aggregate);
+    record->has_weak_member |= inner && element->record->has_weak_member;
+    if (info->is_c_like)
+        return;
+    if (field->attributes.unsupported)
+        record->attributes.unsupported = field->attributes.unsupported;
+    if (inner && element->record->attributes.unsupported)
+        record->attributes.unsupported = element->record->attributes.unsupported;
+    if (field->is_bit_field && field->bit_width > 8 * field->type->size)
+        record->attributes.unsupported = "a bit-field that is wider than its type";
+}
+
+void cxx_finish_class(Importer *im, RecordDecl *record) {
+    ClassInfo *info = record->cxx;
+    CXCursor definition = definition_of(im, record);
+    if (record->type->kind != TYPE_RECORD)
+        return;
+    info->is_pod = clang_isPODType(cursor_canonical_type(definition));
+    info->is_final = !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXFinalAttr));
+    info->is_aggregate = !has_constructor(im, record);
+    info->has_default_members = has_default_initializer(im, record);
+    info->is_empty = true;
+    for (size_t i = 0; i < record->fields.count; i++)
+        note_part(record, record->fields.items[i]);
+    CursorVec fields = members_of(im, definition, clang_Type_visitFields);
+    for (size_t i = 0; i < fields.count; i++) {
+        info->has_mutable_member |= clang_CXXField_isMutable(fields.items[i]);
+        info->is_aggregate &= clang_getCXXAccessSpecifier(fields.items[i]) == CX_CXXPublic;
+    }
+    info->keeps_tail_padding = info->is_c_like || keeps_tail_padding(im, record, &fields);
+    info->data_size = info->keeps_tail_padding ? record->size : end_of_data(record);
+    info->is_trivial_for_calls =
+        is_trivial_for_calls(im, record, attribute_has(&record->attributes, ATTR_TRIVIAL_ABI));
+    info->is_trivially_copyable = cxx_is_trivial(im, record->type, SPECIAL_COPY) &&
+                                  cxx_is_trivial(im, record->type, SPECIAL_MOVE);
+    record->is_nontrivial = !cxx_is_trivial(im, record->type, SPECIAL_DESTRUCTOR);
+    CXCursor destructor = cxx_find_special(im, record, SPECIAL_DESTRUCTOR);
+    if (record->is_nontrivial && !clang_Cursor_isNull(destructor))
+        info->destructor = import_function(im, destructor);
+}

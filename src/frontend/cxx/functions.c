@@ -1,0 +1,178 @@
+/* What C++ adds to a function's declaration: its object, its exception specification, and the
+ * linkage of members and instantiations. */
+#include "frontend/cxx/classes.h"
+#include "frontend/decl/decls.h"
+#include "frontend/decl/types.h"
+
+#include <string.h>
+
+/* It lies where its pattern is declared or defined, as an explicit specialisation does not. */
+bool cxx_is_instance(CXCursor function) {
+    CXCursor pattern = clang_getSpecializedCursorTemplate(function);
+    for (; !clang_Cursor_isNull(pattern); pattern = clang_getSpecializedCursorTemplate(pattern)) {
+        CXSourceLocation place = clang_getCursorLocation(function);
+        if (clang_equalLocations(place, clang_getCursorLocation(pattern)) ||
+            clang_equalLocations(place,
+                                 clang_getCursorLocation(clang_getCursorDefinition(pattern))))
+            return true;
+    }
+    return false;
+}
+
+/* A member of a local class is shared between units only if the function around it is. */
+Linkage function_linkage(CXCursor function) {
+    if (clang_getCursorLinkage(function) != CXLinkage_NoLinkage)
+        return cursor_is_internal(function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    CXCursor outer = clang_getCursorSemanticParent(function);
+    while (clang_isDeclaration(outer.kind) && !cursor_is_function(outer))
+        outer = clang_getCursorSemanticParent(outer);
+    bool is_shared = cursor_is_function(outer) &&
+                     (clang_Cursor_isFunctionInlined(outer) || cxx_is_instance(outer));
+    return is_shared ? function_linkage(outer) : LINKAGE_INTERNAL;
+}
+
+/* Arm's 32-bit ABI, and Apple's for arm64, have constructors and destructors return the object. */
+static bool structors_return_this(const Target *target) {
+    return target_is_arm32(target) || (target->arch == ARCH_ARM64 && target_is_darwin(target));
+}
+
+static void add_object_parameter(Importer *im, FunctionDecl *function) {
+    MemberInfo *member = &function->member;
+    const Type *object = type_reference_to(im->types, member->parent->type, REFERENCE_LVALUE);
+    FunctionType type = function->type->function;
+    ParamType *params = ARENA_ARRAY(im->scratch, ParamType, type.param_count + 1);
+    params[0].type = object;
+    for (size_t i = 0; i < type.param_count; i++)
+        params[i + 1] = type.params[i];
+    type.params = params;
+    type.param_count++;
+    if (member->kind != MEMBER_METHOD && structors_return_this(&im->options->target))
+        type.result = type_pointer_to(im->types, member->parent->type);
+    function->type = type_function(im->types, type);
+
+    VarVec written = function->params;
+    function->params = (VarVec){0};
+    vec_push(im->arena, &function->params,
+             variable_new(im, "this", object, STORAGE_PARAMETER, function->loc));
+    function->params.items[0]->owner.function = function;
+    for (size_t i = 0; i < written.count; i++) {
+        vec_push(im->arena, &function->params, written.items[i]);
+        if (attribute_has(&written.items[i]->attributes, ATTR_NONNULL))
+            function->attributes.unsupported = "nonnull";
+    }
+    if (function->attributes.alloc_align || function->attributes.alloc_size[0])
+        function->attributes.unsupported = "alloc_size";
+}
+
+static void describe_member(Importer *im, FunctionDecl *function, CXCursor declaration) {
+    MemberInfo *member = &function->member;
+    member->is_in_class = true;
+    member->parent = import_record(im, clang_getCursorSemanticParent(declaration));
+    if (clang_CXXMethod_isStatic(declaration))
+        return;
+    member->kind = declaration.kind == CXCursor_Constructor  ? MEMBER_CONSTRUCTOR
+                   : declaration.kind == CXCursor_Destructor ? MEMBER_DESTRUCTOR
+                                                             : MEMBER_METHOD;
+    if (member->kind != MEMBER_METHOD) {
+        CXStringSet *symbols = clang_Cursor_getCXXManglings(declaration);
+        const char *base = clang_getCString(symbols->Strings[0]);
+        member->base_symbol = arena_strdup(im->arena, base + string_starts_with(base, "__Z"));
+        clang_disposeStringSet(symbols);
+        if (function->type->function.is_variadic || strstr(function->symbol, "CI1"))
+            function->attributes.unsupported = "a constructor that is variadic or inherited";
+    }
+    if (im->options->cxx_year >= 2023 && declaration_prints_word(im->scratch, declaration, "this"))
+        function->attributes.unsupported = "an explicit object parameter";
+    add_object_parameter(im, function);
+}
+
+/* Only from C++17 does the canonical type say what a condition came to. */
+static void read_exception_specification(Importer *im, FunctionDecl *function, CXCursor chief) {
+    int kind = clang_getCursorExceptionSpecificationType(chief);
+    if (kind == CXCursor_ExceptionSpecificationKind_ComputedNoexcept) {
+        const char *type =
+            string_take(im->scratch, clang_getTypeSpelling(clang_getCursorType(chief)));
+        if (im->options->cxx_year >= 2017)
+            kind = clang_getExceptionSpecificationType(cursor_canonical_type(chief));
+        else if (string_ends_with(type, "noexcept(false)"))
+            kind = CXCursor_ExceptionSpecificationKind_None;
+        else if (string_ends_with(type, "noexcept(true)"))
+            kind = CXCursor_ExceptionSpecificationKind_BasicNoexcept;
+    }
+    switch (kind) {
+    case CXCursor_ExceptionSpecificationKind_None: return;
+    case CXCursor_ExceptionSpecificationKind_DynamicNone:
+        function->reports_unexpected = im->options->cxx_year < 2017;
+        break;
+    case CXCursor_ExceptionSpecificationKind_BasicNoexcept:
+    case CXCursor_ExceptionSpecificationKind_NoThrow: break;
+    default: function->attributes.unsupported = "noexcept";
+    }
+    function->is_noexcept = true;
+    attribute_add(&function->attributes, ATTR_NOTHROW);
+}
+
+/* The keyword may stand on any declaration of the function or of its pattern. */
+static bool is_declared_inline(Importer *im, CXCursor function) {
+    if (clang_Cursor_isNull(function))
+        return false;
+    CXCursor definition = clang_getCursorDefinition(function);
+    return declaration_prints_word(im->scratch, clang_getCanonicalCursor(function), "inline") ||
+           (!clang_Cursor_isNull(definition) &&
+            declaration_prints_word(im->scratch, definition, "inline")) ||
+           (cxx_is_instance(function) &&
+            is_declared_inline(im, clang_getSpecializedCursorTemplate(function)));
+}
+
+static void read_visibility(FunctionDecl *function, CXCursor declaration, bool has_body) {
+    enum CXVisibilityKind visibility = clang_getCursorVisibility(declaration);
+    if (function->linkage == LINKAGE_INTERNAL || function->attributes.visibility || !has_body)
+        return;
+    function->attributes.visibility = visibility == CXVisibility_Hidden ? DECLARED_VISIBILITY_HIDDEN
+                                      : visibility == CXVisibility_Protected
+                                          ? DECLARED_VISIBILITY_PROTECTED
+                                          : DECLARED_VISIBILITY_DEFAULT;
+}
+
+static void describe_instance(Importer *im, FunctionDecl *function, CXCursor definition) {
+    Instantiation instantiation = cxx_instantiation_of(im, definition);
+    bool is_explicit = instantiation == INSTANTIATION_EXPLICIT;
+    function->is_instance = true;
+    function->inline_kind = is_explicit || function->linkage == LINKAGE_INTERNAL
+                                ? INLINE_EMITTED
+                                : INLINE_DEFINITION_ONLY;
+    if (instantiation == INSTANTIATION_EXTERN)
+        function->attributes.unsupported = "extern template";
+}
+
+void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declaration,
+                           CXCursor definition) {
+    bool has_body = !clang_Cursor_isNull(definition);
+    if (declaration.kind != CXCursor_FunctionDecl)
+        describe_member(im, function, declaration);
+    read_exception_specification(im, function, declaration);
+    function->is_constexpr = declaration_prints_word(im->scratch, declaration, "constexpr");
+    if (declaration_prints_word(im->scratch, declaration, "consteval"))
+        function->attributes.unsupported = "consteval";
+    if (function->member.is_in_class || cxx_is_instance(declaration))
+        read_visibility(function, declaration, has_body);
+    if (!has_body)
+        return;
+    /* Whether a defaulted member is constexpr does not show. */
+    function->is_constexpr |= !cxx_is_user_provided(declaration) && cxx_is_written(declaration);
+    function->is_defaulted = clang_CXXMethod_isDefaulted(definition);
+    function->lacks_inline_hint = !is_declared_inline(im, definition);
+    function->is_defined_in_class = cursor_is_record(clang_getCursorLexicalParent(definition));
+    if (cxx_is_instance(definition))
+        describe_instance(im, function, definition);
+    vec_push(im->scratch, &im->cxx_functions, function);
+}
+
+void cxx_list_functions(Importer *im) {
+    for (size_t i = 0; i < im->cxx_functions.count; i++) {
+        FunctionDecl *function = im->cxx_functions.items[i];
+        if (!map_get_pointer(&im->listed, function))
+            vec_push(im->arena, &im->unit->definitions,
+                     (TopLevel){.kind = TOP_FUNCTION, .loc = function->loc, .function = function});
+    }
+}

@@ -1,0 +1,204 @@
+/* Variables with static storage that need code. Each global gets a function of its own, and one
+ * more function calls those in source order before main. A local is initialised when control first
+ * reaches it, under the guard of the Itanium ABI (section 3.3.3):
+ *
+ *     if (guard's first byte is 0 && __cxa_guard_acquire(&guard)) {
+ *         initialise;                   an exception calls __cxa_guard_abort
+ *         __cxa_guard_release(&guard);
+ *     }
+ *
+ * Either kind then registers its destructor with __cxa_atexit. ARC releases nothing at exit. */
+#include "lower/access.h"
+#include "lower/arc.h"
+#include "lower/cxx.h"
+#include "lower/data.h"
+#include "lower/expr.h"
+#include "lower/function.h"
+#include "lower/local.h"
+#include "lower/runtime_call.h"
+#include "lower/symbol.h"
+#include "lower/types.h"
+#include "tree/evaluate.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool cxx_is_initialized_dynamically(const ModuleLowering *ml, const VarDecl *variable) {
+    return is_lowering_cxx(ml) && variable->init && expr_needs_run_time(variable->init) &&
+           !expr_folds(variable->init, (Folding){.mode = FOLD_INITIALIZER});
+}
+
+static bool has_destructor(const Type *type) {
+    return type_is_cxx_class(type_base_element(type)) && type_is_nontrivial(type);
+}
+
+static bool needs_code(ModuleLowering *ml, const VarDecl *variable) {
+    if (!cxx_is_initialized_dynamically(ml, variable) && !has_destructor(variable->type))
+        return false;
+    cxx_require_abi(ml);
+    if (variable->is_thread_local || variable->attributes.asm_label ||
+        attribute_has(&variable->attributes, ATTR_WEAK))
+        refuse(ml, variable->loc,
+               "a thread-local, weak or renamed variable that is initialised or destroyed at run "
+               "time");
+    return true;
+}
+
+static void destroy_at_exit(Lowering *lw, LValue object) {
+    if (!has_destructor(object.type))
+        return;
+    if (type_is_array(object.type) || lw->options->without_cxa_atexit)
+        refuse(lw->module, NO_LOC, "destruction at exit, of an array or without __cxa_atexit");
+    symbol_register_at_exit(lw,
+                            symbol_of_function(lw->module, cxx_destructor(lw->module, object.type)),
+                            object.address.pointer);
+}
+
+static void initialize(Lowering *lw, const VarDecl *variable) {
+    const Type *type = variable->type, *element = type_base_element(type);
+    LValue object = lvalue_at(lw, data_address_of(lw->module, variable), type);
+    if (cxx_is_initialized_dynamically(lw->module, variable))
+        initialize_object(lw, variable->init, variable, object);
+    destroy_at_exit(lw, object);
+    bool may_change = !type->qualifiers.is_const || type->reference || has_destructor(type) ||
+                      (type_is_cxx_class(element) && element->record->cxx->has_mutable_member);
+    if (!may_change && is_optimizing(lw->module))
+        ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.invariant.start", IR_TYPES(lw->ir->ptr)),
+                IR_VALUES(ir_const_int(lw->ir->i64, (int64_t)type->size), object.address.pointer),
+                "");
+}
+
+/* The symbol of something that belongs to the variable, such as its guard. */
+static const char *companion_name(ModuleLowering *ml, const VarDecl *variable, const char *kind,
+                                  const char *ending) {
+    const char *name = value_name(data_address_of(ml, variable).pointer.ref);
+    return string_starts_with(name, "_Z")
+               ? arena_printf(ml->arena, "_Z%s%s%s", kind, name + 2, ending)
+               : arena_printf(ml->arena, "_Z%s%zu%s%s", kind, strlen(name), name, ending);
+}
+
+static Address add_zeroed(ModuleLowering *ml, const char *name, const IrType *type,
+                          unsigned alignment) {
+    IrValue global = ir_add_global(ml->ir, name, type);
+    LLVMSetInitializer(global.ref, ir_const_null(type).ref);
+    LLVMSetLinkage(global.ref, LLVMInternalLinkage);
+    LLVMSetAlignment(global.ref, alignment);
+    return (Address){global, type, alignment};
+}
+
+LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
+    const Type *type = temporary->type;
+    if (!expr_needs_run_time(temporary->operand))
+        refuse(lw->module, temporary->loc,
+               "a static C++ reference to a temporary that may be constant");
+    Address address =
+        add_zeroed(lw->module, companion_name(lw->module, temporary->extended_by, "GR", "_"),
+                   lower_memory_type(lw->module, type), type->align);
+    LValue object = lvalue_at(lw, address, type);
+    initialize_object(lw, temporary->operand, NULL, object);
+    destroy_at_exit(lw, object);
+    return object;
+}
+
+/* --- Globals --- */
+
+void cxx_start_global(ModuleLowering *ml, const VarDecl *variable) {
+    if (!needs_code(ml, variable))
+        return;
+    Lowering *lw = symbol_begin_initializer(ml, "__cxx_global_var_init");
+    map_put_pointer(ml->arena, &ml->initializers, variable,
+                    arena_copy(ml->arena, &lw->b->function, sizeof(IrCallee)));
+    initialize(lw, variable);
+    function_end(lw, variable->loc);
+}
+
+static const char *unit_initializer_name(ModuleLowering *ml) {
+    const char *slash = strrchr(ml->unit->file, '/');
+    const char *file = ml->options->main_file_name ? ml->options->main_file_name
+                       : slash                     ? slash + 1
+                                                   : ml->unit->file;
+    char *name = arena_strdup(ml->arena, string_equal(file, "<stdin>") ? "-" : file);
+    for (char *each = name; *each; each++)
+        if (!isalnum((unsigned char)*each) && *each != '.')
+            *each = '_';
+    return arena_printf(ml->arena, "_GLOBAL__sub_I_%s", name);
+}
+
+void cxx_finish_module(ModuleLowering *ml) {
+    Lowering *lw = NULL;
+    IrValue pool = NO_VALUE;
+    Reason reason = BECAUSE(SPEC_AUTORELEASEPOOL, "a pool for the initialisers of the globals");
+    for (size_t i = 0; i < ml->unit->definitions.count; i++) {
+        const TopLevel *top = &ml->unit->definitions.items[i];
+        const IrCallee *code =
+            top->kind == TOP_VARIABLE ? map_get_pointer(&ml->initializers, top->variable) : NULL;
+        if (code && !lw) {
+            lw = symbol_begin_initializer(ml, unit_initializer_name(ml));
+            if (ml->options->arc)
+                pool = arc_call(lw, ARC_POOL_PUSH, NULL, 0, reason);
+        }
+        if (code)
+            runtime_call(lw, *code, NULL, 0, "");
+    }
+    if (!lw)
+        return;
+    if (pool.ref)
+        arc_call(lw, ARC_POOL_POP, &pool, 1, reason);
+    symbol_run_before_main(ml, lw->b->function.pointer);
+    function_end(lw, ml->loc);
+}
+
+/* --- Locals --- */
+
+static IrValue call_guard_function(Lowering *lw, const char *name, const IrType *result,
+                                   IrValue guard) {
+    IrCallee function = runtime_function(
+        lw->module, name, ir_function_type(lw->ir, result, IR_TYPES(lw->ir->ptr), false));
+    ir_add_function_attribute(lw->ir, function.pointer.ref, "nounwind");
+    return runtime_call_nounwind(lw, function, &guard, 1, "");
+}
+
+static void abort_guard(Lowering *lw, const Cleanup *cleanup) {
+    call_guard_function(lw, "__cxa_guard_abort", lw->ir->void_type, cleanup->address.pointer);
+}
+
+static void initialize_under_lock(Lowering *lw, const VarDecl *variable, Address guard,
+                                  IrBlock end) {
+    IrValue is_first = call_guard_function(lw, "__cxa_guard_acquire", lw->ir->i32, guard.pointer);
+    IrBlock init = ir_new_block(lw->b, "init");
+    ir_cond_br(lw->b, ir_test_not_null(lw->b, is_first, "tobool"), init, end);
+    cleanup_push(lw, (Cleanup){.emit = abort_guard, .paths = ON_UNWIND, .address = guard});
+    ir_enter_block(lw->b, init);
+    initialize(lw, variable);
+    cleanup_pop(lw);
+    call_guard_function(lw, "__cxa_guard_release", lw->ir->void_type, guard.pointer);
+}
+
+/* Arm's guard is a word, of which only the lowest bit counts. */
+void cxx_start_static_local(Lowering *lw, const VarDecl *variable) {
+    if (!needs_code(lw->module, variable) || !is_reachable(lw))
+        return;
+    Ir *ir = lw->ir;
+    const Target *target = &lw->options->target;
+    bool is_locked = !lw->options->unguarded_statics;
+    bool is_arm = is_locked && (target_is_arm32(target) || target->arch == ARCH_ARM64);
+    const IrType *type = !is_locked ? ir->i8 : is_arm ? ir->intptr : ir->i64;
+    Address guard = add_zeroed(lw->module, companion_name(lw->module, variable, "GV", ""), type,
+                               ir_alignment_of(ir, type));
+    guard.element = ir->i8;
+    IrValue state = ir_load(lw->b, guard, "");
+    if (is_locked)
+        LLVMSetOrdering(state.ref, LLVMAtomicOrderingAcquire);
+    if (is_arm)
+        state = ir_binary(lw->b, LLVMAnd, IR_NO_FLAGS, state, ir_const_int(ir->i8, 1), "");
+    IrBlock end = ir_new_block(lw->b, "init.end"), check = ir_new_block(lw->b, "init.check");
+    ir_cond_br_rarely(lw->b, ir_test_null(lw->b, state, "guard.uninitialized"), check, end);
+    ir_enter_block(lw->b, check);
+    if (is_locked) {
+        initialize_under_lock(lw, variable, guard, end);
+    } else {
+        initialize(lw, variable);
+        ir_store(lw->b, ir_const_int(ir->i8, 1), guard);
+    }
+    ir_enter_block(lw->b, end);
+}
