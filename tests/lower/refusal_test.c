@@ -133,7 +133,7 @@ static const struct {
     {"int *g(); int *f() { return (int *&&)g(); }", "a cast to a C++ reference"},
     {"long operator\"\"_k(long double); long f() { return 1.5_k; }",
      "a user-defined literal"},
-    {"struct V { virtual void m(); }; void f(V *v) { v->m(); }", "a member of a C++ class with virtual"},
+    {"struct V { virtual void m(); }; void f(V *v) { v->m(); }", "a virtual function"},
     {"struct A {}; struct V : virtual A {}; void f() { V v; }", "the type 'V'"},
     {"struct S { int a; constexpr S(int n) : a(n) {} }; S s(1);", "this static initialiser"},
     {"struct S { S(int); }; void f() { S list[] = {1, 2}; }", "a C++ list that calls a constructor"},

@@ -13,7 +13,8 @@ void slots_add(Arena *arena, Slots *slots, int64_t offset, SlotKind kind) {
 }
 
 void slots_add_type(Arena *arena, Slots *slots, const Type *type, int64_t offset) {
-    if (!type_is_nontrivial(type))
+    /* The members of a C++ class are left to its constructors and its destructor. */
+    if (!type_is_nontrivial(type) || type_is_cxx_class(type_base_element(type)))
         return;
     if (type_is_array(type)) {
         for (uint64_t i = 0; i < type->count && !slots->is_truncated; i++)

@@ -61,7 +61,8 @@ static void note_ivar(Indexer *indexer, const IvarDecl *ivar) {
 
 static void note_function(Indexer *indexer, const FunctionDecl *function) {
     const char *symbol = function_symbol(function);
-    if (type_callee(function->type) && !map_get(&indexer->index->prototypes, symbol))
+    if (type_callee(function->type) && !function->member.kind &&
+        !map_get(&indexer->index->prototypes, symbol))
         map_put(indexer->arena, &indexer->index->prototypes, symbol,
                 ARENA_BOX(indexer->arena, Prototype, .type = *type_callee(function->type)));
 }
