@@ -4,6 +4,7 @@
  */
 #include "frontend/frontend.h"
 
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/definitions.h"
 #include "frontend/shared_headers/manifest.h"
 #include "frontend/shared_headers/validate.h"
@@ -16,6 +17,7 @@ static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = parse_input_name(options)},
                     "libclang cannot parse this file with these flags");
     } else if (parse_report(im.source, NULL, diags)) {
+        cxx_show_instantiations(&im);
         definitions_import(&im, &scope_scan(&im)->declarations);
         unit = im.unit;
     }

@@ -20,6 +20,8 @@ void cxx_lower_construction(Lowering *lw, const Expr *construction, Slot slot);
 /* For `count` objects from `begin` on. */
 void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begin, IrValue count);
 void cxx_copy_array(Lowering *lw, const Expr *copy, Slot slot);
+/* Runs VarDecl.copy. */
+void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from);
 const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type);
 Destroyer cxx_destroy;
 /* An EXPR_TEMPORARY that holds a scalar or a class, or that a reference keeps alive. */
@@ -33,6 +35,8 @@ IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr);
 const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor);
 /* Everything between the parameters and the return. */
 void cxx_lower_member_body(Lowering *lw);
+/* The body of the function that a lambda converts to. */
+void cxx_lower_invoker(Lowering *lw);
 void cxx_copy_fields(Lowering *lw, const Expr *copy);
 
 /* --- new and delete (allocation.c) --- */
@@ -53,7 +57,17 @@ void cxx_finish_module(ModuleLowering *ml);
 
 /* --- Exceptions (exception.c) --- */
 
+void cxx_lower_throw(Lowering *lw, const Expr *expr);
+void cxx_lower_try(Lowering *lw, const Stmt *stmt);
 /* The function that ends the program for an exception which may go no further. */
 IrCallee cxx_terminate_function(ModuleLowering *ml);
+
+IrValue cxx_type_info(ModuleLowering *ml, const Type *type); /* type_info.c */
+
+/* --- Symbols (names.c) --- */
+
+/* Ask in the order in which clang mangles. `closure` may be NULL. */
+const char *cxx_numbered_name(ModuleLowering *ml, const char *name, const ClosureName *closure);
+const char *cxx_symbol(ModuleLowering *ml, const FunctionDecl *function);
 
 #endif

@@ -58,6 +58,7 @@ IrValue lower_step(Lowering *lw, IrValue value, const Type *type, bool is_increm
 /* Evaluates an opaque value's source, for its uses to read. */
 void bind_opaque_value(Lowering *lw, const Expr *opaque);
 void bind_opaque_rvalue(Lowering *lw, const Expr *opaque, RValue value);
+void bind_opaque_lvalue(Lowering *lw, const Expr *opaque, LValue value);
 bool opaque_is_bound(const Lowering *lw, const Expr *opaque);
 RValue opaque_rvalue(Lowering *lw, const Expr *opaque);
 LValue opaque_lvalue(Lowering *lw, const Expr *opaque);

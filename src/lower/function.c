@@ -139,7 +139,9 @@ void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee 
                              .function = function,
                              .body = function->body,
                              .loc = function->loc});
-    if (function->member.kind)
+    if (function->member.invoked)
+        cxx_lower_invoker(lw);
+    else if (function->member.kind)
         cxx_lower_member_body(lw);
     else
         lower_body(lw, function->body);

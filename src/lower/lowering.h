@@ -25,8 +25,9 @@ typedef struct {
     size_t definitions_seen; /* how many of the unit's clang has parsed when it emits that */
     jmp_buf on_refusal;
     Map arc_records, code_records;
-    Map base_variants; /* a C++ constructor or destructor -> its copy for a base subobject */
-    Map initializers;  /* a global -> the IrCallee that initialises it */
+    Map base_variants;   /* a C++ constructor or destructor -> its copy for a base subobject */
+    Map closure_numbers; /* a ClosureName -> its number; a scope of them -> how many it has */
+    Map initializers;    /* a global -> the IrCallee that initialises it */
     struct ArcFunctions *arc;
     const Type *enumeration_state; /* for-in's struct, once it is needed */
 
@@ -71,7 +72,8 @@ typedef struct Lowering {
     const Type *result_type;
     Address return_slot; /* none for void */
     JumpTarget return_target;
-    IrValue this_object; /* in a member function of C++ */
+    IrValue this_object;   /* in a member function of C++; for a lambda, the closure */
+    IrValue captured_this; /* in a lambda */
     bool autoreleases_result;
     bool may_spin;              /* it has an empty endless loop */
     const Expr *returned;       /* the operand of the return statement being emitted */

@@ -4,6 +4,7 @@
  *     a base class         a field, before the others; a conversion to it is a member access
  *     a member function    a function whose first parameter is a reference to the object
  *     an instantiation     an ordinary function or record; templates themselves are absent
+ *     a lambda             a list that initialises its closure, whose fields its body then names
  *     a trivial copy       a load or an assignment of the struct
  *
  * Implicit members have their initialisers and bodies written out. */
@@ -12,13 +13,23 @@
 
 #include "tree/forward.h"
 
+/* A lambda that is private to the unit has a number in symbols. libclang always gives this one. */
+#define UNNUMBERED_CLOSURE "3$_0"
+
+typedef struct {
+    const FunctionDecl *scope; /* whose lambdas it is numbered among; NULL for the unit's */
+    bool is_placed;            /* its expression was imported, so that the scope is known */
+} ClosureName;
+
 /* Every record of an Objective-C++ file has one. */
 typedef struct {
     const char *qualified_name; /* with its scopes, but without its own template arguments */
     const char *full_name;      /* with those too */
     const char *mangled_name;   /* as a type; NULL if it is local, or cannot be derived */
-    bool has_class_keyword;
-    bool is_c_like; /* C could have declared it, and would treat it alike */
+    const ClosureName *closure_name;
+    bool has_class_keyword, is_closure;
+    bool is_internal; /* no other unit can name it */
+    bool is_c_like;   /* C could have declared it, and would treat it alike */
     bool is_pod, is_empty, is_final;
     bool is_aggregate;              /* a list initialises its members one by one */
     bool has_default_members;       /* one of them has an initialiser, or needs a constructor */
@@ -43,10 +54,12 @@ typedef struct {
 typedef struct {
     MemberKind kind; /* MEMBER_NONE for a static member too */
     RecordDecl *parent;
-    const char *base_symbol;      /* of the variant for a base subobject */
-    VEC(MemberInit) initializers; /* in order of execution */
-    bool is_in_class;             /* static or not */
-    bool is_base_variant;         /* only on the copy that the lowering makes for that symbol */
+    const char *base_symbol;        /* of the variant for a base subobject */
+    VEC(MemberInit) initializers;   /* in order of execution */
+    const FieldDecl *captured_this; /* in the call operator of a lambda */
+    const FunctionDecl *invoked; /* the call operator that a lambda's plain function forwards to */
+    bool is_in_class;            /* static or not */
+    bool is_base_variant;        /* only on the copy that the lowering makes for that symbol */
 } MemberInfo;
 
 #endif

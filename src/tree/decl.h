@@ -40,7 +40,10 @@ struct VarDecl {
     Definition definition; /* of a global */
     Attributes attributes;
     CodeOwner owner;
-    Expr *init;               /* or NULL; ARC's implicit nil is an EXPR_ZERO */
+    Expr *init; /* or NULL; ARC's implicit nil is an EXPR_ZERO */
+    /* In C++, how a block or a handler copies an object, or a __block one moves to the heap: a
+     * value that is made from an opaque lvalue. */
+    Expr *copy, *copy_source;
     FunctionDecl *cleanup;    /* or NULL */
     unsigned align;           /* of the variable itself, with attributes and the target's rules */
     unsigned objc_qualifiers; /* a method parameter's ObjcQualifier bits */
@@ -53,6 +56,7 @@ struct VarDecl {
     bool is_implicit; /* self and _cmd */
     bool is_nrvo;     /* lives in the function's return slot */
     bool is_catch_parameter;
+    bool is_this, is_init_capture;
     bool is_constexpr;
     bool is_named_constant;       /* in C23 and C++, a local whose value needs no capture */
     bool is_static_array;         /* a parameter written T a[static N] */
@@ -83,8 +87,9 @@ struct FunctionDecl {
 
     /* C++. */
     MemberInfo member;
-    bool is_instance;  /* of a template */
-    bool is_constexpr; /* or it may be */
+    ClosureName *closure_name; /* of the lambda that its symbol names, or NULL */
+    bool is_instance;          /* of a template */
+    bool is_constexpr;         /* or it may be */
     bool is_noexcept;
     bool reports_unexpected; /* it is noexcept by a `throw()` from before C++17 */
     bool is_defaulted, is_defined_in_class, lacks_inline_hint;
@@ -95,9 +100,9 @@ struct FieldDecl {
     SourceLoc loc;
     const Type *type;
     RecordDecl *parent;
-    unsigned index;  /* in parent->fields */
-    uint64_t offset; /* in bits */
-    bool is_base;    /* a base class, which has no name */
+    unsigned index;               /* in parent->fields */
+    uint64_t offset;              /* in bits */
+    bool is_base, is_public_base; /* a base class, which has no name */
     bool is_bit_field;
     unsigned bit_width;
     Attributes attributes;
@@ -162,6 +167,12 @@ struct BlockDecl {
 CodeOwner code_owner_outside_blocks(CodeOwner owner);
 /* NULL if the block does not capture the variable. */
 const Capture *block_find_capture(const BlockDecl *block, const VarDecl *variable);
+
+/* An anonymous struct or union, or a bit-field without a name. */
+static inline bool field_is_anonymous(const FieldDecl *field) {
+    return !*field->name && !field->is_base &&
+           !(field->parent->cxx && field->parent->cxx->is_closure);
+}
 
 static inline bool var_has_local_storage(const VarDecl *variable) {
     return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;

@@ -99,6 +99,7 @@ const char *expr_kind_name(ExprKind kind) {
         [EXPR_AVAILABLE] = "available",
         [EXPR_THIS] = "this",
         [EXPR_CONSTRUCT] = "construct",
+        [EXPR_THROW] = "throw",
         [EXPR_DESTROY] = "destroy",
         [EXPR_NEW] = "new",
         [EXPR_DELETE] = "delete",

@@ -55,6 +55,7 @@ typedef enum {
     EXPR_AVAILABLE,          /* available: all zero if the target's platform is not named */
     EXPR_THIS,
     EXPR_CONSTRUCT,   /* construct: an object, or each element of an array */
+    EXPR_THROW,       /* operand: NULL to rethrow */
     EXPR_DESTROY,     /* operand: an lvalue whose destructor or pseudo-destructor is called */
     EXPR_NEW,         /* allocation */
     EXPR_DELETE,      /* allocation */

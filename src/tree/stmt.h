@@ -94,9 +94,10 @@ struct Stmt {
             Stmt *then, *otherwise;
         } branch;
         struct {
-            Stmt *init;
+            Stmt *init; /* of a `while`, the variable that its condition declares */
             Expr *condition, *step;
             Stmt *body;
+            bool is_over_range;
         } loop;
         struct {
             VarDecl *variable; /* declared by the loop, or else */
@@ -132,6 +133,7 @@ struct Stmt {
             Stmt *body;
             VEC(CatchClause) catches;
             Stmt *finally;
+            bool is_cxx; /* `try`, not @try */
         } try_catch;
         struct {
             const StmtAttributes *attributes;

@@ -34,6 +34,7 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
     case EXPR_VA_ARG:
     case EXPR_TEMPORARY:
     case EXPR_DESTROY:
+    case EXPR_THROW:
     case EXPR_ISA: return visit_expr(expr->operand, walker);
     case EXPR_UNARY: return visit_expr(expr->unary.operand, walker);
     case EXPR_BINARY:

@@ -57,3 +57,4 @@ template <class T> struct rr<T &> {
 template <class T> typename rr<T>::t &&move(T &&t) { return static_cast<typename rr<T>::t &&>(t); }
 template <class T> T &&forward(typename rr<T>::t &t) { return static_cast<T &&>(t); }
 }
+void later(void (^)());

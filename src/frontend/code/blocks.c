@@ -4,6 +4,7 @@
  * any block that captures it is not passed as noescape, which is known only once all code is
  * imported. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/tokens.h"
@@ -43,7 +44,7 @@ BlockDecl *block_declared_by(Importer *im, CXCursor declaration) {
 Expr *import_block(Importer *im, CXCursor literal) {
     Expr *expr = node_new(im, EXPR_BLOCK, literal);
     if (!string_equal(token_at(im->scratch, literal), "^"))
-        return node_unsupported(im, literal, "a C++ lambda");
+        return node_unsupported(im, literal, "a C++ lambda that becomes a block");
     if (!type_callee(expr->type))
         return node_unsupported(im, literal, "a block with this calling convention");
     CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
@@ -68,6 +69,13 @@ static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
     if (!block_find_capture(block, variable)) {
         bool is_nested = capture(im, block->owner.block, variable);
         vec_push(im->arena, &block->captures, (Capture){variable, variable->is_byref, is_nested});
+        /* `this` comes first, whenever it is used. */
+        Capture *all = block->captures.items;
+        for (size_t i = block->captures.count - 1; variable->is_this && i > 0; i--) {
+            all[i] = all[i - 1];
+            all[i - 1] = (Capture){variable, false, is_nested};
+        }
+        cxx_prepare_copy(im, variable, variable->is_byref);
     }
     return true;
 }
@@ -76,6 +84,9 @@ Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
     Expr *expr = expr_variable(im->arena, variable, loc);
     if (!var_has_local_storage(variable) || variable->is_named_constant)
         return expr;
+    Expr *field = is_cxx(im) ? cxx_captured_variable(im, variable, loc) : NULL;
+    if (field)
+        return field;
     expr->variable.is_captured = capture(im, im->body->owner.block, variable);
     if (expr->variable.is_captured && !variable->is_byref) {
         Qualifiers qualifiers = variable->type->qualifiers;

@@ -104,8 +104,9 @@ static VarDecl *nrvo_candidate(const Expr *value) {
     if (place->kind != EXPR_VARIABLE || place->variable.is_captured)
         return NULL;
     VarDecl *variable = place->variable.decl;
-    bool is_plain = variable->storage == STORAGE_LOCAL && !variable->is_byref &&
-                    !variable->type->qualifiers.is_volatile &&
+    bool is_plain = variable->storage == STORAGE_LOCAL &&
+                    !(variable->is_catch_parameter && variable->type->record->cxx) &&
+                    !variable->is_byref && !variable->type->qualifiers.is_volatile &&
                     variable->align <= variable->type->align;
     return is_plain ? variable : NULL;
 }

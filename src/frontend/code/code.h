@@ -17,10 +17,13 @@ typedef struct {
     Expr *value;
 } Binding;
 
+typedef struct Closure Closure;
+
 /* The state of one function, method, block or file-scope initialiser. */
 struct Body {
     Body *outer;
     CodeOwner owner;
+    Closure *closure; /* in the call operator of a lambda */
     const Type *result;
     SourceLoc statement; /* where the latest one begins */
     VEC(ScopedVariable) variables;
@@ -64,6 +67,7 @@ static inline bool has_unknown_stride(const Type *type) {
 
 /* stmt.c */
 Stmt *import_stmt(Importer *im, CXCursor cursor);
+Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children);
 /* The body of a function, which shares the scope of the parameters. */
 Stmt *import_outermost_compound(Importer *im, CXCursor compound);
 /* The body of a statement expression, whose last statement gives the value. */
@@ -105,6 +109,8 @@ Expr *import_node(Importer *im, CXCursor cursor);
 /* An rvalue of the cursor's type and location. */
 Expr *node_new(Importer *im, ExprKind kind, CXCursor cursor);
 Expr *node_unsupported(Importer *im, CXCursor cursor, const char *what);
+/* NULL if the tree has none. */
+VarDecl *find_variable(Importer *im, CXCursor declaration);
 Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc);
 /* An argument that no parameter gives a type to. */
 Expr *import_extra_argument(Importer *im, CXCursor cursor);

@@ -487,6 +487,15 @@ static bool is_moved_from(const Chain *chain, const Expr *node, CXCursor cursor,
 
 /* --- C++ --- */
 
+/* The implicit call of a conversion function has a wrapper of its own. */
+static bool is_user_conversion(Importer *im, CXCursor call) {
+    if (call.kind != CXCursor_CallExpr ||
+        clang_getCursorReferenced(call).kind != CXCursor_ConversionFunction)
+        return false;
+    return !string_equal(token_at(im->scratch, cursor_operands(im->scratch, call).items[0]),
+                         "operator");
+}
+
 /* A load drops all qualifiers, so a wrapper of an lvalue that has some only adds them. */
 static void drop_qualifying_wrappers(Importer *im, Chain *chain, const Expr *node, unsigned use) {
     while (node->is_lvalue && node->type->kind != TYPE_RECORD && chain->count) {
@@ -512,8 +521,6 @@ static Expr *apply_class_chain(Importer *im, const Chain *chain, Expr *expr, uns
     complete_type(im, expr->type);
     im->body->needs_cleanups |=
         chain->count && ((use & USE_FULL) || type_is_nontrivial(expr->type));
-    if ((use & USE_OBJECT) && !expr->is_lvalue && im->options->cxx_year < 2011)
-        return refuse_conversion(im, expr, expr->type, "a member of a temporary object in C++98");
     return use & (USE_BOUND | USE_OBJECT) ? cxx_materialize(im, expr) : expr;
 }
 
@@ -555,11 +562,15 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = import_node(im, cursor);
     if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
         use |= USE_LVALUE;
+    if (node->kind == EXPR_THROW && !(use & USE_DISCARDED))
+        node = refuse_conversion(im, node, node->type, "a `throw` inside an expression");
     if (node->kind == EXPR_UNSUPPORTED) {
         if (chain.count)
             node->type = import_value_type(im, chain.items[0].cursor);
         return node;
     }
+    if (node->is_lvalue && chain.count && is_user_conversion(im, cursor))
+        chain.count--;
     const Type *element = type_base_element(node->type);
     if ((type_is_cxx_class(element) && (element == node->type || !node->is_lvalue)) ||
         (node->type->kind == TYPE_RECORD && (use & USE_BOUND)))

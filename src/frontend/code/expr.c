@@ -40,9 +40,12 @@ static VarDecl *find_catch_parameter(const Importer *im, const char *name) {
     return NULL;
 }
 
-static VarDecl *find_variable(Importer *im, CXCursor declaration) {
+VarDecl *find_variable(Importer *im, CXCursor declaration) {
     if (declaration.kind == CXCursor_UnexposedDecl) {
-        const MethodDecl *method = enclosing_method(im);
+        const Body *body = im->body;
+        while (body->outer && (body->closure || body->owner.block))
+            body = body->outer;
+        const MethodDecl *method = body->owner.method;
         bool is_self = string_equal(cursor_name(im->scratch, declaration), "self");
         return !method ? NULL : is_self ? method->self : method->cmd;
     }
@@ -99,6 +102,8 @@ static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor d
         return node_unsupported(im, cursor, described_later);
     SourceLoc loc = import_loc(im, cursor);
     Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
+    if (expr->kind != EXPR_VARIABLE)
+        return cxx_referent(im, expr);
     if (expr->variable.is_captured && cxx_may_be_named_constant(im, variable))
         return node_unsupported(im, cursor, "a captured constant that a builtin computes, in C++");
     /* An array's length may be declared only later. */
@@ -293,6 +298,10 @@ static Expr *import_member(Importer *im, CXCursor cursor) {
     CXCursor member = clang_getCursorReferenced(cursor);
     Expr *base = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
                                 : cxx_this(im, import_loc(im, cursor));
+    if (base->kind == EXPR_TEMPORARY && is_cxx(im) && im->options->cxx_year < 2011)
+        return node_unsupported(im, cursor, "a field of a temporary object in C++98");
+    if (base->kind == EXPR_TEMPORARY && cxx_may_be_constant_object(base->operand))
+        return node_unsupported(im, cursor, "a field of a constant C++ object");
     if (base->kind == EXPR_UNSUPPORTED)
         return node_unsupported(im, cursor, base->unsupported);
     if (member.kind == CXCursor_FieldDecl)
@@ -482,7 +491,13 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
     Expr *expr;
     switch (cursor.kind) {
     case CXCursor_BuiltinBitCastExpr: return node_unsupported(im, cursor, "__builtin_bit_cast");
-    case CXCursor_LambdaExpr: return node_unsupported(im, cursor, "a C++ lambda");
+    case CXCursor_LambdaExpr: return cxx_import_lambda(im, cursor);
+    case CXCursor_CXXThrowExpr: {
+        CursorVec operands = cursor_operands(im->scratch, cursor);
+        expr = node_new(im, EXPR_THROW, cursor);
+        expr->operand = operands.count ? import_expr(im, operands.items[0], USE_OPERAND) : NULL;
+        return expr;
+    }
     case CXCursor_GNUNullExpr:
     case CXCursor_CXXNullPtrLiteralExpr:
         return expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));

@@ -413,7 +413,7 @@ static bool needs_hidden_code(const Expr *expr, void *unused) {
     const ClassInfo *info = type_is_cxx_class(element) ? element->record->cxx : NULL;
     if (expr_is_cast(expr, CAST_LOAD))
         return info && !info->is_trivially_copyable;
-    if (expr->kind != EXPR_INIT_LIST)
+    if (expr->kind != EXPR_INIT_LIST || (info && info->is_closure))
         return false;
     const FieldVec *fields = info ? &element->record->fields : &(FieldVec){0};
     const Expr *filler = expr->init_list.filler;

@@ -99,7 +99,7 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
     return stmt;
 }
 
-static Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children) {
+Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_IF, cursor);
     uint64_t value;
     stmt->branch.condition =
@@ -348,6 +348,9 @@ Stmt *import_stmt(Importer *im, CXCursor cursor) {
     case CXCursor_LabelStmt: return import_labeled(im, cursor, import_stmt);
     default: {
         CursorVec children = cursor_children(im->scratch, cursor);
+        Stmt *cxx = cxx_import_statement(im, cursor, &children);
+        if (cxx)
+            return cxx;
         const char *unsupported =
             cxx_statement_name(im, cursor, &children, im->body->owner.block != NULL);
         return unsupported ? statement_unsupported(im, cursor, unsupported)

@@ -7,10 +7,25 @@
 #include "frontend/libclang/attributes.h"
 #include "tree/evaluate.h"
 
+const Type *cxx_this_type(Importer *im) {
+    const Body *body = im->body;
+    while (body->outer && (body->closure || body->owner.block))
+        body = body->outer;
+    const FunctionDecl *function = body->owner.function;
+    return function && function->member.kind
+               ? type_pointer_to(im->types, function->member.parent->type)
+               : NULL;
+}
+
 Expr *cxx_this(Importer *im, SourceLoc loc) {
-    const FunctionDecl *function = im->body->owner.function;
-    if (!function || !function->member.kind)
-        return cxx_unsupported(im, type_void_pointer(im->types), loc, "`this` in a block");
+    if (im->body->closure)
+        return cxx_captured_this(im, im->body->closure, loc);
+    const FunctionDecl *function = code_owner_outside_blocks(im->body->owner).function;
+    if (!function || !function->member.kind ||
+        (im->body->owner.block && function->member.parent->cxx->is_closure))
+        return cxx_unsupported(im, type_void_pointer(im->types), loc, "`this` in this place");
+    if (im->body->owner.block)
+        reference_variable(im, function->params.items[0], loc);
     return expr_new(im->arena, EXPR_THIS, type_pointer_to(im->types, function->member.parent->type),
                     loc);
 }
@@ -140,19 +155,26 @@ static Expr *import_elidable_copy(Importer *im, CXCursor operand, const Type *ty
 
 /* --- Functions --- */
 
-static Expr *call_of(Importer *im, CXCursor cursor, FunctionDecl *function) {
-    Expr *name = expr_new(im->arena, EXPR_FUNCTION, function->type, import_loc(im, cursor));
+Expr *cxx_call_of(Importer *im, FunctionDecl *function, SourceLoc loc) {
+    Expr *name = expr_new(im->arena, EXPR_FUNCTION, function->type, loc);
     name->function = function;
-    Expr *call = node_new(im, EXPR_CALL, cursor);
+    Expr *call = expr_new(im->arena, EXPR_CALL, function->type->function.result, loc);
     call->call.callee =
         expr_cast(im->arena, CAST_FUNCTION_DECAY, type_decayed(im->types, function->type), name);
     return call;
+}
+
+/* Any lambda may be constexpr, but few results of one are wanted as constants. */
+static bool initializes_constant(const Importer *im) {
+    const VarVec *variables = &im->body->initializing;
+    return variables->count && vec_last(variables)->type->qualifiers.is_const;
 }
 
 Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call) {
     const Type *result = type_callee(call->call.callee->type)->result;
     const FunctionDecl *callee = expr_direct_callee(call);
     uint64_t value;
+    bool is_lambda = callee && callee->member.parent && callee->member.parent->cxx->is_closure;
     if (callee && callee->is_constexpr && !callee->builtin) {
         bool has_effects = false;
         for (size_t i = 0; i < call->call.args.count; i++)
@@ -162,7 +184,8 @@ Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call) {
             if (has_effects && expr_needs_run_time(call))
                 return node_unsupported(im, cursor, "a constexpr call with side effects");
             call->call.value = expr_integer(im->arena, result, value, call->loc);
-        } else if (!is_number && !type_is_void(result) && !expr_needs_run_time(call)) {
+        } else if (!is_number && !type_is_void(result) &&
+                   !(is_lambda && !initializes_constant(im)) && !expr_needs_run_time(call)) {
             return node_unsupported(im, cursor, "a constexpr call that may give a constant object");
         }
     }
@@ -222,7 +245,7 @@ static Expr *import_member_call(Importer *im, CXCursor cursor, CXCursor method, 
                    ? destruction(im, cursor, object)
                    : trivial_assignment(im, cursor, object, is_operator);
     FunctionDecl *function = import_function(im, method);
-    Expr *call = call_of(im, cursor, function);
+    Expr *call = cxx_call_of(im, function, import_loc(im, cursor));
     if (method.kind == CXCursor_ConversionFunction && call->type->kind == TYPE_BLOCK_POINTER)
         return node_unsupported(im, cursor, "a C++ conversion to a block");
     if (!function->type->function.param_count)
@@ -236,7 +259,7 @@ static Expr *import_member_call(Importer *im, CXCursor cursor, CXCursor method, 
 
 static Expr *import_free_operator(Importer *im, CXCursor cursor, CXCursor declaration) {
     FunctionDecl *function = import_function(im, declaration);
-    Expr *call = call_of(im, cursor, function);
+    Expr *call = cxx_call_of(im, function, import_loc(im, cursor));
     add_arguments(im, cursor, declaration, 0, &call->call.args);
     call->call.is_right_to_left = is_assignment_operator(function->name);
     return cxx_finish_call(im, cursor, call);

@@ -38,8 +38,7 @@ static CXCursor definition_of(const Importer *im, const RecordDecl *record) {
     return definition ? *definition : clang_getNullCursor();
 }
 
-/* An instantiation has no children, but its pattern does. */
-static CursorVec written_members(Importer *im, CXCursor record) {
+CursorVec cxx_written_members(Importer *im, CXCursor record) {
     CursorVec members = cursor_children(im->scratch, record);
     CXCursor pattern = clang_getSpecializedCursorTemplate(record);
     if (clang_Cursor_isNull(pattern))
@@ -48,7 +47,7 @@ static CursorVec written_members(Importer *im, CXCursor record) {
         if (clang_isDeclaration(members.items[i].kind))
             return members;
     CXCursor definition = clang_getCursorDefinition(pattern);
-    return written_members(im, clang_Cursor_isNull(definition) ? pattern : definition);
+    return cxx_written_members(im, clang_Cursor_isNull(definition) ? pattern : definition);
 }
 
 /* --- Names --- */
@@ -110,7 +109,7 @@ static const char *prefix_from_member(Importer *im, CXCursor record) {
             methods.items[i].kind != CXCursor_Constructor)
             continue;
         const char *symbol = mangled_name(im, methods.items[i]);
-        if (string_starts_with(symbol, "_ZN") &&
+        if (!strstr(symbol, "$_") && string_starts_with(symbol, "_ZN") &&
             (string_ends_with(symbol, "D1Ev") || string_ends_with(symbol, "C1Ev")))
             return arena_printf(im->scratch, "%.*s", (int)(strlen(symbol) - strlen("_ZND1Ev")),
                                 symbol + strlen("_ZN"));
@@ -157,6 +156,9 @@ bool cxx_begin_class(Importer *im, RecordDecl *record, CXCursor declaration) {
         .full_name = full_name(im, declaration), .mangled_name = mangle_class(im, declaration),
         .has_class_keyword = declaration.kind == CXCursor_ClassDecl,
         .is_c_like = !cxx_is_class(im, cursor_canonical_type(declaration)));
+    record->cxx->is_closure =
+        !name && string_starts_with(cursor_name(im->scratch, declaration), "(lambda at ");
+    record->cxx->is_internal = function_linkage(declaration) == LINKAGE_INTERNAL;
     return !record->is_complete || !is_dynamic(im, definition);
 }
 
@@ -166,10 +168,12 @@ void cxx_add_bases(Importer *im, RecordDecl *record) {
     for (size_t i = 0; i < bases.count; i++) {
         const Type *type = import_type(im, cursor_canonical_type(bases.items[i]));
         complete_type(im, type);
-        vec_push(im->arena, &record->fields,
-                 ARENA_BOX(im->arena, FieldDecl, .name = "", .loc = record->loc, .type = type,
-                           .parent = record, .index = i, .is_base = true,
-                           .offset = clang_getOffsetOfBase(definition, bases.items[i])));
+        vec_push(
+            im->arena, &record->fields,
+            ARENA_BOX(im->arena, FieldDecl, .name = "", .loc = record->loc, .type = type,
+                      .parent = record, .index = i, .is_base = true,
+                      .is_public_base = clang_getCXXAccessSpecifier(bases.items[i]) == CX_CXXPublic,
+                      .offset = clang_getOffsetOfBase(definition, bases.items[i])));
     }
 }
 
@@ -225,7 +229,7 @@ static CursorVec find_specials(Importer *im, const RecordDecl *record, SpecialMe
 
 /* A template, or a constructor that is inherited. */
 static bool has_hidden_constructor(Importer *im, const RecordDecl *record) {
-    CursorVec members = written_members(im, definition_of(im, record));
+    CursorVec members = cxx_written_members(im, definition_of(im, record));
     const char *name = record->name ? record->name : "";
     for (size_t i = 0; i < members.count; i++) {
         CXCursor member = members.items[i];
@@ -282,7 +286,7 @@ CXCursor cxx_default_initializer(Importer *im, const FieldDecl *field) {
 
 /* That of an instantiation appears only once it is needed. */
 static bool has_default_initializer(Importer *im, const RecordDecl *record) {
-    CursorVec members = written_members(im, definition_of(im, record));
+    CursorVec members = cxx_written_members(im, definition_of(im, record));
     for (size_t i = 0; i < members.count; i++)
         if (members.items[i].kind == CXCursor_FieldDecl &&
             !clang_Cursor_isNull(written_initializer(im, members.items[i])))
@@ -410,6 +414,7 @@ static void note_part(RecordDecl *record, const FieldDecl *field) {
     const Type *element = type_base_element(field->type);
     info->is_empty &=
         field->is_base ? inner && inner->is_empty : field->is_bit_field && !field->bit_width;
+    info->is_c_like &= !inner || inner->is_c_like;
     info->has_mutable_member |= inner && inner->has_mutable_member;
     info->has_default_members |= inner && (inner->has_default_members || !inner->is_aggregate);
     record->has_weak_member |= inner && element->record->has_weak_member;

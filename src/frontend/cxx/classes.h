@@ -25,6 +25,8 @@ void cxx_add_bases(Importer *im, RecordDecl *record);
 void cxx_finish_class(Importer *im, RecordDecl *record);
 
 CursorVec cxx_methods(Importer *im, CXCursor record);
+/* Its children. An instantiation has none, so those of its pattern. */
+CursorVec cxx_written_members(Importer *im, CXCursor record);
 SpecialMember cxx_special_kind(CXCursor function);
 bool cxx_is_user_provided(CXCursor function);
 bool cxx_is_written(CXCursor member);
@@ -54,6 +56,15 @@ typedef enum { INSTANTIATION_IMPLICIT, INSTANTIATION_EXPLICIT, INSTANTIATION_EXT
 
 /* Of a function that is an instance. It may be called extern when it is not. */
 Instantiation cxx_instantiation_of(Importer *im, CXCursor function);
+bool cxx_is_explicit_instance(Importer *im, CXCursor record);
+/* Whether it is one, and has static variables or nested classes. */
+bool cxx_instantiates_more_than_methods(Importer *im, CXCursor record);
+/* Parses again, if need be, so that the explicit instantiations of functions have cursors. */
+void cxx_show_instantiations(Importer *im);
+/* The functions that a declaration at file scope instantiates explicitly. */
+CursorVec cxx_explicit_instances(Importer *im, CXCursor declaration);
+/* Where the main file has such an instantiation that we cannot see into, or NO_LOC. */
+SourceLoc cxx_find_hidden_instantiation(Importer *im);
 
 /* --- members.c --- */
 
@@ -62,6 +73,8 @@ Stmt *cxx_import_member_body(Importer *im, FunctionDecl *function, CXCursor defi
 /* What `T object;` does, or NULL for nothing. */
 Expr *cxx_default_construction(Importer *im, const Type *type, SourceLoc loc);
 void cxx_construct_ivars(Importer *im, const ClassDecl *interface);
+/* Sets VarDecl.copy, if it is of a class that needs it. */
+void cxx_prepare_copy(Importer *im, VarDecl *variable, bool moves);
 /* The value for a new object, copied from an lvalue or moved from an xvalue. */
 Expr *cxx_copy(Importer *im, Expr *source, const Type *type);
 
@@ -87,6 +100,10 @@ Expr *cxx_cast(Importer *im, CXCursor cursor, Expr *operand);
 /* --- calls.c --- */
 
 Expr *cxx_this(Importer *im, SourceLoc loc);
+/* NULL outside the members of a class. */
+const Type *cxx_this_type(Importer *im);
+/* A call that lacks only its arguments. */
+Expr *cxx_call_of(Importer *im, FunctionDecl *function, SourceLoc loc);
 /* NULL if C has such a call. */
 Expr *cxx_import_call(Importer *im, CXCursor cursor);
 /* `declaration` is the callee's, or a null cursor; it has the default arguments. */
@@ -99,6 +116,21 @@ Expr *cxx_construct(Importer *im, const Type *type, CXCursor constructor, Expr *
 Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call);
 /* Whether an unexposed expression without operands is `T()`. */
 bool cxx_is_scalar_value(Importer *im, CXCursor cursor);
+
+/* --- lambda.c --- */
+
+Expr *cxx_import_lambda(Importer *im, CXCursor cursor);
+/* The field that stands for a local variable here; NULL if no lambda lies in between. */
+Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc);
+Expr *cxx_captured_this(Importer *im, Closure *closure, SourceLoc loc);
+/* The call operator, if this is the function that a lambda converts to; else NULL. */
+const FunctionDecl *cxx_invoked_operator(Importer *im, CXCursor function);
+void cxx_find_closure_name(Importer *im, FunctionDecl *function, CXCursor declaration);
+
+/* --- statements.c --- */
+
+/* NULL if C has such a statement. */
+Stmt *cxx_import_statement(Importer *im, CXCursor cursor, const CursorVec *children);
 
 /* --- allocation.c --- */
 

@@ -160,8 +160,7 @@ const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec
             if (children->items[i].kind == CXCursor_VarDecl)
                 return in_header;
         return NULL;
-    case CXCursor_CXXForRangeStmt: return "a C++ range-based for loop";
-    case CXCursor_CXXTryStmt: return "a C++ try block";
+
     default: return NULL;
     }
 }

@@ -60,3 +60,15 @@ bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable) {
            variable->init && !variable->is_used_by_own_init &&
            depends_on_builtin(variable->init, im) && !reads_other_object(variable->init, im);
 }
+
+static bool calls_constexpr_constructor(const Expr *expr, void *unused) {
+    return (expr->kind == EXPR_CONSTRUCT && expr->construct.constructor &&
+            expr->construct.constructor->is_constexpr) ||
+           walk_expr_children(expr,
+                              &(Walker){.expr = calls_constexpr_constructor, .context = unused});
+}
+
+bool cxx_may_be_constant_object(const Expr *value) {
+    return type_is_aggregate(value->type) && calls_constexpr_constructor(value, NULL) &&
+           !expr_needs_run_time(value);
+}

@@ -104,12 +104,23 @@ bool cxx_is_default_construction(const Importer *im, CXCursor variable) {
            clang_equalLocations(clang_getCursorLocation(init), clang_getCursorLocation(variable));
 }
 
+/* Whether implicit conversions make the operand from an object of another type. */
+static bool is_sliced(const Importer *im, CXCursor operand, CXType type) {
+    CursorVec inner = operand.kind == CXCursor_UnexposedExpr ? cursor_operands(im->scratch, operand)
+                                                             : (CursorVec){0};
+    CXType own = clang_getUnqualifiedType(cursor_canonical_type(operand));
+    return (own.kind == CXType_Record && !clang_equalTypes(own, type)) ||
+           (inner.count == 1 && is_sliced(im, inner.items[0], type));
+}
+
 bool cxx_is_plain_copy(const Importer *im, CXCursor call) {
     CXType type = clang_getUnqualifiedType(cursor_canonical_type(call));
     if (!is_cxx(im) || type.kind != CXType_Record || cxx_is_class(im, type))
         return false;
     CXCursor member = clang_getCursorReferenced(call);
     CursorVec operands = cursor_operands(im->scratch, call);
+    if (operands.count && is_sliced(im, vec_last(&operands), type))
+        return false;
     if (operands.count == 3)
         return clang_CXXMethod_isDefaulted(member) &&
                (clang_CXXMethod_isCopyAssignmentOperator(member) ||
@@ -272,19 +283,12 @@ static bool is_in_shared_function(CXCursor variable) {
            function_linkage(parent) == LINKAGE_EXTERNAL;
 }
 
-static bool is_byref_record(Importer *im, CXCursor variable) {
-    Attributes attributes = import_flag_attributes(im, variable);
-    return cursor_canonical_type(variable).kind == CXType_Record &&
-           attribute_has(&attributes, ATTR_BLOCKS);
-}
-
 static const char *variable_name(Importer *im, CXCursor variable) {
     if (clang_Cursor_isAnonymousRecordDecl(
             clang_getTypeDeclaration(cursor_canonical_type(variable))))
         return "an anonymous union";
     if (!clang_Cursor_hasVarDeclGlobalStorage(variable))
-        return is_byref_record(im, variable) ? "a __block struct, which C++ copies with helpers"
-                                             : NULL;
+        return NULL;
     if (clang_getCursorLinkage(variable) == CXLinkage_NoLinkage)
         return is_in_shared_function(variable) ? "a static variable in a C++ inline function"
                                                : NULL;
@@ -317,6 +321,9 @@ const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
         return clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
+
+               : cxx_instantiates_more_than_methods(im, declaration)
+                   ? "an instantiation of a C++ class with static variables or nested classes"
                : cxx_is_always_emitted(im, declaration)
                    ? "a member that is defined in its C++ class and always emitted"
                    : NULL;
@@ -341,6 +348,8 @@ static bool is_kept_by_attribute(Importer *im, CXCursor declaration) {
 }
 
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
+    if (cursor_is_record(declaration) && cxx_instantiates_more_than_methods(im, declaration))
+        return true;
     if (cursor_is_record(declaration)) {
         CursorVec members = cursor_children(im->scratch, declaration);
         for (size_t i = 0; i < members.count; i++)
@@ -361,21 +370,4 @@ bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
     return (clang_getCursorLinkage(declaration) == CXLinkage_External && !is_inline) ||
            is_kept_by_attribute(im, declaration) ||
            (is_variable && cxx_may_initialize_at_run_time(im, declaration));
-}
-
-/* libclang has no cursor for that of a function. */
-SourceLoc cxx_find_explicit_instantiation(Importer *im) {
-    size_t size = 0;
-    const char *text = is_cxx(im) ? clang_getFileContents(im->source, im->main_file, &size) : NULL;
-    if (!text || !memmem(text, size, "template", strlen("template")))
-        return NO_LOC;
-    TokenVec tokens = tokens_active(im->scratch, im->source,
-                                    clang_getLocationForOffset(im->source, im->main_file, 0),
-                                    clang_getLocationForOffset(im->source, im->main_file, size));
-    for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, "template") && !token_is(&tokens, i + 1, "<") &&
-            !token_is(&tokens, i - 1, "extern"))
-            return import_location(
-                im, clang_getLocationForOffset(im->source, im->main_file, tokens.items[i].offset));
-    return NO_LOC;
 }

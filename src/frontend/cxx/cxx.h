@@ -40,6 +40,8 @@ bool cxx_is_allocation_function(Importer *im, CXCursor function);
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
 /* Whether that depends on which builtins a constant expression may call, which we do not know. */
 bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable);
+/* Whether clang may run its constexpr constructors, which we cannot. */
+bool cxx_may_be_constant_object(const Expr *value);
 bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
 
 /* What to call a declaration, an expression or a statement when refusing it, or NULL if C has its
@@ -50,7 +52,5 @@ const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec
                                bool is_in_block);
 /* Whether it is or holds a definition that clang emits even if nothing refers to it. */
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration);
-/* Where the main file instantiates a template by name, or NO_LOC. */
-SourceLoc cxx_find_explicit_instantiation(Importer *im);
 
 #endif

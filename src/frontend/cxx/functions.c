@@ -55,6 +55,7 @@ static void add_object_parameter(Importer *im, FunctionDecl *function) {
     vec_push(im->arena, &function->params,
              variable_new(im, "this", object, STORAGE_PARAMETER, function->loc));
     function->params.items[0]->owner.function = function;
+    function->params.items[0]->is_this = true;
     for (size_t i = 0; i < written.count; i++) {
         vec_push(im->arena, &function->params, written.items[i]);
         if (attribute_has(&written.items[i]->attributes, ATTR_NONNULL))
@@ -151,6 +152,8 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
     if (declaration.kind != CXCursor_FunctionDecl)
         describe_member(im, function, declaration);
     read_exception_specification(im, function, declaration);
+    cxx_find_closure_name(im, function, declaration);
+    function->member.invoked = cxx_invoked_operator(im, declaration);
     function->is_constexpr = declaration_prints_word(im->scratch, declaration, "constexpr");
     if (declaration_prints_word(im->scratch, declaration, "consteval"))
         function->attributes.unsupported = "consteval";
@@ -160,6 +163,8 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
         return;
     /* Whether a defaulted member is constexpr does not show. */
     function->is_constexpr |= !cxx_is_user_provided(declaration) && cxx_is_written(declaration);
+    function->is_constexpr |= function->member.parent && function->member.parent->cxx->is_closure &&
+                              im->options->cxx_year >= 2017;
     function->is_defaulted = clang_CXXMethod_isDefaulted(definition);
     function->lacks_inline_hint = !is_declared_inline(im, definition);
     function->is_defined_in_class = cursor_is_record(clang_getCursorLexicalParent(definition));

@@ -60,16 +60,34 @@ static Expr *copy_elements(Importer *im, Expr *source, const Type *type) {
 }
 
 Expr *cxx_copy(Importer *im, Expr *source, const Type *type) {
+    if (type_is_array(type))
+        return copy_elements(im, source, type);
     SpecialMember kind =
         source->is_xvalue && !source->type->qualifiers.is_const ? SPECIAL_MOVE : SPECIAL_COPY;
     if (cxx_is_trivial(im, type, kind) || !type_is_aggregate(type))
         return expr_cast(im->arena, CAST_LOAD, type_without_qualifiers(im->types, type), source);
-    if (type_is_array(type))
-        return copy_elements(im, source, type);
+
     CXCursor constructor = cxx_find_special(im, type->record, kind);
     return clang_Cursor_isNull(constructor)
                ? cxx_unsupported(im, type, source->loc, unknown_constructor)
                : cxx_construct(im, type, constructor, source, source->loc);
+}
+
+void cxx_prepare_copy(Importer *im, VarDecl *variable, bool moves) {
+    if (!is_cxx(im) || variable->type->kind != TYPE_RECORD || variable->copy)
+        return;
+    Expr *source = opaque_for(im, variable->type, NULL, variable->loc);
+    source->is_lvalue = true;
+    source->is_xvalue = moves;
+    complete_type(im, variable->type);
+    if (!moves && cxx_is_trivial(im, variable->type, SPECIAL_COPY))
+        return;
+    variable->copy_source = source;
+    variable->copy = cxx_copy(im, source, variable->type);
+    if (variable->copy->kind == EXPR_CONSTRUCT && variable->copy->construct.args.count > 1)
+        variable->copy =
+            cxx_unsupported(im, variable->type, variable->loc,
+                            "a captured or caught C++ object whose copy has default arguments");
 }
 
 /* --- Runs of fields --- */
@@ -167,7 +185,7 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
                              : initial_value(im, &children, field, function->loc);
         if (copies && !value)
             value = copied_part(im, function, field);
-        if (!*field->name && !field->is_base)
+        if (field_is_anonymous(field))
             value = cxx_unsupported(im, field->type, function->loc,
                                     "the constructor of a C++ class with an anonymous member");
         add_initializer(im, function, field, value);

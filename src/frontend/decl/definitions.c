@@ -123,7 +123,20 @@ static void list_unexposed(Importer *im, CXCursor cursor) {
     }
 }
 
+static void list_explicit_instances(Importer *im, CXCursor cursor) {
+    CursorVec instances = cxx_explicit_instances(im, cursor);
+    for (size_t i = 0; i < instances.count; i++) {
+        FunctionDecl *function =
+            cursor_map_get(&im->decls, clang_getCanonicalCursor(instances.items[i]));
+        if (!function || map_get_pointer(&im->listed, function))
+            continue;
+        map_put_pointer(im->scratch, &im->listed, function, function);
+        add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = function});
+    }
+}
+
 static void list_declaration(Importer *im, CXCursor cursor) {
+    list_explicit_instances(im, cursor);
     const char *unsupported = cxx_declaration_name(im, cursor);
     if (unsupported) {
         if (cxx_is_always_emitted(im, cursor))
@@ -180,14 +193,36 @@ static size_t list_implementation(Importer *im, const CursorVec *all, size_t ind
     return index;
 }
 
+/* They are marked first, since one may call another. */
+static void import_explicit_instances(Importer *im, const CursorVec *all) {
+    CursorVec functions = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        CursorVec each = cxx_explicit_instances(im, all->items[i]);
+        for (size_t j = 0; j < each.count; j++) {
+            cursor_map_put(im->scratch, &im->instantiated, clang_getCanonicalCursor(each.items[j]),
+                           im);
+            vec_push(im->scratch, &functions, each.items[j]);
+        }
+    }
+    for (size_t i = 0; i < functions.count; i++) {
+        const char *unsupported = cxx_declaration_name(im, functions.items[i]);
+        if (unsupported)
+            add_definition(im, functions.items[i],
+                           (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = unsupported});
+        else
+            import_function(im, functions.items[i]);
+    }
+}
+
 void definitions_import(Importer *im, const CursorVec *all) {
     refuse_invisible_pragmas(im);
-    SourceLoc instantiation = cxx_find_explicit_instantiation(im);
+    SourceLoc instantiation = cxx_find_hidden_instantiation(im);
     if (instantiation.file)
         vec_push(im->arena, &im->unit->definitions,
                  (TopLevel){.kind = TOP_UNSUPPORTED,
                             .loc = instantiation,
-                            .unsupported = "a C++ template"});
+                            .unsupported = "this explicit instantiation"});
+    import_explicit_instances(im, all);
     /* A redeclaration may turn an inline definition of the shared headers into a root. */
     for (size_t i = 0; im->shared && i < all->count; i++)
         if (all->items[i].kind == CXCursor_FunctionDecl)

@@ -147,6 +147,9 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
     variable->init = cxx_import_for(im, init, variable->type, USE_FULL);
     cxx_extend_temporary(variable);
     body->initializing.count--;
+    if (variable->type->qualifiers.is_const && cxx_may_be_constant_object(variable->init))
+        variable->init =
+            node_unsupported(im, init, "a constant C++ object with a constexpr constructor");
     OperandSearch operands =
         im->options->edition->fixes.sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;
     variable->is_used_by_own_init |= expr_mentions(variable->init, variable, operands);

@@ -66,8 +66,10 @@ struct Importer {
     CursorVec records;                 /* the definitions of those in `source` */
     Map class_definitions;             /* in C++: RecordDecl -> its CXCursor */
     VEC(FunctionDecl *) cxx_functions; /* those with a body */
-    CursorMap instantiated;            /* the functions that are instantiated explicitly */
-    Text *extern_templates;            /* the text of those for functions, once it is needed */
+    Map closure_names;                 /* "(lambda at PLACE" -> its ClosureName */
+    bool shows_instantiations; /* `source` has a friend declaration after each explicit one */
+    CursorMap instantiated;    /* the functions that are instantiated explicitly */
+    Text *extern_templates;    /* the text of those for functions, once it is needed */
     VEC(Task) tasks;
 
     Body *body;       /* the code being imported */

@@ -71,6 +71,11 @@ void block_define_body(ModuleLowering *ml, BlockFrame *frame) {
     Lowering *lw = begin_body(ml, frame);
     if (!is_optimizing(ml))
         spill_pointer(lw, frame->literal.pointer, "block.addr"); /* for debuggers */
+    if (layout->captures.count && layout->captures.items[0].variable->is_this)
+        lw->this_object = ir_load(
+            lw->b,
+            ir_field(lw->b, frame->literal, layout->captures.items[0].index, "block.captured-this"),
+            "this");
     for (size_t i = 0; i < layout->captures.count; i++)
         if (layout->captures.items[i].kind == CAPTURE_CONSTANT)
             materialize_constant(lw, &layout->captures.items[i]);

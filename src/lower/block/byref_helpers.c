@@ -6,6 +6,7 @@
 #include "lower/block/helpers.h"
 #include "lower/block/runtime.h"
 #include "lower/c_struct.h"
+#include "lower/cxx.h"
 #include "lower/helper.h"
 
 static void move_strong(Lowering *lw, Address to, Address from, Reason reason) {
@@ -31,6 +32,7 @@ static void move_variable(Lowering *lw, const ByrefLayout *layout, Address to, A
         ir_store(lw->b, arc_copy_block(lw, ir_load(lw->b, from, ""), reason).value, to);
         break;
     case CAPTURE_WEAK: arc_move_weak(lw, to, from, reason); break;
+    case CAPTURE_CLASS: cxx_copy_variable(lw, layout->variable, to, from); break;
     case CAPTURE_STRUCT:
         struct_transfer(lw, STRUCT_MOVE_CONSTRUCT, lvalue_at(lw, to, type),
                         lvalue_at(lw, from, type));
@@ -77,7 +79,7 @@ static const char *sharing_key(ModuleLowering *ml, const ByrefLayout *layout) {
     uint64_t offset = ir_field_offset(ml->ir, layout->type, layout->object_index);
     Text key = text_new(ml->arena);
     text_printf(&key, "%d %u", (int)layout->kind, ir_alignment_at(layout->alignment, offset));
-    if (layout->kind == CAPTURE_STRUCT)
+    if (layout->kind == CAPTURE_STRUCT || layout->kind == CAPTURE_CLASS)
         text_printf(&key, " %p %d %d", (const void *)type->record, type->qualifiers.is_const,
                     type->qualifiers.is_volatile);
     return key.data;

@@ -5,6 +5,7 @@
 #include "lower/block.h"
 #include "lower/block/body.h"
 #include "lower/block/cache.h"
+#include "lower/cxx.h"
 #include "lower/destroy.h"
 
 /* A const variable outlives the literal and cannot change, so its own reference serves both. */
@@ -41,7 +42,11 @@ static void initialize_capture(Lowering *lw, const BlockCapture *capture, Addres
     }
     Address source =
         capture->is_nested ? block_captured_address(lw, variable) : local_address(lw, variable);
-    if (capture->kind == CAPTURE_REFERENCE) {
+    if (variable->type->reference) {
+        ir_store(lw->b, load_scalar(lw, lvalue_at(lw, source, variable->type)), field);
+    } else if (capture->kind == CAPTURE_CLASS && variable->copy) {
+        cxx_copy_variable(lw, variable, field, source);
+    } else if (capture->kind == CAPTURE_REFERENCE) {
         ir_store(lw->b, source.pointer, field);
     } else if (borrows_reference(lw, capture)) {
         ir_store(lw->b, ir_load(lw->b, source, "captured"), field);
@@ -90,6 +95,11 @@ static bool is_being_returned(const Lowering *lw, const BlockDecl *block) {
 
 static void store_capture(Lowering *lw, const StackLiteral *literal, size_t index) {
     const BlockCapture *capture = &literal->layout->captures.items[index];
+    if (capture->variable->is_this) {
+        ir_store(lw->b, lw->this_object,
+                 ir_field(lw->b, literal->storage, capture->index, "block.captured-this.addr"));
+        return;
+    }
     Address field = ir_field(lw->b, literal->storage, capture->index, "block.captured");
     initialize_capture(lw, capture, field);
     if (!has_cleanup(capture))

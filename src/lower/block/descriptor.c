@@ -63,7 +63,7 @@ IrValue block_descriptor(ModuleLowering *ml, const BlockLayout *layout) {
     IrValue contents = descriptor_contents(ml, layout, signature);
     descriptor = ir_add_global(ml->ir, name, contents.type);
     block_define_constant(descriptor, contents, ml->options->target.pointer_size);
-    if (is_shared)
+    if (is_shared && !layout->has_internal_class)
         block_share_symbol(ml, descriptor.ref);
     return descriptor;
 }

@@ -5,7 +5,10 @@
 #include "lower/block.h"
 #include "lower/block/runtime.h"
 #include "lower/c_struct.h"
+#include "lower/cxx.h"
 #include "lower/helper.h"
+#include "lower/types/mangle.h"
+#include "lower/unwind.h"
 
 #include <string.h>
 
@@ -28,15 +31,39 @@ unsigned capture_runtime_flags(CaptureKind kind) {
 
 /* --- Names --- */
 
+/* A class is spelled by its name, in those roles in which it has something to do. */
+static void spell_class(ModuleLowering *ml, const VarDecl *variable, HelperRoles roles, Text *out) {
+    if (!(roles & HELPER_COPY && variable->copy) &&
+        !(roles & HELPER_DISPOSE && type_is_nontrivial(variable->type)))
+        return;
+    Qualifiers qualifiers = variable->type->qualifiers;
+    const char *name = arena_printf(ml->arena, "_ZTS%s%s%s", qualifiers.is_volatile ? "V" : "",
+                                    qualifiers.is_const ? "K" : "",
+                                    mangle_record(ml, variable->type->record) + strlen("_ZTS"));
+    text_printf(out, "c%zu%s", strlen(name), name);
+}
+
+/* Whether moving the __block variable to the heap calls a constructor that may throw. */
+static bool move_may_throw(const BlockCapture *capture) {
+    const Expr *copy = capture->kind == CAPTURE_BYREF ? capture->variable->copy : NULL;
+    return copy && copy->kind == EXPR_CONSTRUCT && !copy->construct.constructor->is_noexcept;
+}
+
 static void spell_capture(ModuleLowering *ml, const BlockLayout *layout, const BlockCapture *field,
                           HelperRoles roles, Text *out) {
     char copy = managed_kinds[field->kind].copy_letter;
     char dispose = managed_kinds[field->kind].dispose_letter;
     text_printf(out, "%llu", (unsigned long long)field->offset);
+    if (field->kind == CAPTURE_CLASS) {
+        spell_class(ml, field->variable, roles, out);
+        return;
+    }
     if (roles & HELPER_COPY)
         text_append_char(out, copy);
     if (roles == HELPER_DISPOSE || (roles & HELPER_DISPOSE && dispose != copy))
         text_append_char(out, dispose);
+    if (roles & HELPER_COPY && move_may_throw(field))
+        text_append_char(out, 'c');
     if (field->kind != CAPTURE_STRUCT)
         return;
 
@@ -76,6 +103,9 @@ static void copy_capture(Lowering *lw, const BlockCapture *capture, Address to, 
                                "a capture when the block moves to the heap");
     if (capture->kind == CAPTURE_WEAK) {
         arc_copy_weak(lw, to, from, reason);
+    } else if (capture->kind == CAPTURE_CLASS) {
+        if (capture->variable->copy)
+            cxx_copy_variable(lw, capture->variable, to, from);
     } else if (capture->kind == CAPTURE_STRUCT) {
         struct_transfer(lw, STRUCT_COPY_CONSTRUCT, lvalue_at(lw, to, type),
                         lvalue_at(lw, from, type));
@@ -83,6 +113,8 @@ static void copy_capture(Lowering *lw, const BlockCapture *capture, Address to, 
         IrValue value = ir_load(lw->b, from, "blockcopy.src");
         if (capture->kind == CAPTURE_STRONG)
             copy_strong(lw, to, value, reason);
+        else if (move_may_throw(capture))
+            block_object_assign_or_throw(lw, to, value, reason);
         else
             block_object_assign(lw, to, value, capture_runtime_flags(capture->kind), reason);
     }
@@ -96,6 +128,10 @@ void capture_dispose(Lowering *lw, CaptureKind kind, Address field, const VarDec
     case CAPTURE_STRONG:
     case CAPTURE_STRONG_BLOCK: arc_destroy_strong(lw, field, LIFETIME_IMPRECISE, reason); break;
     case CAPTURE_WEAK: arc_destroy_weak(lw, field, reason); break;
+    case CAPTURE_CLASS:
+        if (type_is_nontrivial(variable->type))
+            cxx_destroy(lw, field, variable->type, reason);
+        break;
     case CAPTURE_STRUCT: struct_destroy(lw, lvalue_at(lw, field, variable->type)); break;
     default:
         if (extra_flags & BLOCK_BYREF_CALLER)
@@ -131,6 +167,21 @@ static CaptureVec managed_captures(const Lowering *lw, const BlockLayout *layout
     return managed;
 }
 
+static void run_disposal(Lowering *lw, const Cleanup *cleanup) {
+    const BlockCapture *capture = cleanup->data;
+    capture_dispose(lw, capture->kind, cleanup->address, capture->variable, 0);
+}
+
+/* Only the constructors and destructors of C++ can throw in a helper. */
+static bool is_disposed_on_unwind(const Lowering *lw, const BlockCapture *capture) {
+    const Type *type = capture->variable->type;
+    if (!is_lowering_cxx(lw->module) || !lw->options->exceptions)
+        return false;
+    if (capture->kind == CAPTURE_CLASS)
+        return type_is_nontrivial(type);
+    return capture->kind != CAPTURE_STRONG || lw->options->arc_exceptions;
+}
+
 static void emit_copy(const Helper *helper, const BlockLayout *layout) {
     Lowering *lw = helper->lw;
     Address source = literal_argument(helper, 1, layout, "block.source");
@@ -139,13 +190,14 @@ static void emit_copy(const Helper *helper, const BlockLayout *layout) {
     for (size_t i = 0; i < managed.count; i++) {
         const BlockCapture *capture = managed.items[i];
         Address from = ir_field(lw->b, source, capture->index, "");
-        copy_capture(lw, capture, ir_field(lw->b, target, capture->index, ""), from);
+        Address to = ir_field(lw->b, target, capture->index, "");
+        copy_capture(lw, capture, to, from);
+        if (is_disposed_on_unwind(lw, capture) &&
+            (capture->kind != CAPTURE_CLASS || capture->variable->copy))
+            cleanup_push(
+                lw, (Cleanup){
+                        .emit = run_disposal, .paths = ON_UNWIND, .address = to, .data = capture});
     }
-}
-
-static void run_disposal(Lowering *lw, const Cleanup *cleanup) {
-    const BlockCapture *capture = cleanup->data;
-    capture_dispose(lw, capture->kind, cleanup->address, capture->variable, 0);
 }
 
 static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
@@ -154,7 +206,8 @@ static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
     CaptureVec managed = managed_captures(lw, layout);
     for (size_t i = 0; i < managed.count; i++) {
         Cleanup disposal = {.emit = run_disposal,
-                            .paths = ON_EXIT,
+                            .paths = is_disposed_on_unwind(lw, managed.items[i]) ? ON_EXIT_OR_UNWIND
+                                                                                 : ON_EXIT,
                             .address = ir_field(lw->b, literal, managed.items[i]->index, ""),
                             .data = managed.items[i]};
         if (lw->edition->private_block_helpers)
@@ -194,6 +247,12 @@ static IrValue block_helper(ModuleLowering *ml, const BlockLayout *layout, Helpe
     IrValue helper = ir_find_symbol(ml->ir, name.data);
     if (helper.ref) {
         block_restart_numbering(ml); /* as making it would have done */
+        return helper;
+    }
+    if (layout->has_internal_class) {
+        helper = define_helper(ml, layout, role, name.data, LLVMInternalLinkage);
+        if (!target_is_darwin(&ml->options->target))
+            ir_set_own_comdat(ml->ir, helper.ref);
         return helper;
     }
     helper = define_helper(ml, layout, role, name.data, LLVMLinkOnceODRLinkage);

@@ -6,9 +6,11 @@
 
 #include "lower/block/cache.h"
 #include "lower/block/runtime.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/local.h"
 #include "lower/types.h"
+#include "tree/evaluate.h"
 
 #include <string.h>
 
@@ -21,7 +23,7 @@ static const FieldRank field_ranks[CAPTURE_KIND_COUNT] = {
     [CAPTURE_STRONG_BLOCK] = RANK_BLOCK, [CAPTURE_BLOCK] = RANK_BLOCK,
     [CAPTURE_BYREF] = RANK_BYREF,        [CAPTURE_WEAK] = RANK_WEAK,
     [CAPTURE_STRUCT] = RANK_OTHER,       [CAPTURE_BITS] = RANK_OTHER,
-    [CAPTURE_REFERENCE] = RANK_OTHER,
+    [CAPTURE_REFERENCE] = RANK_OTHER,    [CAPTURE_CLASS] = RANK_OTHER,
 };
 
 typedef struct {
@@ -34,6 +36,8 @@ typedef struct {
 CaptureKind capture_kind_of_type(const ModuleLowering *ml, const Type *type) {
 
     bool is_block = type->kind == TYPE_BLOCK_POINTER;
+    if (type->kind == TYPE_RECORD && type->record->cxx)
+        return CAPTURE_CLASS;
     if (type->kind == TYPE_RECORD)
         return type_is_nontrivial(type) ? CAPTURE_STRUCT : CAPTURE_BITS;
     if (!type_is_retainable(type))
@@ -49,7 +53,7 @@ CaptureKind capture_kind_of_type(const ModuleLowering *ml, const Type *type) {
 
 static IrValue captured_constant(Lowering *lw, const VarDecl *variable) {
     if (variable->storage == STORAGE_PARAMETER || !variable->type->qualifiers.is_const ||
-        !variable->init)
+        !variable->init || type_needs_cxx_copy(variable->type))
         return NO_VALUE;
     return constant_initializer(lw->module, lw, variable->init, variable->type);
 }
@@ -61,8 +65,11 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
                             .is_nested = source->is_nested,
                             .size = ml->options->target.pointer_size,
                             .alignment = variable->align};
-    if (type_needs_cxx_copy(variable->type))
-        refuse(ml, NO_LOC, "a block that captures a C++ object or reference");
+    if (variable->type->reference && variable->init && !expr_needs_run_time(variable->init))
+        refuse(ml, NO_LOC, "a block that uses a C++ reference which may be constant");
+    if (type_is_cxx_class(variable->type) && type_is_nontrivial(variable->type) &&
+        variable->is_byref && !cxx_destructor(ml, variable->type)->is_noexcept)
+        refuse(ml, NO_LOC, "a block that captures a C++ object whose destructor may throw");
     if (variable->is_escaping_byref) {
         capture.kind = CAPTURE_BYREF;
         capture.type = ml->ir->ptr;
@@ -83,6 +90,8 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
     bool is_unretained =
         variable->type->sugar.is_inert_unretained && !ml->edition->retains_unretained_captures;
     capture.kind = is_unretained ? CAPTURE_BITS : capture_kind_of_type(ml, variable->type);
+    if (capture.kind == CAPTURE_CLASS && !variable->copy && !type_is_nontrivial(variable->type))
+        capture.kind = CAPTURE_BITS;
     capture.size = variable->type->size;
     return capture;
 }
@@ -189,6 +198,10 @@ const BlockLayout *block_layout(ModuleLowering *ml, Lowering *lw, const BlockDec
         if ((capture_is_managed(capture) || poses_as_object(ml->edition, capture)) &&
             !block->is_noescape)
             layout->has_helpers = true;
+        const Type *type = capture->variable->type;
+        layout->has_class |= capture->kind == CAPTURE_CLASS;
+        layout->has_internal_class |=
+            capture->kind == CAPTURE_CLASS && type->record->cxx->is_internal;
     }
 
     if (packing.waiting.count)

@@ -23,6 +23,7 @@ typedef enum {
     CAPTURE_STRONG_BLOCK, /* a block under ARC */
     CAPTURE_WEAK,
     CAPTURE_STRUCT, /* a struct with strong or weak fields */
+    CAPTURE_CLASS,  /* a C++ object with a copy constructor or a destructor */
     CAPTURE_OBJECT, /* an object without ARC, retained only when the block is copied */
     CAPTURE_BLOCK,  /* a block without ARC, likewise */
     CAPTURE_KIND_COUNT,
@@ -47,7 +48,8 @@ typedef struct BlockLayout {
     uint64_t size, header_size;
     uint64_t header_padding; /* between the header and an over-aligned first field */
     unsigned alignment;
-    bool has_helpers; /* a copy on the heap has more to do than copying bits */
+    bool has_class, has_internal_class; /* among the captures; one that no other unit can name */
+    bool has_helpers;                   /* a copy on the heap has more to do than copying bits */
 } BlockLayout;
 
 /* `lw` is where the literal stands; it may be NULL if nothing is captured. */

@@ -25,6 +25,8 @@ static uint32_t literal_flags(ModuleLowering *ml, const BlockFrame *frame) {
         return flags | BLOCK_IS_GLOBAL;
     if (ml->options->language != LANGUAGE_C)
         flags |= BLOCK_HAS_EXTENDED_LAYOUT;
+    if (layout->has_class)
+        flags |= BLOCK_HAS_CXX_OBJECT;
     if (layout->has_helpers)
         flags |= BLOCK_HAS_COPY_DISPOSE;
     /* To the runtime it is global, which makes copying and releasing it do nothing. */

@@ -2,6 +2,7 @@
 
 #include "lower/block.h"
 #include "lower/block/cache.h"
+#include "lower/cxx.h"
 #include "lower/objc.h"
 
 #include <string.h>
@@ -37,7 +38,8 @@ static const char *code_symbol(ModuleLowering *ml, const FunctionDecl *function)
     const MemberInfo *member = &function->member;
     if (member->initializers.count && !member->initializers.items[0].field)
         refuse(ml, NO_LOC, "a block in a delegating constructor");
-    return member->base_symbol ? member->base_symbol : function->symbol;
+    return cxx_numbered_name(ml, member->base_symbol ? member->base_symbol : function->symbol,
+                             function->closure_name);
 }
 
 const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {

@@ -5,6 +5,7 @@
 #include "lower/runtime_call.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
+#include "lower/unwind.h"
 
 static const IrType *descriptor_type(ModuleLowering *ml) {
     BlockCache *cache = block_cache(ml);
@@ -103,6 +104,16 @@ void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flag
     object = ir_bitcast(lw->b, object, lw->ir->ptr, "");
     call_entry_point(lw, "_Block_object_assign",
                      IR_VALUES(to.pointer, object, ir_const_int(lw->ir->i32, flags)), reason);
+}
+
+void block_object_assign_or_throw(Lowering *lw, Address to, IrValue byref, Reason reason) {
+    if (unwind_destination(lw))
+        refuse(lw->module, NO_LOC,
+               "a __block C++ object whose move may throw past another capture");
+    block_object_assign(lw, to, byref, BLOCK_FIELD_IS_BYREF, reason);
+    LLVMValueRef call = LLVMGetLastInstruction(lw->b->block);
+    LLVMRemoveCallSiteEnumAttribute(call, IR_FUNCTION_ATTRIBUTES,
+                                    LLVMGetEnumAttributeKind(ir_attribute(lw->ir, "nounwind", 0)));
 }
 
 void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, Reason reason) {

@@ -7,6 +7,7 @@
 /* In a literal's flags. A byref struct's has the same BLOCK_HAS_COPY_DISPOSE. */
 #define BLOCK_IS_NOESCAPE (UINT32_C(1) << 23)
 #define BLOCK_HAS_COPY_DISPOSE (UINT32_C(1) << 25)
+#define BLOCK_HAS_CXX_OBJECT (UINT32_C(1) << 26)
 #define BLOCK_IS_GLOBAL (UINT32_C(1) << 28)
 #define BLOCK_HAS_STRET (UINT32_C(1) << 29)
 #define BLOCK_HAS_SIGNATURE (UINT32_C(1) << 30)
@@ -34,6 +35,8 @@ IrValue block_stack_class(ModuleLowering *ml);
 IrValue block_global_class(ModuleLowering *ml);
 
 void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flags, Reason reason);
+/* For a __block variable whose C++ constructor may throw. */
+void block_object_assign_or_throw(Lowering *lw, Address to, IrValue byref, Reason reason);
 void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, Reason reason);
 
 /* Lets the linker keep one of the identical copies that different units make of a symbol. */

@@ -84,7 +84,7 @@ static void add_record(WordMap *map, const RecordDecl *record, uint64_t offset) 
         const Type *type = field->type;
         uint64_t start = offset + (field->offset / BITS_PER_BYTE);
         if (!is_plain_field(field)) {
-            if (i + 1 == record->fields.count)
+            if (i + 1 == record->fields.count && !field->is_base)
                 add_last_field(map, field, offset);
         } else if (type_base_element(type)->kind == TYPE_RECORD && type->size) {
             add_nested(map, type, start);
@@ -114,7 +114,8 @@ static WordMap map_block(ModuleLowering *ml, const BlockLayout *layout) {
     if (layout->header_padding)
         add_span(&map, RUN_BYTES, layout->header_size, layout->header_padding);
     for (size_t i = 0; i < layout->captures.count; i++)
-        if (layout->captures.items[i].kind != CAPTURE_CONSTANT)
+        if (layout->captures.items[i].kind != CAPTURE_CONSTANT &&
+            !layout->captures.items[i].variable->is_this)
             add_capture(&map, &layout->captures.items[i]);
     return map;
 }

@@ -53,6 +53,8 @@ static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
         request_for(lw->module, type_callee(expr->call.callee->type), arguments->count);
     call.signature = signature_of_call(lw->module, request, &args);
     call.function = expr_direct_callee(expr);
+    if (!call.callee.ref) /* clang names a member function only after its arguments */
+        call.callee = symbol_of_function(lw->module, call.function);
     call.late_attributes = call.function ? reference_in(expr)->late_attributes : 0;
     if (reference_in(expr)->kind == EXPR_VARIABLE)
         call.pointer = reference_in(expr)->variable.decl;
@@ -77,7 +79,7 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
         if (!callee.ref && lower_builtin(lw, expr, function, result, &value))
             return value;
     }
-    if (!callee.ref)
+    if (!callee.ref && !(function && function->member.kind))
         callee = function ? symbol_of_reference(lw->module, reference_in(expr))
                           : lower_scalar(lw, expr->call.callee);
     return call_with(

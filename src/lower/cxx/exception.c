@@ -1,13 +1,27 @@
-/* The exceptions of C++. */
+/* The exceptions of C++ (Itanium ABI, "Exception Handling"). `throw` builds the object in memory
+ * that the runtime provides. A handler is entered through __cxa_begin_catch, and has
+ * __cxa_end_catch as its cleanup. The landing pads are those that @try uses. */
+#include "lower/access.h"
+#include "lower/arc.h"
 #include "lower/cxx.h"
+#include "lower/expr.h"
+#include "lower/local.h"
+#include "lower/objc/module.h"
+#include "lower/runtime/runtime.h"
 #include "lower/runtime_call.h"
 #include "lower/signature.h"
+#include "lower/stmt.h"
 #include "lower/symbol.h"
+#include "lower/types.h"
+#include "lower/unwind.h"
 
-static IrCallee begin_catch_function(ModuleLowering *ml) {
-    Ir *ir = ml->ir;
-    return runtime_function(ml, "__cxa_begin_catch",
-                            ir_function_type(ir, ir->ptr, IR_TYPES(ir->ptr), false));
+static IrCallee function_of_pointer(ModuleLowering *ml, const char *name, const IrType *result) {
+    return runtime_function(ml, name,
+                            ir_function_type(ml->ir, result, IR_TYPES(ml->ir->ptr), false));
+}
+
+static IrCallee plain_function(ModuleLowering *ml, const char *name) {
+    return runtime_function(ml, name, ir_function_type(ml->ir, ml->ir->void_type, NULL, 0, false));
 }
 
 /* It catches the exception first, so that a terminate handler can look at it. */
@@ -33,15 +47,181 @@ IrCallee cxx_terminate_function(ModuleLowering *ml) {
         ir_set_own_comdat(ir, code.pointer.ref);
     IrBuilder *b = ir_builder_open(ir, code);
     ir_set_name(LLVMBasicBlockAsValue(b->block), "");
-    IrValue call = ir_call(b, begin_catch_function(ml), IR_VALUES(ir_parameter(code, 0)), "");
+    IrValue call = ir_call(b, function_of_pointer(ml, "__cxa_begin_catch", ir->ptr),
+                           IR_VALUES(ir_parameter(code, 0)), "");
     ir_add_function_attribute(ir, call.ref, "nounwind");
-    call = ir_call(b,
-                   runtime_function(ml, "_ZSt9terminatev",
-                                    ir_function_type(ir, ir->void_type, NULL, 0, false)),
-                   NULL, 0, "");
+    call = ir_call(b, plain_function(ml, "_ZSt9terminatev"), NULL, 0, "");
     ir_add_function_attribute(ir, call.ref, "noreturn");
     ir_add_function_attribute(ir, call.ref, "nounwind");
     ir_unreachable(b);
     ir_builder_close(b);
     return code;
+}
+
+/* --- throw --- */
+
+static void call_without_return(Lowering *lw, IrCallee callee, const IrValue *arguments,
+                                size_t count) {
+    IrCallSite site = {.unwind = unwind_destination(lw)};
+    if (site.unwind)
+        site.normal = unreachable_block(lw);
+    ir_add_function_attribute(lw->ir, ir_call_at(lw->b, site, callee, arguments, count, "").ref,
+                              "noreturn");
+    if (!site.unwind)
+        ir_unreachable(lw->b);
+    ir_suspend(lw->b);
+    ir_enter_block(lw->b, ir_new_block(lw->b, "throw.cont"));
+}
+
+static void free_exception(Lowering *lw, const Cleanup *cleanup) {
+    runtime_call_nounwind(
+        lw, function_of_pointer(lw->module, "__cxa_free_exception", lw->ir->void_type),
+        cleanup->values, 1, "");
+}
+
+/* Apple's library aligned exceptions to a word only, until macOS 10.14 and iOS 12. */
+static unsigned exception_alignment(ModuleLowering *ml) {
+    const Target *target = &ml->options->target;
+    if (target->pointer_size != 8)
+        refuse(ml, NO_LOC, "a C++ throw on a 32-bit target");
+    Version version = target->os_version;
+    bool is_old =
+        target->os == OS_MACOS
+            ? version.major == 10 && version.minor < 14
+            : target_is_darwin(target) && version.major < (target->os == OS_WATCHOS ? 5U : 12U);
+    return is_old ? 8 : 16;
+}
+
+void cxx_lower_throw(Lowering *lw, const Expr *expr) {
+    ModuleLowering *ml = lw->module;
+    Ir *ir = lw->ir;
+    const Expr *value = expr->operand;
+    if (!value) {
+        call_without_return(lw, plain_function(ml, "__cxa_rethrow"), NULL, 0);
+        return;
+    }
+    const Type *type = value->type;
+    if (type_is_retainable(type))
+        refuse(ml, expr->loc, "a C++ throw of an object");
+    IrCallee allocate = runtime_function(
+        ml, "__cxa_allocate_exception", ir_function_type(ir, ir->ptr, IR_TYPES(ir->intptr), false));
+    IrValue exception = runtime_call_nounwind(
+        lw, allocate, IR_VALUES(ir_const_int(ir->intptr, (int64_t)type->size)), "exception");
+    ScopeDepth guard = cleanup_push_temporary(
+        lw, (Cleanup){.emit = free_exception, .paths = ON_UNWIND, .values = {exception}});
+    lower_into(lw, value,
+               (Address){exception, lower_memory_type(ml, type), exception_alignment(ml)});
+    cleanup_deactivate(lw, guard, exception.ref);
+    IrValue type_info = cxx_type_info(ml, type->unqualified);
+    IrValue destructor = type->kind == TYPE_RECORD && type_is_nontrivial(type)
+                             ? symbol_of_function(ml, cxx_destructor(ml, type))
+                             : ir_const_null(ir->ptr);
+    IrCallee raise = runtime_function(
+        ml, "__cxa_throw",
+        ir_function_type(ir, ir->void_type, IR_TYPES(ir->ptr, ir->ptr, ir->ptr), false));
+    call_without_return(lw, raise, IR_VALUES(exception, type_info, destructor));
+}
+
+/* --- try --- */
+
+static void end_catch_of_scalar(Lowering *lw, const Cleanup *cleanup) {
+    (void)cleanup;
+    runtime_call_nounwind(lw, plain_function(lw->module, "__cxa_end_catch"), NULL, 0, "");
+}
+
+/* The exception may have a destructor that throws. */
+static void end_catch_of_class(Lowering *lw, const Cleanup *cleanup) {
+    (void)cleanup;
+    runtime_call_or_invoke(lw, plain_function(lw->module, "__cxa_end_catch"), NULL, 0, "");
+}
+
+static IrValue begin_catch(Lowering *lw, IrValue exception, bool may_be_class) {
+    IrValue object = runtime_call_nounwind(
+        lw, function_of_pointer(lw->module, "__cxa_begin_catch", lw->ir->ptr), &exception, 1, "");
+    cleanup_push(lw, (Cleanup){.emit = may_be_class ? end_catch_of_class : end_catch_of_scalar,
+                               .paths = ON_EXIT_OR_UNWIND});
+    return object;
+}
+
+static const Type *caught_type(const VarDecl *parameter) {
+    return (parameter->type->reference ? parameter->type->pointee : parameter->type)->unqualified;
+}
+
+/* The runtime gives a pointer's value, and the address of anything else. */
+static void initialize_parameter(Lowering *lw, const VarDecl *parameter, Address home) {
+    const Type *type = parameter->type;
+    IrValue exception = unwind_exception(lw);
+    if (type->reference && type_is_pointer(type->pointee))
+        refuse(lw->module, parameter->loc, "a C++ handler for a reference to a pointer");
+    if (parameter->copy) {
+        IrValue object = runtime_call_nounwind(
+            lw, function_of_pointer(lw->module, "__cxa_get_exception_ptr", lw->ir->ptr), &exception,
+            1, "");
+        unwind_push_terminate(lw);
+        cxx_copy_variable(lw, parameter, home, address_of_pointee(lw, object, type));
+        unwind_pop_terminate(lw);
+        begin_catch(lw, exception, true);
+        return;
+    }
+    IrValue caught = begin_catch(lw, exception, caught_type(parameter)->kind == TYPE_RECORD);
+    Reason reason = BECAUSE_OF(parameter->name, SPEC_EXCEPTIONS, "the exception that was caught");
+    if (type->qualifiers.ownership == OWNERSHIP_STRONG)
+        caught = arc_retain_object(lw, caught, reason).value;
+    if (type->qualifiers.ownership == OWNERSHIP_WEAK)
+        arc_init_weak(lw, home, caught, reason);
+    else if (type_is_pointer(type))
+        ir_store(lw->b, caught, home);
+    else if (type->kind == TYPE_RECORD)
+        copy_aggregate(lw, lvalue_at(lw, home, type),
+                       lvalue_at(lw, address_of_pointee(lw, caught, type), type), type, false);
+    else
+        store_scalar(lw, load_temporary(lw, address_of_pointee(lw, caught, type), type).scalar,
+                     lvalue_at(lw, home, type));
+}
+
+static void lower_handler(Lowering *lw, const CatchClause *clause, IrBlock block, IrBlock done) {
+    lw->module->loc = clause->loc;
+    ir_enter_block_after_use(lw->b, block);
+    CleanupScope scope = scope_enter(lw);
+    if (clause->parameter) {
+        Local local = local_allocate(lw, clause->parameter);
+        initialize_parameter(lw, clause->parameter, local.storage);
+        local_push_cleanups(lw, &local);
+    } else {
+        begin_catch(lw, unwind_exception(lw), true);
+    }
+    lower_stmt(lw, clause->body);
+    scope_exit(lw, &scope);
+    if (is_reachable(lw))
+        ir_br(lw->b, done);
+}
+
+static IrValue handler_type(ModuleLowering *ml, const Type *type) {
+    if (type->kind != TYPE_OBJECT_POINTER)
+        return cxx_type_info(ml, type);
+    if (!objc_runtime_is_apple(ml->options->runtime) || type_is_class(type))
+        refuse(ml, NO_LOC, "this C++ handler for an object");
+    return objc_abi(ml)->exception_type(ml, type);
+}
+
+void cxx_lower_try(Lowering *lw, const Stmt *stmt) {
+    cxx_require_abi(lw->module);
+    const CatchClause *clauses = stmt->try_catch.catches.items;
+    size_t count = stmt->try_catch.catches.count;
+    CatchHandler *handlers = ARENA_ARRAY(lw->arena, CatchHandler, count);
+    for (size_t i = 0; i < count; i++) {
+        handlers[i].block = ir_new_block(lw->b, "catch");
+        if (clauses[i].parameter)
+            handlers[i].type_info = handler_type(lw->module, caught_type(clauses[i].parameter));
+    }
+    unwind_push_catch(lw, handlers, count);
+    lower_stmt(lw, stmt->try_catch.body);
+    unwind_pop_catch(lw);
+    if (!ir_block_is_used(handlers[0].block))
+        return;
+    IrBlock done = ir_new_block(lw->b, "try.cont");
+    ir_jump(lw->b, done);
+    for (size_t i = count; i-- > 0;)
+        lower_handler(lw, &clauses[i], handlers[i].block, done);
+    ir_enter_block(lw->b, done);
 }

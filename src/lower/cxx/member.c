@@ -5,6 +5,7 @@
  *     destructor     a cleanup for each base and field, so that they end in reverse; then the body
  */
 #include "lower/access.h"
+#include "lower/arc.h"
 #include "lower/call.h"
 #include "lower/cxx.h"
 #include "lower/expr.h"
@@ -86,7 +87,7 @@ static void push_destruction_of_parts(Lowering *lw) {
     const RecordDecl *record = lw->function->member.parent;
     for (size_t i = 0; i < record->fields.count && !record->is_union; i++) {
         const FieldDecl *field = record->fields.items[i];
-        if (destroyer_of(field->type) && (*field->name || field->is_base))
+        if (destroyer_of(field->type) && !field_is_anonymous(field))
             push_part(lw, field, field->type, destroy_paths(lw, field->type));
     }
 }
@@ -144,7 +145,7 @@ static void run_initializer(Lowering *lw, MemberInit init) {
         push_part(lw, init.field, target.type, ON_UNWIND);
 }
 
-/* --- The variant for a complete object --- */
+/* --- Functions that only call another --- */
 
 /* What the callee consumes is given up here. */
 static RValue forwarded_argument(Lowering *lw, const VarDecl *parameter) {
@@ -159,29 +160,50 @@ static RValue forwarded_argument(Lowering *lw, const VarDecl *parameter) {
     return rvalue_scalar(object);
 }
 
-static void call_base_variant(Lowering *lw) {
-    const FunctionDecl *variant = cxx_base_variant(lw->module, lw->function);
+/* Calls it on the object, with the parameters from `first` on. */
+static RValue forward_call(Lowering *lw, const FunctionDecl *callee, IrValue object, size_t first,
+                           Slot result) {
     CallArgs args = {0};
-    call_add_argument(lw, &args, rvalue_scalar(lw->this_object), variant->params.items[0]->type);
-    for (size_t i = 1; i < variant->params.count; i++) {
-        const VarDecl *parameter = variant->params.items[i];
+    call_add_argument(lw, &args, rvalue_scalar(object), callee->params.items[0]->type);
+    for (size_t i = first; i < lw->function->params.count; i++) {
+        const VarDecl *parameter = lw->function->params.items[i];
         call_add_argument(lw, &args, forwarded_argument(lw, parameter), parameter->type);
         const ScopeDepth *cleanup = map_get_pointer(&lw->parameter_cleanups, parameter);
         if (cleanup && type_is_consumed_record(parameter->type))
             call_take_over(lw, &args, *cleanup);
     }
-    call_emit(lw,
-              &(Call){.signature = lw->signature,
-                      .callee = symbol_of_function(lw->module, variant),
-                      .function = variant,
-                      .args = &args},
-              NULL);
+    return call_emit(lw,
+                     &(Call){.signature = signature_of_function(lw->module, callee),
+                             .callee = symbol_of_function(lw->module, callee),
+                             .function = callee,
+                             .args = &args,
+                             .result = result},
+                     NULL);
+}
+
+void cxx_lower_invoker(Lowering *lw) {
+    const FunctionDecl *callee = lw->function->member.invoked;
+    const Type *type = lw->result_type;
+    if (type_is_aggregate(type) || callee->type->function.is_variadic)
+        refuse(lw->module, NO_LOC,
+               "a pointer to a C++ lambda that is variadic or returns a struct");
+    RValue result = forward_call(
+        lw, callee, temporary(lw, callee->member.parent->type, "unused.capture").pointer, 0,
+        NO_SLOT);
+    if (lw->options->arc && type_is_retainable(type))
+        result.scalar = arc_reclaim_result(lw, result.scalar).value;
+    if (type_is_void(type))
+        jump_through_cleanups(lw, lw->return_target);
+    else
+        lower_return_of(lw, result, type);
 }
 
 void cxx_lower_member_body(Lowering *lw) {
     const FunctionDecl *function = lw->function;
     const MemberInfo *member = &function->member;
     lw->this_object = ir_load(lw->b, local_address(lw, function->params.items[0]), "this");
+    if (member->captured_this)
+        lw->captured_this = load_scalar(lw, own_part(lw, member->captured_this));
     if (member->kind == MEMBER_METHOD) {
         lower_body(lw, function->body);
         return;
@@ -190,7 +212,7 @@ void cxx_lower_member_body(Lowering *lw) {
         ir_store(lw->b, lw->this_object, lw->return_slot);
     bool delegates = member->initializers.count && !member->initializers.items[0].field;
     if (!member->is_base_variant && !delegates) {
-        call_base_variant(lw);
+        forward_call(lw, cxx_base_variant(lw->module, function), lw->this_object, 1, NO_SLOT);
         return;
     }
     CleanupScope scope = scope_enter(lw);

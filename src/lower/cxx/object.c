@@ -27,6 +27,8 @@ uint64_t cxx_least_size(const Type *type) {
 
 void cxx_mark_reference_load(Lowering *lw, IrValue load, const Type *reference) {
     cxx_require_abi(lw->module);
+    if (!type_is_complete(reference->pointee))
+        return;
     ir_set_metadata(lw->ir, load.ref, "nonnull", NULL);
     unsigned alignment = pointee_alignment(lw->module, reference->pointee);
     if (alignment > 1 && reference->pointee->kind != TYPE_FUNCTION)
@@ -153,6 +155,13 @@ void cxx_copy_array(Lowering *lw, const Expr *copy, Slot slot) {
     copy_elements(lw, copy, slot.address, NO_ADDRESS);
 }
 
+void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from) {
+    bind_opaque_lvalue(
+        lw, variable->copy_source,
+        lvalue_at(lw, address_of_pointee(lw, from.pointer, variable->type), variable->type));
+    lower_aggregate(lw, variable->copy, slot_for(lvalue_at(lw, to, variable->type)));
+}
+
 /* --- Destruction --- */
 
 const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type) {
@@ -226,7 +235,11 @@ LValue cxx_materialize_temporary(Lowering *lw, const Expr *expr) {
 IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr) {
     cxx_require_abi(lw->module);
     switch (expr->kind) {
-    case EXPR_THIS: return lw->this_object;
+    case EXPR_THIS:
+        return lw->captured_this.ref && expr->type->pointee->record != lw->function->member.parent
+                   ? lw->captured_this
+                   : lw->this_object;
+    case EXPR_THROW: cxx_lower_throw(lw, expr); break;
     case EXPR_NEW: return cxx_lower_new(lw, expr);
     case EXPR_DELETE: cxx_lower_delete(lw, expr); break;
     case EXPR_COPY_FIELDS: cxx_copy_fields(lw, expr); break;

@@ -111,7 +111,8 @@ static IrValue record_constant(const ConstantContext *context, const Type *type,
         if (record->is_union ? field != list->union_field : field->is_bit_field && !*field->name)
             continue;
         const Expr *item = next < list->items.count ? list->items.items[next++] : NULL;
-        if (!append_field(context, &image, field, item))
+        bool is_empty_class = record->cxx && !field->is_bit_field && field_takes_no_room(field);
+        if (!is_empty_class && !append_field(context, &image, field, item))
             return NO_VALUE;
     }
     pad_to(&image, record->size);
@@ -211,6 +212,7 @@ static bool is_written_out(const Expr *expr, const Expr *source) {
 }
 
 IrValue constant_aggregate(const ConstantContext *context, const Expr *expr, const Type *type) {
+
     Folding folding = folding_in(context);
     const Expr *source = expr_find_aggregate(expr, folding);
     if (!source || (folding.limits.chooses_no_constant_aggregates && !is_written_out(expr, source)))

@@ -47,8 +47,10 @@ static const char *labelled_name(ModuleLowering *ml, const Attributes *attribute
 const char *data_owner_name(ModuleLowering *ml, CodeOwner owner) {
     if (owner.block)
         return block_name_in_constant(ml, owner.block);
+    if (owner.function && owner.function->member.base_symbol)
+        return owner.function->name;
     if (owner.function)
-        return labelled_name(ml, &owner.function->attributes, owner.function->symbol);
+        return labelled_name(ml, &owner.function->attributes, cxx_symbol(ml, owner.function));
     return owner.method->selector;
 }
 
@@ -140,6 +142,8 @@ static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
     if (!init || (init->kind == EXPR_CONSTRUCT && !init->construct.constructor) ||
         cxx_is_initialized_dynamically(ml, variable))
         return ir_const_null(storage_type(ml, variable));
+    if (type_is_cxx_class(variable->type) && variable->type->record->cxx->is_closure)
+        refuse(ml, variable->loc, "a C++ lambda that is a constant");
     context.mode = FOLD_INITIALIZER;
     IrValue value = constant_in_memory(&context, variable->init, variable->type);
     if (!value.ref)

@@ -64,7 +64,8 @@ static const Expr *sole_value(const Expr *list) {
 static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {
     if (is_plain_zero(lw, expr))
         return 0;
-    if (expr->kind != EXPR_INIT_LIST)
+    if (expr->kind != EXPR_INIT_LIST ||
+        (type_is_cxx_class(expr->type) && expr->type->record->cxx->is_closure))
         return expr->type->size;
     uint64_t bytes = 0;
     for (size_t i = 0; i < expr->init_list.items.count; i++)
@@ -173,6 +174,8 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
             continue;
         done = clear_padding_before(lw, slot, done, field);
         LValue member = lvalue_field(lw, whole, field);
+        if (field->type->reference)
+            member = lvalue_at(lw, member.address, field->type);
         initialize_member(lw, items->items[next++], member, slot.is_zeroed);
         if (destroyer_of(field->type))
             cleanup_push_partial(lw, destroy_cleanup(abandoning_paths(lw, field->type),

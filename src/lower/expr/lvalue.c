@@ -285,7 +285,7 @@ static void start_temporary_lifetime(Lowering *lw, Address address, const Type *
 }
 
 bool is_expiring(const Expr *lvalue) {
-    if (lvalue->kind == EXPR_OPAQUE && lvalue->is_lvalue)
+    if (lvalue->kind == EXPR_OPAQUE && lvalue->is_lvalue && lvalue->opaque.source)
         lvalue = lvalue->opaque.source;
     while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow && !lvalue->is_xvalue)
         lvalue = lvalue->member.base;
@@ -376,7 +376,7 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     case EXPR_ISA: return lower_ivar(lw, expr);
     case EXPR_COMPOUND_LITERAL: return lower_compound_literal(lw, expr);
     case EXPR_TEMPORARY:
-        if (expr->is_xvalue)
+        if (expr->is_xvalue || expr->extended_by)
             return cxx_materialize_temporary(lw, expr);
         return lw->edition->materializes_no_temporaries ? lower_lvalue(lw, expr->operand)
                                                         : materialize(lw, expr->operand);

@@ -18,7 +18,7 @@ void bind_opaque_rvalue(Lowering *lw, const Expr *opaque, RValue value) {
                     ARENA_BOX(lw->arena, Binding, .rvalue = value));
 }
 
-static void bind_opaque_lvalue(Lowering *lw, const Expr *opaque, LValue value) {
+void bind_opaque_lvalue(Lowering *lw, const Expr *opaque, LValue value) {
     map_put_pointer(lw->arena, &lw->opaque_values, opaque,
                     ARENA_BOX(lw->arena, Binding, .is_lvalue = true, .lvalue = value));
 }

@@ -231,6 +231,7 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_NEW:
     case EXPR_DELETE:
     case EXPR_DESTROY:
+    case EXPR_THROW:
     case EXPR_COPY_FIELDS: return cxx_lower_scalar(lw, expr);
     default: refuse_expr(lw, expr, "a scalar");
     }

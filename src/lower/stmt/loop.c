@@ -73,6 +73,8 @@ void lower_while(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = exits;
 
     CleanupScope scope = scope_enter(lw);
+    if (stmt->loop.init)
+        lower_stmt(lw, stmt->loop.init);
     IrValue condition = lower_test(lw, stmt->loop.condition);
     bool is_endless = ir_is_const_int(condition) && !ir_is_null(condition);
     IrBlock body = ir_new_block(b, "while.body");
@@ -123,7 +125,9 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
         lower_stmt(lw, stmt->loop.init);
     if (!has_scope && lw->edition->fixes.keeps_c89_loop_variables)
         exit.depth = cleanup_depth(lw);
-    JumpTarget header = jump_target(lw, "for.cond");
+    JumpTarget header = stmt->loop.is_over_range
+                            ? (JumpTarget){.block = ir_new_block(b, "for.cond")}
+                            : jump_target(lw, "for.cond");
     ir_enter_block(b, header.block);
     LLVMMetadataRef id = loop_id(lw, stmt);
 

@@ -98,6 +98,8 @@ static bool must_progress(Lowering *lw, const Stmt *loop) {
     const Expr *condition = loop->loop.condition;
     __int128 value = 1;
     bool is_constant = !condition || constant_integer_value(lw, condition, &value);
+    if (loop->kind == STMT_FOR && loop->loop.is_over_range)
+        return false;
     if (lw->options->finite_loops != FINITE_LOOPS_ALL)
         return lw->options->finite_loops == FINITE_LOOPS_VARIABLE && !is_constant;
     bool spins = is_constant && value && does_nothing(loop);

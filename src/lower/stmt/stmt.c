@@ -1,4 +1,5 @@
 /* The dispatch over statements; compounds and `if`. */
+#include "lower/cxx.h"
 #include "lower/expr.h"
 #include "lower/local.h"
 #include "lower/objc.h"
@@ -145,6 +146,11 @@ void lower_stmt(Lowering *lw, const Stmt *stmt) {
     case STMT_RETURN: lower_return(lw, stmt); break;
     case STMT_ASSEMBLY: lower_assembly(lw, stmt->assembly); break;
     case STMT_INDIRECT_GOTO: lower_indirect_goto(lw, stmt->expr); break;
-    default: lower_objc_stmt(lw, stmt); break;
+    default:
+        if (stmt->kind == STMT_TRY && stmt->try_catch.is_cxx)
+            cxx_lower_try(lw, stmt);
+        else
+            lower_objc_stmt(lw, stmt);
+        break;
     }
 }

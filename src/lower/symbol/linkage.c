@@ -1,4 +1,5 @@
 /* What the linker sees of a symbol: its name, linkage, visibility and locality. */
+#include "lower/cxx.h"
 #include "lower/symbol/table.h"
 #include "support/text.h"
 #include "tree/builtin_name.h"
@@ -13,7 +14,7 @@ const char *symbol_name_for_label(ModuleLowering *ml, const char *label) {
 const char *linkage_name(ModuleLowering *ml, const FunctionDecl *function) {
     if (function->attributes.asm_label)
         return symbol_name_for_label(ml, function->attributes.asm_label);
-    return function->builtin ? builtin_library_name(function->symbol) : function->symbol;
+    return function->builtin ? builtin_library_name(function->symbol) : cxx_symbol(ml, function);
 }
 
 bool linkage_is_local(LLVMValueRef symbol) {

@@ -1,6 +1,7 @@
 #include "lower/types/mangle.h"
 
 #include "lower/block.h"
+#include "lower/cxx.h"
 #include "lower/objc.h"
 #include "support/text.h"
 
@@ -26,7 +27,7 @@ static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *fun
     if (function->attributes.asm_label || function->symbol[0] == '?')
         refuse(ml, function->loc, "the mangled name of what is local to '%s'", function->name);
     if (string_starts_with(function->symbol, "_Z"))
-        return function->symbol + strlen("_Z");
+        return cxx_symbol(ml, function) + strlen("_Z");
     return arena_printf(ml->arena, "%s%s", function->linkage == LINKAGE_INTERNAL ? "L" : "",
                         with_length(ml, function->name));
 }
@@ -91,7 +92,9 @@ const char *mangle_record(ModuleLowering *ml, const RecordDecl *record) {
     if (name)
         return name;
     if (record->cxx && record->cxx->mangled_name)
-        return arena_printf(ml->arena, "_ZTS%s", record->cxx->mangled_name);
+        return arena_printf(
+            ml->arena, "_ZTS%s",
+            cxx_numbered_name(ml, record->cxx->mangled_name, record->cxx->closure_name));
     if (record->has_compound_name)
         refuse(ml, ml->loc, "alias information for a C++ struct in a namespace, class or template");
     const char *tag = type_name(ml, record->name, record->typedef_name);

@@ -39,6 +39,7 @@ static bool acts_by_itself(const Expr *expr) {
     case EXPR_ARRAY_LITERAL:
     case EXPR_DICTIONARY_LITERAL:
     case EXPR_DESTROY:
+    case EXPR_THROW:
     case EXPR_NEW:
     case EXPR_DELETE:
     case EXPR_COPY_FIELDS:

@@ -71,7 +71,7 @@ static bool catches_objects(LLVMValueRef function) {
          block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef pad = LLVMIsALandingPadInst(LLVMGetFirstInstruction(block));
         for (unsigned i = 0; pad && i < LLVMGetNumClauses(pad); i++)
-            if (!LLVMIsNull(LLVMGetClause(pad, i)))
+            if (string_starts_with(value_name(LLVMGetClause(pad, i)), "OBJC_EHTYPE"))
                 return true;
     }
     return false;
