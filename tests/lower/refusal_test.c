@@ -75,7 +75,7 @@ static const Scenario refusals[] = {
      "@interface B { A int n; } @end @implementation B @end'",
      3, NULL, "'B' without knowing the access of its ivars"},
     {"an explicit instantiation",
-     "lower 'template <class T> struct S { static T n; };\\ntemplate int S<int>::n;' -x objective-c++",
+     "lower 'template <class T> struct S { static T n; }; template <class T> T S<T>::n;\\ntemplate int S<int>::n;' -x objective-c++",
      3, NULL, "t.m:2:1: error: cannot lower this explicit instantiation"},
     {"the encoding of a struct that is completed later",
      "lower 'struct S; char *f(void) { return @encode(struct S *); } struct S { int n; };'",

@@ -60,7 +60,9 @@ static const IndexerResults *run_indexer(Importer *im) {
                                   .indexEntityReference = note_reference};
     CXIndexAction action = clang_IndexAction_create(im->index);
     clang_indexTranslationUnit(action, im->indexed, &callbacks, sizeof callbacks,
-                               CXIndexOpt_IndexFunctionLocalSymbols, im->source);
+                               CXIndexOpt_IndexFunctionLocalSymbols |
+                                   CXIndexOpt_IndexImplicitTemplateInstantiations,
+                               im->source);
     clang_IndexAction_dispose(action);
     return im->indexed;
 }
@@ -87,13 +89,20 @@ static bool has_receiver(Importer *im, CXCursor send, CXCursor receiver) {
 
 CXCursor indexer_send(Importer *im, CXCursor reference, CXCursor receiver, size_t argument_count) {
     CXSourceLocation location = clang_getCursorLocation(reference);
-    for (const MethodUse *use = uses_at(im, reference); use; use = use->next)
-        if (use->expr.kind == CXCursor_ObjCMessageExpr &&
-            clang_equalLocations(clang_getCursorLocation(use->expr), location) &&
-            selector_argument_count(cursor_name(im->scratch, use->expr)) == argument_count &&
-            (clang_Cursor_isNull(receiver) || has_receiver(im, use->expr, receiver)))
-            return use->expr;
-    return clang_getNullCursor();
+    CXCursor found = clang_getNullCursor();
+    for (const MethodUse *use = uses_at(im, reference); use; use = use->next) {
+        if (use->expr.kind != CXCursor_ObjCMessageExpr ||
+            !clang_equalLocations(clang_getCursorLocation(use->expr), location) ||
+            selector_argument_count(cursor_name(im->scratch, use->expr)) != argument_count ||
+            (!clang_Cursor_isNull(receiver) && !has_receiver(im, use->expr, receiver)))
+            continue;
+        if (clang_Cursor_isNull(found))
+            found = use->expr;
+        else if (im->options->language == LANGUAGE_OBJCXX && argument_count &&
+                 !cursor_same_node(found, use->expr))
+            return clang_getNullCursor(); /* instantiations may share a receiver, but not a value */
+    }
+    return found;
 }
 
 CXCursor indexer_literal_method(Importer *im, CXCursor literal) {

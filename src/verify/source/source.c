@@ -59,10 +59,18 @@ static void note_ivar(Indexer *indexer, const IvarDecl *ivar) {
             arena_printf(indexer->arena, "%s.%s", ivar->interface->runtime_name, ivar->name), ivar);
 }
 
+/* Who destroys such an object is a rule of C++ that the judges lack, so they get no prototype. */
+static bool passes_class(const FunctionType *type) {
+    for (size_t i = 0; i < type->param_count; i++)
+        if (type_is_cxx_class(type->params[i].type))
+            return true;
+    return type_is_cxx_class(type->result);
+}
+
 static void note_function(Indexer *indexer, const FunctionDecl *function) {
     const char *symbol = function_symbol(function);
     if (type_callee(function->type) && !function->member.kind &&
-        !map_get(&indexer->index->prototypes, symbol))
+        !passes_class(type_callee(function->type)) && !map_get(&indexer->index->prototypes, symbol))
         map_put(indexer->arena, &indexer->index->prototypes, symbol,
                 ARENA_BOX(indexer->arena, Prototype, .type = *type_callee(function->type)));
 }
@@ -152,7 +160,7 @@ bool is_builtin_or_pure(const FunctionDecl *function) {
 
 static void note_call(Indexer *indexer, const Expr *call) {
     const Expr *callee = call->call.callee, *named = expr_skip_casts(callee);
-    if (!type_callee(callee->type))
+    if (!type_callee(callee->type) || passes_class(type_callee(callee->type)))
         return;
     CallSite site = {.prototype = {.kind = callee->type->kind == TYPE_BLOCK_POINTER
                                                ? CALLEE_BLOCK
