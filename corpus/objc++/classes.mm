@@ -244,3 +244,25 @@ struct F : A {
 };
 void f(F &a, F &b) { a = b; }
 }
+
+// A special member that is declared, even as defaulted, keeps a class with a strong field in memory.
+// CHECK-LABEL: define {{.*}}@_ZN8declared1f
+// CHECK-SAME: (ptr noundef %a)
+namespace declared {
+struct A {
+    id o;
+    A(const A &) = default;
+};
+void f(A a) {}
+}
+
+// An inherited constructor passes its arguments on.
+// CHECK-LABEL: define {{.*}}@_ZN9inherited1f
+// CHECK: @_ZN9inherited1CCI11BEii
+namespace inherited {
+struct C : B {
+    using B::B;
+    id o;
+};
+void f() { C c(1, 2); }
+}

@@ -25,7 +25,7 @@ void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Addres
 const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type);
 Destroyer cxx_destroy;
 /* An EXPR_TEMPORARY that holds a scalar or a class, or that a reference keeps alive. */
-LValue cxx_materialize_temporary(Lowering *lw, const Expr *temporary);
+LValue cxx_materialize_temporary(Lowering *lw, const Expr *expr);
 /* The expressions of C++ that give a scalar or nothing. */
 IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr);
 

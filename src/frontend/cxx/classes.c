@@ -336,7 +336,36 @@ static const ClassInfo *class_in(const FieldDecl *field) {
     return type->kind == TYPE_RECORD ? type->record->cxx : NULL;
 }
 
-/* ARC's fields do not count. Clang drops `trivial_abi` from a class that cannot have it. */
+/* `last` is SPECIAL_MOVE for constructors only. A destructor always counts. */
+static bool declares_copying(Importer *im, const RecordDecl *record, SpecialMember last) {
+    CursorVec methods = cxx_methods(im, definition_of(im, record));
+    for (size_t i = 0; i < methods.count; i++) {
+        SpecialMember kind = cxx_special_kind(methods.items[i]);
+        if (((kind >= SPECIAL_COPY && kind <= last) || kind == SPECIAL_DESTRUCTOR) &&
+            cxx_is_written(methods.items[i]) &&
+            (last != SPECIAL_MOVE || !clang_CXXMethod_isDeleted(methods.items[i])))
+            return true;
+    }
+    return false;
+}
+
+/* Clang lets a class with ARC's fields travel in registers only while it need not look at its
+ * special members one by one: none is declared, even as defaulted, in it or in a direct part. */
+static bool is_pinned_by_arc(Importer *im, const RecordDecl *record) {
+    bool has_owner = false, is_inspected = declares_copying(im, record, SPECIAL_MOVE);
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const Type *type = type_base_element(record->fields.items[i]->type);
+        if (type->kind == TYPE_RECORD)
+            is_inspected |= declares_copying(im, type->record,
+                                             im->options->cxx_year >= 2011 ? SPECIAL_MOVE_ASSIGN
+                                                                           : SPECIAL_MOVE);
+        else
+            has_owner |= type_is_nontrivial(type);
+    }
+    return has_owner && is_inspected;
+}
+
+/* Clang drops `trivial_abi` from a class that cannot have it. */
 static bool is_trivial_for_calls(Importer *im, const RecordDecl *record, bool is_declared_so) {
     for (size_t i = 0; i < record->fields.count; i++) {
         const ClassInfo *inner = class_in(record->fields.items[i]);
@@ -344,6 +373,8 @@ static bool is_trivial_for_calls(Importer *im, const RecordDecl *record, bool is
             return false;
     }
     CursorVec methods = cxx_methods(im, definition_of(im, record));
+    if (!is_declared_so && is_pinned_by_arc(im, record))
+        return false;
     bool can_copy = false, has_deleted_copy = false;
     for (size_t i = 0; i < methods.count; i++) {
         SpecialMember kind = cxx_special_kind(methods.items[i]);

@@ -79,8 +79,8 @@ static void describe_member(Importer *im, FunctionDecl *function, CXCursor decla
         const char *base = clang_getCString(symbols->Strings[0]);
         member->base_symbol = arena_strdup(im->arena, base + string_starts_with(base, "__Z"));
         clang_disposeStringSet(symbols);
-        if (function->type->function.is_variadic || strstr(function->symbol, "CI1"))
-            function->attributes.unsupported = "a constructor that is variadic or inherited";
+        if (function->type->function.is_variadic)
+            function->attributes.unsupported = "a variadic constructor";
     }
     if (im->options->cxx_year >= 2023 && declaration_prints_word(im->scratch, declaration, "this"))
         function->attributes.unsupported = "an explicit object parameter";

@@ -161,6 +161,37 @@ static Expr *initial_value(Importer *im, const CursorVec *children, const FieldD
     return field->parent->is_union ? NULL : whole_construction(im, field->type, loc);
 }
 
+/* Its two symbols differ in the digit of CI1 and CI2, and not in that of C1 and C2. */
+static bool is_inherited(const FunctionDecl *constructor) {
+    const char *complete = constructor->symbol, *base = constructor->member.base_symbol;
+    for (; *complete && *complete == *base; complete++)
+        base++;
+    return *complete && complete[-1] == 'I';
+}
+
+/* The base's constructor of the same type, given no arguments. NULL if it has none. */
+static Expr *inherited_construction(Importer *im, const FieldDecl *base, CXCursor definition,
+                                    SourceLoc loc) {
+    const CXCursor *record =
+        base->is_base ? map_get_pointer(&im->class_definitions, base->type->record) : NULL;
+    CursorVec methods = record ? cxx_methods(im, *record) : (CursorVec){0};
+    int count = clang_Cursor_getNumArguments(definition);
+    for (size_t i = 0; i < methods.count; i++) {
+        CXCursor method = methods.items[i];
+        bool matches =
+            method.kind == CXCursor_Constructor && clang_Cursor_getNumArguments(method) == count;
+        for (int j = 0; matches && j < count; j++)
+            matches = clang_equalTypes(clang_getArgType(cursor_canonical_type(method), j),
+                                       clang_getArgType(cursor_canonical_type(definition), j));
+        if (matches) {
+            Expr *value = expr_new(im->arena, EXPR_CONSTRUCT, base->type, loc);
+            value->construct.constructor = import_function(im, method);
+            return value;
+        }
+    }
+    return NULL;
+}
+
 static void add_initializer(Importer *im, FunctionDecl *function, const FieldDecl *field,
                             Expr *value) {
     if (value)
@@ -176,6 +207,8 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
         return;
     }
     SpecialMember kind = cxx_special_kind(definition);
+    bool inherits = is_inherited(function);
+    size_t inherited = 0;
     bool copies = clang_CXXMethod_isDefaulted(definition) && kind != SPECIAL_DEFAULT;
     for (size_t i = 0; i < record->fields.count; i++) {
         FieldDecl *field = record->fields.items[i];
@@ -183,6 +216,12 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
             continue;
         Expr *value = copies ? copy_run(im, function, &i, kind)
                              : initial_value(im, &children, field, function->loc);
+        Expr *forwarded =
+            inherits ? inherited_construction(im, field, definition, function->loc) : NULL;
+        if (forwarded) {
+            value = forwarded;
+            inherited++;
+        }
         if (copies && !value)
             value = copied_part(im, function, field);
         if (field_is_anonymous(field))
@@ -190,6 +229,9 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
                                     "the constructor of a C++ class with an anonymous member");
         add_initializer(im, function, field, value);
     }
+    if (inherits && inherited != 1)
+        function->attributes.unsupported =
+            "a constructor that is inherited from a template or from several bases";
 }
 
 /* --- Assignment --- */

@@ -47,7 +47,9 @@ static bool may_be_extern(Importer *im, CXCursor function) {
     if (string_starts_with(name, "operator"))
         name = "operator";
     for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, name))
+        if (token_is(&tokens, i, name) &&
+            (function.kind == CXCursor_FunctionDecl || token_is(&tokens, i - 1, "::") ||
+             token_is(&tokens, i - 1, ":")))
             return true;
     return false;
 }

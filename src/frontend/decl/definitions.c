@@ -105,6 +105,15 @@ static void list_protocol(Importer *im, CXCursor cursor) {
     add_definition(im, cursor, (TopLevel){.kind = TOP_PROTOCOL, .protocol = protocol});
 }
 
+/* A variable template, a constant that specialises one, or a deduction guide. */
+static bool is_codeless_cxx(const Importer *im, const TokenVec *tokens) {
+    bool is_codeless = token_is(tokens, 0, "template") && !token_is(tokens, 2, ">");
+    for (size_t i = 0; i < tokens->count; i++)
+        is_codeless |= token_is(tokens, i, "constexpr") || token_is(tokens, i, "->") ||
+                       (token_is(tokens, i, "-") && token_is(tokens, i + 1, ">"));
+    return is_cxx(im) && is_codeless;
+}
+
 /* libclang has no cursor kinds for @compatibility_alias, asm and @import. */
 static void list_unexposed(Importer *im, CXCursor cursor) {
     const char *text = cursor_print(im->scratch, cursor);
@@ -116,7 +125,8 @@ static void list_unexposed(Importer *im, CXCursor cursor) {
                 im, cursor,
                 (TopLevel){.kind = TOP_CLASS_ALIAS,
                            .alias = {tokens.items[2].text, import_class(im, containers.items[0])}});
-    } else if (tokens.count && !token_is(&tokens, 0, "_Static_assert")) {
+    } else if (tokens.count && !token_is(&tokens, 0, "_Static_assert") &&
+               !is_codeless_cxx(im, &tokens)) {
         const char *what =
             token_is(&tokens, 0, "__asm") ? "assembly at file scope" : "this declaration";
         add_definition(im, cursor, (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = what});

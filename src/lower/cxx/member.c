@@ -105,10 +105,21 @@ static bool may_become_alias(const Lowering *lw) {
 
 /* --- Construction --- */
 
+static RValue forward_call(Lowering *lw, const FunctionDecl *callee, IrValue object, size_t first,
+                           Slot result);
+
 /* The tail padding of a base may hold other parts, which a plain copy would overwrite. */
 static void initialize_base(Lowering *lw, MemberInit init, LValue target) {
     const Expr *value =
         init.value->kind == EXPR_CLEANUPS ? init.value->cleanups.operand : init.value;
+    const FunctionDecl *constructor =
+        value->kind == EXPR_CONSTRUCT ? value->construct.constructor : NULL;
+    if (constructor && constructor->params.count >
+                           value->construct.args.count + 1) { /* inherited, so it takes ours */
+        forward_call(lw, cxx_base_variant(lw->module, constructor), target.address.pointer, 1,
+                     NO_SLOT);
+        return;
+    }
     const ClassInfo *info = target.type->record->cxx;
     if (info->data_size != target.type->size && !info->is_empty &&
         (value->kind != EXPR_CONSTRUCT || value->construct.zeroes))

@@ -352,7 +352,8 @@ static bool visit_stmt(const Stmt *stmt, void *context) {
 
 static void index_function(Indexer *indexer, const FunctionDecl *function) {
     note_function(indexer, function);
-    if (!function->body || function->member.kind || !type_callee(function->type))
+    if (!function->body || function->member.kind || !type_callee(function->type) ||
+        passes_class(type_callee(function->type)))
         return;
     Body *body =
         ARENA_BOX(indexer->arena, Body, .loc = function->loc, .params = &function->params,
