@@ -11,6 +11,7 @@
 typedef enum {
     FACT_EXPOSED,        /* nothing holds it at a kill point, and it is used later */
     FACT_MAYBE_EXPOSED,  /* the same, but only in a joined state */
+    FACT_DISPENSABLE,    /* it is exposed only in that an optimiser may take its retain away */
     FACT_RETAINED_LATE,  /* it is exposed, and retained afterwards */
     FACT_OWED,           /* the same, though it has been given to an owner already */
     FACT_HELD,           /* the function holds it at a kill point */

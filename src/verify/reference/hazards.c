@@ -59,6 +59,9 @@ static void note_exposed(Comparison *comparison, Role role) {
         while (is_exposed(comparison, role, &walk) && walk_next_kill_point(&walk)) {
             Intervals place = comparison_place(comparison, role, walk.kill_point->where);
             fact_add_for(comparison, (Fact){role, .kind = kind}, walk.provenance, &place);
+            if (!is_hazard(&walk))
+                fact_add_for(comparison, (Fact){role, .kind = FACT_DISPENSABLE}, walk.provenance,
+                             &place);
             for (FactKind late = FACT_RETAINED_LATE; late <= FACT_OWED; late++)
                 if (awaits_retain(&walk, late))
                     fact_add_for(comparison, (Fact){role, .kind = late}, walk.provenance, &place);
@@ -142,7 +145,8 @@ static bool is_retained_too_late(const Comparison *comparison, const SpanWalk *h
     return awaits_retain(hazard, FACT_RETAINED_LATE) &&
            hazard->kill_point->kind == EVENT_CALL_MAY_FREE &&
            !reference_has(comparison, FACT_RETAINED_LATE, provenance, &anywhere) &&
-           reference_has(comparison, FACT_HELD, provenance, place);
+           (reference_has(comparison, FACT_HELD, provenance, place) ||
+            reference_has(comparison, FACT_DISPENSABLE, provenance, place));
 }
 
 static Novelty judge_hazard(const Comparison *comparison, const SpanWalk *hazard,
