@@ -70,6 +70,17 @@ void f() {
 }
 }
 
+// Every unit that has an inline function shares its static locals, and their guards.
+// CHECK-LABEL: define linkonce_odr {{.*}}@_ZN6shared1gEv
+// CHECK: @__cxa_guard_acquire(ptr @_ZGVZN6shared1gEvE1b)
+namespace shared {
+inline B &g() {
+    static B b;
+    return b;
+}
+void f() { g(); }
+}
+
 // Globals are initialised before main, inside a pool.
 // CHECK-LABEL: define internal void @_GLOBAL__sub_I_allocation.mm
 // CHECK: @llvm.objc.autoreleasePoolPush

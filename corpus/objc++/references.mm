@@ -109,3 +109,14 @@ void f(int (&a)[3], const char *s) {
     use(id());
 }
 }
+
+// An assignment that names a bit-field does not read it back.
+// CHECK-LABEL: define {{.*}}@_ZN4bits1f
+// CHECK-NOT: bf.result
+// CHECK: ret void
+namespace bits {
+struct F {
+    int a : 3;
+};
+void f(F &s, int k) { s.a = k; }
+}

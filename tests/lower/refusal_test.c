@@ -119,7 +119,6 @@ static const struct {
     {"struct P { int a, b; }; void f(P p) { auto [a, b] = p; }", "a C++ structured binding"},
     {"void f() try { use(0); } catch (...) {}", "a C++ try block"},
     {"inline int n = 1; int f() { return n; }", "a C++ inline variable"},
-    {"inline int g() { static int n; return n; } int f() { return g(); }", "a static variable in a C++ inline"},
     {"extern thread_local int n; int f() { return n; }", "a C++ thread_local variable"},
     {"static union { int a; }; int f() { return a; }", "an anonymous union"},
     {"const void *f() { return L\"a\"; }", "a string of C++'s wide characters"},

@@ -283,6 +283,17 @@ static bool is_in_shared_function(CXCursor variable) {
            function_linkage(parent) == LINKAGE_EXTERNAL;
 }
 
+/* Whether libclang names it, and it has the visibility that a symbol gets unasked. */
+static bool can_be_shared(Importer *im, CXCursor variable) {
+    CXCursor function = clang_getCursorSemanticParent(variable);
+    return cursor_is_function(function) && im->options->visibility == VISIBILITY_DEFAULT &&
+           !im->options->inlines_hidden &&
+           clang_getCursorVisibility(function) == CXVisibility_Default &&
+           clang_getCursorTLSKind(variable) == CXTLS_None &&
+           !(cxx_is_instance(function) &&
+             cxx_instantiation_of(im, function) != INSTANTIATION_IMPLICIT);
+}
+
 static const char *variable_name(Importer *im, CXCursor variable) {
     if (clang_Cursor_isAnonymousRecordDecl(
             clang_getTypeDeclaration(cursor_canonical_type(variable))))
@@ -290,8 +301,9 @@ static const char *variable_name(Importer *im, CXCursor variable) {
     if (!clang_Cursor_hasVarDeclGlobalStorage(variable))
         return NULL;
     if (clang_getCursorLinkage(variable) == CXLinkage_NoLinkage)
-        return is_in_shared_function(variable) ? "a static variable in a C++ inline function"
-                                               : NULL;
+        return is_in_shared_function(variable) && !can_be_shared(im, variable)
+                   ? "a static variable in a C++ inline function"
+                   : NULL;
     CXCursor parent = clang_getCursorSemanticParent(variable);
     if (is_member_of_template(variable) || variable.kind != CXCursor_VarDecl ||
         clang_Type_getNumTemplateArguments(cursor_canonical_type(parent)) >= 0 ||

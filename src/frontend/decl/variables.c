@@ -168,6 +168,12 @@ VarDecl *import_local(Importer *im, CXCursor declaration) {
         declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
     cursor_map_put(im->scratch, &im->decls, declaration, variable);
     variable->owner = im->body->owner;
+    const FunctionDecl *function = variable->owner.function;
+    if (is_static && is_cxx(im) && function && function->linkage == LINKAGE_EXTERNAL &&
+        function->inline_kind) {
+        variable->linkage = LINKAGE_EXTERNAL; /* every unit that has the function shares it */
+        variable->symbol = mangled_name(im, declaration);
+    }
     import_local_attributes(im, variable, declaration);
     if (type_is_variably_modified(variable->type))
         import_variable_bounds(im, variable->type, bound_operands(im, declaration));

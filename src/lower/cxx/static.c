@@ -78,22 +78,27 @@ static const char *companion_name(ModuleLowering *ml, const VarDecl *variable, c
 }
 
 static Address add_zeroed(ModuleLowering *ml, const char *name, const IrType *type,
-                          unsigned alignment) {
+                          unsigned alignment, LLVMLinkage linkage) {
     IrValue global = ir_add_global(ml->ir, name, type);
     LLVMSetInitializer(global.ref, ir_const_null(type).ref);
-    LLVMSetLinkage(global.ref, LLVMInternalLinkage);
+    LLVMSetLinkage(global.ref, linkage);
+    if (linkage != LLVMInternalLinkage && !target_is_darwin(&ml->options->target))
+        ir_set_own_comdat(ml->ir, global.ref);
+    symbol_settle_locality(ml, global.ref);
     LLVMSetAlignment(global.ref, alignment);
     return (Address){global, type, alignment};
 }
 
 LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
     const Type *type = temporary->type;
-    if (!expr_needs_run_time(temporary->operand))
+    const VarDecl *reference = temporary->extended_by;
+    if (!expr_needs_run_time(temporary->operand) ||
+        (reference->storage == STORAGE_STATIC_LOCAL && reference->linkage == LINKAGE_EXTERNAL))
         refuse(lw->module, temporary->loc,
-               "a static C++ reference to a temporary that may be constant");
+               "a static C++ reference to a temporary that may be constant, or is shared");
     Address address =
         add_zeroed(lw->module, companion_name(lw->module, temporary->extended_by, "GR", "_"),
-                   lower_memory_type(lw->module, type), type->align);
+                   lower_memory_type(lw->module, type), type->align, LLVMInternalLinkage);
     LValue object = lvalue_at(lw, address, type);
     initialize_object(lw, temporary->operand, NULL, object);
     destroy_at_exit(lw, object);
@@ -181,10 +186,12 @@ void cxx_start_static_local(Lowering *lw, const VarDecl *variable) {
     Ir *ir = lw->ir;
     const Target *target = &lw->options->target;
     bool is_locked = !lw->options->unguarded_statics;
-    bool is_arm = is_locked && (target_is_arm32(target) || target->arch == ARCH_ARM64);
-    const IrType *type = !is_locked ? ir->i8 : is_arm ? ir->intptr : ir->i64;
+    bool is_shared = variable->linkage == LINKAGE_EXTERNAL, is_byte = !is_locked && !is_shared;
+    bool is_arm = !is_byte && (target_is_arm32(target) || target->arch == ARCH_ARM64);
+    const IrType *type = is_byte ? ir->i8 : is_arm ? ir->intptr : ir->i64;
     Address guard = add_zeroed(lw->module, companion_name(lw->module, variable, "GV", ""), type,
-                               ir_alignment_of(ir, type));
+                               ir_alignment_of(ir, type),
+                               is_shared ? LLVMLinkOnceODRLinkage : LLVMInternalLinkage);
     guard.element = ir->i8;
     IrValue state = ir_load(lw->b, guard, "");
     if (is_locked)

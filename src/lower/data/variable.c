@@ -89,6 +89,8 @@ static LLVMLinkage linkage_of(const ModuleLowering *ml, const VarDecl *variable,
                                                                            : LLVMExternalLinkage;
     if (variable->linkage != LINKAGE_EXTERNAL)
         return LLVMInternalLinkage;
+    if (variable->storage == STORAGE_STATIC_LOCAL)
+        return LLVMLinkOnceODRLinkage;
     if (has(variable, ATTR_WEAK))
         return ml->edition->weak_constants_are_odr && variable->type->qualifiers.is_const
                    ? LLVMWeakODRLinkage
@@ -104,6 +106,8 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
                attributes->alias ? "alias" : attributes->unsupported);
     LLVMLinkage linkage = linkage_of(ml, variable, is_definition);
     LLVMSetLinkage(symbol, linkage);
+    if (linkage == LLVMLinkOnceODRLinkage && !target_is_darwin(&ml->options->target))
+        ir_set_own_comdat(ml->ir, symbol);
     if (variable->linkage == LINKAGE_EXTERNAL)
         LLVMSetVisibility(symbol, symbol_visibility(ml, attributes, is_definition));
     /* In C++ a struct that is defined elsewhere may be written while it is constructed. */

@@ -103,12 +103,13 @@ static IrValue lower_binary(Lowering *lw, const Expr *expr, bool is_ignored) {
 }
 
 /* In both kinds of assignment the right side comes first: it may move a __block variable. */
-static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored, LValue *target) {
+static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored, bool wants_value,
+                                LValue *target) {
     if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_NONE)
         return arc_lower_assignment(lw, expr, is_ignored, target);
     IrValue value = lower_scalar(lw, expr->binary.right);
     *target = lower_lvalue(lw, expr->binary.left);
-    return assign_lvalue(lw, value, *target, true);
+    return assign_lvalue(lw, value, *target, wants_value);
 }
 
 static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr, LValue *target) {
@@ -139,7 +140,7 @@ LValue lower_changed_object(Lowering *lw, const Expr *expr) {
     if (expr->type->kind == TYPE_RECORD)
         target = assign_struct(lw, expr);
     else if (expr->kind == EXPR_ASSIGN)
-        lower_assignment(lw, expr, false, &target);
+        lower_assignment(lw, expr, false, false, &target);
     else if (expr->kind == EXPR_COMPOUND_ASSIGN)
         lower_compound_assignment(lw, expr, &target);
     else
@@ -194,8 +195,9 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
         if (expr->is_lvalue && expr->type->qualifiers.is_volatile)
             return load(lw, expr);
         LValue target;
-        IrValue value = expr->kind == EXPR_ASSIGN ? lower_assignment(lw, expr, is_ignored, &target)
-                                                  : lower_compound_assignment(lw, expr, &target);
+        IrValue value = expr->kind == EXPR_ASSIGN
+                            ? lower_assignment(lw, expr, is_ignored, true, &target)
+                            : lower_compound_assignment(lw, expr, &target);
         return is_ignored ? NO_VALUE : value; /* so that it is not carried past cleanups */
     }
     case EXPR_CONDITIONAL: return lower_scalar_conditional(lw, expr);
