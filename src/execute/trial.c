@@ -277,15 +277,31 @@ static Trial judge_unfinished(const Case *c) {
     return (Trial){TRIAL_VOID, .message = "no run ends before its fuel does"};
 }
 
+/* What a C++ object's members own is not known, so a count that is off in the reference too may be
+ * right: a constructor leaves its members retained. */
+static Trial doubt_cxx_counts(const Case *c, Trial trial) {
+    const CompileOptions *options = c->parties->subject->options;
+    if (trial.result != TRIAL_FAULT || (trial.kind != RUN_LEAK && !is_about_counts(trial.kind)) ||
+        !options || !options->cxx_year)
+        return trial;
+    Outcome expected = c->counterpart && !is_constructor_or_destructor(c->counterpart->value)
+                           ? run_reference(c, NULL)
+                           : (Outcome){.ending = END_FAULT};
+    return expected.ending == END_FINISHED && !expected.imbalances.count
+               ? trial
+               : (Trial){TRIAL_UNDECIDED,
+                         .message = "a count is off, which C++ objects may explain"};
+}
+
 Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
                   const Outcome *seen) {
     Case c = {arena, parties, parties_counterpart(parties, entry), script, seen};
     switch (seen->ending) {
-    case END_FINISHED: return judge_finished(&c);
+    case END_FINISHED: return doubt_cxx_counts(&c, judge_finished(&c));
     case END_CUT_SHORT: return (Trial){.result = TRIAL_SURVIVED};
     case END_OUT_OF_FUEL: return judge_unfinished(&c);
     case END_UNPLAYABLE: return (Trial){TRIAL_UNDECIDED, .message = seen->message};
-    case END_FAULT: return judge_failure(&c);
+    case END_FAULT: return doubt_cxx_counts(&c, judge_failure(&c));
     default:
         return (Trial){TRIAL_VOID,
                        .message = "no run keeps to what the function takes for granted"};

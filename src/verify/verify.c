@@ -1,6 +1,7 @@
 #include "verify/verify.h"
 
 #include "verify/model/unmanaged.h"
+#include "verify/owning_classes.h"
 #include "verify/reference/reference.h"
 #include "verify/search.h"
 #include "verify/story.h"
@@ -25,6 +26,8 @@ static void add_faults(Arena *arena, Binder *binder, const FindingVec *findings,
 typedef struct {
     ModuleBinder binder, reference_binder;
     ReferenceModule reference;
+    bool has_classes; /* which a block's helpers may copy and destroy */
+    Map reaches_arc;
 } Verifier;
 
 /* Without -fobjc-arc-exceptions clang tells the optimiser to ignore each unwinding edge. */
@@ -77,6 +80,33 @@ static Explored search(Verifier *verifier, Binder *binder, Program *program) {
                : explored;
 }
 
+/* Before an optimiser has mixed the constructors' code with its own, a function's other faults
+ * still stand. A pass's input needs no model of classes: it says what the counts must be. */
+static void doubt_owning_classes(Verifier *verifier, const Binder *binder, Explored *explored) {
+    const VerifyRequest *request = verifier->binder.request;
+    if (request->reference && request->reference_kind == REFERENCE_INPUT)
+        return;
+    Arena *arena = verifier->binder.arena;
+    LLVMValueRef original =
+        request->reference ? LLVMGetNamedFunction(request->reference, value_name(binder->function))
+                           : NULL;
+    bool handles_owner = handles_owning_class(arena, &verifier->reaches_arc, binder->function) ||
+                         handles_owning_class(arena, &verifier->reaches_arc, original);
+    size_t kept = 0;
+    for (size_t i = 0; i < explored->findings.count; i++) {
+        FaultKind kind = explored->findings.items[i].kind;
+        bool is_doubtful =
+            (verifier->has_classes && (kind == FAULT_HELPER_MISMATCH || binder->is_copy_helper)) ||
+            (handles_owner && (binder->is_optimized || kind == FAULT_USE_AFTER_DISPOSE));
+        if (!is_doubtful)
+            explored->findings.items[kept++] = explored->findings.items[i];
+    }
+    if (handles_owner || kept < explored->findings.count)
+        explored->doubt =
+            "it makes or ends a C++ object that may own others, whose members are not followed";
+    explored->findings.count = kept;
+}
+
 static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef function) {
     const VerifyRequest *request = verifier->binder.request;
     Arena *scratch = arena_create();
@@ -89,6 +119,7 @@ static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef func
     binder.is_mismatched = mismatch != NULL;
     bool is_unchanged = request->unchanged && map_get(request->unchanged, value_name(function));
     Explored explored = is_unchanged ? (Explored){0} : search(verifier, &binder, program);
+    doubt_owning_classes(verifier, &binder, &explored);
 
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),
                                .loc = binder.convention->loc};
@@ -109,7 +140,9 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
     static const Status statuses[] = {STATUS_OK, STATUS_FINDING, STATUS_UNDECIDED};
     Arena *scratch = arena_create();
     Verifier verifier = {binder_for_module(scratch, request),
-                         .reference = reference_open(scratch, request)};
+                         .reference = reference_open(scratch, request),
+                         .has_classes = module_has_classes(request->module) ||
+                                        module_has_classes(request->reference)};
     VerifyRequest of_reference = {verifier.reference.module, request->unit,
                                   .options = request->options,
                                   .reference_kind = request->reference_kind};
