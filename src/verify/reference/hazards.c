@@ -142,12 +142,10 @@ static bool is_retained_too_late(const Comparison *comparison, const SpanWalk *h
     const Provenance *provenance = hazard->provenance;
     if (awaits_retain(hazard, FACT_OWED))
         return !reference_has(comparison, FACT_OWED, provenance, &anywhere);
-    /* Unoptimised code retains captures that the reference does not. */
-    return comparison->is_optimized && awaits_retain(hazard, FACT_RETAINED_LATE) &&
+    return awaits_retain(hazard, FACT_RETAINED_LATE) &&
            hazard->kill_point->kind == EVENT_CALL_MAY_FREE &&
            !reference_has(comparison, FACT_RETAINED_LATE, provenance, &anywhere) &&
-           (reference_has(comparison, FACT_HELD, provenance, place) ||
-            reference_has(comparison, FACT_DISPENSABLE, provenance, place));
+           reference_has(comparison, FACT_DISPENSABLE, provenance, place);
 }
 
 static Novelty judge_hazard(const Comparison *comparison, const SpanWalk *hazard,
