@@ -93,6 +93,8 @@ static unsigned exception_alignment(ModuleLowering *ml) {
 }
 
 void cxx_lower_throw(Lowering *lw, const Expr *expr) {
+    if (!lw->options->cxx_exceptions)
+        refuse(lw->module, expr->loc, "throw without -fcxx-exceptions");
     ModuleLowering *ml = lw->module;
     Ir *ir = lw->ir;
     const Expr *value = expr->operand;
@@ -205,6 +207,8 @@ static IrValue handler_type(ModuleLowering *ml, const Type *type) {
 }
 
 void cxx_lower_try(Lowering *lw, const Stmt *stmt) {
+    if (!lw->options->cxx_exceptions)
+        refuse(lw->module, stmt->loc, "try without -fcxx-exceptions");
     cxx_require_abi(lw->module);
     const CatchClause *clauses = stmt->try_catch.catches.items;
     size_t count = stmt->try_catch.catches.count;
