@@ -200,14 +200,6 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
         behaviour->reason = "no run comes to an end on both sides";
 }
 
-/* An optimiser may drop a function that no other file can ask for. */
-static bool must_be_defined(const Symbol *function) {
-    LLVMLinkage linkage = LLVMGetLinkage(function->value);
-    return function->role == ROLE_METHOD
-               ? !symbol_is_local(function->value) || LLVMGetFirstUse(function->value)
-               : linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage;
-}
-
 BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteRequest *request) {
     Arena *scratch = arena_create();
     ExecuteRequest common = *request;

@@ -194,6 +194,21 @@ static bool is_unrelated(const Program *program) {
     return has_stranger && program->declarations->unit;
 }
 
+/* What the source defines and the module does not has not been looked at. */
+static void add_undefined(Arena *arena, const Session *session, Execution *execution) {
+    const Program *reference = session->parties.reference;
+    for (size_t i = 0; reference && i < reference->functions.count; i++) {
+        const Symbol *function = reference->functions.items[i];
+        if (!is_wanted(session, function) || !must_be_defined(function) ||
+            program_counterpart(session->parties.subject, function))
+            continue;
+        vec_push(arena, &execution->functions,
+                 (RunVerdict){arena_strdup(arena, function->name), .survival = RUN_UNDECIDED,
+                              .reason = "the IR does not define it"});
+        execution->status = status_worst(execution->status, STATUS_UNDECIDED);
+    }
+}
+
 Execution execute_module(Arena *arena, const ExecuteRequest *request) {
     Session session = {arena, arena_create(), .request = request};
     session.parties = parties_load(session.scratch, request);
@@ -213,6 +228,8 @@ Execution execute_module(Arena *arena, const ExecuteRequest *request) {
                                            : survival == RUN_UNDECIDED ? STATUS_UNDECIDED
                                                                        : STATUS_OK);
     }
+    if (request->is_given)
+        add_undefined(arena, &session, &execution);
     arena_destroy(session.scratch);
     return execution;
 }

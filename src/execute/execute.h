@@ -32,6 +32,7 @@ typedef struct {
     SourceLoc (*locate)(const void *context, LLVMValueRef instruction);
     const void *context;
     RunSettings settings;
+    bool is_given; /* nobody vouches that the module has all of the source's functions */
 } ExecuteRequest;
 
 typedef struct {

@@ -43,6 +43,13 @@ Symbol *program_counterpart(const Program *program, const Symbol *function) {
     return found && found->is_defined ? found : NULL;
 }
 
+bool must_be_defined(const Symbol *function) {
+    LLVMLinkage linkage = LLVMGetLinkage(function->value);
+    return function->role == ROLE_METHOD
+               ? !symbol_is_local(function->value) || LLVMGetFirstUse(function->value)
+               : linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage;
+}
+
 Symbol *parties_counterpart(const Parties *parties, const Symbol *function) {
     bool is_alike = parties->reference &&
                     parties->reference->declarations->unit == parties->subject->declarations->unit;
@@ -293,11 +300,18 @@ static Trial doubt_cxx_counts(const Case *c, Trial trial) {
                          .message = "a count is off, which C++ objects may explain"};
 }
 
+/* Nor does a run show that a constructor or destructor has left the members as it must. */
+static Trial doubt_members(const Symbol *entry, Trial trial) {
+    return trial.result == TRIAL_SURVIVED && is_constructor_or_destructor(entry->value)
+               ? (Trial){TRIAL_UNDECIDED, .message = "what a C++ object's members own is not known"}
+               : trial;
+}
+
 Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
                   const Outcome *seen) {
     Case c = {arena, parties, parties_counterpart(parties, entry), script, seen};
     switch (seen->ending) {
-    case END_FINISHED: return doubt_cxx_counts(&c, judge_finished(&c));
+    case END_FINISHED: return doubt_members(entry, doubt_cxx_counts(&c, judge_finished(&c)));
     case END_CUT_SHORT: return (Trial){.result = TRIAL_SURVIVED};
     case END_OUT_OF_FUEL: return judge_unfinished(&c);
     case END_UNPLAYABLE: return (Trial){TRIAL_UNDECIDED, .message = seen->message};

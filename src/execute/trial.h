@@ -36,6 +36,8 @@ Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, con
 
 /* The function of that name that the program defines, or NULL. */
 Symbol *program_counterpart(const Program *program, const Symbol *function);
+/* An optimiser may drop a function that no other file can ask for. */
+bool must_be_defined(const Symbol *function);
 /* The same in the reference, if that can be run under the subject's scripts. */
 Symbol *parties_counterpart(const Parties *parties, const Symbol *function);
 /* False for a local function whose parameters an optimiser may have fitted to its callers. */

@@ -6,12 +6,13 @@
 #include "options/edition.h"
 #include "tree/unit.h"
 
-static Execution run_against(Arena *arena, const SideModule *made, IrModule *reference,
-                             bool is_unvouched, RunSettings settings) {
-    Execution execution = execute_module(
-        arena, &(ExecuteRequest){made->module.ref, made->source.unit, made->source.options,
-                                 reference->ref, is_unvouched,
-                                 made->records ? locate_operation : NULL, made->records, settings});
+static Execution run_against(Arena *arena, const Side *side, const SideModule *made,
+                             IrModule *reference, bool is_unvouched, RunSettings settings) {
+    Execution execution =
+        execute_module(arena, &(ExecuteRequest){made->module.ref, made->source.unit,
+                                                made->source.options, reference->ref, is_unvouched,
+                                                made->records ? locate_operation : NULL,
+                                                made->records, settings, side && side->is_given});
     module_dispose(reference);
     return execution;
 }
@@ -44,9 +45,9 @@ static Execution run_made(Arena *arena, const Side *side, const SideRequest *mad
     IrModule reference = {0};
     bool is_unvouched = !reference_lower(scratch, made->source, &reference) && made_by &&
                         reference_compile(scratch, side, *made_by, made->source, &reference);
-    Execution execution = run_against(arena, made, &reference, is_unvouched, settings);
+    Execution execution = run_against(arena, side, made, &reference, is_unvouched, settings);
     if (has_hazard(&execution) && lower_afresh(scratch, made->source, &reference))
-        execution = run_against(arena, made, &reference, false, settings);
+        execution = run_against(arena, side, made, &reference, false, settings);
     arena_destroy(scratch);
     return execution;
 }
