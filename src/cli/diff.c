@@ -53,13 +53,15 @@ static Status compare_file(void *context, Arena *arena, const CompileJob *job, D
     Text out = text_new(arena);
     Tally tally = {.failed_files = 1};
     Comparison found;
-    if (judge_compare(arena, run->sides, &(SideRequest){&run->plan, .job = job}, run->method, diags,
-                      &found, &tally.uncompared)) {
+    if (judge_compare(arena, run->sides,
+                      &(SideRequest){&run->plan, .job = job, .allows_omissions = true}, run->method,
+                      diags, &found, &tally.uncompared)) {
         tally = report(run, job, &found, &out);
         for (size_t i = 0; i < found.uncompared.count; i++)
-            diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = job->path},
-                        "cannot compare %s: %s", found.uncompared.items[i].name,
-                        found.uncompared.items[i].reason);
+            if (found.uncompared.items[i].reason)
+                diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = job->path},
+                            "cannot compare %s: %s", found.uncompared.items[i].name,
+                            found.uncompared.items[i].reason);
     }
     answer_put(result, &tally, sizeof tally);
     answer_put(result, out.data, out.length);

@@ -35,8 +35,12 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
                       &options) ||
         !explanation_create(arena, &options, diags, &explanation))
         return diags->status;
-    if (run->function && !explanation_narrow(&explanation, run->function)) {
-        report_unknown_function(&explanation, run->function, diags);
+    bool is_narrowed = run->function && explanation_narrow(&explanation, run->function);
+    if (!is_narrowed)
+        compile_report_omissions(&explanation.omissions, diags);
+    if (run->function && !is_narrowed) {
+        if (!explanation.omissions.count)
+            report_unknown_function(&explanation, run->function, diags);
         return diags->status;
     }
     Excerpts excerpts = excerpts_create(&explanation, &options);
@@ -52,7 +56,9 @@ static Status produce(void *context, Arena *arena, const CompileJob *job, Diagno
 static Status deliver(void *context, size_t index, Status status, const Text *result) {
     (void)index;
     const ExplainRun *run = context;
-    return status == STATUS_OK ? command_write(run->output, result) : status;
+    return status == STATUS_OK || result->length
+               ? status_worst(status, command_write(run->output, result))
+               : status;
 }
 
 static int run_explain(Arena *arena, int argc, char **argv) {

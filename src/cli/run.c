@@ -49,7 +49,7 @@ static Status run_file(void *context, Arena *arena, const CompileJob *job, Diagn
                        Text *result) {
     Runs *runs = context;
     Side side = runs->side;
-    SideRequest request = {&runs->plan, .job = job};
+    SideRequest request = {&runs->plan, .job = job, .allows_omissions = true};
     Execution execution;
     if (judge_choose_side(arena, &side, &request, diags) &&
         judge_run_side(arena, &side, request, runs->settings, diags, &execution)) {

@@ -25,7 +25,8 @@ typedef struct {
 } Difference;
 
 typedef struct {
-    const char *name, *reason;
+    const char *name;
+    const char *reason; /* NULL if a refusal, which is reported already, keeps it from one side */
 } Uncompared;
 
 typedef struct {

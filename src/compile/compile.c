@@ -62,21 +62,67 @@ static bool is_valid(Arena *arena, const CompileOptions *options, const Compilat
     return false;
 }
 
-bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                    Diagnostics *diags, Compilation *compilation) {
-    *compilation = (Compilation){0};
-    if (edition_allows(options, diags))
-        compilation->unit = unit ? unit : compile_tree(arena, options, diags);
-    if (!compilation->unit)
-        return false;
+static bool lower_anew(Arena *arena, const CompileOptions *options, Refusals *refusals,
+                       Diagnostics *diags, Compilation *compilation) {
     IrModule *module = &compilation->module;
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
-    if (lower_unit(arena, compilation->unit, options, diags, module->ref, &compilation->lowered) &&
+    if (lower_unit(arena, compilation->unit, options, refusals, diags, module->ref,
+                   &compilation->lowered) &&
         is_valid(arena, options, compilation))
         return true;
     module_dispose(module);
     return false;
+}
+
+static bool find_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                      Diagnostics *diags, Compilation *compilation) {
+    *compilation = (Compilation){0};
+    if (edition_allows(options, diags))
+        compilation->unit = unit ? unit : compile_tree(arena, options, diags);
+    return compilation->unit;
+}
+
+bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                    Diagnostics *diags, Compilation *compilation) {
+    return find_tree(arena, unit, options, diags, compilation) &&
+           lower_anew(arena, options, NULL, diags, compilation);
+}
+
+static void survey(const TranslationUnit *unit, const CompileOptions *options, Refusals *refusals,
+                   Diagnostics *diags) {
+    for (bool goes_on = true; goes_on;) {
+        Arena *scratch = arena_create();
+        IrModule module = module_create(options->input, diags);
+        goes_on = lower_survey(scratch, unit, options, refusals, module.ref);
+        module_dispose(&module);
+        arena_destroy(scratch);
+    }
+}
+
+bool compile_partial_module(Arena *arena, const TranslationUnit *unit,
+                            const CompileOptions *options, Diagnostics *diags,
+                            Compilation *compilation) {
+    if (!find_tree(arena, unit, options, diags, compilation))
+        return false;
+    Refusals refusals = {.arena = arena};
+    for (size_t known = 0; !lower_anew(arena, options, &refusals, diags, compilation);) {
+        if (refusals.count == known)
+            return false;
+        if (!known)
+            survey(compilation->unit, options, &refusals, diags);
+        known = refusals.count;
+    }
+    return true;
+}
+
+void compile_report_omissions(const OmissionVec *omissions, Diagnostics *diags) {
+    for (size_t i = 0; i < omissions->count; i++) {
+        const Omission *omission = omissions->items[i];
+        diag_report(diags, DIAG_REFUSAL, omission->loc, "cannot lower %s%s%s", omission->construct,
+                    omission->name ? "; going on without " : "",
+                    omission->name ? omission->name : "");
+    }
 }
 
 static bool finish_module(Arena *arena, const CompileOptions *options,

@@ -21,6 +21,13 @@ const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
 bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
                     Diagnostics *diags, Compilation *compilation);
 
+/* The same, but a definition that is refused is only left out. It is not reported, but listed in
+ * `lowered.omissions`, for compile_report_omissions. */
+bool compile_partial_module(Arena *arena, const TranslationUnit *unit,
+                            const CompileOptions *options, Diagnostics *diags,
+                            Compilation *compilation);
+void compile_report_omissions(const OmissionVec *omissions, Diagnostics *diags);
+
 /* The remaining stages, which change the module: appends the kind of output asked for. */
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
                     Text *out);

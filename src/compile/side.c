@@ -55,7 +55,8 @@ static bool lower(Arena *arena, const Side *side, const SideRequest *request, Ou
     CompileOptions *options = ARENA_NEW(arena, CompileOptions);
     Compilation *made = ARENA_NEW(arena, Compilation);
     if (!side_options(arena, side, request, kind, diags, options) ||
-        !compile_module(arena, request->source.unit, options, diags, made))
+        !(result && request->allows_omissions ? compile_partial_module : compile_module)(
+            arena, request->source.unit, options, diags, made))
         return false;
     bool keeps_module = result && request->with_lines && !side->edition->typed_pointers &&
                         (!options->opt_level || request->before_passes);
@@ -68,7 +69,8 @@ static bool lower(Arena *arena, const Side *side, const SideRequest *request, Ou
         *result = (SideModule){made->module,
                                result->name,
                                {made->unit, options},
-                               keeps_module ? &made->lowered : NULL};
+                               keeps_module ? &made->lowered : NULL,
+                               made->lowered.omissions};
     return is_finished;
 }
 
@@ -195,6 +197,7 @@ bool side_module(Arena *arena, const Side *side, const SideRequest *request, Dia
     if (!is_made)
         return false;
     diags->list.count = reported;
+    compile_report_omissions(&result->omissions, diags);
     if (must_parse && !result->source.unit)
         diag_report(diags, DIAG_WARNING, (SourceLoc){.file = path},
                     "judging the IR alone, as the declarations cannot be read: %s",

@@ -45,6 +45,7 @@ typedef struct {
     bool before_passes;    /* the front end's own output, which an IR file cannot give */
     bool with_lines;       /* a compiler adds line tables; an edition keeps its records */
     bool allows_invalid;   /* LLVM's verifier does not check a compiler, nor any passes */
+    bool allows_omissions; /* an edition's module may lack what is refused, which is reported */
     bool with_source;      /* side_module also parses the source, whoever makes the IR */
     ProcessResult *ending; /* side_output leaves here how a compiler ended, and all that it said */
 } SideRequest;
@@ -64,6 +65,7 @@ typedef struct {
     /* Under `with_lines`, the reason and place of each ARC operation of an edition. NULL for other
      * sides, and where passes or the typed-pointer writer have replaced the instructions. */
     const LoweredUnit *records;
+    OmissionVec omissions;
 } SideModule;
 
 /* Warnings about a source that compiles are dropped. A compiler's module comes without the source,

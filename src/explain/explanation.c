@@ -137,10 +137,11 @@ static bool print_module(Arena *arena, const CompileOptions *options,
 bool explanation_create(Arena *arena, const CompileOptions *options, Diagnostics *diags,
                         Explanation *explanation) {
     Compilation compilation;
-    if (!compile_module(arena, NULL, options, diags, &compilation))
+    if (!compile_partial_module(arena, NULL, options, diags, &compilation))
         return false;
     *explanation =
-        (Explanation){arena, .file = compilation.unit->file, .directory = options->directory};
+        (Explanation){arena, .file = compilation.unit->file, .directory = options->directory,
+                      .omissions = compilation.lowered.omissions};
     bool is_printed = print_module(arena, options, &compilation, &explanation->ir);
     if (is_printed) {
         Collector collector = {arena, explanation, .lowered = &compilation.lowered};

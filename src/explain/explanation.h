@@ -61,6 +61,7 @@ typedef struct {
     OperationVec operations;
     VEC(ExplainedBlock) blocks;
     const char *narrowed_to; /* the name given to explanation_narrow, or NULL */
+    OmissionVec omissions;
 } Explanation;
 
 /* Returns false after reporting why the file cannot be lowered. */

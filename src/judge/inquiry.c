@@ -33,6 +33,7 @@ bool judge_inquiry(Arena *arena, const Inquiry *inquiry, Plan *plan, const Compi
         *verification = outcome.verification;
         return is_judged;
     }
+    request.allows_omissions = true;
     if (!judge_side(arena, &side, request, diags, verification))
         return false;
     if (inquiry->blames)

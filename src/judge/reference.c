@@ -12,8 +12,8 @@ bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
     options->optnone = options->discard_value_names = false;
     options->output_kind = OUTPUT_IR;
     Compilation made;
-    bool is_made = compile_module(arena, source.unit, options,
-                                  ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
+    bool is_made = compile_partial_module(arena, source.unit, options,
+                                          ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
     *reference = made.module;
     return is_made;
 }

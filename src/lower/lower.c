@@ -1,3 +1,6 @@
+/* A refusal abandons the module, because it leaves everything that was under way half made. To go
+ * on without a definition, the caller therefore starts again, with that one known. Starting again
+ * for each of many would take quadratic time, so a survey first tries every function once. */
 #include "lower/lower.h"
 
 #include "lower/cxx.h"
@@ -10,12 +13,36 @@ _Noreturn void refuse(ModuleLowering *ml, SourceLoc loc, const char *what, ...) 
     va_start(arguments, what);
     const char *construct = arena_vprintf(ml->arena, what, arguments);
     va_end(arguments);
-    diag_report(ml->diags, DIAG_REFUSAL, loc.file ? loc : ml->loc, "cannot lower %s", construct);
+    loc = loc.file ? loc : ml->loc;
+    Refusals *refusals = ml->refusals;
+    if (refusals && ml->definition) {
+        Arena *arena = refusals->arena;
+        const char *name = ml->definition_name ? arena_strdup(arena, ml->definition_name) : NULL;
+        map_put_pointer(arena, &refusals->known, ml->definition,
+                        ARENA_BOX(arena, Omission, name, loc, arena_strdup(arena, construct)));
+        refusals->count++;
+    } else {
+        diag_report(ml->diags, DIAG_REFUSAL, loc, "cannot lower %s", construct);
+    }
     longjmp(ml->on_refusal, 1);
+}
+
+bool begin_definition(ModuleLowering *ml, const void *definition, const char *name) {
+    const Omission *omission =
+        ml->refusals ? map_get_pointer(&ml->refusals->known, definition) : NULL;
+    ml->definition = omission ? NULL : definition;
+    ml->definition_name = name;
+    for (size_t i = 0; omission && i < ml->omissions.count; i++)
+        if (ml->omissions.items[i] == omission)
+            return false;
+    if (omission)
+        vec_push(ml->arena, &ml->omissions, omission);
+    return !omission;
 }
 
 static void lower_definition(ModuleLowering *ml, const TopLevel *definition) {
     ml->loc = definition->loc;
+    ml->definition = NULL;
     switch (definition->kind) {
     case TOP_FUNCTION: symbol_define_function(ml, definition->function); break;
     case TOP_VARIABLE: data_define_global(ml, definition->variable); break;
@@ -23,7 +50,9 @@ static void lower_definition(ModuleLowering *ml, const TopLevel *definition) {
     case TOP_METHOD: lower_method(ml, definition->method); break;
     case TOP_PROTOCOL:
     case TOP_CLASS_ALIAS: break; /* Apple's runtime emits nothing until they are used */
-    case TOP_UNSUPPORTED: refuse(ml, definition->loc, "%s", definition->unsupported);
+    case TOP_UNSUPPORTED:
+        if (definition->affects_others || begin_definition(ml, definition, NULL))
+            refuse(ml, definition->loc, "%s", definition->unsupported);
     }
 }
 
@@ -48,15 +77,43 @@ static void lower_definitions(ModuleLowering *ml) {
     ml->definitions_seen = SIZE_MAX;
 }
 
-bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                Diagnostics *diags, LLVMModuleRef module, LoweredUnit *out) {
+static ModuleLowering *open_module(Arena *arena, const TranslationUnit *unit,
+                                   const CompileOptions *options, Refusals *refusals,
+                                   Diagnostics *diags, LLVMModuleRef module) {
     LLVMSetTarget(module, options->target.triple);
     LLVMSetDataLayout(module, options->target.data_layout);
-    ModuleLowering *const ml =
-        ARENA_BOX(arena, ModuleLowering, .arena = arena, .options = options,
-                  .edition = options->edition, .unit = unit, .diags = diags,
-                  .ir = ir_create(arena, module, options->edition->typed_pointers),
-                  .loc = {.file = unit->file});
+    return ARENA_BOX(arena, ModuleLowering, .arena = arena, .options = options,
+                     .edition = options->edition, .unit = unit, .diags = diags,
+                     .refusals = refusals,
+                     .ir = ir_create(arena, module, options->edition->typed_pointers),
+                     .loc = {.file = unit->file});
+}
+
+bool lower_survey(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                  Refusals *refusals, LLVMModuleRef module) {
+    ModuleLowering *const ml = open_module(arena, unit, options, refusals,
+                                           ARENA_BOX(arena, Diagnostics, .arena = arena), module);
+    ml->is_survey = true;
+    ml->definitions_seen = SIZE_MAX;
+    if (setjmp(ml->on_refusal)) {
+        ir_abandon_builders(ml->ir);
+        return ml->definition;
+    }
+    objc_begin_module(ml);
+    for (size_t i = 0; i < unit->definitions.count; i++)
+        if (unit->definitions.items[i].kind == TOP_VARIABLE)
+            data_reveal_initializer(ml, unit->definitions.items[i].variable);
+    while (refusals->surveyed < unit->definitions.count) {
+        const TopLevel *definition = &unit->definitions.items[refusals->surveyed++];
+        if (definition->kind == TOP_FUNCTION || definition->kind == TOP_METHOD)
+            lower_definition(ml, definition);
+    }
+    return false;
+}
+
+bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                Refusals *refusals, Diagnostics *diags, LLVMModuleRef module, LoweredUnit *out) {
+    ModuleLowering *const ml = open_module(arena, unit, options, refusals, diags, module);
     if (setjmp(ml->on_refusal)) {
         ir_abandon_builders(ml->ir);
         return false;
@@ -66,10 +123,11 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     lower_definitions(ml);
     data_finish_module(ml);
     symbol_emit_deferred(ml);
+    ml->definition = NULL;
     cxx_finish_module(ml);
     objc_finish_module(ml);
     symbol_finish_module(ml);
     ir_settle_globals(ml->ir);
-    *out = (LoweredUnit){ml->ir, ml->arc_records, ml->code_records};
+    *out = (LoweredUnit){ml->ir, ml->arc_records, ml->code_records, ml->omissions};
     return true;
 }

@@ -4,7 +4,7 @@
 #ifndef LOWER_LOWERING_H
 #define LOWER_LOWERING_H
 
-#include "lower/reason.h"
+#include "lower/lower.h"
 #include "lower/value.h"
 #include "options/edition.h"
 #include "options/options.h"
@@ -24,6 +24,11 @@ typedef struct {
     SourceLoc loc;           /* of the construct being lowered */
     size_t definitions_seen; /* how many of the unit's clang has parsed when it emits that */
     jmp_buf on_refusal;
+    Refusals *refusals;     /* NULL if the module must be whole */
+    const void *definition; /* what a refusal now costs; NULL for the module */
+    const char *definition_name;
+    OmissionVec omissions;
+    bool is_survey;
     Map arc_records, code_records;
     Map base_variants;   /* a C++ constructor or destructor -> its copy for a base subobject */
     Map closure_numbers; /* a ClosureName -> its number; a scope of them -> how many it has */
@@ -96,6 +101,10 @@ typedef struct Lowering {
 
 /* Reports "cannot lower WHAT" and abandons the module. Without a location, the current one. */
 _Noreturn void refuse(ModuleLowering *ml, SourceLoc loc, const char *what, ...) PRINTF_LIKE(3, 4);
+
+/* Makes the definition, which any address in the tree may stand for, the one that a refusal costs.
+ * Returns false if it is known to be refused, and so is to be left out. */
+bool begin_definition(ModuleLowering *ml, const void *definition, const char *name);
 
 /* Returns the location to go back to. What the front end made up has none of its own. */
 static inline SourceLoc enter_location(const Lowering *lw, SourceLoc loc) {

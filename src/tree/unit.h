@@ -27,7 +27,10 @@ typedef struct {
             const char *name;
             ClassDecl *interface;
         } alias;
-        const char *unsupported; /* what to call it when refusing */
+        struct {
+            const char *unsupported; /* what to call it when refusing */
+            bool affects_others;     /* as a pragma does, so that nothing else is exact either */
+        };
     };
 } TopLevel;
 

@@ -109,8 +109,10 @@ static void search_file(Importer *im, CXFile file, const Search *search) {
             continue;
         SourceLoc loc =
             import_location(im, clang_getLocationForOffset(im->source, file, found - contents));
-        vec_push(im->arena, &im->unit->definitions,
-                 (TopLevel){.kind = TOP_UNSUPPORTED, .loc = loc, .unsupported = what});
+        vec_push(
+            im->arena, &im->unit->definitions,
+            (TopLevel){
+                .kind = TOP_UNSUPPORTED, .loc = loc, .unsupported = what, .affects_others = true});
     }
 }
 

@@ -183,6 +183,8 @@ static void emit_global(ModuleLowering *ml, const void *subject) {
         return;
     state->progress = DEFINITION_EMITTED;
     ml->loc = variable->loc;
+    if (!begin_definition(ml, variable, variable->name))
+        return;
     if (variable->init)
         block_name_after_global(ml, variable);
     state->symbol =

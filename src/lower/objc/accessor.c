@@ -335,8 +335,8 @@ static void define_setter(ModuleLowering *ml, const PropertyImpl *impl) {
 }
 
 void accessors_define(ModuleLowering *ml, const PropertyImpl *property) {
-    if (property->getter)
+    if (property->getter && method_is_wanted(ml, property->getter))
         define_getter(ml, property);
-    if (property->setter)
+    if (property->setter && method_is_wanted(ml, property->setter))
         define_setter(ml, property);
 }

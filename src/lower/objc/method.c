@@ -8,6 +8,7 @@
 #include "lower/objc/direct.h"
 #include "lower/objc/ivar.h"
 #include "lower/objc/send.h"
+#include "lower/runtime_call.h"
 #include "lower/stmt.h"
 #include "lower/symbol.h"
 #include "lower/unwind.h"
@@ -24,7 +25,15 @@ const char *objc_method_name(ModuleLowering *ml, const MethodDecl *method) {
 
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition) {
     const IrCallee *function = map_get_pointer(&objc_module(ml)->method_functions, definition);
-    return function->pointer;
+    if (function)
+        return function->pointer;
+    const char *name = objc_abi(ml)->method_symbol(ml, definition); /* of one that is left out */
+    return runtime_function(ml, name, ir_function_type(ml->ir, ml->ir->void_type, NULL, 0, false))
+        .pointer;
+}
+
+bool method_is_wanted(ModuleLowering *ml, const MethodDecl *method) {
+    return begin_definition(ml, method, method_full_name(ml->arena, method));
 }
 
 IrValue method_direct_function(ModuleLowering *ml, const MethodDecl *method) {
@@ -103,6 +112,8 @@ void lower_method(ModuleLowering *ml, const MethodDecl *method) {
     if (map_get_pointer(&objc_module(ml)->method_functions, method))
         return;
     note_implementation(ml, method->impl);
+    if (!method_is_wanted(ml, method))
+        return;
     Lowering *lw = method_begin(ml, method);
     lower_body(lw, method->body);
     function_end(lw, method->body->compound.end);
@@ -147,6 +158,8 @@ static MethodDecl *structor_declaration(ModuleLowering *ml, const ImplDecl *impl
 
 static MethodDecl *define_destructor(ModuleLowering *ml, const ImplDecl *impl) {
     MethodDecl *method = structor_declaration(ml, impl, ".cxx_destruct", TYPE_VOID);
+    if (!begin_definition(ml, &impl->methods, method_full_name(ml->arena, method)))
+        return method;
     Lowering *lw = method_begin(ml, method);
     CleanupScope scope = scope_enter(lw);
     IrValue self = send_load_self(lw);
@@ -176,6 +189,8 @@ bool class_needs_constructor(const ClassDecl *interface) {
 /* Even an ivar whose constructor is trivial has its address computed. */
 static MethodDecl *define_constructor(ModuleLowering *ml, const ImplDecl *impl) {
     MethodDecl *method = structor_declaration(ml, impl, ".cxx_construct", TYPE_OBJECT_POINTER);
+    if (!begin_definition(ml, &impl->properties, method_full_name(ml->arena, method)))
+        return method;
     Lowering *lw = method_begin(ml, method);
     lw->autoreleases_result = false;
     for (size_t i = 0; i < impl->interface->ivars.count; i++) {
@@ -200,7 +215,9 @@ static void insert_method(ModuleLowering *ml, MethodVec *methods, size_t place,
 }
 
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
-    if (!implementation->category_name)
+    const char *name =
+        arena_printf(ml->arena, "the metadata of %s", implementation->interface->name);
+    if (!implementation->category_name && begin_definition(ml, implementation, name))
         objc_require_known_class(ml, implementation->interface);
     note_implementation(ml, implementation);
     MethodVec methods = {0};
@@ -215,7 +232,8 @@ void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
     }
     ml->loc = implementation->loc;
     if (implementation->category_name) {
-        objc_abi(ml)->define_category(ml, implementation, &methods);
+        if (begin_definition(ml, implementation, name))
+            objc_abi(ml)->define_category(ml, implementation, &methods);
         return;
     }
     for (size_t i = 0; i < implementation->properties.count; i++)
@@ -226,5 +244,6 @@ void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation) {
     if (class_needs_constructor(implementation->interface))
         vec_push(ml->arena, &methods, define_constructor(ml, implementation));
     ml->loc = implementation->loc;
-    objc_abi(ml)->define_class(ml, implementation, &methods);
+    if (begin_definition(ml, implementation, name))
+        objc_abi(ml)->define_class(ml, implementation, &methods);
 }

@@ -6,6 +6,8 @@
 
 /* The function of a definition that has been emitted. */
 IrValue method_function(ModuleLowering *ml, const MethodDecl *definition);
+/* begin_definition for a method. */
+bool method_is_wanted(ModuleLowering *ml, const MethodDecl *method);
 /* The function that a direct method is called as, declared on first use. */
 IrValue method_direct_function(ModuleLowering *ml, const MethodDecl *method);
 

@@ -107,6 +107,8 @@ static IrValue symbol_to_define(ModuleLowering *ml, const FunctionDecl *function
 static void emit_definition(ModuleLowering *ml, const void *subject) {
     const FunctionDecl *function = subject;
     ml->loc = function->loc;
+    if (!begin_definition(ml, function->symbol, function->symbol))
+        return;
     const Signature *signature = signature_of_function(ml, function);
     IrValue symbol = symbol_to_define(ml, function, signature);
     IrCallee code = {symbol, signature->ir_type};
@@ -258,13 +260,14 @@ void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
     if (function->member.base_symbol && !function->member.is_base_variant)
         symbol_define_function(ml, cxx_base_variant(ml, function));
     if (is_structor_alias(ml, function)) {
-        if (must_be_emitted(function))
+        if (must_be_emitted(function) && begin_definition(ml, function->symbol, function->symbol))
             define_structor_alias(ml, function);
     } else if (function->attributes.alias) {
         symbol_of_function(ml, function);
     } else if (!function->body || !inline_is_worth_emitting(ml, function)) {
         return;
-    } else if (must_be_emitted(function) && !function->is_emitted_for_later_declaration) {
+    } else if (ml->is_survey ||
+               (must_be_emitted(function) && !function->is_emitted_for_later_declaration)) {
         state->is_scheduled = true;
         emit_definition(ml, function);
     } else if (state->symbol.ref) {
