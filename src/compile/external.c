@@ -2,6 +2,7 @@
 
 #include "compile/build_command.h"
 #include "compile/flags.h"
+#include "ir/newer.h"
 #include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -138,6 +139,11 @@ const char *external_version(Compiler *compiler, const CompileJob *job, Diagnost
     diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", query.items[0],
                 process_describe(compiler->arena, answer.end));
     return NULL;
+}
+
+unsigned external_release(Compiler *compiler, const CompileJob *job, Diagnostics *diags) {
+    const char *version = external_version(compiler, job, diags);
+    return version ? clang_release_in(version, strlen(version)) : 0;
 }
 
 const char *external_messages(Arena *arena, const ProcessResult *result) {

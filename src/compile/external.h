@@ -32,6 +32,9 @@ StringVec external_cc1_command(Arena *arena, const StringVec *driver, double tim
 /* What the compiler prints for --version. It fails only if it is missing, crashes or hangs. */
 const char *external_version(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
 
+/* The release of clang that it says it is, or 0. */
+unsigned external_release(Compiler *compiler, const CompileJob *job, Diagnostics *diags);
+
 /* Runs a command with the job's flags and input; it must succeed. */
 bool external_run(Arena *arena, const StringVec *start, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, ProcessResult *result);

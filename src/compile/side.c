@@ -6,6 +6,7 @@
  * instructions that the lowering made, so that very module is handed over. */
 #include "compile/side.h"
 
+#include "ir/newer.h"
 #include "options/edition.h"
 
 #include <pthread.h>
@@ -174,6 +175,32 @@ static bool compile_while_parsing(const Side *side, const SideRequest *request, 
     return run.has_succeeded;
 }
 
+/* We follow the text's changes release by release. Where a later release has made more, its bitcode
+ * may still load, as LLVM reads past most of what is added to that. */
+static bool read_module(Arena *arena, const Side *side, const SideRequest *request, const Text *ir,
+                        Diagnostics *diags, SideModule *result) {
+    size_t reported = diags->list.count;
+    Status status = diags->status;
+    if (module_parse(result->name, ir->data, ir->length, diags, &result->module))
+        return true;
+    if (side->kind != SIDE_COMPILER)
+        return false;
+    Diagnostics unwanted = diag_new(arena);
+    unsigned release = external_release(side->compiler, request->job, &unwanted);
+    if (release <= NEWEST_READABLE_RELEASE)
+        return false;
+    Text bitcode = text_new(arena);
+    if (!run_compiler(arena, side, request, OUTPUT_BITCODE, &unwanted, &bitcode) ||
+        !module_parse(result->name, bitcode.data, bitcode.length, &unwanted, &result->module)) {
+        if (ir_producer_release(ir->data, ir->length) != release)
+            module_blame_release(result->name, release, diags);
+        return false;
+    }
+    diags->list.count = reported;
+    diags->status = status;
+    return true;
+}
+
 bool side_module(Arena *arena, const Side *side, const SideRequest *request, Diagnostics *diags,
                  SideModule *result) {
     const char *path = request->job->path;
@@ -202,6 +229,5 @@ bool side_module(Arena *arena, const Side *side, const SideRequest *request, Dia
         diag_report(diags, DIAG_WARNING, (SourceLoc){.file = path},
                     "judging the IR alone, as the declarations cannot be read: %s",
                     parser.list.count ? parser.list.items[0].message : "no reason is given");
-    return result->module.ref ||
-           module_parse(result->name, ir.data, ir.length, diags, &result->module);
+    return result->module.ref || read_module(arena, side, request, &ir, diags, result);
 }

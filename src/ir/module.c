@@ -1,10 +1,12 @@
 #include "ir/module.h"
 
+#include "ir/newer.h"
 #include "support/path.h"
 
 #include <ctype.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,9 +100,8 @@ static const char *without_debug_version(Arena *arena, const char *bytes, size_t
 }
 
 /* Only a module that LLVM's reader would stop at loses its source lines. */
-bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
-                  IrModule *module) {
-    Arena *scratch = arena_create();
+static bool parse_safely(Arena *scratch, const char *name, const char *bytes, size_t length,
+                         Diagnostics *diags, IrModule *module) {
     const char *stripped = without_debug_version(scratch, bytes, length);
     size_t reported = diags->list.count;
     bool is_read = parse(name, stripped ? stripped : bytes, length, diags, module);
@@ -110,6 +111,36 @@ bool module_parse(const char *name, const char *bytes, size_t length, Diagnostic
         module_dispose(module);
         is_read = parse(name, bytes, length, diags, module);
     }
+    return is_read;
+}
+
+void module_blame_release(const char *name, unsigned release, Diagnostics *diags) {
+    if (release > NEWEST_READABLE_RELEASE || (release && release < OLDEST_READABLE_RELEASE))
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name},
+                    "this IR is from clang %u, and arcrepro reads that of clang %d to %d", release,
+                    OLDEST_READABLE_RELEASE, NEWEST_READABLE_RELEASE);
+}
+
+/* IR that does not name its release is taken for a newer one's only once it has failed to load. */
+bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
+                  IrModule *module) {
+    Arena *scratch = arena_create();
+    unsigned release = ir_producer_release(bytes, length);
+    size_t reported = diags->list.count;
+    Status status = diags->status;
+    bool is_newer = release > LLVM_VERSION_MAJOR;
+    bool is_read = !is_newer && parse_safely(scratch, name, bytes, length, diags, module);
+    Text downgraded = text_new(scratch);
+    if (!is_read && ir_downgrade(bytes, length, &downgraded)) {
+        diags->list.count = reported;
+        diags->status = status;
+        is_read = parse_safely(scratch, name, downgraded.data, downgraded.length, diags, module);
+    } else if (is_newer) {
+        *module = (IrModule){0};
+        diag_report(diags, DIAG_ERROR, (SourceLoc){.file = name}, "this bitcode is damaged");
+    }
+    if (!is_read)
+        module_blame_release(name, release, diags);
     arena_destroy(scratch);
     return is_read;
 }

@@ -19,10 +19,13 @@ IrModule module_create(const char *name, Diagnostics *diags);
 /* Goes by the extension: .ll or .bc, in either case. */
 bool path_names_ir(const char *path);
 
-/* Reads text or bitcode, without verifying it. A blank text is an error. After a failure there is
- * nothing to dispose. */
+/* Reads the text or bitcode of any release that ir/newer.h names, without verifying it. A blank
+ * text is an error. After a failure there is nothing to dispose. */
 bool module_parse(const char *name, const char *bytes, size_t length, Diagnostics *diags,
                   IrModule *module);
+
+/* Names the release as the cause of a failure to read, if it is beyond those. */
+void module_blame_release(const char *name, unsigned release, Diagnostics *diags);
 
 /* Reads valid text of our own making, for what LLVM-C cannot build, into an existing context. */
 LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text);
