@@ -32,8 +32,8 @@ static const Row lowering_flags[] = {
     {"-fexceptions",                                SET(options.exceptions)},
     {"-fobjc-exceptions",                           SET(options.objc_exceptions)},
     {"-fobjc-arc-exceptions",                       SET(options.arc_exceptions)},
-    {"-exception-model=*",                          CHOICE(options.exception_model, "dwarf|sjlj")},
-    {"-exception-model *",                          CHOICE(options.exception_model, "dwarf|sjlj")},
+    {"-exception-model=*",                          CHOICE(options.exception_model, "dwarf|sjlj|seh")},
+    {"-exception-model *",                          CHOICE(options.exception_model, "dwarf|sjlj|seh")},
     {"-fobjc-dispatch-method=*",                    CHOICE(options.dispatch_method,
                                                            "legacy|non-legacy|mixed")},
     {"-fobjc-avoid-heapify-local-blocks",           SET(options.avoid_heapify_local_blocks)},
@@ -109,6 +109,16 @@ static const Row lowering_flags[] = {
     {"-stack-protector-buffer-size *",              NUMBER(options.stack_protector_buffer_size)},
     {"-disable-red-zone",                           CLEAR(options.red_zone)},
     {"-fno-optimize-sibling-calls",                 CLEAR(options.tail_calls)},
+
+    {"-fptrauth-calls",                             SET(options.ptrauth.calls)},
+    {"-fptrauth-intrinsics",                        SET(options.ptrauth.has_qualifier)},
+    {"-fptrauth-returns",                           SET(options.ptrauth.returns)},
+    {"-fptrauth-auth-traps",                        SET(options.ptrauth.auth_traps)},
+    {"-fptrauth-indirect-gotos",                    SET(options.ptrauth.indirect_gotos)},
+    {"-fptrauth-block-descriptor-pointers",         SET(options.ptrauth.block_descriptors)},
+    {"-fptrauth-objc-isa",                          SET(options.ptrauth.objc_isa)},
+    {"-fptrauth-objc-class-ro",                     SET(options.ptrauth.objc_class_ro)},
+    {"-fptrauth-objc-interface-sel",                SET(options.ptrauth.objc_interface_sel)},
 };
 
 /* Honoured around the parser and the lowering. */
@@ -157,7 +167,8 @@ static const char *const parser_flags[] = {
     "-fobjc-subscripting-legacy-runtime", "-fno-objc-infer-related-result-type",
     "-disable-objc-default-synthesize-properties", "-fconstexpr-steps=*", "-fconstexpr-depth=*",
     "-fcompatibility-qualified-id-block-type-checking", "-fms-compatibility-version=*",
-    "-fno-operator-names",
+    "-fno-operator-names", "-fptrauth-vtable-pointer-address-discrimination",
+    "-fptrauth-vtable-pointer-type-discrimination",
 };
 
 /* These change nothing in the IR of C and Objective-C. */
@@ -218,7 +229,7 @@ static const struct {
     {"-fobjc-gc*",         "garbage collection"},
     {"-fobjc-gc",          "garbage collection"},
     {"-fmodule*",          "modules"},
-    {"-fptrauth*",         "pointer authentication"},
+    {"-fptrauth*",         "pointer authentication beyond arm64e's"},
     {"-flto*",             "link-time optimisation"},
     {"-flto",              "link-time optimisation"},
     {"-emit-pch",          "precompiled headers"},

@@ -212,7 +212,7 @@ static void settle_runtime(FlagParser *parser) {
         return;
     }
     if (!objc_runtime_parse(values->runtime, &options->runtime) ||
-        (!objc_runtime_is_apple(options->runtime) && options->runtime.version.major != 2))
+        (options->runtime.kind == OBJC_RUNTIME_GNUSTEP && options->runtime.version.major != 2))
         refuse_value(parser, "Objective-C runtime", values->runtime);
     bool available =
         values->runtime_has_weak || objc_runtime_has(options->runtime, RUNTIME_HAS_WEAK);
@@ -253,16 +253,24 @@ static void settle_sdk_version(FlagParser *parser) {
         refuse_value(parser, "SDK version", text);
 }
 
+static bool can_authenticate(const CompileOptions *options) {
+    const Target *target = &options->target;
+    return target->arch == ARCH_ARM64 && target->pointer_size == 8 && target_is_darwin(target) &&
+           objc_runtime_is_apple(options->runtime);
+}
+
 /* Flags that we honour only in certain company. */
 static void refuse_combinations(FlagParser *parser) {
     const FlagValues *values = &parser->values;
     const CompileOptions *options = &values->options;
-    if ((options->ms_extensions || options->ms_volatile) && options->target.os != OS_WINDOWS)
+    if ((options->ms_extensions || options->ms_volatile) && !target_is_msvc(&options->target))
         fail(parser, DIAG_REFUSAL, "the -fms- flags are supported only for Windows targets");
-    if (values->options.without_cxa_atexit && options->global_dtors_with_atexit)
+    if (options->exception_model == EXCEPTIONS_SEH && options->target.os != OS_WINDOWS)
+        fail(parser, DIAG_REFUSAL, "the exception model 'seh' is supported only for Windows");
+    if (memcmp(&options->ptrauth, &(PointerAuth){0}, sizeof(PointerAuth)) != 0 &&
+        !can_authenticate(options))
         fail(parser, DIAG_REFUSAL,
-             "the flag '-fno-use-cxa-atexit' is not supported together with "
-             "'-fregister-global-dtors-with-atexit'");
+             "the -fptrauth- flags are supported only for Apple's arm64 systems and runtime");
     OutputKind kind = options->output_kind;
     if (values->code_generator_flag && (kind == OUTPUT_ASSEMBLY || kind == OUTPUT_OBJECT))
         fail(parser, DIAG_REFUSAL, "the flag '%s' is supported only for IR and bitcode output",

@@ -164,7 +164,7 @@ static const PipelineEntry steps[] = {
 // clang-format on
 
 static bool runs_arc_passes(const CompileOptions *options) {
-    bool has_funclets = options->target.os == OS_WINDOWS && options->exceptions;
+    bool has_funclets = target_is_msvc(&options->target) && options->exceptions;
     return options->arc && options->arc_passes &&
            !options->edition->fixes.leaves_out_arc_optimizer &&
            !(has_funclets && options->edition->fixes.spares_funclets_the_arc_passes);

@@ -33,6 +33,7 @@ const Signature *signature_of_call(ModuleLowering *ml, SignatureRequest request,
 typedef struct {
     const Signature *signature;
     IrValue callee;
+    IrValue discriminator;        /* of a callee that is signed, or NO_VALUE */
     const FunctionDecl *function; /* whose attributes apply, or NULL */
     uint64_t late_attributes;     /* those of them that are declared only after the call */
     const VarDecl *pointer;       /* or those of the variable that it is called through */

@@ -48,8 +48,8 @@ static void lower_definition(ModuleLowering *ml, const TopLevel *definition) {
     case TOP_VARIABLE: data_define_global(ml, definition->variable); break;
     case TOP_IMPLEMENTATION: lower_implementation(ml, definition->impl); break;
     case TOP_METHOD: lower_method(ml, definition->method); break;
-    case TOP_PROTOCOL:
-    case TOP_CLASS_ALIAS: break; /* Apple's runtime emits nothing until they are used */
+    case TOP_PROTOCOL: lower_protocol(ml, definition->protocol); break;
+    case TOP_CLASS_ALIAS: break; /* a runtime that lists them does so at the end */
     case TOP_UNSUPPORTED:
         if (definition->affects_others || begin_definition(ml, definition, NULL))
             refuse(ml, definition->loc, "%s", definition->unsupported);

@@ -32,6 +32,8 @@ const char *objc_method_name(ModuleLowering *ml, const MethodDecl *method);
 void lower_method(ModuleLowering *ml, const MethodDecl *method);
 /* The accessors and metadata of a class or category, and any methods not yet lowered. */
 void lower_implementation(ModuleLowering *ml, const ImplDecl *implementation);
+/* A protocol's definition, which only some runtimes emit where it stands. */
+void lower_protocol(ModuleLowering *ml, const ProtocolDecl *protocol);
 /* Before anything else is lowered. */
 void objc_begin_module(ModuleLowering *ml);
 /* The class lists and the module's Objective-C flags. */

@@ -34,7 +34,7 @@ bool function_is_main(const FunctionDecl *function);
 
 /* With Microsoft's ABI, arguments are evaluated and parameters are bound from the right. */
 static inline size_t signature_nth_in_order(const ModuleLowering *ml, size_t n, size_t count) {
-    return ml->options->target.os == OS_WINDOWS ? count - 1 - n : n;
+    return target_is_msvc(&ml->options->target) ? count - 1 - n : n;
 }
 
 /* --- The callee's side (abi/frame.c) --- */

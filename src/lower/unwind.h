@@ -22,7 +22,7 @@ LLVMValueRef unwind_enter_handler(Lowering *lw);
 void unwind_leave_handler(Lowering *lw, LLVMValueRef parent);
 
 static inline bool unwind_uses_funclets(const Lowering *lw) {
-    return lw->options->target.os == OS_WINDOWS;
+    return target_is_msvc(&lw->options->target);
 }
 
 /* Where a call that may throw unwinds to from here; NULL when it needs no invoke. */

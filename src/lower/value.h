@@ -60,6 +60,7 @@ typedef struct {
     TbaaAccess tbaa;
     BitFieldAccess bits;
     IrValue selector;
+    bool is_signed_selector;   /* an ivar, under pointer authentication */
     bool is_imprecise;         /* a local whose object may be released early */
     bool is_alignment_certain; /* it comes from a declaration or an attribute, not a pointee type */
 } LValue;

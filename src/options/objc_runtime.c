@@ -13,6 +13,7 @@ static const struct {
     [OBJC_RUNTIME_IOS] = {"ios", {0, 0, 0}},
     [OBJC_RUNTIME_WATCHOS] = {"watchos", {0, 0, 0}},
     [OBJC_RUNTIME_GNUSTEP] = {"gnustep", {1, 6, 0}},
+    [OBJC_RUNTIME_OBJFW] = {"objfw", {0, 8, 0}},
 };
 
 // clang-format off
@@ -20,16 +21,16 @@ static const struct {
 #define NEVER {UINT_MAX, 0, 0}
 
 static const Version first_versions[RUNTIME_FEATURE_COUNT][COUNT(runtimes)] = {
-    /*                                 macosx       ios         watchos    gnustep */
-    [RUNTIME_HAS_NATIVE_ARC]        = {{10, 7, 0},  {5, 0, 0},  ALWAYS,    {1, 6, 0}},
-    [RUNTIME_HAS_WEAK]              = {{10, 7, 0},  {5, 0, 0},  ALWAYS,    {1, 6, 0}},
-    [RUNTIME_HAS_UNSAFE_CLAIM]      = {{10, 11, 0}, {9, 0, 0},  {2, 0, 0}, NEVER},
-    [RUNTIME_HAS_ALLOC]             = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}},
-    [RUNTIME_HAS_ALLOC_INIT]        = {{10, 14, 4}, {12, 2, 0}, {5, 2, 0}, {2, 2, 0}},
-    [RUNTIME_HAS_RETAIN_RELEASE]    = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}},
-    [RUNTIME_HAS_OPTIMIZED_SETTERS] = {{10, 8, 0},  {6, 0, 0},  ALWAYS,    {1, 7, 0}},
-    [RUNTIME_HAS_EMPTY_COLLECTIONS] = {{10, 11, 0}, {9, 0, 0},  {2, 0, 0}, NEVER},
-    [RUNTIME_HAS_TERMINATE]         = {{10, 8, 0},  {5, 0, 0},  ALWAYS,    NEVER},
+    /*                                 macosx       ios         watchos    gnustep    objfw */
+    [RUNTIME_HAS_NATIVE_ARC]        = {{10, 7, 0},  {5, 0, 0},  ALWAYS,    {1, 6, 0}, ALWAYS},
+    [RUNTIME_HAS_WEAK]              = {{10, 7, 0},  {5, 0, 0},  ALWAYS,    {1, 6, 0}, ALWAYS},
+    [RUNTIME_HAS_UNSAFE_CLAIM]      = {{10, 11, 0}, {9, 0, 0},  {2, 0, 0}, NEVER,     NEVER},
+    [RUNTIME_HAS_ALLOC]             = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}, NEVER},
+    [RUNTIME_HAS_ALLOC_INIT]        = {{10, 14, 4}, {12, 2, 0}, {5, 2, 0}, {2, 2, 0}, NEVER},
+    [RUNTIME_HAS_RETAIN_RELEASE]    = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}, NEVER},
+    [RUNTIME_HAS_OPTIMIZED_SETTERS] = {{10, 8, 0},  {6, 0, 0},  ALWAYS,    {1, 7, 0}, NEVER},
+    [RUNTIME_HAS_EMPTY_COLLECTIONS] = {{10, 11, 0}, {9, 0, 0},  {2, 0, 0}, NEVER,     NEVER},
+    [RUNTIME_HAS_TERMINATE]         = {{10, 8, 0},  {5, 0, 0},  ALWAYS,    NEVER,     NEVER},
 };
 // clang-format on
 

@@ -9,6 +9,7 @@ typedef enum {
     OBJC_RUNTIME_IOS, /* also tvOS and visionOS */
     OBJC_RUNTIME_WATCHOS,
     OBJC_RUNTIME_GNUSTEP,
+    OBJC_RUNTIME_OBJFW,
 } ObjcRuntimeKind;
 
 typedef struct {
@@ -34,7 +35,7 @@ bool objc_runtime_parse(const char *text, ObjcRuntime *runtime);
 bool objc_runtime_has(ObjcRuntime runtime, ObjcRuntimeFeature feature);
 
 static inline bool objc_runtime_is_apple(ObjcRuntime runtime) {
-    return runtime.kind != OBJC_RUNTIME_GNUSTEP;
+    return runtime.kind != OBJC_RUNTIME_GNUSTEP && runtime.kind != OBJC_RUNTIME_OBJFW;
 }
 
 #endif

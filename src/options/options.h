@@ -17,7 +17,7 @@ typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Vis
 typedef enum { RELOCATION_PIC, RELOCATION_STATIC, RELOCATION_DYNAMIC_NO_PIC } RelocationModel;
 typedef enum { UNWIND_TABLES_NONE, UNWIND_TABLES_SYNC, UNWIND_TABLES_ASYNC } UnwindTables;
 typedef enum { FP_CONTRACT_OFF, FP_CONTRACT_ON, FP_CONTRACT_FAST } FpContract;
-typedef enum { EXCEPTIONS_DWARF, EXCEPTIONS_SJLJ } ExceptionModel;
+typedef enum { EXCEPTIONS_DWARF, EXCEPTIONS_SJLJ, EXCEPTIONS_SEH } ExceptionModel;
 
 /* The loops that may be assumed to end or to have an effect. */
 typedef enum {
@@ -50,6 +50,15 @@ typedef enum {
     OUTPUT_ASSEMBLY,
     OUTPUT_OBJECT,
 } OutputKind;
+
+/* What -fptrauth-NAME asks to have signed. */
+typedef struct {
+    bool calls; /* function pointers, and the code that blocks and method lists point to */
+    bool returns, auth_traps, indirect_gotos;
+    bool block_descriptors;
+    bool has_qualifier; /* __ptrauth, which comes with -fptrauth-intrinsics */
+    bool objc_isa, objc_class_ro, objc_interface_sel;
+} PointerAuth;
 
 typedef struct CompileOptions {
     Target target;
@@ -142,6 +151,7 @@ typedef struct CompileOptions {
     UnwindTables unwind_tables;
     StackProtector stack_protector;
     unsigned stack_protector_buffer_size;
+    PointerAuth ptrauth;
     bool red_zone;   /* unless -disable-red-zone */
     bool tail_calls; /* unless -fno-optimize-sibling-calls */
 

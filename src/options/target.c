@@ -7,61 +7,74 @@
 #define X86_ADDRESS_SPACES "-p270:32:32-p271:32:32-p272:64:64"
 #define X86_64_LAYOUT X86_ADDRESS_SPACES "-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 #define LP64 .pointer_size = 8, .long_size = 8, .int64_align = 8
+#define LLP64 .pointer_size = 8, .long_size = 4, .int64_align = 8
 #define ILP32 .pointer_size = 4, .long_size = 4
 #define LONG_DOUBLE(format, size, align)                                                           \
     .long_double = (format), .long_double_size = (size), .long_double_align = (align)
 
 // clang-format off
-static const Target machines[] = {
-    {.arch = ARCH_X86_64, .object_format = OBJECT_MACHO, .data_layout = "e-m:o" X86_64_LAYOUT,
-     LP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4, .char_is_signed = true,
-     .max_atomic_width = 8, .max_vector_align = 16, .large_array_align = 16},
+/* A row that names an environment is for that one only. */
+static const struct {
+    const char *architectures;
+    Target target;
+} machines[] = {
+    {"x86_64|x86_64h|amd64",
+     {.arch = ARCH_X86_64, .object_format = OBJECT_MACHO, .data_layout = "e-m:o" X86_64_LAYOUT,
+      LP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4, .char_is_signed = true,
+      .max_atomic_width = 8, .max_vector_align = 16, .large_array_align = 16}},
 
-    {.arch = ARCH_X86_64, .object_format = OBJECT_ELF, .data_layout = "e-m:e" X86_64_LAYOUT,
-     LP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4, .char_is_signed = true,
-     .max_atomic_width = 8, .large_array_align = 16},
+    {"x86_64|x86_64h|amd64",
+     {.arch = ARCH_X86_64, .object_format = OBJECT_ELF, .data_layout = "e-m:e" X86_64_LAYOUT,
+      LP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4, .char_is_signed = true,
+      .max_atomic_width = 8, .large_array_align = 16}},
 
-    {.arch = ARCH_X86_64, .object_format = OBJECT_COFF, .data_layout = "e-m:w" X86_64_LAYOUT,
-     .pointer_size = 8, .long_size = 4, .int64_align = 8, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8),
-     .wchar_size = 2, .char_is_signed = true, .max_atomic_width = 8, .large_array_align = 16},
+    {"x86_64|x86_64h|amd64",
+     {.arch = ARCH_X86_64, .object_format = OBJECT_COFF, .data_layout = "e-m:w" X86_64_LAYOUT,
+      .environment = ENVIRONMENT_MSVC, LLP64, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8),
+      .wchar_size = 2, .char_is_signed = true, .max_atomic_width = 8, .large_array_align = 16}},
 
-    {.arch = ARCH_I386, .object_format = OBJECT_MACHO,
-     .data_layout = "e-m:o-p:32:32" X86_ADDRESS_SPACES "-i128:128-f64:32:64-f80:128-n8:16:32-S128",
-     ILP32, .int64_align = 4, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4,
-     .char_is_signed = true, .max_atomic_width = 8, .max_vector_align = 16},
+    {"x86_64|x86_64h|amd64",
+     {.arch = ARCH_X86_64, .object_format = OBJECT_COFF, .data_layout = "e-m:w" X86_64_LAYOUT,
+      .environment = ENVIRONMENT_MINGW, LLP64, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16),
+      .wchar_size = 2, .char_is_signed = true, .max_atomic_width = 8, .large_array_align = 16}},
 
-    {.arch = ARCH_ARM64, .object_format = OBJECT_MACHO,
-     .data_layout = "e-m:o" X86_ADDRESS_SPACES "-i64:64-i128:128-n32:64-S128-Fn32",
-     LP64, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8), .wchar_size = 4, .char_is_signed = true,
-     .max_atomic_width = 16, .max_vector_align = 16},
+    {"i386|i486|i586|i686",
+     {.arch = ARCH_I386, .object_format = OBJECT_MACHO,
+      .data_layout = "e-m:o-p:32:32" X86_ADDRESS_SPACES "-i128:128-f64:32:64-f80:128-n8:16:32-S128",
+      ILP32, .int64_align = 4, LONG_DOUBLE(LONG_DOUBLE_X87, 16, 16), .wchar_size = 4,
+      .char_is_signed = true, .max_atomic_width = 8, .max_vector_align = 16}},
 
-    {.arch = ARCH_ARM64, .object_format = OBJECT_ELF,
-     .data_layout = "e-m:e" X86_ADDRESS_SPACES "-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
-     LP64, LONG_DOUBLE(LONG_DOUBLE_QUAD, 16, 16), .wchar_size = 4, .char_is_signed = true,
-     .max_atomic_width = 16, .max_vector_align = 16},
+    {"arm64|aarch64|arm64e",
+     {.arch = ARCH_ARM64, .object_format = OBJECT_MACHO,
+      .data_layout = "e-m:o" X86_ADDRESS_SPACES "-i64:64-i128:128-n32:64-S128-Fn32",
+      LP64, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8), .wchar_size = 4, .char_is_signed = true,
+      .max_atomic_width = 16, .max_vector_align = 16}},
 
-    {.arch = ARCH_ARMV7, .object_format = OBJECT_MACHO,
-     .data_layout = "e-m:o-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32",
-     ILP32, .int64_align = 4, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 4), .wchar_size = 4,
-     .char_is_signed = true, .max_atomic_width = 8},
+    {"arm64|aarch64",
+     {.arch = ARCH_ARM64, .object_format = OBJECT_ELF,
+      .data_layout = "e-m:e" X86_ADDRESS_SPACES "-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+      LP64, LONG_DOUBLE(LONG_DOUBLE_QUAD, 16, 16), .wchar_size = 4, .char_is_signed = true,
+      .max_atomic_width = 16, .max_vector_align = 16}},
 
-    {.arch = ARCH_ARMV7K, .object_format = OBJECT_MACHO,
-     .data_layout = "e-m:o-p:32:32-Fi8-i64:64-a:0:32-n32-S128",
-     ILP32, .int64_align = 8, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8), .wchar_size = 4,
-     .char_is_signed = true, .max_atomic_width = 8},
+    {"arm64_32|aarch64_32",
+     {.arch = ARCH_ARM64, .object_format = OBJECT_MACHO,
+      .data_layout = "e-m:o-p:32:32" X86_ADDRESS_SPACES "-i64:64-i128:128-n32:64-S128-Fn32",
+      ILP32, .int64_align = 8, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8), .wchar_size = 4,
+      .char_is_signed = true, .max_atomic_width = 16, .max_vector_align = 16}},
+
+    {"armv7|armv7s|thumbv7|thumbv7s",
+     {.arch = ARCH_ARMV7, .object_format = OBJECT_MACHO,
+      .data_layout = "e-m:o-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32",
+      ILP32, .int64_align = 4, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 4), .wchar_size = 4,
+      .char_is_signed = true, .max_atomic_width = 8}},
+
+    {"armv7k|thumbv7k",
+     {.arch = ARCH_ARMV7K, .object_format = OBJECT_MACHO,
+      .data_layout = "e-m:o-p:32:32-Fi8-i64:64-a:0:32-n32-S128",
+      ILP32, .int64_align = 8, LONG_DOUBLE(LONG_DOUBLE_IS_DOUBLE, 8, 8), .wchar_size = 4,
+      .char_is_signed = true, .max_atomic_width = 8}},
 };
 // clang-format on
-
-static const struct {
-    const char *name;
-    Arch arch;
-} architectures[] = {
-    {"x86_64", ARCH_X86_64}, {"x86_64h", ARCH_X86_64},  {"i386", ARCH_I386},
-    {"i486", ARCH_I386},     {"i586", ARCH_I386},       {"i686", ARCH_I386},
-    {"arm64", ARCH_ARM64},   {"aarch64", ARCH_ARM64},   {"armv7", ARCH_ARMV7},
-    {"armv7s", ARCH_ARMV7},  {"thumbv7", ARCH_ARMV7},   {"thumbv7s", ARCH_ARMV7},
-    {"armv7k", ARCH_ARMV7K}, {"thumbv7k", ARCH_ARMV7K},
-};
 
 /* A name comes before any that it starts with. */
 static const struct {
@@ -74,7 +87,7 @@ static const struct {
     {"tvos", OS_TVOS, OBJECT_MACHO},      {"watchos", OS_WATCHOS, OBJECT_MACHO},
     {"xros", OS_XROS, OBJECT_MACHO},      {"linux", OS_LINUX, OBJECT_ELF},
     {"windows", OS_WINDOWS, OBJECT_COFF}, {"unknown", OS_NONE, OBJECT_ELF},
-    {"none", OS_NONE, OBJECT_ELF},
+    {"none", OS_NONE, OBJECT_ELF},        {"freebsd", OS_FREEBSD, OBJECT_ELF},
 };
 
 typedef struct {
@@ -96,14 +109,18 @@ static TripleParts split_triple(Arena *arena, const char *triple) {
     return parts;
 }
 
-static bool find_machine(const char *arch_name, ObjectFormat format, Target *target) {
-    for (size_t a = 0; a < COUNT(architectures); a++)
-        for (size_t m = 0; m < COUNT(machines); m++)
-            if (string_equal(arch_name, architectures[a].name) &&
-                machines[m].arch == architectures[a].arch && machines[m].object_format == format) {
-                *target = machines[m];
-                return true;
-            }
+static bool find_machine(const char *architecture, ObjectFormat format,
+                         TargetEnvironment environment, Target *target) {
+    for (size_t i = 0; i < COUNT(machines); i++) {
+        const Target *row = &machines[i].target;
+        if (words_find_choice(machines[i].architectures, architecture, NULL) &&
+            row->object_format == format &&
+            (!row->environment || row->environment == environment)) {
+            *target = *row;
+            target->environment = environment;
+            return true;
+        }
+    }
     return false;
 }
 
@@ -113,15 +130,20 @@ static Version macos_of_darwin(unsigned darwin) {
     return (Version){darwin < 25 ? darwin - 9 : darwin + 1, 0, 0};
 }
 
-static bool is_known_environment(const Target *target, const char *environment) {
-    if (target->os == OS_WINDOWS)
-        return string_starts_with(environment, "msvc");
-    if (!*environment || string_equal(environment, "unknown"))
+static bool find_environment(Os os, ObjectFormat format, const char *name,
+                             TargetEnvironment *environment) {
+    *environment = ENVIRONMENT_PLAIN;
+    if (os == OS_WINDOWS) {
+        *environment = string_equal(name, "gnu") ? ENVIRONMENT_MINGW : ENVIRONMENT_MSVC;
+        return string_equal(name, "gnu") || string_starts_with(name, "msvc");
+    }
+    if (!*name || string_equal(name, "unknown"))
         return true;
-    if (target_is_darwin(target))
-        return string_equal(environment, "simulator");
-    return string_equal(environment, "gnu") || string_equal(environment, "musl") ||
-           string_equal(environment, "elf");
+    if (format == OBJECT_ELF)
+        return words_find_choice("gnu|musl|elf", name, NULL);
+    bool is_catalyst = os == OS_IOS && string_equal(name, "macabi");
+    *environment = is_catalyst ? ENVIRONMENT_CATALYST : ENVIRONMENT_SIMULATOR;
+    return is_catalyst || string_equal(name, "simulator");
 }
 
 bool target_from_triple(Arena *arena, const char *triple, Target *target) {
@@ -129,18 +151,20 @@ bool target_from_triple(Arena *arena, const char *triple, Target *target) {
     size_t row = 0;
     while (row < COUNT(systems) && !string_starts_with(parts.os, systems[row].name))
         row++;
-    if (row == COUNT(systems) || !find_machine(parts.arch, systems[row].format, target))
+    TargetEnvironment environment;
+    if (row == COUNT(systems) ||
+        !find_environment(systems[row].os, systems[row].format, parts.environment, &environment) ||
+        !find_machine(parts.arch, systems[row].format, environment, target))
         return false;
     /* What is no version, as in "iossimulator6.0", counts as none. */
     if (!version_parse(parts.os + strlen(systems[row].name), &target->os_version))
         target->os_version = (Version){0};
     target->triple = arena_strdup(arena, triple);
     target->os = systems[row].os;
-    target->is_simulator = string_equal(parts.environment, "simulator");
     bool is_kernel_version = string_starts_with(parts.os, "darwin");
     if (target->os == OS_MACOS && (is_kernel_version || !target->os_version.major))
         target->os_version = macos_of_darwin(target->os_version.major);
-    return is_known_environment(target, parts.environment);
+    return true;
 }
 
 /* A prefix comes before any that it starts with. */

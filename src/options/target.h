@@ -5,11 +5,30 @@
 #include "options/version.h"
 #include "support/vec.h"
 
+/* ARCH_ARM64 includes arm64e, and arm64_32, whose pointers have 4 bytes. */
 typedef enum { ARCH_X86_64, ARCH_I386, ARCH_ARM64, ARCH_ARMV7, ARCH_ARMV7K } Arch;
 
 /* A `darwinN` triple counts as macOS. OS_NONE is a bare ELF target, such as x86_64-unknown-unknown.
  */
-typedef enum { OS_MACOS, OS_IOS, OS_TVOS, OS_WATCHOS, OS_XROS, OS_LINUX, OS_WINDOWS, OS_NONE } Os;
+typedef enum {
+    OS_MACOS,
+    OS_IOS,
+    OS_TVOS,
+    OS_WATCHOS,
+    OS_XROS,
+    OS_LINUX,
+    OS_FREEBSD,
+    OS_WINDOWS,
+    OS_NONE
+} Os;
+
+typedef enum {
+    ENVIRONMENT_PLAIN,
+    ENVIRONMENT_SIMULATOR,
+    ENVIRONMENT_CATALYST, /* iOS's interfaces on a Mac */
+    ENVIRONMENT_MSVC,
+    ENVIRONMENT_MINGW,
+} TargetEnvironment;
 
 typedef enum { OBJECT_MACHO, OBJECT_ELF, OBJECT_COFF } ObjectFormat;
 
@@ -21,7 +40,7 @@ typedef struct {
     Arch arch;
     Os os;
     Version os_version; /* darwin10 is macOS 10.6; 10.4 for macOS, and else 0, if none is stated */
-    bool is_simulator;
+    TargetEnvironment environment;
     ObjectFormat object_format;
 
     unsigned pointer_size, long_size, wchar_size;
@@ -51,6 +70,16 @@ bool target_has_abi(const Target *target, const char *abi);
 
 static inline bool target_is_darwin(const Target *target) {
     return target->object_format == OBJECT_MACHO;
+}
+
+/* MinGW shares Windows' calling convention, object format and record layout, but not Microsoft's
+ * C++ ABI, funclets or dialect of C. */
+static inline bool target_is_msvc(const Target *target) {
+    return target->environment == ENVIRONMENT_MSVC;
+}
+
+static inline bool target_is_mingw(const Target *target) {
+    return target->environment == ENVIRONMENT_MINGW;
 }
 
 static inline bool target_is_x86(const Target *target) {

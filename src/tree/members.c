@@ -13,6 +13,17 @@ SetterKind property_setter_kind(const PropertyDecl *property) {
     return property->flags & PROPERTY_WEAK ? SETTER_WEAK : SETTER_ASSIGN;
 }
 
+MethodDecl *members_find_accessor(const Members *members, const PropertyDecl *property,
+                                  const char *selector) {
+    for (size_t i = 0; i < members->methods.count; i++) {
+        MethodDecl *method = members->methods.items[i];
+        if (method->is_instance == !(property->flags & PROPERTY_CLASS) &&
+            string_equal(method->selector, selector))
+            return method;
+    }
+    return NULL;
+}
+
 MethodVec published_methods(Arena *arena, const MethodVec *methods, Side side) {
     MethodVec published = {0};
     for (size_t i = 0; i < methods->count; i++) {

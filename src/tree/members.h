@@ -14,6 +14,10 @@ typedef enum { SETTER_ASSIGN, SETTER_RETAIN, SETTER_COPY, SETTER_WEAK } SetterKi
 
 SetterKind property_setter_kind(const PropertyDecl *property);
 
+/* The method with that selector on the property's side, or NULL. */
+MethodDecl *members_find_accessor(const Members *members, const PropertyDecl *property,
+                                  const char *selector);
+
 MethodVec published_methods(Arena *arena, const MethodVec *methods, Side side);
 /* Each protocol that does not exist at run time gives way to those that it adopts. */
 ProtocolVec published_protocols(Arena *arena, const ProtocolVec *adopted);

@@ -79,6 +79,7 @@ struct IvarDecl {
     unsigned index;  /* in interface->ivars */
     uint64_t offset; /* in bits, from the start of the object */
     bool is_bit_field;
+    bool is_signed_selector; /* under -fptrauth-objc-interface-sel */
     unsigned bit_width;
     IvarAccess access;
     Attributes attributes;
@@ -97,6 +98,12 @@ typedef enum {
     PROPERTY_DIRECT = 1 << 8,
     PROPERTY_OPTIONAL = 1 << 9,
     PROPERTY_STRONG = 1 << 10, /* written or inferred */
+    PROPERTY_READWRITE = 1 << 11,
+    PROPERTY_ATOMIC = 1 << 12,
+    PROPERTY_ASSIGN = 1 << 13,
+    PROPERTY_UNRETAINED = 1 << 14,
+    PROPERTY_NULLABILITY = 1 << 15, /* written among its attributes */
+    PROPERTY_NULL_RESETTABLE = 1 << 16,
 } PropertyFlag;
 
 struct PropertyDecl {
@@ -105,6 +112,7 @@ struct PropertyDecl {
     const Type *type;
     unsigned flags; /* PropertyFlag bits */
     const char *getter_name, *setter_name;
+    MethodDecl *getter, *setter; /* as its container declares them, or NULL */
     Attributes attributes;
 };
 

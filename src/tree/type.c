@@ -223,7 +223,8 @@ const Type *type_ptrdiff_t(TypeTable *types) {
     const Target *target = &types->target;
     if (target->long_size < target->pointer_size)
         return type_builtin(types, TYPE_LONG_LONG);
-    bool is_long = target->pointer_size == 8 || target->arch == ARCH_ARMV7K;
+    bool is_long =
+        target->pointer_size == 8 || target->arch == ARCH_ARMV7K || target->arch == ARCH_ARM64;
     return type_builtin(types, is_long ? TYPE_LONG : TYPE_INT);
 }
 

@@ -9,7 +9,7 @@ typedef enum {
     TOP_VARIABLE,
     TOP_METHOD, /* a written definition */
     TOP_IMPLEMENTATION,
-    TOP_PROTOCOL, /* a definition in the main file */
+    TOP_PROTOCOL, /* a definition in the main file; for ObjFW, in any */
     TOP_CLASS_ALIAS,
     TOP_UNSUPPORTED,
 } TopLevelKind;

@@ -16,6 +16,11 @@ static const char *const triples[] = {
     "armv7k-apple-watchos2.0",
     "i386-apple-iossimulator6.0",
     "x86_64-pc-windows-msvc19.33.0",
+    "x86_64-w64-windows-gnu",
+    "arm64e-apple-ios17.0",
+    "arm64_32-apple-watchos9.0",
+    "arm64-apple-ios14.0-macabi",
+    "x86_64-unknown-freebsd14",
 };
 
 /* Each fact becomes an assertion for clang to compile. */
@@ -37,7 +42,8 @@ static const char *assertions_about(Arena *arena, const Target *target) {
         {"((char)-1 < 0)", target->char_is_signed},
         {"(__atomic_always_lock_free(16, 0) ? 16 : 8)", target->max_atomic_width},
         {"_Alignof(char __attribute__((vector_size(128)))) % 128", target->max_vector_align},
-        {"__is_target_environment(simulator)", target->is_simulator},
+        {"__is_target_environment(simulator)", target->environment == ENVIRONMENT_SIMULATOR},
+        {"__is_target_environment(macabi)", target->environment == ENVIRONMENT_CATALYST},
     };
     Text source = text_new(arena);
     for (size_t i = 0; i < COUNT(facts); i++)
@@ -71,11 +77,11 @@ END_TEST
 static const char *const unsupported_triples[] = {
     "",
     "riscv64-unknown-linux-gnu",
-    "arm64e-apple-ios",
-    "arm64_32-apple-watchos",
+    "arm64e-unknown-linux-gnu",
+    "arm64-apple-tvos-macabi",
     "x86_64-unknown-linux-gnux32",
     "armv7-unknown-linux-gnueabi",
-    "x86_64-pc-windows-gnu",
+    "x86_64-pc-windows-cygnus",
 };
 
 START_TEST(rejects_other_triples) {
@@ -97,6 +103,7 @@ static const struct {
     {RUNTIME_HAS_ALLOC_INIT, "macosx-10.14.3", "macosx-10.14.4"},
     {RUNTIME_HAS_ALLOC_INIT, "ios-12.1", "ios-13"},
     {RUNTIME_HAS_EMPTY_COLLECTIONS, "gnustep-2.2", "ios-9"},
+    {RUNTIME_HAS_OPTIMIZED_SETTERS, "objfw-1.3", "gnustep-2.0"},
 };
 
 START_TEST(runtime_features_start_at_a_version) {

@@ -315,6 +315,8 @@ static Expr *import_member(Importer *im, CXCursor cursor) {
     }
     expr->ivar.base = base;
     expr->ivar.decl = import_ivar(im, member);
+    if (expr->ivar.decl->is_signed_selector)
+        expr->type = expr->ivar.decl->type;
     expr->ivar.is_arrow = type_is_pointer(base->type);
     expr->ivar.is_free = !import_loc(im, operands.items[0]).file;
     return expr;

@@ -8,6 +8,7 @@
 #include "frontend/libclang/reparse.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* libclang calls `[[C alloc] ...]` static, like a message to super. */
 static bool starts_with_receiver(Importer *im, CXCursor cursor, const CursorVec *operands,
@@ -188,8 +189,13 @@ Expr *import_availability(Importer *im, CXCursor cursor) {
     if (!reparse_arguments(im, cursor, &tokens))
         return node_unsupported(im, cursor, "an @available that macros piece together");
     Expr *expr = node_new(im, EXPR_AVAILABLE, cursor);
-    for (size_t i = 0; i + 1 < tokens.count; i++) {
-        if (!platform_is_target(tokens.items[i].text, &im->options->target))
+    const Target *target = &im->options->target;
+    bool is_named = false;
+    for (size_t i = 0; i + 1 < tokens.count && !is_named; i++) {
+        is_named = platform_is_target(tokens.items[i].text, target);
+        /* Mac Catalyst has iOS's versions, unless it is given its own. */
+        if (!is_named && !(target->environment == ENVIRONMENT_CATALYST &&
+                           strcasecmp(tokens.items[i].text, "ios") == 0))
             continue;
         char *version = arena_strdup(im->scratch, tokens.items[i + 1].text);
         for (char *separator; (separator = strchr(version, '_'));)

@@ -2,6 +2,7 @@
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
 #include "frontend/libclang/scope.h"
+#include "tree/members.h"
 
 static void complete_class(Importer *im, void *interface) {
     import_class_ivars(im, interface);
@@ -83,6 +84,12 @@ static void import_members(Importer *im, CXCursor container, Members *members) {
             break;
         default: break;
         }
+    }
+    for (size_t i = 0; i < members->properties.count; i++) {
+        PropertyDecl *property = members->properties.items[i];
+        property->getter = members_find_accessor(members, property, property->getter_name);
+        if (!(property->flags & PROPERTY_READONLY))
+            property->setter = members_find_accessor(members, property, property->setter_name);
     }
 }
 

@@ -66,6 +66,7 @@ bool definitions_is_root(Importer *im, CXCursor cursor) {
     switch (cursor_is_function(cursor) ? CXCursor_FunctionDecl : cursor.kind) {
     case CXCursor_FunctionDecl:
     case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
+    case CXCursor_ObjCProtocolDecl: return im->options->runtime.kind == OBJC_RUNTIME_OBJFW;
     case CXCursor_UnexposedDecl:
     case CXCursor_ModuleImportDecl:
         return tokens_from_text(im->scratch, cursor_print(im->scratch, cursor)).count > 0;
@@ -98,7 +99,7 @@ static void list_variable(Importer *im, CXCursor cursor, VarDecl *variable) {
 }
 
 static void list_protocol(Importer *im, CXCursor cursor) {
-    if (!importer_is_in_main_file(im, cursor))
+    if (!importer_is_in_main_file(im, cursor) && !definitions_is_root(im, cursor))
         return;
     ProtocolDecl *protocol = import_protocol(im, cursor);
     import_protocol_members(im, protocol);

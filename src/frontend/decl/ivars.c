@@ -21,7 +21,10 @@ static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor) {
     IvarDecl *ivar =
         ARENA_BOX(im->arena, IvarDecl, .name = cursor_name(im->arena, cursor),
                   .loc = import_loc(im, cursor), .interface = interface, .access = ACCESS_PRIVATE);
-    ivar->type = import_type(im, clang_getCursorType(cursor));
+    ivar->type = import_signed_selector(im, clang_getCursorType(cursor));
+    ivar->is_signed_selector = ivar->type != NULL;
+    if (!ivar->type)
+        ivar->type = import_type(im, clang_getCursorType(cursor));
     ivar->is_bit_field = clang_Cursor_isBitField(cursor);
     ivar->bit_width = ivar->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
     import_attributes(im, cursor, &ivar->attributes, NULL);
@@ -67,12 +70,13 @@ static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor i
     }
 }
 
-/* In bits. Lowers or raises `align` to what the bit-field asks of the object. Before watchOS,
- * 32-bit ARM ignored a bit-field's type when placing it. */
+/* In bits. Lowers or raises `align` to what the bit-field asks of the object. But for armv7k,
+ * Apple's 32-bit ARM ignores a bit-field's type when placing it. */
 static uint64_t bit_field_offset(const Target *target, const IvarDecl *ivar, uint64_t end,
                                  unsigned *align) {
-    bool is_apple_arm32 = target_is_arm32(target) && target_is_darwin(target);
-    bool ignores_type = is_apple_arm32 && target->arch == ARCH_ARMV7;
+    bool is_apple_arm32 =
+        !target_is_x86(target) && target->pointer_size == 4 && target_is_darwin(target);
+    bool ignores_type = is_apple_arm32 && target->arch != ARCH_ARMV7K;
     uint64_t unit = 8 * (uint64_t)ivar->type->align;
     if (ivar->bit_width == 0) {
         *align = !is_apple_arm32 ? 1 : ivar->type->align > 4 ? ivar->type->align : 4;
@@ -133,6 +137,8 @@ static Extent extent_at(Importer *im, const ClassDecl *interface, CXCursor momen
 static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
     Extent extent = extent_at(im, interface->superclass, implementation_of(im, interface));
     interface->inherited_size = round_up(extent.end / 8, extent.align);
+    if (is_cxx(im) && interface->superclass && !interface->inherited_size)
+        interface->inherited_size = 1;
     for (size_t i = 0; i < interface->ivars.count; i++) {
         interface->ivars.items[i]->index = i;
         interface->ivars.items[i]->offset =

@@ -221,6 +221,14 @@ static unsigned import_property_flags(Importer *im, CXCursor declaration) {
         {"setter", PROPERTY_CUSTOM_SETTER},
         {"class", PROPERTY_CLASS},
         {"direct", PROPERTY_DIRECT},
+        {"readwrite", PROPERTY_READWRITE},
+        {"atomic", PROPERTY_ATOMIC},
+        {"assign", PROPERTY_ASSIGN},
+        {"unsafe_unretained", PROPERTY_UNRETAINED},
+        {"nullable", PROPERTY_NULLABILITY},
+        {"nonnull", PROPERTY_NULLABILITY},
+        {"null_unspecified", PROPERTY_NULLABILITY},
+        {"null_resettable", PROPERTY_NULLABILITY | PROPERTY_NULL_RESETTABLE},
     };
     TokenVec tokens = tokens_from_text(im->scratch, cursor_print(im->scratch, declaration));
     unsigned flags = clang_Cursor_isObjCOptional(declaration) ? PROPERTY_OPTIONAL : 0;

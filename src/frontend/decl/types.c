@@ -233,9 +233,16 @@ static Sugar add_outer_sugar(Importer *im, Sugar sugar, CXType written, const Ty
     return sugar;
 }
 
+/* The __ptrauth qualifier, here or in what a qualified pointer leads to. */
+static bool is_authenticated(Importer *im, CXType canonical) {
+    const PointerAuth *flags = &im->options->ptrauth;
+    return (flags->has_qualifier || flags->objc_interface_sel) &&
+           strstr(spell(im, canonical), "__ptrauth");
+}
+
 static const Type *add_qualifiers(Importer *im, const Type *type, CXType canonical,
                                   CXType unqualified) {
-    if (clang_getAddressSpace(canonical))
+    if (clang_getAddressSpace(canonical) || is_authenticated(im, canonical))
         return type_unsupported(im->types, spell(im, canonical));
     Qualifiers qualifiers = {
         .is_const = clang_isConstQualifiedType(canonical),
@@ -271,8 +278,21 @@ const Type *import_type(Importer *im, CXType type) {
     return import_written_type(im, type, clang_getCanonicalType(type));
 }
 
+const Type *import_signed_selector(Importer *im, CXType type) {
+    CXType canonical = clang_getCanonicalType(type);
+    if (!im->options->ptrauth.objc_interface_sel ||
+        !string_ends_with(spell(im, canonical), "__ptrauth(3,1,22466)"))
+        return NULL;
+    const Type *bare = import_type(im, clang_getUnqualifiedType(canonical));
+    Qualifiers qualifiers = {.is_const = clang_isConstQualifiedType(canonical),
+                             .is_volatile = clang_isVolatileQualifiedType(canonical)};
+    return type_is_sel(bare) ? type_qualified(im->types, bare, qualifiers) : NULL;
+}
+
 const Type *import_value_type(Importer *im, CXCursor expr) {
-    return type_decayed(im->types, import_type(im, clang_getCursorType(expr)));
+    const Type *selector = import_signed_selector(im, clang_getCursorType(expr));
+    return selector ? selector
+                    : type_decayed(im->types, import_type(im, clang_getCursorType(expr)));
 }
 
 static bool has_unknown_bound(const Type *type) {

@@ -11,6 +11,10 @@ const Type *import_type(Importer *im, CXType type);
 const Type *import_written_type(Importer *im, CXType written, CXType canonical);
 const Type *import_function_type(Importer *im, CXType written, CXType canonical);
 
+/* Any type with the __ptrauth qualifier is unsupported, but for the one that an ivar of type SEL is
+ * given unasked. This gives that type without the qualifier, and NULL for any other. */
+const Type *import_signed_selector(Importer *im, CXType type);
+
 /* The type of an rvalue. libclang shows the array or function that a parameter was written as
  * wherever the parameter's type flows; this gives the pointer. */
 const Type *import_value_type(Importer *im, CXCursor expr);

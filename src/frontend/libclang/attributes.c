@@ -311,6 +311,8 @@ bool platform_is_target(const char *platform, const Target *target) {
         {"macos", OS_MACOS},     {"macosx", OS_MACOS}, {"ios", OS_IOS},       {"tvos", OS_TVOS},
         {"watchos", OS_WATCHOS}, {"xros", OS_XROS},    {"visionos", OS_XROS},
     };
+    if (target->environment == ENVIRONMENT_CATALYST)
+        return strcasecmp(platform, "maccatalyst") == 0;
     for (size_t i = 0; i < COUNT(platforms); i++)
         if (strcasecmp(platform, platforms[i].name) == 0)
             return platforms[i].os == target->os;

@@ -15,11 +15,15 @@ static bool is_simd_member(const Type *type) {
     return type->kind == TYPE_VECTOR ? type->size == 8 || type->size == 16 : type_is_floating(type);
 }
 
-static bool is_illegal_vector(const Type *type) {
+static bool is_illegal_vector(const ModuleLowering *ml, const Type *type) {
     if (type->kind != TYPE_VECTOR)
         return false;
-    return !is_power_of_two(type->count) ||
-           (type->size != 8 && (type->size != 16 || type->count == 1));
+    if (!is_power_of_two(type->count))
+        return true;
+    /* arm64_32 keeps to the rule of armv7k, which it replaced. */
+    if (ml->options->target.pointer_size == 4)
+        return type->size <= 4;
+    return type->size != 8 && (type->size != 16 || type->count == 1);
 }
 
 static Passing classify_scalar(ModuleLowering *ml, const Type *type) {
@@ -38,10 +42,12 @@ static bool holds_only_pointers(const Type *type) {
 
 static Passing in_integer_registers(ModuleLowering *ml, const Type *type, unsigned alignment) {
     Ir *ir = ml->ir;
-    if (alignment >= 16)
-        return pass_as(ir_integer(ir, 128));
-    const IrType *word = holds_only_pointers(type) ? ir->ptr : ir->i64;
-    return pass_as(type->size <= SLOT ? word : ir_array(ir, word, 2));
+    unsigned pointer_size = ml->options->target.pointer_size;
+    unsigned unit = alignment > pointer_size ? alignment : pointer_size;
+    bool is_pointers = pointer_size == SLOT && unit == SLOT && holds_only_pointers(type);
+    const IrType *word = is_pointers ? ir->ptr : ir_integer(ir, 8 * unit);
+    return pass_as(type->size <= unit ? word
+                                      : ir_array(ir, word, round_up(type->size, unit) / unit));
 }
 
 static Passing in_simd_registers(ModuleLowering *ml, const Type *type, Homogeneous floats) {
@@ -58,9 +64,9 @@ static Passing in_simd_registers(ModuleLowering *ml, const Type *type, Homogeneo
 static Passing classify_argument(ModuleLowering *ml, const Type *type) {
     Ir *ir = ml->ir;
     type = shape_as_argument(type);
-    if (is_illegal_vector(type) && type->size <= LARGEST_IN_REGISTERS)
+    if (is_illegal_vector(ml, type) && type->size <= LARGEST_IN_REGISTERS)
         return pass_as(type->size <= 4 ? ir->i32 : ir_vector(ir, ir->i32, type->size / 4));
-    if (is_illegal_vector(type) || shape_is_pinned(type))
+    if (is_illegal_vector(ml, type) || shape_is_pinned(type))
         return pass_by_address(type);
     if (!shape_is_composite(type))
         return classify_scalar(ml, type);
@@ -100,7 +106,7 @@ static void classify_signature(ModuleLowering *ml, Signature *signature) {
 /* --- Apple's va_list, which is a pointer --- */
 
 static Address apple_next_vararg(Lowering *lw, Address list, const Type *type) {
-    if (!shape_is_composite(type) && !is_illegal_vector(type)) {
+    if (!shape_is_composite(type) && !is_illegal_vector(lw->module, type)) {
         Address copy = temporary(lw, type, "varet");
         LLVMValueRef next = LLVMBuildVAArg(lw->b->llvm, list.pointer.ref, copy.element->llvm, "");
         ir_store(lw->b, ir_adopt(lw->b, next, copy.element, &list.pointer, 1), copy);

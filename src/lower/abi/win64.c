@@ -18,6 +18,9 @@ static Passing classify_value(ModuleLowering *ml, const Type *type) {
         return pass_nothing();
     if (type_is_bool(type))
         return pass_scalar(type);
+    /* MinGW's long double is too wide for a slot. */
+    if (type->kind == TYPE_LONG_DOUBLE && !fits_slot(type))
+        return pass_by_address(type);
     if (type->kind != TYPE_RECORD && type->kind != TYPE_COMPLEX)
         return pass_unchanged();
     if (!fits_slot(type) || (type->kind == TYPE_RECORD && type->record->has_flexible_array))

@@ -10,6 +10,7 @@
 #include "lower/block/runtime.h"
 #include "lower/block/word_map.h"
 #include "lower/cleanup.h"
+#include "lower/ptrauth.h"
 #include "lower/types.h"
 
 enum { BYREF_FORWARDING = 1, BYREF_CONTENTS_SHIFT = 28 };
@@ -122,6 +123,11 @@ static void write_field(HeaderWriter *writer, IrValue value, const char *name) {
     ir_store(writer->b, value, ir_field(writer->b, writer->byref, writer->next++, name));
 }
 
+static void write_helper(Lowering *lw, HeaderWriter *writer, IrValue helper, const char *name) {
+    Address field = ir_field(writer->b, writer->byref, writer->next++, name);
+    ir_store(writer->b, ptrauth_sign(lw, POINTER_TO_BLOCK_CODE, helper, field), field);
+}
+
 void byref_initialize(Lowering *lw, const Local *local) {
     ModuleLowering *ml = lw->module;
     Ir *ir = lw->ir;
@@ -139,8 +145,8 @@ void byref_initialize(Lowering *lw, const Local *local) {
     write_field(&writer, ir_const_int(ir->i32, (int64_t)ir_store_size_of(ir, layout->type)),
                 "byref.size");
     if (helpers) {
-        write_field(&writer, helpers->copy, "byref.copyHelper");
-        write_field(&writer, helpers->dispose, "byref.disposeHelper");
+        write_helper(lw, &writer, helpers->copy, "byref.copyHelper");
+        write_helper(lw, &writer, helpers->dispose, "byref.disposeHelper");
     }
     if (contents == CONTENTS_MAPPED)
         write_field(&writer, word_map_of_byref(ml, local->variable->type), "byref.layout");

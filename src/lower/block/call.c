@@ -5,6 +5,7 @@
 #include "lower/block.h"
 #include "lower/block/runtime.h"
 #include "lower/expr.h"
+#include "lower/ptrauth.h"
 
 static const Signature *signature_of_block_call(Lowering *lw, const FunctionType *type,
                                                 const CallArgs *args) {
@@ -43,9 +44,11 @@ RValue lower_block_call(Lowering *lw, const Expr *call, Slot result, bool is_res
     const Signature *signature =
         signature_of_block_call(lw, type_callee(call->call.callee->type), &args);
     callee = ir_bitcast(lw->b, callee, ir_pointer_to(lw->ir, signature_ir_type(signature)), "");
+    IrValue discriminator = ptrauth_discriminator(lw, POINTER_TO_BLOCK_CODE, invoke);
     return call_emit(lw,
                      &(Call){.signature = signature,
                              .callee = callee,
+                             .discriminator = discriminator,
                              .args = &args,
                              .result = result,
                              .is_result_unused = is_result_unused},

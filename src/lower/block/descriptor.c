@@ -5,11 +5,14 @@
 #include "lower/block/word_map.h"
 #include "lower/data.h"
 #include "lower/objc.h"
+#include "lower/ptrauth.h"
 #include "lower/types.h"
 #include "support/text.h"
 #include "tree/encoding.h"
 
 #include <string.h>
+
+enum { DESCRIPTOR_COPY = 2, DESCRIPTOR_DISPOSE = 3 };
 
 void block_define_constant(IrValue global, IrValue contents, unsigned alignment) {
     LLVMSetInitializer(global.ref, contents.ref);
@@ -63,6 +66,10 @@ IrValue block_descriptor(ModuleLowering *ml, const BlockLayout *layout) {
     IrValue contents = descriptor_contents(ml, layout, signature);
     descriptor = ir_add_global(ml->ir, name, contents.type);
     block_define_constant(descriptor, contents, ml->options->target.pointer_size);
+    if (layout->has_helpers) {
+        ptrauth_sign_field(ml, POINTER_TO_BLOCK_CODE, descriptor, DESCRIPTOR_COPY);
+        ptrauth_sign_field(ml, POINTER_TO_BLOCK_CODE, descriptor, DESCRIPTOR_DISPOSE);
+    }
     if (is_shared && !layout->has_internal_class)
         block_share_symbol(ml, descriptor.ref);
     return descriptor;

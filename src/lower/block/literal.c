@@ -5,6 +5,7 @@
 #include "lower/block/capture.h"
 #include "lower/block/descriptor.h"
 #include "lower/block/runtime.h"
+#include "lower/ptrauth.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 
@@ -14,6 +15,12 @@ static const char *const header_field_names[BLOCK_HEADER_FIELD_COUNT] = {
     [BLOCK_RESERVED] = "block.reserved",
     [BLOCK_INVOKE] = "block.invoke",
     [BLOCK_DESCRIPTOR] = "block.descriptor",
+};
+
+static const PointerKind header_pointers[BLOCK_HEADER_FIELD_COUNT] = {
+    [BLOCK_ISA] = POINTER_TO_CLASS,
+    [BLOCK_INVOKE] = POINTER_TO_BLOCK_CODE,
+    [BLOCK_DESCRIPTOR] = POINTER_TO_BLOCK_DESCRIPTOR,
 };
 
 static uint32_t literal_flags(ModuleLowering *ml, const BlockFrame *frame) {
@@ -85,6 +92,8 @@ static IrValue define_global(ModuleLowering *ml, const BlockLayout *layout, Bloc
                          ? ir_add_global(ir, name, contents.type)
                          : ir_add_global_with_attribute(ir, name, contents.type, "objc_arc_inert");
     block_define_constant(global, contents, layout->alignment);
+    for (unsigned i = 0; i < BLOCK_HEADER_FIELD_COUNT; i++)
+        ptrauth_sign_field(ml, header_pointers[i], global, i);
     if (block_runtime_is_dll(ml))
         set_class_at_startup(ml, global);
 
@@ -115,8 +124,10 @@ static IrValue build_on_stack(Lowering *lw, const StackLiteral *literal, BlockOr
     block_define_body(ml, frame);
 
     const IrValue *header = literal_header(ml, frame);
-    for (unsigned i = 0; i < BLOCK_HEADER_FIELD_COUNT; i++)
-        ir_store(lw->b, header[i], ir_field(lw->b, literal->storage, i, header_field_names[i]));
+    for (unsigned i = 0; i < BLOCK_HEADER_FIELD_COUNT; i++) {
+        Address field = ir_field(lw->b, literal->storage, i, header_field_names[i]);
+        ir_store(lw->b, ptrauth_sign(lw, header_pointers[i], header[i], field), field);
+    }
     stack_literal_capture(lw, literal);
     return ir_bitcast(lw->b, literal->storage.pointer,
                       literal_pointer_type(ml, literal->layout->block), "");

@@ -52,7 +52,7 @@ static RValue call_runtime(Lowering *lw, const char *operation, const Type *type
     FunctionDecl declaration = {"", name, .type = prototype};
     attribute_add(&declaration.attributes, ATTR_NOTHROW);
     IrValue callee = runtime_function(ml, name, signature_ir_type(signature)).pointer;
-    return call_emit(lw, &(Call){signature, callee, &declaration, .args = &args}, NULL);
+    return call_emit(lw, &(Call){signature, callee, .function = &declaration, .args = &args}, NULL);
 }
 
 static void branch_if_nan(Lowering *lw, IrValue part, IrBlock if_nan, IrBlock otherwise) {

@@ -5,6 +5,7 @@
 #include "lower/access.h"
 #include "lower/call/arguments.h"
 #include "lower/destroy.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime_call.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
@@ -95,8 +96,12 @@ static void emit_instruction(Lowering *lw, Emission *e) {
                        .funclet = unwind_current_funclet(lw)};
     if (site.unwind)
         site.normal = ir_new_block(lw->b, "invoke.cont");
+    if (e->call->discriminator.ref)
+        site.bundle = ptrauth_call_bundle(lw, e->call->discriminator);
     e->instruction = ir_call_at(lw->b, site, choose_callee(lw, e->call), e->arguments.values.items,
                                 e->arguments.values.count, "");
+    if (site.bundle)
+        LLVMDisposeOperandBundle(site.bundle);
     if (site.unwind)
         ir_enter_block(lw->b, site.normal);
     if (e->instruction.type->kind != IR_VOID)

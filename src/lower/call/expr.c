@@ -4,6 +4,7 @@
 #include "lower/block.h"
 #include "lower/builtin.h"
 #include "lower/call.h"
+#include "lower/ptrauth.h"
 #include "lower/symbol.h"
 
 static SignatureRequest request_for(ModuleLowering *ml, const FunctionType *type,
@@ -79,9 +80,16 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
         if (!callee.ref && lower_builtin(lw, expr, function, result, &value))
             return value;
     }
-    if (!callee.ref && !(function && function->member.kind))
-        callee = function ? symbol_of_reference(lw->module, reference_in(expr))
-                          : lower_scalar(lw, expr->call.callee);
-    return call_with(
-        lw, expr, (Call){.callee = callee, .result = result, .is_result_unused = is_result_unused});
+    Call call = {.callee = callee, .result = result, .is_result_unused = is_result_unused};
+    if (callee.ref || (function && function->member.kind))
+        return call_with(lw, expr, call);
+    call.callee = function ? symbol_of_reference(lw->module, reference_in(expr))
+                           : lower_scalar(lw, expr->call.callee);
+    /* Even (*f)() calls through a pointer. */
+    if (!function || expr_skip_implicit_casts(expr->call.callee) != reference_in(expr)) {
+        if (function)
+            call.callee = ptrauth_constant(lw->module, POINTER_TO_FUNCTION, call.callee);
+        call.discriminator = ptrauth_discriminator(lw, POINTER_TO_FUNCTION, NO_ADDRESS);
+    }
+    return call_with(lw, expr, call);
 }

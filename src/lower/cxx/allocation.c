@@ -27,9 +27,10 @@ static IrValue call_operator(Lowering *lw, bool is_array, IrValue pointer, IrVal
     FunctionDecl *function = ARENA_BOX(
         ml->arena, FunctionDecl, .name = "operator", .linkage = LINKAGE_EXTERNAL,
         .symbol = arena_printf(ml->arena, "_Z%s%s", names[pointer.ref != NULL][is_array],
-                               !size.ref                      ? ""
-                               : size_type->kind == TYPE_UINT ? "j"
-                                                              : "m"),
+                               !size.ref                            ? ""
+                               : size_type->kind == TYPE_UINT       ? "j"
+                               : size_type->kind == TYPE_ULONG_LONG ? "y"
+                                                                    : "m"),
         .type = type_function(
             types, (FunctionType){.result = pointer.ref ? type_builtin(types, TYPE_VOID) : address,
                                   .params = params,

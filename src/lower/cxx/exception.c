@@ -7,6 +7,7 @@
 #include "lower/expr.h"
 #include "lower/local.h"
 #include "lower/objc/module.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime/runtime.h"
 #include "lower/runtime_call.h"
 #include "lower/signature.h"
@@ -82,7 +83,7 @@ static void free_exception(Lowering *lw, const Cleanup *cleanup) {
 /* Apple's library aligned exceptions to a word only, until macOS 10.14 and iOS 12. */
 static unsigned exception_alignment(ModuleLowering *ml) {
     const Target *target = &ml->options->target;
-    if (target->pointer_size != 8)
+    if (target->pointer_size != 8 && target->arch != ARCH_ARM64)
         refuse(ml, NO_LOC, "a C++ throw on a 32-bit target");
     Version version = target->os_version;
     bool is_old =
@@ -118,6 +119,7 @@ void cxx_lower_throw(Lowering *lw, const Expr *expr) {
     IrValue destructor = type->kind == TYPE_RECORD && type_is_nontrivial(type)
                              ? symbol_of_function(ml, cxx_destructor(ml, type))
                              : ir_const_null(ir->ptr);
+    destructor = ptrauth_constant(ml, POINTER_TO_FUNCTION, destructor);
     IrCallee raise = runtime_function(
         ml, "__cxa_throw",
         ir_function_type(ir, ir->void_type, IR_TYPES(ir->ptr, ir->ptr, ir->ptr), false));

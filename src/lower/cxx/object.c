@@ -11,7 +11,7 @@
 #include "lower/types.h"
 
 void cxx_require_abi(ModuleLowering *ml) {
-    if (ml->options->target.os == OS_WINDOWS)
+    if (target_is_msvc(&ml->options->target))
         refuse(ml, NO_LOC, "C++ references, classes and initialisers in Microsoft's C++ ABI");
     if (ml->edition->typed_pointers)
         refuse(ml, NO_LOC, "C++ references, classes and initialisers in edition %s",

@@ -47,8 +47,8 @@ static bool needs_code(ModuleLowering *ml, const VarDecl *variable) {
 static void destroy_at_exit(Lowering *lw, LValue object) {
     if (!has_destructor(object.type))
         return;
-    if (type_is_array(object.type) || lw->options->without_cxa_atexit)
-        refuse(lw->module, NO_LOC, "destruction at exit, of an array or without __cxa_atexit");
+    if (type_is_array(object.type))
+        refuse(lw->module, NO_LOC, "destruction of an array at exit");
     symbol_register_at_exit(lw,
                             symbol_of_function(lw->module, cxx_destructor(lw->module, object.type)),
                             object.address.pointer);

@@ -2,6 +2,7 @@
  * The library defines those of the fundamental types and of pointers to them. Any other is emitted
  * wherever it is used: the vtable of its kind, its name, and then a base or a pointee. */
 #include "lower/cxx.h"
+#include "lower/ptrauth.h"
 #include "lower/symbol.h"
 
 #include <string.h>
@@ -52,7 +53,8 @@ static IrValue vtable_of_kind(ModuleLowering *ml, const char *kind) {
 
 /* Apple's arm64 hides such objects, and compares their names, as the name's top bit asks. */
 static bool is_compared_by_name(const ModuleLowering *ml) {
-    return target_is_darwin(&ml->options->target) && ml->options->target.arch == ARCH_ARM64;
+    const Target *target = &ml->options->target;
+    return target_is_darwin(target) && target->arch == ARCH_ARM64 && target->pointer_size == 8;
 }
 
 static IrValue define_shared(ModuleLowering *ml, const char *name, IrValue value,
@@ -111,6 +113,7 @@ IrValue cxx_type_info(ModuleLowering *ml, const Type *type) {
         vec_push(ml->arena, &fields, ir_const_int(ir->i32, next->qualifiers.is_const));
     if (next)
         vec_push(ml->arena, &fields, cxx_type_info(ml, next->unqualified));
+    fields.items[0] = ptrauth_constant(ml, POINTER_TO_VTABLE, fields.items[0]);
     return define_shared(ml, name, ir_const_literal_struct(ir, fields.items, fields.count, false),
                          ml->options->target.pointer_size);
 }

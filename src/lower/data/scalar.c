@@ -2,6 +2,7 @@
 #include "lower/block.h"
 #include "lower/data/internal.h"
 #include "lower/objc.h"
+#include "lower/ptrauth.h"
 #include "lower/stmt.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
@@ -32,7 +33,8 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
                          ml->ir->ptr};
     switch (base->kind) {
     case EXPR_VARIABLE: return data_address_of(ml, base->variable.decl).pointer;
-    case EXPR_FUNCTION: return symbol_of_reference(ml, base);
+    case EXPR_FUNCTION:
+        return ptrauth_constant(ml, POINTER_TO_FUNCTION, symbol_of_reference(ml, base));
     case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
     case EXPR_BLOCK: return block_global(ml, base);
     case EXPR_OBJC_STRING:
@@ -64,6 +66,8 @@ static IrValue address_constant(const ConstantContext *context, ConstantAddress 
         return (IrValue){LLVMConstIntToPtr(number, type->llvm), type};
     }
     IrValue pointer = base_address(context, address.base);
+    if (address.offset && LLVMIsAConstantPtrAuth(pointer.ref))
+        refuse(context->ml, NO_LOC, "a constant offset from a signed function pointer");
     if (address.offset)
         pointer = offset_pointer(ir, pointer, address.offset);
     if (type->kind == IR_POINTER)

@@ -52,7 +52,7 @@ static Address string_global(ModuleLowering *ml, StringValue string, const char 
 
 static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t count,
                               const char *name) {
-    if (ml->options->target.os != OS_WINDOWS || ml->options->writable_strings)
+    if (!target_is_msvc(&ml->options->target) || ml->options->writable_strings)
         return array_global(ml, string, count, name);
 
     name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size,

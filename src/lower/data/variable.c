@@ -74,7 +74,7 @@ static unsigned storage_alignment(const VarDecl *variable) {
 
 static bool is_common(const ModuleLowering *ml, const VarDecl *variable) {
     /* Microsoft's linker cannot align a common symbol. */
-    bool needs_alignment = ml->options->target.os == OS_WINDOWS && variable->attributes.aligned;
+    bool needs_alignment = target_is_msvc(&ml->options->target) && variable->attributes.aligned;
     return variable->definition == DEFINITION_TENTATIVE && !needs_alignment &&
            (ml->options->common || ml->edition->tentatives_are_common ||
             has(variable, ATTR_COMMON)) &&

@@ -6,6 +6,7 @@
 #include "lower/cxx.h"
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime_call.h"
 #include "lower/tbaa.h"
 #include "lower/types.h"
@@ -134,6 +135,9 @@ IrValue load_lvalue(Lowering *lw, LValue source) {
         return load_bit_field(lw, source);
     if (source.kind != LVALUE_SIMPLE)
         return vector_load(lw, source);
+    if (source.is_signed_selector)
+        return ptrauth_authenticate(lw, POINTER_TO_SELECTOR, load_scalar(lw, source),
+                                    source.address);
     if (source.type->qualifiers.ownership != OWNERSHIP_WEAK)
         return load_scalar(lw, source);
     Reason reason =
@@ -153,6 +157,8 @@ static IrValue store_lvalue(Lowering *lw, IrValue value, LValue target, bool is_
         vector_store(lw, value, target);
         return value;
     }
+    if (target.is_signed_selector)
+        refuse(lw->module, NO_LOC, "this change to a signed selector");
     Reason reason = BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the value being stored");
     switch (target.type->qualifiers.ownership) {
     case OWNERSHIP_STRONG:

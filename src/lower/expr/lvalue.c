@@ -7,6 +7,7 @@
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
 #include "lower/objc.h"
+#include "lower/ptrauth.h"
 #include "lower/symbol.h"
 #include "lower/tbaa.h"
 #include "lower/types.h"
@@ -358,7 +359,8 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_VARIABLE: return lvalue_of_variable(lw, expr->variable.decl);
     case EXPR_FUNCTION: {
-        Address code = {symbol_of_reference(ml, expr), lower_type(ml, expr->type), 4};
+        Address code = {ptrauth_constant(ml, POINTER_TO_FUNCTION, symbol_of_reference(ml, expr)),
+                        lower_type(ml, expr->type), 4};
         return (LValue){.address = ir_address_as(lw->b, code, code.element), .type = expr->type};
     }
     case EXPR_STRING:

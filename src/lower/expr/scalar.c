@@ -7,6 +7,7 @@
 #include "lower/data.h"
 #include "lower/expr/parts.h"
 #include "lower/objc.h"
+#include "lower/ptrauth.h"
 #include "lower/stmt.h"
 #include "lower/types.h"
 
@@ -102,11 +103,34 @@ static IrValue lower_binary(Lowering *lw, const Expr *expr, bool is_ignored) {
     return lower_operation(lw, operation);
 }
 
+static bool names_signed_selector(const Expr *expr) {
+    return expr->kind == EXPR_IVAR && expr->ivar.decl->is_signed_selector;
+}
+
+static IrValue assign_signed_selector(Lowering *lw, const Expr *expr, bool is_ignored,
+                                      LValue *target) {
+    const Expr *right = expr->binary.right;
+    *target = lower_lvalue(lw, expr->binary.left);
+    IrValue value;
+    if (expr_is_cast(right, CAST_LOAD) && names_signed_selector(right->cast.operand)) {
+        LValue source = lower_lvalue(lw, right->cast.operand);
+        value = ptrauth_move(lw, POINTER_TO_SELECTOR, load_scalar(lw, source), source.address,
+                             target->address);
+    } else {
+        value = ptrauth_sign(lw, POINTER_TO_SELECTOR, lower_scalar(lw, right), target->address);
+    }
+    store_scalar(lw, value, *target);
+    return is_ignored ? NO_VALUE
+                      : ptrauth_authenticate(lw, POINTER_TO_SELECTOR, value, target->address);
+}
+
 /* In both kinds of assignment the right side comes first: it may move a __block variable. */
 static IrValue lower_assignment(Lowering *lw, const Expr *expr, bool is_ignored, bool wants_value,
                                 LValue *target) {
     if (expr->binary.left->type->qualifiers.ownership != OWNERSHIP_NONE)
         return arc_lower_assignment(lw, expr, is_ignored, target);
+    if (names_signed_selector(expr->binary.left))
+        return assign_signed_selector(lw, expr, is_ignored || !wants_value, target);
     IrValue value = lower_scalar(lw, expr->binary.right);
     *target = lower_lvalue(lw, expr->binary.left);
     return assign_lvalue(lw, value, *target, wants_value);

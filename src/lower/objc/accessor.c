@@ -11,6 +11,7 @@
 #include "lower/objc/ivar.h"
 #include "lower/objc/method.h"
 #include "lower/objc/send.h"
+#include "lower/ptrauth.h"
 #include "lower/stmt.h"
 #include "lower/types.h"
 #include "tree/members.h"
@@ -81,6 +82,10 @@ static LValue own_ivar(const Accessor *a) {
     return lvalue_of_ivar(a->lw, send_load_self(a->lw), a->ivar, a->ivar->type);
 }
 
+static PointerKind stored_kind(const Accessor *a) {
+    return a->ivar->is_signed_selector ? POINTER_TO_SELECTOR : POINTER_UNSIGNED;
+}
+
 static Address as_word(const Accessor *a, Address address) {
     return ir_address_as(a->lw->b, address, ir_integer(a->lw->ir, a->ivar->type->size * 8));
 }
@@ -124,6 +129,9 @@ static void copy_locked(const Accessor *a, ObjcEntry entry, Address to, Address 
 
 static void transfer_locked(const Accessor *a, ObjcEntry entry, Address to, Address from,
                             IrCallee helper) {
+    if (!entry)
+        refuse(a->lw->module, NO_LOC,
+               "an atomic property of a struct that owns objects, for this runtime");
     CallArgs args = {0};
     add_pointer(a->lw, &args, to.pointer);
     add_pointer(a->lw, &args, from.pointer);
@@ -175,8 +183,10 @@ static void get_through_runtime(const Accessor *a) {
 
 static void get_atomic_word(const Accessor *a) {
     Lowering *lw = a->lw;
-    IrValue word = ir_load(lw->b, as_word(a, own_ivar(a).address), "load");
+    Address ivar = as_word(a, own_ivar(a).address);
+    IrValue word = ir_load(lw->b, ivar, "load");
     LLVMSetOrdering(word.ref, LLVMAtomicOrderingUnordered);
+    word = ptrauth_authenticate(lw, stored_kind(a), word, ivar);
     const IrType *result = lower_type(lw->module, lw->result_type);
     uint64_t result_bits = LLVMSizeOfTypeInBits(lw->ir->layout, result->llvm);
     if (result_bits < word.type->count)
@@ -187,6 +197,11 @@ static void get_atomic_word(const Accessor *a) {
 
 static void get_scalar(const Accessor *a, LValue ivar) {
     Lowering *lw = a->lw;
+    if (ivar.is_signed_selector) {
+        IrValue stored = ir_load(lw->b, ivar.address, "load");
+        return_scalar(lw, ptrauth_authenticate(lw, POINTER_TO_SELECTOR, stored, ivar.address));
+        return;
+    }
     if (a->ivar->type->qualifiers.ownership != OWNERSHIP_WEAK) {
         return_borrowed(a, load_lvalue(lw, ivar)); /* the ivar keeps its object alive */
         return;
@@ -266,7 +281,8 @@ static void set_atomic_word(const Accessor *a, Address argument) {
     Address ivar = own_ivar(a).address;
     argument = as_word(a, argument);
     ivar = as_word(a, ivar);
-    LLVMValueRef store = ir_store(a->lw->b, ir_load(a->lw->b, argument, ""), ivar);
+    IrValue word = ptrauth_sign(a->lw, stored_kind(a), ir_load(a->lw->b, argument, ""), ivar);
+    LLVMValueRef store = ir_store(a->lw->b, word, ivar);
     LLVMSetOrdering(store, LLVMAtomicOrderingUnordered);
 }
 

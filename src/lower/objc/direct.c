@@ -45,3 +45,16 @@ void direct_method_prologue(Lowering *lw) {
         ir_store(lw->b, selector, local_address(lw, method->cmd));
     }
 }
+
+void direct_initialize_by_message(Lowering *lw, IrValue self) {
+    CallArgs none = {0};
+    IrValue initialized =
+        send_dispatch(lw, &(Send){.receiver = self,
+                                  .named_class = lw->method->interface,
+                                  .selector = "self",
+                                  .args = &none,
+                                  .result_type = type_id(lw->module->unit->types)})
+            .scalar;
+    ir_store(lw->b, initialized, send_self_address(lw));
+    direct_return_if_nil(lw, self);
+}

@@ -9,5 +9,8 @@ void direct_method_prologue(Lowering *lw);
 
 /* For the ABIs, which initialise a class each in their own way. */
 void direct_return_if_nil(Lowering *lw, IrValue self);
+/* Any message makes the runtime initialise a class. This sends one, then returns if that is
+ * missing. */
+void direct_initialize_by_message(Lowering *lw, IrValue self);
 
 #endif

@@ -11,9 +11,13 @@
 #include "lower/stmt.h"
 #include "lower/unwind.h"
 
-/* Where the unwinder or the runtime knows the exception that is being handled. */
-static bool rethrow_needs_no_operand(Lowering *lw) {
-    return objc_abi(lw->module)->rethrows_current_exception || unwind_uses_funclets(lw);
+static CatchProtocol protocol_of(Lowering *lw) {
+    return unwind_uses_funclets(lw) ? (CatchProtocol){.rethrow = ENTRY_RETHROW}
+                                    : objc_abi(lw->module)->catch_protocol(lw->options);
+}
+
+static IrCallee rethrow_function(Lowering *lw) {
+    return objc_entry(lw->module, protocol_of(lw).rethrow);
 }
 
 void lower_throw(Lowering *lw, const Stmt *stmt) {
@@ -23,8 +27,8 @@ void lower_throw(Lowering *lw, const Stmt *stmt) {
         IrValue exception = lw->options->arc ? arc_lower_autoreleased(lw, stmt->expr, reason)
                                              : lower_scalar(lw, stmt->expr);
         call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW), &exception, 1, "");
-    } else if (rethrow_needs_no_operand(lw)) {
-        call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+    } else if (!protocol_of(lw).rethrow_takes_exception) {
+        call = runtime_call_or_invoke(lw, rethrow_function(lw), NULL, 0, "");
     } else {
         call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW),
                                       &vec_last(&lw->caught), 1, "");
@@ -35,19 +39,20 @@ void lower_throw(Lowering *lw, const Stmt *stmt) {
 }
 
 static IrValue begin_catch(Lowering *lw, IrValue exception, const char *name) {
-    return runtime_call_nounwind(lw, objc_entry(lw->module, ENTRY_BEGIN_CATCH), &exception, 1,
-                                 name);
+    ObjcEntry entry = protocol_of(lw).begin_catch;
+    return entry ? runtime_call_nounwind(lw, objc_entry(lw->module, entry), &exception, 1, name)
+                 : exception;
 }
 
 static void end_catch_of_object(Lowering *lw, const Cleanup *cleanup) {
     (void)cleanup;
-    runtime_call_nounwind(lw, objc_entry(lw->module, ENTRY_END_CATCH), NULL, 0, "");
+    runtime_call_nounwind(lw, objc_entry(lw->module, protocol_of(lw).end_catch), NULL, 0, "");
 }
 
 /* A foreign exception may have a destructor that throws. */
 static void end_catch_of_anything(Lowering *lw, const Cleanup *cleanup) {
     (void)cleanup;
-    runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_END_CATCH), NULL, 0, "");
+    runtime_call_or_invoke(lw, objc_entry(lw->module, protocol_of(lw).end_catch), NULL, 0, "");
 }
 
 /* --- @finally ---
@@ -81,9 +86,9 @@ static void rethrow_if_caught(Lowering *lw, const Finally *finally) {
     ir_enter_block(lw->b, rethrow);
     if (finally->exception.pointer.ref) {
         IrValue exception = ir_load(lw->b, finally->exception, "");
-        runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RESUME), &exception, 1, "");
+        runtime_call_or_invoke(lw, rethrow_function(lw), &exception, 1, "");
     } else {
-        runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_RETHROW), NULL, 0, "");
+        runtime_call_or_invoke(lw, rethrow_function(lw), NULL, 0, "");
     }
     ir_unreachable(lw->b);
     ir_enter_block(lw->b, done);
@@ -91,9 +96,11 @@ static void rethrow_if_caught(Lowering *lw, const Finally *finally) {
 
 static void run_finally(Lowering *lw, const Cleanup *cleanup) {
     const Finally *finally = cleanup->data;
-    cleanup_push(lw, (Cleanup){.emit = abandon_exception,
-                               .paths = ON_EXIT_OR_UNWIND,
-                               .address = finally->is_for_exception});
+    bool ends_catch = protocol_of(lw).end_catch != ENTRY_NONE;
+    if (ends_catch)
+        cleanup_push(lw, (Cleanup){.emit = abandon_exception,
+                                   .paths = ON_EXIT_OR_UNWIND,
+                                   .address = finally->is_for_exception});
     /* The body's own jumps overwrite the destination of the one that led here. */
     IrValue destination = ir_load(lw->b, cleanup_destination_slot(lw), "cleanup.dest.saved");
     lower_stmt(lw, finally->body);
@@ -103,7 +110,8 @@ static void run_finally(Lowering *lw, const Cleanup *cleanup) {
     }
     /* Falling off the end abandons nothing. */
     IrPosition position = ir_suspend(lw->b);
-    cleanup_pop(lw);
+    if (ends_catch)
+        cleanup_pop(lw);
     ir_restore_position(lw->b, position);
     ir_ensure_block(lw->b);
 }
@@ -112,7 +120,7 @@ static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
     if (unwind_uses_funclets(lw))
         refuse(lw->module, body->loc, "@finally on Windows");
     Finally *finally = ARENA_BOX(lw->arena, Finally, .body = body);
-    if (!rethrow_needs_no_operand(lw))
+    if (protocol_of(lw).rethrow_takes_exception)
         finally->exception =
             ir_alloca(lw->b, lw->ir->ptr, lw->options->target.pointer_size, "finally.exn");
     finally->after_rethrow = jump_target_at(lw, unreachable_block(lw));
@@ -168,7 +176,7 @@ static void lower_catch(Lowering *lw, const CatchClause *clause, IrBlock block, 
     LexicalScope *scope = lexical_scope_enter(lw);
     LLVMValueRef entered_from = unwind_enter_handler(lw);
     IrValue exception = unwind_exception(lw);
-    if (!unwind_uses_funclets(lw)) {
+    if (protocol_of(lw).begin_catch) {
         exception = begin_catch(lw, exception, "exn.adjusted");
         cleanup_push(
             lw, (Cleanup){.emit = clause->parameter ? end_catch_of_object : end_catch_of_anything,
@@ -211,16 +219,15 @@ static void lower_try_with_catches(Lowering *lw, const Stmt *stmt, JumpTarget do
 
 /* Any @try declares them all, whichever it comes to use. */
 static void declare_handler_functions(Lowering *lw) {
-    if (!unwind_uses_funclets(lw)) {
-        objc_entry(lw->module, ENTRY_BEGIN_CATCH);
-        objc_entry(lw->module, ENTRY_END_CATCH);
+    CatchProtocol protocol = protocol_of(lw);
+    if (protocol.begin_catch) {
+        objc_entry(lw->module, protocol.begin_catch);
+        objc_entry(lw->module, protocol.end_catch);
     }
-    objc_entry(lw->module, rethrow_needs_no_operand(lw) ? ENTRY_RETHROW : ENTRY_RESUME);
+    rethrow_function(lw);
 }
 
 void lower_try(Lowering *lw, const Stmt *stmt) {
-    if (lw->options->language == LANGUAGE_OBJCXX && !rethrow_needs_no_operand(lw))
-        refuse(lw->module, stmt->loc, "@try in Objective-C++ for the GNUstep runtime");
     declare_handler_functions(lw);
 
     bool has_catches = stmt->try_catch.catches.count > 0;

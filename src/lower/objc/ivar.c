@@ -29,7 +29,10 @@ LValue lvalue_of_ivar(Lowering *lw, IrValue object, const IvarDecl *ivar, const 
     if (ivar->is_bit_field)
         return bit_field_at(lw, bytes, ivar, type);
     const IrType *pointer = ir_pointer_to(lw->ir, lower_memory_type(lw->module, type));
-    return lvalue_at(lw, address_of_pointee(lw, ir_bitcast(lw->b, bytes, pointer, ""), type), type);
+    LValue lvalue =
+        lvalue_at(lw, address_of_pointee(lw, ir_bitcast(lw->b, bytes, pointer, ""), type), type);
+    lvalue.is_signed_selector = ivar->is_signed_selector;
+    return lvalue;
 }
 
 static LValue lower_isa(Lowering *lw, const Expr *expr) {

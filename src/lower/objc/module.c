@@ -16,6 +16,11 @@ const RuntimeAbi *objc_abi(ModuleLowering *ml) {
             refuse(ml, NO_LOC, "Objective-C for Apple's runtime on Windows");
         return apple_runtime_abi();
     }
+    if (ml->options->runtime.kind == OBJC_RUNTIME_OBJFW) {
+        if (target_is_msvc(&ml->options->target))
+            refuse(ml, NO_LOC, "Objective-C for the ObjFW runtime with Microsoft's ABI");
+        return objfw_runtime_abi();
+    }
     if (format == OBJECT_MACHO || ml->options->target.pointer_size != 8)
         refuse(ml, NO_LOC, "Objective-C for the GNUstep runtime on this target");
     return gnustep_runtime_abi();
@@ -78,16 +83,23 @@ IrCallee objc_enumeration_mutation_function(ModuleLowering *ml) {
 }
 
 const char *objc_personality_name(ModuleLowering *ml) {
-    if (ml->options->target.os == OS_WINDOWS)
+    if (target_is_msvc(&ml->options->target))
         return "__CxxFrameHandler3";
     if (ml->options->language != LANGUAGE_C)
         return objc_abi(ml)->personality(ml->options);
-    return ml->options->exception_model == EXCEPTIONS_SJLJ ? "__gcc_personality_sj0"
-                                                           : "__gcc_personality_v0";
+    static const char *const names[] = {[EXCEPTIONS_DWARF] = "__gcc_personality_v0",
+                                        [EXCEPTIONS_SJLJ] = "__gcc_personality_sj0",
+                                        [EXCEPTIONS_SEH] = "__gcc_personality_seh0"};
+    return names[ml->options->exception_model];
 }
 
 IrValue objc_class_name_string(ModuleLowering *ml, const char *bytes, size_t length) {
     return objc_abi(ml)->layout_string(ml, bytes, length);
+}
+
+void lower_protocol(ModuleLowering *ml, const ProtocolDecl *protocol) {
+    if (objc_abi(ml)->define_protocol)
+        objc_abi(ml)->define_protocol(ml, protocol);
 }
 
 void objc_begin_module(ModuleLowering *ml) {

@@ -2,6 +2,7 @@
 #include "lower/objc/string.h"
 
 #include "lower/objc/module.h"
+#include "lower/ptrauth.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 #include "support/utf8.h"
@@ -84,6 +85,7 @@ static IrValue add_cf_string(ModuleLowering *ml, const StringValue *string) {
                          ? ir_add_global(ir, name, type)
                          : ir_add_global_with_attribute(ir, name, type, "objc_arc_inert");
     LLVMSetInitializer(global.ref, ir_const_struct(ir, type, fields, COUNT(fields)).ref);
+    ptrauth_sign_field(ml, POINTER_TO_CLASS, global, 0);
     LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
     LLVMSetAlignment(global.ref, ml->options->target.pointer_size);
     LLVMSetSection(global.ref,

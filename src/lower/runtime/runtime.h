@@ -21,6 +21,13 @@ typedef struct {
     bool is_result_unused;
 } Send;
 
+/* How a handler that is no funclet gets at the exception, and throws it again. */
+typedef struct {
+    ObjcEntry begin_catch, end_catch; /* ENTRY_NONE if a landing pad receives the object itself */
+    ObjcEntry rethrow;
+    bool rethrow_takes_exception; /* and then only @finally uses it: `@throw;` throws the object */
+} CatchProtocol;
+
 typedef struct {
     RValue (*send)(Lowering *lw, const Send *send);
     /* `method` gives the selector its types, and may be NULL. */
@@ -40,12 +47,14 @@ typedef struct {
     IrValue (*exception_type)(ModuleLowering *ml, const Type *caught);
     const char *(*method_symbol)(ModuleLowering *ml, const MethodDecl *method);
     const char *(*personality)(const CompileOptions *options);
-    /* Otherwise, where there are landing pads, an exception is thrown again by naming it. */
-    bool rethrows_current_exception;
-    /* What atomic accessors call to copy a struct, and to run a struct's helper, under a lock. */
+    CatchProtocol (*catch_protocol)(const CompileOptions *options);
+    /* What atomic accessors call to copy a struct, and to run a struct's helper, under a lock.
+     * A runtime may lack the last two. */
     ObjcEntry get_struct, set_struct, get_with_helper, set_with_helper;
 
     void (*begin_module)(ModuleLowering *ml); /* may be NULL */
+    /* NULL where a protocol is made on first use. */
+    void (*define_protocol)(ModuleLowering *ml, const ProtocolDecl *protocol);
     /* `methods` are all that were emitted for the implementation, the generated ones too. */
     void (*define_class)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
     void (*define_category)(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods);
@@ -56,5 +65,6 @@ typedef struct {
 const RuntimeAbi *apple_runtime_abi(void);
 /* Version 2 of GNUstep's. */
 const RuntimeAbi *gnustep_runtime_abi(void);
+const RuntimeAbi *objfw_runtime_abi(void);
 
 #endif

@@ -64,6 +64,20 @@ static void describe_code_with_defaults(ModuleLowering *ml, LLVMValueRef functio
         ir_add_string_attribute(ml->ir, function, "no-frame-pointer-elim-non-leaf", "");
 }
 
+static void describe_authentication(ModuleLowering *ml, LLVMValueRef function) {
+    const PointerAuth *flags = &ml->options->ptrauth;
+    const struct {
+        bool is_set;
+        const char *name;
+    } attributes[] = {{flags->calls, "ptrauth-calls"},
+                      {flags->returns, "ptrauth-returns"},
+                      {flags->auth_traps, "ptrauth-auth-traps"},
+                      {flags->indirect_gotos, "ptrauth-indirect-gotos"}};
+    for (size_t i = 0; i < COUNT(attributes); i++)
+        if (attributes[i].is_set)
+            ir_add_string_attribute(ml->ir, function, attributes[i].name, "");
+}
+
 void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature *signature,
                      const Attributes *declared) {
     const CompileOptions *options = ml->options;
@@ -72,6 +86,7 @@ void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature 
         describe_code_with_defaults(ml, function);
     else
         describe_code(ml, function);
+    describe_authentication(ml, function);
     set(ml, function, "stack-protector-buffer-size",
         arena_printf(ml->arena, "%u", options->stack_protector_buffer_size));
     set(ml, function, "target-cpu", options->cpu);

@@ -51,7 +51,7 @@ void linkage_set_for_declaration(ModuleLowering *ml, LLVMValueRef symbol,
 /* In C++, and with Microsoft's compiler, each unit that uses an inline function has a copy. */
 static bool shares_inline_functions(const ModuleLowering *ml, const FunctionDecl *function) {
     return !function_has(function, ATTR_GNU_INLINE) && !function_has(function, ATTR_DLLIMPORT) &&
-           (ml->options->language == LANGUAGE_OBJCXX || ml->options->target.os == OS_WINDOWS);
+           (ml->options->language == LANGUAGE_OBJCXX || target_is_msvc(&ml->options->target));
 }
 
 LLVMLinkage linkage_of_definition(const ModuleLowering *ml, const FunctionDecl *function) {
@@ -112,6 +112,10 @@ static bool is_dso_local(const CompileOptions *options, LLVMValueRef symbol) {
     switch (options->target.object_format) {
     case OBJECT_ELF: return is_local_on_elf(options, symbol);
     case OBJECT_COFF:
+        /* MinGW's linker imports a variable from a DLL without being told to. */
+        if (target_is_mingw(&options->target) && LLVMIsAGlobalVariable(symbol) &&
+            LLVMIsDeclaration(symbol) && !LLVMIsThreadLocal(symbol))
+            return false;
         return !is_weak_import && LLVMGetDLLStorageClass(symbol) != LLVMDLLImportStorageClass;
     case OBJECT_MACHO: break;
     }

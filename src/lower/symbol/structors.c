@@ -1,5 +1,6 @@
 /* Functions with the constructor and destructor attributes. */
 #include "lower/function.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime_call.h"
 #include "lower/symbol/table.h"
 
@@ -22,8 +23,33 @@ static void emit_list(ModuleLowering *ml, const char *name, const StructorVec *l
     LLVMSetLinkage(global, LLVMAppendingLinkage);
 }
 
+static void call_atexit(Lowering *lw, IrValue function) {
+    Ir *ir = lw->ir;
+    IrCallee at_exit = runtime_function(lw->module, "atexit",
+                                        ir_function_type(ir, ir->i32, IR_TYPES(ir->ptr), false));
+    ir_add_function_attribute(ir, at_exit.pointer.ref, "nounwind");
+    runtime_call_nounwind(
+        lw, at_exit, IR_VALUES(ptrauth_constant(lw->module, POINTER_TO_FUNCTION, function)), "");
+}
+
+/* What atexit calls takes no argument. */
+static IrValue add_destructor_stub(ModuleLowering *ml, IrValue destructor, IrValue object) {
+    Lowering *lw =
+        symbol_begin_initializer(ml, arena_printf(ml->arena, "__dtor_%s", value_name(object.ref)));
+    IrValue stub = lw->b->function.pointer;
+    ir_call(lw->b, (IrCallee){destructor, ir_symbol_contents(ml->ir, destructor.ref)}, &object, 1,
+            "");
+    function_end(lw, ml->loc);
+    return stub;
+}
+
 void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object) {
     Ir *ir = lw->ir;
+    if (lw->options->without_cxa_atexit) {
+        call_atexit(lw, ir_is_null(object) ? destructor
+                                           : add_destructor_stub(lw->module, destructor, object));
+        return;
+    }
     const IrType *type = ir_function_type(ir, ir->i32, IR_TYPES(ir->ptr, ir->ptr, ir->ptr), false);
     IrCallee at_exit = runtime_function(lw->module, "__cxa_atexit", type);
     ir_add_function_attribute(ir, at_exit.pointer.ref, "nounwind");
@@ -31,6 +57,7 @@ void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object) {
     if (!image.ref)
         image = ir_add_global(ir, "__dso_handle", ir->i8);
     LLVMSetVisibility(image.ref, LLVMHiddenVisibility);
+    destructor = ptrauth_constant(lw->module, POINTER_TO_FUNCTION, destructor);
     runtime_call_nounwind(lw, at_exit, IR_VALUES(destructor, object, image), "");
 }
 
@@ -40,11 +67,10 @@ Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name) {
     IrCallee code = symbol_add_function(
         ml,
         &(GeneratedFunction){.name = name, .signature = signature, .linkage = LLVMInternalLinkage});
-    static const char *const sections[] = {[OBJECT_MACHO] =
-                                               "__TEXT,__StaticInit,regular,pure_instructions",
-                                           [OBJECT_ELF] = ".text.startup",
-                                           [OBJECT_COFF] = ""};
-    LLVMSetSection(code.pointer.ref, sections[ml->options->target.object_format]);
+    if (target_is_darwin(&ml->options->target))
+        LLVMSetSection(code.pointer.ref, "__TEXT,__StaticInit,regular,pure_instructions");
+    else if (ml->options->target.os == OS_LINUX)
+        LLVMSetSection(code.pointer.ref, ".text.startup");
     return function_begin(
         ml, &(FunctionStart){.code = code, .signature = signature, .result_type = result});
 }

@@ -1,5 +1,6 @@
 /* Classes, metaclasses and categories, and the types by which exceptions are caught. */
 #include "lower/objc/method.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 
@@ -13,6 +14,10 @@ typedef enum {
     CLASS_HAS_DESTRUCTOR_ONLY = 0x100,
     CLASS_HAS_WEAK_WITHOUT_ARC = 0x200,
 } ClassFlag;
+
+/* The fields that hold signed pointers. */
+enum { CLASS_ISA = 0, CLASS_SUPERCLASS = 1, CLASS_DATA = 4, CLASS_DATA_METHODS = 5 };
+enum { CATEGORY_INSTANCE_METHODS = 2, CATEGORY_CLASS_METHODS = 3 };
 
 static const char *property_list_prefix(Side side) {
     return side == SIDE_CLASS ? "_OBJC_$_CLASS_PROP_LIST_" : "_OBJC_$_PROP_LIST_";
@@ -48,6 +53,7 @@ static IrValue define_exception_type(ModuleLowering *ml, const ClassDecl *interf
     IrValue vtable = objc_external_variable(ml, "objc_ehtype_vtable", ir->ptr);
     LLVMValueRef address_point = ir_const_int(ir->i32, 2).ref;
     vtable.ref = LLVMConstInBoundsGEP2(ir->ptr->llvm, vtable.ref, &address_point, 1);
+    vtable = ptrauth_constant(ml, POINTER_TO_VTABLE, vtable);
     IrValue name = apple_string(ml, STRING_CLASS_NAME, interface->runtime_name);
     IrValue class_object = apple_class_symbol(ml, interface, SIDE_INSTANCE);
 
@@ -149,9 +155,11 @@ static IrValue add_class_data(ModuleLowering *ml, const ImplDecl *impl, const Me
     *field++ = is_meta ? ir_const_null(ir->ptr) : apple_ivar_layout(ml, interface, OWNERSHIP_WEAK);
     *field = apple_property_list(ml, apple_metadata_name(ml, property_list_prefix(side), name),
                                  &properties, impl);
-    return apple_add_metadata(
+    IrValue data = apple_add_metadata(
         ml, apple_metadata_name(ml, is_meta ? "_OBJC_METACLASS_RO_$_" : "_OBJC_CLASS_RO_$_", name),
         ir_const_struct(ir, types->class_data, fields, types->class_data->count));
+    ptrauth_sign_field(ml, POINTER_TO_METHOD_LIST, data, CLASS_DATA_METHODS);
+    return data;
 }
 
 static IrValue empty_cache(ModuleLowering *ml) {
@@ -202,6 +210,9 @@ static IrValue define_class_object(ModuleLowering *ml, const ImplDecl *impl,
     IrValue contents = ir_const_struct(ml->ir, types->class_object,
                                        IR_VALUES(isa, superclass, cache, vtable, data));
     LLVMSetInitializer(symbol.ref, contents.ref);
+    ptrauth_sign_field(ml, POINTER_TO_CLASS, symbol, CLASS_ISA);
+    ptrauth_sign_field(ml, POINTER_TO_SUPERCLASS, symbol, CLASS_SUPERCLASS);
+    ptrauth_sign_field(ml, POINTER_TO_CLASS_DATA, symbol, CLASS_DATA);
     LLVMSetLinkage(symbol.ref, LLVMExternalLinkage);
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
     if (target_is_darwin(&ml->options->target))
@@ -271,6 +282,8 @@ void apple_define_category(ModuleLowering *ml, const ImplDecl *impl, const Metho
 
     IrValue category = apple_add_metadata(ml, apple_metadata_name(ml, "_OBJC_$_CATEGORY_", name),
                                           ir_const_struct(ml->ir, type, fields, type->count));
+    ptrauth_sign_field(ml, POINTER_TO_METHOD_LIST, category, CATEGORY_INSTANCE_METHODS);
+    ptrauth_sign_field(ml, POINTER_TO_METHOD_LIST, category, CATEGORY_CLASS_METHODS);
     symbol_mark_compiler_used(ml, category.ref);
     bool is_on_stub = attribute_has(&interface->attributes, ATTR_OBJC_CLASS_STUB);
     vec_push(ml->arena, &apple(ml)->labels[is_on_stub ? LABEL_STUB_CATEGORIES : LABEL_CATEGORIES],

@@ -1,10 +1,13 @@
 /* The lists of methods, properties, protocols and ivars that metadata points to. */
 #include "lower/objc.h"
 #include "lower/objc/method.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 #include "tree/encoding.h"
+
+enum { LIST_ENTRIES = 2, METHOD_CODE = 2 };
 
 static IrValue add_list(ModuleLowering *ml, const char *name, IrValue contents,
                         const IrType *list_type) {
@@ -41,7 +44,10 @@ IrValue apple_method_list(ModuleLowering *ml, const char *name, const MethodVec 
     for (size_t i = 0; i < methods->count; i++)
         if (!method_is_direct(methods->items[i]))
             vec_push(ml->arena, &entries, method_entry(ml, methods->items[i]));
-    return add_sized_list(ml, name, &entries, apple(ml)->types.method_list);
+    IrValue list = add_sized_list(ml, name, &entries, apple(ml)->types.method_list);
+    if (entries.count)
+        ptrauth_sign_column(ml, POINTER_TO_METHOD, list, LIST_ENTRIES, METHOD_CODE);
+    return list;
 }
 
 static bool runtime_reads_class_properties(const Target *target) {

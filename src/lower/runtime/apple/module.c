@@ -1,7 +1,7 @@
 #include "lower/runtime/apple/apple.h"
 
 #include "lower/objc/direct.h"
-#include "lower/objc/send.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime_call.h"
 #include "lower/symbol.h"
 
@@ -43,7 +43,12 @@ static void add_number_flag(Ir *ir, const char *key, const IrType *type, int64_t
 
 /* The back end makes the image info section from these flags. */
 static void add_image_info(ModuleLowering *ml) {
-    enum { ABI_VERSION = 2, IS_SIMULATED = 1 << 5, HAS_CLASS_PROPERTIES = 1 << 6 };
+    enum {
+        ABI_VERSION = 2,
+        SIGNS_CLASS_DATA = 1 << 4,
+        IS_SIMULATED = 1 << 5,
+        HAS_CLASS_PROPERTIES = 1 << 6
+    };
     Ir *ir = ml->ir;
     const char *section = apple_section(ml, "__objc_imageinfo", "regular,no_dead_strip");
     add_number_flag(ir, "Objective-C Version", ir->i32, ABI_VERSION);
@@ -54,16 +59,23 @@ static void add_image_info(ModuleLowering *ml) {
     ir_add_module_flag(ir, is_old ? IR_FLAG_OVERRIDE : IR_FLAG_ERROR,
                        "Objective-C Garbage Collection",
                        ir_metadata_int(is_old ? ir->i32 : ir->i8, 0));
-    if (ml->options->target.is_simulator)
+    if (ml->options->target.environment == ENVIRONMENT_SIMULATOR)
         add_number_flag(ir, "Objective-C Is Simulated", ir->i32, IS_SIMULATED);
     add_number_flag(ir, "Objective-C Class Properties", ir->i32, HAS_CLASS_PROPERTIES);
+    bool is_signed = ptrauth_signs(ml, POINTER_TO_CLASS_DATA);
     if (!ml->edition->omits_class_signing_flag)
-        add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing", ir->i8, 0);
+        add_number_flag(ir, "Objective-C Enforce ClassRO Pointer Signing",
+                        is_signed ? ir->i32 : ir->i8, is_signed ? SIGNS_CLASS_DATA : 0);
 }
 
 static const char *personality(const CompileOptions *options) {
     (void)options;
     return "__objc_personality_v0";
+}
+
+static CatchProtocol catch_protocol(const CompileOptions *options) {
+    (void)options;
+    return (CatchProtocol){ENTRY_BEGIN_CATCH, ENTRY_END_CATCH, ENTRY_RETHROW, false};
 }
 
 static bool catches_objects(LLVMValueRef function) {
@@ -101,13 +113,6 @@ static void finish_module(ModuleLowering *ml) {
     add_image_info(ml);
 }
 
-/* Any message makes the runtime initialise the class. */
-static void enter_direct_class_method(Lowering *lw, IrValue self) {
-    IrValue initialized = send_unary(lw, self, "self", type_id(lw->module->unit->types));
-    ir_store(lw->b, initialized, send_self_address(lw));
-    direct_return_if_nil(lw, self);
-}
-
 const RuntimeAbi *apple_runtime_abi(void) {
     static const RuntimeAbi abi = {
         .send = apple_send,
@@ -115,13 +120,13 @@ const RuntimeAbi *apple_runtime_abi(void) {
         .class_object = apple_class_object,
         .protocol_object = apple_protocol_object,
         .ivar_offset = apple_ivar_offset,
-        .enter_direct_class_method = enter_direct_class_method,
+        .enter_direct_class_method = direct_initialize_by_message,
         .string_object = apple_string_object,
         .layout_string = apple_layout_string,
         .exception_type = apple_exception_type,
         .method_symbol = apple_method_symbol,
         .personality = personality,
-        .rethrows_current_exception = true,
+        .catch_protocol = catch_protocol,
         .get_struct = ENTRY_COPY_STRUCT,
         .set_struct = ENTRY_COPY_STRUCT,
         .get_with_helper = ENTRY_COPY_WITH_HELPER,

@@ -1,6 +1,7 @@
 /* The names, sections and linkage of the variables in Apple's ABI. */
 #include "lower/symbol.h"
 #include "lower/objc/string.h"
+#include "lower/ptrauth.h"
 #include "lower/runtime/apple/apple.h"
 
 #include <string.h>
@@ -99,6 +100,7 @@ static IrValue add_string_object(ModuleLowering *ml, const StringValue *string) 
                                                ir_const_int(ml->ir->i32, (int64_t)string->length)));
     IrValue object = variable_add(ml, "_unnamed_nsstring_", fields, LLVMPrivateLinkage,
                                   "__DATA,__objc_stringobj,regular,no_dead_strip");
+    ptrauth_sign_field(ml, POINTER_TO_CLASS, object, 0);
     LLVMSetGlobalConstant(object.ref, true);
     return object;
 }

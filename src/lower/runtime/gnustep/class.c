@@ -20,17 +20,13 @@ enum {
 
 enum { INFO_IS_META = 1 };
 
-static IrValue long_constant(ModuleLowering *ml, int64_t value) {
-    return ir_const_int(ir_integer(ml->ir, 8 * ml->options->target.long_size), value);
-}
-
 static IrValue *blank_class(ModuleLowering *ml, const ClassDecl *interface) {
     IrValue *fields = ARENA_ARRAY(ml->arena, IrValue, CLASS_FIELD_COUNT);
     for (size_t i = 0; i < CLASS_FIELD_COUNT; i++)
         fields[i] = ir_const_null(ml->ir->ptr);
     fields[CLASS_VERSION] = fields[CLASS_INFO] = fields[CLASS_INSTANCE_SIZE] =
-        fields[CLASS_ABI_VERSION] = long_constant(ml, 0);
-    fields[CLASS_NAME] = gnustep_c_string(ml, interface->name);
+        fields[CLASS_ABI_VERSION] = gnu_long(ml, 0);
+    fields[CLASS_NAME] = gnu_c_string(ml, interface->name);
     return fields;
 }
 
@@ -41,7 +37,7 @@ static IrValue property_list(ModuleLowering *ml, const ImplDecl *impl, Side side
 
 static IrValue add_metaclass(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods) {
     IrValue *fields = blank_class(ml, impl->interface);
-    fields[CLASS_INFO] = long_constant(ml, INFO_IS_META);
+    fields[CLASS_INFO] = gnu_long(ml, INFO_IS_META);
     fields[CLASS_METHODS] = gnustep_method_list(ml, methods, SIDE_CLASS);
     fields[CLASS_PROPERTIES] = property_list(ml, impl, SIDE_CLASS);
     return variable_add(ml, gnustep_symbol_name(ml, "OBJC_METACLASS_", impl->interface->name),
@@ -82,7 +78,7 @@ static IrValue class_contents(ModuleLowering *ml, const ImplDecl *impl, const Me
         fields[CLASS_SUPERCLASS] = gnustep_class_address(ml, superclass);
     /* A negative size is that of the class's own ivars. */
     fields[CLASS_INSTANCE_SIZE] =
-        long_constant(ml, (int64_t)interface->inherited_size - (int64_t)interface->size);
+        gnu_long(ml, (int64_t)interface->inherited_size - (int64_t)interface->size);
     fields[CLASS_IVARS] = gnustep_ivar_list(ml, interface);
     fields[CLASS_METHODS] = instance_method_list(ml, impl, methods);
     ProtocolVec protocols = class_adopted_protocols(ml->arena, interface);
@@ -94,7 +90,7 @@ static IrValue class_contents(ModuleLowering *ml, const ImplDecl *impl, const Me
 
 static IrValue define_for_class(ModuleLowering *ml, const char *prefix, const ClassDecl *interface,
                                 IrValue contents) {
-    return gnustep_define(ml, gnustep_symbol_name(ml, prefix, interface->name), contents);
+    return gnu_define(ml, gnustep_symbol_name(ml, prefix, interface->name), contents);
 }
 
 void gnustep_define_class(ModuleLowering *ml, const ImplDecl *impl, const MethodVec *methods) {
@@ -122,8 +118,8 @@ void gnustep_define_category(ModuleLowering *ml, const ImplDecl *impl, const Met
     ProtocolVec protocols = impl->category ? impl->category->members.protocols : (ProtocolVec){0};
     IrValue fields[FIELD_COUNT];
     IrValue *field = fields;
-    *field++ = gnustep_c_string(ml, impl->category_name);
-    *field++ = gnustep_c_string(ml, impl->interface->name);
+    *field++ = gnu_c_string(ml, impl->category_name);
+    *field++ = gnu_c_string(ml, impl->interface->name);
     *field++ = gnustep_method_list(ml, methods, SIDE_INSTANCE);
     *field++ = gnustep_method_list(ml, methods, SIDE_CLASS);
     *field++ = gnustep_protocol_list(ml, &protocols);

@@ -3,11 +3,7 @@
 #ifndef LOWER_RUNTIME_GNUSTEP_GNUSTEP_H
 #define LOWER_RUNTIME_GNUSTEP_GNUSTEP_H
 
-#include "lower/objc/module.h"
-#include "lower/runtime/variable.h"
-#include "tree/members.h"
-
-#define GNUSTEP_SEND_METADATA "GNUObjCMessageSend"
+#include "lower/runtime/gnu/gnu.h"
 
 /* In the order that the runtime is told of them. */
 typedef enum {
@@ -48,13 +44,9 @@ static inline bool gnustep_is_coff(const ModuleLowering *ml) {
 
 /* The name of a symbol that C cannot name, such as that of "OBJC_CLASS_" and a class. */
 const char *gnustep_symbol_name(ModuleLowering *ml, const char *prefix, const char *subject);
-const char *gnustep_method_symbol(ModuleLowering *ml, const MethodDecl *method);
-IrValue gnustep_c_string(ModuleLowering *ml, const char *string);
 /* A variable that every image has a copy of, of which the linker keeps one. */
 IrValue gnustep_add_shared(ModuleLowering *ml, const char *name, IrValue initializer,
                            const char *section);
-/* Gives a variable its contents, in place of any declaration of that name. It has no alignment. */
-IrValue gnustep_define(ModuleLowering *ml, const char *name, IrValue initializer);
 /* A class's dllimport applies to its declarations, and its dllexport to its definitions. */
 void gnustep_set_dll_storage(ModuleLowering *ml, IrValue symbol, const ClassDecl *interface);
 

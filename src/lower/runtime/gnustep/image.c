@@ -68,7 +68,7 @@ static IrCallee add_procedure(Ir *ir, const char *name, LLVMLinkage linkage) {
 /* The loader calls the functions that the section points to. */
 static IrValue run_at_load(ModuleLowering *ml, const char *name, IrCallee function,
                            const char *section) {
-    IrValue pointer = gnustep_define(ml, name, function.pointer);
+    IrValue pointer = gnu_define(ml, name, function.pointer);
     LLVMSetSection(pointer.ref, section);
     symbol_mark_used(ml, pointer.ref);
     return pointer;
@@ -110,7 +110,7 @@ static void store_late_addresses(ModuleLowering *ml) {
 }
 
 static void add_class_alias(ModuleLowering *ml, const char *name, const ClassDecl *interface) {
-    IrValue spelling = gnustep_c_string(ml, name);
+    IrValue spelling = gnu_c_string(ml, name);
     IrValue reference = gnustep_class_reference(ml, interface);
     IrValue alias =
         gnustep_add_shared(ml, arena_printf(ml->arena, ".objc_class_alias%s", name),

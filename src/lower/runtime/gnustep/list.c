@@ -5,14 +5,6 @@
 #include "lower/symbol.h"
 #include "tree/encoding.h"
 
-static IrValue record(ModuleLowering *ml, const IrValue *fields, size_t count) {
-    return ir_const_literal_struct(ml->ir, fields, count, false);
-}
-
-static IrValue add_list(ModuleLowering *ml, const char *name, const IrValue *fields, size_t count) {
-    return variable_add(ml, name, record(ml, fields, count), LLVMInternalLinkage, NULL);
-}
-
 /* What the header of a list says of its entries. Each kind of list orders these its own way. */
 typedef struct {
     IrValue count, entry_size, entries;
@@ -37,12 +29,12 @@ IrValue gnustep_method_list(ModuleLowering *ml, const MethodVec *methods, Side s
     for (size_t i = 0; i < listed.count; i++) {
         const MethodDecl *method = listed.items[i];
         IrValue selector = gnustep_selector_symbol(ml, method->selector, method);
-        IrValue types = gnustep_c_string(ml, extended_encoding(ml, method));
+        IrValue types = gnu_c_string(ml, extended_encoding(ml, method));
         vec_push(ml->arena, &entries,
-                 record(ml, IR_VALUES(method_function(ml, method), selector, types)));
+                 gnu_record(ml, IR_VALUES(method_function(ml, method), selector, types)));
     }
     Table table = table_of(ir, entries.items[0].type, &entries, ir->intptr);
-    return add_list(
+    return gnu_add_record(
         ml, ".objc_method_list",
         IR_VALUES(ir_const_null(ir->ptr), table.count, table.entry_size, table.entries));
 }
@@ -54,11 +46,11 @@ IrValue gnustep_protocol_method_list(ModuleLowering *ml, const MethodVec *method
         const MethodDecl *method = methods->items[i];
         IrValue selector = gnustep_selector_symbol(ml, method->selector, method);
         IrValue types = gnustep_type_string(ml, extended_encoding(ml, method));
-        vec_push(ml->arena, &entries, record(ml, IR_VALUES(selector, types)));
+        vec_push(ml->arena, &entries, gnu_record(ml, IR_VALUES(selector, types)));
     }
     Table table = table_of(ir, ir_struct(ir, IR_TYPES(ir->ptr, ir->ptr), false), &entries, ir->i32);
-    return add_list(ml, ".objc_protocol_method_list",
-                    IR_VALUES(table.count, table.entry_size, table.entries));
+    return gnu_add_record(ml, ".objc_protocol_method_list",
+                          IR_VALUES(table.count, table.entry_size, table.entries));
 }
 
 IrValue gnustep_protocol_list(ModuleLowering *ml, const ProtocolVec *adopted) {
@@ -67,10 +59,10 @@ IrValue gnustep_protocol_list(ModuleLowering *ml, const ProtocolVec *adopted) {
     IrValue *entries = ARENA_ARRAY(ml->arena, IrValue, protocols.count);
     for (size_t i = 0; i < protocols.count; i++)
         entries[i] = gnustep_protocol_symbol(ml, protocols.items[i]);
-    return add_list(ml, ".objc_protocol_list",
-                    IR_VALUES(ir_const_null(ir->ptr),
-                              ir_const_int(ir->intptr, (int64_t)protocols.count),
-                              ir_const_array(ir, ir->ptr, entries, protocols.count)));
+    return gnu_add_record(ml, ".objc_protocol_list",
+                          IR_VALUES(ir_const_null(ir->ptr),
+                                    ir_const_int(ir->intptr, (int64_t)protocols.count),
+                                    ir_const_array(ir, ir->ptr, entries, protocols.count)));
 }
 
 /* --- Properties --- */
@@ -100,13 +92,12 @@ static IrValue setter_selector(ModuleLowering *ml, const PropertyDecl *property)
 
 static IrValue property_entry(ModuleLowering *ml, const PropertyDecl *property,
                               const ImplDecl *impl) {
-    IrValue name = gnustep_c_string(ml, property->name);
-    IrValue attributes =
-        gnustep_c_string(ml, encoding_of_property(encoding_site(ml), property, impl));
-    IrValue type = gnustep_c_string(ml, encoding_of_type(encoding_site(ml), property->type));
+    IrValue name = gnu_c_string(ml, property->name);
+    IrValue attributes = gnu_c_string(ml, encoding_of_property(encoding_site(ml), property, impl));
+    IrValue type = gnu_c_string(ml, encoding_of_type(encoding_site(ml), property->type));
     IrValue getter = getter_selector(ml, property);
     IrValue setter = setter_selector(ml, property);
-    return record(ml, IR_VALUES(name, attributes, type, getter, setter));
+    return gnu_record(ml, IR_VALUES(name, attributes, type, getter, setter));
 }
 
 IrValue gnustep_property_list(ModuleLowering *ml, const PropertyVec *properties,
@@ -118,7 +109,7 @@ IrValue gnustep_property_list(ModuleLowering *ml, const PropertyVec *properties,
     for (size_t i = 0; i < properties->count; i++)
         vec_push(ml->arena, &entries, property_entry(ml, properties->items[i], impl));
     Table table = table_of(ir, entries.items[0].type, &entries, ir->i32);
-    return add_list(
+    return gnu_add_record(
         ml, ".objc_property_list",
         IR_VALUES(table.count, table.entry_size, ir_const_null(ir->ptr), table.entries));
 }
@@ -150,13 +141,13 @@ static unsigned ivar_flags(const Type *type) {
 }
 
 static IrValue ivar_entry(ModuleLowering *ml, const IvarDecl *ivar) {
-    IrValue name = gnustep_c_string(ml, ivar->name);
+    IrValue name = gnu_c_string(ml, ivar->name);
     IrValue type =
-        gnustep_c_string(ml, encoding_of_ivar_type(encoding_site(ml), ivar, ENCODING_EXTENDED));
+        gnu_c_string(ml, encoding_of_ivar_type(encoding_site(ml), ivar, ENCODING_EXTENDED));
     IrValue offset = define_ivar_offset(ml, ivar);
-    return record(ml, IR_VALUES(name, type, offset,
-                                ir_const_int(ml->ir->i32, (int64_t)ivar->type->size),
-                                ir_const_int(ml->ir->i32, ivar_flags(ivar->type))));
+    return gnu_record(ml, IR_VALUES(name, type, offset,
+                                    ir_const_int(ml->ir->i32, (int64_t)ivar->type->size),
+                                    ir_const_int(ml->ir->i32, ivar_flags(ivar->type))));
 }
 
 IrValue gnustep_ivar_list(ModuleLowering *ml, const ClassDecl *interface) {
@@ -166,8 +157,8 @@ IrValue gnustep_ivar_list(ModuleLowering *ml, const ClassDecl *interface) {
     for (size_t i = 0; i < interface->ivars.count; i++)
         vec_push(ml->arena, &entries, ivar_entry(ml, interface->ivars.items[i]));
     Table table = table_of(ml->ir, entries.items[0].type, &entries, ml->ir->intptr);
-    IrValue list =
-        add_list(ml, ".objc_ivar_list", IR_VALUES(table.count, table.entry_size, table.entries));
+    IrValue list = gnu_add_record(ml, ".objc_ivar_list",
+                                  IR_VALUES(table.count, table.entry_size, table.entries));
     LLVMSetLinkage(list.ref, LLVMPrivateLinkage);
     return list;
 }

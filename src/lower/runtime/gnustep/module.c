@@ -76,11 +76,6 @@ static void enter_direct_class_method(Lowering *lw, IrValue self) {
     ir_enter_block(lw->b, done);
 }
 
-static IrValue no_layout_string(ModuleLowering *ml, const char *bytes, size_t length) {
-    (void)bytes, (void)length;
-    return ir_const_null(ml->ir->ptr);
-}
-
 /* On Windows an object is thrown as C++ would throw a pointer to a struct of its class's name. */
 static IrValue msvc_type_descriptor(ModuleLowering *ml, const char *class_name) {
     Ir *ir = ml->ir;
@@ -100,28 +95,56 @@ static IrValue msvc_type_descriptor(ModuleLowering *ml, const char *class_name) 
         ir_set_body(ir, type, IR_TYPES(ir->ptr, ir->ptr, characters.type), false);
         map_put(ml->arena, &gnustep(ml)->descriptor_types, type_name, type);
     }
-    descriptor = gnustep_define(
+    descriptor = gnu_define(
         ml, name, ir_const_struct(ir, type, IR_VALUES(vtable, ir_const_null(ir->ptr), characters)));
     LLVMSetLinkage(descriptor.ref, LLVMLinkOnceODRLinkage);
     ir_set_own_comdat(ml->ir, descriptor.ref);
     return descriptor;
 }
 
-static IrValue exception_type(ModuleLowering *ml, const Type *caught) {
-    const ClassDecl *interface = caught->object.interface;
-    if (ml->options->target.os == OS_WINDOWS)
-        return msvc_type_descriptor(ml, interface ? interface->name : "objc_object");
-    return gnustep_c_string(ml, interface ? interface->name : "@id");
+/* Type information that C++'s personality routine can match, by a class of the runtime's own. */
+static IrValue itanium_type_info(ModuleLowering *ml, const char *class_name) {
+    Ir *ir = ml->ir;
+    const char *name = arena_printf(ml->arena, "__objc_eh_typeinfo_%s", class_name);
+    IrValue existing = ir_find_symbol(ir, name);
+    if (existing.ref)
+        return existing;
+    IrValue vtable =
+        objc_external_variable(ml, "_ZTVN7gnustep7libobjc22__objc_class_type_infoE", ir->ptr);
+    LLVMSetGlobalConstant(vtable.ref, true);
+    LLVMValueRef address_point = ir_const_int(ir->i32, 2).ref;
+    vtable.ref = LLVMConstGEP2(ir->ptr->llvm, vtable.ref, &address_point, 1);
+    IrValue spelling = gnu_shared_string(
+        ml, arena_printf(ml->arena, "__objc_eh_typename_%s", class_name), class_name);
+    return variable_add(ml, name, ir_const_literal_struct(ir, IR_VALUES(vtable, spelling), false),
+                        LLVMLinkOnceODRLinkage, NULL);
 }
 
+static IrValue exception_type(ModuleLowering *ml, const Type *caught) {
+    const ClassDecl *interface = caught->object.interface;
+    if (target_is_msvc(&ml->options->target))
+        return msvc_type_descriptor(ml, interface ? interface->name : "objc_object");
+    if (!is_lowering_cxx(ml) && !target_is_mingw(&ml->options->target))
+        return gnu_exception_type(ml, caught);
+    return interface ? itanium_type_info(ml, interface->name)
+                     : objc_external_variable(ml, "__objc_id_type_info", ml->ir->ptr);
+}
+
+/* On MinGW the runtime throws objects as C++ exceptions. */
 static const char *personality(const CompileOptions *options) {
+    if (target_is_mingw(&options->target))
+        return "__gxx_personality_seh0";
     return options->language == LANGUAGE_OBJCXX ? "__gnustep_objcxx_personality_v0"
                                                 : "__gnustep_objc_personality_v0";
 }
 
-/* An instruction's metadata is printed in the order that the kinds were first named. */
-static void begin_module(ModuleLowering *ml) {
-    LLVMGetMDKindIDInContext(ml->ir->context, GNUSTEP_SEND_METADATA, strlen(GNUSTEP_SEND_METADATA));
+static CatchProtocol catch_protocol(const CompileOptions *options) {
+    if (target_is_mingw(&options->target))
+        return (CatchProtocol){ENTRY_CXX_BEGIN_CATCH, ENTRY_CXX_END_CATCH, ENTRY_CXX_RETHROW,
+                               false};
+    if (options->language == LANGUAGE_OBJCXX)
+        return (CatchProtocol){ENTRY_CXX_BEGIN_CATCH, ENTRY_CXX_END_CATCH, ENTRY_CXX_RESUME, true};
+    return (CatchProtocol){ENTRY_BEGIN_CATCH, ENTRY_END_CATCH, ENTRY_RESUME, true};
 }
 
 const RuntimeAbi *gnustep_runtime_abi(void) {
@@ -133,15 +156,16 @@ const RuntimeAbi *gnustep_runtime_abi(void) {
         .ivar_offset = ivar_offset,
         .enter_direct_class_method = enter_direct_class_method,
         .string_object = gnustep_string_object,
-        .layout_string = no_layout_string,
+        .layout_string = gnu_layout_string,
         .exception_type = exception_type,
-        .method_symbol = gnustep_method_symbol,
+        .method_symbol = gnu_method_symbol,
         .personality = personality,
+        .catch_protocol = catch_protocol,
         .get_struct = ENTRY_GET_STRUCT,
         .set_struct = ENTRY_SET_STRUCT,
         .get_with_helper = ENTRY_GET_WITH_HELPER,
         .set_with_helper = ENTRY_SET_WITH_HELPER,
-        .begin_module = begin_module,
+        .begin_module = gnu_begin_module,
         .define_class = gnustep_define_class,
         .define_category = gnustep_define_category,
         .finish_module = gnustep_finish_module,

@@ -33,7 +33,7 @@ static IrValue protocol_contents(ModuleLowering *ml, const ProtocolDecl *protoco
     for (Side side = SIDE_INSTANCE; side <= SIDE_CLASS; side++)
         for (Need need = REQUIRED; need <= OPTIONAL; need++)
             fields[METHODS + 2 * need + side] = method_list(ml, protocol, side, need);
-    fields[NAME] = gnustep_c_string(ml, protocol->name);
+    fields[NAME] = gnu_c_string(ml, protocol->name);
     for (Side side = SIDE_INSTANCE; side <= SIDE_CLASS; side++)
         for (Need need = REQUIRED; need <= OPTIONAL; need++)
             fields[PROPERTIES + 2 * side + need] = property_list(ml, protocol, side, need);

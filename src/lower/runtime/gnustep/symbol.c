@@ -1,6 +1,5 @@
 /* The names and linkage of the variables in GNUstep's ABI. */
 #include "lower/symbol.h"
-#include "lower/data.h"
 #include "lower/objc.h"
 #include "lower/runtime/gnustep/gnustep.h"
 #include "tree/encoding.h"
@@ -24,40 +23,12 @@ const char *gnustep_symbol_name(ModuleLowering *ml, const char *prefix, const ch
     return arena_printf(ml->arena, "%s%s%s", gnustep_is_coff(ml) ? "$_" : "._", prefix, subject);
 }
 
-const char *gnustep_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
-
-    bool names_category = method->category_name && !method_is_direct(method);
-    return arena_printf(ml->arena, "_%c_%s_%s_%s", method->is_instance ? 'i' : 'c',
-                        method->interface->name, names_category ? method->category_name : "",
-                        replaced(ml->arena, method->selector, ':', '_'));
-}
-
-IrValue gnustep_c_string(ModuleLowering *ml, const char *string) {
-    return data_named_string(ml, string, strlen(string), "").pointer;
-}
-
 IrValue gnustep_add_shared(ModuleLowering *ml, const char *name, IrValue initializer,
                            const char *section) {
     IrValue variable = variable_add(ml, name, initializer, LLVMLinkOnceODRLinkage, section);
     LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     ir_set_own_comdat(ml->ir, variable.ref);
     return variable;
-}
-
-IrValue gnustep_define(ModuleLowering *ml, const char *name, IrValue initializer) {
-    IrValue declaration = ir_find_symbol(ml->ir, name);
-    if (declaration.ref && ir_symbol_contents(ml->ir, declaration.ref) == initializer.type) {
-        LLVMSetInitializer(declaration.ref, initializer.ref);
-        return declaration;
-    }
-    IrValue definition = ir_add_global(ml->ir, name, initializer.type);
-    LLVMSetInitializer(definition.ref, initializer.ref);
-    if (declaration.ref) {
-        LLVMReplaceAllUsesWith(declaration.ref, definition.ref);
-        LLVMDeleteGlobal(declaration.ref);
-        ir_set_name(definition.ref, name);
-    }
-    return definition;
 }
 
 void gnustep_set_dll_storage(ModuleLowering *ml, IrValue symbol, const ClassDecl *interface) {
@@ -71,13 +42,8 @@ void gnustep_set_dll_storage(ModuleLowering *ml, IrValue symbol, const ClassDecl
 /* --- Selectors --- */
 
 static IrValue shared_string(ModuleLowering *ml, const char *name, const char *string) {
-    IrValue variable = ir_find_symbol(ml->ir, name);
-    if (variable.ref)
-        return variable;
-    variable =
-        gnustep_add_shared(ml, name, ir_const_bytes(ml->ir, string, strlen(string) + 1), NULL);
-    LLVMSetGlobalConstant(variable.ref, true);
-    LLVMSetAlignment(variable.ref, 0);
+    IrValue variable = gnu_shared_string(ml, name, string);
+    LLVMSetVisibility(variable.ref, LLVMHiddenVisibility);
     return variable;
 }
 
