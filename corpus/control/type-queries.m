@@ -6,8 +6,7 @@
 // CHECK-NOT: mul
 // CHECK:     ret i64 [[LENGTH]]
 unsigned long rows(int count) {
-    int table[count][2];
-    return _Countof(table);
+    return _Countof(int[count][2]);
 }
 
 // CHECK-LABEL: @chosen(

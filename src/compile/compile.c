@@ -2,9 +2,11 @@
 
 #include "compile/job.h"
 #include "frontend/frontend.h"
+#include "ir/attribute.h"
+#include "ir/instruction.h"
 #include "ir/optimize.h"
 #include "ir/output.h"
-#include "ir/typed_writer.h"
+#include "ir/writer.h"
 #include "options/edition.h"
 
 #include <llvm-c/Core.h>
@@ -30,13 +32,25 @@ static const char *beyond_typed_pointers(const CompileOptions *options) {
         return "the GNUstep runtime or Windows";
     if (options->opt_level > 0)
         return "optimisation";
+    return NULL;
+}
+
+static const char other_passes[] =
+    "LLVM's passes; with -Xclang -disable-llvm-passes it gives the IR before them";
+
+/* The passes and the back ends that we link are one release's. */
+static const char *beyond_our_llvm(const CompileOptions *options) {
     if (options->output_kind > OUTPUT_IR)
         return "output other than IR text";
+    if (options->opt_level > 0 && !options->disable_llvm_passes)
+        return other_passes;
     return NULL;
 }
 
 static bool edition_allows(const CompileOptions *options, Diagnostics *diags) {
     const char *excess = options->edition->typed_pointers ? beyond_typed_pointers(options) : NULL;
+    if (!excess && options->edition->has_another_llvm)
+        excess = beyond_our_llvm(options);
     if (excess)
         diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = options->input},
                     "edition %s does not support %s", options->edition->name, excess);
@@ -146,9 +160,39 @@ static bool finish_module(Arena *arena, const CompileOptions *options,
     return finished;
 }
 
-static bool write_typed(const CompileOptions *options, const Compilation *compilation, Text *out) {
-    compilation->lowered.typed_view->writes_bare_sret = options->bare_sret;
-    Inexpressible failure = ir_write_typed(compilation->lowered.typed_view, out);
+/* Without optimisation only the inliner has work. This is the first function that it would change.
+ */
+static LLVMValueRef first_to_inline(LLVMModuleRef module) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        bool is_marked = ir_has_attribute(function, IR_FUNCTION_ATTRIBUTES, "alwaysinline");
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+            LLVMValueRef call = LLVMGetUser(use);
+            if (ir_is_call(call) &&
+                (is_marked || ir_has_attribute(call, IR_FUNCTION_ATTRIBUTES, "alwaysinline")))
+                return function;
+        }
+    }
+    return NULL;
+}
+
+static bool write_dialect(const CompileOptions *options, const Compilation *compilation,
+                          Text *out) {
+    bool runs_passes = !options->disable_llvm_passes && !options->edition->typed_pointers;
+    LLVMValueRef inlined = runs_passes ? first_to_inline(compilation->module.ref) : NULL;
+    if (inlined) {
+        diag_report(compilation->module.diags, DIAG_REFUSAL,
+                    location_of(options, compilation, inlined),
+                    "edition %s cannot inline this, as that takes %s", options->edition->name,
+                    other_passes);
+        return false;
+    }
+    if (options->output_kind < OUTPUT_IR)
+        return true;
+    compilation->lowered.ir->writes_bare_sret = options->bare_sret;
+    Inexpressible failure = ir_write(compilation->lowered.ir, out);
     if (failure.what)
         diag_report(compilation->module.diags, DIAG_REFUSAL,
                     location_of(options, compilation, failure.function),
@@ -158,8 +202,8 @@ static bool write_typed(const CompileOptions *options, const Compilation *compil
 
 bool compile_finish(Arena *arena, const CompileOptions *options, const Compilation *compilation,
                     Text *out) {
-    return options->edition->typed_pointers ? write_typed(options, compilation, out)
-                                            : finish_module(arena, options, compilation, out);
+    return options->edition->has_another_llvm ? write_dialect(options, compilation, out)
+                                              : finish_module(arena, options, compilation, out);
 }
 
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {

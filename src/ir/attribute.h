@@ -16,6 +16,9 @@ enum {
     IR_MEMORY_WRITE_ALL = IR_MEMORY_READ_ALL << 1,
 };
 
+/* Values of `captures`. */
+enum { IR_CAPTURES_NOTHING = 0, IR_CAPTURES_ADDRESS = 0x33 };
+
 LLVMAttributeRef ir_attribute(Ir *ir, const char *name, uint64_t value);
 LLVMAttributeRef ir_type_attribute(Ir *ir, const char *name, const IrType *type);
 void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);

@@ -78,6 +78,8 @@ IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *typ
         map_put_pointer(ir->arena, &ir->places, global.ref, global.ref);
     }
     ir_set_name(global.ref, name);
+    map_put_pointer(ir->arena, &ir->dso_locals, global.ref, NULL);
+    map_put_pointer(ir->arena, &ir->global_attributes, global.ref, attribute);
     ir_note(ir, global, type, NULL, 0);
     return global;
 }

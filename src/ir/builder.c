@@ -64,7 +64,7 @@ IrValue ir_binary(IrBuilder *b, LLVMOpcode opcode, IrArithmeticFlags flags, IrVa
         if (flags & IR_EXACT)
             LLVMSetExact(result, true);
     }
-    return ir_adopt(b, result, left.type, IR_VALUES(left, right));
+    return ir_adopt(b, ir_fold(b, result), left.type, IR_VALUES(left, right));
 }
 
 IrValue ir_fneg(IrBuilder *b, IrValue value, const char *name) {
@@ -78,7 +78,7 @@ static const IrType *comparison_type(Ir *ir, const IrType *operand) {
 IrValue ir_icmp(IrBuilder *b, LLVMIntPredicate test, IrValue left, IrValue right,
                 const char *name) {
     right = ir_bitcast(b, right, left.type, "");
-    return ir_adopt(b, LLVMBuildICmp(b->llvm, test, left.ref, right.ref, name),
+    return ir_adopt(b, ir_fold(b, LLVMBuildICmp(b->llvm, test, left.ref, right.ref, name)),
                     comparison_type(b->ir, left.type), IR_VALUES(left, right));
 }
 
@@ -114,7 +114,8 @@ IrValue ir_cast(IrBuilder *b, LLVMOpcode opcode, IrValue value, const IrType *to
                 const char *name) {
     if (value.type == to)
         return value;
-    return ir_adopt(b, LLVMBuildCast(b->llvm, opcode, value.ref, to->llvm, name), to, &value, 1);
+    return ir_adopt(b, ir_fold(b, LLVMBuildCast(b->llvm, opcode, value.ref, to->llvm, name)), to,
+                    &value, 1);
 }
 
 IrValue ir_bitcast(IrBuilder *b, IrValue value, const IrType *to, const char *name) {

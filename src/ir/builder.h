@@ -119,6 +119,8 @@ IrValue ir_insert_element(IrBuilder *b, IrValue vector, IrValue element, IrValue
                           const char *name);
 IrValue ir_shuffle(IrBuilder *b, IrValue first, IrValue second, IrValue mask, const char *name);
 
+/* What a value that LLVM's builder has just made comes to in this edition (fold.c). */
+LLVMValueRef ir_fold(IrBuilder *b, LLVMValueRef made);
 /* Adopts an instruction made with LLVM-C through `b->llvm`, noting its types. */
 IrValue ir_adopt(IrBuilder *b, LLVMValueRef instruction, const IrType *type,
                  const IrValue *operands, size_t count);

@@ -4,6 +4,11 @@
 #include <string.h>
 
 static IrValue note_symbol(Ir *ir, LLVMValueRef symbol, const IrType *contents) {
+    /* It may have the address of one that was deleted. */
+    if (map_get_pointer(&ir->dso_locals, symbol))
+        map_put_pointer(ir->arena, &ir->dso_locals, symbol, NULL);
+    if (map_get_pointer(&ir->global_attributes, symbol))
+        map_put_pointer(ir->arena, &ir->global_attributes, symbol, NULL);
     IrValue value = {symbol, ir_pointer_to(ir, contents)};
     ir_note(ir, value, contents, NULL, 0);
     return value;
@@ -55,7 +60,8 @@ IrCallee ir_inline_assembly(Ir *ir, const IrType *type, const char *text, const 
 }
 
 /* Local linkage implies dso_local, and LLVM leaves it set when the linkage changes back. */
-void ir_set_dso_local(LLVMValueRef symbol) {
+void ir_set_dso_local(Ir *ir, LLVMValueRef symbol) {
+    map_put_pointer(ir->arena, &ir->dso_locals, symbol, symbol);
     LLVMLinkage linkage = LLVMGetLinkage(symbol);
     LLVMVisibility visibility = LLVMGetVisibility(symbol);
     LLVMSetLinkage(symbol, LLVMInternalLinkage);
@@ -63,8 +69,16 @@ void ir_set_dso_local(LLVMValueRef symbol) {
     LLVMSetVisibility(symbol, visibility);
 }
 
+bool ir_is_dso_local(const Ir *ir, LLVMValueRef symbol) {
+    return map_get_pointer(&ir->dso_locals, symbol) &&
+           !(LLVMIsAFunction(symbol) && LLVMGetIntrinsicID(symbol));
+}
+
 void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol) {
-    LLVMSetComdat(symbol, LLVMGetOrInsertComdat(ir->module, value_name(symbol)));
+    LLVMComdatRef comdat = LLVMGetOrInsertComdat(ir->module, value_name(symbol));
+    LLVMSetComdat(symbol, comdat);
+    map_put_pointer(ir->arena, &ir->comdat_names, comdat,
+                    arena_strdup(ir->arena, value_name(symbol)));
 }
 
 void ir_set_name(LLVMValueRef value, const char *name) {

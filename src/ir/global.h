@@ -36,7 +36,8 @@ IrCallee ir_inline_assembly(Ir *ir, const IrType *type, const char *text, const 
                             bool has_effects);
 
 /* Marks a symbol of default visibility as resolved within its image. */
-void ir_set_dso_local(LLVMValueRef symbol);
+void ir_set_dso_local(Ir *ir, LLVMValueRef symbol);
+bool ir_is_dso_local(const Ir *ir, LLVMValueRef symbol);
 
 /* Puts the symbol in a COMDAT of its own name. */
 void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol);

@@ -68,6 +68,7 @@ IrValue ir_gep(IrBuilder *b, IrGepFlags flags, const IrType *source, IrValue poi
     IrValue result = {LLVMBuildGEPWithNoWrapFlags(b->llvm, source->llvm, pointer.ref, refs,
                                                   (unsigned)count, name, llvm_flags[flags]),
                       ir_pointer_to(b->ir, reached)};
+    result.ref = ir_fold(b, result.ref);
     if (b->ir->typed_pointers && result.ref == pointer.ref && count > 1 && !ir_is_null(pointer))
         result.ref = ir_const_idle_gep(b->ir, source, pointer, indices, count);
     /* A constant GEP that goes nowhere folds to its base, whose note must stand. */

@@ -27,9 +27,16 @@ LLVMMetadataRef ir_metadata_unique_node(Ir *ir, const LLVMMetadataRef *operands,
 }
 
 void ir_set_metadata(Ir *ir, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
-    LLVMSetMetadata(instruction,
-                    LLVMGetMDKindIDInContext(ir->context, kind, (unsigned)strlen(kind)),
+    unsigned number = LLVMGetMDKindIDInContext(ir->context, kind, (unsigned)strlen(kind));
+    while (ir->metadata_kinds.count <= number)
+        vec_push(ir->arena, &ir->metadata_kinds, NULL);
+    ir->metadata_kinds.items[number] = kind;
+    LLVMSetMetadata(instruction, number,
                     LLVMMetadataAsValue(ir->context, node ? node : ir_metadata_node(ir, NULL, 0)));
+}
+
+const char *ir_metadata_kind_name(const Ir *ir, unsigned kind) {
+    return kind < ir->metadata_kinds.count ? ir->metadata_kinds.items[kind] : NULL;
 }
 
 void ir_set_branch_weights(Ir *ir, LLVMValueRef branch, const uint32_t *weights, size_t count) {

@@ -17,6 +17,8 @@ LLVMMetadataRef ir_metadata_unique_node(Ir *ir, const LLVMMetadataRef *operands,
 
 /* A NULL node stands for the empty one, `!{}`. */
 void ir_set_metadata(Ir *ir, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+/* NULL for a kind that ir_set_metadata was never given. */
+const char *ir_metadata_kind_name(const Ir *ir, unsigned kind);
 /* One weight for each successor of the branch or switch. */
 void ir_set_branch_weights(Ir *ir, LLVMValueRef branch, const uint32_t *weights, size_t count);
 /* Appends to one of the module's lists, such as "llvm.ident". */

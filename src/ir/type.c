@@ -1,5 +1,7 @@
 #include "ir/type.h"
 
+#include "options/edition.h"
+
 #include <string.h>
 
 static LLVMTypeRef *llvm_types(Ir *ir, const IrType *const *types, size_t count) {
@@ -53,10 +55,10 @@ static const IrType *intern(Ir *ir, IrType shape) {
     return type;
 }
 
-Ir *ir_create(Arena *arena, LLVMModuleRef module, bool typed_pointers) {
+Ir *ir_create(Arena *arena, LLVMModuleRef module, const Edition *edition) {
     Ir *ir = ARENA_BOX(arena, Ir, .arena = arena, .context = LLVMGetModuleContext(module),
                        .module = module, .layout = LLVMGetModuleDataLayout(module),
-                       .typed_pointers = typed_pointers);
+                       .edition = edition, .typed_pointers = edition->typed_pointers);
     ir->void_type = intern(ir, (IrType){.kind = IR_VOID});
     ir->token = intern(ir, (IrType){.kind = IR_TOKEN});
     ir->i1 = ir_integer(ir, 1);

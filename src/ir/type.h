@@ -53,7 +53,7 @@ typedef VEC(IrValue) IrValueVec;
 #define IR_TYPES(...) (const IrType *[]){__VA_ARGS__}, COUNT(((const IrType *[]){__VA_ARGS__}))
 #define IR_VALUES(...) (IrValue[]){__VA_ARGS__}, COUNT(((IrValue[]){__VA_ARGS__}))
 
-/* What the typed-pointer writer needs to know of one instruction, global or function. */
+/* What the writer of typed pointers needs to know of one instruction, global or function. */
 typedef struct {
     const IrType *type;            /* of the value itself */
     const IrType *subject;         /* what is allocated, indexed or called; a global's contents */
@@ -68,6 +68,7 @@ typedef struct Ir {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
+    const struct Edition *edition;
     bool typed_pointers;
     bool writes_bare_sret; /* `sret` and `byval` with no type: authentic, but LLVM 14 wants one */
 
@@ -82,10 +83,16 @@ typedef struct Ir {
     LLVMValueRef first_global;    /* a placeholder, for attributed_global.c */
     VEC(struct IrStock *) stocks; /* of globals with attributes */
     Map places; /* one of those that is out of place, or its marker -> that global */
+
+    /* What LLVM-C cannot read back, for the writer. */
+    Map dso_locals;           /* a symbol -> itself */
+    Map global_attributes;    /* a global -> its one attribute */
+    Map comdat_names;         /* LLVMComdatRef -> its name */
+    StringVec metadata_kinds; /* by their numbers; NULL for those that are not used */
 } Ir;
 
 /* The module already has its data layout. */
-Ir *ir_create(Arena *arena, LLVMModuleRef module, bool typed_pointers);
+Ir *ir_create(Arena *arena, LLVMModuleRef module, const struct Edition *edition);
 
 const IrType *ir_integer(Ir *ir, unsigned bits);
 const IrType *ir_float(Ir *ir, LLVMTypeKind kind);

@@ -10,7 +10,9 @@ IrValue lower_scalar_ignored(Lowering *lw, const Expr *expr);
 void lower_aggregate(Lowering *lw, const Expr *expr, Slot slot);
 LValue lower_lvalue(Lowering *lw, const Expr *expr);
 /* Whether an lvalue is part of a temporary, whose objects may be moved out of it. */
-bool is_expiring(const Expr *lvalue);
+bool is_expiring(const Lowering *lw, const Expr *lvalue);
+/* In editions that give a struct rvalue no place, its members are values too. */
+bool is_member_of_value(const Lowering *lw, const Expr *lvalue);
 /* A pointer, with the best alignment that the expression's form gives. */
 Address lower_pointer(Lowering *lw, const Expr *expr);
 /* The object that a pointer expression points to. */

@@ -84,8 +84,7 @@ static ModuleLowering *open_module(Arena *arena, const TranslationUnit *unit,
     LLVMSetDataLayout(module, options->target.data_layout);
     return ARENA_BOX(arena, ModuleLowering, .arena = arena, .options = options,
                      .edition = options->edition, .unit = unit, .diags = diags,
-                     .refusals = refusals,
-                     .ir = ir_create(arena, module, options->edition->typed_pointers),
+                     .refusals = refusals, .ir = ir_create(arena, module, options->edition),
                      .loc = {.file = unit->file});
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 typedef VEC(const Omission *) OmissionVec;
 
 typedef struct {
-    Ir *typed_view;   /* what the typed-pointer writer prints */
+    Ir *ir;           /* the module as our writer prints it */
     Map arc_records;  /* each ARC call of the module -> its ArcRecord */
     Map code_records; /* each function that it defines -> its CodeRecord */
     OmissionVec omissions;

@@ -2,11 +2,21 @@
 
 #include "support/text.h"
 
+#include <llvm/Config/llvm-config.h>
+
 #define QUOTE(text) #text
 #define NAME_OF(release) QUOTE(release)
 
 static const Edition editions[] = {
 #define RELEASE 22
+#include "options/release.def"
+#define RELEASE 23
+#include "options/release.def"
+#define RELEASE 21
+#include "options/release.def"
+#define RELEASE 20
+#include "options/release.def"
+#define RELEASE 19
 #include "options/release.def"
 #define RELEASE 3.7
 #include "options/release.def"
@@ -22,6 +32,7 @@ static const Edition singly_corrected[] = {
 #define CHANGE(name, first, last, summary)
 #define FAULT(fix, first, last, summary) {.name = #fix, .fixes.fix = true},
 #include "options/changes.def"
+
 };
 
 const Edition *edition_default(void) {

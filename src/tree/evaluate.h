@@ -48,7 +48,7 @@ typedef enum {
 typedef struct {
     bool reads_no_const_aggregates, chooses_no_constant_aggregates;
     bool reads_nothing_through_added_const;
-    bool settles_constant_p_at_once, denies_constant_pointers;
+    bool settles_constant_p_at_once, denies_constant_pointers, compares_no_literals;
 } FoldLimits;
 
 typedef struct {

@@ -1,7 +1,8 @@
 #include "harness.h"
 #include "ir/builder.h"
 #include "ir/module.h"
-#include "ir/typed_writer.h"
+#include "ir/writer.h"
+#include "options/edition.h"
 
 #include <string.h>
 
@@ -16,7 +17,8 @@ static void set_up(Fixture *fixture, bool typed_pointers) {
     fixture->arena = arena_create();
     fixture->diags = diag_new(fixture->arena);
     fixture->module = module_create("test", &fixture->diags);
-    fixture->ir = ir_create(fixture->arena, fixture->module.ref, typed_pointers);
+    fixture->ir = ir_create(fixture->arena, fixture->module.ref,
+                            typed_pointers ? edition_find("3.7") : edition_default());
 }
 
 static void tear_down(Fixture *fixture) {
@@ -54,7 +56,7 @@ START_TEST(a_conversion_is_a_bitcast_with_typed_pointers) {
     set_up(&fixture, true);
     ck_assert_uint_eq(store_at_another_type(fixture.ir), 4);
     Text text = text_new(fixture.arena);
-    ck_assert_ptr_null(ir_write_typed(fixture.ir, &text).what);
+    ck_assert_ptr_null(ir_write(fixture.ir, &text).what);
     ck_assert_ptr_nonnull(
         strstr(text.data, "  %1 = bitcast i32* %0 to i8*\n  store i8* %1, i8** %slot, align 8\n"));
     tear_down(&fixture);

@@ -333,10 +333,21 @@ static bool leaves_work_for_arc(const Expr *expr, void *unused) {
            walk_expr_children(expr, &(Walker){leaves_work_for_arc, NULL, unused});
 }
 
+static bool makes_owning_struct(const Expr *expr, void *unused) {
+    bool is_new = expr->kind == EXPR_CALL || expr->kind == EXPR_MESSAGE ||
+                  expr->kind == EXPR_COMPOUND_LITERAL || expr_is_cast(expr, CAST_LOAD);
+    return (is_new && type_is_owning_struct(type_base_element(expr->type))) ||
+           walk_expr_children(expr, &(Walker){makes_owning_struct, NULL, unused});
+}
+
 /* In older editions a temporary or a compound literal has no end for a full expression to mark. */
 static bool has_only_later_cleanups(const Importer *im, const Expr *full) {
-    return im->options->edition->leaves_temporaries_to_calls && !im->body->needs_cleanups &&
-           makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL);
+    const Edition *edition = im->options->edition;
+    if (!edition->materializes_no_temporaries || is_cxx(im) || im->body->needs_cleanups)
+        return false;
+    bool has_literals = im->body->cleanup_objects.count && !edition->abandons_compound_literals;
+    return makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL) &&
+           !has_literals && !makes_owning_struct(full, NULL);
 }
 
 Expr *wrap_in_cleanups(Importer *im, Expr *operand) {

@@ -148,6 +148,8 @@ Expr *import_generic_selection(Importer *im, CXCursor cursor) {
 static Expr *import_variable_size(Importer *im, CXCursor cursor) {
     Expr *expr = node_new(im, EXPR_SIZEOF_VLA, cursor);
     expr->size_of.is_count = string_equal(token_at(im->scratch, cursor), "_Countof");
+    if (expr->size_of.is_count && im->options->edition->lacks_countof)
+        return node_unsupported(im, cursor, "_Countof, which this edition takes for a function");
     CursorVec children = cursor_children(im->scratch, cursor);
     CXCursor first = children.items[0];
     const Type *type = import_type(im, clang_getCursorType(first));

@@ -44,7 +44,8 @@ static Passing in_integer_registers(ModuleLowering *ml, const Type *type, unsign
     Ir *ir = ml->ir;
     unsigned pointer_size = ml->options->target.pointer_size;
     unsigned unit = alignment > pointer_size ? alignment : pointer_size;
-    bool is_pointers = pointer_size == SLOT && unit == SLOT && holds_only_pointers(type);
+    bool is_pointers = pointer_size == SLOT && unit == SLOT && holds_only_pointers(type) &&
+                       !ml->edition->arm64_passes_pointers_as_integers;
     const IrType *word = is_pointers ? ir->ptr : ir_integer(ir, 8 * unit);
     return pass_as(type->size <= unit ? word
                                       : ir_array(ir, word, round_up(type->size, unit) / unit));
@@ -72,6 +73,8 @@ static Passing classify_argument(ModuleLowering *ml, const Type *type) {
         return classify_scalar(ml, type);
     if ((shape_is_empty(type) && (is_apple(ml) || !type_is_cxx_class(type))) || type->size == 0)
         return pass_nothing();
+    if (shape_is_empty(type) && ml->edition->arm64_passes_empty_class_as_byte)
+        return pass_as(ir->i8);
     Homogeneous floats = shape_homogeneous(type, is_simd_member);
     if (floats.member)
         return in_simd_registers(ml, type, floats);

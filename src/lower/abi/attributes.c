@@ -5,6 +5,9 @@
 #include "lower/types.h"
 #include "support/text.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static void add(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex index, const char *name,
                 uint64_t value) {
     ir_add_attribute(holder, index, ir_attribute(ml->ir, name, value));
@@ -68,7 +71,8 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
         add(ml, holder, index, "noundef", 0);
     add_reference(ml, holder, index, entry->type);
     if (entry->is_noescape)
-        add(ml, holder, index, "captures", 0);
+        add(ml, holder, index, "captures",
+            ml->edition->noescape_captures_address ? IR_CAPTURES_ADDRESS : IR_CAPTURES_NOTHING);
     bool is_copy = entry->passing.kind == PASS_ON_STACK || entry->passing.kind == PASS_BY_ADDRESS;
     if (ml->options->noalias_by_value && is_copy && entry->type->kind == TYPE_RECORD &&
         !shape_is_pinned(entry->type))
@@ -77,7 +81,10 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
     case PASS_EXTENDED: add_extension(ml, holder, index, entry->type); break;
     case PASS_ON_STACK: add_memory_type(ml, holder, entry, "byval"); break;
     case PASS_BY_ADDRESS:
-        if (!type_is_nontrivial(entry->type) || type_is_consumed_record(entry->type))
+        if (ml->edition->aligns_arguments_in_memory)
+            add(ml, holder, index, "align", entry->passing.alignment);
+        if (!ml->edition->lacks_dead_on_return &&
+            (!type_is_nontrivial(entry->type) || type_is_consumed_record(entry->type)))
             add(ml, holder, index, "dead_on_return", 0);
         break;
     case PASS_DIRECT:
@@ -88,11 +95,24 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
     }
 }
 
+/* Our LLVM has no dead_on_return with a size, so it is held as a string. */
+static void add_dead_object(ModuleLowering *ml, LLVMValueRef holder, const ClassInfo *info) {
+    static const char name[] = "dead_on_return";
+    const char *size = arena_printf(ml->arena, "%" PRIu64, info->data_size);
+    if (!info->is_empty && info->data_size)
+        ir_add_attribute(holder, 1,
+                         LLVMCreateStringAttribute(ml->ir->context, name, (unsigned)strlen(name),
+                                                   size, (unsigned)strlen(size)));
+}
+
 void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
                           const FunctionDecl *function) {
     if (function && function->member.base_symbol && LLVMIsAFunction(holder) &&
         !type_is_void(signature->result.type))
         add(ml, holder, 1, "returned", 0);
+    if (function && function->member.kind == MEMBER_DESTRUCTOR &&
+        ml->edition->destructors_kill_objects)
+        add_dead_object(ml, holder, function->params.items[0]->type->pointee->record->cxx);
     const SignatureEntry *result = &signature->result;
     bool is_extern_c =
         function && string_equal(function->symbol, function->name) && !function_is_main(function);

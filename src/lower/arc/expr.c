@@ -54,7 +54,8 @@ static Yield load_for_keeping(Lowering *lw, const Expr *source) {
     if (source->kind == EXPR_ASSIGN && is_weak && !qualifiers.is_volatile)
         return borrowed(lower_scalar(lw, source)); /* what the store returned */
     LValue lvalue = lower_lvalue(lw, source);
-    if (qualifiers.ownership == OWNERSHIP_STRONG && !qualifiers.is_const && is_expiring(source)) {
+    if (qualifiers.ownership == OWNERSHIP_STRONG && !qualifiers.is_const &&
+        is_expiring(lw, source)) {
         Owned moved = {load_scalar(lw, lvalue)};
         store_scalar(lw, ir_const_null(moved.value.type), lvalue);
         return owned(moved);

@@ -99,6 +99,8 @@ static Address load_reference(Lowering *lw, Address field, const Type *type) {
     IrValue pointer = ir_load(lw->b, field, "");
     tbaa_tag(ml, pointer.ref, tbaa_of_type(ml, type_pointer_to(ml->unit->types, type)));
     Address object = address_of_pointee(lw, pointer, type);
+    if (lw->edition->omits_reference_metadata)
+        return object;
     ir_set_metadata(lw->ir, pointer.ref, "nonnull", NULL);
     if (object.alignment > 1) {
         LLVMMetadataRef bytes =

@@ -92,7 +92,9 @@ static void call_entry_point(Lowering *lw, const char *name, const IrValue *argu
                                                            .param_count = count,
                                                            .has_prototype = true});
     IrCallee callee = {ir_find_symbol(ml->ir, name), lower_type(ml, type)};
-    if (lw->edition->bare_block_entry_points)
+    if (lw->edition->bare_block_entry_points && block_runtime_is_dll(ml) && !callee.pointer.ref)
+        callee = ir_add_function(lw->ir, name, callee.type);
+    else if (lw->edition->bare_block_entry_points)
         callee = runtime_function(ml, name, callee.type);
     else if (!callee.pointer.ref)
         callee.pointer = declare_entry_point(ml, name, type);

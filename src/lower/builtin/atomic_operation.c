@@ -158,6 +158,10 @@ static void lower_operands(Lowering *lw, AtomicOperation *operation) {
 static Address as_operand_type(Lowering *lw, const AtomicOperation *operation, Address address) {
     if (type_is_floating(operation->type) && operation->op != LLVMAtomicRMWBinOpXchg)
         return address;
+    bool is_plain = operation->type->kind == TYPE_POINTER ||
+                    (type_is_floating(operation->type) && operation->action != COMPARE);
+    if (is_plain && lw->edition->atomic_builtins_keep_types)
+        return address;
     return ir_address_as(lw->b, address, ir_integer(lw->ir, (unsigned)operation->type->size * 8));
 }
 

@@ -11,7 +11,8 @@ static bool takes_pointer(LLVMValueRef call) {
 static RValue call_setting_errno(const BuiltinCall *call) {
     ModuleLowering *ml = call->lw->module;
     RValue result = builtin_call_library(call);
-    if (ml->options->math_errno && LLVMIsACallInst(result.scalar.ref) &&
+    bool is_tagged = !ml->edition->omits_errno_tags && !ml->edition->gives_errno_a_struct;
+    if (is_tagged && ml->options->math_errno && LLVMIsACallInst(result.scalar.ref) &&
         !takes_pointer(result.scalar.ref))
         tbaa_tag(ml, result.scalar.ref, tbaa_of_type(ml, type_builtin(ml->unit->types, TYPE_INT)));
     return result;

@@ -57,8 +57,10 @@ static IrValue load_vector(Lowering *lw, LValue source) {
         return vector;
     }
     source.address = ir_address_as(lw->b, source.address, ir_vector(lw->ir, type->element, 4));
-    return pick_lanes(lw, load_whole(lw, source, "loadVecN"), mask_of(lw, new_lanes(lw, 3), 3),
-                      "extractVec");
+    return pick_lanes(
+        lw,
+        load_whole(lw, source, lw->edition->names_loaded_vector_by_lanes ? "loadVec4" : "loadVecN"),
+        mask_of(lw, new_lanes(lw, 3), 3), "extractVec");
 }
 
 IrValue vector_load(Lowering *lw, LValue source) {
@@ -93,9 +95,11 @@ static IrValue merge_swizzle(Lowering *lw, IrValue vector, IrValue value, IrValu
 
 void vector_store(Lowering *lw, IrValue value, LValue target) {
     if (target.kind == LVALUE_SIMPLE) {
-        int64_t widened[] = {0, 1, 2, lw->edition->widens_vectors_with_any_lane ? ANY_LANE : 3};
+        bool has_any_lane = lw->edition->widens_vectors_with_any_lane;
+        int64_t widened[] = {0, 1, 2, has_any_lane ? ANY_LANE : 3};
         if (value.type->count == 3)
-            value = ir_shuffle(lw->b, value, ir_const_undef(value.type),
+            value = ir_shuffle(lw->b, value,
+                               (has_any_lane ? ir_const_poison : ir_const_undef)(value.type),
                                mask_of(lw, widened, COUNT(widened)), "extractVec");
         tbaa_tag(lw->module, store_whole(lw, value, target), target.tbaa);
         return;

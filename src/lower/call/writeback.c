@@ -72,7 +72,8 @@ static void copy_in_unless(Lowering *lw, struct Writeback *writeback, IrValue is
     if (writeback->lent.ref) {
         IrValue phi = ir_phi(b, writeback->lent.type, "icr.to-use");
         ir_add_incoming(phi, writeback->lent, copy);
-        ir_add_incoming(phi, ir_const_poison(phi.type), origin);
+        ir_add_incoming(
+            phi, (lw->edition->lends_undef ? ir_const_undef : ir_const_poison)(phi.type), origin);
         writeback->lent = phi;
     }
     conditional_end(lw, &conditional);

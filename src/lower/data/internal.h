@@ -35,6 +35,7 @@ static inline Folding folding_in(const ConstantContext *context) {
             .reads_nothing_through_added_const = edition->reads_nothing_through_added_const,
             .settles_constant_p_at_once = edition->settles_constant_p_at_once,
             .denies_constant_pointers = edition->denies_constant_pointers,
+            .compares_no_literals = edition->compares_no_literals,
         };
     return folding;
 }

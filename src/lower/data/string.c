@@ -61,6 +61,7 @@ static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t c
     if (string_equal(value_name(address.pointer.ref), name)) {
         LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);
         ir_set_own_comdat(ml->ir, address.pointer.ref);
+        ir_set_dso_local(ml->ir, address.pointer.ref);
     }
     return address;
 }

@@ -82,6 +82,8 @@ IrValue scalar_to_memory(Lowering *lw, IrValue value, const Type *type) {
 IrValue scalar_from_memory(Lowering *lw, IrValue value, const Type *type) {
     if (!is_stored_as_byte(type))
         return value;
+    if (lw->edition->tests_loaded_bools && !is_optimizing(lw->module))
+        return ir_test_not_null(lw->b, value, "loadedv");
     return ir_cast(lw->b, LLVMTrunc, value, lw->ir->i1,
                    lw->edition->old_bool_names ? "tobool" : "loadedv");
 }

@@ -285,12 +285,25 @@ static void start_temporary_lifetime(Lowering *lw, Address address, const Type *
     }
 }
 
-bool is_expiring(const Expr *lvalue) {
+static bool leaves_in_place(const Lowering *lw) {
+    return lw->edition->materializes_no_temporaries && !is_lowering_cxx(lw->module);
+}
+
+static const Expr *whole_object(const Expr *lvalue) {
     if (lvalue->kind == EXPR_OPAQUE && lvalue->is_lvalue && lvalue->opaque.source)
         lvalue = lvalue->opaque.source;
     while (lvalue->kind == EXPR_MEMBER && !lvalue->member.is_arrow && !lvalue->is_xvalue)
         lvalue = lvalue->member.base;
-    return lvalue->kind == EXPR_TEMPORARY || lvalue->is_xvalue;
+    return lvalue;
+}
+
+bool is_member_of_value(const Lowering *lw, const Expr *lvalue) {
+    return leaves_in_place(lw) && whole_object(lvalue)->kind == EXPR_TEMPORARY;
+}
+
+bool is_expiring(const Lowering *lw, const Expr *lvalue) {
+    const Expr *whole = whole_object(lvalue);
+    return (whole->kind == EXPR_TEMPORARY && !leaves_in_place(lw)) || whole->is_xvalue;
 }
 
 LValue materialize(Lowering *lw, const Expr *value) {
@@ -308,7 +321,7 @@ LValue materialize(Lowering *lw, const Expr *value) {
 static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
     if (type_evaluation_kind(expr->type) != EVALUATION_AGGREGATE)
         refuse_expr(lw, expr, "an lvalue");
-    if (expr->kind == EXPR_PSEUDO_OBJECT && lw->edition->leaves_temporaries_to_calls)
+    if (expr->kind == EXPR_PSEUDO_OBJECT && leaves_in_place(lw))
         return lower_pseudo_object_in_place(lw, expr);
     RValue value;
     if (expr->kind == EXPR_CALL) {
@@ -380,8 +393,8 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     case EXPR_TEMPORARY:
         if (expr->is_xvalue || expr->extended_by)
             return cxx_materialize_temporary(lw, expr);
-        return lw->edition->materializes_no_temporaries ? lower_lvalue(lw, expr->operand)
-                                                        : materialize(lw, expr->operand);
+        return leaves_in_place(lw) ? lower_lvalue(lw, expr->operand)
+                                   : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);
     case EXPR_CLEANUPS: return lower_lvalue_with_cleanups(lw, expr);
     case EXPR_ASSIGN:

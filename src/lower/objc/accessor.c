@@ -189,7 +189,9 @@ static void get_atomic_word(const Accessor *a) {
     word = ptrauth_authenticate(lw, stored_kind(a), word, ivar);
     const IrType *result = lower_type(lw->module, lw->result_type);
     uint64_t result_bits = LLVMSizeOfTypeInBits(lw->ir->layout, result->llvm);
-    if (result_bits < word.type->count)
+    if (result_bits == 1 && lw->edition->tests_loaded_bools && !is_optimizing(lw->module))
+        word = ir_test_not_null(lw->b, word, "");
+    else if (result_bits < word.type->count)
         word = ir_cast(lw->b, LLVMTrunc, word, ir_integer(lw->ir, result_bits), "");
     ir_store(lw->b, word, ir_address_as(lw->b, lw->return_slot, word.type));
     lw->autoreleases_result = false;

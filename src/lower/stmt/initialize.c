@@ -58,9 +58,9 @@ static const Expr *weak_source(const Expr *expr) {
 static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target,
                             bool is_cleared) {
     Reason reason = initial_value(lw, variable);
-    if (!is_cleared && weak_source(init) && !lw->edition->initializes_weak_by_load) {
-        const Expr *source = weak_source(init);
-        (is_expiring(source) ? arc_move_weak : arc_copy_weak)(
+    const Expr *source = is_cleared ? NULL : weak_source(init);
+    if (source && !lw->edition->initializes_weak_by_load && !is_member_of_value(lw, source)) {
+        (is_expiring(lw, source) ? arc_move_weak : arc_copy_weak)(
             lw, target.address, lower_lvalue(lw, source).address, reason);
         return;
     }

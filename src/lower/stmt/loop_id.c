@@ -36,8 +36,12 @@ static Properties follow_up_of(const Properties *properties, const char *name) {
 
 static void add_follow_up(Properties *properties, const Properties *next) {
     Ir *ir = properties->ir;
-    vec_push(ir->arena, &properties->list,
-             ir_metadata_node(ir, next->list.items, next->list.count));
+    IrMetadataVec list = next->list;
+    if (ir->edition->follow_ups_are_loops) {
+        list.items[1] = ir_metadata_unique_node(ir, list.items + 1, list.count - 1);
+        list.count = 2;
+    }
+    vec_push(ir->arena, &properties->list, ir_metadata_node(ir, list.items, list.count));
 }
 
 static bool is_unrolled(const LoopHints *hints) {

@@ -206,6 +206,8 @@ static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
     else if (!ir_block_is_placed(fallback))
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(fallback), LLVMBasicBlockAsValue(exit.block));
     scope_exit(lw, &scope);
+    if (lw->edition->places_switch_exit_last)
+        ir_jump(b, exit.block);
     ir_enter_block_if_reached(b, exit.block);
 }
 

@@ -2,6 +2,7 @@
  * the compiler. LLVM-C cannot set all of its fields, so it is parsed from text. */
 #include "ir/module.h"
 #include "lower/symbol/table.h"
+#include "support/file.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -29,6 +30,9 @@ static const char *main_file_path(ModuleLowering *ml) {
 static void append_file(ModuleLowering *ml, Text *text) {
     const char *path = main_file_path(ml);
     const char *directory = ml->options->debug_directory ? ml->options->debug_directory : "";
+    if (!*directory && ml->edition->names_working_directory)
+        directory =
+            file_real_path(ml->arena, ml->options->directory ? ml->options->directory : ".");
     text_append(text, "!1 = !DIFile(");
     append_quoted(text, "filename", path);
     append_quoted(text, ", directory", directory);
@@ -43,7 +47,9 @@ static const char *language_name(const CompileOptions *options) {
 
 static const char *module_text(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
-    const char *producer = ml->unit->parser_version;
+    const char *producer = ml->edition->has_another_llvm
+                               ? arena_printf(ml->arena, "clang version %s", ml->edition->name)
+                               : ml->unit->parser_version;
     Text text = text_new(ml->arena);
     text_printf(&text,
                 "!llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!2}\n"

@@ -126,6 +126,6 @@ void symbol_settle_locality(ModuleLowering *ml, LLVMValueRef symbol) {
     if (!is_dso_local(ml->options, symbol))
         return;
     LLVMDLLStorageClass storage = LLVMGetDLLStorageClass(symbol);
-    ir_set_dso_local(symbol); /* which resets the storage class */
+    ir_set_dso_local(ml->ir, symbol); /* which resets the storage class */
     LLVMSetDLLStorageClass(symbol, storage);
 }

@@ -2,6 +2,8 @@
 #include "lower/symbol/table.h"
 #include "lower/tbaa.h"
 
+#include <string.h>
+
 enum { MAX_COFF_TLS_ALIGNMENT = 65536 }; /* in bits */
 
 struct Symbols *symbols_of(ModuleLowering *ml) {
@@ -79,14 +81,31 @@ static void replace_declarations(ModuleLowering *ml) {
     }
 }
 
+/* None of them is on, as we refuse pointer authentication for ELF. */
+static void add_elf_signing_flags(ModuleLowering *ml) {
+    enum { PLATFORM_LLVM_LINUX = 0x10000002 };
+    add_flag(ml, IR_FLAG_ERROR, "ptrauth-elf-got", 0);
+    add_flag(ml, IR_FLAG_ERROR, "ptrauth-init-fini", 0);
+    add_flag(ml, IR_FLAG_ERROR, "ptrauth-init-fini-address-discrimination", 0);
+    if (ml->options->target.os != OS_LINUX)
+        return;
+    add_flag(ml, IR_FLAG_ERROR, "ptrauth-sign-personality", 0);
+    add_flag(ml, IR_FLAG_ERROR, "aarch64-elf-pauthabi-platform", PLATFORM_LLVM_LINUX);
+    add_flag(ml, IR_FLAG_ERROR, "aarch64-elf-pauthabi-version", 0);
+}
+
 static void add_flags(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
     bool is_windows = options->target.os == OS_WINDOWS;
-    if (is_windows)
+    if (is_windows && !ml->edition->omits_windows_compile_unit)
         symbol_add_compile_unit(ml);
-    add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
+    if (!ml->edition->omits_usual_wchar_size)
+        add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);
+    if (ml->edition->states_elf_signing && options->target.arch == ARCH_ARM64 &&
+        options->target.object_format == OBJECT_ELF)
+        add_elf_signing_flags(ml);
     add_flag_if_set(ml, ml->edition->merges_pic_level_by_maximum ? IR_FLAG_MAX : IR_FLAG_MIN,
                     "PIC Level", options->pic_level);
     add_flag_if_set(ml, IR_FLAG_MAX, "PIE Level", options->pie ? options->pic_level : 0);
@@ -110,6 +129,10 @@ void symbol_finish_module(ModuleLowering *ml) {
     emit_used_list(ml, "llvm.used", &symbols_of(ml)->used);
     emit_used_list(ml, "llvm.compiler.used", &symbols_of(ml)->compiler_used);
     replace_declarations(ml);
+    symbol_restate_intrinsics(ml);
+    if (ml->edition->lists_no_linker_options && ml->options->cxx_year >= 2020)
+        LLVMGetOrInsertNamedMetadata(ml->ir->module, "llvm.linker.options",
+                                     strlen("llvm.linker.options"));
     add_flags(ml);
     add_identification(ml->ir);
     tbaa_finish_module(ml);

@@ -68,6 +68,7 @@ void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function);
 void symbol_state_vector_widths(ModuleLowering *ml);
 
 /* Adds Windows' compile unit and its module flag (compile_unit.c). */
+void symbol_restate_intrinsics(ModuleLowering *ml);
 void symbol_add_compile_unit(ModuleLowering *ml);
 
 /* Lists the constructors and destructors, or registers the latter with atexit (structors.c). */

@@ -77,7 +77,7 @@ static bool may_alias(const Type *type) {
 }
 
 static LLVMMetadataRef any_pointer_node(ModuleLowering *ml, unsigned depth) {
-    if (depth == 1)
+    if (depth == 1 || ml->edition->merges_pointer_depths)
         return child_node(ml, "any pointer", cache_of(ml)->character);
     return child_node(ml, arena_printf(ml->arena, "any p%u pointer", depth),
                       any_pointer_node(ml, depth - 1));
@@ -85,7 +85,7 @@ static LLVMMetadataRef any_pointer_node(ModuleLowering *ml, unsigned depth) {
 
 /* Pointers are told apart by their depth and by what they finally lead to, if that has a name. */
 static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
-    if (!ml->options->pointer_tbaa)
+    if (!ml->options->pointer_tbaa || ml->edition->merges_pointer_types)
         return any_pointer_node(ml, 1);
     unsigned depth = 0;
     for (; type->kind == TYPE_POINTER; depth++)
@@ -239,8 +239,10 @@ void tbaa_tag_copy(ModuleLowering *ml, LLVMValueRef memcpy_call, const Type *typ
 }
 
 void tbaa_finish_module(ModuleLowering *ml) {
-    if (!ml->options->strict_aliasing)
+    if (!ml->options->strict_aliasing || ml->edition->omits_errno_aliasing)
         return;
-    LLVMMetadataRef tag = scalar_tag(ml, type_node(ml, type_builtin(ml->unit->types, TYPE_INT)));
-    ir_add_named_metadata(ml->ir, "llvm.errno.tbaa", tag);
+    LLVMMetadataRef integer = type_node(ml, type_builtin(ml->unit->types, TYPE_INT));
+    LLVMMetadataRef base =
+        ml->edition->gives_errno_a_struct ? child_node(ml, "__libc_errno", integer) : integer;
+    ir_add_named_metadata(ml->ir, "llvm.errno.tbaa", triple(ml, base, integer, 0));
 }

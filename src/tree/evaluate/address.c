@@ -189,6 +189,17 @@ static bool subtract(const Expr *expr, ConstantAddress a, ConstantAddress b, Con
            yield_integer(expr->type, ((__int128)a.offset - b.offset) / step.offset, out);
 }
 
+static bool is_literal(const Expr *base) {
+    return base->kind != EXPR_VARIABLE && base->kind != EXPR_FUNCTION;
+}
+
+bool address_involves_literal(Constant left, Constant right) {
+    if (left.kind != CONSTANT_ADDRESS || right.kind != CONSTANT_ADDRESS)
+        return false;
+    const Expr *a = left.address.base, *b = right.address.base;
+    return a && b && !same_base(a, b) && (is_literal(a) || is_literal(b));
+}
+
 /* Pointers to objects and blocks are never compared. */
 bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out) {
     BinaryOp op = expr->binary.op;

@@ -66,6 +66,8 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place);
 bool fold_pointer(Evaluator *ev, const Expr *pointer, ConstantAddress *address);
 /* An operator with an address among its operands. */
 bool address_operate(const Expr *expr, Constant left, Constant right, Constant *out);
+/* Whether they are the addresses of two objects, of which one has no name. */
+bool address_involves_literal(Constant left, Constant right);
 bool address_truth(ConstantAddress address, bool *value);
 bool address_is_static(ConstantAddress address);
 /* 0 if it is not known. */

@@ -234,7 +234,9 @@ static bool fold_binary(Evaluator *ev, const Expr *expr, Constant *out) {
         left.kind == CONSTANT_LABEL_DIFFERENCE || right.kind == CONSTANT_LABEL_DIFFERENCE)
         return false;
     if (left.kind == CONSTANT_ADDRESS || right.kind == CONSTANT_ADDRESS)
-        return address_operate(expr, left, right, out);
+        return !(ev->folding.limits.compares_no_literals && is_comparison(expr->binary.op) &&
+                 address_involves_literal(left, right)) &&
+               address_operate(expr, left, right, out);
     if (left.kind == CONSTANT_COMPLEX || right.kind == CONSTANT_COMPLEX)
         return complex_operate(ev, expr, left, right, out);
     const Type *type = value_type(expr->binary.left->type);

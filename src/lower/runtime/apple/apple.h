@@ -21,6 +21,7 @@ typedef struct {
 
 typedef enum {
     STRING_CLASS_NAME,
+    STRING_LAYOUT,
     STRING_METHOD_NAME,
     STRING_METHOD_TYPE,
     STRING_PROPERTY,

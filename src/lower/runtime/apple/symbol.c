@@ -49,6 +49,7 @@ static const struct {
     const char *symbol, *section;
 } string_kinds[STRING_KIND_COUNT] = {
     [STRING_CLASS_NAME] = {"OBJC_CLASS_NAME_", "__TEXT,__objc_classname,cstring_literals"},
+    [STRING_LAYOUT] = {"OBJC_LAYOUT_BITMAP_", "__TEXT,__cstring,cstring_literals"},
     [STRING_METHOD_NAME] = {"OBJC_METH_VAR_NAME_", "__TEXT,__objc_methname,cstring_literals"},
     [STRING_METHOD_TYPE] = {"OBJC_METH_VAR_TYPE_", "__TEXT,__objc_methtype,cstring_literals"},
     [STRING_PROPERTY] = {"OBJC_PROP_NAME_ATTR_", "__TEXT,__objc_methname,cstring_literals"},
@@ -85,7 +86,8 @@ IrValue apple_string(ModuleLowering *ml, StringKind kind, const char *string) {
 }
 
 IrValue apple_layout_string(ModuleLowering *ml, const char *bytes, size_t length) {
-    return add_string(ml, STRING_CLASS_NAME, bytes, length);
+    StringKind kind = ml->edition->names_layout_strings ? STRING_LAYOUT : STRING_CLASS_NAME;
+    return add_string(ml, kind, bytes, length);
 }
 
 static IrValue add_string_object(ModuleLowering *ml, const StringValue *string) {
@@ -149,5 +151,5 @@ bool apple_layout_is_fixed(ModuleLowering *ml, const ClassDecl *interface) {
          interface = interface->superclass)
         if (!objc_implementation_is_known(ml, interface))
             return false;
-    return true;
+    return interface || !ml->edition->fixes_layout_only_under_nsobject;
 }

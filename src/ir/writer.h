@@ -1,7 +1,7 @@
-/* Prints a module in the typed-pointer dialect of LLVM 3.7 to 6, from the types that the
- * builder noted: pointees, bitcasts, and the intrinsics and attributes of that time. */
-#ifndef IR_TYPED_WRITER_H
-#define IR_TYPED_WRITER_H
+/* Prints a module in the dialect of its edition: the syntax, the intrinsics and the attributes of
+ * that release's LLVM. Typed pointers are printed from the types that the builder noted. */
+#ifndef IR_WRITER_H
+#define IR_WRITER_H
 
 #include "ir/type.h"
 #include "support/text.h"
@@ -12,6 +12,6 @@ typedef struct {
     LLVMValueRef function; /* where it is; NULL outside functions */
 } Inexpressible;
 
-Inexpressible ir_write_typed(Ir *ir, Text *out);
+Inexpressible ir_write(Ir *ir, Text *out);
 
 #endif

@@ -6,7 +6,7 @@
  *   that the inner one ends in by less than that array's length.
  * - An index beyond its array is carried into the index before it, unless that selects a field.
  * - A GEP that stays within its global is inbounds. */
-#include "ir/typed/writer.h"
+#include "ir/writer/parts.h"
 
 /* `base` alone if there are no indices. */
 typedef struct {
@@ -34,7 +34,7 @@ static Path path_as_built(Writer *w, LLVMValueRef gep) {
     Path path = {.base = {LLVMGetOperand(gep, 0), ir_pointer_to(w->ir, gep_source(w, gep))},
                  .is_in_bounds = LLVMIsInBounds(gep)};
     for (int i = ir_is_idle_gep(gep) ? 2 : 1; i < LLVMGetNumOperands(gep); i++)
-        vec_push(w->ir->arena, &path.indices, at_own_type(w, LLVMGetOperand(gep, (unsigned)i)));
+        vec_push(w->arena, &path.indices, at_own_type(w, LLVMGetOperand(gep, (unsigned)i)));
     return path;
 }
 
@@ -52,6 +52,8 @@ static const IrType *reached_by(const Path *path, size_t count) {
 }
 
 IrValue at_own_type(Writer *w, LLVMValueRef constant) {
+    if (!w->dialect->typed_pointers)
+        return (IrValue){constant, type_of(w, constant)};
     if (LLVMIsAGlobalValue(constant))
         return (IrValue){constant, ir_pointer_to(w->ir, symbol_contents(w, constant))};
     if (!is_gep(constant))
@@ -120,11 +122,11 @@ static Path path_of_conversion(Writer *w, IrValue value) {
     Path path = {.base = at_own_type(w, value.ref), .is_in_bounds = true};
     const IrType *reached = path.base.type->element;
     IrValue zero = ir_const_null(w->ir->i32);
-    vec_push(w->ir->arena, &path.indices, zero);
+    vec_push(w->arena, &path.indices, zero);
     while (reached != value.type->element &&
            (reached->kind == IR_ARRAY || (reached->kind == IR_STRUCT && reached->count))) {
         reached = ir_member_type(reached, 0);
-        vec_push(w->ir->arena, &path.indices, zero);
+        vec_push(w->arena, &path.indices, zero);
     }
     return reached == value.type->element && path.indices.count > 1 ? path : (Path){.base = value};
 }
@@ -141,7 +143,7 @@ static Path fold(Writer *w, IrValue value) {
         if (!ir_is_null(first))
             vec_last(&inner.indices) = add_indices(w, vec_last(&inner.indices), first);
         for (size_t i = 1; i < path.indices.count; i++)
-            vec_push(w->ir->arena, &inner.indices, path.indices.items[i]);
+            vec_push(w->arena, &inner.indices, path.indices.items[i]);
         inner.is_in_bounds &= path.is_in_bounds;
         path = inner;
     }
@@ -151,13 +153,13 @@ static Path fold(Writer *w, IrValue value) {
 }
 
 bool is_derived_address(Writer *w, IrValue constant) {
-    return is_gep(constant.ref) || is_converted(w, constant);
+    return w->dialect->typed_pointers && (is_gep(constant.ref) || is_converted(w, constant));
 }
 
 void write_derived_address(Writer *w, IrValue constant) {
     Path path = fold(w, constant);
     if (path.indices.count) {
-        put(w, "getelementptr %s(", path.is_in_bounds ? "inbounds " : "");
+        put(w, path.is_in_bounds ? "getelementptr inbounds (" : "getelementptr (");
         write_type(w, path.base.type->element);
         put(w, ", ");
         write_typed_value(w, path.base);

@@ -1,0 +1,29 @@
+/* LLVM gives an intrinsic its attributes, and another release's LLVM gives it others. */
+#include "lower/symbol/table.h"
+#include "support/text.h"
+
+#include <string.h>
+
+static void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, index,
+                                   LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static void restate(ModuleLowering *ml, LLVMValueRef intrinsic, const char *name) {
+    const Edition *edition = ml->edition;
+    if (edition->lacks_nocreateundeforpoison)
+        remove_attribute(intrinsic, IR_FUNCTION_ATTRIBUTES, "nocreateundeforpoison");
+    if (string_starts_with(name, "mem") && edition->block_moves_are_nosync)
+        ir_add_function_attribute(ml->ir, intrinsic, "nosync");
+    if (string_starts_with(name, "memcpy") && edition->block_moves_take_alignment) {
+        remove_attribute(intrinsic, 1, "noalias");
+        remove_attribute(intrinsic, 2, "noalias");
+    }
+}
+
+void symbol_restate_intrinsics(ModuleLowering *ml) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(ml->ir->module); function;
+         function = LLVMGetNextFunction(function))
+        if (LLVMGetIntrinsicID(function))
+            restate(ml, function, value_name(function) + strlen("llvm."));
+}
