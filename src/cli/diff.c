@@ -198,6 +198,8 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     if (!has_sides && !ir_files)
         return status;
     run.problems = sources.problems = batch.problems = json_array();
+    if (run.sides[0].kind != SIDE_EDITION && run.sides[1].kind != SIDE_EDITION)
+        sources.compiler = run.sides[!run.sides[0].compiler].compiler;
     if (ir_files)
         vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});
     else

@@ -34,6 +34,7 @@ static int run_report(Arena *arena, int argc, char **argv) {
     if (!sources_choose_side(arena, &report_command, &side, &request.side))
         return STATUS_ERROR;
     request.worker_count = reduce_limit_workers(request.worker_count);
+    sources.compiler = request.side.compiler;
     Status status = sources_plan(arena, &report_command, &sources, &arguments, &plan);
     if (!plan.jobs.count)
         return status;

@@ -127,6 +127,7 @@ static int run_run(Arena *arena, int argc, char **argv) {
     if (!sources_choose_side(arena, &run_command, side, &runs.side))
         return STATUS_ERROR;
     sources->keeps_debug_info = side->compiler != NULL;
+    sources->compiler = runs.side.compiler;
     sources->takes_ir = !side->compiler && !side->edition && !arguments->has_trailing;
     if (!arguments->operands.count && !sources->database)
         return command_usage_error(&run_command, "no input file");

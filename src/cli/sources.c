@@ -70,6 +70,7 @@ Status sources_plan(Arena *arena, const Command *command, const SourceOptions *s
         .scope = sources->scope,
         .database = sources->database,
         .keeps_debug_info = sources->keeps_debug_info,
+        .compiler = sources->compiler,
         .gnustep_foundation = sources->foundation != NULL,
     };
     if (!request.files.count && !request.database)

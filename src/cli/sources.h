@@ -12,6 +12,7 @@ typedef struct {
     bool without_config;
     bool takes_ir;         /* from a folder, where no option is about compiling */
     bool keeps_debug_info; /* since only a compiler makes the IR */
+    Compiler *compiler;    /* likewise: the one whose driver says what the flags mean */
     json_t *problems;      /* an array for report_problems, or NULL */
 } SourceOptions;
 

@@ -6,7 +6,6 @@
 #include "support/path.h"
 #include "support/terminal.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -23,24 +22,11 @@ typedef struct {
     json_t *files, *problems;
 } VerifyRun;
 
-/* AddressSanitizer moves a function's locals into a frame of its own, where we lose track of them.
- */
-static bool sanitizes_addresses(const CompileJob *job) {
-    bool does = false;
-    for (size_t i = 0; i < job->flags.count; i++)
-        if (!fnmatch("-f?(no-)sanitize=*@(address|all)*", job->flags.items[i], FNM_EXTMATCH))
-            does = !string_starts_with(job->flags.items[i], "-fno-");
-    return does;
-}
-
 static Status judge_file(void *context, Arena *arena, const CompileJob *job, Diagnostics *diags,
                          Text *result) {
     VerifyRun *run = context;
     Verification verification;
-    if (sanitizes_addresses(job))
-        diag_report(diags, DIAG_REFUSAL, NO_LOC,
-                    "cannot judge code under -fsanitize=address; add -- -fno-sanitize=all");
-    else if (judge_inquiry(arena, &run->inquiry, &run->plan, job, diags, &verification))
+    if (judge_inquiry(arena, &run->inquiry, &run->plan, job, diags, &verification))
         json_append(result, report_file(arena, job, &verification));
     return STATUS_OK;
 }
@@ -168,6 +154,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     if (!sources_choose_side(arena, &verify_command, &side, &run.inquiry.side))
         return STATUS_ERROR;
     sources.keeps_debug_info = side.compiler != NULL;
+    sources.compiler = run.inquiry.side.compiler;
     sources.takes_ir = !side.compiler && !side.edition && !arguments.has_trailing;
     if (!arguments.operands.count && !sources.database)
         return command_usage_error(&verify_command, "no input file");

@@ -7,7 +7,6 @@
 
 #include "compile/driver.h"
 #include "compile/driver_target.h"
-#include "compile/flag_table.h"
 #include "compile/flags.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -15,30 +14,12 @@
 
 #include <string.h>
 
-/* Each item is one flag of cc1, with its value. */
-typedef VEC(StringVec) FlagList;
-
 typedef struct {
     FlagList gained, lost;
     StringVec lost_names; /* of flags that are gone, whatever their value */
 } Effect;
 
 static const char machine_flags[] = "-target-cpu|-tune-cpu|-target-feature|-target-abi";
-
-static FlagList group_words(Arena *arena, const StringVec *words) {
-    FlagList list = {0};
-    for (size_t i = 0, count; i < words->count; i += count) {
-        Flag known;
-        size_t left = words->count - i;
-        count = flag_table_find(words->items + i, left, &known) && known.word_count <= left
-                    ? known.word_count
-                    : 1;
-        while (count < left && words->items[i + count][0] != '-')
-            count++;
-        vec_push(arena, &list, (StringVec){words->items + i, count, count});
-    }
-    return list;
-}
 
 static bool list_has(const FlagList *list, const StringVec *flag) {
     for (size_t i = 0; i < list->count; i++) {
@@ -60,13 +41,14 @@ static const char *opposite_of(Arena *arena, const char *flag) {
                                                : arena_printf(arena, "%.2sno-%s", flag, flag + 2);
 }
 
-static bool expand(Arena *arena, const StringVec *setting, const StringVec *more,
+static bool expand(const AddedFlags *added, const StringVec *setting, const StringVec *more,
                    Diagnostics *diags, StringVec *words) {
+    Arena *arena = added->arena;
     CompileJob job = {.path = "-", .dialect = FLAGS_OF_DRIVER};
     strings_append(arena, &job.flags, setting->items, setting->count);
     strings_append(arena, &job.flags, more->items, more->count);
     *words = (StringVec){0};
-    return driver_expand(arena, &job, diags, words);
+    return driver_expand(arena, added->compiler, &job, diags, words);
 }
 
 /* Not every flag has an opposite: one that the driver objects to is left out. */
@@ -81,7 +63,7 @@ static bool expand_with_opposites(const AddedFlags *added, const StringVec *sett
     }
     while (opposites.count) {
         Diagnostics objection = diag_new(arena);
-        if (expand(arena, setting, &opposites, &objection, words))
+        if (expand(added, setting, &opposites, &objection, words))
             return true;
         size_t culprit = 0;
         while (culprit + 1 < opposites.count &&
@@ -92,7 +74,7 @@ static bool expand_with_opposites(const AddedFlags *added, const StringVec *sett
         memmove((void *)(opposites.items + culprit), (const void *)(opposites.items + culprit + 1),
                 (opposites.count - culprit) * sizeof *opposites.items);
     }
-    return expand(arena, setting, &opposites, diags, words);
+    return expand(added, setting, &opposites, diags, words);
 }
 
 /* The driver flags for what in a job's cc1 words bears on the meaning of other flags. A target that
@@ -124,7 +106,7 @@ static StringVec setting_of(Arena *arena, const CompileJob *job, const StringVec
 static Effect compare_expansions(const AddedFlags *added, const StringVec *without,
                                  const StringVec *with) {
     Arena *arena = added->arena;
-    FlagList before = group_words(arena, without), after = group_words(arena, with);
+    FlagList before = flags_group(arena, without), after = flags_group(arena, with);
     bool is_retargeted =
         !string_equal(words_last_value(without, "-triple *"), words_last_value(with, "-triple *"));
     bool has_new_machine = is_retargeted || words_last_value(&added->flags, "-mcpu=*") ||
@@ -159,7 +141,7 @@ static const Effect *effect_on(AddedFlags *added, const CompileJob *job, Diagnos
     const char *key = words_join(arena, &old_setting);
     if (!map_get(&added->effects, key)) {
         StringVec new_setting = setting_of(arena, job, &added->flags), without, with;
-        if (!expand(arena, &new_setting, &added->flags, diags, &with) ||
+        if (!expand(added, &new_setting, &added->flags, diags, &with) ||
             !expand_with_opposites(added, &old_setting, diags, &without))
             return NULL;
         Effect effect = compare_expansions(added, &without, &with);
@@ -173,7 +155,7 @@ static bool add_to_cc1_words(AddedFlags *added, CompileJob *job, Diagnostics *di
     const Effect *effect = effect_on(added, job, diags);
     if (!effect)
         return false;
-    FlagList own = group_words(arena, &job->flags);
+    FlagList own = flags_group(arena, &job->flags);
     job->flags = (StringVec){0};
     for (size_t i = 0; i < own.count; i++)
         if (!list_has(&effect->lost, &own.items[i]) && !list_has(&effect->gained, &own.items[i]) &&

@@ -129,10 +129,10 @@ static void keep_shared_words(Arena *arena, const StringVec *command, StringVec 
     }
 }
 
-bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, StringVec *words) {
-    const char *clang = process_find(arena, "clang", installation_llvm_programs);
+static bool ask_driver(Arena *arena, const StringVec *driver, const CompileJob *job,
+                       Diagnostics *diags, StringVec *words) {
     StringVec command = {0};
-    vec_push(arena, &command, clang ? clang : "clang-22");
+    strings_append(arena, &command, driver->items, driver->count);
     vec_push(arena, &command, "-###");
     ProcessResult answer;
     if (!external_run(arena, &command, job, OUTPUT_IR, diags, &answer))
@@ -155,4 +155,33 @@ bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, Stri
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path},
                     "these flags ask for %zu compilations, not one", found);
     return found == 1;
+}
+
+/* Another release's builtin headers may need builtins that libclang lacks. */
+static void use_own_headers(Arena *arena, StringVec *words) {
+    const char *folder = words_last_value(words, "-resource-dir *");
+    const char *theirs = folder ? path_join(arena, folder, "include") : "";
+    for (size_t i = 0; i < words->count; i++)
+        if (string_equal(words->items[i], theirs))
+            words->items[i] = installation_builtin_headers;
+}
+
+bool driver_expand(Arena *arena, Compiler *compiler, const CompileJob *job, Diagnostics *diags,
+                   StringVec *words) {
+    Diagnostics unwanted = diag_new(arena);
+    const StringVec *driver = compiler ? external_command(compiler, job, &unwanted) : NULL;
+    if (driver && ask_driver(arena, driver, job, &unwanted, words)) {
+        use_own_headers(arena, words);
+        return true;
+    }
+    const char *clang = process_find(arena, "clang", installation_llvm_programs);
+    StringVec own = {0};
+    vec_push(arena, &own, clang ? clang : "clang-22");
+    *words = (StringVec){0};
+    if (ask_driver(arena, &own, job, driver ? &(Diagnostics){.arena = arena} : diags, words))
+        return true;
+    for (size_t i = 0; driver && i < unwanted.list.count; i++)
+        diag_report(diags, unwanted.list.items[i].kind, unwanted.list.items[i].loc, "%s",
+                    unwanted.list.items[i].message);
+    return false;
 }

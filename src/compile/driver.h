@@ -3,7 +3,7 @@
 #ifndef COMPILE_DRIVER_H
 #define COMPILE_DRIVER_H
 
-#include "compile/job.h"
+#include "compile/external.h"
 #include "support/diag.h"
 
 /* Appends the words, with the words of its file in place of each @FILE. Those files join `files`.
@@ -16,7 +16,9 @@ bool driver_read_response_files(Arena *arena, const StringVec *words, const char
 bool driver_select_flags(Arena *arena, const StringVec *words, CompileJob *job, StringVec *dropped,
                          StringVec *files, Diagnostics *diags);
 
-/* Asks clang 22's driver for the job's cc1 words, less any that name its input or output. */
-bool driver_expand(Arena *arena, const CompileJob *job, Diagnostics *diags, StringVec *words);
+/* Asks a driver for the job's cc1 words, less any that name its input or output: the compiler's, if
+ * there is one and it answers, and else clang 22's. */
+bool driver_expand(Arena *arena, Compiler *compiler, const CompileJob *job, Diagnostics *diags,
+                   StringVec *words);
 
 #endif

@@ -184,6 +184,7 @@ static void settle_optimization(FlagParser *parser) {
         unsigned speed, size;
     } levels[] = {{"-O0", 0, 0}, {"-O", 1, 0},  {"-O1", 1, 0}, {"-Og", 1, 0},
                   {"-O2", 2, 0}, {"-O3", 3, 0}, {"-Os", 2, 1}, {"-Oz", 2, 2}};
+    enum { ROW_OF_O3 = 5 };
     FlagValues *values = &parser->values;
     CompileOptions *options = &values->options;
     size_t row = 0;
@@ -191,7 +192,7 @@ static void settle_optimization(FlagParser *parser) {
         row++;
     if (row == COUNT(levels)) {
         refuse_value(parser, "flag", values->optimization);
-        return;
+        row = ROW_OF_O3; /* for reading, under -O4 or -Ofast */
     }
     options->opt_level = levels[row].speed;
     options->size_level = levels[row].size;
@@ -214,6 +215,9 @@ static void settle_runtime(FlagParser *parser) {
     if (!objc_runtime_parse(values->runtime, &options->runtime) ||
         (options->runtime.kind == OBJC_RUNTIME_GNUSTEP && options->runtime.version.major != 2))
         refuse_value(parser, "Objective-C runtime", values->runtime);
+    /* For reading, GCC's runtime is most like ObjFW's. */
+    if (string_starts_with(values->runtime, "gcc"))
+        options->runtime.kind = OBJC_RUNTIME_OBJFW;
     bool available =
         values->runtime_has_weak || objc_runtime_has(options->runtime, RUNTIME_HAS_WEAK);
     options->weak = available && (values->weak ? values->weak == STATED_ON : options->arc);
@@ -224,9 +228,8 @@ static void settle_target(FlagParser *parser) {
     CompileOptions *options = &values->options;
     Target *target = &options->target;
     const char *triple = machine_normalize_triple(parser->arena, values->triple);
-    if (!target_from_triple(parser->arena, triple, target) &&
-        !(parser->is_reading && target_resembling_triple(parser->arena, triple, target))) {
-        parser->is_reading = false; /* types have no layout without one */
+    if (!target_from_triple(parser->arena, triple, target)) {
+        *target = (Target){triple, .is_stand_in = true};
         refuse_value(parser, "target", triple);
         return;
     }
@@ -342,8 +345,31 @@ bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags,
                        options);
 }
 
+FlagList flags_group(Arena *arena, const StringVec *words) {
+    FlagList list = {0};
+    for (size_t i = 0, count; i < words->count; i += count) {
+        Flag known;
+        size_t left = words->count - i;
+        count = flag_table_find(words->items + i, left, &known) && known.word_count <= left
+                    ? known.word_count
+                    : 1;
+        while (count < left && words->items[i + count][0] != '-')
+            count++;
+        vec_push(arena, &list, (StringVec){words->items + i, count, count});
+    }
+    return list;
+}
+
 bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *diags,
-                             CompileOptions *options) {
+                             CompileOptions *options, FlagList *passed_over) {
+    FlagList flags = flags_group(arena, &(StringVec){words->items, .count = words->count - 1});
+    for (size_t i = 0; i < flags.count; i++) {
+        Flag known;
+        const StringVec *flag = &flags.items[i];
+        if (!flags_is_action(flag->items[0]) &&
+            (!flag_table_find(flag->items, flag->count, &known) || known.refusal))
+            vec_push(arena, passed_over, *flag);
+    }
     return parse_words(
         (FlagParser){.arena = arena, .diags = diags, .values = defaults, .is_reading = true}, words,
         options);

@@ -10,10 +10,17 @@
  * it is stdin. Returns false after reporting an error or a refusal. */
 bool flags_parse(Arena *arena, const StringVec *words, Diagnostics *diags, CompileOptions *options);
 
-/* The same, for one who only reads the source: what the lowering would refuse is passed over, and
- * the input is the last word. */
+/* Each item is one flag of cc1, with its value. */
+typedef VEC(StringVec) FlagList;
+
+/* A flag that is in no table has the words after it that are no flags. */
+FlagList flags_group(Arena *arena, const StringVec *words);
+
+/* As flags_parse, for compile/reading.h: nothing is refused, and the input is the last word. Flags
+ * that the parser was not given for that join `passed_over`. A target that is in no table is a
+ * stand-in that has only its triple. */
 bool flags_parse_for_reading(Arena *arena, const StringVec *words, Diagnostics *diags,
-                             CompileOptions *options);
+                             CompileOptions *options, FlagList *passed_over);
 
 /* The flags of a source that has no others: x86_64 macOS with ARC and blocks. */
 void flags_append_default(Arena *arena, StringVec *words);

@@ -49,7 +49,7 @@ void planner_add_configuration(Planner *planner, CompileJob job, JobList *jobs) 
             one.configuration =
                 arena_printf(arena, "%s%s%s", job.configuration ? job.configuration : "",
                              job.configuration ? ", " : "", architectures.items[i]);
-        AddedFlags for_architecture = {arena, .flags = own};
+        AddedFlags for_architecture = {arena, own, .compiler = planner->plan.compiler};
         if (job.dialect == FLAGS_OF_DRIVER)
             one.flags = own;
         else if (!added_flags_apply(architectures.count > 1 ? &for_architecture : &planner->added,
@@ -82,13 +82,15 @@ static bool prepare(Planner *planner) {
         planner_select_flags(planner, &request->added_flags, &user, &planner->dropped_flags);
     prefix_header_use_source(arena, &user);
     planner->plan.added_flags = user.flags;
-    planner->added = (AddedFlags){arena, .flags = user.flags};
+    planner->added = (AddedFlags){arena, user.flags, .compiler = request->compiler};
     return is_ready && (!request->gnustep_foundation ||
                         foundation_flags(arena, planner->diags, &planner->foundation_flags));
 }
 
 Plan plan_create(Arena *arena, const PlanRequest *request, Diagnostics *diags) {
-    Planner planner = {.plan = {.arena = arena}, .request = request, .diags = diags};
+    Planner planner = {.plan = {.arena = arena, .compiler = request->compiler},
+                       .request = request,
+                       .diags = diags};
     if (!prepare(&planner))
         return planner.plan;
     if (request->database)

@@ -5,7 +5,7 @@
 #ifndef COMPILE_PLAN_H
 #define COMPILE_PLAN_H
 
-#include "compile/job.h"
+#include "compile/external.h"
 #include "options/options.h"
 #include "runline/substitute.h"
 #include "support/diag.h"
@@ -24,6 +24,7 @@ typedef struct {
     PlanScope scope;
     bool gnustep_foundation;
     bool keeps_debug_info; /* for jobs that only a compiler will get */
+    Compiler *compiler;    /* if no edition will get them: its own driver expands their flags */
     const char *text;      /* of a single file that is not to be read, or NULL */
     StringVec features;    /* for RUN lines */
     Substitutions substitutions;
@@ -35,6 +36,7 @@ typedef struct {
     VEC(CompileJob) jobs;
     StringVec flag_files;  /* the database and the response files that were read */
     StringVec added_flags; /* as the user gave them, less those that choose outputs */
+    Compiler *compiler;    /* the request's */
     Map expansions;        /* by plan_flags_key, the cc1 words that the driver has given */
 } Plan;
 
@@ -52,7 +54,7 @@ bool plan_cc1_words(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics
 bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options);
 
-/* For one who only reads the source: flags that the lowering would refuse are passed over. */
+/* For one who only reads the source: see compile/reading.h. */
 bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
                               CompileOptions *options);
 

@@ -2,6 +2,7 @@
 #include "compile/driver.h"
 #include "compile/flags.h"
 #include "compile/plan.h"
+#include "compile/reading.h"
 #include "support/path.h"
 #include "support/words.h"
 
@@ -19,7 +20,7 @@ static const StringVec *expansion_of(Arena *arena, Plan *plan, const CompileJob 
     if (words)
         return words;
     words = ARENA_NEW(plan->arena, StringVec);
-    if (!driver_expand(plan->arena, job, diags, words))
+    if (!driver_expand(plan->arena, plan->compiler, job, diags, words))
         return NULL;
     map_put(plan->arena, &plan->expansions, key, words);
     return words;
@@ -60,5 +61,5 @@ bool plan_options(Arena *arena, Plan *plan, const CompileJob *job, OutputKind ki
 
 bool plan_options_for_reading(Arena *arena, Plan *plan, const CompileJob *job, Diagnostics *diags,
                               CompileOptions *options) {
-    return read_options(arena, plan, job, (StringVec){0}, flags_parse_for_reading, diags, options);
+    return read_options(arena, plan, job, (StringVec){0}, reading_options, diags, options);
 }

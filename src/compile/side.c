@@ -6,6 +6,7 @@
  * instructions that the lowering made, so that very module is handed over. */
 #include "compile/side.h"
 
+#include "compile/reading.h"
 #include "ir/newer.h"
 #include "options/edition.h"
 
@@ -134,7 +135,16 @@ static ParsedSource parse_source(Arena *arena, const Side *side, const SideReque
     if (!plan_options_for_reading(arena, request->plan, request->job, diags, options))
         return (ParsedSource){0};
     options->edition = side->edition;
-    return (ParsedSource){compile_tree(arena, options, diags), options};
+    size_t reported = diags->list.count;
+    Status status = diags->status;
+    const TranslationUnit *unit = compile_tree(arena, options, diags);
+    if (!unit) {
+        diags->list.count = reported;
+        diags->status = status;
+        reading_relax(arena, options);
+        unit = compile_tree(arena, options, diags);
+    }
+    return (ParsedSource){unit, options};
 }
 
 typedef struct {

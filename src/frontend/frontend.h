@@ -15,6 +15,12 @@ TranslationUnit *frontend_parse(Arena *arena, const CompileOptions *options, Dia
  * from the options' directory. */
 StringVec frontend_inclusions(Arena *arena, const CompileOptions *options);
 
+/* Sets the sizes and alignments of the target's types as libclang has them under these cc1 words.
+ * Returns false, and reports nothing, if it rejects the words, or if the tree cannot have such
+ * types: an int has 4 bytes, and a pointer 4 or 8. */
+bool frontend_measure_target(Arena *arena, Language language, const StringVec *words,
+                             Target *target);
+
 /* Precompiles headers under the options of one of the files, and appends a manifest. Returns NULL,
  * or why these headers cannot be shared. */
 const char *shared_headers_build(Arena *arena, const CompileOptions *options,

@@ -123,3 +123,39 @@ bool call_may_free(LLVMValueRef call, const Operation *operation) {
     return !LLVMIsAInlineAsm(LLVMGetCalledValue(call)) &&
            (!memory || LLVMGetEnumAttributeValue(memory) & WRITES_OTHER_MEMORY);
 }
+
+const char *module_obstacle(LLVMModuleRef module) {
+    static const char *const starters[] = {"__asan_init", "__hwasan_init", "__msan_init",
+                                           "__tysan_init", "__dfsan_union_load"};
+    for (size_t i = 0; i < COUNT(starters); i++)
+        if (LLVMGetNamedFunction(module, starters[i]))
+            return "a sanitizer has given it shadow memory, which cannot be followed";
+    return NULL;
+}
+
+static bool packs_words(LLVMTargetDataRef layout, LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode != LLVMTrunc && opcode != LLVMZExt)
+        return false;
+    LLVMValueRef source = LLVMGetOperand(instruction, 0);
+    LLVMValueRef wide = opcode == LLVMZExt ? instruction : source;
+    bool is_pointer = LLVMIsAPtrToIntInst(source);
+    for (LLVMUseRef use = LLVMGetFirstUse(instruction); use; use = LLVMGetNextUse(use))
+        is_pointer |= LLVMIsAIntToPtrInst(LLVMGetUser(use)) != NULL;
+    return is_pointer && LLVMStoreSizeOfType(layout, LLVMTypeOf(wide)) > LLVMPointerSize(layout);
+}
+
+const char *function_obstacle(LLVMValueRef function) {
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    if (LLVMByteOrder(layout) == LLVMBigEndian)
+        for (LLVMValueRef step = first_instruction(function); step; step = next_instruction(step))
+            if (packs_words(layout, step))
+                return "it packs a pointer into a wider big-endian integer";
+    LLVMValueRef enter = LLVMGetNamedFunction(module, "objc_exception_try_enter");
+    for (LLVMUseRef use = enter ? LLVMGetFirstUse(enter) : NULL; use; use = LLVMGetNextUse(use))
+        if (ir_is_call(LLVMGetUser(use)) &&
+            LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))) == function)
+            return "it catches exceptions with setjmp, as the fragile runtime does";
+    return module_obstacle(module);
+}

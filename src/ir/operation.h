@@ -35,4 +35,10 @@ const char *selector_of(LLVMModuleRef module, LLVMValueRef value);
 /* Whether the call has that operand bundle; `operand` gets its first operand, or NULL. */
 bool call_find_bundle(LLVMValueRef call, const char *tag, LLVMValueRef *operand);
 
+/* Why no judge can follow the module's memory, as when a sanitizer has moved its locals; or NULL.
+ */
+const char *module_obstacle(LLVMModuleRef module);
+/* The same for one function, and for the verifier, which has a few more limits than execution. */
+const char *function_obstacle(LLVMValueRef function);
+
 #endif

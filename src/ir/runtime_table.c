@@ -92,6 +92,20 @@ static const RuntimeCall intrinsics[] = {
     {"ptrauth.strip", OP_CALL, 0, CALL_RETURNS_ARGUMENT, NULL},
 };
 
+/* The names follow `__`. An atomic access has become a call, which is played no more than an
+ * unknown intrinsic is. */
+static const RuntimeCall instrumentation[] = {
+    {"tsan_atomic*", OP_CALL, 0, CALL_IS_INTRINSIC | CALL_WRITES_MEMORY, NULL},
+    {"tsan_memcpy", OP_CALL, 0, CALL_COPIES_BYTES, NULL},
+    {"tsan_memmove", OP_CALL, 0, CALL_COPIES_BYTES, NULL},
+    {"tsan_memset", OP_CALL, 0, CALL_FILLS_BYTES, NULL},
+    {"tsan_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
+    {"ubsan_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
+    {"sanitizer_cov_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
+    {"cyg_profile_func_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
+    {"llvm_profile_instrument_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
+};
+
 static RuntimeCall find_row(const RuntimeCall *rows, size_t count, const char *name,
                             unsigned traits) {
     RuntimeCall found = {.kind = OP_CALL};
@@ -115,6 +129,8 @@ RuntimeCall runtime_call_find(const char *symbol) {
     if (string_starts_with(symbol, "objc_"))
         return find_row(runtime_calls, COUNT(runtime_calls), symbol + strlen("objc_"),
                         CALL_IS_RUNTIME);
+    if (string_starts_with(symbol, "__"))
+        return find_row(instrumentation, COUNT(instrumentation), symbol + strlen("__"), 0);
     bool is_unprefixed =
         string_starts_with(symbol, "_Block_") || string_starts_with(symbol, "clang.");
     return find_row(runtime_calls, is_unprefixed ? COUNT(runtime_calls) : 0, symbol, 0);

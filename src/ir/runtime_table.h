@@ -1,5 +1,5 @@
-/* What the functions of the Objective-C and Blocks runtimes, and LLVM's intrinsics, do. Every judge
- * asks here, and none reads a meaning into a name. */
+/* What the functions of the Objective-C and Blocks runtimes, LLVM's intrinsics and the hooks of
+ * instrumentation do. Every judge asks here, and none reads a meaning into a name. */
 #ifndef IR_RUNTIME_TABLE_H
 #define IR_RUNTIME_TABLE_H
 
@@ -53,7 +53,8 @@ typedef enum {
     CALL_USES_OBJECTS = 1 << 11,  /* an intrinsic whose arguments must be alive */
     CALL_WRITES_MEMORY = 1 << 12, /* an intrinsic that does so as any function may */
     CALL_ASSUMES = 1 << 13,
-    CALL_MAY_FREE = 1 << 14, /* it may release an object, or run the program's own code */
+    CALL_MAY_FREE = 1 << 14,      /* it may release an object, or run the program's own code */
+    CALL_ONLY_OBSERVES = 1 << 15, /* a hook of a sanitizer or a profiler, which changes nothing */
 } CallTrait;
 
 typedef struct {

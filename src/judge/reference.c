@@ -8,6 +8,7 @@ bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
         return false;
     CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
     options->edition = edition_find("spec");
+    options->is_reference = true;
     options->opt_level = 1;
     options->optnone = options->discard_value_names = false;
     options->output_kind = OUTPUT_IR;

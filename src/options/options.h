@@ -159,6 +159,7 @@ typedef struct CompileOptions {
     OutputKind output_kind;
     bool bare_sret; /* with typed pointers: `sret` and `byval` without a type, as 3.7 wrote them */
     bool verbose_assembly; /* unless -fno-verbose-asm */
+    bool is_reference;     /* for a judge: any sound IR will do, where clang's is beyond us */
     bool is_last_job;      /* the process is about to end, so the module need not be freed */
     const char *output;    /* -o, or NULL */
 } CompileOptions;

@@ -146,65 +146,62 @@ static bool find_environment(Os os, ObjectFormat format, const char *name,
     return is_catalyst || string_equal(name, "simulator");
 }
 
-bool target_from_triple(Arena *arena, const char *triple, Target *target) {
-    TripleParts parts = split_triple(arena, triple);
+/* Sets the system, its version and its object format. */
+static bool read_system(const char *name, Target *target) {
     size_t row = 0;
-    while (row < COUNT(systems) && !string_starts_with(parts.os, systems[row].name))
-        row++;
-    TargetEnvironment environment;
-    if (row == COUNT(systems) ||
-        !find_environment(systems[row].os, systems[row].format, parts.environment, &environment) ||
-        !find_machine(parts.arch, systems[row].format, environment, target))
-        return false;
+    while (!string_starts_with(name, systems[row].name))
+        if (++row == COUNT(systems))
+            return false;
     /* What is no version, as in "iossimulator6.0", counts as none. */
-    if (!version_parse(parts.os + strlen(systems[row].name), &target->os_version))
+    if (!version_parse(name + strlen(systems[row].name), &target->os_version))
         target->os_version = (Version){0};
-    target->triple = arena_strdup(arena, triple);
     target->os = systems[row].os;
-    bool is_kernel_version = string_starts_with(parts.os, "darwin");
+    target->object_format = systems[row].format;
+    bool is_kernel_version = string_starts_with(name, "darwin");
     if (target->os == OS_MACOS && (is_kernel_version || !target->os_version.major))
         target->os_version = macos_of_darwin(target->os_version.major);
     return true;
 }
 
-/* A prefix comes before any that it starts with. */
-static const struct {
-    const char *prefix, *like;
-} resemblances[] = {
-    {"x86_64", "x86_64-apple-macosx"},
-    {"amd64", "x86_64-apple-macosx"},
-    {"arm64_32", "armv7k-apple-watchos"},
-    {"arm64", "arm64-apple-ios"},
-    {"aarch64", "aarch64-unknown-linux"},
-    {"riscv64", "aarch64-unknown-linux"},
-    {"powerpc64", "aarch64-unknown-linux"},
-    {"ppc64", "aarch64-unknown-linux"},
-    {"loongarch64", "aarch64-unknown-linux"},
-    {"arm", "armv7k-apple-watchos"},
-    {"thumb", "armv7k-apple-watchos"},
-    {"wasm32", "armv7k-apple-watchos"},
-    {"i386", "i386-apple-macosx"},
-    {"i586", "i386-apple-macosx"},
-    {"i686", "i386-apple-macosx"},
-};
-
-bool target_resembling_triple(Arena *arena, const char *triple, Target *target) {
-    size_t row = 0;
-    while (!string_starts_with(triple, resemblances[row].prefix))
-        if (++row == COUNT(resemblances))
-            return false;
-    TripleParts parts = split_triple(arena, triple),
-                like = split_triple(arena, resemblances[row].like);
-    if (!target_from_triple(arena,
-                            arena_printf(arena, "%s-unknown-%s%s", like.arch, parts.os,
-                                         string_equal(parts.os, "windows") ? "-msvc" : ""),
-                            target)) {
-        target_from_triple(arena, resemblances[row].like, target);
-        target->os = OS_NONE;
-        target->object_format = OBJECT_ELF;
-    }
+bool target_from_triple(Arena *arena, const char *triple, Target *target) {
+    TripleParts parts = split_triple(arena, triple);
+    Target system = {0};
+    if (!read_system(parts.os, &system) ||
+        !find_environment(system.os, system.object_format, parts.environment,
+                          &system.environment) ||
+        !find_machine(parts.arch, system.object_format, system.environment, target))
+        return false;
     target->triple = arena_strdup(arena, triple);
+    target->os = system.os;
+    target->os_version = system.os_version;
     return true;
+}
+
+static Arch nearest_architecture(const char *name) {
+    if (string_starts_with(name, "x86_64") || string_equal(name, "amd64"))
+        return ARCH_X86_64;
+    if (name[0] == 'i' && string_ends_with(name, "86"))
+        return ARCH_I386;
+    bool is_arm = string_starts_with(name, "arm") || string_starts_with(name, "thumb");
+    return is_arm && !string_starts_with(name, "arm64") ? ARCH_ARMV7K : ARCH_ARM64;
+}
+
+Target target_stand_in(Arena *arena, const char *triple, const Target *measured) {
+    TripleParts parts = split_triple(arena, triple);
+    Target target = *measured;
+    target.triple = arena_strdup(arena, triple);
+    target.is_stand_in = true;
+    target.arch = nearest_architecture(parts.arch);
+    target.os = OS_NONE;
+    target.object_format = OBJECT_ELF;
+    if (read_system(parts.os, &target))
+        find_environment(target.os, target.object_format, parts.environment, &target.environment);
+    target.max_atomic_width = 8;
+    unsigned pointer = 8 * target.pointer_size, int64 = 8 * target.int64_align,
+             long_double = 8 * target.long_double_align;
+    target.data_layout = arena_printf(arena, "e-p:%u:%u-i64:%u-i128:128-f64:%u-f80:%u-f128:%u",
+                                      pointer, pointer, int64, int64, long_double, long_double);
+    return target;
 }
 
 static const struct {

@@ -42,6 +42,7 @@ typedef struct {
     Version os_version; /* darwin10 is macOS 10.6; 10.4 for macOS, and else 0, if none is stated */
     TargetEnvironment environment;
     ObjectFormat object_format;
+    bool is_stand_in;
 
     unsigned pointer_size, long_size, wchar_size;
     unsigned int64_align; /* of long long and double, as fields */
@@ -57,9 +58,9 @@ typedef struct {
 /* Takes a normalised triple. Returns false for one that we do not support. */
 bool target_from_triple(Arena *arena, const char *triple, Target *target);
 
-/* For reading a file whose triple we do not support: a target with that triple and the sizes of a
- * machine like it. Returns false if we know of none. */
-bool target_resembling_triple(Arena *arena, const char *triple, Target *target);
+/* For reading a file whose triple we do not support: a little-endian machine with that triple,
+ * which has the sizes and alignments of `measured`. What is lowered for it is not clang's IR. */
+Target target_stand_in(Arena *arena, const char *triple, const Target *measured);
 
 /* Adjusts the limits that depend on the processor, which may be NULL, and on its features. Returns
  * false for a processor whose limits we do not know. */

@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "ir/operation.h"
 #include "verify/model/unmanaged.h"
 #include "verify/owning_classes.h"
 #include "verify/reference/reference.h"
@@ -118,7 +119,9 @@ static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef func
             : NULL;
     binder.is_mismatched = mismatch != NULL;
     bool is_unchanged = request->unchanged && map_get(request->unchanged, value_name(function));
-    Explored explored = is_unchanged ? (Explored){0} : search(verifier, &binder, program);
+    const char *obstacle = function_obstacle(function);
+    Explored explored = is_unchanged || obstacle ? (Explored){.doubt = obstacle}
+                                                 : search(verifier, &binder, program);
     doubt_owning_classes(verifier, &binder, &explored);
 
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),

@@ -111,7 +111,7 @@ static const Scenario scenarios[] = {
      "arcrepro verify -p build --with ./cc; ls build/*.gcno 2>/dev/null || cat build/words",
      0, "-g -fsanitize=null -fprofile-arcs", NULL},
     {"but AddressSanitizer's frames are not judged",
-     "arcrepro verify src/bad.m --with clang -- -fsanitize=address", 3, NULL, "cannot judge"},
+     "arcrepro verify src/bad.m --with clang -- -fsanitize=address", 3, "shadow memory", NULL},
     {"lower writes each configuration",
      "entries \"cc $arc -DFINE -c ../src/bad.m\" \"cc $arc -c ../src/bad.m\"\n"
      "arcrepro lower -p build -o ir; grep -l define ir/*", 0, "ir/bad.2.ll\n", NULL},

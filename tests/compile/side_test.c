@@ -45,7 +45,7 @@ static const struct {
 
     {"IR is taken as it is", NULL, CC1 " -O2", {.with_lines = true}, STATUS_OK, "@given", "[tree]"},
     {"IR with its source", NULL, CC1, {.with_source = true}, STATUS_OK, "[tree]", "@use"},
-    {"IR with a source that does not parse", NULL, CC1 " -Did=", {.with_source = true}, STATUS_ERROR, "error", "define"},
+    {"IR with a source that does not parse", NULL, CC1 " -Did=]", {.with_source = true}, STATUS_ERROR, "error", "define"},
     {"IR has nothing before the passes", NULL, CC1, {.before_passes = true}, STATUS_ERROR, "before LLVM's passes", "define"},
 };
 // clang-format on

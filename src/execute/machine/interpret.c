@@ -59,6 +59,9 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
         runtime_operate(m, row->kind, call);
         return;
     }
+    if (row->traits & CALL_ONLY_OBSERVES && !call->list.result.size &&
+        !find_attribute(symbol->value, LLVMAttributeFunctionIndex, "noreturn"))
+        return;
     if (!(row->traits & CALL_IS_INTRINSIC))
         object_settle_handed_back(m);
     if (symbol->is_defined)
@@ -394,6 +397,8 @@ static void note_entry(Machine *m, Code *code) {
 void machine_execute(Machine *m, Symbol *function, const Call *call) {
     Code *code = symbol_code(m->program, function);
     Frame frame = {m->frame, code, .call = call, .depth = m->frame ? m->frame->depth + 1 : 0};
+    if (m->program->obstacle)
+        machine_end(m, END_UNPLAYABLE, m->program->obstacle);
     if (frame.depth > MAX_CALL_DEPTH)
         machine_end(m, END_OUT_OF_FUEL, NULL);
     machine_spend(m, 1 + code->frame_size / REGISTERS_PER_FUEL);

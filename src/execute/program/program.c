@@ -218,6 +218,9 @@ static Program *load(Arena *arena, LLVMModuleRef module, const Declarations *dec
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
     Program *program = ARENA_BOX(arena, Program, arena, module, layout, declarations, options,
                                  .pointer_size = LLVMPointerSize(layout));
+    program->obstacle = LLVMByteOrder(LLVMGetModuleDataLayout(module)) == LLVMBigEndian
+                            ? "its target is big-endian"
+                            : module_obstacle(module);
     program->first_address = program->pointer_size < 8 ? 0x20000000 : 0x612000000000;
     program->first_address += is_scattered ? 0x01370000 : 0;
     program->is_scattered = is_scattered;

@@ -123,6 +123,7 @@ typedef struct {
     LLVMTargetDataRef layout;
     const Declarations *declarations;
     const CompileOptions *options; /* NULL without a source */
+    const char *obstacle;          /* why none of it can be run, or NULL */
     unsigned pointer_size;
     Address first_address;
     VEC(Symbol *) pages;     /* the symbol on each of the first pages */

@@ -30,7 +30,11 @@ static const Convention *choose_convention(ModuleLowering *ml) {
 static struct SignatureCache *cache_of(ModuleLowering *ml) {
     if (ml->signatures)
         return ml->signatures;
-    const Convention *convention = choose_convention(ml);
+    const Convention *convention = ml->options->target.is_stand_in ? NULL : choose_convention(ml);
+    /* These two put a struct result in memory about when most targets of their size do. */
+    if (!convention && ml->options->is_reference)
+        convention =
+            ml->options->target.pointer_size == 4 ? &convention_apcs : &convention_darwin_arm64;
     if (!convention)
         refuse(ml, ml->loc, "calls in this calling convention for %s", ml->options->target.triple);
     ml->signatures = ARENA_BOX(ml->arena, struct SignatureCache, .convention = convention);

@@ -9,21 +9,25 @@ ObjcModule *objc_module(ModuleLowering *ml) {
     return ml->objc;
 }
 
+/* NULL where we know what clang makes of the runtime on the target. */
+static const char *unknown_pairing(ObjcRuntime runtime, const Target *target) {
+    if (objc_runtime_is_apple(runtime))
+        return target->object_format == OBJECT_COFF ? "Apple's runtime on Windows" : NULL;
+    if (runtime.kind == OBJC_RUNTIME_OBJFW)
+        return target_is_msvc(target) ? "the ObjFW runtime with Microsoft's ABI" : NULL;
+    return target_is_darwin(target) || target->pointer_size != 8
+               ? "the GNUstep runtime on this target"
+               : NULL;
+}
+
 const RuntimeAbi *objc_abi(ModuleLowering *ml) {
-    ObjectFormat format = ml->options->target.object_format;
-    if (objc_runtime_is_apple(ml->options->runtime)) {
-        if (format == OBJECT_COFF)
-            refuse(ml, NO_LOC, "Objective-C for Apple's runtime on Windows");
-        return apple_runtime_abi();
-    }
-    if (ml->options->runtime.kind == OBJC_RUNTIME_OBJFW) {
-        if (target_is_msvc(&ml->options->target))
-            refuse(ml, NO_LOC, "Objective-C for the ObjFW runtime with Microsoft's ABI");
-        return objfw_runtime_abi();
-    }
-    if (format == OBJECT_MACHO || ml->options->target.pointer_size != 8)
-        refuse(ml, NO_LOC, "Objective-C for the GNUstep runtime on this target");
-    return gnustep_runtime_abi();
+    ObjcRuntime runtime = ml->options->runtime;
+    const char *unknown = unknown_pairing(runtime, &ml->options->target);
+    if (unknown && !ml->options->is_reference)
+        refuse(ml, NO_LOC, "Objective-C for %s", unknown);
+    return objc_runtime_is_apple(runtime)       ? apple_runtime_abi()
+           : runtime.kind == OBJC_RUNTIME_OBJFW ? objfw_runtime_abi()
+                                                : gnustep_runtime_abi();
 }
 
 void objc_refuse_if_lacking(ModuleLowering *ml, bool is_lacking, const char *feature) {

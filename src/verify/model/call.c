@@ -181,7 +181,7 @@ static bool call_known_function(Machine *m, const char *callee) {
         end_lifetime(m);
     else if (traits & CALL_USES_OBJECTS)
         use_arguments(m);
-    else
+    else if (!(traits & CALL_ONLY_OBSERVES))
         return traits & CALL_IS_INTRINSIC && !(traits & CALL_WRITES_MEMORY);
     return true;
 }

@@ -79,7 +79,8 @@ static IrValue add_string_object(ModuleLowering *ml, const StringValue *string) 
 
 IrValue gnustep_string_object(ModuleLowering *ml, const StringValue *string) {
     enum { LONGEST_TAGGED = 8 };
-    if (string->length <= LONGEST_TAGGED && is_ascii(string))
+    if (ml->options->target.pointer_size == 8 && string->length <= LONGEST_TAGGED &&
+        is_ascii(string))
         return tagged_string(ml->ir, string);
     return string_value_cached(ml, &gnustep(ml)->strings, string, add_string_object);
 }
