@@ -34,7 +34,7 @@ typedef struct {
     /* cc1's flags, ending in NULL. The output is IR text unless they ask for another kind; -o is
      * not followed. NULL stands for x86_64 macOS with ARC and blocks. */
     const char *const *flags;
-    const char *edition; /* "22", "3.7" or "spec"; NULL is "22" */
+    const char *edition; /* "19" to "23", "3.7" or "spec"; NULL is "22" */
 } ArcreproLowering;
 
 const char *arcrepro_version(void);

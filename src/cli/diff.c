@@ -140,6 +140,17 @@ static const char *find_conflict(const GivenSides *given, const Arguments *argum
     return NULL;
 }
 
+/* Makes the first side the edition of whoever made the second's IR. */
+static bool choose_edition(Arena *arena, DiffRun *run) {
+    const Side *other = &run->sides[1];
+    Diagnostics diags = diag_new(arena);
+    const Edition *edition = side_matching_edition(other, &diags);
+    if (edition)
+        run->sides[0] = side_of_edition(edition);
+    run->style.sides[0] = run->sides[0].name;
+    return command_report(&diags) == STATUS_OK;
+}
+
 static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_files, DiffRun *run) {
     bool has_both = true;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
@@ -152,7 +163,8 @@ static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_fil
                 sources_choose_side(arena, &diff_command, &given.options[i], &run->sides[i]);
         run->style.sides[i] = run->sides[i].name;
     }
-    return has_both;
+    bool is_automatic = given.names[0] && string_equal(given.names[0], "auto");
+    return has_both && (!is_automatic || choose_edition(arena, run));
 }
 
 static int run_diff(Arena *arena, int argc, char **argv) {
@@ -166,9 +178,12 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     const char *format = "text";
     GivenSides given = {.options[1].default_compiler = "clang-22"};
     const Option options[] = {
-        {"--from", NULL, "SIDE", "an edition or a compiler's command; the default is 22",
+        {"--from", NULL, "SIDE",
+         "an edition, a compiler's command, or auto for the edition of the other side; the default "
+         "is 22",
          .text = &given.names[0]},
-        {"--to", NULL, "SIDE", "the same; the default is clang-22", .text = &given.names[1]},
+        {"--to", NULL, "SIDE", "an edition or a compiler's command; the default is clang-22",
+         .text = &given.names[1]},
         AS_OPTION(&given.options[0], "compare this edition, in place of --from"),
         WITH_OPTION(&given.options[1], "compare with that compiler's output, in place of --to"),
         IR_OPTION(&given.options[1], "compare with this text or bitcode, in place of --to"),

@@ -25,7 +25,8 @@ typedef struct {
 #define WITH_OPTION(side, help) {"--with", NULL, "CLANG", help, .text = &(side)->compiler}
 #define AS_OPTION(side, help) {"--as", NULL, "EDITION", help, .text = &(side)->edition}
 #define IR_OPTION(side, help) {"--ir", NULL, "FILE.ll", help, .text = &(side)->ir}
-#define EDITION_OPTION(side) AS_OPTION(side, "whose output to reproduce: 22 (default), 3.7 or spec")
+#define EDITION_OPTION(side)                                                                       \
+    AS_OPTION(side, "whose output to reproduce: 19 to 23, 3.7 or spec; 22 by default")
 
 #define JOBS_OPTION(count, things)                                                                 \
     {"--jobs", "-j", "N", things " at a time; the default is one for each processor",              \

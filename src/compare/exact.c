@@ -47,6 +47,16 @@ static const char *kept_attributes(Arena *arena, const char *group) {
     return kept.data;
 }
 
+/* A compile unit names the very build that made it, as llvm.ident does. */
+static const char *without_producer(Arena *arena, const char *node) {
+    static const char field[] = ", producer: ";
+    const char *at =
+        string_starts_with(node, "distinct !DICompileUnit(") ? strstr(node, field) : NULL;
+    return at ? arena_printf(arena, "%.*s%s", (int)(at - node), node,
+                             spelling_skip_quoted(at + strlen(field)))
+              : node;
+}
+
 static void rewrite_token(Rewriter *rewriter, const char *token) {
     Listing *listing = rewriter->listing;
     Arena *arena = listing->outline.arena;
@@ -147,6 +157,8 @@ static void index_line(Listing *listing, const char *line) {
     const char *token = first_token(arena, line, sigil), *definition = right_side(line, token);
     if (sigil == '#')
         definition = kept_attributes(arena, definition);
+    if (sigil == '!')
+        definition = without_producer(arena, definition);
     if (sigil != '@' || is_local_symbol(definition))
         map_put(arena, &listing->definitions, token, definition);
 }

@@ -1,5 +1,6 @@
 #include "compile/cc1.h"
 
+#include "compile/adopt_edition.h"
 #include "compile/compile.h"
 #include "compile/driver.h"
 #include "compile/flags.h"
@@ -43,8 +44,9 @@ static void run(Arena *arena, const Cc1Request *request, Diagnostics *diags, Tex
     options.directory = request->directory;
     options.is_last_job = request->is_last_job;
     options.bare_sret = true; /* old CHECK lines expect it, though no newer LLVM reads it */
-    if (request->edition)
-        options.edition = request->edition;
+    if (!adopt_edition(request->edition ? request->edition : options.edition, NULL, diags,
+                       &options))
+        return;
     if (string_equal(options.input, "-") && !take_stdin(arena, request, diags, &options))
         return;
 

@@ -1,5 +1,6 @@
 #include "compile/driver.h"
 
+#include "compile/adopt_edition.h"
 #include "compile/external.h"
 #include "compile/flags.h"
 #include "options/installation.h"
@@ -134,8 +135,14 @@ static bool ask_driver(Arena *arena, const StringVec *driver, const CompileJob *
     StringVec command = {0};
     strings_append(arena, &command, driver->items, driver->count);
     vec_push(arena, &command, "-###");
+    CompileJob known = *job;
+    known.flags = (StringVec){0};
+    for (size_t i = 0; i < job->flags.count; i++)
+        if (!edition_flag_is_newer(job->flags.items[i]) ||
+            (i && string_equal(job->flags.items[i - 1], "-Xclang")))
+            vec_push(arena, &known.flags, job->flags.items[i]);
     ProcessResult answer;
-    if (!external_run(arena, &command, job, OUTPUT_IR, diags, &answer))
+    if (!external_run(arena, &command, &known, OUTPUT_IR, diags, &answer))
         return false;
 
     size_t found = 0;

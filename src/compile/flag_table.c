@@ -46,7 +46,7 @@ static const Row lowering_flags[] = {
 
     {"-std=*",                                      TEXT(standard)},
     {"-fms-extensions",                             SET(options.ms_extensions)},
-    {"-fms-compatibility",                          SET(options.ms_extensions)},
+    {"-fms-compatibility",                          SET(options.ms_compatibility)},
     {"-fms-volatile",                               SET(options.ms_volatile)},
     {"-fgnu89-inline",                              SET(options.gnu_inline)},
     {"-fno-builtin",                                CLEAR(options.builtins)},
@@ -138,6 +138,14 @@ static const Row pipeline_flags[] = {
     {"-mllvm -enable-objc-arc-opts=0",              CLEAR(options.arc_passes)},
     {"-vectorize-loops",                            SET(options.vectorize_loops)},
     {"-vectorize-slp",                              SET(options.vectorize_slp)},
+    {"-fobjc-msgsend-selector-stubs",             SET(options.selector_stubs)},
+    {"-fobjc-msgsend-class-selector-stubs",       SET(options.class_selector_stubs)},
+    {"-fobjc-constant-literals",                  SET(options.constant_literals.any)},
+    {"-fconstant-nsnumber-literals",              SET(options.constant_literals.numbers)},
+    {"-fconstant-nsarray-literals",               SET(options.constant_literals.arrays)},
+    {"-fconstant-nsdictionary-literals",          SET(options.constant_literals.dictionaries)},
+    {"-fobjc-direct-precondition-thunk",          SET(options.direct_precondition_thunks)},
+    {"-target-linker-version *",                  TEXT(options.linker_version)},
     {"-fverbose-asm",                               SET(options.verbose_assembly)},
     {"-fno-verbose-asm",                            CLEAR(options.verbose_assembly)},
 };
@@ -188,7 +196,7 @@ static const char *const harmless_flags[] = {
     "-debugger-tuning=*", "-fdebug-prefix-map=*", "-gno-column-info",
     "-fno-dwarf-directory-asm", "-fcoverage-compilation-dir=*", "-fcoverage-prefix-map=*",
     "-object-file-name=*", "-fbuiltin-headers-in-system-modules", "-fskip-odr-check-in-gmf",
-    "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink", "-target-linker-version *",
+    "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink",
     "-fno-lto", "-fno-unified-lto", "-stdlib=*",
     /* For C++ constructs only, which are refused. */
     "-fno-rtti", "-fno-rtti-data", "-faligned-allocation",

@@ -326,6 +326,7 @@ static bool parse_words(FlagParser parser, const StringVec *words, CompileOption
     /* An unknown flag's value would pass for an input. */
     if (parser.failed)
         return false;
+    parser.values.options.ms_extensions |= parser.values.options.ms_compatibility;
     settle_input(&parser);
     settle_standard(&parser);
     settle_optimization(&parser);

@@ -6,6 +6,7 @@
  * instructions that the lowering made, so that very module is handed over. */
 #include "compile/side.h"
 
+#include "compile/adopt_edition.h"
 #include "compile/reading.h"
 #include "ir/newer.h"
 #include "options/edition.h"
@@ -37,6 +38,21 @@ bool side_of_file(Arena *arena, const char *path, Diagnostics *diags, Side *side
     return is_read;
 }
 
+const Edition *side_matching_edition(const Side *side, Diagnostics *diags) {
+    if (side->kind == SIDE_EDITION)
+        return side->edition;
+    unsigned release = side->compiler ? external_release(side->compiler, &(CompileJob){0}, diags)
+                                      : ir_producer_release(side->ir, side->ir_length);
+    const Edition *edition = edition_of_release(release);
+    if (!edition && release)
+        diag_report(diags, DIAG_ERROR, NO_LOC, "%s names clang %u, for which there is no edition",
+                    side->name, release);
+    else if (!edition && diags->status != STATUS_ERROR)
+        diag_report(diags, DIAG_ERROR, NO_LOC,
+                    "%s names no release of LLVM's clang, so no edition can be chosen", side->name);
+    return edition;
+}
+
 bool side_options(Arena *arena, const Side *side, const SideRequest *request, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options) {
     if (request->source.unit) {
@@ -45,9 +61,11 @@ bool side_options(Arena *arena, const Side *side, const SideRequest *request, Ou
     } else if (!plan_options(arena, request->plan, request->job, kind, diags, options)) {
         return false;
     }
-    options->edition = side->edition;
     options->disable_llvm_passes |= request->before_passes;
     options->keeps_broken_module = request->allows_invalid;
+    if (!request->source.unit)
+        return adopt_edition(side->edition, request->job, diags, options);
+    options->edition = side->edition;
     return true;
 }
 

@@ -29,6 +29,9 @@ Side side_of_ir(const char *name, const char *bytes, size_t length);
 /* Reads the file now, as it may be a pipe. */
 bool side_of_file(Arena *arena, const char *path, Diagnostics *diags, Side *side);
 
+/* The edition of the release that made the side's IR, or NULL after saying why there is none. */
+const Edition *side_matching_edition(const Side *side, Diagnostics *diags);
+
 /* A source as our front end has read it. Either may be NULL. */
 typedef struct {
     const TranslationUnit *unit;

@@ -305,11 +305,12 @@ static bool choose_kinds(Campaign *campaign, const StringVec *named, Diagnostics
                         kind == FINDING_CRASH ? "no compiler is run; our own are called our-crash"
                         : kind == FINDING_DISAGREEMENT
                             ? "it is ours, so a control cannot tell"
-                            : "only clang 22's IR is compared with ours");
+                            : "only the IR of clang 19 to 23 is compared with ours");
     if (!named->count && judge->side.compiler && !judge->compares)
-        diag_report(diags, DIAG_NOTE, NO_LOC,
-                    "%s is not clang 22, so its IR is verified but not compared with ours",
-                    judge->side.name);
+        diag_report(
+            diags, DIAG_NOTE, NO_LOC,
+            "%s is none of clang 19 to 23, so its IR is verified but not compared with ours",
+            judge->side.name);
     return is_any_left;
 }
 

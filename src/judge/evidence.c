@@ -1,6 +1,5 @@
 #include "judge/evidence.h"
 
-#include "options/edition.h"
 #include "verify/source/symbol.h"
 
 #include <string.h>
@@ -69,15 +68,14 @@ static const char *side_by_side(Arena *arena, Difference difference, const char 
     return text.data;
 }
 
-FuzzFinding finding_of_difference(Arena *arena, const Difference *difference,
+FuzzFinding finding_of_difference(Arena *arena, const Difference *difference, const char *edition,
                                   const char *compiler) {
     const char *symptom = difference->is_function ? arena_printf(arena, "%s in place of %s",
                                                                  gist_of(arena, difference, 0),
                                                                  gist_of(arena, difference, 1))
                                                   : "other data or declarations";
     return (FuzzFinding){FINDING_DIFFERENCE, symptom,
-                         .story =
-                             side_by_side(arena, *difference, edition_default()->name, compiler)};
+                         .story = side_by_side(arena, *difference, edition, compiler)};
 }
 
 const char *evidence_of_behaviour(Arena *arena, const Behaviour *behaviour) {

@@ -17,7 +17,8 @@ const char *evidence_of_run(Arena *arena, const RunVerdict *function);
 const char *evidence_of_behaviour(Arena *arena, const Behaviour *behaviour);
 
 /* The evidence is the two sides' IR where they part. Ours is the first side. */
-FuzzFinding finding_of_difference(Arena *arena, const Difference *difference, const char *compiler);
+FuzzFinding finding_of_difference(Arena *arena, const Difference *difference, const char *edition,
+                                  const char *compiler);
 
 /* For a compiler that gave no IR. The evidence is how it ended, and what it said. Returns false if
  * it only rejected the source. */

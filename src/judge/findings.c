@@ -16,6 +16,7 @@
  * that a reduction can tell whether a smaller source still has the same trouble. */
 #include "judge/findings.h"
 
+#include "ir/newer.h"
 #include "judge/evidence.h"
 #include "judge/third_witness.h"
 #include "judge/verify.h"
@@ -50,8 +51,8 @@ typedef struct {
     Verdict verdict; /* which may have a symptom once for each function */
 } Trial;
 
-static bool is_clang_22(const char *version) {
-    return strstr(version, "clang version 22.");
+static const Edition *edition_of_version(const char *version) {
+    return edition_of_release(clang_release_in(version, strlen(version)));
 }
 
 bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, Diagnostics *diags) {
@@ -62,7 +63,9 @@ bool judge_prepare(Judge *judge, Plan *plan, const CompileJob *job, Side side, D
     *judge = (Judge){plan,
                      {"-", job->directory, .dialect = job->dialect},
                      side,
-                     .compares = is_clang_22(version)};
+                     .compares = edition_of_version(version) != NULL};
+    if (judge->compares)
+        judge->side.edition = edition_of_version(version);
     /* Sources arrive on stdin, which has neither a language nor a folder of its own. */
     const char *extension = path_extension(job->path);
     const char *language = string_equal(extension, ".c")    ? "c"
@@ -91,7 +94,7 @@ bool judge_set_control(Judge *judge, Side control, Diagnostics *diags) {
     if (!version)
         return false;
     judge->control = arena_copy(judge->plan->arena, &control, sizeof control);
-    judge->is_control_22 = is_clang_22(version);
+    judge->is_control_recent = edition_of_version(version) != NULL;
     return true;
 }
 
@@ -180,7 +183,7 @@ static void compare_with_ours(Trial *trial) {
     for (size_t i = 0; i < comparison.differences.count; i++)
         if (!i || comparison.differences.items[i].is_function)
             note(trial, finding_of_difference(trial->arena, &comparison.differences.items[i],
-                                              trial->side->name));
+                                              trial->side->edition->name, trial->side->name));
     module_dispose(&ours);
 }
 
@@ -302,7 +305,7 @@ static void consult_control(Trial *trial) {
     /* An older driver does not know this flag. */
     control.job.flags = (StringVec){0};
     for (size_t i = 0; i < trial->job.flags.count; i++)
-        if (trial->judge->is_control_22 ||
+        if (trial->judge->is_control_recent ||
             !string_equal(trial->job.flags.items[i], verifying_input))
             vec_push(trial->arena, &control.job.flags, trial->job.flags.items[i]);
     hear_witnesses(&control);
@@ -368,6 +371,9 @@ static Trial trial_with_passes(const Trial *trial) {
     later.suffix = after_passes;
     later.job.flags = judge_flags_with_passes(trial->arena, &trial->job.flags);
     later.source.options = options;
+    /* Only edition 22 has its release's passes. */
+    if (trial->side->edition->has_another_llvm)
+        later.kinds &= trial->side->compiler ? ~(1U << FINDING_DIFFERENCE) : 0;
     return later;
 }
 

@@ -40,13 +40,13 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
-    CompileJob job;      /* for its flags */
-    Side side;           /* an edition or a compiler */
-    bool compares;       /* the compiler is clang 22, whose IR ours must equal */
-    bool may_throw;      /* the flags allow @try */
-    bool optimizes;      /* they name a level above -O0 */
-    const Side *control; /* or NULL */
-    bool is_control_22;
+    CompileJob job;         /* for its flags */
+    Side side;              /* an edition or a compiler */
+    bool compares;          /* the compiler has an edition, whose IR must equal its own */
+    bool may_throw;         /* the flags allow @try */
+    bool optimizes;         /* they name a level above -O0 */
+    const Side *control;    /* or NULL */
+    bool is_control_recent; /* it has an edition */
     const Side
         *stand_in;  /* or NULL: plays the side before the passes, if a later finding is wanted */
     StringVec test; /* a command to give a file to, in place of all other judging */

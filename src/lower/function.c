@@ -23,7 +23,7 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
     map_put_pointer(ml->arena, &ml->code_records, start->code.pointer.ref,
                     ARENA_BOX(ml->arena, CodeRecord, ml->loc, start->function, start->method,
                               start->block_frame, start->block ? start->block->body : start->body));
-    if (!start->block)
+    if (!start->block && !start->is_thunk)
         block_restart_numbering(ml);
     cleanups_begin_function(lw);
     /* Clang looks for jumps past declarations only in plain functions. */
@@ -33,7 +33,9 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
         unwind_push_terminate(lw);
         lw->parameter_depth = cleanup_depth(lw);
     }
-    lw->autoreleases_result = ml->options->arc && type_is_retainable(start->result_type) &&
+    lw->is_thunk = start->is_thunk;
+    lw->autoreleases_result = ml->options->arc && !start->is_thunk &&
+                              type_is_retainable(start->result_type) &&
                               !signature_returns_retained(start->signature);
     frame_enter(lw, start->parameters, start->parameter_count);
     for (size_t i = 0; i < start->parameter_count; i++)

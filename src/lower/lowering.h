@@ -79,7 +79,7 @@ typedef struct Lowering {
     JumpTarget return_target;
     IrValue this_object;   /* in a member function of C++; for a lambda, the closure */
     IrValue captured_this; /* in a lambda */
-    bool autoreleases_result;
+    bool autoreleases_result, is_thunk;
     bool may_spin;              /* it has an empty endless loop */
     const Expr *returned;       /* the operand of the return statement being emitted */
     const Stmt *attributed;     /* the innermost STMT_ATTRIBUTED being emitted, or NULL */

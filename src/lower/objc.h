@@ -15,6 +15,8 @@ RValue objc_send(Lowering *lw, IrValue receiver, const char *selector, const Cal
 IrValue lower_objc_scalar(Lowering *lw, const Expr *expr);
 /* A string literal, or a boxed one that is constant. */
 IrValue objc_constant_string(ModuleLowering *ml, const Expr *literal);
+/* That, or any other literal that is a constant. */
+IrValue objc_constant_object(ModuleLowering *ml, const Expr *literal);
 /* A constant CFString. */
 IrValue objc_cf_string(ModuleLowering *ml, const StringValue *string);
 /* An ivar, or `isa`. */

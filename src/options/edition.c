@@ -46,6 +46,15 @@ const Edition *edition_find(const char *name) {
     return NULL;
 }
 
+const Edition *edition_of_release(unsigned release) {
+    for (size_t i = 0; i < COUNT(editions); i++) {
+        unsigned own;
+        if (string_to_unsigned(editions[i].name, &own) && own == release)
+            return &editions[i];
+    }
+    return NULL;
+}
+
 const Edition *edition_with_correction(size_t index) {
     return index < COUNT(singly_corrected) ? &singly_corrected[index] : NULL;
 }

@@ -23,6 +23,8 @@ typedef struct Edition {
 const Edition *edition_default(void);
 /* NULL when there is no such edition. */
 const Edition *edition_find(const char *name);
+/* That of a release of clang, or NULL. */
+const Edition *edition_of_release(unsigned release);
 /* Edition 22 with one correction, after which it is named. NULL past the last. */
 const Edition *edition_with_correction(size_t index);
 

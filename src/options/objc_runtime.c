@@ -26,6 +26,7 @@ static const Version first_versions[RUNTIME_FEATURE_COUNT][COUNT(runtimes)] = {
     [RUNTIME_HAS_WEAK]              = {{10, 7, 0},  {5, 0, 0},  ALWAYS,    {1, 6, 0}, ALWAYS},
     [RUNTIME_HAS_UNSAFE_CLAIM]      = {{10, 11, 0}, {9, 0, 0},  {2, 0, 0}, NEVER,     NEVER},
     [RUNTIME_HAS_ALLOC]             = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}, NEVER},
+    [RUNTIME_HAS_CONSTANT_LITERALS] = {{11, 0, 0},  {14, 0, 0}, {7, 0, 0}, NEVER,     NEVER},
     [RUNTIME_HAS_ALLOC_INIT]        = {{10, 14, 4}, {12, 2, 0}, {5, 2, 0}, {2, 2, 0}, NEVER},
     [RUNTIME_HAS_RETAIN_RELEASE]    = {{10, 10, 0}, {8, 0, 0},  ALWAYS,    {2, 2, 0}, NEVER},
     [RUNTIME_HAS_OPTIMIZED_SETTERS] = {{10, 8, 0},  {6, 0, 0},  ALWAYS,    {1, 7, 0}, NEVER},

@@ -18,10 +18,11 @@ typedef struct {
 } ObjcRuntime;
 
 typedef enum {
-    RUNTIME_HAS_NATIVE_ARC,        /* otherwise ARC's entry points are weak imports */
-    RUNTIME_HAS_WEAK,              /* __weak, without -fobjc-runtime-has-weak */
-    RUNTIME_HAS_UNSAFE_CLAIM,      /* objc_unsafeClaimAutoreleasedReturnValue */
-    RUNTIME_HAS_ALLOC,             /* objc_alloc, objc_allocWithZone */
+    RUNTIME_HAS_NATIVE_ARC,   /* otherwise ARC's entry points are weak imports */
+    RUNTIME_HAS_WEAK,         /* __weak, without -fobjc-runtime-has-weak */
+    RUNTIME_HAS_UNSAFE_CLAIM, /* objc_unsafeClaimAutoreleasedReturnValue */
+    RUNTIME_HAS_ALLOC,        /* objc_alloc, objc_allocWithZone */
+    RUNTIME_HAS_CONSTANT_LITERALS,
     RUNTIME_HAS_ALLOC_INIT,        /* objc_alloc_init */
     RUNTIME_HAS_RETAIN_RELEASE,    /* objc_retain and its kin in place of those messages */
     RUNTIME_HAS_OPTIMIZED_SETTERS, /* objc_setProperty_nonatomic_copy and its kin */

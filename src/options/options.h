@@ -60,6 +60,12 @@ typedef struct {
     bool objc_isa, objc_class_ro, objc_interface_sel;
 } PointerAuth;
 
+/* Which literals of constants are laid out at compile time. */
+typedef struct {
+    bool any; /* -fobjc-constant-literals: @YES, @NO and the empty collections */
+    bool numbers, arrays, dictionaries;
+} ConstantLiterals;
+
 typedef struct CompileOptions {
     Target target;
     ObjcRuntime runtime;
@@ -94,6 +100,10 @@ typedef struct CompileOptions {
     bool extended_block_signature;          /* -fencode-extended-block-signature */
     bool constant_cfstrings;                /* unless -fno-constant-cfstrings */
     const char *constant_string_class;      /* -fconstant-string-class, or NULL */
+    ConstantLiterals constant_literals;
+    bool selector_stubs, class_selector_stubs; /* -fobjc-msgsend-[class-]selector-stubs */
+    bool direct_precondition_thunks;           /* -fobjc-direct-precondition-thunk */
+    const char *linker_version;                /* -target-linker-version, or NULL */
 
     /* C. */
     CStandard standard;       /* C_17 for Objective-C++ */
@@ -105,6 +115,7 @@ typedef struct CompileOptions {
     bool inlines_hidden;     /* -fvisibility-inlines-hidden; only for Objective-C++ */
     bool ms_extensions;      /* -fms-extensions or -fms-compatibility; only for Windows */
     bool ms_volatile;        /* -fms-volatile: volatile accesses are atomic; only for Windows */
+    bool ms_compatibility;   /* -fms-compatibility */
     bool gnu_inline;         /* -fgnu89-inline, or C89 */
     bool builtins;           /* unless -fno-builtin or -ffreestanding */
     StringVec no_builtins;   /* each NAME of -fno-builtin-NAME */

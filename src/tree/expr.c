@@ -28,6 +28,12 @@ Expr *expr_cast(Arena *arena, CastKind kind, const Type *type, Expr *operand) {
     return expr;
 }
 
+bool expr_is_constant_literal(const Expr *expr) {
+    return (expr->kind == EXPR_BOXED || expr->kind == EXPR_ARRAY_LITERAL ||
+            expr->kind == EXPR_DICTIONARY_LITERAL) &&
+           !expr->literal.method;
+}
+
 bool expr_is_cast(const Expr *expr, CastKind kind) {
     return expr->kind == EXPR_CAST && expr->cast.kind == kind;
 }

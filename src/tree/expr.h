@@ -309,7 +309,8 @@ struct Expr {
         } writeback;
         struct {
             ExprVec elements;   /* one if boxed; key, value, key, value in a dictionary */
-            MethodDecl *method; /* NULL for a boxed string literal, which is a constant */
+            MethodDecl *method; /* NULL for a constant, such as a boxed string literal */
+            bool is_boolean;    /* a boxed BOOL */
         } literal;
         const char *selector;
         ProtocolDecl *protocol;
@@ -324,6 +325,8 @@ Expr *expr_integer(Arena *arena, const Type *type, uint64_t value, SourceLoc loc
 Expr *expr_variable(Arena *arena, VarDecl *variable, SourceLoc loc);
 Expr *expr_cast(Arena *arena, CastKind kind, const Type *type, Expr *operand);
 
+/* A boxed value or a collection that is laid out at compile time. */
+bool expr_is_constant_literal(const Expr *expr);
 bool expr_is_cast(const Expr *expr, CastKind kind);
 const Expr *expr_skip_casts(const Expr *expr);
 const Expr *expr_skip_implicit_casts(const Expr *expr);

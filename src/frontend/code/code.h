@@ -141,6 +141,8 @@ bool is_transparent_argument(Importer *im, CXCursor list);
 /* messages.c */
 Expr *import_message(Importer *im, CXCursor cursor);
 Expr *import_object_literal(Importer *im, CXCursor cursor);
+/* Takes its method away, if the flags make it a constant (constant_literals.c). */
+void make_literal_constant(Importer *im, Expr *literal);
 Expr *import_selector(Importer *im, CXCursor cursor);
 Expr *import_availability(Importer *im, CXCursor cursor);
 

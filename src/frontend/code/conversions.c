@@ -350,8 +350,22 @@ static bool has_only_later_cleanups(const Importer *im, const Expr *full) {
            !has_literals && !makes_owning_struct(full, NULL);
 }
 
+static bool has_constant_literal(const Expr *expr, void *unused) {
+    return expr_is_constant_literal(expr) ||
+           walk_expr_children(expr, &(Walker){has_constant_literal, NULL, unused});
+}
+
+/* The parser ends a full expression for a literal's sake, but a constant one needs no end. */
+static bool has_only_constant_literals(const Importer *im, const Expr *full) {
+    const ConstantLiterals *allowed = &im->options->constant_literals;
+    return (allowed->any || allowed->arrays || allowed->dictionaries) && im->options->arc &&
+           !im->body->needs_cleanups && has_constant_literal(full, NULL) &&
+           !makes_object_in_memory(full, NULL) && !leaves_work_for_arc(full, NULL) &&
+           !makes_owning_struct(full, NULL);
+}
+
 Expr *wrap_in_cleanups(Importer *im, Expr *operand) {
-    if (has_only_later_cleanups(im, operand)) {
+    if (has_only_later_cleanups(im, operand) || has_only_constant_literals(im, operand)) {
         im->body->cleanup_objects = (ExprVec){0};
         return operand;
     }
@@ -458,6 +472,8 @@ static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
         return refuse_conversion(im, operand, type, "a vector swizzle inside a macro");
     if (!im->options->arc)
         return NULL;
+    if (expr_is_constant_literal(operand) && !operand->is_parenthesized) /* clang 22 reclaims it */
+        return operand;
     ResultKind result = result_kind(operand);
     if (result == RESULT_BORROWED)
         return expr_cast(im->arena, CAST_ARC_RECLAIM, type, operand);

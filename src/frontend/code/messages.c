@@ -166,6 +166,8 @@ Expr *import_object_literal(Importer *im, CXCursor cursor) {
     if (!method && (operands.count != 1 ||
                     expr_skip_casts(expr->literal.elements.items[0])->kind != EXPR_STRING))
         return node_unsupported(im, cursor, "an object literal in this place");
+    if (method)
+        make_literal_constant(im, expr);
     return !method && im->options->edition->boxes_strings_at_run_time
                ? box_at_run_time(im, expr, cursor)
                : expr;

@@ -162,7 +162,8 @@ static Address make_return_slot(Lowering *lw) {
         return ir_alloca(lw->b, type, lw->result_type->align, "retval");
     IrValue pointer = ir_argument(lw, result, 0);
     ir_set_name(pointer.ref, "agg.result");
-    mark_argument(lw, result, "noalias", 0);
+    if (!lw->is_thunk)
+        mark_argument(lw, result, "noalias", 0);
     if (result->passing.is_address_kept)
         ir_store(lw->b, pointer,
                  ir_alloca(lw->b, pointer.type, lw->options->target.pointer_size, "result.ptr"));

@@ -38,7 +38,9 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
     case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
     case EXPR_BLOCK: return block_global(ml, base);
     case EXPR_OBJC_STRING:
-    case EXPR_BOXED: return objc_constant_string(ml, base);
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL:
+    case EXPR_BOXED: return objc_constant_object(ml, base);
     case EXPR_CALL: return objc_cf_string(ml, &expr_skip_casts(base->call.args.items[0])->string);
     case EXPR_LABEL_ADDRESS:
         if (!context->lw)

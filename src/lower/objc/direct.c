@@ -32,13 +32,19 @@ void direct_return_if_nil(Lowering *lw, IrValue self) {
     ir_enter_block(lw->b, otherwise);
 }
 
-void direct_method_prologue(Lowering *lw) {
+void direct_check_preconditions(Lowering *lw) {
     const MethodDecl *method = lw->method;
     IrValue self = ir_load(lw->b, local_address(lw, method->self), "");
     if (method->is_instance)
         direct_return_if_nil(lw, self);
     else
         objc_abi(lw->module)->enter_direct_class_method(lw, self);
+}
+
+void direct_method_prologue(Lowering *lw) {
+    const MethodDecl *method = lw->method;
+    if (!direct_methods_have_thunks(lw->module))
+        direct_check_preconditions(lw);
     if (method->body && stmt_names_variable(method->body, method->cmd)) {
         local_declare(lw, method->cmd);
         IrValue selector = objc_abi(lw->module)->selector(lw, method->selector, method);
@@ -46,15 +52,18 @@ void direct_method_prologue(Lowering *lw) {
     }
 }
 
-void direct_initialize_by_message(Lowering *lw, IrValue self) {
+IrValue direct_initialized_class(Lowering *lw, IrValue class_object, const ClassDecl *interface) {
     CallArgs none = {0};
-    IrValue initialized =
-        send_dispatch(lw, &(Send){.receiver = self,
-                                  .named_class = lw->method->interface,
-                                  .selector = "self",
-                                  .args = &none,
-                                  .result_type = type_id(lw->module->unit->types)})
-            .scalar;
+    return send_dispatch(lw, &(Send){.receiver = class_object,
+                                     .named_class = interface,
+                                     .selector = "self",
+                                     .args = &none,
+                                     .result_type = type_id(lw->module->unit->types)})
+        .scalar;
+}
+
+void direct_initialize_by_message(Lowering *lw, IrValue self) {
+    IrValue initialized = direct_initialized_class(lw, self, lw->method->interface);
     ir_store(lw->b, initialized, send_self_address(lw));
     direct_return_if_nil(lw, self);
 }

@@ -6,6 +6,14 @@
 #include "lower/objc/module.h"
 
 void direct_method_prologue(Lowering *lw);
+/* The part of it that a thunk takes over. */
+void direct_check_preconditions(Lowering *lw);
+IrValue direct_initialized_class(Lowering *lw, IrValue class_object, const ClassDecl *interface);
+
+/* --- thunk.c --- */
+bool direct_methods_have_thunks(const ModuleLowering *ml);
+/* Of a method that is not variadic. */
+IrValue direct_thunk(ModuleLowering *ml, const MethodDecl *method);
 
 /* For the ABIs, which initialise a class each in their own way. */
 void direct_return_if_nil(Lowering *lw, IrValue self);

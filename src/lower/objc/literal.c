@@ -44,8 +44,6 @@ static void add_boxed_struct(Lowering *lw, Factory *factory, const Expr *value) 
 }
 
 static IrValue lower_boxed(Lowering *lw, const Expr *expr) {
-    if (!expr->literal.method)
-        return objc_constant_string(lw->module, expr);
     Factory factory = {.method = expr->literal.method};
     const ClassDecl *interface = factory.method->interface;
     IrValue class_object = objc_abi(lw->module)->class_object(lw, interface);
@@ -115,6 +113,8 @@ static IrValue lower_collection(Lowering *lw, const Expr *expr) {
 }
 
 static IrValue lower_object(Lowering *lw, const Expr *expr) {
+    if (expr_is_constant_literal(expr))
+        return objc_constant_object(lw->module, expr);
     switch (expr->kind) {
     case EXPR_OBJC_STRING: return objc_constant_string(lw->module, expr);
     case EXPR_BOXED: return lower_boxed(lw, expr);

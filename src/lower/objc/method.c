@@ -55,6 +55,11 @@ static IrCallee add_method_function(ModuleLowering *ml, const MethodDecl *method
                                  .method = method});
     if (is_direct) {
         LLVMSetVisibility(function.pointer.ref, LLVMHiddenVisibility);
+        if (direct_methods_have_thunks(ml) && method->attributes.visibility) {
+            LLVMSetVisibility(function.pointer.ref,
+                              symbol_visibility(ml, &method->attributes, true));
+            ir_set_dso_local(ml->ir, function.pointer.ref);
+        }
         LLVMSetSection(function.pointer.ref, ""); /* clang ignores a direct method's */
     }
     if (method->attributes.aligned)

@@ -11,6 +11,7 @@ typedef struct ObjcModule {
     Map begun;            /* ImplDecl -> itself, once something in it has been lowered */
     Map cf_strings;       /* bytes -> IrValue */
     const IrType *cf_string_type;
+    Map constant_class_types, constant_numbers; /* of constant_literal.c */
     bool checks_availability;
 } ObjcModule;
 

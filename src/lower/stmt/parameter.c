@@ -52,10 +52,13 @@ void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incomin
     Address home = is_in_memory ? ir_address_as(lw->b, incoming.address, type)
                                 : ir_alloca(lw->b, type, parameter->align,
                                             arena_printf(lw->arena, "%s.addr", parameter->name));
-    if (!is_in_memory)
+    if (!is_in_memory && lw->is_thunk)
+        store_scalar(lw, incoming.scalar, lvalue_at(lw, home, parameter->type));
+    else if (!is_in_memory)
         store_parameter(lw, parameter, incoming.scalar, lvalue_at(lw, home, parameter->type));
-    if (parameter->type->kind == TYPE_RECORD ? type_is_consumed_record(parameter->type)
-                                             : destroyer_of(parameter->type) != NULL) {
+    bool is_owned = parameter->type->kind == TYPE_RECORD ? type_is_consumed_record(parameter->type)
+                                                         : destroyer_of(parameter->type) != NULL;
+    if (is_owned && !lw->is_thunk) {
         push_destruction(lw, parameter, home, NO_ADDRESS);
         map_put_pointer(
             lw->arena, &lw->parameter_cleanups, parameter,

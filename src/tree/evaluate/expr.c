@@ -333,6 +333,8 @@ bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
     case EXPR_BLOCK:
         return !expr->block->captures.count && yield_address((ConstantAddress){.base = expr}, out);
     case EXPR_BOXED:
+    case EXPR_ARRAY_LITERAL:
+    case EXPR_DICTIONARY_LITERAL:
         return !expr->literal.method && yield_address((ConstantAddress){.base = expr}, out);
     case EXPR_OBJC_STRING:
     case EXPR_LABEL_ADDRESS: return yield_address((ConstantAddress){.base = expr}, out);

@@ -18,9 +18,9 @@ static bool needs_run_time(const Expr *expr, void *unused) {
     case EXPR_MESSAGE:
     case EXPR_IVAR:
     case EXPR_SELECTOR:
-    case EXPR_PSEUDO_OBJECT:
+    case EXPR_PSEUDO_OBJECT: return true;
     case EXPR_ARRAY_LITERAL:
-    case EXPR_DICTIONARY_LITERAL: return true;
+    case EXPR_DICTIONARY_LITERAL:
     case EXPR_BOXED: return expr->literal.method;
     case EXPR_BLOCK: return expr->block->captures.count;
     case EXPR_CONDITIONAL: return needs_run_time(expr->conditional.condition, unused);

@@ -226,6 +226,8 @@ void apple_define_class(ModuleLowering *ml, const ImplDecl *impl, const MethodVe
     define_class_object(ml, impl, methods, SIDE_CLASS);
     IrValue class_object = define_class_object(ml, impl, methods, SIDE_INSTANCE);
     vec_push(ml->arena, &apple(ml)->labels[LABEL_CLASSES], class_object);
+    if (ml->options->class_selector_stubs) /* only the name of a stub may refer to it */
+        symbol_mark_used(ml, class_object.ref);
     if (is_nonlazy(impl))
         vec_push(ml->arena, &apple(ml)->labels[LABEL_NONLAZY_CLASSES], class_object);
     if (exports_exception_type(impl->interface))

@@ -1,6 +1,7 @@
 /* Dispatch: objc_msgSend and its variants, message references, and direct calls. */
 #include "lower/objc/send.h"
 #include "lower/access.h"
+#include "lower/objc/direct.h"
 #include "lower/objc/method.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/runtime_call.h"
@@ -184,6 +185,41 @@ static RValue send_through_reference(Lowering *lw, const Send *send, Call *call,
     return if_nil ? nil_check_end(lw, if_nil, send, result) : result;
 }
 
+static IrValue direct_callee(Lowering *lw, const MethodDecl *method, bool may_be_nil) {
+    bool needs_thunk = direct_methods_have_thunks(lw->module) && !method->is_variadic &&
+                       (may_be_nil || !method->is_instance);
+    return (needs_thunk ? direct_thunk : method_direct_function)(lw->module, method);
+}
+
+/* --- Stubs, which the linker makes. One loads the selector, and perhaps the class. --- */
+
+static bool names_class_symbol(const Lowering *lw, const Send *send) {
+    const ClassDecl *interface = send->named_class;
+    return lw->options->class_selector_stubs && interface && send->is_to_class &&
+           !attribute_has(&interface->attributes, ATTR_OBJC_RUNTIME_VISIBLE) &&
+           !attribute_has(&interface->attributes, ATTR_OBJC_CLASS_STUB);
+}
+
+static bool uses_stub(const Lowering *lw, const Send *send) {
+    return !send->is_to_super && (lw->options->selector_stubs || names_class_symbol(lw, send));
+}
+
+/* Also replaces the arguments that the stub supplies. */
+static IrValue stub_for(Lowering *lw, const Send *send, CallArgs *args) {
+    Ir *ir = lw->ir;
+    if (lw->options->target.arch != ARCH_ARM64)
+        refuse(lw->module, NO_LOC, "a selector stub for another architecture than arm64");
+    const char *name = arena_printf(lw->arena, "objc_msgSend$%s", send->selector);
+    if (names_class_symbol(lw, send)) {
+        name = arena_printf(lw->arena, "objc_msgSendClass$%s$_OBJC_CLASS_$_%s", send->selector,
+                            send->named_class->runtime_name);
+        args->list.items[0].value = rvalue_scalar(ir_const_poison(ir->ptr));
+    }
+    args->list.items[1].value = rvalue_scalar(ir_const_undef(ir->ptr));
+    const IrType *type = ir_function_type(ir, ir->ptr, IR_TYPES(ir->ptr, ir->ptr), true);
+    return runtime_function(lw->module, name, type).pointer;
+}
+
 RValue apple_send(Lowering *lw, const Send *send) {
     bool uses_reference = uses_message_reference(lw, send->selector);
     bool is_direct = !uses_reference && send->method && method_is_direct(send->method);
@@ -199,15 +235,26 @@ RValue apple_send(Lowering *lw, const Send *send) {
     if (uses_reference)
         return send_through_reference(lw, send, &call, &args);
 
-    IrValue target = args.list.items[0].value.scalar;
-    call.callee = is_direct ? method_direct_function(lw->module, send->method)
-                            : messenger(lw, send, send_variant(lw, send, call.signature), target);
+    bool may_be_nil = send_receiver_may_be_nil(lw, send);
+    /* A thunk cannot pass variadic arguments on, so their caller does its work. */
+    bool is_own_thunk =
+        is_direct && direct_methods_have_thunks(lw->module) && send->method->is_variadic;
+    RValue *target = &args.list.items[0].value;
+    if (is_own_thunk && send->named_class && send->is_to_class)
+        target->scalar = direct_initialized_class(lw, target->scalar, send->named_class);
+    IrValue receiver = target->scalar;
+    if (is_direct)
+        call.callee = direct_callee(lw, send->method, may_be_nil);
+    else if (uses_stub(lw, send))
+        call.callee = stub_for(lw, send, &args);
+    else
+        call.callee = messenger(lw, send, send_variant(lw, send, call.signature), target->scalar);
     /* objc_msgSend zeroes registers for nil, but not a result in memory. */
     bool result_needs_zeroing =
         !is_direct && signature_returns_in_memory(call.signature) && !send->is_result_unused;
-    bool may_be_nil = send_receiver_may_be_nil(lw, send);
-    bool checks_nil = (may_be_nil && result_needs_zeroing) || send_consumes_arguments(lw, send);
-    IrBlock if_nil = checks_nil ? nil_check_begin(lw, target) : NULL;
+    bool checks_nil =
+        (may_be_nil && (result_needs_zeroing || is_own_thunk)) || send_consumes_arguments(lw, send);
+    IrBlock if_nil = checks_nil ? nil_check_begin(lw, receiver) : NULL;
     if (!is_direct)
         load_selector(lw, send, &args);
     RValue result = call_method(lw, send, &call, may_be_nil);

@@ -1,5 +1,6 @@
 /* The names, sections and linkage of the variables in Apple's ABI. */
 #include "lower/symbol.h"
+#include "lower/objc/direct.h"
 #include "lower/objc/string.h"
 #include "lower/ptrauth.h"
 #include "lower/runtime/apple/apple.h"
@@ -119,6 +120,8 @@ const char *apple_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
     if (method_is_direct(method)) {
         objc_refuse_if_lacking(ml, ml->edition->lacks_direct_methods, "a direct method");
         named.category_name = NULL;
+        if (direct_methods_have_thunks(ml))
+            return arena_printf(ml->arena, "%sD", method_full_name(ml->arena, &named));
     }
     return arena_printf(ml->arena, "\01%s", method_full_name(ml->arena, &named));
 }

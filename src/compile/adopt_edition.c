@@ -1,0 +1,83 @@
+#include "compile/adopt_edition.h"
+
+#include <string.h>
+
+/* The oldest versions of Apple's linker that make each kind of stub. */
+static const Version selector_stub_linker = {811, 2, 0}, class_stub_linker = {1250, 0, 0};
+
+static const struct {
+    const char *name; /* after -f or -fno- */
+    size_t option;
+} newer_flags[] = {
+    {"objc-msgsend-selector-stubs", offsetof(CompileOptions, selector_stubs)},
+    {"objc-msgsend-class-selector-stubs", offsetof(CompileOptions, class_selector_stubs)},
+    {"objc-constant-literals", offsetof(CompileOptions, constant_literals.any)},
+    {"constant-nsnumber-literals", offsetof(CompileOptions, constant_literals.numbers)},
+    {"constant-nsarray-literals", offsetof(CompileOptions, constant_literals.arrays)},
+    {"constant-nsdictionary-literals", offsetof(CompileOptions, constant_literals.dictionaries)},
+};
+
+static bool *option_of(CompileOptions *options, size_t index) {
+    return (bool *)((char *)options + newer_flags[index].option);
+}
+
+/* The count of the flags if it is none of them. */
+static size_t find_flag(const char *flag) {
+    const char *prefix = string_starts_with(flag, "-fno-") ? "-fno-" : "-f";
+    for (size_t i = 0; string_starts_with(flag, prefix) && i < COUNT(newer_flags); i++)
+        if (string_equal(flag + strlen(prefix), newer_flags[i].name))
+            return i;
+    return COUNT(newer_flags);
+}
+
+bool edition_flag_is_newer(const char *flag) {
+    return find_flag(flag) < COUNT(newer_flags);
+}
+
+static void pass_apple_defaults(CompileOptions *options) {
+    Version linker = {0};
+    if (options->linker_version && options->target.arch == ARCH_ARM64 &&
+        target_is_darwin(&options->target) && version_parse(options->linker_version, &linker)) {
+        options->selector_stubs |= version_at_least(linker, selector_stub_linker);
+        options->class_selector_stubs |= version_at_least(linker, class_stub_linker);
+    }
+    if (objc_runtime_has(options->runtime, RUNTIME_HAS_CONSTANT_LITERALS))
+        options->constant_literals = (ConstantLiterals){true, true, true, true};
+}
+
+static void follow_driver(const Edition *edition, const CompileJob *job, CompileOptions *options) {
+    const Target *target = &options->target;
+    if (edition->reserves_frame_pointer &&
+        options->frame_pointer == FRAME_POINTER_NON_LEAF_NO_RESERVE)
+        options->frame_pointer = target_is_arm32(target) && target_is_darwin(target) &&
+                                         !strings_contain(&job->flags, "-momit-leaf-frame-pointer")
+                                     ? FRAME_POINTER_ALL
+                                     : FRAME_POINTER_NON_LEAF;
+    if (edition->wraps_under_ms_compatibility && options->ms_compatibility &&
+        !strings_contain(&job->flags, "-fno-wrapv"))
+        options->wrapv = true;
+    if (edition->has_stubs_and_constant_literals)
+        pass_apple_defaults(options);
+    for (size_t i = 0; i < job->flags.count; i++) {
+        const char *flag = job->flags.items[i];
+        if (edition_flag_is_newer(flag))
+            *option_of(options, find_flag(flag)) = !string_starts_with(flag, "-fno-");
+    }
+    if (!options->constant_literals.any)
+        options->constant_literals = (ConstantLiterals){0};
+}
+
+bool adopt_edition(const Edition *edition, const CompileJob *job, Diagnostics *diags,
+                   CompileOptions *options) {
+    options->edition = edition;
+    if (job && job->dialect == FLAGS_OF_DRIVER)
+        follow_driver(edition, job, options);
+    for (size_t i = 0; !edition->has_stubs_and_constant_literals && i < COUNT(newer_flags); i++) {
+        if (*option_of(options, i)) {
+            diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition %s has no -f%s; edition 23 has",
+                        edition->name, newer_flags[i].name);
+            return false;
+        }
+    }
+    return true;
+}
