@@ -65,6 +65,20 @@ static const char *find_dispatcher(LLVMTargetDataRef layout, LLVMValueRef callee
     return runtime_call_find(name).kind == OP_LOOKUP ? name : NULL;
 }
 
+/* A stub is objc_msgSend$SELECTOR, or objc_msgSendClass$SELECTOR$_OBJC_CLASS_$_CLASS. */
+static void describe_stub(LLVMModuleRef module, const char *selector, Operation *operation) {
+    static const char separator[] = "$_OBJC_CLASS_$_";
+    const char *end = strstr(selector, separator);
+    operation->selector = selector;
+    if (!end)
+        return;
+    operation->stub_class = end + strlen(separator);
+    /* The context keeps the copy. */
+    LLVMValueRef copy = LLVMConstStringInContext2(LLVMGetModuleContext(module), selector,
+                                                  (size_t)(end - selector), false);
+    operation->selector = end == selector ? NULL : LLVMGetAsString(copy, &(size_t){0});
+}
+
 static void describe_message(LLVMModuleRef module, LLVMValueRef call, const char *dispatcher,
                              Operation *operation) {
     unsigned count = LLVMGetNumArgOperands(call);
@@ -77,7 +91,10 @@ static void describe_message(LLVMModuleRef module, LLVMValueRef call, const char
     unsigned traits = runtime_call_find(dispatcher).traits;
     operation->is_super = traits & CALL_IS_SUPER;
     operation->has_super_record = operation->is_super && traits & CALL_SENDS;
-    operation->selector = stub ? stub + 1 : selector_of(module, LLVMGetOperand(call, receiver + 1));
+    if (stub)
+        describe_stub(module, stub + 1, operation);
+    else
+        operation->selector = selector_of(module, LLVMGetOperand(call, receiver + 1));
 }
 
 Operation operation_of(LLVMValueRef instruction) {
@@ -158,4 +175,11 @@ const char *function_obstacle(LLVMValueRef function) {
             LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))) == function)
             return "it catches exceptions with setjmp, as the fragile runtime does";
     return module_obstacle(module);
+}
+
+size_t method_name_length(const char *symbol, bool *is_thunk) {
+    const char *end = strrchr(symbol, ']');
+    *is_thunk = end && string_equal(end, "]D_thunk");
+    return end && (!end[1] || string_equal(end, "]D") || *is_thunk) ? (size_t)(end - symbol) + 1
+                                                                    : 0;
 }

@@ -17,13 +17,18 @@ typedef struct {
     bool is_precise; /* an OP_RELEASE or OP_STORE_STRONG that may not come earlier */
 
     /* OP_MESSAGE. */
-    const char *selector; /* NULL if it is not a constant; "alloc init" for objc_alloc_init */
-    unsigned receiver;    /* its position among the arguments; the selector follows, if passed */
+    const char *selector;   /* NULL if it is not a constant; "alloc init" for objc_alloc_init */
+    unsigned receiver;      /* its position among the arguments; the selector follows, if passed */
+    const char *stub_class; /* the name of the receiver, if a stub supplies that; or NULL */
     bool is_super;
     bool has_super_record; /* the receiver is the first field of what that argument points to */
 } Operation;
 
 Operation operation_of(LLVMValueRef instruction);
+
+/* The length of -[Class selector] in a symbol, or 0. Under -fobjc-direct-precondition-thunk a
+ * direct method's symbol goes on with D, and that of its thunk with D_thunk. */
+size_t method_name_length(const char *symbol, bool *is_thunk);
 
 /* Whether it is a call of a function or a method that may release objects, or run code that does.
  */

@@ -2,6 +2,8 @@
  * their symbols' names, which are alike in every version of a runtime's metadata. */
 #include "execute/program/program.h"
 
+#include "ir/operation.h"
+
 #include <string.h>
 
 static const char *after_prefix(const char *name, const char *const *prefixes, size_t count) {
@@ -84,11 +86,13 @@ static bool parse_method(const Program *program, const char *name, MethodName *m
     if (string_starts_with(name, "_i_") || string_starts_with(name, "_c_"))
         return parse_gnu_method(program, name, method);
     const char *space = strchr(name, ' ');
-    if (!space || !strchr("+-", *name) || name[1] != '[' || !string_ends_with(space, "]"))
+    bool is_thunk;
+    const char *end = name + method_name_length(name, &is_thunk);
+    if (!space || !strchr("+-", *name) || name[1] != '[' || end <= space || is_thunk)
         return false;
-    *method =
-        (MethodName){arena_strndup(program->arena, name + 2, strcspn(name + 2, "( ")),
-                     arena_strndup(program->arena, space + 1, strlen(space) - 2), *name == '-'};
+    *method = (MethodName){arena_strndup(program->arena, name + 2, strcspn(name + 2, "( ")),
+                           arena_strndup(program->arena, space + 1, (size_t)(end - space) - 2),
+                           *name == '-'};
     return true;
 }
 
@@ -129,7 +133,7 @@ static void describe_function(Program *program, Symbol *symbol) {
         if (symbol->is_defined)
             map_put(program->arena, &program->methods, body_key(program, name), symbol);
     } else if (!symbol->body && linkage != LLVMExternalLinkage &&
-               (string_starts_with(name, "__") || strchr(".?", *name))) {
+               (string_starts_with(name, "__") || strchr(".?+-", *name))) {
         symbol->role = ROLE_HELPER;
     }
     if (symbol->is_defined && linkage != LLVMAvailableExternallyLinkage)

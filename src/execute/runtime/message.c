@@ -126,9 +126,14 @@ void message_send(Machine *m, const Symbol *callee, const Call *call) {
         return;
     }
     unsigned position = call->list.has_result_slot;
+    const Byte *given = call->arguments[position];
+    const char *stub_class = call->step ? call->step->call->operation.stub_class : NULL;
+    if (stub_class) {
+        Address class = class_address(m, program_class(m->program, stub_class));
+        call->arguments[position] = call_of_pointers(m, &class, 1).arguments[0];
+    }
     Send send = {.receiver = call_argument(m, call, position)};
     Byte receiver[sizeof(Address)];
-    const Byte *given = call->arguments[position];
     if (callee->runtime.traits & CALL_IS_SUPER) {
         send = read_super(m, send.receiver, strstr(callee->name, "Super2"));
         memory_fetch(m, pointer_of(m, given), m->pointer_size, ACCESS_READ, receiver);

@@ -52,8 +52,9 @@ static const Body *find_body(Binder *binder, const char *symbol) {
     const Map *bodies = &binder->module->source.bodies;
     const Body *body = map_get(bodies, plain_symbol(symbol));
     MethodName name;
-    return !body && method_name_parse(binder->arena, symbol, &name) ? map_get(bodies, name.key)
-                                                                    : body;
+    return !body && method_name_parse(binder->arena, symbol, &name) && !name.is_thunk
+               ? map_get(bodies, name.key)
+               : body;
 }
 
 /* A block's function is named after the function or method that it is in. */

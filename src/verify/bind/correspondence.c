@@ -196,7 +196,7 @@ const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
         MethodName method;
         bool is_method = method_name_parse(binder->arena, symbol, &method);
         bool is_added =
-            is_method ? strstr(method.selector, ".") != NULL
+            is_method ? method.is_thunk || strstr(method.selector, ".")
                       : is_compilers_symbol(symbol) && !string_ends_with(symbol, "_block_invoke");
         return is_added ? NULL : "the source does not define it";
     }
@@ -215,7 +215,7 @@ static void note_defined(Arena *arena, Map *defined, LLVMValueRef value) {
     MethodName method;
     const char *symbol = plain_symbol(value_name(value));
     map_put(arena, defined, symbol, value);
-    if (method_name_parse(arena, symbol, &method))
+    if (method_name_parse(arena, symbol, &method) && !method.is_thunk)
         map_put(arena, defined, method.key, value);
 }
 

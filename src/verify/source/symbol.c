@@ -1,5 +1,6 @@
 #include "verify/source/symbol.h"
 
+#include "ir/operation.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -26,21 +27,22 @@ static bool parse_gnu_name(const char *symbol, MethodName *name) {
     const char *empty = strstr(category, "__");
     const char *selector = empty && empty[2] ? empty + 1 : strchr(category + 1, '_');
     if (selector)
-        *name = (MethodName){symbol, selector + 1, symbol[1] == 'i'};
+        *name = (MethodName){symbol, selector + 1, symbol[1] == 'i', false};
     return selector != NULL;
 }
 
 bool method_name_parse(Arena *arena, const char *symbol, MethodName *name) {
     symbol = plain_symbol(symbol);
     const char *space = strchr(symbol, ' ');
-    if (!space || !strchr("+-", *symbol) || symbol[1] != '[' || !string_ends_with(symbol, "]"))
+    const char *end = symbol + method_name_length(symbol, &name->is_thunk);
+    if (!space || !strchr("+-", *symbol) || symbol[1] != '[' || end <= space)
         return parse_gnu_name(symbol, name);
     size_t length = strcspn(symbol + 2, "( ");
     const char *rest = symbol + 2 + length;
     const char *category =
         *rest == '(' ? arena_strndup(arena, rest + 1, strcspn(rest + 1, ")")) : NULL;
     name->is_instance = *symbol == '-';
-    name->selector = arena_strndup(arena, space + 1, strlen(space + 1) - 1);
+    name->selector = arena_strndup(arena, space + 1, (size_t)(end - space) - 2);
     name->key = method_key(arena, name->is_instance, arena_strndup(arena, symbol + 2, length),
                            category, name->selector);
     return true;

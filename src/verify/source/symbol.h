@@ -11,6 +11,7 @@ typedef struct {
     const char *key;      /* the same for both spellings */
     const char *selector; /* the GNU spelling has underscores for colons */
     bool is_instance;
+    bool is_thunk; /* it only leads to the direct method of that name */
 } MethodName;
 
 /* The category may be NULL. */
