@@ -9,6 +9,30 @@
 #include "frontend/shared_headers/manifest.h"
 #include "frontend/shared_headers/validate.h"
 
+static void import_all(Importer *im) {
+    cxx_show_instantiations(im);
+    definitions_import(im, &scope_scan(im)->declarations);
+}
+
+/* For MSVC, clang makes the body of a @finally a captured statement, which has no cursors. The word
+ * after an @ may be a macro, so a second parse can put the body in plain sight. Returns NULL if
+ * that makes an error, as it does where `finally` is also a name. */
+static TranslationUnit *import_with_finally_moved(Arena *arena, const CompileOptions *options) {
+    CompileOptions *moved = arena_copy(arena, options, sizeof *options);
+    moved->frontend_words = (StringVec){0};
+    strings_append(arena, &moved->frontend_words, options->frontend_words.items,
+                   options->frontend_words.count);
+    strings_append(arena, &moved->frontend_words,
+                   (const char *[]){"-Dfinally=finally {} if (1)", "-w"}, 2);
+    Importer im = {.arena = arena, .scratch = arena_create(), .moves_finally = true};
+    bool is_valid = importer_open(&im, moved, (ParseOverrides){0}) &&
+                    parse_report(im.source, NULL, &(Diagnostics){.arena = im.scratch});
+    if (is_valid)
+        import_all(&im);
+    importer_close(&im);
+    return is_valid ? im.unit : NULL;
+}
+
 static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options,
                                      Diagnostics *diags) {
     Importer im = {.arena = arena, .scratch = arena_create()};
@@ -17,12 +41,13 @@ static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = parse_input_name(options)},
                     "libclang cannot parse this file with these flags");
     } else if (parse_report(im.source, NULL, diags)) {
-        cxx_show_instantiations(&im);
-        definitions_import(&im, &scope_scan(&im)->declarations);
+        import_all(&im);
         unit = im.unit;
     }
     importer_close(&im);
-    return unit;
+    TranslationUnit *whole =
+        unit && im.hides_finally ? import_with_finally_moved(arena, options) : NULL;
+    return whole ? whole : unit;
 }
 
 /* Returns NULL, or why the file has to be parsed alone. */
@@ -37,7 +62,7 @@ static const char *try_sharing(Importer *im, const CompileOptions *options, Diag
     shared_headers_validate(im, scan, warnings);
     definitions_import(im, &scan->declarations);
     shared_headers_validate_records(im, &scan->declarations);
-    return NULL;
+    return im->hides_finally ? "it has a @finally for MSVC" : NULL;
 }
 
 /* Returns NULL, with no warning reported, if the file has to be parsed alone. */

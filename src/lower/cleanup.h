@@ -32,6 +32,7 @@ struct Cleanup {
     /* Set by the stack. */
     SourceLoc loc; /* of a temporary; any other cleanup belongs to the end of its scope */
     bool is_unwinding;
+    bool has_several_exits; /* a switch on the destination follows it */
 };
 
 void cleanups_begin_function(Lowering *lw);

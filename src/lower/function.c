@@ -3,6 +3,7 @@
 #include "lower/block.h"
 #include "lower/cxx.h"
 #include "lower/expr.h"
+#include "lower/objc/outlined_finally.h"
 #include "lower/signature.h"
 #include "lower/stmt.h"
 #include "lower/unwind.h"
@@ -81,6 +82,7 @@ void function_end(Lowering *lw, SourceLoc closing_brace) {
     flow_finish_function(lw);
     cleanups_finish_function(lw);
 
+    finally_finish_function(lw);
     drop_unused_return_parts(lw);
     ir_builder_close(lw->b);
     lw->module->loc = lw->caller_loc;

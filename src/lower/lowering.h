@@ -94,6 +94,9 @@ typedef struct Lowering {
     struct ByrefCache *byrefs;
     VEC(IrValue) caught; /* the exceptions of the enclosing @catch clauses, for @throw; */
 
+    struct FinallyOwner *finally_owner;       /* from its first outlined @finally on */
+    struct FinallyCaptures *finally_captures; /* in the body of one */
+
     struct CleanupStack *cleanups;
     struct UnwindState *unwind;
     struct ControlFlow *flow;

@@ -24,9 +24,10 @@ void symbol_defer(ModuleLowering *ml, void (*emit)(ModuleLowering *, const void 
 typedef struct {
     const char *name;
     const Signature *signature;
-    LLVMLinkage linkage;      /* a linkonce_odr one is hidden */
-    const MethodDecl *method; /* whose attributes apply, if any: this, */
-    const BlockDecl *block;   /* or this */
+    LLVMLinkage linkage;        /* a linkonce_odr one is hidden */
+    const MethodDecl *method;   /* whose attributes apply, if any: this, */
+    const BlockDecl *block;     /* or this, */
+    const Attributes *declared; /* or these */
 } GeneratedFunction;
 
 /* Adds a method, a block's body or a helper, with the attributes of a definition. It takes

@@ -59,6 +59,10 @@ static Stmt *import_compound(Importer *im, CXCursor cursor, bool has_value) {
         bool is_value = has_value && i + 1 == children.count;
         vec_push(im->arena, &stmt->compound.body,
                  (is_value ? import_value_stmt : import_stmt)(im, children.items[i]));
+        Stmt *last = vec_last(&stmt->compound.body);
+        if (im->moves_finally && last->kind == STMT_TRY && last->try_catch.finally)
+            last->try_catch.finally =
+                import_stmt(im, cursor_child_of_kind(children.items[++i], CXCursor_CompoundStmt));
     }
     return stmt;
 }
@@ -264,6 +268,16 @@ static bool import_catch(Importer *im, CXCursor cursor, CatchClause *clause) {
     return clause->parameter || token_is(&tokens, 0, "...");
 }
 
+/* For MSVC the body is out of libclang's sight, unless it has been moved behind the statement. */
+static Stmt *import_finally(Importer *im, CXCursor cursor) {
+    if (!target_is_msvc(&im->options->target))
+        return import_stmt(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
+    im->hides_finally = true;
+    return statement_unsupported(im, cursor,
+                                 "@finally with MSVC, where its @try is not directly in a block or "
+                                 "`finally` is also a name");
+}
+
 static Stmt *import_try(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_TRY, cursor);
     stmt->try_catch.body = import_stmt(im, children->items[0]);
@@ -271,8 +285,7 @@ static Stmt *import_try(Importer *im, CXCursor cursor, const CursorVec *children
         CXCursor child = children->items[i];
         CatchClause clause = {0};
         if (child.kind == CXCursor_ObjCAtFinallyStmt)
-            stmt->try_catch.finally =
-                import_stmt(im, cursor_child_of_kind(child, CXCursor_CompoundStmt));
+            stmt->try_catch.finally = import_finally(im, child);
         else if (import_catch(im, child, &clause))
             vec_push(im->arena, &stmt->try_catch.catches, clause);
         else

@@ -70,6 +70,8 @@ struct Importer {
     bool shows_instantiations; /* `source` has a friend declaration after each explicit one */
     CursorMap instantiated;    /* the functions that are instantiated explicitly */
     Text *extern_templates;    /* the text of those for functions, once it is needed */
+    bool hides_finally;        /* it met a @finally whose body libclang does not show */
+    bool moves_finally;        /* each such body is that of an `if` after its @try */
     VEC(Task) tasks;
 
     Body *body;       /* the code being imported */

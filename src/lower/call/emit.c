@@ -91,7 +91,10 @@ static void mark_call_site(Lowering *lw, const Emission *e) {
 }
 
 static void emit_instruction(Lowering *lw, Emission *e) {
-    bool may_unwind = !attributes_forbid_unwinding(&e->declared) && !callee_has(e, "nounwind");
+    /* After an outlined @finally, clang allows for structured exceptions, which any call may raise.
+     */
+    bool may_unwind = lw->finally_owner ||
+                      (!attributes_forbid_unwinding(&e->declared) && !callee_has(e, "nounwind"));
     IrCallSite site = {.unwind = may_unwind ? unwind_destination(lw) : NULL,
                        .funclet = unwind_current_funclet(lw)};
     if (site.unwind)

@@ -119,8 +119,9 @@ static Departures plan_departures(Lowering *lw, const Scope *scope, const Arriva
         (arrivals->has_forward_jumps && !is_outermost))
         departures.onward = cleanup_entry(lw, scope_at(lw, scope->enclosing_exit));
 
+    /* An outlined @finally may read the destination. */
     if (scope->exits.count == 1 && !has_passing_jumps && !arrivals->has_forward_jumps &&
-        !arrivals->falls_in) {
+        !arrivals->falls_in && !lw->finally_owner) {
         drop_destination_slot_if_unread(lw);
         departures.onward = scope->exits.items[0].block;
         return departures;
@@ -167,7 +168,9 @@ static void emit_shared(Lowering *lw, Scope *scope, const Arrivals *arrivals) {
 
     Departures departures = plan_departures(lw, scope, arrivals);
     stack_pop(lw);
+    scope->action.cleanup.has_several_exits = departures.needs_switch;
     emit_action(lw, scope, false);
+    scope->action.cleanup.has_several_exits = false;
     IrBlock last = lw->b->block;
     depart(lw, &departures);
 

@@ -132,7 +132,7 @@ static void set_personality(Lowering *lw) {
 
 IrBlock unwind_destination(Lowering *lw) {
     if (!lw->options->exceptions || !needs_landing_pad(lw) ||
-        LLVMIsACleanupPadInst(lw->cleanups->funclet))
+        (LLVMIsACleanupPadInst(lw->cleanups->funclet) && !lw->finally_owner))
         return NULL;
     set_personality(lw);
     if (unwind_uses_funclets(lw))

@@ -26,7 +26,8 @@ uint64_t cxx_least_size(const Type *type) {
 }
 
 void cxx_mark_reference_load(Lowering *lw, IrValue load, const Type *reference) {
-    cxx_require_abi(lw->module);
+    if (reference->reference)
+        cxx_require_abi(lw->module);
     if (!type_is_complete(reference->pointee) || lw->edition->omits_reference_metadata)
         return;
     ir_set_metadata(lw->ir, load.ref, "nonnull", NULL);

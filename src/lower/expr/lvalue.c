@@ -7,6 +7,7 @@
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
 #include "lower/objc.h"
+#include "lower/objc/outlined_finally.h"
 #include "lower/ptrauth.h"
 #include "lower/symbol.h"
 #include "lower/tbaa.h"
@@ -38,7 +39,10 @@ LValue lvalue_of_variable(Lowering *lw, const VarDecl *variable) {
     }
     if (lw->block && block_find_capture(lw->block, variable))
         return declared_at(lw, block_captured_address(lw, variable), variable->type);
-    Address address = local_address(lw, variable);
+    Address address = lw->finally_captures ? finally_captured_address(lw, variable) : NO_ADDRESS;
+    if (address.pointer.ref)
+        return declared_at(lw, address, variable->type);
+    address = local_address(lw, variable);
     if (!address.pointer.ref)
         refuse(lw->module, NO_LOC, "a use of '%s' outside the code that declares it",
                variable->name);

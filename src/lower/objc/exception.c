@@ -7,6 +7,7 @@
 #include "lower/arc.h"
 #include "lower/expr.h"
 #include "lower/local.h"
+#include "lower/objc/outlined_finally.h"
 #include "lower/runtime_call.h"
 #include "lower/stmt.h"
 #include "lower/unwind.h"
@@ -117,8 +118,6 @@ static void run_finally(Lowering *lw, const Cleanup *cleanup) {
 }
 
 static const Finally *finally_enter(Lowering *lw, const Stmt *body) {
-    if (unwind_uses_funclets(lw))
-        refuse(lw->module, body->loc, "@finally on Windows");
     Finally *finally = ARENA_BOX(lw->arena, Finally, .body = body);
     if (protocol_of(lw).rethrow_takes_exception)
         finally->exception =
@@ -232,14 +231,25 @@ void lower_try(Lowering *lw, const Stmt *stmt) {
 
     bool has_catches = stmt->try_catch.catches.count > 0;
     JumpTarget done = has_catches ? jump_target(lw, "eh.cont") : (JumpTarget){0};
-    const Finally *finally =
-        stmt->try_catch.finally ? finally_enter(lw, stmt->try_catch.finally) : NULL;
+    const Stmt *clause = stmt->try_catch.finally;
+    bool is_outlined = clause && unwind_uses_funclets(lw);
+    /* clang leaves an outlined one to the end of the enclosing scope, and crashes beside a @catch.
+     */
+    bool ends_here = lw->edition->fixes.runs_finally_in_place;
+    if (is_outlined && has_catches && !ends_here)
+        refuse(lw->module, stmt->loc,
+               "@catch together with @finally with MSVC, on which clang crashes");
+    if (is_outlined)
+        finally_push_outlined(lw, clause);
+    const Finally *finally = clause && !is_outlined ? finally_enter(lw, clause) : NULL;
     if (has_catches)
         lower_try_with_catches(lw, stmt, done);
     else
         lower_stmt(lw, stmt->try_catch.body);
     if (finally)
         finally_exit(lw, finally);
+    if (is_outlined && ends_here)
+        cleanup_pop(lw);
     if (has_catches)
         ir_enter_block(lw->b, done.block);
 }

@@ -14,7 +14,7 @@ IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *functi
     const BlockDecl *block = function->block;
     const Attributes *declared = block              ? &block->attributes
                                  : function->method ? &function->method->attributes
-                                                    : NULL;
+                                                    : function->declared;
     if (declared && declared->unsupported)
         refuse(ml, ml->loc, "the attribute '%s'", declared->unsupported);
     IrCallee code = find_or_add(ml, function->name, signature_ir_type(function->signature));

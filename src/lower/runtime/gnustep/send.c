@@ -20,7 +20,8 @@ static IrValue look_up_method(Lowering *lw, const Send *send, const Signature *s
     Ir *ir = lw->ir;
     Address receiver_slot = ir_alloca(lw->b, ir->ptr, lw->options->target.pointer_size, "tmp");
     ir_store(lw->b, *receiver, receiver_slot);
-    IrValue sender = lw->method && !lw->block ? send_load_self(lw) : ir_const_null(ir->ptr);
+    IrValue sender = lw->method && !lw->block && !lw->finally_captures ? send_load_self(lw)
+                                                                       : ir_const_null(ir->ptr);
     IrValue slot = runtime_call_or_invoke(lw, slot_lookup_function(lw),
                                           IR_VALUES(receiver_slot.pointer, selector, sender), "");
     ir_add_attribute(slot.ref, IR_FUNCTION_ATTRIBUTES,
