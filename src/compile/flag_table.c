@@ -67,6 +67,8 @@ static const Row lowering_flags[] = {
                                                            "default|hidden|protected")},
     {"-fvisibility-inlines-hidden",                 SET(options.inlines_hidden)},
     {"-fno-use-cxa-atexit",                         SET(options.without_cxa_atexit)},
+    {"-fobjc-encode-cxx-class-template-spec",       SET(options.encodes_template_pointees)},
+    {"-fno-rtti",                                   SET(options.without_rtti)},
     {"-fcxx-exceptions",                            SET(options.cxx_exceptions)},
     {"-fno-threadsafe-statics",                     SET(options.unguarded_statics)},
     {"-mconstructor-aliases",                       SET(options.constructor_aliases)},
@@ -199,10 +201,10 @@ static const char *const harmless_flags[] = {
     "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink",
     "-fno-lto", "-fno-unified-lto", "-stdlib=*",
     /* For C++ constructs only, which are refused. */
-    "-fno-rtti", "-fno-rtti-data", "-faligned-allocation",
+    "-fno-rtti-data", "-faligned-allocation",
     "-faligned-alloc-unavailable", "-fobjc-arc-cxxlib=*",
     "-fvisibility-inlines-hidden-static-local-var",
-    "-fno-visibility-inlines-hidden-static-local-var", "-fobjc-encode-cxx-class-template-spec",
+    "-fno-visibility-inlines-hidden-static-local-var",
     "-fno-access-control", "-fdelayed-template-parsing", "-ftemplate-depth=*",
     "-ftemplate-backtrace-limit=*",
     /* What holds anyway. */

@@ -10,8 +10,8 @@
 #include "frontend/shared_headers/validate.h"
 
 static void import_all(Importer *im) {
-    cxx_show_instantiations(im);
-    definitions_import(im, &scope_scan(im)->declarations);
+    cxx_reveal(im);
+    definitions_import(im, scope_scan(im));
 }
 
 /* For MSVC, clang makes the body of a @finally a captured statement, which has no cursors. The word
@@ -60,7 +60,7 @@ static const char *try_sharing(Importer *im, const CompileOptions *options, Diag
         return im->reason;
     const Scan *scan = scope_scan(im);
     shared_headers_validate(im, scan, warnings);
-    definitions_import(im, &scan->declarations);
+    definitions_import(im, scan);
     shared_headers_validate_records(im, &scan->declarations);
     return im->hides_finally ? "it has a @finally for MSVC" : NULL;
 }

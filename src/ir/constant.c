@@ -1,5 +1,10 @@
 #include "ir/constant.h"
 
+#include "ir/module.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
 IrValue ir_const_int(const IrType *type, int64_t value) {
     if (type->count >= 64)
         return (IrValue){LLVMConstInt(type->llvm, (uint64_t)value, true), type};
@@ -84,4 +89,23 @@ bool ir_is_null(IrValue value) {
 
 bool ir_is_const_int(IrValue value) {
     return value.ref && LLVMIsAConstantInt(value.ref);
+}
+
+/* Only LLVM's parser makes `inrange`. Replacing its global makes the same constant for ours. */
+IrValue ir_const_address_in_range(Ir *ir, IrValue global, size_t array, size_t item, int64_t low,
+                                  int64_t high) {
+    char *type = LLVMPrintTypeToString(LLVMGlobalGetValueType(global.ref));
+    LLVMModuleRef parsed = module_parse_fragment(
+        ir->context,
+        arena_printf(ir->arena,
+                     "target datalayout = \"%s\"\n@whole = external global %s\n@part = global ptr "
+                     "getelementptr "
+                     "inbounds inrange(%" PRId64 ", %" PRId64
+                     ") (%s, ptr @whole, i32 0, i32 %zu, i32 %zu)\n",
+                     LLVMGetDataLayoutStr(ir->module), type, low, high, type, array, item));
+    LLVMDisposeMessage(type);
+    LLVMReplaceAllUsesWith(LLVMGetNamedGlobal(parsed, "whole"), global.ref);
+    LLVMValueRef address = LLVMGetInitializer(LLVMGetNamedGlobal(parsed, "part"));
+    LLVMDisposeModule(parsed);
+    return (IrValue){address, ir->ptr};
 }

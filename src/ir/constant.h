@@ -20,6 +20,11 @@ LLVMValueRef ir_const_idle_gep(Ir *ir, const IrType *source, IrValue base, const
                                size_t count);
 bool ir_is_idle_gep(LLVMValueRef constant);
 
+/* The address of an item in one of the arrays that a global struct consists of. Only the bytes from
+ * `low` to `high`, counted from there, may be reached through it. */
+IrValue ir_const_address_in_range(Ir *ir, IrValue global, size_t array, size_t item, int64_t low,
+                                  int64_t high);
+
 /* Exactly these bytes: the caller counts any terminator. */
 IrValue ir_const_bytes(Ir *ir, const char *bytes, size_t length);
 IrValue ir_const_array(Ir *ir, const IrType *element, const IrValue *items, size_t count);

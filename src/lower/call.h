@@ -41,6 +41,8 @@ typedef struct {
     Slot result; /* where an aggregate goes; none for a temporary */
     bool is_result_unused;
     bool must_tail;
+    bool is_virtual; /* `callee` is none, as `function` is found in the first argument's vtable */
+    bool is_builtin; /* an operator new or delete that the optimiser may elide */
 } Call;
 
 /* Emits the call or invoke, its write-backs, and the cleanup of a result that needs one.

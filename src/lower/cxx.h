@@ -3,6 +3,7 @@
 #ifndef LOWER_CXX_H
 #define LOWER_CXX_H
 
+#include "lower/call.h"
 #include "lower/destroy.h"
 
 /* Refuses targets and editions for which C++ is lowered only as far as C goes. */
@@ -20,6 +21,9 @@ void cxx_lower_construction(Lowering *lw, const Expr *construction, Slot slot);
 /* For `count` objects from `begin` on. */
 void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begin, IrValue count);
 void cxx_copy_array(Lowering *lw, const Expr *copy, Slot slot);
+void cxx_lower_list_of_array(Lowering *lw, const Expr *list, Slot slot);
+/* Calls a destructor through the vtable. */
+void cxx_call_virtual_destructor(Lowering *lw, const FunctionDecl *destructor, Address object);
 /* Runs VarDecl.copy. */
 void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from);
 const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type);
@@ -32,15 +36,60 @@ IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr);
 /* --- Member functions (member.c) --- */
 
 /* The constructor or destructor under its symbol for a base subobject. */
+/* That of the one base, if the function does nothing else and the flags let it stand in; or NULL.
+ */
+const FunctionDecl *cxx_equivalent_destructor(ModuleLowering *ml, const FunctionDecl *function);
 const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor);
+/* A virtual destructor under the symbol that also frees the object. */
+const FunctionDecl *cxx_deleting_variant(ModuleLowering *ml, const FunctionDecl *destructor);
 /* Everything between the parameters and the return. */
 void cxx_lower_member_body(Lowering *lw);
-/* The body of the function that a lambda converts to. */
-void cxx_lower_invoker(Lowering *lw);
 void cxx_copy_fields(Lowering *lw, const Expr *copy);
+
+/* --- Functions that only call another (forward.c) --- */
+
+/* Calls it on the object, with this function's parameters from `first` on. */
+void cxx_forward_structor(Lowering *lw, const FunctionDecl *callee, IrValue object, size_t first);
+/* The body of the function, or of the block, that a lambda converts to. */
+void cxx_lower_invoker(Lowering *lw);
+/* With `is_owned` the function is defined here, and so must the thunk be. */
+IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, uint64_t adjustment,
+                  bool is_owned);
+
+/* --- Virtual functions (vtable.c) --- */
+
+LLVMLinkage cxx_vtable_linkage(const RecordDecl *record);
+void cxx_define_vtable(ModuleLowering *ml, const RecordDecl *record);
+/* Once all code is emitted: gives the optimiser those of other units that it can have by then. */
+void cxx_show_foreign_vtables(ModuleLowering *ml);
+void cxx_define_thunks(ModuleLowering *ml, const FunctionDecl *function);
+void cxx_set_vtable_pointers(Lowering *lw, const RecordDecl *record, Address object);
+void cxx_require_unsigned_code(ModuleLowering *ml);
+Address cxx_load_vtable(Lowering *lw, Address object);
+IrValue cxx_load_virtual_function(Lowering *lw, const FunctionDecl *function, IrValue object);
+
+/* --- Dynamic types (dynamic.c) --- */
+
+IrValue cxx_lower_class_cast(Lowering *lw, const Expr *cast);
+IrValue cxx_lower_dynamic_cast(Lowering *lw, const Expr *expr);
+IrValue cxx_lower_type_info(Lowering *lw, const Expr *expr);
+
+/* --- Pointers to members (member_pointer.c) --- */
+
+IrValue cxx_null_member_pointer(ModuleLowering *ml, const Type *type);
+/* NO_VALUE unless it is null or names a member. */
+IrValue cxx_member_pointer_constant(ModuleLowering *ml, const Expr *expr);
+IrValue cxx_test_member_pointer(Lowering *lw, IrValue pointer, const Type *type);
+IrValue cxx_compare_member_pointers(Lowering *lw, IrValue left, IrValue right, bool for_equality);
+LValue cxx_lower_member_at(Lowering *lw, const Expr *expr);
+/* The code that the pointer leads to. The object is moved to where that expects it. */
+IrValue cxx_load_method(Lowering *lw, IrValue pointer, Address *object);
 
 /* --- new and delete (allocation.c) --- */
 
+/* Frees an object of the type, which has been destroyed. */
+Cleanup cxx_deallocation(Lowering *lw, const FunctionDecl *deallocator, IrValue object,
+                         const Type *type);
 IrValue cxx_lower_new(Lowering *lw, const Expr *expr);
 void cxx_lower_delete(Lowering *lw, const Expr *expr);
 
@@ -57,17 +106,24 @@ void cxx_finish_module(ModuleLowering *ml);
 
 /* --- Exceptions (exception.c) --- */
 
+/* Leaves no position to go on from. */
 void cxx_lower_throw(Lowering *lw, const Expr *expr);
 void cxx_lower_try(Lowering *lw, const Stmt *stmt);
 /* The function that ends the program for an exception which may go no further. */
 IrCallee cxx_terminate_function(ModuleLowering *ml);
 
-IrValue cxx_type_info(ModuleLowering *ml, const Type *type); /* type_info.c */
+/* --- Type information (type_info.c) --- */
+
+IrValue cxx_type_info(ModuleLowering *ml, const Type *type);
+/* Gives a definition that belongs to a class its linkage, and all that follows from that. */
+void cxx_place_class_data(ModuleLowering *ml, LLVMValueRef symbol, LLVMLinkage linkage,
+                          DeclaredVisibility visibility);
 
 /* --- Symbols (names.c) --- */
 
-/* Ask in the order in which clang mangles. `closure` may be NULL. */
-const char *cxx_numbered_name(ModuleLowering *ml, const char *name, const ClosureName *closure);
+/* Ask in the order in which clang mangles. */
+const char *cxx_numbered_name(ModuleLowering *ml, const char *name, const Unnumbered *unnumbered);
+const char *cxx_class_name(ModuleLowering *ml, const RecordDecl *record);
 const char *cxx_symbol(ModuleLowering *ml, const FunctionDecl *function);
 
 #endif

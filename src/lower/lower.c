@@ -48,6 +48,7 @@ static void lower_definition(ModuleLowering *ml, const TopLevel *definition) {
     case TOP_VARIABLE: data_define_global(ml, definition->variable); break;
     case TOP_IMPLEMENTATION: lower_implementation(ml, definition->impl); break;
     case TOP_METHOD: lower_method(ml, definition->method); break;
+    case TOP_VTABLE: cxx_define_vtable(ml, definition->record); break;
     case TOP_PROTOCOL: lower_protocol(ml, definition->protocol); break;
     case TOP_CLASS_ALIAS: break; /* a runtime that lists them does so at the end */
     case TOP_UNSUPPORTED:
@@ -67,6 +68,12 @@ static size_t reveal_rest_of_implementation(ModuleLowering *ml, size_t index) {
 }
 
 static void lower_definitions(ModuleLowering *ml) {
+    /* What is instantiated, or defined in a class, is listed last but known from its first use. */
+    for (size_t i = 0; i < ml->unit->definitions.count; i++) {
+        const TopLevel *top = &ml->unit->definitions.items[i];
+        if (top->kind == TOP_VARIABLE && (top->variable->home || top->variable->is_instance))
+            data_reveal_initializer(ml, top->variable);
+    }
     for (size_t i = 0, revealed = 0; i < ml->unit->definitions.count; i++) {
         const TopLevel *definition = &ml->unit->definitions.items[i];
         if (definition->kind == TOP_METHOD && i >= revealed)
@@ -122,6 +129,7 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     lower_definitions(ml);
     data_finish_module(ml);
     symbol_emit_deferred(ml);
+    cxx_show_foreign_vtables(ml);
     ml->definition = NULL;
     cxx_finish_module(ml);
     objc_finish_module(ml);

@@ -30,9 +30,10 @@ typedef struct {
     OmissionVec omissions;
     bool is_survey;
     Map arc_records, code_records;
-    Map base_variants;   /* a C++ constructor or destructor -> its copy for a base subobject */
-    Map closure_numbers; /* a ClosureName -> its number; a scope of them -> how many it has */
-    Map initializers;    /* a global -> the IrCallee that initialises it */
+    Map variants;     /* another symbol of a C++ constructor or destructor -> its copy for that */
+    Map type_numbers; /* a nameless type -> its number; a scope of them -> how many it has */
+    Map initializers; /* a global -> the IrCallee that initialises it */
+    Map property_helpers; /* of atomic properties of C++ classes */
     struct ArcFunctions *arc;
     const Type *enumeration_state; /* for-in's struct, once it is needed */
 

@@ -11,6 +11,9 @@ RValue lower_message(Lowering *lw, const Expr *message, Slot result, bool is_res
 RValue objc_send(Lowering *lw, IrValue receiver, const char *selector, const CallArgs *args,
                  const Type *result_type, const MethodDecl *method);
 
+/* Sends -copy and then -autorelease. */
+IrValue objc_copy_and_autorelease(Lowering *lw, IrValue block);
+
 /* A string, boxed, array or dictionary literal; @selector, @protocol or @available. */
 IrValue lower_objc_scalar(Lowering *lw, const Expr *expr);
 /* A string literal, or a boxed one that is constant. */

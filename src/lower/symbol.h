@@ -36,7 +36,11 @@ IrCallee symbol_add_function(ModuleLowering *ml, const GeneratedFunction *functi
 
 /* Starts a function without parameters, in the section for those that run before main. */
 Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name);
-void symbol_run_before_main(ModuleLowering *ml, IrValue function);
+/* The same, with one parameter. */
+Lowering *symbol_begin_startup_function(ModuleLowering *ml, const char *name,
+                                        const VarDecl *parameter);
+/* It runs only if the linker keeps `key`, unless that is NO_VALUE. */
+void symbol_run_before_main(ModuleLowering *ml, IrValue function, IrValue key);
 void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object);
 
 /* The IR name of a declaration with __asm__("label"). */

@@ -6,6 +6,7 @@
 
 TbaaAccess tbaa_of_type(ModuleLowering *ml, const Type *type);
 TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *field);
+TbaaAccess tbaa_of_vtable_pointer(ModuleLowering *ml);
 /* Of a part that has no path of its own: an array's element, or what a cast points to. */
 TbaaAccess tbaa_of_part(ModuleLowering *ml, TbaaAccess whole, const Type *part);
 

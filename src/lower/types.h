@@ -24,6 +24,8 @@ const FieldLayout *field_layout(ModuleLowering *ml, const FieldDecl *field);
 /* ARM's standard has a volatile bit-field accessed as its declared type, where that touches no
  * other member. Returns false if the usual layout serves; otherwise the result has no index. */
 bool volatile_field_layout(ModuleLowering *ml, const FieldDecl *field, FieldLayout *layout);
+/* As they are declared, but that the first dynamic base comes before the other bases. */
+FieldVec fields_by_offset(ModuleLowering *ml, const RecordDecl *record);
 /* True of a zero-width bit-field, and of a record that has only such fields. */
 bool field_takes_no_room(const FieldDecl *field);
 

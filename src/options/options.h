@@ -89,9 +89,11 @@ typedef struct CompileOptions {
     bool blocks; /* -fblocks */
     bool blocks_runtime_optional; /* -fblocks-runtime-optional */
     bool exceptions;              /* -fexceptions */
-    bool cxx_exceptions;          /* -fcxx-exceptions */
-    bool objc_exceptions;         /* -fobjc-exceptions */
-    bool arc_exceptions;          /* -fobjc-arc-exceptions */
+    bool without_rtti;
+    bool encodes_template_pointees; /* else a pointer to a specialisation is encoded as void * */
+    bool cxx_exceptions;            /* -fcxx-exceptions */
+    bool objc_exceptions;           /* -fobjc-exceptions */
+    bool arc_exceptions;            /* -fobjc-arc-exceptions */
     ExceptionModel exception_model;
     DispatchMethod dispatch_method;
     bool avoid_heapify_local_blocks;        /* -fobjc-avoid-heapify-local-blocks */

@@ -65,6 +65,7 @@ typedef enum {
     ATTR_COUNTED_BY,
     ATTR_TRANSPARENT_UNION,
     ATTR_TRIVIAL_ABI,
+    ATTR_NO_UNIQUE_ADDRESS,
     ATTR_COUNT,
 } Attribute;
 

@@ -11,22 +11,49 @@
 #ifndef TREE_CXX_H
 #define TREE_CXX_H
 
+#include "tree/attribute.h"
 #include "tree/forward.h"
 
-/* A lambda that is private to the unit has a number in symbols. libclang always gives this one. */
-#define UNNUMBERED_CLOSURE "3$_0"
+/* What a mangled name mentions that clang numbers only as it first mangles it: a type without a
+ * name that is private to the unit, which is spelled `3$_0`, and a block, which is `Ub_`. libclang
+ * starts those counts afresh for each name. The lists have an item for each such place. */
+typedef struct {
+    VEC(const RecordDecl *) types;
+    VEC(const BlockDecl *) blocks;
+} Unnumbered;
+
+/* The length of such a place, if the text begins with one; else 0. A block's includes the `E`
+ * before. */
+size_t unnumbered_type_length(const char *name);
+size_t unnumbered_block_length(const char *name);
 
 typedef struct {
-    const FunctionDecl *scope; /* whose lambdas it is numbered among; NULL for the unit's */
-    bool is_placed;            /* its expression was imported, so that the scope is known */
-} ClosureName;
+    const FunctionDecl *function; /* the final overrider */
+    bool is_deleting;             /* the second slot of a destructor */
+    uint64_t adjustment;          /* how far a thunk moves `this` back; 0 if none is needed */
+} VirtualSlot;
+
+/* The table of the subobject at that offset, in bytes. */
+typedef struct {
+    uint64_t offset;
+    VEC(VirtualSlot) slots;
+} Vtable;
+
+/* Which units define a vtable, or a static variable. */
+typedef enum {
+    HOME_HERE,      /* only this one */
+    HOME_ELSEWHERE, /* only another */
+    HOME_EACH_USER,
+    HOME_INSTANTIATED, /* this one, which instantiates it explicitly, and perhaps others */
+} Home;
 
 /* Every record of an Objective-C++ file has one. */
 typedef struct {
-    const char *qualified_name; /* with its scopes, but without its own template arguments */
-    const char *full_name;      /* with those too */
-    const char *mangled_name;   /* as a type; NULL if it is local, or cannot be derived */
-    const ClosureName *closure_name;
+    const char *qualified_name;     /* with its scopes, but without its own template arguments */
+    const char *full_name;          /* with those too */
+    const char *template_arguments; /* "<...>", or ""; NULL if they cannot be spelled */
+    const char *mangled_name;       /* as a type; NULL if it is local, or cannot be derived */
+    Unnumbered unnumbered;          /* in the mangled name */
     bool has_class_keyword, is_closure;
     bool is_internal; /* no other unit can name it */
     bool is_c_like;   /* C could have declared it, and would treat it alike */
@@ -39,11 +66,19 @@ typedef struct {
     bool keeps_tail_padding;        /* it is plain old data for the purpose of layout */
     uint64_t data_size;             /* without the tail padding that a derived class may use */
     const FunctionDecl *destructor; /* if RecordDecl.is_nontrivial, and anything destroys one */
+    DeclaredVisibility visibility;  /* as clang computes it, with -fvisibility */
+
+    bool is_dynamic;   /* it has virtual functions */
+    bool has_own_vptr; /* and no base that it shares the pointer to their table with */
+    bool is_abstract;
+    bool has_key_function;
+    Home vtable_home;
+    VEC(Vtable) vtables; /* if the unit defines a constructor or a virtual function of it */
 } ClassInfo;
 
 typedef enum { MEMBER_NONE, MEMBER_METHOD, MEMBER_CONSTRUCTOR, MEMBER_DESTRUCTOR } MemberKind;
 
-/* One step of a constructor. Those that would do nothing are left out. */
+/* One step of a constructor. A member that needs none has none. */
 typedef struct {
     const FieldDecl *field; /* a member or a base; NULL to delegate to another constructor */
     Expr *value;            /* an EXPR_COPY_FIELDS covers the following fields too */
@@ -56,10 +91,16 @@ typedef struct {
     RecordDecl *parent;
     const char *base_symbol;        /* of the variant for a base subobject */
     VEC(MemberInit) initializers;   /* in order of execution */
+    MethodDecl *enclosing_method;   /* of a lambda's call operator, through blocks and lambdas */
     const FieldDecl *captured_this; /* in the call operator of a lambda */
     const FunctionDecl *invoked; /* the call operator that a lambda's plain function forwards to */
     bool is_in_class;            /* static or not */
-    bool is_base_variant;        /* only on the copy that the lowering makes for that symbol */
+    bool is_base_variant, is_deleting_variant; /* only on the copies that the lowering makes */
+
+    bool is_virtual, is_pure, is_deleted;
+    unsigned slot;                   /* in the first vtable of `parent` */
+    const char *deleting_symbol;     /* of a virtual destructor's variant that also frees */
+    const FunctionDecl *deallocator; /* which that variant calls */
 } MemberInfo;
 
 #endif

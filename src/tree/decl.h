@@ -44,7 +44,9 @@ struct VarDecl {
     /* In C++, how a block or a handler copies an object, or a __block one moves to the heap: a
      * value that is made from an opaque lvalue. */
     Expr *copy, *copy_source;
-    FunctionDecl *cleanup;    /* or NULL */
+    const FieldDecl *closure_field; /* if it only stands for that capture of a lambda */
+    Home home;                      /* of a global of C++ that is defined */
+    FunctionDecl *cleanup;          /* or NULL */
     unsigned align;           /* of the variable itself, with attributes and the target's rules */
     unsigned objc_qualifiers; /* a method parameter's ObjcQualifier bits */
 
@@ -58,6 +60,7 @@ struct VarDecl {
     bool is_catch_parameter;
     bool is_this, is_init_capture;
     bool is_constexpr;
+    bool is_instance;             /* of a template */
     bool is_named_constant;       /* in C23 and C++, a local whose value needs no capture */
     bool is_static_array;         /* a parameter written T a[static N] */
     bool is_captured_by_own_init; /* __block, and a block in its initialiser may capture it */
@@ -87,9 +90,13 @@ struct FunctionDecl {
 
     /* C++. */
     MemberInfo member;
-    ClosureName *closure_name; /* of the lambda that its symbol names, or NULL */
-    bool is_instance;          /* of a template */
-    bool is_constexpr;         /* or it may be */
+    Unnumbered unnumbered;   /* in its symbols */
+    const char *unsupported; /* what to call it when refusing any use; or NULL */
+    bool is_inline;          /* even if it has no body, as an instance may not */
+    bool is_extern_instance; /* its body is only for inlining */
+    bool is_replaceable;     /* a global operator new or delete that the library has too */
+    bool is_instance;        /* of a template */
+    bool is_constexpr;       /* or it may be */
     bool is_noexcept;
     bool reports_unexpected; /* it is noexcept by a `throw()` from before C++17 */
     bool is_defaulted, is_defined_in_class, lacks_inline_hint;
@@ -103,6 +110,7 @@ struct FieldDecl {
     unsigned index;               /* in parent->fields */
     uint64_t offset;              /* in bits */
     bool is_base, is_public_base; /* a base class, which has no name */
+    bool may_overlap;             /* [[no_unique_address]] */
     bool is_bit_field;
     unsigned bit_width;
     Attributes attributes;
@@ -113,8 +121,9 @@ struct RecordDecl {
     const char *typedef_name; /* of a record without a tag, or NULL */
     SourceLoc loc;
     const Type *type;
-    CodeOwner owner; /* the code that declares it */
-    ClassInfo *cxx;  /* NULL in C */
+    CodeOwner owner;         /* the code that declares it */
+    ClassInfo *cxx;          /* NULL in C */
+    const char *unsupported; /* what to call it when refusing its layout; or NULL */
     FieldVec fields;
     uint64_t size;
     unsigned align;
@@ -134,9 +143,10 @@ struct EnumDecl {
     const char *typedef_name;
     const Type *integer_type;
     const Type *promoted_type;
-    bool is_fixed;    /* enum E : T */
-    bool is_complete; /* it has its enumerators or a fixed type */
-    bool is_nested;   /* in Objective-C++, not at file scope */
+    bool is_fixed;            /* enum E : T */
+    bool is_complete;         /* it has its enumerators or a fixed type */
+    const char *mangled_name; /* in Objective-C++; NULL if it cannot be derived */
+    bool is_character;        /* it stands for wchar_t or its kin, which is its name */
 };
 
 struct LabelDecl {
@@ -159,6 +169,9 @@ struct BlockDecl {
     VEC(Capture) captures; /* in order of first use */
     CodeOwner owner;
     Attributes attributes;
+    /* If a lambda is converted to it, the call operator. Its one capture is then the closure, which
+     * that variable's initialiser makes in place. */
+    const FunctionDecl *invoked;
     bool is_noescape;         /* passed straight to a noescape parameter */
     bool can_avoid_heap_copy; /* initialises, or is assigned to, a local variable */
 };

@@ -311,6 +311,7 @@ void tree_dump(const TranslationUnit *unit, Text *out) {
         case TOP_IMPLEMENTATION: dump_implementation(&dumper, top->impl); break;
         case TOP_PROTOCOL: begin_line(&dumper, "protocol-definition", top->protocol->name); break;
         case TOP_CLASS_ALIAS: begin_line(&dumper, "class-alias", top->alias.name); break;
+        case TOP_VTABLE: begin_line(&dumper, "vtable", top->record->cxx->full_name); break;
         case TOP_UNSUPPORTED: begin_line(&dumper, "unsupported", top->unsupported); break;
         }
     }

@@ -75,6 +75,19 @@ static bool is_character(const Type *type) {
     return type->kind == TYPE_CHAR || type->kind == TYPE_SCHAR || type->kind == TYPE_UCHAR;
 }
 
+static bool shows_template(const Type *type, bool is_expanded) {
+    type = type_base_element(type);
+    if (type->kind == TYPE_POINTER && !type->reference)
+        return shows_template(type->pointee, false);
+    if (type->kind != TYPE_RECORD || !type->record->cxx)
+        return false;
+    const RecordDecl *record = type->record;
+    for (size_t i = 0; is_expanded && i < record->fields.count; i++)
+        if (shows_template(record->fields.items[i]->type, true))
+            return true;
+    return !record->cxx->template_arguments || *record->cxx->template_arguments;
+}
+
 static void encode_read_only(Encoder *e) {
     /* 'r' goes before the 'n' of an `in` parameter. */
     bool follows_in = string_ends_with(e->text.data, "n");
@@ -84,6 +97,10 @@ static void encode_read_only(Encoder *e) {
 
 static void encode_pointer(Encoder *e, const Type *type, unsigned style) {
     const Type *pointee = type->pointee;
+    if (type->is_nullptr) {
+        text_append_char(&e->text, '*');
+        return;
+    }
     if (pointee->kind == TYPE_SELECTOR) {
         text_append_char(&e->text, ':');
         return;
@@ -96,6 +113,9 @@ static void encode_pointer(Encoder *e, const Type *type, unsigned style) {
         text_append_char(&e->text, '#');
     } else if (is_record_named(pointee, "objc_object")) {
         text_append_char(&e->text, '@');
+    } else if (pointee->kind == TYPE_RECORD && !e->site.options->encodes_template_pointees &&
+               shows_template(pointee, style & EXPAND_POINTEE)) {
+        text_append(&e->text, "^v");
     } else {
         text_append_char(&e->text, '^');
         encode_component(e, pointee, style & EXPAND_POINTEE ? EXPAND_RECORD : 0);
@@ -132,18 +152,42 @@ static void encode_field(Encoder *e, const FieldDecl *field, unsigned style) {
         encode_component(e, field->type, EXPAND_RECORD | IS_FIELD | (style & NAME_FIELDS));
 }
 
+static bool is_empty_class(const Type *type) {
+    return type->kind == TYPE_RECORD && type->record->cxx->is_empty;
+}
+
+/* The members of a base count as the class's own. A dynamic base lies first. */
+static void encode_members(Encoder *e, const RecordDecl *record, unsigned style) {
+    const FieldVec *fields = &record->fields;
+    if (record->cxx && record->cxx->has_own_vptr) {
+        if (style & NAME_FIELDS)
+            text_printf(&e->text, "\"_vptr$%s\"", record->name ? record->name : "?");
+        text_append(&e->text, "^^?");
+    }
+    for (int is_later = 0; is_later < 2; is_later++)
+        for (size_t i = 0; i < fields->count && fields->items[i]->is_base; i++)
+            if ((fields->items[i]->offset > 0) == is_later &&
+                !is_empty_class(fields->items[i]->type))
+                encode_members(e, fields->items[i]->type->record, style);
+    for (size_t i = 0; i < fields->count; i++) {
+        const FieldDecl *field = fields->items[i];
+        if (!field->is_base && !(field->may_overlap && is_empty_class(field->type)))
+            encode_field(e, field, style);
+    }
+}
+
 static void encode_record(Encoder *e, const RecordDecl *record, unsigned style) {
-    bool has_base = record->fields.count && record->fields.items[0]->is_base;
-    if (record->cxx && (has_base || strchr(record->cxx->full_name, '<')) && e->site.on_unsupported)
+    const char *arguments = record->cxx ? record->cxx->template_arguments : "";
+    if (!arguments && e->site.on_unsupported)
         e->site.on_unsupported(e->site.context,
                                &(Type){TYPE_UNSUPPORTED, .unsupported = record->cxx->full_name});
-    text_printf(&e->text, "%c%s", record->is_union ? '(' : '{', record->name ? record->name : "?");
+    text_printf(&e->text, "%c%s%s", record->is_union ? '(' : '{', record->name ? record->name : "?",
+                arguments ? arguments : "");
     if (style & EXPAND_RECORD) {
         text_append_char(&e->text, '=');
         size_t seen = e->impl ? e->impl->definition_index : e->site.definitions_seen;
-        bool is_defined_later = seen < record->definitions_before;
-        for (size_t i = 0; i < record->fields.count && !is_defined_later; i++)
-            encode_field(e, record->fields.items[i], style);
+        if (seen >= record->definitions_before)
+            encode_members(e, record, style);
     }
     text_append_char(&e->text, record->is_union ? ')' : '}');
 }
@@ -216,6 +260,7 @@ static void encode(Encoder *e, const Type *type, unsigned style) {
         break;
     case TYPE_RECORD: encode_record(e, type->record, style); break;
     case TYPE_FUNCTION: text_append_char(&e->text, '?'); break;
+    case TYPE_MEMBER_POINTER:
     case TYPE_VECTOR: break;
     case TYPE_UNSUPPORTED:
         if (e->site.on_unsupported)

@@ -1,7 +1,7 @@
 /* Constant folding, as far as clang folds C: beyond the standard's constant expressions it reads
  * const variables, follows addresses and calls pure builtins. Whether an expression folds decides
  * the shape of the code around it, so folding more than clang is as wrong as folding less.
- * Nothing here allocates or reports: false means "not a constant". */
+ * Nothing here reports: false means "not a constant". */
 #ifndef TREE_EVALUATE_H
 #define TREE_EVALUATE_H
 
@@ -77,5 +77,10 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 bool expr_has_side_effects(const Expr *expr);
 /* Whether no evaluator could fold it, not even one that runs constexpr functions. */
 bool expr_needs_run_time(const Expr *expr);
+/* Whether such an evaluator might fold it although ours does not. */
+bool expr_may_be_constant(const Expr *expr);
+/* A copy in which the simpler constexpr constructors and functions are written out, so that it may
+ * fold; or NULL. */
+Expr *expr_unfold(Arena *arena, const Expr *expr);
 
 #endif

@@ -111,6 +111,11 @@ const char *expr_kind_name(ExprKind kind) {
         [EXPR_DELETE] = "delete",
         [EXPR_COPY_FIELDS] = "copy-fields",
         [EXPR_ARRAY_COPY] = "array-copy",
+        [EXPR_MEMBER_POINTER] = "member-pointer",
+        [EXPR_MEMBER_AT] = "member-at",
+        [EXPR_DYNAMIC_CAST] = "dynamic-cast",
+        [EXPR_TYPE_INFO] = "type-info",
+        [EXPR_LIST_OF_ARRAY] = "list-of-array",
         [EXPR_UNSUPPORTED] = "unsupported",
     };
     return names[kind];
@@ -119,6 +124,11 @@ const char *expr_kind_name(ExprKind kind) {
 const char *cast_kind_name(CastKind kind) {
     static const char *const names[] = {
         [CAST_LOAD] = "load",
+        [CAST_LVALUE_BITCAST] = "lvalue-bitcast",
+        [CAST_CONVERTED] = "converted",
+        [CAST_TO_BASE] = "to-base",
+        [CAST_TO_DERIVED] = "to-derived",
+        [CAST_COPY_BLOCK] = "copy-block",
         [CAST_NO_OP] = "no-op",
         [CAST_BITCAST] = "bitcast",
         [CAST_ARRAY_DECAY] = "array-decay",

@@ -54,14 +54,19 @@ typedef enum {
     EXPR_ENCODE,             /* encoded, and its text in string: an lvalue like a string */
     EXPR_AVAILABLE,          /* available: all zero if the target's platform is not named */
     EXPR_THIS,
-    EXPR_CONSTRUCT,   /* construct: an object, or each element of an array */
-    EXPR_THROW,       /* operand: NULL to rethrow */
-    EXPR_DESTROY,     /* operand: an lvalue whose destructor or pseudo-destructor is called */
-    EXPR_NEW,         /* allocation */
-    EXPR_DELETE,      /* allocation */
-    EXPR_COPY_FIELDS, /* fields: as bytes, from the parameter of a defaulted member to `this` */
-    EXPR_ARRAY_COPY,  /* array_copy: element by element */
-    EXPR_UNSUPPORTED, /* unsupported: what to call it when refusing */
+    EXPR_CONSTRUCT,      /* construct: an object, or each element of an array */
+    EXPR_THROW,          /* operand: NULL to rethrow */
+    EXPR_DESTROY,        /* operand: an lvalue whose destructor or pseudo-destructor is called */
+    EXPR_NEW,            /* allocation */
+    EXPR_DELETE,         /* allocation */
+    EXPR_COPY_FIELDS,    /* fields: as bytes, from the parameter of a defaulted member to `this` */
+    EXPR_ARRAY_COPY,     /* array_copy: element by element */
+    EXPR_MEMBER_POINTER, /* member_pointer: &C::m */
+    EXPR_MEMBER_AT,      /* binary: an object, and a pointer to a field of it */
+    EXPR_DYNAMIC_CAST,   /* operand: a pointer, or a reference if the result is one */
+    EXPR_TYPE_INFO,      /* type_info: the address of what `typeid` names */
+    EXPR_LIST_OF_ARRAY,  /* operand: the array that a std::initializer_list is made to cover */
+    EXPR_UNSUPPORTED,    /* unsupported: what to call it when refusing */
 } ExprKind;
 
 typedef enum {
@@ -97,6 +102,12 @@ typedef enum {
     CAST_ARC_CONSUME,
     CAST_ARC_RECLAIM,
     CAST_ARC_EXTEND_BLOCK,
+    CAST_TO_BASE, /* of a pointer that may be null, to a base that is not at the start */
+    CAST_TO_DERIVED,
+    CAST_LVALUE_BITCAST, /* of an address, for a cast to a reference: its alignment is kept */
+    CAST_CONVERTED,  /* marks the result of a conversion function, which ARC does not see as a call
+                      */
+    CAST_COPY_BLOCK, /* without ARC: to the heap, and into the autorelease pool */
 } CastKind;
 
 typedef enum {
@@ -146,7 +157,7 @@ typedef enum {
 
 typedef struct {
     ReceiverKind receiver_kind;
-    Expr *receiver;            /* RECEIVER_INSTANCE */
+    Expr *receiver;            /* RECEIVER_INSTANCE; also a lambda's `self`, for super */
     ClassDecl *receiver_class; /* the class named, or the superclass */
     const char *selector;
     MethodDecl *method; /* NULL if none is declared */
@@ -183,6 +194,10 @@ struct Expr {
     bool is_parenthesized;
     bool is_written_cast; /* a copy that is asked for as T(x), so that nothing elides it */
     bool is_folded;       /* an EXPR_INTEGER that was not written as a literal */
+    /* What clang says of a number that constexpr functions compute: its value, or that it has none.
+     */
+    bool is_variable;
+    Expr *value;
     union {
         uint64_t integer; /* sign-extended if the type is signed */
         struct {
@@ -203,14 +218,25 @@ struct Expr {
             bool zeroes;               /* first, as `T()` does */
         } construct;
         struct {
-            Expr *address;  /* what is deleted; where a placement `new` builds, or NULL */
-            Expr *init;     /* or NULL */
-            uint64_t count; /* of a new array */
+            Expr *address; /* what is deleted; where the library's placement `new` builds */
+            Expr *init;    /* or NULL */
+            Expr *count;   /* of a new array; else NULL */
+            ExprVec placement;
+            const FunctionDecl *allocator, *deallocator; /* either may be NULL */
             bool is_array;
+            bool has_cookie; /* the array's length is stored before it */
         } allocation;
         struct {
             const FieldDecl *first, *last;
         } fields;
+        struct {
+            const FieldDecl *field; /* or */
+            const FunctionDecl *function;
+        } member_pointer;
+        struct {
+            const Type *type;
+            Expr *object; /* whose dynamic type is wanted instead, or NULL */
+        } type_info;
         struct {
             Expr *source, *index; /* opaque values; the index has no source */
             Expr *element;        /* made from those two */
@@ -221,6 +247,8 @@ struct Expr {
         } variable;
         struct {
             FunctionDecl *function;
+            Expr *
+                named_through; /* for a static member, an object that is evaluated first; or NULL */
             uint64_t late_attributes; /* its flags that only declarations after this point add */
         };
         struct {
@@ -244,11 +272,14 @@ struct Expr {
             Expr *operand;
             bool is_explicit;
             bool is_bridged;
+            bool may_be_null; /* CAST_TO_DERIVED */
+            uint64_t offset;  /* of the base, in bytes */
         } cast;
         struct {
             Expr *callee;
             ExprVec args;
-            Expr *value;           /* what the call of a constexpr function folds to, or NULL */
+            bool is_builtin;       /* an operator new or delete that the optimiser may elide */
+            bool is_virtual;       /* the function is found in the vtable of the first argument */
             bool is_right_to_left; /* an overloaded assignment */
         } call;
         struct {

@@ -117,11 +117,18 @@ struct PropertyDecl {
 };
 
 /* @synthesize, written or automatic, or @dynamic. */
+/* How an accessor uses an ivar of a C++ class. */
+typedef struct {
+    Expr *code;         /* a getter's result, or a setter's assignment; NULL to copy bytes */
+    VarDecl *to, *from; /* if the code is a helper's, its two pointers */
+} ClassAccess;
+
 struct PropertyImpl {
     SourceLoc loc;
     PropertyDecl *property;
     IvarDecl *ivar;              /* NULL for @dynamic */
     MethodDecl *getter, *setter; /* the accessors to generate; NULL where there is none to make */
+    ClassAccess get, set;
     bool is_dynamic;
 };
 

@@ -44,9 +44,11 @@ static void make_key(Text *key, const Type *type) {
     key_add(key, type->kind | type->is_ext_vector << 8 | decoration_bits(type) << 9 |
                      (uint64_t)type->sugar.align << 32);
     key_add(key, (uintptr_t)type->element);
-    key_add(key, type->kind == TYPE_POINTER ? type->reference : type->count);
+    key_add(key,
+            type->kind == TYPE_POINTER ? type->reference | type->is_nullptr << 2 : type->count);
     switch (type->kind) {
     case TYPE_VARIABLE_ARRAY: key_add(key, (uintptr_t)type->bound); break;
+    case TYPE_MEMBER_POINTER:
     case TYPE_RECORD: key_add(key, (uintptr_t)type->record); break;
     case TYPE_ENUM: key_add(key, (uintptr_t)type->enumeration); break;
     case TYPE_FUNCTION: key_add_function(key, &type->function); break;
@@ -156,6 +158,10 @@ static void lay_out(const Target *target, Type *type) {
         type->align = type->record->align ? type->record->align : 1;
         break;
     case TYPE_FUNCTION: type->align = 4; break;
+    case TYPE_MEMBER_POINTER:
+        type->align = target->pointer_size;
+        type->size = (uint64_t)target->pointer_size * (type_is_method_pointer(type) ? 2 : 1);
+        break;
     default:
         if (type->kind <= TYPE_SELECTOR)
             lay_out_builtin(target, type);
@@ -236,6 +242,16 @@ const Type *type_pointer_to(TypeTable *types, const Type *pointee) {
 
 const Type *type_reference_to(TypeTable *types, const Type *referent, Reference kind) {
     return intern(types, (Type){.kind = TYPE_POINTER, .reference = kind, .pointee = referent});
+}
+
+const Type *type_nullptr(TypeTable *types) {
+    return intern(types, (Type){.kind = TYPE_POINTER,
+                                .is_nullptr = true,
+                                .pointee = type_builtin(types, TYPE_VOID)});
+}
+
+const Type *type_member_pointer_to(TypeTable *types, const Type *member, RecordDecl *record) {
+    return intern(types, (Type){.kind = TYPE_MEMBER_POINTER, .pointee = member, .record = record});
 }
 
 const Type *type_block_pointer_to(TypeTable *types, const Type *function) {

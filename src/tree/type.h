@@ -42,6 +42,7 @@ typedef enum {
     TYPE_ATOMIC,
     TYPE_RECORD,
     TYPE_FUNCTION,
+    TYPE_MEMBER_POINTER, /* of `record`; a function that it points to takes the object first */
     TYPE_UNSUPPORTED,
 } TypeKind;
 
@@ -97,6 +98,7 @@ typedef enum { REFERENCE_NONE, REFERENCE_LVALUE, REFERENCE_RVALUE } Reference;
 struct Type {
     TypeKind kind;
     Reference reference; /* a TYPE_POINTER that stands for a reference of C++ */
+    bool is_nullptr;     /* or for std::nullptr_t */
     Qualifiers qualifiers;
     Sugar sugar;
     const Type *unqualified; /* without qualifiers, and without sugar at any depth */
@@ -134,6 +136,8 @@ const Type *type_size_t(TypeTable *types);
 const Type *type_ptrdiff_t(TypeTable *types);
 const Type *type_pointer_to(TypeTable *types, const Type *pointee);
 const Type *type_reference_to(TypeTable *types, const Type *referent, Reference kind);
+const Type *type_nullptr(TypeTable *types);
+const Type *type_member_pointer_to(TypeTable *types, const Type *member, RecordDecl *record);
 const Type *type_block_pointer_to(TypeTable *types, const Type *function);
 const Type *type_object(TypeTable *types, ObjectType object);
 const Type *type_instance_of(TypeTable *types, ClassDecl *interface); /* C * */
@@ -186,6 +190,7 @@ bool type_is_retainable(const Type *type); /* object and block pointers, NSObjec
 bool type_is_id(const Type *type);         /* without protocols */
 bool type_is_class(const Type *type);      /* Class, with or without protocols */
 bool type_is_sel(const Type *type);
+bool type_is_method_pointer(const Type *type); /* to a member function */
 
 /* The innermost element of an array; any other type itself. */
 const Type *type_base_element(const Type *type);

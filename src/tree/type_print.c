@@ -76,6 +76,10 @@ static void print_specifier(const Type *type, Text *out) {
     case TYPE_OBJECT:
     case TYPE_OBJECT_POINTER: print_object(&type->object, out); break;
     case TYPE_POINTER: print_word(out, "SEL"); break;
+    case TYPE_MEMBER_POINTER:
+        type_print(type->pointee, out);
+        text_printf(out, " %s::*", type->record->cxx->full_name);
+        break;
     case TYPE_UNSUPPORTED: print_word(out, type->unsupported); break;
     case TYPE_ENUM:
         print_tag("enum", type->enumeration->name, type->enumeration->typedef_name, out);

@@ -97,6 +97,10 @@ bool type_is_sel(const Type *type) {
     return type->kind == TYPE_POINTER && type->pointee->kind == TYPE_SELECTOR;
 }
 
+bool type_is_method_pointer(const Type *type) {
+    return type->kind == TYPE_MEMBER_POINTER && type->pointee->kind == TYPE_FUNCTION;
+}
+
 const Type *type_base_element(const Type *type) {
     while (type_is_array(type))
         type = type->element;
@@ -104,7 +108,7 @@ const Type *type_base_element(const Type *type) {
 }
 
 const FunctionType *type_callee(const Type *type) {
-    if (type_is_pointer(type))
+    if (type_is_pointer(type) || type->kind == TYPE_MEMBER_POINTER)
         type = type->pointee;
     return type->kind == TYPE_FUNCTION ? &type->function : NULL;
 }

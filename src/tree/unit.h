@@ -11,6 +11,7 @@ typedef enum {
     TOP_IMPLEMENTATION,
     TOP_PROTOCOL, /* a definition in the main file; for ObjFW, in any */
     TOP_CLASS_ALIAS,
+    TOP_VTABLE, /* one that the unit must define */
     TOP_UNSUPPORTED,
 } TopLevelKind;
 
@@ -23,6 +24,7 @@ typedef struct {
         MethodDecl *method;
         ImplDecl *impl;
         ProtocolDecl *protocol;
+        const RecordDecl *record;
         struct {
             const char *name;
             ClassDecl *interface;

@@ -35,9 +35,14 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
     case EXPR_TEMPORARY:
     case EXPR_DESTROY:
     case EXPR_THROW:
+    case EXPR_DYNAMIC_CAST:
+    case EXPR_LIST_OF_ARRAY:
     case EXPR_ISA: return visit_expr(expr->operand, walker);
     case EXPR_UNARY: return visit_expr(expr->unary.operand, walker);
+    case EXPR_FUNCTION: return visit_expr(expr->named_through, walker);
+    case EXPR_TYPE_INFO: return visit_expr(expr->type_info.object, walker);
     case EXPR_BINARY:
+    case EXPR_MEMBER_AT:
     case EXPR_ASSIGN:
     case EXPR_COMPOUND_ASSIGN: return visit_pair(expr->binary.left, expr->binary.right, walker);
     case EXPR_CONDITIONAL: {
@@ -68,7 +73,10 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
                visit_exprs(&expr->message.args, walker);
     case EXPR_CONSTRUCT: return visit_exprs(&expr->construct.args, walker);
     case EXPR_NEW:
-    case EXPR_DELETE: return visit_pair(expr->allocation.address, expr->allocation.init, walker);
+    case EXPR_DELETE:
+        return visit_exprs(&expr->allocation.placement, walker) ||
+               visit_expr(expr->allocation.count, walker) ||
+               visit_pair(expr->allocation.address, expr->allocation.init, walker);
     case EXPR_ARRAY_COPY:
         return visit_pair(expr->array_copy.source->opaque.source, expr->array_copy.element, walker);
     case EXPR_IVAR: return visit_expr(expr->ivar.base, walker);

@@ -41,8 +41,19 @@ BlockDecl *block_declared_by(Importer *im, CXCursor declaration) {
     return block;
 }
 
+/* In a lambda's function that converts it. */
+static Expr *import_converted_closure(Importer *im, const Expr *literal, const Type *closure) {
+    Expr *block = cxx_block_of_closure(im, literal->type,
+                                       cxx_base_object(im, cxx_this(im, literal->loc), closure));
+    return im->options->arc ? block : expr_cast(im->arena, CAST_COPY_BLOCK, block->type, block);
+}
+
 Expr *import_block(Importer *im, CXCursor literal) {
     Expr *expr = node_new(im, EXPR_BLOCK, literal);
+    const FunctionDecl *function = im->body->owner.function;
+    if (function && function->member.kind && function->member.parent->cxx->is_closure &&
+        !im->body->closure)
+        return import_converted_closure(im, expr, function->member.parent->type);
     if (!string_equal(token_at(im->scratch, literal), "^"))
         return node_unsupported(im, literal, "a C++ lambda that becomes a block");
     if (!type_callee(expr->type))
@@ -82,11 +93,11 @@ static bool capture(Importer *im, BlockDecl *block, VarDecl *variable) {
 
 Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
     Expr *expr = expr_variable(im->arena, variable, loc);
-    if (!var_has_local_storage(variable) || variable->is_named_constant)
+    if (!var_has_local_storage(variable))
         return expr;
     Expr *field = is_cxx(im) ? cxx_captured_variable(im, variable, loc) : NULL;
-    if (field)
-        return field;
+    if (field || variable->is_named_constant)
+        return field ? field : expr;
     expr->variable.is_captured = capture(im, im->body->owner.block, variable);
     if (expr->variable.is_captured && !variable->is_byref) {
         Qualifiers qualifiers = variable->type->qualifiers;

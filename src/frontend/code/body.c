@@ -138,5 +138,6 @@ LabelDecl *import_label(Importer *im, CXCursor label) {
 }
 
 MethodDecl *enclosing_method(const Importer *im) {
-    return code_owner_outside_blocks(im->body->owner).method;
+    CodeOwner owner = code_owner_outside_blocks(im->body->owner);
+    return owner.function ? owner.function->member.enclosing_method : owner.method;
 }

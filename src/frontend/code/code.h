@@ -149,6 +149,8 @@ Expr *import_availability(Importer *im, CXCursor cursor);
 /* pseudo_object.c */
 /* Whether the cursor is, perhaps in parentheses, a property reference or an object subscript. */
 bool is_pseudo_object(Importer *im, CXCursor cursor);
+/* The same, for the target of an assignment or a step. */
+bool is_set_by_message(Importer *im, CXCursor cursor);
 /* The canonical type of the cursor that the node came from, which a pseudo-object's hides. */
 CXType node_clang_type(const Importer *im, const Expr *node, CXCursor cursor);
 /* Imports an operand as an opaque value, which stands for it until `bindings` is cut back. */

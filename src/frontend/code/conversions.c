@@ -106,6 +106,12 @@ static CastKind cast_kind(const Expr *operand, CXCursor cursor, const Type *to, 
     const Type *from = operand->type;
     if (type_is_void(to))
         return CAST_TO_VOID;
+    if (from->is_nullptr && !type_same(from, to) && !type_is_integer(to))
+        return CAST_NULL_TO_POINTER;
+    if (to->kind == TYPE_MEMBER_POINTER)
+        return from->kind == TYPE_MEMBER_POINTER ? CAST_NO_OP : CAST_NULL_TO_POINTER;
+    if (from->kind == TYPE_MEMBER_POINTER)
+        return CAST_POINTER_TO_BOOL;
     if (type_is_pointer(to) && !(is_explicit && type_is_pointer(from)) &&
         is_null_constant(operand, cursor))
         return CAST_NULL_TO_POINTER;
@@ -186,6 +192,9 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
     if (is_cxx(im) && !type_is_void(type) && !type_same(operand->type, type) &&
         (type->kind == TYPE_RECORD || operand->type->kind == TYPE_RECORD || type->reference))
         return refuse_conversion(im, operand, type, "this conversion to or from a C++ object");
+    if (type->kind == TYPE_MEMBER_POINTER && operand->type->kind == TYPE_MEMBER_POINTER &&
+        type->record != operand->type->record)
+        return refuse_conversion(im, operand, type, "a pointer to a member that changes its class");
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
     if (kind == CAST_INTEGER && type_is_bool(type) && is_cxx(im)) /* C truncates to such an enum */
         kind = CAST_INTEGER_TO_BOOL;
@@ -227,7 +236,10 @@ static ResultKind result_kind(const Expr *expr) {
     case EXPR_DICTIONARY_LITERAL:
         return method_returns_retained(expr->literal.method) ? RESULT_OWNED : RESULT_BORROWED;
     case EXPR_STATEMENT: return RESULT_OWNED;
-    case EXPR_CAST: return expr->cast.is_bridged ? RESULT_OWNED : RESULT_NONE;
+    case EXPR_CAST:
+        if (expr->cast.kind == CAST_CONVERTED)
+            return result_kind(expr->cast.operand);
+        return expr->cast.is_bridged ? RESULT_OWNED : RESULT_NONE;
     default: return RESULT_NONE;
     }
 }
@@ -425,7 +437,8 @@ static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_curs
     Expr *base = cxx_convert_pointer(im, operand, type, !(use & USE_OBJECT));
     if (base)
         return base;
-    if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type))
+    if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type) &&
+        !operand->type->is_nullptr)
         return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))
         return convert_value(im, operand, operand_cursor, type, false);
@@ -504,9 +517,10 @@ static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor 
     return expr;
 }
 
-/* A load would have dropped the variable's ownership. */
+/* A `throw`, and from C++23 a `return`, takes a variable for an xvalue. A load would have dropped
+ * the variable's ownership. */
 static bool is_moved_from(const Chain *chain, const Expr *node, CXCursor cursor, unsigned use) {
-    return (use & USE_FULL) && !(use & USE_LVALUE) && node->kind == EXPR_VARIABLE &&
+    return chain->count > 1 && !(use & USE_LVALUE) && node->kind == EXPR_VARIABLE &&
            node->type->qualifiers.ownership &&
            clang_equalTypes(cursor_canonical_type(vec_last(chain).cursor),
                             cursor_canonical_type(cursor));
@@ -521,6 +535,19 @@ static bool is_user_conversion(Importer *im, CXCursor call) {
         return false;
     return !string_equal(token_at(im->scratch, cursor_operands(im->scratch, call).items[0]),
                          "operator");
+}
+
+/* A lambda that becomes a block where it stands was made a call only for our sake (cxx/edit.c), so
+ * of the wrappers that keep its type only a produce is real. */
+static Expr *apply_user_conversion(Importer *im, Chain *chain, Expr *result, unsigned use) {
+    CXType type = cursor_canonical_type(chain->items[--chain->count].cursor);
+    size_t kept = im->options->arc && (use & USE_PRODUCED);
+    while (result->kind == EXPR_BLOCK && chain->count > kept &&
+           clang_equalTypes(cursor_canonical_type(vec_last(chain).cursor), type))
+        chain->count--;
+    return !result->is_lvalue && type_is_retainable(result->type)
+               ? expr_cast(im->arena, CAST_CONVERTED, result->type, result)
+               : result;
 }
 
 /* A load drops all qualifiers, so a wrapper of an lvalue that has some only adds them. */
@@ -540,14 +567,15 @@ static void drop_qualifying_wrappers(Importer *im, Chain *chain, const Expr *nod
 /* Of an object's wrappers only those to a base matter. The others mark temporaries, which the
  * lowering destroys wherever nothing else does. */
 static Expr *apply_class_chain(Importer *im, const Chain *chain, Expr *expr, unsigned use) {
+    complete_type(im, expr->type);
+    bool is_destroyed = !expr->is_lvalue && type_is_nontrivial(expr->type);
     for (size_t i = chain->count; i-- > 0;) {
         const Type *type = import_type(im, clang_getCursorType(chain->items[i].cursor));
         if (!type_same(type, expr->type))
             expr = cxx_base_object(im, expr, type);
     }
     complete_type(im, expr->type);
-    im->body->needs_cleanups |=
-        chain->count && ((use & USE_FULL) || type_is_nontrivial(expr->type));
+    im->body->needs_cleanups |= chain->count && ((use & USE_FULL) || is_destroyed);
     return use & (USE_BOUND | USE_OBJECT) ? cxx_materialize(im, expr) : expr;
 }
 
@@ -578,6 +606,18 @@ static Expr *apply_bound_chain(Importer *im, Chain chain, Expr *node, CXCursor c
     return temporary;
 }
 
+/* The wrapper that makes a std::initializer_list, if there is one, and those inside it. */
+static Expr *apply_list_wrapper(Importer *im, Chain *chain, Expr *array) {
+    for (size_t i = chain->count; i-- > 0;) {
+        Expr *list = cxx_list_of_array(im, array, import_value_type(im, chain->items[i].cursor));
+        if (list) {
+            chain->count = i;
+            return list;
+        }
+    }
+    return array;
+}
+
 static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     Chain chain = {0};
     Expr *node;
@@ -589,15 +629,18 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = import_node(im, cursor);
     if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
         use |= USE_LVALUE;
-    if (node->kind == EXPR_THROW && !(use & USE_DISCARDED))
-        node = refuse_conversion(im, node, node->type, "a `throw` inside an expression");
     if (node->kind == EXPR_UNSUPPORTED) {
         if (chain.count)
             node->type = import_value_type(im, chain.items[0].cursor);
         return node;
     }
-    if (node->is_lvalue && chain.count && is_user_conversion(im, cursor))
-        chain.count--;
+    if (chain.count && (node->is_lvalue || !type_is_aggregate(node->type)) &&
+        is_user_conversion(im, cursor)) {
+        cursor = vec_last(&chain).cursor;
+        node = apply_user_conversion(im, &chain, node, use);
+    }
+    if (is_cxx(im) && node->kind == EXPR_INIT_LIST && type_is_array(node->type))
+        node = apply_list_wrapper(im, &chain, node);
     const Type *element = type_base_element(node->type);
     if ((type_is_cxx_class(element) && (element == node->type || !node->is_lvalue)) ||
         (node->type->kind == TYPE_RECORD && (use & USE_BOUND)))
@@ -609,9 +652,10 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         return apply_bound_chain(im, chain, node, cursor, use);
     if (!chain.count)
         return node;
-    if (is_cxx(im) && is_moved_from(&chain, node, cursor, use))
-        return refuse_conversion(im, node, import_value_type(im, chain.items[0].cursor),
-                                 "a return that moves from a variable, as C++23 has it");
+    if (is_cxx(im) && is_moved_from(&chain, node, cursor, use)) {
+        node->is_xvalue = true;
+        chain.count--;
+    }
     assign_roles(im, &chain, node, cursor, use);
     return apply_chain(im, &chain, node, cursor, use);
 }
@@ -623,11 +667,15 @@ Expr *import_without_conversions(Importer *im, CXCursor cursor) {
 }
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use) {
-    if (!(use & USE_FULL))
-        return import_wrapped(im, cursor, use);
+    size_t unevaluated = im->unevaluated_count;
     bool outer_needs = im->body->needs_cleanups;
-    im->body->needs_cleanups = false;
+    if (use & USE_FULL)
+        im->body->needs_cleanups = false;
     Expr *expr = import_wrapped(im, cursor, use);
+    if (im->unevaluated_count != unevaluated)
+        cxx_evaluate(im, expr, cursor);
+    if (!(use & USE_FULL))
+        return expr;
     if (im->body->needs_cleanups && expr->kind != EXPR_CLEANUPS)
         expr = wrap_in_cleanups(im, expr);
     im->body->needs_cleanups = outer_needs;

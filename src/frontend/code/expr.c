@@ -8,6 +8,7 @@
 #include "frontend/libclang/reparse.h"
 #include "options/edition.h"
 #include "tree/encoding.h"
+#include "tree/evaluate.h"
 #include "tree/walk.h"
 
 #include <string.h>
@@ -41,6 +42,9 @@ static VarDecl *find_catch_parameter(const Importer *im, const char *name) {
 }
 
 VarDecl *find_variable(Importer *im, CXCursor declaration) {
+    if (declaration.kind == CXCursor_UnexposedDecl && is_cxx(im) &&
+        clang_getCursorLinkage(declaration) > CXLinkage_NoLinkage)
+        return import_global(im, declaration); /* the instance of a variable template */
     if (declaration.kind == CXCursor_UnexposedDecl) {
         const Body *body = im->body;
         while (body->outer && (body->closure || body->owner.block))
@@ -101,6 +105,9 @@ static Expr *import_variable_reference(Importer *im, CXCursor cursor, CXCursor d
     if (variable->storage == STORAGE_GLOBAL && global_is_described_later(im, variable, cursor))
         return node_unsupported(im, cursor, described_later);
     SourceLoc loc = import_loc(im, cursor);
+    im->unevaluated_count += is_cxx(im) && variable->type->qualifiers.is_const &&
+                             (variable->storage == STORAGE_GLOBAL ||
+                              (variable->init && expr_may_be_constant(variable->init)));
     Expr *expr = reference_variable(im, variable, loc.file ? loc : variable->loc);
     if (expr->kind != EXPR_VARIABLE)
         return cxx_referent(im, expr);
@@ -146,7 +153,7 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     if (declaration.kind == CXCursor_FieldDecl ||
         (cursor_is_function(declaration) && declaration.kind != CXCursor_FunctionDecl &&
          !clang_CXXMethod_isStatic(declaration)))
-        return node_unsupported(im, cursor, "a C++ pointer to a member");
+        return node_unsupported(im, cursor, "this use of a C++ member");
     if (!cursor_is_function(declaration))
         return import_variable_reference(im, cursor, declaration);
 
@@ -160,7 +167,7 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
     Expr *expr = expr_new(im->arena, EXPR_FUNCTION, type, import_loc(im, cursor));
     expr->function = function;
     uint64_t implied = UINT64_C(1) << ATTR_WEAK_IMPORT | (uint64_t)is_cxx(im) << ATTR_NOTHROW;
-    if (function->attributes.flags)
+    if (function->attributes.flags && !function->is_replaceable)
         expr->late_attributes =
             function->attributes.flags & ~import_flag_attributes(im, declaration).flags & ~implied;
     return expr;
@@ -168,7 +175,7 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
 
 /* C23 passes nullptr at its own type, which the tree lacks. */
 Expr *import_extra_argument(Importer *im, CXCursor cursor) {
-    return cursor_canonical_type(cursor).kind == CXType_NullPtr
+    return cursor_canonical_type(cursor).kind == CXType_NullPtr && !is_cxx(im)
                ? node_unsupported(im, cursor, "nullptr as a variadic argument in C")
                : import_expr(im, cursor, USE_OPERAND);
 }
@@ -240,7 +247,7 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
                                            i - 1, type->params[i - 1]));
     }
     call = unsupported_if_inspected(im, cursor, call);
-    return is_cxx(im) && call->kind == EXPR_CALL ? cxx_finish_call(im, cursor, call) : call;
+    return is_cxx(im) && call->kind == EXPR_CALL ? cxx_finish_call(im, call) : call;
 }
 
 Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
@@ -293,15 +300,35 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
     }
 }
 
+/* The object is evaluated, though it is not needed. */
+static Expr *import_static_member(Importer *im, CXCursor cursor, const CursorVec *operands) {
+    Expr *object = operands->count ? import_expr(im, operands->items[0], USE_OBJECT) : NULL;
+    Expr *member = import_reference(im, cursor);
+    if (member->kind == EXPR_FUNCTION)
+        member->named_through = object;
+    if (!object || member->kind == EXPR_FUNCTION)
+        return member;
+    Expr *both = expr_new(im->arena, EXPR_BINARY, member->type, member->loc);
+    both->is_lvalue = member->is_lvalue;
+    both->binary.op = BINARY_COMMA;
+    both->binary.left = object;
+    both->binary.right = member;
+    return both;
+}
+
 static Expr *import_member(Importer *im, CXCursor cursor) {
     CursorVec operands = cursor_operands(im->scratch, cursor);
     CXCursor member = clang_getCursorReferenced(cursor);
+    bool is_static = member.kind == CXCursor_VarDecl || member.kind == CXCursor_EnumConstantDecl ||
+                     clang_CXXMethod_isStatic(member);
+    if (is_static)
+        return import_static_member(im, cursor, &operands);
+    if (cursor_is_function(member))
+        return node_unsupported(im, cursor, "this use of a C++ member");
     Expr *base = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
                                 : cxx_this(im, import_loc(im, cursor));
     if (base->kind == EXPR_TEMPORARY && is_cxx(im) && im->options->cxx_year < 2011)
         return node_unsupported(im, cursor, "a field of a temporary object in C++98");
-    if (base->kind == EXPR_TEMPORARY && cxx_may_be_constant_object(base->operand))
-        return node_unsupported(im, cursor, "a field of a constant C++ object");
     if (base->kind == EXPR_UNSUPPORTED)
         return node_unsupported(im, cursor, base->unsupported);
     if (member.kind == CXCursor_FieldDecl)
@@ -500,9 +527,14 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
         expr->operand = operands.count ? import_expr(im, operands.items[0], USE_OPERAND) : NULL;
         return expr;
     }
+    case CXCursor_CXXDynamicCastExpr: return cxx_import_dynamic_cast(im, cursor);
+    case CXCursor_CXXTypeidExpr: return cxx_import_typeid(im, cursor);
     case CXCursor_GNUNullExpr:
     case CXCursor_CXXNullPtrLiteralExpr:
-        return expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));
+        expr = expr_integer(im->arena, type_ptrdiff_t(im->types), 0, import_loc(im, cursor));
+        return cursor.kind == CXCursor_GNUNullExpr || !is_cxx(im)
+                   ? expr
+                   : expr_cast(im->arena, CAST_NULL_TO_POINTER, type_nullptr(im->types), expr);
     case CXCursor_ImaginaryLiteral:
         expr = node_new(im, EXPR_IMAGINARY, cursor);
         expr->operand = import_node(im, cursor_operands(im->scratch, cursor).items[0]);

@@ -6,7 +6,7 @@
  * it, and its members take as many of the following items as they have room for. A designator moves
  * the position, and dealing goes on from there. Last, what got no item is given a zero. */
 #include "frontend/code/code.h"
-#include "frontend/cxx/cxx.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/tokens.h"
 #include "tree/encoding.h"
@@ -26,6 +26,7 @@ typedef struct WrittenList WrittenList;
 typedef struct {
     VEC(Designator) designators;
     Expr *value;
+    Expr *object;    /* the value, before any load */
     CXCursor cursor; /* of the value */
     WrittenList *list;
 } Item;
@@ -102,7 +103,9 @@ static bool import_item(Importer *im, CXCursor cursor, Item *item) {
         return item->list != NULL;
     }
     item->cursor = cursor;
-    item->value = import_expr(im, cursor, USE_OPERAND);
+    item->value = item->object = import_expr(im, cursor, USE_OPERAND);
+    if (is_cxx(im))
+        vec_push(im->scratch, &im->body->bindings, (Binding){cursor, item->value});
     /* The written form has the conversions of scalars only. */
     if (!type_is_array(item->value->type))
         item->value = load_if_lvalue(im, item->value);
@@ -221,6 +224,8 @@ static bool is_string_for(const Expr *value, const Type *type) {
 static bool initializes_whole(const Expr *value, const Type *type) {
     if (is_string_for(value, type))
         return true;
+    if (cxx_is_constructed(type))
+        return true;
     if (type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR)
         return type_same(value->type, type) ||
                (type->kind == TYPE_VECTOR && value->type->kind == TYPE_VECTOR);
@@ -240,7 +245,35 @@ static bool has_plain_item(const Filling *filling) {
 static Expr *resolve_list(const Filling *outer, const WrittenList *written, const Type *type);
 static void fill_subobject(Filling *filling, Expr *list, uint64_t position);
 
+/* An item that a constructor takes, or that is bound or copied. NULL if it is none of these. */
+static Expr *cxx_item_value(Importer *im, const Item *item, const Type *type) {
+    if (type->reference)
+        return item->list
+                   ? cxx_unsupported(im, type, item->list->loc, "a C++ reference bound to a list")
+                   : cxx_bind_item(im, item->object, item->cursor, type);
+    if (!type_is_cxx_class(type))
+        return NULL;
+    if (!item->list)
+        return cxx_construct_item(im, item->object, item->cursor, type);
+    const WrittenList *list = item->list;
+    if (list->items.count == 1 && list->items.items[0].object &&
+        type_same(list->items.items[0].object->type, type))
+        return cxx_item_value(im, list->items.items, type);
+    if (!cxx_is_constructed(type))
+        return NULL;
+    if (!list->items.count)
+        return cxx_value_initialization(im, type, list->loc);
+    while (item->list && item->list->items.count)
+        item = item->list->items.items;
+    return item->list
+               ? cxx_unsupported(im, type, list->loc, "a C++ list that begins with empty braces")
+               : cxx_construct_item(im, NULL, item->cursor, type);
+}
+
 static Expr *item_value(const Filling *filling, const Item *item, const Type *type) {
+    Expr *value = cxx_item_value(filling->im, item, type);
+    if (value)
+        return value;
     /* Braces around a subobject's string leave no trace. */
     const WrittenList *list = item->list;
     if (list && list->items.count == 1 && !list->items.items[0].designators.count &&
@@ -272,6 +305,7 @@ static void fill_subobject(Filling *filling, Expr *list, uint64_t position) {
     const Type *type = subobject_type(list->type, position);
     Expr **slot = subobject_slot(filling, list, position);
     const Item *item = next_item(filling);
+    complete_type(filling->im, type);
     if (item->list || initializes_whole(item->value, type)) {
         *slot = item_value(filling, item, type);
         filling->next++;
@@ -311,8 +345,10 @@ static void fill_holes(Importer *im, Expr *list);
 static Expr *omitted_value(Importer *im, const Type *type, SourceLoc loc) {
     if (!is_cxx(im) || type_base_element(type)->kind != TYPE_RECORD)
         return expr_new(im->arena, EXPR_ZERO, type, loc);
-    Expr *list = expr_new(im->arena, EXPR_INIT_LIST, type, loc);
     complete_type(im, type);
+    if (cxx_is_constructed(type))
+        return cxx_value_initialization(im, type, loc);
+    Expr *list = expr_new(im->arena, EXPR_INIT_LIST, type, loc);
     fill_holes(im, list);
     return list;
 }
@@ -335,10 +371,12 @@ static void fill_holes(Importer *im, Expr *list) {
 
     for (size_t i = 0; i < init->items.count; i++) {
         Expr **slot = &init->items.items[i];
+        if (!*slot && type_is_cxx_class(type) && !type_is_union(type))
+            *slot = cxx_default_member(im, field_at(type->record, i));
+        else if (*slot && (*slot)->kind == EXPR_INIT_LIST)
+            fill_holes(im, *slot);
         if (!*slot)
             *slot = omitted_value(im, subobject_type(type, i), list->loc);
-        else if ((*slot)->kind == EXPR_INIT_LIST)
-            fill_holes(im, *slot);
     }
 
     init->filler = type->kind == TYPE_ARRAY && init->items.count < type->count && !is_string
@@ -404,43 +442,41 @@ bool is_transparent_argument(Importer *im, CXCursor list) {
            !string_equal(token_at(im->scratch, list), "{");
 }
 
-/* The written form shows no constructor, default member initialiser or binding of a reference, so
- * a list that needs one of them cannot be imported. */
-static bool needs_hidden_code(const Expr *expr, void *unused) {
-    const Type *element = type_base_element(expr->type);
-    if (element->reference)
-        return true;
-    const ClassInfo *info = type_is_cxx_class(element) ? element->record->cxx : NULL;
-    if (expr_is_cast(expr, CAST_LOAD))
-        return info && !info->is_trivially_copyable;
-    if (expr->kind != EXPR_INIT_LIST || (info && info->is_closure))
+static bool is_beyond_us(const Expr *expr, void *unused) {
+    if (expr->kind != EXPR_INIT_LIST)
         return false;
-    const FieldVec *fields = info ? &element->record->fields : &(FieldVec){0};
-    const Expr *filler = expr->init_list.filler;
-    if (info && (!info->is_aggregate || (fields->count && fields->items[0]->is_base)))
+    const RecordDecl *record = type_is_cxx_class(expr->type) ? expr->type->record : NULL;
+    if (record && record->cxx->is_closure)
+        return false;
+    if (record &&
+        (!record->cxx->is_aggregate || (record->fields.count && record->fields.items[0]->is_base) ||
+         (record->is_union && record->cxx->has_default_members)))
         return true;
-    for (size_t i = 0; info && info->has_default_members && i < expr->init_list.items.count; i++)
-        if (expr->init_list.items.items[i]->kind == EXPR_ZERO ||
-            (expr->init_list.items.items[i]->kind == EXPR_INIT_LIST &&
-             expr->type->kind == TYPE_RECORD))
-            return true;
-    return (filler && needs_hidden_code(filler, unused)) ||
-           walk_expr_children(expr, &(Walker){.expr = needs_hidden_code});
+    return walk_expr_children(expr, &(Walker){is_beyond_us, NULL, unused});
 }
 
-Expr *import_init_list(Importer *im, CXCursor cursor) {
+static Expr *import_list_as(Importer *im, CXCursor cursor, const Type *type) {
     WrittenList *written = import_written_list(im, cursor);
     if (!written)
         return node_unsupported(im, cursor, "a designator that macros piece together");
     written->is_implicit = is_transparent_argument(im, cursor);
+    complete_type(im, type);
+    Expr *object = cxx_item_value(im, &(Item){.list = written}, type);
+    if (object)
+        return object;
     const char *unsupported = NULL;
-    Expr *list = resolve_list(&(Filling){.im = im, .unsupported = &unsupported}, written,
-                              import_type(im, clang_getCursorType(cursor)));
+    Expr *list = resolve_list(&(Filling){.im = im, .unsupported = &unsupported}, written, type);
     if (unsupported)
         return node_unsupported(im, cursor, unsupported);
     fill_holes(im, list);
-    return is_cxx(im) && needs_hidden_code(list, NULL)
-               ? node_unsupported(im, cursor,
-                                  "a C++ list that calls a constructor or binds a reference")
+    return is_cxx(im) && is_beyond_us(list, NULL)
+               ? node_unsupported(im, cursor, "a C++ list for a base, or for a union with defaults")
                : list;
+}
+
+Expr *import_init_list(Importer *im, CXCursor cursor) {
+    size_t outer_bindings = im->body->bindings.count;
+    Expr *list = import_list_as(im, cursor, import_type(im, clang_getCursorType(cursor)));
+    im->body->bindings.count = outer_bindings;
+    return list;
 }

@@ -127,10 +127,11 @@ Expr *import_message(Importer *im, CXCursor cursor) {
         const VarDecl *parameter = params && i < params->count ? params->items[i] : NULL;
         vec_push(im->arena, &message->args, import_argument(im, operands.items[i], parameter));
     }
-    if (is_to_super(message) && !enclosing_method(im))
-        return node_unsupported(im, cursor, "a message to super in a C++ lambda");
-    if (is_to_super(message))
-        reference_variable(im, enclosing_method(im)->self, expr->loc);
+    if (is_to_super(message)) {
+        Expr *self = reference_variable(im, enclosing_method(im)->self, expr->loc);
+        if (code_owner_outside_blocks(im->body->owner).function)
+            message->receiver = load_if_lvalue(im, cxx_referent(im, self));
+    }
     message->is_delegate_init = is_delegate_init(im, message);
     if (message->method && message->method->result->reference)
         expr->type = message->method->result;

@@ -1,7 +1,7 @@
 /* Unary, binary and conditional operators, with the value categories and the types of computation
  * that libclang does not show. */
 #include "frontend/code/code.h"
-#include "frontend/cxx/cxx.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/types.h"
 
 static const UnaryOp unary_ops[] = {
@@ -72,8 +72,11 @@ static void designate_target(const Importer *im, Expr *change, const Expr *targe
 Expr *import_unary(Importer *im, CXCursor cursor) {
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     CXCursor operand_cursor = cursor_operands(im->scratch, cursor).items[0];
-    if (kind <= CXUnaryOperator_PreDec && is_pseudo_object(im, operand_cursor))
+    if (kind <= CXUnaryOperator_PreDec && is_set_by_message(im, operand_cursor))
         return import_pseudo_step(im, operand_cursor, kind <= CXUnaryOperator_PostDec);
+    if (kind == CXUnaryOperator_AddrOf &&
+        cursor_canonical_type(cursor).kind == CXType_MemberPointer)
+        return cxx_import_member_pointer(im, cursor, clang_getCursorReferenced(operand_cursor));
     Expr *operand = import_expr(im, operand_cursor, USE_OPERAND);
     if (kind == CXUnaryOperator_Extension) {
         operand->is_parenthesized = true;
@@ -147,10 +150,13 @@ static bool is_designator(const Expr *expr) {
 }
 
 Expr *import_binary(Importer *im, CXCursor cursor) {
-    BinaryOp op = binary_ops[clang_getCursorBinaryOperatorKind(cursor)];
+    enum CXBinaryOperatorKind written = clang_getCursorBinaryOperatorKind(cursor);
+    if (written == CXBinaryOperator_PtrMemD || written == CXBinaryOperator_PtrMemI)
+        return cxx_import_member_at(im, cursor);
+    BinaryOp op = binary_ops[written];
     bool is_compound = cursor.kind == CXCursor_CompoundAssignOperator;
     CursorVec operands = cursor_operands(im->scratch, cursor);
-    if ((is_compound || op == BINARY_ASSIGN) && is_pseudo_object(im, operands.items[0]))
+    if ((is_compound || op == BINARY_ASSIGN) && is_set_by_message(im, operands.items[0]))
         return import_pseudo_assignment(im, operands.items[0], operands.items[1], is_compound);
 
     Use use = op >= BINARY_LT && op <= BINARY_NE ? USE_COMPARED : USE_OPERAND;

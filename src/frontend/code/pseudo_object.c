@@ -1,6 +1,7 @@
 /* Dot syntax and object subscripts. The cursors show only what was written. The operands come from
  * there and become opaque values; the sends come from the indexer, and name those operands. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
 #include "frontend/libclang/indexer.h"
@@ -23,6 +24,7 @@ CXType node_clang_type(const Importer *im, const Expr *node, CXCursor cursor) {
 static Expr *opaque_new(Importer *im, Expr *source) {
     Expr *opaque = expr_new(im->arena, EXPR_OPAQUE, source->type, source->loc);
     opaque->is_lvalue = source->is_lvalue;
+    opaque->is_xvalue = source->is_xvalue;
     opaque->opaque.source = source;
     return opaque;
 }
@@ -62,6 +64,22 @@ static CXCursor innermost_reference(Importer *im, CXCursor reference) {
     if (operands.count == 3 && cursor_integer_value(operands.items[0], &condition))
         return innermost_reference(im, operands.items[condition ? 1 : 2]);
     return reference;
+}
+
+/* C++ changes a property that has no setter through the reference that its getter returns. */
+bool is_set_by_message(Importer *im, CXCursor cursor) {
+    if (!is_pseudo_object(im, cursor) || !is_cxx(im))
+        return is_pseudo_object(im, cursor);
+    CXCursor reference = innermost_reference(im, cursor);
+    CursorVec operands = cursor_operands(im->scratch, reference);
+    CXCursor receiver = operands.count ? operands.items[0] : clang_getNullCursor();
+    size_t keys = operands.count ? operands.count - 1 : 0;
+    CXCursor getter = indexer_send(im, reference, receiver, keys);
+    if (clang_Cursor_isNull(getter) ||
+        !clang_Cursor_isNull(indexer_send(im, reference, receiver, keys + 1)))
+        return true;
+    CXType result = clang_getCursorResultType(clang_getCursorReferenced(getter));
+    return clang_getCanonicalType(result).kind != CXType_LValueReference;
 }
 
 static Access access_begin(Importer *im, CXCursor reference, bool is_unique) {
@@ -105,6 +123,8 @@ static Expr *access_end(Access *access, Expr *result, CXType type) {
     if (result->kind == EXPR_OPAQUE)
         result->opaque.is_unique = false;
     expr->type = result->type;
+    expr->is_lvalue = result->is_lvalue;
+    expr->is_xvalue = result->is_xvalue;
     map_put_pointer(im->scratch, &im->pseudo_object_types, expr,
                     arena_copy(im->scratch, &type, sizeof type));
     return expr;
@@ -180,7 +200,15 @@ Expr *import_pseudo_read(Importer *im, CXCursor reference) {
 static Expr *finish_with_setter(Access *access, CXCursor setter) {
     Importer *im = access->im;
     Expr *send = import_send(im, setter);
+    if (expr_skip_casts(send)->kind != EXPR_MESSAGE)
+        return access_fail(access);
     Expr **value = &expr_skip_casts(send)->message.args.items[0];
+    if ((*value)->type->reference && (*value)->kind == EXPR_UNARY) {
+        value = &(*value)->unary.operand;
+    } else if (!cxx_is_trivially_copyable(im, (*value)->type)) {
+        add_semantic(access, send); /* such an assignment has no value */
+        return access_end(access, send, cursor_canonical_type(setter));
+    }
     if ((*value)->kind != EXPR_OPAQUE) {
         *value = opaque_new(im, *value);
         add_semantic(access, *value);

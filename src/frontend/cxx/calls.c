@@ -18,11 +18,15 @@ const Type *cxx_this_type(Importer *im) {
 }
 
 Expr *cxx_this(Importer *im, SourceLoc loc) {
-    if (im->body->closure)
-        return cxx_captured_this(im, im->body->closure, loc);
-    const FunctionDecl *function = code_owner_outside_blocks(im->body->owner).function;
-    if (!function || !function->member.kind ||
-        (im->body->owner.block && function->member.parent->cxx->is_closure))
+    const Body *body = im->body;
+    while (body->owner.block)
+        body = body->outer;
+    const FunctionDecl *function = body->owner.function;
+    if (body->closure && body != im->body)
+        reference_variable(im, function->params.items[0], loc);
+    if (body->closure)
+        return cxx_captured_this(im, body->closure, loc);
+    if (!function || !function->member.kind)
         return cxx_unsupported(im, type_void_pointer(im->types), loc, "`this` in this place");
     if (im->body->owner.block)
         reference_variable(im, function->params.items[0], loc);
@@ -91,6 +95,8 @@ static Expr *construction(Importer *im, const Type *type, CXCursor constructor, 
     Expr *expr = expr_new(im->arena, EXPR_CONSTRUCT, type_without_qualifiers(im->types, type), loc);
     if (!cxx_is_trivial_member(im, constructor))
         expr->construct.constructor = import_function(im, constructor);
+    im->unevaluated_count +=
+        expr->construct.constructor && expr->construct.constructor->is_constexpr;
     return expr;
 }
 
@@ -164,31 +170,10 @@ Expr *cxx_call_of(Importer *im, FunctionDecl *function, SourceLoc loc) {
     return call;
 }
 
-/* Any lambda may be constexpr, but few results of one are wanted as constants. */
-static bool initializes_constant(const Importer *im) {
-    const VarVec *variables = &im->body->initializing;
-    return variables->count && vec_last(variables)->type->qualifiers.is_const;
-}
-
-Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call) {
+Expr *cxx_finish_call(Importer *im, Expr *call) {
     const Type *result = type_callee(call->call.callee->type)->result;
     const FunctionDecl *callee = expr_direct_callee(call);
-    uint64_t value;
-    bool is_lambda = callee && callee->member.parent && callee->member.parent->cxx->is_closure;
-    if (callee && callee->is_constexpr && !callee->builtin) {
-        bool has_effects = false;
-        for (size_t i = 0; i < call->call.args.count; i++)
-            has_effects |= expr_has_side_effects(call->call.args.items[i]);
-        bool is_number = type_is_integer(result) && result->size <= sizeof value;
-        if (is_number && cursor_integer_value(cursor, &value)) {
-            if (has_effects && expr_needs_run_time(call))
-                return node_unsupported(im, cursor, "a constexpr call with side effects");
-            call->call.value = expr_integer(im->arena, result, value, call->loc);
-        } else if (!is_number && !type_is_void(result) &&
-                   !(is_lambda && !initializes_constant(im)) && !expr_needs_run_time(call)) {
-            return node_unsupported(im, cursor, "a constexpr call that may give a constant object");
-        }
-    }
+    im->unevaluated_count += callee && callee->is_constexpr && !callee->builtin;
     if (result->reference)
         call->type = result;
     return cxx_referent(im, call);
@@ -200,11 +185,10 @@ static Expr *destruction(Importer *im, CXCursor cursor, Expr *object) {
     return expr;
 }
 
-static Expr *import_object(Importer *im, CXCursor access, const Type *owner) {
+static Expr *import_object(Importer *im, CXCursor access) {
     CursorVec operands = cursor_operands(im->scratch, access);
-    Expr *object = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
-                                  : cxx_this(im, import_loc(im, access));
-    return cxx_base_object(im, object, owner);
+    return operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
+                          : cxx_this(im, import_loc(im, access));
 }
 
 static bool is_assignment_operator(const char *name) {
@@ -232,29 +216,38 @@ static Expr *trivial_assignment(Importer *im, CXCursor cursor, Expr *target, boo
 static Expr *import_member_call(Importer *im, CXCursor cursor, CXCursor method, CXCursor access) {
     const Type *owner = import_record(im, clang_getCursorSemanticParent(method))->type;
     if (owner->kind != TYPE_RECORD)
-        return node_unsupported(im, cursor,
-                                "a member of a C++ class with virtual functions or bases");
+        return node_unsupported(im, cursor, "a member of a C++ class with a virtual base");
     bool is_operator = clang_Cursor_isNull(access);
-    Expr *object =
-        is_operator
-            ? cxx_base_object(im, import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND),
-                              owner)
-            : import_object(im, access, owner);
+    CursorVec operands = is_operator ? (CursorVec){0} : cursor_operands(im->scratch, access);
+    CXCursor lambda =
+        operands.count ? cxx_lambda_in_place(im, operands.items[0]) : clang_getNullCursor();
+    if (!clang_Cursor_isNull(lambda))
+        return cxx_block_of_closure(im, import_value_type(im, cursor),
+                                    import_expr(im, lambda, USE_BOUND));
+    Expr *object = cxx_base_object(
+        im,
+        is_operator ? import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND)
+                    : import_object(im, access),
+        owner);
+    bool is_virtual =
+        clang_CXXMethod_isVirtual(method) && (is_operator || clang_Cursor_isDynamicCall(cursor));
+    CXCursor declared = method, known = is_virtual ? cxx_devirtualize(im, method, &object) : method;
+    if (!clang_Cursor_isNull(known))
+        method = known;
     if (cxx_is_trivial_member(im, method))
         return method.kind == CXCursor_Destructor
                    ? destruction(im, cursor, object)
                    : trivial_assignment(im, cursor, object, is_operator);
     FunctionDecl *function = import_function(im, method);
     Expr *call = cxx_call_of(im, function, import_loc(im, cursor));
-    if (method.kind == CXCursor_ConversionFunction && call->type->kind == TYPE_BLOCK_POINTER)
-        return node_unsupported(im, cursor, "a C++ conversion to a block");
+    call->call.is_virtual = clang_Cursor_isNull(known);
     if (!function->type->function.param_count)
         return node_unsupported(im, cursor, "a member function with this calling convention");
     vec_push(im->arena, &call->call.args,
              cxx_bind(im, object, function->type->function.params[0].type));
-    add_arguments(im, cursor, method, is_operator, &call->call.args);
+    add_arguments(im, cursor, declared, is_operator, &call->call.args);
     call->call.is_right_to_left = is_operator && is_assignment_operator(function->name);
-    return cxx_finish_call(im, cursor, call);
+    return cxx_finish_call(im, call);
 }
 
 static Expr *import_free_operator(Importer *im, CXCursor cursor, CXCursor declaration) {
@@ -262,7 +255,7 @@ static Expr *import_free_operator(Importer *im, CXCursor cursor, CXCursor declar
     Expr *call = cxx_call_of(im, function, import_loc(im, cursor));
     add_arguments(im, cursor, declaration, 0, &call->call.args);
     call->call.is_right_to_left = is_assignment_operator(function->name);
-    return cxx_finish_call(im, cursor, call);
+    return cxx_finish_call(im, call);
 }
 
 /* Clang has built in the functions of namespace std that only cast a reference. */
@@ -280,6 +273,42 @@ static Expr *import_builtin_cast(Importer *im, CXCursor cursor, CXCursor functio
     if (result->kind != TYPE_POINTER)
         return node_unsupported(im, cursor, "this builtin of C++");
     return cxx_referent(im, cxx_bind(im, object, result));
+}
+
+static Expr *import_builtin_operator(Importer *im, CXCursor cursor, CXCursor builtin) {
+    FunctionDecl *function = cxx_builtin_operator(im, cursor, cursor_name(im->scratch, builtin));
+    if (!function)
+        return node_unsupported(im, cursor, "this builtin of C++");
+    Expr *call = cxx_call_of(im, function, import_loc(im, cursor));
+    for (unsigned i = 0; i < function->type->function.param_count; i++)
+        vec_push(im->arena, &call->call.args,
+                 cxx_import_argument(im, clang_Cursor_getArgument(cursor, i), clang_getNullCursor(),
+                                     i, function->type->function.params[i]));
+    call->call.is_builtin = true;
+    return call;
+}
+
+/* (object.*pointer)(arguments) */
+static Expr *import_indirect_member_call(Importer *im, CXCursor cursor, CXCursor selection) {
+    Expr *selected = cxx_import_member_at(im, selection);
+    if (selected->kind != EXPR_MEMBER_AT)
+        return node_unsupported(im, cursor, selected->unsupported);
+    if (cxx_has_exception_specification(im, cursor_operands(im->scratch, selection).items[1]))
+        return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
+    const FunctionType *type = type_callee(selected->binary.right->type);
+    Expr *call = node_new(im, EXPR_CALL, cursor);
+    call->call.callee = selected->binary.right;
+    vec_push(im->arena, &call->call.args,
+             cxx_bind(im, selected->binary.left, type->params[0].type));
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
+        CXCursor argument = clang_Cursor_getArgument(cursor, i);
+        vec_push(
+            im->arena, &call->call.args,
+            (size_t)i + 1 < type->param_count
+                ? cxx_import_argument(im, argument, clang_getNullCursor(), i, type->params[i + 1])
+                : import_extra_argument(im, argument));
+    }
+    return cxx_finish_call(im, call);
 }
 
 static Expr *import_pseudo_destructor(Importer *im, CXCursor cursor, CXCursor access) {
@@ -309,6 +338,11 @@ Expr *cxx_import_call(Importer *im, CXCursor cursor) {
         argument_count && cursor_same_node(first, clang_Cursor_getArgument(cursor, 0));
     while (!is_operator && first.kind == CXCursor_ParenExpr)
         first = cursor_operands(im->scratch, first).items[0];
+    if (!is_operator && first.kind == CXCursor_BinaryOperator &&
+        cursor_canonical_type(first).kind == CXType_Unexposed)
+        return import_indirect_member_call(im, cursor, first);
+    if (string_starts_with(cursor_name(im->scratch, cursor), "__builtin_operator_"))
+        return import_builtin_operator(im, cursor, target);
     bool is_member = !is_operator && first.kind == CXCursor_MemberRefExpr;
     if (is_member && !clang_isDeclaration(clang_getCursorReferenced(first).kind))
         return import_pseudo_destructor(im, cursor, first);

@@ -33,9 +33,28 @@ CursorVec cxx_methods(Importer *im, CXCursor record) {
     return members_of(im, record, clang_visitCXXMethods);
 }
 
-static CXCursor definition_of(const Importer *im, const RecordDecl *record) {
+CXCursor cxx_definition_of(const Importer *im, const RecordDecl *record) {
     const CXCursor *definition = map_get_pointer(&im->class_definitions, record);
     return definition ? *definition : clang_getNullCursor();
+}
+
+CursorVec cxx_fields(Importer *im, CXCursor record) {
+    return members_of(im, record, clang_Type_visitFields);
+}
+
+CursorVec cxx_find_methods(Importer *im, const Type *type, const char *name) {
+    CursorVec found = {0};
+    complete_type(im, type);
+    if (type->kind != TYPE_RECORD || !type->record->is_complete)
+        return found;
+    CursorVec methods = cxx_methods_and_instances(im, cxx_definition_of(im, type->record));
+    for (size_t i = 0; i < methods.count; i++)
+        if (string_equal(cursor_name(im->scratch, methods.items[i]), name))
+            vec_push(im->scratch, &found, methods.items[i]);
+    for (size_t i = 0; !found.count && i < type->record->fields.count; i++)
+        if (type->record->fields.items[i]->is_base)
+            found = cxx_find_methods(im, type->record->fields.items[i]->type, name);
+    return found;
 }
 
 CursorVec cxx_written_members(Importer *im, CXCursor record) {
@@ -52,78 +71,14 @@ CursorVec cxx_written_members(Importer *im, CXCursor record) {
 
 /* --- Names --- */
 
-static CXCursor enclosing_scope(CXCursor declaration) {
+CXCursor cxx_enclosing_scope(CXCursor declaration) {
     CXCursor parent = clang_getCursorSemanticParent(declaration);
-    return parent.kind == CXCursor_LinkageSpec ? enclosing_scope(parent) : parent;
+    return parent.kind == CXCursor_LinkageSpec ? cxx_enclosing_scope(parent) : parent;
 }
 
-static const char *full_name(Importer *im, CXCursor record) {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(record);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 1);
-    const char *name =
-        string_take(im->arena, clang_getTypePrettyPrinted(cursor_canonical_type(record), policy));
-    clang_PrintingPolicy_dispose(policy);
-    return name;
-}
-
-static const char *scope_prefix(Importer *im, CXCursor declaration) {
-    CXCursor scope = enclosing_scope(declaration);
-    if (scope.kind != CXCursor_Namespace && !cursor_is_record(scope))
-        return "";
-    const char *name = cursor_name(im->scratch, scope);
-    if (clang_Cursor_isAnonymous(scope))
-        name = "(anonymous namespace)";
-    else if (cursor_is_record(scope) &&
-             !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(scope)))
-        name = string_take(im->scratch, clang_getCursorDisplayName(scope));
-    return arena_printf(im->scratch, "%s%s::", scope_prefix(im, scope), name);
-}
-
-static bool is_std(Importer *im, CXCursor scope) {
-    return scope.kind == CXCursor_Namespace && cxx_is_at_file_scope(scope) &&
-           string_equal(cursor_name(im->scratch, scope), "std");
-}
-
-/* The <prefix> of what has no template arguments or tags at any level; else NULL. */
-static const char *plain_prefix(Importer *im, CXCursor scope) {
-    if (scope.kind == CXCursor_TranslationUnit)
-        return "";
-    if (is_std(im, scope))
-        return "St";
-    bool is_namespace = scope.kind == CXCursor_Namespace;
-    if (!is_namespace && (!cursor_is_record(scope) || clang_Cursor_isAnonymous(scope) ||
-                          clang_Type_getNumTemplateArguments(cursor_canonical_type(scope)) >= 0 ||
-                          strstr(cursor_print(im->scratch, scope), "abi_tag")))
-        return NULL;
-    const char *outer = plain_prefix(im, enclosing_scope(scope));
-    const char *name =
-        clang_Cursor_isAnonymous(scope) ? "_GLOBAL__N_1" : cursor_name(im->scratch, scope);
-    return outer ? arena_printf(im->scratch, "%s%zu%s", outer, strlen(name), name) : NULL;
-}
-
-/* libclang mangles no types, but the symbol of a destructor or a default constructor holds one. */
-static const char *prefix_from_member(Importer *im, CXCursor record) {
-    CursorVec methods = cxx_methods(im, record);
-    for (size_t i = 0; i < methods.count; i++) {
-        if (methods.items[i].kind != CXCursor_Destructor &&
-            methods.items[i].kind != CXCursor_Constructor)
-            continue;
-        const char *symbol = mangled_name(im, methods.items[i]);
-        if (!strstr(symbol, "$_") && string_starts_with(symbol, "_ZN") &&
-            (string_ends_with(symbol, "D1Ev") || string_ends_with(symbol, "C1Ev")))
-            return arena_printf(im->scratch, "%.*s", (int)(strlen(symbol) - strlen("_ZND1Ev")),
-                                symbol + strlen("_ZN"));
-    }
-    return NULL;
-}
-
-static const char *mangle_class(Importer *im, CXCursor record) {
-    const char *prefix = plain_prefix(im, record);
-    if (!prefix)
-        prefix = prefix_from_member(im, record);
-    CXCursor scope = enclosing_scope(record);
-    bool is_unscoped = scope.kind == CXCursor_TranslationUnit || is_std(im, scope);
-    return prefix ? arena_printf(im->arena, is_unscoped ? "%s" : "N%sE", prefix) : NULL;
+bool cxx_is_closure(Importer *im, CXCursor record) {
+    return cursor_is_record(record) &&
+           string_starts_with(cursor_name(im->scratch, record), "(lambda at ");
 }
 
 /* --- Bases --- */
@@ -135,8 +90,16 @@ static bool is_dynamic(Importer *im, CXCursor record) {
             return true;
     CursorVec bases = members_of(im, record, clang_visitCXXBaseClasses);
     for (size_t i = 0; i < bases.count; i++)
+        if (is_dynamic(im, clang_getTypeDeclaration(cursor_canonical_type(bases.items[i]))))
+            return true;
+    return false;
+}
+
+static bool has_virtual_base(Importer *im, CXCursor record) {
+    CursorVec bases = members_of(im, record, clang_visitCXXBaseClasses);
+    for (size_t i = 0; i < bases.count; i++)
         if (clang_isVirtualBase(bases.items[i]) ||
-            is_dynamic(im, clang_getTypeDeclaration(cursor_canonical_type(bases.items[i]))))
+            has_virtual_base(im, clang_getTypeDeclaration(cursor_canonical_type(bases.items[i]))))
             return true;
     return false;
 }
@@ -148,22 +111,18 @@ bool cxx_begin_class(Importer *im, RecordDecl *record, CXCursor declaration) {
         map_put_pointer(im->scratch, &im->class_definitions, record,
                         arena_copy(im->scratch, &definition, sizeof definition));
     }
-    const char *name = record->name ? record->name : record->typedef_name;
-    record->cxx = ARENA_BOX(
-        im->arena, ClassInfo,
-        .qualified_name =
-            name ? arena_printf(im->arena, "%s%s", scope_prefix(im, declaration), name) : "anon",
-        .full_name = full_name(im, declaration), .mangled_name = mangle_class(im, declaration),
-        .has_class_keyword = declaration.kind == CXCursor_ClassDecl,
-        .is_c_like = !cxx_is_class(im, cursor_canonical_type(declaration)));
-    record->cxx->is_closure =
-        !name && string_starts_with(cursor_name(im->scratch, declaration), "(lambda at ");
+    record->cxx = ARENA_BOX(im->arena, ClassInfo, .visibility = cxx_visibility(declaration),
+                            .has_class_keyword = declaration.kind == CXCursor_ClassDecl,
+                            .is_c_like = !cxx_is_class(im, cursor_canonical_type(declaration)));
+    cxx_name_class(im, record, declaration);
+    record->cxx->is_closure = cxx_is_closure(im, declaration);
     record->cxx->is_internal = function_linkage(declaration) == LINKAGE_INTERNAL;
-    return !record->is_complete || !is_dynamic(im, definition);
+    record->cxx->is_dynamic = record->is_complete && is_dynamic(im, definition);
+    return !record->is_complete || !has_virtual_base(im, definition);
 }
 
 void cxx_add_bases(Importer *im, RecordDecl *record) {
-    CXCursor definition = definition_of(im, record);
+    CXCursor definition = cxx_definition_of(im, record);
     CursorVec bases = members_of(im, definition, clang_visitCXXBaseClasses);
     for (size_t i = 0; i < bases.count; i++) {
         const Type *type = import_type(im, cursor_canonical_type(bases.items[i]));
@@ -175,6 +134,17 @@ void cxx_add_bases(Importer *im, RecordDecl *record) {
                       .is_public_base = clang_getCXXAccessSpecifier(bases.items[i]) == CX_CXXPublic,
                       .offset = clang_getOffsetOfBase(definition, bases.items[i])));
     }
+}
+
+bool cxx_is_or_derives_from(Importer *im, const Type *type, CXCursor record) {
+    if (type->kind != TYPE_RECORD)
+        return false;
+    const FieldVec *fields = &type->record->fields;
+    for (size_t i = 0; i < fields->count && fields->items[i]->is_base; i++)
+        if (cxx_is_or_derives_from(im, fields->items[i]->type, record))
+            return true;
+    return clang_equalCursors(cxx_definition_of(im, type->record),
+                              clang_getCursorDefinition(record));
 }
 
 /* Returns how many ways lead to the base, and adds the offset along the last of them. */
@@ -219,7 +189,7 @@ bool cxx_is_user_provided(CXCursor function) {
 }
 
 static CursorVec find_specials(Importer *im, const RecordDecl *record, SpecialMember kind) {
-    CursorVec methods = cxx_methods(im, definition_of(im, record)), found = {0};
+    CursorVec methods = cxx_methods(im, cxx_definition_of(im, record)), found = {0};
     for (size_t i = 0; i < methods.count; i++)
         if (cxx_special_kind(methods.items[i]) == kind &&
             !clang_CXXMethod_isDeleted(methods.items[i]))
@@ -229,7 +199,7 @@ static CursorVec find_specials(Importer *im, const RecordDecl *record, SpecialMe
 
 /* A template, or a constructor that is inherited. */
 static bool has_hidden_constructor(Importer *im, const RecordDecl *record) {
-    CursorVec members = cxx_written_members(im, definition_of(im, record));
+    CursorVec members = cxx_written_members(im, cxx_definition_of(im, record));
     const char *name = record->name ? record->name : "";
     for (size_t i = 0; i < members.count; i++) {
         CXCursor member = members.items[i];
@@ -242,6 +212,16 @@ static bool has_hidden_constructor(Importer *im, const RecordDecl *record) {
     return false;
 }
 
+/* Of the constructor templates. One is instantiated only if something chooses it. */
+static CursorVec instances_without_arguments(Importer *im, const RecordDecl *record) {
+    CursorVec methods = cxx_methods_and_instances(im, cxx_definition_of(im, record)), found = {0};
+    for (size_t i = 0; i < methods.count; i++)
+        if (methods.items[i].kind == CXCursor_Constructor && cursor_is_instance(methods.items[i]) &&
+            !clang_Cursor_getNumArguments(methods.items[i]))
+            vec_push(im->scratch, &found, methods.items[i]);
+    return found;
+}
+
 static bool is_move(SpecialMember kind) {
     return kind == SPECIAL_MOVE || kind == SPECIAL_MOVE_ASSIGN;
 }
@@ -249,13 +229,15 @@ static bool is_move(SpecialMember kind) {
 /* In SpecialMember, each copy comes just before the move that falls back on it. */
 CXCursor cxx_find_special(Importer *im, const RecordDecl *record, SpecialMember kind) {
     CursorVec found = find_specials(im, record, kind);
+    if (!found.count && kind == SPECIAL_DEFAULT)
+        found = instances_without_arguments(im, record);
     if (!found.count && is_move(kind) && !has_hidden_constructor(im, record))
         found = find_specials(im, record, kind - 1);
     return found.count == 1 ? found.items[0] : clang_getNullCursor();
 }
 
 static bool has_constructor(Importer *im, const RecordDecl *record) {
-    CursorVec methods = cxx_methods(im, definition_of(im, record));
+    CursorVec methods = cxx_methods(im, cxx_definition_of(im, record));
     for (size_t i = 0; i < methods.count; i++)
         if (methods.items[i].kind == CXCursor_Constructor && cxx_is_user_provided(methods.items[i]))
             return true;
@@ -275,7 +257,7 @@ static CXCursor written_initializer(Importer *im, CXCursor field) {
 }
 
 static CXCursor field_cursor(Importer *im, const FieldDecl *field) {
-    CursorVec fields = members_of(im, definition_of(im, field->parent), clang_Type_visitFields);
+    CursorVec fields = cxx_fields(im, cxx_definition_of(im, field->parent));
     return fields.items[field->index - (field->parent->fields.count - fields.count)];
 }
 
@@ -286,7 +268,7 @@ CXCursor cxx_default_initializer(Importer *im, const FieldDecl *field) {
 
 /* That of an instantiation appears only once it is needed. */
 static bool has_default_initializer(Importer *im, const RecordDecl *record) {
-    CursorVec members = cxx_written_members(im, definition_of(im, record));
+    CursorVec members = cxx_written_members(im, cxx_definition_of(im, record));
     for (size_t i = 0; i < members.count; i++)
         if (members.items[i].kind == CXCursor_FieldDecl &&
             !clang_Cursor_isNull(written_initializer(im, members.items[i])))
@@ -298,6 +280,8 @@ static bool has_trivial_parts(Importer *im, const RecordDecl *record, SpecialMem
     for (size_t i = 0; i < record->fields.count; i++)
         if (!cxx_is_trivial(im, record->fields.items[i]->type, kind))
             return false;
+    if (kind != SPECIAL_DESTRUCTOR && record->cxx->is_dynamic)
+        return false;
     return kind != SPECIAL_DEFAULT || !has_default_initializer(im, record);
 }
 
@@ -313,16 +297,24 @@ bool cxx_is_trivial(Importer *im, const Type *type, SpecialMember kind) {
     if (!found.count && is_move(kind))
         return cxx_is_trivial(im, type, kind - 1) && has_trivial_parts(im, record, kind);
     for (size_t i = 0; i < found.count; i++)
-        if (cxx_is_user_provided(found.items[i]))
+        if (cxx_is_user_provided(found.items[i]) || clang_CXXMethod_isVirtual(found.items[i]))
             return false;
     if (!found.count && kind == SPECIAL_DEFAULT && has_constructor(im, record))
         return false;
     return has_trivial_parts(im, record, kind);
 }
 
+bool cxx_is_trivially_copyable(Importer *im, const Type *type) {
+    for (SpecialMember kind = SPECIAL_COPY; type_is_cxx_class(type) && kind < SPECIAL_NONE; kind++)
+        if (!cxx_is_trivial(im, type, kind))
+            return false;
+    return true;
+}
+
 bool cxx_is_trivial_member(Importer *im, CXCursor function) {
     SpecialMember kind = cxx_special_kind(function);
-    if (kind == SPECIAL_NONE || cxx_is_user_provided(function))
+    if (kind == SPECIAL_NONE || cxx_is_user_provided(function) ||
+        clang_CXXMethod_isVirtual(function))
         return false;
     RecordDecl *record = import_record(im, clang_getCursorSemanticParent(function));
     complete_type(im, record->type);
@@ -338,7 +330,7 @@ static const ClassInfo *class_in(const FieldDecl *field) {
 
 /* `last` is SPECIAL_MOVE for constructors only. A destructor always counts. */
 static bool declares_copying(Importer *im, const RecordDecl *record, SpecialMember last) {
-    CursorVec methods = cxx_methods(im, definition_of(im, record));
+    CursorVec methods = cxx_methods(im, cxx_definition_of(im, record));
     for (size_t i = 0; i < methods.count; i++) {
         SpecialMember kind = cxx_special_kind(methods.items[i]);
         if (((kind >= SPECIAL_COPY && kind <= last) || kind == SPECIAL_DESTRUCTOR) &&
@@ -372,8 +364,8 @@ static bool is_trivial_for_calls(Importer *im, const RecordDecl *record, bool is
         if (inner && !inner->is_trivial_for_calls)
             return false;
     }
-    CursorVec methods = cxx_methods(im, definition_of(im, record));
-    if (!is_declared_so && is_pinned_by_arc(im, record))
+    CursorVec methods = cxx_methods(im, cxx_definition_of(im, record));
+    if (record->cxx->is_dynamic || (!is_declared_so && is_pinned_by_arc(im, record)))
         return false;
     bool can_copy = false, has_deleted_copy = false;
     for (size_t i = 0; i < methods.count; i++) {
@@ -400,9 +392,11 @@ bool cxx_is_written(CXCursor member) {
 /* Plain old data as C++03 has it, or on Apple's later targets as C++11 does. */
 static bool keeps_tail_padding(Importer *im, const RecordDecl *record, const CursorVec *fields) {
     const Target *target = &im->options->target;
+    if (record->cxx->is_dynamic)
+        return false;
     if (target_is_darwin(target) && (target->arch == ARCH_ARM64 || target->arch == ARCH_ARMV7K))
         return record->cxx->is_pod;
-    CXCursor definition = definition_of(im, record);
+    CXCursor definition = cxx_definition_of(im, record);
     CursorVec methods = cxx_methods(im, definition);
     for (size_t i = 0; i < methods.count; i++) {
         CXCursor method = methods.items[i];
@@ -426,11 +420,12 @@ static bool keeps_tail_padding(Importer *im, const RecordDecl *record, const Cur
     return !has_default_initializer(im, record) && !has_hidden_constructor(im, record);
 }
 
-static uint64_t end_of_data(const RecordDecl *record) {
-    uint64_t end = 0;
+static uint64_t end_of_data(const Importer *im, const RecordDecl *record) {
+    uint64_t end = record->cxx->is_dynamic ? im->options->target.pointer_size : 0;
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
-        uint64_t size = field->is_base && class_in(field) && !class_in(field)->is_empty
+        uint64_t size = (field->is_base || field->may_overlap) &&
+                                field->type->kind == TYPE_RECORD && !class_in(field)->is_empty
                             ? class_in(field)->data_size
                             : field->type->size;
         uint64_t bits = field->offset + (field->is_bit_field ? field->bit_width : 8 * size);
@@ -443,12 +438,17 @@ static void note_part(RecordDecl *record, const FieldDecl *field) {
     ClassInfo *info = record->cxx;
     const ClassInfo *inner = class_in(field);
     const Type *element = type_base_element(field->type);
-    info->is_empty &=
-        field->is_base ? inner && inner->is_empty : field->is_bit_field && !field->bit_width;
+    info->is_empty &= field->is_base || field->may_overlap
+                          ? field->type->kind == TYPE_RECORD && inner->is_empty
+                          : field->is_bit_field && !field->bit_width;
     info->is_c_like &= !inner || inner->is_c_like;
     info->has_mutable_member |= inner && inner->has_mutable_member;
     info->has_default_members |= inner && (inner->has_default_members || !inner->is_aggregate);
     record->has_weak_member |= inner && element->record->has_weak_member;
+    if (element->kind == TYPE_MEMBER_POINTER && !type_is_method_pointer(element))
+        record->unsupported = "a class with a pointer to a field in it"; /* whose null is not 0 */
+    if (inner && element->record->unsupported)
+        record->unsupported = element->record->unsupported;
     if (info->is_c_like)
         return;
     if (field->attributes.unsupported)
@@ -456,28 +456,30 @@ static void note_part(RecordDecl *record, const FieldDecl *field) {
     if (inner && element->record->attributes.unsupported)
         record->attributes.unsupported = element->record->attributes.unsupported;
     if (field->is_bit_field && field->bit_width > 8 * field->type->size)
-        record->attributes.unsupported = "a bit-field that is wider than its type";
+        record->unsupported = "a bit-field that is wider than its type";
 }
 
 void cxx_finish_class(Importer *im, RecordDecl *record) {
     ClassInfo *info = record->cxx;
-    CXCursor definition = definition_of(im, record);
+    CXCursor definition = cxx_definition_of(im, record);
     if (record->type->kind != TYPE_RECORD)
         return;
     info->is_pod = clang_isPODType(cursor_canonical_type(definition));
     info->is_final = !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXFinalAttr));
-    info->is_aggregate = !has_constructor(im, record);
+    info->is_aggregate = !info->is_dynamic && !has_constructor(im, record);
     info->has_default_members = has_default_initializer(im, record);
-    info->is_empty = true;
+    info->is_empty = !info->is_dynamic;
+    if (info->is_dynamic)
+        cxx_lay_out_vtables(im, record);
     for (size_t i = 0; i < record->fields.count; i++)
         note_part(record, record->fields.items[i]);
-    CursorVec fields = members_of(im, definition, clang_Type_visitFields);
+    CursorVec fields = cxx_fields(im, definition);
     for (size_t i = 0; i < fields.count; i++) {
         info->has_mutable_member |= clang_CXXField_isMutable(fields.items[i]);
         info->is_aggregate &= clang_getCXXAccessSpecifier(fields.items[i]) == CX_CXXPublic;
     }
     info->keeps_tail_padding = info->is_c_like || keeps_tail_padding(im, record, &fields);
-    info->data_size = info->keeps_tail_padding ? record->size : end_of_data(record);
+    info->data_size = info->keeps_tail_padding ? record->size : end_of_data(im, record);
     info->is_trivial_for_calls =
         is_trivial_for_calls(im, record, attribute_has(&record->attributes, ATTR_TRIVIAL_ABI));
     info->is_trivially_copyable = cxx_is_trivial(im, record->type, SPECIAL_COPY) &&

@@ -5,6 +5,7 @@
 
 #include "frontend/code/code.h"
 #include "frontend/cxx/cxx.h"
+#include "frontend/libclang/scope.h"
 
 /* --- classes.c --- */
 
@@ -18,13 +19,21 @@ typedef enum {
     SPECIAL_NONE,
 } SpecialMember;
 
-/* Names the record. Returns false if the tree cannot have it, as when it has a vtable. */
+/* Names the record. Returns false if the tree cannot have it, as when it has a virtual base. */
 bool cxx_begin_class(Importer *im, RecordDecl *record, CXCursor declaration);
 /* These come before and after its fields. */
 void cxx_add_bases(Importer *im, RecordDecl *record);
 void cxx_finish_class(Importer *im, RecordDecl *record);
 
+/* A null cursor if it is incomplete. */
+CXCursor cxx_definition_of(const Importer *im, const RecordDecl *record);
+/* The namespace, class or code that declares it, through any `extern "C"`. */
+CXCursor cxx_enclosing_scope(CXCursor declaration);
+bool cxx_is_closure(Importer *im, CXCursor record);
+CursorVec cxx_fields(Importer *im, CXCursor record);
 CursorVec cxx_methods(Importer *im, CXCursor record);
+/* Those of that name in the class, or else in the first of its bases that has any. */
+CursorVec cxx_find_methods(Importer *im, const Type *type, const char *name);
 /* Its children. An instantiation has none, so those of its pattern. */
 CursorVec cxx_written_members(Importer *im, CXCursor record);
 SpecialMember cxx_special_kind(CXCursor function);
@@ -34,37 +43,93 @@ bool cxx_is_written(CXCursor member);
 CXCursor cxx_find_special(Importer *im, const RecordDecl *record, SpecialMember kind);
 /* For an object of the type, or for each element of it. */
 bool cxx_is_trivial(Importer *im, const Type *type, SpecialMember kind);
+/* As the standard defines it. Any type that is no class is. */
+bool cxx_is_trivially_copyable(Importer *im, const Type *type);
 bool cxx_is_trivial_member(Importer *im, CXCursor function);
 /* The initialiser in the field's declaration, or a null cursor. */
 CXCursor cxx_default_initializer(Importer *im, const FieldDecl *field);
+bool cxx_is_or_derives_from(Importer *im, const Type *type, CXCursor record);
 /* A field that stands for the whole way to the base; NULL unless there is exactly one. */
 FieldDecl *cxx_find_base(Importer *im, const Type *derived, const Type *base);
 
+/* --- names.c --- */
+
+void cxx_name_class(Importer *im, RecordDecl *record, CXCursor declaration);
+
 /* --- functions.c --- */
 
-bool cxx_is_instance(CXCursor function);
 Linkage function_linkage(CXCursor function);
 /* Adds what C++ says of the function. `definition` is a null cursor if it has none. */
 void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declaration,
                            CXCursor definition);
 /* Adds the definitions that stand nowhere at file scope: members and instantiations. */
-void cxx_list_functions(Importer *im);
+void cxx_list_remaining(Importer *im);
+
+/* --- mangle.c --- */
+
+/* NULL if it is local, or otherwise beyond us. */
+const char *cxx_mangle_type(Importer *im, CXType type);
+void cxx_mangle_class(Importer *im, ClassInfo *info, CXCursor record);
+/* For the declaration's mangled name. Returns false if it does not show what stands where. */
+bool cxx_find_unnumbered(Importer *im, CXCursor declaration, const char *name, Unnumbered *found);
+
+/* --- virtual.c --- */
+
+/* For a dynamic class whose bases are complete. */
+void cxx_lay_out_vtables(Importer *im, RecordDecl *record);
+/* Has ClassInfo.vtables imported, with the functions in them. */
+void cxx_need_vtables(Importer *im, RecordDecl *record);
+void cxx_describe_virtual(Importer *im, FunctionDecl *function, CXCursor declaration);
+bool cxx_is_key_function(Importer *im, const FunctionDecl *function, CXCursor declaration);
+/* The function that clang calls directly for a virtual one, or a null cursor. The object becomes
+ * that function's. */
+CXCursor cxx_devirtualize(Importer *im, CXCursor method, Expr **object);
+
+/* --- edit.c --- */
+
+/* Text to insert. */
+typedef struct {
+    CXFile file;
+    unsigned offset;
+    const char *text;
+} Edit;
+
+typedef VEC(Edit) Edits;
+
+/* The caller disposes of the unit. */
+CXTranslationUnit cxx_parse_edited(Importer *im, Edits edits);
+/* Parses again, if need be, so that what libclang hides has cursors. It comes before the scan. */
+void cxx_reveal(Importer *im);
+/* The lambda, if the object of this conversion to a block was only that; else a null cursor. */
+CXCursor cxx_lambda_in_place(Importer *im, CXCursor object);
 
 /* --- templates.c --- */
 
-typedef enum { INSTANTIATION_IMPLICIT, INSTANTIATION_EXPLICIT, INSTANTIATION_EXTERN } Instantiation;
+typedef enum {
+    INSTANTIATION_NONE,
+    INSTANTIATION_IMPLICIT,
+    INSTANTIATION_EXPLICIT,
+    INSTANTIATION_EXTERN,
+} Instantiation;
 
-/* Of a function that is an instance. It may be called extern when it is not. */
-Instantiation cxx_instantiation_of(Importer *im, CXCursor function);
-bool cxx_is_explicit_instance(Importer *im, CXCursor record);
-/* Whether it is one, and has static variables or nested classes. */
-bool cxx_instantiates_more_than_methods(Importer *im, CXCursor record);
-/* Parses again, if need be, so that the explicit instantiations of functions have cursors. */
-void cxx_show_instantiations(Importer *im);
-/* The functions that a declaration at file scope instantiates explicitly. */
-CursorVec cxx_explicit_instances(Importer *im, CXCursor declaration);
-/* Where the main file has such an instantiation that we cannot see into, or NO_LOC. */
-SourceLoc cxx_find_hidden_instantiation(Importer *im);
+/* A specialisation's argument as a literal; NULL unless it is of one of the usual integer types. */
+const char *cxx_integer_argument(Importer *im, CXCursor record, unsigned index);
+void cxx_index_functions(Importer *im, const Scan *scan);
+/* Those of any namespace, with the instances but without the templates. */
+CursorVec cxx_functions_named(Importer *im, const char *name);
+/* With the instances of its member templates. */
+CursorVec cxx_methods_and_instances(Importer *im, CXCursor record);
+Instantiation cxx_instantiation_of_class(Importer *im, CXCursor record);
+/* Of a function or variable that is an instance. */
+Instantiation cxx_instantiation_of(Importer *im, CXCursor declaration);
+bool cxx_is_instantiated_explicitly(Importer *im, CXCursor declaration);
+/* Whether the class is instantiated explicitly, and has static variables. */
+bool cxx_instantiates_variables(Importer *im, CXCursor record);
+void cxx_probe_instantiations(Importer *im, Edits *edits);
+/* What the declaration names if it is a probe; else a null cursor. */
+CXCursor cxx_probed_instance(Importer *im, CXCursor declaration);
+/* Returns where the main file has an explicit instantiation that no probe shows, or NO_LOC. */
+SourceLoc cxx_note_probes(Importer *im, const CursorVec *declarations);
 
 /* --- members.c --- */
 
@@ -78,6 +143,24 @@ void cxx_prepare_copy(Importer *im, VarDecl *variable, bool moves);
 /* The value for a new object, copied from an lvalue or moved from an xvalue. */
 Expr *cxx_copy(Importer *im, Expr *source, const Type *type);
 
+/* --- lists.c --- */
+
+/* Whether braces for the type go to a constructor. It must be complete. */
+bool cxx_is_constructed(const Type *type);
+/* What `T{}` does, for such a type. */
+Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc);
+/* `value` is the item as it was written, or NULL if it is only the first of several in braces. */
+Expr *cxx_construct_item(Importer *im, Expr *value, CXCursor cursor, const Type *type);
+Expr *cxx_bind_item(Importer *im, Expr *value, CXCursor cursor, const Type *reference);
+/* For a member that a list leaves out; NULL if its declaration has no initialiser. */
+Expr *cxx_default_member(Importer *im, const FieldDecl *field);
+/* NULL unless the types are a std::initializer_list and an array. */
+Expr *cxx_list_of_array(Importer *im, Expr *array, const Type *type);
+
+/* --- accessors.c --- */
+
+void cxx_describe_accessors(Importer *im, PropertyImpl *impl);
+
 /* --- references.c --- */
 
 Expr *cxx_unsupported(Importer *im, const Type *type, SourceLoc loc, const char *what);
@@ -88,12 +171,18 @@ Expr *cxx_materialize(Importer *im, Expr *value);
 Expr *cxx_bind(Importer *im, Expr *object, const Type *reference);
 /* An initialiser, an argument or a result, for something of that type. */
 Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned use);
-/* Makes the temporary that the reference is bound to, if there is one, last as long as it does. */
-void cxx_extend_temporary(VarDecl *reference);
+/* Makes the temporaries that the variable or its members are bound to last as long as it does. */
+void cxx_extend_temporary(VarDecl *variable);
 /* An object, or a pointer to one, as an lvalue of its base. */
 Expr *cxx_base_object(Importer *im, Expr *object, const Type *base);
 /* NULL unless the pointers are to a class and its base. */
 Expr *cxx_convert_pointer(Importer *im, Expr *pointer, const Type *type, bool may_be_null);
+Expr *cxx_import_dynamic_cast(Importer *im, CXCursor cursor);
+Expr *cxx_import_typeid(Importer *im, CXCursor cursor);
+/* &C::m, given the name. */
+Expr *cxx_import_member_pointer(Importer *im, CXCursor cursor, CXCursor member);
+/* The two sides of `.*` or `->*`, of which the first becomes an lvalue. */
+Expr *cxx_import_member_at(Importer *im, CXCursor cursor);
 /* NULL if the cast is one of a scalar value, as in C. */
 Expr *cxx_cast(Importer *im, CXCursor cursor, Expr *operand);
 
@@ -112,8 +201,8 @@ Expr *cxx_import_argument(Importer *im, CXCursor argument, CXCursor declaration,
 /* `first` is the argument of a copy or a move; NULL for default construction. */
 Expr *cxx_construct(Importer *im, const Type *type, CXCursor constructor, Expr *first,
                     SourceLoc loc);
-/* Notes the value of a call that clang could fold, and follows a result that is a reference. */
-Expr *cxx_finish_call(Importer *im, CXCursor cursor, Expr *call);
+/* Follows a result that is a reference. */
+Expr *cxx_finish_call(Importer *im, Expr *call);
 /* Whether an unexposed expression without operands is `T()`. */
 bool cxx_is_scalar_value(Importer *im, CXCursor cursor);
 
@@ -123,9 +212,10 @@ Expr *cxx_import_lambda(Importer *im, CXCursor cursor);
 /* The field that stands for a local variable here; NULL if no lambda lies in between. */
 Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc);
 Expr *cxx_captured_this(Importer *im, Closure *closure, SourceLoc loc);
-/* The call operator, if this is the function that a lambda converts to; else NULL. */
-const FunctionDecl *cxx_invoked_operator(Importer *im, CXCursor function);
-void cxx_find_closure_name(Importer *im, FunctionDecl *function, CXCursor declaration);
+/* Has MemberInfo.invoked set, if this is the function that a lambda converts to. */
+void cxx_describe_invoker(Importer *im, FunctionDecl *function);
+/* The block that a closure converts to. `closure` is the object to copy into it. */
+Expr *cxx_block_of_closure(Importer *im, const Type *type, Expr *closure);
 
 /* --- statements.c --- */
 
@@ -136,5 +226,11 @@ Stmt *cxx_import_statement(Importer *im, CXCursor cursor, const CursorVec *child
 
 Expr *cxx_import_new(Importer *im, CXCursor cursor);
 Expr *cxx_import_delete(Importer *im, CXCursor cursor);
+/* For one that is no member. */
+void cxx_describe_allocation_function(Importer *im, FunctionDecl *function);
+/* The operator that frees an object of the type; NULL if it is not plain to see. */
+const FunctionDecl *cxx_find_deallocator(Importer *im, const Type *type);
+/* What a call of __builtin_operator_new or __builtin_operator_delete calls, or NULL. */
+FunctionDecl *cxx_builtin_operator(Importer *im, CXCursor call, const char *builtin);
 
 #endif

@@ -25,37 +25,17 @@ static bool is_literal_operator(Importer *im, CXCursor function) {
     return string_starts_with(cursor_name(im->scratch, function), "operator\"");
 }
 
-static const char *member_name(Importer *im, CXCursor access) {
-    switch (clang_getCursorReferenced(access).kind) {
-    case CXCursor_FieldDecl:
-    case CXCursor_ObjCIvarDecl:
-    case CXCursor_ObjCPropertyDecl:
-    case CXCursor_ObjCInstanceMethodDecl:
-    case CXCursor_ObjCClassMethodDecl: return NULL;
-    default: break;
-    }
-    CursorVec operands = cursor_operands(im->scratch, access);
-    enum CXTypeKind base =
-        operands.count ? cursor_canonical_type(operands.items[0]).kind : CXType_Invalid;
-    bool is_isa = base == CXType_ObjCObjectPointer || base == CXType_ObjCObject;
-    return is_isa ? NULL : "a static member of a C++ class that is named through an object";
-}
-
 const char *cxx_expression_name(Importer *im, CXCursor expr) {
     if (!is_cxx(im))
         return NULL;
     switch (expr.kind) {
-    case CXCursor_MemberRefExpr: return member_name(im, expr);
     case CXCursor_CallExpr:
         return is_literal_operator(im, clang_getCursorReferenced(expr)) ? "a user-defined literal"
                                                                         : NULL;
     case CXCursor_BinaryOperator:
-        switch (clang_getCursorBinaryOperatorKind(expr)) {
-        case CXBinaryOperator_PtrMemD:
-        case CXBinaryOperator_PtrMemI: return "a C++ pointer to a member";
-        case CXBinaryOperator_Cmp: return "a C++ three-way comparison";
-        default: return NULL;
-        }
+        return clang_getCursorBinaryOperatorKind(expr) == CXBinaryOperator_Cmp
+                   ? "a C++ three-way comparison"
+                   : NULL;
     case CXCursor_UnaryOperator:
         return clang_getCursorUnaryOperatorKind(expr) == CXUnaryOperator_Coawait ? "a C++ coroutine"
                                                                                  : NULL;

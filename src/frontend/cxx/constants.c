@@ -1,5 +1,6 @@
-/* Which const locals C++ takes for constants, so that a block does not capture them. libclang
- * evaluates more than the language calls a constant expression, so we rule out the rest. */
+/* What C++ takes for a constant. We do not run constexpr functions, but libclang does, and gives
+ * the result if it is a number. It evaluates more than the language calls a constant expression,
+ * and passes over side effects, so we rule out the rest. */
 #include "frontend/cxx/cxx.h"
 #include "tree/evaluate.h"
 #include "tree/walk.h"
@@ -61,14 +62,133 @@ bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable) {
            depends_on_builtin(variable->init, im) && !reads_other_object(variable->init, im);
 }
 
-static bool calls_constexpr_constructor(const Expr *expr, void *unused) {
-    return (expr->kind == EXPR_CONSTRUCT && expr->construct.constructor &&
-            expr->construct.constructor->is_constexpr) ||
-           walk_expr_children(expr,
-                              &(Walker){.expr = calls_constexpr_constructor, .context = unused});
+/* --- The values that constexpr functions compute --- */
+
+static bool acts(const Expr *expr, void *unused) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
+                                 : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
+                                                                : NULL;
+    bool is_harmless =
+        callee
+            ? callee->is_constexpr || callee->builtin
+            : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE && expr->kind != EXPR_ASSIGN &&
+                  expr->kind != EXPR_COMPOUND_ASSIGN && expr->kind != EXPR_STATEMENT &&
+                  !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
+                    expr->unary.op <= UNARY_POST_DECREMENT);
+    return !is_harmless || walk_expr_children(expr, &(Walker){.expr = acts, .context = unused});
 }
 
-bool cxx_may_be_constant_object(const Expr *value) {
-    return type_is_aggregate(value->type) && calls_constexpr_constructor(value, NULL) &&
-           !expr_needs_run_time(value);
+static Expr *evaluate(Importer *im, const Type *type, CXCursor cursor, SourceLoc loc) {
+    uint64_t value;
+    if (type_is_integer(type))
+        return cursor_integer_value(cursor, &value) ? expr_integer(im->arena, type, value, loc)
+                                                    : NULL;
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    Expr *number = NULL;
+    if (result && clang_EvalResult_getKind(result) == CXEval_Float) {
+        number = expr_new(im->arena, EXPR_FLOAT, type, loc);
+        number->floating.value = clang_EvalResult_getAsDouble(result);
+    }
+    if (result)
+        clang_EvalResult_dispose(result);
+    return number;
+}
+
+/* Only where our own evaluator would stop: not an operator, whose operands have their values. */
+static bool takes_value(const Expr *expr) {
+    const Type *type = expr->type;
+    if (expr->is_lvalue || !(type_is_integer(type) || type_is_floating(type)) ||
+        type->size > sizeof(uint64_t))
+        return false;
+    const Type *operand = expr->kind == EXPR_BINARY  ? expr->binary.left->type
+                          : expr->kind == EXPR_UNARY ? expr->unary.operand->type
+                                                     : NULL;
+    return !operand || type_is_pointer(operand) || operand->kind == TYPE_MEMBER_POINTER;
+}
+
+void cxx_evaluate(Importer *im, Expr *expr, CXCursor cursor) {
+    /* The cursor may be a conversion of it, which shows in the tree. */
+    for (;;) {
+        CursorVec inner = cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr
+                              ? cursor_operands(im->scratch, cursor)
+                              : (CursorVec){0};
+        if (expr->kind == EXPR_CLEANUPS) {
+            expr = expr->cleanups.operand;
+            continue;
+        }
+        bool converts = expr->kind == EXPR_CAST && !expr->cast.is_explicit &&
+                        expr->cast.kind != CAST_LOAD && takes_value(expr->cast.operand);
+        if (!converts || inner.count != 1)
+            break;
+        if (!clang_equalTypes(clang_getUnqualifiedType(cursor_canonical_type(cursor)),
+                              clang_getUnqualifiedType(cursor_canonical_type(inner.items[0]))))
+            expr = expr->cast.operand;
+        cursor = inner.items[0];
+    }
+    if (!takes_value(expr) || expr->kind == EXPR_INTEGER || expr->kind == EXPR_UNSUPPORTED ||
+        expr->value || acts(expr, NULL))
+        return;
+    expr->value = evaluate(im, expr->type->unqualified, cursor, expr->loc);
+    expr->is_variable = !expr->value;
+    if (expr->value)
+        vec_push(im->scratch, &im->evaluated, expr);
+    if (expr_is_cast(expr, CAST_LOAD) && expr->cast.operand->kind == EXPR_MEMBER)
+        expr->cast.operand->value = expr->value;
+}
+
+typedef struct {
+    Arena *arena;
+    Map visited;
+} EffectSearch;
+
+static bool stmt_may_hide_effect(const Stmt *stmt, void *search);
+
+static bool expr_may_hide_effect(const Expr *expr, void *context) {
+    EffectSearch *search = context;
+    const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
+                                 : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
+                                                                : NULL;
+    if (callee && callee->body && !map_get_pointer(&search->visited, callee)) {
+        map_put_pointer(search->arena, &search->visited, callee, search);
+        if (stmt_may_hide_effect(callee->body, search))
+            return true;
+    }
+    return walk_expr_children(expr, &(Walker){expr_may_hide_effect, stmt_may_hide_effect, search});
+}
+
+static bool changes_only_local(const Expr *expr) {
+    bool assigns = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_COMPOUND_ASSIGN;
+    const Expr *target = assigns                    ? expr->binary.left
+                         : expr->kind == EXPR_UNARY ? expr->unary.operand
+                                                    : NULL;
+    return target && target->kind == EXPR_VARIABLE &&
+           var_has_local_storage(target->variable.decl) &&
+           !(assigns && acts(expr->binary.right, NULL));
+}
+
+/* libclang goes on past a statement that it cannot evaluate. The code generator does not. */
+static bool stmt_may_hide_effect(const Stmt *stmt, void *search) {
+    if (stmt->kind == STMT_EXPR && acts(stmt->expr, NULL) && !changes_only_local(stmt->expr))
+        return true;
+    return walk_stmt_children(stmt, &(Walker){expr_may_hide_effect, stmt_may_hide_effect, search});
+}
+
+void cxx_settle_constants(Importer *im) {
+    for (size_t i = 0; i < im->evaluated.count; i++) {
+        Expr *expr = im->evaluated.items[i];
+        if (!expr_may_hide_effect(expr, &(EffectSearch){.arena = im->scratch}))
+            continue;
+        expr->value = NULL;
+        if (expr_is_cast(expr, CAST_LOAD))
+            expr->cast.operand->value = NULL;
+    }
+    for (size_t i = 0; i < im->cxx_variables.count; i++) {
+        VarDecl *variable = im->cxx_variables.items[i];
+        bool is_folded = !var_has_local_storage(variable) || variable->is_constexpr;
+        Expr *unfolded = is_folded && variable->init && expr_may_be_constant(variable->init)
+                             ? expr_unfold(im->arena, variable->init)
+                             : NULL;
+        if (unfolded && expr_folds(unfolded, (Folding){.mode = FOLD_INITIALIZER}))
+            variable->init = unfolded;
+    }
 }

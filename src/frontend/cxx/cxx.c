@@ -57,7 +57,8 @@ static bool is_plain_member(CXCursor member) {
     switch (member.kind) {
     case CXCursor_FieldDecl: return is_plain_field(member);
     case CXCursor_CXXMethod:
-        return !clang_CXXMethod_isCopyAssignmentOperator(member) &&
+        return !clang_CXXMethod_isVirtual(member) &&
+               !clang_CXXMethod_isCopyAssignmentOperator(member) &&
                !clang_CXXMethod_isMoveAssignmentOperator(member);
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
@@ -175,6 +176,8 @@ static bool is_inline_variable(Importer *im, CXCursor variable) {
     CXCursor definition = clang_getCursorDefinition(variable);
     if (clang_Cursor_isNull(definition) || clang_getCursorLinkage(variable) != CXLinkage_External)
         return false;
+    if (cursor_is_record(clang_getCursorLexicalParent(definition)))
+        return true;
     CXFile file;
     unsigned start;
     clang_getExpansionLocation(clang_getRangeStart(clang_getCursorExtent(definition)), &file, NULL,
@@ -203,25 +206,17 @@ static bool has_visibility_attribute(CXCursor declaration) {
            !clang_Cursor_isNull(cursor_child_of_kind(declaration, CXCursor_VisibilityAttr));
 }
 
-/* Without an attribute of its own, a symbol can take its visibility from its namespace or its
- * type. A declaration shows an attribute's even where it equals the flag's.
- */
-static bool inherits_visibility(const Importer *im, CXCursor symbol) {
-    static const enum CXVisibilityKind by_flag[] = {
-        [VISIBILITY_DEFAULT] = CXVisibility_Default,
-        [VISIBILITY_HIDDEN] = CXVisibility_Hidden,
-        [VISIBILITY_PROTECTED] = CXVisibility_Protected,
-    };
-    if (clang_getCursorLinkage(symbol) != CXLinkage_External ||
-        clang_Cursor_getStorageClass(symbol) == CX_SC_PrivateExtern ||
-        has_visibility_attribute(symbol))
-        return false;
-    bool is_defined = !clang_Cursor_isNull(clang_getCursorDefinition(symbol));
-    enum CXVisibilityKind visibility = clang_getCursorVisibility(symbol);
-    if (visibility != by_flag[im->options->visibility])
-        return is_defined || visibility != CXVisibility_Default;
-    if (is_defined || visibility == CXVisibility_Default)
-        return false;
+DeclaredVisibility cxx_visibility(CXCursor declaration) {
+    enum CXVisibilityKind visibility = clang_getCursorVisibility(declaration);
+    return visibility == CXVisibility_Hidden      ? DECLARED_VISIBILITY_HIDDEN
+           : visibility == CXVisibility_Protected ? DECLARED_VISIBILITY_PROTECTED
+                                                  : DECLARED_VISIBILITY_DEFAULT;
+}
+
+/* A declaration has a visibility only if some attribute gives it, and no flag alone. */
+static bool is_visibility_stated(const Importer *im, CXCursor symbol) {
+    if (im->options->visibility == VISIBILITY_DEFAULT && !im->options->inlines_hidden)
+        return true;
     for (CXCursor scope = symbol; clang_isDeclaration(scope.kind);
          scope = clang_getCursorSemanticParent(scope))
         if (has_visibility_attribute(scope))
@@ -230,13 +225,17 @@ static bool inherits_visibility(const Importer *im, CXCursor symbol) {
            has_visibility_attribute(clang_getTypeDeclaration(innermost_type(symbol)));
 }
 
+void cxx_inherit_visibility(const Importer *im, CXCursor symbol, Attributes *attributes) {
+    if (!attributes->visibility && (!clang_Cursor_isNull(clang_getCursorDefinition(symbol)) ||
+                                    is_visibility_stated(im, symbol)))
+        attributes->visibility = cxx_visibility(symbol);
+}
+
 bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes) {
     return is_cxx(im) && im->options->inlines_hidden &&
            clang_Cursor_isFunctionInlined(definition) && !attributes->visibility &&
            !attribute_has(attributes, ATTR_GNU_INLINE);
 }
-
-static const char inherited_visibility[] = "a symbol that inherits its visibility, in C++";
 
 static bool is_member_of_template(CXCursor declaration) {
     for (CXCursor parent = clang_getCursorSemanticParent(declaration);
@@ -252,20 +251,11 @@ bool cxx_is_allocation_function(Importer *im, CXCursor function) {
     return string_starts_with(name, "operator new") || string_starts_with(name, "operator delete");
 }
 
-static const char *function_name(Importer *im, CXCursor function) {
-    if (cxx_is_allocation_function(im, function))
-        return "a C++ allocation function";
+static const char *function_name(CXCursor function) {
     if (is_member_of_template(function))
         return "a C++ template";
-    if (clang_CXXMethod_isVirtual(function))
-        return "a virtual function";
     CXCursor definition = clang_getCursorDefinition(function);
     bool has_body = !clang_Cursor_isNull(definition);
-    bool states_visibility =
-        has_body && (function.kind != CXCursor_FunctionDecl || cxx_is_instance(function));
-    if (!states_visibility && !cxx_hides_inline(im, definition, &(Attributes){0}) &&
-        inherits_visibility(im, function))
-        return inherited_visibility;
     if (has_body && !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
         return "a C++ try block around a function";
     return has_body &&
@@ -279,7 +269,7 @@ static bool is_in_shared_function(CXCursor variable) {
     while (parent.kind == CXCursor_UnexposedDecl)
         parent = clang_getCursorSemanticParent(parent);
     return cursor_is_function(parent) &&
-           (clang_Cursor_isFunctionInlined(parent) || cxx_is_instance(parent)) &&
+           (clang_Cursor_isFunctionInlined(parent) || cursor_is_instance(parent)) &&
            function_linkage(parent) == LINKAGE_EXTERNAL;
 }
 
@@ -290,7 +280,7 @@ static bool can_be_shared(Importer *im, CXCursor variable) {
            !im->options->inlines_hidden &&
            clang_getCursorVisibility(function) == CXVisibility_Default &&
            clang_getCursorTLSKind(variable) == CXTLS_None &&
-           !(cxx_is_instance(function) &&
+           !(cursor_is_instance(function) &&
              cxx_instantiation_of(im, function) != INSTANTIATION_IMPLICIT);
 }
 
@@ -304,19 +294,36 @@ static const char *variable_name(Importer *im, CXCursor variable) {
         return is_in_shared_function(variable) && !can_be_shared(im, variable)
                    ? "a static variable in a C++ inline function"
                    : NULL;
-    CXCursor parent = clang_getCursorSemanticParent(variable);
-    if (is_member_of_template(variable) || variable.kind != CXCursor_VarDecl ||
-        clang_Type_getNumTemplateArguments(cursor_canonical_type(parent)) >= 0 ||
-        !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(variable)))
-        return "a variable of a C++ template";
-    if (cursor_is_record(parent) && !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(
-                                        clang_getCanonicalCursor(variable))))
+    if (is_member_of_template(variable))
+        return "a C++ template";
+    if (!clang_Cursor_isNull(
+            clang_Cursor_getVarDeclInitializer(clang_getCanonicalCursor(variable))) &&
+        !clang_isCursorDefinition(clang_getCanonicalCursor(variable)))
         return "a static member that is initialised in its C++ class";
-    if (inherits_visibility(im, variable))
-        return inherited_visibility;
-    if (clang_getCursorTLSKind(variable) == CXTLS_Dynamic)
-        return "a C++ thread_local variable";
-    return is_inline_variable(im, variable) ? "a C++ inline variable" : NULL;
+    return clang_getCursorTLSKind(variable) == CXTLS_Dynamic ? "a C++ thread_local variable" : NULL;
+}
+
+/* libclang has no cursor kind for the instance of a variable template. */
+static bool is_variable_instance(Importer *im, CXCursor variable) {
+    return cursor_is_instance(variable) || variable.kind == CXCursor_UnexposedDecl ||
+           cxx_instantiation_of_class(im, clang_getCursorSemanticParent(variable)) ==
+               INSTANTIATION_EXTERN;
+}
+
+void cxx_describe_global(Importer *im, VarDecl *variable, CXCursor declaration) {
+    vec_push(im->scratch, &im->cxx_variables, variable);
+    variable->is_instance = is_variable_instance(im, declaration);
+    if (variable->linkage == LINKAGE_INTERNAL)
+        return;
+    cxx_inherit_visibility(im, declaration, &variable->attributes);
+    Instantiation instantiation =
+        variable->is_instance ? cxx_instantiation_of(im, declaration) : INSTANTIATION_NONE;
+    if (instantiation == INSTANTIATION_EXPLICIT)
+        variable->home = HOME_INSTANTIATED;
+    else if (instantiation == INSTANTIATION_EXTERN)
+        variable->home = HOME_ELSEWHERE;
+    else if (instantiation || is_inline_variable(im, declaration))
+        variable->home = HOME_EACH_USER;
 }
 
 const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
@@ -327,15 +334,14 @@ const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
     case CXCursor_CXXMethod:
     case CXCursor_Constructor:
     case CXCursor_Destructor:
-    case CXCursor_ConversionFunction: return function_name(im, declaration);
+    case CXCursor_ConversionFunction: return function_name(declaration);
     case CXCursor_VarDecl: return variable_name(im, declaration);
     case CXCursor_ClassDecl:
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
         return clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
-
-               : cxx_instantiates_more_than_methods(im, declaration)
-                   ? "an instantiation of a C++ class with static variables or nested classes"
+               : cxx_instantiates_variables(im, declaration)
+                   ? "an instantiation of a C++ class with static variables"
                : cxx_is_always_emitted(im, declaration)
                    ? "a member that is defined in its C++ class and always emitted"
                    : NULL;
@@ -360,7 +366,7 @@ static bool is_kept_by_attribute(Importer *im, CXCursor declaration) {
 }
 
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
-    if (cursor_is_record(declaration) && cxx_instantiates_more_than_methods(im, declaration))
+    if (cursor_is_record(declaration) && cxx_instantiates_variables(im, declaration))
         return true;
     if (cursor_is_record(declaration)) {
         CursorVec members = cursor_children(im->scratch, declaration);
@@ -374,7 +380,7 @@ bool cxx_is_always_emitted(Importer *im, CXCursor declaration) {
                        clang_isDeclaration(declaration.kind) &&
                        clang_Cursor_getNumArguments(declaration) >= 0;
     if (!(is_variable || is_function) || !clang_isCursorDefinition(declaration) ||
-        is_member_of_template(declaration) || cxx_is_instance(declaration))
+        is_member_of_template(declaration) || cursor_is_instance(declaration))
         return false;
     bool is_inline = is_variable ? cursor_is_record(clang_getCursorLexicalParent(declaration)) ||
                                        is_inline_variable(im, declaration)

@@ -33,6 +33,14 @@ bool cxx_may_adjust_pointer(const Importer *im, const Type *from, const Type *to
 
 /* Whether -fvisibility-inlines-hidden applies to the function's definition. */
 bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes);
+/* As clang computes it for a definition, from attributes, scopes, types and flags. */
+DeclaredVisibility cxx_visibility(CXCursor declaration);
+/* Adds the visibility that a symbol takes from its scope or its type. */
+void cxx_inherit_visibility(const Importer *im, CXCursor symbol, Attributes *attributes);
+/* The type with a reference to the object as its first parameter. */
+FunctionType cxx_with_object(Importer *im, FunctionType type, const Type *object);
+/* Sets the linkage of a global that units share, and says whether it is defined. */
+void cxx_describe_global(Importer *im, VarDecl *variable, CXCursor declaration);
 bool cxx_is_at_file_scope(CXCursor declaration);
 bool cxx_is_constexpr_if(Importer *im, CXCursor branch);
 bool cxx_is_allocation_function(Importer *im, CXCursor function);
@@ -40,8 +48,11 @@ bool cxx_is_allocation_function(Importer *im, CXCursor function);
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
 /* Whether that depends on which builtins a constant expression may call, which we do not know. */
 bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable);
-/* Whether clang may run its constexpr constructors, which we cannot. */
-bool cxx_may_be_constant_object(const Expr *value);
+/* Asks clang for the value of a number that constexpr functions help to compute. */
+void cxx_evaluate(Importer *im, Expr *expr, CXCursor cursor);
+/* Once all code is imported: drops the values that cannot be trusted, and writes out the
+ * initialisers of constant objects. */
+void cxx_settle_constants(Importer *im);
 bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
 
 /* What to call a declaration, an expression or a statement when refusing it, or NULL if C has its

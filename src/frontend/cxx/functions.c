@@ -4,30 +4,37 @@
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* It lies where its pattern is declared or defined, as an explicit specialisation does not. */
-bool cxx_is_instance(CXCursor function) {
-    CXCursor pattern = clang_getSpecializedCursorTemplate(function);
-    for (; !clang_Cursor_isNull(pattern); pattern = clang_getSpecializedCursorTemplate(pattern)) {
-        CXSourceLocation place = clang_getCursorLocation(function);
-        if (clang_equalLocations(place, clang_getCursorLocation(pattern)) ||
-            clang_equalLocations(place,
-                                 clang_getCursorLocation(clang_getCursorDefinition(pattern))))
-            return true;
+/* Only its name shows that a lambda belongs to the initialiser of a variable or member that units
+ * share: it has the form VARIABLE M Ul, and none of the marks of what is internal. */
+static bool is_in_shared_initializer(CXCursor function) {
+    CXString spelling = clang_Cursor_getMangling(function);
+    const char *name = clang_getCString(spelling);
+    bool is_shared = strstr(name, "MUl") && !strstr(name, "$_") && !strstr(name, "_GLOBAL__N_");
+    for (name += strspn(name, "_ZNK"); isdigit(*name);) {
+        char *identifier;
+        size_t length = strtoul(name, &identifier, 10);
+        name = identifier + length;
     }
-    return false;
+    is_shared &= *name != 'L';
+    clang_disposeString(spelling);
+    return is_shared;
 }
 
-/* A member of a local class is shared between units only if the function around it is. */
+/* A member of a local class is shared between units only if the function right around it is. */
 Linkage function_linkage(CXCursor function) {
     if (clang_getCursorLinkage(function) != CXLinkage_NoLinkage)
         return cursor_is_internal(function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
     CXCursor outer = clang_getCursorSemanticParent(function);
-    while (clang_isDeclaration(outer.kind) && !cursor_is_function(outer))
+    while (clang_isDeclaration(outer.kind) && !cursor_is_function(outer) &&
+           outer.kind != CXCursor_UnexposedDecl)
         outer = clang_getCursorSemanticParent(outer);
-    bool is_shared = cursor_is_function(outer) &&
-                     (clang_Cursor_isFunctionInlined(outer) || cxx_is_instance(outer));
+    if (!cursor_is_function(outer))
+        return is_in_shared_initializer(function) ? LINKAGE_EXTERNAL : LINKAGE_INTERNAL;
+    bool is_shared = clang_Cursor_isFunctionInlined(outer) || cursor_is_instance(outer);
     return is_shared ? function_linkage(outer) : LINKAGE_INTERNAL;
 }
 
@@ -36,16 +43,20 @@ static bool structors_return_this(const Target *target) {
     return target_is_arm32(target) || (target->arch == ARCH_ARM64 && target_is_darwin(target));
 }
 
-static void add_object_parameter(Importer *im, FunctionDecl *function) {
-    MemberInfo *member = &function->member;
-    const Type *object = type_reference_to(im->types, member->parent->type, REFERENCE_LVALUE);
-    FunctionType type = function->type->function;
+FunctionType cxx_with_object(Importer *im, FunctionType type, const Type *object) {
     ParamType *params = ARENA_ARRAY(im->scratch, ParamType, type.param_count + 1);
-    params[0].type = object;
+    params[0].type = type_reference_to(im->types, object, REFERENCE_LVALUE);
     for (size_t i = 0; i < type.param_count; i++)
         params[i + 1] = type.params[i];
     type.params = params;
     type.param_count++;
+    return type;
+}
+
+static void add_object_parameter(Importer *im, FunctionDecl *function) {
+    MemberInfo *member = &function->member;
+    FunctionType type = cxx_with_object(im, function->type->function, member->parent->type);
+    const Type *object = type.params[0].type;
     if (member->kind != MEMBER_METHOD && structors_return_this(&im->options->target))
         type.result = type_pointer_to(im->types, member->parent->type);
     function->type = type_function(im->types, type);
@@ -59,10 +70,10 @@ static void add_object_parameter(Importer *im, FunctionDecl *function) {
     for (size_t i = 0; i < written.count; i++) {
         vec_push(im->arena, &function->params, written.items[i]);
         if (attribute_has(&written.items[i]->attributes, ATTR_NONNULL))
-            function->attributes.unsupported = "nonnull";
+            function->unsupported = "a member function with `nonnull`";
     }
     if (function->attributes.alloc_align || function->attributes.alloc_size[0])
-        function->attributes.unsupported = "alloc_size";
+        function->unsupported = "a member function with `alloc_size` or `alloc_align`";
 }
 
 static void describe_member(Importer *im, FunctionDecl *function, CXCursor declaration) {
@@ -80,11 +91,13 @@ static void describe_member(Importer *im, FunctionDecl *function, CXCursor decla
         member->base_symbol = arena_strdup(im->arena, base + string_starts_with(base, "__Z"));
         clang_disposeStringSet(symbols);
         if (function->type->function.is_variadic)
-            function->attributes.unsupported = "a variadic constructor";
+            function->unsupported = "a variadic constructor";
     }
     if (im->options->cxx_year >= 2023 && declaration_prints_word(im->scratch, declaration, "this"))
-        function->attributes.unsupported = "an explicit object parameter";
+        function->unsupported = "an explicit object parameter";
     add_object_parameter(im, function);
+    if (clang_CXXMethod_isVirtual(declaration))
+        cxx_describe_virtual(im, function, declaration);
 }
 
 /* Only from C++17 does the canonical type say what a condition came to. */
@@ -107,7 +120,7 @@ static void read_exception_specification(Importer *im, FunctionDecl *function, C
         break;
     case CXCursor_ExceptionSpecificationKind_BasicNoexcept:
     case CXCursor_ExceptionSpecificationKind_NoThrow: break;
-    default: function->attributes.unsupported = "noexcept";
+    default: function->unsupported = "an exception specification whose condition does not show";
     }
     function->is_noexcept = true;
     attribute_add(&function->attributes, ATTR_NOTHROW);
@@ -121,18 +134,8 @@ static bool is_declared_inline(Importer *im, CXCursor function) {
     return declaration_prints_word(im->scratch, clang_getCanonicalCursor(function), "inline") ||
            (!clang_Cursor_isNull(definition) &&
             declaration_prints_word(im->scratch, definition, "inline")) ||
-           (cxx_is_instance(function) &&
+           (cursor_is_instance(function) &&
             is_declared_inline(im, clang_getSpecializedCursorTemplate(function)));
-}
-
-static void read_visibility(FunctionDecl *function, CXCursor declaration, bool has_body) {
-    enum CXVisibilityKind visibility = clang_getCursorVisibility(declaration);
-    if (function->linkage == LINKAGE_INTERNAL || function->attributes.visibility || !has_body)
-        return;
-    function->attributes.visibility = visibility == CXVisibility_Hidden ? DECLARED_VISIBILITY_HIDDEN
-                                      : visibility == CXVisibility_Protected
-                                          ? DECLARED_VISIBILITY_PROTECTED
-                                          : DECLARED_VISIBILITY_DEFAULT;
 }
 
 static void describe_instance(Importer *im, FunctionDecl *function, CXCursor definition) {
@@ -142,8 +145,7 @@ static void describe_instance(Importer *im, FunctionDecl *function, CXCursor def
     function->inline_kind = is_explicit || function->linkage == LINKAGE_INTERNAL
                                 ? INLINE_EMITTED
                                 : INLINE_DEFINITION_ONLY;
-    if (instantiation == INSTANTIATION_EXTERN)
-        function->attributes.unsupported = "extern template";
+    function->is_extern_instance = instantiation == INSTANTIATION_EXTERN;
 }
 
 void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declaration,
@@ -152,15 +154,21 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
     if (declaration.kind != CXCursor_FunctionDecl)
         describe_member(im, function, declaration);
     read_exception_specification(im, function, declaration);
-    cxx_find_closure_name(im, function, declaration);
-    function->member.invoked = cxx_invoked_operator(im, declaration);
+    if (!cxx_find_unnumbered(im, declaration, function->symbol, &function->unnumbered))
+        function->unsupported = "a name whose lambdas or nameless types cannot be told apart";
+    if (declaration.kind == CXCursor_FunctionDecl && cxx_is_allocation_function(im, declaration))
+        cxx_describe_allocation_function(im, function);
+    cxx_describe_invoker(im, function);
+    function->is_inline = clang_Cursor_isFunctionInlined(declaration);
     function->is_constexpr = declaration_prints_word(im->scratch, declaration, "constexpr");
     if (declaration_prints_word(im->scratch, declaration, "consteval"))
-        function->attributes.unsupported = "consteval";
-    if (function->member.is_in_class || cxx_is_instance(declaration))
-        read_visibility(function, declaration, has_body);
+        function->unsupported = "a consteval function";
+    if (function->linkage != LINKAGE_INTERNAL)
+        cxx_inherit_visibility(im, declaration, &function->attributes);
     if (!has_body)
         return;
+    if (function->member.base_symbol || function->member.is_virtual)
+        cxx_need_vtables(im, function->member.parent);
     /* Whether a defaulted member is constexpr does not show. */
     function->is_constexpr |= !cxx_is_user_provided(declaration) && cxx_is_written(declaration);
     function->is_constexpr |= function->member.parent && function->member.parent->cxx->is_closure &&
@@ -168,16 +176,23 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
     function->is_defaulted = clang_CXXMethod_isDefaulted(definition);
     function->lacks_inline_hint = !is_declared_inline(im, definition);
     function->is_defined_in_class = cursor_is_record(clang_getCursorLexicalParent(definition));
-    if (cxx_is_instance(definition))
+    if (cursor_is_instance(definition))
         describe_instance(im, function, definition);
     vec_push(im->scratch, &im->cxx_functions, function);
 }
 
-void cxx_list_functions(Importer *im) {
+void cxx_list_remaining(Importer *im) {
     for (size_t i = 0; i < im->cxx_functions.count; i++) {
         FunctionDecl *function = im->cxx_functions.items[i];
         if (!map_get_pointer(&im->listed, function))
             vec_push(im->arena, &im->unit->definitions,
                      (TopLevel){.kind = TOP_FUNCTION, .loc = function->loc, .function = function});
+    }
+    for (size_t i = 0; i < im->cxx_variables.count; i++) {
+        VarDecl *variable = im->cxx_variables.items[i];
+        if (variable->storage == STORAGE_GLOBAL && variable->definition &&
+            !map_get_pointer(&im->listed, variable))
+            vec_push(im->arena, &im->unit->definitions,
+                     (TopLevel){.kind = TOP_VARIABLE, .loc = variable->loc, .variable = variable});
     }
 }

@@ -11,88 +11,41 @@
 #include <string.h>
 
 struct Closure {
-    FunctionDecl *call;
-    VarVec captured; /* for each field so far; NULL stands for `this` */
+    RecordDecl *record;
+    CursorVec fields;
+    FunctionDecl *call; /* the operator, or the instance of it, that is being imported */
+    VarVec captured;    /* for each field so far; NULL stands for `this` */
+    Map stand_ins;      /* a field -> the variable that blocks capture in its place */
     const Type *this_type;
     bool is_odd;
 };
 
-/* --- Names --- */
-
-static void add_spelling(Importer *im, Text *text, CXType type) {
-    text_append(text,
-                string_take(im->scratch, clang_getTypeSpelling(clang_getCanonicalType(type))));
-}
-
-/* The one lambda that the text names by its place, or NULL. */
-static ClosureName *closure_named_in(Importer *im, const char *text) {
-    static const char opening[] = "(lambda at ";
-    const char *key = NULL;
-    for (; (text = strstr(text, opening)); text++) {
-        const char *each = arena_printf(im->scratch, "%.*s", (int)strcspn(text, ")"), text);
-        if (key && !string_equal(key, each))
-            return NULL;
-        key = each;
-    }
-    ClosureName *name = key ? map_get(&im->closure_names, key) : NULL;
-    if (key && !name) {
-        name = ARENA_NEW(im->arena, ClosureName);
-        map_put(im->scratch, &im->closure_names, key, name);
-    }
-    return name;
-}
-
-void cxx_find_closure_name(Importer *im, FunctionDecl *function, CXCursor declaration) {
-    const char *number = strstr(function->symbol, UNNUMBERED_CLOSURE);
-    if (strstr(function->symbol, "Ub_") && string_starts_with(function->symbol, "_Z") && !number)
-        function->attributes.unsupported = "a name that is local to a block";
-    if (!number)
-        return;
-    Text text = text_new(im->scratch);
-    add_spelling(im, &text, clang_getCursorType(declaration));
-    for (CXCursor scope = declaration; clang_isDeclaration(scope.kind);
-         scope = clang_getCursorSemanticParent(scope)) {
-        if (cursor_is_record(scope))
-            add_spelling(im, &text, clang_getCursorType(scope));
-        for (int i = 0;
-             cursor_is_function(scope) && i < clang_Cursor_getNumTemplateArguments(scope); i++)
-            add_spelling(im, &text, clang_Cursor_getTemplateArgumentType(scope, i));
-    }
-    function->closure_name = closure_named_in(im, text.data);
-    if (!function->closure_name || strstr(number + 1, UNNUMBERED_CLOSURE) ||
-        strstr(function->symbol, "$_1") || strstr(function->symbol, "Ub_"))
-        function->attributes.unsupported = "a name with several lambdas or nameless types in it";
-}
-
-/* Each function numbers its own lambdas, and the unit those of methods and of file scope. */
-static bool name_closure(Importer *im, const RecordDecl *record, const FunctionDecl *call) {
-    ClosureName *name = call->closure_name;
-    /* The symbol of a local call operator is _ZZ <function> EN[K] <closure> clE <parameters>. */
-    for (const char *each = call->symbol;
-         string_starts_with(call->symbol, "_ZZ") && (each = strstr(each, "EN")); each++) {
-        const char *own = each + strlen("EN") + (each[2] == 'K'), *end = strstr(own, "clE");
-        if (end && (string_starts_with(own, "Ul") || string_starts_with(own, UNNUMBERED_CLOSURE)))
-            record->cxx->mangled_name =
-                arena_printf(im->arena, "%.*sE%.*s", (int)(each - call->symbol - 2),
-                             call->symbol + 2, (int)(end - own), own);
-    }
-    if (!name)
-        return true;
-    record->cxx->closure_name = name;
-    bool is_new = !name->is_placed;
-    *name = (ClosureName){.scope = record->owner.function, .is_placed = true};
-    return is_new;
-}
-
 /* --- Captures --- */
 
-static Expr *closure_field(Importer *im, Closure *closure, VarDecl *variable, SourceLoc loc) {
-    const RecordDecl *record = closure->call->member.parent;
+static size_t capture_index(const Closure *closure, const VarDecl *variable) {
     size_t index = 0;
     while (index < closure->captured.count && closure->captured.items[index] != variable)
         index++;
-    if (index == closure->captured.count)
+    return index;
+}
+
+/* A field lies where its variable is first used. */
+static bool is_next_capture(Importer *im, const Closure *closure, SourceLoc use) {
+    if (closure->captured.count >= closure->fields.count)
+        return false;
+    SourceLoc field = import_loc(im, closure->fields.items[closure->captured.count]);
+    return field.line == use.line && field.column == use.column;
+}
+
+static Expr *closure_field(Importer *im, Closure *closure, VarDecl *variable, SourceLoc loc) {
+    const RecordDecl *record = closure->record;
+    size_t index = capture_index(closure, variable);
+    if (index == closure->captured.count) {
+        /* An instance may lack the use that came first in its template. */
+        closure->is_odd |= closure->call->is_instance && variable && !variable->is_self &&
+                           !is_next_capture(im, closure, loc);
         vec_push(im->scratch, &closure->captured, variable);
+    }
     if (index >= record->fields.count) {
         closure->is_odd = true;
         return cxx_unsupported(im, variable ? variable->type : closure->this_type, loc,
@@ -102,7 +55,23 @@ static Expr *closure_field(Importer *im, Closure *closure, VarDecl *variable, So
     return member_of(im, object, record->fields.items[index], loc);
 }
 
+/* A block inside the lambda captures the field, at the field's type. */
+static VarDecl *stand_in(Importer *im, Closure *closure, const VarDecl *variable,
+                         const FieldDecl *field) {
+    VarDecl *proxy = map_get_pointer(&closure->stand_ins, field);
+    if (!proxy) {
+        proxy = variable_new(im, variable->name, field->type, STORAGE_LOCAL, variable->loc);
+        proxy->owner.function = closure->call;
+        proxy->closure_field = field;
+        proxy->original_type = variable->type;
+        map_put_pointer(im->scratch, &closure->stand_ins, field, proxy);
+    }
+    return proxy;
+}
+
 static bool declares(const Body *body, const VarDecl *variable) {
+    if (variable->closure_field)
+        return body->closure;
     for (size_t i = 0; i < body->variables.count; i++)
         if (body->variables.items[i].variable == variable)
             return true;
@@ -116,19 +85,30 @@ Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
             return NULL;
     if (!body || declares(body, variable))
         return NULL;
-    bool may_fold = variable->type->qualifiers.is_const && variable->init &&
-                    !expr_needs_run_time(variable->init);
-    if (body != im->body || may_fold || variable->is_byref)
-        return cxx_unsupported(im, variable->type, loc,
-                               "a lambda's capture that is constant, __block or used in a block");
-    return closure_field(im, body->closure, variable, loc);
+    Closure *closure = body->closure;
+    const Expr *init = variable->type->qualifiers.is_const && !variable->is_used_by_own_init
+                           ? variable->init
+                           : NULL;
+    bool is_captured = capture_index(closure, variable) < closure->captured.count ||
+                       is_next_capture(im, closure, loc);
+    if (variable->is_named_constant && !is_captured)
+        return NULL;
+    bool folds = init && !type_is_aggregate(variable->type) && !expr_needs_run_time(init);
+    if (folds && (body != im->body ||
+                  !(type_is_integer(variable->type) || type_is_floating(variable->type))))
+        return cxx_unsupported(im, variable->type, loc, "a lambda's capture that may be constant");
+    Expr *field = closure_field(im, closure, variable, loc);
+    if (folds && !field->type->reference)
+        field->value = load_if_lvalue(im, expr_variable(im->arena, variable, loc));
+    if (body == im->body || field->kind != EXPR_MEMBER)
+        return field;
+    return reference_variable(im, stand_in(im, closure, variable, field->member.field), loc);
 }
 
 Expr *cxx_captured_this(Importer *im, Closure *closure, SourceLoc loc) {
     Expr *field = closure->this_type ? closure_field(im, closure, NULL, loc) : NULL;
     if (!field || field->kind != EXPR_MEMBER)
         return cxx_unsupported(im, type_void_pointer(im->types), loc, "this capture of `this`");
-    closure->call->member.captured_this = field->member.field;
     return expr_new(im->arena, EXPR_THIS, closure->this_type, loc);
 }
 
@@ -189,49 +169,120 @@ static Expr *initial_capture(Importer *im, VarDecl *variable, const Type *type, 
     return type->reference ? cxx_bind(im, object, type) : cxx_copy(im, object, type);
 }
 
-static CXCursor call_operator(Importer *im, CXCursor record) {
-    CursorVec methods = cxx_methods(im, record);
-    for (size_t i = 0; i < methods.count; i++)
-        if (string_equal(cursor_name(im->scratch, methods.items[i]), "operator()"))
-            return methods.items[i];
-    return clang_getNullCursor();
+/* --- Call operators --- */
+
+/* A generic lambda has one for each instance. */
+static CursorVec call_operators(Importer *im, const RecordDecl *record) {
+    return cxx_find_methods(im, record->type, "operator()");
+}
+
+static const FunctionDecl *operator_taking(Importer *im, const RecordDecl *record,
+                                           const FunctionType *type) {
+    CursorVec operators = call_operators(im, record);
+    for (size_t i = 0; i < operators.count; i++) {
+        const FunctionDecl *call = import_function(im, operators.items[i]);
+        const FunctionType *own = &call->type->function;
+        bool matches = call->member.kind && own->param_count == type->param_count + 1;
+        for (size_t j = 0; matches && j < type->param_count; j++)
+            matches = type_same(own->params[j + 1].type, type->params[j].type);
+        if (matches)
+            return call;
+    }
+    return NULL;
 }
 
 /* The only static member of a closure is the function that it converts to. */
-const FunctionDecl *cxx_invoked_operator(Importer *im, CXCursor function) {
-    CXCursor record = clang_getCursorSemanticParent(function);
-    if (!clang_CXXMethod_isStatic(function) || !import_record(im, record)->cxx->is_closure)
-        return NULL;
-    CXCursor call = call_operator(im, record);
-    return clang_Cursor_isNull(call) || clang_CXXMethod_isStatic(call) ? NULL
-                                                                       : import_function(im, call);
+static void find_invoked_operator(Importer *im, void *subject) {
+    FunctionDecl *function = subject;
+    function->member.invoked =
+        operator_taking(im, function->member.parent, &function->type->function);
+    if (!function->member.invoked)
+        function->unsupported = "a C++ lambda that is static";
+}
+
+void cxx_describe_invoker(Importer *im, FunctionDecl *function) {
+    if (function->member.is_in_class && !function->member.kind &&
+        function->member.parent->cxx->is_closure)
+        importer_defer(im, find_invoked_operator, function);
+}
+
+Expr *cxx_block_of_closure(Importer *im, const Type *type, Expr *closure) {
+    const FunctionDecl *call = closure->type->kind == TYPE_RECORD && type_callee(type)
+                                   ? operator_taking(im, closure->type->record, type_callee(type))
+                                   : NULL;
+    if (!call || closure->kind == EXPR_UNSUPPORTED)
+        return cxx_unsupported(im, type, closure->loc,
+                               closure->kind == EXPR_UNSUPPORTED
+                                   ? closure->unsupported
+                                   : "this conversion of a lambda to a block");
+    Expr *literal = expr_new(im->arena, EXPR_BLOCK, type, closure->loc);
+    BlockDecl *block = literal->block = ARENA_BOX(
+        im->arena, BlockDecl, .loc = closure->loc, .type = type->pointee, .invoked = call,
+        .owner = im->body->owner, .body = stmt_new(im->arena, STMT_COMPOUND, closure->loc));
+    for (size_t i = 1; i < call->params.count; i++) {
+        const VarDecl *own = call->params.items[i];
+        vec_push(im->arena, &block->params,
+                 variable_new(im, own->name, own->type, STORAGE_PARAMETER, own->loc));
+        vec_last(&block->params)->owner.block = block;
+    }
+    VarDecl *copy = variable_new(
+        im, "", type_qualified(im->types, closure->type, (Qualifiers){.is_const = true}),
+        STORAGE_LOCAL, closure->loc);
+    copy->owner = block->owner;
+    Expr *source = expr_cast(im->arena, CAST_NO_OP, copy->type, closure);
+    source->is_lvalue = true;
+    copy->init = cxx_copy(im, source, copy->type);
+    cxx_prepare_copy(im, copy, false);
+    if (!copy->copy) /* even a trivial copy gets helpers */
+        cxx_prepare_copy(im, copy, true);
+    vec_push(im->arena, &block->captures, (Capture){.variable = copy});
+    vec_push(im->scratch, &im->blocks, block);
+    vec_push(im->arena, &im->body->cleanup_objects, literal);
+    im->body->needs_cleanups = true;
+    return literal;
+}
+
+/* Returns false if it was imported before. */
+static bool import_call_operator(Importer *im, Closure *closure, CXCursor call) {
+    closure->call = import_function(im, call);
+    closure->call->member.enclosing_method = enclosing_method(im);
+    closure->stand_ins = (Map){0};
+    if (!importer_take_pending(im, closure->call, &call))
+        return false;
+    Body body = {.owner.function = closure->call,
+                 .result = closure->call->type->function.result,
+                 .closure = closure};
+    closure->call->body = import_body(im, &body, &closure->call->params, call);
+    return true;
 }
 
 Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
     Expr *list = node_new(im, EXPR_INIT_LIST, cursor);
-    CXCursor call = call_operator(im, clang_getTypeDeclaration(cursor_canonical_type(cursor)));
-    if (clang_Cursor_isNull(call) || clang_CXXMethod_isStatic(call))
-        return node_unsupported(im, cursor, "a C++ lambda that is generic or static");
     complete_type(im, list->type);
-    const RecordDecl *record = list->type->record;
-    Closure closure = {.call = import_function(im, call), .this_type = cxx_this_type(im)};
-    if (!name_closure(im, record, closure.call) || !importer_take_pending(im, closure.call, &call))
-        return node_unsupported(im, cursor, "a C++ lambda that is met twice");
+    RecordDecl *record = list->type->record;
+    Closure closure = {record, cxx_fields(im, cxx_definition_of(im, record)),
+                       .this_type = cxx_this_type(im)};
     add_written_captures(im, &closure, cursor);
-    for (size_t i = 0; i < closure.captured.count && i < record->fields.count; i++)
-        if (!closure.captured.items[i])
-            closure.call->member.captured_this = record->fields.items[i];
-    Body body = {.owner.function = closure.call,
-                 .result = closure.call->type->function.result,
-                 .closure = &closure};
-    closure.call->body = import_body(im, &body, &closure.call->params, call);
-    if (closure.is_odd || closure.captured.count != record->fields.count) {
-        closure.call->attributes.unsupported = "captures that do not show";
-        return node_unsupported(im, cursor, "a C++ lambda whose captures do not show");
+    CursorVec operators = call_operators(im, record);
+    for (size_t i = 0; i < operators.count; i++)
+        if (clang_CXXMethod_isStatic(operators.items[i]) ||
+            !import_call_operator(im, &closure, operators.items[i]))
+            return node_unsupported(im, cursor, "a C++ lambda that is static, or is met twice");
+    closure.is_odd |= closure.captured.count != record->fields.count;
+    size_t this_index = capture_index(&closure, NULL);
+    for (size_t i = 0; i < operators.count; i++) {
+        FunctionDecl *call = import_function(im, operators.items[i]);
+        if (closure.is_odd)
+            call->unsupported = "a C++ lambda whose captures do not show";
+        else if (this_index < record->fields.count)
+            call->member.captured_this = record->fields.items[this_index];
     }
+    if (closure.is_odd)
+        return node_unsupported(im, cursor, "a C++ lambda whose captures do not show");
     for (size_t i = 0; i < record->fields.count; i++)
         vec_push(im->arena, &list->init_list.items,
                  initial_capture(im, closure.captured.items[i], record->fields.items[i]->type,
-                                 list->loc));
+                                 record->fields.items[i]->loc.file ? record->fields.items[i]->loc
+                                                                   : list->loc));
     return list;
 }

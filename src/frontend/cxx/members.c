@@ -151,13 +151,29 @@ static Expr *copied_part(Importer *im, FunctionDecl *function, FieldDecl *field)
     return cxx_copy(im, part, field->type);
 }
 
+static bool has_written_member(Importer *im, const CursorVec *children, const RecordDecl *record) {
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        if (field_is_anonymous(field)
+                ? has_written_member(im, children, field->type->record)
+                : !clang_Cursor_isNull(find_written(im, children, field, field->type)))
+            return true;
+    }
+    return false;
+}
+
 static Expr *initial_value(Importer *im, const CursorVec *children, const FieldDecl *field,
                            SourceLoc loc) {
     CXCursor written = find_written(im, children, field, field->type);
-    if (clang_Cursor_isNull(written))
+    if (clang_Cursor_isNull(written) &&
+        !(field->parent->is_union && has_written_member(im, children, field->parent)))
         written = cxx_default_initializer(im, field);
     if (!clang_Cursor_isNull(written))
         return cxx_import_for(im, written, field->type, USE_FULL);
+    if (type_base_element(field->type)->kind == TYPE_RECORD && !field->parent->is_union &&
+        cxx_is_trivial(im, field->type, SPECIAL_DEFAULT))
+        return expr_new(im->arena, EXPR_CONSTRUCT, field->type,
+                        loc); /* which only has its address computed */
     return field->parent->is_union ? NULL : whole_construction(im, field->type, loc);
 }
 
@@ -174,7 +190,7 @@ static Expr *inherited_construction(Importer *im, const FieldDecl *base, CXCurso
                                     SourceLoc loc) {
     const CXCursor *record =
         base->is_base ? map_get_pointer(&im->class_definitions, base->type->record) : NULL;
-    CursorVec methods = record ? cxx_methods(im, *record) : (CursorVec){0};
+    CursorVec methods = record ? cxx_methods_and_instances(im, *record) : (CursorVec){0};
     int count = clang_Cursor_getNumArguments(definition);
     for (size_t i = 0; i < methods.count; i++) {
         CXCursor method = methods.items[i];
@@ -198,6 +214,29 @@ static void add_initializer(Importer *im, FunctionDecl *function, const FieldDec
         vec_push(im->arena, &function->member.initializers, (MemberInit){field, value});
 }
 
+/* Its members count as the class's own. */
+static void initialize_anonymous(Importer *im, FunctionDecl *function, const CursorVec *children,
+                                 const FieldDecl *anonymous) {
+    const RecordDecl *record = anonymous->type->record;
+    if (anonymous->parent->is_union && !has_written_member(im, children, record)) {
+        if (record->cxx->has_default_members)
+            function->unsupported = "a C++ union whose anonymous member has a default initialiser";
+        return;
+    }
+    for (size_t i = 0; i < record->fields.count; i++) {
+        const FieldDecl *field = record->fields.items[i];
+        if (field_is_anonymous(field))
+            initialize_anonymous(im, function, children, field);
+        else if (type_is_retainable(type_base_element(field->type)) &&
+                 field->type->qualifiers.ownership > OWNERSHIP_UNRETAINED &&
+                 clang_Cursor_isNull(find_written(im, children, field, field->type)))
+            function->unsupported =
+                "an owner in an anonymous member, which clang initialises wrongly";
+        else if (!is_padding(field))
+            add_initializer(im, function, field, initial_value(im, children, field, function->loc));
+    }
+}
+
 static void import_initializers(Importer *im, FunctionDecl *function, CXCursor definition) {
     const RecordDecl *record = function->member.parent;
     CursorVec children = cursor_children(im->scratch, definition);
@@ -212,7 +251,9 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
     bool copies = clang_CXXMethod_isDefaulted(definition) && kind != SPECIAL_DEFAULT;
     for (size_t i = 0; i < record->fields.count; i++) {
         FieldDecl *field = record->fields.items[i];
-        if (is_padding(field))
+        if (field_is_anonymous(field) && !copies)
+            initialize_anonymous(im, function, &children, field);
+        if (is_padding(field) || (field_is_anonymous(field) && !copies))
             continue;
         Expr *value = copies ? copy_run(im, function, &i, kind)
                              : initial_value(im, &children, field, function->loc);
@@ -224,14 +265,11 @@ static void import_initializers(Importer *im, FunctionDecl *function, CXCursor d
         }
         if (copies && !value)
             value = copied_part(im, function, field);
-        if (field_is_anonymous(field))
-            value = cxx_unsupported(im, field->type, function->loc,
-                                    "the constructor of a C++ class with an anonymous member");
         add_initializer(im, function, field, value);
     }
     if (inherits && inherited != 1)
-        function->attributes.unsupported =
-            "a constructor that is inherited from a template or from several bases";
+        function->unsupported =
+            "a constructor that is inherited from several bases, or through another class";
 }
 
 /* --- Assignment --- */

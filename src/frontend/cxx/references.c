@@ -2,6 +2,7 @@
  * expression, so value categories are recovered from declarations, and from whether an operand is
  * loaded. */
 #include "frontend/cxx/classes.h"
+#include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
 
 Expr *cxx_unsupported(Importer *im, const Type *type, SourceLoc loc, const char *what) {
@@ -44,8 +45,14 @@ Expr *cxx_bind(Importer *im, Expr *object, const Type *reference) {
 Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned use) {
     if (!type->reference)
         return import_expr(im, cursor, use);
-    if (cursor.kind == CXCursor_InitListExpr)
-        return cxx_unsupported(im, type, import_loc(im, cursor), "a C++ reference bound to a list");
+    if (cursor.kind == CXCursor_InitListExpr) { /* a list that makes a temporary has a wrapper */
+        CursorVec items = cursor_operands(im->scratch, cursor);
+        Expr *object = items.count == 1 ? import_expr(im, items.items[0], USE_BOUND) : NULL;
+        return object && object->is_lvalue && object->kind != EXPR_TEMPORARY
+                   ? cxx_bind_item(im, object, items.items[0], type)
+                   : cxx_unsupported(im, type, import_loc(im, cursor),
+                                     "a C++ reference bound to a list");
+    }
     Expr *value = import_expr(im, cursor, (use & USE_FULL) | USE_BOUND);
     bool has_cleanups = value->kind == EXPR_CLEANUPS;
     Expr **object = has_cleanups ? &value->cleanups.operand : &value;
@@ -55,28 +62,41 @@ Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned u
     return value;
 }
 
-void cxx_extend_temporary(VarDecl *reference) {
-    Expr *expr = reference->init;
-    if (!reference->type->reference)
-        return;
-    if (expr->kind == EXPR_CLEANUPS)
-        expr = expr->cleanups.operand;
-    if (expr->kind != EXPR_UNARY)
-        return;
-    for (expr = expr->unary.operand; expr->kind != EXPR_TEMPORARY;) {
-        if (expr->kind == EXPR_MEMBER && !expr->member.is_arrow)
-            expr = expr->member.base;
-        else if (expr_is_cast(expr, CAST_NO_OP))
-            expr = expr->cast.operand;
-        else if (expr->kind == EXPR_BINARY)
-            expr = expr->binary.right;
-        else if (expr->kind == EXPR_SUBSCRIPT &&
-                 expr_is_cast(expr->subscript.base, CAST_ARRAY_DECAY))
-            expr = expr->subscript.base->cast.operand;
+static void extend_within(Expr *init, VarDecl *variable);
+
+static void extend_object(Expr *object, VarDecl *variable) {
+    while (object->kind != EXPR_TEMPORARY) {
+        if (object->kind == EXPR_MEMBER && !object->member.is_arrow)
+            object = object->member.base;
+        else if (expr_is_cast(object, CAST_NO_OP))
+            object = object->cast.operand;
+        else if (object->kind == EXPR_BINARY)
+            object = object->binary.right;
+        else if (object->kind == EXPR_SUBSCRIPT &&
+                 expr_is_cast(object->subscript.base, CAST_ARRAY_DECAY))
+            object = object->subscript.base->cast.operand;
         else
             return;
     }
-    expr->extended_by = reference;
+    object->extended_by = variable;
+    extend_within(object->operand, variable);
+}
+
+static void extend_within(Expr *init, VarDecl *variable) {
+    if (init->kind == EXPR_CLEANUPS)
+        extend_within(init->cleanups.operand, variable);
+    else if (init->kind == EXPR_UNARY && init->type->reference)
+        extend_object(init->unary.operand, variable);
+    else if (init->kind == EXPR_LIST_OF_ARRAY)
+        extend_object(init->operand, variable);
+    else if (expr_is_cast(init, CAST_NO_OP) && type_is_aggregate(init->type))
+        extend_within(init->cast.operand, variable);
+    for (size_t i = 0; init->kind == EXPR_INIT_LIST && i < init->init_list.items.count; i++)
+        extend_within(init->init_list.items.items[i], variable);
+}
+
+void cxx_extend_temporary(VarDecl *variable) {
+    extend_within(variable->init, variable);
 }
 
 Expr *cxx_base_object(Importer *im, Expr *object, const Type *base) {
@@ -112,12 +132,27 @@ Expr *cxx_convert_pointer(Importer *im, Expr *pointer, const Type *type, bool ma
         return NULL;
     const FieldDecl *base = is_upwards ? cxx_find_base(im, from, to) : cxx_find_base(im, to, from);
     may_be_null &= expr_skip_casts(pointer)->kind != EXPR_THIS;
-    if (!base || (base->offset && (may_be_null || !is_upwards)))
+    if (!base)
         return cxx_unsupported(im, type, pointer->loc,
-                               "a conversion between pointers to C++ classes that moves them");
-    if (is_upwards)
+                               "this conversion between pointers to C++ classes");
+    if (is_upwards && !(may_be_null && base->offset))
         return unary(im, UNARY_ADDRESS, type, cxx_base_object(im, pointer, to));
-    return cxx_unsupported(im, type, pointer->loc, "a cast to a pointer to a derived C++ class");
+    Expr *cast = expr_cast(im->arena, is_upwards ? CAST_TO_BASE : CAST_TO_DERIVED, type, pointer);
+    cast->cast.offset = base->offset / 8;
+    cast->cast.may_be_null = may_be_null;
+    return cast;
+}
+
+/* The same memory as another class, or as any other type. */
+static Expr *view_as(Importer *im, Expr *object, const Type *type, bool reinterprets) {
+    Expr *address = unary(im, UNARY_ADDRESS, type_pointer_to(im->types, object->type), object);
+    const Type *pointer = type_pointer_to(im->types, type);
+    Expr *moved = reinterprets ? NULL : cxx_convert_pointer(im, address, pointer, false);
+    if (!moved)
+        moved = expr_cast(im->arena, CAST_LVALUE_BITCAST, pointer, address);
+    return moved->kind == EXPR_UNSUPPORTED
+               ? cxx_unsupported(im, type, object->loc, moved->unsupported)
+               : unary(im, UNARY_DEREF, type, moved);
 }
 
 /* The `&` or `&&` that ends the type's name; REFERENCE_NONE if it is not written there. */
@@ -146,7 +181,7 @@ static Expr *cast_to_reference(Importer *im, CXCursor cursor, Expr *operand, con
         return node_unsupported(im, cursor, "a cast to a C++ reference whose kind does not show");
     if (!type_same(operand->type, type) ||
         operand->type->qualifiers.ownership != type->qualifiers.ownership)
-        return node_unsupported(im, cursor, "a cast to a C++ reference of another type");
+        operand = view_as(im, operand, type, cursor.kind == CXCursor_CXXReinterpretCastExpr);
     Expr *cast = expr_cast(im->arena, CAST_NO_OP, type, operand);
     cast->is_lvalue = cast->cast.is_explicit = true;
     cast->is_xvalue = kind == REFERENCE_RVALUE;
@@ -161,6 +196,8 @@ Expr *cxx_cast(Importer *im, CXCursor cursor, Expr *operand) {
         return node_unsupported(im, cursor, operand->unsupported);
     if (cursor.kind == CXCursor_CXXReinterpretCastExpr && !operand->is_lvalue)
         return NULL;
+    if (operand->type->kind == TYPE_RECORD && written_reference(im, cursor))
+        operand = cxx_materialize(im, operand);
     if (operand->is_lvalue && cursor.kind != CXCursor_CXXReinterpretCastExpr &&
         derives_from(im, operand->type, type))
         operand = cxx_base_object(im, operand, type);
@@ -172,4 +209,100 @@ Expr *cxx_cast(Importer *im, CXCursor cursor, Expr *operand) {
                    ? operand
                    : node_unsupported(im, cursor, "this cast of a C++ object");
     return cxx_convert_pointer(im, operand, type, true);
+}
+
+/* --- Dynamic types --- */
+
+Expr *cxx_import_dynamic_cast(Importer *im, CXCursor cursor) {
+    const Type *type = import_type(im, clang_getCursorType(cursor));
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    bool is_pointer = type->kind == TYPE_POINTER;
+    Expr *operand = import_expr(im, vec_last(&operands), is_pointer ? USE_OPERAND : USE_BOUND);
+    if (!is_pointer) {
+        operand =
+            cxx_bind(im, operand, type_reference_to(im->types, operand->type, REFERENCE_LVALUE));
+        type = type_reference_to(im->types, type, REFERENCE_LVALUE);
+    }
+    const Type *from = operand->type->pointee, *to = type->pointee;
+    if (!from || from->kind != TYPE_RECORD || (to->kind != TYPE_RECORD && !type_is_void(to)))
+        return node_unsupported(im, cursor, "this dynamic_cast");
+    if (type_same(from, to))
+        return cxx_referent(im, operand);
+    if (derives_from(im, from, to))
+        return is_pointer ? cxx_convert_pointer(im, operand, type, true)
+                          : cxx_base_object(im, operand, to);
+    complete_type(im, to);
+    Expr *cast = expr_new(im->arena, EXPR_DYNAMIC_CAST, type, import_loc(im, cursor));
+    cast->operand = operand;
+    return cxx_referent(im, cast);
+}
+
+/* Of an operand that is a type only a name shows, so that must be all of it. */
+static const Type *named_type(Importer *im, CXCursor cursor) {
+    TokenVec tokens = tokens_of(im->scratch, cursor);
+    CursorVec children = cursor_children(im->scratch, cursor);
+    CXCursor name = children.count ? vec_last(&children) : clang_getNullCursor();
+    if (name.kind != CXCursor_TypeRef || tokens.count < 4 ||
+        tokens.items[tokens.count - 2].offset != cursor_offset(name) ||
+        children.items[0].kind == CXCursor_TemplateRef)
+        return NULL;
+    const Type *type = import_type(im, clang_getCursorType(name));
+    return type->reference ? type->pointee : type;
+}
+
+Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
+    const Type *result = import_type(im, clang_getCursorType(cursor));
+    Expr *address = expr_new(im->arena, EXPR_TYPE_INFO, type_pointer_to(im->types, result),
+                             import_loc(im, cursor));
+    CursorVec children = cursor_children(im->scratch, cursor);
+    if (children.count == 1 && clang_isExpression(children.items[0].kind)) {
+        const Type *type = address->type_info.type =
+            import_type(im, clang_getCursorType(children.items[0]));
+        Expr *object = type->kind == TYPE_RECORD && type->record->cxx->is_dynamic
+                           ? import_expr(im, children.items[0], USE_OPERAND)
+                           : NULL;
+        if (object && object->is_lvalue && object->kind != EXPR_VARIABLE)
+            address->type_info.object = object;
+    } else {
+        address->type_info.type = named_type(im, cursor);
+    }
+    if (!address->type_info.type)
+        return node_unsupported(im, cursor, "a typeid whose type is not just a name");
+    complete_type(im, address->type_info.type);
+    return unary(im, UNARY_DEREF, result, address);
+}
+
+/* --- Pointers to members --- */
+
+Expr *cxx_import_member_pointer(Importer *im, CXCursor cursor, CXCursor member) {
+    Expr *expr = node_new(im, EXPR_MEMBER_POINTER, cursor);
+    const char *unsupported = cxx_declaration_name(im, member);
+    if (member.kind == CXCursor_FieldDecl)
+        expr->member_pointer.field = import_field(im, member);
+    else if (cursor_is_function(member) && !unsupported)
+        expr->member_pointer.function = import_function(im, member);
+    else
+        return node_unsupported(im, cursor, "this pointer to a member");
+    im->unevaluated_count++;
+    return expr;
+}
+
+Expr *cxx_import_member_at(Importer *im, CXCursor cursor) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    bool is_arrow = clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_PtrMemI;
+    Expr *object = import_expr(im, operands.items[0], is_arrow ? USE_OPERAND : USE_OBJECT);
+    Expr *pointer = import_expr(im, operands.items[1], USE_OPERAND);
+    if (pointer->type->kind != TYPE_MEMBER_POINTER)
+        return node_unsupported(im, cursor, "this pointer to a member");
+    object = cxx_base_object(im, object, pointer->type->record->type);
+    bool is_field = !type_is_method_pointer(pointer->type);
+    Expr *expr =
+        expr_new(im->arena, EXPR_MEMBER_AT,
+                 is_field ? import_type(im, clang_getCursorType(cursor)) : pointer->type->pointee,
+                 import_loc(im, cursor));
+    expr->is_lvalue = is_field;
+    expr->is_xvalue = object->is_xvalue;
+    expr->binary.left = object;
+    expr->binary.right = pointer;
+    return expr;
 }

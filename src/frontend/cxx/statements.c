@@ -3,7 +3,7 @@
  *     for (auto &&range = RANGE, begin = ..., end = ...; begin != end; ++begin) { VARIABLE; BODY }
  *
  * libclang leads to the first two of those variables, through the loop's own. The end, the test and
- * the step are made here, for pointers and for iterators whose operators are members. */
+ * the step are made here, from the one function of each name that fits the iterator. */
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
@@ -70,38 +70,83 @@ static CXCursor source_of(CXCursor variable) {
     return found;
 }
 
-/* The one method of that name with so many parameters, besides the object. If there are two, the
- * one that is const as the object is. */
-static FunctionDecl *find_method(Importer *im, const Type *type, const char *name, int count) {
-    const CXCursor *record =
-        type->kind == TYPE_RECORD ? map_get_pointer(&im->class_definitions, type->record) : NULL;
-    CursorVec methods = record ? cxx_methods(im, *record) : (CursorVec){0}, found = {0};
-    for (size_t i = 0; i < methods.count; i++) {
-        CXCursor method = methods.items[i];
-        if (string_equal(cursor_name(im->scratch, method), name) &&
-            !clang_CXXMethod_isStatic(method) && clang_Cursor_getNumArguments(method) == count &&
-            !cxx_declaration_name(im, method))
-            vec_push(im->scratch, &found, method);
-    }
-    if (found.count == 2 &&
-        clang_CXXMethod_isConst(found.items[0]) != clang_CXXMethod_isConst(found.items[1]))
-        return import_function(im, found.items[(bool)clang_CXXMethod_isConst(found.items[1]) ==
-                                               type->qualifiers.is_const]);
-    return found.count == 1 ? import_function(im, found.items[0]) : NULL;
+static const Type *operand_type(const FunctionDecl *function, size_t index) {
+    const Type *type = function->type->function.params[index].type;
+    return type->reference ? type->pointee : type;
 }
 
-/* NULL unless the method is there, and takes the argument, which may be NULL, by reference. */
-static Expr *call_method(Importer *im, Expr *object, const char *name, Expr *argument) {
-    FunctionDecl *method = find_method(im, object->type, name, argument != NULL);
-    const FunctionType *type = method ? &method->type->function : NULL;
-    if (!type || (argument && !(type->params[1].type->reference &&
-                                type_same(type->params[1].type->pointee, argument->type))))
+/* The members of that name, and the free functions that take the class or a base of it. */
+static CursorVec candidates(Importer *im, const Type *type, const char *name, bool may_be_free) {
+    CursorVec found = cxx_find_methods(im, type, name);
+    CursorVec others = may_be_free ? cxx_functions_named(im, name) : (CursorVec){0};
+    for (size_t i = 0; i < others.count; i++) {
+        CXType first =
+            clang_getCanonicalType(clang_getArgType(cursor_canonical_type(others.items[i]), 0));
+        first = clang_getNonReferenceType(first);
+        if (first.kind == CXType_Record &&
+            cxx_is_or_derives_from(im, type, clang_getTypeDeclaration(first)))
+            vec_push(im->scratch, &found, others.items[i]);
+    }
+    return found;
+}
+
+/* The one that takes so many objects of the type. Of two methods, the one that is const as the
+ * object is. */
+static FunctionDecl *find_function(Importer *im, const Type *type, const CursorVec *all,
+                                   size_t count) {
+    FunctionDecl *found[2] = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        CXCursor cursor = all->items[i];
+        bool is_member = cursor.kind != CXCursor_FunctionDecl;
+        if (clang_Cursor_getNumArguments(cursor) + is_member != (int)count)
+            continue;
+        FunctionDecl *function = import_function(im, cursor);
+        if (clang_CXXMethod_isStatic(cursor) || clang_CXXMethod_isVirtual(cursor) ||
+            cxx_declaration_name(im, cursor))
+            return NULL;
+        if (!type_same(operand_type(function, count - 1), operand_type(function, 0)))
+            continue;
+        bool is_const = is_member ? clang_CXXMethod_isConst(cursor)
+                                  : operand_type(function, 0)->qualifiers.is_const;
+        if (found[is_const] && found[is_const] != function)
+            return NULL;
+        found[is_const] = function;
+    }
+    return found[0] && !(type->qualifiers.is_const && found[1]) ? found[0] : found[1];
+}
+
+/* NULL unless the function is plain to see. `second` may be NULL. */
+static Expr *call_named(Importer *im, const char *name, bool may_be_free, Expr *first,
+                        Expr *second) {
+    CursorVec all = candidates(im, first->type, name, may_be_free);
+    FunctionDecl *function = find_function(im, first->type, &all, second ? 2 : 1);
+    if (!function)
         return NULL;
-    Expr *call = cxx_call_of(im, method, object->loc);
-    vec_push(im->arena, &call->call.args, cxx_bind(im, object, type->params[0].type));
-    if (argument)
-        vec_push(im->arena, &call->call.args, cxx_bind(im, argument, type->params[1].type));
+    Expr *call = cxx_call_of(im, function, first->loc), *operands[] = {first, second};
+    for (size_t i = 0; i < COUNT(operands) && operands[i]; i++) {
+        const Type *type = function->type->function.params[i].type;
+        Expr *object = cxx_base_object(im, operands[i], operand_type(function, i));
+        if (type_is_nontrivial(type))
+            return NULL;
+        vec_push(im->arena, &call->call.args,
+                 type->reference ? cxx_bind(im, object, type) : cxx_copy(im, object, type));
+    }
     return call;
+}
+
+/* C++20 makes it from ==, if it must. */
+static Expr *inequality(Importer *im, Expr *left, Expr *right) {
+    Expr *test = call_named(im, "operator!=", true, left, right);
+    if (test || im->options->cxx_year < 2020 ||
+        candidates(im, left->type, "operator!=", true).count)
+        return test;
+    Expr *equality = call_named(im, "operator==", true, left, right);
+    if (!equality)
+        return NULL;
+    test = expr_new(im->arena, EXPR_UNARY, equality->type, left->loc);
+    test->unary.op = UNARY_NOT;
+    test->unary.operand = equality;
+    return test;
 }
 
 static Expr *binary(Importer *im, BinaryOp op, const Type *type, Expr *left, Expr *right) {
@@ -118,9 +163,10 @@ static Expr *end_of_range(Importer *im, VarDecl *range, const VarDecl *begin) {
         return binary(
             im, BINARY_ADD, begin->type, load_if_lvalue(im, object),
             expr_integer(im->arena, type_ptrdiff_t(im->types), object->type->count, range->loc));
-    const FunctionDecl *first =
-        begin->init->kind == EXPR_CALL ? expr_direct_callee(begin->init) : NULL;
-    Expr *end = first && first->member.kind ? call_method(im, object, "end", NULL) : NULL;
+    const Expr *start =
+        begin->init->kind == EXPR_CLEANUPS ? begin->init->cleanups.operand : begin->init;
+    const FunctionDecl *first = start->kind == EXPR_CALL ? expr_direct_callee(start) : NULL;
+    Expr *end = first ? call_named(im, "end", !first->member.kind, object, NULL) : NULL;
     return end && type_same(end->type, begin->type) ? end : NULL;
 }
 
@@ -128,8 +174,8 @@ static bool add_test_and_step(Importer *im, Stmt *loop, VarDecl *begin, VarDecl 
     Expr *current = expr_variable(im->arena, begin, loop->loc),
          *last = expr_variable(im->arena, end, loop->loc);
     if (begin->type->kind != TYPE_POINTER) {
-        loop->loop.condition = call_method(im, current, "operator!=", last);
-        loop->loop.step = call_method(im, current, "operator++", NULL);
+        loop->loop.condition = inequality(im, current, last);
+        loop->loop.step = call_named(im, "operator++", true, current, NULL);
         return loop->loop.condition && loop->loop.step &&
                type_is_bool(loop->loop.condition->type) &&
                !type_is_aggregate(loop->loop.step->type);

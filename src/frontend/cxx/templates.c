@@ -1,23 +1,170 @@
-/* Explicit instantiations. libclang shows that of a class as the class itself, told from the others
- * by its first tokens. It has no cursor for that of a function, so the file is parsed again with a
- * friend declaration of the same function after each:
+/* Instantiations. The scan of file scope meets each function that clang instantiates, at the point
+ * where the code generator does. Whether it was instantiated explicitly shows only for the members
+ * of a class, by that class's first tokens. For a function or a variable, the file is parsed again
+ * with a probe after each explicit instantiation, which names the same thing in a way that shows:
  *
- *     template void f<int>(int); struct __arcrepro_instance_7 { friend void f<int>(int); };
- */
+ *     template void f<int>(int);  struct __arcrepro_instance_7 { friend void f<int>(int); };
+ *     template int S<int>::n;     struct __arcrepro_instance_9 { enum { size = sizeof(S<int>::n) };
+ * };
+ *
+ * The `extern template`s of functions, which are in headers, get a parse of their own, and only
+ * once an inline function has the name of one. */
 #include "frontend/cxx/classes.h"
+#include "frontend/libclang/scope.h"
 
+#include <ctype.h>
 #include <string.h>
 
-static Instantiation instantiation_of_class(Importer *im, CXCursor record) {
-    if (!cursor_is_record(record))
-        return INSTANTIATION_IMPLICIT;
+static const char probe_name[] = "__arcrepro_instance_";
+
+struct Instances {
+    CursorMap members;  /* a class -> the CursorVec of its instantiated functions */
+    Map functions;      /* a name -> the CursorVec of those that are no members, or no instances */
+    CursorMap explicit; /* what probes name */
+    bool has_probes;
+    Edits extern_probes;
+    Map extern_names, extern_symbols;
+    bool knows_extern_names, knows_extern_symbols;
+};
+
+static struct Instances *instances_of(Importer *im) {
+    if (!im->instances)
+        im->instances = ARENA_NEW(im->scratch, struct Instances);
+    return im->instances;
+}
+
+static void file_by_name(Importer *im, CXCursor function) {
+    const char *name = cursor_name(im->scratch, function);
+    CursorVec *namesakes = map_get(&im->instances->functions, name);
+    if (!namesakes) {
+        namesakes = ARENA_NEW(im->scratch, CursorVec);
+        map_put(im->scratch, &im->instances->functions, name, namesakes);
+    }
+    vec_push(im->scratch, namesakes, function);
+}
+
+void cxx_index_functions(Importer *im, const Scan *scan) {
+    struct Instances *instances = instances_of(im);
+    for (size_t i = 0; i < im->functions.count; i++)
+        file_by_name(im, im->functions.items[i]);
+    for (size_t i = 0; i < scan->instances.count; i++) {
+        CXCursor function = scan->instances.items[i].function;
+        if (function.kind == CXCursor_FunctionDecl) {
+            file_by_name(im, function);
+        } else if (clang_getSpecializedCursorTemplate(function).kind == CXCursor_FunctionTemplate) {
+            CXCursor record = clang_getCanonicalCursor(clang_getCursorSemanticParent(function));
+            CursorVec *members = cursor_map_get(&instances->members, record);
+            if (!members) {
+                members = ARENA_NEW(im->scratch, CursorVec);
+                cursor_map_put(im->scratch, &instances->members, record, members);
+            }
+            vec_push(im->scratch, members, function);
+        }
+    }
+}
+
+CursorVec cxx_functions_named(Importer *im, const char *name) {
+    const CursorVec *found = map_get(&instances_of(im)->functions, name);
+    return found ? *found : (CursorVec){0};
+}
+
+CursorVec cxx_methods_and_instances(Importer *im, CXCursor record) {
+    CursorVec all = cxx_methods(im, record);
+    const CursorVec *more =
+        cursor_map_get(&instances_of(im)->members, clang_getCanonicalCursor(record));
+    for (size_t i = 0; more && i < more->count; i++)
+        vec_push(im->scratch, &all, more->items[i]);
+    return all;
+}
+
+Instantiation cxx_instantiation_of_class(Importer *im, CXCursor record) {
+    if (!cursor_is_record(record) ||
+        clang_Cursor_isNull(clang_getSpecializedCursorTemplate(record)))
+        return INSTANTIATION_NONE;
     TokenVec tokens = tokens_leading(im->scratch, im->source,
-                                     clang_getRangeStart(clang_getCursorExtent(record)), 2);
+                                     clang_getRangeStart(clang_getCursorExtent(record)), 3);
     if (token_is(&tokens, 0, "extern"))
         return INSTANTIATION_EXTERN;
     if (token_is(&tokens, 0, "template") && !token_is(&tokens, 1, "<"))
         return INSTANTIATION_EXPLICIT;
-    return instantiation_of_class(im, clang_getCursorSemanticParent(record));
+    if (token_is(&tokens, 0, "template") && token_is(&tokens, 2, ">"))
+        return INSTANTIATION_NONE;
+    bool is_member = clang_Type_getNumTemplateArguments(cursor_canonical_type(record)) < 0;
+    Instantiation outer = cxx_instantiation_of_class(im, clang_getCursorSemanticParent(record));
+    return is_member && outer ? outer : INSTANTIATION_IMPLICIT;
+}
+
+/* --- Probes --- */
+
+static bool is_word_character(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Where the last component of the name begins that ends there, with its template arguments. */
+static const char *component_start(const char *start, const char *end) {
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    const char *symbol = end;
+    while (symbol > start && (ispunct((unsigned char)symbol[-1]) || symbol[-1] == ' ') &&
+           symbol[-1] != '_')
+        symbol--;
+    if (symbol - start >= 8 && string_starts_with(symbol - 8, "operator"))
+        return symbol - 8;
+    for (int depth = 0; end > start && (depth || end[-1] == '>' || end[-1] == ' '); end--)
+        depth += (end[-1] == '>') - (end[-1] == '<');
+    while (end > start && is_word_character(end[-1]))
+        end--;
+    return end;
+}
+
+static bool is_qualified(const char *start, const char *component) {
+    return component - start >= 2 && string_starts_with(component - 2, "::");
+}
+
+/* The text is an instantiation's, without its keywords and its semicolon. A friend that is an
+ * instance must have template arguments or a scope. */
+static const char *probe_for(Importer *im, const char *text, size_t number) {
+    const char *open = strchr(text, '('), *end = open ? open : text + strlen(text);
+    const char *name = component_start(text, end);
+    if (!open) {
+        while (is_qualified(text, name))
+            name = component_start(text, name - 2);
+        return arena_printf(im->scratch, " struct %s%zu { enum { size = sizeof(%s) }; };",
+                            probe_name, number, name);
+    }
+    bool is_operator = string_starts_with(name, "operator") && !is_word_character(name[8]);
+    bool is_plain = !is_qualified(text, name) && (is_operator || !memchr(name, '<', open - name));
+    return arena_printf(im->scratch, " struct %s%zu { friend %.*s%s%s; };", probe_name, number,
+                        (int)(open - text), text, is_plain ? " <>" : "", open);
+}
+
+static enum CXChildVisitResult find_probed(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    if (cursor.kind != CXCursor_DeclRefExpr && !cursor_is_function(cursor))
+        return CXChildVisit_Recurse;
+    *(CXCursor *)found = clang_getCursorReferenced(cursor);
+    return CXChildVisit_Break;
+}
+
+CXCursor cxx_probed_instance(Importer *im, CXCursor declaration) {
+    CXCursor found = clang_getNullCursor();
+    if (is_cxx(im) && cursor_is_record(declaration) &&
+        string_starts_with(cursor_name(im->scratch, declaration), probe_name))
+        clang_visitChildren(declaration, find_probed, &found);
+    return found;
+}
+
+/* --- extern template --- */
+
+/* Without its template arguments or spaces, as libclang spells it. */
+static const char *declared_name(Importer *im, const char *text) {
+    const char *open = strchr(text, '('), *name = component_start(text, open);
+    bool is_operator = string_starts_with(name, "operator");
+    Text spelled = text_new(im->scratch);
+    for (; name < open && (is_operator || *name != '<'); name++)
+        if (!isspace((unsigned char)*name))
+            text_append_char(&spelled, *name);
+    return spelled.data;
 }
 
 static void note_extern_templates(CXFile file, CXSourceLocation *stack, unsigned depth,
@@ -25,171 +172,166 @@ static void note_extern_templates(CXFile file, CXSourceLocation *stack, unsigned
     (void)stack, (void)depth;
     static const char opening[] = "extern template";
     Importer *im = data;
+    struct Instances *instances = im->instances;
     size_t size = 0;
-    const char *text = clang_getFileContents(im->source, file, &size), *end = text + size;
-    while (text && (text = memmem(text, end - text, opening, strlen(opening)))) {
-        const char *stop = memchr(text, ';', end - text);
-        if (stop && memchr(text, '(', stop - text))
-            text_append_bytes(im->extern_templates, text, stop - text);
-        text = stop;
+    const char *start = clang_getFileContents(im->source, file, &size), *end = start + size;
+    for (const char *at = start; at && (at = memmem(at, end - at, opening, strlen(opening)));
+         at++) {
+        const char *stop = memchr(at, ';', end - at), *before = at;
+        while (before > start && isblank((unsigned char)before[-1]))
+            before--;
+        if (!stop || !memchr(at, '(', stop - at) ||
+            (before > start && !strchr("\n;{}", before[-1])))
+            continue;
+        const char *text =
+            arena_strndup(im->scratch, at + strlen(opening), stop - at - strlen(opening));
+        map_put(im->scratch, &instances->extern_names, declared_name(im, text), instances);
+        vec_push(
+            im->scratch, &instances->extern_probes,
+            (Edit){file, stop + 1 - start, probe_for(im, text, instances->extern_probes.count)});
     }
 }
 
-/* Whether some `extern template` of a function has the name in it. */
-static bool may_be_extern(Importer *im, CXCursor function) {
-    if (!im->extern_templates) {
-        Text empty = text_new(im->scratch);
-        im->extern_templates = arena_copy(im->scratch, &empty, sizeof empty);
+static enum CXChildVisitResult note_extern_symbol(CXCursor cursor, CXCursor parent,
+                                                  CXClientData data) {
+    (void)parent;
+    Importer *im = data;
+    CXCursor function = cxx_probed_instance(im, cursor);
+    if (cursor_is_function(function))
+        map_put(im->scratch, &im->instances->extern_symbols, mangled_name(im, function), im);
+    return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec
+               ? CXChildVisit_Recurse
+               : CXChildVisit_Continue;
+}
+
+static bool is_extern_function(Importer *im, CXCursor function) {
+    struct Instances *instances = instances_of(im);
+    if (!instances->knows_extern_names)
         clang_getInclusions(im->source, note_extern_templates, im);
+    instances->knows_extern_names = true;
+    if (!map_get(&instances->extern_names, cursor_name(im->scratch, function)))
+        return false;
+    if (!instances->knows_extern_symbols) {
+        CXTranslationUnit unit = cxx_parse_edited(im, instances->extern_probes);
+        clang_visitChildren(clang_getTranslationUnitCursor(unit), note_extern_symbol, im);
+        clang_disposeTranslationUnit(unit);
     }
-    TokenVec tokens = tokens_from_text(im->scratch, im->extern_templates->data);
-    const char *name = cursor_name(im->scratch, function);
-    if (string_starts_with(name, "operator"))
-        name = "operator";
-    for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, name) &&
-            (function.kind == CXCursor_FunctionDecl || token_is(&tokens, i - 1, "::") ||
-             token_is(&tokens, i - 1, ":")))
-            return true;
-    return false;
+    instances->knows_extern_symbols = true;
+    return map_get(&instances->extern_symbols, mangled_name(im, function));
 }
 
-Instantiation cxx_instantiation_of(Importer *im, CXCursor function) {
-    if (cursor_map_get(&im->instantiated, clang_getCanonicalCursor(function)))
+/* What nobody wrote is emitted by each user, whatever is said of its class. */
+static Instantiation with_its_class(Importer *im, CXCursor member) {
+    if (clang_getSpecializedCursorTemplate(member).kind == CXCursor_FunctionTemplate ||
+        member.kind == CXCursor_UnexposedDecl || !cxx_is_user_provided(member))
+        return INSTANTIATION_NONE;
+    return cxx_instantiation_of_class(im, clang_getCursorSemanticParent(member));
+}
+
+bool cxx_is_instantiated_explicitly(Importer *im, CXCursor declaration) {
+    return cursor_map_get(&instances_of(im)->explicit, clang_getCanonicalCursor(declaration)) ||
+           with_its_class(im, declaration) == INSTANTIATION_EXPLICIT;
+}
+
+Instantiation cxx_instantiation_of(Importer *im, CXCursor declaration) {
+    if (cxx_is_instantiated_explicitly(im, declaration))
         return INSTANTIATION_EXPLICIT;
-    Instantiation with_class =
-        clang_getSpecializedCursorTemplate(function).kind == CXCursor_FunctionTemplate
-            ? INSTANTIATION_IMPLICIT
-            : instantiation_of_class(im, clang_getCursorSemanticParent(function));
-    bool is_extern = with_class == INSTANTIATION_IMPLICIT &&
-                     clang_Cursor_isFunctionInlined(function) && may_be_extern(im, function);
-    return is_extern ? INSTANTIATION_EXTERN : with_class;
+    bool is_extern =
+        with_its_class(im, declaration) == INSTANTIATION_EXTERN ||
+        (clang_Cursor_isFunctionInlined(declaration) && is_extern_function(im, declaration));
+    return is_extern ? INSTANTIATION_EXTERN : INSTANTIATION_IMPLICIT;
 }
 
-/* --- Those of the main file --- */
-
-static const char probe_name[] = "__arcrepro_instance_";
+/* --- The explicit instantiations of the main file --- */
 
 /* Empty if the file cannot have any. */
-static TokenVec main_tokens(Importer *im, const char **text, size_t *size) {
-    *text = is_cxx(im) ? clang_getFileContents(im->source, im->main_file, size) : NULL;
-    if (!*text || !memmem(*text, *size, "template", strlen("template")))
+static TokenVec main_tokens(Importer *im, const char **text) {
+    size_t size = 0;
+    *text = is_cxx(im) ? clang_getFileContents(im->source, im->main_file, &size) : NULL;
+    if (!*text || !memmem(*text, size, "template", strlen("template")))
         return (TokenVec){0};
     return tokens_active(im->scratch, im->source,
                          clang_getLocationForOffset(im->source, im->main_file, 0),
-                         clang_getLocationForOffset(im->source, im->main_file, *size));
+                         clang_getLocationForOffset(im->source, im->main_file, size));
 }
 
-static bool instantiates_other_than_class(const TokenVec *tokens, size_t i) {
+/* The index of the semicolon, if that of a function or a variable begins at that token; else 0. */
+static size_t end_of_instantiation(const TokenVec *tokens, size_t i) {
     static const char *const before[] = {"extern", ".", "->", "::"};
+    if (!token_is(tokens, i, "template") || token_is(tokens, i + 1, "<"))
+        return 0;
     for (size_t j = 0; j < COUNT(before); j++)
         if (token_is(tokens, i - 1, before[j]))
-            return false;
+            return 0;
     size_t end = i;
     while (end < tokens->count && !token_is(tokens, end, ";"))
         end++;
-    bool is_class = token_is(tokens, end - 1, ">") || token_is(tokens, end - 1, ">>");
-    return token_is(tokens, i, "template") && !token_is(tokens, i + 1, "<") && !is_class;
+    bool is_class = (token_is(tokens, i + 1, "struct") || token_is(tokens, i + 1, "class") ||
+                     token_is(tokens, i + 1, "union")) &&
+                    !token_is(tokens, end - 1, ")");
+    return is_class || end == tokens->count ? 0 : end;
 }
 
-/* Returns the index of the semicolon. A friend that is an instance must have template arguments. */
-static size_t write_probe(Text *out, const TokenVec *tokens, size_t i) {
-    text_printf(out, " struct %s%zu { friend", probe_name, i);
-    bool has_arguments = false;
-    for (i++; i < tokens->count && !token_is(tokens, i, ";"); i++) {
-        if (!has_arguments && token_is(tokens, i, "(")) {
-            if (tokens->items[i - 1].text[0] != '>' && !token_is(tokens, i - 2, "::"))
-                text_append(out, "<>");
-            has_arguments = true;
-        }
-        text_printf(out, " %s", tokens->items[i].text);
-    }
-    text_append(out, "; };");
-    return i;
-}
-
-static bool has_errors(CXTranslationUnit unit) {
-    bool found = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        found |= clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return found;
-}
-
-/* Inline assembly records offsets into the file, which would move. */
-void cxx_show_instantiations(Importer *im) {
+void cxx_probe_instantiations(Importer *im, Edits *edits) {
     const char *text;
-    size_t size = 0, copied = 0;
-    TokenVec tokens = main_tokens(im, &text, &size);
-    Text copy = text_new(im->scratch);
+    TokenVec tokens = main_tokens(im, &text);
     for (size_t i = 0; i < tokens.count; i++) {
-        if (token_is(&tokens, i, "asm") || string_starts_with(tokens.items[i].text, "__asm"))
-            return;
-        if (!token_is(&tokens, i, "template") || !instantiates_other_than_class(&tokens, i))
+        size_t end = end_of_instantiation(&tokens, i);
+        if (!end)
             continue;
-        Text probe = text_new(im->scratch);
-        i = write_probe(&probe, &tokens, i);
-        if (i == tokens.count)
-            return;
-        text_append_bytes(&copy, text + copied, tokens.items[i].offset + 1 - copied);
-        text_append(&copy, probe.data);
-        copied = tokens.items[i].offset + 1;
-    }
-    if (!copied)
-        return;
-    text_append_bytes(&copy, text + copied, size - copied);
-    const char *name = parse_input_name(im->options);
-    ParseOverrides overrides = {0};
-    vec_push(im->scratch, &overrides.files, (struct CXUnsavedFile){name, copy.data, copy.length});
-    CXTranslationUnit unit = parse_source(im->scratch, im->index, im->options, overrides);
-    im->shows_instantiations = unit && !has_errors(unit);
-    clang_disposeTranslationUnit(im->shows_instantiations ? im->source : unit);
-    if (im->shows_instantiations) {
-        im->source = unit;
-        im->main_file = clang_getFile(unit, name);
+        unsigned first = tokens.items[i + 1].offset, last = tokens.items[end].offset;
+        char *declaration = arena_strndup(im->scratch, text + first, last - first);
+        for (char *each = declaration; (each = strchr(each, '\n'));)
+            *each = ' '; /* so that no line moves */
+        vec_push(im->scratch, edits,
+                 (Edit){im->main_file, last + 1, probe_for(im, declaration, i)});
     }
 }
 
-SourceLoc cxx_find_hidden_instantiation(Importer *im) {
+SourceLoc cxx_note_probes(Importer *im, const CursorVec *declarations) {
+    struct Instances *instances = instances_of(im);
+    for (size_t i = 0; i < declarations->count; i++) {
+        CXCursor probed = cxx_probed_instance(im, declarations->items[i]);
+        if (!clang_Cursor_isNull(probed))
+            cursor_map_put(im->scratch, &instances->explicit, clang_getCanonicalCursor(probed), im);
+        instances->has_probes |= !clang_Cursor_isNull(probed);
+    }
     const char *text;
-    size_t size = 0;
-    TokenVec tokens = im->shows_instantiations ? (TokenVec){0} : main_tokens(im, &text, &size);
+    TokenVec tokens = instances->has_probes ? (TokenVec){0} : main_tokens(im, &text);
     for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, "template") && instantiates_other_than_class(&tokens, i))
+        if (end_of_instantiation(&tokens, i))
             return import_location(
                 im, clang_getLocationForOffset(im->source, im->main_file, tokens.items[i].offset));
     return NO_LOC;
 }
 
-CursorVec cxx_explicit_instances(Importer *im, CXCursor declaration) {
-    CursorVec found = {0};
-    if (!is_cxx(im) || !cursor_is_record(declaration))
-        return found;
-    if (im->shows_instantiations &&
-        string_starts_with(cursor_name(im->scratch, declaration), probe_name))
-        return cursor_children(im->scratch, cursor_child_of_kind(declaration, CXCursor_FriendDecl));
-    if (!cxx_is_explicit_instance(im, declaration))
-        return found;
-    CursorVec methods = cxx_methods(im, declaration);
-    for (size_t i = 0; i < methods.count; i++)
-        if (cxx_is_user_provided(methods.items[i]) &&
-            !clang_Cursor_isNull(clang_getCursorDefinition(methods.items[i])))
-            vec_push(im->scratch, &found, methods.items[i]);
-    return found;
-}
-
-bool cxx_is_explicit_instance(Importer *im, CXCursor record) {
-    return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(record)) &&
-           instantiation_of_class(im, record) == INSTANTIATION_EXPLICIT;
-}
-
-bool cxx_instantiates_more_than_methods(Importer *im, CXCursor record) {
-    CursorVec members =
-        cxx_is_explicit_instance(im, record) ? cxx_written_members(im, record) : (CursorVec){0};
+bool cxx_instantiates_variables(Importer *im, CXCursor record) {
+    CursorVec members = cxx_instantiation_of_class(im, record) == INSTANTIATION_EXPLICIT
+                            ? cxx_written_members(im, record)
+                            : (CursorVec){0};
     for (size_t i = 0; i < members.count; i++)
-        if (members.items[i].kind == CXCursor_VarDecl || cursor_is_record(members.items[i]))
+        if (members.items[i].kind == CXCursor_VarDecl)
             return true;
     return false;
+}
+
+const char *cxx_integer_argument(Importer *im, CXCursor record, unsigned index) {
+    CXCursor pattern = clang_getSpecializedCursorTemplate(record);
+    if (pattern.kind == CXCursor_ClassTemplatePartialSpecialization)
+        pattern = clang_getSpecializedCursorTemplate(pattern);
+    CursorVec parameters = cursor_children(im->scratch, pattern);
+    if (clang_Cursor_getTemplateArgumentKind(record, index) != CXTemplateArgumentKind_Integral ||
+        index >= parameters.count ||
+        parameters.items[index].kind != CXCursor_NonTypeTemplateParameter)
+        return NULL;
+    long long value = clang_Cursor_getTemplateArgumentValue(record, index);
+    unsigned long long bits = clang_Cursor_getTemplateArgumentUnsignedValue(record, index);
+    switch (cursor_canonical_type(parameters.items[index]).kind) {
+    case CXType_Bool: return bits ? "true" : "false";
+    case CXType_Int: return arena_printf(im->scratch, "%lld", value);
+    case CXType_UInt: return arena_printf(im->scratch, "%lluU", bits);
+    case CXType_Long: return arena_printf(im->scratch, "%lldL", value);
+    case CXType_ULong: return arena_printf(im->scratch, "%lluUL", bits);
+    default: return NULL;
+    }
 }

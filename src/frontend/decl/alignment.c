@@ -119,7 +119,42 @@ unsigned alignment_from_text(Importer *im, const char *text) {
     return parser.next == parser.tokens.count ? value : 0;
 }
 
+typedef struct {
+    Importer *im;
+    const char *printed;
+    unsigned alignment;
+} NamedAlignment;
+
+/* In `alignas(T) char bytes[sizeof(T)]` the second T has a cursor, whatever its scope. */
+static enum CXChildVisitResult find_named_alignment(CXCursor cursor, CXCursor parent,
+                                                    CXClientData data) {
+    (void)parent;
+    NamedAlignment *search = data;
+    CXCursor named = clang_getCursorReferenced(cursor);
+    if (cursor.kind != CXCursor_TypeRef || !cursor_is_record(named))
+        return CXChildVisit_Recurse;
+    Arena *arena = search->im->scratch;
+    const char *wanted = arena_printf(arena, "alignas(%s) ", cursor_name(arena, named));
+    if (string_starts_with(search->printed, wanted) && !strstr(search->printed + 1, "align"))
+        search->alignment = clang_Type_getAlignOf(clang_getCursorType(named));
+    return CXChildVisit_Continue;
+}
+
 void import_attributes(Importer *im, CXCursor declaration, Attributes *attributes,
                        const VarVec *params) {
     attributes_read(im, declaration, attributes, params, alignment_from_text);
+    /* The layout of a C++ class is libclang's, so it matters only that something is aligned. */
+    if (im->options->language != LANGUAGE_OBJCXX || !attributes->unsupported ||
+        !(string_equal(attributes->unsupported, "aligned") ||
+          string_equal(attributes->unsupported, "alignas")))
+        return;
+    NamedAlignment search = {im, cursor_print(im->scratch, declaration), 0};
+    if (declaration.kind == CXCursor_FieldDecl || cursor_is_record(declaration))
+        search.alignment = clang_Type_getAlignOf(clang_getCursorType(declaration));
+    else
+        clang_visitChildren(declaration, find_named_alignment, &search);
+    if (search.alignment) {
+        attributes->unsupported = NULL;
+        attributes->aligned = search.alignment;
+    }
 }

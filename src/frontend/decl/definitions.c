@@ -16,6 +16,8 @@
 #include "frontend/libclang/tokens.h"
 #include "frontend/shared_headers/lookup.h"
 
+#include <string.h>
+
 /* To libclang an alias or an ifunc is only a declaration. Reading the attributes of every
  * declaration in the headers would be slow, and an alias stands with its target's definition. */
 static bool is_alias(Importer *im, CXCursor declaration) {
@@ -43,6 +45,8 @@ static bool may_hold_objects(Importer *im, CXCursor variable) {
 }
 
 static bool gives_symbol(Importer *im, CXCursor definition) {
+    if (is_cxx(im) && definition.kind == CXCursor_VarDecl)
+        return cxx_is_always_emitted(im, definition);
     return !cursor_is_internal(definition) &&
            !(cursor_is_function(definition) && function_is_inline_only(im, definition));
 }
@@ -134,20 +138,10 @@ static void list_unexposed(Importer *im, CXCursor cursor) {
     }
 }
 
-static void list_explicit_instances(Importer *im, CXCursor cursor) {
-    CursorVec instances = cxx_explicit_instances(im, cursor);
-    for (size_t i = 0; i < instances.count; i++) {
-        FunctionDecl *function =
-            cursor_map_get(&im->decls, clang_getCanonicalCursor(instances.items[i]));
-        if (!function || map_get_pointer(&im->listed, function))
-            continue;
-        map_put_pointer(im->scratch, &im->listed, function, function);
-        add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = function});
-    }
-}
-
 static void list_declaration(Importer *im, CXCursor cursor) {
-    list_explicit_instances(im, cursor);
+    CXCursor probed = cxx_probed_instance(im, cursor);
+    if (!clang_Cursor_isNull(probed) && !cursor_is_function(probed))
+        list_variable(im, clang_getCursorDefinition(probed), import_global(im, probed));
     const char *unsupported = cxx_declaration_name(im, cursor);
     if (unsupported) {
         if (cxx_is_always_emitted(im, cursor))
@@ -204,36 +198,68 @@ static size_t list_implementation(Importer *im, const CursorVec *all, size_t ind
     return index;
 }
 
-/* They are marked first, since one may call another. */
-static void import_explicit_instances(Importer *im, const CursorVec *all) {
-    CursorVec functions = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        CursorVec each = cxx_explicit_instances(im, all->items[i]);
-        for (size_t j = 0; j < each.count; j++) {
-            cursor_map_put(im->scratch, &im->instantiated, clang_getCanonicalCursor(each.items[j]),
-                           im);
-            vec_push(im->scratch, &functions, each.items[j]);
-        }
-    }
-    for (size_t i = 0; i < functions.count; i++) {
-        const char *unsupported = cxx_declaration_name(im, functions.items[i]);
+/* --- What C++ adds --- */
+
+/* One that is instantiated early takes its lambdas' numbers then, even if it is never emitted. */
+static void list_instance(Importer *im, CXCursor cursor, bool is_early) {
+    FunctionDecl *function = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
+    if (!function && is_early && strstr(mangled_name(im, cursor), "$_") &&
+        !cxx_declaration_name(im, cursor))
+        function = import_function(im, cursor);
+    if (!function || map_get_pointer(&im->listed, function))
+        return;
+    map_put_pointer(im->scratch, &im->listed, function, function);
+    add_definition(im, cursor, (TopLevel){.kind = TOP_FUNCTION, .function = function});
+}
+
+static void import_explicit_instances(Importer *im, const Scan *scan) {
+    SourceLoc hidden = cxx_note_probes(im, &scan->declarations);
+    if (hidden.file)
+        vec_push(im->arena, &im->unit->definitions,
+                 (TopLevel){.kind = TOP_UNSUPPORTED,
+                            .loc = hidden,
+                            .unsupported = "this explicit instantiation"});
+    for (size_t i = 0; i < scan->instances.count; i++) {
+        CXCursor function = scan->instances.items[i].function;
+        if (!cxx_is_instantiated_explicitly(im, function))
+            continue;
+        const char *unsupported = cxx_declaration_name(im, function);
         if (unsupported)
-            add_definition(im, functions.items[i],
+            add_definition(im, function,
                            (TopLevel){.kind = TOP_UNSUPPORTED, .unsupported = unsupported});
         else
-            import_function(im, functions.items[i]);
+            import_function(im, function);
     }
 }
 
-void definitions_import(Importer *im, const CursorVec *all) {
+/* Those of the classes whose key function is defined, or that are instantiated explicitly. */
+static void list_vtables(Importer *im, const CursorVec *all) {
+    for (size_t i = 0; is_cxx(im) && i < all->count; i++) {
+        CXCursor cursor = all->items[i];
+        RecordDecl *record = NULL;
+        if (clang_CXXMethod_isVirtual(cursor) && !cxx_declaration_name(im, cursor)) {
+            const FunctionDecl *function = import_function(im, cursor);
+            complete_type(im, function->member.parent->type);
+            if (cxx_is_key_function(im, function, cursor))
+                record = function->member.parent;
+        } else if (cxx_instantiation_of_class(im, cursor) == INSTANTIATION_EXPLICIT) {
+            record = import_record(im, cursor);
+        }
+        if (record && record->cxx->is_dynamic) {
+            cxx_need_vtables(im, record);
+            add_definition(im, cursor, (TopLevel){.kind = TOP_VTABLE, .record = record});
+        }
+    }
+    importer_run_deferred(im);
+}
+
+void definitions_import(Importer *im, const Scan *scan) {
+    const CursorVec *all = &scan->declarations;
     refuse_invisible_pragmas(im);
-    SourceLoc instantiation = cxx_find_hidden_instantiation(im);
-    if (instantiation.file)
-        vec_push(im->arena, &im->unit->definitions,
-                 (TopLevel){.kind = TOP_UNSUPPORTED,
-                            .loc = instantiation,
-                            .unsupported = "this explicit instantiation"});
-    import_explicit_instances(im, all);
+    if (is_cxx(im)) {
+        cxx_index_functions(im, scan);
+        import_explicit_instances(im, scan);
+    }
     /* A redeclaration may turn an inline definition of the shared headers into a root. */
     for (size_t i = 0; im->shared && i < all->count; i++)
         if (all->items[i].kind == CXCursor_FunctionDecl)
@@ -247,14 +273,20 @@ void definitions_import(Importer *im, const CursorVec *all) {
     shared = shared_decls_in_use(im);
     for (size_t i = 0; i < shared.count; i++)
         list_declaration(im, shared.items[i]);
+    size_t instance = 0;
     for (size_t i = 0; i < all->count;) {
+        while (instance < scan->instances.count && scan->instances.items[instance].position <= i)
+            list_instance(im, scan->instances.items[instance++].function, true);
         if (cursor_is_implementation(all->items[i]))
             i = list_implementation(im, all, i);
         else
             list_declaration(im, all->items[i++]);
     }
-    importer_run_deferred(im);
-    cxx_list_functions(im);
+    list_vtables(im, all);
+    while (instance < scan->instances.count)
+        list_instance(im, scan->instances.items[instance++].function, false);
+    cxx_list_remaining(im);
+    cxx_settle_constants(im);
     mark_escaping_variables(im);
     spell_encodings(im);
 }

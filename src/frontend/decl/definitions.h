@@ -2,10 +2,9 @@
 #ifndef FRONTEND_DECL_DEFINITIONS_H
 #define FRONTEND_DECL_DEFINITIONS_H
 
-#include "frontend/libclang/importer.h"
+#include "frontend/libclang/scope.h"
 
-/* `all` is what scope_scan found. */
-void definitions_import(Importer *im, const CursorVec *all);
+void definitions_import(Importer *im, const Scan *scan);
 
 /* Whether a declaration of C's, or an alias, matters even if nothing refers to it. */
 bool definitions_is_root(Importer *im, CXCursor cursor);

@@ -1,5 +1,6 @@
 /* An @implementation: its methods' bodies, and the accessors that it synthesises. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/objc.h"
 
@@ -38,6 +39,7 @@ static PropertyImpl *import_property_impl(Importer *im, ImplDecl *impl, CXCursor
     result->getter = synthesize_accessor(im, impl, result, property->getter_name);
     if (!(property->flags & PROPERTY_READONLY))
         result->setter = synthesize_accessor(im, impl, result, property->setter_name);
+    cxx_describe_accessors(im, result);
     return result;
 }
 

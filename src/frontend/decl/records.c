@@ -53,6 +53,8 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     field->is_bit_field = clang_Cursor_isBitField(cursor);
     field->bit_width = field->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
     import_attributes(im, cursor, &field->attributes, NULL);
+    field->may_overlap = attribute_has(&field->attributes, ATTR_NO_UNIQUE_ADDRESS) &&
+                         field->type->kind == TYPE_RECORD;
     if (is_counted(im, type))
         attribute_add(&field->attributes, ATTR_COUNTED_BY);
     complete_type(im, field->type);
@@ -119,6 +121,8 @@ RecordDecl *import_record(Importer *im, CXCursor declaration) {
         record->type = type_unsupported(im->types, record->cxx->full_name);
     if (clang_Cursor_getTranslationUnit(declaration) != im->source)
         return record;
+    if (record->cxx)
+        cxx_mangle_class(im, record->cxx, record->is_complete ? definition : declaration);
     record->owner = declaring_code(im, declaration);
     if (record->is_complete)
         vec_push(im->scratch, &im->records, definition);
@@ -150,7 +154,8 @@ EnumDecl *import_enum(Importer *im, CXCursor declaration) {
     enumeration->integer_type = integer.kind == CXType_Invalid ? type_builtin(im->types, TYPE_UINT)
                                                                : import_type(im, integer);
     enumeration->is_complete = integer.kind != CXType_Invalid;
-    enumeration->is_nested = is_cxx(im) && !cxx_is_at_file_scope(declaration);
+    if (is_cxx(im))
+        enumeration->mangled_name = cxx_mangle_type(im, cursor_canonical_type(declaration));
     enumeration->is_fixed = has_fixed_type(im, declaration);
     bool promotes_to_int = type_is_promotable(enumeration->integer_type);
     enumeration->promoted_type = promotes_to_int ? type_builtin(im->types, TYPE_INT)

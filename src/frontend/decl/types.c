@@ -2,6 +2,7 @@
 
 #include "frontend/code/code.h"
 
+#include "frontend/cxx/cxx.h"
 #include "frontend/decl/objc.h"
 #include "frontend/libclang/attributes.h"
 #include "frontend/libclang/spelling.h"
@@ -160,6 +161,8 @@ static const Type *import_derived(Importer *im, CXType written, CXType canonical
     default: break;
     }
     const Type *element = import_inner(im, clang_getElementType, written, canonical);
+    if (element->kind == TYPE_MEMBER_POINTER && !type_is_method_pointer(element))
+        return type_unsupported(types, spell(im, canonical)); /* as it is not zeroed with zeros */
     switch (canonical.kind) {
     case CXType_ConstantArray: return type_array_of(types, element, clang_getArraySize(canonical));
     case CXType_IncompleteArray: return type_incomplete_array_of(types, element);
@@ -180,6 +183,37 @@ static const Type *import_enum_type(Importer *im, CXType canonical) {
     long long align = clang_Type_getAlignOf(canonical);
     return align > 0 && align != type->align ? type_unsupported(im->types, spell(im, canonical))
                                              : type;
+}
+
+/* A type of its own that behaves as an integer type does, and so is much like an enum. */
+static const Type *import_character_type(Importer *im, CXType canonical) {
+    const char *name = spell(im, canonical);
+    EnumDecl *enumeration = map_get(&im->character_types, name);
+    if (!enumeration) {
+        const Target *target = &im->options->target;
+        bool is_signed = canonical.kind == CXType_WChar && target->wchar_size == 4 &&
+                         (target_is_x86(target) || target_is_darwin(target));
+        TypeKind kind = clang_Type_getSizeOf(canonical) == 2 ? TYPE_USHORT
+                        : is_signed                          ? TYPE_INT
+                                                             : TYPE_UINT;
+        enumeration =
+            ARENA_BOX(im->arena, EnumDecl, .name = arena_strdup(im->arena, name),
+                      .integer_type = type_builtin(im->types, kind),
+                      .promoted_type = type_builtin(im->types, kind == TYPE_UINT ? kind : TYPE_INT),
+                      .is_fixed = true, .is_complete = true, .is_character = true);
+        map_put(im->scratch, &im->character_types, name, enumeration);
+    }
+    return type_enum(im->types, enumeration);
+}
+
+static const Type *import_member_pointer(Importer *im, CXType canonical) {
+    const Type *owner = import_type(im, clang_Type_getClassType(canonical));
+    const Type *member = import_type(im, clang_getPointeeType(canonical));
+    if (owner->kind != TYPE_RECORD || member->kind == TYPE_UNSUPPORTED)
+        return type_unsupported(im->types, spell(im, canonical));
+    if (member->kind == TYPE_FUNCTION)
+        member = type_function(im->types, cxx_with_object(im, member->function, owner));
+    return type_member_pointer_to(im->types, member, owner->record);
 }
 
 static const Type *import_structure(Importer *im, CXType written, CXType canonical) {
@@ -204,6 +238,13 @@ static const Type *import_structure(Importer *im, CXType written, CXType canonic
         return type_reference_to(
             im->types, import_inner(im, clang_getPointeeType, written, canonical),
             canonical.kind == CXType_LValueReference ? REFERENCE_LVALUE : REFERENCE_RVALUE);
+    case CXType_MemberPointer: return import_member_pointer(im, canonical);
+    case CXType_NullPtr:
+        return is_cxx(im) ? type_nullptr(im->types)
+                          : type_unsupported(im->types, spell(im, canonical));
+    case CXType_WChar:
+    case CXType_Char16:
+    case CXType_Char32: return import_character_type(im, canonical);
     case CXType_Enum: return import_enum_type(im, canonical);
     default:
         for (size_t i = 0; i < COUNT(builtin_kinds); i++)

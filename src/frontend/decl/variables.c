@@ -113,6 +113,8 @@ VarDecl *import_global(Importer *im, CXCursor declaration) {
     CursorVec all = scope_redeclarations(im, declaration);
     for (size_t i = 0; i < all.count; i++)
         merge_global(im, variable, all.items[i]);
+    if (is_cxx(im))
+        cxx_describe_global(im, variable, declaration);
     if (variable->definition && variable->type->kind == TYPE_INCOMPLETE_ARRAY)
         variable->type = type_array_of(im->types, variable->type->element, 1);
     variable->original_type = variable->type;
@@ -147,9 +149,8 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
     variable->init = cxx_import_for(im, init, variable->type, USE_FULL);
     cxx_extend_temporary(variable);
     body->initializing.count--;
-    if (variable->type->qualifiers.is_const && cxx_may_be_constant_object(variable->init))
-        variable->init =
-            node_unsupported(im, init, "a constant C++ object with a constexpr constructor");
+    if (is_cxx(im) && (variable->type->qualifiers.is_const || variable->storage != STORAGE_LOCAL))
+        vec_push(im->scratch, &im->cxx_variables, variable);
     OperandSearch operands =
         im->options->edition->fixes.sees_uses_in_operands ? SEARCH_OPERANDS : SKIP_OPERANDS;
     variable->is_used_by_own_init |= expr_mentions(variable->init, variable, operands);

@@ -53,6 +53,7 @@ static const struct {
     {"may_alias", {FLAG(MAY_ALIAS), ARGUMENT_NONE}},
     {"minsize", {FLAG(MINSIZE), ARGUMENT_NONE}},
     {"no_stack_protector", {FLAG(NO_STACK_PROTECTOR), ARGUMENT_NONE}},
+    {"no_unique_address", {FLAG(NO_UNIQUE_ADDRESS), ARGUMENT_NONE}},
     {"nocommon", {FLAG(NOCOMMON), ARGUMENT_NONE}},
     {"noescape", {FLAG(NOESCAPE), ARGUMENT_NONE}},
     {"noinline", {FLAG(NOINLINE), ARGUMENT_NONE}},
@@ -86,7 +87,8 @@ static const struct {
 /* Attributes that leave the IR alone, or whose effect is already in a type or a linkage. A final
  * `*` stands for any ending. */
 static const char inert_names[] =
-    "acquire* analyzer_noreturn arc_cf_code_audited argument_with_type_tag artificial assert_* "
+    "abi_tag acquire* analyzer_noreturn arc_cf_code_audited argument_with_type_tag artificial "
+    "assert_* "
     "called_once capability cf_* consumable deprecated diagnose_* enable_if enforce_tcb* "
     "enum_extensibility exclusive_* external_source_symbol flag_enum format* guarded_* ib* "
     "internal_linkage lifetimebound lock* maybe_unused mode no_instrument_function no_sanitize* "

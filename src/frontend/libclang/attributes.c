@@ -291,6 +291,22 @@ Attributes import_flag_attributes(Importer *im, CXCursor declaration) {
     return attributes;
 }
 
+/* Of the functions with C++ linkage, only a few templates of namespace std are built in. Others may
+ * have a like attribute, such as the one that clang infers for a body that only throws. */
+static bool may_be_builtin(Importer *im, CXCursor function) {
+    static const char *const casts[] = {"move",         "move_if_noexcept", "forward",
+                                        "forward_like", "as_const",         "addressof",
+                                        "__addressof"};
+    if (im->options->language != LANGUAGE_OBJCXX)
+        return true;
+    const char *name = cursor_name(im->scratch, function);
+    const char *symbol = string_take(im->scratch, clang_Cursor_getMangling(function));
+    for (size_t i = 0; i < COUNT(casts); i++)
+        if (string_equal(name, casts[i]) && strstr(symbol, "St"))
+            return true;
+    return !strstr(symbol, "_Z");
+}
+
 /* The attribute that says so is the only one on a function that has no location. */
 bool function_is_builtin(Importer *im, CXCursor function) {
     if (!clang_Cursor_hasAttrs(function))
@@ -299,7 +315,7 @@ bool function_is_builtin(Importer *im, CXCursor function) {
     for (size_t i = 0; i < children.count; i++)
         if (children.items[i].kind == CXCursor_UnexposedAttr &&
             !*token_at(im->scratch, children.items[i]))
-            return true;
+            return may_be_builtin(im, function);
     return false;
 }
 

@@ -114,3 +114,16 @@ void cursor_map_put(Arena *arena, CursorMap *map, CXCursor declaration, void *va
     map_put_bytes(arena, &map->buckets, &hash, sizeof hash,
                   ARENA_BOX(arena, CursorEntry, declaration, value, next));
 }
+
+/* It lies where its pattern is declared or defined, as an explicit specialisation does not. */
+bool cursor_is_instance(CXCursor function) {
+    CXCursor pattern = clang_getSpecializedCursorTemplate(function);
+    for (; !clang_Cursor_isNull(pattern); pattern = clang_getSpecializedCursorTemplate(pattern)) {
+        CXSourceLocation place = clang_getCursorLocation(function);
+        if (clang_equalLocations(place, clang_getCursorLocation(pattern)) ||
+            clang_equalLocations(place,
+                                 clang_getCursorLocation(clang_getCursorDefinition(pattern))))
+            return true;
+    }
+    return false;
+}

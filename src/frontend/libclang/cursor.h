@@ -55,6 +55,9 @@ static inline bool cursor_is_internal(CXCursor declaration) {
     return linkage == CXLinkage_Internal || linkage == CXLinkage_UniqueExternal;
 }
 
+/* Whether a function or variable is instantiated from a template. */
+bool cursor_is_instance(CXCursor function);
+
 /* A declaration as clang prints it, with macros expanded and without body or initialiser. */
 const char *cursor_print(Arena *arena, CXCursor declaration);
 

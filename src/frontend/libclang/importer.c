@@ -5,7 +5,9 @@
 bool importer_open(Importer *im, const CompileOptions *options, ParseOverrides overrides) {
     const char *name = parse_input_name(options);
     im->options = options;
-    im->index = clang_createIndex(im->shared != NULL, 0);
+    /* For "local" declarations libclang lists what the code generator is handed, in that order,
+     * which in C++ includes the instantiated functions. */
+    im->index = clang_createIndex(im->shared || options->language == LANGUAGE_OBJCXX, 0);
     im->source = parse_source(im->scratch, im->index, options, overrides);
     if (!im->source)
         return false;

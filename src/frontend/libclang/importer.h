@@ -66,12 +66,15 @@ struct Importer {
     CursorVec records;                 /* the definitions of those in `source` */
     Map class_definitions;             /* in C++: RecordDecl -> its CXCursor */
     VEC(FunctionDecl *) cxx_functions; /* those with a body */
-    Map closure_names;                 /* "(lambda at PLACE" -> its ClosureName */
-    bool shows_instantiations; /* `source` has a friend declaration after each explicit one */
-    CursorMap instantiated;    /* the functions that are instantiated explicitly */
-    Text *extern_templates;    /* the text of those for functions, once it is needed */
-    bool hides_finally;        /* it met a @finally whose body libclang does not show */
-    bool moves_finally;        /* each such body is that of an `if` after its @try */
+    struct Instances *instances;       /* what is known of templates' instantiations */
+    Map vtable_layouts;                /* RecordDecl -> its slots, as cursors */
+    Map character_types;               /* the EnumDecl for wchar_t or its kin, by name */
+    Map allocation_functions;          /* the undeclared ones, by symbol */
+    ExprVec evaluated;                 /* those that libclang has given a value */
+    VarVec cxx_variables;              /* those that may be constant objects, or stand nowhere */
+    size_t unevaluated_count;          /* the constexpr calls met so far, and their like */
+    bool hides_finally;                /* it met a @finally whose body libclang does not show */
+    bool moves_finally;                /* each such body is that of an `if` after its @try */
     VEC(Task) tasks;
 
     Body *body;       /* the code being imported */

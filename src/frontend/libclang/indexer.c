@@ -13,8 +13,9 @@ typedef struct MethodUse {
 
 struct IndexerResults {
     Arena *arena;
-    Map uses;  /* by place_key */
-    Map ivars; /* by ivar_key, to a CXCursor */
+    Map uses;          /* by place_key */
+    Map constructions; /* by the hash of each node that begins the first argument */
+    Map ivars;         /* by ivar_key, to a CXCursor */
 };
 
 static uint64_t place_key(CXCursor cursor) {
@@ -27,10 +28,27 @@ static const char *ivar_key(Arena *arena, const char *interface, const char *nam
     return arena_printf(arena, "%s.%s", interface, name);
 }
 
+static void note_construction(IndexerResults *indexed, CXCursor construction) {
+    if (clang_Cursor_getNumArguments(construction) < 1)
+        return;
+    for (CXCursor node = clang_Cursor_getArgument(construction, 0);;) {
+        unsigned key = clang_hashCursor(node);
+        MethodUse *next = map_get_bytes(&indexed->constructions, &key, sizeof key);
+        map_put_bytes(indexed->arena, &indexed->constructions, &key, sizeof key,
+                      ARENA_BOX(indexed->arena, MethodUse, construction, node, next));
+        CursorVec operands = cursor_operands(indexed->arena, node);
+        if (!operands.count)
+            return;
+        node = operands.items[0];
+    }
+}
+
 static void note_reference(CXClientData data, const CXIdxEntityRefInfo *reference) {
     IndexerResults *indexed = data;
     CXCursor expr = reference->cursor;
     CXIdxEntityKind kind = reference->referencedEntity->kind;
+    if (kind == CXIdxEntity_CXXConstructor && expr.kind == CXCursor_CallExpr)
+        note_construction(indexed, expr);
     if ((kind != CXIdxEntity_ObjCInstanceMethod && kind != CXIdxEntity_ObjCClassMethod) ||
         (expr.kind != CXCursor_ObjCMessageExpr && expr.kind != CXCursor_UnexposedExpr))
         return;
@@ -110,6 +128,16 @@ CXCursor indexer_literal_method(Importer *im, CXCursor literal) {
         if (cursor_same_node(use->expr, literal))
             return use->method;
     return clang_getNullCursor();
+}
+
+CursorVec indexer_constructions(Importer *im, CXCursor first) {
+    unsigned key = clang_hashCursor(first);
+    CursorVec found = {0};
+    for (const MethodUse *use = map_get_bytes(&run_indexer(im)->constructions, &key, sizeof key);
+         use; use = use->next)
+        if (cursor_same_node(use->method, first))
+            vec_push(im->scratch, &found, use->expr);
+    return found;
 }
 
 CXCursor indexer_ivar(Importer *im, const ClassDecl *interface, const char *name) {

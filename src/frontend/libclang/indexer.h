@@ -10,6 +10,9 @@
  * `receiver` is the reference's base expression, or a null cursor if it has none. */
 CXCursor indexer_send(Importer *im, CXCursor reference, CXCursor receiver, size_t argument_count);
 
+/* The C++ constructions whose first argument begins with that node, innermost first. */
+CursorVec indexer_constructions(Importer *im, CXCursor first);
+
 CXCursor indexer_literal_method(Importer *im, CXCursor literal);
 CXCursor indexer_ivar(Importer *im, const ClassDecl *interface, const char *name);
 

@@ -76,8 +76,8 @@ static void move_before_contents(CursorVec *all) {
 }
 
 static enum CXChildVisitResult scan(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
     Importer *im = data;
+    bool is_cxx = im->options->language == LANGUAGE_OBJCXX;
     Scan *found = &im->scope->scan;
     if (cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_Namespace)
         return CXChildVisit_Recurse;
@@ -85,10 +85,13 @@ static enum CXChildVisitResult scan(CXCursor cursor, CXCursor parent, CXClientDa
         vec_push(im->scratch, &found->macros, cursor);
     } else if (cursor.kind == CXCursor_InclusionDirective) {
         vec_push(im->scratch, &found->inclusions, cursor);
+    } else if (is_cxx && parent.kind == CXCursor_TranslationUnit && cursor_is_function(cursor) &&
+               cursor_is_instance(cursor)) {
+        vec_push(im->scratch, &found->instances, (Instance){cursor, found->declarations.count});
     } else if (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_TypedefDecl) {
         note_declaration(im, cursor);
         vec_push(im->scratch, &found->declarations, cursor);
-        if (im->shared && cursor_is_implementation(cursor))
+        if ((im->shared || is_cxx) && cursor_is_implementation(cursor))
             move_before_contents(&found->declarations);
     }
     return CXChildVisit_Continue;

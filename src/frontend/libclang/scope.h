@@ -6,8 +6,15 @@
 
 #include "frontend/libclang/importer.h"
 
+/* A function that clang has instantiated from a template. */
+typedef struct {
+    CXCursor function;
+    size_t position; /* how many declarations came before that */
+} Instance;
+
 typedef struct {
     CursorVec declarations; /* without typedefs */
+    VEC(Instance) instances;
     CursorVec macros;
     CursorVec inclusions; /* the directives that conditional compilation keeps */
 } Scan;

@@ -18,6 +18,9 @@ static void add(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex inde
 /* Whether every bit that travels is part of a value, and none is padding. */
 static bool has_no_undefined_bits(ModuleLowering *ml, const SignatureEntry *entry) {
     Passing passing = entry->passing;
+    if ((entry->type->is_nullptr || entry->type->kind == TYPE_MEMBER_POINTER) &&
+        passing.kind == PASS_DIRECT)
+        return false;
     if (passing.kind != PASS_DIRECT)
         return passing.kind != PASS_BY_FIELDS;
     LLVMTargetDataRef layout = ml->ir->layout;
@@ -107,6 +110,10 @@ static void add_dead_object(ModuleLowering *ml, LLVMValueRef holder, const Class
 
 void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,
                           const FunctionDecl *function) {
+    if (function && function->is_replaceable && LLVMIsAFunction(holder))
+        ir_add_function_attribute(ml->ir, holder, "nobuiltin");
+    else if (function && function->is_replaceable && !type_is_void(signature->result.type))
+        add(ml, holder, IR_RESULT_ATTRIBUTES, "noalias", 0);
     if (function && function->member.base_symbol && LLVMIsAFunction(holder) &&
         !type_is_void(signature->result.type))
         add(ml, holder, 1, "returned", 0);
@@ -178,6 +185,8 @@ static void apply_declared(ModuleLowering *ml, LLVMValueRef holder, const Signat
 
 Attributes attributes_of_function(ModuleLowering *ml, const FunctionDecl *function) {
     Attributes attributes = function->attributes;
+    if (function->unsupported)
+        refuse(ml, ml->loc, "%s, in '%s'", function->unsupported, function->name);
     if (attributes.unsupported)
         refuse(ml, ml->loc, "the attribute '%s' of '%s'", attributes.unsupported, function->name);
     for (size_t i = 0; i < function->params.count; i++) {

@@ -3,7 +3,7 @@
 enum { MAX_HOMOGENEOUS_MEMBERS = 4 };
 
 bool shape_is_composite(const Type *type) {
-    return type_evaluation_kind(type) != EVALUATION_SCALAR;
+    return type_evaluation_kind(type) != EVALUATION_SCALAR || type_is_method_pointer(type);
 }
 
 bool shape_is_pinned(const Type *type) {
@@ -20,11 +20,12 @@ bool shape_field_is_empty(const FieldDecl *field) {
         if (type->count == 0)
             return true;
     /* In C++ a member takes room even if it holds nothing. */
-    return shape_is_empty(type) && (field->is_base || !type->record->cxx);
+    return shape_is_empty(type) && (field->is_base || field->may_overlap || !type->record->cxx);
 }
 
 bool shape_is_empty(const Type *type) {
-    if (type->kind != TYPE_RECORD || type->record->has_flexible_array)
+    if (type->kind != TYPE_RECORD || type->record->has_flexible_array ||
+        (type->record->cxx && type->record->cxx->is_dynamic))
         return false;
     for (size_t i = 0; i < type->record->fields.count; i++)
         if (!shape_field_is_empty(type->record->fields.items[i]))

@@ -3,6 +3,7 @@
 #include "lower/access.h"
 #include "lower/block.h"
 #include "lower/block/name.h"
+#include "lower/cxx.h"
 #include "lower/function.h"
 #include "lower/stmt.h"
 #include "lower/symbol.h"
@@ -82,7 +83,10 @@ void block_define_body(ModuleLowering *ml, BlockFrame *frame) {
 
     const Stmt *body = layout->block->body;
     guard_result(lw, body);
-    lower_stmt(lw, body);
+    if (layout->block->invoked)
+        cxx_lower_invoker(lw);
+    else
+        lower_stmt(lw, body);
     function_end(lw, body->compound.end);
     ml->loc = literal_loc;
 }

@@ -7,6 +7,7 @@
 #include "lower/block/cache.h"
 #include "lower/cxx.h"
 #include "lower/destroy.h"
+#include "lower/expr.h"
 
 /* A const variable outlives the literal and cannot change, so its own reference serves both. */
 static bool borrows_reference(const Lowering *lw, const BlockCapture *capture) {
@@ -34,16 +35,27 @@ static void initialize_from_variable(Lowering *lw, const BlockCapture *capture, 
     scope_exit(lw, &scope);
 }
 
-static void initialize_capture(Lowering *lw, const BlockCapture *capture, Address field) {
+static void initialize_capture(Lowering *lw, const BlockCapture *capture, Address field,
+                               bool is_closure) {
     const VarDecl *variable = capture->variable;
     if (capture->kind == CAPTURE_BYREF) {
         ir_store(lw->b, captured_byref(lw, capture), field);
         return;
     }
-    Address source =
-        capture->is_nested ? block_captured_address(lw, variable) : local_address(lw, variable);
+    if (is_closure) {
+        lower_aggregate(lw, variable->init, slot_for(lvalue_at(lw, field, variable->type)));
+        return;
+    }
+    LValue member = variable->closure_field && !capture->is_nested
+                        ? lvalue_of_variable(lw, variable)
+                        : (LValue){0};
+    Address source = capture->is_nested ? block_captured_address(lw, variable)
+                     : member.type      ? member.address
+                                        : local_address(lw, variable);
     if (variable->type->reference) {
-        ir_store(lw->b, load_scalar(lw, lvalue_at(lw, source, variable->type)), field);
+        ir_store(lw->b,
+                 load_scalar(lw, member.type ? member : lvalue_at(lw, source, variable->type)),
+                 field);
     } else if (capture->kind == CAPTURE_CLASS && variable->copy) {
         cxx_copy_variable(lw, variable, field, source);
     } else if (capture->kind == CAPTURE_REFERENCE) {
@@ -96,12 +108,12 @@ static bool is_being_returned(const Lowering *lw, const BlockDecl *block) {
 static void store_capture(Lowering *lw, const StackLiteral *literal, size_t index) {
     const BlockCapture *capture = &literal->layout->captures.items[index];
     if (capture->variable->is_this) {
-        ir_store(lw->b, lw->this_object,
+        ir_store(lw->b, lw->captured_this.ref ? lw->captured_this : lw->this_object,
                  ir_field(lw->b, literal->storage, capture->index, "block.captured-this.addr"));
         return;
     }
     Address field = ir_field(lw->b, literal->storage, capture->index, "block.captured");
-    initialize_capture(lw, capture, field);
+    initialize_capture(lw, capture, field, literal->layout->block->invoked);
     if (!has_cleanup(capture))
         return;
     if (literal->cleanups)

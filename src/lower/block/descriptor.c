@@ -39,6 +39,13 @@ static const char *shared_name(ModuleLowering *ml, const BlockLayout *layout,
     return name.data;
 }
 
+/* A helper that is shared by name has the linkage that its first block gave it. */
+static bool has_internal_helper(ModuleLowering *ml, const BlockLayout *layout) {
+    return ml->options->language == LANGUAGE_OBJCXX && layout->has_helpers &&
+           (LLVMGetLinkage(block_copy_helper(ml, layout).ref) == LLVMInternalLinkage ||
+            LLVMGetLinkage(block_dispose_helper(ml, layout).ref) == LLVMInternalLinkage);
+}
+
 static IrValue descriptor_contents(ModuleLowering *ml, const BlockLayout *layout,
                                    const char *signature) {
     Ir *ir = ml->ir;
@@ -70,7 +77,7 @@ IrValue block_descriptor(ModuleLowering *ml, const BlockLayout *layout) {
         ptrauth_sign_field(ml, POINTER_TO_BLOCK_CODE, descriptor, DESCRIPTOR_COPY);
         ptrauth_sign_field(ml, POINTER_TO_BLOCK_CODE, descriptor, DESCRIPTOR_DISPOSE);
     }
-    if (is_shared && !layout->has_internal_class)
+    if (is_shared && !has_internal_helper(ml, layout))
         block_share_symbol(ml, descriptor.ref);
     return descriptor;
 }

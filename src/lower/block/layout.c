@@ -53,7 +53,7 @@ CaptureKind capture_kind_of_type(const ModuleLowering *ml, const Type *type) {
 
 static IrValue captured_constant(Lowering *lw, const VarDecl *variable) {
     if (variable->storage == STORAGE_PARAMETER || !variable->type->qualifiers.is_const ||
-        !variable->init || type_needs_cxx_copy(variable->type))
+        !variable->init || variable->copy || type_needs_cxx_copy(variable->type))
         return NO_VALUE;
     return constant_initializer(lw->module, lw, variable->init, variable->type);
 }

@@ -39,7 +39,7 @@ static const char *code_symbol(ModuleLowering *ml, const FunctionDecl *function)
     if (member->initializers.count && !member->initializers.items[0].field)
         refuse(ml, NO_LOC, "a block in a delegating constructor");
     return cxx_numbered_name(ml, member->base_symbol ? member->base_symbol : function->symbol,
-                             function->closure_name);
+                             &function->unnumbered);
 }
 
 const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
@@ -47,7 +47,7 @@ const char *block_name_in_function(ModuleLowering *ml, const BlockDecl *block) {
     BlockNumbering *numbering = &block_cache(ml)->in_function;
     CodeOwner owner = code_owner_outside_blocks(block->owner);
     if (!owner.method && !owner.function)
-        refuse(ml, block->loc, "a block in an initialiser at file scope that runs as code");
+        return block_name_in_constant(ml, block);
     const char *prefix = owner.method ? method_prefix(ml, owner.method)
                                       : labeled_name(arena, &owner.function->attributes,
                                                      code_symbol(ml, owner.function));

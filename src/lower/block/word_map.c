@@ -100,7 +100,8 @@ static void add_record(WordMap *map, const RecordDecl *record, uint64_t offset) 
 }
 
 static void add_capture(WordMap *map, const BlockCapture *capture) {
-    const Type *type = capture->variable->type;
+    const Type *type = capture->variable->closure_field ? capture->variable->original_type
+                                                        : capture->variable->type;
     if (capture->variable->is_byref)
         add_span(map, RUN_BYREF, capture->offset, capture->size);
     else if (type->kind == TYPE_RECORD)

@@ -4,6 +4,7 @@
 #include "lower/abi/shape.h"
 #include "lower/access.h"
 #include "lower/call/arguments.h"
+#include "lower/cxx.h"
 #include "lower/destroy.h"
 #include "lower/ptrauth.h"
 #include "lower/runtime_call.h"
@@ -82,6 +83,8 @@ static void mark_call_site(Lowering *lw, const Emission *e) {
     attributes_apply(lw->module, instruction, e->call->signature, &e->declared);
     attributes_apply_cxx(lw->module, instruction, e->call->signature, e->call->function);
     mark_inlining_and_merging(lw, e);
+    if (e->call->is_builtin && e->call->function->is_replaceable)
+        ir_add_function_attribute(lw->ir, instruction, "builtin");
     if (attribute_has(&e->declared, ATTR_NOT_TAIL_CALLED) && LLVMIsACallInst(instruction))
         LLVMSetTailCallKind(instruction, LLVMTailCallKindNoTail);
     if (e->call->function)
@@ -220,6 +223,13 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
         provide_result_memory(lw, &e);
     for (size_t i = 0; i < call->args->list.count; i++)
         marshal_argument(lw, &e.arguments, &call->args->list.items[i], call->signature, i);
+    if (call->is_virtual) {
+        Call *found = arena_copy(lw->arena, call, sizeof *call);
+        found->callee =
+            cxx_load_virtual_function(lw, call->function, call->args->list.items[0].value.scalar);
+        e.call = found;
+        e.declared.flags &= ~(UINT64_C(1) << ATTR_NORETURN | UINT64_C(1) << ATTR_NOMERGE);
+    }
     call_hand_over_arguments(lw, call->args);
     if (e.is_result_memory_marked)
         cleanup_push_temporary(lw, lifetime_end_cleanup(e.result_memory));

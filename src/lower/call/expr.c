@@ -4,6 +4,7 @@
 #include "lower/block.h"
 #include "lower/builtin.h"
 #include "lower/call.h"
+#include "lower/cxx.h"
 #include "lower/ptrauth.h"
 #include "lower/symbol.h"
 
@@ -41,20 +42,34 @@ static bool is_tail_call(const Lowering *lw, const Expr *call) {
 static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
     const ExprVec *arguments = &expr->call.args;
     CallArgs args = {0};
-    if (expr->call.is_right_to_left) {
+    if (type_is_method_pointer(expr->call.callee->type)) {
+        Address object = lower_pointer(lw, arguments->items[0]);
+        call.callee = cxx_load_method(lw, lower_scalar(lw, expr->call.callee), &object);
+        call_add_argument(lw, &args, rvalue_scalar(object.pointer), arguments->items[0]->type);
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items + 1,
+                             arguments->count - 1);
+    } else if (expr->call.is_right_to_left) {
         call_lower_arguments(lw, &args, (const Expr *const *)arguments->items + 1, 1);
         call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, 1);
         CallArg right = args.list.items[0];
         args.list.items[0] = args.list.items[1];
         args.list.items[1] = right;
     } else {
-        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, arguments->count);
+        /* Clang names a member function after its object, and before the other arguments. */
+        size_t objects = !call.callee.ref;
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, objects);
+        if (objects && !expr->call.is_virtual)
+            symbol_of_function(lw->module, expr_direct_callee(expr));
+        call_lower_arguments(lw, &args, (const Expr *const *)arguments->items + objects,
+                             arguments->count - objects);
     }
     SignatureRequest request =
         request_for(lw->module, type_callee(expr->call.callee->type), arguments->count);
     call.signature = signature_of_call(lw->module, request, &args);
     call.function = expr_direct_callee(expr);
-    if (!call.callee.ref) /* clang names a member function only after its arguments */
+    call.is_virtual = expr->call.is_virtual;
+    call.is_builtin = expr->call.is_builtin;
+    if (!call.callee.ref && !call.is_virtual)
         call.callee = symbol_of_function(lw->module, call.function);
     call.late_attributes = call.function ? reference_in(expr)->late_attributes : 0;
     if (reference_in(expr)->kind == EXPR_VARIABLE)
@@ -72,6 +87,8 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
     if (expr->call.callee->type->kind == TYPE_BLOCK_POINTER)
         return lower_block_call(lw, expr, result, is_result_unused);
     const FunctionDecl *function = expr_direct_callee(expr);
+    if (function && reference_in(expr)->named_through)
+        lower_ignored(lw, reference_in(expr)->named_through);
     RValue value;
     IrValue callee = NO_VALUE;
     if (function && function->builtin) {
@@ -81,7 +98,8 @@ RValue lower_call(Lowering *lw, const Expr *expr, Slot result, bool is_result_un
             return value;
     }
     Call call = {.callee = callee, .result = result, .is_result_unused = is_result_unused};
-    if (callee.ref || (function && function->member.kind))
+    if (callee.ref || (function && function->member.kind) ||
+        type_is_method_pointer(expr->call.callee->type))
         return call_with(lw, expr, call);
     call.callee = function ? symbol_of_reference(lw->module, reference_in(expr))
                            : lower_scalar(lw, expr->call.callee);

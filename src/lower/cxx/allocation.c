@@ -1,8 +1,9 @@
-/* `new` and `delete`, with the library's global operators. An array whose elements need destroying
- * has a cookie before it, which holds their number, and in Arm's ABI their size before that. */
+/* `new` and `delete`. An array whose elements need destroying has a cookie before it, which holds
+ * their number, and in Arm's ABI their size before that. */
 #include "lower/access.h"
 #include "lower/call.h"
 #include "lower/cxx.h"
+#include "lower/data.h"
 #include "lower/expr.h"
 #include "lower/local.h"
 #include "lower/symbol.h"
@@ -12,48 +13,44 @@ static IrValue size_value(Lowering *lw, uint64_t size) {
     return ir_const_int(lw->ir->intptr, (int64_t)size);
 }
 
-/* A pointer among the arguments selects `delete`, and a size besides it the sized form. */
-static IrValue call_operator(Lowering *lw, bool is_array, IrValue pointer, IrValue size) {
-    ModuleLowering *ml = lw->module;
-    TypeTable *types = ml->unit->types;
-    const Type *size_type = type_size_t(types), *address = type_void_pointer(types);
+static IrValue call_operator(Lowering *lw, const FunctionDecl *function, const CallArgs *args) {
+    return call_emit(lw,
+                     &(Call){.signature = signature_of_function(lw->module, function),
+                             .callee = symbol_of_function(lw->module, function),
+                             .function = function,
+                             .args = args,
+                             .is_builtin = true},
+                     NULL)
+        .scalar;
+}
+
+static bool takes_size(const FunctionDecl *deallocator) {
+    return deallocator->type->function.param_count > 1;
+}
+
+/* `size` is passed if the operator takes it. */
+static void deallocate(Lowering *lw, const FunctionDecl *deallocator, IrValue pointer,
+                       IrValue size) {
+    const ParamType *params = deallocator->type->function.params;
     CallArgs args = {0};
-    if (pointer.ref)
-        call_add_argument(lw, &args, rvalue_scalar(pointer), address);
-    if (size.ref)
-        call_add_argument(lw, &args, rvalue_scalar(size), size_type);
-    ParamType params[] = {{.type = pointer.ref ? address : size_type}, {.type = size_type}};
-    static const char *const names[2][2] = {{"nw", "na"}, {"dlPv", "daPv"}};
-    FunctionDecl *function = ARENA_BOX(
-        ml->arena, FunctionDecl, .name = "operator", .linkage = LINKAGE_EXTERNAL,
-        .symbol = arena_printf(ml->arena, "_Z%s%s", names[pointer.ref != NULL][is_array],
-                               !size.ref                            ? ""
-                               : size_type->kind == TYPE_UINT       ? "j"
-                               : size_type->kind == TYPE_ULONG_LONG ? "y"
-                                                                    : "m"),
-        .type = type_function(
-            types, (FunctionType){.result = pointer.ref ? type_builtin(types, TYPE_VOID) : address,
-                                  .params = params,
-                                  .param_count = args.list.count,
-                                  .has_prototype = true}));
-    attribute_add(&function->attributes, pointer.ref ? ATTR_NOTHROW : ATTR_RETURNS_NONNULL);
-    if (!pointer.ref) {
-        attribute_add(&function->attributes, ATTR_ALLOC_SIZE);
-        function->attributes.alloc_size[0] = 1;
-    }
-    IrValue callee = symbol_of_function(ml, function);
-    ir_add_function_attribute(lw->ir, callee.ref, "nobuiltin");
-    LLVMValueRef call;
-    RValue result = call_emit(lw,
-                              &(Call){.signature = signature_of_function(ml, function),
-                                      .callee = callee,
-                                      .function = function,
-                                      .args = &args},
-                              &call);
-    ir_add_function_attribute(lw->ir, call, "builtin");
-    if (!pointer.ref)
-        ir_add_attribute(call, IR_RESULT_ATTRIBUTES, ir_attribute(lw->ir, "noalias", 0));
-    return result.scalar;
+    call_add_argument(lw, &args, rvalue_scalar(pointer), params[0].type);
+    if (takes_size(deallocator))
+        call_add_argument(lw, &args, rvalue_scalar(size), params[1].type);
+    call_operator(lw, deallocator, &args);
+}
+
+static void free_object(Lowering *lw, const Cleanup *cleanup) {
+    deallocate(lw, cleanup->data, cleanup->values[0], cleanup->values[1]);
+}
+
+Cleanup cxx_deallocation(Lowering *lw, const FunctionDecl *deallocator, IrValue object,
+                         const Type *type) {
+    if (!deallocator)
+        refuse(lw->module, NO_LOC, "an operator delete that is not plain to see");
+    return (Cleanup){.emit = free_object,
+                     .paths = ON_EXIT_OR_UNWIND,
+                     .data = deallocator,
+                     .values = {object, size_value(lw, type->size)}};
 }
 
 /* --- Cookies --- */
@@ -64,8 +61,6 @@ static bool has_arm_cookies(const Lowering *lw) {
 }
 
 static uint64_t cookie_size(const Lowering *lw, const Type *element) {
-    if (!destroyer_of(element))
-        return 0;
     uint64_t size = (uint64_t)lw->options->target.pointer_size * (has_arm_cookies(lw) ? 2 : 1);
     return size > element->align ? size : element->align;
 }
@@ -78,75 +73,146 @@ static Address count_in_cookie(Lowering *lw, Address cookie, uint64_t size) {
     return ir_address_as(lw->b, cookie, lw->ir->intptr);
 }
 
-static Address write_cookie(Lowering *lw, Address memory, const Type *element, uint64_t count) {
+static Address write_cookie(Lowering *lw, Address memory, const Type *element, IrValue count) {
     if (memory.alignment < lw->options->target.pointer_size)
         memory.alignment = lw->options->target.pointer_size;
     uint64_t size = cookie_size(lw, element);
     if (has_arm_cookies(lw)) {
         Address first = ir_address_as(lw->b, memory, lw->ir->intptr);
         ir_store(lw->b, size_value(lw, element->size), first);
-        ir_store(lw->b, size_value(lw, count), ir_advance(lw->b, first, 1, ""));
+        ir_store(lw->b, count, ir_advance(lw->b, first, 1, ""));
     } else {
-        ir_store(lw->b, size_value(lw, count), count_in_cookie(lw, memory, size));
+        ir_store(lw->b, count, count_in_cookie(lw, memory, size));
     }
     return ir_advance_bytes(lw->b, memory, (int64_t)size, "");
 }
 
 /* --- new --- */
 
-static void free_memory(Lowering *lw, const Cleanup *cleanup) {
-    const Expr *expr = cleanup->data;
-    call_operator(lw, expr->allocation.is_array, cleanup->values[0], cleanup->values[1]);
+/* An overflow gives a size that no allocation can have. */
+static IrValue checked(Lowering *lw, const char *intrinsic, IrValue size, uint64_t operand,
+                       IrValue *overflow) {
+    IrValue pair = ir_call(lw->b, ir_intrinsic(lw->ir, intrinsic, IR_TYPES(lw->ir->intptr)),
+                           IR_VALUES(size, size_value(lw, operand)), "");
+    IrValue failed = ir_extract_value(lw->b, pair, 1, "");
+    *overflow =
+        overflow->ref ? ir_binary(lw->b, LLVMOr, IR_NO_FLAGS, *overflow, failed, "") : failed;
+    return ir_extract_value(lw->b, pair, 0, "");
 }
 
-static void initialize_elements(Lowering *lw, const Expr *expr, Address begin) {
+typedef struct {
+    IrValue count; /* of elements */
+    IrValue bare;  /* without the cookie */
+    IrValue whole;
+} Size;
+
+static Size allocation_size(Lowering *lw, const Expr *expr) {
+    uint64_t element = expr->type->pointee->size;
+    uint64_t cookie = expr->allocation.has_cookie ? cookie_size(lw, expr->type->pointee) : 0;
+    const Expr *count = expr->allocation.count;
+    __int128 known = 1;
+    if (!count || constant_integer_value(lw, count, &known))
+        return (Size){size_value(lw, known), size_value(lw, known * element),
+                      size_value(lw, cookie + (known * element))};
     const Expr *init = expr->allocation.init;
-    uint64_t count = expr->allocation.count;
+    if (!type_same(count->type, type_size_t(lw->module->unit->types)) ||
+        (init && init->kind != EXPR_CONSTRUCT && (init->kind != EXPR_ZERO || cookie)))
+        refuse(lw->module, expr->loc, "this `new` of an array whose length varies");
+    IrValue overflow = NO_VALUE;
+    Size size = {.count = lower_scalar(lw, count)};
+    size.whole = element == 1
+                     ? size.count
+                     : checked(lw, "llvm.umul.with.overflow", size.count, element, &overflow);
+    if (cookie)
+        size.whole = checked(lw, "llvm.uadd.with.overflow", size.whole, cookie, &overflow);
+    if (overflow.ref)
+        size.whole = ir_select(lw->b, overflow, ir_const_ones(lw->ir->intptr), size.whole, "");
+    size.bare = size.whole;
+    return size;
+}
+
+static void initialize_elements(Lowering *lw, const Expr *init, Address begin, Size size) {
     if (init->kind == EXPR_ZERO)
-        ir_memset(lw->b, begin, ir_const_null(lw->ir->i8),
-                  size_value(lw, count * expr->type->pointee->size), false);
+        ir_memset(lw->b, begin, ir_const_null(lw->ir->i8), size.bare, false);
     else if (init->kind != EXPR_CONSTRUCT)
         refuse(lw->module, init->loc, "this initialiser of a new array");
     else if (init->construct.constructor)
-        cxx_construct_elements(lw, init, begin, size_value(lw, count));
+        cxx_construct_elements(lw, init, begin, size.count);
 }
 
-/* The allocator aligns for any object that fits, up to two words. */
-static unsigned allocation_alignment(const Lowering *lw, const Type *type) {
-    unsigned alignment = 2 * lw->options->target.pointer_size;
+/* The library's allocator aligns for any object that fits, up to two words. */
+static unsigned allocation_alignment(const Lowering *lw, const FunctionDecl *allocator,
+                                     const Type *type) {
+    unsigned alignment =
+        allocator->is_replaceable ? 2 * lw->options->target.pointer_size : type->align;
     while (alignment > type->size && alignment > type->align)
         alignment /= 2;
     return alignment;
 }
 
-IrValue cxx_lower_new(Lowering *lw, const Expr *expr) {
-    const Type *type = expr->type->pointee;
-    const Expr *init = expr->allocation.init, *place = expr->allocation.address;
-    bool is_array = expr->allocation.is_array;
-    uint64_t cookie = is_array ? cookie_size(lw, type) : 0;
-    IrValue size = size_value(lw, cookie + (type->size * (is_array ? expr->allocation.count : 1)));
-    LValue given = place ? lower_pointee(lw, place) : (LValue){0};
-    Address memory = place ? given.address
-                           : (Address){call_operator(lw, is_array, NO_VALUE, size), lw->ir->i8,
-                                       allocation_alignment(lw, type)};
-    if (place && !given.is_alignment_certain)
-        memory.alignment = type->align;
-    ScopeDepth guard = 0;
-    LLVMValueRef dominator = NULL;
-    if (!place && lw->options->exceptions) {
-        bool is_sized = lw->options->sized_deallocation;
-        guard = cleanup_push_temporary(
-            lw, (Cleanup){.emit = free_memory,
-                          .paths = ON_UNWIND,
-                          .data = expr,
-                          .values = {memory.pointer, is_sized ? size : NO_VALUE}});
-        dominator = cleanup_placeholder(lw);
+typedef struct {
+    const FunctionDecl *deallocator;
+    CallArgs args;
+} Placement;
+
+static void free_placed(Lowering *lw, const Cleanup *cleanup) {
+    const Placement *placement = cleanup->data;
+    call_operator(lw, placement->deallocator, &placement->args);
+}
+
+/* For an initialiser that throws. `args` are the allocator's. */
+static ScopeDepth guard_memory(Lowering *lw, const Expr *expr, IrValue memory,
+                               const CallArgs *args) {
+    const FunctionDecl *deallocator = expr->allocation.deallocator;
+    Cleanup cleanup = {.emit = free_object,
+                       .paths = ON_UNWIND,
+                       .data = deallocator,
+                       .values = {memory, args->list.items[0].value.scalar}};
+    if (!expr->allocation.placement.count)
+        return cleanup_push_temporary(lw, cleanup);
+    if (is_in_conditional(lw) &&
+        !(args->list.count == 2 && args->list.items[1].value.kind == RVALUE_SCALAR))
+        refuse(lw->module, expr->loc, "this placement `new` under a condition");
+    if (is_in_conditional(lw)) { /* its one argument is saved where a size would be */
+        cleanup.values[1] = args->list.items[1].value.scalar;
+        return cleanup_push_temporary(lw, cleanup);
     }
-    if (cookie)
-        memory = write_cookie(lw, memory, type, expr->allocation.count);
+    Placement *placement = ARENA_BOX(lw->arena, Placement, .deallocator = deallocator);
+    call_add_argument(lw, &placement->args, rvalue_scalar(memory),
+                      expr->allocation.allocator->type->function.result);
+    for (size_t i = 1; i < args->list.count; i++)
+        vec_push(lw->arena, &placement->args.list, args->list.items[i]);
+    return cleanup_push(lw, (Cleanup){.emit = free_placed, .paths = ON_UNWIND, .data = placement});
+}
+
+static Address allocate(Lowering *lw, const Expr *expr, IrValue size, CallArgs *args) {
+    const Type *type = expr->type->pointee;
+    const FunctionDecl *allocator = expr->allocation.allocator;
+    if (!allocator) {
+        LValue given = lower_pointee(lw, expr->allocation.address);
+        if (!given.is_alignment_certain)
+            given.address.alignment = type->align;
+        return given.address;
+    }
+    const ExprVec *placement = &expr->allocation.placement;
+    call_add_argument(lw, args, rvalue_scalar(size), allocator->type->function.params[0].type);
+    call_lower_arguments(lw, args, (const Expr *const *)placement->items, placement->count);
+    return (Address){call_operator(lw, allocator, args), lw->ir->i8,
+                     allocation_alignment(lw, allocator, type)};
+}
+
+static IrValue build_in(Lowering *lw, const Expr *expr, Address memory, Size size,
+                        const CallArgs *args) {
+    const Type *type = expr->type->pointee;
+    const Expr *init = expr->allocation.init;
+    ScopeDepth guard =
+        expr->allocation.deallocator ? guard_memory(lw, expr, memory.pointer, args) : 0;
+    LLVMValueRef dominator = guard ? cleanup_placeholder(lw) : NULL;
+    if (expr->allocation.has_cookie)
+        memory = write_cookie(lw, memory, type, size.count);
     memory = ir_address_as(lw->b, memory, lower_memory_type(lw->module, type));
-    if (init && is_array)
-        initialize_elements(lw, expr, memory);
+    if (init && expr->allocation.is_array)
+        initialize_elements(lw, init, memory, size);
     else if (init)
         initialize_object(lw, init, NULL, lvalue_at(lw, memory, type));
     if (guard) {
@@ -154,6 +220,31 @@ IrValue cxx_lower_new(Lowering *lw, const Expr *expr) {
         LLVMInstructionEraseFromParent(dominator);
     }
     return memory.pointer;
+}
+
+/* An allocator that cannot throw fails by giving null. */
+IrValue cxx_lower_new(Lowering *lw, const Expr *expr) {
+    Size size = allocation_size(lw, expr);
+    CallArgs args = {0};
+    Address memory = allocate(lw, expr, size.whole, &args);
+    const FunctionDecl *allocator = expr->allocation.allocator;
+    if (!allocator || !allocator->is_noexcept ||
+        !(expr->allocation.init || destroyer_of(expr->type->pointee)))
+        return build_in(lw, expr, memory, size, &args);
+    Conditional conditional = conditional_new(lw);
+    conditional_begin(lw, &conditional);
+    IrBlock start = lw->b->block, present = ir_new_block(lw->b, "new.notnull"),
+            end = ir_new_block(lw->b, "new.cont");
+    ir_cond_br(lw->b, ir_test_null(lw->b, memory.pointer, "new.isnull"), end, present);
+    ir_enter_block(lw->b, present);
+    IrValue object = build_in(lw, expr, memory, size, &args);
+    conditional_end(lw, &conditional);
+    present = lw->b->block;
+    ir_enter_block(lw->b, end);
+    IrValue result = ir_phi(lw->b, object.type, "");
+    ir_add_incoming(result, object, present);
+    ir_add_incoming(result, ir_const_null(object.type), start);
+    return result;
 }
 
 /* --- delete --- */
@@ -165,24 +256,25 @@ static Reason deleted(void) {
 /* The second value is the number of elements. */
 static void free_array(Lowering *lw, const Cleanup *cleanup) {
     IrValue size = NO_VALUE;
-    if (cleanup->values[1].ref && lw->options->sized_deallocation) {
+    if (takes_size(cleanup->data)) {
         size = ir_binary(lw->b, LLVMMul, IR_NO_FLAGS, size_value(lw, cleanup->type->size),
                          cleanup->values[1], "");
         size = ir_binary(lw->b, LLVMAdd, IR_NO_FLAGS, size,
                          size_value(lw, cookie_size(lw, cleanup->type)), "");
     }
-    call_operator(lw, true, cleanup->values[0], size);
+    deallocate(lw, cleanup->data, cleanup->values[0], size);
 }
 
-static void delete_array(Lowering *lw, Address begin, const Type *element) {
-    uint64_t size = cookie_size(lw, element);
+static void delete_array(Lowering *lw, const Expr *expr, Address begin, const Type *element) {
+    uint64_t size = expr->allocation.has_cookie ? cookie_size(lw, element) : 0;
     Address memory = size ? ir_advance_bytes(lw->b, begin, -(int64_t)size, "") : begin;
     IrValue count = size ? ir_load(lw->b, count_in_cookie(lw, memory, size), "") : NO_VALUE;
     cleanup_push(lw, (Cleanup){.emit = free_array,
                                .paths = ON_EXIT_OR_UNWIND,
                                .values = {memory.pointer, count},
+                               .data = expr->allocation.deallocator,
                                .type = element});
-    if (size) {
+    if (destroyer_of(element)) {
         IrValue end =
             ir_gep(lw->b, IR_GEP_INBOUNDS, begin.element, begin.pointer, &count, 1, "delete.end");
         begin.alignment = ir_alignment_at(begin.alignment, element->size);
@@ -199,14 +291,13 @@ void cxx_lower_delete(Lowering *lw, const Expr *expr) {
             end = ir_new_block(lw->b, "delete.end");
     ir_cond_br(lw->b, ir_test_null(lw->b, object.pointer, "isnull"), end, not_null);
     ir_enter_block(lw->b, not_null);
+    const ClassInfo *info = type->kind == TYPE_RECORD ? type->record->cxx : NULL;
     if (expr->allocation.is_array) {
-        delete_array(lw, object, type);
+        delete_array(lw, expr, object, type);
+    } else if (info && info->destructor && info->destructor->member.is_virtual && !info->is_final) {
+        cxx_call_virtual_destructor(lw, cxx_deleting_variant(lw->module, info->destructor), object);
     } else {
-        IrValue size = lw->options->sized_deallocation ? size_value(lw, type->size) : NO_VALUE;
-        cleanup_push(lw, (Cleanup){.emit = free_memory,
-                                   .paths = ON_EXIT_OR_UNWIND,
-                                   .data = expr,
-                                   .values = {object.pointer, size}});
+        cleanup_push(lw, cxx_deallocation(lw, expr->allocation.deallocator, object.pointer, type));
         if (destroyer_of(type))
             destroyer_of(type)(lw, object, type, deleted());
         cleanup_pop(lw);

@@ -1,6 +1,7 @@
 /* The exceptions of C++ (Itanium ABI, "Exception Handling"). `throw` builds the object in memory
  * that the runtime provides. A handler is entered through __cxa_begin_catch, and has
  * __cxa_end_catch as its cleanup. The landing pads are those that @try uses. */
+#include "lower/objc/exception.h"
 #include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/cxx.h"
@@ -71,7 +72,6 @@ static void call_without_return(Lowering *lw, IrCallee callee, const IrValue *ar
     if (!site.unwind)
         ir_unreachable(lw->b);
     ir_suspend(lw->b);
-    ir_enter_block(lw->b, ir_new_block(lw->b, "throw.cont"));
 }
 
 static void free_exception(Lowering *lw, const Cleanup *cleanup) {
@@ -94,8 +94,6 @@ static unsigned exception_alignment(ModuleLowering *ml) {
 }
 
 void cxx_lower_throw(Lowering *lw, const Expr *expr) {
-    if (!lw->options->cxx_exceptions)
-        refuse(lw->module, expr->loc, "throw without -fcxx-exceptions");
     ModuleLowering *ml = lw->module;
     Ir *ir = lw->ir;
     const Expr *value = expr->operand;
@@ -104,8 +102,10 @@ void cxx_lower_throw(Lowering *lw, const Expr *expr) {
         return;
     }
     const Type *type = value->type;
-    if (type_is_retainable(type))
-        refuse(ml, expr->loc, "a C++ throw of an object");
+    if (type->kind == TYPE_OBJECT_POINTER) {
+        lower_throw(lw, &(Stmt){STMT_THROW, expr->loc, .expr = expr->operand});
+        return;
+    }
     IrCallee allocate = runtime_function(
         ml, "__cxa_allocate_exception", ir_function_type(ir, ir->ptr, IR_TYPES(ir->intptr), false));
     IrValue exception = runtime_call_nounwind(
@@ -209,8 +209,6 @@ static IrValue handler_type(ModuleLowering *ml, const Type *type) {
 }
 
 void cxx_lower_try(Lowering *lw, const Stmt *stmt) {
-    if (!lw->options->cxx_exceptions)
-        refuse(lw->module, stmt->loc, "try without -fcxx-exceptions");
     cxx_require_abi(lw->module);
     const CatchClause *clauses = stmt->try_catch.catches.items;
     size_t count = stmt->try_catch.catches.count;

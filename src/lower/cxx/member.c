@@ -14,14 +14,29 @@
 #include "lower/symbol.h"
 #include "lower/types.h"
 
-const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor) {
-    FunctionDecl *variant = map_get_pointer(&ml->base_variants, structor);
+static FunctionDecl *variant_named(ModuleLowering *ml, const FunctionDecl *structor,
+                                   const char *symbol) {
+    FunctionDecl *variant = map_get_pointer(&ml->variants, symbol);
     if (!variant) {
         variant = arena_copy(ml->arena, structor, sizeof *structor);
-        variant->symbol = structor->member.base_symbol;
-        variant->member.is_base_variant = true;
-        map_put_pointer(ml->arena, &ml->base_variants, structor, variant);
+        variant->symbol = symbol;
+        map_put_pointer(ml->arena, &ml->variants, symbol, variant);
     }
+    return variant;
+}
+
+const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor) {
+    FunctionDecl *variant = variant_named(ml, structor, structor->member.base_symbol);
+    variant->member.is_base_variant = true;
+    return variant;
+}
+
+const FunctionDecl *cxx_deleting_variant(ModuleLowering *ml, const FunctionDecl *destructor) {
+    FunctionDecl *variant = variant_named(ml, destructor, destructor->member.deleting_symbol);
+    FunctionType type = destructor->type->function;
+    type.result = type_builtin(ml->unit->types, TYPE_VOID);
+    variant->type = type_function(ml->unit->types, type);
+    variant->member.is_deleting_variant = true;
     return variant;
 }
 
@@ -30,10 +45,27 @@ static LValue object_at(Lowering *lw, IrValue pointer) {
     return lvalue_at(lw, address_of_pointee(lw, pointer, type), type);
 }
 
+static bool holds(const RecordDecl *record, const FieldDecl *field) {
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (field_is_anonymous(record->fields.items[i]) &&
+            holds(record->fields.items[i]->type->record, field))
+            return true;
+    return field->parent == record;
+}
+
+/* Through any anonymous members. */
+static LValue nested_field(Lowering *lw, LValue object, const FieldDecl *field) {
+    const FieldVec *fields = &object.type->record->fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (field_is_anonymous(fields->items[i]) && holds(fields->items[i]->type->record, field))
+            return nested_field(lw, lvalue_field(lw, object, fields->items[i]), field);
+    return lvalue_field(lw, object, field);
+}
+
 static LValue own_part(Lowering *lw, const FieldDecl *field) {
     LValue object = object_at(lw, lw->this_object);
     if (!field || !field->is_base)
-        return field ? lvalue_field(lw, object, field) : object;
+        return field ? nested_field(lw, object, field) : object;
     Address base = field->offset
                        ? ir_advance_bytes(lw->b, object.address, (int64_t)field->offset / 8, "")
                        : object.address;
@@ -87,26 +119,30 @@ static void push_destruction_of_parts(Lowering *lw) {
     const RecordDecl *record = lw->function->member.parent;
     for (size_t i = 0; i < record->fields.count && !record->is_union; i++) {
         const FieldDecl *field = record->fields.items[i];
-        if (destroyer_of(field->type) && !field_is_anonymous(field))
+        if (destroyer_of(field->type) && !(field_is_anonymous(field) && type_is_union(field->type)))
             push_part(lw, field, field->type, destroy_paths(lw, field->type));
     }
 }
 
-/* Whether it does nothing but destroy one base, where that lets it share the base's code. */
-static bool may_become_alias(const Lowering *lw) {
-    const FieldVec *fields = &lw->function->member.parent->fields;
-    size_t bases = 0, members = 0;
-    for (size_t i = 0; i < fields->count; i++)
-        *(fields->items[i]->is_base ? &bases : &members) +=
-            destroyer_of(fields->items[i]->type) != NULL;
-    return lw->options->constructor_aliases && is_optimizing(lw->module) &&
-           !lw->function->body->compound.body.count && bases == 1 && !members;
+const FunctionDecl *cxx_equivalent_destructor(ModuleLowering *ml, const FunctionDecl *function) {
+    const MemberInfo *member = &function->member;
+    if (member->kind != MEMBER_DESTRUCTOR || !member->is_base_variant || !function->body ||
+        function->body->compound.body.count || !ml->options->constructor_aliases ||
+        !is_optimizing(ml))
+        return NULL;
+    const FieldDecl *only = NULL;
+    for (size_t i = 0; i < member->parent->fields.count; i++) {
+        const FieldDecl *field = member->parent->fields.items[i];
+        if (!destroyer_of(field->type))
+            continue;
+        if (only || !field->is_base || field->offset)
+            return NULL;
+        only = field;
+    }
+    return only ? cxx_base_variant(ml, cxx_destructor(ml, only->type)) : NULL;
 }
 
 /* --- Construction --- */
-
-static RValue forward_call(Lowering *lw, const FunctionDecl *callee, IrValue object, size_t first,
-                           Slot result);
 
 /* The tail padding of a base may hold other parts, which a plain copy would overwrite. */
 static void initialize_base(Lowering *lw, MemberInit init, LValue target) {
@@ -116,8 +152,8 @@ static void initialize_base(Lowering *lw, MemberInit init, LValue target) {
         value->kind == EXPR_CONSTRUCT ? value->construct.constructor : NULL;
     if (constructor && constructor->params.count >
                            value->construct.args.count + 1) { /* inherited, so it takes ours */
-        forward_call(lw, cxx_base_variant(lw->module, constructor), target.address.pointer, 1,
-                     NO_SLOT);
+        cxx_forward_structor(lw, cxx_base_variant(lw->module, constructor), target.address.pointer,
+                             1);
         return;
     }
     const ClassInfo *info = target.type->record->cxx;
@@ -156,57 +192,64 @@ static void run_initializer(Lowering *lw, MemberInit init) {
         push_part(lw, init.field, target.type, ON_UNWIND);
 }
 
-/* --- Functions that only call another --- */
+/* --- The pointers to vtables, which a destructor sets back to its own class's --- */
 
-/* What the callee consumes is given up here. */
-static RValue forwarded_argument(Lowering *lw, const VarDecl *parameter) {
-    Address home = local_address(lw, parameter);
-    if (parameter->type->reference)
-        return rvalue_scalar(ir_load(lw->b, home, ""));
-    if (!lw->options->arc || !attribute_has(&parameter->attributes, ATTR_NS_CONSUMED) ||
-        !type_is_retainable(parameter->type))
-        return load_temporary(lw, home, parameter->type);
-    IrValue object = ir_load(lw->b, home, "");
-    ir_store(lw->b, ir_const_null(object.type), home);
-    return rvalue_scalar(object);
+static bool has_trivial_destructor_body(const Type *type) {
+    type = type_base_element(type);
+    if (type->kind != TYPE_RECORD || !type_is_nontrivial(type))
+        return true;
+    const FunctionDecl *destructor = type->record->cxx->destructor;
+    bool is_trivial = destructor && destructor->body && !destructor->body->compound.body.count;
+    for (size_t i = 0; is_trivial && i < type->record->fields.count; i++)
+        is_trivial = has_trivial_destructor_body(type->record->fields.items[i]->type);
+    return is_trivial;
 }
 
-/* Calls it on the object, with the parameters from `first` on. */
-static RValue forward_call(Lowering *lw, const FunctionDecl *callee, IrValue object, size_t first,
-                           Slot result) {
-    CallArgs args = {0};
-    call_add_argument(lw, &args, rvalue_scalar(object), callee->params.items[0]->type);
-    for (size_t i = first; i < lw->function->params.count; i++) {
-        const VarDecl *parameter = lw->function->params.items[i];
-        call_add_argument(lw, &args, forwarded_argument(lw, parameter), parameter->type);
-        const ScopeDepth *cleanup = map_get_pointer(&lw->parameter_cleanups, parameter);
-        if (cleanup && type_is_consumed_record(parameter->type))
-            call_take_over(lw, &args, *cleanup);
+static bool can_observe_dynamic_type(const FunctionDecl *destructor) {
+    const RecordDecl *record = destructor->member.parent;
+    bool runs_code = destructor->body->compound.body.count;
+    for (size_t i = 0; i < record->fields.count; i++)
+        runs_code |= !record->fields.items[i]->is_base &&
+                     !has_trivial_destructor_body(record->fields.items[i]->type);
+    return runs_code && !record->cxx->is_final;
+}
+
+static void set_vtable_pointers(Lowering *lw) {
+    cxx_set_vtable_pointers(lw, lw->function->member.parent,
+                            object_at(lw, lw->this_object).address);
+}
+
+static void initialize_parts(Lowering *lw) {
+    const MemberInfo *member = &lw->function->member;
+    size_t next = 0, count = member->initializers.count;
+    const MemberInit *initializers = member->initializers.items;
+    for (; next < count && (!initializers[next].field || initializers[next].field->is_base); next++)
+        run_initializer(lw, initializers[next]);
+    if (!count || initializers[0].field)
+        set_vtable_pointers(lw);
+    for (; next < count; next++)
+        run_initializer(lw, initializers[next]);
+}
+
+/* Only a derived class can have an object, so the other variants of its destructor never run. */
+static void lower_whole_destruction(Lowering *lw) {
+    const FunctionDecl *function = lw->function;
+    const MemberInfo *member = &function->member;
+    if (member->parent->cxx->is_abstract) {
+        IrValue trap = ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.trap", NULL, 0), NULL, 0, "");
+        ir_add_function_attribute(lw->ir, trap.ref, "noreturn");
+        ir_add_function_attribute(lw->ir, trap.ref, "nounwind");
+        ir_unreachable(lw->b);
+        ir_suspend(lw->b);
+    } else if (!member->is_deleting_variant) {
+        cxx_forward_structor(lw, cxx_base_variant(lw->module, function), lw->this_object, 1);
+    } else {
+        cleanup_push(
+            lw, cxx_deallocation(lw, member->deallocator, lw->this_object, member->parent->type));
+        cxx_forward_structor(lw, cxx_destructor(lw->module, member->parent->type), lw->this_object,
+                             1);
+        cleanup_pop(lw);
     }
-    return call_emit(lw,
-                     &(Call){.signature = signature_of_function(lw->module, callee),
-                             .callee = symbol_of_function(lw->module, callee),
-                             .function = callee,
-                             .args = &args,
-                             .result = result},
-                     NULL);
-}
-
-void cxx_lower_invoker(Lowering *lw) {
-    const FunctionDecl *callee = lw->function->member.invoked;
-    const Type *type = lw->result_type;
-    if (type_is_aggregate(type) || callee->type->function.is_variadic)
-        refuse(lw->module, NO_LOC,
-               "a pointer to a C++ lambda that is variadic or returns a struct");
-    RValue result = forward_call(
-        lw, callee, temporary(lw, callee->member.parent->type, "unused.capture").pointer, 0,
-        NO_SLOT);
-    if (lw->options->arc && type_is_retainable(type))
-        result.scalar = arc_reclaim_result(lw, result.scalar).value;
-    if (type_is_void(type))
-        jump_through_cleanups(lw, lw->return_target);
-    else
-        lower_return_of(lw, result, type);
 }
 
 void cxx_lower_member_body(Lowering *lw) {
@@ -221,19 +264,26 @@ void cxx_lower_member_body(Lowering *lw) {
     }
     if (lw->return_slot.pointer.ref)
         ir_store(lw->b, lw->this_object, lw->return_slot);
+    if (member->kind == MEMBER_DESTRUCTOR && !member->is_base_variant) {
+        lower_whole_destruction(lw);
+        return;
+    }
     bool delegates = member->initializers.count && !member->initializers.items[0].field;
     if (!member->is_base_variant && !delegates) {
-        forward_call(lw, cxx_base_variant(lw->module, function), lw->this_object, 1, NO_SLOT);
+        cxx_forward_structor(lw, cxx_base_variant(lw->module, function), lw->this_object, 1);
         return;
     }
     CleanupScope scope = scope_enter(lw);
-    if (member->kind == MEMBER_DESTRUCTOR && may_become_alias(lw))
-        refuse(lw->module, function->loc,
-               "a destructor that clang may replace with that of its base");
-    if (member->kind == MEMBER_DESTRUCTOR)
+    const FunctionDecl *equivalent = cxx_equivalent_destructor(lw->module, function);
+    if (equivalent && equivalent->body && !equivalent->inline_kind)
+        refuse(lw->module, function->loc, "a destructor that clang makes an alias of its base's");
+    if (member->kind == MEMBER_CONSTRUCTOR) {
+        initialize_parts(lw);
+    } else {
         push_destruction_of_parts(lw);
-    for (size_t i = 0; i < member->initializers.count; i++)
-        run_initializer(lw, member->initializers.items[i]);
+        if (can_observe_dynamic_type(function))
+            set_vtable_pointers(lw);
+    }
     lower_stmt(lw, function->body);
     scope_exit(lw, &scope);
 }

@@ -71,6 +71,12 @@ void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begi
     const Type *element = type_base_element(construction->type);
     if (ir_is_null(count))
         return;
+    LLVMValueRef skip = NULL;
+    if (!ir_is_constant(count)) {
+        IrBlock start = ir_new_block(b, "new.ctorloop");
+        skip = ir_cond_br(b, ir_test_null(b, count, "isempty"), start, start);
+        ir_enter_block(b, start);
+    }
     IrValue end =
         ir_gep(b, IR_GEP_INBOUNDS, begin.element, begin.pointer, &count, 1, "arrayctor.end");
     IrBlock entry = b->block, loop = ir_new_block(b, "arrayctor.loop");
@@ -91,6 +97,8 @@ void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begi
     IrValue is_done = ir_icmp(b, LLVMIntEQ, next, end, "arrayctor.done");
     IrBlock done = ir_new_block(b, "arrayctor.cont");
     ir_cond_br(b, is_done, done, loop);
+    if (skip)
+        LLVMSetSuccessor(skip, 0, done);
     ir_enter_block(b, done);
 }
 
@@ -156,6 +164,22 @@ void cxx_copy_array(Lowering *lw, const Expr *copy, Slot slot) {
     copy_elements(lw, copy, slot.address, NO_ADDRESS);
 }
 
+/* The library's class holds the first element, and then their number or their end. */
+void cxx_lower_list_of_array(Lowering *lw, const Expr *list, Slot slot) {
+    const FieldVec *fields = &list->type->record->fields;
+    LValue array = lower_lvalue(lw, list->operand);
+    if (!slot.address.pointer.ref)
+        slot = temporary_slot(lw, list->type, "agg.tmp.ensured");
+    LValue whole = lvalue_at(lw, slot.address, list->type);
+    store_scalar(lw, array.address.pointer, lvalue_field(lw, whole, fields->items[0]));
+    LValue extent = lvalue_field(lw, whole, fields->items[1]);
+    IrValue count = ir_const_int(lw->ir->intptr, (int64_t)list->operand->type->count);
+    if (type_is_pointer(extent.type))
+        count = ir_gep(lw->b, IR_GEP_INBOUNDS, array.address.element, array.address.pointer,
+                       IR_VALUES(ir_const_null(count.type), count), "arrayend");
+    store_scalar(lw, count, extent);
+}
+
 void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from) {
     bind_opaque_lvalue(
         lw, variable->copy_source,
@@ -177,6 +201,17 @@ void cxx_destroy(Lowering *lw, Address object, const Type *type, Reason reason) 
     cxx_call_structor(lw, cxx_destructor(lw->module, type), object, NULL);
 }
 
+void cxx_call_virtual_destructor(Lowering *lw, const FunctionDecl *destructor, Address object) {
+    CallArgs args = {0};
+    call_add_argument(lw, &args, rvalue_scalar(object.pointer), destructor->params.items[0]->type);
+    call_emit(lw,
+              &(Call){.signature = signature_of_function(lw->module, destructor),
+                      .function = destructor,
+                      .args = &args,
+                      .is_virtual = true},
+              NULL);
+}
+
 static void call_pseudo_destructor(Lowering *lw, const Expr *object) {
     LValue lvalue = lower_lvalue(lw, object);
     Reason reason =
@@ -194,7 +229,7 @@ static void call_pseudo_destructor(Lowering *lw, const Expr *object) {
 static LValue materialize_owner(Lowering *lw, const Expr *expr) {
     const VarDecl *reference = expr->extended_by;
     LValue object = lvalue_at(lw, temporary(lw, expr->type, "ref.tmp"), expr->type);
-    initialize_scalar(lw, expr->operand, NULL, object);
+    initialize_object(lw, expr->operand, NULL, object);
     if (!destroyer_of(expr->type))
         return object;
     Cleanup cleanup =
@@ -219,6 +254,8 @@ LValue cxx_materialize_temporary(Lowering *lw, const Expr *expr) {
         return cxx_static_temporary(lw, expr);
     if (expr->type->qualifiers.ownership > OWNERSHIP_UNRETAINED)
         return materialize_owner(lw, expr);
+    if (expr->operand->kind == EXPR_OPAQUE && expr->type->kind == TYPE_RECORD)
+        return opaque_lvalue(lw, expr->operand);
     if (!reference)
         return materialize(lw, expr->operand);
     Address address = temporary(lw, expr->type, "ref.tmp");
@@ -240,7 +277,13 @@ IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr) {
         return lw->captured_this.ref && expr->type->pointee->record != lw->function->member.parent
                    ? lw->captured_this
                    : lw->this_object;
-    case EXPR_THROW: cxx_lower_throw(lw, expr); break;
+    case EXPR_THROW:
+        cxx_lower_throw(lw, expr);
+        ir_enter_block(lw->b, ir_new_block(lw->b, "throw.cont"));
+        break;
+    case EXPR_MEMBER_POINTER: return cxx_member_pointer_constant(lw->module, expr);
+    case EXPR_DYNAMIC_CAST: return cxx_lower_dynamic_cast(lw, expr);
+    case EXPR_TYPE_INFO: return cxx_lower_type_info(lw, expr);
     case EXPR_NEW: return cxx_lower_new(lw, expr);
     case EXPR_DELETE: cxx_lower_delete(lw, expr); break;
     case EXPR_COPY_FIELDS: cxx_copy_fields(lw, expr); break;

@@ -21,6 +21,7 @@
 #include "tree/evaluate.h"
 
 #include <ctype.h>
+#include <llvm-c/Comdat.h>
 #include <string.h>
 
 bool cxx_is_initialized_dynamically(const ModuleLowering *ml, const VarDecl *variable) {
@@ -44,14 +45,29 @@ static bool needs_code(ModuleLowering *ml, const VarDecl *variable) {
     return true;
 }
 
+static IrValue array_destructor(ModuleLowering *ml, LValue array) {
+    const VarDecl *unused = function_helper_parameter(ml, type_void_pointer(ml->unit->types), "");
+    Lowering *lw = symbol_begin_startup_function(ml, "__cxx_global_array_dtor", unused);
+    IrValue function = lw->b->function.pointer;
+    Cleanup destroy = destroy_cleanup_for(
+        lw, array.address, array.type,
+        BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the elements of a static array, at exit"));
+    destroy.emit(lw, &destroy);
+    function_end(lw, ml->loc);
+    return function;
+}
+
 static void destroy_at_exit(Lowering *lw, LValue object) {
+    ModuleLowering *ml = lw->module;
     if (!has_destructor(object.type))
         return;
+    if (type_is_array(object.type) && lw->options->without_cxa_atexit)
+        refuse(ml, NO_LOC, "destruction of an array at exit, without __cxa_atexit");
     if (type_is_array(object.type))
-        refuse(lw->module, NO_LOC, "destruction of an array at exit");
-    symbol_register_at_exit(lw,
-                            symbol_of_function(lw->module, cxx_destructor(lw->module, object.type)),
-                            object.address.pointer);
+        symbol_register_at_exit(lw, array_destructor(ml, object), ir_const_null(lw->ir->ptr));
+    else
+        symbol_register_at_exit(lw, symbol_of_function(ml, cxx_destructor(ml, object.type)),
+                                object.address.pointer);
 }
 
 static void initialize(Lowering *lw, const VarDecl *variable) {
@@ -82,8 +98,6 @@ static Address add_zeroed(ModuleLowering *ml, const char *name, const IrType *ty
     IrValue global = ir_add_global(ml->ir, name, type);
     LLVMSetInitializer(global.ref, ir_const_null(type).ref);
     LLVMSetLinkage(global.ref, linkage);
-    if (linkage != LLVMInternalLinkage && !target_is_darwin(&ml->options->target))
-        ir_set_own_comdat(ml->ir, global.ref);
     symbol_settle_locality(ml, global.ref);
     LLVMSetAlignment(global.ref, alignment);
     return (Address){global, type, alignment};
@@ -105,15 +119,105 @@ LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
     return object;
 }
 
+/* --- Guards --- */
+
+static IrValue call_guard_function(Lowering *lw, const char *name, const IrType *result,
+                                   IrValue guard) {
+    IrCallee function = runtime_function(
+        lw->module, name, ir_function_type(lw->ir, result, IR_TYPES(lw->ir->ptr), false));
+    ir_add_function_attribute(lw->ir, function.pointer.ref, "nounwind");
+    return runtime_call_nounwind(lw, function, &guard, 1, "");
+}
+
+static void abort_guard(Lowering *lw, const Cleanup *cleanup) {
+    call_guard_function(lw, "__cxa_guard_abort", lw->ir->void_type, cleanup->address.pointer);
+}
+
+static void initialize_under_lock(Lowering *lw, const VarDecl *variable, Address guard,
+                                  IrBlock end) {
+    IrValue is_first = call_guard_function(lw, "__cxa_guard_acquire", lw->ir->i32, guard.pointer);
+    IrBlock init = ir_new_block(lw->b, "init");
+    ir_cond_br(lw->b, ir_test_not_null(lw->b, is_first, "tobool"), init, end);
+    cleanup_push(lw, (Cleanup){.emit = abort_guard, .paths = ON_UNWIND, .address = guard});
+    ir_enter_block(lw->b, init);
+    initialize(lw, variable);
+    cleanup_pop(lw);
+    call_guard_function(lw, "__cxa_guard_release", lw->ir->void_type, guard.pointer);
+}
+
+/* Arm's guard is a word, of which only the lowest bit counts. An instance is initialised before
+ * there are threads, and counts as done from the start, in case its initialiser leads back to it.
+ */
+static void initialize_once(Lowering *lw, const VarDecl *variable) {
+    bool is_global = variable->storage == STORAGE_GLOBAL;
+    Ir *ir = lw->ir;
+    const Target *target = &lw->options->target;
+    bool is_locked = !lw->options->unguarded_statics && !variable->is_instance;
+    bool is_shared = variable->linkage == LINKAGE_EXTERNAL, is_byte = !is_locked && !is_shared;
+    bool is_arm = !is_byte && (target_is_arm32(target) || target->arch == ARCH_ARM64);
+    const IrType *type = is_byte ? ir->i8 : is_arm ? ir->intptr : ir->i64;
+    LLVMValueRef symbol = data_address_of(lw->module, variable).pointer.ref;
+    Address guard = add_zeroed(lw->module, companion_name(lw->module, variable, "GV", ""), type,
+                               ir_alignment_of(ir, type), LLVMGetLinkage(symbol));
+    LLVMSetVisibility(guard.pointer.ref, LLVMGetVisibility(symbol));
+    if (is_global)
+        LLVMSetComdat(guard.pointer.ref, LLVMGetComdat(symbol));
+    else if (is_shared && !target_is_darwin(target))
+        ir_set_own_comdat(ir, guard.pointer.ref);
+    guard.element = ir->i8;
+    IrValue state = ir_load(lw->b, guard, "");
+    if (is_locked)
+        LLVMSetOrdering(state.ref, LLVMAtomicOrderingAcquire);
+    if (is_arm)
+        state = ir_binary(lw->b, LLVMAnd, IR_NO_FLAGS, state, ir_const_int(ir->i8, 1), "");
+    IrBlock end = ir_new_block(lw->b, "init.end"), check = ir_new_block(lw->b, "init.check");
+    IrValue is_new = ir_test_null(lw->b, state, "guard.uninitialized");
+    if (is_global)
+        ir_cond_br(lw->b, is_new, check, end);
+    else
+        ir_cond_br_rarely(lw->b, is_new, check, end);
+    ir_enter_block(lw->b, check);
+    if (is_locked) {
+        initialize_under_lock(lw, variable, guard, end);
+    } else if (is_global) {
+        ir_store(lw->b, ir_const_int(ir->i8, 1), guard);
+        initialize(lw, variable);
+    } else {
+        initialize(lw, variable);
+        ir_store(lw->b, ir_const_int(ir->i8, 1), guard);
+    }
+    ir_enter_block(lw->b, end);
+}
+
+void cxx_start_static_local(Lowering *lw, const VarDecl *variable) {
+    if (needs_code(lw->module, variable) && is_reachable(lw))
+        initialize_once(lw, variable);
+}
+
 /* --- Globals --- */
 
+/* One that units share runs by itself, under a guard, and goes if the linker drops the variable. */
+static void start_shared_global(Lowering *lw, const VarDecl *variable) {
+    IrValue symbol = data_address_of(lw->module, variable).pointer;
+    initialize_once(lw, variable);
+    LLVMComdatRef group = LLVMGetComdat(symbol.ref);
+    symbol_run_before_main(lw->module, lw->b->function.pointer, group ? symbol : NO_VALUE);
+    LLVMSetComdat(lw->b->function.pointer.ref, group);
+    if (group)
+        symbol_mark_used(lw->module, symbol.ref);
+}
+
 void cxx_start_global(ModuleLowering *ml, const VarDecl *variable) {
-    if (!needs_code(ml, variable))
+    if (variable->home == HOME_ELSEWHERE || !needs_code(ml, variable))
         return;
     Lowering *lw = symbol_begin_initializer(ml, "__cxx_global_var_init");
-    map_put_pointer(ml->arena, &ml->initializers, variable,
-                    arena_copy(ml->arena, &lw->b->function, sizeof(IrCallee)));
-    initialize(lw, variable);
+    if (variable->home) {
+        start_shared_global(lw, variable);
+    } else {
+        map_put_pointer(ml->arena, &ml->initializers, variable,
+                        arena_copy(ml->arena, &lw->b->function, sizeof(IrCallee)));
+        initialize(lw, variable);
+    }
     function_end(lw, variable->loc);
 }
 
@@ -149,63 +253,6 @@ void cxx_finish_module(ModuleLowering *ml) {
         return;
     if (pool.ref)
         arc_call(lw, ARC_POOL_POP, &pool, 1, reason);
-    symbol_run_before_main(ml, lw->b->function.pointer);
+    symbol_run_before_main(ml, lw->b->function.pointer, NO_VALUE);
     function_end(lw, ml->loc);
-}
-
-/* --- Locals --- */
-
-static IrValue call_guard_function(Lowering *lw, const char *name, const IrType *result,
-                                   IrValue guard) {
-    IrCallee function = runtime_function(
-        lw->module, name, ir_function_type(lw->ir, result, IR_TYPES(lw->ir->ptr), false));
-    ir_add_function_attribute(lw->ir, function.pointer.ref, "nounwind");
-    return runtime_call_nounwind(lw, function, &guard, 1, "");
-}
-
-static void abort_guard(Lowering *lw, const Cleanup *cleanup) {
-    call_guard_function(lw, "__cxa_guard_abort", lw->ir->void_type, cleanup->address.pointer);
-}
-
-static void initialize_under_lock(Lowering *lw, const VarDecl *variable, Address guard,
-                                  IrBlock end) {
-    IrValue is_first = call_guard_function(lw, "__cxa_guard_acquire", lw->ir->i32, guard.pointer);
-    IrBlock init = ir_new_block(lw->b, "init");
-    ir_cond_br(lw->b, ir_test_not_null(lw->b, is_first, "tobool"), init, end);
-    cleanup_push(lw, (Cleanup){.emit = abort_guard, .paths = ON_UNWIND, .address = guard});
-    ir_enter_block(lw->b, init);
-    initialize(lw, variable);
-    cleanup_pop(lw);
-    call_guard_function(lw, "__cxa_guard_release", lw->ir->void_type, guard.pointer);
-}
-
-/* Arm's guard is a word, of which only the lowest bit counts. */
-void cxx_start_static_local(Lowering *lw, const VarDecl *variable) {
-    if (!needs_code(lw->module, variable) || !is_reachable(lw))
-        return;
-    Ir *ir = lw->ir;
-    const Target *target = &lw->options->target;
-    bool is_locked = !lw->options->unguarded_statics;
-    bool is_shared = variable->linkage == LINKAGE_EXTERNAL, is_byte = !is_locked && !is_shared;
-    bool is_arm = !is_byte && (target_is_arm32(target) || target->arch == ARCH_ARM64);
-    const IrType *type = is_byte ? ir->i8 : is_arm ? ir->intptr : ir->i64;
-    Address guard = add_zeroed(lw->module, companion_name(lw->module, variable, "GV", ""), type,
-                               ir_alignment_of(ir, type),
-                               is_shared ? LLVMLinkOnceODRLinkage : LLVMInternalLinkage);
-    guard.element = ir->i8;
-    IrValue state = ir_load(lw->b, guard, "");
-    if (is_locked)
-        LLVMSetOrdering(state.ref, LLVMAtomicOrderingAcquire);
-    if (is_arm)
-        state = ir_binary(lw->b, LLVMAnd, IR_NO_FLAGS, state, ir_const_int(ir->i8, 1), "");
-    IrBlock end = ir_new_block(lw->b, "init.end"), check = ir_new_block(lw->b, "init.check");
-    ir_cond_br_rarely(lw->b, ir_test_null(lw->b, state, "guard.uninitialized"), check, end);
-    ir_enter_block(lw->b, check);
-    if (is_locked) {
-        initialize_under_lock(lw, variable, guard, end);
-    } else {
-        initialize(lw, variable);
-        ir_store(lw->b, ir_const_int(ir->i8, 1), guard);
-    }
-    ir_enter_block(lw->b, end);
 }

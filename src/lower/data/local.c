@@ -13,7 +13,6 @@ enum { SMALL_OBJECT_SIZE = 32, MOST_STORES = 6 };
 enum { BYTES_UNDEFINED = -1, BYTES_DIFFER = -2 };
 
 bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
-
     const Type *type = variable->type, *element = type_base_element(type);
     if (!variable->init || (!type_is_array(type) && type->kind != TYPE_RECORD))
         return false;
@@ -24,8 +23,13 @@ bool constant_initializes_local(Lowering *lw, const VarDecl *variable) {
     if (has_weak && lw->edition->fixes.registers_weak_arrays)
         return false;
     bool is_plain = element->qualifiers.ownership <= OWNERSHIP_UNRETAINED;
-    return (is_plain || element->kind == TYPE_OBJECT_POINTER) &&
-           expr_folds(variable->init, folding_in(&(ConstantContext){lw->module, .mode = FOLD_ANY}));
+    if (!is_plain && element->kind != TYPE_OBJECT_POINTER)
+        return false;
+    bool folds =
+        expr_folds(variable->init, folding_in(&(ConstantContext){lw->module, .mode = FOLD_ANY}));
+    if (!folds)
+        constant_rule_out(lw->module, variable->init);
+    return folds;
 }
 
 static bool has_members(IrValue constant) {

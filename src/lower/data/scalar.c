@@ -1,5 +1,6 @@
 /* Folded numbers, vectors and addresses as IR constants. */
 #include "lower/block.h"
+#include "lower/cxx.h"
 #include "lower/data/internal.h"
 #include "lower/objc.h"
 #include "lower/ptrauth.h"
@@ -130,6 +131,8 @@ static IrValue constant_at(const ConstantContext *context, const Expr *expr, con
 
 IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, const Type *type) {
     ModuleLowering *ml = context->ml;
+    if (type->kind == TYPE_MEMBER_POINTER)
+        return cxx_member_pointer_constant(ml, expr);
     if (expr->kind == EXPR_ZERO)
         return ir_const_null(lower_memory_type(ml, type));
     if (type->kind == TYPE_ATOMIC) {
@@ -141,6 +144,11 @@ IrValue constant_in_memory(const ConstantContext *context, const Expr *expr, con
     if (type_is_aggregate(type))
         return constant_aggregate(context, expr, type);
     return constant_at(context, expr, lower_memory_type(ml, type));
+}
+
+void constant_rule_out(ModuleLowering *ml, const Expr *expr) {
+    if (is_lowering_cxx(ml) && expr_may_be_constant(expr))
+        refuse(ml, expr->loc, "a value that clang may compute with constexpr functions");
 }
 
 IrValue constant_initializer(ModuleLowering *ml, Lowering *lw, const Expr *init, const Type *type) {
@@ -171,7 +179,10 @@ bool constant_integer_value(Lowering *lw, const Expr *expr, __int128 *value) {
 bool constant_is_evaluatable(Lowering *lw, const Expr *expr) {
     Folding folding = folding_in(&(ConstantContext){lw->module, .mode = FOLD_DEFINED});
     folding.settles_constant_p = true;
-    return expr_folds(expr, folding);
+    bool folds = expr_folds(expr, folding);
+    if (!folds)
+        constant_rule_out(lw->module, expr);
+    return folds;
 }
 
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
@@ -181,7 +192,12 @@ IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
                       .variable.decl = (VarDecl *)variable};
     Expr load = {EXPR_CAST, variable->type, variable->loc,
                  .cast = {.kind = CAST_LOAD, .operand = &reference}};
-    return constant_scalar(lw, &load);
+    IrValue value = variable->type->kind == TYPE_MEMBER_POINTER
+                        ? cxx_member_pointer_constant(lw->module, variable->init)
+                        : constant_scalar(lw, &load);
+    if (!value.ref && !variable->is_used_by_own_init)
+        constant_rule_out(lw->module, variable->init);
+    return value;
 }
 
 IrValue constant_of_literal(ModuleLowering *ml, const Expr *literal) {

@@ -91,6 +91,10 @@ static LLVMLinkage linkage_of(const ModuleLowering *ml, const VarDecl *variable,
         return LLVMInternalLinkage;
     if (variable->storage == STORAGE_STATIC_LOCAL)
         return LLVMLinkOnceODRLinkage;
+    if (variable->home)
+        return variable->home == HOME_INSTANTIATED ? LLVMWeakODRLinkage
+               : variable->home == HOME_EACH_USER  ? LLVMLinkOnceODRLinkage
+                                                   : LLVMAvailableExternallyLinkage;
     if (has(variable, ATTR_WEAK))
         return ml->edition->weak_constants_are_odr && variable->type->qualifiers.is_const
                    ? LLVMWeakODRLinkage
@@ -106,7 +110,9 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
                attributes->alias ? "alias" : attributes->unsupported);
     LLVMLinkage linkage = linkage_of(ml, variable, is_definition);
     LLVMSetLinkage(symbol, linkage);
-    if (linkage == LLVMLinkOnceODRLinkage && !target_is_darwin(&ml->options->target))
+    if ((linkage == LLVMLinkOnceODRLinkage ||
+         (is_definition && variable->home == HOME_INSTANTIATED)) &&
+        !target_is_darwin(&ml->options->target))
         ir_set_own_comdat(ml->ir, symbol);
     if (variable->linkage == LINKAGE_EXTERNAL)
         LLVMSetVisibility(symbol, symbol_visibility(ml, attributes, is_definition));
@@ -146,8 +152,9 @@ static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
     if (!init || (init->kind == EXPR_CONSTRUCT && !init->construct.constructor) ||
         cxx_is_initialized_dynamically(ml, variable))
         return ir_const_null(storage_type(ml, variable));
-    if (type_is_cxx_class(variable->type) && variable->type->record->cxx->is_closure)
-        refuse(ml, variable->loc, "a C++ lambda that is a constant");
+    if (type_is_cxx_class(variable->type) && variable->type->record->cxx->is_closure &&
+        ml->options->cxx_year < 2017)
+        refuse(ml, variable->loc, "a C++ lambda that is a constant, before C++17");
     context.mode = FOLD_INITIALIZER;
     IrValue value = constant_in_memory(&context, variable->init, variable->type);
     if (!value.ref)
@@ -236,7 +243,8 @@ static bool has_active_initializer(const ModuleLowering *ml, const VarDecl *vari
 }
 
 static bool must_be_emitted(const ModuleLowering *ml, const VarDecl *variable) {
-    return variable->linkage == LINKAGE_EXTERNAL || has(variable, ATTR_USED) ||
+    bool is_owned = variable->home == HOME_HERE || variable->home == HOME_INSTANTIATED;
+    return (variable->linkage == LINKAGE_EXTERNAL && is_owned) || has(variable, ATTR_USED) ||
            has_active_initializer(ml, variable) ||
            (type_is_nontrivial(variable->type) && !ml->edition->drops_unused_object_statics);
 }

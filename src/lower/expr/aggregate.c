@@ -242,6 +242,7 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_MEMBER:
     case EXPR_SUBSCRIPT:
     case EXPR_IVAR:
+    case EXPR_MEMBER_AT:
     case EXPR_UNARY: copy_from_lvalue(lw, expr, slot); break;
     case EXPR_OPAQUE:
         if (!opaque_is_bound(lw, expr))
@@ -258,7 +259,9 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_INIT_LIST: lower_init_list(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
     case EXPR_CONSTRUCT: cxx_lower_construction(lw, expr, ensure_slot(lw, slot, expr->type)); break;
+    case EXPR_THROW: lower_ignored(lw, expr); break;
     case EXPR_ARRAY_COPY: cxx_copy_array(lw, expr, slot); break;
+    case EXPR_LIST_OF_ARRAY: cxx_lower_list_of_array(lw, expr, slot); break;
     case EXPR_STATEMENT: lower_stmt_expr(lw, expr, slot); break;
     case EXPR_PSEUDO_OBJECT: fill_from_pseudo_object(lw, expr, slot); break;
     case EXPR_VA_ARG: lower_va_arg(lw, expr, slot); break;

@@ -1,6 +1,7 @@
 /* Conditions, and the operators that evaluate only some of their operands. */
 #include "lower/access.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/expr/parts.h"
 #include "lower/stmt.h"
@@ -109,6 +110,8 @@ void lower_expected_branch(Lowering *lw, const Expr *condition, Likelihood likel
             lower_expected_branch(lw, arms.values[i], likelihood, if_true, if_false);
             conditional_end(lw, &arms.conditional);
         }
+    } else if (condition->kind == EXPR_THROW) {
+        cxx_lower_throw(lw, condition);
     } else {
         IrValue holds = expect_condition(lw, lower_condition(lw, condition), likelihood);
         mark_if_unpredictable(lw, ir_cond_br(lw->b, holds, if_true, if_false), condition);
@@ -188,6 +191,8 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     if (expr->conditional.condition->type->kind == TYPE_VECTOR)
         return lower_vector_operation(lw, expr);
     const Expr *live = begin_choice(lw, expr);
+    if (live && live->kind == EXPR_THROW && !type_is_void(expr->type))
+        refuse(lw->module, expr->loc, "a choice that always throws");
     if (live)
         return lower_scalar(lw, live);
     if (constant_is_evaluatable(lw, then) && constant_is_evaluatable(lw, otherwise))
@@ -207,6 +212,8 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
     ir_enter_block(lw->b, end);
     if (type_is_void(expr->type))
         return NO_VALUE;
+    if (!values[0].ref || !values[1].ref) /* the other arm throws */
+        return values[!values[0].ref];
     if (values[0].type != values[1].type)
         convert_arms(lw, &arms, values, lower_type(lw->module, expr->type));
     IrValue result = ir_phi(lw->b, values[0].type, "cond");
@@ -227,18 +234,25 @@ LValue lower_chosen_object(Lowering *lw, const Expr *expr) {
 
     Arms arms = branch_to_arms(lw, expr);
     IrBlock end = ir_new_block(lw->b, "cond.end");
-    LValue objects[2];
+    LValue objects[2] = {0};
     for (size_t i = 0; i < 2; i++) {
         ir_enter_block(lw->b, arms.blocks[i]);
         conditional_begin(lw, &arms.conditional);
-        objects[i] = lower_lvalue(lw, arms.values[i]);
+        if (arms.values[i]->kind == EXPR_THROW)
+            cxx_lower_throw(lw, arms.values[i]);
+        else
+            objects[i] = lower_lvalue(lw, arms.values[i]);
         conditional_end(lw, &arms.conditional);
+        if (!objects[i].type)
+            continue;
         if (objects[i].kind != LVALUE_SIMPLE)
             refuse(lw->module, expr->loc, "a choice between bit-fields or lanes as a C++ lvalue");
         arms.blocks[i] = lw->b->block;
         ir_br(lw->b, end);
     }
     ir_enter_block(lw->b, end);
+    if (!objects[0].type || !objects[1].type)
+        return objects[!objects[0].type];
     LValue chosen = {.address = address_merge(lw, objects[0].address, arms.blocks[0],
                                               objects[1].address, arms.blocks[1], "cond"),
                      .type = expr->type,

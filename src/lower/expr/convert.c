@@ -2,7 +2,9 @@
 #include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/expr/parts.h"
+#include "lower/objc.h"
 #include "lower/types.h"
 
 IrValue widened_truth(const Lowering *lw, IrValue value) {
@@ -14,6 +16,8 @@ IrValue widened_truth(const Lowering *lw, IrValue value) {
 IrValue convert_to_bool(Lowering *lw, IrValue value, const Type *from) {
     if (from->kind == TYPE_BOOL)
         return value;
+    if (from->kind == TYPE_MEMBER_POINTER)
+        return cxx_test_member_pointer(lw, value, from);
     if (value.type->kind == IR_FLOAT)
         return ir_fcmp(lw->b, LLVMRealUNE, value, ir_const_null(value.type), "tobool");
     IrValue truth = widened_truth(lw, value);
@@ -75,6 +79,15 @@ IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
     lower_cast_type(lw, cast);
     switch (cast->cast.kind) {
     case CAST_LOAD:
+        if (!cast->type->is_nullptr)
+            return lower_scalar(lw, operand);
+        lower_ignored(lw, operand);
+        return ir_const_null(lw->ir->ptr);
+    case CAST_TO_BASE:
+    case CAST_TO_DERIVED: return cxx_lower_class_cast(lw, cast);
+    case CAST_COPY_BLOCK: return objc_copy_and_autorelease(lw, lower_scalar(lw, operand));
+    case CAST_CONVERTED:
+    case CAST_LVALUE_BITCAST:
     case CAST_NO_OP:
     case CAST_TO_ATOMIC:
     case CAST_FROM_ATOMIC: return lower_scalar(lw, operand);
@@ -88,7 +101,11 @@ IrValue lower_scalar_cast(Lowering *lw, const Expr *cast, bool is_ignored) {
     case CAST_ARRAY_DECAY: return lower_array_decay(lw, operand).pointer;
     case CAST_FUNCTION_DECAY: return lower_lvalue(lw, operand).address.pointer;
     case CAST_TO_VOID: lower_ignored(lw, operand); return NO_VALUE;
-    case CAST_NULL_TO_POINTER: return ir_const_null(lower_type(ml, cast->type));
+    case CAST_NULL_TO_POINTER:
+        if (operand->type->is_nullptr)
+            lower_scalar(lw, operand);
+        return cast->type->kind == TYPE_MEMBER_POINTER ? cxx_null_member_pointer(ml, cast->type)
+                                                       : ir_const_null(lower_type(ml, cast->type));
     case CAST_INTEGER_TO_POINTER:
         return integer_to_pointer(lw, lower_scalar(lw, operand), operand->type,
                                   lower_type(ml, cast->type), "");

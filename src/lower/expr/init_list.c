@@ -267,8 +267,10 @@ static bool copy_if_constant(Lowering *lw, const Expr *list, Slot slot) {
         type_is_nontrivial(type) || type->qualifiers.ownership == OWNERSHIP_AUTORELEASING)
         return false;
     IrValue constant = constant_initializer(lw->module, lw, list, type);
-    if (!constant.ref)
+    if (!constant.ref) {
+        constant_rule_out(lw->module, list);
         return false;
+    }
     IrValue global = ir_add_global(lw->ir, "constinit", constant.type);
     LLVMSetLinkage(global.ref, LLVMPrivateLinkage);
     LLVMSetGlobalConstant(global.ref, true);

@@ -39,6 +39,12 @@ LValue lvalue_of_variable(Lowering *lw, const VarDecl *variable) {
     }
     if (lw->block && block_find_capture(lw->block, variable))
         return declared_at(lw, block_captured_address(lw, variable), variable->type);
+    if (variable->closure_field) {
+        const Type *closure = variable->closure_field->parent->type;
+        return lvalue_field(
+            lw, lvalue_at(lw, address_of_pointee(lw, lw->this_object, closure), closure),
+            variable->closure_field);
+    }
     Address address = lw->finally_captures ? finally_captured_address(lw, variable) : NO_ADDRESS;
     if (address.pointer.ref)
         return declared_at(lw, address, variable->type);
@@ -171,6 +177,10 @@ LValue lower_pointee(Lowering *lw, const Expr *expr) {
     LValue known;
     if (is_cast_of_object_pointer(expr)) {
         known = pointee_of_cast(lw, expr);
+    } else if (expr_is_cast(expr, CAST_LVALUE_BITCAST)) {
+        known = lower_pointee(lw, expr->cast.operand);
+        known.tbaa = tbaa_of_part(lw->module, known.tbaa, pointee);
+        known.address = ir_address_as(lw->b, known.address, lower_memory_type(lw->module, pointee));
     } else if (expr_is_cast(expr, CAST_ARRAY_DECAY)) {
         known = lower_lvalue(lw, expr->cast.operand);
         known.address = first_element(lw, known);
@@ -328,7 +338,11 @@ static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
     if (expr->kind == EXPR_PSEUDO_OBJECT && leaves_in_place(lw))
         return lower_pseudo_object_in_place(lw, expr);
     RValue value;
-    if (expr->kind == EXPR_CALL) {
+    if (type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)) {
+        value = rvalue_aggregate(temporary(lw, expr->type, "temp.lvalue"));
+        lower_into(lw, expr, value.address);
+        destroy_temporary_later(lw, value.address, expr->type);
+    } else if (expr->kind == EXPR_CALL) {
         value = lower_call(lw, expr, NO_SLOT, false);
     } else if (expr->kind == EXPR_MESSAGE) {
         value = lower_message(lw, expr, NO_SLOT, false);
@@ -376,6 +390,8 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_VARIABLE: return lvalue_of_variable(lw, expr->variable.decl);
     case EXPR_FUNCTION: {
+        if (expr->named_through)
+            lower_ignored(lw, expr->named_through);
         Address code = {ptrauth_constant(ml, POINTER_TO_FUNCTION, symbol_of_reference(ml, expr)),
                         lower_type(ml, expr->type), 4};
         return (LValue){.address = ir_address_as(lw->b, code, code.element), .type = expr->type};
@@ -389,6 +405,7 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
         LValue record = expr->member.is_arrow ? lower_pointee(lw, base) : lower_lvalue(lw, base);
         return lvalue_field(lw, record, expr->member.field);
     }
+    case EXPR_MEMBER_AT: return cxx_lower_member_at(lw, expr);
     case EXPR_SUBSCRIPT: return lower_subscript(lw, expr);
     case EXPR_SWIZZLE: return lower_swizzle(lw, expr);
     case EXPR_IVAR:
@@ -400,6 +417,10 @@ static LValue lvalue_by_kind(Lowering *lw, const Expr *expr) {
         return leaves_in_place(lw) ? lower_lvalue(lw, expr->operand)
                                    : materialize(lw, expr->operand);
     case EXPR_OPAQUE: return opaque_lvalue(lw, expr);
+    case EXPR_PSEUDO_OBJECT:
+        if (!expr->is_lvalue)
+            break;
+        return lower_pseudo_object_in_place(lw, expr);
     case EXPR_CLEANUPS: return lower_lvalue_with_cleanups(lw, expr);
     case EXPR_ASSIGN:
     case EXPR_COMPOUND_ASSIGN:

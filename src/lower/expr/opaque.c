@@ -61,10 +61,6 @@ static RValue bind_result(Lowering *lw, const Expr *opaque, Slot slot, Guard *gu
 }
 
 RValue lower_pseudo_object(Lowering *lw, const Expr *expr, Slot slot) {
-    for (size_t i = 0; i < expr->pseudo.semantics.count; i++)
-        if (type_needs_cxx_copy(expr->pseudo.semantics.items[i]->type) ||
-            expr->pseudo.semantics.items[i]->kind == EXPR_UNARY)
-            refuse(lw->module, expr->loc, "dot syntax for a C++ class or reference");
     RValue result = {0};
     Guard guard = {0};
     for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
@@ -85,7 +81,7 @@ LValue lower_pseudo_object_in_place(Lowering *lw, const Expr *expr) {
     LValue result = {0};
     for (size_t i = 0; i < expr->pseudo.semantics.count; i++) {
         const Expr *step = expr->pseudo.semantics.items[i];
-        if (step->kind == EXPR_OPAQUE)
+        if (step->kind == EXPR_OPAQUE && !(expr->is_lvalue && step->opaque.is_unique))
             bind_opaque_value(lw, step);
         if ((int)i == expr->pseudo.result_index)
             result = lower_lvalue(lw, step);

@@ -30,6 +30,9 @@ static IrValue load(Lowering *lw, const Expr *lvalue) {
 }
 
 static IrValue lower_member(Lowering *lw, const Expr *expr) {
+    if (expr->value && expr->member.field->parent->cxx->is_closure &&
+        constant_scalar(lw, expr->value).ref)
+        return constant_scalar(lw, expr->value);
     IrValue constant = type_is_integer(expr->type) ? constant_despite_effects(lw, expr) : NO_VALUE;
     if (!constant.ref)
         return load(lw, expr);
@@ -100,6 +103,8 @@ static IrValue lower_binary(Lowering *lw, const Expr *expr, bool is_ignored) {
                            .type = expr->type};
     operation.left = lower_scalar(lw, left);
     operation.right = lower_scalar(lw, right);
+    if (left->type->kind == TYPE_MEMBER_POINTER)
+        return cxx_compare_member_pointers(lw, operation.left, operation.right, op == BINARY_EQ);
     return lower_operation(lw, operation);
 }
 
@@ -183,6 +188,8 @@ static IrValue lower_vla_size(Lowering *lw, const Expr *expr) {
 }
 
 static IrValue zero_of(Lowering *lw, const Type *type) {
+    if (type->kind == TYPE_MEMBER_POINTER)
+        return cxx_null_member_pointer(lw->module, type);
     return type_is_void(type) ? NO_VALUE : ir_const_null(lower_type(lw->module, type));
 }
 
@@ -208,6 +215,7 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
                                                                : load(lw, expr);
     case EXPR_SWIZZLE:
     case EXPR_IVAR:
+    case EXPR_MEMBER_AT:
     case EXPR_ISA:
     case EXPR_TEMPORARY:
     case EXPR_COMPOUND_LITERAL: return load(lw, expr);
@@ -254,6 +262,9 @@ static IrValue scalar_by_kind(Lowering *lw, const Expr *expr, bool is_ignored) {
     case EXPR_PROTOCOL:
     case EXPR_AVAILABLE: return lower_objc_scalar(lw, expr);
     case EXPR_THIS:
+    case EXPR_MEMBER_POINTER:
+    case EXPR_DYNAMIC_CAST:
+    case EXPR_TYPE_INFO:
     case EXPR_NEW:
     case EXPR_DELETE:
     case EXPR_DESTROY:

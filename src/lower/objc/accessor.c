@@ -12,7 +12,9 @@
 #include "lower/objc/method.h"
 #include "lower/objc/send.h"
 #include "lower/ptrauth.h"
+#include "lower/signature.h"
 #include "lower/stmt.h"
+#include "lower/symbol.h"
 #include "lower/types.h"
 #include "tree/members.h"
 
@@ -24,6 +26,7 @@ typedef enum {
     ROUTE_LOCKED_COPY,   /* objc_copyStruct */
     ROUTE_HELPER,        /* a non-trivial struct's helper function */
     ROUTE_LOCKED_HELPER, /* the same, called under the runtime's lock */
+    ROUTE_CLASS,         /* by a member of its C++ class */
     ROUTE_NOTHING,       /* the ivar has no size */
 } Route;
 
@@ -55,8 +58,8 @@ static bool setter_takes_ownership(const PropertyDecl *property) {
 
 static Route getter_route(const ModuleLowering *ml, const PropertyImpl *impl) {
     const Type *type = impl->ivar->type;
-    if (type_needs_cxx_copy(type))
-        refuse((ModuleLowering *)ml, NO_LOC, "a synthesised property of a C++ class or reference");
+    if (impl->property->type->reference && is_atomic(impl->property))
+        refuse((ModuleLowering *)ml, NO_LOC, "an atomic property that is a C++ reference");
     if (type_is_owning_struct(type))
         return is_atomic(impl->property) ? ROUTE_LOCKED_HELPER : ROUTE_HELPER;
     if (property_setter_kind(impl->property) == SETTER_COPY &&
@@ -139,6 +142,43 @@ static void transfer_locked(const Accessor *a, ObjcEntry entry, Address to, Addr
     call_void_runtime(a->lw, entry, &args);
 }
 
+/* The properties of one class share each helper. */
+static IrCallee class_helper(ModuleLowering *ml, const ClassAccess *access, bool assigns) {
+    const Type *types[] = {access->to->type, access->from->type};
+    const Type *key = types[assigns];
+    const IrCallee *known = map_get_pointer(&ml->property_helpers, key);
+    if (known)
+        return *known;
+    const Type *result = type_builtin(ml->unit->types, TYPE_VOID);
+    const Signature *signature =
+        signature_get(ml, &(SignatureRequest){.result = result, .parameters = types, .count = 2});
+    IrCallee code = symbol_add_function(
+        ml, &(GeneratedFunction){.name = assigns ? "__assign_helper_atomic_property_"
+                                                 : "__copy_helper_atomic_property_",
+                                 .signature = signature,
+                                 .linkage = LLVMInternalLinkage});
+    const VarDecl *parameters[] = {access->to, access->from};
+    Lowering *lw = function_begin(ml, &(FunctionStart){.code = code,
+                                                       .signature = signature,
+                                                       .result_type = result,
+                                                       .parameters = parameters,
+                                                       .parameter_count = 2});
+    if (assigns)
+        lower_ignored(lw, access->code);
+    else
+        lower_into(lw, access->code,
+                   address_of_pointee(lw, load_scalar(lw, lvalue_of_variable(lw, access->to)),
+                                      access->to->type->pointee));
+    function_end(lw, NO_LOC);
+    map_put_pointer(ml->arena, &ml->property_helpers, key,
+                    arena_copy(ml->arena, &code, sizeof code));
+    return code;
+}
+
+static Route class_route(const ClassAccess *access) {
+    return access->to ? ROUTE_LOCKED_HELPER : ROUTE_CLASS;
+}
+
 /* The first two arguments of objc_getProperty and objc_setProperty. */
 static CallArgs self_and_selector(Lowering *lw) {
     IrValue selector = method_is_direct(lw->method)
@@ -217,6 +257,10 @@ static void get_plainly(const Accessor *a) {
     Lowering *lw = a->lw;
     const Type *type = a->ivar->type;
     LValue ivar = own_ivar(a);
+    if (lw->result_type->reference) {
+        return_scalar(lw, ivar.address.pointer);
+        return;
+    }
     switch (type_evaluation_kind(type)) {
     case EVALUATION_SCALAR: get_scalar(a, ivar); break;
     case EVALUATION_COMPLEX:
@@ -229,15 +273,19 @@ static void get_plainly(const Accessor *a) {
 }
 
 static void define_getter(ModuleLowering *ml, const PropertyImpl *impl) {
-    Route route = getter_route(ml, impl);
+    Route route = impl->get.code ? class_route(&impl->get) : getter_route(ml, impl);
     const Type *type = impl->ivar->type;
     IrCallee helper = {0};
     if (route == ROUTE_LOCKED_HELPER)
-        helper = struct_transfer_function(ml, STRUCT_COPY_CONSTRUCT, type);
+        helper = impl->get.code ? class_helper(ml, &impl->get, false)
+                                : struct_transfer_function(ml, STRUCT_COPY_CONSTRUCT, type);
     Lowering *lw = method_begin(ml, impl->getter);
     const Accessor *a = &(Accessor){lw, impl->property, impl->ivar};
     switch (route) {
     case ROUTE_PLAIN: get_plainly(a); break;
+    case ROUTE_CLASS:
+        lower_stmt(lw, &(Stmt){STMT_RETURN, impl->loc, .ret.value = impl->get.code});
+        break;
     case ROUTE_RUNTIME: get_through_runtime(a); break;
     case ROUTE_ATOMIC_WORD: get_atomic_word(a); break;
     case ROUTE_LOCKED_COPY:
@@ -311,6 +359,13 @@ static void set_plainly(const Accessor *a, VarDecl *argument) {
 
     const Type *type = type_without_qualifiers(lw->module->unit->types, a->ivar->type);
     Expr *value = read_of(lw, argument);
+    if (value->type->reference) {
+        Expr *object = expr_new(lw->arena, EXPR_UNARY, value->type->pointee, value->loc);
+        object->is_lvalue = true;
+        object->unary.op = UNARY_DEREF;
+        object->unary.operand = value;
+        value = expr_cast(lw->arena, CAST_LOAD, object->type->unqualified, object);
+    }
     if (!type_same(value->type, type))
         value = expr_cast(lw->arena, conversion_to_ivar(value->type, type), type, value);
 
@@ -322,17 +377,19 @@ static void set_plainly(const Accessor *a, VarDecl *argument) {
 }
 
 static void define_setter(ModuleLowering *ml, const PropertyImpl *impl) {
-    Route route = setter_route(ml, impl);
+    Route route = impl->set.code ? class_route(&impl->set) : setter_route(ml, impl);
     const Type *type = impl->ivar->type;
     IrCallee helper = {0};
     if (route == ROUTE_LOCKED_HELPER)
-        helper = struct_transfer_function(ml, STRUCT_MOVE_ASSIGN, type);
+        helper = impl->set.code ? class_helper(ml, &impl->set, true)
+                                : struct_transfer_function(ml, STRUCT_MOVE_ASSIGN, type);
     Lowering *lw = method_begin(ml, impl->setter);
     const Accessor *a = &(Accessor){lw, impl->property, impl->ivar};
     VarDecl *parameter = impl->setter->params.items[0];
     Address argument = local_address(lw, parameter);
     switch (route) {
     case ROUTE_PLAIN: set_plainly(a, parameter); break;
+    case ROUTE_CLASS: lower_ignored(lw, impl->set.code); break;
     case ROUTE_RUNTIME: set_through_runtime(a, argument); break;
     case ROUTE_ATOMIC_WORD: set_atomic_word(a, argument); break;
     case ROUTE_LOCKED_COPY:
@@ -347,7 +404,7 @@ static void define_setter(ModuleLowering *ml, const PropertyImpl *impl) {
     case ROUTE_NOTHING: break;
     }
     /* A struct that was moved from is not destroyed. Its cleanup is the innermost one. */
-    if (route == ROUTE_HELPER || route == ROUTE_LOCKED_HELPER)
+    if (!impl->set.code && (route == ROUTE_HELPER || route == ROUTE_LOCKED_HELPER))
         cleanup_deactivate(lw, cleanup_depth(lw), lw->b->alloca_point);
     function_end(lw, impl->loc);
 }

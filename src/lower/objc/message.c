@@ -135,7 +135,7 @@ static IrValue lower_borrowed_receiver(Lowering *lw, const Message *message) {
     switch (message->receiver_kind) {
     case RECEIVER_INSTANCE: return lower_scalar(lw, message->receiver);
     case RECEIVER_CLASS: return objc_abi(lw->module)->class_object(lw, message->receiver_class);
-    default: return send_load_self(lw);
+    default: return message->receiver ? lower_scalar(lw, message->receiver) : send_load_self(lw);
     }
 }
 
@@ -239,4 +239,10 @@ RValue lower_message(Lowering *lw, const Expr *message, Slot result, bool is_res
     if (type_is_retainable(message->type))
         value.scalar = ir_bitcast(lw->b, value.scalar, lower_type(lw->module, message->type), "");
     return value;
+}
+
+IrValue objc_copy_and_autorelease(Lowering *lw, IrValue block) {
+    const Type *type = type_id(lw->module->unit->types);
+    IrValue copy = objc_send(lw, block, "copy", &(CallArgs){.list = {0}}, type, NULL).scalar;
+    return objc_send(lw, copy, "autorelease", &(CallArgs){.list = {0}}, type, NULL).scalar;
 }

@@ -27,6 +27,10 @@ Address send_self_address(Lowering *lw) {
     return lvalue_of_variable(lw, lw->method->self).address;
 }
 
+const MethodDecl *send_enclosing_method(const Lowering *lw) {
+    return lw->function ? lw->function->member.enclosing_method : lw->method;
+}
+
 IrValue send_load_self(Lowering *lw) {
     return load_scalar(lw, lvalue_of_variable(lw, lw->method->self));
 }

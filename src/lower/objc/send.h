@@ -9,6 +9,8 @@
 RValue send_dispatch(Lowering *lw, const Send *send);
 /* Sends a message without arguments, about which nothing is declared. */
 IrValue send_unary(Lowering *lw, IrValue receiver, const char *selector, const Type *result_type);
+/* Through any blocks and lambdas; NULL if there is none. */
+const MethodDecl *send_enclosing_method(const Lowering *lw);
 IrValue send_load_self(Lowering *lw);
 Address send_self_address(Lowering *lw);
 

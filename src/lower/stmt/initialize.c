@@ -210,6 +210,8 @@ void local_initialize(Lowering *lw, const Local *local) {
         initialize_lvalue(lw, constant, lvalue_at(lw, address, variable->type));
         return;
     }
+    if (is_evaluated_when_parsed(lw, variable))
+        constant_rule_out(lw->module, init);
     PartialMark guards = partial_begin(lw);
     guard_variable(lw, local);
     initialize_object(lw, init, variable, lvalue_at(lw, address, variable->type));

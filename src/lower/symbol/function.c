@@ -23,8 +23,11 @@ static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function)
     Map *states = &symbols_of(ml)->functions;
     FunctionState *state = map_get_pointer(states, function);
     if (!state) {
-        state = ARENA_BOX(ml->arena, FunctionState,
-                          .is_waiting = function->is_defined_in_class && !function->is_instance);
+        state = ARENA_BOX(
+            ml->arena, FunctionState,
+            .is_waiting = function->is_defined_in_class &&
+                          (!function->is_instance ||
+                           (function->member.parent && function->member.parent->cxx->is_closure)));
         map_put_pointer(ml->arena, states, function, state);
     }
     return state;
@@ -52,7 +55,7 @@ static IrValue declare(ModuleLowering *ml, const FunctionDecl *function, const S
     symbol = ir_add_function(ml->ir, name, signature_ir_type(signature)).pointer;
     symbol_describe(ml, symbol.ref, signature, &declared);
     attributes_apply_cxx(ml, symbol.ref, signature, function);
-    if (function->member.base_symbol)
+    if (function->member.base_symbol || function->member.is_virtual)
         LLVMSetUnnamedAddress(symbol.ref, LLVMGlobalUnnamedAddr);
     place_declaration(ml, symbol.ref, function, &declared);
     return symbol;
@@ -104,6 +107,17 @@ static IrValue symbol_to_define(ModuleLowering *ml, const FunctionDecl *function
     return state->symbol;
 }
 
+void symbol_describe_function(ModuleLowering *ml, LLVMValueRef symbol,
+                              const FunctionDecl *function) {
+    Attributes declared = attributes_of_function(ml, function);
+    symbol_describe_definition(ml, symbol, &declared,
+                               function->inline_kind != INLINE_NONE &&
+                                   !function->lacks_inline_hint);
+    if (function->member.is_in_class && target_is_x86(&ml->options->target) &&
+        LLVMGetAlignment(symbol) < 2)
+        LLVMSetAlignment(symbol, 2); /* the lowest bit of a member pointer says "virtual" */
+}
+
 static void emit_definition(ModuleLowering *ml, const void *subject) {
     const FunctionDecl *function = subject;
     ml->loc = function->loc;
@@ -116,12 +130,7 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
     Attributes declared = attributes_of_function(ml, function);
     linkage_set_for_definition(ml, symbol.ref, function);
     function_define(ml, function, code);
-    symbol_describe_definition(ml, symbol.ref, &declared,
-                               function->inline_kind != INLINE_NONE &&
-                                   !function->lacks_inline_hint);
-    if (function->member.is_in_class && target_is_x86(&ml->options->target) &&
-        LLVMGetAlignment(symbol.ref) < 2)
-        LLVMSetAlignment(symbol.ref, 2); /* the lowest bit of a member pointer says "virtual" */
+    symbol_describe_function(ml, symbol.ref, function);
     if (is_lowering_cxx(ml) && function_is_main(function))
         ir_add_function_attribute(ml->ir, symbol.ref, "norecurse");
     symbol_settle_locality(ml, symbol.ref);
@@ -129,9 +138,13 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
 
     struct Symbols *symbols = symbols_of(ml);
     if (function_has(function, ATTR_CONSTRUCTOR))
-        vec_push(ml->arena, &symbols->constructors, (Structor){symbol, declared.priority});
+        vec_push(ml->arena, &symbols->constructors,
+                 (Structor){symbol, .priority = declared.priority});
     if (function_has(function, ATTR_DESTRUCTOR))
-        vec_push(ml->arena, &symbols->destructors, (Structor){symbol, declared.priority});
+        vec_push(ml->arena, &symbols->destructors,
+                 (Structor){symbol, .priority = declared.priority});
+    if (function->member.is_virtual)
+        cxx_define_thunks(ml, function);
 }
 
 static bool must_be_emitted(const FunctionDecl *function) {
@@ -149,9 +162,10 @@ static void schedule(ModuleLowering *ml, const FunctionDecl *function) {
 }
 
 /* Under -mconstructor-aliases, the variant for a complete object is the one for a base. */
-static bool is_structor_alias(const ModuleLowering *ml, const FunctionDecl *function) {
+static bool is_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
     return ml->options->constructor_aliases && function->member.base_symbol &&
-           !function->member.is_base_variant && function->body;
+           !function->member.is_base_variant && !function->member.is_deleting_variant &&
+           function->body && inline_is_worth_emitting(ml, function);
 }
 
 static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
@@ -169,6 +183,8 @@ static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *functi
     LLVMSetUnnamedAddress(alias, LLVMGlobalUnnamedAddr);
     linkage_set_for_definition(ml, alias, function);
     symbol_settle_locality(ml, alias);
+    if (function->member.is_virtual)
+        cxx_define_thunks(ml, function);
 }
 
 static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
@@ -218,6 +234,9 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
         return state->symbol = define_alias(ml, function);
     if (is_structor_alias(ml, function) && !must_be_emitted(function))
         return symbol_of_function(ml, cxx_base_variant(ml, function));
+    if (cxx_equivalent_destructor(ml, function) && inline_is_worth_emitting(ml, function) &&
+        !must_be_emitted(function))
+        return symbol_of_function(ml, cxx_equivalent_destructor(ml, function));
     if (!can_be_called(known))
         return state->symbol = declare_uncallable(ml, function);
     bool will_be_defined = function->body && inline_is_worth_emitting(ml, function);
@@ -229,7 +248,8 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
                 late_attributes);
     if (inline_is_replacement(ml, function))
         add_inline_replacement(ml, function);
-    if (state->is_waiting)
+    bool is_implicit = function->is_defaulted && function->is_defined_in_class;
+    if ((state->is_waiting || is_implicit) && will_be_defined)
         schedule(ml, function);
     return state->symbol;
 }
@@ -255,10 +275,8 @@ bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
     return state_of(ml, function)->is_provisional;
 }
 
-void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
+static void define_variant(ModuleLowering *ml, const FunctionDecl *function) {
     FunctionState *state = state_of(ml, function);
-    if (function->member.base_symbol && !function->member.is_base_variant)
-        symbol_define_function(ml, cxx_base_variant(ml, function));
     if (is_structor_alias(ml, function)) {
         if (must_be_emitted(function) && begin_definition(ml, function->symbol, function->symbol))
             define_structor_alias(ml, function);
@@ -277,4 +295,16 @@ void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
         if (function->is_emitted_for_later_declaration)
             symbol_of_function(ml, function);
     }
+}
+
+void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
+    const MemberInfo *member = &function->member;
+    if (function->is_instance)
+        cxx_symbol(ml, function); /* clang mangles it now, whether or not it is needed */
+    if (member->base_symbol)
+        define_variant(ml, cxx_base_variant(ml, function));
+    if (member->kind != MEMBER_CONSTRUCTOR || !member->parent->cxx->is_abstract)
+        define_variant(ml, function);
+    if (member->deleting_symbol)
+        define_variant(ml, cxx_deleting_variant(ml, function));
 }

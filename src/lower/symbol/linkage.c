@@ -61,6 +61,8 @@ LLVMLinkage linkage_of_definition(const ModuleLowering *ml, const FunctionDecl *
         return LLVMWeakAnyLinkage;
     if (function->inline_kind == INLINE_NONE)
         return LLVMExternalLinkage;
+    if (function->is_extern_instance)
+        return LLVMAvailableExternallyLinkage;
     bool is_emitted = function->inline_kind == INLINE_EMITTED;
     if (shares_inline_functions(ml, function))
         return is_emitted || function_has(function, ATTR_DLLEXPORT) ? LLVMWeakODRLinkage

@@ -19,6 +19,10 @@ void symbol_defer(ModuleLowering *ml, void (*emit)(ModuleLowering *, const void 
 
 /* Depth first: what a definition needs follows it, before the next one. */
 void symbol_emit_deferred(ModuleLowering *ml) {
+    DeferredVec *vtables = &symbols_of(ml)->deferred_vtables;
+    for (size_t i = 0; i < vtables->count; i++)
+        vtables->items[i].emit(ml, vtables->items[i].subject);
+    vtables->count = 0;
     DeferredVec batch = symbols_of(ml)->deferred;
     symbols_of(ml)->deferred = (DeferredVec){0};
     for (size_t i = 0; i < batch.count; i++) {

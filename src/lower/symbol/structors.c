@@ -12,11 +12,11 @@ static void emit_list(ModuleLowering *ml, const char *name, const StructorVec *l
     Ir *ir = ml->ir;
     IrValue *entries = ARENA_ARRAY(ml->arena, IrValue, list->count);
     for (size_t i = 0; i < list->count; i++)
-        entries[i] =
-            ir_const_literal_struct(ir,
-                                    IR_VALUES(ir_const_int(ir->i32, list->items[i].priority),
-                                              list->items[i].function, ir_const_null(ir->ptr)),
-                                    false);
+        entries[i] = ir_const_literal_struct(
+            ir,
+            IR_VALUES(ir_const_int(ir->i32, list->items[i].priority), list->items[i].function,
+                      list->items[i].key.ref ? list->items[i].key : ir_const_null(ir->ptr)),
+            false);
     IrValue array = ir_const_array(ir, entries[0].type, entries, list->count);
     LLVMValueRef global = ir_add_global(ir, name, array.type).ref;
     LLVMSetInitializer(global, array.ref);
@@ -61,9 +61,13 @@ void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object) {
     runtime_call_nounwind(lw, at_exit, IR_VALUES(destructor, object, image), "");
 }
 
-Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name) {
+Lowering *symbol_begin_startup_function(ModuleLowering *ml, const char *name,
+                                        const VarDecl *parameter) {
     const Type *result = type_builtin(ml->unit->types, TYPE_VOID);
-    const Signature *signature = signature_get(ml, &(SignatureRequest){.result = result});
+    const Signature *signature = signature_get(
+        ml, &(SignatureRequest){.result = result,
+                                .parameters = parameter ? (const Type **)&parameter->type : NULL,
+                                .count = parameter != NULL});
     IrCallee code = symbol_add_function(
         ml,
         &(GeneratedFunction){.name = name, .signature = signature, .linkage = LLVMInternalLinkage});
@@ -71,12 +75,19 @@ Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name) {
         LLVMSetSection(code.pointer.ref, "__TEXT,__StaticInit,regular,pure_instructions");
     else if (ml->options->target.os == OS_LINUX)
         LLVMSetSection(code.pointer.ref, ".text.startup");
-    return function_begin(
-        ml, &(FunctionStart){.code = code, .signature = signature, .result_type = result});
+    return function_begin(ml, &(FunctionStart){.code = code,
+                                               .signature = signature,
+                                               .result_type = result,
+                                               .parameters = &parameter,
+                                               .parameter_count = parameter != NULL});
 }
 
-void symbol_run_before_main(ModuleLowering *ml, IrValue function) {
-    vec_push(ml->arena, &symbols_of(ml)->constructors, (Structor){function, UINT16_MAX});
+Lowering *symbol_begin_initializer(ModuleLowering *ml, const char *name) {
+    return symbol_begin_startup_function(ml, name, NULL);
+}
+
+void symbol_run_before_main(ModuleLowering *ml, IrValue function, IrValue key) {
+    vec_push(ml->arena, &symbols_of(ml)->constructors, (Structor){function, UINT16_MAX, key});
 }
 
 /* Makes the constructor that registers the destructors of one priority. */
@@ -88,7 +99,8 @@ static void emit_registration(ModuleLowering *ml, unsigned priority) {
         if (symbols->destructors.items[i].priority == priority)
             symbol_register_at_exit(lw, symbols->destructors.items[i].function,
                                     ir_const_null(ml->ir->ptr));
-    vec_push(ml->arena, &symbols->constructors, (Structor){lw->b->function.pointer, priority});
+    vec_push(ml->arena, &symbols->constructors,
+             (Structor){lw->b->function.pointer, .priority = priority});
     function_end(lw, ml->loc);
 }
 

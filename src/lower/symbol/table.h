@@ -15,6 +15,7 @@ typedef VEC(Deferred) DeferredVec;
 typedef struct {
     IrValue function;
     unsigned priority;
+    IrValue key;
 } Structor;
 
 typedef VEC(Structor) StructorVec;
@@ -27,7 +28,9 @@ typedef struct {
 struct Symbols {
     VEC(Replacement) replacements;
     Map functions; /* FunctionDecl -> its FunctionState */
-    DeferredVec deferred;
+    DeferredVec deferred, deferred_vtables;
+    VEC(const RecordDecl *)
+    foreign_vtables; /* those of other units that are only declared so far */
     IrValueVec used, compiler_used;
     IrValueVec x86_definitions; /* whose vector widths are stated once their bodies exist */
     StructorVec constructors, destructors;
@@ -63,6 +66,9 @@ void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature 
                      const Attributes *declared);
 void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
                                 const Attributes *declared, bool is_inline);
+/* The same for the definition of a function of the source, or for a thunk of it. */
+void symbol_describe_function(ModuleLowering *ml, LLVMValueRef symbol,
+                              const FunctionDecl *function);
 void symbol_forbid_tail_calls(ModuleLowering *ml, LLVMValueRef function);
 
 void symbol_state_vector_widths(ModuleLowering *ml);

@@ -39,6 +39,8 @@ static LoweredRecord *lower_record(ModuleLowering *ml, const RecordDecl *record)
         return lowered;
     if (record->attributes.unsupported)
         refuse(ml, record->loc, "a record with the attribute '%s'", record->attributes.unsupported);
+    if (record->unsupported)
+        refuse(ml, record->loc, "%s", record->unsupported);
     if (type_is_cxx_class(record->type))
         cxx_require_abi(ml);
     lowered = ARENA_NEW(ml->arena, LoweredRecord);
@@ -146,6 +148,10 @@ const IrType *lower_type(ModuleLowering *ml, const Type *type) {
     case TYPE_ATOMIC: return lower_atomic_type(ml, type);
     case TYPE_RECORD: return lower_record(ml, type->record)->type;
     case TYPE_FUNCTION: return lower_function_type(ml, &type->function);
+    case TYPE_MEMBER_POINTER:
+        cxx_require_abi(ml);
+        return type_is_method_pointer(type) ? ir_struct(ir, IR_TYPES(ir->intptr, ir->intptr), false)
+                                            : ir->intptr;
     case TYPE_UNSUPPORTED: refuse(ml, ml->loc, "the type '%s'", type->unsupported);
     default: return ir_integer(ir, (unsigned)(8 * type->size));
     }

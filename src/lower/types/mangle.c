@@ -71,10 +71,11 @@ static const char *type_name(ModuleLowering *ml, const char *tag, const char *ty
 }
 
 const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration) {
-    if (enumeration->is_nested)
-        refuse(ml, ml->loc, "alias information for a C++ enum that is not at file scope");
-    return arena_printf(ml->arena, "_ZTS%s",
-                        type_name(ml, enumeration->name, enumeration->typedef_name));
+    if (enumeration->is_character)
+        return enumeration->name;
+    if (!enumeration->mangled_name)
+        refuse(ml, ml->loc, "alias information for a C++ enum that is local or has no name");
+    return arena_printf(ml->arena, "_ZTS%s", enumeration->mangled_name);
 }
 
 const char *mangle_static_local(ModuleLowering *ml, const VarDecl *variable) {
@@ -92,11 +93,9 @@ const char *mangle_record(ModuleLowering *ml, const RecordDecl *record) {
     if (name)
         return name;
     if (record->cxx && record->cxx->mangled_name)
-        return arena_printf(
-            ml->arena, "_ZTS%s",
-            cxx_numbered_name(ml, record->cxx->mangled_name, record->cxx->closure_name));
+        return arena_printf(ml->arena, "_ZTS%s", cxx_class_name(ml, record));
     if (record->has_compound_name)
-        refuse(ml, ml->loc, "alias information for a C++ struct in a namespace, class or template");
+        refuse(ml, ml->loc, "the mangled name of '%s'", record->cxx->full_name);
     const char *tag = type_name(ml, record->name, record->typedef_name);
     name = local_name(ml, mangler, record->owner, tag);
     name = arena_printf(ml->arena, "_ZTS%s", name == tag ? tag : discriminate(ml, mangler, name));

@@ -10,13 +10,27 @@
 bool field_takes_no_room(const FieldDecl *field) {
     if (field->is_bit_field)
         return field->bit_width == 0;
-    if (field->type->kind != TYPE_RECORD)
+    if (field->type->kind != TYPE_RECORD ||
+        (field->type->record->cxx && field->type->record->cxx->is_dynamic))
         return false;
     const FieldVec *fields = &field->type->record->fields;
     for (size_t i = 0; i < fields->count; i++)
         if (!field_takes_no_room(fields->items[i]))
             return false;
     return true;
+}
+
+FieldVec fields_by_offset(ModuleLowering *ml, const RecordDecl *record) {
+    FieldVec fields = {0};
+    for (size_t i = 0; i < record->fields.count; i++) {
+        FieldDecl *field = record->fields.items[i];
+        vec_push(ml->arena, &fields, field);
+        size_t place = i;
+        for (; field->is_base && place && fields.items[place - 1]->offset > field->offset; place--)
+            fields.items[place] = fields.items[place - 1];
+        fields.items[place] = field;
+    }
+    return fields;
 }
 
 static void place_bit_field(Layout *layout, const FieldDecl *field, uint64_t offset,
@@ -34,23 +48,27 @@ static void place_bit_field(Layout *layout, const FieldDecl *field, uint64_t off
 /* --- Structs --- */
 
 static void collect_pieces(Layout *layout) {
-    const FieldVec *fields = &layout->record->fields;
-    for (size_t i = 0; i < fields->count;) {
-        const FieldDecl *field = fields->items[i];
+    FieldVec fields = fields_by_offset(layout->ml, layout->record);
+    if (layout->record->cxx && layout->record->cxx->has_own_vptr)
+        vec_push(layout->ml->arena, &layout->pieces, (Piece){.type = layout->ml->ir->ptr});
+    for (size_t next = 0; next < fields.count;) {
+        const FieldDecl *field = fields.items[next];
+        size_t i = field->index;
         layout->fields[i].offset = field->offset / 8;
         if (is_left_out(layout, field)) {
-            i++;
+            next++;
             continue;
         }
-        Piece piece = field->is_bit_field
-                          ? bit_field_unit(layout, i)
-                          : (Piece){field->offset / 8,
-                                    field->is_base && field->type->kind == TYPE_RECORD
-                                        ? lower_base_type(layout->ml, field->type->record)
-                                        : lower_memory_type(layout->ml, field->type),
-                                    i, i + 1};
+        Piece piece =
+            field->is_bit_field
+                ? bit_field_unit(layout, i)
+                : (Piece){field->offset / 8,
+                          (field->is_base || field->may_overlap) && field->type->kind == TYPE_RECORD
+                              ? lower_base_type(layout->ml, field->type->record)
+                              : lower_memory_type(layout->ml, field->type),
+                          i, i + 1};
         vec_push(layout->ml->arena, &layout->pieces, piece);
-        i = piece.end;
+        next += piece.end - piece.first;
     }
 }
 

@@ -9,6 +9,7 @@
 #include "lower/types/mangle.h"
 
 struct TbaaCache {
+    LLVMMetadataRef root;
     LLVMMetadataRef character; /* aliases everything */
     Map nodes;                 /* unqualified Type -> its scalar node */
     Map paths;                 /* RecordDecl -> its struct node */
@@ -41,6 +42,10 @@ static const char *const scalar_names[] = {
 static const char *scalar_name(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_UNSUPPORTED)
         refuse(ml, ml->loc, "alias information for the type '%s'", type->unsupported);
+    if (type->is_nullptr)
+        return "std::nullptr_t";
+    if (type->kind == TYPE_ENUM && type->enumeration->is_character)
+        return type->enumeration->name;
     if (type->kind == TYPE_BOOL && (is_lowering_cxx(ml) || ml->options->standard >= C_23))
         return "bool";
     return type->kind < COUNT(scalar_names) ? scalar_names[type->kind] : NULL;
@@ -66,6 +71,7 @@ static struct TbaaCache *cache_of(ModuleLowering *ml) {
             ml->ir, is_lowering_cxx(ml) ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
         LLVMMetadataRef root = ir_metadata_node(ml->ir, &name, 1);
         ml->tbaa = ARENA_NEW(ml->arena, struct TbaaCache);
+        ml->tbaa->root = root;
         ml->tbaa->character = child_node(ml, scalar_names[TYPE_CHAR], root);
     }
     return ml->tbaa;
@@ -88,7 +94,7 @@ static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
     if (!ml->options->pointer_tbaa || ml->edition->merges_pointer_types)
         return any_pointer_node(ml, 1);
     unsigned depth = 0;
-    for (; type->kind == TYPE_POINTER; depth++)
+    for (; type->kind == TYPE_POINTER && !type->is_nullptr; depth++)
         type = type_base_element(type->pointee);
     const char *name = scalar_name(ml, type);
     if (type->kind == TYPE_RECORD && type->record->name)
@@ -99,7 +105,9 @@ static LLVMMetadataRef pointer_node(ModuleLowering *ml, const Type *type) {
 
 static LLVMMetadataRef type_node(ModuleLowering *ml, const Type *type) {
     struct TbaaCache *cache = cache_of(ml);
-    if (may_alias(type) || (type->kind >= TYPE_CHAR && type->kind <= TYPE_UCHAR))
+    bool is_byte = type->kind == TYPE_ENUM && type->enumeration->mangled_name &&
+                   string_equal(type->enumeration->mangled_name, "St4byte");
+    if (may_alias(type) || is_byte || (type->kind >= TYPE_CHAR && type->kind <= TYPE_UCHAR))
         return cache->character;
     LLVMMetadataRef node = map_get_pointer(&cache->nodes, type->unqualified);
     if (node)
@@ -134,10 +142,11 @@ static LLVMMetadataRef path_node(ModuleLowering *ml, const Type *type) {
              ir_metadata_string(ml->ir, is_lowering_cxx(ml) ? mangle_record(ml, record)
                                         : record->name      ? record->name
                                                             : ""));
-    for (size_t i = 0; i < record->fields.count; i++) {
-        const FieldDecl *field = record->fields.items[i];
+    FieldVec fields = fields_by_offset(ml, record);
+    for (size_t i = 0; i < fields.count; i++) {
+        const FieldDecl *field = fields.items[i];
         if ((field->is_bit_field && !field->name[0]) ||
-            (field->is_base && field->type->record->cxx->is_empty))
+            ((field->is_base || field->may_overlap) && field->type->record->cxx->is_empty))
             continue;
         LLVMMetadataRef path = path_node(ml, field->type);
         vec_push(ml->arena, &operands, path ? path : type_node(ml, field->type));
@@ -175,6 +184,12 @@ TbaaAccess tbaa_of_field(ModuleLowering *ml, LValue record, const FieldDecl *fie
         access.offset += field->offset / 8;
     access.access = access_node(ml, field->type);
     return access;
+}
+
+TbaaAccess tbaa_of_vtable_pointer(ModuleLowering *ml) {
+    if (!ml->options->strict_aliasing)
+        return untagged;
+    return (TbaaAccess){.access = child_node(ml, "vtable pointer", cache_of(ml)->root)};
 }
 
 TbaaAccess tbaa_of_part(ModuleLowering *ml, TbaaAccess whole, const Type *part) {

@@ -300,7 +300,10 @@ static bool fold_part(Evaluator *ev, const Expr *expr, Constant *out) {
 }
 
 bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
-    if (expr->is_lvalue || type_is_aggregate(value_type(expr->type)))
+    if (expr->value)
+        return fold(ev, expr->value, out);
+    if (expr->is_lvalue || type_is_aggregate(value_type(expr->type)) ||
+        expr->type->kind == TYPE_MEMBER_POINTER)
         return false;
     bool truth = false;
     switch (expr->kind) {
@@ -326,8 +329,7 @@ bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
     case EXPR_CLEANUPS: return fold(ev, expr->cleanups.operand, out);
     case EXPR_INIT_LIST: return fold_list(ev, expr, out);
     case EXPR_STATEMENT: return fold_statement(ev, expr, out);
-    case EXPR_CALL:
-        return expr->call.value ? fold(ev, expr->call.value, out) : fold_call(ev, expr, out);
+    case EXPR_CALL: return fold_call(ev, expr, out);
     case EXPR_MEMBER:
     case EXPR_SUBSCRIPT: return fold_part(ev, expr, out);
     case EXPR_BLOCK:

@@ -214,6 +214,8 @@ static bool read_member(Evaluator *ev, const Expr *member, Constant *out) {
 }
 
 bool fold_read(Evaluator *ev, const Expr *source, Constant *out) {
+    if (source->value)
+        return fold(ev, source->value, out);
     if (source->kind == EXPR_MEMBER)
         return read_member(ev, source, out);
     ConstantAddress place;

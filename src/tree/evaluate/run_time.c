@@ -7,14 +7,18 @@
 static bool is_variable_object(const Expr *place) {
     while (place->kind == EXPR_MEMBER && !place->member.is_arrow)
         place = place->member.base;
-    return place->kind == EXPR_VARIABLE && !place->variable.decl->type->qualifiers.is_const;
+    const VarDecl *variable = place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
+    return variable && (!variable->type->qualifiers.is_const || !variable->init);
 }
 
 static bool needs_run_time(const Expr *expr, void *unused) {
     const FunctionDecl *callee = NULL;
+    if (expr->value || expr->is_variable)
+        return expr->is_variable;
     switch (expr->kind) {
     case EXPR_THIS:
     case EXPR_NEW:
+    case EXPR_THROW:
     case EXPR_MESSAGE:
     case EXPR_IVAR:
     case EXPR_SELECTOR:
@@ -53,4 +57,25 @@ static bool needs_run_time(const Expr *expr, void *unused) {
 
 bool expr_needs_run_time(const Expr *expr) {
     return needs_run_time(expr, NULL);
+}
+
+static bool is_unevaluated(const Expr *expr, void *unused) {
+    if (expr->value || expr->is_variable)
+        return false;
+    const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
+                                 : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
+                                                                : NULL;
+    const VarDecl *variable = expr->kind == EXPR_VARIABLE ? expr->variable.decl : NULL;
+    if (variable && variable->type->qualifiers.is_const && variable->init &&
+        !variable->is_used_by_own_init)
+        return expr_may_be_constant(variable->init);
+    return (callee && callee->is_constexpr && !callee->builtin) ||
+           expr->type->kind == TYPE_MEMBER_POINTER || expr->kind == EXPR_LIST_OF_ARRAY ||
+           expr->kind == EXPR_TYPE_INFO || expr_is_cast(expr, CAST_TO_BASE) ||
+           expr_is_cast(expr, CAST_TO_DERIVED) ||
+           walk_expr_children(expr, &(Walker){.expr = is_unevaluated, .context = unused});
+}
+
+bool expr_may_be_constant(const Expr *expr) {
+    return is_unevaluated(expr, NULL) && !needs_run_time(expr, NULL);
 }

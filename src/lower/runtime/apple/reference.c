@@ -1,5 +1,6 @@
 /* How code reaches selectors, classes, protocols and ivars. */
 #include "lower/data.h"
+#include "lower/objc/send.h"
 #include "lower/runtime/apple/apple.h"
 #include "lower/runtime_call.h"
 #include "lower/symbol.h"
@@ -116,7 +117,7 @@ IrValue apple_protocol_object(Lowering *lw, const ProtocolDecl *protocol, const 
 
 /* The runtime settles a class's offsets before it sends an instance any message. */
 static bool offset_is_settled(const Lowering *lw, const IvarDecl *ivar) {
-    const MethodDecl *method = lw->method;
+    const MethodDecl *method = send_enclosing_method(lw);
     if (lw->edition->accessors_stay_in_protocols && method && !method->body && method->canonical &&
         method->canonical->protocol)
         return false;

@@ -141,7 +141,7 @@ static CallArg lower_target(Lowering *lw, const Send *send) {
     Address super = temporary(lw, super_type, "objc_super");
     IrValue receiver = ir_bitcast(lw->b, send->receiver, lw->ir->ptr, "");
     ir_store(lw->b, receiver, ir_field(lw->b, super, 0, ""));
-    IrValue start = apple_super_start(lw, lw->method->interface,
+    IrValue start = apple_super_start(lw, send_enclosing_method(lw)->interface,
                                       send->is_to_class ? SIDE_CLASS : SIDE_INSTANCE);
     start = ir_bitcast(lw->b, start, lw->ir->ptr, "");
     ir_store(lw->b, start, ir_field(lw->b, super, 1, ""));

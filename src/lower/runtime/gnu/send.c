@@ -20,7 +20,7 @@ static bool is_direct(const Send *send) {
 
 void gnu_describe_send(Lowering *lw, LLVMValueRef call, const Send *send) {
     const ClassDecl *known =
-        send->is_to_super ? lw->method->interface->superclass : send->named_class;
+        send->is_to_super ? send_enclosing_method(lw)->interface->superclass : send->named_class;
     const char *class_name = known ? known->name : "";
     bool is_class = send->is_to_super ? send->is_to_class : known != NULL;
     Ir *ir = lw->ir;

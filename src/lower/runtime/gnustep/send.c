@@ -38,7 +38,7 @@ static IrValue look_up_method(Lowering *lw, const Send *send, const Signature *s
 }
 
 static IrValue super_start(Lowering *lw, const Send *send) {
-    const ClassDecl *superclass = lw->method->interface->superclass;
+    const ClassDecl *superclass = send_enclosing_method(lw)->interface->superclass;
     IrValue start = variable_load(lw, gnustep_class_reference(lw->module, superclass), "");
     return send->is_to_class ? ir_load(lw->b, pointer_at(lw, start, lw->ir->ptr), "") : start;
 }

@@ -1,6 +1,7 @@
 /* ObjFW's side of the runtime interface, and how code reaches its metadata. */
 #include "lower/data.h"
 #include "lower/objc/direct.h"
+#include "lower/objc/send.h"
 #include "lower/objc/string.h"
 #include "lower/runtime/objfw/objfw.h"
 #include "lower/runtime_call.h"
@@ -78,9 +79,9 @@ static IrValue class_object(Lowering *lw, const ClassDecl *interface) {
 /* A category's class may be in another image, so it is found by name. */
 static IrValue own_class(Lowering *lw, Side side) {
     ModuleLowering *ml = lw->module;
-    const char *name = lw->method->interface->name;
+    const char *name = send_enclosing_method(lw)->interface->name;
     bool is_meta = side == SIDE_CLASS;
-    if (lw->method->category_name) {
+    if (send_enclosing_method(lw)->category_name) {
         IrCallee look_up =
             class_lookup_function(lw, is_meta ? "objc_get_meta_class" : "objc_get_class");
         return ir_call(lw->b, look_up, IR_VALUES(gnu_c_string(ml, name)), "");

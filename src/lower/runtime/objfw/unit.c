@@ -207,5 +207,5 @@ void objfw_finish_module(ModuleLowering *ml) {
     register_aliases(ml, b);
     ir_ret(b, NO_VALUE);
     ir_builder_close(b);
-    symbol_run_before_main(ml, load.pointer);
+    symbol_run_before_main(ml, load.pointer, NO_VALUE);
 }
