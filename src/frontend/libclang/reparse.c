@@ -41,6 +41,7 @@ static const Rewrite rewrites[] = {
      "@catch (__VA_ARGS__)"},
     {CXCursor_ObjCEncodeExpr, "encode", "_Q6", "@encode(__typeof__((__typeof__(__VA_ARGS__) *)0))"},
     {CXCursor_UnaryExpr, "sizeof", "_Q7", "sizeof(*(__typeof__(__VA_ARGS__) *)0)"},
+    {CXCursor_UnaryExpr, "_Countof", "_Q9", "_Countof(*(__typeof__(__VA_ARGS__) *)0)"},
     {CXCursor_GenericSelectionExpr, "_Generic", NULL, NULL}, /* each has a macro of its own */
 };
 
