@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 
 #include "cli/command.h"
+#include "compile/foundation.h"
 #include "compile/sharing.h"
 #include "judge/report.h"
 #include "support/path.h"
@@ -43,6 +44,8 @@ static void run_job(void *context, size_t index, Text *answer) {
     json_t *problems = json_array();
     report_problems(&diags, job_locate(arena, job, job->path), problems);
     json_append(&problems_text, problems);
+    if (!batch->has_fixed_flags)
+        foundation_suggest(&diags);
     diag_render(&diags, run->colour, &messages);
     answer_put(answer, &status, sizeof status);
     answer_put(answer, messages.data, messages.length);

@@ -11,6 +11,7 @@ typedef struct {
     Plan *plan;
     unsigned worker_count; /* 0 is one for each processor */
     bool is_external;      /* only another compiler reads the sources */
+    bool has_fixed_flags;  /* the command has no option that adds to them */
     json_t *problems;      /* an array for report_problems, or NULL */
     void *context;
     /* In a worker. Appends the result's bytes, and returns a status for the diagnostics' to join.

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/suggest.h"
 #include "support/file.h"
 #include "support/terminal.h"
 #include "support/words.h"
@@ -106,10 +107,19 @@ static Status option_store(Arena *arena, const Command *command, const Option *o
     return STATUS_OK;
 }
 
-static Status report_unknown(const Command *command, const char *word) {
-    bool may_be_compiler_flag = word[1] != '-' && strstr(command->usage, "-- DRIVER-FLAGS");
-    return command_usage_error(command, "unknown option '%s'%s", word,
-                               may_be_compiler_flag ? "; compiler flags go after '--'" : "");
+static Status report_unknown(Arena *arena, const Command *command, const Option *options,
+                             size_t option_count, const char *word) {
+    StringVec names = {0};
+    vec_push(arena, &names, "--help");
+    for (size_t i = 0; i < option_count; i++)
+        strings_append(arena, &names, &options[i].name, options[i].name != NULL);
+    const char *name = arena_strndup(arena, word, strcspn(word, "="));
+    const char *hint = suggest_name(arena, name, &names);
+    bool may_be_compiler_flag = strstr(command->usage, "-- DRIVER-FLAGS") &&
+                                !strings_contain(&names, arena_printf(arena, "-%s", name));
+    if (may_be_compiler_flag && word[1] != '-')
+        hint = "; compiler flags go after '--'";
+    return command_usage_error(command, "unknown option '%s'%s", word, hint);
 }
 
 bool command_parse(Arena *arena, const Command *command, const Option *options, size_t option_count,
@@ -132,7 +142,7 @@ bool command_parse(Arena *arena, const Command *command, const Option *options, 
             while (found < option_count && !option_matches(&options[found], word, &value))
                 found++;
             if (found == option_count) {
-                arguments->status = report_unknown(command, word);
+                arguments->status = report_unknown(arena, command, options, option_count, word);
                 break;
             }
             if (!value && !options[found].flag && i + 1 < argc)

@@ -73,6 +73,11 @@ static OutputKind choose_kind(const LowerRun *run) {
     return OUTPUT_IR;
 }
 
+/* A whole database goes into a folder however few its files are, unless OUT is plainly a file. */
+static bool is_file_name(const char *output, const char *extension) {
+    return string_equal(path_extension(output), extension) || access(output, F_OK) == 0;
+}
+
 /* Returns what is wrong with this mix of options, or NULL. */
 static const char *find_conflict(const LowerRun *run, bool several) {
     bool is_binary = run->kind == OUTPUT_BITCODE || run->kind == OUTPUT_OBJECT;
@@ -123,6 +128,7 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (conflict)
         return command_usage_error(&lower_command, "%s", conflict);
     const char *extension = run.dump_tree ? ".tree" : output_extension(run.kind);
+    several |= !arguments.operands.count && !is_file_name(run.output, extension);
     if (!destinations_choose(&lower_command, &run.plan, run.output, several, extension,
                              &run.destinations))
         return STATUS_ERROR;

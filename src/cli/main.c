@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/crash.h"
 #include "cli/filecheck.h"
+#include "cli/suggest.h"
 #include "options/installation.h"
 #include "support/stack.h"
 
@@ -57,6 +58,16 @@ static const Command *find_command(const char *name) {
     return NULL;
 }
 
+static Status report_unknown(Arena *arena, const char *word) {
+    StringVec names = {0};
+    for (size_t i = 0; i < COUNT(commands); i++)
+        vec_push(arena, &names, commands[i]->name);
+    strings_append(arena, &names, (const char *[]){"--help", "--version"}, 2);
+    fprintf(stderr, "arcrepro: error: unknown command '%s'%s\nTry 'arcrepro --help'.\n", word,
+            suggest_name(arena, word, &names));
+    return STATUS_ERROR;
+}
+
 static int dispatch(Arena *arena, int argc, char **argv) {
     if (argc < 2) {
         fputs(overview(arena).data, stderr);
@@ -69,6 +80,8 @@ static int dispatch(Arena *arena, int argc, char **argv) {
         return command->run(arena, 2, (char *[]){argv[2], "--help", NULL});
     if (command)
         return command->run(arena, argc - 1, argv + 1);
+    if (is_help && argc > 2 && argv[2][0] != '-' && !string_equal(argv[2], word))
+        return report_unknown(arena, argv[2]);
 
     Text answer = text_new(arena);
     if (is_help || string_equal(word, "--help") || string_equal(word, "-h")) {
@@ -77,8 +90,7 @@ static int dispatch(Arena *arena, int argc, char **argv) {
         text_printf(&answer, "arcrepro %s (LLVM %s)\n", installation_version,
                     installation_llvm_version);
     } else {
-        fprintf(stderr, "arcrepro: error: unknown command '%s'\nTry 'arcrepro --help'.\n", word);
-        return STATUS_ERROR;
+        return report_unknown(arena, word);
     }
     return command_write("-", &answer);
 }

@@ -1,6 +1,7 @@
 #include "fuzz/reduce.h"
 #include "cli/reduce.h"
 #include "cli/sources.h"
+#include "compile/foundation.h"
 #include "compile/overwrite.h"
 #include "fuzz/reproducer.h"
 #include "support/file.h"
@@ -190,6 +191,7 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
     status = reduce_file(&run);
+    foundation_suggest(&run.diags);
     return status_worst(status, command_report(&run.diags));
 }
 

@@ -1,5 +1,6 @@
 #include "report/report.h"
 #include "cli/sources.h"
+#include "compile/foundation.h"
 #include "fuzz/reduce.h"
 #include "judge/verify.h"
 #include "support/file.h"
@@ -47,6 +48,7 @@ static int run_report(Arena *arena, int argc, char **argv) {
     Text summary = text_new(arena);
     if (report_write(arena, &request, &diags, &summary))
         status = status_worst(status, command_write("-", &summary));
+    foundation_suggest(&diags);
     return status_worst(status, command_report(&diags));
 }
 

@@ -190,6 +190,7 @@ static int run_update(Arena *arena, int argc, char **argv) {
     Status status = plan_tests(&run, given.compiler, &arguments.operands);
     if (!run.plan.jobs.count)
         return status;
+    batch.has_fixed_flags = true;
     status = status_worst(status, batch_run(&batch));
     return status_worst(status, summarize(&run));
 }

@@ -1,6 +1,7 @@
 #include "compile/driver.h"
 
 #include "compile/adopt_edition.h"
+#include "compile/build_command.h"
 #include "compile/external.h"
 #include "compile/flags.h"
 #include "options/installation.h"
@@ -130,6 +131,21 @@ static void keep_shared_words(Arena *arena, const StringVec *command, StringVec 
     }
 }
 
+/* Under -### a driver's errors come between its version and the commands, which are indented.
+ * Returns whether there are any. */
+static bool report_driver_errors(Arena *arena, const char *driver, const CompileJob *job,
+                                 const Text *said, Diagnostics *diags) {
+    static const char mark[] = "error: ";
+    SourceLoc loc = {.file = string_equal(job->path, "-") ? NULL : job->path};
+    size_t reported = diags->list.count;
+    char *lines = arena_strdup(arena, said->data);
+    for (const char *line; (line = strsep(&lines, "\n"));)
+        if (line[0] != ' ' && strstr(line, mark))
+            diag_report(diags, DIAG_ERROR, loc, "%s rejects the flags: %s", path_name(driver),
+                        strstr(line, mark) + strlen(mark));
+    return diags->list.count > reported;
+}
+
 static bool ask_driver(Arena *arena, const StringVec *driver, const CompileJob *job,
                        Diagnostics *diags, StringVec *words) {
     StringVec command = {0};
@@ -142,18 +158,20 @@ static bool ask_driver(Arena *arena, const StringVec *driver, const CompileJob *
             (i && string_equal(job->flags.items[i - 1], "-Xclang")))
             vec_push(arena, &known.flags, job->flags.items[i]);
     ProcessResult answer;
-    if (!external_run(arena, &command, &known, OUTPUT_IR, diags, &answer))
+    Diagnostics failure = diag_new(arena);
+    bool has_answered = external_run(arena, &command, &known, OUTPUT_IR, &failure, &answer);
+    const char *program = driver->items[build_command_find_compiler(driver)];
+    if (report_driver_errors(arena, program, job, &answer.err, diags))
         return false;
+    if (!has_answered) {
+        diag_report(diags, DIAG_ERROR, failure.list.items->loc, "%s", failure.list.items->message);
+        return false;
+    }
 
     size_t found = 0;
     char *lines = answer.err.data;
     for (const char *line; (line = strsep(&lines, "\n"));) {
         StringVec step = {0};
-        if (strstr(line, "error: ") && line[0] != ' ') {
-            diag_report(diags, DIAG_ERROR, NO_LOC, "%s",
-                        strstr(line, "error: ") + strlen("error: "));
-            return false;
-        }
         if (line[0] == ' ' && words_split(arena, line, &step) && step.count > 2 &&
             string_equal(step.items[1], "-cc1") && found++ == 0)
             keep_shared_words(arena, &step, words);

@@ -1,6 +1,7 @@
 #include "compile/foundation.h"
 
 #include "options/installation.h"
+#include "support/file.h"
 #include "support/path.h"
 
 #include <glob.h>
@@ -60,4 +61,29 @@ bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags) {
     }
     add_libstdcxx(arena, ours, flags);
     return true;
+}
+
+/* The header in clang's "'NAME' file not found", or NULL. */
+static const char *missing_header(Arena *arena, const char *message) {
+    const char *end = strstr(message, "' file not found");
+    const char *quote = end ? memrchr(message, '\'', (size_t)(end - message)) : NULL;
+    return quote ? arena_strndup(arena, quote + 1, (size_t)(end - quote - 1)) : NULL;
+}
+
+/* The umbrella header counts even where GNUstep is not installed: the option then says so. */
+static bool supplies(Arena *arena, const char *header) {
+    const char *ours = installation_data(arena, "foundation");
+    return string_equal(header, folders[0].header) ||
+           file_is_regular(path_join(arena, folders[0].folder, header)) ||
+           (ours && file_is_regular(path_join(arena, ours, header)));
+}
+
+void foundation_suggest(Diagnostics *diags) {
+    for (size_t i = 0; i < diags->list.count; i++) {
+        const char *header = missing_header(diags->arena, diags->list.items[i].message);
+        if (header && supplies(diags->arena, header)) {
+            diag_report(diags, DIAG_NOTE, NO_LOC, "to find %s, add '--foundation gnustep'", header);
+            return;
+        }
+    }
 }

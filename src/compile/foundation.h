@@ -9,4 +9,7 @@
  * reporting headers that are not installed. */
 bool foundation_flags(Arena *arena, Diagnostics *diags, StringVec *flags);
 
+/* Adds a note about --foundation if an error is the lack of a header that it would supply. */
+void foundation_suggest(Diagnostics *diags);
+
 #endif

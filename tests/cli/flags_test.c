@@ -19,6 +19,8 @@ static const Scenario scenarios[] = {
     {"a RUN line comes before the default", "arcrepro flags src/test.m", 0, "-DOWN src/test.m\n", NULL},
     {"a database comes before a RUN line", "entry 'cc -DBUILD -c src/test.m'\n"
      "arcrepro flags -p build src/test.m", 0, "-D BUILD", NULL},
+    {"a database of one file is still lowered into a folder", "entry 'cc -target arm64-apple-ios15 -c src/test.m'\n"
+     "arcrepro lower -p build -o ir; arcrepro lower -p build -o one.ll; cmp ir/test.ll one.ll", 0, NULL, NULL},
     {"flags add to a database's, with paths from the current folder",
      "entry 'cc -DBUILD -c src/test.m'; cd build; mkdir here\n"
      "arcrepro flags -p . -- -DGIVEN -Ihere | grep -F \"$(pwd -P)/here\"", 0, "-D BUILD -D GIVEN", NULL},
