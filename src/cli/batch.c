@@ -56,10 +56,12 @@ static void run_job(void *context, size_t index, Text *answer) {
 static Status deliver(const Batch *batch, const JobResult *job) {
     if (!job->answered) {
         Diagnostics diags = diag_new(batch->plan->arena);
-        diag_report(
-            &diags, DIAG_ERROR,
-            (SourceLoc){.file = job_title(diags.arena, &batch->plan->jobs.items[job->index])},
-            "the compilation %s", process_describe(diags.arena, job->end));
+        SourceLoc loc = {.file = job_title(diags.arena, &batch->plan->jobs.items[job->index])};
+        const char *how = process_describe(diags.arena, job->end);
+        if (job->end.kind == PROCESS_TIMED_OUT)
+            diag_report(&diags, DIAG_REFUSAL, loc, "%s; --timeout sets the limit", how);
+        else
+            diag_report(&diags, DIAG_ERROR, loc, "the compilation %s", how);
         report_problems(&diags, NULL, batch->problems);
         return command_report(&diags);
     }

@@ -1,9 +1,9 @@
 #include "cli/check_options.h"
 
+#include "support/time_limit.h"
 #include "support/words.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +30,7 @@ static bool read_shard(Arena *arena, const char *text, CheckOptions *options) {
 }
 
 static bool read_timeout(const char *text, CheckOptions *options) {
-    char *end;
-    options->timeout = strtod(text, &end);
-    return (end != text && !*end && isfinite(options->timeout) && options->timeout >= 0) ||
+    return time_limit_parse(text, &options->timeout) ||
            reject("--timeout takes a number of seconds", text);
 }
 
@@ -124,6 +122,8 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
     strings_append(arena, &options->lit.features, options->suite.features.items,
                    options->suite.features.count);
     /* A limit that suits quick tests may be too short for a configuration. */
+    if (options->timeout == 0)
+        setenv(TIME_LIMIT_VARIABLE, "0", true);
     bool is_short = options->timeout > 0 && options->timeout < SHORTEST_CONFIG_TIMEOUT;
     options->lit.timeout = is_short ? SHORTEST_CONFIG_TIMEOUT : options->timeout;
     options->paths = arguments.operands;

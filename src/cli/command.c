@@ -3,11 +3,13 @@
 #include "cli/suggest.h"
 #include "support/file.h"
 #include "support/terminal.h"
+#include "support/time_limit.h"
 #include "support/words.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -122,8 +124,8 @@ static Status report_unknown(Arena *arena, const Command *command, const Option 
     return command_usage_error(command, "unknown option '%s'%s", word, hint);
 }
 
-bool command_parse(Arena *arena, const Command *command, const Option *options, size_t option_count,
-                   int argc, char **argv, Arguments *arguments) {
+static bool read_words(Arena *arena, const Command *command, const Option *options,
+                       size_t option_count, int argc, char **argv, Arguments *arguments) {
     *arguments = (Arguments){0};
     for (int i = 1; i < argc && arguments->status == STATUS_OK; i++) {
         const char *word = argv[i];
@@ -150,5 +152,39 @@ bool command_parse(Arena *arena, const Command *command, const Option *options, 
             arguments->status = option_store(arena, command, &options[found], value);
         }
     }
+    return arguments->status == STATUS_OK;
+}
+
+static Status impose_time_limit(Arena *arena, const Command *command, const char *given) {
+    double seconds;
+    if (given && !time_limit_parse(given, &seconds))
+        return command_usage_error(command, "--timeout takes a number of seconds, not '%s'", given);
+    if (given || command->time_limit)
+        setenv(TIME_LIMIT_VARIABLE, given ? given : arena_printf(arena, "%u", command->time_limit),
+               given != NULL);
+    step_end();
+    step_begin((StepLimit){CLOCK_OF_COMMAND, time_limit()});
+    return STATUS_OK;
+}
+
+bool command_parse(Arena *arena, const Command *command, const Option *options, size_t option_count,
+                   int argc, char **argv, Arguments *arguments) {
+    const char *timeout = NULL;
+    Option limit = {"--timeout", NULL, "SECONDS",
+                    arena_printf(arena,
+                                 "give up on a step that takes longer (default: %u; 0: never)",
+                                 command->time_limit ? command->time_limit : DEFAULT_TIME_LIMIT),
+                    .text = &timeout};
+    VEC(Option) all = {0};
+    bool has_own = false;
+    for (size_t i = 0; i < option_count; i++) {
+        vec_push(arena, &all, options[i]);
+        has_own |= options[i].name && string_equal(options[i].name, limit.name);
+    }
+    if (!has_own)
+        vec_push(arena, &all, limit);
+    if (!read_words(arena, command, all.items, all.count, argc, argv, arguments))
+        return false;
+    arguments->status = impose_time_limit(arena, command, timeout);
     return arguments->status == STATUS_OK;
 }

@@ -12,7 +12,11 @@ typedef struct {
     const char *examples; /* whole lines */
     /* Gets the words from the command's name on, and returns the exit status. */
     int (*run)(Arena *arena, int argc, char **argv);
+    unsigned time_limit; /* in seconds, if its steps are small; 0 is DEFAULT_TIME_LIMIT */
 } Command;
+
+/* For a step of a command that tries many small programs. */
+enum { TRIAL_TIME_LIMIT = 120 };
 
 extern const Command cc1_command, check_command, diff_command, explain_command, flags_command,
     fuzz_command, lower_command, reduce_command, report_command, run_command, update_command,
@@ -37,7 +41,8 @@ typedef struct {
     Status status;      /* to exit with, when command_parse returns false */
 } Arguments;
 
-/* Returns false if the command is over: --help was answered, or bad usage reported. */
+/* Returns false if the command is over: --help was answered, or bad usage reported. It adds
+ * --timeout to the options unless they have their own, and puts it into effect. */
 bool command_parse(Arena *arena, const Command *command, const Option *options, size_t option_count,
                    int argc, char **argv, Arguments *arguments);
 

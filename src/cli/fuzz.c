@@ -177,4 +177,5 @@ const Command fuzz_command = {
                 "  arcrepro fuzz --with build/bin/clang --against clang-22 --out findings\n"
                 "  arcrepro fuzz --out findings -- -target arm64-apple-ios17 -O2\n",
     .run = run,
+    .time_limit = TRIAL_TIME_LIMIT,
 };

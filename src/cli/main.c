@@ -5,6 +5,7 @@
 #include "cli/suggest.h"
 #include "options/installation.h"
 #include "support/stack.h"
+#include "support/time_limit.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -99,6 +100,7 @@ static int run(void *context) {
     const CommandLine *line = context;
     Arena *arena = arena_create();
     crash_guard_install(arena);
+    step_begin((StepLimit){CLOCK_OF_COMMAND, time_limit()});
     int status = dispatch(arena, line->argc, line->argv);
     crash_guard_remove();
     arena_destroy(arena);

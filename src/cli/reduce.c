@@ -9,6 +9,7 @@
 #include "support/path.h"
 #include "support/pool.h"
 #include "support/scratch.h"
+#include "support/time_limit.h"
 #include "support/words.h"
 
 #include <stdio.h>
@@ -66,6 +67,8 @@ static Status present(ReduceRun *run, const Reduction *reduction) {
 static Status shrink(ReduceRun *run, const char *source) {
     const CompileJob *job = run->plan.jobs.items;
     Verdict verdict = judge_in_worker(run->arena, &run->judge, source, ALL_FINDINGS);
+    if (verdict.test_hangs)
+        return reduce_report_hanging_test(job->path, &run->diags);
     CompileOptions options;
     if (verdict.is_rejected &&
         side_options(run->arena, &run->side, &(SideRequest){&run->plan, .job = job}, OUTPUT_IR,
@@ -81,7 +84,14 @@ static Status shrink(ReduceRun *run, const char *source) {
     }
     Reduction reduction = {&run->judge, verdict.findings.items[0], source,
                            run->options->worker_count, .shows_progress = true};
-    return reduce(run->arena, &reduction, &run->diags) ? present(run, &reduction) : STATUS_ERROR;
+    if (!reduce(run->arena, &reduction, &run->diags))
+        return STATUS_ERROR;
+    if (reduction.hangs)
+        diag_report(&run->diags, DIAG_NOTE, NO_LOC,
+                    "the test %s on %zu of %zu candidates, which were not kept",
+                    process_describe(run->arena, process_timed_out(time_limit())), reduction.hangs,
+                    reduction.trials);
+    return present(run, &reduction);
 }
 
 /* The user's test is given files in a folder that is gone afterwards, even after an interrupt. */
@@ -137,15 +147,17 @@ static Status reduce_file(ReduceRun *run) {
 /* Returns what is wrong with these options for such a file, or NULL. */
 static const char *find_conflict(const ReduceOptions *given, const Arguments *arguments,
                                  bool is_ir) {
-    bool asks_verifier = given->passes.pipeline || given->symptoms.count || given->only_checks;
+    bool asks_verifier = given->passes.pipeline || given->symptoms.count;
     if (given->passes.opt && !given->passes.pipeline)
         return "--opt needs --passes";
     if (!is_ir)
-        return asks_verifier ? "--passes, --symptom and --check need a file of IR" : NULL;
+        return asks_verifier || given->only_checks
+                   ? "--passes, --symptom and --check need a file of IR"
+                   : NULL;
     if (sources_has_side(&given->side) || given->versions || arguments->has_trailing)
         return "a file of IR is reduced as it is, without a compiler or flags";
     if (given->test && asks_verifier)
-        return "--test cannot be combined with --passes, --symptom or --check";
+        return "--test cannot be combined with --passes or --symptom";
     return NULL;
 }
 
@@ -204,4 +216,5 @@ const Command reduce_command = {
                 "  arcrepro reduce list.ll --passes objc-arc --opt bin/opt -o small.ll\n"
                 "  arcrepro reduce list.m --test ./still-crashes.sh -- -Iinclude -fobjc-arc\n",
     .run = run_reduce,
+    .time_limit = TRIAL_TIME_LIMIT,
 };

@@ -1,11 +1,11 @@
 #include "fuzz/reduce_ir.h"
 #include "cli/reduce.h"
+#include "fuzz/reduce.h"
 #include "fuzz/reproducer.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/time_limit.h"
 #include "support/words.h"
-
-#include <string.h>
 
 /* NULL if the file lacks the finding that is asked for. */
 static const FuzzFinding *finding_to_keep(const Verdict *verdict, const StringVec *symptoms) {
@@ -25,12 +25,17 @@ static bool may_keep(const Verdict *verdict, const StringVec *symptoms) {
 }
 
 /* llvm-reduce asks a program about each candidate, and that program is this one. */
+static StringVec checking_command(Arena *arena, const char *question) {
+    StringVec command = {0};
+    const char *words[] = {file_real_path(arena, "/proc/self/exe"), reduce_command.name, "--check",
+                           question};
+    strings_append(arena, &command, words, COUNT(words));
+    return command;
+}
+
 static StringVec own_test(Arena *arena, const Passes *passes, FuzzFinding kept,
                           const Verdict *verdict) {
-    StringVec test = {0};
-    const char *start[] = {file_real_path(arena, "/proc/self/exe"), reduce_command.name, "--check",
-                           arena_printf(arena, "--symptom=%s", kept.symptom)};
-    strings_append(arena, &test, start, COUNT(start));
+    StringVec test = checking_command(arena, arena_printf(arena, "--symptom=%s", kept.symptom));
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const char *word = arena_printf(arena, "--symptom=%s", verdict->findings.items[i].symptom);
         if (!strings_contain(&test, word))
@@ -67,14 +72,21 @@ static Status choose_finding(Arena *arena, const ReduceOptions *options, IrReduc
     return STATUS_OK;
 }
 
-/* llvm-reduce does not look on the PATH. */
-static Status read_users_test(Arena *arena, const char *command, StringVec *test) {
-    if (!words_split(arena, command, test) || !test->count)
-        return command_usage_error(&reduce_command, "'%s' is not a command", command);
-    const char *found =
-        strchr(test->items[0], '/') ? NULL : process_find(arena, test->items[0], NULL);
-    test->items[0] = found ? found : test->items[0];
-    return STATUS_OK;
+/* llvm-reduce would wait for ever, so it runs the user's test through us. */
+static Status take_users_test(Arena *arena, const ReduceOptions *options, const char *path,
+                              IrReduction *reduction, Diagnostics *diags) {
+    StringVec test = {0};
+    if (!words_split(arena, options->test, &test) || !test.count)
+        return command_usage_error(&reduce_command, "'%s' is not a command", options->test);
+    reduction->test = checking_command(arena, arena_printf(arena, "--test=%s", options->test));
+    if (!options->only_checks)
+        return STATUS_OK;
+    vec_push(arena, &test, path);
+    ProcessEnd end =
+        process_run(arena, &(ProcessRequest){test.items, test.count, .timeout = time_limit()}).end;
+    return end.kind == PROCESS_TIMED_OUT ? reduce_report_hanging_test(path, diags)
+           : process_succeeded(end)      ? STATUS_OK
+                                         : STATUS_FINDING;
 }
 
 Status reduce_ir_file(Arena *arena, const ReduceOptions *options, const CompileJob *job,
@@ -85,13 +97,13 @@ Status reduce_ir_file(Arena *arena, const ReduceOptions *options, const CompileJ
     IrReduction reduction = {&input, options->passes.opt, .worker_count = options->worker_count,
                              string_equal(path_extension(options->output), ".bc")};
     FuzzFinding finding = {FINDING_TEST, .symptom = "succeeds"};
-    Status status = options->test ? read_users_test(arena, options->test, &reduction.test)
+    Status status = options->test ? take_users_test(arena, options, job->path, &reduction, diags)
                                   : choose_finding(arena, options, &reduction, diags, &finding);
     if (status != STATUS_OK || options->only_checks)
         return status;
     Text reduced = text_new(arena);
     if (!reduce_ir(&reduction, diags, &reduced))
-        return STATUS_ERROR;
+        return diags->status;
     return reduce_write(options, &reduced,
                         json_pack("{s:s, s:o, s:o}", "kind", finding_kind_name(finding.kind),
                                   "symptom", json_text(arena, finding.symptom), "source",

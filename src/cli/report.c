@@ -59,4 +59,5 @@ const Command report_command = {
     .examples = "  arcrepro report list.m --out report\n"
                 "  arcrepro report list.m --with build/bin/clang --out report -- -O2\n",
     .run = run_report,
+    .time_limit = TRIAL_TIME_LIMIT,
 };

@@ -6,14 +6,13 @@
 #include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/time_limit.h"
 #include "support/words.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { TIMEOUT_SECONDS = 300 };
 
 static const char *const driver_actions[] = {
     [OUTPUT_SYNTAX_ONLY] = "-fsyntax-only",
@@ -24,10 +23,10 @@ static const char *const driver_actions[] = {
     [OUTPUT_OBJECT] = "-c",
 };
 
-unsigned external_timeout(void) {
+double external_timeout(void) {
     const char *setting = getenv("ARCREPRO_COMPILER_TIMEOUT");
-    unsigned seconds;
-    return setting && string_to_unsigned(setting, &seconds) ? seconds : TIMEOUT_SECONDS;
+    double seconds;
+    return setting && time_limit_parse(setting, &seconds) ? seconds : time_limit();
 }
 
 /* Where an answer about this very program is kept from one run to the next, or NULL. */
@@ -120,8 +119,8 @@ const StringVec *external_command(Compiler *compiler, const CompileJob *job, Dia
     if (end.kind != PROCESS_TIMED_OUT)
         return command;
     command->count = 0;
-    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s timed out",
-                driver->items[0]);
+    diag_report(diags, DIAG_ERROR, (SourceLoc){.file = job->path}, "%s %s", driver->items[0],
+                process_describe(diags->arena, end));
     return NULL;
 }
 

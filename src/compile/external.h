@@ -15,7 +15,7 @@ typedef struct {
 } Compiler;
 
 /* The seconds that another program is given. */
-unsigned external_timeout(void);
+double external_timeout(void);
 
 /* A compiler's name is the path of a file, which may hold spaces, or else a command to split. */
 bool external_split_command(Arena *arena, const char *name, StringVec *words);

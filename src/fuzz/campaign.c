@@ -266,7 +266,6 @@ static void run_stretch(Search *search) {
     search->unexplained = (Verdict){0};
     PoolRequest request = {left < LONGEST_STRETCH ? left : LONGEST_STRETCH,
                            campaign->worker_count,
-                           JUDGE_TIMEOUT,
                            .in_order = true,
                            .capture_output = true,
                            search,

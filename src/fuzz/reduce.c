@@ -16,6 +16,7 @@
 #include "options/edition.h"
 #include "support/pool.h"
 #include "support/progress.h"
+#include "support/time_limit.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -98,6 +99,7 @@ static bool take_result(void *context, const JobResult *result) {
     if (result->answered)
         memcpy(&hash, answer_take(&cursor, NULL), sizeof hash);
     Verdict verdict = verdict_take(round->arena, result, &cursor);
+    reduction->hangs += verdict.test_hangs;
     const FuzzFinding *same = verdict_find(&verdict, reduction->finding);
     if (same) {
         round->accepted = candidate(round->arena, round, result->index);
@@ -118,7 +120,6 @@ static bool run_round(Round *round, size_t count) {
     round->progress.done = round->first;
     PoolRequest request = {count,
                            reducer->reduction->worker_count,
-                           JUDGE_TIMEOUT,
                            .in_order = true,
                            .capture_output = true,
                            round,
@@ -268,4 +269,11 @@ bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     if (reducer.has_failed)
         diag_report(diags, DIAG_ERROR, NO_LOC, "the reduction was cut short");
     return !reducer.has_failed;
+}
+
+Status reduce_report_hanging_test(const char *path, Diagnostics *diags) {
+    diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = path},
+                "the test %s on the file as it is; --timeout sets the limit",
+                process_describe(diags->arena, process_timed_out(time_limit())));
+    return STATUS_UNDECIDED;
 }

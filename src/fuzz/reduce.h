@@ -12,6 +12,7 @@ typedef struct {
     unsigned worker_count; /* 0 is one for each processor */
     bool shows_progress;
     size_t trials;          /* how many candidates were judged */
+    size_t hangs;           /* on how many of those the user's test ran into the time limit */
     const char *correction; /* edition spec's for this fault, or NULL */
 } Reduction;
 
@@ -22,5 +23,8 @@ bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags);
 /* The workers to start when so many are asked for. Each holds a parser and runs a compiler, so many
  * for each processor would only exhaust the memory, and make sound programs seem to hang. */
 unsigned reduce_limit_workers(unsigned asked);
+
+/* Says that the user's test hangs on the file as it is, and returns the status for that. */
+Status reduce_report_hanging_test(const char *path, Diagnostics *diags);
 
 #endif

@@ -1,17 +1,20 @@
 #include "fuzz/reduce_ir.h"
 
+#include "fuzz/reduce.h"
 #include "ir/output.h"
 #include "judge/origin.h"
 #include "options/installation.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/scratch.h"
+#include "support/time_limit.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char cut_short[] = "the reduction was cut short";
+static const char test_fails[] = "nothing to reduce: the test fails on the file as it is";
 
 static void add_faults(Arena *arena, const Verification *verification, Verdict *verdict) {
     for (size_t i = 0; i < verification->functions.count; i++) {
@@ -62,6 +65,7 @@ typedef struct {
     StringVec command;
     const char *folder;
     Text complaint; /* empty after a success */
+    double seconds;
 } ReducerRun;
 
 /* In a worker, so that an interrupt ends the tests too, and leaves their files in our folder. */
@@ -70,6 +74,7 @@ static void run_reducer(void *context, size_t index, Text *answer) {
     const ReducerRun *run = context;
     Arena *arena = answer->arena;
     setenv("TMPDIR", run->folder, 1);
+    step_end(); /* each run of the test is a step */
     ProcessResult result = process_run(
         arena, &(ProcessRequest){run->command.items, .argument_count = run->command.count});
     if (process_succeeded(result.end))
@@ -78,7 +83,7 @@ static void run_reducer(void *context, size_t index, Text *answer) {
     for (const char *step; (step = strstr(said, "*** "));) /* its log heads each step so */
         said = step + strcspn(step, "\n");
     if (strstr(said, "isn't interesting"))
-        text_append(answer, "nothing to reduce: the test fails on the file as it is");
+        text_append(answer, test_fails);
     else
         text_printf(answer, "%s %s%s%s", run->command.items[0], process_describe(arena, result.end),
                     *said ? ":\n" : "", said + strspn(said, "\n"));
@@ -86,6 +91,7 @@ static void run_reducer(void *context, size_t index, Text *answer) {
 
 static bool take_complaint(void *context, const JobResult *result) {
     ReducerRun *run = context;
+    run->seconds = result->seconds;
     text_append(&run->complaint, result->answered ? result->answer.data : cut_short);
     return true;
 }
@@ -117,9 +123,16 @@ static bool reduce_in_folder(const IrReduction *reduction, const char *folder, D
         diag_report(diags, DIAG_ERROR, NO_LOC, "cannot write %s: %s", input, strerror(errno));
         return false;
     }
-    ReducerRun run = {reducer_command(arena, reduction, input, output), folder, text_new(arena)};
+    ReducerRun run = {reducer_command(arena, reduction, input, output), folder,
+                      .complaint = text_new(arena)};
     if (!pool_run(&(PoolRequest){1, 1, .context = &run, run_reducer, take_complaint}))
         text_append(&run.complaint, cut_short);
+    /* llvm-reduce does not tell a test that hung from one that failed. */
+    if (string_equal(run.complaint.data, test_fails) && time_limit() > 0 &&
+        run.seconds >= time_limit()) {
+        reduce_report_hanging_test(side->name, diags);
+        return false;
+    }
     if (run.complaint.length) {
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = side->name}, "%s", run.complaint.data);
         return false;

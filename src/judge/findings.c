@@ -23,6 +23,7 @@
 #include "options/edition.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/time_limit.h"
 #include "support/words.h"
 
 #include <string.h>
@@ -403,11 +404,13 @@ static void run_test(Trial *trial) {
     StringVec command = {0};
     strings_append(trial->arena, &command, judge->test.items, judge->test.count);
     vec_push(trial->arena, &command, path);
-    if (file_write(path, trial->job.text, trial->job.length) &&
-        process_succeeded(
-            process_run(trial->arena,
-                        &(ProcessRequest){command.items, .argument_count = command.count})
-                .end))
+    ProcessEnd end = {.kind = PROCESS_NOT_STARTED};
+    if (file_write(path, trial->job.text, trial->job.length))
+        end = process_run(trial->arena,
+                          &(ProcessRequest){command.items, command.count, .timeout = time_limit()})
+                  .end;
+    trial->verdict.test_hangs = end.kind == PROCESS_TIMED_OUT;
+    if (process_succeeded(end))
         note(trial, (FuzzFinding){FINDING_TEST, "succeeds", .story = ""});
     unlink(path);
 }
@@ -492,9 +495,13 @@ void verdict_put(Text *answer, const Verdict *verdict) {
 Verdict verdict_take(Arena *arena, const JobResult *result, const char **cursor) {
     Verdict verdict = {0};
     if (!result->answered) {
-        vec_push(
-            arena, &verdict.findings,
-            (FuzzFinding){FINDING_OUR_CRASH, process_describe(arena, result->end), .story = ""});
+        FuzzFinding lost = {FINDING_OUR_CRASH, process_describe(arena, result->end), .story = ""};
+        verdict.is_overdue = result->end.kind == PROCESS_TIMED_OUT;
+        if (verdict.is_overdue) { /* the symptom is the same under any limit */
+            lost.story = arena_printf(arena, "It %s.\n", lost.symptom);
+            lost.symptom = "timed out";
+        }
+        vec_push(arena, &verdict.findings, lost);
         return verdict;
     }
     memcpy(&verdict, answer_take(cursor, NULL), sizeof verdict);
@@ -534,7 +541,7 @@ static bool take_single_verdict(void *context, const JobResult *result) {
 
 Verdict judge_in_worker(Arena *arena, const Judge *judge, const char *source, unsigned kinds) {
     SingleCase single = {arena, judge, source, kinds, .verdict.is_rejected = true};
-    pool_run(&(PoolRequest){1, 1, JUDGE_TIMEOUT, .capture_output = true, &single, judge_single_case,
+    pool_run(&(PoolRequest){1, 1, .capture_output = true, &single, judge_single_case,
                             take_single_verdict});
     return single.verdict;
 }

@@ -8,8 +8,6 @@
 #include "support/pool.h"
 
 /* The seconds that a worker is given to judge one source. */
-enum { JUDGE_TIMEOUT = 120 };
-
 typedef enum {
     FINDING_UNSOUND,    /* the verifier or execution finds a fault in the compiler's IR */
     FINDING_CRASH,      /* the compiler crashed, or emitted invalid IR */
@@ -34,6 +32,8 @@ typedef struct {
     bool is_rejected; /* the source does not compile */
     bool is_invalid;  /* nor does libclang accept it, so it is no program at all */
     bool is_shared;   /* something was found, and struck out as the control gets it wrong too */
+    bool is_overdue;  /* our own work ran into the time limit */
+    bool test_hangs;  /* the user's test did */
     unsigned decided; /* a bit for each kind of finding that was fully looked for */
     VEC(FuzzFinding) findings; /* differences come last */
 } Verdict;

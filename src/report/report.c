@@ -8,6 +8,7 @@
 #include "report/subject.h"
 #include "support/path.h"
 #include "support/scratch.h"
+#include "support/time_limit.h"
 #include "support/utf8.h"
 
 #include <string.h>
@@ -61,6 +62,12 @@ static const CompileJob *find_fault(Arena *arena, const ReportRequest *request, 
             *reduction = (Reduction){judge, *first_fault(&verdict), source.data,
                                      request->worker_count, .shows_progress = true};
             return job;
+        }
+        if (verdict.is_overdue) {
+            diag_report(diags, DIAG_REFUSAL, (SourceLoc){.file = job->path},
+                        "no report is written: judging the file %s; --timeout sets the limit",
+                        process_describe(arena, process_timed_out(time_limit())));
+            return NULL;
         }
         rejected = verdict.is_rejected && !rejected ? job : rejected;
         is_decided &= verdict.decided >> FINDING_UNSOUND & 1;

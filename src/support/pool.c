@@ -6,6 +6,7 @@
 #include "support/pool.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/time_limit.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -111,7 +112,9 @@ static _Noreturn void serve(const PoolRequest *request, int socket) {
             break;
         Arena *arena = arena_create();
         Text answer = text_new(arena), message = text_new(arena);
+        step_begin((StepLimit){CLOCK_OF_WORKER, request->timeout > 0 ? 0 : time_limit()});
         request->run(request->context, index, &answer);
+        step_end();
         fflush(stdout);
         answer_put(&message, answer.data, answer.length);
         connected = send_all(socket, message.data, message.length);
@@ -139,6 +142,7 @@ static void become_worker(const Pool *pool, const Worker *self) {
     signal(SIGTTIN, SIG_IGN);
     signal(SIGTTOU, SIG_IGN);
     sigset_t signals = interrupt_signals();
+    sigaddset(&signals, SIGALRM);
     sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
 
@@ -241,7 +245,9 @@ static void collect(Pool *pool, Worker *worker, bool overdue) {
         anonymous_file_read(worker->output, &result->output);
         result->end = worker_stop(worker);
         if (overdue)
-            result->end = (ProcessEnd){PROCESS_TIMED_OUT, 0};
+            result->end = process_timed_out(pool->request->timeout);
+        else if (result->end.kind == PROCESS_SIGNALLED && result->end.code == SIGALRM)
+            result->end = process_timed_out(time_limit());
     }
     deliver(pool, result);
 }
@@ -296,6 +302,7 @@ bool pool_run(const PoolRequest *request) {
     if (request->in_order)
         pool.waiting = ARENA_ARRAY(arena, JobResult *, request->job_count + 1);
 
+    StepLimit own = step_end();
     sigset_t held = interrupts_hold(), signals = interrupt_signals();
     int interrupts = signalfd(-1, &signals, SFD_CLOEXEC);
     pool.polls[pool.worker_count] = (struct pollfd){.fd = interrupts, .events = POLLIN};
@@ -310,5 +317,6 @@ bool pool_run(const PoolRequest *request) {
         close(interrupts);
     arena_destroy(arena);
     interrupts_release(&held);
+    step_begin(own);
     return pool.finished_count == request->job_count;
 }

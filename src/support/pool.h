@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     size_t job_count;
     unsigned worker_count; /* 0 is one for each processor */
-    double timeout;        /* seconds for each job; 0 waits for ever */
+    double timeout;        /* seconds for all of a job; 0 gives each of its steps time_limit() */
     bool in_order;         /* finish jobs by index, not as they end */
     bool capture_output;   /* a worker's stdout and stderr are one anonymous file */
     void *context;

@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/time_limit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,8 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { MILLISECONDS = 1000 };
 
 static bool is_executable(const char *path) {
     return access(path, X_OK) == 0 && file_is_regular(path);
@@ -143,16 +146,22 @@ ProcessResult process_run(Arena *arena, const ProcessRequest *request) {
 
     if (process > 0) {
         double deadline = request->timeout > 0 ? clock_seconds() + request->timeout : 0;
+        StepLimit own = deadline != 0 ? step_end() : (StepLimit){0};
         bool in_time = drain(out[0], err[0], deadline, &result) && ends_before(process, deadline);
         if (!in_time)
             kill_with_descendants(arena, process);
         result.end = process_wait(process);
         if (!in_time)
-            result.end = (ProcessEnd){PROCESS_TIMED_OUT, 0};
+            result.end = process_timed_out(request->timeout);
+        step_begin(own);
     }
     close_if_open(out[0]);
     close_if_open(err[0]);
     return result;
+}
+
+ProcessEnd process_timed_out(double limit) {
+    return (ProcessEnd){PROCESS_TIMED_OUT, (int)(limit * MILLISECONDS)};
 }
 
 bool process_succeeded(ProcessEnd end) {
@@ -164,7 +173,8 @@ const char *process_describe(Arena *arena, ProcessEnd end) {
     case PROCESS_EXITED: return arena_printf(arena, "exited with status %d", end.code);
     case PROCESS_SIGNALLED:
         return arena_printf(arena, "was killed by signal %d (%s)", end.code, strsignal(end.code));
-    case PROCESS_TIMED_OUT: return "timed out";
+    case PROCESS_TIMED_OUT:
+        return arena_printf(arena, "timed out after %g s", (double)end.code / MILLISECONDS);
     case PROCESS_NOT_STARTED: break;
     }
     return arena_printf(arena, "could not be started: %s", strerror(end.code));

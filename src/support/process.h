@@ -14,13 +14,13 @@ typedef struct {
     const char *const *environment; /* NAME=VALUE strings, then NULL; NULL inherits ours */
     const char *input;              /* the bytes of stdin; NULL is an empty one */
     size_t input_length;
-    double timeout; /* in seconds; 0 waits for ever */
+    double timeout; /* in seconds; 0 leaves it to count as part of the caller's step */
 } ProcessRequest;
 
 typedef enum {
     PROCESS_EXITED,      /* the code is its exit status */
     PROCESS_SIGNALLED,   /* the code is the signal */
-    PROCESS_TIMED_OUT,   /* it was killed, with its descendants */
+    PROCESS_TIMED_OUT,   /* it was killed, with its descendants; the code is the limit in ms */
     PROCESS_NOT_STARTED, /* the code is errno */
 } ProcessEndKind;
 
@@ -37,9 +37,10 @@ typedef struct {
 /* Runs a program to its end. One named without a slash is looked for on our PATH. */
 ProcessResult process_run(Arena *arena, const ProcessRequest *request);
 
+ProcessEnd process_timed_out(double limit);
 bool process_succeeded(ProcessEnd end);
 
-/* Completes a sentence about the program: "exited with status 1", "timed out", ... */
+/* Completes a sentence about the program: "exited with status 1", "timed out after 5 s", ... */
 const char *process_describe(Arena *arena, ProcessEnd end);
 
 /* The path of an executable among colon-separated folders (NULL is our PATH), or NULL. */
