@@ -149,7 +149,9 @@ static void obey_plans(const CheckOptions *options, RunRequest *request) {
 static Status run_selected(Arena *arena, const CheckOptions *options, const TestList *tests,
                            Diagnostics *diags) {
     Check check = {.options = options,
-                   .report = {.arena = arena, .repeat_command = options->repeat_command},
+                   .report = {.arena = arena,
+                              .repeat_command = options->repeat_command,
+                              .mend_command = options->mend_command},
                    .progress = progress_start(tests->count)};
     RunRequest request = {.suite = &options->suite,
                           .tests = tests,

@@ -59,12 +59,11 @@ static bool read_written(Arena *arena, const Written *written, CheckOptions *opt
            read_substitutions(arena, &written->substitutions, options);
 }
 
-/* The command that gives a test the same verdict again. */
-static StringVec repeat_command(Arena *arena, const Option *table, size_t count) {
-    static const char bearing[] =
-        "--as|--with|--timeout|--substitute|--feature|--param|--lit|--no-config|--strict";
+/* A command line with those of the given options that `bearing` names. */
+static StringVec command_with(Arena *arena, const Command *command, const char *bearing,
+                              const Option *table, size_t count) {
     StringVec words = {0};
-    strings_append(arena, &words, (const char *[]){program_invocation_name, check_command.name}, 2);
+    strings_append(arena, &words, (const char *[]){program_invocation_name, command->name}, 2);
     for (const Option *option = table; option < table + count; option++) {
         if (!words_find_choice(bearing, option->name, NULL))
             continue;
@@ -131,6 +130,13 @@ bool check_options_parse(Arena *arena, int argc, char **argv, CheckOptions *opti
         vec_push(arena, &options->paths, ".");
     if (!options->paths.count)
         command_usage_error(&check_command, "name a test or a folder of tests");
-    options->repeat_command = repeat_command(arena, table, COUNT(table));
+    options->repeat_command = command_with(
+        arena, &check_command,
+        "--as|--with|--timeout|--substitute|--feature|--param|--lit|--no-config|--strict", table,
+        COUNT(table));
+    if (!written.substitutions.count && !options->suite.features.count &&
+        !options->lit.parameters.count && !options->lit.program)
+        options->mend_command =
+            command_with(arena, &update_command, "--as|--with|--no-config", table, COUNT(table));
     return options->paths.count != 0;
 }

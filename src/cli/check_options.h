@@ -18,6 +18,7 @@ typedef struct {
     LitOptions lit;
     TestSuite suite;          /* as far as options fill it in */
     StringVec repeat_command; /* with each option that bears on a verdict */
+    StringVec mend_command;   /* see Report */
 } CheckOptions;
 
 /* Returns false, with the status to exit with, if there is nothing more to do. */

@@ -34,7 +34,10 @@ static bool read_file(Run *run, const char *path, Text *contents) {
 
 static Source *load(Run *run, const char *role, const char *path) {
     Text contents = text_new(run->arena);
-    if (!read_file(run, path, &contents)) {
+    const Text *checks = string_equal(role, "check") ? run->request->checks : NULL;
+    if (checks) {
+        text_append_bytes(&contents, checks->data, checks->length);
+    } else if (!read_file(run, path, &contents)) {
         text_printf(run->err.text, "Could not open %s file '%s': %s\n", role, path,
                     file_read_error());
         return NULL;

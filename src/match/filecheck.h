@@ -18,6 +18,7 @@ typedef struct {
     const char *environment_options; /* the value of FILECHECK_OPTS, or NULL */
     const char *input;               /* the bytes of stdin; NULL reads the process's own */
     size_t input_length;
+    const Text *checks;    /* stands for the contents of the check file, or NULL */
     const char *directory; /* where relative paths start; NULL is the current directory */
     ReportStyle style;
     bool colour; /* what to do when the arguments have no --color */

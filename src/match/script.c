@@ -42,7 +42,7 @@ static bool keeps_edges(const Settings *settings) {
     return settings->strict_whitespace && settings->match_full_lines;
 }
 
-static PatternMode mode_of(const Settings *settings, const Directive *directive) {
+PatternMode pattern_mode_of(const Settings *settings, const Directive *directive) {
     if (directive->kind == DIRECTIVE_EMPTY)
         return PATTERN_EMPTY_LINE;
     if (directive->is_literal)
@@ -63,7 +63,7 @@ static int parse_pattern(Parser *parser, Directive *directive, Span text, size_t
                     directive->prefix);
     Problem problem;
     PatternOutcome outcome =
-        pattern_parse(parser->patterns, text, mode_of(parser->settings, directive), line,
+        pattern_parse(parser->patterns, text, pattern_mode_of(parser->settings, directive), line,
                       &directive->pattern, &problem);
     if (outcome == PATTERN_OK)
         return 0;

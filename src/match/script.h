@@ -14,6 +14,9 @@ typedef struct {
     DirectiveVec directives;
 } Script;
 
+/* How a directive's pattern is read under these settings. */
+PatternMode pattern_mode_of(const Settings *settings, const Directive *directive);
+
 /* Returns 0, or the status to exit with after the message that it has printed. */
 int script_parse(Script *script, Source *source, const Settings *settings, PatternContext *patterns,
                  Printer err);

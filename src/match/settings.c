@@ -342,3 +342,28 @@ void settings_print_help(const char *program, Text *out) {
                 "  %s --readable --check-prefixes=CHECK,ARM64 --input-file loop.ll loop.m\n",
                 program, program);
 }
+
+StringVec settings_options(Arena *arena, const Settings *settings, const StringVec *words) {
+    StringVec kept = {0};
+    for (size_t i = 1; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (string_ends_with(word, "-input-file"))
+            i++;
+        else if (!string_equal(word, settings->check_file) &&
+                 !string_starts_with(word + (word[0] && word[1] == '-'), "-input-file="))
+            vec_push(arena, &kept, word);
+    }
+    return kept;
+}
+
+Settings settings_of_options(Arena *arena, const StringVec *given) {
+    StringVec words = {0};
+    vec_push(arena, &words, "FileCheck");
+    strings_append(arena, &words, given->items, given->count);
+    Settings settings;
+    Text complaints = text_new(arena);
+    settings_parse(&settings,
+                   &(FilecheckRequest){.arguments = words.items, .argument_count = words.count},
+                   &complaints);
+    return settings;
+}

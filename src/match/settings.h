@@ -32,6 +32,12 @@ typedef struct {
  * writing complaints to `err`; the options that were understood are set even so. */
 bool settings_parse(Settings *settings, const FilecheckRequest *request, Text *err);
 
+/* The words of a command line that are neither its program nor its files. */
+StringVec settings_options(Arena *arena, const Settings *settings, const StringVec *words);
+
+/* The settings of such options, which have been parsed before. */
+Settings settings_of_options(Arena *arena, const StringVec *given);
+
 /* Whether each prefix is well formed and given once. */
 bool settings_check_prefixes(const Settings *settings, Text *err);
 

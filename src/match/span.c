@@ -21,6 +21,13 @@ Span span_trim(Span span) {
     return span_trim_right(span_trim_left(span));
 }
 
+Span span_trailing_digits(Span span) {
+    const char *start = span.end;
+    while (start > span.start && byte_is_digit(start[-1]))
+        start--;
+    return (Span){start, span.end};
+}
+
 Span span_first_line(Span span) {
     const char *end = span_find_byte(span, '\n');
     if (end)

@@ -89,6 +89,9 @@ Span span_trim_left(Span span);
 Span span_trim_right(Span span);
 Span span_trim(Span span);
 
+/* The decimal digits that end it. */
+Span span_trailing_digits(Span span);
+
 /* Everything before the first LF or CR. */
 Span span_first_line(Span span);
 

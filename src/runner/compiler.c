@@ -4,12 +4,14 @@
 #include "compile/driver.h"
 #include "compile/flags.h"
 #include "options/installation.h"
+#include "runner/capture.h"
 #include "runner/environment.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/words.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,7 +19,12 @@ static void append_arguments(Arena *arena, StringVec *words, const Invocation *i
     strings_append(arena, words, invocation->words.items + 1, invocation->words.count - 1);
 }
 
+/* A wrapper finds its compiler as it does for the user, and not among the stand-ins. */
 static int hand_over(Shell *shell, Invocation *invocation, const StringVec *program) {
+    const char *search_path = environment_get(&invocation->environment, "PATH");
+    if (search_path && strstr(search_path, shell->stand_ins) && getenv("PATH"))
+        environment_change(shell->arena, &invocation->environment,
+                           arena_printf(shell->arena, "PATH=%s", getenv("PATH")));
     StringVec words = {0};
     strings_append(shell->arena, &words, program->items, program->count);
     append_arguments(shell->arena, &words, invocation);
@@ -116,8 +123,7 @@ static int lower(Shell *shell, const Invocation *invocation, const StringVec *wo
         strings_contain(words, "-target-cpu") || strings_contain(words, "-target-feature");
     if (result.status == STATUS_UNDECIDED) {
         /* The refusal belongs in the report, wherever the test sends stderr. */
-        shell->refusal = result.err.data;
-        return shell_halt(shell, VERDICT_UNDECIDED, "arcrepro cannot lower this");
+        return shell_refuse(shell, result.err.data);
     }
     if (invocation->errors_are_read && result.err.length)
         reword_diagnostics(shell, invocation, words, &input, &result);
@@ -152,6 +158,7 @@ int compiler_cc1(Shell *shell, Invocation *invocation) {
     const Edition *edition = take_edition(shell, &invocation->words);
     if (has_action(&invocation->words))
         compiler_divert_output(shell, &invocation->words);
+    capture_add_include_folder(shell, &invocation->words);
     if (shell->suite->cc1.count)
         return hand_over(shell, invocation, &shell->suite->cc1);
     StringVec words = {0};
@@ -186,6 +193,7 @@ static DriverAnswer ask_driver(const Shell *shell, const char *driver,
 
 int compiler_driver(Shell *shell, Invocation *invocation) {
     StringVec *words = &invocation->words;
+    capture_add_include_folder(shell, words);
     if (shell->suite->driver.count)
         return hand_over(shell, invocation, &shell->suite->driver);
     if (words->count > 1 && string_equal(words->items[1], "-cc1")) {

@@ -7,6 +7,7 @@
 
 #include "match/filecheck.h"
 #include "runline/script.h"
+#include "runner/capture.h"
 #include "runner/dialect.h"
 #include "runner/environment.h"
 #include "runner/plan.h"
@@ -121,6 +122,8 @@ static void record_failure(const Shell *shell, const char *reason, TestOutcome *
         result->verdict = shell->halt_verdict;
     else
         result->verdict = shell->source_rejected ? VERDICT_ERROR : VERDICT_FAIL;
+    if (result->verdict == VERDICT_FAIL && string_starts_with(reason, "FileCheck "))
+        result->remedy = shell->remedy;
 }
 
 static void expect_failure(const Shell *shell, TestOutcome *result) {
@@ -141,9 +144,19 @@ static TestOutcome attempt(Shell *start, const TestScript *script, TestOutcome r
     for (size_t i = 0; i < script->run_lines.count && result.verdict == VERDICT_PASS; i++) {
         start_transcript(&script->run_lines.items[i]);
         shell.source_rejected = false;
-        const char *failure = shell_run(&shell, &script->run_lines.items[i].line);
+        shell.remedy = REMEDY_NONE;
+        if (shell.capture) {
+            shell.capture->line = script->run_lines.items[i].loc.line;
+            shell.capture->occurrence = 0;
+        }
+        CommandLine line = capture_use_draft(&shell, &script->run_lines.items[i].line);
+        const char *failure = shell_run(&shell, &line);
         if (failure)
             record_failure(&shell, failure, &result);
+    }
+    if (shell.capture) {
+        shell.capture->omits_features = shell.omits_features;
+        shell.capture->is_expected_to_fail = script->expected_to_fail;
     }
     start->has_stand_ins = shell.has_stand_ins;
     result.warnings = strings_join(shell.arena, &shell.warnings, "");
@@ -186,8 +199,9 @@ static TestOutcome have_lit_run(Shell *shell, const Text *source) {
 }
 
 TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
-                         const char *scratch) {
+                         const char *scratch, Capture *capture) {
     Shell shell = {.arena = arena,
+                   .capture = capture,
                    .suite = suite,
                    .test = test,
                    .scratch = scratch,

@@ -4,9 +4,9 @@
 
 #include "runner/test.h"
 
-/* `scratch` is an empty folder for this test alone. */
+/* `scratch` is an empty folder for this test alone. `capture` may be NULL. */
 TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
-                         const char *scratch);
+                         const char *scratch, Capture *capture);
 
 /* Fills in the line, command and output from what a worker had captured. That names the RUN line
  * in progress, so that it can still be told after the worker is lost. */

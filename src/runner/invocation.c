@@ -19,6 +19,21 @@ int shell_halt(Shell *shell, Verdict verdict, const char *format, ...) {
     return 1;
 }
 
+int shell_refuse(Shell *shell, const char *diagnostics) {
+    static const char label[] = "error: ";
+    shell->refusal = diagnostics;
+    Text plain = text_new(shell->arena);
+    for (const char *at = diagnostics; *at; at++) {
+        if (*at == '\033' && strchr(at, 'm'))
+            at = strchr(at, 'm');
+        else
+            text_append_char(&plain, *at);
+    }
+    const char *found = strstr(plain.data, label);
+    const char *reason = found ? found + strlen(label) : "arcrepro cannot lower this";
+    return shell_halt(shell, VERDICT_UNDECIDED, "%.*s", (int)strcspn(reason, "\n"), reason);
+}
+
 int shell_halt_unresolved(Shell *shell, const char *reason) {
     shell->is_unresolved |= !shell->halt_reason;
     return shell_halt(shell, VERDICT_FAIL, "%s", reason);

@@ -17,6 +17,7 @@ typedef struct {
     const Edition *edition;
     StringVec prefixes; /* of all its FileCheck commands */
     bool expected_to_fail, pipefail;
+    Capture *capture; /* or NULL */
 
     const char *directory;
     StringVec pushed_directories;
@@ -29,6 +30,7 @@ typedef struct {
     bool lowered;         /* our compiler has run */
     bool omits_features;  /* see runner/omissions.h */
     bool source_rejected; /* by it, on this RUN line and not under `not` */
+    Remedy remedy;        /* for a FileCheck command that has failed on this RUN line */
     /* Ends the test at once: no `not` or `||` can make a success of it. */
     const char *halt_reason;
     Verdict halt_verdict;
@@ -51,6 +53,9 @@ enum { RUN_PROGRAM = -1 };
 
 /* Returns a failing status. The first halt is the one that counts. */
 int shell_halt(Shell *shell, Verdict verdict, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Halts as undecided. The reason is the first error among these diagnostics of ours. */
+int shell_refuse(Shell *shell, const char *diagnostics);
 
 /* Halts with a failure that XFAIL cannot expect, as it is the test that is at fault. */
 int shell_halt_unresolved(Shell *shell, const char *reason);

@@ -3,6 +3,7 @@
  * any +NAME in its text. Only a test that may notice the difference pays for that. */
 #include "runner/omissions.h"
 
+#include "match/span.h"
 #include <ctype.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -77,4 +78,15 @@ void omissions_try_grep(Shell *shell, const Invocation *invocation) {
              (shell->omits_features && strstr(possible_features(shell->arena, word), word))))
             halt(shell);
     }
+}
+
+bool omissions_are_edited(const Text *old, const Text *new, bool omits_features) {
+    for (Span rest = span_of_text(old); !span_is_empty(rest);) {
+        Span line = span_take_line(&rest);
+        if ((span_find(line, "clang version") ||
+             (omits_features && span_find(line, "target-features"))) &&
+            !memmem(new->data, new->length, line.start, span_length(line)))
+            return true;
+    }
+    return false;
 }

@@ -15,4 +15,7 @@ void omissions_try_filecheck(Shell *shell, const Invocation *invocation, Fileche
 /* Halts if the pattern of a grep is a part of what we leave out. */
 void omissions_try_grep(Shell *shell, const Invocation *invocation);
 
+/* Whether an edit of a test touches a line that looks at what we leave out. */
+bool omissions_are_edited(const Text *old, const Text *new, bool omits_features);
+
 #endif

@@ -20,8 +20,20 @@ static json_t *entry_json(Arena *arena, const ReportEntry *entry) {
     set_text(arena, object, "command", result->command);
     set_text(arena, object, "output", result->output);
     set_text(arena, object, "warnings", result->warnings);
+    set_text(arena, object, "mend", entry->mend);
     set_text(arena, object, "repeat", entry->repeat);
     return object;
+}
+
+static json_t *reasons_json(Arena *arena, const RankedReasons *reasons) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < reasons->count; i++) {
+        json_t *object = json_object();
+        set_text(arena, object, "reason", reasons->items[i].reason);
+        json_object_set_new(object, "count", json_integer((json_int_t)reasons->items[i].count));
+        json_array_append_new(list, object);
+    }
+    return list;
 }
 
 void report_json(const Report *report, Text *out) {
@@ -33,5 +45,8 @@ void report_json(const Report *report, Text *out) {
     for (size_t i = 0; i < report->entries.count; i++)
         json_array_append_new(tests, entry_json(out->arena, &report->entries.items[i]));
     json_object_set_new(root, "tests", tests);
+    RankedReasons reasons = report_undecided_reasons(report);
+    if (reasons.count)
+        json_object_set_new(root, "undecided_reasons", reasons_json(out->arena, &reasons));
     json_append(out, root);
 }

@@ -25,19 +25,23 @@ static const char *abridge(Arena *arena, const char *output) {
 }
 
 #define TEXTS_OF(result)                                                                           \
-    {&(result).command, &(result).reason, &(result).output, &(result).warnings, &(result).edition}
+    {&(result).command,  &(result).reason,  &(result).output,                                      \
+     &(result).warnings, &(result).edition, &(result).mended}
 
 static void run_job(void *context, size_t index, Text *answer) {
     const Run *run = context;
     Arena *arena = answer->arena;
     const char *scratch = arena_printf(arena, "%s/%zu", run->root, index + 1);
     TestOutcome result;
-    if (mkdir(scratch, S_IRWXU) == 0)
-        result =
-            execute_test(arena, run->request->suite, &run->request->tests->items[index], scratch);
-    else
+    const RunRequest *request = run->request;
+    const Test *test = &request->tests->items[index];
+    if (mkdir(scratch, S_IRWXU) != 0)
         result = test_outcome_new(
             VERDICT_ERROR, arena_printf(arena, "cannot create %s: %s", scratch, strerror(errno)));
+    else if (request->execute)
+        result = request->execute(request->context, arena, test, scratch);
+    else
+        result = execute_test(arena, request->suite, test, scratch, NULL);
     scratch_folder_remove(scratch);
 
     result.output = abridge(arena, result.output);

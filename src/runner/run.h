@@ -12,6 +12,8 @@ typedef struct {
     unsigned worker_count; /* 0 is one for each processor */
     double timeout;        /* seconds for each test; 0 waits for ever */
     void *context;
+    /* What a worker does with a test, or NULL for running it (runner/execute.h). */
+    TestOutcome (*execute)(void *context, Arena *arena, const Test *test, const char *scratch);
     /* Called in the tests' order. The result lasts until it returns; false abandons the run. */
     bool (*report)(void *context, const Test *test, const TestOutcome *result);
 } RunRequest;

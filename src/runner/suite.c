@@ -89,3 +89,15 @@ bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double
     add_substitutions(arena, suite, triple);
     return true;
 }
+
+bool suite_use_opt(Arena *arena, TestSuite *suite, const char *command, Diagnostics *diags) {
+    const char *program =
+        external_split_command(arena, command, &suite->opt)
+            ? process_find(arena, suite->opt.items[0], environment_get(&suite->environment, "PATH"))
+            : NULL;
+    if (program)
+        suite->opt.items[0] = path_join(arena, file_real_path(arena, "."), program);
+    else
+        diag_report(diags, DIAG_ERROR, NO_LOC, "cannot find the opt '%s'", command);
+    return program != NULL;
+}

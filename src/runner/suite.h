@@ -11,4 +11,7 @@
 bool suite_complete(Arena *arena, TestSuite *suite, const char *compiler, double timeout,
                     Diagnostics *diags);
 
+/* Has the tests run this command as their opt. Returns false after reporting that it is missing. */
+bool suite_use_opt(Arena *arena, TestSuite *suite, const char *command, Diagnostics *diags);
+
 #endif

@@ -6,7 +6,8 @@ TestOutcome test_outcome_new(Verdict verdict, const char *reason) {
                          .command = "",
                          .output = "",
                          .warnings = "",
-                         .edition = ""};
+                         .edition = "",
+                         .mended = ""};
 }
 
 const VerdictFacts *verdict_facts(Verdict verdict) {

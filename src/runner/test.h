@@ -7,6 +7,7 @@
 #include "support/status.h"
 
 typedef struct TestPlan TestPlan;
+typedef struct Capture Capture;
 
 typedef struct {
     const char *name;     /* as the user would type it */
@@ -24,6 +25,7 @@ typedef struct {
     StringVec driver, cc1;
     StringVec compiler_folders; /* where that compiler's own opt, llc and so on are */
     bool has_other_llvm;        /* so LLVM 22's programs cannot stand in for those */
+    StringVec opt;              /* the command of --opt, with llc beside it; or nothing */
     StringVec features;
     Substitutions substitutions;
     StringVec environment; /* NAME=VALUE */
@@ -43,14 +45,19 @@ typedef enum {
     VERDICT_ERROR, /* the test cannot be read, or its source does not compile */
 } Verdict;
 
+/* What would make a failing test pass: `update`, or `update --accept`. */
+typedef enum { REMEDY_NONE, REMEDY_UPDATE, REMEDY_ACCEPT } Remedy;
+
 typedef struct {
     Verdict verdict;
+    Remedy remedy;
     unsigned line;        /* of the RUN line that decided it, or 0 */
     const char *command;  /* that line as written */
     const char *reason;   /* a phrase; empty for a pass */
     const char *output;   /* what that line printed */
     const char *warnings; /* about directives that check nothing */
     const char *edition;  /* the one that we lowered it as; empty if we did not lower */
+    const char *mended;   /* see runner/mend.h */
     double seconds;
 } TestOutcome;
 

@@ -7,6 +7,8 @@
 #include "update/skeleton.h"
 #include "update/speller.h"
 
+#include <string.h>
+
 static void add_check(Arena *arena, CheckGroup *group, DirectiveKind kind, const char *pattern) {
     vec_push(arena, &group->checks, (Check){kind, pattern});
 }
@@ -86,13 +88,14 @@ static bool is_worth_checking(const ListingLine *data, const CheckedRun *run) {
 }
 
 CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel level,
-                           const StringVec *prefixes) {
+                           const UpdateScope *scope, const StringVec *prefixes) {
     Listing listing = listing_read(arena, run->ir);
-    Speller speller = {arena, prefixes, .scopes_variables = run->scopes_variables};
+    const Speller blank = {arena, prefixes, .scopes_variables = run->scopes_variables};
+    Speller speller = blank;
     speller_name_globals(&speller, &listing.data, run->job.path);
 
     CheckGroups groups = {0};
-    for (size_t i = 0; level == UPDATE_EXACT && i < listing.data.count; i++) {
+    for (size_t i = 0; level == UPDATE_EXACT && !scope->is_partial && i < listing.data.count; i++) {
         const ListingLine *line = &listing.data.items[i];
         if (!is_worth_checking(line, run))
             continue;
@@ -102,9 +105,14 @@ CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel leve
     ArcSpellings usual = skeleton_usual_spelling(&listing);
     for (size_t i = 0; i < listing.functions.count; i++) {
         const ListingFunction *function = &listing.functions.items[i];
-        vec_push(arena, &groups,
-                 level == UPDATE_EXACT ? check_every_line(&speller, function)
-                                       : check_skeleton(&speller, function, usual));
+        if (scope->is_partial) {
+            speller = blank;
+            speller_name_globals(&speller, &listing.data, run->job.path);
+        }
+        CheckGroup group = level == UPDATE_EXACT ? check_every_line(&speller, function)
+                                                 : check_skeleton(&speller, function, usual);
+        if (!scope->is_partial || scope_has(scope, strchr(group.checks.items[0].pattern, '@')))
+            vec_push(arena, &groups, group);
     }
     return groups;
 }

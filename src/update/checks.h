@@ -4,6 +4,7 @@
 
 #include "match/directive.h"
 #include "update/runs.h"
+#include "update/scope.h"
 #include "update/update.h"
 
 typedef struct {
@@ -19,9 +20,10 @@ typedef struct {
 
 typedef VEC(CheckGroup) CheckGroups;
 
-/* The groups come in the order of the IR. `prefixes` are all that the file uses. */
+/* The groups come in the order of the IR. `prefixes` are all that the file uses. Only a partial
+ * scope leaves groups out. */
 CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel level,
-                           const StringVec *prefixes);
+                           const UpdateScope *scope, const StringVec *prefixes);
 
 bool check_groups_equal(const CheckGroup *a, const CheckGroup *b);
 

@@ -2,10 +2,10 @@
 
 #include "compile/flags.h"
 #include "ir/instruction.h"
-#include "match/filecheck.h"
 #include "options/installation.h"
 #include "support/file.h"
 #include "tree/tree.h"
+#include "update/mend/mend.h"
 
 #include <errno.h>
 #include <string.h>
@@ -121,27 +121,14 @@ bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Di
 }
 
 bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags) {
-    SourceCopy copy;
-    if (!source_copy_create(arena, &run->job, diags, &copy))
-        return false;
-    StringVec words = {0};
-    strings_append(arena, &words, (const char *[]){"FileCheck", copy.path}, 2);
-    strings_append(arena, &words, run->options.items, run->options.count);
-    FilecheckResult result =
-        filecheck_run(arena, &(FilecheckRequest){.arguments = words.items,
-                                                 .argument_count = words.count,
-                                                 .input = run->ir,
-                                                 .input_length = strlen(run->ir),
-                                                 .style = REPORT_READABLE});
-    close(copy.descriptor);
-    if (!result.status)
+    CheckedOutput checked = {run->options, .output = text_new(arena)};
+    Text source = text_new(arena), complaint = text_new(arena);
+    text_append(&checked.output, run->ir);
+    text_append_bytes(&source, run->job.text, run->job.length);
+    if (checked_output_passes(arena, &checked, "<updated>", &source, &complaint))
         return true;
-    Text complaint = text_new(arena);
-    const char *rest = result.err.data;
-    for (const char *name; (name = strstr(rest, copy.path)); rest = name + strlen(copy.path))
-        text_printf(&complaint, "%.*s<updated>", (int)(name - rest), rest);
     diag_add_source(diags, run->loc.file, run->job.text, run->job.length);
-    diag_report(diags, DIAG_REFUSAL, run->loc, "the new lines would not pass here:\n%s%s",
-                complaint.data, rest);
+    diag_report(diags, DIAG_REFUSAL, run->loc, "the new lines would not pass here:\n%s",
+                complaint.data);
     return false;
 }

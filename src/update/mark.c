@@ -24,15 +24,25 @@ static bool read_setting(const char *setting, Mark *mark) {
         mark->record = value.start;
         return fingerprints_are_well_formed(mark->record);
     }
+    if (string_equal(setting, "functions=some"))
+        return mark->is_partial = true;
     if (!span_take(&value, "as="))
         return false;
     mark->edition = edition_find(value.start);
     return mark->edition != NULL;
 }
 
+static const char *find_mark(const Text *source) {
+    return strstr(source->data, UPDATE_MARK " format=");
+}
+
+bool mark_is_in(const Text *source) {
+    return find_mark(source) != NULL;
+}
+
 bool mark_read(Arena *arena, const char *path, const Text *source, Diagnostics *diags, Mark *mark) {
     *mark = (Mark){.edition = edition_default()};
-    const char *start = strstr(source->data, UPDATE_MARK " format=");
+    const char *start = find_mark(source);
     if (!start)
         return true;
     start += strlen(UPDATE_MARK " ");
@@ -59,6 +69,6 @@ const char *mark_spell(Arena *arena, const Mark *mark) {
                 level_names[mark->level]);
     if (mark->edition != edition_default())
         text_printf(&text, " as=%s", mark->edition->name);
-    text_printf(&text, " wrote=%s", mark->record);
+    text_printf(&text, "%s wrote=%s", mark->is_partial ? " functions=some" : "", mark->record);
     return text.data;
 }

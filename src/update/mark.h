@@ -11,7 +11,10 @@ typedef struct {
     UpdateLevel level;
     const Edition *edition;
     const char *record; /* see fingerprints.h */
+    bool is_partial;    /* see scope.h */
 } Mark;
+
+bool mark_is_in(const Text *source);
 
 /* Without a mark, the level and the edition are the defaults. Returns false after reporting a
  * setting that we do not know. */

@@ -63,19 +63,6 @@ static const CompileJob *job_of(const Finder *finder, const SimpleCommand *comma
     return job;
 }
 
-static StringVec options_of(Arena *arena, const StringVec *words, const Settings *settings) {
-    StringVec options = {0};
-    for (size_t i = 1; i < words->count; i++) {
-        const char *word = words->items[i];
-        if (string_ends_with(word, "-input-file"))
-            i++;
-        else if (!string_equal(word, settings->check_file) &&
-                 !string_starts_with(word + (word[0] && word[1] == '-'), "-input-file="))
-            vec_push(arena, &options, word);
-    }
-    return options;
-}
-
 static bool leaves_names_open(const CompileJob *job) {
     return job->dialect == FLAGS_OF_DRIVER &&
            !strings_contain(&job->flags, "-fno-discard-value-names") &&
@@ -111,7 +98,7 @@ static void read_check(Finder *finder, const SimpleCommand *command, const Compi
                     "whether %%clang names its values depends on how it was built: add "
                     "-fno-discard-value-names");
     run.job = *job;
-    run.options = options_of(arena, &words, &settings);
+    run.options = settings_options(arena, &settings, &words);
     run.prefixes = settings.check_prefixes;
     run.has_default_prefix = settings.has_default_check_prefix;
     run.allows_unused_prefixes = settings.allow_unused_prefixes;

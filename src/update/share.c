@@ -77,11 +77,12 @@ static Entry *merge_group(Merger *merger, const CheckGroup *group) {
     return entry;
 }
 
-static Entry *merge_runs(Arena *arena, const CheckedRuns *runs, UpdateLevel level) {
+static Entry *merge_runs(Arena *arena, const CheckedRuns *runs, UpdateLevel level,
+                         const UpdateScope *scope) {
     Entry head = {0};
     for (size_t i = 0; i < runs->list.count; i++) {
         const CheckedRun *run = &runs->list.items[i];
-        CheckGroups groups = checks_for_run(arena, run, level, &runs->all_prefixes);
+        CheckGroups groups = checks_for_run(arena, run, level, scope, &runs->all_prefixes);
         Merger merger = merger_new(arena, &head, runs->list.count);
         for (size_t j = 0; j < groups.count; j++) {
             const CheckGroup *group = &groups.items[j];
@@ -149,10 +150,11 @@ static StringVec find_unused(Arena *arena, const CheckedRuns *runs, const Map *u
     return unused;
 }
 
-Sharing share_checks(Arena *arena, const CheckedRuns *runs, UpdateLevel level) {
+Sharing share_checks(Arena *arena, const CheckedRuns *runs, UpdateLevel level,
+                     const UpdateScope *scope) {
     Sharing sharing = {0};
     Map used = {0};
-    for (Entry *entry = merge_runs(arena, runs, level); entry; entry = entry->next) {
+    for (Entry *entry = merge_runs(arena, runs, level, scope); entry; entry = entry->next) {
         SharedGroup shared = {entry->group, .line = entry->line};
         const CheckedRun *left_out = cover(arena, runs, entry->is_for, &shared.prefixes);
         if (left_out && (!sharing.needs_prefix || left_out < sharing.needs_prefix))

@@ -19,6 +19,7 @@ typedef struct {
     const CheckedRun *needs_prefix;
 } Sharing;
 
-Sharing share_checks(Arena *arena, const CheckedRuns *runs, UpdateLevel level);
+Sharing share_checks(Arena *arena, const CheckedRuns *runs, UpdateLevel level,
+                     const UpdateScope *scope);
 
 #endif

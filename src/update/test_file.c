@@ -123,11 +123,25 @@ TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *run
     return file;
 }
 
-size_t test_file_strip(TestFile *file) {
+/* A function's directives run from the one that names it to the next that is not about a body. */
+static bool is_for_function(Arena *arena, Map *open, const CheckLine *line, const char *function) {
+    const char *pattern = line->check.pattern;
+    bool starts = line->check.kind == DIRECTIVE_LABEL ||
+                  (line->check.kind != DIRECTIVE_NOT && string_starts_with(pattern, "define"));
+    if (starts || string_starts_with(pattern, "declare") ||
+        string_starts_with(pattern, "attributes"))
+        map_put(arena, open, line->prefix,
+                starts && text_names_function(pattern, function) ? line : NULL);
+    return map_get(open, line->prefix) != NULL;
+}
+
+size_t test_file_strip(Arena *arena, TestFile *file, const char *function) {
     size_t count = 0;
+    Map open = {0};
     for (size_t i = 0; i < file->lines.count; i++) {
         TestLine *line = &file->lines.items[i];
-        if (!line->directive)
+        if (!line->directive || line->is_generated ||
+            (function && !is_for_function(arena, &open, line->directive, function)))
             continue;
         count++;
         line->directive = NULL;
@@ -191,6 +205,14 @@ size_t test_file_place_for(const TestFile *file, unsigned line_number) {
                      lines[index - 1].is_below_checks))
         index--;
     return index;
+}
+
+const char *test_file_new_prefix(Arena *arena, const Text *source, size_t number) {
+    const char *prefix;
+    do
+        prefix = arena_printf(arena, "CHECK%zu", number++);
+    while (strstr(source->data, prefix));
+    return prefix;
 }
 
 static bool stands_alone(const char *start, Span word) {

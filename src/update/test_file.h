@@ -32,8 +32,8 @@ typedef struct {
 /* The source must hold no NUL. */
 TestFile test_file_read(Arena *arena, const Text *source, const CheckedRuns *runs);
 
-/* Takes out every directive, and returns how many there were. */
-size_t test_file_strip(TestFile *file);
+/* Takes out every directive, or those for one function, and returns how many there were. */
+size_t test_file_strip(Arena *arena, TestFile *file, const char *function);
 
 /* The file without its generated and its removed lines. */
 TestFile test_file_remainder(Arena *arena, const TestFile *file);
@@ -45,6 +45,9 @@ bool test_line_has_own_spacing(Arena *arena, const TestLine *line);
 
 /* The index of the line before which the checks of a definition on that line belong. */
 size_t test_file_place_for(const TestFile *file, unsigned line_number);
+
+/* CHECK2, CHECK3 and so on from that number: the first that the source does not have. */
+const char *test_file_new_prefix(Arena *arena, const Text *source, size_t number);
 
 /* Gives a run's FileCheck command one more prefix. Returns false if the command is not spelled out
  * on its RUN line. */

@@ -6,6 +6,7 @@
 #include "update/compose.h"
 #include "update/fingerprints.h"
 #include "update/first_format.h"
+#include "update/guard.h"
 #include "update/mark.h"
 
 enum { MOST_ROUNDS = 5 };
@@ -14,6 +15,8 @@ typedef struct {
     Arena *arena;          /* of the current round */
     UpdateRequest request; /* with its edition settled */
     UpdateLevel level;
+    UpdateScope scope;
+    const Edition *described; /* by the lines that are there; NULL once nothing need be guarded */
     bool needs_backup;
     bool keeps_lines; /* that a person wrote */
     Diagnostics *diags;
@@ -38,11 +41,8 @@ static bool add_prefix_to_configured(UpdateRequest *request, CheckedRun run, con
 
 static bool give_own_prefix(Updater *updater, const CheckedRuns *runs, const CheckedRun *run,
                             Text *source) {
-    const char *prefix;
-    size_t number = (size_t)(run - runs->list.items) + 1;
-    do
-        prefix = arena_printf(updater->arena, "CHECK%zu", number++);
-    while (strstr(source->data, prefix));
+    const char *prefix =
+        test_file_new_prefix(updater->arena, source, (size_t)(run - runs->list.items) + 1);
     Text edited = text_new(updater->arena);
     if (!test_file_add_prefix(source, run, prefix, &edited) ||
         (updater->request.configured &&
@@ -60,7 +60,7 @@ static bool give_own_prefix(Updater *updater, const CheckedRuns *runs, const Che
 /* Shares out the checks, adding to the source's RUN lines the prefixes that this takes. */
 static bool share_out(Updater *updater, CheckedRuns *runs, Text *source, Sharing *sharing) {
     Arena *arena = updater->arena;
-    while ((*sharing = share_checks(arena, runs, updater->level)).needs_prefix) {
+    while ((*sharing = share_checks(arena, runs, updater->level, &updater->scope)).needs_prefix) {
         CheckedRuns compiled = *runs;
         Diagnostics repeated = diag_new(arena);
         if (!give_own_prefix(updater, runs, sharing->needs_prefix, source))
@@ -100,27 +100,67 @@ static bool recognize(Updater *updater, const CheckedRuns *runs, const Text *sou
         Diagnostics unheeded = diag_new(arena);
         bool is_current = mark.level == updater->level && all_pass(arena, runs, source, &unheeded);
         updater->needs_backup = first_format_recognize(arena, file, mark.level, is_current, fresh);
-    } else {
-        size_t count = test_file_strip(file);
-        updater->needs_backup = count;
+    }
+    const UpdateRequest *request = &updater->request;
+    if (mark.format == MARK_ABSENT || (request->replaces && request->function && mark.is_partial)) {
+        size_t count = test_file_strip(arena, file, request->function);
+        updater->needs_backup |= count > 0;
         if (count)
-            diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = updater->request.path},
+            diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = request->path},
                         "replacing %zu directive%s that update did not write", count,
                         count == 1 ? "" : "s");
     }
     return true;
 }
 
-static Text compose(const Updater *updater, const TestFile *file, const Sharing *sharing,
-                    const CheckLines *fresh, WeaveMode mode) {
+/* Notes the functions that a partial file has generated lines for. */
+static void find_subjects(Updater *updater, const CheckedRuns *runs, const Text *source) {
     Arena *arena = updater->arena;
-    Weave weave = weave_lines(arena, file, fresh, mode);
+    Mark mark;
+    updater->scope.subjects = (Map){0};
+    if (!updater->scope.is_partial ||
+        !mark_read(arena, updater->request.path, source, updater->diags, &mark) || !mark.record)
+        return;
+    TestFile file = test_file_read(arena, source, runs);
+    fingerprints_recognize(arena, mark.record, &file);
+    for (size_t i = 0; i < file.lines.count; i++)
+        if (file.lines.items[i].is_generated)
+            map_put(arena, &updater->scope.subjects,
+                    check_line_subject(file.lines.items[i].directive), updater);
+}
+
+/* Generated lines outside the scope stay as a person's do. Returns their part of the record. */
+static const char *narrow_to_scope(const Updater *updater, TestFile *file, CheckLines *fresh) {
+    Text record = text_new(updater->arena);
+    if (!updater->scope.function)
+        return record.data;
+    for (size_t i = 0; i < file->lines.count; i++) {
+        TestLine *line = &file->lines.items[i];
+        if (line->is_generated &&
+            !scope_has(&updater->scope, check_line_subject(line->directive))) {
+            fingerprints_append(line->directive, &record);
+            line->is_generated = false;
+        }
+    }
+    CheckLines all = *fresh;
+    *fresh = (CheckLines){0};
+    for (size_t i = 0; i < all.count; i++)
+        if (scope_has(&updater->scope, check_line_subject(&all.items[i])))
+            vec_push(updater->arena, fresh, all.items[i]);
+    return record.data;
+}
+
+static Text compose(const Updater *updater, const Weave *weave, const Sharing *sharing,
+                    const char *kept_record) {
+    Arena *arena = updater->arena;
     Text record = text_new(arena), composed = text_new(arena);
-    for (size_t i = 0; i < weave.lines.count; i++)
-        if (!weave.lines.items[i].is_left_out)
-            fingerprints_append(&weave.lines.items[i].line, &record);
-    Mark mark = {MARK_WITH_RECORD, updater->level, updater->request.edition, record.data};
-    compose_test(&weave, sharing, mark_spell(arena, &mark), &composed);
+    text_append(&record, kept_record);
+    for (size_t i = 0; i < weave->lines.count; i++)
+        if (!weave->lines.items[i].is_left_out)
+            fingerprints_append(&weave->lines.items[i].line, &record);
+    Mark mark = {MARK_WITH_RECORD, updater->level, updater->request.edition, record.data,
+                 updater->scope.is_partial};
+    compose_test(weave, sharing, mark_spell(arena, &mark), &composed);
     return composed;
 }
 
@@ -131,11 +171,43 @@ static bool has_hand_written_lines(const TestFile *file) {
     return false;
 }
 
+static bool has_function(const Updater *updater, const CheckLines *fresh) {
+    for (size_t i = 0; i < fresh->count; i++)
+        if (*fresh->items[i].label)
+            return true;
+    diag_report(updater->diags, DIAG_ERROR, (SourceLoc){.file = updater->request.path},
+                "it defines no function named '%s'", updater->scope.function);
+    return false;
+}
+
+/* The generated lines are fresh, so what still fails is a person's. Its messages count lines of the
+ * new text. */
+static bool mend_rest(const Updater *updater, const CheckedRuns *runs, Text *text) {
+    const UpdateRequest *request = &updater->request;
+    MendRequest mending = {"<updated>", *text, runs_outputs(updater->arena, runs),
+                           .accepts = request->accepts};
+    diag_add_source(updater->diags, mending.path, text->data, text->length);
+    MendResult result = mend_checks(updater->arena, &mending, updater->diags);
+    if (result.status != STATUS_OK) {
+        diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = request->path},
+                    "that is a line of yours, as it would stand among the refreshed ones");
+        updater->diags->status = result.status;
+    }
+    *text = result.text;
+    return result.status == STATUS_OK;
+}
+
 static bool rewrite(Updater *updater, CheckedRuns *runs, Text source, Text *out) {
     Arena *arena = updater->arena;
+    const UpdateRequest *request = &updater->request;
     for (size_t i = 0; i < runs->list.count; i++)
-        if (!run_compile(arena, &updater->request, &runs->list.items[i], updater->diags))
+        if (!run_compile(arena, request, &runs->list.items[i], updater->diags))
             return false;
+    if (updater->described &&
+        !guard_ownership(arena, request, updater->described, runs, updater->diags))
+        return false;
+    updater->described = NULL;
+    find_subjects(updater, runs, &source);
     Sharing sharing;
     if (!share_out(updater, runs, &source, &sharing))
         return false;
@@ -143,20 +215,49 @@ static bool rewrite(Updater *updater, CheckedRuns *runs, Text source, Text *out)
     TestFile file = test_file_read(arena, &source, runs);
     if (!recognize(updater, runs, &source, &fresh, &file))
         return false;
-    *out = compose(updater, &file, &sharing, &fresh, WEAVE_BESIDE);
     updater->keeps_lines = has_hand_written_lines(&file);
+    const char *kept_record = narrow_to_scope(updater, &file, &fresh);
+    if (request->function && !has_function(updater, &fresh))
+        return false;
     Diagnostics unheeded = diag_new(arena);
-    if (updater->keeps_lines && !all_pass(arena, runs, out, &unheeded))
-        *out = compose(updater, &file, &sharing, &fresh, WEAVE_INSTEAD);
-    return true;
+    for (WeaveMode mode = WEAVE_BESIDE; mode <= WEAVE_INSTEAD; mode++) {
+        Weave weave = weave_lines(arena, &file, &fresh, mode);
+        *out = compose(updater, &weave, &sharing, kept_record);
+        if (!updater->keeps_lines || all_pass(arena, runs, out, &unheeded))
+            return true;
+    }
+    return request->replaces || request->function || mend_rest(updater, runs, out);
+}
+
+/* The source with its directives for other functions left out. */
+static Text only_function(const Updater *updater, const CheckedRuns *runs, const Text *source) {
+    TestFile file = test_file_read(updater->arena, source, runs);
+    Text text = text_new(updater->arena);
+    for (size_t i = 0; i < file.lines.count; i++) {
+        const TestLine *line = &file.lines.items[i];
+        bool stays =
+            !line->directive || scope_has(&updater->scope, check_line_subject(line->directive));
+        text_printf(&text, "%s\n", stays ? line->text : "");
+    }
+    return text;
 }
 
 static bool confirm(const Updater *updater, const CheckedRuns *runs, const Text *source) {
+    SourceLoc whole_file = {.file = updater->request.path};
+    Diagnostics unheeded = diag_new(updater->arena);
+    if (updater->scope.function && !all_pass(updater->arena, runs, source, &unheeded)) {
+        Text part = only_function(updater, runs, source);
+        bool passes = all_pass(updater->arena, runs, &part, updater->diags);
+        if (passes)
+            diag_report(updater->diags, DIAG_NOTE, whole_file, "lines outside %s need updating too",
+                        updater->scope.function);
+        return passes;
+    }
     bool passes = all_pass(updater->arena, runs, source, updater->diags);
     if (!passes && updater->keeps_lines)
-        diag_report(updater->diags, DIAG_NOTE, (SourceLoc){.file = updater->request.path},
-                    "update never changes a hand-written directive: if one is the cause, mend or "
-                    "delete it, and update again");
+        diag_report(updater->diags, DIAG_NOTE, whole_file,
+                    "--replace changes no directive of yours in a file with the mark: if one is "
+                    "the cause, update without it");
     return passes;
 }
 
@@ -178,6 +279,25 @@ static RoundEnd run_round(Updater *updater, const Text *source, bool is_first, T
     return ROUND_CHANGED;
 }
 
+static bool has_directive(const Text *source, const StringVec *prefixes) {
+    StringVec comments = {(const char *[]){"COM", "RUN"}, 2, 2};
+    for (Span rest = span_of_text(source); !span_is_empty(rest);)
+        if (directive_find(span_take_line(&rest), prefixes, &comments).start)
+            return true;
+    return false;
+}
+
+bool update_is_for_mending(Arena *arena, const UpdateRequest *request) {
+    const Text *source = &request->source;
+    if (request->replaces || mark_is_in(source) || strlen(source->data) != source->length)
+        return false;
+    Diagnostics unheeded = diag_new(arena);
+    CheckedRuns runs;
+    if (runs_find(arena, request, source, &unheeded, &runs))
+        return has_directive(source, &runs.prefixes);
+    return strstr(source->data, "RUN:") && has_directive(source, &runs.all_prefixes);
+}
+
 bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
                  UpdateResult *result) {
     SourceLoc whole_file = {.file = request->path};
@@ -189,10 +309,15 @@ bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,
     if (!mark_read(arena, request->path, &request->source, diags, &mark))
         return false;
     Updater updater = {arena, *request, mark.level, .diags = diags};
+    updater.scope = (UpdateScope){
+        request->function, .is_partial = mark.is_partial || (request->function && !mark.format)};
     if (request->level)
         update_level_find(request->level, &updater.level);
     if (!request->edition)
         updater.request.edition = mark.edition;
+    if (mark.format && !request->accepts && !request->replaces &&
+        (request->compiler || updater.request.edition != mark.edition))
+        updater.described = mark.edition;
 
     *result = (UpdateResult){.text = request->source};
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {

@@ -16,6 +16,9 @@ typedef struct {
     /* Left NULL, these are what the file's mark says, or else "exact" and the default. */
     const char *level;
     const Edition *edition;
+    const char *function; /* the one whose lines are written, or NULL for all */
+    bool replaces;        /* a person's lines, in a file that has no mark */
+    bool accepts;         /* changes of ownership */
     const Side *compiler; /* whose output replaces ours, or NULL */
     StringVec features;   /* of the lit suite */
     Substitutions substitutions;
@@ -26,6 +29,10 @@ typedef struct {
     Text text;
     bool needs_backup; /* it lacks lines of the source that a person may have written */
 } UpdateResult;
+
+/* Whether the test is one to mend instead (mend/mend.h): it has no mark, and directives of its own.
+ */
+bool update_is_for_mending(Arena *arena, const UpdateRequest *request);
 
 /* Returns false after reporting why the test cannot be updated. */
 bool update_test(Arena *arena, const UpdateRequest *request, Diagnostics *diags,

@@ -81,6 +81,12 @@ static const Scenario scenarios[] = {
      0, "1 passed", NULL},
     {"%clang", "put a.m '// RUN: %clang -target arm64-apple-ios15 -fobjc-arc -S -emit-llvm %s -o - | FileCheck %s' "
      "'// CHECK: @llvm.objc.storeStrong' 'void f(id x) {}'; arcrepro check t", 0, "2 passed", NULL},
+    {"each undecided test has its reason, and the reasons are ranked",
+     "for name in a b; do put $name.m \"// RUN: $cc1 -debug-info-kind=limited %s\"; done; put c.m \"// RUN: $cc1 -emit-pch %s\"\n"
+     "arcrepro check t | tail -4 | cut -c1-30; arcrepro check t --format json | grep '\"reason\\|count' | cut -c1-37", 0,
+     "Why tests are undecided:\n     2  the flag '-debug-info-\n     1  the flag '-emit-pch' i\n1 passed, 0 failed, 0 skipped,\n"
+     "      \"reason\": \"the flag '-debug-inf\n      \"reason\": \"the flag '-debug-inf\n      \"reason\": \"the flag '-emit-pch'\n"
+     "      \"reason\": \"the flag '-debug-inf\n      \"count\": 2\n      \"reason\": \"the flag '-emit-pch'\n      \"count\": 1\n", NULL},
     {"%clang that links", "put a.m '// RUN: %clang %s -o %t'; arcrepro check t", 3, "UNDECIDED", NULL},
     {"the edition follows the CHECK lines", "arc '@objc_storeStrong(i8**'; arcrepro check t", 0,
      "2 passed", "chose edition 3.7 for t/arc.m"},

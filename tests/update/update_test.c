@@ -80,11 +80,11 @@ static const Scenario scenarios[] = {
     {"unless it shares their prefix", "echo '// RUN: echo x | FileCheck %s' >> t.m; unchanged",
      3, NULL, "cannot write CHECK lines"},
     {"a typed-pointer test is brought up to date",
-     "update --as 3.7 t.m; grep -q '@objc_release(i8\\*' t.m; sed -i 1d t.m; update t.m; passes\n"
+     "update --as 3.7 t.m; grep -q '@objc_release(i8\\*' t.m; sed -i 1d t.m; update --replace t.m; passes\n"
      "grep -c 'i8\\*' t.m", 1, "1 passed", "replacing"},
     {"directives are cut out of other comments and code",
      "printf 'int x; // CHECK: gone\\nint y; /* CHECK-NEXT: gone */ int z;\\n// COM: CHECK: kept\\n' >> t.m\n"
-     "update t.m; tail -3 t.m", 0, "int x;\nint y; int z;\n// COM: CHECK: kept\n", "replacing 2 directives"},
+     "update --replace t.m; tail -3 t.m", 0, "int x;\nint y; int z;\n// COM: CHECK: kept\n", "replacing 2 directives"},
     {"the program's text stays text",
      "cat >> t.m <<'END'\n"
      "const char *f(int run, int check) { return \"RU\" \"N: false {{x}} [[y]] CHECK\" \": EN\" \"D.\"; }\n"
@@ -112,12 +112,12 @@ static const Scenario scenarios[] = {
      "mkdir -p d/e d/Inputs; cp t.m d/e; cp t.m d/Inputs; ln -s e/t.m d/link.m; echo '; RUN: true' > d/x.ll\n"
      "arcrepro update d; cmp t.m d/Inputs/t.m; arcrepro check d/e > log", 0, "1 file updated, 0 up to date, 1 with no checks", NULL},
     {"a folder without tests is an error", "mkdir d; arcrepro update d", 2, NULL, "found no test"},
-    {"a read-only file is left alone", "echo '// CHECK: mine' >> t.m; chmod a-w t.m; unchanged || ls", 0, "old.m\nt.m\n", "Permission denied"},
+    {"a read-only file is left alone", "echo '// CHECK: mine' >> t.m; chmod a-w t.m; unchanged --replace || ls", 0, "old.m\nt.m\n", "Permission denied"},
     {"an edit that is saved meanwhile is kept",
      "printf '#!/bin/sh\\ncase $* in *-emit-llvm*) echo // saved >> t.m;; esac\\nexec clang \"$@\"\\n' > cc; chmod +x cc\n"
      "update --with ./cc t.m || tail -1 t.m", 0, "// saved\n", "changed while it was being updated"},
     {"a file that is taken over is backed up, and an older backup is kept",
-     "echo '// CHECK: mine' >> t.m; cp t.m old.m; echo older > t.m.orig; update t.m; cmp old.m t.m.2.orig; cat log t.m.orig",
+     "echo '// CHECK: mine' >> t.m; cp t.m old.m; echo older > t.m.orig; update --replace t.m; cmp old.m t.m.2.orig; cat log t.m.orig",
      0, "kept in t.m.2.orig\n1 file updated, 0 up to date\nolder\n", "replacing 1 directive"},
 };
 // clang-format on

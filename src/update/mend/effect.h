@@ -1,0 +1,37 @@
+/* What a line of output, or a pattern for one, has to do with ownership. It goes by the text, so
+ * any release's IR will do, and so will assembly. */
+#ifndef UPDATE_MEND_EFFECT_H
+#define UPDATE_MEND_EFFECT_H
+
+#include "support/text.h"
+
+/* From EFFECT_POINTER on, each bears on ownership more than the one before. */
+typedef enum {
+    EFFECT_UNKNOWN,
+    EFFECT_FUNCTION, /* the head of a definition */
+    EFFECT_TYPE,     /* the definition of a named type */
+    EFFECT_DATA,     /* a global, a declaration, attributes or metadata */
+    EFFECT_HINT,     /* a marker for the optimiser or the runtime */
+    EFFECT_HARMLESS, /* an instruction that handles no object */
+    EFFECT_POINTER,  /* it loads, computes or compares a pointer */
+    EFFECT_CONTROL,  /* a terminator, a label or a landing pad */
+    EFFECT_STORE,    /* of a pointer */
+    EFFECT_CALL,
+    EFFECT_ARC,
+} Effect;
+
+typedef struct {
+    Effect effect;
+    const char *opcode; /* the first word, after any `%x =` and `tail`; "" if that is no keyword */
+    const char *symbol; /* the first global after that, without its sigil; or "" */
+} Meaning;
+
+Meaning meaning_of(Arena *arena, const char *text);
+
+/* Whether the name, which has no sigil, is one of ARC's entry points or intrinsics. */
+bool symbol_is_arc(const char *name);
+
+/* Whether ownership depends on this attribute, flag or metadata being there. */
+bool word_bears_on_ownership(const char *word);
+
+#endif

@@ -1,0 +1,41 @@
+/* What a FileCheck command reads, as lines. They count from 1; line 0 stands before the text. */
+#ifndef UPDATE_MEND_OUTPUT_H
+#define UPDATE_MEND_OUTPUT_H
+
+#include "match/source.h"
+#include "support/map.h"
+#include "update/mend/effect.h"
+#include "update/mend/lexeme.h"
+
+typedef struct {
+    Span span;        /* within the whole text */
+    const char *text; /* a copy of that, without its indentation */
+    VEC(Lexeme) lexemes;
+    Meaning meaning;
+    Span result;     /* the name that it defines, or nothing */
+    size_t function; /* the line of the latest `define`, or 0 */
+} OutputLine;
+
+typedef struct {
+    Source *source; /* as the matcher sees it */
+    VEC(OutputLine) lines;
+    Map types;       /* their names, with the sigil */
+    Map symbols;     /* every global that is mentioned, likewise */
+    Map definitions; /* see output_definition */
+    bool is_ir, has_opaque_pointers, has_arc_intrinsics, has_attached_calls, has_unsized_lifetimes;
+} Output;
+
+Output output_read(Arena *arena, const char *bytes, size_t length, bool keep_blanks);
+
+size_t output_line_at(const Output *output, const char *at);
+
+/* The line that defines a local value, as seen from another line; or NULL. */
+const OutputLine *output_definition(Arena *arena, const Output *output, size_t line, Span name);
+
+/* Whether the text is the name of a value, and not of a type or a register. */
+bool output_names_value(const Output *output, Span text);
+
+/* A key for a name as seen from a line, with or without its `%`. */
+const char *output_key(Arena *arena, const Output *output, size_t line, Span name);
+
+#endif
