@@ -63,6 +63,7 @@ bool side_options(Arena *arena, const Side *side, const SideRequest *request, Ou
     }
     options->disable_llvm_passes |= request->before_passes;
     options->keeps_broken_module = request->allows_invalid;
+    options->outlines_code = request->with_source;
     if (!request->source.unit)
         return adopt_edition(side->edition, request->job, diags, options);
     options->edition = side->edition;
@@ -153,6 +154,7 @@ static ParsedSource parse_source(Arena *arena, const Side *side, const SideReque
     if (!plan_options_for_reading(arena, request->plan, request->job, diags, options))
         return (ParsedSource){0};
     options->edition = side->edition;
+    options->outlines_code = true;
     size_t reported = diags->list.count;
     Status status = diags->status;
     const TranslationUnit *unit = compile_tree(arena, options, diags);

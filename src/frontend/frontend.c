@@ -6,12 +6,19 @@
 
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/definitions.h"
+#include "frontend/outline/outline.h"
 #include "frontend/shared_headers/manifest.h"
 #include "frontend/shared_headers/validate.h"
 
+static void import_unit(Importer *im, const Scan *scan) {
+    definitions_import(im, scan);
+    if (is_cxx(im) && im->options->outlines_code)
+        outlines_import(im, scan);
+}
+
 static void import_all(Importer *im) {
     cxx_reveal(im);
-    definitions_import(im, scope_scan(im));
+    import_unit(im, scope_scan(im));
 }
 
 /* For MSVC, clang makes the body of a @finally a captured statement, which has no cursors. The word
@@ -60,7 +67,7 @@ static const char *try_sharing(Importer *im, const CompileOptions *options, Diag
         return im->reason;
     const Scan *scan = scope_scan(im);
     shared_headers_validate(im, scan, warnings);
-    definitions_import(im, scan);
+    import_unit(im, scan);
     shared_headers_validate_records(im, &scan->declarations);
     return im->hides_finally ? "it has a @finally for MSVC" : NULL;
 }

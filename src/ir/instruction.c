@@ -87,6 +87,13 @@ LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, c
     return LLVMGetEnumAttributeAtIndex(function, index, kind);
 }
 
+void call_add_attribute(LLVMValueRef call, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(call)), kind, 0));
+}
+
 bool has_metadata(LLVMValueRef instruction, const char *kind) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     return LLVMHasMetadata(instruction) &&

@@ -28,6 +28,7 @@ int64_t ir_store_size(LLVMTargetDataRef layout, LLVMTypeRef type);
 /* Looks at a function, or at a call and then its callee. `index` is as for LLVM-C. */
 LLVMAttributeRef find_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
 
+void call_add_attribute(LLVMValueRef call, const char *name);
 bool has_metadata(LLVMValueRef instruction, const char *kind);
 
 /* The position of the argument that follows a struct result's: a receiver, a block, or the first.

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,4 +165,20 @@ void module_dispose(IrModule *module) {
     if (module->context)
         LLVMContextDispose(module->context);
     *module = (IrModule){0};
+}
+
+void module_run_pass(LLVMModuleRef module, const char *name) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, name, NULL, options);
+    if (error)
+        LLVMConsumeError(error);
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void module_forget_always_inline(LLVMModuleRef module) {
+    static const char name[] = "alwaysinline";
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }

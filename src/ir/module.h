@@ -36,6 +36,11 @@ LLVMValueRef module_invalid_function(Arena *arena, const IrModule *module);
 /* Whether it is valid, and has nothing on which that verifier crashes when LLVM itself runs it. */
 bool module_passes_plain_verifier(Arena *arena, const IrModule *module);
 
+/* For a judge's own copy, which must be valid: runs one of LLVM's passes, without a target. */
+void module_run_pass(LLVMModuleRef module, const char *name);
+/* Afterwards `always-inline` inlines only the calls that are marked so. */
+void module_forget_always_inline(LLVMModuleRef module);
+
 /* Accepts a zeroed module, and leaves one. */
 void module_dispose(IrModule *module);
 

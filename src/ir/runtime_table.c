@@ -106,6 +106,16 @@ static const RuntimeCall instrumentation[] = {
     {"llvm_profile_instrument_*", OP_CALL, 0, CALL_ONLY_OBSERVES, NULL},
 };
 
+static const RuntimeCall cxx_runtime_calls[] = {
+    {"__cxa_end_catch", OP_CALL, 0, CALL_IS_CXX_RUNTIME | CALL_ENDS_CATCH, NULL},
+    {"__cxa_*", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+    {"__dynamic_cast", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+    {"_Znw*", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+    {"_Zna*", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+    {"_Zdl*", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+    {"_Zda*", OP_CALL, 0, CALL_IS_CXX_RUNTIME, NULL},
+};
+
 static RuntimeCall find_row(const RuntimeCall *rows, size_t count, const char *name,
                             unsigned traits) {
     RuntimeCall found = {.kind = OP_CALL};
@@ -129,6 +139,9 @@ RuntimeCall runtime_call_find(const char *symbol) {
     if (string_starts_with(symbol, "objc_"))
         return find_row(runtime_calls, COUNT(runtime_calls), symbol + strlen("objc_"),
                         CALL_IS_RUNTIME);
+    if (string_starts_with(symbol, "__cxa_") || string_starts_with(symbol, "__dynamic_cast") ||
+        string_starts_with(symbol, "_Z"))
+        return find_row(cxx_runtime_calls, COUNT(cxx_runtime_calls), symbol, 0);
     if (string_starts_with(symbol, "__"))
         return find_row(instrumentation, COUNT(instrumentation), symbol + strlen("__"), 0);
     bool is_unprefixed =

@@ -53,8 +53,10 @@ typedef enum {
     CALL_USES_OBJECTS = 1 << 11,  /* an intrinsic whose arguments must be alive */
     CALL_WRITES_MEMORY = 1 << 12, /* an intrinsic that does so as any function may */
     CALL_ASSUMES = 1 << 13,
-    CALL_MAY_FREE = 1 << 14,      /* it may release an object, or run the program's own code */
-    CALL_ONLY_OBSERVES = 1 << 15, /* a hook of a sanitizer or a profiler, which changes nothing */
+    CALL_MAY_FREE = 1 << 14,       /* it may release an object, or run the program's own code */
+    CALL_ONLY_OBSERVES = 1 << 15,  /* a hook of a sanitizer or a profiler, which changes nothing */
+    CALL_IS_CXX_RUNTIME = 1 << 16, /* it neither takes nor gives a retain */
+    CALL_ENDS_CATCH = 1 << 17,     /* it throws only if the destructor of an exception does */
 } CallTrait;
 
 typedef struct {

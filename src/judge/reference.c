@@ -3,7 +3,8 @@
 #include "options/edition.h"
 
 /* Only a lowering for an optimiser says which releases are precise. */
-bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
+bool reference_lower_partly(Arena *arena, ParsedSource source, IrModule *reference,
+                            bool *is_partial) {
     if (!source.unit)
         return false;
     CompileOptions *options = arena_copy(arena, source.options, sizeof *options);
@@ -16,7 +17,12 @@ bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
     bool is_made = compile_partial_module(arena, source.unit, options,
                                           ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
     *reference = made.module;
+    *is_partial = !is_made || made.lowered.omissions.count;
     return is_made;
+}
+
+bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference) {
+    return reference_lower_partly(arena, source, reference, &(bool){false});
 }
 
 bool reference_compile(Arena *arena, const Side *side, SideRequest request, ParsedSource source,

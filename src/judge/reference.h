@@ -7,6 +7,9 @@
 
 /* The source as edition `spec` lowers it, before any pass. */
 bool reference_lower(Arena *arena, ParsedSource source, IrModule *reference);
+/* The same. `is_partial` is set if it lacks what is refused. */
+bool reference_lower_partly(Arena *arena, ParsedSource source, IrModule *reference,
+                            bool *is_partial);
 
 /* Failing that, a compiler's own output before its passes at least shows what they have done. */
 bool reference_compile(Arena *arena, const Side *side, SideRequest request, ParsedSource source,

@@ -9,26 +9,52 @@
 
 #include <string.h>
 
+/* For what `spec` refuses, a compiler's own output before its passes is the next best reference. */
+static void judge_by_unoptimized(Arena *arena, const Side *side, const SideRequest *made_by,
+                                 const SideModule *made, VerifyRequest request,
+                                 Verification *verification) {
+    Arena *scratch = arena_create();
+    Map decided = {0};
+    for (size_t i = 0; i < verification->functions.count; i++)
+        if (!verification->functions.items[i].lacks_reference ||
+            verification->functions.items[i].soundness == FUNCTION_FAULTY)
+            map_put(scratch, &decided, verification->functions.items[i].name, verification);
+    IrModule reference = {0};
+    if (decided.count < verification->functions.count &&
+        reference_compile(scratch, side, *made_by, made->source, &reference)) {
+        request.reference = reference.ref;
+        request.reference_kind = REFERENCE_UNOPTIMIZED;
+        request.is_reference_partial = false;
+        request.unchanged = &decided;
+        Verification again = verify_module(arena, &request);
+        for (size_t i = 0; i < again.functions.count; i++)
+            if (!map_get(&decided, again.functions.items[i].name))
+                verification->functions.items[i] = again.functions.items[i];
+        verification->status = verification_status(verification);
+    }
+    module_dispose(&reference);
+    arena_destroy(scratch);
+}
+
 /* `made_by` is NULL if the side cannot be asked again. */
 static Verification judge_made(Arena *arena, const Side *side, const SideRequest *made_by,
                                const SideModule *made) {
     Arena *scratch = arena_create();
     IrModule reference = {0};
-    bool is_unvouched = made->source.unit && made->source.options->arc &&
-                        !reference_lower(scratch, made->source, &reference) && made_by &&
-                        reference_compile(scratch, side, *made_by, made->source, &reference);
     VerifyRequest request = {.module = made->module.ref,
                              .unit = made->source.unit,
                              .options = made->source.options,
                              .locate = made->records ? locate_operation : NULL,
                              .context = made->records,
-                             .reference = reference.ref,
-                             .reference_kind =
-                                 is_unvouched ? REFERENCE_UNOPTIMIZED : REFERENCE_SPECIFICATION,
                              .is_given = side->is_given && made->source.unit};
+    if (made->source.unit && made->source.options->arc &&
+        reference_lower_partly(scratch, made->source, &reference, &request.is_reference_partial))
+        request.reference = reference.ref;
     Verification verification = verify_module(arena, &request);
     module_dispose(&reference);
     arena_destroy(scratch);
+    if (request.is_reference_partial && made_by)
+        judge_by_unoptimized(arena, side, made_by, made, request, &verification);
     return verification;
 }
 

@@ -147,6 +147,7 @@ typedef struct CompileOptions {
 
     /* LLVM's passes. */
     bool disable_llvm_passes; /* -disable-llvm-passes */
+    bool outlines_code;       /* the front end adds what only the judges need */
     bool keeps_broken_module; /* what LLVM's passes make invalid is given out, for a judge */
     bool arc_passes;          /* unless -mllvm -enable-objc-arc-opts=false */
     bool vectorize_loops;     /* -vectorize-loops */

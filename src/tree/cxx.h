@@ -66,7 +66,8 @@ typedef struct {
     bool keeps_tail_padding;        /* it is plain old data for the purpose of layout */
     uint64_t data_size;             /* without the tail padding that a derived class may use */
     const FunctionDecl *destructor; /* if RecordDecl.is_nontrivial, and anything destroys one */
-    DeclaredVisibility visibility;  /* as clang computes it, with -fvisibility */
+    const struct Outline *outlined_destructor; /* likewise, if the unit has outlines */
+    DeclaredVisibility visibility;             /* as clang computes it, with -fvisibility */
 
     bool is_dynamic;   /* it has virtual functions */
     bool has_own_vptr; /* and no base that it shares the pointer to their table with */

@@ -139,3 +139,11 @@ bool type_needs_cxx_copy(const Type *type) {
            (type_is_cxx_class(type) &&
             (!type->record->cxx->is_pod || !type->record->cxx->is_trivially_copyable));
 }
+
+bool type_holds_unretained(const Type *type) {
+    type = type_base_element(type);
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
+        if (type_holds_unretained(type->record->fields.items[i]->type))
+            return true;
+    return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
+}

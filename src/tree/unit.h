@@ -45,6 +45,7 @@ struct TranslationUnit {
      * such declaration. What is written inside an @implementation precedes it. Static and inline
      * definitions in headers appear only if something refers to them. */
     VEC(TopLevel) definitions;
+    const struct Outlines *outlines; /* in Objective-C++, if the options ask for them */
 };
 
 #endif

@@ -12,7 +12,7 @@
 
 #include "verify/reference/reference.h"
 
-enum { MAX_ROUNDS = 64 };
+enum { MAX_ROUNDS = 64, MAX_BUDGETS = 2 };
 
 static const char unknown_memory[] = "it cannot be told which of its memory is __strong";
 
@@ -34,13 +34,17 @@ static bool reverse_a_guess(const Finding *finding, unsigned round) {
 
 static Explored explore_with_best_guesses(Arena *arena, const Exploration *exploration,
                                           unsigned *round) {
+    size_t work = 0;
     for (unsigned last = *round + MAX_ROUNDS; ++*round < last;) {
         Explored explored = explore(arena, exploration);
+        work += explored.work;
         bool is_revised = false;
         for (size_t i = 0; i < explored.findings.count; i++)
             is_revised |= reverse_a_guess(&explored.findings.items[i], *round);
         if (!is_revised)
             return explored;
+        if (work > MAX_BUDGETS * explored.budget)
+            break;
     }
     return (Explored){.doubt = unknown_memory};
 }
@@ -52,7 +56,8 @@ static Exploration exploration_of(Binder *binder, Program *program, const Assump
                                .facts = binder->facts,
                                .oracle = binder_oracle(binder),
                                .guesses = ARENA_NEW(binder->arena, Map),
-                               .counts_freely = assumed->counts_freely};
+                               .counts_freely = assumed->counts_freely,
+                               .ignores_stores = assumed->compares_storage};
     exploration.facts.releases_on_unwind |= assumed->releases_on_unwind;
     return exploration;
 }
@@ -76,7 +81,7 @@ static Explored explore_and_compare(Arena *arena, const Exploration *exploration
                                 explore_with_best_guesses(arena, exploration, round)};
     find_faults_of_form(arena, exploration->program, &subject.explored.findings);
     if (subject.explored.lives && reference->explored.lives)
-        judge_by_reference(arena, kind, exploration->counts_freely, &subject, reference);
+        judge_by_reference(arena, kind, exploration, &subject, reference);
     else if (subject.explored.lives && !reference->function)
         judge_without_reference(arena, &subject.explored);
     else

@@ -10,6 +10,8 @@ typedef struct {
     bool counts_freely;
     bool releases_on_unwind; /* even if no flag says so */
     int64_t length;          /* which the search chooses */
+    bool
+        compares_storage; /* with free counts: only those are compared, and no store changes them */
 } Assumptions;
 
 Explored search_function(Binder *binder, Program *program, Assumptions assumed);

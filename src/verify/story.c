@@ -28,6 +28,9 @@ static const struct {
     [EVENT_SHARE] = {"share", "is in a variable that a callee may set"},
     [EVENT_MOVE] = {"move", "moves to the heap if the block is copied"},
     [EVENT_DRAIN] = {"drain", "is drained with its pool"},
+    [EVENT_KEEP] = {"keep", "is put in memory that may keep one retain"},
+    [EVENT_CONSTRUCT] = {"construct", "is constructed"},
+    [EVENT_DESTROY] = {"destroy", "is destroyed"},
     [EVENT_REGISTER] = {"register", "is registered as weak"},
     [EVENT_UNREGISTER] = {"unregister", "is unregistered"},
     [EVENT_CALL_MAY_FREE] =

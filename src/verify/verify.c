@@ -1,8 +1,8 @@
 #include "verify/verify.h"
 
 #include "ir/operation.h"
+#include "verify/coroutine/coroutine.h"
 #include "verify/model/unmanaged.h"
-#include "verify/owning_classes.h"
 #include "verify/reference/reference.h"
 #include "verify/search.h"
 #include "verify/story.h"
@@ -27,8 +27,7 @@ static void add_faults(Arena *arena, Binder *binder, const FindingVec *findings,
 typedef struct {
     ModuleBinder binder, reference_binder;
     ReferenceModule reference;
-    bool has_classes; /* which a block's helpers may copy and destroy */
-    Map reaches_arc;
+    Coroutines coroutines;
 } Verifier;
 
 /* Without -fobjc-arc-exceptions clang tells the optimiser to ignore each unwinding edge. */
@@ -49,7 +48,7 @@ static bool needs_exact_counts(const Binder *binder, const Assumptions *assumed,
     return assumed->reference &&
            binder->module->request->reference_kind == REFERENCE_SPECIFICATION &&
            (binder->origins.graph.escapes.count || binder->origins.graph.is_incomplete) &&
-           !has_exact(&explored->findings);
+           binder->origins.may_count && !has_exact(&explored->findings);
 }
 
 static Explored compare_counts(Binder *binder, Assumptions assumed, Explored excused) {
@@ -60,6 +59,37 @@ static Explored compare_counts(Binder *binder, Assumptions assumed, Explored exc
                    (!compared.doubt && excused.doubt == unmanaged_unknown_cast)
                ? compared
                : excused;
+}
+
+/* Memory that the function does not own may have a flag for whether it holds anything. */
+static bool may_be_in_storage(const Finding *finding) {
+    return finding->kind == FAULT_UNINITIALIZED || finding->kind == FAULT_HELPER_MISMATCH;
+}
+
+/* Which objects optimised code should begin and end by hand, only a reference can tell. */
+static Explored compare_storage(Binder *binder, Assumptions assumed, Explored trusting) {
+    bool is_vouched =
+        assumed.reference && binder->module->request->reference_kind == REFERENCE_SPECIFICATION;
+    size_t kept = 0;
+    for (size_t i = 0; i < trusting.findings.count; i++)
+        if (trusting.findings.items[i].is_approximate ||
+            may_be_in_storage(&trusting.findings.items[i]))
+            trusting.doubt = "it may have a fault, on a path that its flags in memory may rule out";
+        else
+            trusting.findings.items[kept++] = trusting.findings.items[i];
+    trusting.findings.count = kept;
+    if (kept ? !is_vouched : !trusting.trusts_storage && !binder->facts.lifetimes.ends_owners)
+        return trusting;
+    if (!assumed.reference) {
+        trusting.doubt = "it is optimised, and begins or ends objects in storage that it manages";
+        return trusting;
+    }
+    assumed.counts_freely = assumed.compares_storage = true;
+    Explored compared =
+        search_function(binder, program_decode(binder->arena, binder->function), assumed);
+    if (!kept && !compared.doubt)
+        compared.doubt = trusting.doubt;
+    return kept && (compared.findings.count || compared.doubt) ? trusting : compared;
 }
 
 static Explored search(Verifier *verifier, Binder *binder, Program *program) {
@@ -76,59 +106,37 @@ static Explored search(Verifier *verifier, Binder *binder, Program *program) {
         explored =
             search_function(binder, program_decode(binder->arena, program->function), assumed);
     }
+    if (binder->is_optimized && !assumed.counts_freely &&
+        (binder->facts.lifetimes.begins || binder->facts.lifetimes.ends))
+        return compare_storage(binder, assumed, explored);
     return needs_exact_counts(binder, &assumed, &explored)
                ? compare_counts(binder, assumed, explored)
                : explored;
 }
 
-/* Before an optimiser has mixed the constructors' code with its own, a function's other faults
- * still stand. A pass's input needs no model of classes: it says what the counts must be. */
-static void doubt_owning_classes(Verifier *verifier, const Binder *binder, Explored *explored) {
-    const VerifyRequest *request = verifier->binder.request;
-    if (request->reference && request->reference_kind == REFERENCE_INPUT)
-        return;
-    Arena *arena = verifier->binder.arena;
-    LLVMValueRef original =
-        request->reference ? LLVMGetNamedFunction(request->reference, value_name(binder->function))
-                           : NULL;
-    bool handles_owner = handles_owning_class(arena, &verifier->reaches_arc, binder->function) ||
-                         handles_owning_class(arena, &verifier->reaches_arc, original);
-    size_t kept = 0;
-    for (size_t i = 0; i < explored->findings.count; i++) {
-        FaultKind kind = explored->findings.items[i].kind;
-        bool is_doubtful =
-            (verifier->has_classes && (kind == FAULT_HELPER_MISMATCH || binder->is_copy_helper)) ||
-            (handles_owner && (binder->is_optimized || kind == FAULT_USE_AFTER_DISPOSE));
-        if (!is_doubtful)
-            explored->findings.items[kept++] = explored->findings.items[i];
-    }
-    if (handles_owner || kept < explored->findings.count)
-        explored->doubt =
-            "it makes or ends a C++ object that may own others, whose members are not followed";
-    explored->findings.count = kept;
-}
-
-static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef function) {
+static FunctionVerdict judge_as_bound(Arena *arena, Verifier *verifier, LLVMValueRef function) {
     const VerifyRequest *request = verifier->binder.request;
     Arena *scratch = arena_create();
     Program *program = program_decode(scratch, function);
     Binder binder = binder_for_function(scratch, &verifier->binder, program);
-    const char *mismatch =
-        request->is_given
-            ? find_mismatch(&binder, reference_function(&verifier->reference, function))
-            : NULL;
+    LLVMValueRef reference = reference_function(&verifier->reference, function);
+    const char *mismatch = request->is_given ? find_mismatch(&binder, reference) : NULL;
     binder.is_mismatched = mismatch != NULL;
-    bool is_unchanged = request->unchanged && map_get(request->unchanged, value_name(function));
-    const char *obstacle = function_obstacle(function);
-    Explored explored = is_unchanged || obstacle ? (Explored){.doubt = obstacle}
-                                                 : search(verifier, &binder, program);
-    doubt_owning_classes(verifier, &binder, &explored);
+    binder.facts.is_coroutine = map_get_pointer(&verifier->coroutines.joined, function);
+    bool is_unchanged =
+        request->unchanged && map_get(request->unchanged, plain_symbol(value_name(function)));
+    is_unchanged |= request->unchanged && map_get(request->unchanged, value_name(function));
+    Explored explored = {.doubt = function_obstacle(function)};
+    if (!is_unchanged && !explored.doubt &&
+        !coroutines_keep_from_judging(&verifier->coroutines, &binder, reference, &explored))
+        explored = search(verifier, &binder, program);
 
     FunctionVerdict verdict = {.name = arena_strdup(arena, plain_symbol(value_name(function))),
                                .loc = binder.convention->loc};
     add_faults(arena, &binder, &explored.findings, &verdict);
     verdict.is_in_source = binder.own_bodies.count != 0;
     verdict.is_mismatched = mismatch != NULL;
+    verdict.lacks_reference = !reference;
     if (mismatch)
         explored.doubt = arena_printf(arena, "the IR is not of this source: %s", mismatch);
     verdict.soundness = verdict.faults.count ? FUNCTION_FAULTY
@@ -139,13 +147,43 @@ static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef func
     return verdict;
 }
 
-Verification verify_module(Arena *arena, const VerifyRequest *request) {
+/* A function is sound if it is so for some choice of its lambdas, and faulty if it is so for all.
+ */
+static FunctionVerdict judge(Arena *arena, Verifier *verifier, LLVMValueRef function) {
+    enum { MAX_CHOICES = 64 };
+    verifier->binder.lambdas->count = 0;
+    FunctionVerdict best = judge_as_bound(arena, verifier, function);
+    for (unsigned tried = 1;
+         best.soundness != FUNCTION_SOUND && lambdas_choose_next(verifier->binder.lambdas);
+         tried++) {
+        FunctionVerdict other = judge_as_bound(arena, verifier, function);
+        if (other.soundness != FUNCTION_FAULTY || other.faults.count < best.faults.count)
+            best = other;
+        if (tried == MAX_CHOICES && best.soundness != FUNCTION_SOUND)
+            return (FunctionVerdict){best.name, best.loc, FUNCTION_UNDECIDED, lambdas_differ,
+                                     .is_in_source = best.is_in_source};
+    }
+    return best;
+}
+
+Status verification_status(const Verification *verification) {
     static const Status statuses[] = {STATUS_OK, STATUS_FINDING, STATUS_UNDECIDED};
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < verification->functions.count; i++)
+        status = status_worst(status, statuses[verification->functions.items[i].soundness]);
+    return status;
+}
+
+Verification verify_module(Arena *arena, const VerifyRequest *request) {
     Arena *scratch = arena_create();
+    VerifyRequest joined = *request;
+    Coroutines coroutines = request->reference_kind == REFERENCE_INPUT
+                                ? (Coroutines){0}
+                                : coroutines_join(scratch, request->module);
+    joined.module = coroutines.module ? coroutines.module : request->module;
+    request = &joined;
     Verifier verifier = {binder_for_module(scratch, request),
-                         .reference = reference_open(scratch, request),
-                         .has_classes = module_has_classes(request->module) ||
-                                        module_has_classes(request->reference)};
+                         .reference = reference_open(scratch, request), .coroutines = coroutines};
     VerifyRequest of_reference = {verifier.reference.module, request->unit,
                                   .options = request->options,
                                   .reference_kind = request->reference_kind};
@@ -157,15 +195,17 @@ Verification verify_module(Arena *arena, const VerifyRequest *request) {
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
             vec_push(arena, &verification.functions, judge(arena, &verifier, function));
+    if (coroutines.module)
+        coroutines_judge_parts(arena, &coroutines, &verification);
     verification.is_for_other_target =
         request->is_given &&
         !string_equal(LLVMGetTarget(request->module), request->options->target.triple);
     if (request->is_given)
         add_missing_functions(arena, &verifier.binder, &verification);
-    for (size_t i = 0; i < verification.functions.count; i++)
-        verification.status =
-            status_worst(verification.status, statuses[verification.functions.items[i].soundness]);
+    verification.status = verification_status(&verification);
     reference_close(&verifier.reference);
+    if (coroutines.module)
+        LLVMDisposeModule(coroutines.module);
     arena_destroy(scratch);
     return verification;
 }

@@ -28,8 +28,9 @@ typedef struct {
     const void *context;
     LLVMModuleRef reference; /* or NULL. It is not changed, and may have a context of its own */
     ReferenceKind reference_kind;
-    const Map *unchanged; /* optional: the names of functions that a pass left as they were */
-    bool is_given;        /* nobody vouches that the module was compiled from that source */
+    bool is_reference_partial; /* it only declares what could not be lowered */
+    const Map *unchanged;      /* optional: the names of functions that need no judging */
+    bool is_given;             /* nobody vouches that the module was compiled from that source */
 } VerifyRequest;
 
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
     const char *reason; /* why it is undecided */
     bool is_in_source;  /* both the module and the source define it */
     bool is_mismatched; /* a given module and the source disagree about it */
+    bool lacks_reference;
     VEC(Fault) faults;
 } FunctionVerdict;
 
@@ -69,6 +71,7 @@ typedef struct {
 } Verification;
 
 Verification verify_module(Arena *arena, const VerifyRequest *request);
+Status verification_status(const Verification *verification);
 
 /* Stable names: "leak", "over-release", ... and "sound", "faulty", "undecided". */
 const char *fault_kind_name(FaultKind kind);

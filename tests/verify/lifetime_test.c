@@ -97,16 +97,10 @@ static const Scenario scenarios[] = {
      "^{ (void)x; }); }' > moved.m\n"
      "arcrepro verify moved.m --as spec > /dev/null; arcrepro verify moved.m --with clang",
      1, "[stale-byref]", NULL},
-    {"a C++ object that owns others is neither passed nor blamed",
-     "echo 'void run(void (^)()), take(id); struct S { id a; __weak id b; };"
-     " void f(id x) { S s = {x}; run(^{ take(s.a); }); } void g(id x) { take(x); }' > owner.mm\n"
-     "arcrepro run owner.mm --with clang > log || [ $? = 3 ] || exit\n"
-     "arcrepro verify owner.mm --with clang -- -O2 > log || [ $? = 3 ] || exit\n"
-     "arcrepro verify owner.mm --with clang",
-     3, "undecided: _Z1fP11objc_object: it makes or ends a C++ object", NULL},
     {"without a lowering of ours, the compiler's own IR shows what its passes did",
-     "echo 'void work(), take(id); struct S { virtual void f(); }; void g(S *s) { s->f(); }"
-     " void f(id x) { ^{ work(); take(x); }(); }' > cxx.mm; arcrepro verify cxx.mm --with clang -- "
+     "echo 'void work(), take(id); struct B {}; struct S : virtual B {}; void g() { S s; }"
+     " void f(id x, S *s) { ^{ work(); take(x); }(); }' > cxx.mm; arcrepro verify cxx.mm --with "
+     "clang -- "
      "-O2",
      1, "[unprotected-use]", NULL},
 };

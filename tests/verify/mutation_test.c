@@ -1,5 +1,6 @@
-/* Drops or doubles one retain, release or destroyWeak in clang's IR for the corpus, and expects a
- * fault. A seeded sample of the files is used; MUTATE_ALL=1 takes all, and lists what survives. */
+/* Drops or doubles one retain, release, destroyWeak or destructor call in clang's IR for the
+ * corpus, and expects a fault. A seeded sample of the files is used; MUTATE_ALL=1 takes all, and
+ * lists what survives. */
 #include "harness.h"
 
 #include "compile/compile.h"
@@ -52,6 +53,17 @@ static bool is_always_nil(LLVMValueRef address) {
     return LLVMIsAAllocaInst(address) && !may_be_set(address, MAX_DEPTH);
 }
 
+/* Of an object with room for a pointer. A function destroys its own result on a path that is dead
+ * unless it unwinds. */
+static bool destroys_owner(LLVMValueRef call) {
+    const char *callee = operation_of(call).callee ? operation_of(call).callee : "";
+    LLVMAttributeRef size = find_attribute(call, 1, "dereferenceable");
+    return (string_ends_with(callee, "D1Ev") || string_ends_with(callee, "D2Ev")) && size &&
+           LLVMGetEnumAttributeValue(size) >= 8 &&
+           !string_starts_with(value_name(LLVMBasicBlockAsValue(LLVMGetInstructionParent(call))),
+                               "nrvo.unused");
+}
+
 /* Leaves out what plainly changes nothing: counting a constant or a variable that is always nil,
  * and clearing a variable twice. */
 static bool can_mutate(LLVMValueRef call, Mutation mutation) {
@@ -68,6 +80,7 @@ static bool can_mutate(LLVMValueRef call, Mutation mutation) {
         return mutation == MUTATION_DROP && LLVMIsNull(LLVMGetOperand(call, 1)) &&
                !is_always_nil(operand);
     case OP_DESTROY_WEAK: return !is_always_nil(operand);
+    case OP_CALL: return destroys_owner(call);
     default: return false;
     }
 }
@@ -99,6 +112,20 @@ static Status status_of(VerifyRequest request) {
     return status;
 }
 
+/* Most mutants are reported in their own function, which is quicker to judge alone. */
+static bool is_reported_in(VerifyRequest request, const char *name) {
+    Arena *arena = arena_create();
+    Map others = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(request.module); function;
+         function = LLVMGetNextFunction(function))
+        if (!string_equal(value_name(function), name))
+            map_put(arena, &others, value_name(function), function);
+    request.unchanged = &others;
+    bool is_reported = status_of(request) == STATUS_FINDING;
+    arena_destroy(arena);
+    return is_reported;
+}
+
 static void score_function(VerifyRequest request, LLVMValueRef function, Score *score) {
     for (Mutation mutation = MUTATION_DROP; mutation <= MUTATION_DOUBLE; mutation++)
         for (size_t i = 0; find_site(function, mutation, i); i++) {
@@ -107,7 +134,8 @@ static void score_function(VerifyRequest request, LLVMValueRef function, Score *
             mutate(
                 find_site(LLVMGetNamedFunction(mutant.module, value_name(function)), mutation, i),
                 mutation);
-            bool is_reported = status_of(mutant) == STATUS_FINDING;
+            bool is_reported =
+                is_reported_in(mutant, value_name(function)) || status_of(mutant) == STATUS_FINDING;
             LLVMDisposeModule(mutant.module);
             score->mutants++;
             score->reported += is_reported;
@@ -135,6 +163,7 @@ static void score_file(const char *path, Score *score) {
         side_output(arena, &clang, &(SideRequest){&plan, .job = plan.jobs.items}, OUTPUT_IR, &diags,
                     &ir) &&
         module_parse(path, ir.data, ir.length, &diags, &module)) {
+        options.outlines_code = true;
         VerifyRequest request = {.module = module.ref,
                                  .unit = compile_tree(arena, &options, &diags),
                                  .options = &options};
@@ -157,9 +186,11 @@ static bool is_sampled(const char *path) {
     return rand_r(&seed) % 2;
 }
 
+static const char *const patterns[] = {"corpus/*/*.m", "corpus/*/*.mm"};
+
 START_TEST(mutants_are_reported) {
     glob_t files;
-    ck_assert_int_eq(glob("corpus/*/*.m", 0, NULL, &files), 0);
+    ck_assert_int_eq(glob(patterns[_i], 0, NULL, &files), 0);
     Score score = {.lists_survivors = getenv("MUTATE_ALL") != NULL};
     for (size_t i = 0; i < files.gl_pathc; i++)
         if (score.lists_survivors || is_sampled(files.gl_pathv[i]))
@@ -175,5 +206,5 @@ END_TEST
 
 TEST_SUITE(mutation) {
     tcase_set_timeout(tests, 600);
-    tcase_add_test(tests, mutants_are_reported);
+    tcase_add_loop_test(tests, mutants_are_reported, 0, COUNT(patterns));
 }

@@ -45,8 +45,12 @@ static inline bool cursor_is_implementation(CXCursor cursor) {
            cursor.kind == CXCursor_ObjCCategoryImplDecl;
 }
 
+/* False if either has no place in the source, which libclang would crash on. */
 static inline bool cursor_comes_before(CXCursor a, CXCursor b) {
-    return clang_isBeforeInTranslationUnit(clang_getCursorLocation(a), clang_getCursorLocation(b));
+    CXSourceLocation first = clang_getCursorLocation(a), second = clang_getCursorLocation(b);
+    return !clang_equalLocations(first, clang_getNullLocation()) &&
+           !clang_equalLocations(second, clang_getNullLocation()) &&
+           clang_isBeforeInTranslationUnit(first, second);
 }
 
 /* In C++ that includes a symbol whose type has no name. */

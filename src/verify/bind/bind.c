@@ -33,8 +33,10 @@ static void place_blocks(ModuleBinder *module) {
 }
 
 ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request) {
-    ModuleBinder module = {
-        .arena = arena, .request = request, .source = source_index(arena, request->unit)};
+    ModuleBinder module = {.arena = arena,
+                           .request = request,
+                           .lambdas = ARENA_NEW(arena, LambdaChoices),
+                           .source = source_index(arena, request->unit)};
     helpers_pair_up(&module);
     place_blocks(&module);
     return module;
@@ -42,7 +44,8 @@ ModuleBinder binder_for_module(Arena *arena, const VerifyRequest *request) {
 
 ModuleBinder binder_for_reference(const ModuleBinder *subject, const VerifyRequest *request,
                                   bool has_inlined) {
-    ModuleBinder module = {subject->arena, request, subject->source, .has_inlined = has_inlined};
+    ModuleBinder module = {subject->arena, request, subject->lambdas, subject->source,
+                           .has_inlined = has_inlined};
     helpers_pair_up(&module);
     place_blocks(&module);
     return module;
@@ -63,7 +66,10 @@ static const Body *find_block_owner(Binder *binder, const char *symbol) {
     if (!string_starts_with(symbol, "__") || end < symbol + 2)
         return &binder->module->source.file;
     const char *start = symbol + 2 + strspn(symbol + 2, "0123456789");
-    const Body *owner = find_body(binder, arena_strndup(binder->arena, start, end - start));
+    const char *name = arena_strndup(binder->arena, start, end - start);
+    const Body *owner = binder->module->source.outlines && string_starts_with(name, "_Z")
+                            ? find_outlined_owner(binder, name)
+                            : find_body(binder, name);
     return owner ? owner : &binder->module->source.file;
 }
 
@@ -130,21 +136,25 @@ static Convention *bind_block(Binder *binder, LLVMValueRef function, LLVMValueRe
     return presumed;
 }
 
+Convention *bind_prototype(Binder *binder, const Prototype *prototype, LLVMValueRef subject) {
+    Convention *convention = convention_declared(binder->arena, prototype, subject);
+    if (convention || !prototype_transfers(prototype))
+        return convention ? convention : convention_plain(binder->arena, subject);
+    convention = convention_open(binder->arena, subject);
+    convention->doubt = "a function's parameters in the IR are not those that it declares";
+    return convention;
+}
+
 Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
                             BodyVec *bodies) {
-    const Body *body = find_body(binder, value_name(function));
+    if (strstr(value_name(function), block_suffix) && !find_body(binder, value_name(function)))
+        return bind_block(binder, function, subject, bodies);
+    Convention *convention = bind_outlined_symbol(binder, function, subject, bodies);
+    const Body *body = convention ? NULL : find_body(binder, value_name(function));
     if (!body)
-        return strstr(value_name(function), block_suffix)
-                   ? bind_block(binder, function, subject, bodies)
-                   : NULL;
+        return convention;
     vec_push(binder->arena, bodies, body);
-    Convention *convention = convention_declared(binder->arena, &body->prototype, subject);
-    if (!convention && prototype_transfers(&body->prototype)) {
-        convention = convention_open(binder->arena, subject);
-        convention->doubt = "a function's parameters in the IR are not those that it declares";
-    } else if (!convention) {
-        convention = convention_plain(binder->arena, subject);
-    }
+    convention = bind_prototype(binder, &body->prototype, subject);
     convention->loc = body->loc;
     return convention;
 }
@@ -214,6 +224,10 @@ static void widen_scope(Binder *binder) {
                 add_if_inlinable(
                     binder, &added,
                     map_get(&binder->module->source.bodies, body->calls.items[j].symbol));
+        for (size_t j = 0; body->outline && j < body->outline->callees.count; j++)
+            add_if_inlinable(
+                binder, &added,
+                map_get_pointer(&binder->module->source.outlined, body->outline->callees.items[j]));
     }
 }
 
@@ -224,8 +238,11 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
                      .is_optimized = program->is_optimized || module->has_inlined};
     const CompileOptions *options = module->request->unit ? module->request->options : NULL;
     binder.convention = helper_convention(&binder);
-    if (binder.convention)
+    if (binder.convention) {
+        bind_lifetimes(&binder);
+        binder.facts.releases_on_unwind = binder.facts.has_cxx && options->arc_exceptions;
         return binder;
+    }
     binder.facts =
         (SourceFacts){.is_manual = options && !options->arc,
                       .releases_on_unwind = options && options->arc && options->arc_exceptions};
@@ -234,13 +251,16 @@ Binder binder_for_function(Arena *arena, ModuleBinder *module, const Program *pr
     binder.is_outlined = !declared;
     if (!declared)
         declared = bind_outlined(&binder);
-    binder.facts.has_source = declared != NULL;
-    binder.facts.may_fall_off = !declared;
+    if (!declared)
+        declared = bind_initializer(&binder);
+    binder.facts.has_source = declared && binder.scope.count;
+    binder.facts.may_fall_off = !binder.facts.has_source;
     binder.convention = declared ? declared : undeclared_convention(&binder);
     binder.body = binder.scope.count == 1 ? binder.scope.items[0] : NULL;
     for (size_t i = 0; i < binder.scope.count; i++)
         vec_push(arena, &binder.own_bodies, binder.scope.items[i]);
     widen_scope(&binder);
+    bind_lifetimes(&binder);
     bind_origins(&binder);
     return binder;
 }

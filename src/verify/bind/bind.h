@@ -7,9 +7,18 @@
 #include "verify/source/value_graph.h"
 #include "verify/verify.h"
 
+/* Which of several lambdas a symbol is taken for, while one function is judged. */
+typedef struct {
+    const char *symbol;
+    size_t index, count;
+} LambdaChoice;
+
+typedef VEC(LambdaChoice) LambdaChoices;
+
 typedef struct {
     Arena *arena;
     const VerifyRequest *request;
+    LambdaChoices *lambdas; /* shared with the reference's binder */
     SourceIndex source;
     Map disposed;     /* dispose helper -> Slots */
     Map block_places; /* the function of a block -> where it comes among its like */
@@ -20,6 +29,7 @@ typedef struct {
 /* Empty unless the source takes objects out of ARC's hands. */
 typedef struct {
     ValueGraph graph;
+    bool may_count;          /* some cast or call moves a retain, even if the graph is incomplete */
     Map calls, call_sources; /* the IR's and the graph's, by symbol or selector */
     Map answers;             /* Origin -> Excuses */
 } Origins;
@@ -57,23 +67,42 @@ const Convention *binder_choose(Binder *binder, const Convention *convention);
 /* Where an instruction comes from, or NO_LOC. */
 SourceLoc binder_locate(Binder *binder, LLVMValueRef instruction);
 
+/* With a doubt if it does not fit, and that matters. */
+Convention *bind_prototype(Binder *binder, const Prototype *prototype, LLVMValueRef subject);
 /* The convention of a function of the module, laid over the function itself or over a call of it.
  * `bodies` gets those that it may be. NULL if none of them fits. */
 Convention *bind_definition(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
                             BodyVec *bodies);
 
-/* bind_call.c */
+/* cxx.c */
+
+extern const char lambdas_differ[];
+/* Goes on to the next combination. After the last it returns false, and is back at the first. */
+bool lambdas_choose_next(LambdaChoices *choices);
+/* As bind_definition, for a function that has an outline or is a constructor; otherwise NULL. */
+Convention *bind_outlined_symbol(Binder *binder, LLVMValueRef function, LLVMValueRef subject,
+                                 BodyVec *bodies);
+/* Whether a compiler adds it for statics, ivars, properties or coroutines. It passes no retain. */
+bool is_added_for_cxx(Arena *arena, const char *symbol);
+/* For such a function; otherwise NULL. */
+Convention *bind_initializer(Binder *binder);
+/* The body that a block in the function of that symbol may be in, or NULL. */
+const Body *find_outlined_owner(Binder *binder, const char *symbol);
+/* Completes the facts, once the scope is known. */
+void bind_lifetimes(Binder *binder);
+
+/* call.c */
 
 const Convention *bind_call(Binder *binder, LLVMValueRef call, const char *selector);
 
-/* bind_origin.c */
+/* origin.c */
 
 /* Traces the source's casts, and completes the facts. To be done again if the binder is to avoid
  * presuming. */
 void bind_origins(Binder *binder);
 Excuses bind_origin(Binder *binder, const Origin *origin);
 
-/* bind_variable.c */
+/* variable.c */
 
 /* The declared type of an alloca or a global, if its memory is as that says; or NULL. */
 const Type *bind_variable(Binder *binder, LLVMValueRef variable);

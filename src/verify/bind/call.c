@@ -60,7 +60,7 @@ static Callee callee_of_site(const CallSite *site) {
 
 static bool prototypes_alike(const Prototype *a, const Prototype *b) {
     bool alike =
-        a->kind == b->kind && a->consumes_self == b->consumes_self &&
+        a->kind == b->kind && a->member == b->member && a->consumes_self == b->consumes_self &&
         a->returns_inner_pointer == b->returns_inner_pointer && a->type.result == b->type.result &&
         a->type.returns_retained == b->type.returns_retained &&
         a->type.param_count == b->type.param_count && a->type.is_variadic == b->type.is_variadic &&
@@ -144,8 +144,10 @@ static Convention *bind_undeclared(Binder *binder, LLVMValueRef call, const char
     Operation operation = operation_of(call);
     LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(call));
     const char *symbol = operation.kind == OP_CALL ? operation.callee : NULL;
-    if (LLVMIsAInlineAsm(callee) || (symbol && (operation.traits & CALL_IS_RUNTIME ||
-                                                string_starts_with(symbol, "__os_log_helper"))))
+    if (LLVMIsAInlineAsm(callee) ||
+        (symbol && (operation.traits & (CALL_IS_RUNTIME | CALL_IS_CXX_RUNTIME) ||
+                    string_starts_with(symbol, "__os_log_helper") ||
+                    is_added_for_cxx(binder->arena, symbol))))
         return convention_plain(binder->arena, call);
     bool is_implicit = binder->facts.has_source && !binder->is_mismatched &&
                        (selector || (symbol && LLVMIsDeclaration(callee)));
@@ -176,9 +178,27 @@ static Convention *bind_by_symbol(Binder *binder, LLVMValueRef call) {
     return convention;
 }
 
+/* A symbol of C++ tells which function it is, whatever the place of the call. */
+static Convention *bind_mangled(Binder *binder, LLVMValueRef call) {
+    LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(call));
+    const char *symbol = LLVMIsAGlobalValue(callee) ? value_name(callee) : "";
+    Convention *convention = string_starts_with(symbol, "_Z") || *symbol == '?'
+                                 ? bind_outlined_symbol(binder, callee, call, &(BodyVec){0})
+                                 : NULL;
+    const CallSite *site =
+        convention && binder->body
+            ? site_in_same_place(group_of(binder, (Callee){BY_SYMBOL, symbol}), call)
+            : NULL;
+    if (convention)
+        convention->loc = site ? site->loc : NO_LOC;
+    return convention;
+}
+
 static Convention *bind_by_any_means(Binder *binder, LLVMValueRef call, const char *selector) {
     Callee callee = callee_of(binder, call, selector);
-    Convention *convention = bind_to_sites(binder, callee, call);
+    Convention *convention = bind_mangled(binder, call);
+    if (!convention)
+        convention = bind_to_sites(binder, callee, call);
     const char *symbol = operation_of(call).callee;
     if (!convention && selector && symbol) /* the source calls objc_msgSend itself */
         convention = bind_to_sites(binder, (Callee){BY_SYMBOL, symbol}, call);
@@ -191,8 +211,12 @@ static Convention *bind_by_any_means(Binder *binder, LLVMValueRef call, const ch
 }
 
 const Convention *bind_call(Binder *binder, LLVMValueRef call, const char *selector) {
-    if (binder->facts.is_manual || binder->convention->is_helper)
+    if (binder->facts.is_manual)
         return convention_plain(binder->arena, call);
+    if (binder->convention->is_helper) {
+        const Convention *member = bind_mangled(binder, call);
+        return member ? binder_choose(binder, member) : convention_plain(binder->arena, call);
+    }
     if (!binder->calls.count)
         group_calls(binder);
     return binder_choose(binder, bind_by_any_means(binder, call, selector));

@@ -84,7 +84,7 @@ static bool returns(LLVMValueRef function) {
 
 const char *find_missing_call(const Binder *binder, const Body *body, const Map *calls) {
     Map counts = {0};
-    for (size_t i = 0; i < body->calls.count; i++) {
+    for (size_t i = 0; !body->has_cxx && i < body->calls.count; i++) {
         const CallSite *site = &body->calls.items[i];
         if (!must_be_kept(binder, site, calls))
             continue;
@@ -108,7 +108,7 @@ static Callees list_callees(const Binder *binder) {
     Callees callees = {0};
     for (size_t i = 0; i < binder->scope.count; i++) {
         const Body *body = binder->scope.items[i];
-        callees.is_incomplete |= body->is_incomplete || body->has_variable_bounds;
+        callees.is_incomplete |= body->is_incomplete || body->has_variable_bounds || body->has_cxx;
         for (size_t j = 0; j < body->calls.count; j++) {
             const CallSite *site = &body->calls.items[j];
             const char *name = site->selector ? site->selector : site->symbol;
@@ -201,7 +201,7 @@ const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
         return is_added ? NULL : "the source does not define it";
     }
     /* An optimiser may change the parameters of a function whose callers it sees. */
-    if (binder->body && !binder->is_outlined &&
+    if (binder->body && !binder->is_outlined && !binder->body->has_cxx &&
         (!binder->is_optimized || !symbol_is_local(binder->function)) &&
         !convention_declared(binder->arena, &binder->body->prototype, binder->function))
         return "its parameters or its result are not those of the source";

@@ -80,6 +80,25 @@ static Convention *destroyer_of(Arena *arena, LLVMValueRef function, const Slots
     return helper_with(arena, function, (Passing){.slots = *slots, .enters = true}, (Passing){0});
 }
 
+/* What an inlined destructor releases only on some paths is a member of a union. */
+static void keep_unconditional_slots(Arena *arena, Exploration exploration, Slots *found) {
+    size_t kept = 0;
+    exploration.discovered = NULL;
+    for (size_t i = 0; i < found->list.count; i++) {
+        Slots one = {0};
+        vec_push(arena, &one.list, found->list.items[i]);
+        exploration.convention = destroyer_of(arena, exploration.program->function, &one);
+        FindingVec findings = explore(arena, &exploration).findings;
+        bool is_left = false;
+        for (size_t j = 0; j < findings.count; j++)
+            is_left |= findings.items[j].kind == FAULT_LEAK ||
+                       findings.items[j].kind == FAULT_WEAK_NOT_DESTROYED;
+        if (!is_left)
+            found->list.items[kept++] = found->list.items[i];
+    }
+    found->list.count = kept;
+}
+
 const Slots *helper_disposed_slots(ModuleBinder *module, LLVMValueRef dispose) {
     Slots *slots = map_get_pointer(&module->disposed, dispose);
     if (slots || LLVMIsDeclaration(dispose))
@@ -87,18 +106,27 @@ const Slots *helper_disposed_slots(ModuleBinder *module, LLVMValueRef dispose) {
     slots = ARENA_NEW(module->arena, Slots);
     map_put_pointer(module->arena, &module->disposed, dispose, slots);
     Arena *scratch = arena_create();
-    Slots found = {0};
+    Slots found = {0}, none = {0};
+    Program *program = program_decode(scratch, dispose);
     Binder binder = {.arena = scratch,
                      .module = module,
                      .function = dispose,
-                     .convention = destroyer_of(scratch, dispose, &found)};
-    explore(scratch, &(Exploration){.program = program_decode(scratch, dispose),
-                                    .convention = binder.convention,
-                                    .oracle = binder_oracle(&binder),
-                                    .guesses = &(Map){0},
-                                    .discovered = &found});
+                     .convention = destroyer_of(scratch, dispose, &none),
+                     .is_optimized = program->is_optimized || module->has_inlined};
+    bind_lifetimes(&binder);
+    Exploration exploration = {program,
+                               binder.convention,
+                               binder.facts,
+                               binder_oracle(&binder),
+                               ARENA_NEW(scratch, Map),
+                               .discovered = &found};
+    explore(scratch, &exploration);
+    if (binder.facts.lifetimes.ends)
+        keep_unconditional_slots(scratch, exploration, &found);
     for (size_t i = 0; i < found.list.count; i++)
         slots_add(module->arena, slots, found.list.items[i].offset, found.list.items[i].kind);
+    for (size_t i = 0; i < found.objects.count; i++)
+        vec_push(module->arena, &slots->objects, found.objects.items[i]);
     slots->is_truncated = found.is_truncated;
     arena_destroy(scratch);
     return slots;

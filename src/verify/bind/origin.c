@@ -61,6 +61,27 @@ static bool scope_leaves_arc(const Binder *binder) {
     return leaves;
 }
 
+static bool scope_may_count(const Binder *binder) {
+    bool may = false;
+    for (size_t i = 0; i < binder->scope.count; i++) {
+        const Body *body = binder->scope.items[i];
+        may |= body->leaves_arc && (!body->outline || outline_may_count(body->outline));
+    }
+    return may;
+}
+
+/* The graph has no part of a body without code, and does not follow references into callees. */
+static bool hides_flows(const Binder *binder) {
+    bool hides = false;
+    for (size_t i = 0; i < binder->scope.count; i++) {
+        const Body *body = binder->scope.items[i];
+        bool is_own = i < binder->own_bodies.count;
+        hides |= (body->is_sketched && (is_own || body->leaves_arc)) ||
+                 (body->has_cxx && binder->is_optimized);
+    }
+    return hides;
+}
+
 void bind_origins(Binder *binder) {
     Origins *origins = &binder->origins;
     *origins = (Origins){0};
@@ -82,8 +103,10 @@ void bind_origins(Binder *binder) {
         SourceVec *sources = call_sources(binder, source->name ? source->name : "");
         vec_push(binder->arena, sources, source);
     }
+    origins->graph.is_incomplete |= hides_flows(binder);
     origins->graph.is_incomplete &= scope_leaves_arc(binder);
-    if (!origins->graph.is_incomplete)
+    origins->may_count = !origins->graph.is_incomplete || scope_may_count(binder);
+    if (!origins->graph.is_incomplete || !origins->may_count)
         return;
     binder->facts.bridged_retains = binder->facts.bridged_transfers = UNLIMITED;
     binder->facts.makes_all_retains = binder->facts.makes_all_transfers = false;
@@ -269,9 +292,9 @@ static Excuses excuses_of_any(const Origins *origins) {
 
 static Excuses find_excuses(Binder *binder, const Origin *origin) {
     const Origins *origins = &binder->origins;
+    CastCount any = {.possible = origins->may_count ? UNLIMITED : 0};
     if (origins->graph.is_incomplete)
-        return (Excuses){
-            {.possible = UNLIMITED}, {.possible = UNLIMITED}, POSSIBLY, POSSIBLY, false};
+        return (Excuses){any, any, POSSIBLY, POSSIBLY, false};
     if (binder->is_outlined && origin->kind != ORIGIN_CALL)
         return excuses_of_any(origins);
     switch (origin->kind) {

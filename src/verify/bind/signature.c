@@ -5,6 +5,8 @@
 
 #include "verify/program/program.h"
 
+#include <string.h>
+
 typedef struct {
     Arena *arena;
     LLVMValueRef subject;
@@ -49,6 +51,7 @@ static Passing piece_passing(Arena *arena, const Slots *slots, int64_t offset, i
         if (slot.offset >= offset && slot.offset < offset + size)
             slots_add(arena, &passing.slots, slot.offset - offset, slot.kind);
     }
+    passing.is_plain = !passing.slots.list.count;
     return passing;
 }
 
@@ -86,9 +89,34 @@ static bool fit_in_memory(Fitting *fitting, size_t parameter, unsigned argument,
     return fit_parameters(fitting, parameter + 1, argument + 1);
 }
 
+/* An object that its caller destroys is only lent. */
+static bool fit_by_address(Fitting *fitting, size_t parameter, unsigned argument) {
+    if (argument == fitting->convention->argument_count ||
+        !ir_type_is_pointer(argument_type(fitting->subject, argument)))
+        return false;
+    fitting->convention->arguments[argument] =
+        (Passing){.object = fitting->type->params[parameter].type};
+    return fit_parameters(fitting, parameter + 1, argument + 1);
+}
+
+/* Such as a pointer to a member, which owns nothing. */
+static bool fit_unknown_type(Fitting *fitting, size_t parameter, unsigned argument) {
+    for (unsigned end = argument + 1;
+         end <= argument + 2 && end <= fitting->convention->argument_count; end++) {
+        fitting->convention->arguments[end - 1] = (Passing){0};
+        if (fit_parameters(fitting, parameter + 1, end))
+            return true;
+    }
+    return false;
+}
+
 /* Targets differ in how they pass a struct, but only one way uses up the arguments. */
 static bool fit_aggregate(Fitting *fitting, size_t parameter, unsigned argument) {
     const Type *type = fitting->type->params[parameter].type;
+    if (type->kind == TYPE_UNSUPPORTED)
+        return fit_unknown_type(fitting, parameter, argument);
+    if (type_is_cxx_class(type) && !type->record->cxx->is_trivial_for_calls)
+        return fit_by_address(fitting, parameter, argument);
     Slots slots = {0};
     slots_add_type(fitting->arena, &slots, type, 0);
     if (type->kind == TYPE_RECORD && type->record->has_weak_member)
@@ -132,14 +160,56 @@ static bool fit_result(Fitting *fitting) {
         return ir_type_is_pointer(returned);
     }
     if (type->kind != TYPE_RECORD)
-        return type->kind == TYPE_ATOMIC || !ir_type_is_pointer(returned);
+        return type->kind == TYPE_ATOMIC || type->kind == TYPE_UNSUPPORTED ||
+               !ir_type_is_pointer(returned);
     bool is_in_memory = first_declared_argument(fitting->subject);
     if (is_in_memory)
         result = fitting->convention->arguments;
     slots_add_type(fitting->arena, &result->slots, type, 0);
-    result->is_indirect = result->leaves = is_in_memory && result->slots.list.count;
+    result->is_indirect = result->leaves = is_in_memory && !slots_are_empty(&result->slots);
+    result->is_plain = slots_are_empty(&result->slots);
+    result->object = is_in_memory && type_is_cxx_class(type) ? type : NULL;
     return !result->slots.list.count || is_in_memory ||
            LLVMGetTypeKind(returned) != LLVMVoidTypeKind;
+}
+
+/* A constructor leaves its object's members owned, and a destructor ends them. The caller of either
+ * sees the object as a whole. */
+static void describe_object(Arena *arena, const Prototype *prototype, LLVMValueRef subject,
+                            Passing *passing) {
+    const Type *object = prototype->self_type;
+    if (!type_is_nontrivial(object))
+        return;
+    bool ends = prototype->member == MEMBER_DESTRUCTOR;
+    *passing = (Passing){.object = object,
+                         .is_indirect = true,
+                         .enters = ends,
+                         .leaves = !ends,
+                         .is_destroyed = ends};
+    (ends && LLVMIsAFunction(subject) ? slots_add_parts : slots_add_type)(arena, &passing->slots,
+                                                                          object, 0);
+}
+
+static bool is_structor(const Prototype *prototype) {
+    return prototype->member == MEMBER_CONSTRUCTOR || prototype->member == MEMBER_DESTRUCTOR;
+}
+
+static bool passes_subobject(const Prototype *prototype) {
+    bool passes = is_subobject_type(prototype->type.result) ||
+                  (is_structor(prototype) && is_subobject_type(prototype->self_type));
+    for (size_t i = 0; i < prototype->type.param_count; i++)
+        passes |= is_subobject_type(prototype->type.params[i].type);
+    return passes;
+}
+
+Convention *convention_of_constructor(Arena *arena, const Type *object,
+                                      LLVMValueRef function_or_call) {
+    Convention *convention = convention_open(arena, function_or_call);
+    convention->result.is_open = false;
+    if (convention->argument_count)
+        describe_object(arena, &(Prototype){.member = MEMBER_CONSTRUCTOR, .self_type = object},
+                        function_or_call, convention->arguments);
+    return convention;
 }
 
 Convention *convention_declared(Arena *arena, const Prototype *prototype,
@@ -147,6 +217,11 @@ Convention *convention_declared(Arena *arena, const Prototype *prototype,
     if (prototype->type.result->kind == TYPE_UNSUPPORTED && !prototype->type.has_prototype) {
         Convention *unknown = convention_open(arena, function_or_call);
         unknown->doubt = "a function has a type or a calling convention that we cannot read";
+        return unknown;
+    }
+    if (passes_subobject(prototype) && strstr(LLVMGetTarget(module_of(function_or_call)), "msvc")) {
+        Convention *unknown = convention_open(arena, function_or_call);
+        unknown->doubt = "it makes, passes or ends an object under Microsoft's C++ ABI";
         return unknown;
     }
     Convention *convention = convention_plain(arena, function_or_call);
@@ -157,6 +232,12 @@ Convention *convention_declared(Arena *arena, const Prototype *prototype,
                        convention,
                        0};
     unsigned first = first_declared_argument(function_or_call);
+    if (is_structor(prototype)) {
+        if (!fit_parameters(&fitting, 0, 0))
+            return NULL;
+        describe_object(arena, prototype, function_or_call, convention->arguments);
+        return convention;
+    }
     if ((prototype->kind != CALLEE_FUNCTION && first >= convention->argument_count) ||
         !fit_result(&fitting))
         return NULL;
@@ -196,12 +277,21 @@ bool result_is_reclaimed(LLVMValueRef call) {
     return operation_of(call).attached || feeds_reclaim(call);
 }
 
+/* Clang marks the references of C++ so, and no object's pointer. */
+static bool is_reference(LLVMValueRef subject, unsigned index) {
+    LLVMValueRef function = LLVMIsAFunction(subject) ? subject : called_function(subject);
+    return function && string_starts_with(value_name(function), "_Z") &&
+           find_attribute(subject, index, "dereferenceable") &&
+           find_attribute(subject, index, "align");
+}
+
 Convention *convention_open(Arena *arena, LLVMValueRef function_or_call) {
     Convention *convention = convention_plain(arena, function_or_call);
     for (unsigned i = 0; i < convention->argument_count; i++)
-        convention->arguments[i].is_open = true;
+        convention->arguments[i].is_open = !is_reference(function_or_call, i + 1);
     convention->result.is_open =
-        LLVMIsAFunction(function_or_call) || !result_is_reclaimed(function_or_call);
+        !is_reference(function_or_call, LLVMAttributeReturnIndex) &&
+        (LLVMIsAFunction(function_or_call) || !result_is_reclaimed(function_or_call));
     return convention;
 }
 
@@ -237,10 +327,11 @@ void convention_apply_family(Arena *arena, Convention *convention, LLVMValueRef 
 
 bool prototype_transfers(const Prototype *prototype) {
     const FunctionType *type = &prototype->type;
-    bool transfers =
-        prototype->consumes_self || type->returns_retained || type_is_owning_struct(type->result);
+    bool transfers = prototype->consumes_self || type->returns_retained ||
+                     (type->result->kind == TYPE_RECORD && type_is_nontrivial(type->result)) ||
+                     (is_structor(prototype) && type_is_nontrivial(prototype->self_type));
     for (size_t i = 0; i < type->param_count; i++)
-        transfers |= type->params[i].is_consumed || type_is_owning_struct(type->params[i].type);
+        transfers |= type->params[i].is_consumed || type_is_consumed_record(type->params[i].type);
     return transfers;
 }
 
@@ -248,7 +339,10 @@ bool prototype_transfers(const Prototype *prototype) {
 static bool merge_passing(Passing *merged, const Passing *other) {
     const Slots *a = &merged->slots, *b = &other->slots;
     bool agree = !merged->is_open && merged->is_indirect == other->is_indirect &&
-                 a->list.count == b->list.count;
+                 a->list.count == b->list.count && a->objects.count == b->objects.count;
+    for (size_t i = 0; agree && i < a->objects.count; i++)
+        agree = a->objects.items[i].offset == b->objects.items[i].offset &&
+                a->objects.items[i].type->size == b->objects.items[i].type->size;
     for (size_t i = 0; agree && i < a->list.count; i++)
         agree = a->list.items[i].offset == b->list.items[i].offset &&
                 a->list.items[i].kind == b->list.items[i].kind;
@@ -256,6 +350,9 @@ static bool merge_passing(Passing *merged, const Passing *other) {
         *merged = (Passing){.is_open = true};
     else if (merged->type != other->type)
         merged->type = NULL;
+    merged->is_plain &= other->is_plain;
+    if (merged->object != other->object && !merged->is_indirect)
+        merged->object = NULL;
     return agree;
 }
 

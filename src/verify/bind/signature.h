@@ -9,6 +9,10 @@
 Convention *convention_declared(Arena *arena, const Prototype *prototype,
                                 LLVMValueRef function_or_call);
 
+/* For a constructor of that class, of which nothing else is known. */
+Convention *convention_of_constructor(Arena *arena, const Type *object,
+                                      LLVMValueRef function_or_call);
+
 /* Every argument and the result are +0, for certain or as far as anyone knows. */
 Convention *convention_plain(Arena *arena, LLVMValueRef function_or_call);
 Convention *convention_open(Arena *arena, LLVMValueRef function_or_call);

@@ -16,6 +16,7 @@
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/step.h"
+#include "verify/model/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,7 @@ enum {
     MAX_DIFFERENT_ELEMENTS = 64,
     NODES_PER_STEP = 64, /* a call looks at them all */
     WORK_PER_SEGMENT = 1000,
+    CXX_SHARE = 16,      /* an inlined library that needs more is seldom decided by more */
     BASE_WORK = 8000000, /* steps, and the sizes of the states that are stored */
 };
 
@@ -276,6 +278,12 @@ static bool pad_may_be_skipped(LLVMBasicBlockRef block) {
     return true;
 }
 
+static bool is_marked_nounwind(LLVMValueRef call) {
+    static const char name[] = "nounwind";
+    return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
 static const Segment *invoke(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     const Edge *unwind = &segment->edges.items[1];
@@ -285,7 +293,8 @@ static const Segment *invoke(Explorer *explorer, const Segment *segment) {
         objects_audit_unwinding(m);
     /* ARC assumes that the runtime's own operations, and the helpers made of them, do not throw. */
     OperationKind kind = m->step->operation.kind;
-    if (!m->step->helper && !operation_is_arc(kind) && kind != OP_MARKER) {
+    if (!m->step->helper && !operation_is_arc(kind) && kind != OP_MARKER &&
+        !is_marked_nounwind(m->where) && !(m->step->operation.traits & CALL_ENDS_CATCH)) {
         save(explorer);
         objects_unwind(m);
         branch_off(explorer, segment, unwind);
@@ -380,6 +389,7 @@ static void run(Explorer *explorer, const Segment *segment) {
 
 Explored explore(Arena *arena, const Exploration *exploration) {
     Program *program = exploration->program;
+    bool has_inlined_cxx = exploration->facts.has_cxx && exploration->facts.has_inlined;
     Arena *scratch = arena_create();
     Explorer explorer = {
         .machine = {.arena = arena,
@@ -388,7 +398,8 @@ Explored explore(Arena *arena, const Exploration *exploration) {
                     .facts = &exploration->facts,
                     .state = state_allocate(scratch, program)},
         .scratch = scratch,
-        .budget = BASE_WORK + WORK_PER_SEGMENT * program->segments.count,
+        .budget = (has_inlined_cxx ? BASE_WORK / CXX_SHARE : BASE_WORK) +
+                  WORK_PER_SEGMENT * program->segments.count,
         .state_sets = ARENA_ARRAY(scratch, StateSet, program->segments.count),
         .arenas = ARENA_ARRAY(scratch, Arena *, program->segments.count / SEGMENTS_PER_ARENA + 1),
         .joined = state_allocate(scratch, program),
@@ -404,6 +415,9 @@ Explored explore(Arena *arena, const Exploration *exploration) {
          segment && explorer.work < explorer.budget; segment = worklist_pop(&explorer))
         run(&explorer, segment);
     worklist_close(&explorer);
+    storage_audit(&explorer.machine);
+    explorer.machine.result.work = explorer.work;
+    explorer.machine.result.budget = explorer.budget;
     free(explorer.machine.state.nodes);
     free(explorer.joined.nodes);
     free(explorer.saved.nodes);

@@ -183,8 +183,8 @@ static unsigned larger(unsigned a, unsigned b) {
 
 static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     enum {
-        NEEDS_BOTH =
-            NODE_KEPT | NODE_UNCLAIMED | NODE_RECEIVER | NODE_REPORTED | NODE_FILLED | NODE_POOLED
+        NEEDS_BOTH = NODE_KEPT | NODE_UNCLAIMED | NODE_RECEIVER | NODE_REPORTED | NODE_FILLED |
+                     NODE_POOLED | NODE_TYPED
     };
     Node node = b->count > a->count ? *b : *a;
     if (a->slots != b->slots && a->slots && b->slots)
@@ -205,7 +205,9 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     node.excused = (int32_t)larger(a->excused, b->excused);
     node.maybe_given = larger(a->maybe_given, b->maybe_given);
     node.slots = a->slots ? a->slots : b->slots;
-    node.type = a->type == b->type ? a->type : NULL;
+    /* A local may have learnt its type on only one side. */
+    bool is_learnt = a->kind == NODE_LOCAL && !(a->type && b->type);
+    node.type = a->type == b->type || (is_learnt && a->type) ? a->type : is_learnt ? b->type : NULL;
     node.interface = a->interface == b->interface ? a->interface : NULL;
     return node;
 }

@@ -7,6 +7,7 @@
 #include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
+#include "verify/model/passing.h"
 #include "verify/model/unmanaged.h"
 
 static void check_weak_slots(Machine *m, NodeId local) {
@@ -22,7 +23,7 @@ static bool unwinds(const Machine *m, const Segment *segment) {
 static void judge_leak(Machine *m, const Segment *segment, NodeId id) {
     const Node *node = &m->state.nodes[id];
     if (segment->can_return ||
-        (unwinds(m, segment) && m->facts->releases_on_unwind && node->kind != NODE_POOL))
+        (unwinds(m, segment) && object_is_released_on_unwind(m, node) && node->kind != NODE_POOL))
         object_report_leak(m, id);
 }
 
@@ -95,7 +96,7 @@ static void audit_exit(Machine *m, bool must_release) {
     for (NodeId id = 1; id < m->state.node_count; id++) {
         if (m->state.nodes[id].kind == NODE_LOCAL)
             check_weak_slots(m, id);
-        if (object_settle(m, id) && must_release)
+        if (object_settle(m, id) && (must_release || m->state.nodes[id].flags & NODE_SUBOBJECT))
             object_report_leak(m, id);
         if (must_release)
             lifetime_note_end(m, id, NULL, true);
@@ -109,6 +110,12 @@ void audit_return(Machine *m) {
 }
 
 void audit_resume(Machine *m) {
-    if (!m->exploration->convention->is_helper)
+    const Convention *convention = m->exploration->convention;
+    /* A constructor of C++ may throw in a copy helper, which must then undo what it has copied. */
+    bool undoes_copy = convention->starts_as_copy && m->facts->has_cxx && !m->facts->has_inlined;
+    if (undoes_copy)
+        passing_hand_over_slots(m, value_pointer(2, 0), &convention->arguments[1].slots,
+                                EVENT_RETURN);
+    if (!convention->is_helper || undoes_copy)
         audit_exit(m, m->facts->releases_on_unwind);
 }

@@ -7,6 +7,7 @@
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/runtime.h"
+#include "verify/model/storage.h"
 #include "verify/model/unmanaged.h"
 
 enum { FIELD_IS_BYREF = 8, CALLED_BY_BYREF_HELPER = 128, HAS_COPY_DISPOSE = 1 << 25 };
@@ -74,6 +75,7 @@ static void move_to_heap(Machine *m, Value variable, const Slots *slots) {
     Value heap = node_create(m, NODE_BYREF, EVENT_MOVE);
     machine_node(m, heap)->slots = machine_node(m, variable)->slots = slots;
     machine_node(m, variable)->flags |= NODE_COPIED;
+    storage_hand_over(m, variable, INT32_MAX, slots);
     memory_poke(m, value_displace(variable, m->program->word), m->program->word, heap);
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(variable, slots->list.items[i].offset);
@@ -109,6 +111,8 @@ static void share_variable(Machine *m, Value variable) {
     if (!local)
         return;
     lifetime_note_contents(m, variable);
+    if (m->facts->lifetimes.begins)
+        machine_node(m, variable)->flags |= NODE_FILLED; /* the block may begin an object there */
     if (local->flags & NODE_DISPOSED)
         machine_report(m, FAULT_USE_AFTER_DISPOSE, local, 0,
                        "a __block variable is used after it is disposed of");
@@ -150,7 +154,7 @@ static void expose_plain_captures(Machine *m, Value block, const Slots *slots) {
         check_not_byref(m, block, value);
         object_use_unowned(m, value);
         machine_node(m, block)->flags |= NODE_ESCAPED; /* in case it leads back here */
-        memory_expose(m, value, NULL);
+        memory_expose(m, value);
         machine_node(m, block)->flags &= ~NODE_ESCAPED;
     }
 }
@@ -195,7 +199,7 @@ Value block_retain(Machine *m, Value block) {
     object_use(m, block, USE_COUNT);
     bool is_local = machine_local(m, block);
     if (is_local)
-        memory_expose(m, block, NULL);
+        memory_expose(m, block);
     if (block_is_literal(m, block) && !is_stack_block(m, block))
         return block;
     Value copy = object_owned(m, EVENT_RESULT, NULL);

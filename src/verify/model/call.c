@@ -14,6 +14,7 @@
 #include "verify/model/passing.h"
 #include "verify/model/runtime.h"
 #include "verify/model/step.h"
+#include "verify/model/subobjects.h"
 #include "verify/model/unmanaged.h"
 
 /* An optimiser may have merged two sends, so that the selector depends on the path. */
@@ -92,6 +93,9 @@ static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
                : is_in_record                                        ? USE_INDIRECT
                                                                      : USE_PASS);
     unmanaged_note_use_as(m, value, passing->type);
+    passing_note_data(m, passing, value);
+    if (operation->traits & CALL_IS_CXX_RUNTIME)
+        memory_note_access(m, value);
     if (machine_node(m, value) && !machine_local(m, value) &&
         find_attribute(m->where, index + 1, "nonnull"))
         machine_node(m, value)->flags |= NODE_RECEIVER;
@@ -105,7 +109,12 @@ static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
         object_maybe_give_up(m, value);
         local->flags |= NODE_OPEN;
     }
-    memory_expose(m, value, passing->type);
+    const Type *pointee = passing->type && passing->type->kind == TYPE_POINTER
+                              ? passing->type->pointee
+                              : passing->object;
+    bool is_read_only = find_attribute(m->where, index + 1, "readonly") ||
+                        find_attribute(m->where, index + 1, "readnone");
+    memory_lend(m, value, pointee, is_read_only);
 }
 
 static void pass_arguments(Machine *m, const Convention *convention) {
@@ -115,7 +124,9 @@ static void pass_arguments(Machine *m, const Convention *convention) {
     for (unsigned i = 0; i < m->step->operand_count; i++) {
         Passing passing = *passing_at(convention, i);
         Value value = argument_value(m, i);
-        if (passing.is_indirect && !passing.enters)
+        if (passing.is_destroyed)
+            subobject_destroy(m, &passing, value);
+        if (passing.is_destroyed || (passing.is_indirect && !passing.enters))
             continue;
         if (may_be_nil && i > first_declared_argument(m->where)) {
             check_nil_receiver(m, &passing, value);
@@ -129,7 +140,7 @@ static void transfer_bytes(Machine *m, bool is_fill) {
     Value to = machine_operand(m, 0), from = machine_operand(m, 1), size = machine_operand(m, 2);
     if (size.kind != VALUE_NUMBER || size.number < 0 || size.number > INT32_MAX) {
         object_mark(m, to, NODE_OBSCURED);
-        memory_expose(m, to, NULL);
+        memory_expose(m, to);
         memory_invalidate(m);
         return;
     }
@@ -156,6 +167,7 @@ static void end_lifetime(Machine *m) {
     local->flags = 0;
     local->slots = NULL;
     memory_poke(m, pointer, INT32_MAX, UNINITIALIZED);
+    subobjects_forget(m, pointer);
 }
 
 static void use_arguments(Machine *m) {
@@ -196,7 +208,8 @@ bool call_may_throw(const Step *step) {
     bool is_runtime =
         step->operation.kind != OP_MESSAGE &&
         (step->operation.traits & (CALL_IS_RUNTIME | CALL_MAY_THROW)) == CALL_IS_RUNTIME;
-    return step->convention && !is_runtime && !is_in_cleanup_funclet(step->instruction) &&
+    return step->convention && !is_runtime && !(step->operation.traits & CALL_ENDS_CATCH) &&
+           !is_in_cleanup_funclet(step->instruction) &&
            !find_attribute(step->instruction, LLVMAttributeFunctionIndex, "nounwind");
 }
 
@@ -254,12 +267,19 @@ void call_begin(Machine *m) {
         if (call_may_free(m->where, &step->operation))
             run_unseen_code(m);
         memory_invalidate(m);
+        if (m->ended.size)
+            cell_put(m, m->ended);
+        m->ended.size = 0;
     }
 }
 
 /* A nil receiver leaves a result in memory as it was. */
 static void receive_indirect(Machine *m, const Passing *passing, Value address, bool may_be_nil) {
     address = memory_locate(m, address, 1);
+    if (passing->object && !may_be_nil) {
+        subobject_construct(m, passing, address);
+        return;
+    }
     const Slots *slots = &passing->slots;
     bool stays_garbage =
         may_be_nil && slots->list.count && machine_local(m, address) &&

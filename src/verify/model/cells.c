@@ -69,6 +69,17 @@ void cell_put(Machine *m, Cell cell) {
     memcpy(state->cells.items + first, parts, count * sizeof cell);
 }
 
+void cells_erase(Machine *m, Value address, int64_t size) {
+    State *state = &m->state;
+    size_t first = state_find_cell(state, address.node, address.number), end = first;
+    while (size && cell_overlaps(m, end, address, size))
+        end++;
+    if (end > first)
+        memmove(state->cells.items + first, state->cells.items + end,
+                (state->cells.count - end) * sizeof(Cell));
+    state->cells.count -= end - first;
+}
+
 void memory_poke(Machine *m, Value address, int64_t size, Value value) {
     if (size > 0)
         cell_put(

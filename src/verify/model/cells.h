@@ -14,6 +14,8 @@ bool cell_overlaps(const Machine *m, size_t index, Value address, int64_t size);
 Cell cell_part(Cell cell, int64_t start, int64_t end);
 /* Replaces whatever overlaps the new cell. */
 void cell_put(Machine *m, Cell cell);
+/* Removes each cell that overlaps the range. */
+void cells_erase(Machine *m, Value address, int64_t size);
 
 /* A local's word as it was last seen, whoever may have changed it since. */
 Value memory_peek(const Machine *m, Value address);

@@ -12,6 +12,7 @@ static Value create_pinned(Machine *m, const Passing *passing) {
     Value memory = node_create(m, NODE_LOCAL, EVENT_PARAMETER);
     Node *node = machine_node(m, memory);
     node->site = m->where;
+    node->type = passing->object;
     node->flags = passing->enters ? NODE_FILLED : 0;
     m->state.pinned_count++;
     return memory;
@@ -88,6 +89,7 @@ void function_return(Machine *m) {
         object_use(m, result,
                    ir_type_is_pointer(machine_operand_type(m, 0)) ? USE_PASS : USE_AS_NUMBER);
         unmanaged_note_use_as(m, result, convention->result.type);
+        passing_note_data(m, &convention->result, result);
         block_check_escape(m, result);
         lifetime_note_escape(m, result);
         passing_hand_over(m, &convention->result, LLVMGetOperand(m->where, 0), result,
@@ -116,9 +118,24 @@ void discover_slot(Machine *m, Value slot, SlotKind kind) {
         discover(m, slot.number, kind);
 }
 
+void discover_subobjects(Machine *m, Value address, const Slots *slots) {
+    Slots *found = m->exploration->discovered;
+    for (size_t i = 0; found && address.node == 1 && i < slots->list.count; i++)
+        discover(m, address.number + slots->list.items[i].offset, slots->list.items[i].kind);
+    for (size_t i = 0; found && address.node == 1 && i < slots->objects.count; i++) {
+        Subobject object = slots->objects.items[i];
+        object.offset += address.number;
+        bool is_new = true;
+        for (size_t j = 0; j < found->objects.count; j++)
+            is_new &= found->objects.items[j].offset != object.offset;
+        if (is_new)
+            vec_push(m->program->arena, &found->objects, object);
+    }
+}
+
 void discover_object(Machine *m, Value object, SlotKind kind) {
     const Node *node = m->exploration->discovered ? machine_node(m, object) : NULL;
     const Event *origin = node && node->history ? event_origin(node->history) : NULL;
-    if (origin && origin->kind == EVENT_LOAD)
+    if (origin && origin->kind == EVENT_LOAD && origin->offset)
         discover(m, origin->offset, kind);
 }

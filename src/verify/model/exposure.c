@@ -7,26 +7,55 @@
 #include "tree/type.h"
 #include "verify/model/blocks.h"
 #include "verify/model/objects.h"
+#include "verify/model/storage.h"
+#include "verify/model/subobjects.h"
 
 enum { MAX_EXPOSURE_DEPTH = 4 };
 
-/* Every declared slot is filled at once, so that the function must destroy it. */
-static void fill_slots(Machine *m, Value local) {
-    const Node *node = machine_node(m, local);
+static Slots declared_slots(Machine *m, const Node *node) {
     Slots slots = node->slots ? *node->slots : (Slots){0};
     const Type *element = node->type && !node->slots ? type_base_element(node->type) : NULL;
     if (element && element->size && type_is_nontrivial(element))
         for (int64_t at = 0; !at || (at < node->size && !slots.is_truncated); at += element->size)
             slots_add_type(m->arena, &slots, element, at);
-    machine_check_complete(m, &slots);
-    for (size_t i = 0; i < slots.list.count; i++) {
-        Value slot = value_pointer(local.node, slots.list.items[i].offset);
+    return slots;
+}
+
+/* The members of a C++ object begin and end one by one, so only the part that is passed is sure to
+ * be alive. */
+static bool is_lent(const Node *local, Value pointer, const Type *pointee, int64_t offset) {
+    if (!local->type || local->slots || !type_is_cxx_class(type_base_element(local->type)))
+        return true;
+    return pointee && offset >= pointer.number && offset < pointer.number + (int64_t)pointee->size;
+}
+
+/* Every declared slot is filled at once, so that the function must destroy it. */
+static void fill_slots(Machine *m, Value pointer, const Type *pointee, const Slots *slots) {
+    machine_check_complete(m, slots);
+    for (size_t i = 0; i < slots->list.count; i++) {
+        Value slot = value_pointer(pointer.node, slots->list.items[i].offset);
         Value value = memory_peek(m, slot);
-        if (slots.list.items[i].kind == SLOT_WEAK && value_is_nil(value))
+        if (!is_lent(machine_node(m, pointer), pointer, pointee, slot.number))
+            continue;
+        if (value.kind == VALUE_DESTROYED && m->facts->lifetimes.ends && !m->facts->has_inlined)
+            memory_poke(m, slot, m->program->word, UNKNOWN); /* the callee may begin it again */
+        else if (slots->list.items[i].kind == SLOT_WEAK && value_is_nil(value))
             memory_poke(m, slot, m->program->word, (Value){.kind = VALUE_WEAK});
-        else if (slots.list.items[i].kind == SLOT_STRONG && value.kind != VALUE_UNINITIALIZED &&
+        else if (slots->list.items[i].kind == SLOT_STRONG && value.kind != VALUE_UNINITIALIZED &&
                  value.kind != VALUE_DESTROYED && !memory_is_scaffolding(m, value))
             memory_refresh(m, slot);
+    }
+}
+
+/* No callee initialises a member for its constructor. */
+static void mark_filled(Machine *m, Value pointer, const Slots *slots) {
+    Node *local = machine_node(m, pointer);
+    bool was_filled = local->flags & NODE_FILLED;
+    local->flags |= NODE_ESCAPED | NODE_FILLED;
+    for (size_t i = 0; !was_filled && slots->objects.count && i < slots->list.count; i++) {
+        Value slot = value_pointer(pointer.node, slots->list.items[i].offset);
+        if (!cell_at(m, slot))
+            memory_poke(m, slot, m->program->word, UNINITIALIZED);
     }
 }
 
@@ -38,16 +67,14 @@ static bool is_array_of(const Node *local, const Type *element) {
 }
 
 /* A local with no declaration is what the callee takes it for. */
-static void adopt_type(Node *local, Value pointer, const Type *type) {
-    const Type *pointee = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
+static void adopt_type(Node *local, Value pointer, const Type *pointee) {
     if (!local->type && pointee && !pointer.number && !pointee->qualifiers.is_const &&
         ((int64_t)pointee->size == local->size || is_array_of(local, pointee)))
         local->type = pointee;
 }
 
 /* The callee may read what a write-back's temporary, or a literal's array of elements, holds. */
-static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
-    const Type *element = type && type->kind == TYPE_POINTER ? type->pointee : NULL;
+static void check_lent_objects(Machine *m, Value pointer, const Type *element) {
     SlotKind kind = slot_kind_of(element);
     if (kind == SLOT_AUTORELEASING)
         object_use(m, memory_peek(m, pointer), USE_INDIRECT);
@@ -58,7 +85,8 @@ static void check_lent_objects(Machine *m, Value pointer, const Type *type) {
         object_use_unowned(m, state_resolve(&m->state, m->state.cells.items[i].value));
 }
 
-static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) {
+static void expose(Machine *m, Value pointer, const Type *pointee, bool is_read_only,
+                   unsigned depth) {
     Node *local = machine_local(m, pointer);
     if (!local || depth > MAX_EXPOSURE_DEPTH ||
         (local->kind == NODE_LOCAL && block_expose(m, pointer)))
@@ -70,21 +98,28 @@ static void expose(Machine *m, Value pointer, const Type *type, unsigned depth) 
         Cell cell = m->state.cells.items[index];
         offset = cell.offset + cell.size;
         if (cell.value.node != pointer.node)
-            expose(m, state_resolve(&m->state, cell.value), NULL, depth + 1);
+            expose(m, state_resolve(&m->state, cell.value), NULL, false, depth + 1);
     }
     if (local->kind != NODE_LOCAL)
         return;
     local->slots = byref_slots(m, pointer);
-    adopt_type(local, pointer, type);
-    check_lent_objects(m, pointer, type);
-    bool is_const = type && type->kind == TYPE_POINTER && type->pointee->qualifiers.is_const;
-    if (!is_const)
-        fill_slots(m, pointer);
-    local->flags |= NODE_ESCAPED | NODE_FILLED;
+    adopt_type(local, pointer, pointee);
+    check_lent_objects(m, pointer, pointee);
+    Slots slots = declared_slots(m, local);
+    storage_hand_over(m, value_pointer(pointer.node, 0), INT32_MAX, &slots);
+    if (m->facts->lifetimes.ends)
+        subobjects_note_write(m, value_pointer(pointer.node, 0), INT32_MAX);
+    if (!is_read_only && !(pointee && pointee->qualifiers.is_const))
+        fill_slots(m, pointer, pointee, &slots);
+    mark_filled(m, pointer, &slots);
 }
 
-void memory_expose(Machine *m, Value pointer, const Type *type) {
-    expose(m, pointer, type, 0);
+void memory_expose(Machine *m, Value pointer) {
+    expose(m, pointer, NULL, false, 0);
+}
+
+void memory_lend(Machine *m, Value pointer, const Type *pointee, bool is_read_only) {
+    expose(m, pointer, pointee, is_read_only, 0);
 }
 
 void memory_invalidate(Machine *m) {

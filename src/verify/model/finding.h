@@ -70,6 +70,9 @@ typedef enum {
     EVENT_SHARE, /* a callee may have taken it out of a variable */
     EVENT_MOVE,  /* to the heap, with its __block variable */
     EVENT_DRAIN,
+    EVENT_KEEP, /* in storage that is managed by hand */
+    EVENT_CONSTRUCT,
+    EVENT_DESTROY,
     EVENT_REGISTER,
     EVENT_UNREGISTER,
     EVENT_CALL_MAY_FREE,

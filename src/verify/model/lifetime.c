@@ -35,7 +35,8 @@ void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *typ
     if (m->facts->is_manual || reads_exception(m))
         return;
     origin.has_offset &= !reads_some_element(m);
-    bool is_unmanaged = (type && (!type_is_retainable(type) || type_is_class(type) ||
+    bool is_unmanaged = (!type && m->facts->lacks_objects) ||
+                        (type && (!type_is_retainable(type) || type_is_class(type) ||
                                   type->qualifiers.ownership == OWNERSHIP_UNRETAINED)) ||
                         node->excuses.bridged == CERTAINLY || node->excuses.unretained == CERTAINLY;
     record(m, node,
@@ -114,7 +115,10 @@ void lifetime_pass_kill_point(Machine *m, EventKind kind) {
 }
 
 void lifetime_note_release(Machine *m, Node *node, bool is_alive) {
-    if (node->life && m->step->operation.is_precise)
+    /* Clang marks no release in a destructor as imprecise, but a member has no precise lifetime. */
+    bool is_of_member =
+        m->facts->has_cxx && m->facts->has_inlined && !m->facts->has_precise_variables;
+    if (node->life && m->step->operation.is_precise && !is_of_member)
         record(m, node, (Life){LIFE_PRECISE_RELEASE, .path = m->state.path});
     if (!is_alive)
         lifetime_pass_kill_point(m, EVENT_RELEASE_MAY_FREE);

@@ -23,14 +23,18 @@ typedef struct {
     /* Counts may go below zero or be left over. They are compared with a reference's afterwards, so
      * no convention needs to be known. */
     bool counts_freely;
+    bool ignores_stores; /* with free counts: only calls change them, whatever memory is __strong */
     bool is_reference;
 } Exploration;
 
 typedef struct {
     FindingVec findings;
-    const char *doubt;     /* why the function is undecided even without a finding, or NULL */
-    bool is_incomplete;    /* some paths were not followed */
-    bool has_unbound_call; /* or the function is itself; so its counts may be off */
+    const char *doubt;          /* why the function is undecided even without a finding, or NULL */
+    bool is_incomplete;         /* some paths were not followed */
+    bool has_unbound_call;      /* or the function is itself; so its counts may be off */
+    bool trusts_storage;        /* a count is right only if storage is managed by hand */
+    unsigned ends, normal_ends; /* the instructions that end such storage; without an exception */
+    size_t work, budget;
     LifeGraph *lives;
 } Explored;
 
@@ -46,6 +50,7 @@ typedef struct {
     bool is_pool_message; /* the current step is, and has been performed */
     bool has_pushed_pool; /* on any path */
     bool can_return;      /* from the current segment */
+    Cell ended;           /* what the current call destroys in outside memory, if it has a size */
     Map reported;
     Explored result;
 } Machine;

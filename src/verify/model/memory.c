@@ -14,9 +14,17 @@
 #include "verify/model/blocks.h"
 #include "verify/model/lifetime.h"
 #include "verify/model/objects.h"
+#include "verify/model/storage.h"
+#include "verify/model/subobjects.h"
 #include "verify/model/unmanaged.h"
 
 enum { MAX_COPIED_WORDS = 256 };
+
+void memory_note_access(Machine *m, Value address) {
+    const Node *node = machine_node(m, address);
+    if (m->facts->has_cxx && node && !(node->flags & NODE_TYPED) && !node->interface)
+        lifetime_note_use(m, address, USE_AS_DATA);
+}
 
 Value memory_locate(Machine *m, Value address, int64_t size) {
     const Node *local = machine_local(m, address);
@@ -29,6 +37,7 @@ Value memory_locate(Machine *m, Value address, int64_t size) {
              (is_beyond && (address.number < 0 || address.number > INT32_MAX)))
         return object_borrowed(m, EVENT_LOAD, NULL);
     object_use(m, address, USE_ACCESS);
+    memory_note_access(m, address);
     if (m->program->is_optimized && !local)
         object_mark(m, address, NODE_RECEIVER);
     return address;
@@ -94,7 +103,10 @@ static Value object_at(Machine *m, Value address, EventKind origin) {
 Value memory_refresh(Machine *m, Value address) {
     Value old = memory_peek(m, address);
     SlotKind kind = declared_kind(m, address);
-    Guess *guess = kind == SLOT_UNKNOWN ? guess_for_local(m, address) : NULL;
+    bool is_trusted = kind == SLOT_UNKNOWN && storage_is_trusted(m);
+    Guess *guess = kind == SLOT_UNKNOWN && !is_trusted ? guess_for_local(m, address) : NULL;
+    if (is_trusted)
+        storage_may_take(m, old);
     Value value = object_at(m, address, EVENT_FILL);
     lifetime_set_flag(m, old, NODE_IN_ESCAPED, false);
     if (kind == SLOT_STRONG || guess) {
@@ -159,7 +171,8 @@ static Value load_local(Machine *m, Value address) {
 static Value load_outside(Machine *m, Value address) {
     const Cell *cell = cell_at(m, address);
     Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
-    if (cell_is_fresh(m, cell) && cell->offset == address.number && old.kind && !address.is_inexact)
+    if (cell_is_fresh(m, cell) && cell->offset == address.number && old.kind &&
+        old.kind != VALUE_DESTROYED && !address.is_inexact)
         return old;
     if (cell && cell->is_holding)
         object_mark(m, old, NODE_KEPT);
@@ -241,6 +254,7 @@ static void overwrite_local(Machine *m, Value address, int64_t size, Value value
     memory_check_unregistered(m, address, size,
                               "a weak slot is overwritten while it is registered");
     block_note_store(m, address);
+    subobjects_note_write(m, address, size);
     if (!address.number)
         machine_node(m, address)->flags &= ~(NODE_DISPOSED | NODE_COPIED | NODE_HELPERLESS);
     memory_poke(m, address, size, value);
@@ -258,7 +272,8 @@ static Guess *guess_for_store(Machine *m, Value address, const Node *old) {
      */
     if (m->exploration->counts_freely && memory_type_at(m, address))
         return NULL;
-    if (!old && (!m->program->is_optimized || m->exploration->counts_freely))
+    if (!old && (!(m->program->is_optimized || m->facts->lifetimes.begins) ||
+                 m->exploration->counts_freely))
         return NULL;
     bool is_likely = old && old->count < 0;
     if (m->step->opcode == LLVMStore) {
@@ -278,9 +293,21 @@ static void report_raw_weak_store(Machine *m, Value value) {
                        "an object is written to a weak slot without the runtime");
 }
 
+/* Unless the source lets an object out of ARC's hands, memory that begins with it is __strong. */
+static bool must_be_retained(const Machine *m, Value value) {
+    const Node *node = object_counted(m, value);
+    return node && node->flags & NODE_TYPED && m->facts->has_source && !m->facts->has_inlined &&
+           !node->excuses.unretained && !node->excuses.bridged;
+}
+
 static void store_outside(Machine *m, Value address, Value value, StoreKind store) {
     SlotKind kind = store == STORE_STRONG ? SLOT_STRONG : declared_kind(m, address);
-    if (kind == SLOT_STRONG && !cell_at(m, address) && must_read_old_value(m, address)) {
+    bool is_raw = storage_may_be_raw(m, cell_at(m, address));
+    if (is_raw)
+        storage_begin(m, address, m->program->word);
+    if (is_raw && kind == SLOT_UNKNOWN && must_be_retained(m, value))
+        kind = SLOT_STRONG;
+    if (kind == SLOT_STRONG && !is_raw && !cell_at(m, address) && must_read_old_value(m, address)) {
         Value unread = load_outside(m, address);
         if (m->facts->has_raw_copies)
             object_mark(m, unread, NODE_OBSCURED);
@@ -288,7 +315,21 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
     const Cell *cell = cell_at(m, address);
     bool was_holding = cell && cell->is_holding;
     Value old = cell ? state_resolve(&m->state, cell->value) : UNKNOWN;
-    Guess *guess = kind == SLOT_UNKNOWN ? guess_for_store(m, address, machine_node(m, old)) : NULL;
+    const Node *stored = object_counted(m, value);
+    bool is_trusted =
+        storage_is_trusted(m) &&
+        (kind == SLOT_UNKNOWN ||
+         (kind == SLOT_STRONG && (m->exploration->ignores_stores ||
+                                  (store != STORE_STRONG && stored && stored->count <= 0))));
+    if (is_trusted) {
+        kind = SLOT_UNKNOWN;
+        if (was_holding && (value_is_nil(value) || (stored && stored->count > 0)))
+            storage_may_give(m, old);
+        storage_may_take(m, value);
+    }
+    Guess *guess = kind == SLOT_UNKNOWN && !is_trusted
+                       ? guess_for_store(m, address, machine_node(m, old))
+                       : NULL;
     bool is_strong = guess ? guess->is_strong : kind == SLOT_STRONG;
     const Node *base = machine_node(m, address);
     if (!is_strong && ((base && base->flags & NODE_OPEN) || (!cell && !m->facts->has_source)))
@@ -326,7 +367,7 @@ static void store_outside(Machine *m, Value address, Value value, StoreKind stor
                        .size = m->program->word,
                        .is_holding = is_strong,
                        .value = value});
-    memory_expose(m, value, NULL);
+    memory_expose(m, value);
 }
 
 void memory_store(Machine *m, Value address, Value value, StoreKind kind) {

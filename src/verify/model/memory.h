@@ -18,6 +18,8 @@ void memory_fill(Machine *m, Value address, int64_t size, Value value);
 void memory_copy(Machine *m, Value to, Value from, int64_t size);
 /* Makes it safe to access `size` bytes, and checks that their object is alive. */
 Value memory_locate(Machine *m, Value address, int64_t size);
+/* In C++, a pointer of no known type that is read or written through is taken for no object. */
+void memory_note_access(Machine *m, Value address);
 /* The declared type of the scalar there, or NULL. */
 const Type *memory_type_at(const Machine *m, Value address);
 /* Checks that no weak slot is still registered in a range of a local. */
@@ -30,8 +32,10 @@ bool memory_is_scaffolding(const Machine *m, Value value);
 
 /* exposure.c */
 
-/* Code that we cannot see gets this pointer, whose declared type may be NULL. */
-void memory_expose(Machine *m, Value pointer, const Type *type);
+/* Code that we cannot see gets this pointer. */
+void memory_expose(Machine *m, Value pointer);
+/* The same for an argument. What it is declared to point to may be NULL. */
+void memory_lend(Machine *m, Value pointer, const Type *pointee, bool is_read_only);
 /* Such code has run. */
 void memory_invalidate(Machine *m);
 

@@ -12,6 +12,7 @@
 #include "verify/model/blocks.h"
 #include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
+#include "verify/model/storage.h"
 #include "verify/model/unmanaged.h"
 
 Event *node_record(Machine *m, Node *node, EventKind kind) {
@@ -55,6 +56,8 @@ static Value object_create(Machine *m, EventKind origin, Origin from, const Type
         node.type = type->pointee;
     if (type && type->kind == TYPE_OBJECT_POINTER)
         node.interface = type->object.interface;
+    if (type && type_is_retainable(type) && !type_is_class(type))
+        node.flags |= NODE_TYPED;
     if (m->facts->is_manual)
         node.flags |= NODE_REPORTED;
     node.excuses = unmanaged_excuses(m, from);
@@ -215,7 +218,8 @@ static bool cover_deficit(Machine *m, Node *node, int amount) {
         machine_doubt(m, "it is sound only if an object comes retained, which only a declaration "
                          "could tell");
         node->flags &= ~NODE_MAYBE_OWNED;
-    } else if (!unmanaged_excuses_deficit(m, node, amount)) {
+    } else if ((node->excuses.transfers.certain || !storage_excuses_deficit(m, node, amount)) &&
+               !unmanaged_excuses_deficit(m, node, amount)) {
         return false;
     }
     state_update_life(&m->state, node);
@@ -266,6 +270,8 @@ void object_give_up(Machine *m, Value value, EventKind how) {
     else if (node->flags & NODE_PROMISED && how == EVENT_RELEASE && is_dead(m, node))
         report_once(m, FAULT_USE_AFTER_RELEASE, node, -1,
                     "an object that was stored for the caller loses its last retain");
+    if (has_retain && how == EVENT_RELEASE && node->count < 0)
+        storage_note_release(m, value);
     if (how == EVENT_RELEASE)
         lifetime_note_release(
             m, node, node->flags & NODE_POOLED || known_retains(m, node, m->state.epoch) > 0);
@@ -303,7 +309,19 @@ void object_maybe_give_up(Machine *m, Value value) {
         for_each_held(m, value, add_maybe_given, 1);
 }
 
+bool object_is_released_on_unwind(const Machine *m, const Node *node) {
+    return m->facts->releases_on_unwind || node->flags & NODE_SUBOBJECT;
+}
+
+static void excuse_one(Node *node, int amount) {
+    node->excused += node->excused < node->count ? amount : 0;
+}
+
 void objects_unwind(Machine *m) {
+    /* The standard does not say who destroys the result of a coroutine that throws. */
+    if (m->facts->is_coroutine && m->exploration->convention->argument_count &&
+        m->exploration->convention->arguments[0].leaves)
+        for_each_held(m, value_pointer(1, 0), excuse_one, 1);
     for (NodeId id = 1; id < m->state.node_count; id++) {
         Node *node = &m->state.nodes[id];
         node->excuses = excuses_without_requirements(node->excuses);
@@ -311,7 +329,7 @@ void objects_unwind(Machine *m) {
             node->flags |= NODE_MAYBE_CAST;
         if (counts_freely(m, node) && !m->facts->releases_on_unwind)
             node->flags |= NODE_UNWOUND;
-        if (node->count > 0 && (node->kind == NODE_POOL || !m->facts->releases_on_unwind))
+        if (node->count > 0 && (node->kind == NODE_POOL || !object_is_released_on_unwind(m, node)))
             node->excused = node->count;
         if (node->kind == NODE_OBJECT && node->flags & NODE_BY_HAND && node->count > 0 &&
             !node->excused)
@@ -332,6 +350,8 @@ void object_report_leak(Machine *m, NodeId id) {
         report_once(m, FAULT_UNBALANCED_POOL, node, 1, "an autorelease pool is never popped");
     else if (node->kind == NODE_BYREF)
         report_once(m, FAULT_LEAK, node, 1, "a __block variable is never disposed of");
+    else if (node->flags & NODE_SUBOBJECT)
+        report_once(m, FAULT_LEAK, node, 1, "a C++ object is never destroyed");
     else if (was_returned(m, node))
         report_once(m, FAULT_RESULT_COUNT, node, 1,
                     "the result is returned with a retain too many");
@@ -357,7 +377,9 @@ bool object_settle(Machine *m, NodeId id) {
 }
 
 static void report_unwinding_leak(Machine *m, const Node *node) {
-    if (node_surplus(node) > node->excuses.retains.possible)
+    if (node->flags & NODE_SUBOBJECT)
+        machine_report(m, FAULT_LEAK, node, 1, "a C++ object is not destroyed if this call throws");
+    else if (node_surplus(node) > node->excuses.retains.possible)
         machine_report(m, FAULT_LEAK, node, 1, "an object is leaked if this call throws");
     else
         machine_doubt(m, "an object is leaked if a call throws, unless it is one that is bridged");
@@ -373,7 +395,7 @@ void objects_audit_unwinding(Machine *m) {
         if (node->kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");
-        else if (m->facts->releases_on_unwind && node->kind != NODE_POOL &&
+        else if (object_is_released_on_unwind(m, node) && node->kind != NODE_POOL &&
                  node_surplus(node) > node->excuses.retains.certain &&
                  !(node->flags & (NODE_REPORTED | NODE_OBSCURED)) &&
                  !state_node_is_gone(&m->state, id))

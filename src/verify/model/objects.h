@@ -32,6 +32,7 @@ void object_adjust_count(Machine *m, Value value, int change, EventKind how, Gue
 void object_mark(Machine *m, Value value, NodeFlag flags);
 void object_maybe_give_up(Machine *m, Value value);
 
+bool object_is_released_on_unwind(const Machine *m, const Node *node);
 /* An exception has been thrown: excuses what ARC lets it leak. */
 void objects_unwind(Machine *m);
 /* The node is out of reach: reports a deficit, and returns whether retains are left over. */

@@ -1,10 +1,14 @@
 #include "verify/model/passing.h"
 
+#include "tree/type.h"
 #include "verify/model/blocks.h"
+#include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/runtime.h"
 #include "verify/model/step.h"
+#include "verify/model/storage.h"
+#include "verify/model/subobjects.h"
 
 const Passing *passing_at(const Convention *convention, unsigned index) {
     static const Passing nothing = {0};
@@ -17,6 +21,7 @@ static bool is_aggregate(const Machine *m, LLVMValueRef value) {
 
 void passing_receive_slots(Machine *m, Value address, const Slots *slots, EventKind origin) {
     machine_check_complete(m, slots);
+    subobjects_receive(m, address, slots, origin);
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(address, slots->list.items[i].offset);
         if (slots->list.items[i].kind != SLOT_WEAK) {
@@ -41,6 +46,10 @@ Value passing_receive(Machine *m, const Passing *passing, LLVMValueRef value, Ev
         received = value_unknown(m, LLVMTypeOf(value), origin);
     }
     Node *node = machine_node(m, received);
+    if (passing->is_plain || passing->object)
+        passing_note_data(m, passing, received);
+    if (node && passing->object)
+        node->type = passing->object;
     if (node && passing->is_open)
         node->flags |= node->kind == NODE_AGGREGATE ? NODE_OPEN
                        : origin == EVENT_PARAMETER  ? NODE_OPEN | NODE_MAYBE_OWNED
@@ -50,6 +59,9 @@ Value passing_receive(Machine *m, const Passing *passing, LLVMValueRef value, Ev
 
 void passing_hand_over_slots(Machine *m, Value address, const Slots *slots, EventKind how) {
     machine_check_complete(m, slots);
+    subobjects_hand_over(m, address, slots, how);
+    if (machine_local(m, address))
+        storage_hand_over(m, address, INT32_MAX, slots);
     for (size_t i = 0; i < slots->list.count; i++) {
         Value slot = value_displace(address, slots->list.items[i].offset);
         ValueKind state = memory_peek(m, slot).kind;
@@ -67,6 +79,14 @@ void passing_hand_over_slots(Machine *m, Value address, const Slots *slots, Even
             node_record(m, machine_node(m, slot), how);
         }
     }
+}
+
+void passing_note_data(Machine *m, const Passing *passing, Value value) {
+    const Node *node = machine_node(m, value);
+    bool is_data = passing->is_plain || passing->object ||
+                   (passing->type && !type_is_retainable(passing->type));
+    if (is_data && m->facts->has_cxx && node && !(node->flags & NODE_TYPED))
+        lifetime_note_use(m, value, USE_AS_DATA);
 }
 
 void passing_hand_over(Machine *m, const Passing *passing, LLVMValueRef operand, Value value,

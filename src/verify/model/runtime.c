@@ -11,6 +11,7 @@
 #include "verify/model/objects.h"
 #include "verify/model/passing.h"
 #include "verify/model/pools.h"
+#include "verify/model/storage.h"
 #include "verify/model/unmanaged.h"
 
 #include <string.h>
@@ -46,6 +47,9 @@ static void store_strong(Machine *m) {
     Value value = machine_operand(m, 1);
     object_retain(m, value);
     if (!m->step->variable) {
+        if (value_is_nil(value) && m->facts->lifetimes.ends &&
+            !machine_local(m, machine_operand(m, 0)))
+            storage_note_possible_end(m);
         replace_strong(m, machine_operand(m, 0), value);
         return;
     }
@@ -102,7 +106,8 @@ static bool weak_is_nil(const Machine *m, Value slot) {
 static bool is_registered(const Machine *m, Value slot) {
     if (machine_local(m, slot))
         return memory_peek(m, slot).kind == VALUE_WEAK;
-    return slot.kind == VALUE_POINTER && slot_kind_of(memory_type_at(m, slot)) == SLOT_WEAK;
+    return slot.kind == VALUE_POINTER && !m->facts->lifetimes.begins &&
+           slot_kind_of(memory_type_at(m, slot)) == SLOT_WEAK;
 }
 
 static void init_weak(Machine *m, Value slot, bool is_nil) {
@@ -133,6 +138,8 @@ static void store_weak(Machine *m, Value slot, bool is_nil) {
 static void destroy_weak(Machine *m, Value slot) {
     slot = memory_locate(m, slot, m->program->word);
     discover_slot(m, slot, SLOT_WEAK);
+    if (!machine_local(m, slot))
+        storage_note_end(m);
     bool was_nil = weak_check(m, slot) && weak_is_nil(m, slot);
     set_weak(m, slot, was_nil ? NIL : (Value){.kind = VALUE_DESTROYED});
     block_note_destruction(m, slot, SLOT_WEAK);

@@ -48,6 +48,9 @@ typedef enum {
     NODE_OWN_BLOCK = 1 << 23,  /* the block whose function this is */
     NODE_RETURNED = 1 << 24,   /* it is pooled only as a result, which a claim takes back */
     NODE_HEAP_BLOCK = 1 << 25, /* a copy of a literal, whose dependences are its captures */
+    NODE_SUBOBJECT = 1 << 26,  /* it stands for the life of a C++ object in a local */
+    NODE_TYPED = 1 << 27,      /* it is declared as an object */
+    NODE_ENDED = 1 << 28,      /* a retain has come out of storage that is managed by hand */
 } NodeFlag;
 
 enum { MAX_DEPENDENCES = 3 };

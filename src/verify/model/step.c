@@ -18,12 +18,29 @@ Value value_unknown(Machine *m, LLVMTypeRef type, EventKind origin) {
     return aggregate;
 }
 
+/* The classes of C++ keep a flag or a small tag for what they own, as std::optional does. */
+static bool is_flag(const Machine *m, Value address, LLVMTypeRef type) {
+    return m->facts->has_cxx && m->facts->has_inlined && machine_local(m, address) &&
+           !address.is_inexact && ir_type_width(type) && ir_type_width(type) <= 8;
+}
+
+static Value load_flag(const Machine *m, Value address, LLVMTypeRef type) {
+    const Cell *cell = is_flag(m, address, type) ? cell_at(m, address) : NULL;
+    bool is_known = cell && cell->value.kind == VALUE_NUMBER &&
+                    (cell->size == 1 || !cell->value.number) &&
+                    (cell_is_fresh(m, cell) ||
+                     !(machine_node(m, address)->flags & (NODE_ESCAPED | NODE_COPIED)));
+    return is_known ? cell->value : UNKNOWN;
+}
+
 Value step_load(Machine *m, Value address, LLVMTypeRef type) {
     if (machine_is_word(m, type))
         return memory_load(m, address);
     if (!ir_type_is_aggregate(m->program->layout, type)) {
         object_use(m, address, USE_ACCESS);
-        return value_unknown(m, type, EVENT_LOAD);
+        memory_note_access(m, address);
+        Value flag = load_flag(m, address, type);
+        return flag.kind ? flag : value_unknown(m, type, EVENT_LOAD);
     }
     Value aggregate = node_create(m, NODE_AGGREGATE, EVENT_LOAD);
     memory_copy(m, aggregate, address, ir_store_size(m->program->layout, type));
@@ -42,7 +59,8 @@ static void store_value(Machine *m, Value address, Value value, LLVMTypeRef type
     else if (machine_is_word(m, type))
         memory_store(m, address, value, STORE_AS_DECLARED);
     else if (!ir_type_is_aggregate(m->program->layout, type))
-        memory_fill(m, address, size, UNKNOWN);
+        memory_fill(m, address, size,
+                    is_flag(m, address, type) && value.kind == VALUE_NUMBER ? value : UNKNOWN);
     else if (value.kind == VALUE_POINTER)
         memory_copy(m, address, value, size);
     else
@@ -131,6 +149,9 @@ static int64_t element_count(const Machine *m, const GepStep *step, LLVMTypeRef 
 static Value unknown_element(Machine *m, Value base, const GepStep *step) {
     const Node *node = machine_node(m, base);
     const Type *type = node && !base.number ? node->type : NULL;
+    const Type *member = memory_type_at(m, base);
+    if (step->position > 1 && member && (int64_t)member->size == step->scale)
+        type = member;
     Value element = object_borrowed(m, EVENT_LOAD, NULL);
     lifetime_note_use(m, base, USE_ACCESS);
     if (type && (int64_t)type->size == step->scale)
@@ -262,7 +283,7 @@ static Value shuffle(Machine *m) {
 /* Other atomics, va_arg and a catchpad write to what their operands point to. */
 static Value write_unknown(Machine *m) {
     for (unsigned i = 0; i < m->step->operand_count; i++)
-        memory_expose(m, machine_operand(m, i), NULL);
+        memory_expose(m, machine_operand(m, i));
     memory_invalidate(m);
     return value_unknown(m, LLVMTypeOf(m->where), EVENT_RESULT);
 }

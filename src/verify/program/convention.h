@@ -3,6 +3,7 @@
 #ifndef VERIFY_PROGRAM_CONVENTION_H
 #define VERIFY_PROGRAM_CONVENTION_H
 
+#include "tree/outline.h"
 #include "verify/program/excuses.h"
 #include "verify/program/slots.h"
 
@@ -12,11 +13,14 @@
 typedef struct {
     const Type *type; /* as declared, if the value is one scalar; or NULL */
     Slots slots;      /* the retains that go with the value, or with the memory that it points to */
-    bool is_indirect; /* the slots are in memory, and the next three say what becomes of them */
-    bool enters;      /* the callee takes them over */
-    bool leaves;      /* the caller owns them after a return */
-    bool is_emptied;  /* they are left nil */
-    bool is_open;     /* no declaration settles this, and it may be otherwise */
+    const Type *object; /* the C++ class that it points to, if it is `this` or a whole value */
+    bool is_indirect;   /* the slots are in memory, and the next three say what becomes of them */
+    bool enters;        /* the callee takes them over */
+    bool leaves;        /* the caller owns them after a return */
+    bool is_destroyed;  /* by a destructor, which leaves nothing there */
+    bool is_emptied;    /* they are left nil */
+    bool is_plain;      /* a part of a struct that owns nothing */
+    bool is_open;       /* no declaration settles this, and it may be otherwise */
 } Passing;
 
 typedef struct Convention {
@@ -47,6 +51,11 @@ typedef struct {
     unsigned bridged_transfers;
     bool passes_all_retains; /* each such cast is the argument of a call in the IR */
     bool makes_all_retains, makes_all_transfers; /* on each path, exactly that many */
+    ManualLifetimes lifetimes;                   /* with those of all that may be inlined in it */
+    bool has_cxx; /* so many of its pointers come from classes, without a type */
+    bool has_precise_variables, is_coroutine;
+    bool lacks_objects; /* its source names none */
+    bool has_inlined;   /* any function that the source defines */
 } SourceFacts;
 
 typedef struct {

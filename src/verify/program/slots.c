@@ -12,20 +12,34 @@ void slots_add(Arena *arena, Slots *slots, int64_t offset, SlotKind kind) {
         vec_push(arena, &slots->list, (Slot){offset, kind});
 }
 
+bool is_subobject_type(const Type *type) {
+    return type_is_cxx_class(type) && type_is_nontrivial(type) && !type->record->cxx->is_empty &&
+           type->align >= sizeof(uint32_t) && type->size >= sizeof(uint32_t);
+}
+
+void slots_add_parts(Arena *arena, Slots *slots, const Type *type, int64_t offset) {
+    for (size_t i = 0; !type->record->is_union && i < type->record->fields.count; i++) {
+        const FieldDecl *field = type->record->fields.items[i];
+        if (!type_is_union(field->type) || !field_is_anonymous(field))
+            slots_add_type(arena, slots, field->type, offset + field->offset / 8);
+    }
+}
+
 void slots_add_type(Arena *arena, Slots *slots, const Type *type, int64_t offset) {
-    /* The members of a C++ class are left to its constructors and its destructor. */
-    if (!type_is_nontrivial(type) || type_is_cxx_class(type_base_element(type)))
+    if (!type_is_nontrivial(type))
         return;
     if (type_is_array(type)) {
         for (uint64_t i = 0; i < type->count && !slots->is_truncated; i++)
             slots_add_type(arena, slots, type->element, offset + i * type->element->size);
     } else if (type->kind != TYPE_RECORD) {
         slots_add(arena, slots, offset, slot_kind_of(type));
-    } else if (!type->record->is_union) {
-        for (size_t i = 0; i < type->record->fields.count; i++) {
-            const FieldDecl *field = type->record->fields.items[i];
-            slots_add_type(arena, slots, field->type, offset + field->offset / 8);
-        }
+    } else {
+        size_t outer_count = slots->objects.count;
+        slots_add_parts(arena, slots, type, offset);
+        slots->objects.count = outer_count;
+        slots->is_truncated |= outer_count == MAX_SLOTS;
+        if (is_subobject_type(type) && !slots->is_truncated)
+            vec_push(arena, &slots->objects, (Subobject){offset, type});
     }
 }
 
@@ -42,6 +56,9 @@ static const Type *member_scalar_at(const Type *member, uint64_t start_bits, int
 }
 
 const Type *scalar_at(const Type *type, int64_t offset) {
+    /* What follows a class may be the rest of one that is derived from it. */
+    if (type->kind == TYPE_RECORD && type->record->cxx && offset >= (int64_t)type->size)
+        return NULL;
     type = type_base_element(type);
     if (!type->size || offset < 0 || type_is_union(type))
         return NULL;

@@ -18,16 +18,30 @@ typedef struct {
     SlotKind kind;
 } Slot;
 
+/* A C++ object that has a destructor to run, and room for a pointer. */
+typedef struct {
+    int64_t offset;
+    const Type *type;
+} Subobject;
+
 enum { MAX_SLOTS = 8192 };
 
 /* Only those that own: strong, weak and byref. */
 typedef struct {
     VEC(Slot) list;
-    bool is_truncated; /* there are more than MAX_SLOTS */
+    VEC(Subobject) objects; /* the outermost ones; their own slots are in the list too */
+    bool is_truncated;      /* there are more than MAX_SLOTS */
 } Slots;
 
 void slots_add(Arena *arena, Slots *slots, int64_t offset, SlotKind kind);
 void slots_add_type(Arena *arena, Slots *slots, const Type *type, int64_t offset);
+/* As slots_add_type, for the members and bases of a class without the class itself. */
+void slots_add_parts(Arena *arena, Slots *slots, const Type *type, int64_t offset);
+/* Whether an object of the type is a Subobject. */
+bool is_subobject_type(const Type *type);
+static inline bool slots_are_empty(const Slots *slots) {
+    return !slots->list.count && !slots->objects.count;
+}
 /* SLOT_PLAIN if none is there. */
 SlotKind slots_kind_at(const Slots *slots, int64_t offset);
 

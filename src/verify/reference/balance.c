@@ -21,6 +21,9 @@ static void note_reference(Comparison *comparison, const Life *life, const Fate 
                            const Provenance *provenance) {
     Intervals place = comparison_place(comparison, REFERENCE, life->where);
     Nets nets = fate->nets | fate->approximate_nets | fate->unwound_nets;
+    /* Containers compare their iterators, and such a pair would stand for any object. */
+    if (comparison->ignores_stores && !provenance && life->kind == LIFE_ALIAS && nets == net_bit(0))
+        return;
     for (int net = -MAX_NET; net <= MAX_NET; net++)
         if (nets & net_bit(net))
             fact_add_for(comparison, (Fact){REFERENCE, FACT_NET, .number = net}, provenance,
@@ -121,7 +124,11 @@ static void check_nets(Comparison *comparison, const Life *life, const Fate *fat
             comparison->subject->findings.count > ENOUGH_FINDINGS)
             continue;
         const Life *end = find_end(&comparison->lives[SUBJECT], life, net);
-        if (is_conclusive(comparison, provenance, end, overall))
+        /* Where stores do not count, one that is forwarded to a load moves a release to another
+         * object. That cannot explain one which is read and then merely dropped. */
+        bool may_be_forwarded = comparison->ignores_stores &&
+                                (life->kind != LIFE_ORIGIN || !(expected & (net_bit(net) - 1)));
+        if (!may_be_forwarded && is_conclusive(comparison, provenance, end, overall))
             report_net(comparison, end, expected & (net_bit(net) - 1), !(exact & net_bit(net)));
         else
             comparison_doubt(comparison, "an object's count may differ from that in the reference, "
@@ -163,7 +170,7 @@ static void check_subject(Comparison *comparison, const Life *life, const Fate *
     Intervals place = comparison_place(comparison, SUBJECT, life->where);
     bool is_known = provenance && provenance->counterparts.count;
     check_nets(comparison, life, fate, provenance, &place);
-    if (is_known && fate->nets && !comparison->subject->doubt &&
+    if (is_known && fate->nets && !comparison->ignores_stores && !comparison->subject->doubt &&
         !comparison->subject->findings.count)
         check_choice_of_nets(comparison, life, provenance, &place);
     if (is_known && may_rely_on_pool(life) && !life->is_pooled && fate->ends_unpooled &&

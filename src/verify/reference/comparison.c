@@ -209,13 +209,15 @@ static void drop_inherited_findings(Explored *subject, const Explored *reference
     subject->findings.count = kept;
 }
 
-void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
+void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how,
                         ExploredFunction *subject, const ExploredFunction *reference) {
+    bool counts_freely = how->counts_freely;
     bool has_positions = LLVMCountParams(subject->function) == LLVMCountParams(reference->function);
     Comparison comparison = {
         arena,
         kind,
         counts_freely,
+        how->ignores_stores,
         !find_attribute(subject->function, LLVMAttributeFunctionIndex, "optnone"),
         &subject->explored,
         &reference->explored,
@@ -232,6 +234,10 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
     pair_provenances(&comparison);
     lives_look_ahead(&comparison.lives[SUBJECT]);
     lives_look_ahead(&comparison.lives[REFERENCE]);
+    if (how->ignores_stores) {
+        compare_balance(&comparison);
+        return;
+    }
     compare_effects(&comparison);
     if (kind == REFERENCE_INPUT)
         compare_precise_releases(&comparison);

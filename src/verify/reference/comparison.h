@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     ReferenceKind kind;
-    bool counts_freely;
+    bool counts_freely, ignores_stores;
     bool is_optimized; /* the subject may be */
     Explored *subject; /* gets the findings and doubts */
     const Explored *reference;

@@ -20,6 +20,13 @@ static bool is_plainly_excused(const Provenance *provenance) {
                           provenance->origin->origin.is_unmanaged || provenance->is_data);
 }
 
+static bool is_plainly_excused_in_either(const Provenance *provenance) {
+    bool is_excused = provenance && provenance->counterparts.count;
+    for (size_t i = 0; is_excused && i < provenance->counterparts.count; i++)
+        is_excused = is_plainly_excused(provenance->counterparts.items[i]);
+    return is_excused || is_plainly_excused(provenance);
+}
+
 /* Whether a retain is still to come, of an object that is not held or that an owner already has. */
 static bool awaits_retain(const SpanWalk *walk, FactKind kind) {
     if (!walk->provenance || !walk->fate->is_retained)
@@ -205,7 +212,8 @@ static void check_span(Comparison *comparison, SpanWalk *walk) {
             comparison_doubt(comparison,
                              "an object that it does not hold is used after it may have been "
                              "freed, and it cannot be told whether its reference does the same");
-        else if (comparison->kind == REFERENCE_UNOPTIMIZED && !is_plainly_excused(walk->provenance))
+        else if (comparison->kind == REFERENCE_UNOPTIMIZED &&
+                 !is_plainly_excused_in_either(walk->provenance))
             comparison_doubt(comparison, unexcused);
     }
     if (earliest)

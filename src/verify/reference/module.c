@@ -8,9 +8,10 @@
 #include "ir/contents.h"
 #include "ir/module.h"
 #include "support/text.h"
+#include "tree/outline.h"
+#include "tree/unit.h"
 #include "verify/bind/call_list.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 enum {
@@ -110,10 +111,6 @@ static size_t size_of(LLVMValueRef function) {
     return size;
 }
 
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 /* Looks through a variable that is given only one value, and through its retain. */
 static LLVMValueRef sole_value(LLVMValueRef value) {
     for (unsigned depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
@@ -195,9 +192,7 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
         if (marks && !called_function(call))
             LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
         else if (marks)
-            LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                                     LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(call)),
-                                                             attribute_kind("alwaysinline"), 0));
+            call_add_attribute(call, "alwaysinline");
     }
     arena_destroy(arena);
     return count;
@@ -219,18 +214,54 @@ static size_t find_all_inlined_calls(const ReferenceModule *reference, const Ver
 static void inline_callees(ReferenceModule *reference, const VerifyRequest *request) {
     reference->module = LLVMCloneModule(reference->module);
     reference->has_inlined = true;
-    for (LLVMValueRef function = LLVMGetFirstFunction(reference->module); function;
-         function = LLVMGetNextFunction(function))
-        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       attribute_kind("alwaysinline"));
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    module_forget_always_inline(reference->module);
     for (unsigned depth = 0;
          depth < MAX_INLINING_DEPTH && find_all_inlined_calls(reference, request, true); depth++) {
-        LLVMErrorRef error = LLVMRunPasses(reference->module, "always-inline", NULL, options);
-        if (error)
-            LLVMConsumeError(error);
+        module_run_pass(reference->module, "always-inline");
     }
-    LLVMDisposePassBuilderOptions(options);
+    /* The iterators and references of inlined C++ would make every path's state another. */
+    if (request->unit && request->unit->outlines)
+        module_run_pass(reference->module, "sroa");
+}
+
+static bool is_defined_in_source(Arena *arena, const TranslationUnit *unit, const char *symbol) {
+    const OutlineVec *outlines = outlines_find(arena, unit->outlines, symbol);
+    for (size_t i = 0; !unit->outlines && i < unit->definitions.count; i++) {
+        const TopLevel *top = &unit->definitions.items[i];
+        if (top->kind == TOP_FUNCTION && string_equal(top->function->symbol, symbol))
+            return true;
+    }
+    return unit->outlines &&
+           (outlines ? outlines->items[0]->is_defined : *symbol == '_' && symbol[1] == 'Z');
+}
+
+/* What the function has inlined, its counterpart must be able to. And a partial module may number
+ * its closures otherwise. */
+static bool is_comparable(const VerifyRequest *request, LLVMValueRef function,
+                          LLVMValueRef counterpart) {
+    Arena *arena = arena_create();
+    Map own = list_calls(arena, function), others = list_calls(arena, counterpart);
+    bool is = !strstr(value_name(function), "$_");
+    for (LLVMValueRef call = first_instruction(counterpart); is && call;
+         call = next_instruction(call)) {
+        LLVMValueRef callee = ir_is_call(call) ? called_function(call) : NULL;
+        const char *name = callee ? called_name(arena, call) : "";
+        const CallList *kept = map_get(&own, name), *made = map_get(&others, name);
+        if (callee && made && !(kept && kept->count >= made->count))
+            is = !strstr(name, "$_") &&
+                 !(LLVMIsDeclaration(callee) && is_defined_in_source(arena, request->unit, name));
+    }
+    arena_destroy(arena);
+    return is;
+}
+
+static void drop_incomparable(ReferenceModule *reference, const VerifyRequest *request) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
+         function = LLVMGetNextFunction(function)) {
+        LLVMValueRef counterpart = reference_function(reference, function);
+        if (counterpart && !is_comparable(request, function, counterpart))
+            map_put_pointer(reference->arena, &reference->counterparts, function, NULL);
+    }
 }
 
 ReferenceModule reference_open(Arena *arena, const VerifyRequest *request) {
@@ -241,6 +272,8 @@ ReferenceModule reference_open(Arena *arena, const VerifyRequest *request) {
     if (find_all_inlined_calls(&reference, request, false) &&
         module_passes_plain_verifier(arena, &(IrModule){.ref = request->reference}))
         inline_callees(&reference, request);
+    if (request->is_reference_partial)
+        drop_incomparable(&reference, request);
     return reference;
 }
 

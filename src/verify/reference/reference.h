@@ -25,9 +25,9 @@ typedef struct {
     Explored explored;
 } ExploredFunction;
 
-/* These add findings and doubts to the subject. With `counts_freely`, both were explored so, and
- * their counts are compared too. */
-void judge_by_reference(Arena *arena, ReferenceKind kind, bool counts_freely,
+/* These add findings and doubts to the subject. Both were explored as `how` says. If
+ * that is with free counts, those are compared too. */
+void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how,
                         ExploredFunction *subject, const ExploredFunction *reference);
 void judge_without_reference(Arena *arena, Explored *subject);
 

@@ -30,10 +30,12 @@ const char *function_symbol(const FunctionDecl *function) {
 }
 
 const char *variable_symbol(const VarDecl *variable) {
-    return variable->attributes.asm_label ? variable->attributes.asm_label : variable->name;
+    return variable->attributes.asm_label ? variable->attributes.asm_label
+           : variable->symbol             ? variable->symbol
+                                          : variable->name;
 }
 
-static Prototype method_prototype(Arena *arena, const MethodDecl *method) {
+Prototype method_prototype(Arena *arena, const MethodDecl *method) {
     ParamType *params = ARENA_ARRAY(arena, ParamType, method->params.count);
     for (size_t i = 0; i < method->params.count; i++) {
         const VarDecl *param = method->params.items[i];
@@ -59,31 +61,14 @@ static void note_ivar(Indexer *indexer, const IvarDecl *ivar) {
             arena_printf(indexer->arena, "%s.%s", ivar->interface->runtime_name, ivar->name), ivar);
 }
 
-/* Who destroys such an object is a rule of C++ that the judges lack, so they get no prototype. */
-static bool passes_class(const FunctionType *type) {
-    for (size_t i = 0; i < type->param_count; i++)
-        if (type_is_cxx_class(type->params[i].type))
-            return true;
-    return type_is_cxx_class(type->result);
-}
-
 static void note_function(Indexer *indexer, const FunctionDecl *function) {
     const char *symbol = function_symbol(function);
     if (type_callee(function->type) && !function->member.kind &&
-        !passes_class(type_callee(function->type)) && !map_get(&indexer->index->prototypes, symbol))
+        !map_get(&indexer->index->prototypes, symbol))
         map_put(indexer->arena, &indexer->index->prototypes, symbol,
                 ARENA_BOX(indexer->arena, Prototype, .type = *type_callee(function->type)));
 }
 
-static bool holds_unretained(const Type *type) {
-    type = type_base_element(type);
-    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
-        if (holds_unretained(type->record->fields.items[i]->type))
-            return true;
-    return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
-}
-
-/* The judges do not follow C++'s references and classes. */
 static bool is_beyond_c(const Type *type) {
     for (; type; type = type->element)
         if (type->reference || type_is_cxx_class(type))
@@ -92,14 +77,14 @@ static bool is_beyond_c(const Type *type) {
 }
 
 static void note_variable(Indexer *indexer, VarDecl *variable) {
-    indexer->body->is_incomplete |=
+    indexer->body->has_cxx |=
         is_beyond_c(variable->type) || (variable->storage == STORAGE_STATIC_LOCAL &&
                                         variable->init && expr_needs_run_time(variable->init));
     if (variable->storage == STORAGE_GLOBAL)
         map_put(indexer->arena, &indexer->index->globals, variable_symbol(variable), variable);
     else
         vec_push(indexer->arena, &indexer->body->variables, variable);
-    indexer->body->leaves_arc |= holds_unretained(variable->type);
+    indexer->body->leaves_arc |= type_holds_unretained(variable->type);
     indexer->body->has_variable_bounds |= type_is_variably_modified(
         variable->original_type ? variable->original_type : variable->type);
     if (variable->cleanup)
@@ -160,7 +145,7 @@ bool is_builtin_or_pure(const FunctionDecl *function) {
 
 static void note_call(Indexer *indexer, const Expr *call) {
     const Expr *callee = call->call.callee, *named = expr_skip_casts(callee);
-    if (!type_callee(callee->type) || passes_class(type_callee(callee->type)))
+    if (!type_callee(callee->type))
         return;
     CallSite site = {.prototype = {.kind = callee->type->kind == TYPE_BLOCK_POINTER
                                                ? CALLEE_BLOCK
@@ -309,8 +294,10 @@ static bool visit_expr(const Expr *expr, void *context) {
     indexer->conditions -= is_conditional;
     indexer->body->has_variable_bounds |=
         expr->kind == EXPR_SIZEOF_VLA || type_is_variably_modified(expr->type);
-    indexer->body->is_incomplete |= is_beyond_c(expr->type) || expr->kind >= EXPR_THIS;
-    if (holds_unretained(expr->type))
+    indexer->body->has_cxx |=
+        is_beyond_c(expr->type) || (expr->kind >= EXPR_THIS && expr->kind != EXPR_UNSUPPORTED);
+    indexer->body->is_incomplete |= expr->kind == EXPR_UNSUPPORTED;
+    if (type_holds_unretained(expr->type))
         indexer->body->leaves_arc = true;
     switch (expr->kind) {
     case EXPR_VARIABLE:
@@ -352,8 +339,7 @@ static bool visit_stmt(const Stmt *stmt, void *context) {
 
 static void index_function(Indexer *indexer, const FunctionDecl *function) {
     note_function(indexer, function);
-    if (!function->body || function->member.kind || !type_callee(function->type) ||
-        passes_class(type_callee(function->type)))
+    if (!function->body || function->member.kind > MEMBER_METHOD || !type_callee(function->type))
         return;
     Body *body =
         ARENA_BOX(indexer->arena, Body, .loc = function->loc, .params = &function->params,
@@ -370,6 +356,7 @@ static void index_method(Indexer *indexer, const MethodDecl *method, const char 
                   .prototype = method_prototype(arena, method),
                   .is_always_inlined = attribute_has(&method->attributes, ATTR_ALWAYS_INLINE));
     map_put(arena, &indexer->index->bodies, key_of_method(arena, method, category), body);
+    map_put_pointer(arena, &indexer->index->outlined, method, body);
     if (method_is_direct(method))
         map_put(arena, &indexer->index->bodies, key_of_method(arena, method, NULL), body);
     index_body(indexer, body, method->body);
@@ -401,5 +388,8 @@ SourceIndex source_index(Arena *arena, const TranslationUnit *unit) {
                 visit_expr(top->variable->init, &indexer);
         }
     }
+    index.outlines = unit ? unit->outlines : NULL;
+    if (index.outlines)
+        source_add_outlines(arena, &index, unit->types);
     return index;
 }

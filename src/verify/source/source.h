@@ -11,7 +11,8 @@ typedef enum { CALLEE_FUNCTION, CALLEE_BLOCK, CALLEE_METHOD, CALLEE_DIRECT_METHO
 typedef struct {
     CalleeKind kind;
     FunctionType type;
-    const Type *self_type; /* of a method's definition */
+    const Type *self_type; /* of a method's definition; or the class of a member of C++ */
+    MemberKind member;
     bool consumes_self, returns_inner_pointer;
 } Prototype;
 
@@ -34,7 +35,10 @@ struct Body {
     const VarVec *params;
     const Stmt *code; /* NULL for a synthesised accessor */
     bool is_always_inlined;
-    bool is_incomplete;       /* the tree lacks some of it */
+    bool is_incomplete;       /* the tree lacks some of it, and no outline makes up for that */
+    bool has_cxx;             /* so the calls that it lists are not all that it makes */
+    bool is_sketched;         /* it is made from its outline alone, and has no code */
+    const Outline *outline;   /* in Objective-C++; of the function around it, for some blocks */
     bool has_variable_bounds; /* the calls in the bounds of its arrays are not listed */
     bool leaves_arc; /* it has a bridged cast or an unretained variable, or counts by hand */
     bool has_raw_copies, may_fall_off; /* as for SourceFacts */
@@ -47,18 +51,29 @@ struct Body {
 typedef VEC(const Body *) BodyVec;
 
 typedef struct {
-    Map bodies;     /* a function's symbol or a method's key -> Body */
-    Map prototypes; /* the symbol of each function that is named -> Prototype */
-    Map selectors;  /* each that is sent or named */
-    Map globals;    /* symbol -> VarDecl */
-    Map ivars;      /* "Class.name" -> IvarDecl */
-    Map classes;    /* the key of its .cxx_destruct -> ImplDecl */
-    Body file;      /* it has every block */
+    Map bodies;                /* a function's symbol or a method's key -> Body */
+    Map prototypes;            /* the symbol of each function that is named -> Prototype */
+    Map selectors;             /* each that is sent or named */
+    Map globals;               /* symbol -> VarDecl */
+    Map ivars;                 /* "Class.name" -> IvarDecl */
+    Map classes;               /* the key of its .cxx_destruct -> ImplDecl */
+    Body file;                 /* it has every block */
+    const Outlines *outlines;  /* or NULL */
+    Body initializers;         /* of the globals of Objective-C++, which run in functions */
+    Map outlined;              /* an Outline or a MethodDecl -> its Body */
+    ManualLifetimes lifetimes; /* those of all its code */
     bool leaves_arc, calls_blocks, calls_builtins; /* any of its bodies does */
 } SourceIndex;
 
 SourceIndex source_index(Arena *arena, const TranslationUnit *unit);
 
+/* outlined.c: completes the index with what the tree lacks of C++. */
+void source_add_outlines(Arena *arena, SourceIndex *index, TypeTable *types);
+/* Whether it moves retains by casts, or by calls of the runtime. */
+bool outline_may_count(const Outline *outline);
+void manual_lifetimes_add(ManualLifetimes *sum, ManualLifetimes more);
+
+Prototype method_prototype(Arena *arena, const MethodDecl *method);
 const char *function_symbol(const FunctionDecl *function);
 const char *variable_symbol(const VarDecl *variable);
 const char *direct_method_key(Arena *arena, const MethodDecl *method);
