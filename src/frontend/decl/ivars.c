@@ -7,6 +7,7 @@
  * used. */
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
+#include "frontend/decl/layout.h"
 #include "frontend/decl/objc.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/indexer.h"
@@ -70,43 +71,11 @@ static void add_synthesized_ivars(Importer *im, ClassDecl *interface, CXCursor i
     }
 }
 
-/* In bits. Lowers or raises `align` to what the bit-field asks of the object. But for armv7k,
- * Apple's 32-bit ARM ignores a bit-field's type when placing it. */
-static uint64_t bit_field_offset(const Target *target, const IvarDecl *ivar, uint64_t end,
-                                 unsigned *align) {
-    bool is_apple_arm32 =
-        !target_is_x86(target) && target->pointer_size == 4 && target_is_darwin(target);
-    bool ignores_type = is_apple_arm32 && target->arch != ARCH_ARMV7K;
-    uint64_t unit = 8 * (uint64_t)ivar->type->align;
-    if (ivar->bit_width == 0) {
-        *align = !is_apple_arm32 ? 1 : ivar->type->align > 4 ? ivar->type->align : 4;
-        return round_up(end, is_apple_arm32 ? 8 * (uint64_t)*align : unit);
-    }
-    bool is_packed = *align == 1;
-    if (ignores_type || !*ivar->name)
-        *align = 1;
-    bool straddles = end % unit + ivar->bit_width > 8 * ivar->type->size;
-    return straddles && !ignores_type && !is_packed ? round_up(end, unit) : end;
-}
-
-/* The ivars placed so far. */
-typedef struct {
-    uint64_t end; /* in bits */
-    unsigned align;
-} Extent;
-
 static uint64_t place_ivar(const Target *target, const IvarDecl *ivar, Extent *extent) {
-    bool is_packed = attribute_has(&ivar->attributes, ATTR_PACKED) ||
-                     attribute_has(&ivar->interface->attributes, ATTR_PACKED);
-    unsigned align = is_packed ? 1 : ivar->type->align;
-    if (ivar->attributes.aligned > align)
-        align = ivar->attributes.aligned;
-    uint64_t offset = ivar->is_bit_field ? bit_field_offset(target, ivar, extent->end, &align)
-                                         : round_up(extent->end, 8 * (uint64_t)align);
-    extent->end = offset + (ivar->is_bit_field ? ivar->bit_width : 8 * ivar->type->size);
-    if (align > extent->align)
-        extent->align = align;
-    return offset;
+    Member member = {
+        ivar->type->size, ivar->type->align, .is_named = *ivar->name,     ivar->is_bit_field,
+        ivar->bit_width,  &ivar->attributes, &ivar->interface->attributes};
+    return member_place(target, &member, extent);
 }
 
 static CXCursor implementation_of(Importer *im, const ClassDecl *interface) {

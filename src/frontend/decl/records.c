@@ -1,6 +1,7 @@
 #include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "frontend/decl/decls.h"
+#include "frontend/decl/layout.h"
 #include "frontend/decl/objc.h"
 #include "frontend/decl/types.h"
 
@@ -32,6 +33,7 @@ static void note_member(RecordDecl *record, const Type *type) {
 typedef struct {
     Importer *im;
     RecordDecl *record;
+    CursorVec cursors;
 } FieldVisit;
 
 /* __counted_by and __sized_by show only in the spelling of a field's type. */
@@ -49,7 +51,6 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     bool is_anonymous = clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type));
     field->name = is_anonymous ? "" : cursor_name(im->arena, cursor);
     field->type = import_type(im, type);
-    field->offset = clang_Cursor_getOffsetOfField(cursor);
     field->is_bit_field = clang_Cursor_isBitField(cursor);
     field->bit_width = field->is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
     import_attributes(im, cursor, &field->attributes, NULL);
@@ -60,6 +61,7 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
     complete_type(im, field->type);
     note_member(record, field->type);
     vec_push(im->arena, &record->fields, field);
+    vec_push(im->scratch, &((FieldVisit *)data)->cursors, cursor);
     cursor_map_put(im->scratch, &im->decls, cursor, field);
     return CXVisit_Continue;
 }
@@ -71,7 +73,9 @@ static void complete_record(Importer *im, void *subject) {
         return;
     if (record->cxx)
         cxx_add_bases(im, record);
-    clang_Type_visitFields(cursor_canonical_type(definition), add_field, &(FieldVisit){im, record});
+    FieldVisit visit = {im, .record = record};
+    clang_Type_visitFields(cursor_canonical_type(definition), add_field, &visit);
+    fields_place(im, record, definition, &visit.cursors);
     if (record->cxx)
         cxx_finish_class(im, record);
 }

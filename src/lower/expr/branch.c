@@ -31,11 +31,26 @@ static bool folds_to(Lowering *lw, const Expr *condition, bool wanted) {
     return condition_folds(lw, condition, &value) && value == wanted;
 }
 
-static void branch_on_logical(Lowering *lw, const Expr *expr, Likelihood likelihood,
-                              IrBlock if_true, IrBlock if_false) {
+static bool is_logical(const Expr *expr) {
+    return expr->kind == EXPR_BINARY &&
+           (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR);
+}
+
+/* Then no part of `a && b && ...` folds, and to try each in turn would be quadratic. */
+static bool starts_at_run_time(Lowering *lw, const Expr *chain) {
+    while (!chain->value && is_logical(chain->binary.left))
+        chain = chain->binary.left;
+    Expr first_twice = *chain;
+    first_twice.binary.right = first_twice.binary.left;
+    __int128 truth = 0;
+    return !constant_integer_value(lw, &first_twice, &truth);
+}
+
+static void branch_on_logical(Lowering *lw, const Expr *expr, bool left_may_fold,
+                              Likelihood likelihood, IrBlock if_true, IrBlock if_false) {
     const Expr *left = expr->binary.left, *right = expr->binary.right;
     bool is_and = expr->binary.op == BINARY_LOGICAL_AND;
-    if (folds_to(lw, left, is_and)) {
+    if (left_may_fold && folds_to(lw, left, is_and)) {
         lower_expected_branch(lw, right, likelihood, if_true, if_false);
         return;
     }
@@ -48,8 +63,12 @@ static void branch_on_logical(Lowering *lw, const Expr *expr, Likelihood likelih
     /* Either operand can make the whole fail for &&, or hold for ||, so that says nothing of one.
      */
     bool binds_left = likelihood == (is_and ? LIKELY : UNLIKELY);
-    lower_expected_branch(lw, left, binds_left ? likelihood : LIKELIHOOD_UNKNOWN,
-                          is_and ? second : if_true, is_and ? if_false : second);
+    Likelihood of_left = binds_left ? likelihood : LIKELIHOOD_UNKNOWN;
+    IrBlock left_true = is_and ? second : if_true, left_false = is_and ? if_false : second;
+    if (is_logical(left))
+        branch_on_logical(lw, left, left_may_fold, of_left, left_true, left_false);
+    else
+        lower_expected_branch(lw, left, of_left, left_true, left_false);
     ir_enter_block(lw->b, second);
     conditional_begin(lw, &conditional);
     lower_expected_branch(lw, right, likelihood, if_true, if_false);
@@ -96,9 +115,9 @@ void lower_branch(Lowering *lw, const Expr *condition, IrBlock if_true, IrBlock 
 
 void lower_expected_branch(Lowering *lw, const Expr *condition, Likelihood likelihood,
                            IrBlock if_true, IrBlock if_false) {
-    if (condition->kind == EXPR_BINARY &&
-        (condition->binary.op == BINARY_LOGICAL_AND || condition->binary.op == BINARY_LOGICAL_OR)) {
-        branch_on_logical(lw, condition, likelihood, if_true, if_false);
+    if (is_logical(condition)) {
+        branch_on_logical(lw, condition, !starts_at_run_time(lw, condition), likelihood, if_true,
+                          if_false);
     } else if (condition->kind == EXPR_UNARY && condition->unary.op == UNARY_NOT) {
         lower_expected_branch(lw, condition->unary.operand, -likelihood, /* if_true= */ if_false,
                               if_true);
