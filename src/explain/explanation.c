@@ -85,6 +85,15 @@ static ExplainedOperation *collect_operation(Collector *collector,
     return operation;
 }
 
+/* A helper's symbol spells every field, and would be repeated for each of them. */
+static const char *short_name(Arena *arena, const char *symbol, const CodeRecord *record,
+                              size_t number) {
+    enum { LONGEST_NAME = 100, KEPT_LENGTH = 40 };
+    return code_is_helper(record) && strlen(symbol) > LONGEST_NAME
+               ? arena_printf(arena, "%.*s...#%zu", KEPT_LENGTH, symbol, number)
+               : symbol;
+}
+
 static ExplainedFunction *add_function(Collector *collector, LLVMValueRef code) {
     Arena *arena = collector->arena;
     Explanation *explanation = collector->explanation;
@@ -92,8 +101,10 @@ static ExplainedFunction *add_function(Collector *collector, LLVMValueRef code) 
     if (!record)
         record = ARENA_BOX(arena, CodeRecord, .loc = {.file = explanation->file});
     const char *symbol = value_name(code);
+    symbol = arena_strdup(arena, symbol + (*symbol == '\1'));
     ExplainedFunction *function =
-        ARENA_BOX(arena, ExplainedFunction, arena_strdup(arena, symbol + (*symbol == '\1')), record,
+        ARENA_BOX(arena, ExplainedFunction, symbol,
+                  short_name(arena, symbol, record, explanation->functions.count + 1), record,
                   record->body ? record->body->compound.end.line : record->loc.line,
                   .ir_start = next_line_starting(&explanation->ir, collector->ir_line, "define "),
                   .is_shown = true);
@@ -157,7 +168,7 @@ bool explanation_create(Arena *arena, const CompileOptions *options, Diagnostics
 
 static bool goes_by(const ExplainedFunction *function, const char *name) {
     const CodeRecord *record = function->record;
-    return string_equal(function->name, name) ||
+    return string_equal(function->name, name) || string_equal(function->symbol, name) ||
            (record->method && string_equal(record->method->selector, name)) ||
            (record->function && string_equal(record->function->name, name));
 }

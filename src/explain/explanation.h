@@ -7,7 +7,8 @@
 #include "ir/operation.h"
 
 typedef struct {
-    const char *name; /* the symbol, without LLVM's leading \01 */
+    const char *symbol; /* without LLVM's leading \01 */
+    const char *name;   /* the same, but a helper's is cut short if it is very long */
     const CodeRecord *record;
     unsigned last_line;      /* of its body, or its only line if it has none in the source */
     size_t ir_start, ir_end; /* its lines of the IR */

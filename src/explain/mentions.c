@@ -1,20 +1,37 @@
 #include "explain/mentions.h"
 
 #include "ir/builder.h"
+#include "ir/operation.h"
 
-static void add(Mentions *mentions, const void *subject, size_t position) {
-    Positions *positions = map_get_pointer(&mentions->by_subject, subject);
+#include <sys/param.h>
+
+/* Many values may each be live in many blocks. Past this many, we stop finding out which. */
+enum { WIDEST_RANGE = 32 };
+
+typedef struct {
+    bool is_wide; /* so it counts as live in all that its own block dominates */
+} LiveRange;
+
+static void add_under(Arena *arena, Map *index, const void *key, size_t length, size_t position) {
+    Positions *positions = map_get_bytes(index, key, length);
     if (!positions) {
-        positions = ARENA_NEW(mentions->arena, Positions);
-        map_put_pointer(mentions->arena, &mentions->by_subject, subject, positions);
+        positions = ARENA_NEW(arena, Positions);
+        map_put_bytes(arena, index, key, length, positions);
     }
-    vec_push(mentions->arena, positions, position);
+    vec_push(arena, positions, position);
+}
+
+static void add(Mentions *mentions, Place subject, size_t position) {
+    add_under(mentions->arena, &mentions->by_subject, &subject, sizeof subject, position);
+    if (subject.offset != THE_VALUE)
+        add_under(mentions->arena, &mentions->by_base, (const void *)&subject.base,
+                  sizeof subject.base, position);
 }
 
 static void add_value(Mentions *mentions, LLVMValueRef value, size_t position) {
     value = ir_strip_conversions(value);
     if (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value))
-        add(mentions, value, position);
+        add(mentions, (Place){value, THE_VALUE}, position);
 }
 
 static void add_operands(Mentions *mentions, LLVMValueRef user, unsigned count, size_t position) {
@@ -22,23 +39,27 @@ static void add_operands(Mentions *mentions, LLVMValueRef user, unsigned count, 
         add_value(mentions, LLVMGetOperand(user, i), position);
 }
 
+/* Any call but the runtime's may be to a helper, which reaches each field. */
+static Place place_given_to(Places *places, LLVMValueRef call) {
+    Place place = place_of(places, LLVMGetOperand(call, 0));
+    return operation_of(call).kind >= OP_RETAIN ? place : (Place){place.base, ANY_OFFSET};
+}
+
 static void add_instruction(Mentions *mentions, Places *places, size_t position) {
     const PlacedInstruction *placed = &mentions->regions.instructions.items[position];
     LLVMValueRef instruction = placed->instruction;
     switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMLoad:
-        add(mentions, place_of(places, LLVMGetOperand(instruction, 0)).base, position);
-        break;
+    case LLVMLoad: add(mentions, place_of(places, LLVMGetOperand(instruction, 0)), position); break;
     case LLVMStore:
         add_value(mentions, LLVMGetOperand(instruction, 0), position);
-        add(mentions, place_of(places, LLVMGetOperand(instruction, 1)).base, position);
+        add(mentions, place_of(places, LLVMGetOperand(instruction, 1)), position);
         break;
     case LLVMCall:
     case LLVMInvoke:
         map_put_pointer(mentions->arena, &mentions->calls, instruction, placed);
         add_operands(mentions, instruction, LLVMGetNumArgOperands(instruction), position);
         if (LLVMGetNumArgOperands(instruction))
-            add(mentions, place_of(places, LLVMGetOperand(instruction, 0)).base, position);
+            add(mentions, place_given_to(places, instruction), position);
         break;
     case LLVMRet:
         vec_push(mentions->arena, &mentions->returns, position);
@@ -50,11 +71,22 @@ static void add_instruction(Mentions *mentions, Places *places, size_t position)
     }
 }
 
+LLVMValueRef mentions_phi_input(Mentions *mentions, LLVMValueRef phi, const Region *from) {
+    const void *wanted[] = {phi, from->node->block};
+    if (!map_get_bytes(&mentions->phi_inputs, (const void *)wanted, sizeof wanted))
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
+            map_put_bytes(mentions->arena, &mentions->phi_inputs, (const void *)key, sizeof key,
+                          LLVMGetIncomingValue(phi, i));
+        }
+    return map_get_bytes(&mentions->phi_inputs, (const void *)wanted, sizeof wanted);
+}
+
 static void add_phi_inputs(Mentions *mentions, const Region *from) {
     for (unsigned i = 0; i < from->node->successors.count; i++)
         for (LLVMValueRef phi = LLVMGetFirstInstruction(block_successor(from->node->block, i));
              LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-            add_value(mentions, ir_phi_input(phi, from->node->block), from->block_end - 1);
+            add_value(mentions, mentions_phi_input(mentions, phi, from), from->block_end - 1);
 }
 
 Mentions *mentions_find(Places *places, LLVMValueRef function) {
@@ -70,10 +102,35 @@ Mentions *mentions_find(Places *places, LLVMValueRef function) {
     return mentions;
 }
 
-const Positions *mentions_of(const Mentions *mentions, const void *subject) {
+static const Positions *positions_under(const Map *index, const void *key, size_t length) {
     static const Positions none = {0};
-    const Positions *positions = map_get_pointer(&mentions->by_subject, subject);
+    const Positions *positions = map_get_bytes(index, key, length);
     return positions ? positions : &none;
+}
+
+static const Positions *own_mentions(const Mentions *mentions, Place subject) {
+    return subject.offset == ANY_OFFSET
+               ? positions_under(&mentions->by_base, (const void *)&subject.base,
+                                 sizeof subject.base)
+               : positions_under(&mentions->by_subject, &subject, sizeof subject);
+}
+
+/* Those that may reach any offset from a place's base. */
+static const Positions *vague_mentions(const Mentions *mentions, Place subject) {
+    Place anywhere = {subject.offset == THE_VALUE ? NULL : subject.base, ANY_OFFSET};
+    return positions_under(&mentions->by_subject, &anywhere, sizeof anywhere);
+}
+
+size_t mentions_next(const Mentions *mentions, Place subject, size_t from) {
+    size_t own = positions_next(own_mentions(mentions, subject), from);
+    size_t vague = positions_next(vague_mentions(mentions, subject), from);
+    return MIN(own, vague);
+}
+
+size_t mentions_previous(const Mentions *mentions, Place subject, size_t end) {
+    size_t own = positions_previous(own_mentions(mentions, subject), end);
+    size_t vague = positions_previous(vague_mentions(mentions, subject), end);
+    return own == NO_POSITION || (vague != NO_POSITION && vague > own) ? vague : own;
 }
 
 size_t mentions_position_of_call(const Mentions *mentions, LLVMValueRef call) {
@@ -86,13 +143,15 @@ static bool outlives(const Mentions *mentions, LLVMValueRef value, const Region 
     return map_get_bytes(&mentions->live, (const void *)key, sizeof key);
 }
 
-/* Works backwards from each mention to the value's own block. */
-static void find_live_range(Mentions *mentions, LLVMValueRef value, const Positions *uses) {
+/* Works backwards from each mention to the value's own block. Returns false if that is far. */
+static bool find_live_range(Mentions *mentions, LLVMValueRef value, const Positions *uses) {
     VEC(const Region *) pending = {0};
     for (size_t i = 0; i < uses->count; i++)
         vec_push(mentions->arena, &pending,
                  mentions->regions.instructions.items[uses->items[i]].region);
-    while (pending.count) {
+    for (size_t visits_left = uses->count + WIDEST_RANGE; pending.count; visits_left--) {
+        if (!visits_left)
+            return false;
         const Region *region = pending.items[--pending.count];
         if (region->node->block == LLVMGetInstructionParent(value))
             continue;
@@ -105,11 +164,12 @@ static void find_live_range(Mentions *mentions, LLVMValueRef value, const Positi
             vec_push(mentions->arena, &pending, key[1]);
         }
     }
+    return true;
 }
 
 bool mentions_value_is_live(Mentions *mentions, LLVMValueRef value, size_t position) {
     const Region *region = mentions->regions.instructions.items[position].region;
-    const Positions *uses = mentions_of(mentions, value);
+    const Positions *uses = own_mentions(mentions, (Place){value, THE_VALUE});
     if (positions_next(uses, position) < region->block_end)
         return true;
     const Region *home =
@@ -117,8 +177,12 @@ bool mentions_value_is_live(Mentions *mentions, LLVMValueRef value, size_t posit
              .all[cfg_node_of(&mentions->regions.cfg, LLVMGetInstructionParent(value))];
     if (!uses->count || (uses->items[0] >= home->start && vec_last(uses) < home->block_end))
         return false;
-    /* A value that another block mentions outlives its own, once its range is known. */
-    if (!outlives(mentions, value, home))
-        find_live_range(mentions, value, uses);
-    return outlives(mentions, value, region);
+    LiveRange *range = map_get_pointer(&mentions->ranges, value);
+    if (!range) {
+        range = ARENA_BOX(mentions->arena, LiveRange,
+                          .is_wide = !find_live_range(mentions, value, uses));
+        map_put_pointer(mentions->arena, &mentions->ranges, value, range);
+    }
+    return range->is_wide ? position >= home->start && position < home->end
+                          : outlives(mentions, value, region);
 }

@@ -1,6 +1,7 @@
 #include "explain/region.h"
 
 #include <llvm-c/Core.h>
+#include <sys/param.h>
 
 static size_t count_before(const Positions *positions, size_t position) {
     size_t low = 0, high = positions->count;
@@ -44,6 +45,25 @@ static void add_as_exit(Arena *arena, Region *all, const Region *target) {
             vec_push(arena, &left->exits, target);
 }
 
+/* The lengths follow a skew-binary numbering, so any part of a chain takes logarithmically many. */
+static void add_leap(Region *region) {
+    const Region *next = region->exits.count == 1 ? region->exits.items[0] : NULL;
+    if (!next || next <= region)
+        return;
+    region->leap.to = next;
+    region->leap.start = region->start;
+    region->leap.end = region->end;
+    region->leap.length = 1;
+    if (!next->leap.to || next->leap.length != next->leap.to->leap.length)
+        return;
+    for (int i = 0; i < 2; i++, next = next->leap.to) {
+        region->leap.to = next->leap.to;
+        region->leap.start = MIN(region->leap.start, next->leap.start);
+        region->leap.end = MAX(region->leap.end, next->leap.end);
+        region->leap.length += next->leap.length;
+    }
+}
+
 Regions regions_find(Arena *arena, LLVMValueRef function) {
     Regions regions = {.cfg =
                            cfg_of_function(arena, function, (CfgView){.keeps_unreachable = true})};
@@ -67,6 +87,8 @@ Regions regions_find(Arena *arena, LLVMValueRef function) {
     for (unsigned i = count; --i;)
         if (all[all[i].node->dominator].end < all[i].end)
             all[all[i].node->dominator].end = all[i].end;
+    for (unsigned i = count; --i;)
+        add_leap(&all[i]);
     return regions;
 }
 

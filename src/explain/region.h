@@ -19,6 +19,13 @@ typedef struct Region {
     size_t start, block_end, end;     /* the block's own instructions come first */
     VEC(const struct Region *) exits; /* where jumps from inside it go, unless further in */
     Positions entrances;              /* the jumps to it */
+    /* Regions that each have one exit, and that forwards, form chains. This leads some way along
+     * the chain, past regions that all lie in the given range. At a chain's end it leads nowhere.
+     */
+    struct {
+        const struct Region *to;
+        size_t start, end, length;
+    } leap;
 } Region;
 
 typedef struct {

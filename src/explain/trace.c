@@ -1,6 +1,7 @@
 /* A forward data flow whose state is the set of holders. Running it over every block for every
  * reference would be quadratic, so it moves by regions of the dominator tree (region.h): a region
- * that mentions no holder is crossed in one step, from its top to its exits. */
+ * that mentions no holder is crossed in one step, from its top to its exits, and so is a chain of
+ * them. */
 #include "explain/trace.h"
 
 #include "explain/mentions.h"
@@ -24,9 +25,6 @@ static const struct {
     [OP_MOVE_WEAK] = {IN_SLOT, NOWHERE},       [OP_BLOCK_ASSIGN] = {IN_SLOT, NOWHERE},
     [OP_DESTROY_WEAK] = {NOWHERE, IN_SLOT},
 };
-
-/* A value that holds the reference is written as a place with this offset. */
-#define THE_VALUE INT64_MAX
 
 typedef VEC(Place) Holders;
 
@@ -107,28 +105,79 @@ static bool emptied_place(Tracer *tracer, LLVMValueRef call, OperationKind kind,
     return pointer != NULL;
 }
 
-/* A struct's fields are released by a helper that gets its address, or by that one's helpers. */
-static bool ends_in_helper(Trace *trace, const Holders *holders, LLVMValueRef helper, Place given) {
-    Tracer *tracer = trace->tracer;
-    if (!code_is_helper(map_get_pointer(tracer->code_records, helper)))
-        return false;
-    bool ends = false;
+/* The operations that empty the fields of a helper's argument, in it or in its own helpers. */
+typedef struct {
+    ExplainedOperation *operation;
+    int64_t offset;
+} Clearing;
+
+typedef struct {
+    VEC(Clearing) all;
+    Map at; /* the bytes of an offset -> OperationVec */
+} Clearings;
+
+static void add_clearing(Arena *arena, Clearings *clearings, Clearing clearing) {
+    OperationVec *there = map_get_bytes(&clearings->at, &clearing.offset, sizeof clearing.offset);
+    if (!there) {
+        there = ARENA_NEW(arena, OperationVec);
+        map_put_bytes(arena, &clearings->at, &clearing.offset, sizeof clearing.offset, there);
+    }
+    vec_push(arena, there, clearing.operation);
+    vec_push(arena, &clearings->all, clearing);
+}
+
+/* NULL if the callee is no helper. */
+static const Clearings *clearings_of(Tracer *tracer, LLVMValueRef call_of_helper) {
+    LLVMValueRef helper = ir_strip_conversions(LLVMGetCalledValue(call_of_helper));
+    Clearings *clearings = map_get_pointer(&tracer->clearings, helper);
+    if (clearings || !code_is_helper(map_get_pointer(tracer->code_records, helper)))
+        return clearings;
+    Arena *arena = tracer->places.arena;
+    clearings = ARENA_NEW(arena, Clearings);
     for (LLVMValueRef call = first_instruction(helper); call; call = next_instruction(call)) {
         if (!LLVMIsACallInst(call) || !LLVMGetNumArgOperands(call))
             continue;
         ExplainedOperation *operation = map_get_pointer(tracer->operation_at, call);
-        Place inner = place_of(&tracer->places, LLVMGetOperand(call, 0));
-        if ((operation && !emptied_place(tracer, call, operation->kind, &inner)) ||
-            inner.base != LLVMGetParam(helper, 0))
+        Place place = place_of(&tracer->places, LLVMGetOperand(call, 0));
+        if ((operation && !emptied_place(tracer, call, operation->kind, &place)) ||
+            place.base != LLVMGetParam(helper, 0))
             continue;
-        Place outer = place_within(given, inner.offset);
-        if (!operation) {
-            ends |= ends_in_helper(trace, holders, ir_strip_conversions(LLVMGetCalledValue(call)),
-                                   outer);
-        } else if (holds(holders, outer)) {
-            add_ender(trace, operation);
-            ends = true;
+        const Clearings *inner = operation ? NULL : clearings_of(tracer, call);
+        if (operation)
+            add_clearing(arena, clearings, (Clearing){operation, place.offset});
+        for (size_t i = 0; inner && i < inner->all.count; i++)
+            add_clearing(arena, clearings,
+                         (Clearing){inner->all.items[i].operation,
+                                    place_within(place, inner->all.items[i].offset).offset});
+    }
+    map_put_pointer(arena, &tracer->clearings, helper, clearings);
+    return clearings;
+}
+
+static bool ends_at_offset(Trace *trace, const Clearings *clearings, int64_t offset) {
+    const OperationVec *there = map_get_bytes(&clearings->at, &offset, sizeof offset);
+    for (size_t i = 0; there && i < there->count && !trace->fate.is_cut_short; i++)
+        add_ender(trace, there->items[i]);
+    return there != NULL;
+}
+
+/* A struct's fields are released by a helper that gets its address. */
+static bool ends_in_helper(Trace *trace, const Holders *holders, LLVMValueRef call) {
+    const Clearings *clearings = clearings_of(trace->tracer, call);
+    Place given = place_of(&trace->tracer->places, LLVMGetOperand(call, 0));
+    bool ends = false;
+    for (size_t i = 0; clearings && i < holders->count; i++) {
+        Place holder = holders->items[i];
+        if (holder.offset == THE_VALUE || holder.base != given.base)
+            continue;
+        if (holder.offset != ANY_OFFSET && given.offset != ANY_OFFSET) {
+            ends |= ends_at_offset(trace, clearings, holder.offset - given.offset);
+            ends |= ends_at_offset(trace, clearings, ANY_OFFSET);
+            continue;
         }
+        for (size_t j = 0; j < clearings->all.count && !trace->fate.is_cut_short; j++)
+            add_ender(trace, clearings->all.items[j].operation);
+        ends |= clearings->all.count != 0;
     }
     return ends;
 }
@@ -147,8 +196,7 @@ static void step_call(Trace *trace, Holders *holders, LLVMValueRef call) {
     }
     for (unsigned i = 0; i < count; i++)
         trace->fate.is_passed |= holds(holders, value_holder(LLVMGetOperand(call, i)));
-    if (count && ends_in_helper(trace, holders, ir_strip_conversions(LLVMGetCalledValue(call)),
-                                place_of(&tracer->places, LLVMGetOperand(call, 0))))
+    if (count && ends_in_helper(trace, holders, call))
         holders->count = 0;
 }
 
@@ -216,7 +264,7 @@ static void flow_into(Trace *trace, const Holders *holders, const Region *from, 
             has_grown |= set_holding(trace, entry, holders->items[i], true);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(to->node->block); from && LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi))
-        if (holds(holders, value_holder(ir_phi_input(phi, from->node->block))))
+        if (holds(holders, value_holder(mentions_phi_input(trace->mentions, phi, from))))
             has_grown |= set_holding(trace, entry, value_holder(phi), true);
     if (has_grown)
         vec_push(trace->arena, &trace->pending, to);
@@ -226,7 +274,7 @@ static void flow_into(Trace *trace, const Holders *holders, const Region *from, 
 static size_t next_mention(const Trace *trace, const Holders *holders, size_t from) {
     size_t next = positions_next(&trace->mentions->returns, from);
     for (size_t i = 0; i < holders->count; i++) {
-        size_t own = positions_next(mentions_of(trace->mentions, holders->items[i].base), from);
+        size_t own = mentions_next(trace->mentions, holders->items[i], from);
         next = MIN(next, own);
     }
     return next;
@@ -239,10 +287,9 @@ static const Region *region_of_mentions(const Trace *trace, const Holders *holde
     if (first >= outer->end)
         return NULL;
     for (size_t i = 0; i <= holders->count; i++) {
-        size_t own = positions_previous(i < holders->count
-                                            ? mentions_of(trace->mentions, holders->items[i].base)
-                                            : &trace->mentions->returns,
-                                        outer->end);
+        size_t own = i < holders->count
+                         ? mentions_previous(trace->mentions, holders->items[i], outer->end)
+                         : positions_previous(&trace->mentions->returns, outer->end);
         last = own == NO_POSITION ? last : MAX(last, own);
     }
     return regions_around(&trace->mentions->regions, first, last);
@@ -267,6 +314,10 @@ static void run_block(Trace *trace, Holders holders, const Region *region, size_
 /* The holders pass unchanged through all of a region that lies outside their mentions. */
 static void run_region(Trace *trace, const Region *region) {
     Holders holders = *(const Holders *)map_get_pointer(&trace->at_entry, region);
+    if (region->leap.to && next_mention(trace, &holders, region->leap.start) >= region->leap.end) {
+        flow_into(trace, &holders, NULL, region->leap.to);
+        return;
+    }
     const Region *inner = region_of_mentions(trace, &holders, region);
     if (inner == region) {
         run_block(trace, holders, region, region->start);

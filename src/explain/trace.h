@@ -14,7 +14,8 @@ typedef struct {
     const Map *operation_at; /* call -> ExplainedOperation */
     const Map *code_records;
     Places places;
-    Map mentions; /* function -> Mentions, from its first trace on */
+    Map mentions;  /* function -> Mentions, from its first trace on */
+    Map clearings; /* a helper -> its Clearings, from its first call on */
 } Tracer;
 
 /* What may become of the reference, on one path or another. */

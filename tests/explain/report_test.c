@@ -26,6 +26,14 @@ static const Scenario scenarios[] = {
      "    5 | }\n"
      "      :     storeStrong  x: releases the variable as its scope ends  [ARC 4.2]\n"
      "      :       balances retainAutoreleasedReturnValue at 3:12\n", NULL},
+    {"a wide struct's fields are paired one by one, under short names",
+     "{ echo 'struct S {'; seq -f 'id f%g;' 300; echo '}; void f(struct S *p) { struct S copy = *p; }'; } > s.m\n"
+     "arcrepro explain s.m --function f --format json | json \"{(op['function'], len(op['balanced_by'])) for op in report['operations'] if 'retain' in op['call']}\"",
+     0, "{('__copy_constructor_8_8_s0_s8_s16_s24_s32...#2', 1)}", NULL},
+    {"each term of a long chain has its own release, and one after a throw",
+     "{ echo 'id get(void); int f(void) { return 1'; yes '&& get()' | head -100; echo ';}'; } > s.m\n"
+     "arcrepro explain s.m --format json -- -fobjc-exceptions -fobjc-arc-exceptions |\n"
+     "json \"[len(op['balanced_by']) for op in report['operations']].count(2)\"", 0, "99\n", NULL},
     {"JSON gives the callee and the place",
      "arcrepro explain t.m --format json |\n"
      "json \"[report['operations'][1][key] for key in 'function call line column balances'.split()]\"",
