@@ -215,6 +215,8 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     run.problems = sources.problems = batch.problems = json_array();
     if (run.sides[0].kind != SIDE_EDITION && run.sides[1].kind != SIDE_EDITION)
         sources.compiler = run.sides[!run.sides[0].compiler].compiler;
+    else if (given.names[0] && string_equal(given.names[0], "auto"))
+        sources.compiler = side_with_own_driver(arena, &run.sides[1]);
     if (ir_files)
         vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});
     else

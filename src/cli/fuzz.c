@@ -81,10 +81,12 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
                        "differing", (json_int_t)campaign->differing, "findings", causes));
 }
 
-static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *diags) {
+static Plan plan_flags(Arena *arena, const Arguments *arguments, const Side *side, Diagnostics *diags) {
     PlanRequest request = {.added_flags = arguments->trailing, .text = ""};
-    if (arguments->has_trailing)
+    if (arguments->has_trailing) {
         vec_push(arena, &request.files, "program.m");
+        request.compiler = side_with_own_driver(arena, side);
+    }
     Plan plan = plan_create(arena, &request, diags);
     if (!arguments->has_trailing)
         vec_push(arena, &plan.jobs, (CompileJob){"program.m", .dialect = FLAGS_OF_CC1});
@@ -94,7 +96,7 @@ static Plan plan_flags(Arena *arena, const Arguments *arguments, Diagnostics *di
 static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
                      Side side, Campaign campaign) {
     Diagnostics diags = diag_new(arena);
-    Plan plan = plan_flags(arena, arguments, &diags);
+    Plan plan = plan_flags(arena, arguments, &side, &diags);
     Judge judge;
     if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
         (options->control &&

@@ -194,6 +194,7 @@ static int run_reduce(Arena *arena, int argc, char **argv) {
     ReduceRun run = {arena, &given, .diags = diag_new(arena)};
     if (!sources_choose_side(arena, &reduce_command, &given.side, &run.side))
         return STATUS_ERROR;
+    given.sources.compiler = side_with_own_driver(arena, &run.side);
     Status status = sources_plan(arena, &reduce_command, &given.sources, &arguments, &run.plan);
     if (!run.plan.jobs.count)
         return status;

@@ -24,7 +24,7 @@ typedef struct {
     PlanScope scope;
     bool gnustep_foundation;
     bool keeps_debug_info; /* for jobs that only a compiler will get */
-    Compiler *compiler;    /* if no edition will get them: its own driver expands their flags */
+    Compiler *compiler;    /* or NULL: its own driver expands their flags, in place of ours */
     const char *text;      /* of a single file that is not to be read, or NULL */
     StringVec features;    /* for RUN lines */
     Substitutions substitutions;

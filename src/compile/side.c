@@ -53,6 +53,12 @@ const Edition *side_matching_edition(const Side *side, Diagnostics *diags) {
     return edition;
 }
 
+Compiler *side_with_own_driver(Arena *arena, const Side *side) {
+    const Edition *edition =
+        side->compiler ? side_matching_edition(side, ARENA_BOX(arena, Diagnostics, .arena = arena)) : NULL;
+    return edition && edition->has_another_llvm ? side->compiler : NULL;
+}
+
 bool side_options(Arena *arena, const Side *side, const SideRequest *request, OutputKind kind,
                   Diagnostics *diags, CompileOptions *options) {
     if (request->source.unit) {

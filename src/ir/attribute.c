@@ -25,10 +25,13 @@ void ir_add_function_attribute(Ir *ir, LLVMValueRef holder, const char *name) {
     ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_attribute(ir, name, 0));
 }
 
+LLVMAttributeRef ir_string_attribute(Ir *ir, const char *key, const char *value) {
+    return LLVMCreateStringAttribute(ir->context, key, (unsigned)strlen(key), value,
+                                     (unsigned)strlen(value));
+}
+
 void ir_add_string_attribute(Ir *ir, LLVMValueRef holder, const char *key, const char *value) {
-    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES,
-                     LLVMCreateStringAttribute(ir->context, key, (unsigned)strlen(key), value,
-                                               (unsigned)strlen(value)));
+    ir_add_attribute(holder, IR_FUNCTION_ATTRIBUTES, ir_string_attribute(ir, key, value));
 }
 
 bool ir_has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {

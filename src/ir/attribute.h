@@ -21,6 +21,7 @@ enum { IR_CAPTURES_NOTHING = 0, IR_CAPTURES_ADDRESS = 0x33 };
 
 LLVMAttributeRef ir_attribute(Ir *ir, const char *name, uint64_t value);
 LLVMAttributeRef ir_type_attribute(Ir *ir, const char *name, const IrType *type);
+LLVMAttributeRef ir_string_attribute(Ir *ir, const char *key, const char *value);
 void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 void ir_add_function_attribute(Ir *ir, LLVMValueRef holder, const char *name);
 /* A function attribute of the form "key"="value". */

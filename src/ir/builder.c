@@ -3,9 +3,15 @@
 
 #include <string.h>
 
+static void add_fast_math_flags(const IrBuilder *b, LLVMValueRef value) {
+    if (b->ignores_signed_zeros && LLVMIsAInstruction(value) && LLVMCanValueUseFastMathFlags(value))
+        LLVMSetFastMathFlags(value, LLVMFastMathNoSignedZeros);
+}
+
 IrValue ir_adopt(IrBuilder *b, LLVMValueRef instruction, const IrType *type,
                  const IrValue *operands, size_t count) {
     IrValue value = {instruction, type};
+    add_fast_math_flags(b, instruction);
     if (b->ir->typed_pointers && LLVMIsAInstruction(instruction))
         ir_note(b->ir, value, NULL, operands, count);
     return value;
@@ -215,6 +221,8 @@ IrValue ir_call_at(IrBuilder *b, IrCallSite site, IrCallee callee, const IrValue
         type->element};
     if (site.funclet)
         LLVMDisposeOperandBundle(bundles[0]);
+    if (!site.unwind)
+        add_fast_math_flags(b, call.ref);
     ir_note(b->ir, call, type, converted, count);
     return call;
 }

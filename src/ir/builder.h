@@ -23,6 +23,7 @@ typedef struct IrBuilder {
     LLVMValueRef before;       /* NULL at the end of the block */
     LLVMValueRef alloca_point; /* allocas go before this marker in the entry block */
     VEC(IrBlock) blocks;       /* all that were made, so that unused ones can be freed */
+    bool ignores_signed_zeros; /* floating-point operations get the flag nsz */
 } IrBuilder;
 
 /* Memory: where, what it holds, and its alignment in bytes. A zeroed one means "none". */

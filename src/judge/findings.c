@@ -148,6 +148,7 @@ static Trial trial_beside(const Trial *trial) {
 static bool lower_ourselves(Trial *trial, Text *ir) {
     Side ours = side_of_edition(trial->side->edition);
     SideRequest request = request_of(trial);
+    request.before_passes = ours.edition->has_another_llvm;
     if (side_output(trial->arena, &ours, &request, OUTPUT_IR, &trial->diags, ir))
         return true;
     const char *complaint = vec_last(&trial->diags.list).message;
@@ -173,19 +174,34 @@ static bool lower_by_compiler(Trial *trial, Text *ir) {
     return false;
 }
 
-static void compare_with_ours(Trial *trial) {
+static void compare_with_ours(Trial *trial, LLVMModuleRef theirs) {
     Text ir = text_new(trial->arena);
     IrModule ours;
     if (!lower_ourselves(trial, &ir) ||
         !module_parse("ours", ir.data, ir.length, &trial->diags, &ours))
         return;
     trial->verdict.decided |= 1U << FINDING_DIFFERENCE;
-    Comparison comparison = compare_modules(trial->arena, ours.ref, trial->module.ref, LEVEL_EXACT);
+    Comparison comparison = compare_modules(trial->arena, ours.ref, theirs, LEVEL_EXACT);
     for (size_t i = 0; i < comparison.differences.count; i++)
         if (!i || comparison.differences.items[i].is_function)
             note(trial, finding_of_difference(trial->arena, &comparison.differences.items[i],
                                               trial->side->edition->name, trial->side->name));
     module_dispose(&ours);
+}
+
+/* An edition of another release has no passes, so the compiler must do without them too. */
+static void compare_at_same_stage(Trial *trial) {
+    if (!trial->side->edition->has_another_llvm || trial->source.options->disable_llvm_passes) {
+        compare_with_ours(trial, trial->module.ref);
+        return;
+    }
+    SideRequest request = request_of(trial);
+    request.before_passes = true;
+    SideModule made;
+    if (side_module(trial->arena, trial->side, &request, &trial->diags, &made)) {
+        compare_with_ours(trial, made.module.ref);
+        module_dispose(&made.module);
+    }
 }
 
 /* With no IR to compare, our lowering must still survive. Where clang 22 gives no valid IR, it
@@ -235,7 +251,7 @@ static void examine(Trial *trial, const Text *ir) {
         look_for_faults(trial);
     if (!objection && trial->kinds & 1U << FINDING_DIFFERENCE && trial->judge->compares &&
         trial->side->compiler)
-        compare_with_ours(trial);
+        compare_at_same_stage(trial);
     const CompileOptions *options = trial->source.options;
     trial->has_work_for_passes = !objection && options->disable_llvm_passes &&
                                  (options->opt_level || strstr(ir->data, "alwaysinline"));

@@ -64,6 +64,7 @@ void write_call(Writer *w, LLVMValueRef call) {
         cannot_express(w, "an operand bundle or inline assembly");
     bool is_invoke = LLVMIsAInvokeInst(call);
     put(w, is_invoke ? "invoke" : calls[LLVMGetTailCallKind(call)]);
+    write_fast_math_flags(w, call);
     write_convention(w, LLVMGetInstructionCallConv(call));
     write_attributes(w, call, IR_RESULT_ATTRIBUTES, type->element);
     put(w, " ");

@@ -36,12 +36,21 @@ void write_label(Writer *w, const char *before, IrBlock block) {
     write_value(w, (IrValue){LLVMBasicBlockAsValue(block), NULL});
 }
 
+void write_fast_math_flags(Writer *w, LLVMValueRef instruction) {
+    LLVMFastMathFlags flags =
+        LLVMCanValueUseFastMathFlags(instruction) ? LLVMGetFastMathFlags(instruction) : 0;
+    if (flags & ~(LLVMFastMathFlags)LLVMFastMathNoSignedZeros)
+        cannot_express(w, "these fast-math flags");
+    put_if(w, flags, " nsz");
+}
+
 static void write_binary(Writer *w, LLVMValueRef instruction, LLVMOpcode opcode) {
     bool may_wrap =
         opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
     bool may_round =
         opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMAShr || opcode == LLVMLShr;
     put(w, opcode_name(opcode));
+    write_fast_math_flags(w, instruction);
     put_if(w, may_wrap && LLVMGetNUW(instruction), " nuw");
     put_if(w, may_wrap && LLVMGetNSW(instruction), " nsw");
     put_if(w, may_round && LLVMGetExact(instruction), " exact");
@@ -54,7 +63,9 @@ static void write_comparison(Writer *w, LLVMValueRef instruction, LLVMOpcode opc
                                           "ule", "sgt", "sge", "slt", "sle"};
     static const char *const real[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                        "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
-    put(w, opcode == LLVMICmp ? "icmp " : "fcmp ");
+    put(w, opcode == LLVMICmp ? "icmp" : "fcmp");
+    write_fast_math_flags(w, instruction);
+    put(w, " ");
     put(w, opcode == LLVMICmp ? integer[LLVMGetICmpPredicate(instruction) - LLVMIntEQ]
                               : real[LLVMGetFCmpPredicate(instruction)]);
     write_pair(w, instruction);
@@ -144,7 +155,9 @@ static void write_address(Writer *w, LLVMValueRef gep) {
 
 static void write_phi(Writer *w, LLVMValueRef phi) {
     const IrType *type = type_of(w, phi);
-    put(w, "phi ");
+    put(w, "phi");
+    write_fast_math_flags(w, phi);
+    put(w, " ");
     write_type(w, type);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         put(w, i ? ", [ " : " [ ");
@@ -269,6 +282,7 @@ static void write_regular(Writer *w, LLVMValueRef instruction, LLVMOpcode opcode
         return;
     }
     put(w, is_conversion ? "bitcast" : opcode_name(opcode));
+    write_fast_math_flags(w, instruction);
     put_if(w, (opcode == LLVMZExt || opcode == LLVMUIToFP) && LLVMGetNNeg(instruction), " nneg");
     write_operands(w, instruction);
     if (is_conversion || opcode == LLVMVAArg || LLVMIsACastInst(instruction)) {
@@ -326,8 +340,6 @@ void write_instruction(Writer *w, LLVMValueRef instruction) {
     if (LLVMTypeOf(instruction) != w->ir->void_type->llvm) {
         write_value(w, (IrValue){instruction, NULL});
         put(w, " = ");
-        if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction))
-            cannot_express(w, "fast-math flags");
     }
     write_operation(w, instruction);
     write_attachments(w, instruction);

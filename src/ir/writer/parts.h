@@ -125,6 +125,7 @@ void write_call(Writer *w, LLVMValueRef call);
 /* A constant has the type that the instruction was given it at. */
 IrValue operand_of(Writer *w, LLVMValueRef instruction, unsigned index);
 void write_label(Writer *w, const char *before, IrBlock block);
+void write_fast_math_flags(Writer *w, LLVMValueRef instruction);
 void write_instruction(Writer *w, LLVMValueRef instruction);
 
 /* --- symbol.c --- */

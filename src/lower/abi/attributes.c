@@ -6,7 +6,6 @@
 #include "support/text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static void add(ModuleLowering *ml, LLVMValueRef holder, LLVMAttributeIndex index, const char *name,
                 uint64_t value) {
@@ -100,12 +99,9 @@ static void apply_to_parameter(ModuleLowering *ml, LLVMValueRef holder, const Si
 
 /* Our LLVM has no dead_on_return with a size, so it is held as a string. */
 static void add_dead_object(ModuleLowering *ml, LLVMValueRef holder, const ClassInfo *info) {
-    static const char name[] = "dead_on_return";
     const char *size = arena_printf(ml->arena, "%" PRIu64, info->data_size);
     if (!info->is_empty && info->data_size)
-        ir_add_attribute(holder, 1,
-                         LLVMCreateStringAttribute(ml->ir->context, name, (unsigned)strlen(name),
-                                                   size, (unsigned)strlen(size)));
+        ir_add_attribute(holder, 1, ir_string_attribute(ml->ir, "dead_on_return", size));
 }
 
 void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signature *signature,

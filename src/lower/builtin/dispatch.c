@@ -101,7 +101,7 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
     }
     const Builtin *builtin = find_builtin(name);
     if (builtin && is_library_call(lw->edition, builtin))
-        builtin = NULL;
+        builtin = is_library_function || lw->edition->lacks_recent_builtins ? NULL : &plain_builtin;
     if (!builtin && is_library_function)
         return false;
     if (!builtin || (lw->edition->lacks_recent_builtins && !is_old_builtin(builtin)))

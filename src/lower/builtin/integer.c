@@ -44,7 +44,7 @@ static RValue lower_redundant_signs(const BuiltinCall *call) {
     IrValue inverse = ir_binary(b, LLVMXor, IR_NO_FLAGS, value, ir_const_ones(value.type), "not");
     IrValue zeros =
         count_zeros(call->lw, "llvm.ctlz", ir_select(b, is_negative, inverse, value, ""), false);
-    IrValue count = ir_binary(b, LLVMSub, IR_NUW, zeros, ir_const_int(value.type, 1), "");
+    IrValue count = ir_binary(b, LLVMSub, call->lw->edition->counts_signs_without_nuw ? IR_NO_FLAGS : IR_NUW, zeros, ir_const_int(value.type, 1), "");
     return rvalue_scalar(ir_int_cast(b, count, builtin_result_type(call), true, "cast"));
 }
 
@@ -61,6 +61,9 @@ static RValue lower_parity(const BuiltinCall *call) {
 static RValue lower_rotation(const BuiltinCall *call) {
     IrValue value = builtin_argument(call, 0);
     IrValue distance = ir_int_cast(call->lw->b, builtin_argument(call, 1), value.type, false, "");
+    if (call->lw->edition->reduces_rotations)
+        distance = ir_binary(call->lw->b, LLVMURem, IR_NO_FLAGS, distance,
+                             ir_const_int(value.type, (int64_t)value.type->count), "");
     return rvalue_scalar(call_intrinsic(call->lw, call->builtin->intrinsic, value.type,
                                         IR_VALUES(value, value, distance)));
 }

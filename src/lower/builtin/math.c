@@ -51,6 +51,16 @@ static RValue lower_integer_power(const BuiltinCall *call) {
     return rvalue_scalar(ir_call(call->lw->b, power, IR_VALUES(value, exponent), ""));
 }
 
+/* The flag that is meant for the call also goes on all that its arguments compute. */
+static RValue lower_extremum(const BuiltinCall *call) {
+    IrBuilder *b = call->lw->b;
+    bool outer = b->ignores_signed_zeros;
+    b->ignores_signed_zeros = call->lw->edition->extrema_ignore_signed_zeros;
+    RValue result = builtin_call_intrinsic(call);
+    b->ignores_signed_zeros = outer;
+    return result;
+}
+
 static RValue lower_scaling(const BuiltinCall *call) {
     return must_set_errno(call) ? call_setting_errno(call) : lower_integer_power(call);
 }
@@ -108,8 +118,8 @@ const Builtin math_builtins[] = {
     {"copysign", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.copysign", 0},
     {"fabs", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.fabs", 0},
     {"floor", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.floor", 0},
-    {"fmax", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.maxnum", 0},
-    {"fmin", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.minnum", 0},
+    {"fmax", REAL_SUFFIXES, lower_extremum, "llvm.maxnum", 0},
+    {"fmin", REAL_SUFFIXES, lower_extremum, "llvm.minnum", 0},
     {"fmaximum_num", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.maximumnum", 0},
     {"fminimum_num", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.minimumnum", 0},
     {"nearbyint", REAL_SUFFIXES, builtin_call_intrinsic, "llvm.nearbyint", 0},
