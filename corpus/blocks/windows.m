@@ -1,5 +1,5 @@
 // On Windows the runtime is in a DLL, so a global literal gets its class at start-up.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -x c -fblocks -emit-llvm %s -o - | FileCheck %s
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -x c -fblocks -emit-llvm %s -o - | FileCheck %s
 
 // CHECK-DAG: @_NSConcreteStackBlock = external dllimport global ptr
 // CHECK-DAG: @__block_literal_global = internal global { ptr, i32, i32, ptr, ptr } { ptr null,

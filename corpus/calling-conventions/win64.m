@@ -1,6 +1,6 @@
 // On Windows a struct of 1, 2, 4 or 8 bytes fills one slot and any other goes by address.
 // Arguments are evaluated, and parameters stored, from the right.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -emit-llvm -o - %s | FileCheck %s
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -emit-llvm -o - %s | FileCheck %s
 
 typedef struct { float x, y; } Small;
 typedef struct { double x, y; } Large;

@@ -1,5 +1,5 @@
 // On Windows a string literal is named by its length, a checksum and its first 32 bytes.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -emit-llvm %s -o - \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -emit-llvm %s -o - \
 // RUN:   | FileCheck %s
 
 const char *brief = "a", *longer = "0123456789012345678901234567890123456789";

@@ -1,5 +1,5 @@
 // On Windows a Core Foundation string imports its class, and its length is a 32-bit long.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s
 
 // CHECK: @__CFConstantStringClassReference = external dllimport global

@@ -1,6 +1,6 @@
 // Dead code may call ARC's intrinsics in a function with funclets. LLVM 22's verifier crashes on
 // that, so clang needs to be told not to run it.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc \
 // RUN:   -fexceptions -fobjc-exceptions -disable-llvm-verifier -emit-llvm %s -o - | FileCheck %s
 
 void work(void);

@@ -1,7 +1,7 @@
 // A class is caught by its name, or on Windows as a C++ pointer to a struct of that name.
 // RUN: %clang_cc1 -triple x86_64-linux-gnu -fobjc-runtime=gnustep-2.0 -fobjc-arc -fexceptions -fobjc-exceptions \
 // RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=ELF
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc -fexceptions -fobjc-exceptions \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc -fexceptions -fobjc-exceptions \
 // RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=COFF
 
 @interface Failure

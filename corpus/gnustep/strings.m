@@ -2,7 +2,7 @@
 // image starts.
 // RUN: %clang_cc1 -triple x86_64-linux-gnu -fobjc-runtime=gnustep-2.0 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=CHECK,ELF
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 \
 // RUN:   -emit-llvm -o - %s | FileCheck %s --check-prefixes=CHECK,COFF
 
 // CHECK: @tiny = {{.*}}global ptr inttoptr (i64 -4467570830351532020 to ptr)

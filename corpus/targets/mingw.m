@@ -1,5 +1,5 @@
 // MinGW throws objects as C++ does, passes long double by address, and lets the linker import variables.
-// RUN: %clang_cc1 -triple x86_64-w64-windows-gnu -fobjc-runtime=gnustep-2.0 -fobjc-arc \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-w64-windows-gnu -fobjc-runtime=gnustep-2.0 -fobjc-arc \
 // RUN:   -fexceptions -fobjc-exceptions -exception-model=seh -emit-llvm -o - %s | FileCheck %s
 
 @interface Failure

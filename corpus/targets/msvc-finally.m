@@ -1,5 +1,5 @@
 // With MSVC a @finally is a function of its own, which finds its owner's locals through the frame.
-// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc \
+// RUN: %clang_cc1 -fno-ident -triple x86_64-pc-windows-msvc -fobjc-runtime=gnustep-2.0 -fobjc-arc \
 // RUN:   -fexceptions -fobjc-exceptions -emit-llvm -o - %s | FileCheck %s
 
 void use(id);

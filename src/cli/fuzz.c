@@ -81,7 +81,8 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
                        "differing", (json_int_t)campaign->differing, "findings", causes));
 }
 
-static Plan plan_flags(Arena *arena, const Arguments *arguments, const Side *side, Diagnostics *diags) {
+static Plan plan_flags(Arena *arena, const Arguments *arguments, const Side *side,
+                       Diagnostics *diags) {
     PlanRequest request = {.added_flags = arguments->trailing, .text = ""};
     if (arguments->has_trailing) {
         vec_push(arena, &request.files, "program.m");

@@ -45,7 +45,25 @@ static void pass_apple_defaults(CompileOptions *options) {
         options->constant_literals = (ConstantLiterals){true, true, true, true};
 }
 
-static void follow_driver(const Edition *edition, const CompileJob *job, CompileOptions *options) {
+/* Our driver passes these for arm64e, where an older one passes only those that it is given. */
+static void drop_default_signing(Arena *arena, const CompileJob *job, CompileOptions *options) {
+    const StringVec *given = &job->flags;
+    options->ptrauth =
+        (PointerAuth){.calls = strings_contain(given, "-fptrauth-calls"),
+                      .returns = strings_contain(given, "-fptrauth-returns"),
+                      .auth_traps = strings_contain(given, "-fptrauth-auth-traps"),
+                      .indirect_gotos = strings_contain(given, "-fptrauth-indirect-gotos"),
+                      .has_qualifier = strings_contain(given, "-fptrauth-intrinsics")};
+    StringVec words = options->frontend_words;
+    options->frontend_words = (StringVec){0};
+    for (size_t i = 0; i < words.count; i++)
+        if (!string_starts_with(words.items[i], "-fptrauth-") ||
+            strings_contain(given, words.items[i]))
+            vec_push(arena, &options->frontend_words, words.items[i]);
+}
+
+static void follow_driver(Arena *arena, const CompileJob *job, CompileOptions *options) {
+    const Edition *edition = options->edition;
     const Target *target = &options->target;
     if (edition->reserves_frame_pointer &&
         options->frame_pointer == FRAME_POINTER_NON_LEAF_NO_RESERVE)
@@ -56,6 +74,11 @@ static void follow_driver(const Edition *edition, const CompileJob *job, Compile
     if (edition->wraps_under_ms_compatibility && options->ms_compatibility &&
         !strings_contain(&job->flags, "-fno-wrapv"))
         options->wrapv = true;
+    if (edition->leaves_volatile_plain && !strings_contain(&job->flags, "-fms-volatile"))
+        options->ms_volatile = false;
+    options->ms_bitfields |= target_is_mingw(target);
+    if (edition->signs_only_function_pointers)
+        drop_default_signing(arena, job, options);
     if (edition->has_stubs_and_constant_literals)
         pass_apple_defaults(options);
     for (size_t i = 0; i < job->flags.count; i++) {
@@ -71,7 +94,11 @@ bool adopt_edition(const Edition *edition, const CompileJob *job, Diagnostics *d
                    CompileOptions *options) {
     options->edition = edition;
     if (job && job->dialect == FLAGS_OF_DRIVER)
-        follow_driver(edition, job, options);
+        follow_driver(diags->arena, job, options);
+    options->gcc_bit_fields = edition->mingw_needs_ms_bitfields &&
+                              target_is_mingw(&options->target) && !options->ms_bitfields;
+    if (options->gcc_bit_fields)
+        vec_push(diags->arena, &options->frontend_words, "-fms-layout-compatibility=itanium");
     for (size_t i = 0; !edition->has_stubs_and_constant_literals && i < COUNT(newer_flags); i++) {
         if (*option_of(options, i)) {
             diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition %s has no -f%s; edition 23 has",

@@ -268,6 +268,8 @@ static void refuse_combinations(FlagParser *parser) {
     const CompileOptions *options = &values->options;
     if ((options->ms_extensions || options->ms_volatile) && !target_is_msvc(&options->target))
         fail(parser, DIAG_REFUSAL, "the -fms- flags are supported only for Windows targets");
+    if (options->ms_bitfields && options->target.os != OS_WINDOWS)
+        fail(parser, DIAG_REFUSAL, "the flag '-mms-bitfields' is supported only for Windows");
     if (options->exception_model == EXCEPTIONS_SEH && options->target.os != OS_WINDOWS)
         fail(parser, DIAG_REFUSAL, "the exception model 'seh' is supported only for Windows");
     if (memcmp(&options->ptrauth, &(PointerAuth){0}, sizeof(PointerAuth)) != 0 &&

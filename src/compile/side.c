@@ -55,7 +55,8 @@ const Edition *side_matching_edition(const Side *side, Diagnostics *diags) {
 
 Compiler *side_with_own_driver(Arena *arena, const Side *side) {
     const Edition *edition =
-        side->compiler ? side_matching_edition(side, ARENA_BOX(arena, Diagnostics, .arena = arena)) : NULL;
+        side->compiler ? side_matching_edition(side, ARENA_BOX(arena, Diagnostics, .arena = arena))
+                       : NULL;
     return edition && edition->has_another_llvm ? side->compiler : NULL;
 }
 

@@ -32,8 +32,9 @@ bool side_of_file(Arena *arena, const char *path, Diagnostics *diags, Side *side
 /* The edition of the release that made the side's IR, or NULL after saying why there is none. */
 const Edition *side_matching_edition(const Side *side, Diagnostics *diags);
 
-/* The side's compiler, if that is of a release with an edition and another driver than ours. Builds of
- * one release have their own defaults, so the edition is best given what that very driver passes. */
+/* The side's compiler, if that is of a release with an edition and another driver than ours. Builds
+ * of one release have their own defaults, so the edition is best given what that very driver
+ * passes. */
 Compiler *side_with_own_driver(Arena *arena, const Side *side);
 
 /* A source as our front end has read it. Either may be NULL. */

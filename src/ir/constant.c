@@ -95,17 +95,17 @@ bool ir_is_const_int(IrValue value) {
 IrValue ir_const_address_in_range(Ir *ir, IrValue global, size_t array, size_t item, int64_t low,
                                   int64_t high) {
     char *type = LLVMPrintTypeToString(LLVMGlobalGetValueType(global.ref));
+    char *range = arena_printf(ir->arena, "inrange(%" PRId64 ", %" PRId64 ")", low, high);
     LLVMModuleRef parsed = module_parse_fragment(
         ir->context,
         arena_printf(ir->arena,
                      "target datalayout = \"%s\"\n@whole = external global %s\n@part = global ptr "
-                     "getelementptr "
-                     "inbounds inrange(%" PRId64 ", %" PRId64
-                     ") (%s, ptr @whole, i32 0, i32 %zu, i32 %zu)\n",
-                     LLVMGetDataLayoutStr(ir->module), type, low, high, type, array, item));
+                     "getelementptr inbounds %s (%s, ptr @whole, i32 0, i32 %zu, i32 %zu)\n",
+                     LLVMGetDataLayoutStr(ir->module), type, range, type, array, item));
     LLVMDisposeMessage(type);
     LLVMReplaceAllUsesWith(LLVMGetNamedGlobal(parsed, "whole"), global.ref);
     LLVMValueRef address = LLVMGetInitializer(LLVMGetNamedGlobal(parsed, "part"));
     LLVMDisposeModule(parsed);
+    map_put_pointer(ir->arena, &ir->address_ranges, address, range);
     return (IrValue){address, ir->ptr};
 }

@@ -35,7 +35,25 @@ static LLVMValueRef fold_in_function(Ir *ir, LLVMValueRef value) {
     return result;
 }
 
+static LLVMValueRef converted_by(LLVMValueRef value, LLVMOpcode opcode) {
+    return value && LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == opcode
+               ? LLVMGetOperand(value, 0)
+               : NULL;
+}
+
+/* Without the data layout, a pointer is taken to have 64 bits. */
+static LLVMValueRef without_round_trip(const Ir *ir, LLVMValueRef made) {
+    LLVMValueRef number = converted_by(converted_by(made, LLVMPtrToInt), LLVMIntToPtr);
+    if (number && LLVMTypeOf(number) == LLVMTypeOf(made))
+        return number;
+    LLVMValueRef bits = converted_by(made, LLVMIntToPtr),
+                 pointer = converted_by(bits, LLVMPtrToInt);
+    return pointer && LLVMTypeOf(bits) == ir->i64->llvm ? pointer : made;
+}
+
 LLVMValueRef ir_fold(IrBuilder *b, LLVMValueRef made) {
+    if (b->ir->edition->folds_round_trips)
+        return without_round_trip(b->ir, made);
     if (!b->ir->edition->folds_with_data_layout)
         return made;
     if (LLVMIsAConstantExpr(made))

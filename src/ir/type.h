@@ -87,6 +87,7 @@ typedef struct Ir {
     /* What LLVM-C cannot read back, for the writer. */
     Map dso_locals;           /* a symbol -> itself */
     Map global_attributes;    /* a global -> its one attribute */
+    Map address_ranges;       /* a constant address -> its `inrange`, as text */
     Map comdat_names;         /* LLVMComdatRef -> its name */
     StringVec metadata_kinds; /* by their numbers; NULL for those that are not used */
 } Ir;

@@ -26,6 +26,9 @@ static const struct {
 
 bool ptrauth_signs(const ModuleLowering *ml, PointerKind kind) {
     const PointerAuth *flags = &ml->options->ptrauth;
+    if (ml->edition->signs_only_function_pointers && kind != POINTER_TO_FUNCTION &&
+        kind != POINTER_TO_VTABLE)
+        return false;
     switch (kind) {
     case POINTER_UNSIGNED: return false;
     case POINTER_TO_SELECTOR: return flags->objc_interface_sel;

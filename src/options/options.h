@@ -78,6 +78,7 @@ typedef struct CompileOptions {
     const char *directory;       /* what relative paths start from; NULL for the current one */
     const char *main_file_name;  /* -main-file-name, or NULL */
     const char *debug_directory; /* -fdebug-compilation-dir=, or NULL */
+    bool without_identity;       /* -fno-ident: the module does not name its compiler */
     Language language;
     StringVec frontend_words; /* cc1 words for the parser, with -triple and the builtin headers,
                                  without the input, -x, the output and the action */
@@ -117,6 +118,8 @@ typedef struct CompileOptions {
     bool inlines_hidden;     /* -fvisibility-inlines-hidden; only for Objective-C++ */
     bool ms_extensions;      /* -fms-extensions or -fms-compatibility; only for Windows */
     bool ms_volatile;        /* -fms-volatile: volatile accesses are atomic; only for Windows */
+    bool ms_bitfields;       /* -mms-bitfields; only for Windows, where it is now the default */
+    bool gcc_bit_fields;     /* MinGW in an edition that needs that flag, without it */
     bool ms_compatibility;   /* -fms-compatibility */
     bool gnu_inline;         /* -fgnu89-inline, or C89 */
     bool builtins;           /* unless -fno-builtin or -ffreestanding */

@@ -5,6 +5,8 @@
 #include "options/version.h"
 #include "support/vec.h"
 
+#include <stdint.h>
+
 /* ARCH_ARM64 includes arm64e, and arm64_32, whose pointers have 4 bytes. */
 typedef enum { ARCH_X86_64, ARCH_I386, ARCH_ARM64, ARCH_ARMV7, ARCH_ARMV7K } Arch;
 
@@ -81,6 +83,14 @@ static inline bool target_is_msvc(const Target *target) {
 
 static inline bool target_is_mingw(const Target *target) {
     return target->environment == ENVIRONMENT_MINGW;
+}
+
+/* What `operator new` promises, on every target that we have. */
+enum { TARGET_NEW_ALIGN = 16 };
+
+/* The least that MSVC gives to a global of this size. */
+static inline unsigned target_msvc_global_align(uint64_t size) {
+    return size >= 64 ? 16 : size >= 8 ? 8 : size >= 2 ? 4 : 1;
 }
 
 static inline bool target_is_x86(const Target *target) {

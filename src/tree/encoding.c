@@ -44,6 +44,8 @@ static char primitive_code(const Type *type) {
     case TYPE_LONG: return type->size == 4 ? 'l' : 'q';
     case TYPE_ULONG: return type->size == 4 ? 'L' : 'Q';
     case TYPE_ENUM:
+        if (type->enumeration->is_character && string_equal(type->enumeration->name, "wchar_t"))
+            return 'i';
         return type->enumeration->is_fixed ? primitive_code(type->enumeration->integer_type) : 'i';
     default: return primitive_codes[type->kind];
     }

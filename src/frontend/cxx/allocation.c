@@ -128,9 +128,7 @@ static FunctionDecl *usual_deallocator(Importer *im, const Type *type, bool is_a
 }
 
 const FunctionDecl *cxx_find_deallocator(Importer *im, const Type *type) {
-    return type->align > 2 * im->options->target.pointer_size
-               ? NULL
-               : usual_deallocator(im, type, false, true);
+    return type->align > TARGET_NEW_ALIGN ? NULL : usual_deallocator(im, type, false, true);
 }
 
 static bool needs_cookie(Importer *im, const Type *element) {
@@ -143,8 +141,7 @@ static bool needs_cookie(Importer *im, const Type *element) {
 static const char *odd_allocation(Importer *im, const Type *object) {
     complete_type(im, object);
     bool is_plain = type_is_complete(object) && !type_is_array(object) &&
-                    object->kind != TYPE_UNSUPPORTED &&
-                    object->align <= 2 * im->options->target.pointer_size;
+                    object->kind != TYPE_UNSUPPORTED && object->align <= TARGET_NEW_ALIGN;
     return is_plain ? NULL : "the allocation of an over-aligned, incomplete or array type";
 }
 

@@ -7,11 +7,16 @@
 #include "frontend/libclang/tokens.h"
 #include "tree/uses.h"
 
+#include <sys/param.h>
+
 static unsigned variable_align(Importer *im, const VarDecl *variable) {
     if (variable->attributes.aligned)
         return variable->attributes.aligned;
     const Type *type = variable->type;
     unsigned align = type_preferred_align(im->types, type);
+    if (target_is_msvc(&im->options->target) && im->options->edition->aligns_variables_as_msvc)
+        return var_has_local_storage(variable) ? align
+                                               : MAX(align, target_msvc_global_align(type->size));
     unsigned large = im->options->target.large_array_align;
     bool is_large =
         type->kind == TYPE_VARIABLE_ARRAY || (type_is_array(type) && type->size >= large);

@@ -27,6 +27,11 @@ static void write_expression(Writer *w, IrValue value) {
     if (opcode == LLVMGetElementPtr) {
         put(w, "getelementptr");
         write_address_flags(w, value.ref);
+        const char *range = map_get_pointer(&w->ir->address_ranges, value.ref);
+        if (range) {
+            put(w, " ");
+            put(w, range);
+        }
         put(w, " (");
         write_type(w, plain_type(w, LLVMGetGEPSourceElementType(value.ref)));
         put(w, ", ");

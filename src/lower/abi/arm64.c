@@ -5,6 +5,8 @@
 #include "lower/access.h"
 #include "lower/types.h"
 
+#include <sys/param.h>
+
 enum { SLOT = 8, VECTOR_SLOT = 16, LARGEST_IN_REGISTERS = 16 };
 
 static bool is_apple(ModuleLowering *ml) {
@@ -43,7 +45,7 @@ static bool holds_only_pointers(const Type *type) {
 static Passing in_integer_registers(ModuleLowering *ml, const Type *type, unsigned alignment) {
     Ir *ir = ml->ir;
     unsigned pointer_size = ml->options->target.pointer_size;
-    unsigned unit = alignment > pointer_size ? alignment : pointer_size;
+    unsigned unit = MAX(alignment, is_apple(ml) ? pointer_size : SLOT);
     bool is_pointers = pointer_size == SLOT && unit == SLOT && holds_only_pointers(type) &&
                        !ml->edition->arm64_passes_pointers_as_integers;
     const IrType *word = is_pointers ? ir->ptr : ir_integer(ir, 8 * unit);

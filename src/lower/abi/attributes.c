@@ -114,7 +114,7 @@ void attributes_apply_cxx(ModuleLowering *ml, LLVMValueRef holder, const Signatu
         !type_is_void(signature->result.type))
         add(ml, holder, 1, "returned", 0);
     if (function && function->member.kind == MEMBER_DESTRUCTOR &&
-        ml->edition->destructors_kill_objects)
+        !function->member.is_deleting_variant && ml->edition->destructors_kill_objects)
         add_dead_object(ml, holder, function->params.items[0]->type->pointee->record->cxx);
     const SignatureEntry *result = &signature->result;
     bool is_extern_c =

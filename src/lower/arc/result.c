@@ -58,11 +58,17 @@ static IrValue attach(Lowering *lw, IrValue call, ArcOperation operation, Reason
     return call;
 }
 
+static bool attaches_to_call(const Lowering *lw) {
+    const Target *target = &lw->options->target;
+    return is_optimizing(lw->module) && conventions[target->arch].attaches_to_call &&
+           !(target->pointer_size == 4 && lw->edition->attaches_no_calls_on_arm64_32);
+}
+
 /* The position is straight after the call. */
 static IrValue accept(Lowering *lw, IrValue call, ArcOperation operation, Reason reason) {
     Arch arch = lw->options->target.arch;
     emit_marker(lw);
-    if (is_optimizing(lw->module) && conventions[arch].attaches_to_call)
+    if (attaches_to_call(lw))
         return attach(lw, call, operation, reason);
     IrValue result = arc_apply(lw, operation, call, reason);
     if (conventions[arch].forbids_tail && lw->options->target.os != OS_WINDOWS &&

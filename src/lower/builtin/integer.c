@@ -44,7 +44,9 @@ static RValue lower_redundant_signs(const BuiltinCall *call) {
     IrValue inverse = ir_binary(b, LLVMXor, IR_NO_FLAGS, value, ir_const_ones(value.type), "not");
     IrValue zeros =
         count_zeros(call->lw, "llvm.ctlz", ir_select(b, is_negative, inverse, value, ""), false);
-    IrValue count = ir_binary(b, LLVMSub, call->lw->edition->counts_signs_without_nuw ? IR_NO_FLAGS : IR_NUW, zeros, ir_const_int(value.type, 1), "");
+    IrValue count =
+        ir_binary(b, LLVMSub, call->lw->edition->counts_signs_without_nuw ? IR_NO_FLAGS : IR_NUW,
+                  zeros, ir_const_int(value.type, 1), "");
     return rvalue_scalar(ir_int_cast(b, count, builtin_result_type(call), true, "cast"));
 }
 

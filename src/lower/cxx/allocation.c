@@ -140,11 +140,9 @@ static void initialize_elements(Lowering *lw, const Expr *init, Address begin, S
         cxx_construct_elements(lw, init, begin, size.count);
 }
 
-/* The library's allocator aligns for any object that fits, up to two words. */
-static unsigned allocation_alignment(const Lowering *lw, const FunctionDecl *allocator,
-                                     const Type *type) {
-    unsigned alignment =
-        allocator->is_replaceable ? 2 * lw->options->target.pointer_size : type->align;
+/* The library's allocator aligns for any object that fits, up to its limit. */
+static unsigned allocation_alignment(const FunctionDecl *allocator, const Type *type) {
+    unsigned alignment = allocator->is_replaceable ? TARGET_NEW_ALIGN : type->align;
     while (alignment > type->size && alignment > type->align)
         alignment /= 2;
     return alignment;
@@ -198,7 +196,7 @@ static Address allocate(Lowering *lw, const Expr *expr, IrValue size, CallArgs *
     call_add_argument(lw, args, rvalue_scalar(size), allocator->type->function.params[0].type);
     call_lower_arguments(lw, args, (const Expr *const *)placement->items, placement->count);
     return (Address){call_operator(lw, allocator, args), lw->ir->i8,
-                     allocation_alignment(lw, allocator, type)};
+                     allocation_alignment(allocator, type)};
 }
 
 static IrValue build_in(Lowering *lw, const Expr *expr, Address memory, Size size,

@@ -76,10 +76,17 @@ static void throw_unless(Lowering *lw, IrValue pointer, const char *failure, con
     ir_enter_block(lw->b, good);
 }
 
+/* One of the words that come before the functions in the object's vtable. */
+static IrValue load_vtable_word(Lowering *lw, Address object, const IrType *type, int64_t index,
+                                const char *name) {
+    Address entry = ir_address_as(lw->b, cxx_load_vtable(lw, object), type);
+    entry.pointer = ir_gep(lw->b, IR_GEP_INBOUNDS, type, entry.pointer,
+                           IR_VALUES(ir_const_int(lw->ir->i64, index)), "");
+    return ir_load(lw->b, entry, name);
+}
+
 static IrValue whole_object(Lowering *lw, Address object) {
-    Address entry = ir_advance(
-        lw->b, ir_address_as(lw->b, cxx_load_vtable(lw, object), lw->ir->intptr), -2, "");
-    IrValue offset = ir_load(lw->b, entry, "offset.to.top");
+    IrValue offset = load_vtable_word(lw, object, lw->ir->intptr, -2, "offset.to.top");
     return ir_gep(lw->b, IR_GEP_INBOUNDS, lw->ir->i8, object.pointer, &offset, 1, "");
 }
 
@@ -137,5 +144,5 @@ IrValue cxx_lower_type_info(Lowering *lw, const Expr *expr) {
     Address object = lower_lvalue(lw, named).address;
     if (is_pointee)
         throw_unless(lw, object.pointer, "typeid.bad_typeid", "typeid.end", "__cxa_bad_typeid");
-    return ir_load(lw->b, ir_advance(lw->b, cxx_load_vtable(lw, object), -1, ""), "");
+    return load_vtable_word(lw, object, lw->ir->ptr, -1, "");
 }

@@ -101,10 +101,14 @@ static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCal
                              .result_type = type,
                              .parameters = (const VarDecl *const *)function->params.items,
                              .parameter_count = function->params.count,
-                             .loc = function->loc});
+                             .loc = function->loc,
+                             .is_thunk = ml->edition->thunks_own_nothing});
     lw->autoreleases_result = false;
     Address object = {ir_load(lw->b, local_address(lw, function->params.items[0]), "this"),
                       lw->ir->i8, 1};
+    bool returns_object = function->member.kind != MEMBER_METHOD && !type_is_void(type);
+    if (returns_object)
+        ir_store(lw->b, object.pointer, lw->return_slot);
     bool is_in_place = type_is_aggregate(type);
     LLVMValueRef call;
     RValue result =
@@ -112,6 +116,8 @@ static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCal
                 parameters_from(function, 1), own_result(lw, is_in_place), &call);
     if (LLVMIsACallInst(call))
         LLVMSetTailCall(call, true);
+    if (returns_object) /* it would be another part than the caller's */
+        result.scalar = ir_const_undef(result.scalar.type);
     if (!type_is_void(type) && !is_in_place)
         lower_return_of(lw, result, type);
     function_end(lw, function->loc);

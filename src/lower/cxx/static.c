@@ -160,7 +160,7 @@ static void initialize_once(Lowering *lw, const VarDecl *variable) {
     Address guard = add_zeroed(lw->module, companion_name(lw->module, variable, "GV", ""), type,
                                ir_alignment_of(ir, type), LLVMGetLinkage(symbol));
     LLVMSetVisibility(guard.pointer.ref, LLVMGetVisibility(symbol));
-    if (is_global)
+    if (is_global && target->object_format == OBJECT_ELF)
         LLVMSetComdat(guard.pointer.ref, LLVMGetComdat(symbol));
     else if (is_shared && !target_is_darwin(target))
         ir_set_own_comdat(ir, guard.pointer.ref);
@@ -202,9 +202,10 @@ static void start_shared_global(Lowering *lw, const VarDecl *variable) {
     initialize_once(lw, variable);
     LLVMComdatRef group = LLVMGetComdat(symbol.ref);
     symbol_run_before_main(lw->module, lw->b->function.pointer, group ? symbol : NO_VALUE);
-    LLVMSetComdat(lw->b->function.pointer.ref, group);
-    if (group)
+    if (group && lw->options->target.object_format == OBJECT_ELF) {
+        LLVMSetComdat(lw->b->function.pointer.ref, group);
         symbol_mark_used(lw->module, symbol.ref);
+    }
 }
 
 void cxx_start_global(ModuleLowering *ml, const VarDecl *variable) {

@@ -99,7 +99,9 @@ static Placement placement_of(const ModuleLowering *ml, const Type *type) {
     if (named->kind == TYPE_RECORD) {
         const ClassInfo *info = named->record->cxx;
         placement.visibility = info->visibility;
-        if (info->is_internal || (named == type && info->is_dynamic && !ml->options->without_rtti))
+        bool lies_with_vtable = named == type && info->is_dynamic && !ml->options->without_rtti &&
+                                !target_is_mingw(&ml->options->target);
+        if (info->is_internal || lies_with_vtable)
             placement.linkage = cxx_vtable_linkage(named->record);
     }
     placement.is_compared_by_name =

@@ -68,6 +68,14 @@ void cxx_require_unsigned_code(ModuleLowering *ml) {
         refuse(ml, NO_LOC, "a C++ vtable or pointer to a method, with pointer authentication");
 }
 
+/* Apple's loader does not merge the copies of a weak table, so nothing may rest on its address. */
+static bool has_significant_address(const ModuleLowering *ml, const RecordDecl *record) {
+    LLVMLinkage linkage = cxx_vtable_linkage(record);
+    bool is_weak = linkage == LLVMLinkOnceODRLinkage || linkage == LLVMWeakODRLinkage;
+    return ml->edition->vtables_have_addresses &&
+           !(is_weak && target_is_darwin(&ml->options->target));
+}
+
 static IrValue vtable_symbol(ModuleLowering *ml, const RecordDecl *record) {
     cxx_require_unsigned_code(ml);
     Ir *ir = ml->ir;
@@ -83,7 +91,8 @@ static IrValue vtable_symbol(ModuleLowering *ml, const RecordDecl *record) {
     symbol = ir_add_global(ir, vtable_name(ml, record),
                            ir_struct(ir, tables.items, tables.count, false));
     LLVMSetGlobalConstant(symbol.ref, true);
-    LLVMSetUnnamedAddress(symbol.ref, LLVMGlobalUnnamedAddr);
+    if (!has_significant_address(ml, record))
+        LLVMSetUnnamedAddress(symbol.ref, LLVMGlobalUnnamedAddr);
     LLVMSetAlignment(symbol.ref, ml->options->target.pointer_size);
     LLVMSetVisibility(symbol.ref, symbol_visibility(ml, &record->attributes, false));
     symbol_settle_locality(ml, symbol.ref);

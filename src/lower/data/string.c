@@ -4,6 +4,7 @@
 #include "lower/types.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static StringValue narrow_string(const char *text) {
     return (StringValue){.bytes = text, .length = strlen(text), .unit_size = 1};
@@ -52,13 +53,19 @@ static Address string_global(ModuleLowering *ml, StringValue string, const char 
 
 static Address literal_global(ModuleLowering *ml, StringValue string, uint64_t count,
                               const char *name) {
-    if (!target_is_msvc(&ml->options->target) || ml->options->writable_strings)
+    if (!target_is_msvc(&ml->options->target))
         return array_global(ml, string, count, name);
 
-    name = microsoft_string_name(ml->arena, resized(ml, string, count), count * string.unit_size,
-                                 string.is_wide);
+    uint64_t size = count * string.unit_size;
+    bool is_shared = !ml->options->writable_strings;
+    if (is_shared)
+        name = microsoft_string_name(ml->arena, resized(ml, string, count), size, string.is_wide);
     Address address = array_global(ml, string, count, name);
-    if (string_equal(value_name(address.pointer.ref), name)) {
+    if (ml->edition->aligns_variables_as_msvc) {
+        address.alignment = MAX(address.alignment, target_msvc_global_align(size));
+        LLVMSetAlignment(address.pointer.ref, address.alignment);
+    }
+    if (is_shared && string_equal(value_name(address.pointer.ref), name)) {
         LLVMSetLinkage(address.pointer.ref, LLVMLinkOnceODRLinkage);
         ir_set_own_comdat(ml->ir, address.pointer.ref);
         ir_set_dso_local(ml->ir, address.pointer.ref);

@@ -86,7 +86,8 @@ void symbol_describe(ModuleLowering *ml, LLVMValueRef function, const Signature 
         describe_code_with_defaults(ml, function);
     else
         describe_code(ml, function);
-    describe_authentication(ml, function);
+    if (!ml->edition->marks_only_signing_definitions)
+        describe_authentication(ml, function);
     set(ml, function, "stack-protector-buffer-size",
         arena_printf(ml->arena, "%u", options->stack_protector_buffer_size));
     set(ml, function, "target-cpu", options->cpu);
@@ -142,6 +143,8 @@ void symbol_describe_definition(ModuleLowering *ml, LLVMValueRef function,
     };
     const CompileOptions *options = ml->options;
     Ir *ir = ml->ir;
+    if (ml->edition->marks_only_signing_definitions)
+        describe_authentication(ml, function);
     if (options->unwind_tables)
         ir_add_attribute(function, IR_FUNCTION_ATTRIBUTES,
                          ir_attribute(ir, "uwtable", options->unwind_tables));

@@ -45,11 +45,16 @@ static const char *language_name(const CompileOptions *options) {
     return options->standard == C_89 ? "C89" : options->standard == C_99 ? "C99" : "C11";
 }
 
+static const char *producer(ModuleLowering *ml) {
+    if (ml->options->without_identity)
+        return "";
+    return ml->edition->has_another_llvm
+               ? arena_printf(ml->arena, "clang version %s", ml->edition->name)
+               : ml->unit->parser_version;
+}
+
 static const char *module_text(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
-    const char *producer = ml->edition->has_another_llvm
-                               ? arena_printf(ml->arena, "clang version %s", ml->edition->name)
-                               : ml->unit->parser_version;
     Text text = text_new(ml->arena);
     text_printf(&text,
                 "!llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!2}\n"
@@ -59,7 +64,7 @@ static const char *module_text(ModuleLowering *ml) {
                 "nameTableKind: None, ",
                 LLVMDebugMetadataVersion(), language_name(options),
                 is_optimizing(ml) ? "true" : "false", options->language == LANGUAGE_C ? 0 : 2);
-    append_quoted(&text, "producer", producer);
+    append_quoted(&text, "producer", producer(ml));
     text_append(&text, ")\n");
     append_file(ml, &text);
     return text.data;
@@ -72,7 +77,6 @@ static void copy_named_metadata(LLVMModuleRef to, LLVMModuleRef from, const char
 }
 
 void symbol_add_compile_unit(ModuleLowering *ml) {
-
     LLVMModuleRef parsed = module_parse_fragment(ml->ir->context, module_text(ml));
     copy_named_metadata(ml->ir->module, parsed, "llvm.dbg.cu");
     copy_named_metadata(ml->ir->module, parsed, "llvm.module.flags");

@@ -10,7 +10,8 @@ static void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, co
 }
 
 /* As a string, because LLVM-C cannot read a range back for the writer. */
-static void add_range(ModuleLowering *ml, LLVMValueRef function, unsigned index, const char *range) {
+static void add_range(ModuleLowering *ml, LLVMValueRef function, unsigned index,
+                      const char *range) {
     ir_add_attribute(function, index, ir_string_attribute(ml->ir, "range", range));
 }
 

@@ -116,7 +116,9 @@ static bool is_dso_local(const CompileOptions *options, LLVMValueRef symbol) {
     case OBJECT_COFF:
         /* MinGW's linker imports a variable from a DLL without being told to. */
         if (target_is_mingw(&options->target) && LLVMIsAGlobalVariable(symbol) &&
-            LLVMIsDeclaration(symbol) && !LLVMIsThreadLocal(symbol))
+            (LLVMIsDeclaration(symbol) ||
+             LLVMGetLinkage(symbol) == LLVMAvailableExternallyLinkage) &&
+            !LLVMIsThreadLocal(symbol))
             return false;
         return !is_weak_import && LLVMGetDLLStorageClass(symbol) != LLVMDLLImportStorageClass;
     case OBJECT_MACHO: break;

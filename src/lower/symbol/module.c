@@ -98,6 +98,13 @@ static void add_elf_signing_flags(ModuleLowering *ml) {
     add_flag(ml, IR_FLAG_ERROR, "aarch64-elf-pauthabi-version", 0);
 }
 
+static void add_signing_flags(ModuleLowering *ml) {
+    const PointerAuth *flags = &ml->options->ptrauth;
+    add_flag_if_set(ml, IR_FLAG_MAX, "ptrauth-returns", flags->returns);
+    add_flag_if_set(ml, IR_FLAG_MAX, "ptrauth-auth-traps", flags->auth_traps);
+    add_flag_if_set(ml, IR_FLAG_MAX, "ptrauth-indirect-gotos", flags->indirect_gotos);
+}
+
 static void add_flags(ModuleLowering *ml) {
     const CompileOptions *options = ml->options;
     bool is_windows = options->target.os == OS_WINDOWS;
@@ -107,6 +114,8 @@ static void add_flags(ModuleLowering *ml) {
         add_flag(ml, IR_FLAG_ERROR, "wchar_size", options->target.wchar_size);
     if (target_is_arm32(&options->target))
         add_flag(ml, IR_FLAG_ERROR, "min_enum_size", 4);
+    if (ml->edition->states_signing_for_module)
+        add_signing_flags(ml);
     if (ml->edition->states_elf_signing && options->target.arch == ARCH_ARM64 &&
         options->target.object_format == OBJECT_ELF)
         add_elf_signing_flags(ml);
@@ -138,6 +147,7 @@ void symbol_finish_module(ModuleLowering *ml) {
         LLVMGetOrInsertNamedMetadata(ml->ir->module, "llvm.linker.options",
                                      strlen("llvm.linker.options"));
     add_flags(ml);
-    add_identification(ml->ir);
+    if (!ml->options->without_identity)
+        add_identification(ml->ir);
     tbaa_finish_module(ml);
 }

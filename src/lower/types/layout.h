@@ -40,7 +40,7 @@ static inline bool is_left_out(const Layout *layout, const FieldDecl *field) {
 }
 
 static inline bool is_microsoft(const Layout *layout) {
-    return layout->ml->options->target.os == OS_WINDOWS;
+    return layout->ml->options->target.os == OS_WINDOWS && !layout->ml->options->gcc_bit_fields;
 }
 
 #endif

@@ -53,7 +53,8 @@ static IrValue define_exception_type(ModuleLowering *ml, const ClassDecl *interf
     IrValue vtable = objc_external_variable(ml, "objc_ehtype_vtable", ir->ptr);
     LLVMValueRef address_point = ir_const_int(ir->i32, 2).ref;
     vtable.ref = LLVMConstInBoundsGEP2(ir->ptr->llvm, vtable.ref, &address_point, 1);
-    vtable = ptrauth_constant(ml, POINTER_TO_VTABLE, vtable);
+    if (!ml->edition->signs_only_function_pointers)
+        vtable = ptrauth_constant(ml, POINTER_TO_VTABLE, vtable);
     IrValue name = apple_string(ml, STRING_CLASS_NAME, interface->runtime_name);
     IrValue class_object = apple_class_symbol(ml, interface, SIDE_INSTANCE);
 

@@ -98,9 +98,14 @@ static void store_late_addresses(ModuleLowering *ml) {
     IrBuilder *b = ir_builder_open(ir, function);
     for (size_t i = 0; i < gnustep(ml)->late_addresses.count; i++) {
         const LateAddress *late = &gnustep(ml)->late_addresses.items[i];
-        Address variable = {late->variable, ir_symbol_contents(ir, late->variable.ref),
-                            ml->options->target.pointer_size};
-        ir_store(b, ir_find_symbol(ir, late->class_symbol), ir_field(b, variable, late->field, ""));
+        /* Not through the builder, as no release folds this address. */
+        LLVMValueRef indices[] = {ir_const_int(ir->i32, 0).ref,
+                                  ir_const_int(ir->i32, late->field).ref};
+        LLVMValueRef field = LLVMConstGEPWithNoWrapFlags(
+            LLVMGlobalGetValueType(late->variable.ref), late->variable.ref, indices, COUNT(indices),
+            LLVMGEPFlagInBounds | LLVMGEPFlagNUW);
+        ir_store(b, ir_find_symbol(ir, late->class_symbol),
+                 (Address){{field, ir->ptr}, ir->ptr, ml->options->target.pointer_size});
     }
     ir_ret(b, NO_VALUE);
     ir_builder_close(b);
