@@ -188,7 +188,9 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
         outcomes[0].has_new_coverage |= outcomes[1].has_new_coverage;
         search_learn(&search, &script, &outcomes[0]);
         has_compared |= compare_events(pairing, scratch, &script, outcomes);
-        for (size_t side = 0; side < SIDES; side++)
+        bool is_playable =
+            outcomes[0].ending != END_UNPLAYABLE && outcomes[1].ending != END_UNPLAYABLE;
+        for (size_t side = 0; is_playable && side < SIDES; side++)
             compare_lifetimes(pairing, scratch, &script, side);
         behaviour->run = search.runs;
         arena_destroy(scratch);

@@ -1,6 +1,7 @@
 /* Each function that the adversary can call is searched for a failing run. A block, a helper or an
  * optimised local function is judged by the runs that pass through it. A block that none does is
- * then called by itself, with captures that are made up. */
+ * then called by itself, with captures that are made up. So is a C++ function that is only there
+ * for its callers, as an instantiation is, since only they can give it objects that make sense. */
 #include "execute/execute.h"
 
 #include "execute/search.h"
@@ -43,6 +44,11 @@ const char *run_fault_name(RunFaultKind kind) {
 const char *survival_name(Survival survival) {
     static const char *const names[] = {"survived", "faulty", "undecided"};
     return names[survival];
+}
+
+Status survival_status(Survival survival) {
+    static const Status statuses[] = {STATUS_OK, STATUS_FINDING, STATUS_UNDECIDED};
+    return statuses[survival];
 }
 
 static Standing *standing_of(Session *session, const Symbol *function) {
@@ -177,7 +183,9 @@ static void search_all(Session *session) {
     }
     for (size_t i = 0; needs_all && i < program->functions.count; i++) {
         Symbol *function = program->functions.items[i];
-        if (function->role == ROLE_BLOCK && !standing_of(session, function)->has_survived &&
+        bool can_stand_alone = function->role == ROLE_BLOCK ||
+                               (function->is_inner && function->body && function->body->prototype);
+        if (can_stand_alone && !standing_of(session, function)->has_survived &&
             is_callable(program, function))
             search_function(session, function);
     }
@@ -222,11 +230,8 @@ Execution execute_module(Arena *arena, const ExecuteRequest *request) {
             (function->role == ROLE_HELPER && !standing->has_survived && !standing->verdict.fault))
             continue;
         vec_push(arena, &execution.functions, conclude(&session, function));
-        Survival survival = vec_last(&execution.functions).survival;
-        execution.status =
-            status_worst(execution.status, survival == RUN_FAULTY      ? STATUS_FINDING
-                                           : survival == RUN_UNDECIDED ? STATUS_UNDECIDED
-                                                                       : STATUS_OK);
+        execution.status = status_worst(execution.status,
+                                        survival_status(vec_last(&execution.functions).survival));
     }
     if (request->is_given)
         add_undefined(arena, &session, &execution);

@@ -79,6 +79,7 @@ Execution execute_module(Arena *arena, const ExecuteRequest *request);
 /* Stable names: "leak", "over-release", ... and "survived", "faulty", "undecided". */
 const char *run_fault_name(RunFaultKind kind);
 const char *survival_name(Survival survival);
+Status survival_status(Survival survival);
 
 /* How one function behaves in two modules. */
 typedef struct {

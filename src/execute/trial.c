@@ -19,6 +19,7 @@ typedef struct {
     Symbol *counterpart; /* or NULL */
     const Script *script;
     const Outcome *seen;
+    bool *is_reference_lacking; /* set if a run of it needs a function that could not be lowered */
 } Case;
 
 static Program *load(Arena *arena, LLVMModuleRef module, const ExecuteRequest *request,
@@ -31,16 +32,13 @@ static Program *load(Arena *arena, LLVMModuleRef module, const ExecuteRequest *r
 
 Parties parties_load(Arena *arena, const ExecuteRequest *request) {
     const Declarations *declarations = declarations_read(arena, request->unit);
-    return (Parties){load(arena, request->module, request, declarations),
-                     request->reference ? load(arena, request->reference, request, declarations)
-                                        : NULL,
-                     .is_unvouched = request->is_reference_unvouched};
-}
-
-Symbol *program_counterpart(const Program *program, const Symbol *function) {
-    Symbol *found =
-        program && *function->name ? map_get(&program->symbols_by_name, function->name) : NULL;
-    return found && found->is_defined ? found : NULL;
+    Parties parties = {load(arena, request->module, request, declarations),
+                       .is_unvouched = request->is_reference_unvouched};
+    if (request->reference) {
+        parties.reference = load(arena, request->reference, request, declarations);
+        parties.reference->subject = parties.subject;
+    }
+    return parties;
 }
 
 bool must_be_defined(const Symbol *function) {
@@ -67,13 +65,16 @@ bool is_callable(const Program *program, const Symbol *function) {
 }
 
 bool is_entry(const Program *program, const Symbol *function) {
-    return function->role != ROLE_HELPER && function->role != ROLE_BLOCK &&
+    return function->role != ROLE_HELPER && function->role != ROLE_BLOCK && !function->is_inner &&
            is_callable(program, function);
 }
 
 static Outcome run_reference(const Case *c, const EarlyReleaseVec *early_releases) {
-    return machine_run(c->arena, c->parties->reference, c->counterpart, c->script,
-                       (RunMode){.is_reference = true, .early_releases = early_releases});
+    Outcome outcome =
+        machine_run(c->arena, c->parties->reference, c->counterpart, c->script,
+                    (RunMode){.is_reference = true, .early_releases = early_releases});
+    *c->is_reference_lacking |= outcome.ending == END_UNPLAYABLE;
+    return outcome;
 }
 
 static bool makes_same_calls(const Outcome *seen, const Outcome *expected) {
@@ -87,7 +88,11 @@ static bool makes_same_calls(const Outcome *seen, const Outcome *expected) {
 static bool is_accountable(const Case *c, const Outcome *outcome) {
     const Program *subject = c->parties->subject;
     bool is_manual = subject->declarations->unit && !subject->options->arc;
-    return !c->parties->excuses_all && !outcome->is_unchecked && !is_manual &&
+    /* Only a reference shows what has been inlined. */
+    const Body *body = c->seen->entered.count ? c->seen->entered.items[0]->symbol->body : NULL;
+    bool may_be_unchecked =
+        !c->counterpart && subject->is_optimized && body && body->manages_storage;
+    return !c->parties->excuses_all && !outcome->is_unchecked && !may_be_unchecked && !is_manual &&
            !(outcome->has_guessed && subject->declarations->unit);
 }
 
@@ -284,40 +289,24 @@ static Trial judge_unfinished(const Case *c) {
     return (Trial){TRIAL_VOID, .message = "no run ends before its fuel does"};
 }
 
-/* What a C++ object's members own is not known, so a count that is off in the reference too may be
- * right: a constructor leaves its members retained. */
-static Trial doubt_cxx_counts(const Case *c, Trial trial) {
-    const CompileOptions *options = c->parties->subject->options;
-    if (trial.result != TRIAL_FAULT || (trial.kind != RUN_LEAK && !is_about_counts(trial.kind)) ||
-        !options || !options->cxx_year)
-        return trial;
-    Outcome expected = c->counterpart && !is_constructor_or_destructor(c->counterpart->value)
-                           ? run_reference(c, NULL)
-                           : (Outcome){.ending = END_FAULT};
-    return expected.ending == END_FINISHED && !expected.imbalances.count
-               ? trial
-               : (Trial){TRIAL_UNDECIDED,
-                         .message = "a count is off, which C++ objects may explain"};
-}
-
-/* Nor does a run show that a constructor or destructor has left the members as it must. */
-static Trial doubt_members(const Symbol *entry, Trial trial) {
-    return trial.result == TRIAL_SURVIVED && is_constructor_or_destructor(entry->value)
-               ? (Trial){TRIAL_UNDECIDED, .message = "what a C++ object's members own is not known"}
-               : trial;
-}
-
-Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
-                  const Outcome *seen) {
-    Case c = {arena, parties, parties_counterpart(parties, entry), script, seen};
+static Trial judge(const Case *c) {
+    const Outcome *seen = c->seen;
     switch (seen->ending) {
-    case END_FINISHED: return doubt_members(entry, doubt_cxx_counts(&c, judge_finished(&c)));
+    case END_FINISHED: return judge_finished(c);
     case END_CUT_SHORT: return (Trial){.result = TRIAL_SURVIVED};
-    case END_OUT_OF_FUEL: return judge_unfinished(&c);
+    case END_OUT_OF_FUEL: return judge_unfinished(c);
     case END_UNPLAYABLE: return (Trial){TRIAL_UNDECIDED, .message = seen->message};
-    case END_FAULT: return doubt_cxx_counts(&c, judge_failure(&c));
+    case END_FAULT: return judge_failure(c);
     default:
         return (Trial){TRIAL_VOID,
                        .message = "no run keeps to what the function takes for granted"};
     }
+}
+
+Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
+                  const Outcome *seen) {
+    Case c = {arena, parties, parties_counterpart(parties, entry), script, seen, &(bool){false}};
+    Trial trial = judge(&c);
+    c.counterpart = NULL;
+    return *c.is_reference_lacking ? judge(&c) : trial;
 }

@@ -34,8 +34,6 @@ typedef struct {
 Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
                   const Outcome *seen);
 
-/* The function of that name that the program defines, or NULL. */
-Symbol *program_counterpart(const Program *program, const Symbol *function);
 /* An optimiser may drop a function that no other file can ask for. */
 bool must_be_defined(const Symbol *function);
 /* The same in the reference, if that can be run under the subject's scripts. */

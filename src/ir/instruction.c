@@ -155,15 +155,3 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
     LLVMValueRef next = LLVMGetNextInstruction(instruction);
     return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
-
-/* Itanium's names have C1, D2 and the like before the end of the name, its template arguments or an
- * ABI tag. */
-bool is_constructor_or_destructor(LLVMValueRef function) {
-    const char *name = value_name(function);
-    if (!string_starts_with(name, "_Z"))
-        return string_starts_with(name, "??0") || string_starts_with(name, "??1");
-    for (const char *at = strpbrk(name, "CD"); at; at = strpbrk(at + 1, "CD"))
-        if (at[1] >= '0' && at[1] <= '2' && at[2] && strchr("EIB", at[2]))
-            return true;
-    return false;
-}

@@ -47,8 +47,6 @@ LLVMValueRef called_function(LLVMValueRef call);
 
 /* Whether only its own module can name it. */
 bool symbol_is_local(LLVMValueRef symbol);
-/* By its mangled name, so an identifier that looks like one may be taken for one. */
-bool is_constructor_or_destructor(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef instruction);
 LLVMModuleRef module_of(LLVMValueRef function_or_instruction);
 /* A function's instructions, across its blocks; NULL after the last. */

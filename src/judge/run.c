@@ -24,6 +24,25 @@ static bool has_hazard(const Execution *execution) {
     return false;
 }
 
+static bool has_undecided(const Execution *execution) {
+    for (size_t i = 0; i < execution->functions.count; i++)
+        if (execution->functions.items[i].survival == RUN_UNDECIDED)
+            return true;
+    return false;
+}
+
+static void adopt_decided(Execution *execution, Execution second) {
+    execution->status = STATUS_OK;
+    for (size_t i = 0; i < execution->functions.count; i++) {
+        RunVerdict *verdict = &execution->functions.items[i];
+        const RunVerdict *other =
+            verdict->survival == RUN_UNDECIDED ? execution_find(&second, verdict->name) : NULL;
+        if (other && other->survival != RUN_UNDECIDED)
+            *verdict = *other;
+        execution->status = status_worst(execution->status, survival_status(verdict->survival));
+    }
+}
+
 /* Some of an edition's faults are in its tree, where they would pass for the source's. Parsing
  * takes longer than running, so it is repeated only if something is blamed on the source. */
 static bool lower_afresh(Arena *arena, ParsedSource source, IrModule *reference) {
@@ -43,11 +62,16 @@ static Execution run_made(Arena *arena, const Side *side, const SideRequest *mad
                           const SideModule *made, RunSettings settings) {
     Arena *scratch = arena_create();
     IrModule reference = {0};
-    bool is_unvouched = !reference_lower(scratch, made->source, &reference) && made_by &&
+    bool is_partial = true;
+    bool is_unvouched = !reference_lower_partly(scratch, made->source, &reference, &is_partial) &&
+                        made_by &&
                         reference_compile(scratch, side, *made_by, made->source, &reference);
     Execution execution = run_against(arena, side, made, &reference, is_unvouched, settings);
     if (has_hazard(&execution) && lower_afresh(scratch, made->source, &reference))
         execution = run_against(arena, side, made, &reference, false, settings);
+    if (is_partial && !is_unvouched && made_by && has_undecided(&execution) &&
+        reference_compile(scratch, side, *made_by, made->source, &reference))
+        adopt_decided(&execution, run_against(arena, side, made, &reference, true, settings));
     arena_destroy(scratch);
     return execution;
 }

@@ -54,3 +54,7 @@ const Type *outlines_constructed_class(const Outlines *outlines, const char *sym
         found = map_get_bytes(&outlines->classes, symbol, length);
     return found;
 }
+
+bool symbol_is_thunk(const char *symbol) {
+    return string_starts_with(symbol, "_ZT") && symbol[3] && strchr("hvc", symbol[3]);
+}

@@ -66,6 +66,7 @@ void outlines_add_symbol(Arena *arena, Outlines *outlines, Outline *function, co
 const OutlineVec *outlines_find(Arena *arena, const Outlines *outlines, const char *symbol);
 /* The class that a constructor's symbol names, even if the constructor has no outline; or NULL. */
 const Type *outlines_constructed_class(const Outlines *outlines, const char *symbol);
+bool symbol_is_thunk(const char *symbol);
 const char *symbol_without_closure_numbers(Arena *arena, const char *symbol);
 
 #endif

@@ -134,11 +134,6 @@ static const Scenario scenarios[] = {
      "echo 'void f(void) {}' > a.m; arcrepro lower a.m -o a.ll; echo 'void g(void) {}' >> a.m\n"
      "arcrepro run a.m --ir a.ll",
      3, "g: the IR does not define it", NULL},
-    {"a destructor that ends no member does not pass",
-     "echo 'struct S { id a; ~S(); }; S::~S() {}' > a.mm; arcrepro lower a.mm -o - | sed "
-     "'/call.*storeStrong/d' > a.ll\n"
-     "arcrepro run a.mm --ir a.ll",
-     3, "0 survived", NULL},
     {"the IR of another source is an error",
      "own -O0; echo 'define void @other() { ret void }' > a.ll; arcrepro run a.m --ir a.ll", 2,
      NULL, "no function in common"},

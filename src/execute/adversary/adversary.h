@@ -62,6 +62,20 @@ Byte *gather_value(Machine *m, const Call *call, const Passing *passing);
 void scatter_value(Machine *m, const Byte *value, uint64_t size, const Operand *operands,
                    unsigned count, Byte **pieces);
 
+/* cxx_objects.c */
+
+/* Has each object in a value that the adversary has made own a token, if only the adversary can
+ * destroy it. */
+void objects_begin(Machine *m, const Type *type, Wish wish, Address home);
+/* Takes the tokens back, and keeps whatever the containers in the value may own. `home` may be 0.
+ */
+void objects_end(Machine *m, const Type *type, const Byte *bytes, Address home);
+/* What a constructor and a destructor do. */
+void object_construct(Machine *m, const Type *type, Wish wish, Address home);
+void object_destruct(Machine *m, const Type *type, Address home);
+/* Memory from `new` that these bytes point to may now be the adversary's to delete. */
+void keep_allocations(Machine *m, const Byte *bytes, uint64_t size);
+
 /* outside.c */
 
 /* "item of self", if the run is recorded. */

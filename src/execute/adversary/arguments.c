@@ -43,6 +43,16 @@ static void check_objects(Machine *m, const Type *type, const Byte *value) {
     }
 }
 
+static bool is_made_or_ended(const Play *play, const Passing *passing) {
+    return prototype_begins_or_ends(play->signature->prototype) &&
+           passing == play->signature->arguments.items;
+}
+
+static bool is_only_lent(const Type *pointer) {
+    return pointer && pointer->kind == TYPE_POINTER &&
+           (pointer->reference || pointer->pointee->qualifiers.is_const);
+}
+
 static void receive_pointer(Machine *m, Play *play, const Passing *passing) {
     const Type *type = passing->declared.type;
     const Byte *pointer = play->call->arguments[passing->first];
@@ -60,10 +70,19 @@ static void receive_pointer(Machine *m, Play *play, const Passing *passing) {
         region->count--;
         machine_note(m, region, "the callee takes over a retain", -1);
     }
-    for (uint64_t i = 0, count = count_pointees(m, type, address); i < count; i++)
+    if (!is_only_lent(type) && !is_made_or_ended(play, passing))
+        keep_allocations(m, pointer, m->pointer_size);
+    uint64_t count = is_made_or_ended(play, passing) ? 0 : count_pointees(m, type, address);
+    for (uint64_t i = 0; i < count; i++)
         check_objects(
             m, type->pointee,
             memory_access(m, address + i * type->pointee->size, type->pointee->size, ACCESS_READ));
+}
+
+static void receive_aggregate(Machine *m, const Type *type, const Byte *value) {
+    check_objects(m, type, value);
+    if (!type_is_nontrivial(type))
+        keep_allocations(m, value, type->size);
 }
 
 void arguments_receive(Machine *m, Play *play) {
@@ -73,7 +92,7 @@ void arguments_receive(Machine *m, Play *play) {
         if (is_pointer(play, passing))
             receive_pointer(m, play, passing);
         else if (type && type_is_aggregate(type))
-            check_objects(m, type, gather_value(m, play->call, passing));
+            receive_aggregate(m, type, gather_value(m, play->call, passing));
         else if (type && type_is_integer(type) && !passing->is_indirect)
             call_argument(m, play->call, passing->first);
         bool is_receiver = !i && play->callee.kind != CALLEE_FUNCTION;
@@ -94,8 +113,9 @@ void arguments_observe(Machine *m, const Play *play) {
         const char *name = number ? machine_text(m, "argument %zu", number) : "the receiver";
         observe_value(m, i, name, type, call->list.operands[passing->first].shape,
                       type ? gather_value(m, call, passing) : call->arguments[passing->first]);
-        Address address =
-            type && is_pointer(play, passing) ? call_argument(m, call, passing->first) : 0;
+        Address address = type && is_pointer(play, passing) && !is_made_or_ended(play, passing)
+                              ? call_argument(m, call, passing->first)
+                              : 0;
         for (uint64_t j = 0, count = count_pointees(m, type, address); j < count; j++)
             observe_value(m, key_mix(i, j + 1),
                           machine_text(m, "element %llu of %s", (unsigned long long)j, name),
@@ -156,7 +176,7 @@ void arguments_use_blocks(Machine *m, Play *play, bool is_after_sweep) {
 
 static void assign_leaf(Machine *m, Leaf leaf, Wish wish, Address address) {
     Byte value[2 * sizeof(Address)], old[sizeof(Address)];
-    Ownership ownership = leaf.type ? leaf.type->qualifiers.ownership : OWNERSHIP_NONE;
+    Ownership ownership = leaf_ownership(leaf);
     if (leaf.size > COUNT(value))
         return;
     if (ownership == OWNERSHIP_STRONG)
@@ -171,6 +191,17 @@ static void assign_leaf(Machine *m, Leaf leaf, Wish wish, Address address) {
         release_region(m, object_at(m, pointer_of(m, old)));
 }
 
+/* Of a C++ class, only what its members own can change without breaking its invariants. Some of
+ * those may not be constructed yet. */
+static bool may_assign(Machine *m, const Type *whole, Leaf leaf, Address address) {
+    if (leaf.type && leaf.type->qualifiers.is_const)
+        return false;
+    if (!type_is_cxx_class(type_base_element(whole)))
+        return true;
+    return leaf_ownership(leaf) >= OWNERSHIP_STRONG &&
+           bytes_are_defined(memory_access(m, address, leaf.size, ACCESS_READ), leaf.size);
+}
+
 static void assign_through(Machine *m, const Play *play, size_t position, Address address) {
     const Type *pointee = play->signature->arguments.items[position].declared.type->pointee;
     Key key = key_mix(key_mix(play->key, position), 'a');
@@ -179,7 +210,7 @@ static void assign_through(Machine *m, const Play *play, size_t position, Addres
     for (uint64_t offset = 0; offset < pointee->size;) {
         Leaf leaf = leaf_at(pointee, offset);
         machine_spend(m, 1);
-        if (!leaf.type || !leaf.type->qualifiers.is_const)
+        if (may_assign(m, pointee, leaf, address + offset))
             assign_leaf(m, leaf,
                         (Wish){key_mix(key, offset),
                                machine_text(m, "what %s assigns", play->title),
@@ -200,11 +231,24 @@ static void define_rest(Machine *m, Region *region, Address address) {
             *byte = (Byte){.value = byte->value & ~byte->undefined};
 }
 
+/* So may a container's own code, which the module has only a part of. */
+static void define_managed(Machine *m, const Type *type, Address address) {
+    for (uint64_t offset = 0; type_is_cxx_class(type) && offset < type->size;) {
+        Leaf leaf = leaf_at(type, offset);
+        if (leaf.is_managed && !leaf.is_padding && !leaf_ownership(leaf) &&
+            !bytes_are_defined(memory_access(m, address + offset, leaf.size, ACCESS_READ),
+                               leaf.size))
+            memory_write(m, address + offset, leaf.size, 0);
+        offset += leaf.size;
+    }
+}
+
 void arguments_assign(Machine *m, const Play *play) {
     for (size_t i = 0; i < play->signature->arguments.count; i++) {
         const Passing *passing = &play->signature->arguments.items[i];
         const Type *type = passing->declared.type;
         if (!is_pointer(play, passing) ||
+            (is_made_or_ended(play, passing) && type->pointee->kind == TYPE_RECORD) ||
             (type && (type->kind != TYPE_POINTER || type->pointee->qualifiers.is_const)))
             continue;
         Address address = bytes_read(play->call->arguments[passing->first], m->pointer_size);
@@ -213,8 +257,10 @@ void arguments_assign(Machine *m, const Play *play) {
             (region->symbol && (region->symbol->is_constant || region->symbol->is_function)) ||
             block_function(m, address))
             continue;
-        if (count_pointees(m, type, address))
+        if (count_pointees(m, type, address)) {
             assign_through(m, play, i, address);
+            define_managed(m, type->pointee, address);
+        }
         if (!type || !type_is_nontrivial(type->pointee))
             define_rest(m, region, address);
     }
@@ -227,7 +273,7 @@ void arguments_give_up(Machine *m, Play *play) {
         const Type *type = passing->declared.type;
         if (is_pointer(play, passing))
             origin_use(m, call->arguments[passing->first]);
-        else if (type && type_is_owning_struct(type))
+        else if (type && type_is_consumed_record(type))
             destroy_value(m, type, gather_value(m, call, passing),
                           passing->is_indirect ? call_argument(m, call, passing->first) : 0);
     }

@@ -134,7 +134,9 @@ static Region *give_result(Machine *m, const Play *play, RunOwner owner) {
                  .is_unique = call->step && call->step->call->returns_unaliased,
                  .move = {.kind = RUN_MOVE_RETURN}};
     bool is_handed_back = false;
-    if (call->list.has_result_slot) {
+    if (prototype_begins_or_ends(prototype)) {
+        call_return(call, call_argument(m, call, 0));
+    } else if (call->list.has_result_slot) {
         call_return(call, call_argument(m, call, 0));
         fill_result_slot(m, play, type, wish);
     } else if (call->list.result.kind == SHAPE_POINTER && call->list.result.lanes == 1 &&
@@ -234,15 +236,33 @@ static bool is_enumeration(const Play *play) {
 
 static void check_playable(Machine *m, const Play *play) {
     const char *name = *play->callee.name ? play->callee.name : "a block or a function pointer";
+    if (play->signature->obstacle)
+        machine_end(m, END_UNPLAYABLE, play->signature->obstacle);
     if (play->signature->is_ambiguous)
         machine_end(m, END_UNPLAYABLE,
                     arena_printf(m->arena,
                                  "a call of %s fits declarations whose conventions differ", name));
     if (m->mode.is_observed && play->callee.kind == CALLEE_FUNCTION && *play->callee.name &&
-        map_get(&m->program->declarations->bodies, name))
+        declarations_body(m->program->declarations, name))
         machine_end(m, END_UNPLAYABLE,
                     arena_printf(m->arena,
                                  "it calls %s, which is inline here and defined elsewhere", name));
+}
+
+/* A constructor that throws has made nothing, and a destructor that throws has still ended all. */
+static void begin_or_end_object(Machine *m, const Play *play, bool throws) {
+    const Prototype *prototype = play->signature->prototype;
+    if (!prototype_begins_or_ends(prototype) || prototype->parent->kind != TYPE_RECORD)
+        return;
+    Address object = call_argument(m, play->call, 0);
+    if (prototype->member == MEMBER_DESTRUCTOR)
+        object_destruct(m, prototype->parent, object);
+    else if (!throws)
+        object_construct(m, prototype->parent,
+                         (Wish){key_mix(play->key, 'o'),
+                                machine_text(m, "what %s constructs", play->title),
+                                .move = {.kind = RUN_MOVE_ASSIGN}},
+                         object);
 }
 
 void adversary_play(Machine *m, Callee callee, const Call *call) {
@@ -253,7 +273,7 @@ void adversary_play(Machine *m, Callee callee, const Call *call) {
     const Prototype *prototype = play.signature->prototype;
     machine_spend(m, 8);
     check_playable(m, &play);
-    if (prototype ? prototype->is_pure : site && site->is_pure) {
+    if (prototype && !prototype->lacks_attributes ? prototype->is_pure : site && site->is_pure) {
         play_pure(m, &play);
         return;
     }
@@ -274,6 +294,7 @@ void adversary_play(Machine *m, Callee callee, const Call *call) {
     bool throws = site && !m->quiet && choose_to_throw(m, key_mix(play.key, 't'), site);
     if (!throws && ((prototype && prototype->is_noreturn) || (site && site->is_noreturn)))
         machine_end(m, END_CUT_SHORT, NULL);
+    begin_or_end_object(m, &play, throws);
     Region *result =
         throws || is_enumeration(&play) ? NULL : give_result(m, &play, RUN_OWNER_UNTIL_SWEEP);
     arguments_give_up(m, &play);

@@ -8,13 +8,19 @@
 enum { MAX_CALLBACKS = 24, MAX_CALLBACK_DEPTH = 4 };
 
 typedef struct {
+    const Type *type;
+    Address home;
+} Temporary;
+
+typedef struct {
     Symbol *function;
     const Signature *signature;
     Key key;
     const char *title;
     Address first; /* the receiver or the block, or 0 */
     Call call;
-    RegionVec copies; /* of the structs that are passed or returned by address */
+    VEC(Temporary) temporaries; /* the arguments that are the caller's to destroy */
+    RegionVec copies;           /* of the structs that are passed or returned by address */
 } Invocation;
 
 static Address new_copy(Machine *m, Invocation *invocation, uint64_t size) {
@@ -23,6 +29,26 @@ static Address new_copy(Machine *m, Invocation *invocation, uint64_t size) {
     if (size)
         vec_push(m->arena, &invocation->copies, copy);
     return copy->address;
+}
+
+/* The object of a constructor or a destructor is in memory that nothing else empties. */
+static Address make_object(Machine *m, Invocation *invocation, Wish wish) {
+    const Prototype *prototype = invocation->signature->prototype;
+    if (prototype->parent->kind != TYPE_RECORD)
+        machine_end(m, END_UNPLAYABLE, "it makes or ends an object that has a virtual base");
+    Address home = new_copy(m, invocation, prototype->parent->size);
+    if (prototype->member == MEMBER_DESTRUCTOR)
+        object_construct(m, prototype->parent, wish, home);
+    return home;
+}
+
+/* In C++ two pointers of one type are often the ends of a range. */
+static bool ends_range(Machine *m, const Invocation *invocation, size_t position, Key key) {
+    const Passing *passing = &invocation->signature->arguments.items[position];
+    const Type *type = passing->declared.type;
+    return position && type && type == passing[-1].declared.type && type->kind == TYPE_POINTER &&
+           !type->reference && type->pointee->size && m->program->options->cxx_year &&
+           choose_whether(m, key_mix(key, 'e'), 5);
 }
 
 static void make_argument(Machine *m, Invocation *invocation, size_t position, Byte **pieces) {
@@ -42,6 +68,15 @@ static void make_argument(Machine *m, Invocation *invocation, size_t position, B
     if (!position && invocation->first) {
         bytes_write(*pieces, operands->shape.size, invocation->first);
         origin_begin(m, *pieces);
+    } else if (!position && prototype_begins_or_ends(invocation->signature->prototype)) {
+        bytes_write(*pieces, operands->shape.size, make_object(m, invocation, wish));
+    } else if (ends_range(m, invocation, position, wish.key)) {
+        enum { LENGTHS = 4 };
+        Address start = bytes_read(pieces[-1], m->pointer_size);
+        bytes_write(
+            *pieces, m->pointer_size,
+            start + (start ? choose_option(m, key_mix(wish.key, 'n'), LENGTHS) * type->pointee->size
+                           : 0));
     } else if (!type || !type->size) {
         invent_undeclared(m, operands->shape, wish, *pieces);
     } else {
@@ -51,6 +86,8 @@ static void make_argument(Machine *m, Invocation *invocation, size_t position, B
         if (home) {
             memory_put(m, home, type->size, value);
             bytes_write(*pieces, m->pointer_size, home);
+            if (!type_is_consumed_record(type))
+                vec_push(m->arena, &invocation->temporaries, (Temporary){type, home});
         } else {
             scatter_value(m, value, type->size, operands, passing->count, pieces);
         }
@@ -93,6 +130,7 @@ static void take_pointer(Machine *m, const Invocation *invocation, const Type *t
     if (!object)
         return;
     bool is_handed_back = m->handed_back == object;
+    keep_allocations(m, pointer, m->pointer_size);
     region_check_alive(m, object, "returned");
     object_settle_handed_back(m);
     keep_if_block(m, object, type, key_mix(invocation->key, 'r'));
@@ -100,6 +138,29 @@ static void take_pointer(Machine *m, const Invocation *invocation, const Type *t
         release_region(m, object);
     else if (!type && !is_handed_back)
         object->may_be_consumed = true;
+}
+
+/* No source can leave a member of these uninitialised, or destroy one. */
+static void destroy_own_object(Machine *m, const Type *type, Address home) {
+    m->outcome.is_compilers = true;
+    destroy_value(m, type,
+                  arena_copy(m->arena, memory_access(m, home, type->size, ACCESS_READ),
+                             type->size * sizeof(Byte)),
+                  home);
+    m->outcome.is_compilers = false;
+}
+
+static void take_object(Machine *m, const Invocation *invocation) {
+    const Prototype *prototype = invocation->signature->prototype;
+    const Type *type = prototype->parent;
+    Address home = call_argument(m, &invocation->call, 0);
+    observe_event(m, key_of_text("return"), machine_text(m, "%s returns", invocation->title));
+    observe_stores(m);
+    if (prototype->member == MEMBER_DESTRUCTOR)
+        return;
+    observe_value(m, 0, "the object", type, (Shape){0},
+                  memory_access(m, home, type->size, ACCESS_READ));
+    destroy_own_object(m, type, home);
 }
 
 static void take_result(Machine *m, const Invocation *invocation) {
@@ -134,6 +195,8 @@ static void check_pools(Machine *m, size_t depth) {
 /* The adversary catches whatever comes out. */
 static void invoke(Machine *m, Invocation *invocation) {
     size_t pool_depth = m->pool.count, caught = m->caught.count;
+    if (invocation->signature->obstacle)
+        machine_end(m, END_UNPLAYABLE, invocation->signature->obstacle);
     make_call(m, invocation);
     if (invocation->function->role == ROLE_BLOCK && m->outcome.entered.count)
         record_move(m, (RunMove){RUN_MOVE_CALL_BLOCK, .value = run_value(m, invocation->first, 0)},
@@ -142,6 +205,7 @@ static void invoke(Machine *m, Invocation *invocation) {
         record_move(m, (RunMove){RUN_MOVE_ENTER, .name = invocation->function->name}, NULL);
     machine_execute(m, invocation->function, &invocation->call);
     if (m->is_unwinding) {
+        const CxxException *exception = cxx_exception_at(m, m->exception);
         Byte thrown[sizeof(Address)];
         bytes_write(thrown, m->pointer_size, m->exception);
         m->is_unwinding = false;
@@ -150,9 +214,17 @@ static void invoke(Machine *m, Invocation *invocation) {
         observe_value(m, 0, "the exception", NULL, (Shape){SHAPE_POINTER, .size = m->pointer_size},
                       thrown);
         observe_stores(m);
+        if (exception)
+            cxx_exception_destroy(m, exception);
+        m->is_unwinding = false;
+    } else if (prototype_begins_or_ends(invocation->signature->prototype)) {
+        take_object(m, invocation);
     } else {
         take_result(m, invocation);
     }
+    for (size_t i = 0; i < invocation->temporaries.count; i++)
+        destroy_own_object(m, invocation->temporaries.items[i].type,
+                           invocation->temporaries.items[i].home);
     object_settle_handed_back(m);
     check_pools(m, pool_depth);
     for (size_t i = 0; i < invocation->copies.count; i++)
@@ -191,6 +263,18 @@ void adversary_call_block(Machine *m, Address block, const Type *type, Key key) 
 static bool destroys_self(const Symbol *entry) {
     return entry->is_instance_method && (string_equal(entry->selector, "dealloc") ||
                                          string_equal(entry->selector, ".cxx_destruct"));
+}
+
+static bool constructs_self(const Symbol *entry) {
+    return entry->is_instance_method && string_equal(entry->selector, ".cxx_construct");
+}
+
+static Region *new_self(Machine *m, const Symbol *entry) {
+    Region *self = outside_object(m, key_of_text("self"), "self", entry->class);
+    self->is_swept = false;
+    self->is_unconstructed = true;
+    object_claim(m, &m->until_end, self);
+    return self;
 }
 
 /* It has objects in its ivars, and no retain left. */
@@ -234,6 +318,8 @@ static Address make_receiver(Machine *m, const Symbol *entry, const Signature *s
         return class_address(m, entry->class);
     if (destroys_self(entry))
         return dying_self(m, entry)->address;
+    if (constructs_self(entry))
+        return new_self(m, entry)->address;
     RunOwner owner = signature->arguments.items[0].declared.is_consumed ? RUN_OWNER_RECEIVER
                      : m->script->temper.drops_self                     ? RUN_OWNER_UNTIL_SWEEP
                                                                         : RUN_OWNER_UNTIL_END;
@@ -300,7 +386,8 @@ static void empty_static_variables(Machine *m) {
         const VarDecl *variable = region ? region->symbol->variable : NULL;
         if (!variable || region->is_outside || region->symbol->is_constant ||
             variable->type->size != region->size || !type_is_nontrivial(variable->type) ||
-            variable->storage == STORAGE_STATIC_LOCAL)
+            variable->storage == STORAGE_STATIC_LOCAL ||
+            type_is_cxx_class(type_base_element(variable->type)))
             continue;
         Byte *value = arena_copy(m->arena, region->bytes, region->size * sizeof *value);
         weak_forget_slots(m, region);
@@ -327,7 +414,8 @@ void adversary_enter(Machine *m, Symbol *entry) {
     if (signature->is_ambiguous)
         give_up_on(m, entry);
     m->main_class = find_main_class(entry, signature);
-    unsigned calls = m->script->temper.calls_twice && !destroys_self(entry) ? 2 : 1;
+    bool is_called_once = destroys_self(entry) || constructs_self(entry) || entry->is_initializer;
+    unsigned calls = m->script->temper.calls_twice && !is_called_once ? 2 : 1;
     for (unsigned i = 0; i < calls; i++) {
         Key key = key_mix(key_of_text("entry"), i);
         Address receiver = make_receiver(m, entry, signature, key);

@@ -138,7 +138,8 @@ void observe_stores(Machine *m) {
                 continue;
             slot->seen = now;
             /* Only an unoptimised destructor clears what it releases. */
-            if (region->is_destructed && !now)
+            if (!now &&
+                (region->is_destructed || (region->is_storage && leaf_ownership(slot->leaf))))
                 continue;
             add_fact(m,
                      (Fact){key_mix(region->key, slot->leaf.offset), .is_store = true,

@@ -78,15 +78,23 @@ static void choose_undeclared(Machine *m, Wish wish, Access access, Byte *out) {
 
 static bool is_blank(const Machine *m, const Region *region, const Slot *slot) {
     const Type *type = region->type;
+    if (leaf_bounds_elements(slot->leaf))
+        return region->blank_epoch || region->is_unconstructed;
     bool ends_string =
         type && !region->symbol && type->size == 1 && slot->leaf.offset >= LONGEST_STRING;
-    return region->blank_epoch == m->epoch || region->state != REGION_ALIVE || m->is_closing ||
-           ends_string;
+    return region->blank_epoch == m->epoch || region->is_unconstructed ||
+           region->state != REGION_ALIVE || m->is_closing || ends_string;
+}
+
+/* Storage that is written before it is read has held no object. */
+static bool is_raw(const Machine *m, const Region *region, Access access) {
+    return region->is_storage && access >= ACCESS_WRITE && !m->mode.is_observed;
 }
 
 static void choose_slot(Machine *m, Region *region, Slot *slot, Access access, Byte *out) {
     uint64_t offset = slot->leaf.offset;
-    Wish wish = {key_mix(key_mix(region->key, offset), region->is_swept ? m->epoch : 0),
+    Wish wish = {key_mix(key_mix(region->key, leaf_choice_offset(slot->leaf)),
+                         region->is_swept && !leaf_bounds_elements(slot->leaf) ? m->epoch : 0),
                  slot_name(m, region, slot),
                  region->is_swept ? RUN_OWNER_UNTIL_SWEEP : RUN_OWNER_UNTIL_END,
                  region->depth + 1,
@@ -97,6 +105,7 @@ static void choose_slot(Machine *m, Region *region, Slot *slot, Access access, B
     if (m->epoch > 1 && region->is_swept)
         wish.name = machine_text(m, "%s after sweep %u", wish.name, m->epoch - 1);
     wish.is_unique = !region->is_swept;
+    wish.is_nonnull = region->is_vtable;
     if (slot->is_declared)
         invent_leaf(m, slot->leaf, wish, region->address + offset, out);
     else
@@ -125,7 +134,7 @@ static void supply(Machine *m, Region *region, uint64_t offset, Access access) {
     if (region->class && !region->is_class && !slot.leaf.offset &&
         slot.leaf.size == m->pointer_size && slot.leaf.type && type_is_class(slot.leaf.type))
         bytes_write(value, m->pointer_size, class_address(m, region->class));
-    else if (!is_blank(m, region, &slot))
+    else if (!is_blank(m, region, &slot) && !is_raw(m, region, access))
         choose_slot(m, region, &slot, access, value);
     for (uint64_t i = 0; i < slot.leaf.size; i++)
         region->bytes[slot.leaf.offset + i] = value[i];
@@ -160,10 +169,14 @@ void outside_empty(Machine *m, Region *region, const Class *destructed) {
     for (size_t i = 0; i < region->slots.count; i++) {
         Slot slot = region->slots.items[i];
         Byte *bytes = region->bytes + slot.leaf.offset;
-        Ownership ownership =
-            slot.leaf.type ? slot.leaf.type->qualifiers.ownership : OWNERSHIP_NONE;
+        Ownership ownership = leaf_ownership(slot.leaf);
         if (ownership >= OWNERSHIP_STRONG && is_destructed(&slot, destructed))
             continue;
+        keep_allocations(m, bytes, slot.leaf.size);
+        if (slot.leaf.is_managed && !ownership) {
+            region->slots.items[kept++] = slot;
+            continue;
+        }
         if (ownership == OWNERSHIP_STRONG)
             vec_push(m->arena, &owned, object_at(m, value_of(m, bytes, m->pointer_size)));
         if (ownership == OWNERSHIP_WEAK)
@@ -186,7 +199,7 @@ static void empty_all(Machine *m) {
     machine_spend(m, m->outside.count / 16);
     for (size_t i = 0; i < m->outside.count; i++) {
         Region *region = m->outside.items[i];
-        if (region->slots.count && region->state == REGION_ALIVE &&
+        if (region->slots.count && region->state == REGION_ALIVE && !region->is_storage &&
             (region->is_swept || m->is_closing))
             outside_empty(m, region, NULL);
     }

@@ -2,6 +2,8 @@
  * its declaration allows, so that one release too many, or one call too soon, frees it. */
 #include "execute/adversary/adversary.h"
 
+#include "tree/unit.h"
+
 #include <string.h>
 
 enum { MAX_POINTER_DEPTH = 4 };
@@ -160,12 +162,15 @@ static Region *invent_region(Machine *m, const Type *type, Wish wish) {
     if (type_callee(type))
         buffer->type = type;
     buffer->is_counted = !type_is_class(type);
+    buffer->is_storage = m->entry->body && m->entry->body->manages_storage;
     buffer->is_swept = pointee && !pointee->qualifiers.is_const && !type->qualifiers.is_restrict &&
-                       !wish.is_unique;
+                       !wish.is_unique && !buffer->is_storage;
     return buffer;
 }
 
 Address invent_pointer(Machine *m, const Type *type, Wish wish) {
+    if (type && type->is_nullptr)
+        return 0;
     if (type && type_is_retainable(type) && !type_is_class(type) &&
         type->kind != TYPE_BLOCK_POINTER) {
         const ClassDecl *interface =
@@ -176,7 +181,7 @@ Address invent_pointer(Machine *m, const Type *type, Wish wish) {
     }
     /* A null C pointer mostly ends the run, and so hides what a nil object would show. */
     if (type && type->kind == TYPE_POINTER)
-        wish.is_nonnull |= choose_whether(m, key_mix(wish.key, 'n'), 5);
+        wish.is_nonnull |= type->reference || choose_whether(m, key_mix(wish.key, 'n'), 5);
     Region *region = pick_for(m, wish) == PICK_NIL ? NULL : invent_region(m, type, wish);
     if (region)
         region->depth = wish.depth;
@@ -197,10 +202,36 @@ static void invent_number(Machine *m, Wish wish, bool is_truth, bool is_float, B
         bytes_write(out, size, (uint64_t)number);
 }
 
+static Address invent_vtable(Machine *m, Wish wish) {
+    TypeTable *types = m->program->declarations->unit->types;
+    Region *table = outside_buffer(m, wish.key, wish.name, type_void_pointer(types));
+    table->is_swept = false;
+    table->is_vtable = true;
+    return table->address;
+}
+
+static Address invent_bound(Machine *m, const Type *element, Wish wish, unsigned part) {
+    enum { LENGTHS = 4, SPARE_ROOMS = 2 };
+    if (wish.depth > MAX_POINTER_DEPTH)
+        return 0;
+    Region *elements = outside_buffer(m, wish.key, wish.name, element);
+    elements->is_swept = false;
+    elements->is_storage = elements->is_range = true;
+    elements->depth = wish.depth;
+    uint64_t count = part > 1 ? choose_option(m, key_mix(wish.key, 'n'), LENGTHS) : 0;
+    count += part > 2 ? choose_option(m, key_mix(wish.key, 'r'), SPARE_ROOMS) : 0;
+    return elements->address + count * element->size;
+}
+
 void invent_leaf(Machine *m, Leaf leaf, Wish wish, Address home, Byte *out) {
     const Type *type = leaf.type;
-    if (leaf.is_padding) {
+    if (leaf_bounds_elements(leaf)) {
+        bytes_write(out, leaf.size, invent_bound(m, type->pointee, wish, leaf.range_part));
+    } else if (leaf.is_padding || (leaf.is_managed && !leaf.is_vptr && !leaf_ownership(leaf))) {
+        /* All zeros is what most other containers look like when they are empty. */
         bytes_write(out, leaf.size, 0);
+    } else if (leaf.is_vptr) {
+        bytes_write(out, leaf.size, invent_vtable(m, wish));
     } else if (!type || !type_is_pointer(type)) {
         invent_number(m, wish, type && (type_is_bool(type) || type->sugar.is_objc_bool),
                       type && type_is_floating(type), out, leaf.size);
@@ -226,8 +257,8 @@ void invent_value(Machine *m, const Type *type, Wish wish, Address home, Byte *o
     }
     for (uint64_t offset = 0; offset < type->size;) {
         Leaf leaf = leaf_at(type, offset);
-        Wish part = {key_mix(wish.key, offset), wish.name, RUN_OWNER_UNTIL_SWEEP, wish.depth,
-                     .move = wish.move};
+        Wish part = {key_mix(wish.key, leaf_choice_offset(leaf)), wish.name, RUN_OWNER_UNTIL_SWEEP,
+                     wish.depth, .move = wish.move};
         if (leaf.size < type->size)
             part.name = machine_text(m, "%s at offset %llu", wish.name, (unsigned long long)offset);
         part.move.offset = offset;
@@ -237,6 +268,8 @@ void invent_value(Machine *m, const Type *type, Wish wish, Address home, Byte *o
             origin_begin(m, out + offset);
         offset += leaf.size;
     }
+    if (home)
+        objects_begin(m, type, wish, home);
 }
 
 void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out) {
@@ -252,11 +285,13 @@ void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out) {
 }
 
 void destroy_value(Machine *m, const Type *type, const Byte *bytes, Address home) {
+    keep_allocations(m, bytes, type->size);
     if (!type_is_nontrivial(type))
         return;
+    objects_end(m, type, bytes, home);
     for (uint64_t offset = 0; offset < type->size;) {
         Leaf leaf = leaf_at(type, offset);
-        Ownership ownership = leaf.type ? leaf.type->qualifiers.ownership : OWNERSHIP_NONE;
+        Ownership ownership = leaf_ownership(leaf);
         if (ownership == OWNERSHIP_STRONG)
             release_region(m, object_at(m, pointer_of(m, bytes + offset)));
         else if (ownership == OWNERSHIP_WEAK && home)

@@ -40,7 +40,8 @@ void machine_call_with(Machine *m, Address callee, const Address *pointers, unsi
 
 static const Builtin *builtin_of(Symbol *symbol) {
     static const Builtin *(*const finders[])(const char *) = {
-        runtime_find, unwind_find, intrinsic_find, mathematics_find, library_find};
+        runtime_find, unwind_find,      intrinsic_find,    mathematics_find,
+        library_find, cxx_library_find, cxx_exception_find};
     for (size_t i = 0; !symbol->has_sought_builtin && !symbol->builtin && i < COUNT(finders); i++)
         symbol->builtin = finders[i](symbol->name);
     symbol->has_sought_builtin = true;
@@ -66,6 +67,9 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
         object_settle_handed_back(m);
     if (symbol->is_defined)
         machine_execute(m, symbol, call);
+    else if (m->program->subject &&
+             (symbol->body || program_counterpart(m->program->subject, symbol)))
+        machine_end(m, END_UNPLAYABLE, "it calls a function that could not be lowered");
     else if (row->traits & CALL_SENDS || row->kind == OP_MESSAGE)
         message_send(m, symbol, call);
     else if (row->kind == OP_LOOKUP)

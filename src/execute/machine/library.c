@@ -84,7 +84,21 @@ static void free_memory(Machine *m, const Call *call, int variant) {
     }
 }
 
-typedef enum { ALLOCATE, ALLOCATE_ZEROS, REALLOCATE } Allocation;
+/* What the adversary's object owns is made up now at the latest, so that it can leak. */
+static void delete_memory(Machine *m, const Call *call, int variant) {
+    Address address = call_argument(m, call, 0);
+    Region *region = region_at(m, address);
+    if (!region || !region->is_storage || address != region->address) {
+        free_memory(m, call, variant);
+        return;
+    }
+    if (region->type && !region->is_range)
+        memory_access(m, address, region->type->size, ACCESS_READ);
+    region->is_dirty = false;
+    region_end(m, region, REGION_DEAD);
+}
+
+typedef enum { ALLOCATE, ALLOCATE_ZEROS, REALLOCATE, NEW } Allocation;
 
 static void allocate(Machine *m, const Call *call, int allocation) {
     uint64_t size = call_argument(m, call, allocation == REALLOCATE);
@@ -93,6 +107,8 @@ static void allocate(Machine *m, const Call *call, int allocation) {
         size = UINT64_MAX;
     Region *region = region_new(m, REGION_HEAP, size);
     machine_note(m, region, "it is allocated", 0);
+    region->is_from_new = allocation == NEW;
+    m->outcome.is_unchecked |= allocation == NEW;
     const Region *old = allocation == REALLOCATE ? region_at(m, call_argument(m, call, 0)) : NULL;
     if (old) {
         memory_move(m, region->address, old->address, old->size < size ? old->size : size);
@@ -101,13 +117,6 @@ static void allocate(Machine *m, const Call *call, int allocation) {
     if (allocation == ALLOCATE_ZEROS && size)
         memory_write(m, region->address, size, 0);
     call_return(call, region->address);
-}
-
-static void guard_static(Machine *m, const Call *call, int is_done) {
-    Address guard = call_argument(m, call, 0);
-    call_return(call, !memory_read(m, guard, 1));
-    if (is_done)
-        memory_write(m, guard, 1, 1);
 }
 
 /* Its inline wrapper assumes what the predicate holds afterwards. */
@@ -162,15 +171,15 @@ const Builtin *library_find(const char *name) {
         {"labs", absolute, 0},
         {"llabs", absolute, 0},
         {"malloc", allocate, ALLOCATE},
-        {"_Znw*", allocate, ALLOCATE},
-        {"_Zna*", allocate, ALLOCATE},
+        {"_Znw*", allocate, NEW},
+        {"_Zna*", allocate, NEW},
+        {"__cxa_allocate_exception", allocate, ALLOCATE},
+        {"__cxa_free_exception", free_memory, 0},
         {"calloc", allocate, ALLOCATE_ZEROS},
         {"realloc", allocate, REALLOCATE},
         {"free", free_memory, 0},
-        {"_Zdl*", free_memory, 0},
+        {"_Zdl*", delete_memory, 0},
         {"_Zda*", free_memory, 0},
-        {"__cxa_guard_acquire", guard_static, false},
-        {"__cxa_guard_release", guard_static, true},
         {"dispatch_once", dispatch_once, false},
         {"dispatch_once_f", dispatch_once, true},
         {"llvm.trap", stop, 0},

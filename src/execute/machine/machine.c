@@ -12,7 +12,7 @@ Outcome machine_run(Arena *arena, Program *program, Symbol *entry, const Script 
                     RunMode mode) {
     enum { SPARE_PAGES = 64 };
     Machine *m = ARENA_BOX(arena, Machine, arena, program, program->pointer_size, script, mode,
-                           .fuel = FUEL, .epoch = 1);
+                           .fuel = FUEL, .entry = entry, .epoch = 1);
     m->pages.count = program->pages.count;
     m->pages.capacity = m->pages.count + SPARE_PAGES;
     m->pages.items = ARENA_ARRAY(arena, Region *, m->pages.capacity);

@@ -47,7 +47,9 @@ struct Region {
     Symbol *symbol;
 
     /* Outside memory, whose bytes are chosen when they are first touched. */
-    bool is_outside, is_swept, is_dirty;
+    bool is_outside, is_swept, is_dirty, is_vtable, is_range;
+    bool is_storage;         /* the program may begin and end objects in it, so it is left alone */
+    bool is_unconstructed;   /* its ivars are the function under test's to construct */
     bool is_destructed;      /* by the function under test */
     const Type *type;        /* of its elements, or of the block or function that it is */
     const ClassDecl *layout; /* the class whose ivars it is taken to have */
@@ -62,7 +64,8 @@ struct Region {
     bool may_be_consumed; /* it went where no declaration says who owns it */
     bool may_be_owned;    /* it came from there */
     bool is_from_memory, is_fleeting, is_known_object;
-    RegionVec parts; /* what it keeps alive besides its ivars */
+    bool is_from_new, is_reachable; /* such memory owns nothing once nothing leads to it */
+    RegionVec parts;                /* what it keeps alive besides its ivars */
 
     Class *class;         /* an instance's, or the one that it is, or where a look-up starts */
     bool is_class;        /* or metaclass */
@@ -240,6 +243,19 @@ typedef struct {
     unsigned length, next;
 } Enumeration;
 
+/* A C++ object that the adversary has constructed. It owns the token, as it might any object. */
+typedef struct {
+    Address address;
+    Region *token;
+} Construction;
+
+typedef struct {
+    Address object, type, destructor;
+    Address caught_as; /* the part of it that the last matching handler asks for */
+    unsigned handlers;
+    bool is_rethrown;
+} CxxException;
+
 typedef struct {
     Arena *arena;
     Program *program;
@@ -259,6 +275,7 @@ typedef struct {
     bool is_unwinding;
     Address exception;
     VEC(Address) caught;
+    VEC(CxxException *) cxx_exceptions;
     VEC(PointerOrigin) origins;
     unsigned tick;
     size_t next_early_release;
@@ -269,6 +286,9 @@ typedef struct {
     RegionVec outside, until_sweep, until_end;
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
+    VEC(Construction) constructions;
+    VEC(Address) kept; /* what is in the containers that it has been given */
+    const Symbol *entry;
     const ClassDecl *main_class;
     unsigned epoch; /* counts sweeps, from 1 */
     unsigned call_depth, callbacks;
@@ -358,10 +378,11 @@ typedef struct Builtin {
 } Builtin;
 
 const Builtin *builtin_among(const Builtin *rows, size_t count, const char *name);
-/* intrinsic.c, mathematics.c and library.c. NULL if the name is not theirs. */
+/* intrinsic.c, mathematics.c, library.c and cxx_library.c. NULL if the name is not theirs. */
 const Builtin *intrinsic_find(const char *name);
 const Builtin *mathematics_find(const char *name);
 const Builtin *library_find(const char *name);
+const Builtin *cxx_library_find(const char *name);
 
 /* unwind.c */
 
@@ -376,5 +397,14 @@ void unwind_throw(Machine *m, Address object);
 /* Whether the language lets an exception out of the call that is under way. */
 bool unwind_is_possible(const Machine *m);
 const Builtin *unwind_find(const char *name);
+
+/* cxx_exception.c */
+
+/* NULL if it is an Objective-C object that is thrown. */
+CxxException *cxx_exception_at(Machine *m, Address object);
+/* `type` is a handler's type_info, or 0 for `...`. */
+bool cxx_exception_matches(Machine *m, CxxException *exception, Address type);
+void cxx_exception_destroy(Machine *m, const CxxException *exception);
+const Builtin *cxx_exception_find(const char *name);
 
 #endif

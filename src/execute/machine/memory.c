@@ -56,7 +56,8 @@ static void load_symbol(Machine *m, Region *region, Symbol *symbol) {
     }
     region->class = symbol->class;
     region->is_class = symbol->class != NULL;
-    if (symbol->is_outside) {
+    /* The file's own globals are nobody else's until they are initialised. */
+    if (symbol->is_outside && (!m->entry->is_initializer || LLVMIsDeclaration(symbol->value))) {
         region->is_outside = true;
         region->type = variable ? variable->type : NULL;
         region->is_swept =

@@ -35,11 +35,15 @@ static const char *caught_class(Machine *m, const Symbol *type) {
             name = arena_strndup(m->arena, type->name + strlen(prefixes[i]),
                                  strcspn(type->name + strlen(prefixes[i]), "@"));
     if (!name)
-        return strstr(type->name, "_id") ? NULL : type->name;
+        return strstr(type->name, "_id") && !string_starts_with(type->name, "_ZTI") ? NULL
+                                                                                    : type->name;
     return string_equal(name, "@id") || string_equal(name, "objc_object") ? NULL : name;
 }
 
 static bool catches(Machine *m, Address type) {
+    CxxException *exception = cxx_exception_at(m, m->exception);
+    if (exception)
+        return cxx_exception_matches(m, exception, type);
     const Region *description = region_at(m, type), *object = region_at(m, m->exception);
     const char *name =
         description && description->symbol ? caught_class(m, description->symbol) : NULL;
@@ -48,8 +52,7 @@ static bool catches(Machine *m, Address type) {
     for (const Class *class = object->class; class; class = class->superclass)
         if (string_equal(class->name, name))
             return true;
-    return !object->class && !string_starts_with(name, "_ZTI") &&
-           choose_option(m, key_mix(object->key, key_of_text(name)), 2);
+    return !object->class && choose_option(m, key_mix(object->key, key_of_text(name)), 2);
 }
 
 static uint32_t type_number(Address type) {
@@ -165,45 +168,57 @@ static Address current_exception(Machine *m) {
     return vec_last(&m->caught);
 }
 
+static void rethrow(Machine *m, Address object) {
+    CxxException *exception = cxx_exception_at(m, object);
+    if (exception)
+        exception->is_rethrown = true;
+    unwind_throw(m, object);
+}
+
+static Address begin_catch(Machine *m, Address object) {
+    CxxException *exception = cxx_exception_at(m, object);
+    vec_push(m->arena, &m->caught, object);
+    if (!exception)
+        return object;
+    exception->handlers++;
+    exception->is_rethrown = false;
+    return exception->caught_as;
+}
+
+static void end_catch(Machine *m, Address object) {
+    CxxException *exception = cxx_exception_at(m, object);
+    object_unclaim(m, &m->until_end, object_at(m, object));
+    if (exception && !--exception->handlers && !exception->is_rethrown)
+        cxx_exception_destroy(m, exception);
+}
+
 typedef enum { THROW, RETHROW, BEGIN_CATCH, END_CATCH, TYPE_NUMBER } Handling;
 
 static void handle(Machine *m, const Call *call, int handling) {
     Address first = call->list.count ? call_argument(m, call, 0) : 0;
     switch ((Handling)handling) {
     case THROW: unwind_throw(m, first); break;
-    case RETHROW: unwind_throw(m, first ? first : current_exception(m)); break;
+    case RETHROW: rethrow(m, first ? first : current_exception(m)); break;
     case BEGIN_CATCH:
-        vec_push(m->arena, &m->caught, first);
-        call_return(call, first);
+        call_return(call, begin_catch(m, first));
         if (call->list.result.size)
             origin_begin(m, call->result);
         break;
     case END_CATCH:
         if (m->caught.count)
-            object_unclaim(m, &m->until_end, object_at(m, m->caught.items[--m->caught.count]));
+            end_catch(m, m->caught.items[--m->caught.count]);
         break;
     case TYPE_NUMBER: call_return(call, type_number(first)); break;
     }
 }
 
-static void refuse_cxx(Machine *m, const Call *call, int variant) {
-    (void)call, (void)variant;
-    machine_end(m, END_UNPLAYABLE, "it throws a C++ exception, which cannot be played");
-}
-
 const Builtin *unwind_find(const char *name) {
     static const Builtin rows[] = {
-        {"objc_exception_throw", handle, THROW},
-        {"objc_exception_rethrow", handle, RETHROW},
-        {"_Unwind_Resume*", handle, RETHROW},
-        {"_Unwind_SjLj_Resume*", handle, RETHROW},
-        {"__cxa_rethrow", handle, RETHROW},
-        {"objc_begin_catch", handle, BEGIN_CATCH},
-        {"__cxa_begin_catch", handle, BEGIN_CATCH},
-        {"objc_end_catch", handle, END_CATCH},
-        {"__cxa_end_catch", handle, END_CATCH},
-        {"llvm.eh.typeid.for*", handle, TYPE_NUMBER},
-        {"__cxa_throw", refuse_cxx, 0},
+        {"objc_exception_throw", handle, THROW},    {"objc_exception_rethrow", handle, RETHROW},
+        {"_Unwind_Resume*", handle, RETHROW},       {"_Unwind_SjLj_Resume*", handle, RETHROW},
+        {"__cxa_rethrow", handle, RETHROW},         {"objc_begin_catch", handle, BEGIN_CATCH},
+        {"__cxa_begin_catch", handle, BEGIN_CATCH}, {"objc_end_catch", handle, END_CATCH},
+        {"__cxa_end_catch", handle, END_CATCH},     {"llvm.eh.typeid.for*", handle, TYPE_NUMBER},
     };
     return builtin_among(rows, COUNT(rows), name);
 }

@@ -38,11 +38,11 @@ Prototype *prototype_of_type(Arena *arena, CalleeKind kind, const FunctionType *
 }
 
 static bool passes_ownership(const Parameter *parameter) {
-    return parameter->is_consumed || (parameter->type && type_is_owning_struct(parameter->type));
+    return parameter->is_consumed || (parameter->type && type_is_consumed_record(parameter->type));
 }
 
 static bool returns_ownership(const Prototype *prototype) {
-    return prototype->returns_retained || type_is_owning_struct(prototype->result);
+    return prototype->returns_retained || type_is_consumed_record(prototype->result);
 }
 
 bool prototypes_agree(const Prototype *a, const Prototype *b) {
@@ -82,8 +82,8 @@ static void add_attributes(Prototype *prototype, const Attributes *attributes) {
 
 /* The parameters' own declarations have their names, and may be all that an old-style function has.
  */
-static void name_parameters(Arena *arena, Prototype *prototype, const VarVec *variables) {
-    size_t first = prototype->kind == CALLEE_BLOCK;
+void prototype_name_parameters(Arena *arena, Prototype *prototype, const VarVec *variables) {
+    size_t first = prototype->kind == CALLEE_BLOCK || prototype->member;
     for (size_t i = 0; i < variables->count; i++) {
         Parameter declared = parameter_of(variables->items[i]);
         if (first + i == prototype->parameters.count)
@@ -101,42 +101,48 @@ static Prototype *function_prototype(Arena *arena, const FunctionDecl *function)
     if (!type)
         return NULL;
     Prototype *prototype = prototype_of_type(arena, CALLEE_FUNCTION, type);
-    name_parameters(arena, prototype, &function->params);
+    prototype_name_parameters(arena, prototype, &function->params);
     add_attributes(prototype, &function->attributes);
     prototype->is_library = function->builtin != NULL;
     prototype->loc = function->loc;
     return prototype;
 }
 
-static Prototype *method_prototype(Reader *reader, const MethodDecl *method) {
+Prototype *prototype_of_method(Declarations *declarations, const MethodDecl *method) {
     Prototype *prototype =
-        ARENA_BOX(reader->arena, Prototype, CALLEE_METHOD, method->result, .family = method->family,
-                  .is_variadic = method->is_variadic, .loc = method->loc);
-    vec_push(reader->arena, &prototype->parameters,
-             (Parameter){type_id(reader->declarations->unit->types), "self",
+        ARENA_BOX(declarations->arena, Prototype, CALLEE_METHOD, method->result,
+                  .family = method->family, .is_variadic = method->is_variadic, .loc = method->loc);
+    vec_push(declarations->arena, &prototype->parameters,
+             (Parameter){type_id(declarations->unit->types), "self",
                          .is_consumed = attribute_has(&method->attributes, ATTR_NS_CONSUMES_SELF)});
     for (size_t i = 0; i < method->params.count; i++)
-        vec_push(reader->arena, &prototype->parameters, parameter_of(method->params.items[i]));
+        vec_push(declarations->arena, &prototype->parameters,
+                 parameter_of(method->params.items[i]));
     add_attributes(prototype, &method->attributes);
     if (method->canonical && !method->body)
         add_attributes(prototype, &method->canonical->attributes);
     return prototype;
 }
 
-static void note_callee(Reader *reader, const char *name, Prototype *prototype) {
+void declarations_add_callee(Declarations *declarations, const char *name, Prototype *prototype,
+                             const Body *caller) {
     if (!prototype)
         return;
-    Map *callees = &reader->declarations->callees;
+    Map *callees = &declarations->callees;
     if (!map_get(callees, name))
-        map_put(reader->arena, callees, name, ARENA_NEW(reader->arena, PrototypeVec));
+        map_put(declarations->arena, callees, name, ARENA_NEW(declarations->arena, PrototypeVec));
     PrototypeVec *list = map_get(callees, name);
-    prototype->caller = reader->body;
+    prototype->caller = caller;
     /* A call is played by the first that fits, which must not promise another's class. */
     Prototype *first = list->count ? (Prototype *)list->items[0] : prototype;
     if (first->result->kind == TYPE_OBJECT_POINTER && !type_is_class(first->result) &&
         !type_same(first->result, prototype->result))
-        first->result = type_id(reader->declarations->unit->types);
-    vec_push(reader->arena, list, prototype);
+        first->result = type_id(declarations->unit->types);
+    vec_push(declarations->arena, list, prototype);
+}
+
+static void note_callee(Reader *reader, const char *name, Prototype *prototype) {
+    declarations_add_callee(reader->declarations, name, prototype, reader->body);
 }
 
 static const char *symbol_of(const FunctionDecl *function) {
@@ -177,7 +183,7 @@ static bool read_stmt(const Stmt *stmt, void *context) {
 
 static void read_block(Reader *reader, const BlockDecl *block) {
     Prototype *prototype = prototype_of_type(reader->arena, CALLEE_BLOCK, &block->type->function);
-    name_parameters(reader->arena, prototype, &block->params);
+    prototype_name_parameters(reader->arena, prototype, &block->params);
     prototype->loc = block->loc;
     vec_push(reader->arena, &reader->body->blocks, prototype);
     if (block->body)
@@ -219,7 +225,7 @@ static void read_call(Reader *reader, const Expr *call) {
 static void read_send(Reader *reader, const MethodDecl *method, const Type *result) {
     if (!method)
         return;
-    Prototype *prototype = method_prototype(reader, method);
+    Prototype *prototype = prototype_of_method(reader->declarations, method);
     if (result->kind == TYPE_OBJECT_POINTER && method->result->kind == TYPE_OBJECT_POINTER)
         prototype->result = result;
     note_callee(reader, method->selector, prototype);
@@ -272,7 +278,8 @@ static void read_implementation(Reader *reader, const ImplDecl *impl) {
         read_body(reader,
                   method_key_of(reader->arena, method->is_instance, impl->interface->runtime_name,
                                 method->selector),
-                  (Body){method->selector, .prototype = method_prototype(reader, method)},
+                  (Body){method->selector,
+                         .prototype = prototype_of_method(reader->declarations, method)},
                   method->body);
     }
 }
@@ -298,52 +305,7 @@ Declarations *declarations_read(Arena *arena, const TranslationUnit *unit) {
                 read_expr(top->variable->init, &reader);
         }
     }
+    if (unit && unit->outlines)
+        declarations_add_outlines(declarations);
     return declarations;
-}
-
-static Leaf shifted(Leaf leaf, uint64_t by) {
-    leaf.offset += by;
-    return leaf;
-}
-
-static Leaf leaf_in_record(const RecordDecl *record, uint64_t offset) {
-    for (size_t i = 0; i < record->fields.count; i++) {
-        const FieldDecl *field = record->fields.items[i];
-        uint64_t start = field->offset / 8;
-        uint64_t end = field->is_bit_field ? (field->offset + field->bit_width + 7) / 8
-                                           : start + field->type->size;
-        if (offset < start || offset >= end)
-            continue;
-        if (field->is_bit_field || record->is_union)
-            return (Leaf){offset, .size = 1};
-        return shifted(leaf_at(field->type, offset - start), start);
-    }
-    return (Leaf){offset, 1, .is_padding = true};
-}
-
-Leaf leaf_at(const Type *type, uint64_t offset) {
-    if (type->kind == TYPE_RECORD)
-        return leaf_in_record(type->record, offset);
-    bool has_elements = type_is_array(type) || type->kind == TYPE_VECTOR ||
-                        type->kind == TYPE_COMPLEX || type->kind == TYPE_ATOMIC;
-    if (has_elements && type->element->size) {
-        uint64_t within = offset % type->element->size;
-        Leaf leaf = shifted(leaf_at(type->element, within), offset - within);
-        leaf.is_padding |= type->kind == TYPE_VECTOR && offset / type->element->size >= type->count;
-        return leaf;
-    }
-    return has_elements || !type->size || type->kind == TYPE_UNSUPPORTED
-               ? (Leaf){offset, .size = 1}
-               : (Leaf){0, type->size, .type = type};
-}
-
-const IvarDecl *ivar_at(const ClassDecl *interface, uint64_t offset) {
-    for (; interface; interface = interface->superclass)
-        for (size_t i = 0; i < interface->ivars.count; i++) {
-            const IvarDecl *ivar = interface->ivars.items[i];
-            uint64_t bits = ivar->is_bit_field ? ivar->bit_width : ivar->type->size * 8;
-            if (offset >= ivar->offset / 8 && offset * 8 < ivar->offset + bits)
-                return ivar;
-        }
-    return NULL;
 }

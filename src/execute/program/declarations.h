@@ -3,7 +3,7 @@
 #ifndef EXECUTE_PROGRAM_DECLARATIONS_H
 #define EXECUTE_PROGRAM_DECLARATIONS_H
 
-#include "tree/objc.h"
+#include "execute/program/leaf.h"
 
 typedef struct Body Body;
 
@@ -26,7 +26,15 @@ typedef struct {
     bool is_library;    /* of the C library, which an optimiser knows */
     const Body *caller; /* for a call in the source, the code that makes it */
     SourceLoc loc;      /* of a definition */
+
+    bool lacks_attributes; /* only an outline has it */
+    MemberKind member;
+    const Type *parent; /* a member's class */
 } Prototype;
+
+static inline bool prototype_begins_or_ends(const Prototype *prototype) {
+    return prototype && prototype->member >= MEMBER_CONSTRUCTOR;
+}
 
 typedef VEC(const Prototype *) PrototypeVec;
 
@@ -36,8 +44,11 @@ struct Body {
     const Prototype *prototype;
     PrototypeVec blocks; /* in source order */
     /* It can unbalance counts by itself: it has a bridged cast that moves a retain, calls the
-     * runtime, handles owning memory as raw memory, or has code that we could not read. */
+     * runtime, handles owning memory as raw memory, begins or ends C++ objects by hand, or has code
+     * that we could not read. */
     bool is_unchecked;
+    /* It, or something that it calls, may begin or end objects in memory that it is only lent. */
+    bool manages_storage;
 };
 
 typedef struct {
@@ -48,11 +59,22 @@ typedef struct {
     Map variables; /* the VarDecl of each global and static local, by symbol */
     Map classes;   /* ClassDecl, by run-time name */
     VEC(const ClassDecl *) class_list;
+    Map outlined;                /* the Body of each Outline that is defined */
     StringVec precise_variables; /* the names of those with objc_precise_lifetime */
 } Declarations;
 
 /* `unit` may be NULL. */
 Declarations *declarations_read(Arena *arena, const TranslationUnit *unit);
+
+/* By a function's symbol, or by a method's key. NULL if the source defines none. */
+const Body *declarations_body(const Declarations *declarations, const char *key);
+
+/* For declarations.c and outlined.c to share. */
+Prototype *prototype_of_method(Declarations *declarations, const MethodDecl *method);
+void prototype_name_parameters(Arena *arena, Prototype *prototype, const VarVec *variables);
+void declarations_add_callee(Declarations *declarations, const char *name, Prototype *prototype,
+                             const Body *caller);
+void declarations_add_outlines(Declarations *declarations);
 
 Prototype *prototype_of_type(Arena *arena, CalleeKind kind, const FunctionType *type);
 /* Whether the same retains change hands in a call of either. */
@@ -61,16 +83,5 @@ bool prototypes_agree(const Prototype *a, const Prototype *b);
 /* A method's name, whatever its category and whichever runtime spells it. */
 const char *method_key_of(Arena *arena, bool is_instance, const char *class_name,
                           const char *selector);
-
-/* A scalar within some type, or a byte of it that belongs to none. */
-typedef struct {
-    uint64_t offset, size;
-    const Type *type; /* NULL for padding, and for a byte of a bit-field or a union */
-    bool is_padding;
-} Leaf;
-
-Leaf leaf_at(const Type *type, uint64_t offset);
-/* The ivar that covers the offset, which may be a superclass's; or NULL. */
-const IvarDecl *ivar_at(const ClassDecl *interface, uint64_t offset);
 
 #endif

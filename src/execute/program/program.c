@@ -3,6 +3,8 @@
 #include "execute/program/program.h"
 
 #include "ir/operation.h"
+#include "tree/outline.h"
+#include "tree/unit.h"
 
 #include <string.h>
 
@@ -108,10 +110,55 @@ static const Body *find_block_owner(const Program *program, const char *name, co
     const char *owner = name + strspn(name, "_");
     owner = owner > name + 2 ? name + 2 : owner;
     owner += strspn(owner, "0123456789");
-    const Map *bodies = &program->declarations->bodies;
     const char *written = arena_strndup(program->arena, owner, suffix > owner ? suffix - owner : 0);
-    const Body *body = map_get(bodies, body_key(program, written + (*written == '\01')));
-    return body ? body : map_get(bodies, "");
+    const Body *body =
+        declarations_body(program->declarations, body_key(program, written + (*written == '\01')));
+    return body ? body : declarations_body(program->declarations, "");
+}
+
+static bool is_cxx(const Program *program) {
+    return program->declarations->unit && program->declarations->unit->outlines;
+}
+
+static bool is_called_by_another(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (ir_is_call(user) && LLVMGetCalledValue(user) == function &&
+            function_of(user) != function)
+            return true;
+    }
+    return false;
+}
+
+/* A thunk, a part of a coroutine, or what leads to a thread-local variable. */
+static bool is_cxx_helper(const char *name) {
+    return string_starts_with(name, "_ZT") || (string_starts_with(name, "_Z") && strchr(name, '.'));
+}
+
+/* Whether it is a constructor or a destructor that must begin or end some owning member. */
+static bool answers_for_members(const Symbol *symbol) {
+    const Prototype *prototype = symbol->body ? symbol->body->prototype : NULL;
+    const Type *type = prototype_begins_or_ends(prototype) ? prototype->parent : NULL;
+    bool has_owner = false;
+    for (uint64_t offset = 0; type && !has_owner && offset < type->size && offset < PAGE_SIZE;) {
+        Leaf leaf = leaf_at(type, offset);
+        has_owner = leaf.type && type_is_nontrivial(leaf.type);
+        offset += leaf.size;
+    }
+    return has_owner;
+}
+
+static void describe_cxx_function(const Program *program, Symbol *symbol) {
+    LLVMValueRef function = symbol->value;
+    symbol->is_initializer = string_starts_with(symbol->name, "_GLOBAL__");
+    if (symbol->is_initializer)
+        symbol->body = declarations_body(program->declarations, "");
+    if (symbol->role == ROLE_FUNCTION && is_cxx_helper(symbol->name))
+        symbol->role = ROLE_HELPER;
+    symbol->is_inner =
+        symbol->role == ROLE_FUNCTION && string_starts_with(symbol->name, "_Z") &&
+        (symbol_is_local(function) || LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage) &&
+        is_called_by_another(function) && !answers_for_members(symbol);
 }
 
 static void describe_function(Program *program, Symbol *symbol) {
@@ -121,7 +168,7 @@ static void describe_function(Program *program, Symbol *symbol) {
     symbol->is_function = true;
     symbol->is_defined = !LLVMIsDeclaration(symbol->value);
     symbol->runtime = runtime_call_find(name);
-    symbol->body = *name ? map_get(&program->declarations->bodies, body_key(program, name)) : NULL;
+    symbol->body = *name ? declarations_body(program->declarations, body_key(program, name)) : NULL;
     if (!symbol->body && block_suffix) {
         symbol->role = ROLE_BLOCK;
         symbol->body = find_block_owner(program, name, block_suffix);
@@ -136,6 +183,8 @@ static void describe_function(Program *program, Symbol *symbol) {
                (string_starts_with(name, "__") || strchr(".?+-", *name))) {
         symbol->role = ROLE_HELPER;
     }
+    if (is_cxx(program))
+        describe_cxx_function(program, symbol);
     if (symbol->is_defined && linkage != LLVMAvailableExternallyLinkage)
         vec_push(program->arena, &program->functions, symbol);
 }
@@ -165,6 +214,15 @@ static void describe_class(Program *program, Symbol *symbol) {
         symbol->class->address = symbol->address;
 }
 
+/* Code that initialises a variable at its first use takes it to be empty until then. */
+static bool is_initialized_on_use(const Program *program, const Symbol *symbol) {
+    return is_cxx(program) &&
+           (LLVMIsThreadLocal(symbol->value) ||
+            (string_starts_with(symbol->name, "_Z") &&
+             LLVMGetNamedGlobal(program->module,
+                                arena_printf(program->arena, "_ZGV%s", symbol->name + 2))));
+}
+
 static void describe_variable(Program *program, Symbol *symbol) {
     LLVMValueRef value = symbol->value;
     const char *section = LLVMGetSection(value);
@@ -177,7 +235,8 @@ static void describe_variable(Program *program, Symbol *symbol) {
                            : !(section && *section) && !strcasestr(symbol->name, "objc");
     symbol->is_outside =
         !ivar_name_of(symbol) && !symbol->is_class_reference &&
-        (is_declared || (is_programs && !symbol->is_constant && !symbol_is_local(value)));
+        (is_declared || (is_programs && !symbol->is_constant && !symbol_is_local(value) &&
+                         !is_initialized_on_use(program, symbol)));
 }
 
 static Symbol *add_symbol(Program *program, LLVMValueRef value, uint64_t size) {
@@ -257,6 +316,12 @@ Program *program_scatter(const Program *program) {
     return load(program->arena, program->module, program->declarations, program->options, true);
 }
 
+Symbol *program_counterpart(const Program *program, const Symbol *function) {
+    Symbol *found =
+        program && *function->name ? map_get(&program->symbols_by_name, function->name) : NULL;
+    return found && found->is_defined ? found : NULL;
+}
+
 /* An ivar that nothing places gets room of its own, by its name, as two modules must agree. */
 static uint64_t ivar_offset(Program *program, const Symbol *symbol, const char *name) {
     enum { FIRST = 4096, ROOM = 64 };
@@ -275,7 +340,7 @@ static uint64_t ivar_offset(Program *program, const Symbol *symbol, const char *
 }
 
 const Byte *symbol_initial_value(Program *program, Symbol *symbol) {
-    if (symbol->contents || symbol->is_outside || symbol->is_class_reference)
+    if (symbol->contents || symbol->is_class_reference)
         return symbol->contents;
     LLVMValueRef initializer = LLVMGetInitializer(symbol->value);
     const char *ivar = ivar_name_of(symbol);

@@ -48,6 +48,8 @@ typedef struct {
 
     bool is_function, is_defined;
     Role role;
+    bool is_inner;        /* C++ that is there only for the sake of its callers in the module */
+    bool is_initializer;  /* of the file's globals */
     const char *selector; /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
@@ -117,13 +119,14 @@ struct Code {
     const Signature *typed_signature;
 };
 
-typedef struct {
+typedef struct Program {
     Arena *arena;
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     const Declarations *declarations;
     const CompileOptions *options; /* NULL without a source */
     const char *obstacle;          /* why none of it can be run, or NULL */
+    const struct Program *subject; /* if this is its reference, which may lack some functions */
     unsigned pointer_size;
     Address first_address;
     VEC(Symbol *) pages;     /* the symbol on each of the first pages */
@@ -137,6 +140,9 @@ Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *de
                       const CompileOptions *options);
 /* A second copy, whose runs give everything another address. */
 Program *program_scatter(const Program *program);
+
+/* The function of that name that the program defines, or NULL. `program` may be NULL. */
+Symbol *program_counterpart(const Program *program, const Symbol *function);
 
 Class *program_class(Program *program, const char *name);
 /* The class's own method or one that it inherits, if the module defines it. A class that another

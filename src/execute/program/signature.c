@@ -15,14 +15,25 @@ static bool is_passed_by_address(const Program *program, const Type *type, const
     const Type *first = leaf_at(type, 0).type;
     bool is_windows = strstr(LLVMGetTarget(program->module), "windows");
     bool is_too_big = type->size > (is_windows ? 8 : 16);
-    bool is_weak = type->kind == TYPE_RECORD && type->record->has_weak_member;
-    return operand->copied_size || is_too_big || is_weak || type->kind == TYPE_UNSUPPORTED ||
+    bool is_pinned = type->kind == TYPE_RECORD &&
+                     (type->record->has_weak_member ||
+                      (type->record->cxx && !type->record->cxx->is_trivial_for_calls));
+    return operand->copied_size || is_too_big || is_pinned || type->kind == TYPE_UNSUPPORTED ||
            (first && !type_is_pointer(first));
 }
 
-static bool fit_parameter(const Program *program, ArgumentList list, Passing *passing) {
+static bool is_empty(const Type *type) {
+    if (!type || type->kind != TYPE_RECORD)
+        return false;
+    const ClassInfo *class = type->record->cxx;
+    return class ? class->is_empty && class->is_trivial_for_calls : !type->record->fields.count;
+}
+
+/* Some targets pass an empty class as a byte, and some not at all. */
+static bool fit_parameter(const Program *program, ArgumentList list, bool passes_empty,
+                          Passing *passing) {
     const Type *type = passing->declared.type;
-    if (type && type->kind == TYPE_RECORD && !type->record->fields.count)
+    if (is_empty(type) && !passes_empty)
         return true;
     if (passing->first >= list.count)
         return false;
@@ -30,7 +41,7 @@ static bool fit_parameter(const Program *program, ArgumentList list, Passing *pa
     passing->count = 1;
     if (!type || type_is_pointer(type))
         return operand->shape.kind == SHAPE_POINTER;
-    if (type_is_scalar(type) && type->kind != TYPE_COMPLEX && type->size <= 8)
+    if ((type_is_scalar(type) || is_empty(type)) && type->kind != TYPE_COMPLEX && type->size <= 8)
         return operand->shape.kind != SHAPE_POINTER;
     passing->is_indirect = is_passed_by_address(program, type, operand);
     if (passing->is_indirect)
@@ -47,7 +58,11 @@ static bool fit_parameter(const Program *program, ArgumentList list, Passing *pa
     return true;
 }
 
-static bool result_fits(const Type *type, ArgumentList list) {
+/* On Arm a constructor or a destructor returns its object. */
+static bool result_fits(const Prototype *prototype, ArgumentList list) {
+    const Type *type = prototype->result;
+    if (prototype_begins_or_ends(prototype))
+        return !list.has_result_slot;
     if (type_is_pointer(type))
         return list.result.kind == SHAPE_POINTER;
     if (type_is_void(type))
@@ -64,14 +79,28 @@ static void add_undeclared(const Program *program, Signature *signature, unsigne
             vec_push(program->arena, &signature->arguments, (Passing){.first = next, .count = 1});
 }
 
-static Signature *fit(const Program *program, const Prototype *prototype, ArgumentList list,
-                      bool has_selector) {
+static bool has_destructor(const Type *type) {
+    return type && type->kind == TYPE_RECORD && type->record->cxx && type_is_nontrivial(type);
+}
+
+static const char *find_obstacle(const Program *program, const Prototype *prototype) {
+    bool handles_objects = prototype_begins_or_ends(prototype) || has_destructor(prototype->result);
+    for (size_t i = 0; i < prototype->parameters.count; i++)
+        handles_objects |= has_destructor(prototype->parameters.items[i].type);
+    return handles_objects && strstr(LLVMGetTarget(program->module), "msvc")
+               ? "it makes, passes or ends a C++ object under Microsoft's ABI"
+               : NULL;
+}
+
+static Signature *fit_with(const Program *program, const Prototype *prototype, ArgumentList list,
+                           bool has_selector, bool passes_empty) {
     Signature signature = {prototype, .has_result_slot = list.has_result_slot,
-                           .returns_retained = prototype->returns_retained};
+                           .returns_retained = prototype->returns_retained,
+                           .obstacle = find_obstacle(program, prototype)};
     unsigned next = list.has_result_slot;
     for (size_t i = 0; i < prototype->parameters.count; i++) {
         Passing passing = {prototype->parameters.items[i], .first = next};
-        if (!fit_parameter(program, list, &passing))
+        if (!fit_parameter(program, list, passes_empty, &passing))
             return NULL;
         vec_push(program->arena, &signature.arguments, passing);
         next += passing.count;
@@ -84,9 +113,15 @@ static Signature *fit(const Program *program, const Prototype *prototype, Argume
     return arena_copy(program->arena, &signature, sizeof signature);
 }
 
+static Signature *fit(const Program *program, const Prototype *prototype, ArgumentList list,
+                      bool has_selector) {
+    Signature *signature = fit_with(program, prototype, list, has_selector, false);
+    return signature ? signature : fit_with(program, prototype, list, has_selector, true);
+}
+
 /* A direct method, and a runtime function that stands for a message, have no selector. */
 Signature *signature_fit(const Program *program, const Prototype *prototype, ArgumentList list) {
-    if (!prototype || !result_fits(prototype->result, list))
+    if (!prototype || !result_fits(prototype, list))
         return NULL;
     Signature *signature =
         prototype->kind == CALLEE_METHOD ? fit(program, prototype, list, true) : NULL;

@@ -17,7 +17,8 @@ struct Signature {
     bool has_result_slot;
     unsigned selector; /* its position, or 0 if none is passed */
     bool returns_retained;
-    bool is_ambiguous; /* another prototype fits, under which other retains change hands */
+    const char *obstacle; /* why a call of it cannot be played, or NULL */
+    bool is_ambiguous;    /* another prototype fits, under which other retains change hands */
 };
 
 /* The arguments of a call, or the parameters of a function. */

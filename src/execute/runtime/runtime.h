@@ -28,6 +28,9 @@ void object_dispose(Machine *m, Region *object, const Class *destructed);
 Address pool_push(Machine *m);
 void pool_pop(Machine *m, Address token);
 void pool_drain_to(Machine *m, size_t depth);
+
+/* audit.c */
+
 /* Notes each object that is left unbalanced, once all owners have let go. */
 void objects_audit(Machine *m);
 

@@ -31,10 +31,6 @@ static const Body *body_of(const Binder *binder, const Outline *outline) {
     return map_get_pointer(&binder->module->source.outlined, outline);
 }
 
-static bool is_thunk(const char *symbol) {
-    return string_starts_with(symbol, "_ZT") && strchr("hvc", symbol[3]);
-}
-
 /* A thunk's first argument points into the middle of the object. */
 static Convention *bind_thunk(Binder *binder, Prototype prototype, LLVMValueRef subject) {
     if (prototype.member == MEMBER_DESTRUCTOR)
@@ -57,8 +53,8 @@ static bool delegates_destruction(const Binder *binder, const char *symbol) {
 static Convention *bind_outline(Binder *binder, const Outline *outline, const char *symbol,
                                 LLVMValueRef subject) {
     const Prototype *prototype = &body_of(binder, outline)->prototype;
-    Convention *convention = is_thunk(symbol) ? bind_thunk(binder, *prototype, subject)
-                                              : bind_prototype(binder, prototype, subject);
+    Convention *convention = symbol_is_thunk(symbol) ? bind_thunk(binder, *prototype, subject)
+                                                     : bind_prototype(binder, prototype, subject);
     Passing *object = convention->arguments;
     if (LLVMIsAFunction(subject) && convention->argument_count && object->is_destroyed &&
         slots_are_empty(&object->slots) && delegates_destruction(binder, symbol))
@@ -168,7 +164,7 @@ static bool may_manage_class(const Binder *binder) {
 /* Only the variant for a base has the body of a constructor or a destructor for certain. */
 static bool has_the_body(const Binder *binder, const Outline *outline) {
     const char *symbol = value_name(binder->function);
-    return !is_thunk(symbol) &&
+    return !symbol_is_thunk(symbol) &&
            (outline->kind <= MEMBER_METHOD || string_equal(symbol, outline->symbols.items[0]));
 }
 
@@ -201,7 +197,8 @@ void bind_lifetimes(Binder *binder) {
         manual_lifetimes_add(lifetimes, source->lifetimes);
     const Outline *own = binder->body ? binder->body->outline : NULL;
     lifetimes->begins |= binder->body == &source->initializers;
-    if (destroys_statics(symbol) || (own && own->kind == MEMBER_DESTRUCTOR && is_thunk(symbol)))
+    if (destroys_statics(symbol) ||
+        (own && own->kind == MEMBER_DESTRUCTOR && symbol_is_thunk(symbol)))
         lifetimes->ends += ANY_NUMBER_OF_ENDS;
     if (!own || binder->is_optimized || own == &source->outlines->file)
         lifetimes->ends += lifetimes->ends ? ANY_NUMBER_OF_ENDS : 0;
