@@ -140,10 +140,27 @@ bool type_needs_cxx_copy(const Type *type) {
             (!type->record->cxx->is_pod || !type->record->cxx->is_trivially_copyable));
 }
 
+/* A record may be reached in exponentially many ways. */
+static bool holds_unretained(Arena *arena, const Type *type, Map *seen) {
+    type = type_base_element(type);
+    if (type->kind != TYPE_RECORD)
+        return type_holds_unretained(type);
+    if (map_get_pointer(seen, type->record))
+        return false;
+    map_put_pointer(arena, seen, type->record, type);
+    for (size_t i = 0; i < type->record->fields.count; i++)
+        if (holds_unretained(arena, type->record->fields.items[i]->type, seen))
+            return true;
+    return false;
+}
+
 bool type_holds_unretained(const Type *type) {
     type = type_base_element(type);
-    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
-        if (type_holds_unretained(type->record->fields.items[i]->type))
-            return true;
+    if (type->kind == TYPE_RECORD) {
+        Arena *arena = arena_create();
+        bool holds = holds_unretained(arena, type, &(Map){0});
+        arena_destroy(arena);
+        return holds;
+    }
     return type->qualifiers.ownership == OWNERSHIP_UNRETAINED && !type_is_class(type);
 }

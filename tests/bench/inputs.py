@@ -76,6 +76,31 @@ def long_function(loop_count):
     return f"{DECLARATIONS}void f(List *list) {{\n{LOOP * loop_count}}}\n"
 
 
+GET = "id get(void);\nvoid take(void *);\n"
+
+
+def array_of_calls(count):
+    return f"{GET}void f(void) {{\n    id t[] = {{{', '.join(['get()'] * count)}}};\n    take(t);\n}}\n"
+
+
+def conjunction(count):
+    return f"{GET}int f(void) {{\n    return " + "\n        && ".join(["get()"] * count) + ";\n}\n"
+
+
+def wide_struct(count):
+    fields = "".join(f"    id field{i};\n" for i in range(count))
+    return f"struct S {{\n{fields}}};\nvoid f(struct S *p) {{\n    struct S copy = *p;\n    *p = copy;\n}}\n"
+
+
+def doubling_structs(depth):
+    structs = "".join(f"struct S{i + 1} {{ struct S{i} a, b; }};\n" for i in range(depth))
+    return f"struct S0 {{ char c; }};\n{structs}void *f(struct S{depth} *p) {{ return &p->b; }}\n"
+
+
+def large_array(count):
+    return f"{GET}void f(void) {{\n    id a[{count}];\n    a[0] = get();\n}}\n"
+
+
 LICENCE = "// Part of a made-up project.\n/* Free to use\n * in any way. */\n\n"
 
 

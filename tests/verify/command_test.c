@@ -12,6 +12,18 @@ static const char prelude[] = "cat >h.h <<'E'\n"
 
 static const Scenario scenarios[] = {
     {"sound code passes", "arcrepro verify good.m", 0, "4 functions: 4 sound\n", NULL},
+    {"a long chain of temporaries is decided, and so is its lost release",
+     "{ echo 'id get(void); int f(void) { return 1'; yes '&& get()' | head -120; echo ';}'; } "
+     ">s.m\n"
+     "arcrepro verify s.m; arcrepro lower s.m | awk '!(/call.*objc.release/ && ++n == 60)' >s.ll\n"
+     "arcrepro verify s.m --ir s.ll | grep -o '1 faulty'",
+     0, "1 sound\n1 faulty\n", NULL},
+    {"a large array is followed to its last element",
+     "echo 'id get(void); void f(void) { id a[40000]; a[0] = get(); }' >s.m; arcrepro verify s.m\n"
+     "arcrepro lower s.m | sed 's/i64 40000$/i64 39999/; s/\\(array.begin = .*\\)i32 0$/\\1i32 1/' "
+     ">s.ll\n"
+     "arcrepro verify s.m --ir s.ll | grep -o '1 faulty'",
+     0, "1 sound\n1 faulty\n", NULL},
     {"a fault has its line", "arcrepro verify bad.m --with clang", 1,
      "line 2    +2  it is retained", NULL},
     {"declarations settle what IR alone cannot",

@@ -24,6 +24,7 @@
 enum {
     MAX_COUNTED_PASSES = 2 * MAX_SLOTS, /* of a loop over a local array, which is simply run */
     MAX_WRITTEN_PASSES = 64,            /* of such a loop that keeps its place in a variable */
+    SMALL_STATE = 256,                  /* nodes and cells */
     ALL_ELEMENTS = 8, /* of a longer array, an unknown index picks those that differ */
     MAX_DIFFERENT_ELEMENTS = 64,
     NODES_PER_STEP = 64, /* a call looks at them all */
@@ -100,12 +101,25 @@ static void move_phis(Explorer *explorer, const Edge *edge, bool widens) {
     }
 }
 
+/* Only while the state is small, as it is when the elements are nil. */
+static bool has_longer_array(const Machine *m, size_t passes) {
+    const State *state = &m->state;
+    for (NodeId id = 1;
+         state->node_count + state->cells.count < SMALL_STATE && id < state->node_count; id++)
+        if (state->nodes[id].kind == NODE_LOCAL &&
+            state->nodes[id].size / m->program->word >= (int64_t)passes)
+            return true;
+    return false;
+}
+
 /* A loop over a local array, with no choice to make, is run to its end. */
 static bool is_counted_pass(Explorer *explorer, const Edge *edge) {
     Machine *m = &explorer->machine;
     bool is_counted =
-        explorer->has_decided && m->touched_locals && m->state.node_count < MAX_NODES / 2 &&
-        explorer->counted_passes++ < (edge->moves.count ? MAX_COUNTED_PASSES : MAX_WRITTEN_PASSES);
+        explorer->has_decided && m->touched_locals && m->state.node_count < MAX_NODES / 2;
+    size_t passes = explorer->counted_passes += is_counted;
+    is_counted &= edge->moves.count ? passes <= MAX_COUNTED_PASSES || has_longer_array(m, passes)
+                                    : passes <= MAX_WRITTEN_PASSES;
     explorer->has_decided = m->touched_locals = false;
     return is_counted;
 }
@@ -116,7 +130,8 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
     Machine *m = &explorer->machine;
     const Segment *target = &m->program->segments.items[edge->target];
     bool is_back = target <= from;
-    bool goes_on = is_only_way && (is_back ? is_counted_pass(explorer, edge) : !target->is_merge);
+    bool goes_on =
+        is_only_way && (is_back ? is_counted_pass(explorer, edge) : !worklist_merges_at(m, target));
     uint8_t *passes = &m->state.passes[target->loop];
     if (is_back)
         audit_pass(m, target);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     VEC(StoredState) states;
     size_t first_pending;
+    unsigned failed_joins; /* since the last that did not fail */
 } StateSet;
 
 typedef struct {
@@ -44,6 +45,8 @@ typedef struct {
 /* The change is undone when the path is put back. */
 void explorer_set_register(Explorer *explorer, Register reg, Value value);
 
+/* Whether the path should wait at the segment for others. */
+bool worklist_merges_at(const Machine *m, const Segment *segment);
 /* Stores the state for later, and holds what it can no longer reach to account. */
 void worklist_push(Explorer *explorer, unsigned target);
 /* Takes up a stored state, and returns its segment; NULL if there is none. */

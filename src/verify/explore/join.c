@@ -20,6 +20,7 @@ typedef enum { OWNER_LIKELY, OWNER_POSSIBLE, OWNER_UNLIKELY, OWNER_RANKS } Owner
 typedef struct {
     Value sides[2];
     unsigned places[OWNER_RANKS];
+    NodeId next; /* in its list */
 } Pair;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     State *joined;
     VEC(Pair) pairs;   /* by the joined node's id */
     unsigned *uses[2]; /* how many pairs each node is in */
+    NodeId *lists[2];  /* of pairs, each under one of its nodes, or under 0 if it has none */
+    bool *is_held_outside[2];
     JoinOutcome outcome;
     bool is_optimized;
 } Joiner;
@@ -42,12 +45,17 @@ static const Node *side_node(const Joiner *joiner, const Pair *pair, int side) {
 }
 
 static NodeId pair_up(Joiner *joiner, Value a, Value b, OwnerRank rank) {
-    NodeId id = 1;
-    while (id < joiner->pairs.count && !(value_equal(joiner->pairs.items[id].sides[0], a) &&
-                                         value_equal(joiner->pairs.items[id].sides[1], b)))
-        id++;
-    if (id == joiner->pairs.count) {
-        vec_push(joiner->scratch, &joiner->pairs, (Pair){.sides = {a, b}});
+    NodeId *list = node_is_in_state(a.node)
+                       ? &joiner->lists[0][a.node]
+                       : &joiner->lists[1][node_is_in_state(b.node) ? b.node : 0];
+    NodeId id = *list;
+    while (id && !(value_equal(joiner->pairs.items[id].sides[0], a) &&
+                   value_equal(joiner->pairs.items[id].sides[1], b)))
+        id = joiner->pairs.items[id].next;
+    if (!id) {
+        id = joiner->pairs.count;
+        vec_push(joiner->scratch, &joiner->pairs, (Pair){.sides = {a, b}, .next = *list});
+        *list = id;
         for (int side = 0; side < 2; side++)
             if (side_node(joiner, &vec_last(&joiner->pairs), side))
                 joiner->uses[side][side ? b.node : a.node]++;
@@ -282,11 +290,12 @@ static void share_retains(Joiner *joiner) {
                 worsen(joiner, JOIN_FAILED);
 }
 
-static bool is_held_outside(const State *state, NodeId id) {
+static bool *find_held_outside(Arena *arena, const State *state) {
+    bool *is_held = ARENA_ARRAY(arena, bool, state->node_count);
     for (size_t i = 0; i < state->cells.count; i++)
-        if (state->cells.items[i].is_holding && state->cells.items[i].value.node == id)
-            return true;
-    return false;
+        if (state->cells.items[i].is_holding && node_is_in_state(state->cells.items[i].value.node))
+            is_held[state->cells.items[i].value.node] = true;
+    return is_held;
 }
 
 /* A part of an object that has no retains of its own may live by those of the other parts. It is
@@ -308,8 +317,7 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
             node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
             worsen(joiner, part->kind == NODE_OBJECT ? JOIN_LOSSY : JOIN_FAILED);
-        is_kept &=
-            part->flags & NODE_KEPT || is_held_outside(joiner->sides[side], pair->sides[side].node);
+        is_kept &= part->flags & NODE_KEPT || joiner->is_held_outside[side][pair->sides[side].node];
     }
     if (is_kept && node->kind == NODE_OBJECT)
         node->flags |= NODE_KEPT;
@@ -329,8 +337,11 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
                      joined,
                      .outcome = JOIN_WIDENED,
                      .is_optimized = program->is_optimized};
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2; side++) {
         joiner.uses[side] = ARENA_ARRAY(scratch, unsigned, joiner.sides[side]->node_count);
+        joiner.lists[side] = ARENA_ARRAY(scratch, NodeId, joiner.sides[side]->node_count);
+        joiner.is_held_outside[side] = find_held_outside(scratch, joiner.sides[side]);
+    }
     vec_push(scratch, &joiner.pairs, (Pair){0});
     memset(&joined->cells, 0, sizeof joined->cells);
     memcpy(joined->passes, b->state.passes, program->loop_count + 1);

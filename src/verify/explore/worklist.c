@@ -16,6 +16,7 @@ enum {
     STATES_BEFORE_JOINING = 8,
     MAX_STATES = 2048, /* at one segment */
     JOIN_CANDIDATES = 32,
+    HOPELESS_JOINS = 1024, /* after so many fail in a row, only the latest state is tried */
 };
 
 static const char too_many_paths[] = "it has too many different paths to follow each one";
@@ -115,15 +116,17 @@ static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot
 static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *snapshot,
                         bool is_crowded) {
     Machine *m = &explorer->machine;
-    const StateSet *set = &explorer->state_sets[target];
+    StateSet *set = &explorer->state_sets[target];
     size_t count = set->states.count;
-    for (size_t tried = 0; tried < count && tried < JOIN_CANDIDATES; tried++) {
+    size_t candidates = set->failed_joins < HOPELESS_JOINS ? JOIN_CANDIDATES : 1;
+    for (size_t tried = 0; tried < count && tried < candidates; tried++) {
         size_t i = count - 1 - tried;
         Arena *pairs = arena_create();
         JoinOutcome outcome =
             state_join(pairs, m->program, &m->program->segments.items[target],
                        set->states.items[i].snapshot, snapshot, &explorer->joined);
         explorer->work += snapshot->register_count + snapshot->state.cells.count;
+        set->failed_joins = outcome == JOIN_FAILED ? set->failed_joins + 1 : 0;
         bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
         if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states)
             sample(explorer, target, snapshot);
@@ -136,12 +139,20 @@ static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *sna
     return false;
 }
 
+/* The exits of `a() && b() && ...` differ in how many cleanups they have made due. So a path passes
+ * by those that it has not, and at its first it is equal to the paths that have come through the
+ * rest. */
+bool worklist_merges_at(const Machine *m, const Segment *segment) {
+    return segment->is_merge &&
+           !(segment->tested_flag && value_is_nil(m->state.registers[segment->tested_flag]));
+}
+
 static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
     Machine *m = &explorer->machine;
     const Segment *segment = &m->program->segments.items[target];
     const StateSet *set = &explorer->state_sets[target];
     unsigned passes = segment->loop ? snapshot->state.passes[segment->loop] : 0;
-    if (segment->is_merge) {
+    if (worklist_merges_at(m, segment)) {
         if (merges_with_equal(explorer, target, snapshot))
             return;
         /* A joined state may need as many passes again to repeat. */

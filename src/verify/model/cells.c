@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_SEPARATE_ZEROS = 64 };
+
 Cell *cell_at(const Machine *m, Value address) {
     size_t index = state_find_cell(&m->state, address.node, address.number);
     Cell *cell = index < m->state.cells.count ? &m->state.cells.items[index] : NULL;
@@ -39,6 +41,23 @@ Cell cell_part(Cell cell, int64_t start, int64_t end) {
     return cell;
 }
 
+/* Zeros that are written one by one, as over a large array, stay one cell. */
+static bool continues_zeros(const Machine *m, const Cell *left, const Cell *right) {
+    return left->base == right->base && left->offset + left->size == right->offset &&
+           value_is_nil(left->value) && value_is_nil(right->value) &&
+           !state_is_outside(&m->state, left->base) && cell_is_fresh(m, left) &&
+           cell_is_fresh(m, right);
+}
+
+static void join_zeros(Machine *m, size_t from, size_t end) {
+    Cell *cells = m->state.cells.items;
+    for (size_t i = end; i > 0 && i >= from; i--)
+        if (i < m->state.cells.count && continues_zeros(m, &cells[i - 1], &cells[i])) {
+            cells[i - 1].size += cells[i].size;
+            memmove(cells + i, cells + i + 1, (--m->state.cells.count - i) * sizeof *cells);
+        }
+}
+
 void cell_put(Machine *m, Cell cell) {
     State *state = &m->state;
     size_t first = state_find_cell(state, cell.base, cell.offset), end = first;
@@ -67,6 +86,8 @@ void cell_put(Machine *m, Cell cell) {
         return;
     memmove(state->cells.items + first + count, state->cells.items + end, tail * sizeof cell);
     memcpy(state->cells.items + first, parts, count * sizeof cell);
+    if (state->cells.count > MOST_SEPARATE_ZEROS)
+        join_zeros(m, first, first + count);
 }
 
 void cells_erase(Machine *m, Value address, int64_t size) {

@@ -18,6 +18,7 @@ typedef struct KillPoint {
     EventKind kind; /* EVENT_CALL_MAY_FREE or one of those after it */
     LLVMValueRef where;
     const Decision *path;
+    const struct KillPoint *latest_call; /* itself or an earlier one, or NULL */
 } KillPoint;
 
 typedef enum {

@@ -103,14 +103,19 @@ void lifetime_note_escape(Machine *m, Value value) {
         outlived.passed = m->state.kill_points;
         record(m, &outlived,
                (Life){LIFE_SPAN, .span.last = ARENA_BOX(m->arena, KillPoint, NULL, EVENT_OUTLIVED,
-                                                        m->where, m->state.path)});
+                                                        m->where, .path = m->state.path)});
         record(m, &outlived, (Life){LIFE_USE, USE_INDIRECT, .path = m->state.path});
     }
 }
 
 void lifetime_pass_kill_point(Machine *m, EventKind kind) {
-    m->state.kill_points =
-        ARENA_BOX(m->arena, KillPoint, m->state.kill_points, kind, m->where, m->state.path);
+    const KillPoint *previous = m->state.kill_points;
+    KillPoint *passed =
+        ARENA_BOX(m->arena, KillPoint, previous, kind, m->where, .path = m->state.path);
+    passed->latest_call = kind == EVENT_CALL_MAY_FREE ? passed
+                          : previous                  ? previous->latest_call
+                                                      : NULL;
+    m->state.kill_points = passed;
     m->state.epoch++;
 }
 

@@ -97,6 +97,8 @@ static int known_retains(const Machine *m, const Node *node, unsigned epoch) {
     int count = node->count;
     for (size_t i = 0; node->count <= 0 && i < m->state.cells.count; i++) {
         const Cell *cell = &m->state.cells.items[i];
+        if (!state_is_outside(&m->state, cell->base)) /* a local may have very many */
+            i = state_find_cell(&m->state, cell->base + 1, INT64_MIN) - 1;
         count += cell->is_holding && cell->epoch >= epoch &&
                  machine_node(m, state_resolve(&m->state, cell->value)) == node;
     }

@@ -93,11 +93,38 @@ static void forget_with(Program *program, Register variable, Register flag,
     }
 }
 
+static bool makes_no_call(const Segment *segment) {
+    for (size_t i = 0; i < segment->steps.count; i++)
+        if (ir_is_call(segment->steps.items[i].instruction))
+            return false;
+    return true;
+}
+
+static void find_tested_flags(Program *program, const bool *is_flag) {
+    for (unsigned i = program->segments.count; i--;) {
+        Segment *segment = &program->segments.items[i];
+        if (!segment->edges.count || segment->loop || !makes_no_call(segment))
+            continue;
+        unsigned next = vec_last(&segment->edges).target;
+        if (next <= i || !program->segments.items[next].is_merge)
+            continue;
+        Register flag = flag_before(program, segment->edges.items[0].target);
+        if (segment->edges.count == 1)
+            segment->tested_flag = program->segments.items[next].tested_flag;
+        else if (flag != UNGUARDED && is_flag[flag])
+            segment->tested_flag = flag;
+    }
+}
+
 void program_forget_saved_operands(Program *program) {
     const Register *flags = find_flags(program);
     const IndexVec *stores = find_stores(program);
+    bool *is_flag = ARENA_ARRAY(program->arena, bool, program->registers.count);
     for (Register variable = 1; variable < program->registers.count; variable++)
         if (flags[variable] && flags[variable] != UNGUARDED &&
-            is_saved_with(program, variable, flags[variable], stores))
+            is_saved_with(program, variable, flags[variable], stores)) {
             forget_with(program, variable, flags[variable], stores);
+            is_flag[flags[variable]] = true;
+        }
+    find_tested_flags(program, is_flag);
 }

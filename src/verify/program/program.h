@@ -48,11 +48,13 @@ typedef struct {
     VEC(Register) live;        /* on entry, after the moves */
     unsigned loop;             /* numbers the loop headers, round from 1 again; otherwise 0 */
     unsigned lowest_reachable; /* no path from here or later comes to a segment before that one */
-    bool is_merge;             /* paths may meet here */
-    bool can_return;           /* without another exception */
-    bool can_resume;           /* it may go on unwinding into the caller */
-    bool can_halt;             /* it leads to an endless call or loop, without an exception */
-    bool is_reached;           /* by any exploration so far */
+    /* It only leads to the test of this flag of a conditional cleanup, by way of merges. */
+    Register tested_flag;
+    bool is_merge;   /* paths may meet here */
+    bool can_return; /* without another exception */
+    bool can_resume; /* it may go on unwinding into the caller */
+    bool can_halt;   /* it leads to an endless call or loop, without an exception */
+    bool is_reached; /* by any exploration so far */
 } Segment;
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef struct {
     const char *name;
     Intervals before;       /* those that lead straight to it */
     Intervals counterparts; /* in the reference */
+    bool is_in_question;    /* of the reference: the subject lets go of a pinned object by then */
 } Anchor;
 
 typedef struct {

@@ -4,30 +4,45 @@
  * have let go of it on another path.
  *
  * An object's life is recorded only while it is in reach. To find the anchors that follow its end,
- * the control-flow graph is searched from there, up to where a new object takes its provenance. */
+ * the control-flow graph is searched from there, up to where a new object takes its provenance.
+ * Every object may be pinned at every anchor, so those are listed only where the subject lets
+ * go of an object before an anchor. */
 #include "verify/reference/comparison.h"
 
 #include "ir/operation.h"
 
 static const char not_held[] = "an object with a precise lifetime is not held to its end";
 
+/* An anchor at which the subject does not hold an object. */
+typedef struct {
+    const Life *life;
+    const Provenance *provenance;
+    LLVMValueRef call;
+    const Decision *path;
+} Gap;
+
+typedef VEC(Gap) GapVec;
+
 typedef struct {
     Comparison *comparison;
     Role role;
     Map searched; /* a provenance and a block */
     Map origins;  /* an instruction of the subject -> the provenance that starts there */
+    GapVec gaps;
 } Search;
 
-/* Whether it is, or is an object of the reference that cannot be told from one that is. */
-static bool is_pinned_somewhere(const Comparison *comparison, Role role,
-                                const Provenance *provenance) {
-    if (role == SUBJECT)
-        return provenance->counterparts.count &&
-               reference_has(comparison, FACT_PINNED, provenance, &anywhere);
-    for (size_t i = 0; i < provenance->counterparts.count; i++)
-        if (is_pinned_somewhere(comparison, SUBJECT, provenance->counterparts.items[i]))
+/* For an object of the subject, whether a counterpart is pinned. */
+static bool is_of_interest(Role role, const Provenance *provenance) {
+    for (size_t i = 0; role == SUBJECT && i < provenance->counterparts.count; i++)
+        if (provenance->counterparts.items[i]->is_pinned)
             return true;
-    return false;
+    return provenance->is_in_question;
+}
+
+static bool may_have_vanished(const Provenance *provenance) {
+    LLVMValueRef global = LLVMIsAGlobalVariable(provenance->origin->origin.from->value);
+    return provenance->is_pinned && !provenance->counterparts.count && global &&
+           !symbol_is_local(global);
 }
 
 /* With several counterparts, the anchor must be pinned at each. */
@@ -46,11 +61,25 @@ static void note_unheld(Search *search, const Life *life, const Provenance *prov
     if (!alignment_is_anchor(&comparison->alignment, search->role, call))
         return;
     Intervals place = comparison_place(comparison, search->role, call);
-    if (search->role == REFERENCE)
+    if (search->role == REFERENCE) {
         fact_add(comparison, (Fact){REFERENCE, FACT_UNHELD, .about = provenance}, &place);
-    else if (must_be_held(comparison, provenance, &place))
+        return;
+    }
+    vec_push(comparison->arena, &search->gaps, (Gap){life, provenance, call, path});
+    for (size_t i = 0; i < provenance->counterparts.count; i++)
+        provenance->counterparts.items[i]->is_in_question = true;
+    for (unsigned i = 0; i < place.count; i++)
+        comparison->alignment.timelines[REFERENCE].anchors.items[place.items[i]].is_in_question =
+            true;
+}
+
+static void judge_gap(Comparison *comparison, const Gap *gap) {
+    const Life *life = gap->life;
+    Intervals place = comparison_place(comparison, SUBJECT, gap->call);
+    if (must_be_held(comparison, gap->provenance, &place))
         comparison_report(comparison,
-                          (Finding){FAULT_EARLY_RELEASE, not_held, call, life->history, path,
+                          (Finding){FAULT_EARLY_RELEASE, not_held, gap->call, life->history,
+                                    gap->path,
                                     .is_approximate = life->is_approximate || life->is_unsure ||
                                                       !comparison->alignment.is_exact});
 }
@@ -98,21 +127,19 @@ static bool lets_go_of_pinned(const Search *search, const Life *life,
                               const Provenance *provenance) {
     return provenance && !life_is_held(life, provenance) && !life->has_unwound &&
            !(search->role == SUBJECT && is_speculated(life, provenance)) &&
-           is_pinned_somewhere(search->comparison, search->role, provenance);
+           is_of_interest(search->role, provenance);
 }
 
-static void find_unheld_anchors(Comparison *comparison, Role role) {
+static GapVec find_unheld_anchors(Comparison *comparison, Role role) {
     Search search = {comparison, .role = role};
     const Lives *lives = &comparison->lives[role];
     for (size_t i = 0; role == SUBJECT && i < lives->provenances.count; i++)
         map_put_pointer(comparison->arena, &search.origins,
                         lives->provenances.items[i]->origin->where, lives->provenances.items[i]);
     for (SpanWalk walk = {.lives = lives}; walk_next_span(&walk);)
-        while (lets_go_of_pinned(&search, walk.span, walk.provenance) &&
-               walk_next_kill_point(&walk))
-            if (walk.kill_point->kind == EVENT_CALL_MAY_FREE)
-                note_unheld(&search, walk.span, walk.provenance, walk.kill_point->where,
-                            walk.kill_point->path);
+        while (lets_go_of_pinned(&search, walk.span, walk.provenance) && walk_next_call(&walk))
+            note_unheld(&search, walk.span, walk.provenance, walk.kill_point->where,
+                        walk.kill_point->path);
     for (size_t i = 0; i < lives->graph->records.count; i++) {
         const Life *end = lives->graph->records.items[i];
         const Provenances *set = lives->fates[i].provenances;
@@ -120,19 +147,42 @@ static void find_unheld_anchors(Comparison *comparison, Role role) {
             if (lets_go_of_pinned(&search, end, set->items[j]))
                 search_after(&search, end, set->items[j]);
     }
+    return search.gaps;
+}
+
+static bool is_pinning(const SpanWalk *walk) {
+    return walk->fate->is_pinned && life_is_held(walk->span, walk->provenance);
+}
+
+/* An object whose read has vanished has no counterpart to put it in question. */
+static bool mark_pinned(Comparison *comparison) {
+    bool has_vanished = false;
+    for (SpanWalk walk = {.lives = &comparison->lives[REFERENCE]}; walk_next_span(&walk);) {
+        Provenance *provenance = provenance_at(walk.fate->provenances, walk.next_provenance - 1);
+        while (provenance && !provenance->is_pinned && is_pinning(&walk) && walk_next_call(&walk)) {
+            provenance->is_pinned = comparison_is_at_anchor(comparison, REFERENCE, walk.kill_point);
+            provenance->is_in_question = may_have_vanished(provenance);
+            has_vanished |= provenance->is_in_question;
+        }
+    }
+    return has_vanished;
 }
 
 static void note_pinned(Comparison *comparison, Role role) {
-    for (SpanWalk walk = {.lives = &comparison->lives[role]}; walk_next_span(&walk);)
-        while (walk.fate->is_pinned && life_is_held(walk.span, walk.provenance) &&
-               walk_next_kill_point(&walk)) {
-            Intervals place = comparison_place(comparison, role, walk.kill_point->where);
-            Fact pinned = {role, FACT_PINNED,
-                           .about =
-                               role == SUBJECT ? (const void *)&comparison->some : walk.provenance};
-            if (pinned.about && comparison_is_at_anchor(comparison, role, walk.kill_point))
-                fact_add(comparison, pinned, &place);
-        }
+    const Anchor *anchors = comparison->alignment.timelines[REFERENCE].anchors.items;
+    for (SpanWalk walk = {.lives = &comparison->lives[role]}; walk_next_span(&walk);) {
+        Fact pinned = {role, FACT_PINNED,
+                       .about =
+                           role == SUBJECT ? (const void *)&comparison->some : walk.provenance};
+        bool is_wanted = role == SUBJECT || (walk.provenance && walk.provenance->is_in_question);
+        while (is_wanted && is_pinning(&walk) && walk_next_call(&walk))
+            if (comparison_is_at_anchor(comparison, role, walk.kill_point)) {
+                Intervals place = comparison_place(comparison, role, walk.kill_point->where);
+                if (role == SUBJECT || may_have_vanished(walk.provenance) ||
+                    anchors[place.items[0]].is_in_question)
+                    fact_add(comparison, pinned, &place);
+            }
+    }
 }
 
 /* The read of a pinned object goes with its retain and release, if nothing else uses it. It may
@@ -144,9 +194,7 @@ static void find_vanished_objects(Comparison *comparison) {
     for (size_t i = 0; i < reference->provenances.count; i++) {
         const Provenance *provenance = reference->provenances.items[i];
         Fact pinned = {REFERENCE, FACT_PINNED, .about = provenance};
-        LLVMValueRef global = LLVMIsAGlobalVariable(provenance->origin->origin.from->value);
-        if (provenance->counterparts.count || !global || symbol_is_local(global) ||
-            !fact_holds(comparison, pinned, &anywhere))
+        if (!may_have_vanished(provenance))
             continue;
         for (size_t j = 1; j < timeline->anchors.count; j++) {
             const Anchor *anchor = &timeline->anchors.items[j];
@@ -163,9 +211,14 @@ static void find_vanished_objects(Comparison *comparison) {
 }
 
 void compare_precise_lifetimes(Comparison *comparison) {
+    bool has_vanished = mark_pinned(comparison);
+    GapVec gaps = find_unheld_anchors(comparison, SUBJECT);
     note_pinned(comparison, REFERENCE);
-    note_pinned(comparison, SUBJECT);
     find_unheld_anchors(comparison, REFERENCE);
-    find_unheld_anchors(comparison, SUBJECT);
-    find_vanished_objects(comparison);
+    for (size_t i = 0; i < gaps.count; i++)
+        judge_gap(comparison, &gaps.items[i]);
+    if (has_vanished) {
+        note_pinned(comparison, SUBJECT);
+        find_vanished_objects(comparison);
+    }
 }

@@ -225,3 +225,10 @@ bool walk_next_kill_point(SpanWalk *walk) {
     walk->kill_point = walk->kill_point ? walk->kill_point->previous : walk->span->span.last;
     return walk->kill_point != walk->span->span.before_first;
 }
+
+bool walk_next_call(SpanWalk *walk) {
+    const KillPoint *from = walk->kill_point ? walk->kill_point->previous : walk->span->span.last,
+                    *end = walk->span->span.before_first;
+    walk->kill_point = from ? from->latest_call : NULL;
+    return walk->kill_point != (end ? end->latest_call : NULL);
+}

@@ -20,6 +20,8 @@ typedef struct Provenance {
     bool is_counted;              /* the function retains or releases it */
     bool is_data;                 /* it is used as no object could be */
     bool was_shared, was_guessed; /* as for a Life */
+    bool is_pinned;               /* in the reference, at some anchor */
+    bool is_in_question;          /* and the subject may not hold it at one */
 } Provenance;
 
 enum { MAX_PROVENANCES = 32 };
@@ -89,5 +91,7 @@ typedef struct {
 
 bool walk_next_span(SpanWalk *walk);
 bool walk_next_kill_point(SpanWalk *walk);
+/* The same, for only the calls among them. */
+bool walk_next_call(SpanWalk *walk);
 
 #endif
