@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 4 };
+enum { MOST_ROUNDS = 4, LONGEST_TRIED_OUTPUT = 512 * 1024 };
 
 typedef struct {
     Arena *arena;
@@ -88,6 +88,9 @@ static bool check_run(Mending *mending, const TestOutcome *outcome, const Captur
                         : "");
     else
         return true;
+    if (outcome->verdict == VERDICT_UNDECIDED && *outcome->edition)
+        diag_report(diags, DIAG_NOTE, (SourceLoc){.file = loc.file},
+                    "--with clang-22 mends it against that compiler's output");
     return false;
 }
 
@@ -149,6 +152,8 @@ TestOutcome mend_test(Arena *arena, const TestSuite *suite, const Test *test, co
 Remedy mend_remedy(Arena *arena, const Text *source, CheckedOutput failed, bool is_our_lowering) {
     if (is_our_lowering && mark_is_in(source))
         return REMEDY_UPDATE;
+    if (failed.output.length > LONGEST_TRIED_OUTPUT)
+        return REMEDY_NONE;
     MendRequest request = {"", *source, {&failed, 1, 1}, .accepts = true, .is_hurried = true};
     Diagnostics unheeded = diag_new(arena);
     MendResult result = mend_checks(arena, &request, &unheeded);

@@ -1,5 +1,7 @@
 #include "update/check_line.h"
 
+#include "ir/spelling.h"
+
 CheckLines check_lines_of(Arena *arena, const Sharing *sharing) {
     CheckLines lines = {0};
     for (size_t i = 0; i < sharing->groups.count; i++) {
@@ -33,12 +35,25 @@ const char *check_line_subject(const CheckLine *line) {
     return symbol ? symbol : line->label;
 }
 
+static void skip_local(Span *rest) {
+    if (span_starts_with(*rest, "[[") && span_find(*rest, "]]"))
+        rest->start = span_find(*rest, "]]") + 2;
+    else
+        rest->start = spelling_skip_name(rest->start);
+}
+
+/* The skeleton of format 1 spelled out the names of slots and blocks. */
 const char *check_line_gist(Arena *arena, const CheckLine *line) {
     Text gist = text_new(arena);
     text_printf(&gist, "%s\n%s\n", check_line_subject(line), directive_suffix(line->check.kind));
+    bool is_plain = line->check.kind == DIRECTIVE_PLAIN;
+    if (is_plain && string_ends_with(line->check.pattern, ":"))
+        return gist.data;
     for (Span rest = span_of(line->check.pattern); !span_is_empty(rest);) {
         if (!span_take(&rest, "[[")) {
             text_append_char(&gist, *rest.start++);
+            if (is_plain && rest.start[-1] == '%')
+                skip_local(&rest);
             continue;
         }
         text_append(&gist, "[[");

@@ -10,7 +10,10 @@
 #include <string.h>
 
 static void add_check(Arena *arena, CheckGroup *group, DirectiveKind kind, const char *pattern) {
-    vec_push(arena, &group->checks, (Check){kind, pattern});
+    StringVec parts = speller_divide(arena, pattern);
+    for (size_t i = 0; i < parts.count; i++)
+        vec_push(arena, &group->checks,
+                 (Check){i && kind != DIRECTIVE_DAG ? DIRECTIVE_SAME : kind, parts.items[i]});
 }
 
 /* Metadata at the end of an ARC call changes its meaning, so none may follow unseen. */
@@ -42,7 +45,7 @@ static CheckGroup check_every_line(Speller *speller, const ListingFunction *func
     split_head(arena, &function->lines.items[0], &label, &lines.items[0]);
     add_check(arena, &group, DIRECTIVE_LABEL, speller_spell(speller, &label));
 
-    speller_begin_function(speller, &lines, LOCALS_ALL_VARIABLES);
+    speller_begin_function(speller, &lines);
     DirectiveKind kind = DIRECTIVE_SAME;
     for (size_t i = 0; i < lines.count; i++) {
         const char *pattern = spell_line(speller, &lines.items[i]);
@@ -69,7 +72,7 @@ static CheckGroup check_skeleton(Speller *speller, const ListingFunction *functi
     for (size_t i = 0; i < lines.count; i++)
         spellings |= skeleton_spellings_in(&lines.items[i]);
     const char *any_operation = skeleton_any_operation(arena, spellings);
-    speller_begin_function(speller, &lines, LOCALS_KEEP_NAMES);
+    speller_begin_function(speller, &lines);
     for (size_t i = 0; i < lines.count; i++) {
         add_check(arena, &group, DIRECTIVE_NOT, any_operation);
         add_check(arena, &group, DIRECTIVE_PLAIN, spell_line(speller, &lines.items[i]));

@@ -23,6 +23,7 @@ typedef struct {
     VEC(ListingToken) tokens;
     const char *defined; /* the value, block or global that the line defines, or NULL */
     bool is_label;
+    bool is_cut;     /* its tokens stop short of its end */
     bool is_comment; /* nothing is left of it, though it is not empty */
 } ListingLine;
 

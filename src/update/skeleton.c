@@ -62,7 +62,7 @@ static void add(Arena *arena, ListingLine *line, ListingTokenKind kind, const ch
 }
 
 static ListingLine first_tokens(Arena *arena, const ListingLine *line, size_t count) {
-    ListingLine cut = {.text = line->text, .defined = line->defined};
+    ListingLine cut = {.text = line->text, .defined = line->defined, .is_cut = true};
     for (size_t i = 0; i < count; i++)
         vec_push(arena, &cut.tokens, line->tokens.items[i]);
     return cut;
@@ -86,80 +86,133 @@ static ListingLine shorten_call(Arena *arena, const ListingLine *line, size_t ca
     return cut;
 }
 
-/* The name of the variable that a line loads, if a pattern can go by it; or NULL. */
-static const char *loaded_variable(const ListingLine *line) {
-    enum { POINTER = 3 }; /* after `%`, the result and the types */
-    if (!listing_has_opcode(line, "load") || line->tokens.count <= POINTER)
-        return NULL;
-    const ListingToken *pointer = &line->tokens.items[POINTER];
-    bool is_numbered = pointer->text[listing_stem_length(pointer->text)];
-    return pointer->kind == TOKEN_LOCAL && !is_numbered ? pointer->text : NULL;
+/* A load or a store of a pointer, up to the local that it goes through; or no tokens. */
+static ListingLine shorten_access(Arena *arena, const ListingLine *line) {
+    const ListingToken *tokens = line->tokens.items;
+    bool is_store = listing_has_opcode(line, "store");
+    if (!is_store && !listing_has_opcode(line, "load"))
+        return (ListingLine){0};
+    size_t last = line->tokens.count - 1;
+    while (last && tokens[last].kind != TOKEN_LOCAL && tokens[last].kind != TOKEN_GLOBAL)
+        last--;
+    bool moves_pointer = !is_store || string_starts_with(line->text, "store ptr ") ||
+                         (last && string_ends_with(tokens[last - 1].text, "** %"));
+    if (tokens[last].kind != TOKEN_LOCAL || tokens[last].text == line->defined || !moves_pointer)
+        return (ListingLine){0};
+    ListingLine cut = first_tokens(arena, line, last + 1);
+    add(arena, &cut, TOKEN_TEXT, ",");
+    return cut;
 }
 
-/* The lines are chosen from last to first, so that a use comes before its definition. */
+static const char *slot_of(const ListingLine *access) {
+    return access->tokens.items[access->tokens.count - 2].text;
+}
+
+static void note_locals(Arena *arena, Map *locals, const ListingLine *line) {
+    for (size_t i = 0; i < line->tokens.count; i++)
+        if (line->tokens.items[i].kind == TOKEN_LOCAL)
+            map_put(arena, locals, line->tokens.items[i].text, line);
+}
+
 typedef struct {
     Arena *arena;
     ListingLines chosen;
-    Map operands;          /* of ARC calls */
-    const char *last_load; /* the variable that the latest choice loads, or NULL */
-    bool block_has_arc_call;
+    Map operands;        /* of ARC calls, and the slots that those are loaded from */
+    Map known;           /* the locals in the lines that are chosen so far */
+    ListingLines passed; /* the loads, stores and labels since the latest of those */
 } Chooser;
 
-static void choose_arc_call(Chooser *chooser, const ListingLine *line) {
-    for (size_t i = 0; i < line->tokens.count; i++)
-        if (line->tokens.items[i].kind == TOKEN_LOCAL)
-            map_put(chooser->arena, &chooser->operands, line->tokens.items[i].text, line);
-    chooser->block_has_arc_call = true;
-    vec_push(chooser->arena, &chooser->chosen, *line);
-}
-
-static void choose_label(Chooser *chooser, const ListingLine *line) {
-    Arena *arena = chooser->arena;
-    size_t stem = listing_stem_length(line->defined);
-    if (chooser->block_has_arc_call && stem && !string_equal(line->defined, "entry")) {
-        ListingLine label = {.text = line->text};
-        add(arena, &label, TOKEN_TEXT, arena_strndup(arena, line->defined, stem));
-        if (line->defined[stem])
-            add(arena, &label, TOKEN_REGEX, "[0-9]+");
-        add(arena, &label, TOKEN_TEXT, ":");
-        vec_push(arena, &chooser->chosen, label);
+static void find_operands(Chooser *chooser, const ListingLines *lines) {
+    for (size_t i = lines->count; i-- > 0;) {
+        const ListingLine *line = &lines->items[i];
+        if (skeleton_spellings_in(line) ||
+            (listing_has_opcode(line, "load") && map_get(&chooser->operands, line->defined)))
+            note_locals(chooser->arena, &chooser->operands, line);
     }
-    chooser->block_has_arc_call = false;
 }
 
-static void choose_load(Chooser *chooser, const ListingLine *line, const char *variable) {
-    /* An earlier load of the same variable would otherwise be matched in place of the next. */
-    bool is_alike = chooser->last_load && string_equal(chooser->last_load, variable);
-    if (!is_alike && !map_get(&chooser->operands, line->defined))
-        return;
-    ListingLine load = first_tokens(chooser->arena, line, 4);
-    add(chooser->arena, &load, TOKEN_TEXT, ",");
-    vec_push(chooser->arena, &chooser->chosen, load);
+static void choose(Chooser *chooser, ListingLine line) {
+    vec_push(chooser->arena, &chooser->chosen, line);
+    note_locals(chooser->arena, &chooser->known, &line);
+    chooser->passed.count = 0;
 }
 
-static void consider(Chooser *chooser, const ListingLine *line) {
-    size_t callee = listing_callee(line), count = chooser->chosen.count;
-    const char *variable = loaded_variable(line);
-    if (skeleton_spellings_in(line))
-        choose_arc_call(chooser, line);
-    else if (line->is_label)
-        choose_label(chooser, line);
-    else if (variable)
-        choose_load(chooser, line, variable);
-    else if (callee && !string_starts_with(line->tokens.items[callee].text, "llvm."))
-        vec_push(chooser->arena, &chooser->chosen, shorten_call(chooser->arena, line, callee));
-    else if (strstr(line->text, "// marker for objc_") || listing_has_opcode(line, "ret"))
-        vec_push(chooser->arena, &chooser->chosen, *line);
-    if (chooser->chosen.count > count)
-        chooser->last_load = variable;
+/* Whether the pattern for an access would match another. A local that is new matches any. */
+static bool would_match(const Chooser *chooser, const ListingLine *access,
+                        const ListingLine *other) {
+    if (access->tokens.count != other->tokens.count)
+        return false;
+    for (size_t i = 0; i < access->tokens.count; i++) {
+        const ListingToken *token = &access->tokens.items[i];
+        if (!string_equal(token->text, other->tokens.items[i].text) &&
+            (token->kind != TOKEN_LOCAL || map_get(&chooser->known, token->text)))
+            return false;
+    }
+    return true;
+}
+
+/* FileCheck takes the first line that will do, so the earlier ones that would are chosen too. */
+static void choose_access(Chooser *chooser, ListingLine access) {
+    ListingLines alike = {0};
+    for (size_t i = 0; i < chooser->passed.count; i++)
+        if (would_match(chooser, &access, &chooser->passed.items[i]))
+            vec_push(chooser->arena, &alike, chooser->passed.items[i]);
+    for (size_t i = 0; i < alike.count; i++)
+        choose(chooser, alike.items[i]);
+    choose(chooser, access);
+}
+
+/* A slot's first store is what tells it from the other slots. */
+static void consider_access(Chooser *chooser, ListingLine access) {
+    bool matters = access.defined ? map_get(&chooser->operands, access.defined) != NULL
+                                  : map_get(&chooser->operands, slot_of(&access)) &&
+                                        !map_get(&chooser->known, slot_of(&access));
+    if (matters)
+        choose_access(chooser, access);
+    else
+        vec_push(chooser->arena, &chooser->passed, access);
+}
+
+/* The pattern takes the first label that it meets, which may be an earlier one. */
+static void choose_label(Chooser *chooser, const ListingLine *line) {
+    ListingLine label = {.text = line->text};
+    add(chooser->arena, &label, TOKEN_REGEX, "^[^ ]+");
+    add(chooser->arena, &label, TOKEN_TEXT, ":");
+    vec_push(chooser->arena, &chooser->chosen, label);
+    ListingLines *passed = &chooser->passed;
+    size_t count = 1;
+    while (!passed->items[count - 1].is_label)
+        count++;
+    passed->count -= count;
+    memmove(passed->items, passed->items + count, passed->count * sizeof *passed->items);
+}
+
+static bool heads_arc_call(const ListingLine *label, const ListingLine *end) {
+    for (const ListingLine *line = label + 1; line < end && !line->is_label; line++)
+        if (skeleton_spellings_in(line))
+            return true;
+    return false;
 }
 
 ListingLines skeleton_of(Arena *arena, const ListingFunction *function) {
+    const ListingLine *first = function->lines.items + 1, *end = &vec_last(&function->lines);
     Chooser chooser = {.arena = arena};
-    for (size_t i = function->lines.count - 1; i-- > 1;)
-        consider(&chooser, &function->lines.items[i]);
-    ListingLines in_order = {0};
-    for (size_t i = chooser.chosen.count; i-- > 0;)
-        vec_push(arena, &in_order, chooser.chosen.items[i]);
-    return in_order;
+    find_operands(&chooser, &function->lines);
+    for (const ListingLine *line = first; line < end; line++) {
+        size_t callee = listing_callee(line);
+        ListingLine access = shorten_access(arena, line);
+        if (skeleton_spellings_in(line) || listing_has_opcode(line, "ret") ||
+            strstr(line->text, "// marker for objc_")) {
+            choose(&chooser, *line);
+        } else if (callee && !string_starts_with(line->tokens.items[callee].text, "llvm.")) {
+            choose(&chooser, shorten_call(arena, line, callee));
+        } else if (access.tokens.count) {
+            consider_access(&chooser, access);
+        } else if (line->is_label && line > first) {
+            vec_push(arena, &chooser.passed, *line);
+            if (heads_arc_call(line, end))
+                choose_label(&chooser, line);
+        }
+    }
+    return chooser.chosen;
 }

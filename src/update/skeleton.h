@@ -1,5 +1,6 @@
 /* The lines of a function that show its ownership: ARC's calls, the loads that feed them, the
- * blocks that hold them, and, by name only, the other calls that they are ordered against. */
+ * first store to each of their slots, the blocks that hold them, and, by name only, the other calls
+ * that they are ordered against. */
 #ifndef UPDATE_SKELETON_H
 #define UPDATE_SKELETON_H
 

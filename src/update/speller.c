@@ -11,13 +11,12 @@
 #include <stdint.h>
 #include <sys/param.h>
 
-enum { LONGEST_HINT = 28 };
+enum { LONGEST_HINT = 28, MOST_BLOCKS = 500 };
 
 typedef struct {
     const char *hint; /* what it would like to be called */
     const char *name; /* NULL until a line has defined it */
     size_t last_use;
-    bool is_defined_here;
 } Binding;
 
 static const struct {
@@ -196,30 +195,15 @@ static void survey_line(Speller *speller, const ListingLine *line, size_t positi
             continue;
         Binding *variable = local_variable(speller, token);
         variable->last_use = position;
-        if (token->text != line->defined)
-            continue;
-        variable->is_defined_here = true;
-        if (!*variable->hint)
+        if (token->text == line->defined && !*variable->hint)
             variable->hint = hint_of_result(speller, line);
     }
 }
 
-static void keep_names(Speller *speller, const ListingLine *line) {
-    for (size_t i = 0; i < line->tokens.count; i++) {
-        const char *name = line->tokens.items[i].text;
-        const Binding *variable = map_get(&speller->locals, name);
-        if (line->tokens.items[i].kind == TOKEN_LOCAL && variable && !variable->is_defined_here &&
-            !name[listing_stem_length(name)])
-            map_put(speller->arena, &speller->locals, name, NULL);
-    }
-}
-
-void speller_begin_function(Speller *speller, const ListingLines *lines, LocalPolicy policy) {
+void speller_begin_function(Speller *speller, const ListingLines *lines) {
     speller->locals = (Map){0};
     for (size_t i = 0; i < lines->count; i++)
         survey_line(speller, &lines->items[i], speller->position + i);
-    for (size_t i = 0; policy == LOCALS_KEEP_NAMES && i < lines->count; i++)
-        keep_names(speller, &lines->items[i]);
 }
 
 /* Names the value HINT, HINT_2 or so on: the first that no live value has. */
@@ -249,8 +233,9 @@ static const char *claim_name(Speller *speller, const Binding *variable) {
     }
 }
 
-static void append_variable(Speller *speller, Text *out, Binding *variable) {
-    const char *definition = variable->name ? "" : ":.+";
+/* `.+` takes as much as it can, so the rest of the pattern has to bound it. */
+static void append_variable(Speller *speller, Text *out, Binding *variable, bool is_bounded) {
+    const char *definition = variable->name ? "" : is_bounded ? ":.+" : ":[^ ,]+";
     if (!variable->name)
         variable->name = claim_name(speller, variable);
     text_printf(out, "[[%s%s]]", variable->name, definition);
@@ -277,7 +262,9 @@ const char *speller_spell(Speller *speller, const ListingLine *line) {
         if (token->kind == TOKEN_REGEX)
             text_printf(&out, "{{%s}}", token->text);
         else if (variable)
-            append_variable(speller, &out, variable);
+            append_variable(speller, &out, variable,
+                            token->text == line->defined ||
+                                (!line->is_cut && line->tokens.count < MOST_BLOCKS));
         else if (is_global)
             append_symbol(speller, &out, token->text);
         else
@@ -285,4 +272,29 @@ const char *speller_spell(Speller *speller, const ListingLine *line) {
     }
     speller->position++;
     return out.data;
+}
+
+static const char *end_of_block(const char *at) {
+    if (string_starts_with(at, "[["))
+        return strstr(at, "]]") + 2;
+    return string_starts_with(at, "{{") ? strstr(at, "}}") + 2 : NULL;
+}
+
+StringVec speller_divide(Arena *arena, const char *pattern) {
+    StringVec parts = {0};
+    size_t count = 0;
+    const char *blank = NULL; /* the latest, if no block has come since */
+    for (const char *at = pattern; *(at += strcspn(at, "[{ "));) {
+        const char *end = end_of_block(at);
+        if (end && count++ >= MOST_BLOCKS) {
+            const char *cut = blank ? blank : at;
+            vec_push(arena, &parts, arena_strndup(arena, pattern, (size_t)(cut - pattern)));
+            pattern = cut + (cut == blank);
+            count = 1;
+        }
+        blank = end ? NULL : *at == ' ' ? at : blank;
+        at = end ? end : at + 1;
+    }
+    vec_push(arena, &parts, pattern);
+    return parts;
 }

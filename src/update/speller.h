@@ -17,18 +17,17 @@ typedef struct {
     size_t position;           /* how many lines have been spelled */
 } Speller;
 
-typedef enum {
-    LOCALS_ALL_VARIABLES,
-    LOCALS_KEEP_NAMES, /* but for numbered names, and values that the lines themselves define */
-} LocalPolicy;
-
 /* Gives variables to the data whose names only count them, as OBJC_METH_VAR_NAME_.7 does. No
  * name is taken from the source's path. */
 void speller_name_globals(Speller *speller, const ListingLines *data, const char *path);
 
 /* Prepares for these lines of one function, to be spelled in order. */
-void speller_begin_function(Speller *speller, const ListingLines *lines, LocalPolicy policy);
+void speller_begin_function(Speller *speller, const ListingLines *lines);
 
 const char *speller_spell(Speller *speller, const ListingLine *line);
+
+/* A matcher takes only so many regexes and variables in one pattern. This cuts one with more into
+ * parts, which are to match one after another. */
+StringVec speller_divide(Arena *arena, const char *pattern);
 
 #endif

@@ -48,6 +48,23 @@ static const Scenario scenarios[] = {
     {"and a lost imprecise-release tag",
      "update --level arc t.m; arcrepro lower t.m | sed 's/, !clang.imprecise.*//' | FileCheck t.m",
      1, NULL, "error: CHECK"},
+    {"it spells out no name, so it passes where values have none",
+     "echo 'struct S { id a, b; }; void third(struct S *s, int n) { id x, y; if (n) s->b = x; }' >> t.m; update --level arc t.m\n"
+     "if grep 'CHECK.*%[a-z]' t.m; then exit 9; fi; sed -i 's/-emit-llvm/-discard-value-names &/' t.m; passes", 0, "1 passed", NULL},
+    {"yet it tells one variable from another",
+     "echo 'void third(void) { id x, y; }' >> t.m; update --level arc t.m\n"
+     "arcrepro lower t.m | sed 's/Strong(ptr %x/Strong(ptr %t/; s/Strong(ptr %y/Strong(ptr %x/; s/Strong(ptr %t/Strong(ptr %y/' | FileCheck t.m",
+     1, NULL, "error: CHECK"},
+    {"the skeleton of format 1, which had names, is refreshed without a backup",
+     "{ echo '// arcrepro-update: format=1 level=arc'; run; cat <<'END'\n"
+     "// CHECK-LABEL: define {{.*}}@f(\n// CHECK-NOT:   @llvm.objc.\n// CHECK:       if.then:\n// CHECK-NOT:   @llvm.objc.\n"
+     "// CHECK:       call void @llvm.objc.storeStrong(ptr %x, ptr null) #{{[0-9]+}}{{$}}\n// CHECK-NOT:   @llvm.objc.\n"
+     "// CHECK:       ret void\n// CHECK-NOT:   @llvm.objc.\n// CHECK:       {{^}}}\nvoid f(int n) { if (n) { id x; } }\nEND\n"
+     "} > t.m; passes > log; update t.m; passes > log; ls t.m*; grep -c '%x\\|if.then' t.m", 1, "t.m\n0\n", NULL},
+    {"a line with more variables than a matcher takes is divided",
+     "{ run; echo '__attribute__((objc_root_class)) @interface A'; seq -f '@property int p%g;' 2600; echo '@end'\n"
+     "echo '@implementation A'; seq -f '@dynamic p%g;' 2600; echo '@end'; } > t.m; update t.m; arcrepro lower t.m > t.ll\n"
+     "arcrepro-filecheck t.m < t.ll; sed '/PROP_LIST/s/ATTR_.2500,/ATTR_.2501,/' t.ll | arcrepro-filecheck t.m", 1, NULL, "error: CHECK-DAG"},
     {"a new statement only adds lines",
      "update t.m; sed -i 's/^    use(get());/    use(a);\\n&/' t.m; cp t.m old.m; update t.m\n"
      "diff -I arcrepro-update old.m t.m | cut -c1 | grep '[<>]' | tr -d '\\n'; echo .", 0, ">>.", NULL},

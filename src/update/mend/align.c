@@ -54,6 +54,7 @@ typedef struct {
     size_t first_line, last_line;
     unsigned *gap_costs; /* for each line, the sum over those before it */
     States states;       /* by line */
+    States offered;      /* the successors, in any order */
     State **successors;  /* for each line */
     bool has_twin; /* the current directive computes an address, and some line is just like it */
 } Aligner;
@@ -132,8 +133,10 @@ static State *offer(Aligner *aligner, const State *from, Expectation *expectatio
     if ((*slot && (*slot)->cost <= from->cost + cost) ||
         (is_dag && place.kind && is_taken(from, place.range)))
         return NULL;
-    if (!*slot)
+    if (!*slot) {
         *slot = ARENA_NEW(aligner->run->arena, State);
+        vec_push(aligner->run->arena, &aligner->offered, *slot);
+    }
     const char *at = place.kind && place.range.end > from->at ? place.range.end : from->at;
     bool is_loose = !place.kind && (from->is_loose || !directive_is_adjacent(expectation->kind));
     **slot =
@@ -261,8 +264,17 @@ static void try_same_line(Aligner *aligner, const State *from, Expectation *expe
         try_fit(aligner, from, expectation, from->line, fit);
 }
 
+/* The next line that is worth a look. */
+static size_t line_after(const Aligner *aligner, const Expectation *expectation, size_t line) {
+    return expectation->is_anchor && expectation->meaning.effect == EFFECT_FUNCTION &&
+                   aligner->run->output.is_ir
+               ? mend_run_line(aligner->run, line)->next_function
+               : line + 1;
+}
+
 static bool is_symbol_present(const Aligner *aligner, const Expectation *expectation) {
-    for (size_t i = aligner->first_line; i <= aligner->last_line; i++) {
+    for (size_t i = aligner->first_line; i <= aligner->last_line;
+         i = line_after(aligner, expectation, i)) {
         const OutputLine *line = mend_run_line(aligner->run, i);
         if (has_opcode(expectation, line) && strstr(line->text, expectation->meaning.symbol))
             return true;
@@ -279,7 +291,7 @@ static void try_line(Aligner *aligner, Expectation *expectation, size_t number, 
     for (size_t i = count - MIN(count, NEAREST_STATES); fit && i <= count; i++) {
         const State *from = i < count ? aligner->states.items[i] : best;
         if (is_dag ? from->floor <= fit->range.start
-                   : expectation->kind != DIRECTIVE_SAME || from->is_loose)
+                   : expectation->kind != DIRECTIVE_SAME || (from->is_loose && !fit->cost))
             try_fit(aligner, from, expectation, number, fit);
     }
 }
@@ -289,7 +301,8 @@ static void try_later_lines(Aligner *aligner, Expectation *expectation, const ch
     const char *symbol = is_symbol_present(aligner, expectation) ? expectation->meaning.symbol : "";
     const State *best = NULL;
     size_t count = 0;
-    for (size_t number = aligner->first_line; number <= aligner->last_line; number++) {
+    for (size_t number = aligner->first_line; number <= aligner->last_line;
+         number = line_after(aligner, expectation, number)) {
         for (; count < states->count &&
                (states->items[count]->line < number || expectation->kind == DIRECTIVE_DAG);
              count++)
@@ -330,6 +343,26 @@ static bool has_twin(const Aligner *aligner, const Expectation *expectation) {
     return false;
 }
 
+static int compare_lines(const void *left, const void *right) {
+    const State *a = *(const State *const *)left, *b = *(const State *const *)right;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static void keep_best_successors(Aligner *aligner) {
+    States *offered = &aligner->offered;
+    qsort((void *)offered->items, offered->count, sizeof *offered->items, compare_lines);
+    unsigned least = UINT_MAX;
+    for (size_t i = 0; i < offered->count; i++)
+        least = MIN(least, offered->items[i]->cost);
+    aligner->states.count = 0;
+    for (size_t i = 0; i < offered->count; i++) {
+        if (offered->items[i]->cost <= least + BEAM_WIDTH)
+            vec_push(aligner->run->arena, &aligner->states, offered->items[i]);
+        aligner->successors[offered->items[i]->line - aligner->first_line] = NULL;
+    }
+    offered->count = 0;
+}
+
 static void advance(Aligner *aligner, Expectation *expectation) {
     Arena *arena = aligner->run->arena;
     Phrase attached = respell_as_attached_call(arena, &aligner->run->output, &expectation->phrase,
@@ -346,17 +379,7 @@ static void advance(Aligner *aligner, Expectation *expectation) {
     for (size_t i = 0; i < states->count; i++)
         try_loss(aligner, states->items[i], expectation);
 
-    size_t line_count = aligner->last_line - aligner->first_line + 1;
-    unsigned least = UINT_MAX;
-    for (size_t i = 0; i < line_count; i++)
-        if (aligner->successors[i])
-            least = MIN(least, aligner->successors[i]->cost);
-    states->count = 0;
-    for (size_t i = 0; i < line_count; i++) {
-        if (aligner->successors[i] && aligner->successors[i]->cost <= least + BEAM_WIDTH)
-            vec_push(arena, states, aligner->successors[i]);
-        aligner->successors[i] = NULL;
-    }
+    keep_best_successors(aligner);
 }
 
 static Aligner aligner_new(MendRun *run, Span text) {
@@ -394,6 +417,12 @@ static bool is_specific(const Expectation *expectation) {
     return *expectation->meaning.symbol || expectation->meaning.effect == EFFECT_TYPE;
 }
 
+/* A global is known by its name, whatever else has changed about it. */
+static bool defines_same_global(const Expectation *expectation, const OutputLine *line) {
+    return *line->meaning.opcode == '@' && *expectation->meaning.opcode == '@' &&
+           string_equal(line->meaning.symbol, expectation->meaning.symbol);
+}
+
 /* Takes the line nearest to `near` that the expectation matches with nothing but decorations added.
  * Two directives may share an instruction only if it merely computes an address. */
 static void find_elsewhere(const Aligner *aligner, Expectation *expectation, size_t near,
@@ -410,14 +439,27 @@ static void find_elsewhere(const Aligner *aligner, Expectation *expectation, siz
              line->function != mend_run_line(run, near)->function))
             continue;
         const Fit *fit = fit_phrase(&run->fitter, &expectation->phrase, line, NULL, bindings);
-        if (!fit || fit->cost || fit->range.end > aligner->text.end ||
-            fit_count_other_values(fit, bindings) ||
+        if (!fit || fit->range.end > aligner->text.end ||
+            (!defines_same_global(expectation, line) &&
+             (fit->cost || fit_count_other_values(fit, bindings))) ||
             (line->meaning.effect == EFFECT_TYPE && cost_of_type(run, expectation, i, fit)))
             continue;
         expectation->place = (Place){is_claimed[i] ? PLACE_SHARED : PLACE_MOVED, i, fit->range};
         nearest = distance;
     }
     is_claimed[expectation->place.line] = true;
+}
+
+/* A -SAME stays with the directive before it when that one moves. */
+static void follow_move(const Aligner *aligner, Expectation *expectation, Place head,
+                        const Bindings *bindings, bool *is_claimed) {
+    MendRun *run = aligner->run;
+    const Fit *fit = fit_phrase(&run->fitter, &expectation->phrase, mend_run_line(run, head.line),
+                                head.range.end, bindings);
+    if (!is_plausible(aligner, expectation, fit, true))
+        return;
+    is_claimed[expectation->place.line] = false;
+    expectation->place = (Place){PLACE_MOVED, head.line, fit->range};
 }
 
 bool align_section(MendRun *run, Section section) {
@@ -435,8 +477,11 @@ bool align_section(MendRun *run, Section section) {
     for (Expectation *own = section.start; own < section.end; own++)
         is_claimed[own->place.line] = true;
     size_t near = aligner.first_line;
-    for (Expectation *own = section.start; own < section.end; own++) {
-        if (own->place.kind)
+    Place head = {0};
+    for (Expectation *own = section.start; own < section.end; head = own++->place) {
+        if (own->kind == DIRECTIVE_SAME && head.kind == PLACE_MOVED)
+            follow_move(&aligner, own, head, &best->bindings, is_claimed);
+        else if (own->place.kind)
             near = own->place.line;
         else if (own->kind != DIRECTIVE_NOT && !own->is_pointer_cast && is_specific(own))
             find_elsewhere(&aligner, own, near, &best->bindings, is_claimed);
@@ -451,10 +496,9 @@ static bool is_anchor(const MendRun *run, const Expectation *expectation) {
         expectation->written->directive.count > 1)
         return expectation->kind == DIRECTIVE_LABEL;
     size_t count = 0;
-    for (size_t i = 1; i < run->output.lines.count; i++) {
+    for (size_t i = mend_run_line(run, 0)->next_function; i < run->output.lines.count;
+         i = mend_run_line(run, i)->next_function) {
         const Meaning *meaning = &mend_run_line(run, i)->meaning;
-        if (meaning->effect != EFFECT_FUNCTION)
-            continue;
         if (string_equal(meaning->symbol, symbol))
             return true;
         count += string_starts_with(meaning->symbol, symbol);

@@ -36,6 +36,11 @@ bool word_bears_on_ownership(const char *word) {
            words_find_choice("tail|notail|musttail|extern_weak|nonlazybind|returned", word, NULL);
 }
 
+bool word_chooses_operation(const char *word) {
+    return words_find_choice("invoke|eq|ne|ugt|uge|ult|ule|sgt|sge|slt|sle|atomic|volatile", word,
+                             NULL);
+}
+
 static Effect effect_of_call(const char *callee, const char *text) {
     RuntimeCall call = runtime_call_find(callee);
     if (call.kind == OP_MARKER || (call.traits & CALL_MARKS_LIFETIME) ||
@@ -91,9 +96,13 @@ static bool may_handle_pointer(const char *operands) {
     return true;
 }
 
+static bool defines_global(const char *text) {
+    return (*text == '@' || *text == '!') && strstr(text, " = ");
+}
+
 static Effect effect_of(const Reading *reading, const char *text) {
     const Meaning *meaning = &reading->meaning;
-    if ((*text == '@' || *text == '!') && strstr(text, " = "))
+    if (defines_global(text))
         return EFFECT_DATA;
     Effect effect =
         *reading->operands == ':' || string_equal(text, "}") ? EFFECT_CONTROL : EFFECT_UNKNOWN;
@@ -116,5 +125,11 @@ Meaning meaning_of(Arena *arena, const char *text) {
     text += strspn(text, " \t");
     Reading reading = read_words(arena, text);
     reading.meaning.effect = effect_of(&reading, text);
+    if (defines_global(text)) {
+        Span name = lexeme_take(&(Span){text, strchr(text, '\0')}, &(bool){false}).text;
+        reading.meaning.opcode = *text == '@' ? "@" : "!";
+        reading.meaning.symbol =
+            *text == '@' ? arena_strndup(arena, name.start + 1, span_length(name) - 1) : "";
+    }
     return reading.meaning;
 }

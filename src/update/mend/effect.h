@@ -22,8 +22,10 @@ typedef enum {
 
 typedef struct {
     Effect effect;
-    const char *opcode; /* the first word, after any `%x =` and `tail`; "" if that is no keyword */
-    const char *symbol; /* the first global after that, without its sigil; or "" */
+    /* The first word, after any `%x =` and `tail`; "" if that is no keyword. For the definition
+     * of a global or of metadata, its sigil. */
+    const char *opcode;
+    const char *symbol; /* the first global, without its sigil; or "" */
 } Meaning;
 
 Meaning meaning_of(Arena *arena, const char *text);
@@ -33,5 +35,8 @@ bool symbol_is_arc(const char *name);
 
 /* Whether ownership depends on this attribute, flag or metadata being there. */
 bool word_bears_on_ownership(const char *word);
+
+/* Whether it is a part of what an instruction does, as a comparison's predicate is. */
+bool word_chooses_operation(const char *word);
 
 #endif

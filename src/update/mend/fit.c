@@ -14,6 +14,7 @@
 
 enum {
     REAL = 64, /* one unit of real cost, in units of the kind that breaks ties */
+    MOST_STRING_CHANGES = 24,
     MOST_CELLS = 1 << 22,
     UNREACHED = INT_MAX,
 };
@@ -57,7 +58,13 @@ static void relax(const Table *table, size_t row, size_t from, size_t to, EditKi
 static int cost_to_insert(const Lexeme *lexeme) {
     if (lexeme->kind == LEXEME_SPACE || lexeme->is_decoration)
         return 1;
+    if (lexeme->kind == LEXEME_LOCAL && byte_is_digit(lexeme->text.start[1]))
+        return 3 * REAL; /* parameters without names used to have no numbers either */
     return lexeme->kind == LEXEME_MARK ? REAL : lexeme->kind == LEXEME_TYPE ? 2 * REAL : 5 * REAL;
+}
+
+static bool is_string(const Term *term) {
+    return term->lexeme == LEXEME_CONSTANT && strchr(term->text, '"') && strlen(term->text) > 3;
 }
 
 static int cost_to_delete(const Term *term) {
@@ -66,7 +73,11 @@ static int cost_to_delete(const Term *term) {
         [LEXEME_LOCAL] = 8, [LEXEME_GLOBAL] = 24, [LEXEME_REFERENCE] = 7,
     };
     if (term->kind != TERM_TEXT)
-        return 10 * REAL;
+        return term_uses_optional_value(term) ? 2 : 10 * REAL;
+    if (term_nesting(term) < 0)
+        return 4 * REAL;
+    if (is_string(term))
+        return 16 * REAL;
     if (term->lexeme >= LEXEME_LOCAL && !term->text[1])
         return REAL; /* a sigil */
     return term_is_space(term) ? 2 : costs[term->lexeme] * REAL;
@@ -92,6 +103,11 @@ static int cost_to_replace(const Term *term, const Lexeme *lexeme) {
         return (lexeme->is_decoration ? 9 : 6) * REAL;
     if (term->lexeme != lexeme->kind)
         return cost_to_delete(term) + REAL;
+    if (is_string(term)) {
+        size_t most = MIN(strlen(term->text), (size_t)MOST_STRING_CHANGES);
+        size_t distance = MIN(span_distance(span_of(term->text), lexeme->text, most), most);
+        return (int)(2 + (14 * distance / most)) * REAL;
+    }
     switch (term->lexeme) {
     case LEXEME_GLOBAL: return (are_alike(span_of(term->text), lexeme->text) ? 6 : 20) * REAL;
     case LEXEME_LOCAL: return (byte_is_digit(term->text[1]) ? 1 : 3) * REAL;
@@ -109,6 +125,16 @@ static size_t end_of_group(const Table *table, size_t column) {
         column = end_of_lexeme(table, column);
     }
     return 0;
+}
+
+/* A decoration's parentheses come in together, so that the pattern's own stay with theirs. */
+static void insert(const Table *table, size_t row, size_t column) {
+    const Lexeme *lexeme = table->lexeme_at[column];
+    bool is_bracket = lexeme->is_decoration && lexeme_nesting(lexeme->text);
+    relax(table, row, column, end_of_lexeme(table, column), EDIT_INSERT,
+          is_bracket ? REAL : cost_to_insert(lexeme));
+    if (is_bracket && end_of_group(table, column))
+        relax(table, row, column, end_of_group(table, column), EDIT_INSERT, 1);
 }
 
 /* A variable is meant for one word or one group in brackets, unless it takes the rest of a line. */
@@ -196,8 +222,7 @@ static void fill(const Table *table, bool whole_lines) {
                 continue;
             if (column < table->length && is_boundary(table, column) &&
                 (whole_lines || (row && row < rows)))
-                relax(table, row, column, end_of_lexeme(table, column), EDIT_INSERT,
-                      cost_to_insert(table->lexeme_at[column]));
+                insert(table, row, column);
             if (row < rows)
                 fill_cell(table, row, column);
         }
@@ -232,11 +257,11 @@ static void trace_back(Fitter *fitter, const Table *table, size_t column) {
     }
 }
 
-static Table prepare(Fitter *fitter, const Phrase *phrase, const OutputLine *line) {
-    size_t length = span_length(line->span), count = (phrase->count + 1) * (length + 1);
+static Table prepare(Fitter *fitter, const Phrase *phrase, const OutputLine *line, size_t length) {
+    size_t count = (phrase->count + 1) * (length + 1);
     fitter->work += count;
     fitter->lexeme_at.count = 0;
-    for (size_t i = 0; i < line->lexemes.count; i++)
+    for (size_t i = 0; fitter->lexeme_at.count < length; i++)
         for (size_t j = span_length(line->lexemes.items[i].text); j; j--)
             vec_push(fitter->arena, &fitter->lexeme_at, &line->lexemes.items[i]);
     if (count > fitter->cells.capacity) {
@@ -245,17 +270,32 @@ static Table prepare(Fitter *fitter, const Phrase *phrase, const OutputLine *lin
     }
     for (size_t i = 0; i < count; i++)
         fitter->cells.items[i].cost = UNREACHED;
-    return (Table){phrase, NULL, line->span, length, fitter->lexeme_at.items, fitter->cells.items};
+    return (Table){phrase,
+                   NULL,
+                   {line->span.start, line->span.start + length},
+                   length,
+                   fitter->lexeme_at.items,
+                   fitter->cells.items};
+}
+
+size_t fit_reach(const Phrase *phrase, const OutputLine *line) {
+    const char *limit =
+        line->span.start +
+        MIN(span_length(line->span), MIN(REACH_LONGEST_LINE, MOST_CELLS / (phrase->count + 1)));
+    for (size_t i = line->lexemes.count; i-- > 0;)
+        if (line->lexemes.items[i].text.end <= limit)
+            return (size_t)(line->lexemes.items[i].text.end - line->span.start);
+    return 0;
 }
 
 const Fit *fit_phrase(Fitter *fitter, const Phrase *phrase, const OutputLine *line,
                       const char *from, const Bindings *bindings) {
-    size_t length = span_length(line->span);
-    if (length > REACH_LONGEST_LINE || phrase->count * length > MOST_CELLS)
-        return NULL;
-    Table table = prepare(fitter, phrase, line);
+    size_t length = fit_reach(phrase, line);
+    Table table = prepare(fitter, phrase, line, length);
     table.bindings = bindings;
     size_t first = from > line->span.start ? (size_t)(from - line->span.start) : 0;
+    if (first > length)
+        return NULL;
     for (size_t column = first; column <= (fitter->whole_lines ? first : length); column++)
         if (is_boundary(&table, column) || (phrase->count && phrase->items[0].kind == TERM_TEXT))
             *cell_at(&table, 0, column) =

@@ -33,7 +33,10 @@ typedef struct {
     size_t work; /* the cells of all its tables so far */
 } Fitter;
 
-/* The match starts at or after `from`. Returns NULL if the line or the phrase is too long. */
+/* How many of the line's bytes a fit looks at. That is all, unless they are thousands. */
+size_t fit_reach(const Phrase *phrase, const OutputLine *line);
+
+/* The match starts at or after `from`. Returns NULL if there is none within reach. */
 const Fit *fit_phrase(Fitter *fitter, const Phrase *phrase, const OutputLine *line,
                       const char *from, const Bindings *bindings);
 

@@ -7,6 +7,8 @@ static bool is_in_word(char byte) {
 }
 
 static LexemeKind kind_of_word(Span word) {
+    if (span_starts_with(word, "!\""))
+        return LEXEME_CONSTANT;
     switch (*word.start) {
     case '%': return LEXEME_LOCAL;
     case '@': return LEXEME_GLOBAL;

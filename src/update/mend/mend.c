@@ -262,7 +262,7 @@ static void mend_failing(Arena *arena, Mender *mender, MendResult *result) {
     report_remarks(arena, mender, result);
     if (request->function && !has_lines_in_scope(mender))
         result->status = STATUS_ERROR;
-    if (result->status == STATUS_OK)
+    if (result->status == STATUS_OK && !strstr(drafts.whole.data, "@LINE"))
         result->status = confirm(mender, &drafts.whole);
     if (result->status != STATUS_OK)
         return;

@@ -1,5 +1,6 @@
 /* Mends a person's CHECK lines so that they pass on new output, and keeps what they meant. Nothing
- * here runs a tool or changes a file. A text is given only if it passes on those outputs. */
+ * here runs a tool or changes a file. A text is given only if it passes on those outputs, or if
+ * it uses @LINE: lines that come and go move the code, so then only a new run can tell. */
 #ifndef UPDATE_MEND_MEND_H
 #define UPDATE_MEND_MEND_H
 

@@ -93,6 +93,10 @@ static const char *regex_for(const Joiner *joiner, const Term *start, const Term
     Text regex = text_new(joiner->run->arena);
     for (const Term *term = start; term < end; term++) {
         bool is_attribute = term->kind == TERM_REGEX || term->lexeme <= LEXEME_KEYWORD;
+        if (term_uses_optional_value(term)) {
+            text_append(&regex, term->value->regex_source);
+            continue;
+        }
         if (term->kind > TERM_REGEX || (joiner->only_attributes && !is_attribute))
             return NULL;
         text_append(&regex, term->kind == TERM_REGEX

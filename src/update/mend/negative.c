@@ -5,13 +5,18 @@
 #include "update/mend/probe.h"
 #include "update/mend/respell.h"
 
-static bool is_news(const MendRun *run, const char *word) {
-    return span_find(run->output.source->text, word) && !strstr(run->request->source.data, word);
+static bool is_news(MendRun *run, const char *word) {
+    if (!map_get(&run->news, word))
+        map_put(run->arena, &run->news, word,
+                ARENA_BOX(run->arena, bool,
+                          span_find(run->output.source->text, word) &&
+                              !strstr(run->request->source.data, word)));
+    return *(const bool *)map_get(&run->news, word);
 }
 
 /* A regex for what may now stand before the term at `index`, which follows a blank; or NULL. */
-static const char *room_before(const MendRun *run, const Phrase *phrase, Meaning meaning,
-                               size_t index, int depth) {
+static const char *room_before(MendRun *run, const Phrase *phrase, Meaning meaning, size_t index,
+                               int depth) {
     const Term *term = &phrase->items[index], *previous = term - 2;
     if (term->kind == TERM_REGEX && *term->text == '.')
         return NULL;

@@ -48,8 +48,9 @@ static void read_as_assembly(OutputLine *line) {
         in_comment |= is(lexeme, ";") || is(lexeme, "#") || span_starts_with(lexeme->text, "//");
         lexeme->is_decoration = in_comment;
     }
+    bool does_nothing = strchr(".;#/", *line->text) || string_equal(line->meaning.opcode, "nop");
     if (line->meaning.effect == EFFECT_UNKNOWN)
-        line->meaning.effect = EFFECT_HARMLESS;
+        line->meaning.effect = does_nothing ? EFFECT_HINT : EFFECT_HARMLESS;
 }
 
 static OutputLine read_line(Arena *arena, Span span) {
@@ -92,10 +93,16 @@ Output output_read(Arena *arena, const char *bytes, size_t length, bool keep_bla
         index_line(arena, &output, i);
     for (size_t i = 1; i < output.lines.count; i++)
         (output.is_ir ? mark_decorations : read_as_assembly)(&output.lines.items[i]);
+    for (size_t i = output.lines.count, next = i; i-- > 0;) {
+        output.lines.items[i].next_function = next;
+        next = output.lines.items[i].function == i ? i : next;
+    }
+    output.has_stars = strchr(text.data, '*') != NULL;
     output.has_opaque_pointers &= output.is_ir;
     output.has_arc_intrinsics = strstr(text.data, "@llvm.objc.") != NULL;
     output.has_attached_calls = strstr(text.data, "\"clang.arc.attachedcall\"(ptr @") != NULL;
     output.has_unsized_lifetimes = strstr(text.data, "@llvm.lifetime.start.p0(ptr") != NULL;
+    output.has_debug_records = strstr(text.data, " #dbg_") != NULL;
     return output;
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     const char *text; /* a copy of that, without its indentation */
     VEC(Lexeme) lexemes;
     Meaning meaning;
-    Span result;     /* the name that it defines, or nothing */
-    size_t function; /* the line of the latest `define`, or 0 */
+    Span result;          /* the name that it defines, or nothing */
+    size_t function;      /* the line of the latest `define`, or 0 */
+    size_t next_function; /* that of the next one, or one past the last line */
 } OutputLine;
 
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
     Map types;       /* their names, with the sigil */
     Map symbols;     /* every global that is mentioned, likewise */
     Map definitions; /* see output_definition */
-    bool is_ir, has_opaque_pointers, has_arc_intrinsics, has_attached_calls, has_unsized_lifetimes;
+    bool is_ir, has_stars, has_opaque_pointers, has_arc_intrinsics, has_attached_calls,
+        has_unsized_lifetimes, has_debug_records;
 } Output;
 
 Output output_read(Arena *arena, const char *bytes, size_t length, bool keep_blanks);

@@ -14,6 +14,7 @@ typedef struct {
     const char *regex_source; /* NULL for a name that is spelled out */
     const Regex *regex;
     bool is_result; /* an instruction that is gone shows it to be a local, and never a constant */
+    bool is_used;   /* by a directive that has been read */
     bool is_new;    /* mending defines it, and its name is only a hint so far */
     StringVec other_names; /* of the variables that turned out to be this one */
 } Value;
@@ -32,7 +33,8 @@ typedef struct {
     const char *text;
     const Regex *regex; /* what it may match, if that is not fixed */
     Value *value;
-    Span meant; /* what it is to match, once the phrase has been fitted to a line */
+    const char *enclosure; /* the regex that it has been cut out of, or NULL */
+    Span meant;            /* what it is to match, once the phrase has been fitted to a line */
 } Term;
 
 typedef VEC(Term) Phrase;
@@ -44,6 +46,10 @@ void phrase_append_text(Arena *arena, Phrase *phrase, Span text);
 /* Appends a use of a value that has captured this text. A `%` is added or taken from before it as
  * needed; `lacks_sigil` says that the phrase does not end in one that the name would need. */
 void phrase_append_use(Arena *arena, Phrase *phrase, Value *value, Span captured, bool lacks_sigil);
+
+/* Cuts the words that a regex spells out, as in {{call.*@objc_msgSend}}, into terms of their own.
+ * They are spelled as one regex again, with whatever has been put between them. */
+Phrase phrase_open_regexes(RegexCache *regexes, const Phrase *phrase);
 
 Term term_of_regex(RegexCache *regexes, const char *source);
 
@@ -62,6 +68,16 @@ bool value_is_named_after(const Value *value, Span text);
 
 /* A regex for exactly this text. */
 const char *regex_quote(Arena *arena, Span text);
+
+/* As in [[CC:(fastcc )?]], which holds a decoration or nothing. */
+static inline bool term_is_optional(const Term *term) {
+    return term->kind != TERM_TEXT &&
+           string_ends_with(term->kind == TERM_USE ? term->value->regex_source : term->text, "?");
+}
+
+static inline bool term_uses_optional_value(const Term *term) {
+    return term->kind == TERM_USE && term_is_optional(term);
+}
 
 static inline bool term_is(const Term *term, const char *text) {
     return term->kind == TERM_TEXT && string_equal(term->text, text);

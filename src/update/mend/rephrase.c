@@ -29,6 +29,7 @@ typedef struct {
     const OutputLine *line;
     Phrase phrase;
     bool changes_operand, changes_ownership;
+    const char *lost_word; /* one of the author's, such as an attribute; or NULL */
 } Writer;
 
 static Writer writer_new(Rephraser *rephraser, const WrittenCheck *check, size_t number) {
@@ -233,6 +234,8 @@ static bool is_immaterial(const Writer *writer, LexemeKind kind, Span text) {
     const Output *output = &writer->run->output;
     if (kind == LEXEME_CONSTANT)
         return writer->run->request->has_moved_code && byte_is_digit(*text.start);
+    if (kind == LEXEME_TYPE) /* a call without a result is another call */
+        return !output->has_opaque_pointers || !span_equal(text, span_of("void"));
     if (kind == LEXEME_LOCAL)
         return map_get_bytes(&output->types, text.start, span_length(text)) != NULL;
     return kind != LEXEME_GLOBAL && (kind != LEXEME_KEYWORD || output->is_ir);
@@ -248,8 +251,17 @@ static bool is_attribute_value(const Edit *first, const Edit *edit) {
             (term_is(&term[-1], "(") && term[-2].lexeme == LEXEME_KEYWORD));
 }
 
-/* undef has become poison, a named type ptr, and memcpy's alignment an attribute. */
+/* undef has become poison, a named type ptr, and memcpy's alignment an attribute. Parameters have
+ * gained numbers, and intrinsics the types of their pointers. */
 static bool is_new_spelling(const Writer *writer, const Edit *edit) {
+    if (edit->kind == EDIT_INSERT)
+        return writer->line->meaning.effect == EFFECT_FUNCTION &&
+               edit->lexeme->kind == LEXEME_LOCAL;
+    if (term_uses_optional_value(edit->term))
+        return true;
+    if (edit->kind == EDIT_REPLACE && string_starts_with(edit->term->text, "@llvm."))
+        return span_starts_with(edit->text,
+                                arena_printf(writer->run->arena, "%s.p", edit->term->text));
     if (edit->kind == EDIT_REPLACE)
         return (term_is(edit->term, "undef") && span_equal(edit->text, span_of("poison"))) ||
                (edit->term->kind == TERM_REGEX && edit->lexeme->kind == LEXEME_TYPE);
@@ -268,14 +280,16 @@ static void weigh(Writer *writer, const Fit *fit, const Edit *edit) {
     if (term && term->kind == TERM_TEXT) {
         writer->changes_ownership |= word_bears_on_ownership(term->text) ||
                                      (term->lexeme == LEXEME_KEYWORD && symbol_is_arc(term->text));
+        writer->changes_operand |= word_chooses_operation(term->text);
+        if (term->lexeme == LEXEME_KEYWORD)
+            writer->lost_word = term->text;
         writer->changes_operand |= !is_immaterial(writer, term->lexeme, span_of(term->text)) &&
                                    !is_attribute_value(fit->edits.items, edit);
     } else if (term) {
         bool is_other_name = edit->kind == EDIT_REPLACE && term->kind == TERM_DEFINITION &&
-                             edit->lexeme->kind != LEXEME_CONSTANT;
-        bool is_unused_result =
-            edit->kind == EDIT_DELETE && edit == fit->edits.items && term->kind == TERM_DEFINITION;
-        writer->changes_operand |= !is_other_name && !is_unused_result;
+                             edit->lexeme->kind != LEXEME_CONSTANT &&
+                             (*term->text != '%' || edit->lexeme->kind != LEXEME_GLOBAL);
+        writer->changes_operand |= !is_other_name;
     }
     if (edit->kind == EDIT_DELETE || (term && term->kind == TERM_DEFINITION))
         return;
@@ -298,7 +312,10 @@ static void apply(Writer *writer, const Fit *fit, const Edit *edit) {
         return;
     if (!term || (edit->kind == EDIT_REPLACE && term->kind == TERM_REGEX &&
                   edit->text.start == edit->lexeme->text.start)) {
-        write_lexeme(writer, edit->lexeme);
+        const Lexeme *lexeme = edit->lexeme;
+        do
+            write_lexeme(writer, lexeme);
+        while (lexeme++->text.end < edit->text.end);
     } else if (term->kind == TERM_DEFINITION && edit->kind == EDIT_REPLACE) {
         add_definition(writer, term->value, edit->text);
     } else if (edit->kind == EDIT_REPLACE) {
@@ -309,6 +326,9 @@ static void apply(Writer *writer, const Fit *fit, const Edit *edit) {
         write_number(writer, edit);
     } else {
         add(writer, *term);
+        if (term->kind == TERM_DEFINITION && !term->value->is_used &&
+            edit->text.end != writer->line->result.end)
+            return; /* it may take what it likes */
         vec_last(&writer->phrase).meant = edit->text;
         if (term->kind == TERM_DEFINITION)
             bind(writer, term->value, edit->text);
@@ -328,6 +348,12 @@ static void remark_on_edits(const Writer *writer, const Expectation *expectation
     if (writer->changes_ownership || is_other_operation || (bears && writer->changes_operand))
         mend_run_remark(writer->run, REMARK_OWNERSHIP, writer->check,
                         "what this checks has changed, and is now:\n    %s", writer->line->text);
+    else if (writer->changes_operand && !writer->run->request->has_moved_code)
+        mend_run_remark(writer->run, REMARK_NOTE, writer->check,
+                        "this checks another value now:\n    %s", writer->line->text);
+    else if (writer->lost_word)
+        mend_run_remark(writer->run, REMARK_NOTE, writer->check, "this no longer checks for '%s'",
+                        writer->lost_word);
 }
 
 static Phrase trimmed(Phrase phrase) {

@@ -6,6 +6,8 @@
  *     @llvm.memset.p0i8.i64                @llvm.memset.p0.i64
  *     @llvm.lifetime.end.p0(i64 8, ptr     @llvm.lifetime.end.p0(ptr
  *     @objc_retain                         @llvm.objc.retain
+ *     @"\01l_OBJC_PROTOCOL_$_P"            @"_OBJC_PROTOCOL_$_P"
+ *     call void @llvm.dbg.declare(metadata #dbg_declare(
  *
  * A pattern may stop, or hold a regex, in the middle of any of these. */
 #include "update/mend/respell.h"
@@ -45,7 +47,8 @@ static size_t start_of_type(const Phrase *phrase, size_t end) {
     size_t start = end;
     while (start && term_is_in_word(&terms[start - 1]))
         start--;
-    bool is_open = start < end && terms[start].kind == TERM_REGEX && *terms[start].text == '.';
+    bool is_open = start < end && ((terms[start].kind == TERM_REGEX && *terms[start].text == '.') ||
+                                   (start + 1 < end && term_is_optional(&terms[start])));
     return start == end ? NOWHERE : start + is_open;
 }
 
@@ -182,7 +185,9 @@ static Phrase rename_runtime_call(RegexCache *regexes, const Output *output, con
 
 static Phrase drop_lifetime_size(Arena *arena, Phrase phrase, size_t callee) {
     size_t comma = callee + 2;
-    if (comma >= phrase.count || !term_is(&phrase.items[comma], "i64"))
+    if (comma >= phrase.count || !term_is(&phrase.items[callee + 1], "(") ||
+        !(term_is(&phrase.items[comma], "i64") ||
+          (comma + 1 < phrase.count && term_is(&phrase.items[comma + 1], ","))))
         return phrase;
     while (comma < phrase.count && !term_is(&phrase.items[comma], ","))
         comma++;
@@ -190,16 +195,81 @@ static Phrase drop_lifetime_size(Arena *arena, Phrase phrase, size_t callee) {
     return phrase_splice(arena, &phrase, callee + 2, end, NULL);
 }
 
+/* A regex that chooses among ARC's calls gets both of their names. */
+static Term rename_in_regex(RegexCache *regexes, Term term) {
+    Text source = text_new(regexes->arena);
+    for (Span rest = span_of(term.text); !span_is_empty(rest);)
+        if (span_take(&rest, "objc_"))
+            text_append(&source, "(objc_|llvm.objc.)");
+        else
+            text_append_char(&source, *rest.start++);
+    Term renamed = term_of_regex(regexes, source.data);
+    renamed.enclosure = term.enclosure;
+    return renamed;
+}
+
+static bool names_old_calls(const Term *term) {
+    const char *text = term->text;
+    return term->kind == TERM_REGEX && strstr(text, "objc_") && !strstr(text, "llvm") &&
+           (strstr(text, "etain") || strstr(text, "elease") || strstr(text, "Weak") ||
+            strstr(text, "Strong"));
+}
+
+static Phrase make_debug_record(Arena *arena, Phrase phrase, size_t callee, const char *kind) {
+    for (size_t i = phrase.count; i-- > callee + 1;)
+        if (term_is(&phrase.items[i], "metadata"))
+            phrase = phrase_splice(
+                arena, &phrase, i,
+                i + 1 + (i + 1 < phrase.count && term_is_space(&phrase.items[i + 1])), NULL);
+    for (size_t i = callee; i + 4 < phrase.count; i++)
+        if (term_is(&phrase.items[i], ")") && term_is(&phrase.items[i + 3], "!dbg")) {
+            phrase = phrase_splice(arena, &phrase, i + 3, i + 5, NULL);
+            phrase = phrase_splice(arena, &phrase, i, i + 1, NULL);
+        }
+    Phrase record = phrase_of_text(arena, arena_printf(arena, "#dbg_%s", kind));
+    return phrase_splice(arena, &phrase, 0, callee + 1, &record);
+}
+
+/* Parts of words that have changed, in IR or in assembly. */
+static const struct {
+    const char *old, *new;
+} renamings[] = {{"\\01l_OBJC_", "_OBJC_"}, {"l_OBJC_", "__OBJC_"}, {".align", ".p2align"}};
+
+static Phrase rename_words(Arena *arena, const Output *output, Phrase phrase) {
+    for (size_t i = 0; i < phrase.count; i++) {
+        for (size_t j = 0; j < COUNT(renamings) && phrase.items[i].kind == TERM_TEXT; j++) {
+            Term term = phrase.items[i];
+            const char *old = strstr(term.text, renamings[j].old);
+            if (!old || span_find(output->source->text, old))
+                continue;
+            term.text = arena_printf(arena, "%.*s%s%s", (int)(old - term.text), term.text,
+                                     renamings[j].new, old + strlen(renamings[j].old));
+            if (span_find(output->source->text, renamings[j].new))
+                phrase = phrase_splice(arena, &phrase, i, i + 1, &(Phrase){&term, 1, 1});
+        }
+    }
+    return phrase;
+}
+
 Phrase respell(RegexCache *regexes, const Output *output, Phrase phrase, bool is_negative) {
     Arena *arena = regexes->arena;
+    phrase = rename_words(arena, output, phrase_open_regexes(regexes, &phrase));
     if (!output->is_ir)
         return phrase;
-    if (output->has_opaque_pointers || (is_negative && !strchr(output->source->text.start, '*')))
+    if (output->has_opaque_pointers || (is_negative && !output->has_stars))
         phrase = fold_constants(regexes, make_pointers_opaque(arena, phrase));
     for (size_t i = phrase.count; i-- > 0;) {
         const char *word = phrase.items[i].text;
+        if (names_old_calls(&phrase.items[i]) &&
+            (output->has_arc_intrinsics || (is_negative && output->has_opaque_pointers))) {
+            Term renamed = rename_in_regex(regexes, phrase.items[i]);
+            phrase = phrase_splice(arena, &phrase, i, i + 1, &(Phrase){&renamed, 1, 1});
+        }
         if (phrase.items[i].kind != TERM_TEXT)
             continue;
+        const char *debug = strstr(word, "llvm.dbg.");
+        if (debug && output->has_debug_records && !term_is(phrase.items, "declare"))
+            return make_debug_record(arena, phrase, i, debug + strlen("llvm.dbg."));
         if (strstr(word, "llvm.lifetime.") && output->has_unsized_lifetimes)
             phrase = drop_lifetime_size(arena, phrase, i);
         Phrase renamed = rename_runtime_call(regexes, output, word, is_negative);

@@ -116,7 +116,32 @@ static DirectiveKind kind_at_place(Reviser *reviser, const Expectation *own) {
     return own->place.line > drafter->line + 1 ? bridge_gap(drafter, own) : own->kind;
 }
 
-static void remark_on_loss(MendRun *run, const Expectation *own) {
+/* One that the compiler makes up, such as a block's copy helper, goes when nothing calls it. */
+static bool heads_helper(const MendRun *run, const Expectation *own) {
+    const char *sketch = phrase_sketch(run->arena, &own->phrase);
+    bool is_helper = string_starts_with(own->meaning.symbol, "__") || strstr(sketch, "linkonce");
+    for (size_t i = 0; is_helper && i < run->expectations.count; i++)
+        if (run->expectations.items[i].is_anchor && run->expectations.items[i].place.kind)
+            return true;
+    return false;
+}
+
+static bool may_be_out_of_reach(const Drafter *drafter, const Expectation *own) {
+    const Output *output = &drafter->run->output;
+    for (size_t i = drafter->line; i < output->lines.count; i++) {
+        const OutputLine *line = &output->lines.items[i];
+        if (fit_reach(&own->phrase, line) < span_length(line->span) &&
+            strstr(line->text, own->meaning.symbol))
+            return true;
+        if (own->kind == DIRECTIVE_SAME ||
+            line->function != mend_run_line(drafter->run, drafter->line)->function)
+            break;
+    }
+    return false;
+}
+
+static void remark_on_loss(const Drafter *drafter, const Expectation *own) {
+    MendRun *run = drafter->run;
     Effect effect = own->meaning.effect;
     bool is_marker = effect == EFFECT_HINT && run->output.has_attached_calls &&
                      !string_starts_with(own->meaning.symbol, "llvm.lifetime");
@@ -124,6 +149,11 @@ static void remark_on_loss(MendRun *run, const Expectation *own) {
         return;
     if (effect == EFFECT_TYPE)
         mend_run_remark(run, REMARK_NOTE, own->written, "the output no longer has this type");
+    else if (may_be_out_of_reach(drafter, own))
+        mend_run_remark(run, REMARK_STUCK, own->written, "the line that it may mean is too long");
+    else if (effect == EFFECT_FUNCTION && heads_helper(run, own))
+        mend_run_remark(run, REMARK_OWNERSHIP, own->written,
+                        "this helper is gone, with all that is checked in it");
     else if (effect == EFFECT_FUNCTION)
         mend_run_remark(run, REMARK_STUCK, own->written, "no such function is defined here");
     else if (own->kind == DIRECTIVE_LABEL ||
@@ -192,7 +222,11 @@ static void write_moved(Reviser *reviser, Section section, size_t end) {
                 first = own;
         if (!first)
             return;
-        write_placed(reviser, first, first);
+        do {
+            write_placed(reviser, first, first);
+            first++;
+        } while (first < section.end && first->kind == DIRECTIVE_SAME &&
+                 first->place.kind == PLACE_MOVED);
     }
 }
 
@@ -238,7 +272,7 @@ static void write_expectation(Reviser *reviser, Section section, const Expectati
         if (own->place.kind == PLACE_MOVED)
             remark_on_move(drafter, own);
         else
-            remark_on_loss(run, own);
+            remark_on_loss(drafter, own);
         rephrase_lost(&drafter->rephraser, own);
         draft_add(drafter, (DraftLine){own->written, .is_gone = true}, (Target){0});
         reviser->is_loose |= !directive_is_adjacent(own->kind);
@@ -270,10 +304,13 @@ static void revise_section(Reviser *reviser, Section section) {
     if (section.start->is_anchor) {
         write_expectation(reviser, section, section.start, false);
         section.text.start = drafter->at;
-        if (!section.start++->place.kind) {
-            for (const Expectation *own = section.start; own < section.end; own++)
-                draft_add(drafter, (DraftLine){own->written, .is_gone = true}, (Target){0});
-            return;
+        bool is_gone = !section.start++->place.kind;
+        /* Declarations, attributes and metadata are not the function's, and stay. */
+        for (;
+             is_gone && section.start < section.end && section.start->meaning.effect != EFFECT_DATA;
+             section.start++) {
+            note_scope(reviser, section.start);
+            draft_add(drafter, (DraftLine){section.start->written, .is_gone = true}, (Target){0});
         }
     }
     align(drafter->run, section);

@@ -18,8 +18,11 @@ static Value *value_named(Arena *arena, Map *values, Value fresh) {
 /* One that no directive defines has its value from the command line, if at all. */
 static Value *variable_used(Resolver *resolver, const char *name) {
     MendRun *run = resolver->run;
-    if (map_get(&resolver->variables, name))
-        return map_get(&resolver->variables, name);
+    Value *defined = map_get(&resolver->variables, name);
+    if (defined) {
+        defined->is_used = true;
+        return defined;
+    }
     Value *value = value_named(run->arena, &resolver->variables, (Value){name, .regex_source = ""});
     const Variable *given = variable_find(&run->variables, span_of(name));
     if (given && given->string.start) {

@@ -72,6 +72,7 @@ typedef struct {
     Bindings bindings;
     VEC(Expectation) expectations;
     VEC(Phrase) implicit_nots;
+    Map news;        /* a word -> whether the output has it and the test does not */
     bool is_thrifty; /* it loosens a -NEXT where it could gain a line */
     Map *new_values; /* those that mending defines, which the runs share */
     DraftLines draft;
