@@ -220,7 +220,7 @@ static void settle_runtime(FlagParser *parser) {
         options->runtime.kind = OBJC_RUNTIME_OBJFW;
     bool available =
         values->runtime_has_weak || objc_runtime_has(options->runtime, RUNTIME_HAS_WEAK);
-    options->weak = available && (values->weak ? values->weak == STATED_ON : options->arc);
+    options->weak = values->weak ? values->weak == STATED_ON : available && options->arc;
 }
 
 static void settle_target(FlagParser *parser) {

@@ -116,19 +116,25 @@ static void add_call(const Walk *walk, CXCursor call, const MethodDecl *method,
              (OutlinedCall){import_loc(walk->im, call), method, callee});
 }
 
+/* On Arm a destructor returns its object. */
+static void add_virtual_destruction(const Walk *walk, CXCursor operand) {
+    TypeTable *types = walk->im->types;
+    ParamType object = {.type = type_void_pointer(types)};
+    const Type *results[] = {type_builtin(types, TYPE_VOID), object.type};
+    for (size_t i = 0; i < COUNT(results); i++)
+        add_call(
+            walk, operand, NULL,
+            type_function(types, (FunctionType){results[i], &object, 1, .has_prototype = true}));
+}
+
 static void note_end(const Walk *walk, CXCursor operand, CXType type, bool is_certain) {
     type = clang_getCanonicalType(type);
     outline_object(walk->outliner, walk->outline, type);
     if (!outline_needs_destruction(walk->outliner, type))
         return;
     bool is_virtual = has_virtual_destructor(walk, type);
-    if (is_virtual) {
-        TypeTable *types = walk->im->types;
-        ParamType object = {.type = type_void_pointer(types)};
-        add_call(walk, operand, NULL,
-                 type_function(types, (FunctionType){type_builtin(types, TYPE_VOID), &object, 1,
-                                                     .has_prototype = true}));
-    }
+    if (is_virtual)
+        add_virtual_destruction(walk, operand);
     ManualLifetimes *lifetimes = &walk->outline->lifetimes;
     lifetimes->ends++;
     lifetimes->ends_owners |= outline_has_owning_member(walk->outliner, type);
@@ -356,7 +362,7 @@ void outline_code(Outliner *outliner, Outline *outline, CXCursor definition) {
     Walk walk = {outliner, outliner->im, outline,
                  .borrowed = ARENA_NEW(outliner->im->scratch, CursorMap)};
     if (outline->kind == MEMBER_CONSTRUCTOR || outline->kind == MEMBER_DESTRUCTOR ||
-        clang_CXXMethod_isDefaulted(definition)) {
+        clang_CXXMethod_isDefaulted(definition) || clang_CXXMethod_isVirtual(definition)) {
         CXCursor parent = clang_getCursorSemanticParent(definition);
         outline_object(outliner, outline, clang_getCursorType(parent));
         if (outline->kind == MEMBER_CONSTRUCTOR)
