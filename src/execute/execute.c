@@ -167,13 +167,16 @@ static RunVerdict conclude(Session *session, Symbol *function) {
 
 static bool is_wanted(const Session *session, const Symbol *function) {
     const char *wanted = session->request->settings.function;
+    if (session->request->only)
+        return map_get(session->request->only, function->name);
     return !wanted || string_equal(function->name, wanted + (*wanted == '\01'));
 }
 
 static void search_all(Session *session) {
     const Program *program = session->parties.subject;
+    const Map *only = session->request->only;
     bool needs_all = false;
-    for (size_t i = 0; i < program->functions.count; i++)
+    for (size_t i = 0; !only && i < program->functions.count; i++)
         needs_all |= is_wanted(session, program->functions.items[i]) &&
                      !is_entry(program, program->functions.items[i]);
     for (size_t i = 0; i < program->functions.count; i++) {
@@ -181,12 +184,12 @@ static void search_all(Session *session) {
         if (is_entry(program, function) && (needs_all || is_wanted(session, function)))
             search_function(session, function);
     }
-    for (size_t i = 0; needs_all && i < program->functions.count; i++) {
+    for (size_t i = 0; (needs_all || only) && i < program->functions.count; i++) {
         Symbol *function = program->functions.items[i];
         bool can_stand_alone = function->role == ROLE_BLOCK ||
                                (function->is_inner && function->body && function->body->prototype);
-        if (can_stand_alone && !standing_of(session, function)->has_survived &&
-            is_callable(program, function))
+        if (can_stand_alone && (!only || is_wanted(session, function)) &&
+            !standing_of(session, function)->has_survived && is_callable(program, function))
             search_function(session, function);
     }
 }

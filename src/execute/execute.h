@@ -6,7 +6,9 @@
 #define EXECUTE_EXECUTE_H
 
 #include "execute/record.h"
+#include "ir/story_line.h"
 #include "options/options.h"
+#include "support/map.h"
 #include "tree/forward.h"
 
 #include <llvm-c/Types.h>
@@ -32,16 +34,9 @@ typedef struct {
     SourceLoc (*locate)(const void *context, LLVMValueRef instruction);
     const void *context;
     RunSettings settings;
-    bool is_given; /* nobody vouches that the module has all of the source's functions */
+    const Map *only; /* optional: the names of the functions to call, each by itself */
+    bool is_given;   /* nobody vouches that the module has all of the source's functions */
 } ExecuteRequest;
-
-typedef struct {
-    SourceLoc loc; /* if it is known */
-    const char *text;
-    const char *instruction; /* as LLVM prints it, or NULL */
-    bool has_count;
-    int count; /* the object's retain count after this */
-} RunStoryLine;
 
 typedef struct {
     RunFaultKind kind;
@@ -50,7 +45,7 @@ typedef struct {
     SourceLoc loc;     /* the function's, if there is no better */
     const char *entry; /* the function that the run called */
     unsigned run;      /* it is that function's nth, from 1 */
-    VEC(RunStoryLine) story;
+    Story story;
     RunMoveVec moves; /* all that the adversary did, in order */
 } RunFault;
 

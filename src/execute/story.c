@@ -32,9 +32,9 @@ SourceLoc story_locate(Arena *arena, Program *program, Symbol *function) {
                      : debug_location(arena, function->value);
 }
 
-static RunStoryLine line_at(Arena *arena, const ExecuteRequest *request, const Step *step,
-                            const char *text) {
-    RunStoryLine line = {.text = arena_strdup(arena, text)};
+static StoryLine line_at(Arena *arena, const ExecuteRequest *request, const Step *step,
+                         const char *text) {
+    StoryLine line = {.text = arena_strdup(arena, text)};
     if (!step || !step->instruction)
         return line;
     line.loc = debug_location(arena, step->instruction);
@@ -78,7 +78,7 @@ static void add_notes(Arena *arena, const ExecuteRequest *request, const Outcome
         is_in_gap = !is_shown;
         if (!is_shown)
             continue;
-        RunStoryLine line = line_at(arena, request, note->step, note->text);
+        StoryLine line = line_at(arena, request, note->step, note->text);
         line.has_count = note->has_count;
         line.count = note->count;
         vec_push(arena, &fault->story, line);

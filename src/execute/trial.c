@@ -254,6 +254,22 @@ static Trial compare_lifetimes(const Case *c, const Outcome *expected) {
     return (Trial){.result = TRIAL_SURVIVED};
 }
 
+/* An element that is never read is never made up, so no count shows that it is left behind. */
+static Trial compare_destructions(const Case *c, const Outcome *expected) {
+    const Outcome *seen = c->seen;
+    bool is_comparable = !seen->has_thrown && makes_same_calls(seen, expected) &&
+                         makes_same_calls(expected, seen) && !c->script->temper.sweeps_on_dealloc;
+    for (size_t i = 0; is_comparable && i < expected->deaths.count; i++) {
+        bool is_matched = !expected->deaths.items[i].is_from_storage;
+        for (size_t j = 0; !is_matched && j < seen->deaths.count; j++)
+            is_matched = seen->deaths.items[j].key == expected->deaths.items[i].key;
+        if (!is_matched)
+            return (Trial){TRIAL_FAULT, RUN_LEAK,
+                           .message = "an element that its source destroys is never released"};
+    }
+    return (Trial){.result = TRIAL_SURVIVED};
+}
+
 static Trial judge_finished(const Case *c) {
     const Outcome *seen = c->seen;
     const Program *subject = c->parties->subject;
@@ -264,7 +280,8 @@ static Trial judge_finished(const Case *c) {
                    : (Trial){.result = TRIAL_SURVIVED};
     if (!c->counterpart)
         return judge_balance_alone(c);
-    bool asks_balance = seen->imbalances.count || seen->is_unchecked;
+    bool asks_balance = seen->imbalances.count || seen->is_unchecked ||
+                        (c->counterpart->body && c->counterpart->body->manages_storage);
     if (!asks_balance && !subject->declarations->precise_variables.count)
         return (Trial){.result = TRIAL_SURVIVED};
     Outcome expected = run_reference(c, NULL);
@@ -273,7 +290,9 @@ static Trial judge_finished(const Case *c) {
                    ? (Trial){TRIAL_VOID, .message = "its source goes wrong in every run"}
                    : (Trial){.result = TRIAL_SURVIVED};
     Trial trial = compare_lifetimes(c, &expected);
-    return trial.result == TRIAL_SURVIVED && asks_balance ? compare_balances(c, &expected) : trial;
+    if (trial.result == TRIAL_SURVIVED && asks_balance)
+        trial = compare_balances(c, &expected);
+    return trial.result == TRIAL_SURVIVED ? compare_destructions(c, &expected) : trial;
 }
 
 static Trial judge_unfinished(const Case *c) {

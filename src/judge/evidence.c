@@ -38,13 +38,7 @@ FuzzFinding finding_of_fault(Arena *arena, const FunctionVerdict *function, cons
 
 const char *evidence_of_run(Arena *arena, const RunVerdict *function) {
     const RunFault *fault = function->fault;
-    StoryLine *lines = ARENA_ARRAY(arena, StoryLine, fault->story.count);
-    for (size_t i = 0; i < fault->story.count; i++) {
-        const RunStoryLine *line = &fault->story.items[i];
-        lines[i] =
-            (StoryLine){line->loc, line->text, line->instruction, line->has_count, line->count};
-    }
-    return tell(arena, function->name, fault->message, lines, fault->story.count);
+    return tell(arena, function->name, fault->message, fault->story.items, fault->story.count);
 }
 
 /* What sort of line a side has where the two part: "store", "call llvm.objc.retain". */

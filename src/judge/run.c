@@ -8,11 +8,11 @@
 
 static Execution run_against(Arena *arena, const Side *side, const SideModule *made,
                              IrModule *reference, bool is_unvouched, RunSettings settings) {
-    Execution execution =
-        execute_module(arena, &(ExecuteRequest){made->module.ref, made->source.unit,
-                                                made->source.options, reference->ref, is_unvouched,
-                                                made->records ? locate_operation : NULL,
-                                                made->records, settings, side && side->is_given});
+    Execution execution = execute_module(
+        arena,
+        &(ExecuteRequest){made->module.ref, made->source.unit, made->source.options, reference->ref,
+                          is_unvouched, made->records ? locate_operation : NULL, made->records,
+                          settings, .is_given = side && side->is_given});
     module_dispose(reference);
     return execution;
 }

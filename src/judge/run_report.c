@@ -44,13 +44,8 @@ static const char *command_for(Arena *arena, const RunCommand *repeat, const Run
 static json_t *fault_json(Arena *arena, const CompileJob *job, const RunFault *fault,
                           const RunCommand *repeat) {
     json_t *story = json_array(), *moves = json_array();
-    for (size_t i = 0; i < fault->story.count; i++) {
-        const RunStoryLine *line = &fault->story.items[i];
-        json_array_append_new(
-            story, report_story_line(arena, job,
-                                     &(StoryLine){line->loc, line->text, line->instruction,
-                                                  line->has_count, line->count}));
-    }
+    for (size_t i = 0; i < fault->story.count; i++)
+        json_array_append_new(story, report_story_line(arena, job, &fault->story.items[i]));
     for (size_t i = 0; i < fault->moves.count; i++)
         json_array_append_new(moves, move_json(arena, &fault->moves.items[i]));
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:i, s:o, s:o}", "kind",

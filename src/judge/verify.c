@@ -4,6 +4,7 @@
  * passes do. */
 #include "judge/verify.h"
 
+#include "execute/execute.h"
 #include "judge/reference.h"
 #include "tree/unit.h"
 
@@ -36,6 +37,46 @@ static void judge_by_unoptimized(Arena *arena, const Side *side, const SideReque
     arena_destroy(scratch);
 }
 
+static void adopt_fault(Arena *arena, const RunFault *shown, FunctionVerdict *verdict) {
+    static const FaultKind kinds[] = {[RUN_LEAK] = FAULT_LEAK,
+                                      [RUN_OVER_RELEASE] = FAULT_OVER_RELEASE,
+                                      [RUN_USE_AFTER_RELEASE] = FAULT_USE_AFTER_RELEASE};
+    if (shown->kind >= COUNT(kinds))
+        return;
+    vec_push(arena, &verdict->faults,
+             (Fault){kinds[shown->kind], shown->cause,
+                     arena_printf(arena, "%s when it is run", shown->message), shown->loc,
+                     .story = shown->story});
+    verdict->soundness = FUNCTION_FAULTY;
+    verdict->reason = NULL;
+}
+
+/* Which of a container's memory is alive depends on values, which the verifier does not follow.
+ * Once an optimiser has inlined the container's code, only a run can miss the release of an
+ * element. */
+static void run_storage_managers(Arena *arena, const VerifyRequest *request,
+                                 Verification *verification) {
+    enum { RUNS = 60 };
+    Arena *scratch = arena_create();
+    Map verdicts = {0};
+    for (size_t i = 0; i < verification->functions.count; i++) {
+        FunctionVerdict *verdict = &verification->functions.items[i];
+        if (verdict->trusts_storage && verdict->soundness != FUNCTION_FAULTY)
+            map_put(scratch, &verdicts, verdict->name, verdict);
+    }
+    Execution execution = {0};
+    if (verdicts.count)
+        execution = execute_module(
+            arena, &(ExecuteRequest){request->module, request->unit, request->options,
+                                     request->reference, .settings.runs = RUNS, .only = &verdicts});
+    for (size_t i = 0; i < execution.functions.count; i++)
+        if (execution.functions.items[i].fault)
+            adopt_fault(arena, execution.functions.items[i].fault,
+                        map_get(&verdicts, execution.functions.items[i].name));
+    verification->status = verification_status(verification);
+    arena_destroy(scratch);
+}
+
 /* `made_by` is NULL if the side cannot be asked again. */
 static Verification judge_made(Arena *arena, const Side *side, const SideRequest *made_by,
                                const SideModule *made) {
@@ -51,10 +92,12 @@ static Verification judge_made(Arena *arena, const Side *side, const SideRequest
         reference_lower_partly(scratch, made->source, &reference, &request.is_reference_partial))
         request.reference = reference.ref;
     Verification verification = verify_module(arena, &request);
-    module_dispose(&reference);
-    arena_destroy(scratch);
     if (request.is_reference_partial && made_by)
         judge_by_unoptimized(arena, side, made_by, made, request, &verification);
+    if (request.reference)
+        run_storage_managers(arena, &request, &verification);
+    module_dispose(&reference);
+    arena_destroy(scratch);
     return verification;
 }
 

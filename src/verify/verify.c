@@ -92,6 +92,10 @@ static Explored compare_storage(Binder *binder, Assumptions assumed, Explored tr
     return kept && (compared.findings.count || compared.doubt) ? trusting : compared;
 }
 
+static bool manages_storage_optimized(const Binder *binder) {
+    return binder->is_optimized && (binder->facts.lifetimes.begins || binder->facts.lifetimes.ends);
+}
+
 static Explored search(Verifier *verifier, Binder *binder, Program *program) {
     const VerifyRequest *request = verifier->binder.request;
     Assumptions assumed = {reference_function(&verifier->reference, program->function),
@@ -106,8 +110,7 @@ static Explored search(Verifier *verifier, Binder *binder, Program *program) {
         explored =
             search_function(binder, program_decode(binder->arena, program->function), assumed);
     }
-    if (binder->is_optimized && !assumed.counts_freely &&
-        (binder->facts.lifetimes.begins || binder->facts.lifetimes.ends))
+    if (manages_storage_optimized(binder) && !assumed.counts_freely)
         return compare_storage(binder, assumed, explored);
     return needs_exact_counts(binder, &assumed, &explored)
                ? compare_counts(binder, assumed, explored)
@@ -137,12 +140,14 @@ static FunctionVerdict judge_as_bound(Arena *arena, Verifier *verifier, LLVMValu
     verdict.is_in_source = binder.own_bodies.count != 0;
     verdict.is_mismatched = mismatch != NULL;
     verdict.lacks_reference = !reference;
+    verdict.trusts_storage = manages_storage_optimized(&binder) && !is_unchanged;
     if (mismatch)
         explored.doubt = arena_printf(arena, "the IR is not of this source: %s", mismatch);
     verdict.soundness = verdict.faults.count ? FUNCTION_FAULTY
                         : explored.doubt     ? FUNCTION_UNDECIDED
                                              : FUNCTION_SOUND;
-    verdict.reason = verdict.soundness == FUNCTION_UNDECIDED ? explored.doubt : NULL;
+    verdict.reason =
+        verdict.soundness == FUNCTION_UNDECIDED ? arena_strdup(arena, explored.doubt) : NULL;
     arena_destroy(scratch);
     return verdict;
 }

@@ -4,6 +4,7 @@
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 
+#include "ir/story_line.h"
 #include "options/options.h"
 #include "support/map.h"
 #include "tree/forward.h"
@@ -34,20 +35,12 @@ typedef struct {
 } VerifyRequest;
 
 typedef struct {
-    SourceLoc loc; /* if it is known */
-    const char *text;
-    const char *instruction; /* as LLVM prints it, or NULL */
-    bool has_count;
-    int count; /* the retains that the function holds after this */
-} StoryLine;
-
-typedef struct {
     FaultKind kind;
     /* Such as "leak: from retain". Alike for faults that come about alike, in any program. */
     const char *cause;
     const char *message;
     SourceLoc loc; /* the function's, if there is no better */
-    VEC(StoryLine) story;
+    Story story;
     const struct FaultOrigin *origin; /* who brought it in, if the layer above finds that out */
 } Fault;
 
@@ -61,6 +54,7 @@ typedef struct {
     bool is_in_source;  /* both the module and the source define it */
     bool is_mismatched; /* a given module and the source disagree about it */
     bool lacks_reference;
+    bool trusts_storage; /* it is optimised, and begins or ends objects by hand */
     VEC(Fault) faults;
 } FunctionVerdict;
 

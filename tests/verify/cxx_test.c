@@ -72,6 +72,12 @@ static const Scenario scenarios[] = {
      "it does not destroy an object that its source does", NULL},
     {"also where the destructor is inlined", "change it.mm 4drop '/objc.release/d' -O2", 1,
      "faulty: _Z4dropP4PairS0_", NULL},
+    {"a run shows the element that a container's inlined loop leaves behind",
+     "echo 'struct V { Pair *first, *last, *room; V(); ~V() { clear(); }\n"
+     "    void clear() { for (Pair *at = first; at != last; ++at) at->~Pair(); last = first; } };\n"
+     "    void empty(V &v) { v.clear(); }' >> it.mm\n"
+     "change it.mm 5empty '/objc.release/d' -O2",
+     1, "faulty: _Z5emptyR1V", NULL},
     {"a static is initialised with a retain",
      "change it.mm 4once '/retainAutoreleased/s/= .*(ptr \\(.*\\)).*/= bitcast ptr \\1 to ptr/'", 1,
      "faulty: _Z4oncev", NULL},

@@ -110,6 +110,11 @@ static void choose_slot(Machine *m, Region *region, Slot *slot, Access access, B
         invent_leaf(m, slot->leaf, wish, region->address + offset, out);
     else
         choose_undeclared(m, wish, access, out);
+    Region *owned = region->is_storage && leaf_ownership(slot->leaf) == OWNERSHIP_STRONG
+                        ? object_at(m, bytes_read(out, m->pointer_size))
+                        : NULL;
+    if (owned)
+        owned->is_from_storage = true;
 }
 
 static void supply(Machine *m, Region *region, uint64_t offset, Access access) {

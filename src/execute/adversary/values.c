@@ -211,14 +211,17 @@ static Address invent_vtable(Machine *m, Wish wish) {
 }
 
 static Address invent_bound(Machine *m, const Type *element, Wish wish, unsigned part) {
-    enum { LENGTHS = 4, SPARE_ROOMS = 2 };
+    /* An optimiser may unroll a loop eight times. */
+    static const unsigned lengths[] = {0, 1, 1, 2, 2, 3, 5, 10};
+    enum { SPARE_ROOMS = 2 };
     if (wish.depth > MAX_POINTER_DEPTH)
         return 0;
     Region *elements = outside_buffer(m, wish.key, wish.name, element);
     elements->is_swept = false;
     elements->is_storage = elements->is_range = true;
     elements->depth = wish.depth;
-    uint64_t count = part > 1 ? choose_option(m, key_mix(wish.key, 'n'), LENGTHS) : 0;
+    uint64_t count =
+        part > 1 ? lengths[choose_option(m, key_mix(wish.key, 'n'), COUNT(lengths))] : 0;
     count += part > 2 ? choose_option(m, key_mix(wish.key, 'r'), SPARE_ROOMS) : 0;
     return elements->address + count * element->size;
 }

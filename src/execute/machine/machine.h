@@ -64,6 +64,7 @@ struct Region {
     bool may_be_consumed; /* it went where no declaration says who owns it */
     bool may_be_owned;    /* it came from there */
     bool is_from_memory, is_fleeting, is_known_object;
+    bool is_from_storage;           /* its owner is memory that the adversary never empties */
     bool is_from_new, is_reachable; /* such memory owns nothing once nothing leads to it */
     RegionVec parts;                /* what it keeps alive besides its ivars */
 
@@ -190,6 +191,7 @@ typedef struct {
     Key key;
     Address address;
     unsigned clock;
+    bool is_from_storage;
 } Moment;
 
 typedef struct {

@@ -35,7 +35,7 @@ static void perform_release(Machine *m, const Call *call) {
     const Region *object = object_to_release(m, call->arguments[0]);
     if (site && site->ends_precise_variable && object && object->kind == REGION_OBJECT)
         vec_push(m->arena, &m->outcome.precise_releases,
-                 (Moment){object->key, object->address, m->outcome.clock});
+                 (Moment){object->key, object->address, .clock = m->outcome.clock});
     release(m, call->arguments[0], !site || site->operation.is_precise);
 }
 

@@ -40,7 +40,7 @@ static void destroy(Machine *m, Region *object) {
     m->quiet = key_mix(object->key, 1) | 1;
     object->state = REGION_DYING;
     vec_push(m->arena, &m->outcome.deaths,
-             (Moment){object->key, object->address, m->outcome.clock});
+             (Moment){object->key, object->address, m->outcome.clock, object->is_from_storage});
     weak_clear_references(m, object);
     if (object->kind == REGION_BLOCK || object->kind == REGION_BYREF)
         block_destroy(m, object);
