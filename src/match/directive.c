@@ -56,12 +56,18 @@ static bool is_combined_with_not(Span rest) {
 static Spelling take_kind(Span *rest, Directive *directive) {
     if (span_take(rest, "COUNT-"))
         return take_count(rest, directive);
-    if (is_combined_with_not(*rest))
-        return SPELLING_WITH_NOT;
-    for (directive->kind = DIRECTIVE_NEXT; directive->kind < DIRECTIVE_COUNT; directive->kind++)
-        if (span_take(rest, kinds[directive->kind].suffix))
-            return take_ending(rest, directive);
-    return SPELLING_NONE;
+    Span whole = *rest;
+    Spelling spelling = SPELLING_NONE;
+    for (directive->kind = DIRECTIVE_NEXT; directive->kind < DIRECTIVE_COUNT; directive->kind++) {
+        if (span_take(rest, kinds[directive->kind].suffix)) {
+            spelling = take_ending(rest, directive);
+            break;
+        }
+    }
+    if (spelling != SPELLING_NONE || !is_combined_with_not(whole))
+        return spelling;
+    *rest = whole;
+    return SPELLING_WITH_NOT;
 }
 
 Spelling directive_take_suffix(Span *rest, Directive *directive) {

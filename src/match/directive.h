@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     DirectiveKind kind;
     bool is_literal;
+    bool opens_line;   /* no word stands before it there */
     unsigned count;    /* of matches wanted */
     unsigned implicit; /* which --implicit-check-not it is, from 1; else 0 */
     const char *prefix;

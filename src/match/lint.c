@@ -279,6 +279,18 @@ static void lint_line(Linter *linter, Span line) {
         lint_first_word(linter, (Span){comment, line.end});
 }
 
+/* Steps over the lines up to the one that a directive opens, which needs no look; or to the end. */
+static void lint_lines(Linter *linter, Span *rest, const Directive *directive) {
+    while (!span_is_empty(*rest)) {
+        const char *newline = span_find_byte(*rest, '\n'), *end = newline ? newline : rest->end;
+        Span line = {rest->start, end};
+        rest->start = end + (end < rest->end);
+        if (directive && directive->pattern.text.start <= end)
+            return;
+        lint_line(linter, line);
+    }
+}
+
 static bool looks_like_regex(Span text) {
     static const char *const signs[] = {".*", ".+", "]*", "]+"};
     for (size_t i = 0; i < COUNT(signs); i++)
@@ -330,7 +342,7 @@ static void lint_regex(Linter *linter, Span regex) {
 
 static void lint_pattern(Linter *linter, const Pattern *pattern) {
     for (const Piece *piece = pattern->pieces; piece < pattern->pieces + pattern->count; piece++) {
-        if (piece->kind == PIECE_TEXT)
+        if (piece->kind == PIECE_TEXT && !piece->is_bare)
             lint_text(linter, piece->text);
         else if (piece->kind == PIECE_REGEX && piece->text.start)
             lint_regex(linter, piece->text);
@@ -355,16 +367,14 @@ ProblemVec lint_script(const Script *script, const Settings *settings, const Var
         add_prefix(&linter, span_of(prefixes_in_use->items[i]));
     if (!prefixes_in_use)
         read_run_lines(&linter, file);
-    for (Span rest = file; !span_is_empty(rest);) {
-        const char *newline = span_find_byte(rest, '\n');
-        lint_line(&linter, (Span){rest.start, newline ? newline : rest.end});
-        rest.start = newline ? newline + 1 : rest.end;
-    }
     for (size_t i = 0; i < script->directives.count; i++) {
         const Directive *directive = script->directives.items[i];
         if (!directive->implicit && !directive->is_literal)
             lint_pattern(&linter, &directive->pattern);
+        if (directive->opens_line)
+            lint_lines(&linter, &file, directive);
     }
+    lint_lines(&linter, &file, NULL);
     if (linter.problems.count)
         qsort(linter.problems.items, linter.problems.count, sizeof(Problem), compare_problems);
     return linter.problems;

@@ -81,7 +81,7 @@ static void record(Matcher *matcher, EventKind kind) {
     vec_push(matcher->arena, &matcher->outcome.events, event);
 }
 
-static void add_step(Matcher *matcher, RegexStep step) {
+static inline void add_step(Matcher *matcher, RegexStep step) {
     vec_push(matcher->arena, &matcher->query.steps, step);
 }
 
@@ -91,12 +91,12 @@ static void add_own_step(Matcher *matcher, RegexStep step, size_t size) {
     add_step(matcher, step);
 }
 
-static void add_text(Matcher *matcher, Span text) {
+static inline void add_text(Matcher *matcher, Span text, bool may_span_lines) {
     if (!span_is_empty(text))
         add_own_step(matcher,
                      (RegexStep){.kind = STEP_TEXT,
                                  .text = text,
-                                 .spans_lines = span_find_byte(text, '\n') != NULL},
+                                 .spans_lines = may_span_lines && span_find_byte(text, '\n')},
                      span_length(text));
 }
 
@@ -120,12 +120,12 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
         matcher->query.referenced_groups |= piece->regex->referenced_groups;
         anchor_budget_add(&matcher->query.anchor_budget, &piece->regex->anchor_budget);
     } else if (piece->kind == PIECE_TEXT) {
-        add_text(matcher, piece->text);
+        add_text(matcher, piece->text, !piece->is_bare);
     } else if (piece_is_substituted(piece)) {
         Span value = piece_value(matcher->arena, piece, &matcher->attempt.problems);
         if (value.start)
             vec_push(matcher->arena, &matcher->attempt.substitutions, (Binding){piece, value});
-        add_text(matcher, value);
+        add_text(matcher, value, true);
     }
     if (piece->group)
         add_own_step(matcher, (RegexStep){.kind = STEP_CLOSE, .group = piece->group}, 1);

@@ -1,5 +1,6 @@
 #include "match/pattern.h"
 
+#include "match/lanes.h"
 #include "match/search.h"
 
 static const struct {
@@ -30,7 +31,7 @@ static bool fail(Parser *parser, const char *at, const char *message) {
     return fail_as(parser, PATTERN_MALFORMED);
 }
 
-static bool add_piece(Parser *parser, Piece piece) {
+static inline bool add_piece(Parser *parser, Piece piece) {
     parser->step_count += (piece.regex ? piece.regex->steps.count : 1) + (piece.group ? 2 : 0);
     if (parser->step_count > SEARCH_MOST_STEPS)
         return fail(parser, parser->rest.start, "pattern has more than the limit of 10000 parts");
@@ -81,12 +82,13 @@ static bool parse_definition(Parser *parser, Span text, Span name) {
     Variables *variables = parser->context->variables;
     if (*name.start == '@' || *name.end != ':')
         return fail(parser, name.start, "invalid name in string variable definition");
-    if (!variable_declare_string(variables, name, parser->problem))
+    Variable *variable = variable_declare_string(variables, name, parser->problem);
+    if (!variable)
         return fail_as(parser, PATTERN_MALFORMED);
     Piece piece = {.kind = PIECE_DEFINITION,
                    .group = ++parser->group_count,
                    .text = text,
-                   .variable = variable_named(variables, name)};
+                   .variable = variable};
     Span source = {name.end + 1, text.end};
     return span_is_empty(source) ? add_piece(parser, piece) : add_with_regex(parser, piece, source);
 }
@@ -156,12 +158,16 @@ static bool opens_block(const char *at, const char *end) {
 
 static bool parse_piece(Parser *parser) {
     Span text = {parser->rest.start, parser->rest.start};
-    while (text.end < parser->rest.end && !opens_block(text.end, parser->rest.end))
-        text.end++;
+    const char *end = parser->rest.end;
+    bool is_bare = true;
+    for (; (text.end = lanes_find_any(text.end, end, '{', '[', '\n')) < end &&
+           !opens_block(text.end, end);
+         text.end++)
+        is_bare = false;
     if (span_is_empty(text))
         return *text.start == '{' ? parse_regex(parser) : parse_block(parser);
     parser->rest.start = text.end;
-    return add_piece(parser, (Piece){.kind = PIECE_TEXT, .text = text});
+    return add_piece(parser, (Piece){.kind = PIECE_TEXT, .is_bare = is_bare, .text = text});
 }
 
 static void parse_pieces(Parser *parser, PatternMode mode) {

@@ -22,6 +22,7 @@ typedef struct {
     union {
         Variable *variable;
         const NumericBlock *numeric;
+        bool is_bare; /* of text: it is known to have no `{`, `[` or newline */
     };
 } Piece;
 

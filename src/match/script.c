@@ -130,24 +130,31 @@ static void skip_to(Parser *parser, const char *at) {
     parser->rest.start = at;
 }
 
+static bool opens_line(const Source *source, const char *at) {
+    while (at > source->text.start && at[-1] != '\n' && at[-1] != '[' && !byte_is_word(at[-1]))
+        at--;
+    return at == source->text.start || at[-1] == '\n';
+}
+
 /* The text is at `prefix`; reads the directive, if it is one, or else the word. */
 static int parse_directive(Parser *parser, Prefix *prefix) {
     const char *start = parser->rest.start;
-    prefix_take_word(&parser->rest);
     Span rest = {start + prefix->length, parser->rest.end};
     if (prefix->is_comment) {
+        prefix_take_word(&parser->rest);
         if (span_take(&rest, ":"))
             parser->rest.start = span_first_line(rest).end;
         return 0;
     }
     Source *source = parser->script->source;
-    Directive directive = {.prefix = prefix->text, .source = source};
+    Directive directive = {
+        .opens_line = opens_line(source, start), .prefix = prefix->text, .source = source};
     Spelling spelling = directive_take_suffix(&rest, &directive);
     /* With nothing after it, FileCheck takes the suffix itself for the pattern. */
     if (span_is_empty(rest))
         rest.start = start + prefix->length;
     switch (spelling) {
-    case SPELLING_NONE: return 0;
+    case SPELLING_NONE: prefix_take_word(&parser->rest); return 0;
     case SPELLING_UNDERSCORE:
         return fail(parser, source, start, "misspelled directive '%.*s'", (int)(rest.start - start),
                     start);
@@ -160,6 +167,7 @@ static int parse_directive(Parser *parser, Prefix *prefix) {
     case SPELLING_GOOD: break;
     }
     prefix->is_used = true;
+    parser->rest.start += prefix->length;
     skip_to(parser, rest.start);
     return add_directive(parser, &directive, start);
 }
@@ -175,7 +183,9 @@ static Prefix *find_prefix(Parser *parser) {
         Prefix *longest = NULL;
         for (size_t i = 0; i < parser->prefixes.count; i++) {
             Prefix *prefix = &parser->prefixes.items[i];
-            if (span_starts_with(*rest, prefix->text) &&
+            if (span_length(*rest) >= prefix->length && *rest->start == *prefix->text &&
+                rest->start[prefix->length - 1] == prefix->text[prefix->length - 1] &&
+                memcmp(rest->start, prefix->text, prefix->length) == 0 &&
                 (!longest || prefix->length > longest->length))
                 longest = prefix;
         }

@@ -22,7 +22,6 @@ enum {
     WORK_BEFORE_RECORDING = 2000,
     WORK_ALLOWED = 200 * 1000 * 1000,
     WORK_ALLOWED_PER_BYTE = 100,
-    TRIES_BEFORE_MEMMEM = 4,
     CHECKPOINT_SPACING = 128,
 };
 
@@ -58,7 +57,7 @@ static inline bool starts_with(const Search *search, const char *at, Span text) 
         return false;
     if (!search->searcher->ignore_case)
         return *at == *text.start && at[length - 1] == text.end[-1] &&
-               memcmp(at, text.start, length) == 0;
+               (length <= 2 || memcmp(at, text.start, length) == 0);
     for (size_t i = 0; i < length; i++)
         if (byte_to_lower(at[i]) != byte_to_lower(text.start[i]))
             return false;
@@ -73,13 +72,7 @@ static const char *find_text(const Search *search, const char *from, Span text) 
                 return rest.start;
         return NULL;
     }
-    /* The text is mostly close by, and memmem is slow to start. */
-    for (int i = 0; i < TRIES_BEFORE_MEMMEM; i++, rest.start++) {
-        rest.start = span_find_byte(rest, *text.start);
-        if (!rest.start || starts_with(search, rest.start, text))
-            return rest.start;
-    }
-    return memmem(rest.start, span_length(rest), text.start, span_length(text));
+    return span_find_span(rest, text);
 }
 
 /* After an anchor that counts against the budget, too, what follows depends on more than the place.
@@ -151,6 +144,10 @@ static void try_run(Search *search, size_t index, const char *at) {
     else
         return;
     search->work += (size_t)(end - at);
+    /* Text that follows has to fit in what is left of the line. */
+    if (next && next->kind == STEP_TEXT && !next->spans_lines &&
+        (end == search->text.end || *end == '\n'))
+        end -= MIN(span_length(next->text), (size_t)(end - shortest));
     for (; !is_exhausted(search); end--) {
         if (may_start(search, next, end) &&
             (!recording || unbounded || is_first_arrival(search, index, end)))
@@ -351,8 +348,39 @@ static const char *first_start(Search *search) {
     return search->text.start;
 }
 
+/* If the steps are all text, they are one text. */
+static bool join_texts(Searcher *searcher, const RegexStepVec *steps, Span *joined) {
+    size_t length = 0;
+    for (size_t i = 0; i < steps->count; i++) {
+        if (steps->items[i].kind != STEP_TEXT)
+            return false;
+        length += span_length(steps->items[i].text);
+    }
+    if (length > searcher->joined_capacity) {
+        searcher->joined_capacity = 2 * length;
+        searcher->joined = arena_alloc(searcher->arena, 2 * length);
+    }
+    char *end = searcher->joined;
+    for (size_t i = 0; i < steps->count; i++)
+        end = mempcpy(end, steps->items[i].text.start, span_length(steps->items[i].text));
+    *joined = (Span){searcher->joined, end};
+    return true;
+}
+
+static SearchOutcome search_text(Searcher *searcher, Span needle, Span text) {
+    const char *found = span_find_span(text, needle);
+    if (!found)
+        return SEARCH_NOT_FOUND;
+    searcher->groups.count = 0;
+    vec_push(searcher->arena, &searcher->groups, (Span){found, found + span_length(needle)});
+    return SEARCH_FOUND;
+}
+
 SearchOutcome search_steps(Searcher *searcher, const Query *query, Span text) {
     const RegexStepVec *steps = &query->steps;
+    Span joined;
+    if (!searcher->ignore_case && !query->group_count && join_texts(searcher, steps, &joined))
+        return search_text(searcher, joined, text);
     Search search = {.searcher = searcher,
                      .query = query,
                      .steps = steps->items,

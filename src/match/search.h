@@ -24,6 +24,8 @@ typedef struct {
     bool ignore_case;
     VEC(Span) groups; /* after a find: the whole match, then each group */
     VEC(Span) open_groups;
+    char *joined; /* the text of a query that has nothing else */
+    size_t joined_capacity;
     VEC(uint64_t) tried;
     VEC(MatchEnd) ends; /* a stack of the automata's */
 } Searcher;

@@ -1,8 +1,8 @@
 #include "match/source.h"
 
-#include <sys/param.h>
+#include "match/lanes.h"
 
-enum { TAB_STOP = 8, BLOCK_SIZE = 16 };
+enum { TAB_STOP = 8 };
 
 static const struct {
     const char *label, *ink;
@@ -22,29 +22,36 @@ Source *source_new(Arena *arena, const char *name, Span text) {
     return ARENA_BOX(arena, Source, .arena = arena, .name = name, .text = text);
 }
 
-/* Reads one byte past the block. It has no branches, so that it compiles to vector code. */
-static bool block_is_canonical(const char *block) {
-    unsigned char faults = 0;
-    for (size_t i = 0; i < BLOCK_SIZE; i++)
-        faults |= (block[i] == '\t') | (block[i] == '\r') |
-                  ((block[i] == ' ') & ((block[i + 1] == ' ') | (block[i + 1] == '\t')));
-    return !faults;
+static bool needs_look(const char *at) {
+    return *at == '\t' || *at == '\r' || (*at == ' ' && byte_is_blank(at[1]));
+}
+
+/* The next byte that may have to change or go. A byte must follow `end`. */
+static const char *skip_canonical(const char *at, const char *end) {
+    for (; end - at >= LANE_COUNT; at += LANE_COUNT) {
+        Lanes here = lanes_at(at), next = lanes_at(at + 1);
+        unsigned first = lanes_first(
+            lanes_equal(here, '\t') | lanes_equal(here, '\r') |
+            (lanes_equal(here, ' ') & (lanes_equal(next, ' ') | lanes_equal(next, '\t'))));
+        if (first < LANE_COUNT)
+            return at + first;
+    }
+    while (at < end && !needs_look(at))
+        at++;
+    return at;
 }
 
 Source *source_canonical(const char *name, Text *text, bool keep_blanks) {
     char *out = text->data;
-    for (const char *in = text->data, *end = in + text->length; in < end;) {
-        const char *block_end = in + MIN(end - in, BLOCK_SIZE);
-        if (block_end - in == BLOCK_SIZE && block_is_canonical(in)) {
-            memmove(out, in, BLOCK_SIZE);
-            out += BLOCK_SIZE;
-            in = block_end;
-        }
-        for (; in < block_end; in++) {
-            bool folds = !keep_blanks && byte_is_blank(*in);
-            if (folds ? !byte_is_blank(in[1]) : *in != '\r' || in[1] != '\n')
-                *out++ = (char)(folds ? ' ' : *in);
-        }
+    for (const char *in = text->data, *end = in + text->length; in < end; in++) {
+        size_t length = (size_t)(skip_canonical(in, end) - in);
+        if (out != in)
+            memmove(out, in, length);
+        out += length;
+        in += length;
+        bool folds = !keep_blanks && byte_is_blank(*in);
+        if (in < end && (folds ? !byte_is_blank(in[1]) : *in != '\r' || in[1] != '\n'))
+            *out++ = (char)(folds ? ' ' : *in);
     }
     text_truncate(text, (size_t)(out - text->data));
     return source_new(text->arena, name, span_of_text(text));

@@ -1,9 +1,31 @@
 #include "match/span.h"
 
+#include "match/lanes.h"
+
 #include <stdint.h>
 #include <sys/param.h>
 
-enum { LARGEST_DISTANCE = 64 };
+enum { LARGEST_DISTANCE = 64, MOST_FALSE_STARTS = 16 };
+
+/* memmem is slow to start, and most needles are close by. It takes over where many places have the
+ * needle's first and last bytes, because its time is linear whatever the text. */
+const char *span_find_span(Span span, Span needle) {
+    size_t length = span_length(needle);
+    for (unsigned false_starts = 0;
+         length && false_starts < MOST_FALSE_STARTS && span_length(span) >= length + LANE_COUNT;) {
+        unsigned first =
+            lanes_first(lanes_equal(lanes_at(span.start), *needle.start) &
+                        lanes_equal(lanes_at(span.start + length - 1), needle.end[-1]));
+        span.start += first;
+        if (first == LANE_COUNT)
+            continue;
+        if (memcmp(span.start, needle.start, length) == 0)
+            return span.start;
+        span.start++;
+        false_starts++;
+    }
+    return memmem(span.start, span_length(span), needle.start, length);
+}
 
 Span span_trim_left(Span span) {
     while (span.start < span.end && byte_is_blank(*span.start))
@@ -29,11 +51,7 @@ Span span_trailing_digits(Span span) {
 }
 
 Span span_first_line(Span span) {
-    const char *end = span_find_byte(span, '\n');
-    if (end)
-        span.end = end;
-    end = span_find_byte(span, '\r');
-    return (Span){span.start, end ? end : span.end};
+    return (Span){span.start, lanes_find_any(span.start, span.end, '\n', '\r', '\r')};
 }
 
 Span span_take_line(Span *text) {

@@ -55,8 +55,11 @@ static inline const char *span_find_byte(Span span, char byte) {
     return memchr(span.start, byte, span_length(span));
 }
 
+/* The first copy of `needle`, or NULL. */
+const char *span_find_span(Span span, Span needle);
+
 static inline const char *span_find(Span span, const char *needle) {
-    return memmem(span.start, span_length(span), needle, strlen(needle));
+    return span_find_span(span, span_of(needle));
 }
 
 static inline void span_append(Text *text, Span span) {

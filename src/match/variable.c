@@ -34,17 +34,17 @@ Variable *variable_named(Variables *variables, Span name) {
     return variable;
 }
 
-bool variable_declare_string(Variables *variables, Span name, Problem *problem) {
+Variable *variable_declare_string(Variables *variables, Span name, Problem *problem) {
     Variable *variable = variable_named(variables, name);
     if (variable->is_numeric) {
         *problem = (Problem){name.start, arena_printf(variables->arena,
                                                       "numeric variable with name '%.*s' already "
                                                       "exists",
                                                       SPAN_ARGUMENTS(name))};
-        return false;
+        return NULL;
     }
     variable->is_string = true;
-    return true;
+    return variable;
 }
 
 static void note_set(Variables *variables, Variable *variable) {

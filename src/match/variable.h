@@ -35,8 +35,8 @@ Variable *variable_named(Variables *variables, Span name);
 /* NULL if nothing has mentioned the name. */
 const Variable *variable_find(const Variables *variables, Span name);
 
-/* Notes that a definition makes the variable a string, unless it is already a number. */
-bool variable_declare_string(Variables *variables, Span name, Problem *problem);
+/* Notes that a definition makes the variable a string, unless it is already a number: then NULL. */
+Variable *variable_declare_string(Variables *variables, Span name, Problem *problem);
 
 void variable_set_string(Variables *variables, Variable *variable, Span value);
 void variable_set_number(Variables *variables, Variable *variable, Number value);

@@ -3,9 +3,11 @@
 #include "support/arena.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* To ASan a chunk is one allocation, unless it is told which bytes have been handed out. */
 #ifdef __has_feature
@@ -22,7 +24,11 @@ enum { GUARD_SIZE = 8 };
 enum { GUARD_SIZE = 0 };
 #endif
 
-enum { FIRST_CHUNK_SIZE = 8 * 1024, LARGEST_CHUNK_SIZE = 1024 * 1024 };
+enum {
+    FIRST_CHUNK_SIZE = 8 * 1024,
+    LARGEST_CHUNK_SIZE = 8 * 1024 * 1024,
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024
+};
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -62,8 +68,16 @@ void arena_destroy(Arena *arena) {
     free(arena);
 }
 
+/* Fresh memory costs a fault for each page, so a large chunk asks for large pages. */
+static void ask_for_huge_pages(char *bytes, size_t size) {
+    size_t skipped = -(uintptr_t)bytes % HUGE_PAGE_SIZE;
+    if (size >= skipped + HUGE_PAGE_SIZE)
+        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
     Chunk *chunk = allocate_or_abort(sizeof *chunk + size);
+    ask_for_huge_pages(chunk->bytes, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;

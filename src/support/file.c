@@ -52,14 +52,16 @@ static bool descriptor_read(int descriptor, Text *contents) {
     size_t expected =
         fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
     if (expected <= LARGEST_FILE)
-        text_reserve(contents, expected);
-    char buffer[64 * 1024];
+        text_reserve(contents, expected ? expected + 1 : BUFSIZ);
     while (expected <= LARGEST_FILE && contents->length <= LARGEST_FILE) {
-        ssize_t got = read(descriptor, buffer, sizeof buffer);
+        /* With a byte to spare, the read that finds the end needs no more room. */
+        text_reserve(contents, 1);
+        ssize_t got = read(descriptor, contents->data + contents->length,
+                           contents->capacity - contents->length - 1);
         if (got == 0)
             return true;
         if (got > 0)
-            text_append_bytes(contents, buffer, (size_t)got);
+            text_truncate(contents, contents->length + (size_t)got);
         else if (errno != EINTR)
             return false;
     }
