@@ -1,5 +1,7 @@
 // A struct that doubles at each of 30 levels is laid out in no time, bit-fields and packing too.
 // RUN: %clang_cc1 -triple x86_64-apple-macosx10.15 -emit-llvm -o - %s | FileCheck %s
+// RUN: %clang_cc1 -triple x86_64-pc-windows-msvc -fno-ident -x c -emit-llvm -o - %s \
+// RUN:   | FileCheck %s --check-prefix=MSVC
 
 #define TWICE(outer, inner) struct outer { struct inner first, second; };
 #define FIVE(p, inner) \
@@ -18,3 +20,5 @@ struct Packed { char mark; double number; struct F5 rest; };
 // CHECK: %mark = getelementptr inbounds nuw %struct.Top, ptr %0, i32 0, i32 1
 // CHECK: load double, ptr %number, align 2
 double sum(struct Top *top, struct Packed *packed) { return top->mark + packed->number; }
+
+// MSVC: %struct.Top = type { i8, i8, i8, %struct.F5, double }

@@ -56,16 +56,52 @@ static bool has_more_fields(const RecordDecl *record, size_t *allowance) {
     return false;
 }
 
+/* Microsoft's rule: a bit-field shares a unit of its declared type with those before it, while their
+ * types are as large and it fits. */
+typedef struct {
+    uint64_t size, next; /* in bytes, or 0 after any other field; in bits, where it is free */
+} OpenUnit;
+
+static uint64_t place_as_microsoft(const Target *target, Member member, Extent *extent,
+                                   OpenUnit *unit) {
+    bool is_bit_field = member.is_bit_field;
+    if (!is_bit_field || unit->size != member.size || unit->next + member.bit_width > extent->end) {
+        member.is_bit_field = false;
+        *unit = (OpenUnit){is_bit_field ? member.size : 0, member_place(target, &member, extent)};
+    }
+    uint64_t offset = unit->next;
+    unit->next += member.bit_width;
+    return offset;
+}
+
+/* With MSVC, no packing lowers an alignment that was asked for, at any depth. */
+static bool asks_for_alignment(Arena *arena, const Type *type, Map *seen) {
+    const Type *element = type_base_element(type);
+    if (type->sugar.align || element->sugar.align)
+        return true;
+    const RecordDecl *record = element->kind == TYPE_RECORD ? element->record : NULL;
+    if (!record || map_get_pointer(seen, record))
+        return false;
+    map_put_pointer(arena, seen, record, seen);
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (record->fields.items[i]->attributes.aligned ||
+            asks_for_alignment(arena, record->fields.items[i]->type, seen))
+            return true;
+    return record->attributes.aligned;
+}
+
 /* `#pragma pack` shows only as a nameless attribute. Its value is then the record's alignment, or
  * has no effect, unless there are bit-fields or something else raises that alignment. */
-static bool derive_offsets(const Target *target, RecordDecl *record, CXCursor definition,
+static bool derive_offsets(Importer *im, RecordDecl *record, CXCursor definition,
                            const CursorVec *cursors) {
+    const Target *target = &im->options->target;
     bool may_be_packed = clang_Cursor_hasAttrs(definition), is_windows = target->os == OS_WINDOWS;
     if (cursors->count < record->fields.count || (record->cxx && record->cxx->is_dynamic) ||
         record->attributes.aligned || record->attributes.unsupported ||
-        (may_be_packed && is_windows))
+        (may_be_packed && target_is_msvc(target) && asks_for_alignment(im->scratch, record->type, &(Map){0})))
         return false;
     Extent extent = {.align = 1};
+    OpenUnit unit = {0};
     for (size_t i = 0; i < cursors->count; i++) {
         FieldDecl *field = record->fields.items[i];
         CXType type = clang_getCursorType(cursors->items[i]);
@@ -75,7 +111,7 @@ static bool derive_offsets(const Target *target, RecordDecl *record, CXCursor de
         if (size < 0 || align <= 0 || field->type->reference || field->may_overlap ||
             field->attributes.unsupported ||
             (is_windows && (has_attributes || has_own_alignment)) ||
-            (field->is_bit_field && (may_be_packed || is_windows || has_attributes ||
+            (field->is_bit_field && (may_be_packed || (is_windows && !field->bit_width) || has_attributes ||
                                      has_own_alignment || field->bit_width > 8 * size)))
             return false;
         Member member = {size,
@@ -86,7 +122,7 @@ static bool derive_offsets(const Target *target, RecordDecl *record, CXCursor de
                          &field->attributes,
                          &record->attributes,
                          may_be_packed ? record->align : 0};
-        field->offset = member_place(target, &member, &extent);
+        field->offset = is_windows && !im->options->gcc_bit_fields ? place_as_microsoft(target, member, &extent, &unit) : member_place(target, &member, &extent);
     }
     return extent.align == record->align &&
            round_up(extent.end, 8 * (uint64_t)extent.align) == 8 * record->size;
@@ -97,7 +133,7 @@ void fields_place(Importer *im, RecordDecl *record, CXCursor definition, const C
         return;
     size_t allowance = MOST_VISITS / cursors->count;
     if (has_more_fields(record, &allowance) &&
-        derive_offsets(&im->options->target, record, definition, cursors))
+        derive_offsets(im, record, definition, cursors))
         return;
     FieldDecl **fields = record->fields.items + record->fields.count - cursors->count;
     for (size_t i = 0; i < cursors->count; i++)
