@@ -140,6 +140,11 @@ static const char *find_conflict(const GivenSides *given, const Arguments *argum
     return NULL;
 }
 
+static bool is_automatic(const GivenSides *given) {
+    const char *name = given->names[0] ? given->names[0] : given->options[0].edition;
+    return name && string_equal(name, "auto");
+}
+
 /* Makes the first side the edition of whoever made the second's IR. */
 static bool choose_edition(Arena *arena, DiffRun *run) {
     const Side *other = &run->sides[1];
@@ -158,13 +163,12 @@ static bool choose_sides(Arena *arena, GivenSides given, const StringVec *ir_fil
             given.options[i] = (SideOptions){.ir = ir_files->items[i]};
         if (given.names[i])
             run->sides[i] = side_named(arena, given.names[i]);
-        else
+        else if (i || !is_automatic(&given))
             has_both &=
                 sources_choose_side(arena, &diff_command, &given.options[i], &run->sides[i]);
         run->style.sides[i] = run->sides[i].name;
     }
-    bool is_automatic = given.names[0] && string_equal(given.names[0], "auto");
-    return has_both && (!is_automatic || choose_edition(arena, run));
+    return has_both && (!is_automatic(&given) || choose_edition(arena, run));
 }
 
 static int run_diff(Arena *arena, int argc, char **argv) {
@@ -215,7 +219,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
     run.problems = sources.problems = batch.problems = json_array();
     if (run.sides[0].kind != SIDE_EDITION && run.sides[1].kind != SIDE_EDITION)
         sources.compiler = run.sides[!run.sides[0].compiler].compiler;
-    else if (given.names[0] && string_equal(given.names[0], "auto"))
+    else if (is_automatic(&given))
         sources.compiler = side_with_own_driver(arena, &run.sides[1]);
     if (ir_files)
         vec_push(arena, &run.plan.jobs, (CompileJob){.path = ir_files->items[1]});

@@ -33,7 +33,7 @@ static TranslationUnit *import_with_finally_moved(Arena *arena, const CompileOpt
                    (const char *[]){"-Dfinally=finally {} if (1)", "-w"}, 2);
     Importer im = {.arena = arena, .scratch = arena_create(), .moves_finally = true};
     bool is_valid = importer_open(&im, moved, (ParseOverrides){0}) &&
-                    parse_report(im.source, NULL, &(Diagnostics){.arena = im.scratch});
+                    parse_report(im.source, moved, NULL, &(Diagnostics){.arena = im.scratch});
     if (is_valid)
         import_all(&im);
     importer_close(&im);
@@ -47,7 +47,7 @@ static TranslationUnit *import_alone(Arena *arena, const CompileOptions *options
     if (!importer_open(&im, options, (ParseOverrides){0})) {
         diag_report(diags, DIAG_ERROR, (SourceLoc){.file = parse_input_name(options)},
                     "libclang cannot parse this file with these flags");
-    } else if (parse_report(im.source, NULL, diags)) {
+    } else if (parse_report(im.source, options, NULL, diags)) {
         import_all(&im);
         unit = im.unit;
     }

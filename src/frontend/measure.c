@@ -47,7 +47,7 @@ bool frontend_measure_target(Arena *arena, Language language, const StringVec *w
     Diagnostics objections = diag_new(arena);
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse_source(arena, index, &options, (ParseOverrides){0});
-    if (unit && parse_report(unit, NULL, &objections))
+    if (unit && parse_report(unit, &options, NULL, &objections))
         clang_visitChildren(clang_getTranslationUnitCursor(unit), note_answer, &answers);
     clang_disposeTranslationUnit(unit);
     clang_disposeIndex(index);

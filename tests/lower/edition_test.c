@@ -81,6 +81,50 @@ static const Scenario typed_pointers[] = {
 };
 // clang-format on
 
+static const char release_prelude[] =
+    "cat > common.h <<'END'\n"
+    "__attribute__((objc_root_class)) @interface NSObject + (id)shared; - (void)send;\n"
+    "- (int)near __attribute__((objc_direct)); @end\n"
+    "@interface NSNumber : NSObject + (id)numberWithInt:(int)n; @end\n"
+    "@interface NSArray : NSObject + (id)arrayWithObjects:(const id[])all count:(unsigned long)n; "
+    "@end\n"
+    "END\n"
+    "as() { edition=$1; printf '#include \"common.h\"\\n%s\\n' \"$2\" > t.m; shift 2\n"
+    "  arcrepro lower --as $edition t.m -- -target arm64-apple-macos14 \"$@\"; }\n";
+
+// clang-format off
+static const Scenario releases[] = {
+    {"23 makes a literal of constants a constant", "as 23 'id f(void) { return @[@1]; }'",
+     0, "@_unnamed_nsarray_ = private constant", NULL},
+    {"which may initialise any number of globals",
+     "as 23 \"$(seq -f 'id n%g = @7;' 30)\"", 0, "@n30 = global ptr @_unnamed_nsconstantintegernumber_", NULL},
+    {"but one of variables may not", "as 23 'int n; id box = @(n);'", 3, NULL, "cannot lower"},
+    {"nor any in 22", "as 22 'id box = @7;'", 2, NULL, "not a compile-time constant"},
+    {"a recent linker brings selector stubs",
+     "as 23 'void f(id x) { [x send]; }' -mlinker-version=1250", 0, "@\"objc_msgSend$send\"(", NULL},
+    {"and those for classes", "as 23 'void f(void) { [NSObject shared]; }' -mlinker-version=1250",
+     0, "@\"objc_msgSendClass$shared$_OBJC_CLASS_$_NSObject\"(", NULL},
+    {"which 22 lacks", "as 22 'int n;' -fobjc-msgsend-selector-stubs", 3, NULL, "edition 23 has"},
+    {"a thunk tests a direct method's receiver",
+     "as 23 'int f(NSObject *x) { return [x near]; }' -fobjc-direct-precondition-thunk", 0, "_thunk\"(", NULL},
+    {"19's driver signs nothing for arm64e",
+     "as 19 'void f(void (*g)(void)) { g(); }' -target arm64e-apple-ios17 | grep -c ptrauth", 1, "0\n", NULL},
+    {"21's asks for Microsoft's bit-fields with MinGW",
+     "as 21 'struct { char a : 2; int b : 2; } s;' -target x86_64-windows-gnu -fobjc-runtime=gnustep-2.0",
+     0, "type { i8, i32 }", NULL},
+    {"20 has no direct methods for ObjFW",
+     "as 20 'int f(NSObject *x) { return [x near]; }' -fobjc-runtime=objfw", 3, NULL, "direct method for ObjFW"},
+    {"and retains a weak member of a call's result twice",
+     "as 20 'struct W { __weak id w; } get(void); void f(void) { id x = get().w; }' | grep -A1 'call.*loadWeakRetained'",
+     0, "call ptr @llvm.objc.retain(", NULL},
+};
+// clang-format on
+
+START_TEST(other_releases) {
+    scenario_check(release_prelude, &releases[_i]);
+}
+END_TEST
+
 START_TEST(spec_corrects) {
     scenario_check(prelude, &corrections[_i]);
 }
@@ -103,6 +147,7 @@ END_TEST
 
 TEST_SUITE(editions) {
     tcase_add_loop_test(tests, spec_corrects, 0, COUNT(corrections));
+    tcase_add_loop_test(tests, other_releases, 0, COUNT(releases));
     tcase_add_test(tests, documented_faults);
     tcase_add_loop_test(tests, old_dialect, 0, COUNT(typed_pointers));
 }

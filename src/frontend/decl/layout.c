@@ -56,8 +56,8 @@ static bool has_more_fields(const RecordDecl *record, size_t *allowance) {
     return false;
 }
 
-/* Microsoft's rule: a bit-field shares a unit of its declared type with those before it, while their
- * types are as large and it fits. */
+/* Microsoft's rule: a bit-field shares a unit of its declared type with those before it, while
+ * their types are as large and it fits. */
 typedef struct {
     uint64_t size, next; /* in bytes, or 0 after any other field; in bits, where it is free */
 } OpenUnit;
@@ -98,7 +98,8 @@ static bool derive_offsets(Importer *im, RecordDecl *record, CXCursor definition
     bool may_be_packed = clang_Cursor_hasAttrs(definition), is_windows = target->os == OS_WINDOWS;
     if (cursors->count < record->fields.count || (record->cxx && record->cxx->is_dynamic) ||
         record->attributes.aligned || record->attributes.unsupported ||
-        (may_be_packed && target_is_msvc(target) && asks_for_alignment(im->scratch, record->type, &(Map){0})))
+        (may_be_packed && target_is_msvc(target) &&
+         asks_for_alignment(im->scratch, record->type, &(Map){0})))
         return false;
     Extent extent = {.align = 1};
     OpenUnit unit = {0};
@@ -111,8 +112,9 @@ static bool derive_offsets(Importer *im, RecordDecl *record, CXCursor definition
         if (size < 0 || align <= 0 || field->type->reference || field->may_overlap ||
             field->attributes.unsupported ||
             (is_windows && (has_attributes || has_own_alignment)) ||
-            (field->is_bit_field && (may_be_packed || (is_windows && !field->bit_width) || has_attributes ||
-                                     has_own_alignment || field->bit_width > 8 * size)))
+            (field->is_bit_field &&
+             (may_be_packed || (is_windows && !field->bit_width) || has_attributes ||
+              has_own_alignment || field->bit_width > 8 * size)))
             return false;
         Member member = {size,
                          align,
@@ -122,7 +124,9 @@ static bool derive_offsets(Importer *im, RecordDecl *record, CXCursor definition
                          &field->attributes,
                          &record->attributes,
                          may_be_packed ? record->align : 0};
-        field->offset = is_windows && !im->options->gcc_bit_fields ? place_as_microsoft(target, member, &extent, &unit) : member_place(target, &member, &extent);
+        field->offset = is_windows && !im->options->gcc_bit_fields
+                            ? place_as_microsoft(target, member, &extent, &unit)
+                            : member_place(target, &member, &extent);
     }
     return extent.align == record->align &&
            round_up(extent.end, 8 * (uint64_t)extent.align) == 8 * record->size;
@@ -132,8 +136,7 @@ void fields_place(Importer *im, RecordDecl *record, CXCursor definition, const C
     if (record->is_union || !cursors->count)
         return;
     size_t allowance = MOST_VISITS / cursors->count;
-    if (has_more_fields(record, &allowance) &&
-        derive_offsets(im, record, definition, cursors))
+    if (has_more_fields(record, &allowance) && derive_offsets(im, record, definition, cursors))
         return;
     FieldDecl **fields = record->fields.items + record->fields.count - cursors->count;
     for (size_t i = 0; i < cursors->count; i++)

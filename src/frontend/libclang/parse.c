@@ -49,6 +49,9 @@ CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptio
     }
     add_cc1_words(scratch, &arguments, &options->frontend_words);
     add_cc1_words(scratch, &arguments, &overrides.words);
+    if (options->constant_literals.any) /* see rejects_constant_literal */
+        strings_append(scratch, &arguments,
+                       (const char *[]){"-Xclang", "-ferror-limit", "-Xclang", "0"}, 4);
     if (overrides.shared)
         strings_append(
             scratch, &arguments,
@@ -107,11 +110,29 @@ static void report(CXDiagnostic diagnostic, const SharedHeaders *shared, Diagnos
         report(clang_getDiagnosticInSet(notes, i), shared, diags);
 }
 
-bool parse_report(CXTranslationUnit unit, const SharedHeaders *shared, Diagnostics *diags) {
+/* Our parser is older than constant literals, and objects to one that initialises a global. It
+ * keeps the initialiser all the same, which the lowering refuses if it is not constant after all.
+ */
+static bool rejects_constant_literal(Arena *arena, CXTranslationUnit unit,
+                                     CXDiagnostic diagnostic) {
+    CXFile file;
+    unsigned offset;
+    clang_getSpellingLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL, &offset);
+    const char *text = file ? clang_getFileContents(unit, file, NULL) : NULL;
+    return text && text[offset] == '@' &&
+           string_equal(string_take(arena, clang_getDiagnosticSpelling(diagnostic)),
+                        "initializer element is not a compile-time constant");
+}
+
+bool parse_report(CXTranslationUnit unit, const CompileOptions *options,
+                  const SharedHeaders *shared, Diagnostics *diags) {
     bool is_valid = true;
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        if (options->constant_literals.any &&
+            rejects_constant_literal(diags->arena, unit, diagnostic))
+            continue;
         is_valid &= clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error;
         report(diagnostic, shared, diags);
     }

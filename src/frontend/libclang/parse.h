@@ -30,6 +30,7 @@ const char *parse_file_name(Arena *arena, const SharedHeaders *shared, CXFile fi
 #define INCLUDE_NOTE "in file included from "
 
 /* Passes on clang's diagnostics, and returns whether none of them was an error. */
-bool parse_report(CXTranslationUnit unit, const SharedHeaders *shared, Diagnostics *diags);
+bool parse_report(CXTranslationUnit unit, const CompileOptions *options,
+                  const SharedHeaders *shared, Diagnostics *diags);
 
 #endif

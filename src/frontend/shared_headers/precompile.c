@@ -151,7 +151,7 @@ static unsigned directive_at(const Builder *builder, unsigned line) {
 static const char *keep_warnings(Builder *builder) {
     Importer *im = &builder->im;
     Diagnostics diags = diag_new(im->scratch);
-    if (!parse_report(im->source, NULL, &diags))
+    if (!parse_report(im->source, im->options, NULL, &diags))
         return "they have errors";
     bool is_about_our_lines = false;
     for (size_t i = 0; i < diags.list.count; i++) {

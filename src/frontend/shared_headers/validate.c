@@ -182,7 +182,7 @@ static bool is_repeated(const SharedHeaders *shared, const Diagnostic *diagnosti
 void shared_headers_validate(Importer *im, const Scan *scan, Diagnostics *diags) {
     Walk walk = {.im = im};
     Diagnostics own = diag_new(im->scratch);
-    require(&walk, parse_report(im->source, im->shared, &own), "there are errors");
+    require(&walk, parse_report(im->source, im->options, im->shared, &own), "there are errors");
 
     size_t due = im->shared->includes.count;
     enter(&walk, im->main_file);

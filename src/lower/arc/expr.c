@@ -104,7 +104,7 @@ static Yield evaluate_cast(Lowering *lw, const Expr *cast, Want want) {
         return yield;
     }
     case CAST_LOAD:
-        if (want == WANT_RETAINED)
+        if (want == WANT_RETAINED && !is_member_of_value(lw, operand))
             return load_for_keeping(lw, operand);
         break;
     case CAST_ARC_CONSUME:

@@ -4,6 +4,10 @@
 #include <string.h>
 
 const char *gnu_method_symbol(ModuleLowering *ml, const MethodDecl *method) {
+    objc_refuse_if_lacking(ml,
+                           method_is_direct(method) && ml->edition->objfw_ignores_direct &&
+                               ml->options->runtime.kind == OBJC_RUNTIME_OBJFW,
+                           "a direct method for ObjFW");
     bool names_category = method->category_name && !method_is_direct(method);
     char *symbol = arena_printf(ml->arena, "_%c_%s_%s_%s", method->is_instance ? 'i' : 'c',
                                 method->interface->name,
