@@ -20,6 +20,7 @@ typedef struct {
     const char *function; /* the only one to judge, or NULL */
     unsigned seed;
     unsigned runs; /* of each function. 0 stops at DEFAULT_RUNS, or once runs find nothing new */
+    bool isolates; /* the adversary also plays the module's own functions, by their declarations */
 } RunSettings;
 
 typedef struct {

@@ -27,7 +27,10 @@ static Program *load(Arena *arena, LLVMModuleRef module, const ExecuteRequest *r
     if (declarations->unit && type_void_pointer(declarations->unit->types)->size !=
                                   LLVMPointerSize(LLVMGetModuleDataLayout(module)))
         declarations = declarations_read(arena, NULL);
-    return program_load(arena, module, declarations, declarations->unit ? request->options : NULL);
+    Program *program =
+        program_load(arena, module, declarations, declarations->unit ? request->options : NULL);
+    program->isolates = request->settings.isolates;
+    return program;
 }
 
 Parties parties_load(Arena *arena, const ExecuteRequest *request) {

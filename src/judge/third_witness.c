@@ -39,10 +39,18 @@ static bool is_thorough(const RunVerdict *run) {
            run->covered_instructions == run->instructions;
 }
 
+static bool refutes(Arena *arena, const SideModule *made, const char *function,
+                    RunSettings settings) {
+    Execution execution = judge_run_module(arena, made, settings);
+    return !first_faulty(&execution) && is_thorough(execution_find(&execution, function));
+}
+
+/* The verifier judges a call by its declaration, though the module's own callee may never do all
+ * that this allows. */
 static void seek_confirmation(Arena *arena, const SideModule *made, const FunctionVerdict *faulty,
                               RunTestimony *testimony) {
-    Execution execution = judge_run_module(arena, made, (RunSettings){0});
-    if (!first_faulty(&execution) && is_thorough(execution_find(&execution, faulty->name))) {
+    if (refutes(arena, made, faulty->name, (RunSettings){0}) &&
+        refutes(arena, made, faulty->name, (RunSettings){faulty->name, .isolates = true})) {
         FuzzFinding alarm = finding_of_fault(arena, faulty, faulty->faults.items);
         alarm.kind = FINDING_DISAGREEMENT;
         alarm.symptom = arena_printf(arena, "only verify finds %s", alarm.symptom);

@@ -273,6 +273,15 @@ static bool move_bytes(const Frame *frame, const Step *step, Byte *result) {
     }
 }
 
+/* A literal need not have an address of its own. */
+static bool may_be_merged(Machine *m, const Byte *left, const Byte *right) {
+    const Region *a = region_at(m, bytes_read(left, m->pointer_size));
+    const Region *b = a && a->symbol && a->symbol->is_constant
+                          ? region_at(m, bytes_read(right, m->pointer_size))
+                          : NULL;
+    return b && b != a && b->symbol && b->symbol->is_constant;
+}
+
 bool compute_step(Machine *m, const Frame *frame, const Step *step) {
     Byte *result = frame->registers + step->result.offset;
     if (!step->operand_count)
@@ -294,6 +303,8 @@ bool compute_step(Machine *m, const Frame *frame, const Step *step) {
     bool converts = (opcode >= LLVMTrunc && opcode <= LLVMIntToPtr) || opcode == LLVMAddrSpaceCast;
     if (!converts && opcode != LLVMICmp && opcode != LLVMFCmp)
         return false;
+    if (opcode == LLVMICmp && from.kind == SHAPE_POINTER)
+        m->outcome.depends_on_optimizer |= may_be_merged(m, left, right);
     for (unsigned i = 0; i < to.lanes; i++, left += from.lane_size, right += from.lane_size) {
         if (converts)
             convert_lane(opcode, from, left, to, result + i * to.lane_size);

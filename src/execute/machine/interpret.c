@@ -54,6 +54,12 @@ static bool only_computes(const Machine *m, const Call *call) {
            !m->mode.is_observed;
 }
 
+/* An optimiser may have changed how a local function is called. */
+static bool is_isolated(const Machine *m, const Symbol *symbol) {
+    return m->program->isolates && symbol->role == ROLE_FUNCTION && symbol->body &&
+           !(m->program->is_optimized && symbol_is_local(symbol->value));
+}
+
 static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
     const RuntimeCall *row = &symbol->runtime;
     if (row->kind >= OP_RETAIN && call->list.count >= row->argument_count) {
@@ -65,9 +71,9 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
         return;
     if (!(row->traits & CALL_IS_INTRINSIC))
         object_settle_handed_back(m);
-    if (symbol->is_defined)
+    if (symbol->is_defined && !is_isolated(m, symbol))
         machine_execute(m, symbol, call);
-    else if (m->program->subject &&
+    else if (!symbol->is_defined && m->program->subject &&
              (symbol->body || program_counterpart(m->program->subject, symbol)))
         machine_end(m, END_UNPLAYABLE, "it calls a function that could not be lowered");
     else if (row->traits & CALL_SENDS || row->kind == OP_MESSAGE)

@@ -133,6 +133,7 @@ typedef struct Program {
     VEC(Symbol *) functions; /* the defined ones */
     Map symbols, symbols_by_name, methods, classes, ivar_offsets;
     bool is_optimized, is_scattered;
+    bool isolates;   /* as in RunSettings */
     unsigned search; /* counts the searches that have begun */
 } Program;
 

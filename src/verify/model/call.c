@@ -294,15 +294,20 @@ static void receive_indirect(Machine *m, const Passing *passing, Value address, 
                     NODE_GARBAGE);
 }
 
-static bool returns_only_constants(LLVMValueRef function) {
+/* Undefined if it has several, and NULL if it may return anything else. */
+static LLVMValueRef returned_constant(LLVMValueRef function) {
+    LLVMValueRef found = NULL;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last) &&
-            !LLVMIsAConstant(LLVMGetOperand(last, 0)))
-            return false;
+        if (!LLVMIsAReturnInst(last) || !LLVMGetNumOperands(last))
+            continue;
+        if (!LLVMIsAConstant(LLVMGetOperand(last, 0)))
+            return NULL;
+        found = !found || found == LLVMGetOperand(last, 0) ? LLVMGetOperand(last, 0)
+                                                           : LLVMGetUndef(LLVMTypeOf(found));
     }
-    return !LLVMIsDeclaration(function);
+    return found;
 }
 
 static Value receive_back(Machine *m, const Passing *passing, Value argument) {
@@ -320,10 +325,11 @@ static Value receive_back(Machine *m, const Passing *passing, Value argument) {
 static Value result_of_call(Machine *m, const Passing *passing) {
     LLVMValueRef callee = strip_pointer_casts(LLVMGetCalledValue(m->where));
     if (m->program->is_optimized && LLVMIsAFunction(callee)) {
-        if ((passing->slots.list.count || m->step->operation.attached ||
-             (passing->type && type_is_retainable(passing->type))) &&
-            returns_only_constants(callee))
-            return UNKNOWN;
+        bool is_object = passing->slots.list.count || m->step->operation.attached ||
+                         (passing->type && type_is_retainable(passing->type));
+        LLVMValueRef constant = is_object ? returned_constant(callee) : NULL;
+        if (constant)
+            return LLVMIsAConstantPointerNull(constant) ? NIL : UNKNOWN;
         for (unsigned i = 0; i < m->step->operand_count; i++)
             if (find_attribute(m->where, i + 1, "returned"))
                 return receive_back(m, passing, machine_operand(m, i));

@@ -28,6 +28,8 @@ static void note_reference(Comparison *comparison, const Life *life, const Fate 
         if (nets & net_bit(net))
             fact_add_for(comparison, (Fact){REFERENCE, FACT_NET, .number = net}, provenance,
                          &place);
+    if (fate->approximate_nets)
+        fact_add_for(comparison, (Fact){REFERENCE, .kind = FACT_NET_JOINED}, provenance, &place);
     if (nets && (life->is_pooled || fate->ends_pooled))
         fact_add_for(comparison, (Fact){REFERENCE, FACT_HANDED, .number = true}, provenance,
                      &place);
@@ -94,6 +96,10 @@ static bool is_conclusive(const Comparison *comparison, const Provenance *proven
     if (provenance_was_shared(provenance) || comparison->subject->has_unbound_call ||
         comparison->reference->has_unbound_call ||
         (!comparison->alignment.is_exact && overall & ~net_bit(0)))
+        return false;
+    /* A join may forget what a conditional cleanup releases, which only a front end's code has. */
+    if (comparison->kind != REFERENCE_INPUT && end->count < 0 &&
+        reference_has(comparison, FACT_NET_JOINED, provenance, &anywhere))
         return false;
     if (!provenance || !provenance->counterparts.count)
         return !(nets_in_reference(comparison, NULL, &anywhere) & net_bit(end->count));

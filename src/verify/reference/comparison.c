@@ -219,6 +219,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how
         counts_freely,
         how->ignores_stores,
         !find_attribute(subject->function, LLVMAttributeFunctionIndex, "optnone"),
+        how->program->has_lengths && !how->length,
         &subject->explored,
         &reference->explored,
         alignment_find(arena, subject->function, reference->function),

@@ -22,9 +22,10 @@ typedef enum {
     /* Its last precise release is on that side of what `number` stands for in observers.c. */
     FACT_RELEASED_BEFORE,
     FACT_RELEASED_AFTER,
-    FACT_NET,    /* `number` retains are left after this last hand-over */
-    FACT_HANDED, /* as its last hand-over: `number` is whether a pool keeps it */
-    FACT_READ,   /* an object comes from a place, a weak reference or a block's copy */
+    FACT_NET,        /* `number` retains are left after this last hand-over */
+    FACT_NET_JOINED, /* some of its counts are only those of joined states */
+    FACT_HANDED,     /* as its last hand-over: `number` is whether a pool keeps it */
+    FACT_READ,       /* an object comes from a place, a weak reference or a block's copy */
     /* It is in the pool that was pushed in interval `number`. */
     FACT_CALL_POOL,
     FACT_AUTORELEASE_POOL,
@@ -43,6 +44,7 @@ typedef struct {
     ReferenceKind kind;
     bool counts_freely, ignores_stores;
     bool is_optimized; /* the subject may be */
+    bool is_cut_short; /* the subject's paths end at an empty array, and the reference's do not */
     Explored *subject; /* gets the findings and doubts */
     const Explored *reference;
     Alignment alignment;

@@ -229,6 +229,18 @@ static void check_weak_reads(Comparison *comparison) {
     }
 }
 
+/* An optimiser sees all that is ever stored there. */
+static bool reads_private_pointer(LLVMValueRef function) {
+    for (LLVMValueRef at = first_instruction(function); at; at = next_instruction(at)) {
+        LLVMValueRef global =
+            LLVMIsALoadInst(at) ? LLVMIsAGlobalVariable(LLVMGetOperand(at, 0)) : NULL;
+        if (global && symbol_is_local(global) &&
+            LLVMIsAConstantPointerNull(LLVMGetInitializer(global)))
+            return true;
+    }
+    return false;
+}
+
 /* A block that outlives the function must be on the heap. */
 static void check_block_copies(Comparison *comparison) {
     const Lives *lives = &comparison->lives[REFERENCE];
@@ -241,9 +253,14 @@ static void check_block_copies(Comparison *comparison) {
         if (!escapes || !copy || operation_of(copy->origin->where).kind != OP_RETAIN_BLOCK)
             continue;
         Intervals place = comparison_place(comparison, REFERENCE, copy->origin->where);
-        if (!fact_holds(comparison,
-                        (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, copy->name)},
-                        &place))
+        if (fact_holds(comparison,
+                       (Fact){SUBJECT, FACT_READ, .about = place_key(comparison, copy->name)},
+                       &place))
+            continue;
+        if (comparison->is_optimized && reads_private_pointer(function_of(copy->origin->where)))
+            comparison_doubt(comparison,
+                             "it lacks the copy of a block, which may be known to be nil");
+        else
             report_missing(comparison, copy->origin->where, FAULT_USE_AFTER_DISPOSE,
                            "it lacks the copy of a block that the reference lets escape");
     }
@@ -278,7 +295,8 @@ void compare_effects(Comparison *comparison) {
                     *reference = comparison->lives[REFERENCE].graph;
     for (size_t i = 0; i < subject->effects.count; i++)
         check_effect(comparison, &subject->effects.items[i]);
-    if (comparison->subject->is_incomplete || comparison->subject->findings.count)
+    if (comparison->subject->is_incomplete || comparison->is_cut_short ||
+        comparison->subject->findings.count)
         return;
     for (size_t i = 0; i < reference->effects.count; i++)
         check_missing_store(comparison, &reference->effects.items[i]);

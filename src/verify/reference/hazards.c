@@ -199,10 +199,24 @@ static void report_hazard(Comparison *comparison, const SpanWalk *hazard,
                                                   use->is_approximate});
 }
 
+/* A callee that returns its argument has kept it alive for the retain of its result. */
+static bool is_returned_by(LLVMValueRef call, const Life *use) {
+    bool claims_result = use && ir_is_call(call) &&
+                         (use->where == call ? operation_of(call).attached != OP_NONE
+                                             : operation_of(use->where).kind == OP_RETAIN_RESULT &&
+                                                   LLVMGetOperand(use->where, 0) == call);
+    for (unsigned i = 0; claims_result && i < LLVMGetNumArgOperands(call); i++)
+        if (find_attribute(call, i + 1, "returned"))
+            return true;
+    return false;
+}
+
 /* Of a span's new hazards, the earliest tells the story best. */
 static void check_span(Comparison *comparison, SpanWalk *walk) {
     const KillPoint *earliest = NULL;
     while (walk_next_kill_point(walk)) {
+        if (is_returned_by(walk->kill_point->where, walk->fate->next_use))
+            continue;
         Intervals place = comparison_place(comparison, SUBJECT, walk->kill_point->where);
         Novelty novelty = judge_hazard(comparison, walk, &place);
         /* If it comes from a join, a single path will tell. */

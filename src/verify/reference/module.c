@@ -46,71 +46,6 @@ static Map list_families(Arena *arena, LLVMModuleRef module) {
     return families;
 }
 
-/* The calls of one that the other does not make, but for those that may be inlined. */
-static size_t count_unshared_calls(LLVMValueRef one, LLVMValueRef other) {
-    Arena *arena = arena_create();
-    Map others = list_calls(arena, other);
-    size_t count = 0;
-    for (LLVMValueRef call = first_instruction(one); call; call = next_instruction(call)) {
-        Operation operation = operation_of(call);
-        LLVMValueRef callee = operation.kind ? called_function(call) : NULL;
-        count += call_may_free(call, &operation) && (!callee || LLVMIsDeclaration(callee)) &&
-                 !map_get(&others, called_name(arena, call));
-    }
-    arena_destroy(arena);
-    return count;
-}
-
-/* The one in the same place, unless an optimiser has dropped some; then the most alike. */
-static LLVMValueRef find_block(LLVMValueRef block, size_t position, const Functions *own,
-                               const Functions *others) {
-    if (own->count == others->count)
-        return others->items[position];
-    LLVMValueRef best = NULL;
-    size_t least = SIZE_MAX;
-    for (size_t i = position; i < others->count && i < position + BLOCK_REACH; i++) {
-        size_t distance = 2 * count_unshared_calls(others->items[i], block) +
-                          !string_equal(value_name(others->items[i]), value_name(block));
-        distance += 2 * count_unshared_calls(block, others->items[i]);
-        best = distance < least ? others->items[i] : best;
-        least = distance < least ? distance : least;
-    }
-    return best;
-}
-
-static void pair_functions(ReferenceModule *reference, const VerifyRequest *request) {
-    Arena *arena = reference->arena;
-    Map own = list_families(arena, request->module),
-        others = list_families(arena, request->reference), positions = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
-         function = LLVMGetNextFunction(function)) {
-        LLVMValueRef other = LLVMGetNamedFunction(request->reference, value_name(function));
-        const Functions *siblings = request->reference_kind == REFERENCE_SPECIFICATION
-                                        ? siblings_of(arena, &own, function)
-                                        : NULL;
-        if (siblings) {
-            size_t position = (size_t)map_get_pointer(&positions, siblings);
-            map_put_pointer(arena, &positions, siblings, (void *)(position + 1));
-            other = find_block(function, position, siblings, siblings_of(arena, &others, function));
-        }
-        if (other && !LLVMIsDeclaration(other) && !LLVMIsDeclaration(function))
-            map_put_pointer(arena, &reference->counterparts, function,
-                            arena_strdup(arena, value_name(other)));
-    }
-}
-
-LLVMValueRef reference_function(const ReferenceModule *reference, LLVMValueRef function) {
-    const char *name = map_get_pointer(&reference->counterparts, function);
-    return name ? LLVMGetNamedFunction(reference->module, name) : NULL;
-}
-
-static size_t size_of(LLVMValueRef function) {
-    size_t size = 0;
-    for (LLVMValueRef at = first_instruction(function); at; at = next_instruction(at))
-        size++;
-    return size;
-}
-
 /* Looks through a variable that is given only one value, and through its retain. */
 static LLVMValueRef sole_value(LLVMValueRef value) {
     for (unsigned depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
@@ -159,6 +94,87 @@ static LLVMValueRef known_callee(LLVMValueRef call) {
     return NULL;
 }
 
+/* The calls of one that the other does not make, but for those that may be inlined. */
+static size_t count_unshared_calls(LLVMValueRef one, LLVMValueRef other) {
+    Arena *arena = arena_create();
+    Map others = list_calls(arena, other);
+    size_t count = 0;
+    for (LLVMValueRef call = first_instruction(one); call; call = next_instruction(call)) {
+        Operation operation = operation_of(call);
+        LLVMValueRef callee = operation.kind ? known_callee(call) : NULL;
+        count += call_may_free(call, &operation) && (!callee || LLVMIsDeclaration(callee)) &&
+                 !map_get(&others, called_name(arena, call));
+    }
+    arena_destroy(arena);
+    return count;
+}
+
+static bool has_inlinable_call(LLVMValueRef function) {
+    for (LLVMValueRef call = first_instruction(function); call; call = next_instruction(call)) {
+        LLVMValueRef callee = ir_is_call(call) ? known_callee(call) : NULL;
+        if (callee && !LLVMIsDeclaration(callee))
+            return true;
+    }
+    return false;
+}
+
+/* A call that only the block makes may come from something that it has inlined. */
+static size_t distance_between(LLVMValueRef block, LLVMValueRef other) {
+    enum { UNEXPLAINED = 64, EXPLAINED = 2 };
+    return UNEXPLAINED * count_unshared_calls(other, block) +
+           (has_inlinable_call(other) ? EXPLAINED : UNEXPLAINED) *
+               count_unshared_calls(block, other) +
+           !string_equal(value_name(other), value_name(block));
+}
+
+/* The one in the same place, unless an optimiser has dropped some; then the most alike. */
+static LLVMValueRef find_block(LLVMValueRef block, size_t position, const Functions *own,
+                               const Functions *others) {
+    if (own->count == others->count)
+        return others->items[position];
+    LLVMValueRef best = NULL;
+    size_t least = SIZE_MAX;
+    for (size_t i = position; i < others->count && i < position + BLOCK_REACH; i++) {
+        size_t distance = distance_between(block, others->items[i]);
+        best = distance < least ? others->items[i] : best;
+        least = distance < least ? distance : least;
+    }
+    return best;
+}
+
+static void pair_functions(ReferenceModule *reference, const VerifyRequest *request) {
+    Arena *arena = reference->arena;
+    Map own = list_families(arena, request->module),
+        others = list_families(arena, request->reference), positions = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(request->module); function;
+         function = LLVMGetNextFunction(function)) {
+        LLVMValueRef other = LLVMGetNamedFunction(request->reference, value_name(function));
+        const Functions *siblings = request->reference_kind == REFERENCE_SPECIFICATION
+                                        ? siblings_of(arena, &own, function)
+                                        : NULL;
+        if (siblings) {
+            size_t position = (size_t)map_get_pointer(&positions, siblings);
+            map_put_pointer(arena, &positions, siblings, (void *)(position + 1));
+            other = find_block(function, position, siblings, siblings_of(arena, &others, function));
+        }
+        if (other && !LLVMIsDeclaration(other) && !LLVMIsDeclaration(function))
+            map_put_pointer(arena, &reference->counterparts, function,
+                            arena_strdup(arena, value_name(other)));
+    }
+}
+
+LLVMValueRef reference_function(const ReferenceModule *reference, LLVMValueRef function) {
+    const char *name = map_get_pointer(&reference->counterparts, function);
+    return name ? LLVMGetNamedFunction(reference->module, name) : NULL;
+}
+
+static size_t size_of(LLVMValueRef function) {
+    size_t size = 0;
+    for (LLVMValueRef at = first_instruction(function); at; at = next_instruction(at))
+        size++;
+    return size;
+}
+
 /* Whether one of the indirect calls can be seen to reach a function of that name. */
 static bool reaches(const CallList *calls, LLVMValueRef callee) {
     for (size_t i = 0; calls && i < calls->count; i++) {
@@ -167,6 +183,12 @@ static bool reaches(const CallList *calls, LLVMValueRef callee) {
             return true;
     }
     return false;
+}
+
+/* An optimiser always sees where it leads, however many other calls it has copied. */
+static bool calls_through_constant(LLVMValueRef call) {
+    LLVMValueRef load = LLVMIsALoadInst(LLVMGetCalledValue(call));
+    return load && LLVMIsAConstant(LLVMGetOperand(load, 0));
 }
 
 /* Returns how many calls of the counterpart are to be inlined, and marks them if asked. */
@@ -183,7 +205,7 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
             continue;
         const char *name = called_name(arena, call);
         const CallList *kept = map_get(&own, name), *made = map_get(&others, name);
-        if (!made || (kept && kept->count >= made->count) ||
+        if (!made || (kept && kept->count >= made->count && !calls_through_constant(call)) ||
             (!called_function(call) && reaches(kept, callee)))
             continue;
         count++;

@@ -217,7 +217,7 @@ void compare_precise_lifetimes(Comparison *comparison) {
     find_unheld_anchors(comparison, REFERENCE);
     for (size_t i = 0; i < gaps.count; i++)
         judge_gap(comparison, &gaps.items[i]);
-    if (has_vanished) {
+    if (has_vanished && !comparison->is_cut_short) {
         note_pinned(comparison, SUBJECT);
         find_vanished_objects(comparison);
     }
