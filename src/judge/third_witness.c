@@ -16,7 +16,11 @@
  */
 enum { QUICK_RUNS = 12 };
 
-static const char when_run[] = " when it is run";
+static const char when_run[] = " when it is run", wrong_behaviour[] = "wrong behaviour";
+
+bool third_witness_finds_wrong_behaviour(FuzzFinding finding) {
+    return string_starts_with(finding.symptom, wrong_behaviour);
+}
 
 bool third_witness_gives(FuzzFinding finding) {
     return finding.kind == FINDING_DISAGREEMENT || strstr(finding.symptom, when_run);
@@ -73,7 +77,7 @@ static void compare_with_specification(Arena *arena, const SideModule *made,
         if (behaviour->differs && !behaviour->is_missing[0] && !behaviour->is_missing[1])
             vec_push(arena, &testimony->findings,
                      (FuzzFinding){
-                         FINDING_UNSOUND, arena_printf(arena, "wrong behaviour%s", when_run),
+                         FINDING_UNSOUND, arena_printf(arena, "%s%s", wrong_behaviour, when_run),
                          evidence_of_behaviour(arena, behaviour), .function = behaviour->name});
     }
 }

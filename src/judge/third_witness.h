@@ -14,5 +14,6 @@ RunTestimony third_witness_hear(Arena *arena, const SideModule *made,
 
 /* Whether it takes execution to come to that finding. */
 bool third_witness_gives(FuzzFinding finding);
+bool third_witness_finds_wrong_behaviour(FuzzFinding finding);
 
 #endif

@@ -4,6 +4,7 @@
 #include "judge/blame.h"
 #include "judge/evidence.h"
 #include "judge/origin.h"
+#include "judge/third_witness.h"
 #include "report/subject.h"
 #include "support/utf8.h"
 #include "support/words.h"
@@ -212,6 +213,10 @@ static const char *culprit(const Subject *subject, const Fault *fault) {
     Arena *arena = subject->arena;
     if (subject->finding.kind != FINDING_UNSOUND)
         return culprit_of_failure(subject);
+    if (!fault && third_witness_gives(subject->finding))
+        return subject->is_before_passes
+                   ? "The front end: it also happens with `-disable-llvm-passes`."
+                   : "One of LLVM's passes: it does not happen with `-disable-llvm-passes`.";
     const FaultOrigin *origin = fault ? fault->origin : NULL;
     if (!origin || origin->note)
         return arena_printf(
@@ -297,6 +302,18 @@ static void append_artifact(const char *name, const char *what, const Artifact *
                 what, escaped(out->arena, artifact->note));
 }
 
+static const char *introduction(const Subject *subject) {
+    if (subject->finding.kind != FINDING_UNSOUND)
+        return arena_printf(subject->arena, "The compiler %s.", subject->finding.symptom);
+    if (third_witness_finds_wrong_behaviour(subject->finding))
+        return "The IR was executed beside a correct lowering of the source, with the same answers "
+               "from all that it calls. This is where the two part.";
+    return third_witness_gives(subject->finding)
+               ? "This is an execution of the IR. A number is the object's retain count."
+               : "This is a path through the IR. A number is the count of retains that the "
+                 "function then holds.";
+}
+
 const char *issue_write(const Subject *subject, const Artifact *test, const Artifact *script) {
     Arena *arena = subject->arena;
     const Fault *fault = find_fault(subject);
@@ -309,11 +326,7 @@ const char *issue_write(const Subject *subject, const Artifact *test, const Arti
                 (int)strlen(title) - string_ends_with(title, "."), title);
     append_reproduction(subject, &out);
 
-    text_printf(&out, "## What happens\n\n%s\n\n",
-                subject->finding.kind == FINDING_UNSOUND
-                    ? "This is a path through the IR. A number is the count of retains that the "
-                      "function then holds."
-                    : arena_printf(arena, "The compiler %s.", subject->finding.symptom));
+    text_printf(&out, "## What happens\n\n%s\n\n", introduction(subject));
     append_fenced("", subject->finding.story, &out);
     if (script->output) {
         text_append(&out, "When the code is run, by `run.sh`:\n\n");

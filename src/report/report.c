@@ -3,6 +3,7 @@
 #include "compile/build_command.h"
 #include "fuzz/reproducer.h"
 #include "judge/known.h"
+#include "judge/third_witness.h"
 #include "options/edition.h"
 #include "report/folder.h"
 #include "report/subject.h"
@@ -76,8 +77,8 @@ static const CompileJob *find_fault(Arena *arena, const ReportRequest *request, 
         explain_rejection(arena, request, rejected, diags);
     else
         diag_report(diags, is_decided ? DIAG_ERROR : DIAG_REFUSAL, (SourceLoc){.file = jobs->path},
-                    "nothing to report: `verify` finds no fault with %s%s", request->side.name,
-                    is_decided ? "" : ", though it cannot decide every function");
+                    "nothing to report: no fault is found with %s%s", request->side.name,
+                    is_decided ? "" : ", though `verify` cannot decide every function");
     return NULL;
 }
 
@@ -186,6 +187,18 @@ static StringVec flags_to_print(Arena *arena, const Side *side, const CompileJob
     return flags;
 }
 
+/* An optimiser may change the symptom, so any fault counts. */
+static bool shows_before_passes(const Subject *subject, const CompileJob *filed) {
+    Diagnostics unwanted = diag_new(subject->arena);
+    CompileJob job = job_copy(subject->arena, filed);
+    job_add_cc1_word(subject->arena, &job, "-disable-llvm-passes");
+    Judge judge;
+    if (!prepare(&judge, subject->plan, &job, subject->side, &unwanted))
+        return false;
+    Verdict verdict = judge_in_worker(subject->arena, &judge, subject->job.text, compilers_faults);
+    return first_fault(&verdict);
+}
+
 static bool describe(Subject *subject, const ReportRequest *request, const CompileJob *filed,
                      Diagnostics *diags) {
     Arena *arena = subject->arena;
@@ -210,6 +223,8 @@ static bool describe(Subject *subject, const ReportRequest *request, const Compi
     static const char verifying[] = "-fverify-intermediate-code";
     if (subject->finding.kind == FINDING_CRASH && strings_contain(&judge.job.flags, verifying))
         vec_push(arena, &subject->flags, verifying);
+    subject->is_before_passes =
+        third_witness_gives(subject->finding) && shows_before_passes(subject, filed);
     try_releases(subject, filed, request->releases);
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
     StringVec flags;     /* to print: the job's, and those that came with the compiler's name */
     FuzzFinding finding; /* unsound IR, or a crash */
     const char *correction;
+    bool is_before_passes; /* set only for a fault that it takes a run to see */
     VEC(Release) releases; /* those that are installed, the newest first */
     SideVec right_sides; /* the releases without the fault, and then edition spec if it is sound */
     const char *scratch; /* a folder for trials */

@@ -20,6 +20,11 @@ static const Scenario scenarios[] = {
      "echo 'void stop(void), use(id); void f(id x) { ^{ stop(); use(x); }(); }' > pass.m\n"
      "report pass.m --out out -- -O2 > /dev/null; grep -q '^objc-arc' out/issue.md; out/run.sh clang",
      1, "after it was freed", NULL},
+    {"a fault that only a run shows is reported as that",
+     "echo 'int more; @interface Box @property id item; @end void f(Box *box) {\n"
+     "  while (more) switch (1) { case 1: ({ break; box; }).item; } }' > jump.m\n"
+     "report jump.m --out out > /dev/null; grep -c 'was executed beside\\|^The front end' out/issue.md",
+     0, "2\n", NULL},
     {"the source stays text",
      "printf '%s\\n' '// RUN" ": %clang_cc1 -triple x86_64-apple-macosx11 -fobjc-arc -DA=\"\\$(touch made) ```\" -emit-llvm %s' "
      "'void END_OF_FILE(id); void CHECK(id x) { END_OF_FILE((__strong id){x}); }' > odd.m\n"
