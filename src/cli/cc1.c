@@ -1,6 +1,7 @@
 #include "compile/cc1.h"
 
 #include "cli/sources.h"
+#include "support/heap.h"
 #include "support/terminal.h"
 #include "support/words.h"
 
@@ -31,6 +32,7 @@ static int run(Arena *arena, int argc, char **argv) {
         .colour = terminal_has_colour(STDERR_FILENO),
         .is_last_job = true,
     };
+    heap_expect_growth();
     Cc1Result result = cc1_run(arena, &request);
     fwrite(result.err.data, 1, result.err.length, stderr);
     /* Freeing a large module takes a twentieth of the whole run. */

@@ -8,8 +8,11 @@
 #include "ir/output.h"
 #include "ir/writer.h"
 #include "options/edition.h"
+#include "support/pool.h"
 
 #include <llvm-c/Core.h>
+
+enum { LARGE_MODULE = 2000 }; /* functions and ARC operations */
 
 const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
                                     Diagnostics *diags) {
@@ -76,16 +79,22 @@ static bool is_valid(Arena *arena, const CompileOptions *options, const Compilat
     return false;
 }
 
-static bool lower_anew(Arena *arena, const CompileOptions *options, Refusals *refusals,
-                       Diagnostics *diags, Compilation *compilation) {
+/* It leaves a module to dispose of, even after a failure. */
+static bool lower_unchecked(Arena *arena, const CompileOptions *options, Refusals *refusals,
+                            Diagnostics *diags, Compilation *compilation) {
     IrModule *module = &compilation->module;
     *module = module_create(options->input, diags);
     LLVMContextSetDiscardValueNames(module->context, options->discard_value_names);
-    if (lower_unit(arena, compilation->unit, options, refusals, diags, module->ref,
-                   &compilation->lowered) &&
+    return lower_unit(arena, compilation->unit, options, refusals, diags, module->ref,
+                      &compilation->lowered);
+}
+
+static bool lower_anew(Arena *arena, const CompileOptions *options, Refusals *refusals,
+                       Diagnostics *diags, Compilation *compilation) {
+    if (lower_unchecked(arena, options, refusals, diags, compilation) &&
         is_valid(arena, options, compilation))
         return true;
-    module_dispose(module);
+    module_dispose(&compilation->module);
     return false;
 }
 
@@ -139,27 +148,6 @@ void compile_report_omissions(const OmissionVec *omissions, Diagnostics *diags) 
     }
 }
 
-static bool finish_module(Arena *arena, const CompileOptions *options,
-                          const Compilation *compilation, Text *out) {
-    const IrModule *module = &compilation->module;
-    bool runs_passes = !options->disable_llvm_passes;
-    LLVMTargetMachineRef machine = NULL;
-    /* Setting up a back end takes longer than lowering a small file, so do without if we can. */
-    if (options->output_kind >= OUTPUT_ASSEMBLY || (runs_passes && options->opt_level > 0)) {
-        MachineSpec spec = machine_spec_for(arena, options);
-        machine = machine_create(&spec, module->diags);
-        if (!machine)
-            return false;
-    }
-    bool finished = (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
-                    (!runs_passes || !options->opt_level || options->keeps_broken_module ||
-                     is_valid(arena, options, compilation)) &&
-                    output_module(module, options->output_kind, machine, out);
-    if (machine)
-        LLVMDisposeTargetMachine(machine);
-    return finished;
-}
-
 /* Without optimisation only the inliner has work. This is the first function that it would change.
  */
 static LLVMValueRef first_to_inline(LLVMModuleRef module) {
@@ -176,6 +164,41 @@ static LLVMValueRef first_to_inline(LLVMModuleRef module) {
         }
     }
     return NULL;
+}
+
+/* The inliner also deletes what is marked for it and not called. The other passes of -O0 lower
+ * a few intrinsics. */
+static bool passes_have_work(const CompileOptions *options, LLVMModuleRef module) {
+    if (options->disable_llvm_passes || options->opt_level > 0)
+        return !options->disable_llvm_passes;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (ir_has_attribute(function, IR_FUNCTION_ATTRIBUTES, "alwaysinline") ||
+            string_starts_with(value_name(function), "llvm.coro.") ||
+            string_starts_with(value_name(function), "llvm.alloc.token"))
+            return true;
+    return first_to_inline(module);
+}
+
+static bool finish_module(Arena *arena, const CompileOptions *options,
+                          const Compilation *compilation, Text *out) {
+    const IrModule *module = &compilation->module;
+    bool runs_passes = passes_have_work(options, module->ref);
+    LLVMTargetMachineRef machine = NULL;
+    /* Setting up a back end takes longer than lowering a small file, so do without if we can. */
+    if (options->output_kind >= OUTPUT_ASSEMBLY || (runs_passes && options->opt_level > 0)) {
+        MachineSpec spec = machine_spec_for(arena, options);
+        machine = machine_create(&spec, module->diags);
+        if (!machine)
+            return false;
+    }
+    bool finished = (!runs_passes || optimize_as_clang(arena, module, options, machine)) &&
+                    (!runs_passes || !options->opt_level || options->keeps_broken_module ||
+                     is_valid(arena, options, compilation)) &&
+                    output_module(module, options->output_kind, machine, out);
+    if (machine)
+        LLVMDisposeTargetMachine(machine);
+    return finished;
 }
 
 static bool write_dialect(const CompileOptions *options, const Compilation *compilation,
@@ -206,13 +229,37 @@ bool compile_finish(Arena *arena, const CompileOptions *options, const Compilati
                                               : finish_module(arena, options, compilation, out);
 }
 
+static bool passes_verifier(void *module) {
+    return !module_verify(((IrModule *)module)->diags->arena, module);
+}
+
+/* LLVM's verifier takes nearly as long as its printer, and neither may share a module with another
+ * thread. So a large module is verified in a copy of the process, if the process is ours to copy.
+ */
+static bool verify_and_finish(Arena *arena, const CompileOptions *options, Compilation *compilation,
+                              Text *out) {
+    bool overlaps =
+        options->is_last_job &&
+        compilation->lowered.code_records.count + compilation->lowered.arc_records.count >
+            LARGE_MODULE &&
+        options->output_kind == OUTPUT_IR && !options->edition->has_another_llvm &&
+        pool_processor_count() > 1 && !passes_have_work(options, compilation->module.ref);
+    pid_t verifier = overlaps ? process_start_copy(passes_verifier, &compilation->module) : -1;
+    if (verifier < 0)
+        return is_valid(arena, options, compilation) &&
+               compile_finish(arena, options, compilation, out);
+    output_module(&compilation->module, OUTPUT_IR, NULL, out);
+    return process_succeeded(process_wait(verifier)) || is_valid(arena, options, compilation);
+}
+
 bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *diags, Text *out) {
     if (options->output_kind == OUTPUT_SYNTAX_ONLY)
         return compile_tree(arena, options, diags) != NULL;
     Compilation compilation;
-    if (!compile_module(arena, NULL, options, diags, &compilation))
+    if (!find_tree(arena, NULL, options, diags, &compilation))
         return false;
-    bool finished = compile_finish(arena, options, &compilation, out);
+    bool finished = lower_unchecked(arena, options, NULL, diags, &compilation) &&
+                    verify_and_finish(arena, options, &compilation, out);
     if (!options->is_last_job)
         module_dispose(&compilation.module);
     return finished;

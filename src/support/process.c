@@ -68,6 +68,13 @@ pid_t process_start(Arena *arena, const ProcessRequest *request, const int strea
     return error ? -1 : process;
 }
 
+pid_t process_start_copy(bool (*job)(void *context), void *context) {
+    pid_t process = fork();
+    if (process == 0)
+        _exit(job(context) ? EXIT_SUCCESS : EXIT_FAILURE);
+    return process;
+}
+
 ProcessEnd process_wait(pid_t process) {
     int status;
     while (waitpid(process, &status, 0) < 0)

@@ -49,6 +49,8 @@ const char *process_find(Arena *arena, const char *name, const char *search_path
 /* Starts a program on three descriptors of the caller's; the request's input and timeout are not
  * used. Returns -1 with errno set, or a process to give to process_wait. */
 pid_t process_start(Arena *arena, const ProcessRequest *request, const int streams[3]);
+/* The same for a copy of this process, which succeeds if the job returns true. */
+pid_t process_start_copy(bool (*job)(void *context), void *context);
 ProcessEnd process_wait(pid_t process);
 
 #endif

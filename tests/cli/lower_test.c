@@ -86,6 +86,10 @@ static const Scenario scenarios[] = {
      0, "ret i32 2", NULL},
     {"cc1 only parses unless asked for more", "arcrepro cc1 $mac two/a.m; ls two", 0, "a.m\n", NULL},
     {"cc1 has clang's status for an error", "arcrepro cc1 $mac -emit-llvm -o - bad.m", 1, NULL, "error"},
+    {"cc1 verifies a large module while it prints it",
+     "seq -f 'void f%g(id x) {}' 800 > big.m; arcrepro cc1 $mac -fblocks -emit-llvm -o - big.m | grep -c ^define\n"
+     "echo 'void g(id x) { do { break; } while (^{ f1(x); }); }' >> big.m; arcrepro cc1 $mac -fblocks -emit-llvm -o - big.m > out || test ! -s out",
+     0, "800\n", "big.m:801:6: error: cannot lower this, as its IR would be invalid"},
     {"cc1 tells a refusal from an error", "arcrepro cc1 -fobjc-gc two/a.m", 3, NULL, "garbage collection"},
     {"only cc1 prints edition 3.7's sret bare",
      "echo 'struct S { long a[4]; } s; struct S f(void) { return s; }' > s.m\n"

@@ -12,6 +12,7 @@
 #include "frontend/decl/types.h"
 #include "frontend/libclang/indexer.h"
 #include "frontend/libclang/scope.h"
+#include "frontend/shared_headers/lookup.h"
 #include "support/arithmetic.h"
 
 static IvarDecl *find_ivar(const ClassDecl *interface, const char *name) {
@@ -37,6 +38,8 @@ static IvarDecl *add_ivar(Importer *im, ClassDecl *interface, CXCursor cursor) {
 }
 
 static void add_written_ivars(Importer *im, ClassDecl *interface, CXCursor container) {
+    if (shared_decl_lacks_ivars(im, interface->name, container))
+        return;
     CursorVec children = cursor_children(im->scratch, container);
     for (size_t i = 0; i < children.count; i++)
         if (children.items[i].kind == CXCursor_ObjCIvarDecl)

@@ -51,6 +51,8 @@ SharedDecl shared_decl_describe(Importer *im, CXCursor cursor) {
         .at_name = file_offset(clang_getCursorLocation(cursor), &file),
         .end = file_offset(clang_getRangeEnd(extent), NULL),
     };
+    entry.has_ivars = entry.space == SPACE_CLASS && !entry.is_named_category &&
+                      !clang_Cursor_isNull(cursor_child_of_kind(cursor, CXCursor_ObjCIvarDecl));
     if (file)
         entry.file = importer_file_name(im, file);
     else
@@ -115,6 +117,16 @@ void shared_decl_recognize(Importer *im, CXCursor declaration) {
     for (; each; each = each->next_of_name)
         if (!map_get_pointer(&im->fetched, each))
             remember(im, each, declaration);
+}
+
+bool shared_decl_lacks_ivars(Importer *im, const char *class_name, CXCursor container) {
+    const SharedDecl *each = shared_decl_first(im, SPACE_CLASS, class_name);
+    for (; each; each = each->next_of_name) {
+        const CXCursor *fetched = map_get_pointer(&im->fetched, each);
+        if (fetched && clang_equalCursors(*fetched, container))
+            return !each->has_ivars;
+    }
+    return false;
 }
 
 static CXSourceLocation location_in(const Importer *im, const SharedDecl *entry, unsigned offset) {

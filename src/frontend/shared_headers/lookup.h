@@ -25,4 +25,8 @@ CursorVec shared_decls_in_use(Importer *im);
 /* Those of a macro's definition. */
 TokenVec shared_macro_tokens(Importer *im, const SharedDecl *macro);
 
+/* Whether an interface or an extension is a shared one without ivars. To look at its members would
+ * load every method. */
+bool shared_decl_lacks_ivars(Importer *im, const char *class_name, CXCursor container);
+
 #endif

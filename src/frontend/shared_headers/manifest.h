@@ -12,7 +12,7 @@ typedef enum { SPACE_SYMBOL, SPACE_CLASS, SPACE_PROTOCOL, SPACE_MACRO, SPACE_NON
 typedef struct SharedDecl {
     NameSpace space;
     enum CXCursorKind kind;
-    bool is_definition, is_named_category;
+    bool is_definition, is_named_category, has_ivars;
     bool is_root; /* it matters even if nothing refers to it */
     const char *name;
     const char *file;             /* NULL for a predefined macro, which has its `text` instead */
