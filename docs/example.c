@@ -1,4 +1,5 @@
-/* Lowers an Objective-C file, verifies the IR, and matches it against the file's own CHECK lines.
+/* Lowers an Objective-C file, verifies and runs the IR, and matches it against the file's own CHECK
+ * lines.
  *
  *   cc example.c $(pkg-config --cflags --libs arcrepro) -o example
  *   ./example list.m
@@ -25,6 +26,8 @@ int main(int argc, char **argv) {
         return report("lowers", ir);
     ArcreproStatus status =
         report("sound", arcrepro_verify(ir->output, ir->output_length, &source));
+    if (status == ARCREPRO_OK)
+        status = report("survives", arcrepro_run(ir->output, ir->output_length, &source, NULL));
     if (status == ARCREPRO_OK)
         status = report("matches", arcrepro_match(argv[1], ir->output, NULL));
     arcrepro_result_free(ir);

@@ -1,7 +1,9 @@
-/* libarcrepro: lower Objective-C to LLVM IR, verify IR, and match text against CHECK lines.
+/* libarcrepro: lower Objective-C to LLVM IR; verify, validate and run IR; report a compiler's
+ * fault; and match text against CHECK lines.
  *
- * Nothing here prints, exits or keeps state between calls. To parse very deeply nested sources, set
- * LIBCLANG_NOTHREADS=1 in the environment: libclang otherwise uses a small stack of its own. */
+ * Nothing here prints, exits or keeps state between calls. Two calls fork, as they say, and only
+ * those have a time limit. To parse very deeply nested sources, set LIBCLANG_NOTHREADS=1 in the
+ * environment: libclang otherwise uses a small stack of its own. */
 #ifndef ARCREPRO_ARCREPRO_H
 #define ARCREPRO_ARCREPRO_H
 
@@ -45,6 +47,34 @@ ArcreproResult *arcrepro_lower(const ArcreproLowering *lowering);
  * is what it was made from, whose declarations settle more, or is NULL. The output is the report
  * of `arcrepro verify --format json`. */
 ArcreproResult *arcrepro_verify(const char *ir, size_t length, const ArcreproLowering *source);
+
+/* Judges only whether a module keeps what the one that it was made from promised, as `verify
+ * --before` does. `source` and the output are as for arcrepro_verify. */
+ArcreproResult *arcrepro_validate(const char *before, size_t before_length, const char *after,
+                                  size_t after_length, const ArcreproLowering *source);
+
+/* Runs a pipeline of LLVM's passes on a module and validates each step, as `verify --passes` does.
+ * `opt` is the command that runs them, or NULL for LLVM 22 in a forked process. */
+ArcreproResult *arcrepro_validate_passes(const char *ir, size_t length, const char *pipeline,
+                                         const char *opt);
+
+/* Zero is a sound value for every field. */
+typedef struct {
+    const char *function; /* the only one to run; NULL runs them all */
+    unsigned seed;        /* of the adversary's choices */
+    unsigned runs;        /* of each function; 0 goes on for as long as they cover more */
+} ArcreproRunning;
+
+/* Executes a module's functions on the checking runtime. `source` is as for arcrepro_verify, and
+ * `settings` may be NULL. The output is the report of `arcrepro run --format json`. */
+ArcreproResult *arcrepro_run(const char *ir, size_t length, const ArcreproLowering *source,
+                             const ArcreproRunning *settings);
+
+/* Writes up a compiler's fault on a source in `folder`, as `arcrepro report` does, and gives that
+ * command's summary. `compiler` is a command such as "clang-22". `releases` are the others to try,
+ * ending in NULL; NULL is each clang-N on the PATH. It forks workers and starts the compilers. */
+ArcreproResult *arcrepro_report(const ArcreproLowering *source, const char *compiler,
+                                const char *const *releases, const char *folder);
 
 /* Matches `input` against the CHECK lines of a file. `flags` are FileCheck's, ending in NULL, or
  * are NULL. */

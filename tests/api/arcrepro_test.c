@@ -1,5 +1,6 @@
 #include "arcrepro/arcrepro.h"
 #include "harness.h"
+#include "options/installation.h"
 #include "scenario.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -92,6 +93,54 @@ START_TEST(verifies) {
 }
 END_TEST
 
+static void expect(ArcreproResult *result, ArcreproStatus status, const char *says) {
+    const char *said = status == ARCREPRO_ERROR ? result->diagnostics : result->output;
+    ck_assert_msg(result->status == status && strstr(said, says), "status %d\n%s%s", result->status,
+                  result->diagnostics, result->output);
+    arcrepro_result_free(result);
+}
+
+static const char idle[] = "define void @f(ptr %x) { ret void }";
+
+START_TEST(validates) {
+    expect(arcrepro_validate(idle, strlen(idle), leaking, strlen(leaking), NULL), ARCREPRO_FINDING,
+           "\"leak\"");
+    expect(arcrepro_validate(leaking, strlen(leaking), leaking, strlen(leaking), NULL), ARCREPRO_OK,
+           "\"sound\": 1");
+    expect(arcrepro_validate("define", 6, idle, strlen(idle), NULL), ARCREPRO_ERROR,
+           "<before>:1:7");
+    expect(arcrepro_validate_passes(idle, strlen(idle), "instcombine", NULL), ARCREPRO_OK,
+           "\"sound\": 1");
+    expect(arcrepro_validate_passes(idle, strlen(idle), "no-such", NULL), ARCREPRO_ERROR,
+           "no-such");
+}
+END_TEST
+
+START_TEST(runs) {
+    ArcreproLowering source = {.path = "a.m", .source = retaining};
+    expect(arcrepro_run(leaking, strlen(leaking), &source, NULL), ARCREPRO_FINDING, "\"leak\"");
+    expect(arcrepro_run(idle, strlen(idle), NULL, &(ArcreproRunning){"f", 7, 3}), ARCREPRO_OK,
+           "\"survived\": 1");
+    expect(arcrepro_run(idle, strlen(idle), NULL, &(ArcreproRunning){.function = "g"}),
+           ARCREPRO_ERROR, "no function 'g'");
+}
+END_TEST
+
+START_TEST(reports) {
+    Arena *arena = arena_create();
+    const char *folder = scratch_create(arena),
+               *clang = path_join(arena, installation_llvm_programs, "clang");
+    const char *releases[] = {clang, NULL};
+    ArcreproLowering source = {.path = "a.m", .source = retaining};
+    expect(arcrepro_report(&source, clang, releases, folder), ARCREPRO_ERROR, "nothing to report");
+    source.source = "void f(id x) { (__strong id){x}; }";
+    expect(arcrepro_report(&source, clang, releases, folder), ARCREPRO_OK, "issue.md");
+    ck_assert(file_is_regular(path_join(arena, folder, "reduced.m")));
+    scratch_remove(folder);
+    arena_destroy(arena);
+}
+END_TEST
+
 static ArcreproStatus match_status(const char *path, const char *input, const char *const *flags) {
     ArcreproResult *result = arcrepro_match(path, input, flags);
     ArcreproStatus status = result->status;
@@ -117,5 +166,8 @@ END_TEST
 TEST_SUITE(api) {
     tcase_add_loop_test(tests, lowers, 0, COUNT(lowerings));
     tcase_add_loop_test(tests, verifies, 0, COUNT(verifications));
+    tcase_add_test(tests, validates);
+    tcase_add_test(tests, runs);
+    tcase_add_test(tests, reports);
     tcase_add_test(tests, matches);
 }
