@@ -1,5 +1,6 @@
 #include "update/guard.h"
 
+#include "match/span.h"
 #include "update/compile.h"
 
 #include <string.h>
@@ -14,10 +15,22 @@ CheckedOutputs runs_outputs(Arena *arena, const CheckedRuns *runs) {
     return outputs;
 }
 
+/* The old lines would match a call in a comment, and the fresh ones would leave it out. */
+static void blank_commented_calls(Text *output) {
+    for (Span rest = span_of_text(output); !span_is_empty(rest);) {
+        Span line = span_take_line(&rest);
+        const char *comment = span_trim_left(line).start;
+        if (*comment == ';' && span_find(line, "call "))
+            memset(output->data + (comment - output->data), ' ', (size_t)(line.end - comment));
+    }
+}
+
 static MendResult try_mending(Arena *arena, const UpdateRequest *request, const CheckedRuns *runs,
                               Diagnostics *diags) {
     MendRequest mending = {request->path, request->source, runs_outputs(arena, runs),
                            .function = request->function};
+    for (size_t i = 0; i < mending.outputs.count; i++)
+        blank_commented_calls(&mending.outputs.items[i].output);
     return mend_checks(arena, &mending, diags);
 }
 

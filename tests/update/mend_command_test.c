@@ -45,6 +45,8 @@ static const Scenario scenarios[] = {
      1, "0\n", "accepted: what this checks is gone"},
     {"nor is it in generated lines", "generate; edited clang /call.*objc.release/d; unchanged t.m --with ./tool",
      1, NULL, "change of ownership"},
+    {"even if it is only made a comment", "generate; edited clang '/call.*objc.release/s/^/;/'; unchanged t.m --with ./tool",
+     1, NULL, "change of ownership"},
     {"but an edit of the source is followed",
      "generate; sed -i 's/use(view);/& &/' t.m; update t.m --with clang; grep -c 'call void @use' t.m", 0, "2\n", NULL},
     {"--function mends one function", "update t.m --function same; grep -c 'i8\\*' t.m; grep LABEL t.m", 0,

@@ -40,6 +40,7 @@ static const struct {
     {"many harmless lines", HEAD RETAIN USE "  %n = alloca i32\n  store i32 1, ptr %n\n  %m = load i32, ptr %n\n" RELEASE TAIL, STATUS_OK},
     {"an attribute", HEAD RETAIN "  call void @use(ptr nonnull align 8 dereferenceable(8) %0)\n" RELEASE TAIL, STATUS_OK},
     {"a dropped release", HEAD RETAIN USE TAIL, STATUS_FINDING},
+    {"a release in a comment", HEAD RETAIN USE "  ; call void @llvm.objc.release(ptr nonnull %0) #1, !clang.imprecise_release !3\n" TAIL, STATUS_FINDING},
     {"a dropped call", HEAD RETAIN RELEASE TAIL, STATUS_FINDING},
     {"a dropped retain", HEAD "  %0 = load ptr, ptr %a\n" USE RELEASE TAIL, STATUS_FINDING},
     {"a doubled release", HEAD RETAIN USE RELEASE RELEASE TAIL, STATUS_FINDING},

@@ -345,7 +345,9 @@ static void remark_on_edits(const Writer *writer, const Expectation *expectation
     bool is_other_operation = *was.opcode && was.effect >= EFFECT_POINTER &&
                               !strstr(writer->line->text, was.opcode) &&
                               (was.effect < EFFECT_CALL || is.effect < EFFECT_CALL);
-    if (writer->changes_ownership || is_other_operation || (bears && writer->changes_operand))
+    bool is_commented_out = was.effect >= EFFECT_STORE && *writer->line->text == ';';
+    if (writer->changes_ownership || is_other_operation || is_commented_out ||
+        (bears && writer->changes_operand))
         mend_run_remark(writer->run, REMARK_OWNERSHIP, writer->check,
                         "what this checks has changed, and is now:\n    %s", writer->line->text);
     else if (writer->changes_operand && !writer->run->request->has_moved_code)
