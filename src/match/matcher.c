@@ -81,39 +81,43 @@ static void record(Matcher *matcher, EventKind kind) {
     vec_push(matcher->arena, &matcher->outcome.events, event);
 }
 
-static inline void add_step(Matcher *matcher, RegexStep step) {
-    vec_push(matcher->arena, &matcher->query.steps, step);
+/* Steps are filled in where they stay. */
+static inline RegexStep *add_step(Matcher *matcher) {
+    RegexStepVec *steps = &matcher->query.steps;
+    if (steps->count == steps->capacity)
+        steps->items = vec_grow(matcher->arena, steps->items, &steps->capacity, sizeof(RegexStep));
+    return &steps->items[steps->count++];
 }
 
 /* A step that stands for `size` of the pattern's size, and is no part of a regex. */
-static void add_own_step(Matcher *matcher, RegexStep step, size_t size) {
+static inline void add_own_step(Matcher *matcher, RegexStepKind kind, unsigned group, size_t size) {
     matcher->query.anchor_budget.size += size;
-    add_step(matcher, step);
+    *add_step(matcher) = (RegexStep){.kind = kind, .group = group};
 }
 
 static inline void add_text(Matcher *matcher, Span text, bool may_span_lines) {
-    if (!span_is_empty(text))
-        add_own_step(matcher,
-                     (RegexStep){.kind = STEP_TEXT,
-                                 .text = text,
-                                 .spans_lines = may_span_lines && span_find_byte(text, '\n')},
-                     span_length(text));
+    if (span_is_empty(text))
+        return;
+    add_own_step(matcher, STEP_TEXT, 0, span_length(text));
+    RegexStep *step = &vec_last(&matcher->query.steps);
+    step->text = text;
+    step->spans_lines = may_span_lines && span_find_byte(text, '\n');
 }
 
 /* `groups` counts the pattern's groups so far: a regex numbers its own from 1. */
 static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
     if (piece->kind == PIECE_BACKREFERENCE) {
-        add_own_step(matcher, (RegexStep){.kind = STEP_BACKREFERENCE, .group = piece->group}, 2);
+        add_own_step(matcher, STEP_BACKREFERENCE, piece->group, 2);
         return;
     }
     if (piece->group)
-        add_own_step(matcher, (RegexStep){.kind = STEP_OPEN, .group = *groups = piece->group}, 1);
+        add_own_step(matcher, STEP_OPEN, *groups = piece->group, 1);
     if (piece->regex) {
         for (size_t i = 0; i < piece->regex->steps.count; i++) {
-            RegexStep step = piece->regex->steps.items[i];
-            if (step.kind == STEP_OPEN || step.kind == STEP_CLOSE || step.kind == STEP_AUTOMATON)
-                step.group += *groups;
-            add_step(matcher, step);
+            RegexStep *step = add_step(matcher);
+            *step = piece->regex->steps.items[i];
+            if (step->kind == STEP_OPEN || step->kind == STEP_CLOSE || step->kind == STEP_AUTOMATON)
+                step->group += *groups;
         }
         matcher->query.is_void |= regex_names_open_group(piece->regex, *groups, piece->group);
         *groups += piece->regex->group_count;
@@ -128,7 +132,7 @@ static void add_piece(Matcher *matcher, const Piece *piece, unsigned *groups) {
         add_text(matcher, value, true);
     }
     if (piece->group)
-        add_own_step(matcher, (RegexStep){.kind = STEP_CLOSE, .group = piece->group}, 1);
+        add_own_step(matcher, STEP_CLOSE, piece->group, 1);
 }
 
 static void capture_variables(Matcher *matcher, const Pattern *pattern) {

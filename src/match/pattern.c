@@ -31,83 +31,96 @@ static bool fail(Parser *parser, const char *at, const char *message) {
     return fail_as(parser, PATTERN_MALFORMED);
 }
 
-static inline bool add_piece(Parser *parser, Piece piece) {
-    parser->step_count += (piece.regex ? piece.regex->steps.count : 1) + (piece.group ? 2 : 0);
-    if (parser->step_count > SEARCH_MOST_STEPS)
-        return fail(parser, parser->rest.start, "pattern has more than the limit of 10000 parts");
-    vec_push(parser->context->arena, &parser->context->scratch, piece);
-    return true;
+/* Pieces are filled in where they stay. Each of these returns NULL after a failure. */
+static inline Piece *add_piece(Parser *parser, PieceKind kind, Span text, unsigned group,
+                               const Regex *regex) {
+    parser->step_count += (regex ? regex->steps.count : 1) + (group ? 2 : 0);
+    if (parser->step_count > SEARCH_MOST_STEPS) {
+        fail(parser, parser->rest.start, "pattern has more than the limit of 10000 parts");
+        return NULL;
+    }
+    PieceVec *pieces = &parser->context->scratch;
+    if (pieces->count == pieces->capacity)
+        pieces->items =
+            vec_grow(parser->context->arena, pieces->items, &pieces->capacity, sizeof(Piece));
+    Piece *piece = &pieces->items[pieces->count++];
+    *piece = (Piece){kind, group, text, .regex = regex};
+    return piece;
 }
 
-static bool add_with_regex(Parser *parser, Piece piece, Span source) {
-    piece.regex = regex_compile(parser->context->regexes, source, parser->kept);
-    if (piece.regex->error)
-        return fail(parser, piece.kind == PIECE_NUMERIC ? piece.text.start : source.start,
-                    arena_printf(parser->context->arena, "invalid regex: %s", piece.regex->error));
-    parser->group_count += piece.regex->group_count;
-    return add_piece(parser, piece);
+static Piece *add_with_regex(Parser *parser, PieceKind kind, Span text, unsigned group,
+                             Span source) {
+    const Regex *regex = regex_compile(parser->context->regexes, source, parser->kept);
+    if (regex->error) {
+        fail(parser, kind == PIECE_NUMERIC ? text.start : source.start,
+             arena_printf(parser->context->arena, "invalid regex: %s", regex->error));
+        return NULL;
+    }
+    parser->group_count += regex->group_count;
+    return add_piece(parser, kind, text, group, regex);
 }
 
 static bool add_frame(Parser *parser, const char *source) {
-    return !source || add_with_regex(parser, (Piece){.kind = PIECE_REGEX}, span_of(source));
+    return !source || add_with_regex(parser, PIECE_REGEX, (Span){0}, 0, span_of(source));
 }
 
 static bool parse_regex(Parser *parser) {
     const char *end = span_find(parser->rest, "}}");
     if (!end)
         return fail(parser, parser->rest.start, "found start of regex string with no end '}}'");
-    Piece piece = {.kind = PIECE_REGEX, .text = {parser->rest.start + 2, end}};
+    Span source = {parser->rest.start + 2, end};
     /* With a | anywhere ahead, FileCheck adds parentheses, which count among the groups. */
-    if (span_find_byte(parser->rest, '|'))
-        piece.group = ++parser->group_count;
+    unsigned group = span_find_byte(parser->rest, '|') ? ++parser->group_count : 0;
     parser->rest.start = end + 2;
-    return add_with_regex(parser, piece, piece.text);
+    return add_with_regex(parser, PIECE_REGEX, source, group, source);
 }
 
 static bool parse_numeric(Parser *parser, Span text, NumericSyntax syntax) {
     PatternContext *context = parser->context;
-    Piece piece = {.kind = PIECE_NUMERIC, .text = text};
-    piece.numeric = numeric_parse(context->variables, text, syntax, parser->line, parser->problem);
-    if (!piece.numeric)
+    const NumericBlock *numeric =
+        numeric_parse(context->variables, text, syntax, parser->line, parser->problem);
+    if (!numeric)
         return fail_as(parser, PATTERN_BAD_OPERAND);
-    if (piece.numeric->defined)
-        piece.group = ++parser->group_count;
-    if (piece.numeric->expression)
-        return add_piece(parser, piece);
-    return add_with_regex(parser, piece,
-                          span_of(number_format_regex(context->arena, piece.numeric->format)));
+    unsigned group = numeric->defined ? ++parser->group_count : 0;
+    Piece *piece =
+        numeric->expression
+            ? add_piece(parser, PIECE_NUMERIC, text, group, NULL)
+            : add_with_regex(parser, PIECE_NUMERIC, text, group,
+                             span_of(number_format_regex(context->arena, numeric->format)));
+    if (piece)
+        piece->numeric = numeric;
+    return piece;
 }
 
 static bool parse_definition(Parser *parser, Span text, Span name) {
-    Variables *variables = parser->context->variables;
     if (*name.start == '@' || *name.end != ':')
         return fail(parser, name.start, "invalid name in string variable definition");
-    Variable *variable = variable_declare_string(variables, name, parser->problem);
+    Variable *variable = variable_declare_string(parser->context->variables, name, parser->problem);
     if (!variable)
         return fail_as(parser, PATTERN_MALFORMED);
-    Piece piece = {.kind = PIECE_DEFINITION,
-                   .group = ++parser->group_count,
-                   .text = text,
-                   .variable = variable};
+    unsigned group = ++parser->group_count;
     Span source = {name.end + 1, text.end};
-    return span_is_empty(source) ? add_piece(parser, piece) : add_with_regex(parser, piece, source);
+    Piece *piece = span_is_empty(source)
+                       ? add_piece(parser, PIECE_DEFINITION, text, group, NULL)
+                       : add_with_regex(parser, PIECE_DEFINITION, text, group, source);
+    if (piece)
+        piece->variable = variable;
+    return piece;
 }
 
 static bool parse_use(Parser *parser, Span name) {
-    Piece piece = {.kind = PIECE_STRING,
-                   .text = name,
-                   .variable = variable_named(parser->context->variables, name)};
+    Variable *variable = variable_named(parser->context->variables, name);
     const PieceVec *earlier = &parser->context->scratch;
-    for (size_t i = 0; i < earlier->count; i++) {
-        if (earlier->items[i].kind == PIECE_DEFINITION &&
-            earlier->items[i].variable == piece.variable) {
-            piece.kind = PIECE_BACKREFERENCE;
-            piece.group = earlier->items[i].group;
-        }
-    }
-    if (piece.group > LAST_BACKREFERENCE_GROUP)
+    unsigned group = 0;
+    for (size_t i = 0; i < earlier->count; i++)
+        if (earlier->items[i].kind == PIECE_DEFINITION && earlier->items[i].variable == variable)
+            group = earlier->items[i].group;
+    if (group > LAST_BACKREFERENCE_GROUP)
         return fail(parser, name.start, "Can't back-reference more than 9 variables");
-    return add_piece(parser, piece);
+    Piece *piece = add_piece(parser, group ? PIECE_BACKREFERENCE : PIECE_STRING, name, group, NULL);
+    if (piece)
+        piece->variable = variable;
+    return piece;
 }
 
 static bool parse_string_block(Parser *parser, Span text) {
@@ -167,12 +180,15 @@ static bool parse_piece(Parser *parser) {
     if (span_is_empty(text))
         return *text.start == '{' ? parse_regex(parser) : parse_block(parser);
     parser->rest.start = text.end;
-    return add_piece(parser, (Piece){.kind = PIECE_TEXT, .is_bare = is_bare, .text = text});
+    Piece *piece = add_piece(parser, PIECE_TEXT, text, 0, NULL);
+    if (piece)
+        piece->is_bare = is_bare;
+    return piece;
 }
 
 static void parse_pieces(Parser *parser, PatternMode mode) {
     if (mode == PATTERN_LITERAL) {
-        add_piece(parser, (Piece){.kind = PIECE_TEXT, .text = parser->rest});
+        add_piece(parser, PIECE_TEXT, parser->rest, 0, NULL);
         return;
     }
     add_frame(parser, frames[mode].before);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* To ASan a chunk is one allocation, unless it is told which bytes have been handed out. */
 #ifdef __has_feature
@@ -24,11 +25,7 @@ enum { GUARD_SIZE = 8 };
 enum { GUARD_SIZE = 0 };
 #endif
 
-enum {
-    FIRST_CHUNK_SIZE = 8 * 1024,
-    LARGEST_CHUNK_SIZE = 8 * 1024 * 1024,
-    HUGE_PAGE_SIZE = 2 * 1024 * 1024
-};
+enum { FIRST_CHUNK_SIZE = 8 * 1024, LARGEST_CHUNK_SIZE = 1024 * 1024 };
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -68,19 +65,22 @@ void arena_destroy(Arena *arena) {
     free(arena);
 }
 
-/* Fresh memory costs a fault for each page, so a large chunk asks for large pages. */
-static void ask_for_huge_pages(char *bytes, size_t size) {
-    size_t skipped = -(uintptr_t)bytes % HUGE_PAGE_SIZE;
-    if (size >= skipped + HUGE_PAGE_SIZE)
-        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-}
-
 static char *add_chunk(Arena *arena, size_t size) {
     Chunk *chunk = allocate_or_abort(sizeof *chunk + size);
-    ask_for_huge_pages(chunk->bytes, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
+}
+
+/* One request for all the pages of a large chunk costs less than a fault for each. */
+static void map_pages(char *bytes, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    size_t skipped = -(uintptr_t)bytes % (size_t)getpagesize();
+    if (size >= LARGEST_CHUNK_SIZE / 2)
+        madvise(bytes + skipped, size - skipped, MADV_POPULATE_WRITE);
+#else
+    (void)bytes, (void)size;
+#endif
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
@@ -92,6 +92,7 @@ void *arena_alloc(Arena *arena, size_t size) {
             return add_chunk(arena, size);
         arena->room = arena->next_chunk_size;
         arena->next = add_chunk(arena, arena->room);
+        map_pages(arena->next, arena->room);
         ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
         if (arena->next_chunk_size < LARGEST_CHUNK_SIZE)
             arena->next_chunk_size *= 2;
