@@ -158,7 +158,8 @@ static const Scenario blame_scenarios[] = {
      "arcrepro verify s.m --with ./c --blame -- -O2",
      1, "its origin is unknown: it is in the output, but no pass", NULL},
     {"a sound file is compiled once",
-     "printf '#!/bin/sh\\necho >>runs; exec clang \"$@\"' >c; chmod +x c; echo 'void f(id x) {}' "
+     "printf '#!/bin/sh\\n[ $1 = -### ] || echo >>runs; exec clang \"$@\"' >c; chmod +x c; echo "
+     "'void f(id x) {}' "
      ">s.m\n"
      "arcrepro verify s.m --with ./c --blame -- -target arm64-apple-macos14 -O2; wc -l <runs",
      0, "1 sound\n1\n", NULL},

@@ -9,6 +9,7 @@ typedef struct {
     State state;
     size_t register_count;
     uint64_t hash;
+    Arena *own_arena; /* of a large one, which is freed as soon as it is dropped; or NULL */
 } Snapshot;
 
 /* Keeps what the segment's live registers lead to. `renumbered` gets each node's new id, or 0. */

@@ -16,6 +16,7 @@ enum {
     STATES_BEFORE_JOINING = 8,
     MAX_STATES = 2048, /* at one segment */
     JOIN_CANDIDATES = 32,
+    LARGE_STATE = 128,     /* nodes */
     HOPELESS_JOINS = 1024, /* after so many fail in a row, only the latest state is tried */
 };
 
@@ -28,15 +29,28 @@ static Arena *arena_of(Explorer *explorer, unsigned segment) {
     return *arena;
 }
 
+static void drop(const Snapshot *snapshot) {
+    arena_destroy(snapshot->own_arena);
+}
+
 static void free_arenas(Explorer *explorer, size_t end) {
-    while (explorer->first_arena < end)
-        arena_destroy(explorer->arenas[explorer->first_arena++]);
+    size_t count = explorer->machine.program->segments.count;
+    for (; explorer->first_arena < end; explorer->first_arena++) {
+        size_t first = explorer->first_arena * SEGMENTS_PER_ARENA;
+        for (size_t i = first; i < first + SEGMENTS_PER_ARENA && i < count; i++)
+            for (size_t j = 0; j < explorer->state_sets[i].states.count; j++)
+                drop(explorer->state_sets[i].states.items[j].snapshot);
+        arena_destroy(explorer->arenas[explorer->first_arena]);
+    }
 }
 
 static Snapshot *freeze(Explorer *explorer, const State *state, unsigned target) {
     const Program *program = explorer->machine.program;
-    return state_freeze(arena_of(explorer, target), program, state,
-                        &program->segments.items[target], explorer->renumbered);
+    Arena *own = state->node_count > LARGE_STATE ? arena_create() : NULL;
+    Snapshot *snapshot = state_freeze(own ? own : arena_of(explorer, target), program, state,
+                                      &program->segments.items[target], explorer->renumbered);
+    snapshot->own_arena = own;
+    return snapshot;
 }
 
 /* States may still arrive there after others have gone on. */
@@ -88,14 +102,20 @@ static bool merges_with_equal(Explorer *explorer, unsigned target, const Snapsho
     return false;
 }
 
+static void replace(Explorer *explorer, unsigned target, StoredState *stored,
+                    const Snapshot *snapshot) {
+    drop(stored->snapshot);
+    stored->snapshot = open_lives(explorer, target, snapshot);
+}
+
 static void add_joined(Explorer *explorer, unsigned target, size_t partner) {
     StateSet *set = &explorer->state_sets[target];
     const Snapshot *joined = freeze(explorer, &explorer->joined, target);
-    if (merges_with_equal(explorer, target, joined))
-        return;
     StoredState *replaced = &set->states.items[partner];
-    if (replaced->is_joined && replaced->is_pending)
-        replaced->snapshot = open_lives(explorer, target, joined);
+    if (merges_with_equal(explorer, target, joined))
+        drop(joined);
+    else if (replaced->is_joined && replaced->is_pending)
+        replace(explorer, target, replaced, joined);
     else
         add_state(explorer, target, joined, true);
 }
@@ -108,11 +128,12 @@ static void sample(Explorer *explorer, unsigned target, const Snapshot *snapshot
     size_t place = waiting ? rand_r(&explorer->seed) % (2 * waiting) : 0;
     machine_give_up(&explorer->machine, too_many_paths);
     if (place < waiting)
-        set->states.items[set->first_pending + place].snapshot =
-            open_lives(explorer, target, snapshot);
+        replace(explorer, target, &set->states.items[set->first_pending + place], snapshot);
+    else
+        drop(snapshot);
 }
 
-/* Returns whether the snapshot needs no place of its own. */
+/* Returns whether the snapshot needs no place of its own, and has been dealt with. */
 static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *snapshot,
                         bool is_crowded) {
     Machine *m = &explorer->machine;
@@ -128,10 +149,12 @@ static bool try_joining(Explorer *explorer, unsigned target, const Snapshot *sna
         explorer->work += snapshot->register_count + snapshot->state.cells.count;
         set->failed_joins = outcome == JOIN_FAILED ? set->failed_joins + 1 : 0;
         bool is_taken = outcome == JOIN_WIDENED || (outcome == JOIN_LOSSY && is_crowded);
-        if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states)
+        if (is_taken && outcome == JOIN_LOSSY && m->exploration->exact_states) {
             sample(explorer, target, snapshot);
-        else if (is_taken)
+        } else if (is_taken) {
             add_joined(explorer, target, i);
+            drop(snapshot);
+        }
         arena_destroy(pairs);
         if (is_taken)
             return true;
@@ -147,33 +170,35 @@ bool worklist_merges_at(const Machine *m, const Segment *segment) {
            !(segment->tested_flag && value_is_nil(m->state.registers[segment->tested_flag]));
 }
 
-static void merge_into(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
+/* Returns false if the snapshot is not wanted. */
+static bool merge_into(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
     Machine *m = &explorer->machine;
     const Segment *segment = &m->program->segments.items[target];
     const StateSet *set = &explorer->state_sets[target];
     unsigned passes = segment->loop ? snapshot->state.passes[segment->loop] : 0;
     if (worklist_merges_at(m, segment)) {
         if (merges_with_equal(explorer, target, snapshot))
-            return;
+            return false;
         /* A joined state may need as many passes again to repeat. */
         if (passes > MAX_PASSES * (1U + snapshot->state.is_approximate)) {
             audit_unfinished_loop(m);
             machine_give_up(m,
                             "a loop's states do not repeat, so its later passes are not followed");
-            return;
+            return false;
         }
         bool is_crowded =
             set->states.count >=
             (m->exploration->exact_states ? m->exploration->exact_states : STATES_BEFORE_JOINING);
         if ((is_crowded || passes >= PASSES_BEFORE_WIDENING) &&
             try_joining(explorer, target, snapshot, is_crowded))
-            return;
+            return true;
         if (set->states.count >= MAX_STATES) {
             machine_give_up(m, too_many_paths);
-            return;
+            return false;
         }
     }
     add_state(explorer, target, snapshot, false);
+    return true;
 }
 
 void worklist_push(Explorer *explorer, unsigned target) {
@@ -185,11 +210,13 @@ void worklist_push(Explorer *explorer, unsigned target) {
     NodeId lost = audit_unreached(m, segment, explorer->renumbered);
     if (lost) {
         explorer_set_register(explorer, m->program->lost, value_pointer(lost, 0));
+        drop(snapshot);
         snapshot = freeze(explorer, &m->state, target);
     }
     snapshot->state.bridged_retains = m->state.bridged_retains;
     snapshot->state.bridged_transfers = m->state.bridged_transfers;
-    merge_into(explorer, target, snapshot);
+    if (!merge_into(explorer, target, snapshot))
+        drop(snapshot);
 }
 
 /* The earliest segment goes first, so that all paths into a later one can meet there. */
