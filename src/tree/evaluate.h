@@ -46,7 +46,7 @@ typedef enum {
 
 /* What older releases do not fold. Each is the row of options/changes.def that has its name. */
 typedef struct {
-    bool reads_no_const_aggregates, chooses_no_constant_aggregates;
+    bool reads_no_const_aggregates, reads_no_array_literals, chooses_no_constant_aggregates;
     bool reads_nothing_through_added_const;
     bool settles_constant_p_at_once, denies_constant_pointers, compares_no_literals;
 } FoldLimits;

@@ -31,6 +31,7 @@ static inline Folding folding_in(const ConstantContext *context) {
     if (context->mode != FOLD_INITIALIZER)
         folding.limits = (FoldLimits){
             .reads_no_const_aggregates = edition->reads_no_const_aggregates,
+            .reads_no_array_literals = edition->reads_no_array_literals,
             .chooses_no_constant_aggregates = edition->chooses_no_constant_aggregates,
             .reads_nothing_through_added_const = edition->reads_nothing_through_added_const,
             .settles_constant_p_at_once = edition->settles_constant_p_at_once,

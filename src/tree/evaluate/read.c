@@ -49,8 +49,9 @@ static const Expr *initializer_of(const Evaluator *ev, const Expr *base) {
     case EXPR_STRING:
     case EXPR_PREDEFINED: return base;
     case EXPR_COMPOUND_LITERAL:
-        return base->compound_literal.is_file_scope && type_is_array(base->type) &&
-                       !base->type->qualifiers.is_const
+        return (base->compound_literal.is_file_scope ||
+                ev->folding.limits.reads_no_array_literals) &&
+                       type_is_array(base->type) && !base->type->qualifiers.is_const
                    ? NULL
                    : base->compound_literal.init;
     case EXPR_VARIABLE:
