@@ -137,6 +137,11 @@ static const Scenario scenarios[] = {
     {"the IR of another source is an error",
      "own -O0; echo 'define void @other() { ret void }' > a.ll; arcrepro run a.m --ir a.ll", 2,
      NULL, "no function in common"},
+    {"ObjFW's ivars lie where the loader puts them, also without ARC",
+     "echo '__attribute__((objc_root_class)) @interface R { Class isa; } @end' > w.m\n"
+     "echo '@interface W : R { __weak id w; } @end @implementation W @end' >> w.m\n"
+     "arcrepro run w.m -- -target x86_64-linux-gnu -fobjc-runtime=objfw -fno-objc-arc -fobjc-weak",
+     0, "1 survived", NULL},
 };
 
 START_TEST(scenario) {

@@ -345,8 +345,15 @@ const Byte *symbol_initial_value(Program *program, Symbol *symbol) {
     LLVMValueRef initializer = LLVMGetInitializer(symbol->value);
     const char *ivar = ivar_name_of(symbol);
     Byte *contents = ARENA_ARRAY(program->arena, Byte, symbol->size + 1);
+    /* Without ARC, ObjFW reaches an offset through a pointer to one that the loader completes. */
+    const Symbol *offset =
+        ivar ? map_get(&program->symbols_by_name,
+                       arena_printf(program->arena, "__objc_ivar_offset_value_%s", ivar))
+             : NULL;
     if (ivar && !ir_type_is_pointer(LLVMGlobalGetValueType(symbol->value)))
         bytes_write(contents, symbol->size, ivar_offset(program, symbol, ivar));
+    else if (offset)
+        bytes_write(contents, symbol->size, offset->address);
     else if (!initializer || (!LLVMIsNull(initializer) &&
                               (shape_of(program, LLVMTypeOf(initializer)).size > symbol->size ||
                                !constant_evaluate(program, initializer, contents))))
