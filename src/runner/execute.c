@@ -10,6 +10,7 @@
 #include "runner/capture.h"
 #include "runner/dialect.h"
 #include "runner/environment.h"
+#include "runner/mend.h"
 #include "runner/plan.h"
 #include "runner/search_path.h"
 #include "runner/shell.h"
@@ -17,6 +18,7 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "support/scratch.h"
+#include "update/mark.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -198,6 +200,11 @@ static TestOutcome have_lit_run(Shell *shell, const Text *source) {
     return plan_have_lit_run(shell);
 }
 
+static bool is_old_by_its_lines(const Shell *shell, const TestOutcome *result) {
+    return (result->verdict == VERDICT_FAIL || result->verdict == VERDICT_UNDECIDED) &&
+           *result->edition && !shell->suite->edition && shell->edition != edition_default();
+}
+
 TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
                          const char *scratch, Capture *capture) {
     Shell shell = {.arena = arena,
@@ -221,5 +228,9 @@ TestOutcome execute_test(Arena *arena, const TestSuite *suite, const Test *test,
                                   arena_printf(arena, "cannot read it: %s", file_read_error()));
     if (shell.has_stand_ins)
         scratch_folder_remove(shell.stand_ins);
+    /* Under a configuration, a second run would write over the files that the first has left. */
+    if (!capture && is_old_by_its_lines(&shell, &result) && !mark_is_in(&source))
+        result.remedy =
+            plan ? REMEDY_NONE : mend_remedy_of_old_test(arena, suite, test, scratch, &source);
     return result;
 }

@@ -149,15 +149,32 @@ TestOutcome mend_test(Arena *arena, const TestSuite *suite, const Test *test, co
     return outcome;
 }
 
-Remedy mend_remedy(Arena *arena, const Text *source, CheckedOutput failed, bool is_our_lowering) {
-    if (is_our_lowering && mark_is_in(source))
-        return REMEDY_UPDATE;
-    if (failed.output.length > LONGEST_TRIED_OUTPUT)
-        return REMEDY_NONE;
-    MendRequest request = {"", *source, {&failed, 1, 1}, .accepts = true, .is_hurried = true};
+static Remedy try_mending(Arena *arena, const Text *source, CheckedOutputs outputs) {
+    for (size_t i = 0; i < outputs.count; i++)
+        if (outputs.items[i].output.length > LONGEST_TRIED_OUTPUT)
+            return REMEDY_NONE;
+    MendRequest request = {"", *source, outputs, .accepts = true, .is_hurried = true};
     Diagnostics unheeded = diag_new(arena);
     MendResult result = mend_checks(arena, &request, &unheeded);
     if (result.status != STATUS_OK || string_equal(result.text.data, source->data))
         return REMEDY_NONE;
     return result.needs_consent ? REMEDY_ACCEPT : REMEDY_UPDATE;
+}
+
+Remedy mend_remedy(Arena *arena, const Text *source, CheckedOutput failed, bool is_our_lowering) {
+    if (is_our_lowering && mark_is_in(source))
+        return REMEDY_UPDATE;
+    return try_mending(arena, source, (CheckedOutputs){&failed, 1, 1});
+}
+
+Remedy mend_remedy_of_old_test(Arena *arena, const TestSuite *suite, const Test *test,
+                               const char *scratch, const Text *source) {
+    TestSuite current = *suite;
+    current.edition = edition_default();
+    Capture capture;
+    TestOutcome outcome =
+        run_captured(&(Mending){arena, suite, test, .scratch = path_join(arena, scratch, ".mend")},
+                     &current, NULL, &capture);
+    return outcome.verdict == VERDICT_PASS ? try_mending(arena, source, capture.outputs)
+                                           : REMEDY_NONE;
 }

@@ -14,4 +14,9 @@ TestOutcome mend_test(Arena *arena, const TestSuite *suite, const Test *test, co
 /* What `update` could do about a FileCheck command that has failed. It does not try for long. */
 Remedy mend_remedy(Arena *arena, const Text *source, CheckedOutput failed, bool is_our_lowering);
 
+/* The same for a test whose lines chose an older edition, which `update` would not use. It is run
+ * again, in the default edition. */
+Remedy mend_remedy_of_old_test(Arena *arena, const TestSuite *suite, const Test *test,
+                               const char *scratch, const Text *source);
+
 #endif

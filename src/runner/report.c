@@ -32,17 +32,11 @@ static const char *command_for(Arena *arena, const StringVec *start, const char 
     return words_join(arena, &words);
 }
 
-/* `check` chooses an edition by the CHECK lines, and `update` has to be told. */
 static const char *mend_command(const Report *report, const Test *test, const TestOutcome *result) {
-    if (result->verdict != VERDICT_FAIL || !result->remedy || !report->mend_command.count)
+    if (!verdict_facts(result->verdict)->status || !result->remedy || !report->mend_command.count)
         return "";
-    bool names_edition = *result->edition &&
-                         !string_equal(result->edition, edition_default()->name) &&
-                         !strings_contain(&report->mend_command, "--as");
-    const char *more = arena_printf(report->arena, "%s%s%s", names_edition ? "--as " : "",
-                                    names_edition ? result->edition : "",
-                                    result->remedy == REMEDY_ACCEPT ? " --accept" : "");
-    return command_for(report->arena, &report->mend_command, more, test);
+    return command_for(report->arena, &report->mend_command,
+                       result->remedy == REMEDY_ACCEPT ? "--accept" : "", test);
 }
 
 const ReportEntry *report_add(Report *report, const Test *test, const TestOutcome *result) {

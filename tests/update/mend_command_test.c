@@ -70,6 +70,8 @@ static const Scenario scenarios[] = {
      "printf '%s\\n' '; CHECK-LABEL: f:' '; CHECK: movl (%rsi), %eax' '; CHECK-NEXT: ret' >> t.ll; update t.ll 2> log; tail -2 t.ll",
      0, "; CHECK: movl (%rdi), %eax\n; CHECK-NEXT: ret\n", NULL},
     {"check gives the command", "arcrepro check --as 22 t.m", 1, "\nmend with: arcrepro update --as 22 t.m\n", NULL},
+    {"also for a test that is too new for the edition that its lines choose",
+     "sed -i s/@objc_/@llvm.objc./ t.m; arcrepro check t.m", 1, "\nmend with: arcrepro update t.m\n", "3.7"},
     {"and none for a test that is past mending", "echo '// CHECK-LABEL: @absent(' >> t.m; arcrepro check --as 22 t.m | grep -c mend",
      1, "0\n", NULL},
     {"--accept and --replace exclude each other", "unchanged t.m --accept --replace", 2, NULL, "choose one"},
