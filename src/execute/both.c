@@ -4,8 +4,8 @@
  * events must be the same. A run in which the unoptimised side does something undefined proves
  * nothing, nor does an event that changes when the same module is given other addresses.
  *
- * Then objects do die, and neither side may go wrong where the other, if it is unoptimised, does
- * not. That is the limit on moving retains and releases. */
+ * Then objects do die, and neither side may go wrong where the other does not. That is the limit on
+ * moving retains and releases. */
 #include "execute/execute.h"
 
 #include "execute/search.h"
@@ -140,28 +140,39 @@ static bool compare_events(Pairing *pairing, Arena *scratch, const Script *scrip
             position = own->events.count;
     }
     if (position != SIZE_MAX &&
-        outcomes[0].depends_on_optimizer != outcomes[1].depends_on_optimizer)
+        (outcomes[0].depends_on_optimizer != outcomes[1].depends_on_optimizer ||
+         outcomes[0].compares_constants || outcomes[1].compares_constants))
         return false;
     if (position != SIZE_MAX && !depends_on_addresses(pairing, scratch, script, outcomes, position))
         describe(pairing, scratch, script, position);
     return outcomes[0].ending <= END_CUT_SHORT && outcomes[1].ending <= END_CUT_SHORT;
 }
 
+/* Unoptimised code holds some objects that its source does not, such as a captured `self`, and
+ * optimised code may be lucky. So the reference must agree, or else only a count will do. */
+static bool is_confirmed(const Pairing *pairing, Arena *scratch, const Script *script, size_t side,
+                         const Outcome *seen, RunFaultKind kind) {
+    Parties parties = {pairing->programs[side], pairing->reference, .excuses_all = true};
+    bool is_other_optimized = pairing->programs[!side]->is_optimized;
+    if (!is_other_optimized && (kind != RUN_USE_AFTER_RELEASE || !parties.subject->is_optimized))
+        return true;
+    if (!parties_counterpart(&parties, pairing->entries[side]))
+        return !seen->has_thrown && (kind == RUN_LEAK || kind == RUN_OVER_RELEASE);
+    return trial_judge(scratch, &parties, pairing->entries[side], script, seen).result ==
+           TRIAL_FAULT;
+}
+
 static void compare_lifetimes(Pairing *pairing, Arena *scratch, const Script *script, size_t side) {
     /* Whatever goes wrong in the reference itself is the source's own doing. */
-    if (pairing->programs[!side]->is_optimized || pairing->behaviour.differs ||
+    if (pairing->behaviour.differs ||
         (pairing->reference && pairing->reference->module == pairing->programs[side]->module))
         return;
     Parties parties = {pairing->programs[side], pairing->programs[!side], .excuses_all = true};
     Outcome seen =
         machine_run(scratch, parties.subject, pairing->entries[side], script, (RunMode){0});
     Trial trial = trial_judge(scratch, &parties, pairing->entries[side], script, &seen);
-    if (trial.result != TRIAL_FAULT)
-        return;
-    /* Unoptimised code holds some objects that its source does not, such as a captured `self`. */
-    parties.reference = pairing->reference;
-    if (trial.kind == RUN_USE_AFTER_RELEASE && parties.subject->is_optimized &&
-        trial_judge(scratch, &parties, pairing->entries[side], script, &seen).result != TRIAL_FAULT)
+    if (trial.result != TRIAL_FAULT ||
+        !is_confirmed(pairing, scratch, script, side, &seen, trial.kind))
         return;
     pairing->behaviour.differs = true;
     vec_push(pairing->arena, &pairing->behaviour.excerpts[side],

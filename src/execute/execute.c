@@ -159,6 +159,9 @@ static RunVerdict conclude(Session *session, Symbol *function) {
     verdict.loc = story_locate(session->arena, program, function);
     if (!verdict.reason && !standing->has_survived)
         verdict.reason = standing->void_reason ? standing->void_reason : "no run reaches it";
+    if (verdict.reason && verdict.reason == standing->void_reason && function->body &&
+        function->body->manages_storage)
+        verdict.reason = "no run survives with the C++ objects that the adversary can make up";
     verdict.survival = verdict.fault ? RUN_FAULTY : verdict.reason ? RUN_UNDECIDED : RUN_SURVIVED;
     if (verdict.fault)
         verdict.reason = NULL;

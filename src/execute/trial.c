@@ -270,6 +270,10 @@ static Trial compare_destructions(const Case *c, const Outcome *expected) {
             return (Trial){TRIAL_FAULT, RUN_LEAK,
                            .message = "an element that its source destroys is never released"};
     }
+    /* One that is destroyed may be left dangling by right. */
+    if (is_comparable && seen->dangling.count && !expected->dangling.count)
+        return (Trial){TRIAL_FAULT, RUN_OVER_RELEASE, "an element is left without its retain",
+                       seen->dangling.items[0].address};
     return (Trial){.result = TRIAL_SURVIVED};
 }
 
@@ -283,7 +287,7 @@ static Trial judge_finished(const Case *c) {
                    : (Trial){.result = TRIAL_SURVIVED};
     if (!c->counterpart)
         return judge_balance_alone(c);
-    bool asks_balance = seen->imbalances.count || seen->is_unchecked ||
+    bool asks_balance = seen->imbalances.count || seen->dangling.count || seen->is_unchecked ||
                         (c->counterpart->body && c->counterpart->body->manages_storage);
     if (!asks_balance && !subject->declarations->precise_variables.count)
         return (Trial){.result = TRIAL_SURVIVED};

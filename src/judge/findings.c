@@ -132,6 +132,7 @@ static bool parse(Trial *trial) {
         return false;
     const StringVec *strict = &trial->judge->strict_flags;
     strings_append(trial->arena, &options->frontend_words, strict->items, strict->count);
+    options->outlines_code = true;
     trial->source = (ParsedSource){compile_tree(trial->arena, options, &trial->diags), options};
     return trial->source.unit;
 }

@@ -38,13 +38,22 @@ static void judge_by_unoptimized(Arena *arena, const Side *side, const SideReque
 }
 
 static void adopt_fault(Arena *arena, const RunFault *shown, FunctionVerdict *verdict) {
-    static const FaultKind kinds[] = {[RUN_LEAK] = FAULT_LEAK,
-                                      [RUN_OVER_RELEASE] = FAULT_OVER_RELEASE,
-                                      [RUN_USE_AFTER_RELEASE] = FAULT_USE_AFTER_RELEASE};
-    if (shown->kind >= COUNT(kinds))
+    static const struct {
+        RunFaultKind shown;
+        FaultKind kind;
+    } kinds[] = {{RUN_LEAK, FAULT_LEAK},
+                 {RUN_OVER_RELEASE, FAULT_OVER_RELEASE},
+                 {RUN_USE_AFTER_RELEASE, FAULT_USE_AFTER_RELEASE},
+                 {RUN_WEAK_UNREGISTERED, FAULT_WEAK_UNREGISTERED},
+                 {RUN_WEAK_REGISTERED_TWICE, FAULT_WEAK_REGISTERED_TWICE},
+                 {RUN_WEAK_NOT_DESTROYED, FAULT_WEAK_NOT_DESTROYED}};
+    size_t row = 0;
+    while (row < COUNT(kinds) && kinds[row].shown != shown->kind)
+        row++;
+    if (row == COUNT(kinds))
         return;
     vec_push(arena, &verdict->faults,
-             (Fault){kinds[shown->kind], shown->cause,
+             (Fault){kinds[row].kind, shown->cause,
                      arena_printf(arena, "%s when it is run", shown->message), shown->loc,
                      .story = shown->story});
     verdict->soundness = FUNCTION_FAULTY;

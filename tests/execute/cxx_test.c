@@ -23,7 +23,10 @@ static const char prelude[] =
     "void buffered(id x) { Buffer buffer(x); }\n"
     "void thrown(id x) { try { throw Failure(x); }\n"
     "    catch (Error &error) { if (error.code == 2) use(make()); } }\n"
-    "id global = make();\n"
+    "Buffer *lend(); void returned() { delete lend(); }\n"
+    "struct Left { virtual ~Left(); }; struct Right { virtual ~Right(); };\n"
+    "struct Both : Left, Right { ~Both(); id kept; }; Both::~Both() {}\n"
+    "id global = make(), table[2] = {make(), make()};\n"
     "inline id once() { static id made = make(); return made; } id twice() { return once(); }\n"
     "E\n"
     "cat > containers.mm <<'E'\n"
@@ -68,6 +71,12 @@ static const Scenario scenarios[] = {
      "faulty: _Z8bufferedP11objc_object: an object is retained and never released", NULL},
     {"a handler gets its base of what is thrown", "change 6thrown '/objc.release/d'", 1,
      "faulty: _Z6thrownP11objc_object: an object is retained and never released", NULL},
+    {"a smart pointer owns something", "change 6BufferD2Ev '/PairD1Ev/d'", 1,
+     "faulty: _Z8returnedv", NULL},
+    {"a thunk is called with a pointer into its object",
+     "change ZThn8_N4BothD1Ev '/call.*BothD1Ev/s/= .*(ptr [^%]*\\(%[^)]*\\)).*/= bitcast ptr \\1 "
+     "to ptr/'",
+     1, "faulty: _ZThn8_N4BothD1Ev", NULL},
     {"libstdc++'s trees and lists work",
      "arcrepro run containers.mm --with clang --function _Z7orderedP11objc_object --runs 3 -- \\\n"
      "    -target x86_64-linux-gnu -fobjc-runtime=gnustep-2.0",

@@ -78,9 +78,21 @@ static const Scenario scenarios[] = {
      "    void empty(V &v) { v.clear(); }' >> it.mm\n"
      "change it.mm 5empty '/objc.release/d' -O2",
      1, "faulty: _Z5emptyR1V", NULL},
+    {"and the weak member of what is deleted",
+     "echo 'void erase(Pair *pair) { delete pair; }' >> it.mm\n"
+     "change it.mm 5erase '/destroyWeak/d' -O2",
+     1, "[weak-not-destroyed]", NULL},
+    {"and the retain that is missing from a new object",
+     "echo 'Pair *create(id x) { return new Pair{x}; }' >> it.mm\n"
+     "change it.mm 6create '/objc.retain/s/= .*(ptr \\(.*\\)).*/= bitcast ptr \\1 to ptr/' -O2",
+     1, "faulty: _Z6createP11objc_object", NULL},
     {"a static is initialised with a retain",
      "change it.mm 4once '/retainAutoreleased/s/= .*(ptr \\(.*\\)).*/= bitcast ptr \\1 to ptr/'", 1,
      "faulty: _Z4oncev", NULL},
+    {"a vtable pointer is read as older releases write it",
+     "echo 'struct Shape { Shape(); virtual void f(); }; Shape::Shape() {}' > shape.mm\n"
+     "change shape.mm 5Shape 's/inrange([^)]*) //; /_ZTV/s/i32 0, i32 0/i32 0, inrange i32 0/'",
+     0, "sound", NULL},
     {"a coroutine is sound, split or not",
      "judge task.mm; judge task.mm -Xclang -disable-llvm-passes", 0, "sound", NULL},
     {"one that is destroyed while it is suspended must release its variables",

@@ -48,6 +48,21 @@ static const Scenario scenarios[] = {
      "    __attribute__((objc_precise_lifetime)) id y = x; return find(); }' \\\n"
      "    -Xclang -disable-llvm-passes",
      0, "sound", NULL},
+    {"but a member cannot be overwritten unread",
+     "given 'void f(Nest *nest) { nest->first = 0; }'\n"
+     "arcrepro lower it.m --with clang -- -O2 | sed '/= load/d; /call.*release/d' > it.ll\n"
+     "arcrepro verify it.m --ir it.ll -- -O2",
+     1, "does not release the old value", NULL},
+    {"nor can two optimised sides differ by a release",
+     "given 'void f(void) { id x = find(); length(); other = x; }'\n"
+     "arcrepro lower it.m --with clang -- -O2 | sed '/call.*objc.release/d' > it.ll\n"
+     "arcrepro diff --level run it.m --as spec --ir it.ll -- -O2",
+     1, "never released", NULL},
+    {"nor can unoptimised code lose a store to a static variable",
+     "given 'static id kept; void f(id x) { kept = x; }'\n"
+     "arcrepro lower it.m --with clang | sed '/storeStrong(ptr @kept/d' > it.ll\n"
+     "arcrepro verify it.m --ir it.ll",
+     1, "it lacks a store", NULL},
     {"a literal is merged with a constant",
      "given 'const char word[] = \"it\"; void f(void) { if (!(flag && \"it\" == word)) find(); }'\n"
      "arcrepro diff --level run it.m --as spec --with clang -- -w -O2",

@@ -73,6 +73,9 @@ void objects_end(Machine *m, const Type *type, const Byte *bytes, Address home);
 /* What a constructor and a destructor do. */
 void object_construct(Machine *m, const Type *type, Wish wish, Address home);
 void object_destruct(Machine *m, const Type *type, Address home);
+/* If a pointer of that type leads to an object from `new`, the adversary destroys that last. */
+void object_adopt(Machine *m, const Type *pointer, Address address);
+void objects_destroy_adopted(Machine *m);
 /* Memory from `new` that these bytes point to may now be the adversary's to delete. */
 void keep_allocations(Machine *m, const Byte *bytes, uint64_t size);
 

@@ -102,6 +102,17 @@ void arguments_receive(Machine *m, Play *play) {
     }
 }
 
+/* Numbers in a local may be an array too. */
+static uint64_t count_visible(Machine *m, const Type *type, Address address) {
+    uint64_t count = count_pointees(m, type, address);
+    const Region *region = object_at(m, address);
+    if (!count || region->kind != REGION_STACK || address != region->address ||
+        !(type_is_integer(type->pointee) || type_is_floating(type->pointee)) || type->reference)
+        return count;
+    count = region->size / type->pointee->size;
+    return count < MAX_ELEMENTS ? count : MAX_ELEMENTS;
+}
+
 void arguments_observe(Machine *m, const Play *play) {
     const Call *call = play->call;
     for (size_t i = 0; i < play->signature->arguments.count; i++) {
@@ -116,7 +127,7 @@ void arguments_observe(Machine *m, const Play *play) {
         Address address = type && is_pointer(play, passing) && !is_made_or_ended(play, passing)
                               ? call_argument(m, call, passing->first)
                               : 0;
-        for (uint64_t j = 0, count = count_pointees(m, type, address); j < count; j++)
+        for (uint64_t j = 0, count = count_visible(m, type, address); j < count; j++)
             observe_value(m, key_mix(i, j + 1),
                           machine_text(m, "element %llu of %s", (unsigned long long)j, name),
                           type->pointee, (Shape){0},

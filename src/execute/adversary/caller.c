@@ -8,11 +8,6 @@
 enum { MAX_CALLBACKS = 24, MAX_CALLBACK_DEPTH = 4 };
 
 typedef struct {
-    const Type *type;
-    Address home;
-} Temporary;
-
-typedef struct {
     Symbol *function;
     const Signature *signature;
     Key key;
@@ -113,6 +108,11 @@ static void make_call(Machine *m, Invocation *invocation) {
     }
     for (size_t i = 0; i < signature->arguments.count; i++)
         make_argument(m, invocation, i, pieces + signature->arguments.items[i].first);
+    if (invocation->function->thunk_offset && signature->arguments.count) {
+        Byte *object = pieces[signature->arguments.items[0].first];
+        bytes_write(object, m->pointer_size,
+                    bytes_read(object, m->pointer_size) + invocation->function->thunk_offset);
+    }
 }
 
 static void keep_if_block(Machine *m, Region *object, const Type *type, Key key) {
@@ -131,6 +131,11 @@ static void take_pointer(Machine *m, const Invocation *invocation, const Type *t
         return;
     bool is_handed_back = m->handed_back == object;
     keep_allocations(m, pointer, m->pointer_size);
+    object_adopt(m, type, pointer_of(m, pointer));
+    if (object->is_from_new && type && type->kind == TYPE_POINTER &&
+        type->pointee->size <= object->size && pointer_of(m, pointer) == object->address)
+        observe_value(m, 1, "what it points to", type->pointee, (Shape){0},
+                      memory_access(m, object->address, type->pointee->size, ACCESS_READ));
     region_check_alive(m, object, "returned");
     object_settle_handed_back(m);
     keep_if_block(m, object, type, key_mix(invocation->key, 'r'));
@@ -204,6 +209,8 @@ static void invoke(Machine *m, Invocation *invocation) {
     else
         record_move(m, (RunMove){RUN_MOVE_ENTER, .name = invocation->function->name}, NULL);
     machine_execute(m, invocation->function, &invocation->call);
+    if (m->is_unwinding && invocation->function->is_initializer)
+        machine_end(m, END_CUT_SHORT, NULL);
     if (m->is_unwinding) {
         const CxxException *exception = cxx_exception_at(m, m->exception);
         Byte thrown[sizeof(Address)];
@@ -405,6 +412,8 @@ static void give_up_everything(Machine *m) {
         outside_sweep(m);
         empty_static_variables(m);
         objects_unclaim_all(m, &m->until_end);
+        if (round == ROUNDS - 2)
+            objects_destroy_adopted(m);
     }
     objects_audit(m);
 }

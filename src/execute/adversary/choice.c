@@ -27,10 +27,11 @@ unsigned choose_option(Machine *m, Key key, unsigned range) {
 }
 
 int64_t choose_number(Machine *m, Key key) {
-    static const int64_t small[] = {1, 1, 1, 1, 2, 2, 3, 5};
+    static const int64_t small[] = {1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 5, 5, -3};
     uint64_t roll = dice(m, key);
     bool is_zero = roll % 8 < m->script->temper.zero;
-    return decide(m, (Choice){key, CHOICE_NUMBER, .value = is_zero ? 0 : small[roll / 8 % 8]});
+    return decide(
+        m, (Choice){key, CHOICE_NUMBER, .value = is_zero ? 0 : small[roll / 8 % COUNT(small)]});
 }
 
 Pick choose_pointer(Machine *m, Key key, bool is_in_memory, bool is_owning) {

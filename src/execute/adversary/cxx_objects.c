@@ -66,6 +66,8 @@ void objects_end(Machine *m, const Type *type, const Byte *bytes, Address home) 
             !bytes_are_defined(bytes + at, m->pointer_size))
             continue;
         vec_push(m->arena, &m->kept, bytes_read(bytes + at, m->pointer_size));
+        if (leaf.is_sole_pointer)
+            object_adopt(m, leaf.type, vec_last(&m->kept));
         if (home)
             weak_unregister(m, home + at);
     }
@@ -116,4 +118,23 @@ void keep_allocations(Machine *m, const Byte *bytes, uint64_t size) {
         if (region && region->is_from_new)
             region->is_reachable = true;
     }
+}
+
+void object_adopt(Machine *m, const Type *pointer, Address address) {
+    const Region *region = object_at(m, address);
+    const Type *type = pointer && pointer->kind == TYPE_POINTER ? pointer->pointee : NULL;
+    if (!region || !region->is_from_new || address != region->address || !type ||
+        pointer->reference || type->kind != TYPE_RECORD || !type_is_nontrivial(type) ||
+        type->size > region->size)
+        return;
+    for (size_t i = 0; i < m->adopted.count; i++)
+        if (m->adopted.items[i].home == address)
+            return;
+    vec_push(m->arena, &m->adopted, (Temporary){type, address});
+}
+
+void objects_destroy_adopted(Machine *m) {
+    for (size_t i = 0; i < m->adopted.count; i++)
+        if (region_at(m, m->adopted.items[i].home)->state == REGION_ALIVE)
+            object_destruct(m, m->adopted.items[i].type, m->adopted.items[i].home);
 }

@@ -178,6 +178,9 @@ void outside_empty(Machine *m, Region *region, const Class *destructed) {
         if (ownership >= OWNERSHIP_STRONG && is_destructed(&slot, destructed))
             continue;
         keep_allocations(m, bytes, slot.leaf.size);
+        if (slot.leaf.size == m->pointer_size &&
+            (!slot.leaf.is_managed || slot.leaf.is_sole_pointer))
+            object_adopt(m, slot.leaf.type, bytes_read(bytes, m->pointer_size));
         if (slot.leaf.is_managed && !ownership) {
             region->slots.items[kept++] = slot;
             continue;

@@ -147,6 +147,11 @@ static Region *invent_unknown(Machine *m, Wish wish) {
     return region;
 }
 
+/* Others may change it, though the function has promised not to. */
+static bool is_owning_record(const Type *type) {
+    return type->kind == TYPE_RECORD && type_is_nontrivial(type);
+}
+
 static Region *invent_region(Machine *m, const Type *type, Wish wish) {
     if (!type)
         return invent_unknown(m, wish);
@@ -163,8 +168,8 @@ static Region *invent_region(Machine *m, const Type *type, Wish wish) {
         buffer->type = type;
     buffer->is_counted = !type_is_class(type);
     buffer->is_storage = m->entry->body && m->entry->body->manages_storage;
-    buffer->is_swept = pointee && !pointee->qualifiers.is_const && !type->qualifiers.is_restrict &&
-                       !wish.is_unique && !buffer->is_storage;
+    buffer->is_swept = pointee && (!pointee->qualifiers.is_const || is_owning_record(pointee)) &&
+                       !type->qualifiers.is_restrict && !wish.is_unique && !buffer->is_storage;
     return buffer;
 }
 
@@ -226,10 +231,20 @@ static Address invent_bound(Machine *m, const Type *element, Wish wish, unsigned
     return elements->address + count * element->size;
 }
 
+static Address invent_pointee(Machine *m, const Type *type, Wish wish) {
+    wish.is_unique = true;
+    Address pointer = invent_pointer(m, type, wish);
+    if (pointer)
+        region_at(m, pointer)->is_storage = true;
+    return pointer;
+}
+
 void invent_leaf(Machine *m, Leaf leaf, Wish wish, Address home, Byte *out) {
     const Type *type = leaf.type;
     if (leaf_bounds_elements(leaf)) {
         bytes_write(out, leaf.size, invent_bound(m, type->pointee, wish, leaf.range_part));
+    } else if (leaf.is_managed && leaf.is_sole_pointer) {
+        bytes_write(out, leaf.size, invent_pointee(m, type, wish));
     } else if (leaf.is_padding || (leaf.is_managed && !leaf.is_vptr && !leaf_ownership(leaf))) {
         /* All zeros is what most other containers look like when they are empty. */
         bytes_write(out, leaf.size, 0);

@@ -304,7 +304,7 @@ bool compute_step(Machine *m, const Frame *frame, const Step *step) {
     if (!converts && opcode != LLVMICmp && opcode != LLVMFCmp)
         return false;
     if (opcode == LLVMICmp && from.kind == SHAPE_POINTER)
-        m->outcome.depends_on_optimizer |= may_be_merged(m, left, right);
+        m->outcome.compares_constants |= may_be_merged(m, left, right);
     for (unsigned i = 0; i < to.lanes; i++, left += from.lane_size, right += from.lane_size) {
         if (converts)
             convert_lane(opcode, from, left, to, result + i * to.lane_size);

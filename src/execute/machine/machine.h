@@ -211,12 +211,14 @@ typedef struct {
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
     bool depends_on_optimizer; /* it has asked what the compiler knows of a value */
+    bool compares_constants;   /* by their addresses, which an optimiser may make the same */
     const char *doubt;         /* a convention that it had to assume, or NULL */
     VEC(Key) calls;
     ChoiceVec choices;
     VEC(Code *) entered;
     VEC(Imbalance) imbalances;
     VEC(Moment) deaths, precise_releases;
+    VEC(Moment) dangling; /* dead objects that are left as elements of the adversary's vectors */
     EarlyReleaseVec early_releases;
     VEC(VisibleEvent) events;
     VEC(Note) notes;
@@ -250,6 +252,12 @@ typedef struct {
     Address address;
     Region *token;
 } Construction;
+
+/* A value that the adversary will destroy. */
+typedef struct {
+    const Type *type;
+    Address home;
+} Temporary;
 
 typedef struct {
     Address object, type, destructor;
@@ -289,7 +297,8 @@ typedef struct {
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
     VEC(Construction) constructions;
-    VEC(Address) kept; /* what is in the containers that it has been given */
+    VEC(Temporary) adopted; /* objects from `new` that the program has handed over */
+    VEC(Address) kept;      /* what is in the containers that it has been given */
     const Symbol *entry;
     const ClassDecl *main_class;
     unsigned epoch; /* counts sweeps, from 1 */

@@ -57,6 +57,9 @@ static Leaf leaf_in_record(const RecordDecl *record, uint64_t offset) {
     }
     leaf.is_managed |=
         record->is_union ? record->cxx != NULL : can_manage(record) && has_raw_part(record);
+    leaf.is_sole_pointer |= can_manage(record) && leaf.size == record->type->size && leaf.type &&
+                            leaf.type->kind == TYPE_POINTER &&
+                            leaf.type->pointee->kind == TYPE_RECORD;
     if (is_range(record) && leaf.type == record->fields.items[0]->type)
         leaf.range_part = 1 + leaf.offset / leaf.size;
     return leaf;

@@ -16,6 +16,7 @@ typedef struct {
     /* If the class is three pointers, as a vector is, which of them it is: 1 for the beginning of
      * the elements, 2 for their end, and 3 for the end of their room. Otherwise 0. */
     unsigned range_part;
+    bool is_sole_pointer; /* the class is only this pointer to a class, as a smart pointer is */
 } Leaf;
 
 Leaf leaf_at(const Type *type, uint64_t offset);

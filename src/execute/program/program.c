@@ -6,6 +6,7 @@
 #include "tree/outline.h"
 #include "tree/unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *after_prefix(const char *name, const char *const *prefixes, size_t count) {
@@ -130,7 +131,7 @@ static bool is_called_by_another(LLVMValueRef function) {
     return false;
 }
 
-/* A thunk, a part of a coroutine, or what leads to a thread-local variable. */
+/* A thunk whose offset varies, a part of a coroutine, or what leads to a thread-local variable. */
 static bool is_cxx_helper(const char *name) {
     return string_starts_with(name, "_ZT") || (string_starts_with(name, "_Z") && strchr(name, '.'));
 }
@@ -153,7 +154,14 @@ static void describe_cxx_function(const Program *program, Symbol *symbol) {
     symbol->is_initializer = string_starts_with(symbol->name, "_GLOBAL__");
     if (symbol->is_initializer)
         symbol->body = declarations_body(program->declarations, "");
-    if (symbol->role == ROLE_FUNCTION && is_cxx_helper(symbol->name))
+    if (string_starts_with(symbol->name, "_ZThn")) {
+        char *target = NULL;
+        symbol->thunk_offset = strtoull(symbol->name + strlen("_ZThn"), &target, 10);
+        symbol->body = declarations_body(
+            program->declarations, arena_printf(program->arena, "_Z%s", target + (*target == '_')));
+    }
+    if (symbol->role == ROLE_FUNCTION && is_cxx_helper(symbol->name) &&
+        !(symbol->thunk_offset && symbol->body))
         symbol->role = ROLE_HELPER;
     symbol->is_inner =
         symbol->role == ROLE_FUNCTION && string_starts_with(symbol->name, "_Z") &&

@@ -48,9 +48,10 @@ typedef struct {
 
     bool is_function, is_defined;
     Role role;
-    bool is_inner;        /* C++ that is there only for the sake of its callers in the module */
-    bool is_initializer;  /* of the file's globals */
-    const char *selector; /* a method's; GNUstep's symbols have underscores for colons */
+    bool is_inner;         /* C++ that is there only for the sake of its callers in the module */
+    uint64_t thunk_offset; /* how far into its object a thunk's first argument points */
+    bool is_initializer;   /* of the file's globals */
+    const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
     RuntimeCall runtime;

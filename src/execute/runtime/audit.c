@@ -70,10 +70,29 @@ static bool is_forgiven(Machine *m, const Region *object) {
            !(object->kind == REGION_BYREF && object->weak_count && options && options->exceptions);
 }
 
+static void note_dangling_elements(Machine *m) {
+    for (size_t i = 0; i < m->outside.count; i++) {
+        const Region *elements = m->outside.items[i];
+        for (size_t j = 0;
+             elements->is_range && elements->state == REGION_ALIVE && j < elements->slots.count;
+             j++) {
+            const Slot *slot = &elements->slots.items[j];
+            if (leaf_ownership(slot->leaf) != OWNERSHIP_STRONG)
+                continue;
+            const Region *held =
+                object_at(m, bytes_read(elements->bytes + slot->leaf.offset, m->pointer_size));
+            if (held && held->state == REGION_DEAD && !held->is_from_storage)
+                vec_push(m->arena, &m->outcome.dangling,
+                         (Moment){held->key, .address = held->address});
+        }
+    }
+}
+
 void objects_audit(Machine *m) {
     enum { MAX_SUSPECTS = 256 };
     unsigned suspects = 0;
     mark_reachable(m);
+    note_dangling_elements(m);
     for (size_t page = m->program->pages.count; page < m->pages.count; page++) {
         const Region *object = m->pages.items[page];
         int surplus = object && object->is_counted ? object->count - object->claims : 0;

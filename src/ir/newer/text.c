@@ -7,7 +7,10 @@
  *     prefalign(16), retainedNodes: !4         dropped
  *
  * A number's type is not always just before it, as in `fadd float %x, 0.3`, but it is always the
- * last floating-point type that was named. */
+ * last floating-point type that was named.
+ *
+ * LLVM reads nearly all older text by itself. It does not read `inrange` before an index, which
+ * clang wrote into pointers to vtables until release 18, so that is dropped here too. */
 #include "ir/newer/forms.h"
 #include "ir/spelling.h"
 
@@ -176,7 +179,8 @@ static void respell_word(Respelling *r, Word word) {
         r->at = spelling_skip_name(access);
         int length = (int)(r->at - access);
         text_printf(r->out, "target_mem0: %.*s, target_mem1: %.*s", length, access, length, access);
-    } else if (word_is(word, "prefalign") && *end == '(') {
+    } else if ((word_is(word, "prefalign") && *end == '(') ||
+               (word_is(word, "inrange") && *end == ' ')) {
         r->at = skip_parentheses(end);
     } else if (r->is_newer && string_starts_with(word.start, retained)) {
         /* The list may now hold static variables, for which our LLVM drops all source lines. */

@@ -184,10 +184,25 @@ void objc_terminate(void) {
     end_undecided("the program terminates itself");
 }
 
+void *__cxa_begin_catch(void *exception) {
+    return objc_begin_catch(exception);
+}
+
+void __cxa_end_catch(void) {
+}
+
+/* std::terminate() */
+void _ZSt9terminatev(void) {
+    objc_terminate();
+}
+
 /* C's personality enters every landing pad, and tells it of no type. */
 __asm__(".pushsection .text\n"
         ".globl __objc_personality_v0, __gnustep_objc_personality_v0\n"
+        ".globl __gxx_personality_v0, __gnustep_objcxx_personality_v0\n"
         "__objc_personality_v0:\n"
+        "__gxx_personality_v0:\n"
+        "__gnustep_objcxx_personality_v0:\n"
         "__gnustep_objc_personality_v0:\n"
         "  jmp __gcc_personality_v0@PLT\n"
         ".popsection");

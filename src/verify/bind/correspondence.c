@@ -195,9 +195,10 @@ const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
     if (!binder->own_bodies.count) {
         MethodName method;
         bool is_method = method_name_parse(binder->arena, symbol, &method);
-        bool is_added =
-            is_method ? method.is_thunk || strstr(method.selector, ".")
-                      : is_compilers_symbol(symbol) && !string_ends_with(symbol, "_block_invoke");
+        bool is_added = is_method ? method.is_thunk || strstr(method.selector, ".")
+                                  : is_compilers_symbol(symbol) &&
+                                        (!string_ends_with(symbol, "_block_invoke") ||
+                                         (reference && binder->module->source.outlines));
         return is_added ? NULL : "the source does not define it";
     }
     /* An optimiser may change the parameters of a function whose callers it sees. */

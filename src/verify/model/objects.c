@@ -388,7 +388,7 @@ static void report_unwinding_leak(Machine *m, const Node *node) {
 }
 
 void objects_audit_unwinding(Machine *m) {
-    if (m->exploration->convention->is_helper)
+    if (m->exploration->convention->is_helper || m->exploration->ignores_stores)
         return;
     for (NodeId id = 1; id < m->state.node_count; id++) {
         Node *node = &m->state.nodes[id];

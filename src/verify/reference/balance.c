@@ -214,6 +214,49 @@ static void note_subject(Comparison *comparison, const Life *life, const Fate *f
             fact_add_for(comparison, (Fact){SUBJECT, FACT_NET, .number = net}, provenance, &place);
 }
 
+static bool has_deficit(const Comparison *comparison, Role role, const void *about) {
+    for (int net = -MAX_NET; net < 0; net++)
+        if (fact_holds(comparison, (Fact){role, FACT_NET, about, net}, &anywhere))
+            return true;
+    return false;
+}
+
+/* What the source takes out of storage and releases, optimised code must release too. A read that
+ * nothing then uses is no object, so its own count cannot show that. */
+static void check_some_storage_is_ended(Comparison *comparison) {
+    const Lives *reference = &comparison->lives[REFERENCE];
+    for (size_t i = 0; i < reference->provenances.count; i++) {
+        const Provenance *provenance = reference->provenances.items[i];
+        if (provenance->origin->origin.from->is_read &&
+            has_deficit(comparison, REFERENCE, provenance) &&
+            !has_deficit(comparison, SUBJECT, &comparison->some))
+            comparison_doubt(
+                comparison,
+                "it releases nothing that it takes out of storage, though its reference may");
+    }
+}
+
+static bool has_effect(const Comparison *comparison, Role role, EffectKind kind) {
+    const LifeGraph *graph = comparison->lives[role].graph;
+    for (size_t i = 0; i < graph->effects.count; i++)
+        if (graph->effects.items[i].kind == kind)
+            return true;
+    return false;
+}
+
+void compare_storage_ends(Comparison *comparison, bool may_begin) {
+    /* Code that moves an object elsewhere may see that only nil is left to release. */
+    bool may_move = false;
+    for (EffectKind kind = EFFECT_REPLACE; may_begin && kind <= EFFECT_OVERWRITE_UNREAD; kind++)
+        may_move |= has_effect(comparison, SUBJECT, kind);
+    if (!may_move)
+        check_some_storage_is_ended(comparison);
+    if (has_effect(comparison, REFERENCE, EFFECT_WEAK_DESTROY) &&
+        !has_effect(comparison, SUBJECT, EFFECT_WEAK_DESTROY))
+        comparison_doubt(comparison,
+                         "it destroys no weak slot in storage, though its reference may");
+}
+
 void compare_balance(Comparison *comparison) {
     visit_stretches(comparison, SUBJECT, note_subject);
     visit_stretches(comparison, REFERENCE, note_reference);

@@ -219,6 +219,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how
         counts_freely,
         how->ignores_stores,
         !find_attribute(subject->function, LLVMAttributeFunctionIndex, "optnone"),
+        how->facts.has_cxx,
         how->program->has_lengths && !how->length,
         &subject->explored,
         &reference->explored,
@@ -237,6 +238,7 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how
     lives_look_ahead(&comparison.lives[REFERENCE]);
     if (how->ignores_stores) {
         compare_balance(&comparison);
+        compare_storage_ends(&comparison, how->facts.lifetimes.begins);
         return;
     }
     compare_effects(&comparison);

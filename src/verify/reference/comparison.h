@@ -44,6 +44,7 @@ typedef struct {
     ReferenceKind kind;
     bool counts_freely, ignores_stores;
     bool is_optimized; /* the subject may be */
+    bool has_cxx;
     bool is_cut_short; /* the subject's paths end at an empty array, and the reference's do not */
     Explored *subject; /* gets the findings and doubts */
     const Explored *reference;
@@ -83,6 +84,8 @@ void compare_hazards(Comparison *comparison);
 void compare_precise_lifetimes(Comparison *comparison);
 void compare_precise_releases(Comparison *comparison);
 void compare_balance(Comparison *comparison);
+void compare_storage_ends(Comparison *comparison,
+                          bool may_begin); /* in balance.c, and after compare_balance */
 void compare_effects(Comparison *comparison);
 
 #endif

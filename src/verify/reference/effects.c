@@ -3,6 +3,7 @@
  */
 #include "verify/reference/comparison.h"
 
+#include "ir/address.h"
 #include "ir/operation.h"
 #include "support/text.h"
 
@@ -107,6 +108,23 @@ static void check_store(Comparison *comparison, const Effect *store, const Inter
                "a store releases the old value, which it does not in the reference");
 }
 
+/* Whether it overwrites a caller's memory that the function never reads, and so cannot know. */
+static bool is_blind_store(Comparison *comparison, const Effect *store) {
+    if (store->kind != EFFECT_OVERWRITE_UNREAD || !LLVMIsAStoreInst(store->where))
+        return false;
+    LLVMValueRef function = function_of(store->where);
+    LLVMValueRef base =
+        LLVMIsAArgument(pointer_displacement(LLVMGetModuleDataLayout(module_of(function)),
+                                             LLVMGetOperand(store->where, 1))
+                            .base);
+    for (unsigned i = 0; base && i < LLVMCountParams(function); i++)
+        if (LLVMGetParam(function, i) == base && find_attribute(function, i + 1, "noalias"))
+            return false;
+    Fact read = {SUBJECT, FACT_READ,
+                 .about = fact_of(comparison, SUBJECT, store, store->kind).about};
+    return base && !symbol_is_local(function) && !fact_holds(comparison, read, &anywhere);
+}
+
 static bool changes_weak_slot(EffectKind kind) {
     return kind >= EFFECT_WEAK_STORE && kind <= EFFECT_WEAK_MOVE;
 }
@@ -117,7 +135,8 @@ static void check_effect(Comparison *comparison, const Effect *effect) {
         check_pool(comparison, effect, &place);
     else if (effect->kind == EFFECT_AUTORELEASE)
         check_pool(comparison, effect, &anywhere);
-    else if (effect->kind >= EFFECT_REPLACE && comparison->counts_freely)
+    else if (effect->kind >= EFFECT_REPLACE &&
+             (comparison->counts_freely || is_blind_store(comparison, effect)))
         check_store(comparison, effect, &place);
     else if (effect->kind == EFFECT_STALE_STORE &&
              !reference_does(comparison, effect, effect->kind, &place))
@@ -274,7 +293,7 @@ static void check_missing_store(Comparison *comparison, const Effect *store) {
                        "it lacks a change that the reference makes to a weak slot");
     /* Other memory may be found to be dead, or to hold that value already. */
     if (store->kind != EFFECT_REPLACE || !LLVMIsAGlobalVariable(store->place.value) ||
-        symbol_is_local(store->place.value))
+        (symbol_is_local(store->place.value) && comparison->is_optimized))
         return;
     Fact read = {SUBJECT, FACT_READ,
                  .about = fact_of(comparison, SUBJECT, store, store->kind).about};

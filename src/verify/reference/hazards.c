@@ -6,6 +6,7 @@
  */
 #include "verify/reference/comparison.h"
 
+#include "ir/address.h"
 #include "ir/operation.h"
 
 static const char unexcused[] = "an object that it does not hold is used after it may have been "
@@ -244,6 +245,16 @@ static void note_uses(Comparison *comparison) {
         }
 }
 
+/* Inlined C++ reads and writes through many pointers that no declaration describes. */
+static bool is_cxx_data(const Comparison *comparison, const SpanWalk *hazard) {
+    const Life *use = hazard->fate->next_use;
+    if (!comparison->has_cxx || !hazard->provenance || !use || use->use != USE_ACCESS)
+        return false;
+    bool is_indexed =
+        LLVMIsAGetElementPtrInst(use->where) && !loaded_ivar_offset(LLVMGetOperand(use->where, 1));
+    return is_indexed || !is_counted(hazard->provenance);
+}
+
 void compare_hazards(Comparison *comparison) {
     note_exposed(comparison, SUBJECT);
     if (!fact_holds(comparison, (Fact){SUBJECT, FACT_EXPOSED, .about = &comparison->some},
@@ -254,6 +265,6 @@ void compare_hazards(Comparison *comparison) {
     note_held(comparison, REFERENCE);
     note_held(comparison, SUBJECT);
     for (SpanWalk walk = {.lives = &comparison->lives[SUBJECT]}; walk_next_span(&walk);)
-        if (is_hazard(&walk))
+        if (is_hazard(&walk) && !is_cxx_data(comparison, &walk))
             check_span(comparison, &walk);
 }
