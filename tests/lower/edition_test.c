@@ -90,7 +90,7 @@ static const char release_prelude[] =
     "@end\n"
     "END\n"
     "as() { edition=$1; printf '#include \"common.h\"\\n%s\\n' \"$2\" > t.m; shift 2\n"
-    "  arcrepro lower --as $edition t.m -- -target arm64-apple-macos14 \"$@\"; }\n";
+    "  arcrepro lower --as $edition t.m -- -w -target arm64-apple-macos14 \"$@\"; }\n";
 
 // clang-format off
 static const Scenario releases[] = {
