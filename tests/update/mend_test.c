@@ -48,6 +48,7 @@ static const struct {
     {"an early release", HEAD RETAIN RELEASE USE TAIL, STATUS_FINDING},
     {"another operand", HEAD RETAIN USE "  call void @llvm.objc.release(ptr %b) #1, !clang.imprecise_release !3\n" TAIL, STATUS_FINDING},
     {"a null operand", HEAD RETAIN "  call void @use(ptr null)\n" RELEASE TAIL, STATUS_FINDING},
+    {"a word as operand", HEAD RETAIN "  call void @use(ptr none)\n" RELEASE TAIL, STATUS_FINDING},
     {"another name as operand", HEAD "  %0 = call ptr @llvm.objc.retain(ptr %b) #1\n" USE RELEASE TAIL, STATUS_FINDING},
     {"another ARC call", HEAD "  %0 = call ptr @llvm.objc.retainBlock(ptr %a) #1\n" USE RELEASE TAIL, STATUS_FINDING},
     {"another callee", HEAD RETAIN "  call void @used(ptr %0)\n" RELEASE TAIL, STATUS_FINDING},

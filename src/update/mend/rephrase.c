@@ -149,7 +149,9 @@ static void write_use(Writer *writer, const Edit *edit) {
     }
     bool is_type = edit->lexeme->kind == LEXEME_TYPE || edit->lexeme->kind == LEXEME_MARK ||
                    map_get_bytes(&run->output.types, name.start, span_length(name));
-    writer->changes_operand |= !is_type && !edit->lexeme->is_decoration;
+    bool was_value =
+        output_names_value(&run->output, (Span){known.start - (known.start[-1] == '%'), known.end});
+    writer->changes_operand |= was_value || (!is_type && !edit->lexeme->is_decoration);
     Value *holder = holder_of(writer, edit->text);
     if (holder)
         add_use(writer, holder, edit->text);
