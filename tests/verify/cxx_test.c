@@ -86,6 +86,11 @@ static const Scenario scenarios[] = {
      "echo 'Pair *create(id x) { return new Pair{x}; }' >> it.mm\n"
      "change it.mm 6create '/objc.retain/s/= .*(ptr \\(.*\\)).*/= bitcast ptr \\1 to ptr/' -O2",
      1, "faulty: _Z6createP11objc_object", NULL},
+    {"a constructor is inlined through its alias",
+     "echo 'struct W { __weak id w; W(id); }; W::W(id x) : w(x) {}\n"
+     "    W *create(id x) { return new W(x); }' > alias.mm\n"
+     "flags='-target x86_64-linux-gnu -fobjc-runtime=gnustep-2.0'; judge alias.mm -O2",
+     0, "sound", NULL},
     {"a static is initialised with a retain",
      "change it.mm 4once '/retainAutoreleased/s/= .*(ptr \\(.*\\)).*/= bitcast ptr \\1 to ptr/'", 1,
      "faulty: _Z4oncev", NULL},

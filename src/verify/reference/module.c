@@ -210,11 +210,12 @@ static size_t find_inlined_calls(LLVMValueRef function, LLVMValueRef counterpart
             continue;
         count++;
         size += size_of(callee);
-        /* An indirect call is first made direct, as it may have stayed a call. */
-        if (marks && !called_function(call))
-            LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
-        else if (marks)
+        /* An indirect call is first made direct, as it may have stayed a call. The inliner does not
+         * look through an alias either. */
+        if (marks && called_function(call))
             call_add_attribute(call, "alwaysinline");
+        if (marks)
+            LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee);
     }
     arena_destroy(arena);
     return count;
