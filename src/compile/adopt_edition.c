@@ -99,7 +99,8 @@ bool adopt_edition(const Edition *edition, const CompileJob *job, Diagnostics *d
                               target_is_mingw(&options->target) && !options->ms_bitfields;
     if (options->gcc_bit_fields)
         vec_push(diags->arena, &options->frontend_words, "-fms-layout-compatibility=itanium");
-    for (size_t i = 0; !edition->has_stubs_and_constant_literals && i < COUNT(newer_flags); i++) {
+    bool has_flags = edition->has_stubs_and_constant_literals || edition->is_corrected;
+    for (size_t i = 0; !has_flags && i < COUNT(newer_flags); i++) {
         if (*option_of(options, i)) {
             diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition %s has no -f%s; edition 23 has",
                         edition->name, newer_flags[i].name);

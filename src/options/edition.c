@@ -22,6 +22,7 @@ static const Edition editions[] = {
 #include "options/release.def"
     {
         .name = "spec",
+        .is_corrected = true,
 #define CHANGE(name, first, last, summary)
 #define FAULT(name, first, last, summary) .fixes.name = true,
 #include "options/changes.def"
@@ -30,7 +31,7 @@ static const Edition editions[] = {
 
 static const Edition singly_corrected[] = {
 #define CHANGE(name, first, last, summary)
-#define FAULT(fix, first, last, summary) {.name = #fix, .fixes.fix = true},
+#define FAULT(fix, first, last, summary) {.name = #fix, .is_corrected = true, .fixes.fix = true},
 #include "options/changes.def"
 
 };

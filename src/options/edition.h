@@ -9,6 +9,7 @@
 
 typedef struct Edition {
     const char *name;
+    bool is_corrected;     /* it is no release, and takes the flags of any */
     bool has_another_llvm; /* than ours, so our own writer prints it and our passes are not its */
 #define CHANGE(name, first, last, summary) bool name;
 #define FAULT(name, first, last, summary)

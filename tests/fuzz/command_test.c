@@ -16,7 +16,7 @@ static const char prelude[] =
     "END\n"
     "cat > older <<'END'\n"
     "#!/bin/sh\n"
-    "[ \"$1\" = --version ] && echo 'clang version 19.1.7' || exec clang \"$@\"\n"
+    "[ \"$1\" = --version ] && echo 'clang version 18.1.7' || exec clang \"$@\"\n"
     "END\n"
     /* At -O2 it deletes each retain that has a release later in its basic block. */
     "cat > hasty <<'END'\n"
