@@ -12,7 +12,7 @@ enum { DEFAULT_SECONDS = 60 };
 
 typedef struct {
     unsigned seed;
-    const char *seconds, *count, *format, *control;
+    const char *seconds, *count, *format, *control, *language;
     SideOptions side;
     StringVec kinds;
 } FuzzOptions;
@@ -81,23 +81,24 @@ static void summarize_as_json(const Campaign *campaign, Text *out) {
                        "differing", (json_int_t)campaign->differing, "findings", causes));
 }
 
-static Plan plan_flags(Arena *arena, const Arguments *arguments, const Side *side,
+static Plan plan_flags(Arena *arena, const Arguments *arguments, const char *file, const Side *side,
                        Diagnostics *diags) {
     PlanRequest request = {.added_flags = arguments->trailing, .text = ""};
     if (arguments->has_trailing) {
-        vec_push(arena, &request.files, "program.m");
+        vec_push(arena, &request.files, file);
         request.compiler = side_with_own_driver(arena, side);
     }
     Plan plan = plan_create(arena, &request, diags);
     if (!arguments->has_trailing)
-        vec_push(arena, &plan.jobs, (CompileJob){"program.m", .dialect = FLAGS_OF_CC1});
+        vec_push(arena, &plan.jobs, (CompileJob){file, .dialect = FLAGS_OF_CC1});
     return plan;
 }
 
 static Status search(Arena *arena, const FuzzOptions *options, const Arguments *arguments,
                      Side side, Campaign campaign) {
     Diagnostics diags = diag_new(arena);
-    Plan plan = plan_flags(arena, arguments, &side, &diags);
+    const char *file = arena_printf(arena, "program%s", campaign_extension(&campaign));
+    Plan plan = plan_flags(arena, arguments, file, &side, &diags);
     Judge judge;
     if (!plan.jobs.count || !judge_prepare(&judge, &plan, plan.jobs.items, side, &diags) ||
         (options->control &&
@@ -133,7 +134,10 @@ static bool set_limit(const FuzzOptions *given, Campaign *campaign) {
 }
 
 static int run(Arena *arena, int argc, char **argv) {
-    FuzzOptions given = {.seed = 1, .format = "text", .side.default_compiler = "clang-22"};
+    FuzzOptions given = {.seed = 1,
+                         .format = "text",
+                         .language = "objective-c",
+                         .side.default_compiler = "clang-22"};
     Campaign campaign = {.announce = announce};
     const Option options[] = {
         {"--out", NULL, "DIR", "where to write the findings", .text = &campaign.folder},
@@ -141,6 +145,8 @@ static int run(Arena *arena, int argc, char **argv) {
          .number = &given.seed},
         {"--seconds", NULL, "N", "how long to go on; the default is 60", .text = &given.seconds},
         {"--count", NULL, "N", "how many programs to try", .text = &given.count},
+        {"--language", NULL, "objective-c|objective-c++",
+         "of the programs; the default is objective-c", .text = &given.language},
         WITH_OPTION(&given.side, "the compiler to test; the default is clang-22"),
         AS_OPTION(&given.side, "test our own lowering, in place of a compiler"),
         {"--against", NULL, "CLANG", "report only what this compiler does not also get wrong",
@@ -165,6 +171,7 @@ static int run(Arena *arena, int argc, char **argv) {
         !set_limit(&given, &campaign))
         return STATUS_ERROR;
     campaign.first_seed = given.seed;
+    campaign.is_cxx = string_equal(given.language, "objective-c++");
     campaign.worker_count = reduce_limit_workers(campaign.worker_count);
     /* Naming the frames of its stack takes a crashed clang seconds. */
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
@@ -177,6 +184,7 @@ const Command fuzz_command = {
     .usage = "--out DIR [OPTIONS] [-- DRIVER-FLAGS...]",
     .examples = "  arcrepro fuzz --seconds 40 --out findings\n"
                 "  arcrepro fuzz --seed 10001 --count 10000 --with clang-19 --out findings\n"
+                "  arcrepro fuzz --language objective-c++ --out findings\n"
                 "  arcrepro fuzz --with build/bin/clang --against clang-22 --out findings\n"
                 "  arcrepro fuzz --out findings -- -target arm64-apple-ios17 -O2\n",
     .run = run,

@@ -51,7 +51,8 @@ static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed)
     if (campaign->job) {
         program.job = *campaign->job;
     } else {
-        program.job = (CompileJob){.dialect = FLAGS_OF_CC1, .flags = generate_flags(arena, seed)};
+        program.job = (CompileJob){.dialect = FLAGS_OF_CC1,
+                                   .flags = generate_flags(arena, seed, campaign->is_cxx)};
         program.judge.may_throw = strings_contain(&program.job.flags, "-fobjc-exceptions");
         program.judge.optimizes = !strings_contain(&program.job.flags, "-O0");
         program.judge.job = job_copy(arena, &program.judge.job);
@@ -59,7 +60,8 @@ static Program program_of(Arena *arena, const Campaign *campaign, uint64_t seed)
                        program.job.flags.count);
     }
     program.source = generate_program(
-        arena, seed, (ProgramSetting){program.judge.may_throw, program.judge.optimizes});
+        arena, seed,
+        (ProgramSetting){program.judge.may_throw, program.judge.optimizes, campaign->is_cxx});
     return program;
 }
 
@@ -69,7 +71,8 @@ static bool save_program(Search *search, Arena *arena, const Program *program) {
     text_append(&text, program->source);
     const char *stem =
         arena_printf(arena, "%s/program-%" PRIu64, search->campaign->folder, program->seed);
-    return archive_add(stem, ".m", &text, search->diags, &(ArchivedFile){0});
+    return archive_add(stem, campaign_extension(search->campaign), &text, search->diags,
+                       &(ArchivedFile){0});
 }
 
 static void count_program(Cause *cause, uint64_t seed) {
@@ -142,7 +145,7 @@ static bool record_cause(Search *search, const Program *program, const Reduction
     Text text = text_new(arena);
     reproducer_write(reduction, &program->job, arena_printf(arena, "seed %" PRIu64, program->seed),
                      &text);
-    if (!archive_add(stem, ".m", &text, search->diags, &cause.reproducer))
+    if (!archive_add(stem, campaign_extension(campaign), &text, search->diags, &cause.reproducer))
         return false;
     absorb_longer_causes(campaign, &cause);
     vec_push(arena, &campaign->causes, cause);

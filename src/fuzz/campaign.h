@@ -26,7 +26,7 @@ struct Campaign {
     const Judge *judge;
     const CompileJob *job; /* with the flags of every program; NULL lets each seed choose */
     const char *folder;
-    bool keeps_all;
+    bool keeps_all, is_cxx;
     unsigned kinds; /* a bit for each FindingKind to report */
     uint64_t first_seed;
     size_t count;   /* or 0 for as many as fit in */
@@ -45,6 +45,10 @@ struct Campaign {
     uint64_t first_undecided_seed;
     VEC(Cause) causes; /* by kind, in the end */
 };
+
+static inline const char *campaign_extension(const Campaign *campaign) {
+    return campaign->is_cxx ? ".mm" : ".m";
+}
 
 /* Sets `kinds` from their names, of which none means all, and makes the folder. Returns false after
  * reporting why the campaign could find nothing. */

@@ -37,6 +37,17 @@ static bool is_subscript_or_bound(const Tokens *tokens, size_t index) {
     return token_is(tokens, index + 1, "0 1 2 3 ]");
 }
 
+static bool is_lambda(const Tokens *tokens, size_t index) {
+    return token_is(tokens, index + 1, "= &") || token_is(tokens, index + 2, "=") ||
+           (token_is(tokens, index + 1, "]") && token_is(tokens, index + 2, "(") &&
+            !token_is(tokens, index - 1, "delete"));
+}
+
+/* Not a selector. */
+static bool is_cxx_allocation(const Tokens *tokens, size_t index) {
+    return !token_is(tokens, index + 1, "] : ; {");
+}
+
 static const struct {
     const char *name, *tokens;
     bool (*confirm)(const Tokens *tokens, size_t index); /* or NULL */
@@ -72,6 +83,12 @@ static const struct {
     {"ivar", "@public", NULL},
     {"precise lifetime", "objc_precise_lifetime", NULL},
     {"inner pointer", "objc_returns_inner_pointer", NULL},
+    {"lambda", "[", is_lambda},
+    {"destructor", "~", NULL},
+    {"template", "template", NULL},
+    {"virtual function", "virtual", NULL},
+    {"new", "new delete", is_cxx_allocation},
+    {"C++ exception", "try throw", NULL},
 };
 
 Constructs constructs_in(Arena *arena, const char *source) {
@@ -81,7 +98,7 @@ Constructs constructs_in(Arena *arena, const char *source) {
         for (size_t kind = 0; kind < COUNT(kinds); kind++)
             if (token_is(&tokens, i, kinds[kind].tokens) &&
                 (!kinds[kind].confirm || kinds[kind].confirm(&tokens, i)))
-                found |= 1U << kind;
+                found |= (Constructs)1 << kind;
     return found;
 }
 

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-typedef uint32_t Constructs; /* a bit for each */
+typedef uint64_t Constructs; /* a bit for each */
 
 Constructs constructs_in(Arena *arena, const char *source);
 

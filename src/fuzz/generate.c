@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     unsigned conditions;
     unsigned block_depth, expression_depth, depth;
+    unsigned lambda_depth, const_depth; /* of the innermost lambda; of what makes captures const */
     Sort result;
     const char *target;
 } Surroundings;
@@ -44,7 +45,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     uint64_t random;
-    unsigned *weights; /* of each rule, in this program */
+    VEC(Rule) rules; /* with the weights that they have in this program */
+    bool is_cxx;
     unsigned sort_weights[SORT_COUNT];
     Text out;
     VEC(Variable) variables;
@@ -86,7 +88,7 @@ static void expand(Generator *g, const char *source, Expansion *expansion);
 static bool rule_applies(const Generator *g, const Rule *rule, unsigned sorts) {
     if (!(rule->sorts & sorts))
         return false;
-    unsigned holding = g->here.conditions | (g->here.expression_depth ? 0 : AT_TOP);
+    unsigned holding = g->here.conditions | ONLY_C | (g->here.expression_depth ? 0 : AT_TOP);
     bool has_room = g->budget > 0 && g->here.depth < DEEPEST;
     return rule->conditions & LEAF || (has_room && !(rule->conditions & ~holding));
 }
@@ -113,10 +115,10 @@ static Sort choose_sort(Generator *g, unsigned sorts) {
 static void apply_rule(Generator *g, unsigned kinds, unsigned sorts) {
     const Rule *chosen = NULL;
     unsigned total = 0;
-    for (size_t i = 0; i < grammar_rule_count; i++) {
-        const Rule *rule = &grammar_rules[i];
+    for (size_t i = 0; i < g->rules.count; i++) {
+        const Rule *rule = &g->rules.items[i];
         if (kinds >> rule->kind & 1 && rule_applies(g, rule, sorts) &&
-            displaces(g, g->weights[i], &total))
+            displaces(g, rule->weight, &total))
             chosen = rule;
     }
     Surroundings outer = g->here;
@@ -163,17 +165,21 @@ static bool is_changed_midway(const Generator *g, const Variable *variable, Use 
 static bool can_use(const Generator *g, const Variable *variable, Use use) {
     VariableKind kind = variable->kind;
     bool is_captured = kind != VARIABLE_GLOBAL && variable->block_depth < g->here.block_depth;
-    bool is_visible =
-        variable->is_ready || (is_captured && kind == VARIABLE_BYREF &&
-                               variable->sort != SORT_INT && variable->sort != SORT_RECT);
+    if (kind == VARIABLE_BYREF && variable->block_depth < g->here.lambda_depth)
+        return false;
+    bool is_const =
+        is_captured && kind != VARIABLE_BYREF && variable->block_depth < g->here.const_depth;
+    bool is_visible = variable->is_ready ||
+                      (is_captured && kind == VARIABLE_BYREF && variable->sort < SORT_OWNER &&
+                       variable->sort != SORT_INT && variable->sort != SORT_RECT);
     if (!is_visible || (kind == VARIABLE_ARRAY) != (use == TO_INDEX) ||
         variable->changed_in == g->full_expression ||
         (is_captured && (kind == VARIABLE_ARRAY || kind == VARIABLE_UNCAPTURED)))
         return false;
     if (use < TO_ASSIGN)
         return true;
-    if (kind == VARIABLE_FIXED || kind == VARIABLE_UNCAPTURED ||
-        (is_captured && kind != VARIABLE_BYREF) || (use == TO_PASS_OUT && kind == VARIABLE_GLOBAL))
+    if (kind == VARIABLE_FIXED || kind == VARIABLE_UNCAPTURED || is_const ||
+        (use == TO_PASS_OUT && kind == VARIABLE_GLOBAL))
         return false;
     return !is_changed_midway(g, variable, use) || variable->mentioned_in != g->full_expression;
 }
@@ -279,10 +285,14 @@ static void fill_label(Generator *g, Hole hole) {
     text_append(&g->out, hole.variant == OWN_LABEL ? hole.expansion->label : g->here.target);
 }
 
-/* The variables that the rule has declared are ready, and in scope for the body alone. */
-static void open_body(Generator *g, const Expansion *expansion) {
-    for (size_t i = expansion->first_variable; i < g->variables.count; i++)
+static void fill_ready(Generator *g, Hole hole) {
+    for (size_t i = hole.expansion->first_variable; i < g->variables.count; i++)
         g->variables.items[i].is_ready = true;
+}
+
+/* The variables that the rule has declared are ready, and in scope for the body alone. */
+static void open_body(Generator *g, Expansion *expansion) {
+    fill_ready(g, (Hole){.expansion = expansion});
     text_append(&g->out, "{\n");
 }
 
@@ -303,12 +313,18 @@ static void fill_body(Generator *g, Hole hole) {
     close_body(g, hole.expansion, outer);
 }
 
+enum { IS_LAMBDA = 1, IS_MUTABLE = 2 };
+
 /* The rule's variables are the parameters. */
 static void fill_closure(Generator *g, Hole hole) {
     Surroundings outer = g->here;
     g->here.conditions &= IN_METHOD | MAY_THROW | OPTIMIZED;
     g->here.result = hole.sort;
     g->here.block_depth++;
+    if (hole.variant & IS_LAMBDA)
+        g->here.lambda_depth = g->here.block_depth;
+    if (!(hole.variant & IS_MUTABLE))
+        g->here.const_depth = g->here.block_depth;
     for (size_t i = hole.expansion->first_variable; i < g->variables.count; i++)
         g->variables.items[i].block_depth = g->here.block_depth;
     open_body(g, hole.expansion);
@@ -355,6 +371,9 @@ static const struct {
     {"case", fill_body, BREAKABLE},
     {"handler", fill_body, IN_HANDLER},
     {"closure", fill_closure, 0},
+    {"lambda", fill_closure, IS_LAMBDA},
+    {"mutable", fill_closure, IS_LAMBDA | IS_MUTABLE},
+    {"ready", fill_ready, 0},
 };
 
 static bool take_word(const char **source, const char *word) {
@@ -413,9 +432,9 @@ static const char *instantiate(Generator *g, const char *source, Sort sort) {
 }
 
 /* From the last declaration to the first, so that each sees all that might need it. */
-static const char *with_prelude(Generator *g, const char *program) {
-    for (size_t i = grammar_prelude_count; i--;) {
-        const Declaration *declaration = &grammar_prelude[i];
+static const char *with_prelude(Generator *g, const Grammar *grammar, const char *program) {
+    for (size_t i = grammar->prelude_count; i--;) {
+        const Declaration *declaration = &grammar->prelude[i];
         for (Sort sort = SORT_COUNT; sort--;)
             if (declaration->sorts >> sort & 1 &&
                 strstr(program, instantiate(g, declaration->key, sort)))
@@ -425,21 +444,34 @@ static const char *with_prelude(Generator *g, const char *program) {
     return program;
 }
 
-/* Leaves stay, so that there is always a way out. Other rules are off, on, or favoured. */
-static void choose_weights(Generator *g) {
+static unsigned choose_factor(Generator *g) {
     static const unsigned factors[] = {0, 0, 0, 1, 1, 1, 1, 6};
+    return factors[random_below(&g->random, COUNT(factors))];
+}
+
+/* Leaves stay, so that there is always a way out. Other rules are off, on, or favoured. */
+static void choose_rules(Generator *g, const Grammar *grammar) {
     enum { PLAIN_RARITY = 4 };
-    g->weights = ARENA_ARRAY(g->arena, unsigned, grammar_rule_count);
-    for (size_t i = 0; i < grammar_rule_count; i++) {
-        const Rule *rule = &grammar_rules[i];
-        unsigned factor = factors[random_below(&g->random, COUNT(factors))];
-        if (g->is_plain && !(rule->conditions & OPTIMIZED) &&
-            (!(rule->sorts & PLAIN_SORTS) || random_below(&g->random, PLAIN_RARITY)))
+    for (size_t i = 0; i < grammar->rule_count; i++) {
+        Rule rule = grammar->rules[i];
+        unsigned factor = choose_factor(g);
+        if (g->is_plain && !(rule.conditions & OPTIMIZED) &&
+            (!(rule.sorts & PLAIN_SORTS) || random_below(&g->random, PLAIN_RARITY)))
             factor = 0;
-        g->weights[i] = rule->weight * (rule->conditions & LEAF ? 1 : factor);
+        rule.weight *= rule.conditions & LEAF ? 1 : factor;
+        if (!(g->is_cxx && rule.conditions & ONLY_C))
+            vec_push(g->arena, &g->rules, rule);
     }
+}
+
+static void choose_weights(Generator *g) {
+    choose_rules(g, &objc_grammar);
+    if (g->is_cxx)
+        choose_rules(g, &cxx_grammar);
     for (Sort sort = 0; sort < SORT_COUNT; sort++) {
-        unsigned factor = factors[random_below(&g->random, COUNT(factors))];
+        if (sort >= SORT_OWNER && sort < SORT_VOID && !g->is_cxx)
+            continue;
+        unsigned factor = choose_factor(g);
         bool is_rare = g->is_plain && !(PLAIN_SORTS >> sort & 1);
         g->sort_weights[sort] = (sort == SORT_OBJECT ? 30 : 1) + (is_rare ? 0 : 10 * factor);
     }
@@ -457,12 +489,12 @@ static void put_definitions(Generator *g, RuleKind kind) {
 
 const char *generate_program(Arena *arena, uint64_t seed, ProgramSetting setting) {
     enum { CLASS_RARITY = 4 };
-    Generator g = {arena, seed, .out = text_new(arena),
+    Generator g = {arena, seed, .out = text_new(arena), .is_cxx = setting.is_cxx,
                    .here.conditions = (setting.may_throw ? MAY_THROW : 0) |
                                       (setting.is_optimized ? OPTIMIZED : 0)};
-    g.is_plain = setting.is_optimized && random_below(&g.random, 2);
+    g.is_plain = setting.is_optimized && !g.is_cxx && random_below(&g.random, 2);
     choose_weights(&g);
-    for (Sort sort = 0; sort < SORT_VOID; sort++)
+    for (Sort sort = 0; sort < (g.is_cxx ? SORT_VOID : SORT_OWNER); sort++)
         declare(&g, arena_printf(arena, "shared_%s", sort_names[sort].type), sort, VARIABLE_GLOBAL);
     if (random_below(&g.random, CLASS_RARITY)) {
         put_definitions(&g, RULE_DEFINITION);
@@ -473,11 +505,12 @@ const char *generate_program(Arena *arena, uint64_t seed, ProgramSetting setting
         text_append(&g.out, "@end\n");
     }
     Text program = text_new(arena);
-    layout_indent(with_prelude(&g, g.out.data), &program);
+    const char *code = g.is_cxx ? with_prelude(&g, &cxx_grammar, g.out.data) : g.out.data;
+    layout_indent(with_prelude(&g, &objc_grammar, code), &program);
     return program.data;
 }
 
-StringVec generate_flags(Arena *arena, uint64_t seed) {
+StringVec generate_flags(Arena *arena, uint64_t seed, bool is_cxx) {
     static const char *const targets[] = {
         "-triple x86_64-apple-macosx14 -fobjc-runtime=macosx-14",
         "-triple arm64-apple-macosx14 -fobjc-runtime=macosx-14",
@@ -486,6 +519,8 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
                                          "-O2", "-O2", "-O2", "-O2", "-O3", "-Os", "-Os", "-Oz"};
     static const char *const standards[] = {"",           "",         "",           "-std=gnu89",
                                             "-std=gnu99", "-std=c11", "-std=gnu23", "-std=c23"};
+    static const char *const cxx_standards[] = {
+        "", "", "-std=c++14", "-std=gnu++17", "-std=c++20", "-std=gnu++23"};
     static const char *const exceptions[] = {
         "",
         "-fexceptions -fobjc-exceptions",
@@ -496,8 +531,13 @@ StringVec generate_flags(Arena *arena, uint64_t seed) {
     words_split(arena, targets[random_below(&random, COUNT(targets))], &flags);
     words_split(arena, "-fobjc-arc -fblocks", &flags);
     words_split(arena, exceptions[random_below(&random, COUNT(exceptions))], &flags);
+    if (is_cxx && strings_contain(&flags, "-fexceptions"))
+        vec_push(arena, &flags, "-fcxx-exceptions");
     vec_push(arena, &flags, levels[random_below(&random, COUNT(levels))]);
     vec_push(arena, &flags, "-disable-llvm-passes");
-    words_split(arena, standards[random_below(&random, COUNT(standards))], &flags);
+    words_split(arena,
+                is_cxx ? cxx_standards[random_below(&random, COUNT(cxx_standards))]
+                       : standards[random_below(&random, COUNT(standards))],
+                &flags);
     return flags;
 }

@@ -9,11 +9,12 @@
 
 /* cc1 flags for the seed's program: a target, a way of treating exceptions, a level and a standard.
  * They turn LLVM's passes off, which has a judge try the program both without and with them. */
-StringVec generate_flags(Arena *arena, uint64_t seed);
+StringVec generate_flags(Arena *arena, uint64_t seed, bool is_cxx);
 
 typedef struct {
     bool may_throw;    /* the program may use @try */
     bool is_optimized; /* it should give an optimiser something to move */
+    bool is_cxx;       /* it is Objective-C++, of C++14 or later */
 } ProgramSetting;
 
 /* The source needs ARC, blocks and __weak. */

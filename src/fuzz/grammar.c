@@ -1,6 +1,4 @@
-#include "fuzz/grammar.h"
-
-#include "support/arena.h"
+#include "fuzz/rules.h"
 
 const SortNames sort_names[SORT_COUNT] = {
     [SORT_OBJECT] = {"object", "id"},     [SORT_BOX] = {"box", "Ref"},
@@ -8,35 +6,12 @@ const SortNames sort_names[SORT_COUNT] = {
     [SORT_INT] = {"int", "int"},          [SORT_SLOT] = {"slot", "Slot"},
     [SORT_PAIR] = {"pair", "Pair"},       [SORT_WATCH] = {"watch", "Watch"},
     [SORT_NEST] = {"nest", "Nest"},       [SORT_RECT] = {"rect", "Rect"},
-    [SORT_VOID] = {"void", "void"},
+    [SORT_OWNER] = {"owner", "Owner"},    [SORT_RISKY] = {"risky", "Risky"},
+    [SORT_LIGHT] = {"light", "Light"},    [SORT_SHAPE] = {"shape", "Shape"},
+    [SORT_HOLDER] = {"holder", "Holder"}, [SORT_VOID] = {"void", "void"},
 };
 
-enum {
-    OBJECT = 1 << SORT_OBJECT,
-    BOX = 1 << SORT_BOX,
-    ACTION = 1 << SORT_ACTION,
-    MAPPER = 1 << SORT_MAPPER,
-    INT = 1 << SORT_INT,
-    SLOT = 1 << SORT_SLOT,
-    PAIR = 1 << SORT_PAIR,
-    WATCH = 1 << SORT_WATCH,
-    NEST = 1 << SORT_NEST,
-    RECT = 1 << SORT_RECT,
-    VOID = 1 << SORT_VOID,
-    OBJECTS = OBJECT | BOX,
-    BLOCKS = ACTION | MAPPER,
-    RETAINABLE = OBJECTS | BLOCKS,
-    NILLED = RETAINABLE | SLOT | PAIR | NEST, /* wholly defined without an initialiser */
-    STRUCTS = SLOT | PAIR | WATCH | NEST | RECT,
-    ANY = RETAINABLE | STRUCTS | INT,
-};
-
-#define RETAINED "__attribute__((ns_returns_retained))"
-#define DIRECT "__attribute__((objc_direct))"
-#define PRECISE "__attribute__((objc_precise_lifetime))"
-#define CONSUMED "__attribute__((ns_consumed))"
-
-const Rule grammar_rules[] = {
+static const Rule rules[] = {
 
     /* Values of every sort. */
     {RULE_VALUE, ANY, 30, LEAF, "$variable"},
@@ -47,19 +22,19 @@ const Rule grammar_rules[] = {
     {RULE_VALUE, ANY, 4, 0, "({\n$statements$same;\n})"},
     {RULE_VALUE, ANY, 2, 0, "({\nif ($int) $jump\n$same;\n})"},
     {RULE_VALUE, ANY, 2, 0, "($void, $same)"},
-    {RULE_VALUE, ANY, 3, 0, "($place = $same)"},
+    {RULE_VALUE, ANY, 3, ONLY_C, "($place = $same)"},
     {RULE_VALUE, ANY, 2, 0, "^$Type(void) $closure()"},
     {RULE_VALUE, ANY, 3, 0, "$box.held_$Type"},
     {RULE_VALUE, ANY, 2, 0, "[$box map_$Type:$same]"},
     {RULE_VALUE, ANY, 1, 0, "[$box trade_$Type:$object]"},
     {RULE_VALUE, ANY, 1, 0, "[Box default_$Type]"},
     {RULE_VALUE, ANY, 1, 0, "(*cell_$Type())"},
-    {RULE_VALUE, ANY, 1, 0, "(*volatile_$Type())"},
+    {RULE_VALUE, ANY, 1, ONLY_C, "(*volatile_$Type())"},
     {RULE_VALUE, ANY, 1, 0, "choose_$Type($same, $same)"},
     {RULE_VALUE, ANY, 1, 0, "[$box direct_$Type:$same]"},
     {RULE_VALUE, ANY, 1, 0, "[$box mix_$Type:$same with:$object]"},
     {RULE_VALUE, ANY, 1, 0, "^$Type($Type $new) $closure($same)"},
-    {RULE_VALUE, ANY, 1, 0, "($Type[]){$same, $same}[1]"},
+    {RULE_VALUE, ANY, 1, ONLY_C, "($Type[]){$same, $same}[1]"},
     {RULE_VALUE, ANY, 1, 0, "__builtin_choose_expr(1, $same, 0)"},
     {RULE_VALUE, ANY, 1, IN_METHOD, "self.locked_$Type"},
     {RULE_VALUE, ANY, 3, IN_METHOD, "self->_own_$Type"},
@@ -72,8 +47,8 @@ const Rule grammar_rules[] = {
     {RULE_VALUE, RETAINABLE, 2, 0, "($same ?: $same)"},
     {RULE_VALUE, RETAINABLE, 1, 0, "(($Type)$object)"},
     {RULE_VALUE, RETAINABLE, 1, 0, "[$box new_$Type]"},
-    {RULE_VALUE, OBJECTS, 1, 0, "(__strong $Type){$same}"},
-    {RULE_VALUE, OBJECTS, 1, 0, "(__weak $Type){$same}"},
+    {RULE_VALUE, OBJECTS, 1, ONLY_C, "(__strong $Type){$same}"},
+    {RULE_VALUE, OBJECTS, 1, ONLY_C, "(__weak $Type){$same}"},
     {RULE_VALUE, RETAINABLE, 1, 0, "^" RETAINED " $Type(" CONSUMED " $Type $new) $closure($same)"},
     {RULE_VALUE, RETAINABLE, 1, IN_METHOD, "self.copied_$Type"},
     {RULE_VALUE, OBJECTS, 1, 0, "((__bridge_transfer $Type)(__bridge_retained void *)$same)"},
@@ -142,7 +117,7 @@ const Rule grammar_rules[] = {
     {RULE_VALUE, VOID, 1, 0, "use_pointer([$box bytes])"},
     {RULE_VALUE, VOID, 1, 0, "use_pointer((__bridge void *)$object)"},
     {RULE_VALUE, VOID, 1, 0, "fetch($outlet:object)"},
-    {RULE_VALUE, VOID, 1, 0, "use_pointer(&(Pair){$object, $object})"},
+    {RULE_VALUE, VOID, 1, ONLY_C, "use_pointer(&(Pair){$object, $object})"},
     {RULE_VALUE, VOID, 1, 0, "[$box run:$action]"},
     {RULE_VALUE, VOID, 1, 0, "($int ? give_up() : $void)"},
     {RULE_VALUE, VOID, 1, 0, "($int ? $void : $void)"},
@@ -150,7 +125,7 @@ const Rule grammar_rules[] = {
     {RULE_PLACE, ANY, 20, LEAF, "$assignable"},
     {RULE_PLACE, ANY, 2, LEAF, "*cell_$Type()"},
     {RULE_PLACE, ANY, 3, 0, "$box.held_$Type"},
-    {RULE_PLACE, ANY, 1, 0, "*volatile_$Type()"},
+    {RULE_PLACE, ANY, 1, ONLY_C, "*volatile_$Type()"},
     {RULE_PLACE, ANY, 1, 0, "cell_$Type()[$int]"},
     {RULE_PLACE, ANY, 1, IN_METHOD, "self.locked_$Type"},
     {RULE_PLACE, ANY, 4, IN_METHOD | AT_TOP, "self->_own_$Type"},
@@ -169,8 +144,8 @@ const Rule grammar_rules[] = {
     {RULE_DECLARATION, ANY, 2, 0, "$Type $array[2] = {$same, $same};"},
     {RULE_DECLARATION, NILLED, 1, 0, "$Type $array[3];"},
     {RULE_DECLARATION, NILLED, 1, 0, "$Type $array[2 + !ask()];"},
-    {RULE_DECLARATION, NILLED, 1, 0, "$Type $array[4] = {[2] = $same};"},
-    {RULE_DECLARATION, ANY, 1, 0, "volatile $Type $new = $same;"},
+    {RULE_DECLARATION, NILLED, 1, ONLY_C, "$Type $array[4] = {[2] = $same};"},
+    {RULE_DECLARATION, ANY, 1, ONLY_C, "volatile $Type $new = $same;"},
     {RULE_DECLARATION, BLOCKS, 1, 0, "__weak $Type $fixed = *cell_$Type();"},
     {RULE_DECLARATION, OBJECT, 1, 0, "__block __attribute__((cleanup(finish))) id $byref = $same;"},
     {RULE_DECLARATION, OBJECTS, 5, 0, "__weak $Type $new = $same;"},
@@ -183,7 +158,7 @@ const Rule grammar_rules[] = {
     {RULE_DECLARATION, OBJECT, 1, 0, "__attribute__((cleanup(finish))) id $new = $same;"},
     {RULE_DECLARATION, PAIR, 2, 0, "Pair $new = {$object, $object};"},
     {RULE_DECLARATION, PAIR, 2, 0, "__block Pair $byref = {$object, $object};"},
-    {RULE_DECLARATION, NEST, 1, 0, "Nest $new = {{$object}, .action = $action};"},
+    {RULE_DECLARATION, NEST, 1, ONLY_C, "Nest $new = {{$object}, .action = $action};"},
 
     {RULE_STATEMENT, VOID, 2, LEAF, "work();"},
     {RULE_STATEMENT, VOID, 14, 0, "$void;"},
@@ -208,7 +183,7 @@ const Rule grammar_rules[] = {
     {RULE_STATEMENT, OBJECTS, 4, 0, "for ($Type $fixed in $box) $loop"},
     {RULE_STATEMENT, OBJECTS, 1, 0, "for (__strong $Type $new in $box) $loop"},
     {RULE_STATEMENT, OBJECTS, 1, 0, "for (__weak $Type $new in $box) $loop"},
-    {RULE_STATEMENT, OBJECTS, 1, 0, "for (__block $Type $fixed in $box) $loop"},
+    {RULE_STATEMENT, OBJECTS, 1, ONLY_C, "for (__block $Type $fixed in $box) $loop"},
     {RULE_STATEMENT, OBJECTS, 1, 0, "for (__block __strong $Type $byref in $box) $loop"},
     {RULE_STATEMENT, OBJECTS, 1, 0, "for ($assignable in $box) $loop"},
     {RULE_STATEMENT, VOID, 1, 0, "@autoreleasepool $body"},
@@ -287,14 +262,14 @@ const Rule grammar_rules[] = {
     {RULE_VALUE, INT, 10, 0, "$constant"},
     {RULE_VALUE, ANY, 2, 0, "($constant ? $same : $same)"},
     {RULE_VALUE, ANY, 2, 0, "inlined_$Type($same)"},
-    {RULE_VALUE, ANY, 1, 0, "_Generic(0, int: $same, default: 0)"},
+    {RULE_VALUE, ANY, 1, ONLY_C, "_Generic(0, int: $same, default: 0)"},
     {RULE_VALUE, VOID, 1, 0, "use_pointer($address)"},
-    {RULE_VALUE, VOID, 1, 0, "use_pointer(&unfinished)"},
+    {RULE_VALUE, VOID, 1, ONLY_C, "use_pointer(&unfinished)"},
     {RULE_CONSTANT, VOID, 2, LEAF, "0"},
     {RULE_CONSTANT, VOID, 2, LEAF, "3"},
     {RULE_CONSTANT, VOID, 1, LEAF, "LIMIT"},
     {RULE_CONSTANT, VOID, 1, LEAF, "verbosity"},
-    {RULE_CONSTANT, VOID, 1, LEAF, "replaceable"},
+    {RULE_CONSTANT, VOID, 1, LEAF | ONLY_C, "replaceable"},
     {RULE_CONSTANT, VOID, 1, LEAF, "range.low"},
     {RULE_CONSTANT, VOID, 1, LEAF, "digits[1]"},
     {RULE_CONSTANT, VOID, 6, 0, "($address == $address)"},
@@ -310,7 +285,7 @@ const Rule grammar_rules[] = {
     {RULE_CONSTANT, VOID, 1, 0, "__builtin_popcount($constant)"},
     {RULE_CONSTANT, VOID, 1, 0, "(int)sizeof($encoded)"},
     {RULE_CONSTANT, VOID, 1, 0, "(int)sizeof(@encode($encoded))"},
-    {RULE_CONSTANT, VOID, 1, 0, "__builtin_types_compatible_p($encoded, $encoded)"},
+    {RULE_CONSTANT, VOID, 1, ONLY_C, "__builtin_types_compatible_p($encoded, $encoded)"},
     {RULE_CONSTANT, VOID, 2, 0, "($constant ^ $constant)"},
     {RULE_CONSTANT, VOID, 1, 0, "(int)(1U + $constant)"},
     {RULE_CONSTANT, VOID, 2, 0, "($constant < $constant)"},
@@ -319,7 +294,7 @@ const Rule grammar_rules[] = {
     {RULE_CONSTANT, VOID, 2, 0, "($constant ? $constant : $constant)"},
     {RULE_CONSTANT, VOID, 1, 0, "($constant ?: $constant)"},
     {RULE_CONSTANT, VOID, 1, 0, "((void)$constant, $constant)"},
-    {RULE_CONSTANT, VOID, 1, 0, "(_Bool)$constant"},
+    {RULE_CONSTANT, VOID, 1, ONLY_C, "(_Bool)$constant"},
     {RULE_CONSTANT, VOID, 1, 0, "(int)($constant * 0.5)"},
     {RULE_CONSTANT, VOID, 1, 0, "({ $constant; })"},
     {RULE_ADDRESS, VOID, 2, LEAF, "\"i\""},
@@ -335,7 +310,7 @@ const Rule grammar_rules[] = {
     {RULE_ADDRESS, VOID, 1, 0, "($constant ? $address : $address)"},
     {RULE_TYPE_NAME, VOID, 2, LEAF, "int"},
     {RULE_TYPE_NAME, ANY, 3, LEAF, "$Type"},
-    {RULE_TYPE_NAME, VOID, 1, LEAF, "_Bool"},
+    {RULE_TYPE_NAME, VOID, 1, LEAF | ONLY_C, "_Bool"},
     {RULE_TYPE_NAME, VOID, 1, LEAF, "long double"},
     {RULE_TYPE_NAME, VOID, 1, LEAF, "SEL"},
     {RULE_TYPE_NAME, VOID, 1, LEAF, "Class"},
@@ -383,7 +358,7 @@ const Rule grammar_rules[] = {
     {RULE_STATEMENT, VOID, 1, 0, "{\n#pragma unused(verbosity)\n}"},
     {RULE_STATEMENT, VOID, 1, 0,
      "{\nstatic const char *const $own = @encode($encoded);\nuse_pointer($own);\n}"},
-    {RULE_STATEMENT, VOID, 1, 0,
+    {RULE_STATEMENT, VOID, 1, ONLY_C,
      "{\nconst int $own = $constant;\nrun_now(^{ if ($own) work(); });\n}"},
     {RULE_DECLARATION, ANY, 1, 0, "__attribute__((aligned(32))) $Type $new = $same;"},
     {RULE_DECLARATION, RETAINABLE, 1, 0,
@@ -400,15 +375,13 @@ const Rule grammar_rules[] = {
     {RULE_DEFINITION, VOID, 1, 0,
      "#pragma GCC visibility push(hidden)\nvoid $name(id $new:object) $closure\n#pragma GCC "
      "visibility pop"},
-    {RULE_DEFINITION, VOID, 1, 0, "#pragma weak $own\nvoid $own(id $new:object) $closure"},
+    {RULE_DEFINITION, VOID, 1, ONLY_C, "#pragma weak $own\nvoid $own(id $new:object) $closure"},
     {RULE_DEFINITION, VOID, 1, 0,
      "@interface $own : Box {\n$encoded field;\n}\n- (void)fill:(nonnull void "
      "*)cells;\n@end\n@implementation $own\n- (void)fill:($parameter)cells $closure\n@end"},
 };
 
-const size_t grammar_rule_count = COUNT(grammar_rules);
-
-const Declaration grammar_prelude[] = {
+static const Declaration prelude[] = {
     {VOID, "", "@class Box;"},
     {VOID, "Ref", "typedef Box *Ref;"},
     {VOID, "Action", "typedef void (^Action)(void);"},
@@ -418,6 +391,25 @@ const Declaration grammar_prelude[] = {
     {VOID, "Watch", "typedef struct { int count; __weak id watched; id item; } Watch;"},
     {VOID, "Nest", "typedef struct { Slot slot; id items[2]; Action action; } Nest;"},
     {VOID, "Rect", "typedef struct { long x, y, width, height; } Rect;"},
+    {VOID, "Owner",
+     "struct Owner { id item; __weak id watched; Owner(); Owner(id, int = 0); Owner(const Owner "
+     "&); "
+     "Owner(Owner &&); Owner &operator=(const Owner &); ~Owner(); id get() const; explicit "
+     "operator "
+     "bool() const; };"},
+    {VOID, "Risky", "struct Risky { id item; ~Risky() noexcept(false); id get() const; };"},
+    {VOID, "Light",
+     "struct __attribute__((trivial_abi)) Light { id item; Light(id given = 0) : item(given) {} "
+     "Light(const Light &); ~Light(); id get() const { return item; } };"},
+    {VOID, "Shape",
+     "struct Figure { id item; virtual id get() const; virtual ~Figure() {} };\n"
+     "struct Shape : Slot, Figure { using Figure::item; Action action; id get() const override; "
+     "};"},
+    {VOID, "Holder",
+     "template <class T> struct Held { T item; int count = 1; Held() {} Held(T given) : "
+     "item(given) {} "
+     "T get() const { return item; } operator T() const { return item; } };\ntypedef Held<id> "
+     "Holder;"},
     {VOID, "Letters", "typedef char Letters[3];"},
     {VOID, "Level", "enum Level : short { LOW, HIGH };"},
     {VOID, "Bits", "struct Bits { int low : 3, : 0; unsigned high : 9; };"},
@@ -441,7 +433,7 @@ const Declaration grammar_prelude[] = {
     {ANY, "pass_$Type", "$Type pass_$Type($Type);"},
     {ANY, "use_$Type", "void use_$Type($Type);"},
     {RETAINABLE, "cell_$Type", "__strong $Type *cell_$Type(void);"},
-    {STRUCTS | INT, "cell_$Type", "$Type *cell_$Type(void);"},
+    {RECORDS | INT, "cell_$Type", "$Type *cell_$Type(void);"},
     {RETAINABLE, "volatile_$Type", "__strong $Type volatile *volatile_$Type(void);"},
     {STRUCTS | INT, "volatile_$Type", "volatile $Type *volatile_$Type(void);"},
     {ANY, "choose_$Type", "$Type choose_$Type($Type, $Type);"},
@@ -490,7 +482,9 @@ const Declaration grammar_prelude[] = {
     {ANY, "default_$Type", "+ ($Type)default_$Type;"},
     {VOID, "", "@end"},
     {VOID, "@\"", "@interface NSString : Box @end"},
-    {VOID, "@(", "@interface NSNumber : Box + (NSNumber *)numberWithInt:(int)value; @end"},
+    {VOID, "@(",
+     "@interface NSNumber : Box + (NSNumber *)numberWithInt:(int)value; "
+     "+ (NSNumber *)numberWithBool:(signed char)value; @end"},
     {VOID, "@[",
      "@interface NSArray : Box + (id)arrayWithObjects:(const id *)objects count:(unsigned "
      "long)count; @end"},
@@ -514,8 +508,8 @@ const Declaration grammar_prelude[] = {
      "static $Type swap_$Type($Type value) { static $Type kept; $Type old = kept; kept = value; "
      "return old; }"},
     {RETAINABLE, "part_$Type",
-     "static $Type part_$Type(Ref owner) { return owner ? owner->field_$Type : 0; }"},
+     "static $Type part_$Type(Ref owner) { return owner ? owner->field_$Type : ($Type)0; }"},
     {VOID, "ignore(", "static void ignore(id value) {}"},
 };
 
-const size_t grammar_prelude_count = COUNT(grammar_prelude);
+const Grammar objc_grammar = {rules, COUNT(rules), prelude, COUNT(prelude)};

@@ -8,6 +8,8 @@
  *   $element                an element of an array in scope
  *   $statements $jump                                     $body $loop $case $handler  in braces
  *   $closure                the braces of a function or block whose result has the sort
+ *   $lambda $mutable        those of a lambda, whose captures are const, or are not
+ *   $ready                  nothing; the rule's variables may be used from here on
  *   $result                 what `return` needs here
  *   $label $target          the rule's own label; one that `goto` can reach
  *   $name $own              a fresh name; the same one throughout the rule
@@ -27,11 +29,16 @@ typedef enum {
     SORT_ACTION, /* a block without arguments or result */
     SORT_MAPPER, /* a block from object to object */
     SORT_INT,
-    SORT_SLOT,  /* a struct of one strong field */
-    SORT_PAIR,  /* of two */
-    SORT_WATCH, /* with a weak field */
-    SORT_NEST,  /* with a struct, an array and a block */
-    SORT_RECT,  /* a plain struct that is returned in memory */
+    SORT_SLOT,   /* a struct of one strong field */
+    SORT_PAIR,   /* of two */
+    SORT_WATCH,  /* with a weak field */
+    SORT_NEST,   /* with a struct, an array and a block */
+    SORT_RECT,   /* a plain struct that is returned in memory */
+    SORT_OWNER,  /* from here on, classes of C++: one whose special members are all written */
+    SORT_RISKY,  /* with a destructor that may throw */
+    SORT_LIGHT,  /* that is passed in registers all the same */
+    SORT_SHAPE,  /* with bases, virtual functions and implicit members */
+    SORT_HOLDER, /* an instance of a template */
     SORT_VOID,
     SORT_COUNT,
 } Sort;
@@ -69,6 +76,7 @@ typedef enum {
     MAY_THROW = 64,
     AT_TOP = 128, /* outside every expression */
     OPTIMIZED = 256,
+    ONLY_C = 512,
 } Condition;
 
 typedef struct {
@@ -79,17 +87,20 @@ typedef struct {
     const char *source;
 } Rule;
 
-extern const Rule grammar_rules[];
-extern const size_t grammar_rule_count;
-
 /* A declaration that a program gets if it mentions the key. It is repeated for each sort. */
 typedef struct {
     unsigned sorts;
     const char *key, *source;
 } Declaration;
 
-/* In order: each uses only those before it. */
-extern const Declaration grammar_prelude[];
-extern const size_t grammar_prelude_count;
+typedef struct {
+    const Rule *rules;
+    size_t rule_count;
+    const Declaration *prelude; /* in order: each uses only those before it */
+    size_t prelude_count;
+} Grammar;
+
+/* An Objective-C++ program draws on both. */
+extern const Grammar objc_grammar, cxx_grammar;
 
 #endif

@@ -63,6 +63,7 @@ static StringVec essential_flags(Arena *arena, const StringVec *words) {
                                            "-fobjc-*",
                                            "-fblocks",
                                            "-fexceptions",
+                                           "-fcxx-exceptions",
                                            "-exception-model=*",
                                            "-disable-llvm-passes",
                                            "-std=*"};

@@ -11,7 +11,7 @@ typedef struct {
     LValue source;
 } CallArg;
 
-typedef struct {
+typedef struct CallArgs {
     VEC(CallArg) list;
     VEC(struct Writeback *) writebacks;
     VEC(struct Handover *) handovers; /* of the structs that the callee will destroy */
@@ -41,8 +41,9 @@ typedef struct {
     Slot result; /* where an aggregate goes; none for a temporary */
     bool is_result_unused;
     bool must_tail;
-    bool is_virtual; /* `callee` is none, as `function` is found in the first argument's vtable */
-    bool is_builtin; /* an operator new or delete that the optimiser may elide */
+    bool is_noexcept; /* by the type of the pointer that it is called through */
+    bool is_virtual;  /* `callee` is none, as `function` is found in the first argument's vtable */
+    bool is_builtin;  /* an operator new or delete that the optimiser may elide */
 } Call;
 
 /* Emits the call or invoke, its write-backs, and the cleanup of a result that needs one.

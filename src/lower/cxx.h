@@ -17,16 +17,23 @@ void cxx_mark_reference_load(Lowering *lw, IrValue load, const Type *reference);
 /* Calls a constructor or a destructor. The arguments, which may be NULL, lack the object. */
 void cxx_call_structor(Lowering *lw, const FunctionDecl *function, Address object,
                        const ExprVec *arguments);
+/* The same, with the object and the arguments evaluated. */
+void cxx_call_structor_with(Lowering *lw, const FunctionDecl *function, const CallArgs *args);
 void cxx_lower_construction(Lowering *lw, const Expr *construction, Slot slot);
 /* For `count` objects from `begin` on. */
 void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begin, IrValue count);
 void cxx_copy_array(Lowering *lw, const Expr *copy, Slot slot);
+void cxx_lower_ordering(Lowering *lw, const Expr *comparison, Slot slot);
 void cxx_lower_list_of_array(Lowering *lw, const Expr *list, Slot slot);
 /* Calls a destructor through the vtable. */
 void cxx_call_virtual_destructor(Lowering *lw, const FunctionDecl *destructor, Address object);
 /* Runs VarDecl.copy. */
 void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from);
 const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type);
+/* False for any type that is no class. */
+bool cxx_destructor_may_throw(ModuleLowering *ml, const Type *type);
+/* Whether the variable needs no destructor call, as from C++20 clang has run a constexpr one. */
+bool cxx_is_destroyed_when_compiled(ModuleLowering *ml, const VarDecl *variable);
 Destroyer cxx_destroy;
 /* An EXPR_TEMPORARY that holds a scalar or a class, or that a reference keeps alive. */
 LValue cxx_materialize_temporary(Lowering *lw, const Expr *expr);
@@ -35,13 +42,19 @@ IrValue cxx_lower_scalar(Lowering *lw, const Expr *expr);
 
 /* --- Member functions (member.c) --- */
 
-/* The constructor or destructor under its symbol for a base subobject. */
-/* That of the one base, if the function does nothing else and the flags let it stand in; or NULL.
+/* The destructor of the one base, if the function does nothing else and the flags let it stand in;
+ * or NULL.
  */
 const FunctionDecl *cxx_equivalent_destructor(ModuleLowering *ml, const FunctionDecl *function);
+/* The constructor or destructor under its symbol for a base subobject. */
 const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor);
 /* A virtual destructor under the symbol that also frees the object. */
 const FunctionDecl *cxx_deleting_variant(ModuleLowering *ml, const FunctionDecl *destructor);
+LValue cxx_direct_base(Lowering *lw, LValue object, const FieldDecl *base);
+void cxx_initialize_base(Lowering *lw, const Expr *value, LValue target, const FieldDecl *base);
+/* A variadic constructor cannot pass its arguments on, so one that is inherited runs in place.
+ * Returns false for any other. */
+bool cxx_construct_in_place(Lowering *lw, const FunctionDecl *constructor, const CallArgs *args);
 /* Everything between the parameters and the return. */
 void cxx_lower_member_body(Lowering *lw);
 void cxx_copy_fields(Lowering *lw, const Expr *copy);
@@ -53,7 +66,7 @@ void cxx_forward_structor(Lowering *lw, const FunctionDecl *callee, IrValue obje
 /* The body of the function, or of the block, that a lambda converts to. */
 void cxx_lower_invoker(Lowering *lw);
 /* With `is_owned` the function is defined here, and so must the thunk be. */
-IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, uint64_t adjustment,
+IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, VirtualSlot slot,
                   bool is_owned);
 
 /* --- Virtual functions (vtable.c) --- */
@@ -63,6 +76,8 @@ void cxx_define_vtable(ModuleLowering *ml, const RecordDecl *record);
 /* Once all code is emitted: gives the optimiser those of other units that it can have by then. */
 void cxx_show_foreign_vtables(ModuleLowering *ml);
 void cxx_define_thunks(ModuleLowering *ml, const FunctionDecl *function);
+/* What the part of an object at that offset, in bytes, points to. */
+IrValue cxx_vtable_pointer(ModuleLowering *ml, const RecordDecl *record, uint64_t offset);
 void cxx_set_vtable_pointers(Lowering *lw, const RecordDecl *record, Address object);
 void cxx_require_unsigned_code(ModuleLowering *ml);
 Address cxx_load_vtable(Lowering *lw, Address object);
@@ -100,15 +115,18 @@ bool cxx_is_initialized_dynamically(const ModuleLowering *ml, const VarDecl *var
 /* Emits whatever must run to initialise it and to have it destroyed at exit. */
 void cxx_start_global(ModuleLowering *ml, const VarDecl *variable);
 void cxx_start_static_local(Lowering *lw, const VarDecl *variable);
+/* For a temporary that a static variable keeps. It holds its value already, if that is constant. */
+Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary);
 LValue cxx_static_temporary(Lowering *lw, const Expr *temporary);
 /* Adds the function that initialises the globals in order. */
 void cxx_finish_module(ModuleLowering *ml);
 
 /* --- Exceptions (exception.c) --- */
 
-/* Leaves no position to go on from. */
+/* Ends the current block, after which the caller enters another. */
 void cxx_lower_throw(Lowering *lw, const Expr *expr);
-void cxx_lower_try(Lowering *lw, const Stmt *stmt);
+/* `protected` emits the body. */
+void cxx_lower_try(Lowering *lw, const Stmt *stmt, void (*protected)(Lowering *, const Stmt *));
 /* The function that ends the program for an exception which may go no further. */
 IrCallee cxx_terminate_function(ModuleLowering *ml);
 

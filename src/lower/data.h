@@ -36,6 +36,8 @@ bool constant_is_evaluatable(Lowering *lw, const Expr *expr);
 /* What a read of the variable folds to, as that of a const with a constant initialiser
  * does; otherwise NO_VALUE. */
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable);
+/* The same for what a reference variable names. */
+IrValue constant_through_reference(Lowering *lw, const Expr *referent);
 /* For an expression that does not fold: refuses it if clang's evaluator might do better. */
 void constant_rule_out(ModuleLowering *ml, const Expr *expr);
 /* An integer, character or floating literal. */

@@ -29,6 +29,9 @@ Cleanup destroy_bypassable_cleanup(Lowering *lw, Address object, const Type *typ
 Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
                                       Reason reason);
 
+/* Pushes that as a partial cleanup, in force from `start`. If it is never needed, the slot goes. */
+void destroy_track_progress(Lowering *lw, Cleanup cleanup, Address end_slot, LLVMValueRef start);
+
 /* Destroys those from `begin` up to `end`, which are no arrays themselves. */
 Cleanup destroy_range_cleanup(CleanupPaths paths, Address begin, IrValue end, const Type *element,
                               Reason reason);

@@ -31,7 +31,7 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
     flow_begin_function(lw, start->block || start->method ? NULL : start->body);
     lw->return_target = jump_target(lw, "return");
     if (stops_exceptions(lw)) {
-        unwind_push_terminate(lw);
+        (lw->function->reports_unexpected ? unwind_push_filter : unwind_push_terminate)(lw);
         lw->parameter_depth = cleanup_depth(lw);
     }
     lw->is_thunk = start->is_thunk;
@@ -78,7 +78,7 @@ void function_end(Lowering *lw, SourceLoc closing_brace) {
     enter_return_block(lw);
     frame_return(lw);
     if (stops_exceptions(lw))
-        unwind_pop_terminate(lw);
+        (lw->function->reports_unexpected ? unwind_pop_filter : unwind_pop_terminate)(lw);
     flow_finish_function(lw);
     cleanups_finish_function(lw);
 
@@ -153,8 +153,4 @@ void function_define(ModuleLowering *ml, const FunctionDecl *function, IrCallee 
         end_cxx_body(lw, function);
     function_end(lw, function->body->compound.end);
     infer_nounwind(ml->ir, code.pointer.ref);
-    if (function->reports_unexpected && ml->options->cxx_exceptions &&
-        LLVMHasPersonalityFn(code.pointer.ref))
-        refuse(ml, function->loc,
-               "an exception that may leave a function with `throw()`, before C++17");
 }

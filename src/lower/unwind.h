@@ -15,6 +15,9 @@ void unwind_pop_catch(Lowering *lw);
 /* Between these, an exception ends the program. */
 void unwind_push_terminate(Lowering *lw);
 void unwind_pop_terminate(Lowering *lw);
+/* Between these, an exception calls std::unexpected. */
+void unwind_push_filter(Lowering *lw);
+void unwind_pop_filter(Lowering *lw);
 
 /* Around a handler's code: at the start of its block, inside the scope that holds its
  * cleanups, and after that scope has ended. They matter only for funclets. */

@@ -31,6 +31,7 @@ typedef struct {
     const FunctionDecl *function; /* the final overrider */
     bool is_deleting;             /* the second slot of a destructor */
     uint64_t adjustment;          /* how far a thunk moves `this` back; 0 if none is needed */
+    uint64_t result_adjustment;   /* how far it moves a covariant result on, to a base */
 } VirtualSlot;
 
 /* The table of the subobject at that offset, in bytes. */
@@ -58,6 +59,8 @@ typedef struct {
     bool is_internal; /* no other unit can name it */
     bool is_c_like;   /* C could have declared it, and would treat it alike */
     bool is_pod, is_empty, is_final;
+    bool has_only_fields; /* and no function, base or template among its declarations */
+    bool has_written_constructor;
     bool is_aggregate;              /* a list initialises its members one by one */
     bool has_default_members;       /* one of them has an initialiser, or needs a constructor */
     bool has_mutable_member;        /* at any depth */

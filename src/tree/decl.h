@@ -48,6 +48,7 @@ struct VarDecl {
     Home home;                      /* of a global of C++ that is defined */
     FunctionDecl *cleanup;          /* or NULL */
     unsigned align;           /* of the variable itself, with attributes and the target's rules */
+    unsigned extended_count;  /* of the temporaries that live as long as it does */
     unsigned objc_qualifiers; /* a method parameter's ObjcQualifier bits */
 
     bool is_thread_local;
@@ -146,6 +147,7 @@ struct EnumDecl {
     bool is_fixed;            /* enum E : T */
     bool is_complete;         /* it has its enumerators or a fixed type */
     const char *mangled_name; /* in Objective-C++; NULL if it cannot be derived */
+    bool is_internal;         /* in Objective-C++: no other unit can name it */
     bool is_character;        /* it stands for wchar_t or its kin, which is its name */
 };
 
@@ -172,6 +174,7 @@ struct BlockDecl {
     /* If a lambda is converted to it, the call operator. Its one capture is then the closure, which
      * that variable's initialiser makes in place. */
     const FunctionDecl *invoked;
+    unsigned mangling_number; /* from 1, among its owner's, if the parser gives it one */
     bool is_noescape;         /* passed straight to a noescape parameter */
     bool can_avoid_heap_copy; /* initialises, or is assigned to, a local variable */
 };

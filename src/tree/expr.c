@@ -34,6 +34,14 @@ bool expr_is_constant_literal(const Expr *expr) {
            !expr->literal.method;
 }
 
+bool expr_binds_temporary(const Expr *init) {
+    init = init->kind == EXPR_CLEANUPS ? init->cleanups.operand : init;
+    const Expr *object = init->kind == EXPR_UNARY ? init->unary.operand : NULL;
+    while (object && object->kind == EXPR_MEMBER && !object->member.is_arrow)
+        object = object->member.base;
+    return object && object->kind == EXPR_TEMPORARY;
+}
+
 bool expr_is_cast(const Expr *expr, CastKind kind) {
     return expr->kind == EXPR_CAST && expr->cast.kind == kind;
 }
@@ -115,6 +123,7 @@ const char *expr_kind_name(ExprKind kind) {
         [EXPR_MEMBER_AT] = "member-at",
         [EXPR_DYNAMIC_CAST] = "dynamic-cast",
         [EXPR_TYPE_INFO] = "type-info",
+        [EXPR_ORDERING] = "ordering",
         [EXPR_LIST_OF_ARRAY] = "list-of-array",
         [EXPR_UNSUPPORTED] = "unsupported",
     };

@@ -66,6 +66,7 @@ typedef enum {
     EXPR_DYNAMIC_CAST,   /* operand: a pointer, or a reference if the result is one */
     EXPR_TYPE_INFO,      /* type_info: the address of what `typeid` names */
     EXPR_LIST_OF_ARRAY,  /* operand: the array that a std::initializer_list is made to cover */
+    EXPR_ORDERING,       /* binary: `<=>`, of integers or pointers */
     EXPR_UNSUPPORTED,    /* unsupported: what to call it when refusing */
 } ExprKind;
 
@@ -183,6 +184,8 @@ typedef struct {
     ExprVec items;
     Expr *filler; /* for the rest of an array, or NULL if there is no rest */
     FieldDecl *union_field;
+    Expr *object; /* in C++, an opaque lvalue by which items name what is being filled; or NULL */
+    bool is_literal; /* in C++, written as a compound literal */
 } InitList;
 
 struct Expr {
@@ -190,9 +193,11 @@ struct Expr {
     const Type *type;
     SourceLoc loc;
     bool is_lvalue;
-    bool is_xvalue; /* an lvalue that may be moved from */
+    bool is_xvalue;     /* an lvalue that may be moved from */
+    bool may_be_xvalue; /* a cast to a reference whose kind does not show */
     bool is_parenthesized;
     bool is_written_cast; /* a copy that is asked for as T(x), so that nothing elides it */
+    bool is_elided_copy;  /* before C++17 a temporary, though it is built in place */
     bool is_folded;       /* an EXPR_INTEGER that was not written as a literal */
     /* What clang says of a number that constexpr functions compute: its value, or that it has none.
      */
@@ -211,11 +216,13 @@ struct Expr {
         struct {
             Expr *operand;
             const VarDecl *extended_by; /* the reference that an EXPR_TEMPORARY lives as long as */
+            unsigned extension_index;   /* among that variable's */
         };
         struct {
             FunctionDecl *constructor; /* NULL if it is trivial, and so does nothing */
             ExprVec args;              /* without the object */
             bool zeroes;               /* first, as `T()` does */
+            bool is_inherited;         /* it takes the arguments of the constructor that it is in */
         } construct;
         struct {
             Expr *address; /* what is deleted; where the library's placement `new` builds */
@@ -261,7 +268,8 @@ struct Expr {
             /* EXPR_COMPOUND_ASSIGN: what the left value is converted to, and the result before it
              * is converted back. */
             const Type *computation_left, *computation_result;
-            bool is_modular; /* a left shift that cannot overflow, as from C++20 */
+            bool is_left_first; /* a trivial operator= that is called by name */
+            bool is_modular;    /* a left shift that cannot overflow, as from C++20 */
         } binary;
         struct {
             Expr *condition, *then, *otherwise;
@@ -280,6 +288,7 @@ struct Expr {
             ExprVec args;
             bool is_builtin;       /* an operator new or delete that the optimiser may elide */
             bool is_virtual;       /* the function is found in the vtable of the first argument */
+            bool is_noexcept;      /* by the type of a callee that is a pointer */
             bool is_right_to_left; /* an overloaded assignment */
         } call;
         struct {
@@ -358,6 +367,8 @@ Expr *expr_cast(Arena *arena, CastKind kind, const Type *type, Expr *operand);
 
 /* A boxed value or a collection that is laid out at compile time. */
 bool expr_is_constant_literal(const Expr *expr);
+/* Whether the initialiser of a reference makes a temporary for it. */
+bool expr_binds_temporary(const Expr *init);
 bool expr_is_cast(const Expr *expr, CastKind kind);
 const Expr *expr_skip_casts(const Expr *expr);
 const Expr *expr_skip_implicit_casts(const Expr *expr);

@@ -94,7 +94,8 @@ struct Stmt {
             Stmt *then, *otherwise;
         } branch;
         struct {
-            Stmt *init; /* of a `while`, the variable that its condition declares */
+            Stmt *init;
+            Stmt *variable; /* in C++, the declaration in its condition */
             Expr *condition, *step;
             Stmt *body;
             bool is_over_range;
@@ -106,6 +107,7 @@ struct Stmt {
             Stmt *body;
         } for_in;
         struct {
+            Stmt *init, *variable; /* as in a loop */
             Expr *condition;
             Stmt *body;
             StmtVec cases; /* its STMT_CASEs and STMT_DEFAULT, in source order */
@@ -133,7 +135,8 @@ struct Stmt {
             Stmt *body;
             VEC(CatchClause) catches;
             Stmt *finally;
-            bool is_cxx; /* `try`, not @try */
+            bool is_cxx;             /* `try`, not @try */
+            bool is_around_function; /* and so around a constructor's initialisers too */
         } try_catch;
         struct {
             const StmtAttributes *attributes;

@@ -42,6 +42,7 @@ bool walk_expr_children(const Expr *expr, const Walker *walker) {
     case EXPR_FUNCTION: return visit_expr(expr->named_through, walker);
     case EXPR_TYPE_INFO: return visit_expr(expr->type_info.object, walker);
     case EXPR_BINARY:
+    case EXPR_ORDERING:
     case EXPR_MEMBER_AT:
     case EXPR_ASSIGN:
     case EXPR_COMPOUND_ASSIGN: return visit_pair(expr->binary.left, expr->binary.right, walker);
@@ -134,14 +135,16 @@ bool walk_stmt_children(const Stmt *stmt, const Walker *walker) {
         return visit_stmt(stmt->loop.body, walker) || visit_expr(stmt->loop.condition, walker);
     case STMT_WHILE:
     case STMT_FOR:
-        return visit_stmt(stmt->loop.init, walker) ||
+        return visit_stmt(stmt->loop.init, walker) || visit_stmt(stmt->loop.variable, walker) ||
                visit_pair(stmt->loop.condition, stmt->loop.step, walker) ||
                visit_stmt(stmt->loop.body, walker);
     case STMT_FOR_IN:
         return visit_pair(stmt->for_in.element, stmt->for_in.collection, walker) ||
                visit_stmt(stmt->for_in.body, walker);
     case STMT_SWITCH:
-        return visit_expr(stmt->selection.condition, walker) ||
+        return visit_stmt(stmt->selection.init, walker) ||
+               visit_stmt(stmt->selection.variable, walker) ||
+               visit_expr(stmt->selection.condition, walker) ||
                visit_stmt(stmt->selection.body, walker);
     case STMT_CASE:
     case STMT_DEFAULT: return visit_stmt(stmt->switch_case.body, walker);
@@ -158,4 +161,32 @@ bool walk_stmt_children(const Stmt *stmt, const Walker *walker) {
     case STMT_TRY: return visit_try(stmt, walker);
     default: return false;
     }
+}
+
+static bool find_unsupported(const Expr *expr, void *found) {
+    if (expr->kind == EXPR_UNSUPPORTED)
+        *(const Expr **)found = expr;
+    return expr->kind == EXPR_UNSUPPORTED ||
+           walk_expr_children(expr, &(Walker){.expr = find_unsupported, .context = found});
+}
+
+const Expr *expr_find_unsupported(const Expr *expr) {
+    const Expr *found = NULL;
+    find_unsupported(expr, (void *)&found);
+    return found;
+}
+
+static bool expr_names_this(const Expr *expr, void *unused);
+
+static bool stmt_names_this(const Stmt *stmt, void *unused) {
+    return walk_stmt_children(stmt, &(Walker){expr_names_this, stmt_names_this, unused});
+}
+
+static bool expr_names_this(const Expr *expr, void *unused) {
+    return expr->kind == EXPR_THIS ||
+           walk_expr_children(expr, &(Walker){expr_names_this, stmt_names_this, unused});
+}
+
+bool stmt_mentions_this(const Stmt *stmt) {
+    return stmt_names_this(stmt, NULL);
 }

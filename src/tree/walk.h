@@ -17,4 +17,8 @@ typedef struct {
 bool walk_expr_children(const Expr *expr, const Walker *walker);
 bool walk_stmt_children(const Stmt *stmt, const Walker *walker);
 
+/* The first such part, or NULL. */
+const Expr *expr_find_unsupported(const Expr *expr);
+bool stmt_mentions_this(const Stmt *stmt);
+
 #endif

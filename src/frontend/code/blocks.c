@@ -10,14 +10,79 @@
 #include "frontend/libclang/tokens.h"
 
 /* The children also hold the parameters of any function type in the block's result. */
-static void import_parameters(Importer *im, BlockDecl *block, CXCursor declaration) {
-    const FunctionType *type = &block->type->function;
+static CursorVec written_parameters(Importer *im, CXCursor declaration) {
     CursorVec children = cursor_children(im->scratch, declaration);
     CursorVec written = {0};
     for (size_t i = 0; i < children.count; i++)
         if (children.items[i].kind == CXCursor_ParmDecl)
             vec_push(im->scratch, &written, children.items[i]);
+    return written;
+}
 
+static enum CXChildVisitResult find_instantiated(CXCursor cursor, CXCursor parent,
+                                                 CXClientData data) {
+    (void)parent;
+    CXCursor *parameter = data, named = clang_getCursorReferenced(cursor);
+    if (named.kind != CXCursor_ParmDecl ||
+        !clang_equalLocations(clang_getCursorLocation(named), clang_getCursorLocation(*parameter)))
+        return CXChildVisit_Recurse;
+    *parameter = named;
+    return CXChildVisit_Break;
+}
+
+static enum CXChildVisitResult find_namesake(CXCursor cursor, CXCursor parent, CXClientData data) {
+    CXCursor *block = data;
+    if (parent.kind != CXCursor_BlockExpr ||
+        !clang_equalLocations(clang_getCursorLocation(cursor), clang_getCursorLocation(*block)))
+        return CXChildVisit_Recurse;
+    *block = cursor;
+    return CXChildVisit_Break;
+}
+
+/* The declaration that lies at the same place in the outermost template. */
+static CXCursor block_in_template(CXCursor declaration) {
+    CXCursor found = declaration;
+    for (CXCursor scope = declaration; clang_isDeclaration(scope.kind);
+         scope = clang_getCursorSemanticParent(scope))
+        for (CXCursor pattern = scope;
+             cursor_is_function(scope) &&
+             !clang_Cursor_isNull(pattern = clang_getSpecializedCursorTemplate(pattern));) {
+            CXCursor definition = clang_getCursorDefinition(pattern);
+            clang_visitChildren(clang_Cursor_isNull(definition) ? pattern : definition,
+                                find_namesake, &found);
+        }
+    return found;
+}
+
+/* In an instance they have cursors only where they are used. The template has them all. Returns
+ * false if it does not show. */
+static bool import_instantiated_parameters(Importer *im, BlockDecl *block, CXCursor declaration) {
+    const FunctionType *type = &block->type->function;
+    CursorVec written = written_parameters(im, block_in_template(declaration));
+    if (written.count < type->param_count)
+        return false;
+    for (size_t i = 0; i < type->param_count; i++) {
+        CXCursor own = written.items[written.count - type->param_count + i];
+        clang_visitChildren(cursor_child_of_kind(declaration, CXCursor_CompoundStmt),
+                            find_instantiated, &own);
+        VarDecl *parameter = import_parameter(im, own, (CodeOwner){.block = block});
+        if (!type_same(parameter->type, type->params[i].type)) {
+            const Type *given = type->params[i].type;
+            if (im->options->arc && type_is_retainable(given))
+                given = type_with_ownership(im->types, given,
+                                            type_is_class(given) ? OWNERSHIP_UNRETAINED
+                                                                 : OWNERSHIP_STRONG);
+            parameter = variable_new(im, parameter->name, given, STORAGE_PARAMETER, parameter->loc);
+            parameter->owner.block = block;
+        }
+        vec_push(im->arena, &block->params, parameter);
+    }
+    return true;
+}
+
+static void import_parameters(Importer *im, BlockDecl *block, CXCursor declaration) {
+    const FunctionType *type = &block->type->function;
+    CursorVec written = written_parameters(im, declaration);
     for (size_t i = 0; i < type->param_count; i++) {
         CodeOwner owner = {.block = block};
         VarDecl *parameter;
@@ -61,7 +126,12 @@ Expr *import_block(Importer *im, CXCursor literal) {
     CXCursor declaration = cursor_child_of_kind(literal, CXCursor_UnexposedDecl);
     BlockDecl *block = block_declared_by(im, declaration);
     *block = (BlockDecl){.loc = expr->loc, .type = expr->type->pointee, .owner = im->body->owner};
-    import_parameters(im, block, declaration);
+    if (im->body->is_shared)
+        block->mangling_number = ++im->body->block_count;
+    if (!im->body->is_instance || !block->type->function.param_count)
+        import_parameters(im, block, declaration);
+    else if (!import_instantiated_parameters(im, block, declaration))
+        return node_unsupported(im, literal, "a block in a template whose parameters do not show");
     import_attributes(im, declaration, &block->attributes, &block->params);
     Body body = {.owner.block = block, .result = block->type->function.result};
     block->body = import_body(im, &body, &block->params, declaration);
@@ -105,6 +175,14 @@ Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
         expr->type = type_qualified(im->types, variable->type, qualifiers);
     }
     return expr;
+}
+
+void capture_if_constant(Importer *im, Expr *object) {
+    while (object->kind == EXPR_MEMBER && !object->member.is_arrow)
+        object = object->member.base;
+    if (is_cxx(im) && object->kind == EXPR_VARIABLE && object->variable.decl->is_named_constant &&
+        var_has_local_storage(object->variable.decl))
+        object->variable.is_captured = capture(im, im->body->owner.block, object->variable.decl);
 }
 
 void note_noescape_argument(Expr *argument) {

@@ -9,6 +9,11 @@
 void body_enter(Importer *im, Body *body) {
     body->outer = im->body;
     body->declares_types = im->body && im->body->declares_types;
+    body->added_scopes = im->body ? im->body->added_scopes : 0;
+    body->is_instance = (im->body && im->body->is_instance) ||
+                        (body->owner.function && body->owner.function->is_instance);
+    body->is_shared |= body->is_instance || (im->body && im->body->is_shared) ||
+                       (body->owner.function && body->owner.function->is_inline);
     im->body = body;
 }
 
@@ -45,6 +50,7 @@ static void declare_parameters(Importer *im, const VarVec *params, const CursorV
 
 Stmt *import_body(Importer *im, Body *body, const VarVec *params, CXCursor definition) {
     CursorVec children = cursor_children(im->scratch, definition);
+    body->definition = definition;
     body_enter(im, body);
     declare_parameters(im, params, &children);
     FunctionDecl *function = body->owner.function;

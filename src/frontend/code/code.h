@@ -23,6 +23,7 @@ typedef struct Closure Closure;
 struct Body {
     Body *outer;
     CodeOwner owner;
+    CXCursor definition;
     Closure *closure; /* in the call operator of a lambda */
     const Type *result;
     SourceLoc statement; /* where the latest one begins */
@@ -33,8 +34,14 @@ struct Body {
     Stmt *innermost_switch;
     Map labels;
     ExprVec cleanup_objects; /* for the next EXPR_CLEANUPS */
-    bool declares_types;     /* so a name may not mean what it does at file scope */
-    bool needs_cleanups;     /* the full expression has one that clang 22 does not know of */
+    unsigned added_scopes;   /* the `if`s around here that cxx/edit.c has made */
+    Expr *filled_list;       /* while the default for one of its members is imported */
+    unsigned block_count;
+    bool is_instance; /* of a template */
+    bool is_shared; /* in an instance or an inline function of C++, whose names all units must agree
+                       on */
+    bool declares_types; /* so a name may not mean what it does at file scope */
+    bool needs_cleanups; /* the full expression has one that clang 22 does not know of */
     VEC(Binding) bindings;
 };
 
@@ -55,6 +62,8 @@ MethodDecl *enclosing_method(const Importer *im);
 
 /* blocks.c */
 Expr *import_block(Importer *im, CXCursor literal);
+/* A constant needs no capture until its address is taken. */
+void capture_if_constant(Importer *im, Expr *object);
 /* Names a variable, and captures it in each block between here and its declaration. */
 Expr *reference_variable(Importer *im, VarDecl *variable, SourceLoc loc);
 void note_noescape_argument(Expr *argument);
@@ -67,6 +76,8 @@ static inline bool has_unknown_stride(const Type *type) {
 
 /* stmt.c */
 Stmt *import_stmt(Importer *im, CXCursor cursor);
+Stmt *import_scoped(Importer *im, CXCursor cursor);
+Stmt *import_switch(Importer *im, CXCursor cursor, const CursorVec *children);
 Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children);
 /* The body of a function, which shares the scope of the parameters. */
 Stmt *import_outermost_compound(Importer *im, CXCursor compound);
@@ -90,6 +101,7 @@ typedef enum {
     USE_DISCARDED = 1 << 7,        /* a full expression whose value is not wanted */
     USE_BOUND = 1 << 8,            /* a reference is bound to it, so the result is an lvalue */
     USE_OBJECT = 1 << 9,           /* the object, or the pointer to it, whose member is named */
+    USE_PERHAPS_FULL = 1 << 10,    /* a full expression only if its wrappers say so */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);
@@ -135,6 +147,8 @@ bool is_swizzle(Importer *im, CXCursor cursor, CXCursor base);
 
 /* initializers.c */
 Expr *import_init_list(Importer *im, CXCursor cursor);
+/* What a list gives a part that it leaves out. */
+Expr *omitted_value(Importer *im, const Type *type, SourceLoc loc);
 /* Whether clang made the list, to pass a value as a transparent union. */
 bool is_transparent_argument(Importer *im, CXCursor list);
 

@@ -469,12 +469,18 @@ static Expr *apply_cxx_same_type(Importer *im, Expr *operand) {
                           : NULL;
 }
 
+/* An instance takes a string literal for the result of a call. */
+static bool is_rebuilt_string(const Importer *im, const Expr *expr) {
+    return im->body->is_instance && expr->kind == EXPR_OBJC_STRING && !expr->is_parenthesized;
+}
+
 /* NULL if the wrapper is an ordinary conversion after all. */
 static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
     const Type *type = operand->type;
     if (type->kind == TYPE_RECORD) {
         Expr *temporary = expr_new(im->arena, EXPR_TEMPORARY, type, operand->loc);
         temporary->is_lvalue = true;
+        temporary->is_xvalue = is_cxx(im);
         temporary->operand = operand;
         return temporary;
     }
@@ -488,7 +494,7 @@ static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
     if (expr_is_constant_literal(operand) && !operand->is_parenthesized) /* clang 22 reclaims it */
         return operand;
     ResultKind result = result_kind(operand);
-    if (result == RESULT_BORROWED)
+    if (result == RESULT_BORROWED || is_rebuilt_string(im, operand))
         return expr_cast(im->arena, CAST_ARC_RECLAIM, type, operand);
     if (result == RESULT_OWNED || is_unbridged_result(im, operand, next))
         return expr_cast(im->arena, CAST_ARC_CONSUME, type, operand);
@@ -576,7 +582,10 @@ static Expr *apply_class_chain(Importer *im, const Chain *chain, Expr *expr, uns
     }
     complete_type(im, expr->type);
     im->body->needs_cleanups |= chain->count && ((use & USE_FULL) || is_destroyed);
-    return use & (USE_BOUND | USE_OBJECT) ? cxx_materialize(im, expr) : expr;
+    /* C++98 gives an object no place for the sake of its field, which is a value too. */
+    return use & (im->options->cxx_year < 2011 ? USE_BOUND : USE_BOUND | USE_OBJECT)
+               ? cxx_materialize(im, expr)
+               : expr;
 }
 
 /* A reference to a value has these wrappers outermost: the end of the full expression, the
@@ -643,7 +652,7 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = apply_list_wrapper(im, &chain, node);
     const Type *element = type_base_element(node->type);
     if ((type_is_cxx_class(element) && (element == node->type || !node->is_lvalue)) ||
-        (node->type->kind == TYPE_RECORD && (use & USE_BOUND)))
+        (node->type->kind == TYPE_RECORD && is_cxx(im) && (use & (USE_BOUND | USE_OBJECT))))
         return apply_class_chain(im, &chain, node, use);
     if (is_cxx(im) &&
         !(chain.count && is_moved_from(&chain, node, cursor, use) && !(use & USE_BOUND)))
@@ -656,6 +665,10 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node->is_xvalue = true;
         chain.count--;
     }
+    bool has_own_wrapper = im->options->arc && (result_kind(node) || is_rebuilt_string(im, node));
+    if ((use & USE_PERHAPS_FULL) &&
+        find_same_types(im, &chain, node, cursor, use) > has_own_wrapper)
+        use |= USE_FULL;
     assign_roles(im, &chain, node, cursor, use);
     return apply_chain(im, &chain, node, cursor, use);
 }

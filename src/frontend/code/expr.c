@@ -44,7 +44,8 @@ static VarDecl *find_catch_parameter(const Importer *im, const char *name) {
 VarDecl *find_variable(Importer *im, CXCursor declaration) {
     if (declaration.kind == CXCursor_UnexposedDecl && is_cxx(im) &&
         clang_getCursorLinkage(declaration) > CXLinkage_NoLinkage)
-        return import_global(im, declaration); /* the instance of a variable template */
+        return *mangled_name(im, declaration) ? import_global(im, declaration)
+                                              : NULL; /* the instance of a variable template */
     if (declaration.kind == CXCursor_UnexposedDecl) {
         const Body *body = im->body;
         while (body->outer && (body->closure || body->owner.block))
@@ -154,6 +155,9 @@ static Expr *import_reference(Importer *im, CXCursor cursor) {
         (cursor_is_function(declaration) && declaration.kind != CXCursor_FunctionDecl &&
          !clang_CXXMethod_isStatic(declaration)))
         return node_unsupported(im, cursor, "this use of a C++ member");
+    Expr *binding = cxx_bound_part(im, declaration, import_loc(im, cursor));
+    if (binding)
+        return binding;
     if (!cursor_is_function(declaration))
         return import_variable_reference(im, cursor, declaration);
 
@@ -204,21 +208,14 @@ static Expr *import_struct_copy(Importer *im, CXCursor cursor, const CursorVec *
     return assignment;
 }
 
-static bool find_unsupported(const Expr *expr, void *what) {
-    if (expr->kind == EXPR_UNSUPPORTED)
-        *(const char **)what = expr->unsupported;
-    return expr->kind == EXPR_UNSUPPORTED ||
-           walk_expr_children(expr, &(Walker){.expr = find_unsupported, .context = what});
-}
-
 /* Builtins such as __builtin_constant_p look at an argument without evaluating it, so the lowering
  * would never reach the part that it must refuse. */
 static Expr *unsupported_if_inspected(Importer *im, CXCursor cursor, Expr *call) {
     const FunctionDecl *callee = expr_direct_callee(call);
-    const char *what = NULL;
-    if (callee && string_starts_with(callee->name, "__builtin_") && find_unsupported(call, &what))
-        return node_unsupported(im, cursor, what);
-    return call;
+    const Expr *part = callee && string_starts_with(callee->name, "__builtin_")
+                           ? expr_find_unsupported(call)
+                           : NULL;
+    return part ? node_unsupported(im, cursor, part->unsupported) : call;
 }
 
 static Expr *import_call(Importer *im, CXCursor cursor) {
@@ -237,8 +234,9 @@ static Expr *import_call(Importer *im, CXCursor cursor) {
                                     : "a call with this calling convention");
     Expr *call = node_new(im, EXPR_CALL, cursor);
     call->call.callee = callee;
-    if (!expr_direct_callee(call) && cxx_has_exception_specification(im, operands.items[0]))
-        return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
+    if (!expr_direct_callee(call) && callee->type->kind != TYPE_BLOCK_POINTER &&
+        !cxx_read_noexcept(im, operands.items[0], &call->call.is_noexcept))
+        return node_unsupported(im, cursor, "a call through a pointer that may be noexcept");
     for (size_t i = 1; i < operands.count; i++) {
         vec_push(im->arena, &call->call.args,
                  i > type->param_count
@@ -259,6 +257,8 @@ Expr *member_of(Importer *im, Expr *base, FieldDecl *field, SourceLoc loc) {
     Expr *member =
         expr_new(im->arena, EXPR_MEMBER, type_qualified(im->types, field->type, qualifiers), loc);
     member->is_lvalue = is_arrow || base->is_lvalue;
+    member->is_xvalue = !is_arrow && base->is_xvalue && !field->type->reference;
+    member->may_be_xvalue = !is_arrow && base->may_be_xvalue && !field->type->reference;
     member->member.base = base;
     member->member.field = field;
     member->member.is_arrow = is_arrow;
@@ -327,8 +327,6 @@ static Expr *import_member(Importer *im, CXCursor cursor) {
         return node_unsupported(im, cursor, "this use of a C++ member");
     Expr *base = operands.count ? import_expr(im, operands.items[0], USE_OBJECT)
                                 : cxx_this(im, import_loc(im, cursor));
-    if (base->kind == EXPR_TEMPORARY && is_cxx(im) && im->options->cxx_year < 2011)
-        return node_unsupported(im, cursor, "a field of a temporary object in C++98");
     if (base->kind == EXPR_UNSUPPORTED)
         return node_unsupported(im, cursor, base->unsupported);
     if (member.kind == CXCursor_FieldDecl)
@@ -363,6 +361,10 @@ static Expr *import_subscript(Importer *im, CXCursor cursor) {
                            : base->type->pointee;
     Expr *expr = expr_new(im->arena, EXPR_SUBSCRIPT, type, import_loc(im, cursor));
     expr->is_lvalue = is_vector ? base->is_lvalue : !type_is_void(type);
+    if (is_cxx(im) && expr_is_cast(base, CAST_ARRAY_DECAY)) {
+        expr->is_xvalue = base->cast.operand->is_xvalue;
+        expr->may_be_xvalue = base->cast.operand->may_be_xvalue;
+    }
     expr->subscript.base = base;
     expr->subscript.index = is_index_first ? first : second;
     expr->subscript.is_index_first = is_index_first;
@@ -413,6 +415,8 @@ static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
     if (is_cxx(im)) { /* which makes it a value */
         if (type_is_array(expr->type) || expr->type->qualifiers.ownership)
             return node_unsupported(im, cursor, "a compound literal of this type in C++");
+        if (expr->compound_literal.init->kind == EXPR_INIT_LIST)
+            expr->compound_literal.init->init_list.is_literal = true;
         if (expr->type->kind == TYPE_RECORD || expr->compound_literal.is_file_scope)
             return expr->compound_literal.init;
         expr->is_lvalue = false;
@@ -528,6 +532,7 @@ static Expr *import_simple(Importer *im, CXCursor cursor) {
         return expr;
     }
     case CXCursor_CXXDynamicCastExpr: return cxx_import_dynamic_cast(im, cursor);
+    case CXCursor_CXXParenListInitExpr: return cxx_import_parenthesized_list(im, cursor);
     case CXCursor_CXXTypeidExpr: return cxx_import_typeid(im, cursor);
     case CXCursor_GNUNullExpr:
     case CXCursor_CXXNullPtrLiteralExpr:

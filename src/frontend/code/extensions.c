@@ -268,6 +268,15 @@ Expr *import_unexposed(Importer *im, CXCursor cursor) {
         operands.count &&
         clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(cursor)),
                              clang_getRangeStart(clang_getCursorExtent(operands.items[0])));
+    const Type *type = is_cxx(im) ? import_type(im, clang_getCursorType(cursor)) : NULL;
+    if (type && starts_with_operand && operands.count == 2 && type_is_array(type))
+        return cxx_copy(im, import_expr(im, operands.items[0], USE_BOUND), type);
+    if (type && operands.count == 1 && type_is_bool(type) &&
+        operands.items[0].kind != CXCursor_UnexposedExpr && im->options->cxx_year >= 2020 &&
+        !string_starts_with(token_at(im->scratch, cursor),
+                            "__builtin")) /* a comparison that C++20 rewrites */
+        return expr_cast(im->arena, CAST_NO_OP, type,
+                         import_expr(im, operands.items[0], USE_OPERAND));
     if (starts_with_operand && operands.count == 4)
         return import_conditional(im, cursor, &operands);
     if (starts_with_operand && is_swizzle(im, cursor, operands.items[0]))

@@ -270,7 +270,18 @@ static Expr *cxx_item_value(Importer *im, const Item *item, const Type *type) {
                : cxx_construct_item(im, NULL, item->cursor, type);
 }
 
+static void fill_holes(Importer *im, Expr *list);
+
 static Expr *item_value(const Filling *filling, const Item *item, const Type *type) {
+    const Type *element =
+        item->list && item->list->items.count ? cxx_listed_type(filling->im, type) : NULL;
+    if (element) {
+        Expr *array =
+            resolve_list(filling, item->list,
+                         type_array_of(filling->im->types, element, item->list->items.count));
+        fill_holes(filling->im, array);
+        return cxx_list_of_array(filling->im, array, type);
+    }
     Expr *value = cxx_item_value(filling->im, item, type);
     if (value)
         return value;
@@ -339,14 +350,12 @@ static void fill_designated(Filling *filling, Expr *list, size_t depth) {
     fill_onwards(filling, list, designator.last + 1);
 }
 
-static void fill_holes(Importer *im, Expr *list);
-
 /* C++ initialises what is left out as if from empty braces, which shows where it holds structs. */
-static Expr *omitted_value(Importer *im, const Type *type, SourceLoc loc) {
+Expr *omitted_value(Importer *im, const Type *type, SourceLoc loc) {
     if (!is_cxx(im) || type_base_element(type)->kind != TYPE_RECORD)
         return expr_new(im->arena, EXPR_ZERO, type, loc);
     complete_type(im, type);
-    if (cxx_is_constructed(type))
+    if (cxx_is_constructed(type) || (type->kind == TYPE_RECORD && im->options->cxx_year < 2011))
         return cxx_value_initialization(im, type, loc);
     Expr *list = expr_new(im->arena, EXPR_INIT_LIST, type, loc);
     fill_holes(im, list);
@@ -372,7 +381,7 @@ static void fill_holes(Importer *im, Expr *list) {
     for (size_t i = 0; i < init->items.count; i++) {
         Expr **slot = &init->items.items[i];
         if (!*slot && type_is_cxx_class(type) && !type_is_union(type))
-            *slot = cxx_default_member(im, field_at(type->record, i));
+            *slot = cxx_default_member(im, list, field_at(type->record, i));
         else if (*slot && (*slot)->kind == EXPR_INIT_LIST)
             fill_holes(im, *slot);
         if (!*slot)
@@ -449,8 +458,7 @@ static bool is_beyond_us(const Expr *expr, void *unused) {
     if (record && record->cxx->is_closure)
         return false;
     if (record &&
-        (!record->cxx->is_aggregate || (record->fields.count && record->fields.items[0]->is_base) ||
-         (record->is_union && record->cxx->has_default_members)))
+        (!record->cxx->is_aggregate || (record->is_union && record->cxx->has_default_members)))
         return true;
     return walk_expr_children(expr, &(Walker){is_beyond_us, NULL, unused});
 }
@@ -470,7 +478,7 @@ static Expr *import_list_as(Importer *im, CXCursor cursor, const Type *type) {
         return node_unsupported(im, cursor, unsupported);
     fill_holes(im, list);
     return is_cxx(im) && is_beyond_us(list, NULL)
-               ? node_unsupported(im, cursor, "a C++ list for a base, or for a union with defaults")
+               ? node_unsupported(im, cursor, "a C++ list for a union with defaults")
                : list;
 }
 

@@ -29,14 +29,17 @@ static bool starts_with_receiver(Importer *im, CXCursor cursor, const CursorVec 
 static bool names_class(Importer *im, CXCursor cursor, const CursorVec *operands,
                         const Message *message) {
     bool is_variadic = message->method && message->method->is_variadic;
-    return cursor_children(im->scratch, cursor).count > operands->count ||
+    return cursor_children(im->scratch, cursor).count > operands->count || !enclosing_method(im) ||
            (!is_variadic && operands->count > selector_argument_count(message->selector));
 }
 
 /* Leaves only the arguments in `operands`. */
-static void import_receiver(Importer *im, CXCursor cursor, CursorVec *operands, Message *message) {
+/* Takes it off the operands. A null cursor if it is no expression. */
+static CXCursor find_receiver(Importer *im, CXCursor cursor, CursorVec *operands,
+                              Message *message) {
     const Type *type = import_type(im, clang_Cursor_getReceiverType(cursor));
     size_t skipped = 0;
+    CXCursor receiver = clang_getNullCursor();
     if (type->kind == TYPE_OBJECT) {
         bool is_named = names_class(im, cursor, operands, message);
         message->receiver_kind = is_named ? RECEIVER_CLASS : RECEIVER_SUPER_CLASS;
@@ -44,7 +47,7 @@ static void import_receiver(Importer *im, CXCursor cursor, CursorVec *operands, 
         if (!message->method || !message->method->is_variadic)
             skipped = operands->count - selector_argument_count(message->selector); /* typeof */
     } else if (starts_with_receiver(im, cursor, operands, message)) {
-        message->receiver = import_expr(im, operands->items[skipped++], USE_OPERAND);
+        receiver = operands->items[skipped++];
     } else {
         message->receiver_kind = RECEIVER_SUPER_INSTANCE;
         message->receiver_class = type->object.interface;
@@ -53,6 +56,7 @@ static void import_receiver(Importer *im, CXCursor cursor, CursorVec *operands, 
         operands->items += skipped;
         operands->count -= skipped;
     }
+    return receiver;
 }
 
 static Expr *import_argument(Importer *im, CXCursor cursor, const VarDecl *parameter) {
@@ -121,12 +125,17 @@ Expr *import_message(Importer *im, CXCursor cursor) {
     }
 
     CursorVec operands = cursor_operands(im->scratch, cursor);
-    import_receiver(im, cursor, &operands, message);
+    CXCursor receiver = find_receiver(im, cursor, &operands, message);
+    bool is_receiver_last = im->body->is_instance; /* the order in which blocks capture */
+    if (!clang_Cursor_isNull(receiver) && !is_receiver_last)
+        message->receiver = import_expr(im, receiver, USE_OPERAND);
     for (size_t i = 0; i < operands.count; i++) {
         const VarVec *params = message->method ? &message->method->params : NULL;
         const VarDecl *parameter = params && i < params->count ? params->items[i] : NULL;
         vec_push(im->arena, &message->args, import_argument(im, operands.items[i], parameter));
     }
+    if (!clang_Cursor_isNull(receiver) && is_receiver_last)
+        message->receiver = import_expr(im, receiver, USE_OPERAND);
     if (is_to_super(message)) {
         Expr *self = reference_variable(im, enclosing_method(im)->self, expr->loc);
         if (code_owner_outside_blocks(im->body->owner).function)

@@ -89,6 +89,8 @@ Expr *import_unary(Importer *im, CXCursor cursor) {
     if (op == UNARY_DEREF && type_is_pointer(operand->type)) {
         expr->type = operand->type->pointee;
         expr->is_lvalue = can_be_lvalue(expr->type);
+    } else if (op == UNARY_ADDRESS) {
+        capture_if_constant(im, operand);
     } else if (op == UNARY_REAL || op == UNARY_IMAG) {
         expr->is_lvalue = operand->is_lvalue;
     } else if (op == UNARY_PRE_INCREMENT || op == UNARY_PRE_DECREMENT) {
@@ -149,10 +151,23 @@ static bool is_designator(const Expr *expr) {
     return expr->is_lvalue || expr->type->kind == TYPE_FUNCTION;
 }
 
+static Expr *import_ordering(Importer *im, CXCursor cursor) {
+    CursorVec operands = cursor_operands(im->scratch, cursor);
+    Expr *expr = node_new(im, EXPR_ORDERING, cursor);
+    complete_type(im, expr->type);
+    expr->binary.left = import_expr(im, operands.items[0], USE_COMPARED);
+    expr->binary.right = import_expr(im, operands.items[1], USE_COMPARED);
+    return type_is_integer(expr->binary.left->type) || type_is_pointer(expr->binary.left->type)
+               ? expr
+               : node_unsupported(im, cursor, "a three-way comparison of this type");
+}
+
 Expr *import_binary(Importer *im, CXCursor cursor) {
     enum CXBinaryOperatorKind written = clang_getCursorBinaryOperatorKind(cursor);
     if (written == CXBinaryOperator_PtrMemD || written == CXBinaryOperator_PtrMemI)
         return cxx_import_member_at(im, cursor);
+    if (written == CXBinaryOperator_Cmp)
+        return import_ordering(im, cursor);
     BinaryOp op = binary_ops[written];
     bool is_compound = cursor.kind == CXCursor_CompoundAssignOperator;
     CursorVec operands = cursor_operands(im->scratch, cursor);
@@ -160,8 +175,11 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
         return import_pseudo_assignment(im, operands.items[0], operands.items[1], is_compound);
 
     Use use = op >= BINARY_LT && op <= BINARY_NE ? USE_COMPARED : USE_OPERAND;
+    Expr *right =
+        cxx_is_right_fold(im, operands.items[0]) ? import_expr(im, operands.items[1], use) : NULL;
     Expr *left = import_expr(im, operands.items[0], use);
-    Expr *right = import_expr(im, operands.items[1], use);
+    if (!right)
+        right = import_expr(im, operands.items[1], use);
     if ((op == BINARY_ADD || op == BINARY_SUB) &&
         (has_unknown_stride(left->type) || has_unknown_stride(right->type)))
         return node_unsupported(im, cursor, "arithmetic on a pointer to this type");
@@ -185,6 +203,7 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
         designate_target(im, expr, left);
     } else if (op == BINARY_COMMA && is_cxx(im) && is_designator(right)) {
         expr->is_lvalue = right->is_lvalue;
+        expr->is_xvalue = right->is_xvalue;
         expr->type = right->type;
     }
     return expr;
@@ -200,6 +219,7 @@ static void choose_between_objects(Importer *im, Expr *expr, CXCursor cursor) {
             *arms[i] = (*arms[i])->cast.operand;
     expr->type = import_type(im, clang_getCursorType(cursor));
     expr->is_lvalue = expr->type->kind != TYPE_FUNCTION;
+    expr->is_xvalue = (*arms[0])->is_xvalue || (*arms[1])->is_xvalue;
     if ((*arms[0])->type->qualifiers.is_volatile != (*arms[1])->type->qualifiers.is_volatile) {
         expr->kind = EXPR_UNSUPPORTED;
         expr->unsupported = "a choice between a volatile object and another, in C++";

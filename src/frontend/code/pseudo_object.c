@@ -51,6 +51,10 @@ static void add_semantic(Access *access, Expr *item) {
 static Expr *add_operand(Access *access, CXCursor operand) {
     Expr *opaque = bind_opaque(access->im, operand);
     opaque->opaque.is_unique = access->is_unique;
+    if (is_cxx(access->im) && opaque->opaque.source->kind == EXPR_TEMPORARY) { /* as yet a value */
+        opaque->opaque.source = opaque->opaque.source->operand;
+        opaque->is_lvalue = opaque->is_xvalue = false;
+    }
     add_semantic(access, opaque);
     return opaque;
 }

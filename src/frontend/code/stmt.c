@@ -26,7 +26,7 @@ static Stmt *import_expression_stmt(Importer *im, CXCursor cursor, unsigned use)
     return stmt;
 }
 
-static Stmt *import_scoped(Importer *im, CXCursor cursor) {
+Stmt *import_scoped(Importer *im, CXCursor cursor) {
     size_t outer = body_open_scope(im);
     Stmt *stmt = import_stmt(im, cursor);
     body_close_scope(im, outer);
@@ -75,6 +75,8 @@ static Stmt *import_scoped_compound(Importer *im, CXCursor cursor, bool has_valu
 }
 
 Stmt *import_outermost_compound(Importer *im, CXCursor compound) {
+    if (compound.kind == CXCursor_CXXTryStmt)
+        return cxx_import_function_try(im, compound);
     return import_compound(im, compound, false);
 }
 
@@ -90,6 +92,11 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
             child.kind != CXCursor_VarDecl && child.kind != CXCursor_FunctionDecl;
         if (child.kind == CXCursor_VarDecl && !clang_Cursor_hasVarDeclExternalStorage(child)) {
             vec_push(im->arena, &stmt->decls, (LocalDecl){.variable = import_local(im, child)});
+        } else if (is_cxx(im) && clang_Cursor_isAnonymousRecordDecl(child)) {
+            vec_push(im->arena, &stmt->decls,
+                     (LocalDecl){.variable = cxx_declare_anonymous_union(im, child, cursor)});
+        } else if (cxx_is_decomposition(im, child)) {
+            cxx_import_decomposition(im, child, stmt);
         } else if (child.kind == CXCursor_FunctionDecl) {
             vec_push(im->scratch, &im->functions, child);
         } else if (child.kind == CXCursor_TypedefDecl || child.kind == CXCursor_TypeAliasDecl) {
@@ -105,11 +112,7 @@ static Stmt *import_declarations(Importer *im, CXCursor cursor, const CursorVec 
 
 Stmt *import_if(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_IF, cursor);
-    uint64_t value;
-    stmt->branch.condition =
-        cxx_is_constexpr_if(im, cursor) && cursor_integer_value(children->items[0], &value)
-            ? expr_integer(im->arena, type_builtin(im->types, TYPE_BOOL), value, stmt->loc)
-            : import_expr(im, children->items[0], USE_FULL);
+    stmt->branch.condition = import_expr(im, children->items[0], USE_FULL);
     stmt->branch.then = import_scoped(im, children->items[1]);
     if (children->count > 2)
         stmt->branch.otherwise = import_scoped(im, children->items[2]);
@@ -165,13 +168,16 @@ static bool which_clauses(Importer *im, CXCursor loop, size_t count, bool presen
 
 static Stmt *import_for(Importer *im, CXCursor cursor, const CursorVec *children) {
     bool present[CLAUSE_COUNT];
-    if (!which_clauses(im, cursor, children->count - 1, present))
+    bool declares = cursor_child_of_kind(cursor, CXCursor_VarDecl).kind == CXCursor_VarDecl;
+    if (!which_clauses(im, cursor, children->count - 1 - declares, present))
         return statement_unsupported(im, cursor, "a for loop whose header macros piece together");
     Stmt *stmt = statement_new(im, STMT_FOR, cursor);
     const CXCursor *next = children->items;
     size_t outer = body_open_scope(im);
     if (present[CLAUSE_INIT])
         stmt->loop.init = import_stmt(im, *next++);
+    if (declares)
+        stmt->loop.variable = cxx_import_declaration(im, *next++);
     if (present[CLAUSE_CONDITION])
         stmt->loop.condition = import_expr(im, *next++, USE_FULL);
     if (present[CLAUSE_STEP])
@@ -191,13 +197,15 @@ static Stmt *import_for_in(Importer *im, CXCursor cursor, const CursorVec *child
     } else {
         stmt->for_in.element = import_expr(im, children->items[0], USE_FULL | USE_LVALUE);
     }
-    stmt->for_in.collection = import_expr(im, children->items[1], USE_FULL);
+    /* In an instance, a full expression of the body may end in the collection's place. */
+    stmt->for_in.collection =
+        import_expr(im, children->items[1], im->body->is_instance ? USE_PERHAPS_FULL : USE_FULL);
     stmt->for_in.body = import_scoped(im, children->items[2]);
     body_close_scope(im, outer);
     return stmt;
 }
 
-static Stmt *import_switch(Importer *im, CXCursor cursor, const CursorVec *children) {
+Stmt *import_switch(Importer *im, CXCursor cursor, const CursorVec *children) {
     Stmt *stmt = statement_new(im, STMT_SWITCH, cursor);
     stmt->selection.condition = import_expr(im, children->items[0], USE_FULL);
     Stmt *outer = im->body->innermost_switch;
@@ -364,8 +372,7 @@ Stmt *import_stmt(Importer *im, CXCursor cursor) {
         Stmt *cxx = cxx_import_statement(im, cursor, &children);
         if (cxx)
             return cxx;
-        const char *unsupported =
-            cxx_statement_name(im, cursor, &children, im->body->owner.block != NULL);
+        const char *unsupported = cxx_statement_name(im, cursor, &children);
         return unsupported ? statement_unsupported(im, cursor, unsupported)
                            : import_with_children(im, cursor, &children);
     }

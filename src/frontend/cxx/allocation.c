@@ -145,9 +145,32 @@ static const char *odd_allocation(Importer *im, const Type *object) {
     return is_plain ? NULL : "the allocation of an over-aligned, incomplete or array type";
 }
 
+static TokenVec leading_tokens(Importer *im, CXCursor cursor, size_t count) {
+    return tokens_leading(im->scratch, im->source, clang_getCursorLocation(cursor), count);
+}
+
+/* In an instance a `new` may have no end. Its type goes as far as what can be part of one. */
+static TokenVec tokens_to_end_of_type(Importer *im, CXCursor cursor) {
+    enum { LONGEST = 200 };
+    TokenVec tokens = leading_tokens(im, cursor, LONGEST);
+    int depth = 0, angles = 0;
+    for (size_t i = 0; i < tokens.count; i++) {
+        const char *text = tokens.items[i].text;
+        if (!depth && (strchr(";)]}?=!|+-/%^", *text) || string_equal(text, ":") ||
+                       (!angles && *text == ',')))
+            return (TokenVec){.items = tokens.items, .count = i};
+        depth += token_nesting(tokens.items[i]);
+        angles += depth ? 0 : (int)strspn(text, "<") - (int)strspn(text, ">");
+    }
+    return (TokenVec){0};
+}
+
 /* The tokens after the keyword; none if macros supply it. */
 static TokenVec tokens_after(Importer *im, CXCursor cursor, const char *keyword) {
     TokenVec tokens = tokens_of(im->scratch, cursor);
+    if (tokens.count < 2 && cursor.kind == CXCursor_CXXNewExpr &&
+        cursor_is_spelled_in_place(cursor))
+        tokens = tokens_to_end_of_type(im, cursor);
     size_t skipped = token_is(&tokens, 0, "::");
     if (!token_is(&tokens, skipped++, keyword))
         return (TokenVec){0};
@@ -155,7 +178,7 @@ static TokenVec tokens_after(Importer *im, CXCursor cursor, const char *keyword)
 }
 
 static bool is_global(Importer *im, CXCursor cursor) {
-    TokenVec tokens = tokens_of(im->scratch, cursor);
+    TokenVec tokens = leading_tokens(im, cursor, 1);
     return token_is(&tokens, 0, "::");
 }
 
@@ -236,7 +259,12 @@ Expr *cxx_import_new(Importer *im, CXCursor cursor) {
         next = operands.count - 1; /* what comes before it is part of the type's name */
     if (next < operands.count)
         expr->allocation.init = import_expr(im, operands.items[next++], USE_OPERAND);
-    const Expr *init = expr->allocation.init;
+    Expr *init = expr->allocation.init;
+    if (init && init->kind == EXPR_INIT_LIST && expr->allocation.is_array &&
+        !init->init_list.filler &&
+        (expr->allocation.count->kind != EXPR_INTEGER ||
+         expr->allocation.count->integer > init->init_list.items.count))
+        init->init_list.filler = omitted_value(im, type, init->loc);
     bool fits = !init || init->kind == EXPR_UNSUPPORTED ||
                 (!init->is_lvalue && (type_same(type_base_element(init->type), type) ||
                                       (type_is_pointer(type) && type_is_pointer(init->type))));

@@ -19,6 +19,8 @@ const Type *cxx_this_type(Importer *im) {
 
 Expr *cxx_this(Importer *im, SourceLoc loc) {
     const Body *body = im->body;
+    if (body->filled_list)
+        return cxx_filled_object(im, body->filled_list);
     while (body->owner.block)
         body = body->outer;
     const FunctionDecl *function = body->owner.function;
@@ -153,8 +155,12 @@ static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constru
  * one of a variable is in a `return`, which moves it unless it lives in the return slot. */
 static Expr *import_elidable_copy(Importer *im, CXCursor operand, const Type *type) {
     Expr *source = import_expr(im, operand, USE_BOUND);
-    if (source->kind == EXPR_TEMPORARY || source->kind == EXPR_UNSUPPORTED)
-        return source->kind == EXPR_TEMPORARY ? source->operand : source;
+    if (source->kind == EXPR_UNSUPPORTED)
+        return source;
+    if (source->kind == EXPR_TEMPORARY) {
+        source->operand->is_elided_copy = true;
+        return source->operand;
+    }
     source->is_xvalue = true;
     return cxx_copy(im, source, type);
 }
@@ -201,12 +207,11 @@ static bool is_assignment_operator(const char *name) {
 }
 
 static Expr *trivial_assignment(Importer *im, CXCursor cursor, Expr *target, bool is_operator) {
-    if (!is_operator && expr_has_side_effects(target))
-        return node_unsupported(im, cursor, "a trivial operator= that is called by name");
     Expr *source = import_expr(im, clang_Cursor_getArgument(cursor, is_operator), USE_BOUND);
     Expr *assignment = expr_new(im->arena, EXPR_ASSIGN, target->type, import_loc(im, cursor));
     assignment->is_lvalue = true;
     assignment->binary.op = BINARY_ASSIGN;
+    assignment->binary.is_left_first = !is_operator;
     assignment->binary.left = target;
     assignment->binary.right = load_if_lvalue(im, source);
     return assignment;
@@ -293,10 +298,11 @@ static Expr *import_indirect_member_call(Importer *im, CXCursor cursor, CXCursor
     Expr *selected = cxx_import_member_at(im, selection);
     if (selected->kind != EXPR_MEMBER_AT)
         return node_unsupported(im, cursor, selected->unsupported);
-    if (cxx_has_exception_specification(im, cursor_operands(im->scratch, selection).items[1]))
-        return node_unsupported(im, cursor, "a call through a pointer to a noexcept function");
     const FunctionType *type = type_callee(selected->binary.right->type);
     Expr *call = node_new(im, EXPR_CALL, cursor);
+    if (!cxx_read_noexcept(im, cursor_operands(im->scratch, selection).items[1],
+                           &call->call.is_noexcept))
+        return node_unsupported(im, cursor, "a call through a pointer that may be noexcept");
     call->call.callee = selected->binary.right;
     vec_push(im->arena, &call->call.args,
              cxx_bind(im, selected->binary.left, type->params[0].type));
@@ -327,6 +333,11 @@ Expr *cxx_import_call(Importer *im, CXCursor cursor) {
     int argument_count = clang_Cursor_getNumArguments(cursor);
     bool has_callee = (int)operands.count > argument_count;
     CXType type = cursor_canonical_type(cursor);
+    uint64_t value;
+    if (im->options->cxx_year >= 2020 && cursor_is_function(target) &&
+        declaration_prints_word(im->scratch, target, "consteval") &&
+        type_is_integer(import_value_type(im, cursor)) && cursor_integer_value(cursor, &value))
+        return import_integer(im, cursor);
     if (target.kind == CXCursor_Constructor && !has_callee)
         return import_construction(im, cursor, target);
     if (!has_callee)

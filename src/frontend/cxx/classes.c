@@ -197,8 +197,7 @@ static CursorVec find_specials(Importer *im, const RecordDecl *record, SpecialMe
     return found;
 }
 
-/* A template, or a constructor that is inherited. */
-static bool has_hidden_constructor(Importer *im, const RecordDecl *record) {
+bool cxx_has_hidden_constructor(Importer *im, const RecordDecl *record) {
     CursorVec members = cxx_written_members(im, cxx_definition_of(im, record));
     const char *name = record->name ? record->name : "";
     for (size_t i = 0; i < members.count; i++) {
@@ -231,7 +230,7 @@ CXCursor cxx_find_special(Importer *im, const RecordDecl *record, SpecialMember 
     CursorVec found = find_specials(im, record, kind);
     if (!found.count && kind == SPECIAL_DEFAULT)
         found = instances_without_arguments(im, record);
-    if (!found.count && is_move(kind) && !has_hidden_constructor(im, record))
+    if (!found.count && is_move(kind) && !cxx_has_hidden_constructor(im, record))
         found = find_specials(im, record, kind - 1);
     return found.count == 1 ? found.items[0] : clang_getNullCursor();
 }
@@ -241,7 +240,7 @@ static bool has_constructor(Importer *im, const RecordDecl *record) {
     for (size_t i = 0; i < methods.count; i++)
         if (methods.items[i].kind == CXCursor_Constructor && cxx_is_user_provided(methods.items[i]))
             return true;
-    return has_hidden_constructor(im, record);
+    return cxx_has_hidden_constructor(im, record);
 }
 
 /* The other expressions among its children are bounds, a width or parts of its type. */
@@ -417,7 +416,7 @@ static bool keeps_tail_padding(Importer *im, const RecordDecl *record, const Cur
             (inner ? !inner->keeps_tail_padding : type_is_nontrivial(field->type)))
             return false;
     }
-    return !has_default_initializer(im, record) && !has_hidden_constructor(im, record);
+    return !has_default_initializer(im, record) && !cxx_has_hidden_constructor(im, record);
 }
 
 static uint64_t end_of_data(const Importer *im, const RecordDecl *record) {
@@ -434,13 +433,15 @@ static uint64_t end_of_data(const Importer *im, const RecordDecl *record) {
     return end;
 }
 
-static void note_part(RecordDecl *record, const FieldDecl *field) {
+static void note_part(const Importer *im, RecordDecl *record, const FieldDecl *field) {
     ClassInfo *info = record->cxx;
     const ClassInfo *inner = class_in(field);
     const Type *element = type_base_element(field->type);
     info->is_empty &= field->is_base || field->may_overlap
                           ? field->type->kind == TYPE_RECORD && inner->is_empty
                           : field->is_bit_field && !field->bit_width;
+    info->is_aggregate &=
+        !field->is_base || (field->is_public_base && im->options->cxx_year >= 2017);
     info->is_c_like &= !inner || inner->is_c_like;
     info->has_mutable_member |= inner && inner->has_mutable_member;
     info->has_default_members |= inner && (inner->has_default_members || !inner->is_aggregate);
@@ -459,20 +460,46 @@ static void note_part(RecordDecl *record, const FieldDecl *field) {
         record->unsupported = "a bit-field that is wider than its type";
 }
 
+/* From C++20 even one that is defaulted or deleted keeps a class from being an aggregate. */
+static bool declares_constructor(Importer *im, const RecordDecl *record) {
+    CursorVec methods = cxx_methods(im, cxx_definition_of(im, record));
+    for (size_t i = 0; i < methods.count; i++)
+        if (methods.items[i].kind == CXCursor_Constructor && cxx_is_written(methods.items[i]) &&
+            (im->options->cxx_year >= 2020 || clang_CXXMethod_isExplicit(methods.items[i])))
+            return true;
+    return false;
+}
+
+static bool has_only_fields(Importer *im, CXCursor definition) {
+    CursorVec members = cursor_children(im->scratch, definition);
+    for (size_t i = 0; i < members.count; i++) {
+        enum CXCursorKind kind = members.items[i].kind;
+        if (kind != CXCursor_FieldDecl && kind != CXCursor_StructDecl &&
+            kind != CXCursor_UnionDecl && kind != CXCursor_EnumDecl && !clang_isAttribute(kind))
+            return false;
+    }
+    return definition.kind != CXCursor_ClassDecl &&
+           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(definition));
+}
+
 void cxx_finish_class(Importer *im, RecordDecl *record) {
     ClassInfo *info = record->cxx;
     CXCursor definition = cxx_definition_of(im, record);
     if (record->type->kind != TYPE_RECORD)
         return;
     info->is_pod = clang_isPODType(cursor_canonical_type(definition));
+    info->has_only_fields = has_only_fields(im, definition);
     info->is_final = !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXFinalAttr));
-    info->is_aggregate = !info->is_dynamic && !has_constructor(im, record);
+    info->is_aggregate =
+        !info->is_dynamic && !has_constructor(im, record) && !declares_constructor(im, record);
     info->has_default_members = has_default_initializer(im, record);
+    info->is_aggregate &= !(info->has_default_members && im->options->cxx_year < 2014);
+    info->has_written_constructor = has_constructor(im, record);
     info->is_empty = !info->is_dynamic;
     if (info->is_dynamic)
         cxx_lay_out_vtables(im, record);
     for (size_t i = 0; i < record->fields.count; i++)
-        note_part(record, record->fields.items[i]);
+        note_part(im, record, record->fields.items[i]);
     CursorVec fields = cxx_fields(im, definition);
     for (size_t i = 0; i < fields.count; i++) {
         info->has_mutable_member |= clang_CXXField_isMutable(fields.items[i]);

@@ -38,6 +38,8 @@ CursorVec cxx_find_methods(Importer *im, const Type *type, const char *name);
 CursorVec cxx_written_members(Importer *im, CXCursor record);
 SpecialMember cxx_special_kind(CXCursor function);
 bool cxx_is_user_provided(CXCursor function);
+/* A template, or a constructor that is inherited. */
+bool cxx_has_hidden_constructor(Importer *im, const RecordDecl *record);
 bool cxx_is_written(CXCursor member);
 /* The one that overload resolution would choose; a null cursor if that is not plain to see. */
 CXCursor cxx_find_special(Importer *im, const RecordDecl *record, SpecialMember kind);
@@ -87,21 +89,29 @@ CXCursor cxx_devirtualize(Importer *im, CXCursor method, Expr **object);
 
 /* --- edit.c --- */
 
-/* Text to insert. */
+/* Text to insert, in place of so many bytes. */
 typedef struct {
     CXFile file;
     unsigned offset;
     const char *text;
+    unsigned removed;
 } Edit;
 
 typedef VEC(Edit) Edits;
 
-/* The caller disposes of the unit. */
+/* The edits are to the files as they were last parsed. The caller disposes of the unit. */
 CXTranslationUnit cxx_parse_edited(Importer *im, Edits edits);
 /* Parses again, if need be, so that what libclang hides has cursors. It comes before the scan. */
 void cxx_reveal(Importer *im);
+/* Whether it is the condition of an `if` that holds the first statement of the one after it. */
+bool cxx_marks_moved_header(Importer *im, CXCursor condition);
 /* The lambda, if the object of this conversion to a block was only that; else a null cursor. */
 CXCursor cxx_lambda_in_place(Importer *im, CXCursor object);
+
+/* --- noexcept.c --- */
+
+void cxx_probe_exception_specifications(Importer *im, Edits *edits);
+void cxx_read_exception_specification(Importer *im, FunctionDecl *function, CXCursor chief);
 
 /* --- templates.c --- */
 
@@ -152,8 +162,14 @@ Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc);
 /* `value` is the item as it was written, or NULL if it is only the first of several in braces. */
 Expr *cxx_construct_item(Importer *im, Expr *value, CXCursor cursor, const Type *type);
 Expr *cxx_bind_item(Importer *im, Expr *value, CXCursor cursor, const Type *reference);
+/* T(a, b), for an aggregate. */
+Expr *cxx_import_parenthesized_list(Importer *im, CXCursor cursor);
 /* For a member that a list leaves out; NULL if its declaration has no initialiser. */
-Expr *cxx_default_member(Importer *im, const FieldDecl *field);
+Expr *cxx_default_member(Importer *im, Expr *list, const FieldDecl *field);
+/* `this`, in such an initialiser. */
+Expr *cxx_filled_object(Importer *im, Expr *list);
+/* The elements' type, if it is a std::initializer_list; else NULL. */
+const Type *cxx_listed_type(Importer *im, const Type *type);
 /* NULL unless the types are a std::initializer_list and an array. */
 Expr *cxx_list_of_array(Importer *im, Expr *array, const Type *type);
 
@@ -208,6 +224,9 @@ bool cxx_is_scalar_value(Importer *im, CXCursor cursor);
 
 /* --- lambda.c --- */
 
+/* Whether the operand is an element of a pack that is folded from the right, in code that captures.
+ * Clang instantiates, and so captures, the last element first. */
+bool cxx_is_right_fold(Importer *im, CXCursor left);
 Expr *cxx_import_lambda(Importer *im, CXCursor cursor);
 /* The field that stands for a local variable here; NULL if no lambda lies in between. */
 Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc);
@@ -217,7 +236,36 @@ void cxx_describe_invoker(Importer *im, FunctionDecl *function);
 /* The block that a closure converts to. `closure` is the object to copy into it. */
 Expr *cxx_block_of_closure(Importer *im, const Type *type, Expr *closure);
 
+/* --- bindings.c --- */
+
+bool cxx_is_decomposition(Importer *im, CXCursor declaration);
+/* Adds its variables to the STMT_DECL. */
+void cxx_import_decomposition(Importer *im, CXCursor declaration, Stmt *stmt);
+/* What the name stands for; NULL unless it is that of a structured binding, or the variable of an
+ * anonymous union. */
+Expr *cxx_bound_part(Importer *im, CXCursor name, SourceLoc loc);
+
+/* The nameless variable whose members a local anonymous union declares. */
+VarDecl *cxx_declare_anonymous_union(Importer *im, CXCursor record, CXCursor statement);
+
+/* --- conditions.c --- */
+
+Stmt *cxx_unsupported_stmt(Importer *im, CXCursor cursor, const char *what);
+/* Of one variable, or of a structured binding. */
+Stmt *cxx_import_declaration(Importer *im, CXCursor declaration);
+/* The index of the one that ends the first statement in the parentheses; 0 if there is none. */
+size_t cxx_first_semicolon(const TokenVec *header);
+Stmt *cxx_import_if(Importer *im, CXCursor cursor, CursorVec children);
+/* NULL if C has such a loop. */
+Stmt *cxx_import_while(Importer *im, CXCursor cursor, CursorVec children);
+Stmt *cxx_import_switch(Importer *im, CXCursor cursor, CursorVec children);
+
 /* --- statements.c --- */
+
+/* `init` is its first statement, or NULL. */
+Stmt *cxx_import_range_for(Importer *im, CXCursor cursor, const CursorVec *children, Stmt *init);
+/* A compound statement that holds only the `try`. */
+Stmt *cxx_import_function_try(Importer *im, CXCursor cursor);
 
 /* NULL if C has such a statement. */
 Stmt *cxx_import_statement(Importer *im, CXCursor cursor, const CursorVec *children);

@@ -5,6 +5,50 @@
 #include "tree/evaluate.h"
 #include "tree/walk.h"
 
+/* As walk_expr_children, without the operands that a constant condition passes over. */
+static bool walk_evaluated(const Expr *expr, const Walker *walker) {
+    bool is_choice = expr->kind == EXPR_CONDITIONAL && !expr->conditional.shared;
+    bool is_logical = expr->kind == EXPR_BINARY && (expr->binary.op == BINARY_LOGICAL_AND ||
+                                                    expr->binary.op == BINARY_LOGICAL_OR);
+    const Expr *condition = is_choice    ? expr->conditional.condition
+                            : is_logical ? expr->binary.left
+                                         : NULL;
+    __int128 holds;
+    if (!condition || !expr_fold_integer(condition, (Folding){.mode = FOLD_DEFINED}, &holds))
+        return walk_expr_children(expr, walker);
+    const Expr *next = is_choice ? (holds ? expr->conditional.then : expr->conditional.otherwise)
+                       : (holds != 0) == (expr->binary.op == BINARY_LOGICAL_AND)
+                           ? expr->binary.right
+                           : NULL;
+    return walker->expr(condition, walker->context) ||
+           (next && walker->expr(next, walker->context));
+}
+
+/* libclang passes over a left side that it cannot evaluate. The code generator does not. */
+static bool discards_unknown_value(const Expr *expr) {
+    if (expr->kind != EXPR_BINARY || expr->binary.op != BINARY_COMMA)
+        return false;
+    const Expr *left = expr->binary.left;
+    left = expr_is_cast(left, CAST_TO_VOID) ? left->cast.operand : left;
+    return !left->is_lvalue && left->kind != EXPR_CALL &&
+           !expr_folds(left, (Folding){.mode = FOLD_ANY});
+}
+
+static bool acts(const Expr *expr, void *unused) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
+                                 : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
+                                                                : NULL;
+    bool is_harmless =
+        callee
+            ? callee->is_constexpr || callee->builtin
+            : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE && expr->kind != EXPR_ASSIGN &&
+                  expr->kind != EXPR_COMPOUND_ASSIGN && expr->kind != EXPR_STATEMENT &&
+                  !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
+                    expr->unary.op <= UNARY_POST_DECREMENT);
+    return !is_harmless || discards_unknown_value(expr) ||
+           walk_evaluated(expr, &(Walker){.expr = acts, .context = unused});
+}
+
 /* Only a constexpr object, or a constant of integer type, can be read in a constant expression.
  * With an importer, a variable that only may be such a constant passes for one. */
 static bool reads_other_object(const Expr *expr, void *im) {
@@ -20,13 +64,13 @@ static bool reads_other_object(const Expr *expr, void *im) {
         (var_has_local_storage(variable) ? !variable->is_named_constant
                                          : !type_is_integer(variable->type)))
         return true;
-    return walk_expr_children(expr, &(Walker){.expr = reads_other_object, .context = im});
+    return walk_evaluated(expr, &(Walker){.expr = reads_other_object, .context = im});
 }
 
 static bool reinterprets(const Expr *expr, void *context) {
     return expr_is_cast(expr, CAST_BITCAST) || expr_is_cast(expr, CAST_POINTER_TO_INTEGER) ||
            expr_is_cast(expr, CAST_INTEGER_TO_POINTER) ||
-           walk_expr_children(expr, &(Walker){.expr = reinterprets, .context = context});
+           walk_evaluated(expr, &(Walker){.expr = reinterprets, .context = context});
 }
 
 static bool overflows(const Expr *expr) {
@@ -42,8 +86,11 @@ static bool is_const_integer(const VarDecl *variable) {
 
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable) {
     const Expr *init = variable->init;
+    if (variable->type->reference)
+        return !acts(init, NULL) && !reads_other_object(init, NULL) && !reinterprets(init, NULL) &&
+               expr_folds(init, (Folding){.mode = FOLD_DEFINED});
     uint64_t value;
-    return is_cxx(im) && is_const_integer(variable) && !expr_has_side_effects(init) &&
+    return is_cxx(im) && is_const_integer(variable) && !acts(init, NULL) &&
            !reads_other_object(init, NULL) && !reinterprets(init, NULL) && !overflows(init) &&
            cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value);
 }
@@ -63,20 +110,6 @@ bool cxx_may_be_named_constant(Importer *im, const VarDecl *variable) {
 }
 
 /* --- The values that constexpr functions compute --- */
-
-static bool acts(const Expr *expr, void *unused) {
-    const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
-                                 : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
-                                                                : NULL;
-    bool is_harmless =
-        callee
-            ? callee->is_constexpr || callee->builtin
-            : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE && expr->kind != EXPR_ASSIGN &&
-                  expr->kind != EXPR_COMPOUND_ASSIGN && expr->kind != EXPR_STATEMENT &&
-                  !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
-                    expr->unary.op <= UNARY_POST_DECREMENT);
-    return !is_harmless || walk_expr_children(expr, &(Walker){.expr = acts, .context = unused});
-}
 
 static Expr *evaluate(Importer *im, const Type *type, CXCursor cursor, SourceLoc loc) {
     uint64_t value;

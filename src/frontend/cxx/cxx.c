@@ -133,17 +133,6 @@ bool cxx_is_plain_copy(const Importer *im, CXCursor call) {
                             clang_getUnqualifiedType(cursor_canonical_type(operands.items[0])));
 }
 
-bool cxx_has_exception_specification(const Importer *im, CXCursor cursor) {
-    if (!is_cxx(im))
-        return false;
-    /* Before C++17 it is no part of the canonical type. */
-    CXType type = clang_getCursorType(cursor), pointee = clang_getPointeeType(type);
-    if (pointee.kind == CXType_Invalid)
-        pointee = clang_getPointeeType(clang_getCanonicalType(type));
-    return clang_getExceptionSpecificationType(pointee.kind == CXType_Invalid ? type : pointee) >
-           CXCursor_ExceptionSpecificationKind_None;
-}
-
 /* --- Declarations --- */
 
 static bool is_declared_with(Importer *im, CXCursor declaration, const char *keyword) {
@@ -231,12 +220,6 @@ void cxx_inherit_visibility(const Importer *im, CXCursor symbol, Attributes *att
         attributes->visibility = cxx_visibility(symbol);
 }
 
-bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes) {
-    return is_cxx(im) && im->options->inlines_hidden &&
-           clang_Cursor_isFunctionInlined(definition) && !attributes->visibility &&
-           !attribute_has(attributes, ATTR_GNU_INLINE);
-}
-
 static bool is_member_of_template(CXCursor declaration) {
     for (CXCursor parent = clang_getCursorSemanticParent(declaration);
          clang_isDeclaration(parent.kind); parent = clang_getCursorSemanticParent(parent))
@@ -256,51 +239,29 @@ static const char *function_name(CXCursor function) {
         return "a C++ template";
     CXCursor definition = clang_getCursorDefinition(function);
     bool has_body = !clang_Cursor_isNull(definition);
-    if (has_body && !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXTryStmt)))
-        return "a C++ try block around a function";
     return has_body &&
                    !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_UnexposedStmt))
                ? "a C++ coroutine"
                : NULL;
 }
 
-static bool is_in_shared_function(CXCursor variable) {
-    CXCursor parent = clang_getCursorSemanticParent(variable);
-    while (parent.kind == CXCursor_UnexposedDecl)
-        parent = clang_getCursorSemanticParent(parent);
-    return cursor_is_function(parent) &&
-           (clang_Cursor_isFunctionInlined(parent) || cursor_is_instance(parent)) &&
-           function_linkage(parent) == LINKAGE_EXTERNAL;
-}
-
-/* Whether libclang names it, and it has the visibility that a symbol gets unasked. */
-static bool can_be_shared(Importer *im, CXCursor variable) {
-    CXCursor function = clang_getCursorSemanticParent(variable);
-    return cursor_is_function(function) && im->options->visibility == VISIBILITY_DEFAULT &&
-           !im->options->inlines_hidden &&
-           clang_getCursorVisibility(function) == CXVisibility_Default &&
-           clang_getCursorTLSKind(variable) == CXTLS_None &&
-           !(cursor_is_instance(function) &&
-             cxx_instantiation_of(im, function) != INSTANTIATION_IMPLICIT);
-}
-
-static const char *variable_name(Importer *im, CXCursor variable) {
-    if (clang_Cursor_isAnonymousRecordDecl(
-            clang_getTypeDeclaration(cursor_canonical_type(variable))))
-        return "an anonymous union";
+static const char *variable_name(CXCursor variable) {
     if (!clang_Cursor_hasVarDeclGlobalStorage(variable))
         return NULL;
+    if (clang_Cursor_isAnonymousRecordDecl(
+            clang_getTypeDeclaration(cursor_canonical_type(variable))))
+        return "a static anonymous union";
     if (clang_getCursorLinkage(variable) == CXLinkage_NoLinkage)
-        return is_in_shared_function(variable) && !can_be_shared(im, variable)
-                   ? "a static variable in a C++ inline function"
-                   : NULL;
+        return NULL;
     if (is_member_of_template(variable))
         return "a C++ template";
-    if (!clang_Cursor_isNull(
-            clang_Cursor_getVarDeclInitializer(clang_getCanonicalCursor(variable))) &&
-        !clang_isCursorDefinition(clang_getCanonicalCursor(variable)))
+    CXCursor first = clang_getCanonicalCursor(variable);
+    if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(first)) &&
+        !clang_isCursorDefinition(first) && !clang_isCursorDefinition(variable))
         return "a static member that is initialised in its C++ class";
-    return clang_getCursorTLSKind(variable) == CXTLS_Dynamic ? "a C++ thread_local variable" : NULL;
+    return clang_getCursorTLSKind(variable) == CXTLS_Dynamic && !cursor_is_internal(variable)
+               ? "a C++ thread_local variable that other units can name"
+               : NULL;
 }
 
 /* libclang has no cursor kind for the instance of a variable template. */
@@ -335,15 +296,13 @@ const char *cxx_declaration_name(Importer *im, CXCursor declaration) {
     case CXCursor_Constructor:
     case CXCursor_Destructor:
     case CXCursor_ConversionFunction: return function_name(declaration);
-    case CXCursor_VarDecl: return variable_name(im, declaration);
+    case CXCursor_VarDecl: return variable_name(declaration);
     case CXCursor_ClassDecl:
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
-        return clang_Cursor_isAnonymousRecordDecl(declaration) ? "an anonymous union"
+        return clang_Cursor_isAnonymousRecordDecl(declaration) ? "a static anonymous union"
                : cxx_instantiates_variables(im, declaration)
                    ? "an instantiation of a C++ class with static variables"
-               : cxx_is_always_emitted(im, declaration)
-                   ? "a member that is defined in its C++ class and always emitted"
                    : NULL;
     case CXCursor_FunctionTemplate:
     case CXCursor_ClassTemplate:

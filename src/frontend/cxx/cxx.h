@@ -23,16 +23,14 @@ bool cxx_is_default_construction(const Importer *im, CXCursor variable);
  */
 bool cxx_is_plain_copy(const Importer *im, CXCursor call);
 
-/* Whether a function, or what a pointer points to, is declared noexcept or throw(). */
-bool cxx_has_exception_specification(const Importer *im, CXCursor cursor);
+/* Whether what the pointer points to is declared not to throw. False if that does not show. */
+bool cxx_read_noexcept(Importer *im, CXCursor pointer, bool *is_noexcept);
 /* Whether a statement that only names the object reads it. */
 bool cxx_loads_when_discarded(const Expr *lvalue);
 
 /* Whether one pointer may be to a base of what the other points to. */
 bool cxx_may_adjust_pointer(const Importer *im, const Type *from, const Type *to);
 
-/* Whether -fvisibility-inlines-hidden applies to the function's definition. */
-bool cxx_hides_inline(const Importer *im, CXCursor definition, const Attributes *attributes);
 /* As clang computes it for a definition, from attributes, scopes, types and flags. */
 DeclaredVisibility cxx_visibility(CXCursor declaration);
 /* Adds the visibility that a symbol takes from its scope or its type. */
@@ -42,7 +40,6 @@ FunctionType cxx_with_object(Importer *im, FunctionType type, const Type *object
 /* Sets the linkage of a global that units share, and says whether it is defined. */
 void cxx_describe_global(Importer *im, VarDecl *variable, CXCursor declaration);
 bool cxx_is_at_file_scope(CXCursor declaration);
-bool cxx_is_constexpr_if(Importer *im, CXCursor branch);
 bool cxx_is_allocation_function(Importer *im, CXCursor function);
 /* Whether a const local with an initialiser is as good as a constexpr one. */
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable);
@@ -59,8 +56,7 @@ bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
  * like. */
 const char *cxx_declaration_name(Importer *im, CXCursor declaration);
 const char *cxx_expression_name(Importer *im, CXCursor expr);
-const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children,
-                               bool is_in_block);
+const char *cxx_statement_name(Importer *im, CXCursor statement, const CursorVec *children);
 /* Whether it is or holds a definition that clang emits even if nothing refers to it. */
 bool cxx_is_always_emitted(Importer *im, CXCursor declaration);
 

@@ -24,6 +24,47 @@ static bool is_in_shared_initializer(CXCursor function) {
     return is_shared;
 }
 
+static bool is_shared_type(CXType type) {
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_Invalid)
+        return true;
+    if (type.kind == CXType_Record || type.kind == CXType_Enum)
+        return function_linkage(clang_getTypeDeclaration(type)) == LINKAGE_EXTERNAL;
+    for (int i = 0; i < clang_getNumArgTypes(type); i++)
+        if (!is_shared_type(clang_getArgType(type, i)))
+            return false;
+    return is_shared_type(clang_getPointeeType(type)) &&
+           is_shared_type(clang_getArrayElementType(type)) &&
+           is_shared_type(clang_getResultType(type));
+}
+
+/* Those that an instance is made from. A function's packs show only in its parameters. */
+static bool has_shared_types(CXCursor declaration) {
+    CXType type = cursor_canonical_type(declaration);
+    bool is_shared = true;
+    if (cursor_is_record(declaration))
+        for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
+            is_shared &= is_shared_type(clang_Type_getTemplateArgumentAsType(type, i));
+    if (clang_getSpecializedCursorTemplate(declaration).kind != CXCursor_FunctionTemplate)
+        return is_shared;
+    for (int i = 0; i < clang_Cursor_getNumTemplateArguments(declaration); i++)
+        is_shared &= is_shared_type(clang_Cursor_getTemplateArgumentType(declaration, i));
+    for (int i = 0; i < clang_getNumArgTypes(type); i++)
+        is_shared &= is_shared_type(clang_getArgType(type, i));
+    return is_shared;
+}
+
+/* An instance for a local type has no linkage, and yet is shared if that type is. */
+static bool is_shared_instance(CXCursor declaration) {
+    CXCursor pattern = clang_getSpecializedCursorTemplate(declaration),
+             scope = cxx_enclosing_scope(declaration);
+    bool is_shared = cursor_is_record(scope)
+                         ? function_linkage(scope) == LINKAGE_EXTERNAL
+                         : !clang_Cursor_isNull(pattern) &&
+                               clang_getCursorLinkage(pattern) == CXLinkage_External;
+    return is_shared && has_shared_types(declaration);
+}
+
 /* A member of a local class is shared between units only if the function right around it is. */
 Linkage function_linkage(CXCursor function) {
     if (clang_getCursorLinkage(function) != CXLinkage_NoLinkage)
@@ -33,8 +74,11 @@ Linkage function_linkage(CXCursor function) {
            outer.kind != CXCursor_UnexposedDecl)
         outer = clang_getCursorSemanticParent(outer);
     if (!cursor_is_function(outer))
-        return is_in_shared_initializer(function) ? LINKAGE_EXTERNAL : LINKAGE_INTERNAL;
-    bool is_shared = clang_Cursor_isFunctionInlined(outer) || cursor_is_instance(outer);
+        return is_in_shared_initializer(function) || is_shared_instance(function)
+                   ? LINKAGE_EXTERNAL
+                   : LINKAGE_INTERNAL;
+    bool is_shared = (clang_Cursor_isFunctionInlined(outer) || cursor_is_instance(outer)) &&
+                     has_shared_types(function);
     return is_shared ? function_linkage(outer) : LINKAGE_INTERNAL;
 }
 
@@ -90,40 +134,12 @@ static void describe_member(Importer *im, FunctionDecl *function, CXCursor decla
         const char *base = clang_getCString(symbols->Strings[0]);
         member->base_symbol = arena_strdup(im->arena, base + string_starts_with(base, "__Z"));
         clang_disposeStringSet(symbols);
-        if (function->type->function.is_variadic)
-            function->unsupported = "a variadic constructor";
     }
     if (im->options->cxx_year >= 2023 && declaration_prints_word(im->scratch, declaration, "this"))
         function->unsupported = "an explicit object parameter";
     add_object_parameter(im, function);
     if (clang_CXXMethod_isVirtual(declaration))
         cxx_describe_virtual(im, function, declaration);
-}
-
-/* Only from C++17 does the canonical type say what a condition came to. */
-static void read_exception_specification(Importer *im, FunctionDecl *function, CXCursor chief) {
-    int kind = clang_getCursorExceptionSpecificationType(chief);
-    if (kind == CXCursor_ExceptionSpecificationKind_ComputedNoexcept) {
-        const char *type =
-            string_take(im->scratch, clang_getTypeSpelling(clang_getCursorType(chief)));
-        if (im->options->cxx_year >= 2017)
-            kind = clang_getExceptionSpecificationType(cursor_canonical_type(chief));
-        else if (string_ends_with(type, "noexcept(false)"))
-            kind = CXCursor_ExceptionSpecificationKind_None;
-        else if (string_ends_with(type, "noexcept(true)"))
-            kind = CXCursor_ExceptionSpecificationKind_BasicNoexcept;
-    }
-    switch (kind) {
-    case CXCursor_ExceptionSpecificationKind_None: return;
-    case CXCursor_ExceptionSpecificationKind_DynamicNone:
-        function->reports_unexpected = im->options->cxx_year < 2017;
-        break;
-    case CXCursor_ExceptionSpecificationKind_BasicNoexcept:
-    case CXCursor_ExceptionSpecificationKind_NoThrow: break;
-    default: function->unsupported = "an exception specification whose condition does not show";
-    }
-    function->is_noexcept = true;
-    attribute_add(&function->attributes, ATTR_NOTHROW);
 }
 
 /* The keyword may stand on any declaration of the function or of its pattern. */
@@ -142,6 +158,9 @@ static void describe_instance(Importer *im, FunctionDecl *function, CXCursor def
     Instantiation instantiation = cxx_instantiation_of(im, definition);
     bool is_explicit = instantiation == INSTANTIATION_EXPLICIT;
     function->is_instance = true;
+    if (clang_getSpecializedCursorTemplate(definition).kind == CXCursor_FunctionTemplate)
+        function->is_defined_in_class =
+            false; /* even a lambda's is listed where it is instantiated */
     function->inline_kind = is_explicit || function->linkage == LINKAGE_INTERNAL
                                 ? INLINE_EMITTED
                                 : INLINE_DEFINITION_ONLY;
@@ -153,7 +172,7 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
     bool has_body = !clang_Cursor_isNull(definition);
     if (declaration.kind != CXCursor_FunctionDecl)
         describe_member(im, function, declaration);
-    read_exception_specification(im, function, declaration);
+    cxx_read_exception_specification(im, function, declaration);
     if (!cxx_find_unnumbered(im, declaration, function->symbol, &function->unnumbered))
         function->unsupported = "a name whose lambdas or nameless types cannot be told apart";
     if (declaration.kind == CXCursor_FunctionDecl && cxx_is_allocation_function(im, declaration))

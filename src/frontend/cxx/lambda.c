@@ -1,8 +1,9 @@
 /* Lambdas. A closure is a class with a nameless field for each capture, and a lambda expression is
- * the list that initialises them. libclang does not say which variable a field stands for, but the
- * fields are in a known order: the written captures, and then the others by first use. So the body
- * is imported on the spot, as a block's is, and each outer variable that it names takes the next
- * field. If the types or the count then disagree with the class, the lambda is unsupported. */
+ * the list that initialises them. libclang does not say which variable a field stands for. But the
+ * written captures come first, and any other field lies where its variable is used. So the body
+ * is imported on the spot, as a block's is, and each outer variable that it names takes the field
+ * that lies at a use of it, or else the first that lies at no variable. If the types or the count
+ * then disagree with the class, the lambda is unsupported. */
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
@@ -10,47 +11,81 @@
 
 #include <string.h>
 
+/* What a field stands for. NULL is `this`. */
+typedef struct {
+    VarDecl *variable;
+    bool is_known;
+} FieldUse;
+
 struct Closure {
     RecordDecl *record;
     CursorVec fields;
     FunctionDecl *call; /* the operator, or the instance of it, that is being imported */
-    VarVec captured;    /* for each field so far; NULL stands for `this` */
-    Map stand_ins;      /* a field -> the variable that blocks capture in its place */
+    FieldUse *uses;
+    Map stand_ins; /* a field -> the variable that blocks capture in its place */
     const Type *this_type;
     bool is_odd;
 };
 
 /* --- Captures --- */
 
+/* The number of fields, if none stands for it yet. NULL is `this`. */
 static size_t capture_index(const Closure *closure, const VarDecl *variable) {
     size_t index = 0;
-    while (index < closure->captured.count && closure->captured.items[index] != variable)
+    while (index < closure->fields.count &&
+           !(closure->uses[index].is_known && closure->uses[index].variable == variable))
         index++;
     return index;
 }
 
-/* A field lies where its variable is first used. */
-static bool is_next_capture(Importer *im, const Closure *closure, SourceLoc use) {
-    if (closure->captured.count >= closure->fields.count)
-        return false;
-    SourceLoc field = import_loc(im, closure->fields.items[closure->captured.count]);
-    return field.line == use.line && field.column == use.column;
+static size_t add_capture(Closure *closure, VarDecl *variable) {
+    size_t index = 0;
+    while (index < closure->fields.count && closure->uses[index].is_known)
+        index++;
+    if (index < closure->fields.count)
+        closure->uses[index] = (FieldUse){variable, .is_known = true};
+    else
+        closure->is_odd = true;
+    return index;
+}
+
+typedef struct {
+    Importer *im;
+    Closure *closure;
+} UseSearch;
+
+static bool lies_at(const Closure *closure, size_t index, CXCursor use) {
+    return index < closure->fields.count &&
+           clang_equalLocations(clang_getCursorLocation(closure->fields.items[index]),
+                                clang_getCursorLocation(use));
+}
+
+/* The fields for the elements of a pack lie at one place, and are left to be taken in turn. */
+static enum CXChildVisitResult match_field(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    const UseSearch *search = data;
+    Closure *closure = search->closure;
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    if ((cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_VariableRef) ||
+        (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_ParmDecl))
+        return CXChildVisit_Recurse;
+    VarDecl *variable = cursor_map_get(&search->im->decls, declaration);
+    for (size_t i = 0; variable && i < closure->fields.count; i++)
+        if (lies_at(closure, i, cursor) && !lies_at(closure, i - 1, cursor) &&
+            !lies_at(closure, i + 1, cursor) && !closure->uses[i].is_known &&
+            capture_index(closure, variable) == closure->fields.count)
+            closure->uses[i] = (FieldUse){variable, .is_known = true};
+    return CXChildVisit_Recurse;
 }
 
 static Expr *closure_field(Importer *im, Closure *closure, VarDecl *variable, SourceLoc loc) {
     const RecordDecl *record = closure->record;
     size_t index = capture_index(closure, variable);
-    if (index == closure->captured.count) {
-        /* An instance may lack the use that came first in its template. */
-        closure->is_odd |= closure->call->is_instance && variable && !variable->is_self &&
-                           !is_next_capture(im, closure, loc);
-        vec_push(im->scratch, &closure->captured, variable);
-    }
-    if (index >= record->fields.count) {
-        closure->is_odd = true;
+    if (index == closure->fields.count)
+        index = add_capture(closure, variable);
+    if (index == closure->fields.count)
         return cxx_unsupported(im, variable ? variable->type : closure->this_type, loc,
                                "this capture");
-    }
     Expr *object = expr_new(im->arena, EXPR_THIS, type_pointer_to(im->types, record->type), loc);
     return member_of(im, object, record->fields.items[index], loc);
 }
@@ -63,7 +98,9 @@ static VarDecl *stand_in(Importer *im, Closure *closure, const VarDecl *variable
         proxy = variable_new(im, variable->name, field->type, STORAGE_LOCAL, variable->loc);
         proxy->owner.function = closure->call;
         proxy->closure_field = field;
-        proxy->original_type = variable->type;
+        proxy->original_type =
+            variable->original_type->reference ? variable->original_type : variable->type;
+        proxy->align = variable->align;
         map_put_pointer(im->scratch, &closure->stand_ins, field, proxy);
     }
     return proxy;
@@ -89,11 +126,11 @@ Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
     const Expr *init = variable->type->qualifiers.is_const && !variable->is_used_by_own_init
                            ? variable->init
                            : NULL;
-    bool is_captured = capture_index(closure, variable) < closure->captured.count ||
-                       is_next_capture(im, closure, loc);
+    bool is_captured = capture_index(closure, variable) < closure->fields.count;
     if (variable->is_named_constant && !is_captured)
         return NULL;
-    bool folds = init && !type_is_aggregate(variable->type) && !expr_needs_run_time(init);
+    bool folds = init && !type_is_aggregate(variable->type) && !expr_needs_run_time(init) &&
+                 !expr_binds_temporary(init);
     if (folds && (body != im->body ||
                   !(type_is_integer(variable->type) || type_is_floating(variable->type))))
         return cxx_unsupported(im, variable->type, loc, "a lambda's capture that may be constant");
@@ -124,7 +161,7 @@ static void add_written_capture(Importer *im, Closure *closure, CXCursor referen
         variable->is_named_constant = false;
         variable->is_init_capture = true;
     }
-    vec_push(im->scratch, &closure->captured, variable);
+    add_capture(closure, variable);
 }
 
 static void add_written_captures(Importer *im, Closure *closure, CXCursor lambda) {
@@ -137,25 +174,28 @@ static void add_written_captures(Importer *im, Closure *closure, CXCursor lambda
         depth += token_nesting(tokens.items[i]);
         if (i && (depth != 1 || !token_is(&tokens, i, ",")))
             continue;
-        size_t name = i + 1 + token_is(&tokens, i + 1, "&");
+        size_t name = i + 1 + (token_is(&tokens, i + 1, "&") || token_is(&tokens, i + 1, "*"));
         if (token_is(&tokens, name, "]") || token_is(&tokens, name, ",") ||
             token_is(&tokens, name, "="))
             continue;
         bool is_alone = token_is(&tokens, name + 1, "]") || token_is(&tokens, name + 1, ",");
+        bool is_pack = token_is(&tokens, name + 1, "...");
+        size_t first = next;
+        while (next < children.count && children.items[next].kind == CXCursor_VariableRef &&
+               token_is(&tokens, name, cursor_name(im->scratch, children.items[next])))
+            add_written_capture(im, closure, children.items[next++], !is_alone && !is_pack);
         if (token_is(&tokens, name, "this"))
-            vec_push(im->scratch, &closure->captured, NULL);
-        else if (next < children.count && children.items[next].kind == CXCursor_VariableRef &&
-                 token_is(&tokens, name, cursor_name(im->scratch, children.items[next])) &&
-                 !token_is(&tokens, name + 1, "..."))
-            add_written_capture(im, closure, children.items[next++], !is_alone);
+            add_capture(closure, NULL);
         else
-            closure->is_odd = true;
+            closure->is_odd |= next == first && !is_pack;
     }
 }
 
 static Expr *initial_capture(Importer *im, VarDecl *variable, const Type *type, SourceLoc loc) {
     if (!variable)
-        return cxx_this(im, loc);
+        return type->kind == TYPE_RECORD
+                   ? cxx_copy(im, cxx_base_object(im, cxx_this(im, loc), type), type)
+                   : cxx_this(im, loc);
     if (variable->is_init_capture && variable->owner.function == im->body->owner.function &&
         variable->owner.method == im->body->owner.method) {
         Expr *init = variable->init;
@@ -167,6 +207,30 @@ static Expr *initial_capture(Importer *im, VarDecl *variable, const Type *type, 
         return cxx_unsupported(im, type, loc, "this capture");
     im->body->needs_cleanups |= object->type->qualifiers.ownership == OWNERSHIP_WEAK;
     return type->reference ? cxx_bind(im, object, type) : cxx_copy(im, object, type);
+}
+
+static enum CXChildVisitResult stop_at_pack(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    const Importer *im = data;
+    const VarDecl *variable = cursor.kind == CXCursor_DeclRefExpr
+                                  ? cursor_map_get(&im->decls, clang_getCursorReferenced(cursor))
+                                  : NULL;
+    const FunctionDecl *function =
+        variable && variable->storage == STORAGE_PARAMETER ? variable->owner.function : NULL;
+    for (size_t i = 0; function && i < function->params.count; i++)
+        if (function->params.items[i] != variable &&
+            string_equal(function->params.items[i]->name, variable->name))
+            return CXChildVisit_Break;
+    return CXChildVisit_Recurse;
+}
+
+bool cxx_is_right_fold(Importer *im, CXCursor left) {
+    if (!im->body->is_instance || !im->body->outer)
+        return false;
+    TokenVec after =
+        tokens_leading(im->scratch, im->source, clang_getRangeEnd(clang_getCursorExtent(left)), 2);
+    return token_is(&after, 1, "...") && (stop_at_pack(left, left, im) == CXChildVisit_Break ||
+                                          clang_visitChildren(left, stop_at_pack, im));
 }
 
 /* --- Call operators --- */
@@ -262,13 +326,16 @@ Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
     RecordDecl *record = list->type->record;
     Closure closure = {record, cxx_fields(im, cxx_definition_of(im, record)),
                        .this_type = cxx_this_type(im)};
+    closure.uses = ARENA_ARRAY(im->scratch, FieldUse, closure.fields.count);
     add_written_captures(im, &closure, cursor);
+    clang_visitChildren(cursor, match_field, &(UseSearch){im, &closure});
     CursorVec operators = call_operators(im, record);
     for (size_t i = 0; i < operators.count; i++)
         if (clang_CXXMethod_isStatic(operators.items[i]) ||
             !import_call_operator(im, &closure, operators.items[i]))
             return node_unsupported(im, cursor, "a C++ lambda that is static, or is met twice");
-    closure.is_odd |= closure.captured.count != record->fields.count;
+    for (size_t i = 0; i < record->fields.count; i++)
+        closure.is_odd |= !closure.uses[i].is_known;
     size_t this_index = capture_index(&closure, NULL);
     for (size_t i = 0; i < operators.count; i++) {
         FunctionDecl *call = import_function(im, operators.items[i]);
@@ -281,7 +348,7 @@ Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
         return node_unsupported(im, cursor, "a C++ lambda whose captures do not show");
     for (size_t i = 0; i < record->fields.count; i++)
         vec_push(im->arena, &list->init_list.items,
-                 initial_capture(im, closure.captured.items[i], record->fields.items[i]->type,
+                 initial_capture(im, closure.uses[i].variable, record->fields.items[i]->type,
                                  record->fields.items[i]->loc.file ? record->fields.items[i]->loc
                                                                    : list->loc));
     return list;

@@ -4,7 +4,6 @@
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/indexer.h"
-#include "tree/walk.h"
 
 static const char unknown_constructor[] = "a C++ list whose constructor is not plain to see";
 
@@ -13,6 +12,8 @@ bool cxx_is_constructed(const Type *type) {
 }
 
 Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc) {
+    if (cxx_is_trivial(im, type, SPECIAL_DEFAULT))
+        return expr_new(im->arena, EXPR_ZERO, type, loc);
     CXCursor constructor = cxx_find_special(im, type->record, SPECIAL_DEFAULT);
     if (clang_Cursor_isNull(constructor))
         return cxx_unsupported(im, type, loc, unknown_constructor);
@@ -35,7 +36,8 @@ Expr *cxx_construct_item(Importer *im, Expr *value, CXCursor cursor, const Type 
         if (type_same(import_value_type(im, found.items[i]), type))
             return import_expr(im, found.items[i], USE_OPERAND);
     return value && type_same(value->type, type) &&
-                   (value->is_xvalue || value->type->qualifiers.is_const)
+                   (value->is_xvalue || value->type->qualifiers.is_const ||
+                    !cxx_has_hidden_constructor(im, type->record))
                ? cxx_copy(im, value, type)
                : cxx_unsupported(im, type, import_loc(im, cursor), unknown_constructor);
 }
@@ -55,28 +57,67 @@ Expr *cxx_bind_item(Importer *im, Expr *value, CXCursor cursor, const Type *refe
     return cxx_bind(im, temporary, reference);
 }
 
-static bool names_object(const Expr *expr, void *unused) {
-    return expr->kind == EXPR_THIS || expr->kind == EXPR_BLOCK ||
-           walk_expr_children(expr, &(Walker){names_object, NULL, unused});
+/* Unlike a list in braces, it shows each member's value with its conversions. */
+Expr *cxx_import_parenthesized_list(Importer *im, CXCursor cursor) {
+    Expr *list = node_new(im, EXPR_INIT_LIST, cursor);
+    list->type = import_type(im, clang_getCursorType(cursor));
+    complete_type(im, list->type);
+    CursorVec items = cursor_operands(im->scratch, cursor);
+    const FieldVec *fields = list->type->kind == TYPE_RECORD ? &list->type->record->fields : NULL;
+    if (type_is_union(list->type) || items.count != (fields ? fields->count : list->type->count))
+        return node_unsupported(im, cursor, "a C++ list in parentheses that leaves members out");
+    list->init_list.is_literal = list->is_written_cast = true;
+    for (size_t i = 0; i < items.count; i++) {
+        Expr *item = cxx_import_for(
+            im, items.items[i], fields ? fields->items[i]->type : list->type->element, USE_OPERAND);
+        if (item->kind == EXPR_CONSTRUCT && !item->construct.args.count)
+            item = cxx_value_initialization(im, item->type, item->loc);
+        vec_push(im->arena, &list->init_list.items, item);
+    }
+    return list;
 }
 
-Expr *cxx_default_member(Importer *im, const FieldDecl *field) {
+/* There `this` is the object that the list fills. */
+Expr *cxx_default_member(Importer *im, Expr *list, const FieldDecl *field) {
     CXCursor written = cxx_default_initializer(im, field);
     if (clang_Cursor_isNull(written))
         return NULL;
+    Expr *outer = im->body->filled_list;
+    size_t block_count = im->blocks.count;
+    im->body->filled_list = list;
     Expr *value = cxx_import_for(im, written, field->type, USE_FULL);
-    if (names_object(value, NULL))
+    im->body->filled_list = outer;
+    if (im->blocks.count != block_count)
         return cxx_unsupported(im, field->type, value->loc,
-                               "a C++ list that leaves out a member whose default needs `this`");
+                               "a C++ list that leaves out a member whose default has a block");
     im->body->needs_cleanups |= value->kind == EXPR_CLEANUPS;
     return value->kind == EXPR_CLEANUPS ? value->cleanups.operand : value;
 }
 
-Expr *cxx_list_of_array(Importer *im, Expr *array, const Type *type) {
-    if (type->kind != TYPE_RECORD || !type->record->name ||
-        !string_equal(type->record->name, "initializer_list"))
+Expr *cxx_filled_object(Importer *im, Expr *list) {
+    if (!list->init_list.object) {
+        list->init_list.object =
+            expr_new(im->arena, EXPR_OPAQUE, list->type->unqualified, list->loc);
+        list->init_list.object->is_lvalue = true;
+    }
+    Expr *address = expr_new(im->arena, EXPR_UNARY,
+                             type_pointer_to(im->types, list->type->unqualified), list->loc);
+    address->unary.op = UNARY_ADDRESS;
+    address->unary.operand = list->init_list.object;
+    return address;
+}
+
+const Type *cxx_listed_type(Importer *im, const Type *type) {
+    if (!is_cxx(im) || type->kind != TYPE_RECORD ||
+        !string_ends_with(type->record->cxx->qualified_name, "::initializer_list"))
         return NULL;
     complete_type(im, type);
+    return type->record->fields.count ? type->record->fields.items[0]->type->pointee : NULL;
+}
+
+Expr *cxx_list_of_array(Importer *im, Expr *array, const Type *type) {
+    if (!cxx_listed_type(im, type))
+        return NULL;
     Expr *list = expr_new(im->arena, EXPR_LIST_OF_ARRAY, type, array->loc);
     list->operand = cxx_materialize(im, array);
     return list;

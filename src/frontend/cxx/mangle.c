@@ -142,6 +142,24 @@ static bool is_specialization(CXCursor declaration) {
 
 static void mangle_prefix(Mangler *m, CXCursor declaration);
 
+/* A class numbers its nameless types in order. Any other is left to be numbered: see Unnumbered. */
+static void mangle_nameless(Mangler *m, CXCursor declaration, CXCursor scope) {
+    if (!cursor_is_record(scope)) {
+        m->has_failed |= !cursor_is_record(declaration) ||
+                         (scope.kind != CXCursor_Namespace && !cxx_is_at_file_scope(declaration));
+        text_append(&m->text, "3$_0");
+        return;
+    }
+    CursorVec members = cxx_written_members(m->im, scope);
+    unsigned earlier = 0;
+    for (size_t i = 0; i < members.count; i++) {
+        CXCursor each = members.items[i];
+        earlier += (cursor_is_record(each) || each.kind == CXCursor_EnumDecl) &&
+                   clang_Cursor_isAnonymous(each) && cursor_comes_before(each, declaration);
+    }
+    text_append(&m->text, earlier ? arena_printf(m->im->scratch, "Ut%u_", earlier - 1) : "Ut_");
+}
+
 /* What follows the scope may also be the name of a template. */
 static void mangle_in_scope(Mangler *m, CXCursor declaration, CXCursor scope) {
     Importer *im = m->im;
@@ -151,6 +169,10 @@ static void mangle_in_scope(Mangler *m, CXCursor declaration, CXCursor scope) {
         mangle_prefix(m, scope);
     bool is_namespace = declaration.kind == CXCursor_Namespace;
     bool is_nameless = clang_Cursor_isAnonymous(declaration);
+    if (is_nameless && !is_namespace && !cxx_is_closure(im, declaration) && !m->has_failed) {
+        mangle_nameless(m, declaration, scope);
+        return;
+    }
     m->has_failed |= !is_namespace &&
                      (is_nameless || cursor_is_function(declaration) ||
                       cursor_is_method(declaration) || declaration.kind == CXCursor_UnexposedDecl ||
@@ -341,10 +363,9 @@ static const char *name_from_member(Importer *im, CXCursor record) {
 }
 
 void cxx_mangle_class(Importer *im, ClassInfo *info, CXCursor record) {
-    info->mangled_name = cxx_mangle_type(im, cursor_canonical_type(record));
-    if (info->mangled_name)
-        return;
-    const char *name = name_from_member(im, record);
+    const char *name = cxx_mangle_type(im, cursor_canonical_type(record));
+    if (!name)
+        name = name_from_member(im, record);
     if (name && cxx_find_unnumbered(im, record, name, &info->unnumbered))
         info->mangled_name = name;
 }
@@ -354,6 +375,7 @@ void cxx_mangle_class(Importer *im, ClassInfo *info, CXCursor record) {
 typedef struct {
     Importer *im;
     CursorVec types, blocks; /* in the order in which they are first mangled */
+    bool is_in_result;
 } Search;
 
 static void search_declaration(Search *search, CXCursor declaration);
@@ -398,7 +420,7 @@ static void search_declaration(Search *search, CXCursor declaration) {
         return;
     search_declaration(search, cxx_enclosing_scope(declaration));
     CXType type = cursor_canonical_type(declaration);
-    if (declaration.kind == CXCursor_UnexposedDecl && !is_numbered_already(declaration))
+    if (declaration.kind == CXCursor_UnexposedDecl)
         add_once(search, &search->blocks, declaration);
     if (cursor_is_record(declaration)) {
         if (clang_Cursor_isAnonymous(declaration) && !is_numbered_already(declaration))
@@ -411,6 +433,12 @@ static void search_declaration(Search *search, CXCursor declaration) {
                 search_type(search, clang_Cursor_getTemplateArgumentType(declaration, i));
         for (int i = 0; i < clang_getNumArgTypes(type); i++)
             search_type(search, clang_getArgType(type, i));
+        /* A method's template arguments do not show. */
+        if (declaration.kind == CXCursor_CXXMethod && !search->types.count &&
+            cursor_is_instance(declaration) && !search->is_in_result) {
+            search->is_in_result = true;
+            search_type(search, clang_getResultType(type));
+        }
     }
 }
 

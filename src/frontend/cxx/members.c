@@ -6,6 +6,7 @@
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
+#include "tree/evaluate.h"
 
 static const char unknown_constructor[] =
     "an implicit call whose C++ constructor is not plain to see";
@@ -62,6 +63,8 @@ static Expr *copy_elements(Importer *im, Expr *source, const Type *type) {
 Expr *cxx_copy(Importer *im, Expr *source, const Type *type) {
     if (type_is_array(type))
         return copy_elements(im, source, type);
+    if (source->may_be_xvalue)
+        return cxx_unsupported(im, type, source->loc, unknown_constructor);
     SpecialMember kind =
         source->is_xvalue && !source->type->qualifiers.is_const ? SPECIAL_MOVE : SPECIAL_COPY;
     if (cxx_is_trivial(im, type, kind) || !type_is_aggregate(type))
@@ -84,10 +87,13 @@ void cxx_prepare_copy(Importer *im, VarDecl *variable, bool moves) {
         return;
     variable->copy_source = source;
     variable->copy = cxx_copy(im, source, variable->type);
-    if (variable->copy->kind == EXPR_CONSTRUCT && variable->copy->construct.args.count > 1)
-        variable->copy =
-            cxx_unsupported(im, variable->type, variable->loc,
-                            "a captured or caught C++ object whose copy has default arguments");
+    const Expr *copy = variable->copy;
+    for (size_t i = 1; copy->kind == EXPR_CONSTRUCT && i < copy->construct.args.count; i++)
+        if (expr_has_side_effects(copy->construct.args.items[i]) ||
+            copy->construct.args.items[i]->type->reference)
+            variable->copy = cxx_unsupported(
+                im, variable->type, variable->loc,
+                "a captured or caught C++ object whose copy makes default arguments");
 }
 
 /* --- Runs of fields --- */
@@ -108,18 +114,15 @@ static Expr *copy_run(Importer *im, const FunctionDecl *function, size_t *index,
     const FieldVec *fields = &function->member.parent->fields;
     size_t first = *index, last = first;
     const FieldDecl *field = fields->items[first];
-    bool has_bits = field->is_bit_field;
-    while (copies_as_bytes(im, field, kind) && last + 1 < fields->count &&
-           copies_as_bytes(im, fields->items[last + 1], kind))
-        has_bits |= fields->items[++last]->is_bit_field;
+    for (size_t i = first; i < fields->count && copies_as_bytes(im, fields->items[i], kind); i++)
+        if (!is_padding(fields->items[i]))
+            last = i;
     if (last == first && !(kind <= SPECIAL_MOVE && type_is_array(field->type) &&
                            cxx_is_trivial(im, field->type, kind)))
         return NULL;
     *index = last;
-    const Type *type = type_builtin(im->types, TYPE_VOID);
-    if (has_bits)
-        return cxx_unsupported(im, type, function->loc, "an implicit copy of C++ bit-fields");
-    Expr *copy = expr_new(im->arena, EXPR_COPY_FIELDS, type, function->loc);
+    Expr *copy =
+        expr_new(im->arena, EXPR_COPY_FIELDS, type_builtin(im->types, TYPE_VOID), function->loc);
     copy->fields.first = fields->items[first];
     copy->fields.last = fields->items[last];
     return copy;
@@ -202,6 +205,7 @@ static Expr *inherited_construction(Importer *im, const FieldDecl *base, CXCurso
         if (matches) {
             Expr *value = expr_new(im->arena, EXPR_CONSTRUCT, base->type, loc);
             value->construct.constructor = import_function(im, method);
+            value->construct.is_inherited = true;
             return value;
         }
     }
@@ -300,7 +304,7 @@ Stmt *cxx_import_member_body(Importer *im, FunctionDecl *function, CXCursor defi
         return stmt_new(im->arena, STMT_COMPOUND, function->loc); /* its signature is refused */
     if (function->member.kind == MEMBER_CONSTRUCTOR)
         import_initializers(im, function, definition);
-    CXCursor compound = cursor_child_of_kind(definition, CXCursor_CompoundStmt);
+    CXCursor compound = cursor_body(definition);
     if (clang_Cursor_isNull(compound))
         return stmt_new(im->arena, STMT_COMPOUND, function->loc);
     Stmt *body = import_outermost_compound(im, compound);

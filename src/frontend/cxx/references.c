@@ -4,6 +4,9 @@
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
+#include "frontend/libclang/reparse.h"
+
+#include <string.h>
 
 Expr *cxx_unsupported(Importer *im, const Type *type, SourceLoc loc, const char *what) {
     Expr *expr = expr_new(im->arena, EXPR_UNSUPPORTED, type, loc);
@@ -31,6 +34,9 @@ Expr *cxx_referent(Importer *im, Expr *reference) {
 Expr *cxx_materialize(Importer *im, Expr *value) {
     if (value->is_lvalue || value->type->kind == TYPE_FUNCTION || value->kind == EXPR_UNSUPPORTED)
         return value;
+    if (value->kind == EXPR_MEMBER) /* of a value, in C++98 */
+        return member_of(im, cxx_materialize(im, value->member.base), value->member.field,
+                         value->loc);
     Expr *temporary = expr_new(im->arena, EXPR_TEMPORARY, value->type, value->loc);
     temporary->is_lvalue = temporary->is_xvalue = true;
     temporary->operand = value;
@@ -39,6 +45,7 @@ Expr *cxx_materialize(Importer *im, Expr *value) {
 }
 
 Expr *cxx_bind(Importer *im, Expr *object, const Type *reference) {
+    capture_if_constant(im, object);
     return unary(im, UNARY_ADDRESS, reference->unqualified, cxx_materialize(im, object));
 }
 
@@ -68,7 +75,10 @@ static void extend_object(Expr *object, VarDecl *variable) {
     while (object->kind != EXPR_TEMPORARY) {
         if (object->kind == EXPR_MEMBER && !object->member.is_arrow)
             object = object->member.base;
-        else if (expr_is_cast(object, CAST_NO_OP))
+        else if (object->kind == EXPR_CONDITIONAL) {
+            extend_object(object->conditional.then, variable);
+            object = object->conditional.otherwise;
+        } else if (expr_is_cast(object, CAST_NO_OP))
             object = object->cast.operand;
         else if (object->kind == EXPR_BINARY)
             object = object->binary.right;
@@ -79,10 +89,13 @@ static void extend_object(Expr *object, VarDecl *variable) {
             return;
     }
     object->extended_by = variable;
+    object->extension_index = variable->extended_count++;
     extend_within(object->operand, variable);
 }
 
 static void extend_within(Expr *init, VarDecl *variable) {
+    if (init->is_elided_copy)
+        return;
     if (init->kind == EXPR_CLEANUPS)
         extend_within(init->cleanups.operand, variable);
     else if (init->kind == EXPR_UNARY && init->type->reference)
@@ -108,9 +121,7 @@ Expr *cxx_base_object(Importer *im, Expr *object, const Type *base) {
     FieldDecl *field = cxx_find_base(im, object->type, base);
     if (!field)
         return cxx_unsupported(im, base, object->loc, "this conversion between C++ classes");
-    Expr *part = member_of(im, object, field, object->loc);
-    part->is_xvalue = object->is_xvalue;
-    return part;
+    return member_of(im, object, field, object->loc);
 }
 
 static bool derives_from(Importer *im, const Type *derived, const Type *base) {
@@ -170,21 +181,43 @@ static Reference written_reference(Importer *im, CXCursor cast) {
     return REFERENCE_NONE;
 }
 
-/* The kind of reference matters only to a __strong or __weak object, which ARC moves out of. In an
- * instantiation `T &&` may have collapsed. */
+/* In an instance `T &&` may have collapsed. What clang prints of the
+ * function tells, if all its casts to references are of one kind. */
+static Reference printed_reference(Importer *im, CXCursor cast) {
+    const Body *body = im->body;
+    while (body->owner.block)
+        body = body->outer;
+    const char *text =
+        string_take(im->scratch, clang_getCursorPrettyPrinted(body->definition, NULL));
+    bool has_kind[2] = {0};
+    bool is_named = cast.kind != CXCursor_CStyleCastExpr;
+    for (const char *each = is_named ? text : strchr(text, '{');
+         each && (each = strstr(each + 1, is_named ? "_cast<" : "&)"));) {
+        const char *end = is_named ? strstr(each, ">(") : each + 1;
+        if (end && end[-1] == '&')
+            has_kind[end[-2] == '&'] = true;
+    }
+    return has_kind[0] == has_kind[1] ? REFERENCE_NONE
+           : has_kind[1]              ? REFERENCE_RVALUE
+                                      : REFERENCE_LVALUE;
+}
+
+/* The kind of reference matters only to a __strong or __weak object, which ARC moves out of. */
 static Expr *cast_to_reference(Importer *im, CXCursor cursor, Expr *operand, const Type *type) {
     const FunctionDecl *function = code_owner_outside_blocks(im->body->owner).function;
     bool is_implicit = function && function->is_defaulted;
     Reference kind = is_implicit ? REFERENCE_RVALUE : written_reference(im, cursor);
-    if (type->kind != TYPE_RECORD && type_is_nontrivial(type) && !is_implicit &&
-        (!kind || (kind == REFERENCE_RVALUE && function && function->is_instance)))
-        return node_unsupported(im, cursor, "a cast to a C++ reference whose kind does not show");
+    complete_type(im, type);
+    if (kind == REFERENCE_RVALUE && !is_implicit && function && function->is_instance &&
+        type_is_nontrivial(type))
+        kind = printed_reference(im, cursor);
     if (!type_same(operand->type, type) ||
         operand->type->qualifiers.ownership != type->qualifiers.ownership)
         operand = view_as(im, operand, type, cursor.kind == CXCursor_CXXReinterpretCastExpr);
     Expr *cast = expr_cast(im->arena, CAST_NO_OP, type, operand);
     cast->is_lvalue = cast->cast.is_explicit = true;
     cast->is_xvalue = kind == REFERENCE_RVALUE;
+    cast->may_be_xvalue = !kind;
     return cast;
 }
 
@@ -265,9 +298,14 @@ Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
             address->type_info.object = object;
     } else {
         address->type_info.type = named_type(im, cursor);
+        CXCursor pointer =
+            address->type_info.type ? clang_getNullCursor() : reparse_operand(im, cursor);
+        if (!clang_Cursor_isNull(pointer))
+            address->type_info.type =
+                import_type(im, clang_getPointeeType(cursor_canonical_type(pointer)));
     }
     if (!address->type_info.type)
-        return node_unsupported(im, cursor, "a typeid whose type is not just a name");
+        return node_unsupported(im, cursor, "a typeid of this type");
     complete_type(im, address->type_info.type);
     return unary(im, UNARY_DEREF, result, address);
 }

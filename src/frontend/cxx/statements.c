@@ -7,49 +7,10 @@
 #include "frontend/cxx/classes.h"
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
+#include "tree/walk.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-static Stmt *declaration_of(Importer *im, VarDecl *variable) {
-    Stmt *stmt = stmt_new(im->arena, STMT_DECL, variable->loc);
-    vec_push(im->arena, &stmt->decls, (LocalDecl){.variable = variable});
-    return stmt;
-}
-
-static Stmt *unsupported_stmt(Importer *im, CXCursor cursor, const char *what) {
-    Stmt *stmt = stmt_new(im->arena, STMT_UNSUPPORTED, import_loc(im, cursor));
-    stmt->unsupported = what;
-    return stmt;
-}
-
-/* --- Declarations in conditions --- */
-
-/* `if (DECLARATION; CONDITION)` is a compound of the declaration and the rest. */
-static Stmt *import_declaring_if(Importer *im, CXCursor cursor, CursorVec children) {
-    Stmt *compound = stmt_new(im->arena, STMT_COMPOUND, import_loc(im, cursor));
-    CXCursor variable = clang_getNullCursor();
-    for (; !clang_isExpression(children.items[0].kind); children.items++, children.count--) {
-        if (children.items[0].kind == CXCursor_VarDecl)
-            variable = children.items[0];
-        else
-            vec_push(im->arena, &compound->compound.body, import_stmt(im, children.items[0]));
-    }
-    if (!clang_Cursor_isNull(variable) && compound->compound.body.count)
-        return unsupported_stmt(im, cursor, "a C++ condition with two declarations");
-    if (!clang_Cursor_isNull(variable))
-        vec_push(im->arena, &compound->compound.body,
-                 declaration_of(im, import_local(im, variable)));
-    vec_push(im->arena, &compound->compound.body, import_if(im, cursor, &children));
-    return compound;
-}
-
-static Stmt *import_declaring_while(Importer *im, CXCursor cursor, const CursorVec *children) {
-    Stmt *stmt = stmt_new(im->arena, STMT_WHILE, import_loc(im, cursor));
-    stmt->loop.init = declaration_of(im, import_local(im, children->items[0]));
-    stmt->loop.condition = import_expr(im, children->items[1], USE_FULL);
-    stmt->loop.body = import_stmt(im, children->items[2]);
-    return stmt;
-}
 
 /* --- Range-based for --- */
 
@@ -90,10 +51,11 @@ static CursorVec candidates(Importer *im, const Type *type, const char *name, bo
     return found;
 }
 
-/* The one that takes so many objects of the type. Of two methods, the one that is const as the
- * object is. */
+/* The one that takes an object of the type, and one of the second if that is given. Of two methods,
+ * the one that is const as the object is. */
 static FunctionDecl *find_function(Importer *im, const Type *type, const CursorVec *all,
-                                   size_t count) {
+                                   const Type *second) {
+    size_t count = second ? 2 : 1;
     FunctionDecl *found[2] = {0};
     for (size_t i = 0; i < all->count; i++) {
         CXCursor cursor = all->items[i];
@@ -104,7 +66,8 @@ static FunctionDecl *find_function(Importer *im, const Type *type, const CursorV
         if (clang_CXXMethod_isStatic(cursor) || clang_CXXMethod_isVirtual(cursor) ||
             cxx_declaration_name(im, cursor))
             return NULL;
-        if (!type_same(operand_type(function, count - 1), operand_type(function, 0)))
+        if (second && !type_same(operand_type(function, 1),
+                                 type_same(second, type) ? operand_type(function, 0) : second))
             continue;
         bool is_const = is_member ? clang_CXXMethod_isConst(cursor)
                                   : operand_type(function, 0)->qualifiers.is_const;
@@ -119,7 +82,7 @@ static FunctionDecl *find_function(Importer *im, const Type *type, const CursorV
 static Expr *call_named(Importer *im, const char *name, bool may_be_free, Expr *first,
                         Expr *second) {
     CursorVec all = candidates(im, first->type, name, may_be_free);
-    FunctionDecl *function = find_function(im, first->type, &all, second ? 2 : 1);
+    FunctionDecl *function = find_function(im, first->type, &all, second ? second->type : NULL);
     if (!function)
         return NULL;
     Expr *call = cxx_call_of(im, function, first->loc), *operands[] = {first, second};
@@ -167,7 +130,16 @@ static Expr *end_of_range(Importer *im, VarDecl *range, const VarDecl *begin) {
         begin->init->kind == EXPR_CLEANUPS ? begin->init->cleanups.operand : begin->init;
     const FunctionDecl *first = start->kind == EXPR_CALL ? expr_direct_callee(start) : NULL;
     Expr *end = first ? call_named(im, "end", !first->member.kind, object, NULL) : NULL;
-    return end && type_same(end->type, begin->type) ? end : NULL;
+    return end && !end->type->reference &&
+                   (type_is_aggregate(begin->type) || type_same(end->type, begin->type))
+               ? end
+               : NULL;
+}
+
+/* From C++23, one that no reference is bound to lasts through the loop all the same. */
+static bool has_passing_temporary(const Expr *expr, void *unused) {
+    return (expr->kind == EXPR_TEMPORARY && !expr->extended_by) ||
+           walk_expr_children(expr, &(Walker){has_passing_temporary, NULL, unused});
 }
 
 static bool add_test_and_step(Importer *im, Stmt *loop, VarDecl *begin, VarDecl *end) {
@@ -188,34 +160,37 @@ static bool add_test_and_step(Importer *im, Stmt *loop, VarDecl *begin, VarDecl 
     return !has_unknown_stride(begin->type);
 }
 
-static Stmt *import_range_for(Importer *im, CXCursor cursor, const CursorVec *children) {
+Stmt *cxx_import_range_for(Importer *im, CXCursor cursor, const CursorVec *children, Stmt *init) {
     static const char odd[] = "this form of C++'s range-based for loop";
-    CXCursor first = children->count == 3 && children->items[0].kind == CXCursor_VarDecl
+    CXCursor first = children->count == 3 && clang_isDeclaration(children->items[0].kind)
                          ? source_of(children->items[0])
                          : clang_getNullCursor();
     TokenVec tokens = tokens_through(im->scratch, cursor, ")");
-    for (size_t i = 0; i < tokens.count; i++)
-        if (token_is(&tokens, i, ";"))
-            return unsupported_stmt(im, cursor, odd);
-    if (clang_Cursor_isNull(first) || clang_Cursor_isNull(source_of(first)))
-        return unsupported_stmt(im, cursor, odd);
+    if (cxx_first_semicolon(&tokens) || clang_Cursor_isNull(first) ||
+        clang_Cursor_isNull(source_of(first)) || (init && init->kind != STMT_DECL))
+        return cxx_unsupported_stmt(im, cursor, odd);
     Stmt *loop = stmt_new(im->arena, STMT_FOR, import_loc(im, cursor));
     VarDecl *range = import_local(im, source_of(first)), *begin = import_local(im, first);
-    VarDecl *end =
-        variable_new(im, arena_printf(im->arena, "__end%s", begin->name + strlen("__begin")),
-                     begin->type, STORAGE_LOCAL, loop->loc);
+    Expr *limit = end_of_range(im, range, begin);
+    if (!limit || (im->options->cxx_year >= 2023 && has_passing_temporary(range->init, NULL)))
+        return cxx_unsupported_stmt(im, cursor, odd);
+    unsigned long depth =
+        strtoul(begin->name + strlen("__begin"), NULL, 10) - im->body->added_scopes;
+    range->name = arena_printf(im->arena, "__range%lu", depth);
+    begin->name = arena_printf(im->arena, "__begin%lu", depth);
+    VarDecl *end = variable_new(im, arena_printf(im->arena, "__end%lu", depth),
+                                limit->type->unqualified, STORAGE_LOCAL, loop->loc);
     end->owner = begin->owner;
-    end->init = end_of_range(im, range, begin);
-    if (!end->init || !add_test_and_step(im, loop, begin, end) ||
-        (im->options->cxx_year >= 2023 && range->init->kind == EXPR_CLEANUPS))
-        return unsupported_stmt(im, cursor, odd);
+    end->init = limit;
+    if (!add_test_and_step(im, loop, begin, end))
+        return cxx_unsupported_stmt(im, cursor, odd);
     loop->loop.is_over_range = true;
-    loop->loop.init = declaration_of(im, range);
-    vec_push(im->arena, &loop->loop.init->decls, (LocalDecl){.variable = begin});
-    vec_push(im->arena, &loop->loop.init->decls, (LocalDecl){.variable = end});
+    loop->loop.init = init ? init : stmt_new(im->arena, STMT_DECL, loop->loc);
+    VarDecl *hidden[] = {range, begin, end};
+    for (size_t i = 0; i < COUNT(hidden); i++)
+        vec_push(im->arena, &loop->loop.init->decls, (LocalDecl){.variable = hidden[i]});
     Stmt *body = loop->loop.body = stmt_new(im->arena, STMT_COMPOUND, loop->loc);
-    vec_push(im->arena, &body->compound.body,
-             declaration_of(im, import_local(im, children->items[0])));
+    vec_push(im->arena, &body->compound.body, cxx_import_declaration(im, children->items[0]));
     vec_push(im->arena, &body->compound.body, import_stmt(im, children->items[2]));
     return loop;
 }
@@ -247,22 +222,28 @@ static Stmt *import_try(Importer *im, CXCursor cursor, const CursorVec *children
     return stmt;
 }
 
+Stmt *cxx_import_function_try(Importer *im, CXCursor cursor) {
+    Stmt *compound = stmt_new(im->arena, STMT_COMPOUND, import_loc(im, cursor));
+    vec_push(im->arena, &compound->compound.body, import_stmt(im, cursor));
+    compound->compound.body.items[0]->try_catch.is_around_function = true;
+    return compound;
+}
+
 Stmt *cxx_import_statement(Importer *im, CXCursor cursor, const CursorVec *children) {
     if (!is_cxx(im) || !children->count)
         return NULL;
-    enum CXCursorKind first = children->items[0].kind;
     size_t outer = body_open_scope(im);
     Stmt *stmt = NULL;
     if (cursor.kind == CXCursor_CXXTryStmt)
         stmt = import_try(im, cursor, children);
     else if (cursor.kind == CXCursor_CXXForRangeStmt)
-        stmt = import_range_for(im, cursor, children);
-    else if (cursor.kind == CXCursor_WhileStmt && first == CXCursor_VarDecl)
-        stmt = import_declaring_while(im, cursor, children);
-    else if (cursor.kind == CXCursor_IfStmt &&
-             (first == CXCursor_VarDecl || first == CXCursor_DeclStmt) &&
-             !cxx_is_constexpr_if(im, cursor))
-        stmt = import_declaring_if(im, cursor, *children);
+        stmt = cxx_import_range_for(im, cursor, children, NULL);
+    else if (cursor.kind == CXCursor_WhileStmt)
+        stmt = cxx_import_while(im, cursor, *children);
+    else if (cursor.kind == CXCursor_SwitchStmt)
+        stmt = cxx_import_switch(im, cursor, *children);
+    else if (cursor.kind == CXCursor_IfStmt)
+        stmt = cxx_import_if(im, cursor, *children);
     body_close_scope(im, outer);
     return stmt;
 }

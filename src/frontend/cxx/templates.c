@@ -186,9 +186,9 @@ static void note_extern_templates(CXFile file, CXSourceLocation *stack, unsigned
         const char *text =
             arena_strndup(im->scratch, at + strlen(opening), stop - at - strlen(opening));
         map_put(im->scratch, &instances->extern_names, declared_name(im, text), instances);
-        vec_push(
-            im->scratch, &instances->extern_probes,
-            (Edit){file, stop + 1 - start, probe_for(im, text, instances->extern_probes.count)});
+        vec_push(im->scratch, &instances->extern_probes,
+                 (Edit){file, stop + 1 - start,
+                        .text = probe_for(im, text, instances->extern_probes.count)});
     }
 }
 
@@ -284,7 +284,7 @@ void cxx_probe_instantiations(Importer *im, Edits *edits) {
         for (char *each = declaration; (each = strchr(each, '\n'));)
             *each = ' '; /* so that no line moves */
         vec_push(im->scratch, edits,
-                 (Edit){im->main_file, last + 1, probe_for(im, declaration, i)});
+                 (Edit){im->main_file, last + 1, .text = probe_for(im, declaration, i)});
     }
 }
 
@@ -315,6 +315,25 @@ bool cxx_instantiates_variables(Importer *im, CXCursor record) {
     return false;
 }
 
+/* With its scopes; NULL if the parameter's enum has none of that value. */
+static const char *enumerator_name(Importer *im, CXCursor parameter, long long value) {
+    CXCursor enumeration = clang_getTypeDeclaration(cursor_canonical_type(parameter));
+    CursorVec all = cursor_children(im->scratch, enumeration);
+    const char *type =
+        string_take(im->scratch, clang_getTypeSpelling(clang_getCursorType(enumeration)));
+    int scope = (int)(strlen(type) - strlen(cursor_name(im->scratch, enumeration)));
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].kind != CXCursor_EnumConstantDecl ||
+            clang_getEnumConstantDeclValue(all.items[i]) != value)
+            continue;
+        const char *name = cursor_name(im->scratch, all.items[i]);
+        return clang_EnumDecl_isScoped(enumeration)
+                   ? arena_printf(im->scratch, "%s::%s", type, name)
+                   : arena_printf(im->scratch, "%.*s%s", scope, type, name);
+    }
+    return NULL;
+}
+
 const char *cxx_integer_argument(Importer *im, CXCursor record, unsigned index) {
     CXCursor pattern = clang_getSpecializedCursorTemplate(record);
     if (pattern.kind == CXCursor_ClassTemplatePartialSpecialization)
@@ -332,6 +351,7 @@ const char *cxx_integer_argument(Importer *im, CXCursor record, unsigned index) 
     case CXType_UInt: return arena_printf(im->scratch, "%lluU", bits);
     case CXType_Long: return arena_printf(im->scratch, "%lldL", value);
     case CXType_ULong: return arena_printf(im->scratch, "%lluUL", bits);
+    case CXType_Enum: return enumerator_name(im, parameters.items[index], value);
     default: return NULL;
     }
 }

@@ -9,6 +9,8 @@
 typedef struct {
     CXCursor method;
     bool is_deleting;
+    uint64_t
+        result_offset; /* of the base that callers expect, in what the method's result points to */
     uint64_t owner_offset; /* of the subobject that the method is a member of */
 } Slot;
 
@@ -51,14 +53,17 @@ static void inherit_tables(Importer *im, TableVec *tables, const FieldDecl *base
     }
 }
 
-/* Whether a covariant result would have to be moved to a base. */
-static bool needs_result_adjusted(Importer *im, CXCursor method, CXCursor overridden) {
+/* How far a covariant result must be moved, to be what the overridden method gives. */
+static uint64_t result_offset(Importer *im, RecordDecl *record, CXCursor method,
+                              CXCursor overridden) {
     const Type *own = import_type(im, clang_getCursorResultType(method));
     const Type *other = import_type(im, clang_getCursorResultType(overridden));
     if (own->kind != TYPE_POINTER || type_same(own->pointee, other->pointee))
-        return false;
+        return 0;
     const FieldDecl *base = cxx_find_base(im, own->pointee, other->pointee);
-    return !base || base->offset;
+    if (!base)
+        record->unsupported = "a covariant result whose base is not plain to see";
+    return base ? base->offset / 8 : 0;
 }
 
 static void place_method(Importer *im, RecordDecl *record, TableVec *tables, CXCursor method) {
@@ -68,10 +73,10 @@ static void place_method(Importer *im, RecordDecl *record, TableVec *tables, CXC
             Slot *slot = &tables->items[i].slots.items[j];
             if (!overrides(method, slot->method))
                 continue;
-            if (needs_result_adjusted(im, method, slot->method))
-                record->unsupported = "a covariant result that needs a thunk";
-            *slot = (Slot){method, .is_deleting = slot->is_deleting};
-            has_slot |= i == 0;
+            *slot = (Slot){method, slot->is_deleting,
+                           .result_offset = slot->result_offset +
+                                            result_offset(im, record, method, slot->method)};
+            has_slot |= i == 0 && !slot->result_offset;
         }
     }
     for (int i = 0; !has_slot && i < 1 + (method.kind == CXCursor_Destructor); i++)
@@ -142,7 +147,7 @@ static void import_vtables(Importer *im, void *subject) {
             Slot slot = tables->items[i].slots.items[j];
             vec_push(im->arena, &vtable.slots,
                      (VirtualSlot){import_function(im, slot.method), slot.is_deleting,
-                                   vtable.offset - slot.owner_offset});
+                                   vtable.offset - slot.owner_offset, slot.result_offset});
         }
         vec_push(im->arena, &record->cxx->vtables, vtable);
     }
@@ -159,7 +164,8 @@ static void find_slot(Importer *im, void *subject) {
     const TableVec *tables = tables_of(im, member->parent->type);
     for (size_t i = tables ? tables->items[0].slots.count : 0; i-- > 0;)
         if (cursor_map_get(&im->decls, clang_getCanonicalCursor(
-                                           tables->items[0].slots.items[i].method)) == subject)
+                                           tables->items[0].slots.items[i].method)) == subject &&
+            !tables->items[0].slots.items[i].result_offset)
             member->slot = i;
     if (member->kind == MEMBER_DESTRUCTOR)
         member->deallocator = cxx_find_deallocator(im, member->parent->type);
@@ -228,8 +234,11 @@ CXCursor cxx_devirtualize(Importer *im, CXCursor method, Expr **object) {
                 target = tables->items[i].slots.items[j].method;
     if (clang_Cursor_isNull(target) || clang_CXXMethod_isPureVirtual(target))
         return clang_getNullCursor();
-    bool is_known = whole->kind == EXPR_VARIABLE || whole->kind == EXPR_TEMPORARY ||
-                    whole->kind == EXPR_MEMBER || whole->type->record->cxx->is_final ||
+    const Expr *named = whole;
+    while (named->kind == EXPR_BINARY)
+        named = named->binary.right;
+    bool is_known = named->kind == EXPR_VARIABLE || named->kind == EXPR_TEMPORARY ||
+                    named->kind == EXPR_MEMBER || whole->type->record->cxx->is_final ||
                     is_final(target);
     const Type *owner = import_record(im, clang_getCursorSemanticParent(target))->type;
     if (!is_known || !clang_equalTypes(clang_getCanonicalType(clang_getCursorResultType(target)),

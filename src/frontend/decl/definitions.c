@@ -70,6 +70,9 @@ bool definitions_is_root(Importer *im, CXCursor cursor) {
     switch (cursor_is_function(cursor) ? CXCursor_FunctionDecl : cursor.kind) {
     case CXCursor_FunctionDecl:
     case CXCursor_VarDecl: return defines_symbol(im, cursor) && may_be_emitted(im, cursor);
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+    case CXCursor_ClassDecl: return is_cxx(im) && cxx_is_always_emitted(im, cursor);
     case CXCursor_ObjCProtocolDecl: return im->options->runtime.kind == OBJC_RUNTIME_OBJFW;
     case CXCursor_UnexposedDecl:
     case CXCursor_ModuleImportDecl:
@@ -78,7 +81,22 @@ bool definitions_is_root(Importer *im, CXCursor cursor) {
     }
 }
 
+/* The definitions in a class that stand as if they were at file scope. */
+static CursorVec emitted_members(Importer *im, CXCursor record) {
+    CursorVec emitted = {0};
+    if (!is_cxx(im) || !cursor_is_record(record) || cxx_declaration_name(im, record))
+        return emitted;
+    CursorVec members = cursor_children(im->scratch, record);
+    for (size_t i = 0; i < members.count; i++)
+        if (cxx_is_always_emitted(im, members.items[i]))
+            vec_push(im->scratch, &emitted, members.items[i]);
+    return emitted;
+}
+
 static void import_root(Importer *im, CXCursor cursor) {
+    CursorVec members = emitted_members(im, cursor);
+    for (size_t i = 0; i < members.count; i++)
+        import_root(im, members.items[i]);
     if (cursor_is_implementation(cursor)) {
         cursor_map_put(im->scratch, &im->decls, cursor, import_implementation(im, cursor));
     } else if (cursor_is_function(cursor) && definitions_is_root(im, cursor)) {
@@ -165,6 +183,9 @@ static void list_declaration(Importer *im, CXCursor cursor) {
         RecordDecl *record = cursor_map_get(&im->decls, clang_getCanonicalCursor(cursor));
         if (record && clang_isCursorDefinition(cursor))
             record->definitions_before = im->unit->definitions.count;
+        CursorVec members = emitted_members(im, cursor);
+        for (size_t i = 0; i < members.count; i++)
+            list_declaration(im, members.items[i]);
     } else if (cursor.kind == CXCursor_ObjCProtocolDecl) {
         list_protocol(im, cursor);
     } else if (cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_ModuleImportDecl) {

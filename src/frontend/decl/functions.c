@@ -63,9 +63,9 @@ static void merge_function(Importer *im, FunctionDecl *function, CXCursor declar
 static void describe_function(Importer *im, FunctionDecl *function, CXCursor declaration) {
     CursorVec all = scope_redeclarations(im, declaration);
     CXCursor definition = clang_getCursorDefinition(declaration);
-    bool has_body = !clang_Cursor_isNull(definition) &&
-                    (clang_CXXMethod_isDefaulted(definition) ||
-                     !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CompoundStmt)));
+    bool has_body =
+        !clang_Cursor_isNull(definition) &&
+        (clang_CXXMethod_isDefaulted(definition) || !clang_Cursor_isNull(cursor_body(definition)));
     CXCursor chief = has_body ? definition : vec_last(&all);
     function->loc = import_loc(im, chief);
     function->type = import_type(im, clang_getCursorType(chief));
@@ -86,8 +86,6 @@ static void describe_function(Importer *im, FunctionDecl *function, CXCursor dec
                                    clang_getRangeEnd(clang_getCursorExtent(definition))))
             function->attributes.unsupported = "weak";
         function->inline_kind = inline_kind(im, function, definition, &all);
-        if (cxx_hides_inline(im, definition, &function->attributes))
-            function->attributes.visibility = DECLARED_VISIBILITY_HIDDEN;
         while (all.count > 1 && !clang_equalCursors(vec_last(&all), definition))
             all.count--;
         function->is_emitted_for_later_declaration =

@@ -158,8 +158,10 @@ EnumDecl *import_enum(Importer *im, CXCursor declaration) {
     enumeration->integer_type = integer.kind == CXType_Invalid ? type_builtin(im->types, TYPE_UINT)
                                                                : import_type(im, integer);
     enumeration->is_complete = integer.kind != CXType_Invalid;
-    if (is_cxx(im))
+    if (is_cxx(im)) {
         enumeration->mangled_name = cxx_mangle_type(im, cursor_canonical_type(declaration));
+        enumeration->is_internal = function_linkage(declaration) == LINKAGE_INTERNAL;
+    }
     enumeration->is_fixed = has_fixed_type(im, declaration);
     bool promotes_to_int = type_is_promotable(enumeration->integer_type);
     enumeration->promoted_type = promotes_to_int ? type_builtin(im->types, TYPE_INT)

@@ -7,6 +7,7 @@
 #include "frontend/libclang/tokens.h"
 #include "tree/uses.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 static unsigned variable_align(Importer *im, const VarDecl *variable) {
@@ -63,9 +64,11 @@ static void import_global_initializer(Importer *im, void *subject) {
     CXCursor definition;
     if (!importer_take_pending(im, variable, &definition))
         return;
-    Body body = {0};
+    Body body = {.is_shared = variable->home != HOME_HERE};
     body_enter(im, &body);
     CXCursor init = clang_Cursor_getVarDeclInitializer(definition);
+    if (is_cxx(im) && clang_Cursor_isNull(init)) /* a static member may have it in its class */
+        init = clang_Cursor_getVarDeclInitializer(clang_getCanonicalCursor(definition));
     bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, definition);
     variable->init = is_zero ? expr_new(im->arena, EXPR_ZERO, variable->type, variable->loc)
                              : cxx_import_for(im, init, variable->type, USE_FULL);
@@ -168,19 +171,43 @@ static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor i
         value->cleanups.operand->block->can_avoid_heap_copy = true;
 }
 
+/* In a block, that is, outside any function. */
+static bool is_in_initializer(CXCursor declaration) {
+    CXCursor scope = clang_getCursorSemanticParent(declaration);
+    return scope.kind == CXCursor_UnexposedDecl
+               ? is_in_initializer(scope)
+               : !cursor_is_function(scope) && !cursor_is_method(scope);
+}
+
+/* Only a block that is named after a variable or a field has its number already. */
+static void name_in_initializer(Importer *im, VarDecl *variable, CXCursor declaration) {
+    const char *name = mangled_name(im, declaration);
+    if (strstr(name, "MUb")) {
+        bool is_in_field = code_owner_outside_blocks(variable->owner).function;
+        variable->symbol = name;
+        variable->linkage = is_in_field || im->body->is_shared ? LINKAGE_EXTERNAL : LINKAGE_NONE;
+    } else if (!string_starts_with(name + strspn(name, "_Z"), "Ub")) {
+        variable->attributes.unsupported = "static";
+    }
+}
+
 VarDecl *import_local(Importer *im, CXCursor declaration) {
     bool is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
     VarDecl *variable =
         declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
     cursor_map_put(im->scratch, &im->decls, declaration, variable);
     variable->owner = im->body->owner;
-    const FunctionDecl *function = variable->owner.function;
+    const FunctionDecl *function = code_owner_outside_blocks(variable->owner).function;
     if (is_static && is_cxx(im) && function && function->linkage == LINKAGE_EXTERNAL &&
         function->inline_kind) {
         variable->linkage = LINKAGE_EXTERNAL; /* every unit that has the function shares it */
         variable->symbol = mangled_name(im, declaration);
     }
     import_local_attributes(im, variable, declaration);
+    if (is_static && is_cxx(im) && is_in_initializer(declaration))
+        name_in_initializer(im, variable, declaration);
+    if (variable->linkage == LINKAGE_EXTERNAL)
+        variable->attributes.visibility = cxx_visibility(declaration);
     if (type_is_variably_modified(variable->type))
         import_variable_bounds(im, variable->type, bound_operands(im, declaration));
     body_declare(im, variable);

@@ -57,6 +57,12 @@ CXCursor cursor_child_of_kind(CXCursor cursor, enum CXCursorKind kind) {
     return search.found;
 }
 
+CXCursor cursor_body(CXCursor function) {
+    CXCursor compound = cursor_child_of_kind(function, CXCursor_CompoundStmt);
+    return clang_Cursor_isNull(compound) ? cursor_child_of_kind(function, CXCursor_CXXTryStmt)
+                                         : compound;
+}
+
 CXType cursor_canonical_type(CXCursor cursor) {
     return clang_getCanonicalType(clang_getCursorType(cursor));
 }

@@ -20,6 +20,8 @@ CursorVec cursor_children(Arena *arena, CXCursor cursor);
 CursorVec cursor_operands(Arena *arena, CXCursor cursor);
 /* A null cursor if there is none. */
 CXCursor cursor_child_of_kind(CXCursor cursor, enum CXCursorKind kind);
+/* A function's compound statement, or the `try` that C++ allows in its place; or a null cursor. */
+CXCursor cursor_body(CXCursor function);
 CXType cursor_canonical_type(CXCursor cursor);
 /* Where the cursor is, or where the macro that made it is used, in bytes into that file. */
 unsigned cursor_offset(CXCursor cursor);

@@ -39,6 +39,7 @@ struct Importer {
     CXTranslationUnit source;
     CXTranslationUnit second_source; /* the reparse's, or NULL */
     CXFile main_file;
+    UnsavedFiles edited; /* what `source` was parsed from, in place of the files themselves */
     TranslationUnit *unit;
     TypeTable *types;
 
@@ -67,6 +68,7 @@ struct Importer {
     Map class_definitions;             /* in C++: RecordDecl -> its CXCursor */
     VEC(FunctionDecl *) cxx_functions; /* those with a body */
     struct Instances *instances;       /* what is known of templates' instantiations */
+    CursorMap bound_parts;             /* the names of structured bindings */
     Map vtable_layouts;                /* RecordDecl -> its slots, as cursors */
     Map character_types;               /* the EnumDecl for wchar_t or its kin, by name */
     Map allocation_functions;          /* the undeclared ones, by symbol */

@@ -27,7 +27,7 @@ static void add_cc1_words(Arena *arena, StringVec *arguments, const StringVec *w
     }
 }
 
-static bool has_file(const UnsavedFiles *files, const char *name) {
+bool parse_has_file(const UnsavedFiles *files, const char *name) {
     for (size_t i = 0; i < files->count; i++)
         if (string_equal(files->items[i].Filename, name))
             return true;
@@ -59,7 +59,7 @@ CXTranslationUnit parse_source(Arena *scratch, CXIndex index, const CompileOptio
 
     const char *name = parse_input_name(options);
     UnsavedFiles files = overrides.files;
-    if (options->input_text && !has_file(&files, name))
+    if (options->input_text && !parse_has_file(&files, name))
         vec_push(scratch, &files,
                  (struct CXUnsavedFile){name, options->input_text, options->input_length});
 

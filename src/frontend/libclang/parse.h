@@ -16,6 +16,8 @@ typedef struct {
     bool is_prefix;              /* the input is to become shared headers */
 } ParseOverrides;
 
+bool parse_has_file(const UnsavedFiles *files, const char *name);
+
 /* The name under which libclang knows the input. */
 const char *parse_input_name(const CompileOptions *options);
 

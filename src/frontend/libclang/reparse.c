@@ -39,9 +39,11 @@ static const Rewrite rewrites[] = {
     {CXCursor_ObjCAtCatchStmt, "catch", "_Q5",
      "@catch (id _Q0_added) { " MARKED_TEXT "; (void (*)(int _Q0_first, __VA_ARGS__))0; } "
      "@catch (__VA_ARGS__)"},
-    {CXCursor_ObjCEncodeExpr, "encode", "_Q6", "@encode(__typeof__((__typeof__(__VA_ARGS__) *)0))"},
+    {CXCursor_ObjCEncodeExpr, "encode", "_Q6",
+     "@encode(__typeof__((__typeof__(__VA_ARGS__) *)_Q0_zero(__VA_ARGS__)))"},
     {CXCursor_UnaryExpr, "sizeof", "_Q7", "sizeof(*(__typeof__(__VA_ARGS__) *)0)"},
     {CXCursor_UnaryExpr, "_Countof", "_Q9", "_Countof(*(__typeof__(__VA_ARGS__) *)0)"},
+    {CXCursor_CXXTypeidExpr, "typeid", "_QA", "typeid((__typeof__(__VA_ARGS__) *)0)"},
     {CXCursor_GenericSelectionExpr, "_Generic", NULL, NULL}, /* each has a macro of its own */
 };
 
@@ -240,7 +242,14 @@ static Reparse *run_reparse(Importer *im) {
     Arena *arena = im->scratch;
     SiteVec originals = find_sites(im, im->source);
     ParseOverrides overrides = {.shared = im->shared};
+    for (size_t i = im->edited.count; i-- > 0;)
+        editable_contents(im, &overrides.files,
+                          clang_getFile(im->source, im->edited.items[i].Filename));
     vec_push(arena, &overrides.words, "-w");
+    /* C++ must be made to instantiate the type. */
+    vec_push(arena, &overrides.words,
+             im->options->language == LANGUAGE_OBJCXX ? "-D_Q0_zero(...)=__is_pod(__VA_ARGS__)"
+                                                      : "-D_Q0_zero(...)=0");
     vec_push(arena, &overrides.words, "-D_Q0(...)=#__VA_ARGS__");
     for (size_t i = 0; i < COUNT(rewrites); i++)
         if (rewrites[i].macro)

@@ -55,8 +55,10 @@ static bool classify_simple_argument(ModuleLowering *ml, const Type *type, Passi
         *passing = pass_scalar(type);
     else if (shape_is_pinned(type))
         *passing = pass_by_address(type);
-    else if (shape_is_empty(type) || type->size == 0)
-        *passing = pass_nothing();
+    else if (shape_is_empty(type) || type->size == 0) /* C++ gives it a byte, but not on watchOS */
+        *passing = type->size && type->record->cxx && ml->options->target.arch != ARCH_ARMV7K
+                       ? pass_as(ml->ir->i8)
+                       : pass_nothing();
     else
         return false;
     return true;
@@ -73,10 +75,15 @@ static bool is_integer_like(const Type *type) {
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_POINTER || (type_is_integer(type) && type->kind != TYPE_ENUM);
     const RecordDecl *record = type->record;
+    bool is_first = true;
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
-        if (!is_integer_like(field->type) || (!field->is_bit_field && i && !record->is_union))
+        if (field->is_base)
+            continue;
+        if (!is_integer_like(field->type) ||
+            (!field->is_bit_field && (field->offset || !is_first) && !record->is_union))
             return false;
+        is_first = false;
     }
     return !record->has_flexible_array;
 }
@@ -87,7 +94,9 @@ static bool has_no_fields(const Type *type) {
         return false;
     for (size_t i = 0; i < type->record->fields.count; i++) {
         const FieldDecl *field = type->record->fields.items[i];
-        if (field->is_bit_field ? field->name[0] : !has_no_fields(field->type))
+        if (field->is_bit_field
+                ? field->name[0]
+                : !has_no_fields(field->type) || (type->record->cxx && !field->is_base))
             return false;
     }
     return true;

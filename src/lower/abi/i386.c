@@ -22,7 +22,7 @@ static bool fits_result_registers(const Type *type) {
         return fits_result_registers(type->element);
     for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++) {
         const FieldDecl *field = type->record->fields.items[i];
-        if (!shape_field_is_empty(field) && !fits_result_registers(field->type))
+        if (!field->is_base && !shape_field_is_empty(field) && !fits_result_registers(field->type))
             return false;
     }
     return true;
@@ -71,6 +71,9 @@ static unsigned stack_alignment(const Type *type) {
 /* Whether pushing the fields one by one leaves the same bytes as pushing the record. */
 static bool can_spread(const Type *type) {
     if (type->kind != TYPE_RECORD || type->size > LARGEST_SPREAD_STRUCT)
+        return false;
+    const ClassInfo *info = type->record->cxx;
+    if (info && !(info->has_only_fields && info->is_pod))
         return false;
     uint64_t size = 0;
     for (size_t i = 0; i < type->record->fields.count; i++) {

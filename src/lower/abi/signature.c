@@ -122,10 +122,6 @@ static SignatureEntry entry_for(ModuleLowering *ml, const Type *type) {
                type_base_element(type->pointee)->unsupported);
     if (type->reference || type_is_cxx_class(type))
         cxx_require_abi(ml);
-    const Target *target = &ml->options->target;
-    bool is_checked = target->arch == ARCH_X86_64 || target->arch == ARCH_ARM64;
-    if (type_is_cxx_class(type) && !is_checked)
-        refuse(ml, ml->loc, "this C++ class as an argument or a result for %s", target->triple);
     return (SignatureEntry){.type = type->unqualified};
 }
 

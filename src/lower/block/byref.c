@@ -10,6 +10,7 @@
 #include "lower/block/runtime.h"
 #include "lower/block/word_map.h"
 #include "lower/cleanup.h"
+#include "lower/cxx.h"
 #include "lower/ptrauth.h"
 #include "lower/types.h"
 
@@ -153,11 +154,13 @@ void byref_initialize(Lowering *lw, const Local *local) {
 }
 
 static void release_byref(Lowering *lw, const Cleanup *cleanup) {
-    block_object_dispose(lw, cleanup->address.pointer, BLOCK_FIELD_IS_BYREF, cleanup->reason);
+    block_object_dispose(lw, cleanup->address.pointer, BLOCK_FIELD_IS_BYREF,
+                         cxx_destructor_may_throw(lw->module, cleanup->type), cleanup->reason);
 }
 
 Cleanup byref_cleanup(const Local *local) {
     return (Cleanup){.emit = release_byref,
+                     .type = local->variable->type,
                      .paths = ON_EXIT_OR_UNWIND,
                      .address = local->storage,
                      .reason = BECAUSE_OF(local->variable->name, SPEC_BLOCKS,

@@ -41,7 +41,8 @@ static void move_variable(Lowering *lw, const ByrefLayout *layout, Address to, A
         to = ir_address_as(lw->b, to, lw->ir->i8);
         from = ir_address_as(lw->b, from, lw->ir->ptr);
         block_object_assign(lw, to, ir_load(lw->b, from, ""),
-                            capture_runtime_flags(layout->kind) | BLOCK_BYREF_CALLER, reason);
+                            capture_runtime_flags(layout->kind) | BLOCK_BYREF_CALLER, false,
+                            reason);
     }
 }
 

@@ -36,10 +36,15 @@ static void spell_class(ModuleLowering *ml, const VarDecl *variable, HelperRoles
     if (!(roles & HELPER_COPY && variable->copy) &&
         !(roles & HELPER_DISPOSE && type_is_nontrivial(variable->type)))
         return;
-    Qualifiers qualifiers = variable->type->qualifiers;
-    const char *name = arena_printf(ml->arena, "_ZTS%s%s%s", qualifiers.is_volatile ? "V" : "",
-                                    qualifiers.is_const ? "K" : "",
-                                    mangle_record(ml, variable->type->record) + strlen("_ZTS"));
+    const Type *declared = variable->original_type; /* which a lambda may have copied from */
+    Qualifiers qualifiers = (declared->reference ? declared->pointee : declared)->qualifiers;
+    const char *name =
+        arena_printf(ml->arena, "_ZTS%s%s%s%s",
+                     !declared->reference                      ? ""
+                     : declared->reference == REFERENCE_LVALUE ? "R"
+                                                               : "O",
+                     qualifiers.is_volatile ? "V" : "", qualifiers.is_const ? "K" : "",
+                     mangle_record(ml, variable->type->record) + strlen("_ZTS"));
     text_printf(out, "c%zu%s", strlen(name), name);
 }
 
@@ -64,6 +69,9 @@ static void spell_capture(ModuleLowering *ml, const BlockLayout *layout, const B
         text_append_char(out, dispose);
     if (roles & HELPER_COPY && move_may_throw(field))
         text_append_char(out, 'c');
+    if (roles & HELPER_DISPOSE && field->kind == CAPTURE_BYREF &&
+        cxx_destructor_may_throw(ml, field->variable->type))
+        text_append_char(out, 'd');
     if (field->kind != CAPTURE_STRUCT)
         return;
 
@@ -113,10 +121,9 @@ static void copy_capture(Lowering *lw, const BlockCapture *capture, Address to, 
         IrValue value = ir_load(lw->b, from, "blockcopy.src");
         if (capture->kind == CAPTURE_STRONG)
             copy_strong(lw, to, value, reason);
-        else if (move_may_throw(capture))
-            block_object_assign_or_throw(lw, to, value, reason);
         else
-            block_object_assign(lw, to, value, capture_runtime_flags(capture->kind), reason);
+            block_object_assign(lw, to, value, capture_runtime_flags(capture->kind),
+                                move_may_throw(capture), reason);
     }
 }
 
@@ -136,8 +143,9 @@ void capture_dispose(Lowering *lw, CaptureKind kind, Address field, const VarDec
     default:
         if (extra_flags & BLOCK_BYREF_CALLER)
             field = ir_address_as(lw->b, field, lw->ir->ptr);
-        block_object_dispose(lw, ir_load(lw->b, field, ""),
-                             capture_runtime_flags(kind) | extra_flags, reason);
+        block_object_dispose(
+            lw, ir_load(lw->b, field, ""), capture_runtime_flags(kind) | extra_flags,
+            kind == CAPTURE_BYREF && cxx_destructor_may_throw(lw->module, variable->type), reason);
     }
 }
 
@@ -167,6 +175,12 @@ static CaptureVec managed_captures(const Lowering *lw, const BlockLayout *layout
     return managed;
 }
 
+/* Clang goes by the type of the variable, and not by that of a lambda's copy of what it names. */
+static bool is_overlooked(const Lowering *lw, const BlockCapture *capture) {
+    return capture->variable->original_type->reference && capture->kind != CAPTURE_OBJECT &&
+           capture->kind != CAPTURE_BLOCK && !lw->edition->fixes.disposes_copied_referents;
+}
+
 static void run_disposal(Lowering *lw, const Cleanup *cleanup) {
     const BlockCapture *capture = cleanup->data;
     capture_dispose(lw, capture->kind, cleanup->address, capture->variable, 0);
@@ -192,7 +206,7 @@ static void emit_copy(const Helper *helper, const BlockLayout *layout) {
         Address from = ir_field(lw->b, source, capture->index, "");
         Address to = ir_field(lw->b, target, capture->index, "");
         copy_capture(lw, capture, to, from);
-        if (is_disposed_on_unwind(lw, capture) &&
+        if (is_disposed_on_unwind(lw, capture) && !is_overlooked(lw, capture) &&
             (capture->kind != CAPTURE_CLASS || capture->variable->copy))
             cleanup_push(
                 lw, (Cleanup){
@@ -212,7 +226,7 @@ static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
                             .data = managed.items[i]};
         if (lw->edition->private_block_helpers)
             run_disposal(lw, &disposal);
-        else
+        else if (!is_overlooked(lw, managed.items[i]))
             cleanup_push(lw, disposal);
     }
 }

@@ -65,11 +65,8 @@ static BlockCapture describe_capture(Lowering *lw, const Capture *source) {
                             .is_nested = source->is_nested,
                             .size = ml->options->target.pointer_size,
                             .alignment = variable->align};
-    if (variable->type->reference && variable->init && !expr_needs_run_time(variable->init))
-        refuse(ml, NO_LOC, "a block that uses a C++ reference which may be constant");
-    if (type_is_cxx_class(variable->type) && type_is_nontrivial(variable->type) &&
-        variable->is_byref && !cxx_destructor(ml, variable->type)->is_noexcept)
-        refuse(ml, NO_LOC, "a block that captures a C++ object whose destructor may throw");
+    if (variable->type->reference && variable->init && !expr_binds_temporary(variable->init))
+        constant_rule_out(ml, variable->init);
     if (variable->is_escaping_byref) {
         capture.kind = CAPTURE_BYREF;
         capture.type = ml->ir->ptr;

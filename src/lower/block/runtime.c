@@ -81,7 +81,7 @@ static IrValue declare_entry_point(ModuleLowering *ml, const char *name, const T
 
 /* Both entry points take some pointers and then the flags. */
 static void call_entry_point(Lowering *lw, const char *name, const IrValue *arguments, size_t count,
-                             Reason reason) {
+                             bool may_throw, Reason reason) {
     ModuleLowering *ml = lw->module;
     TypeTable *types = ml->unit->types;
     ParamType *params = ARENA_ARRAY(lw->arena, ParamType, count);
@@ -99,28 +99,25 @@ static void call_entry_point(Lowering *lw, const char *name, const IrValue *argu
     else if (!callee.pointer.ref)
         callee.pointer = declare_entry_point(ml, name, type);
     settle_runtime_symbol(ml, callee.pointer.ref);
-    arc_record(lw, runtime_call_nounwind(lw, callee, arguments, count, "").ref, reason);
+    arc_record(lw,
+               (may_throw ? runtime_call_or_invoke : runtime_call_nounwind)(lw, callee, arguments,
+                                                                            count, "")
+                   .ref,
+               reason);
 }
 
-void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flags, Reason reason) {
+void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flags, bool may_throw,
+                         Reason reason) {
     object = ir_bitcast(lw->b, object, lw->ir->ptr, "");
     call_entry_point(lw, "_Block_object_assign",
-                     IR_VALUES(to.pointer, object, ir_const_int(lw->ir->i32, flags)), reason);
+                     IR_VALUES(to.pointer, object, ir_const_int(lw->ir->i32, flags)), may_throw,
+                     reason);
 }
 
-void block_object_assign_or_throw(Lowering *lw, Address to, IrValue byref, Reason reason) {
-    if (unwind_destination(lw))
-        refuse(lw->module, NO_LOC,
-               "a __block C++ object whose move may throw past another capture");
-    block_object_assign(lw, to, byref, BLOCK_FIELD_IS_BYREF, reason);
-    LLVMValueRef call = LLVMGetLastInstruction(lw->b->block);
-    LLVMRemoveCallSiteEnumAttribute(call, IR_FUNCTION_ATTRIBUTES,
-                                    LLVMGetEnumAttributeKind(ir_attribute(lw->ir, "nounwind", 0)));
-}
-
-void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, Reason reason) {
+void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, bool may_throw,
+                          Reason reason) {
     call_entry_point(lw, "_Block_object_dispose",
-                     IR_VALUES(object, ir_const_int(lw->ir->i32, flags)), reason);
+                     IR_VALUES(object, ir_const_int(lw->ir->i32, flags)), may_throw, reason);
 }
 
 void block_share_symbol(ModuleLowering *ml, LLVMValueRef symbol) {

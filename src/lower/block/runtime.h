@@ -34,10 +34,11 @@ static inline bool block_runtime_is_dll(const ModuleLowering *ml) {
 IrValue block_stack_class(ModuleLowering *ml);
 IrValue block_global_class(ModuleLowering *ml);
 
-void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flags, Reason reason);
-/* For a __block variable whose C++ constructor may throw. */
-void block_object_assign_or_throw(Lowering *lw, Address to, IrValue byref, Reason reason);
-void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, Reason reason);
+/* Either may throw for a __block object of C++. */
+void block_object_assign(Lowering *lw, Address to, IrValue object, unsigned flags, bool may_throw,
+                         Reason reason);
+void block_object_dispose(Lowering *lw, IrValue object, unsigned flags, bool may_throw,
+                          Reason reason);
 
 /* Lets the linker keep one of the identical copies that different units make of a symbol. */
 void block_share_symbol(ModuleLowering *ml, LLVMValueRef symbol);

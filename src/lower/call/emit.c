@@ -132,11 +132,15 @@ static RValue coerced_result(Lowering *lw, const Emission *e) {
     const Type *type = e->result->type;
     Passing passing = e->result->passing;
     Slot slot = e->call->result;
+    /* Another object may lie in the tail padding of one that is given. */
+    uint64_t room = slot.address.pointer.ref && type_is_cxx_class(type)
+                        ? type->record->cxx->data_size
+                        : type->size;
     if (!slot.address.pointer.ref)
         slot = (Slot){.address = temporary(lw, type, "coerce")};
     if (!shape_is_empty(type))
         coerce_store(lw, e->instruction, coerce_part(lw, slot.address, passing),
-                     type->size - passing.offset, slot.is_volatile);
+                     room - passing.offset, slot.is_volatile);
     return load_temporary(lw, slot.address, type);
 }
 
@@ -219,6 +223,8 @@ RValue call_emit(Lowering *lw, const Call *call, LLVMValueRef *instruction) {
     else if (call->pointer)
         e.declared = call->pointer->attributes;
     e.declared.flags &= ~call->late_attributes;
+    if (call->is_noexcept)
+        attribute_add(&e.declared, ATTR_NOTHROW);
     if (passing_is_in_memory(e.result->passing))
         provide_result_memory(lw, &e);
     for (size_t i = 0; i < call->args->list.count; i++)

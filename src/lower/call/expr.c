@@ -69,6 +69,7 @@ static RValue call_with(Lowering *lw, const Expr *expr, Call call) {
     call.function = expr_direct_callee(expr);
     call.is_virtual = expr->call.is_virtual;
     call.is_builtin = expr->call.is_builtin;
+    call.is_noexcept = expr->call.is_noexcept;
     if (!call.callee.ref && !call.is_virtual)
         call.callee = symbol_of_function(lw->module, call.function);
     call.late_attributes = call.function ? reference_in(expr)->late_attributes : 0;

@@ -95,9 +95,6 @@ IrValue array_flatten(Lowering *lw, Address *address, const Type **type) {
 
 static void destroy_range(Lowering *lw, const Cleanup *cleanup, Address begin, IrValue end,
                           const Type *element, bool may_be_empty) {
-    if (type_is_cxx_class(element) && lw->options->exceptions &&
-        !cxx_destructor(lw->module, element)->is_noexcept && !cleanup->is_unwinding)
-        refuse(lw->module, NO_LOC, "an array of C++ objects whose destructor may throw");
     IrBuilder *b = lw->b;
     IrBlock body = ir_new_block(b, "arraydestroy.body");
     IrBlock done = ir_new_block(b, "arraydestroy.done");
@@ -111,7 +108,13 @@ static void destroy_range(Lowering *lw, const Cleanup *cleanup, Address begin, I
 
     Address object = ir_advance(b, (Address){past, begin.element, 1}, -1, "arraydestroy.element");
     object.alignment = begin.alignment;
+    bool guards_rest = !cleanup->is_unwinding && cxx_destructor_may_throw(lw->module, element);
+    if (guards_rest)
+        cleanup_push_temporary(
+            lw, destroy_range_cleanup(ON_UNWIND, begin, object.pointer, element, cleanup->reason));
     cleanup->destroyer(lw, object, element, cleanup->reason);
+    if (guards_rest)
+        cleanup_pop(lw);
     ir_cond_br(b, ir_icmp(b, LLVMIntEQ, object.pointer, begin.pointer, "arraydestroy.done"), done,
                body);
     ir_add_incoming(past, object.pointer, b->block);
@@ -164,7 +167,9 @@ static void emit_partial_destroy(Lowering *lw, const Cleanup *cleanup) {
     uint64_t unused_count = 1;
     begin = first_element(lw, begin, &element, &unused_count, lw->ir->intptr, "pad.arraybegin");
     end = first_element(lw, end, &same_element, &unused_count, lw->ir->intptr, "pad.arrayend");
-    destroy_range(lw, cleanup, begin, end.pointer, element, true);
+    Cleanup unguarded = *cleanup;
+    unguarded.is_unwinding = true; /* clang does not go on if a destructor throws here */
+    destroy_range(lw, &unguarded, begin, end.pointer, element, true);
 }
 
 Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Type *element,
@@ -174,6 +179,12 @@ Cleanup destroy_partial_array_cleanup(Address begin, Address end_slot, const Typ
     cleanup.emit = emit_partial_destroy;
     cleanup.values[0] = end_slot.pointer;
     return cleanup;
+}
+
+void destroy_track_progress(Lowering *lw, Cleanup cleanup, Address end_slot, LLVMValueRef start) {
+    ScopeDepth depth = cleanup_push_partial_from(lw, cleanup, start);
+    cleanup_own_scratch(lw, depth, end_slot);
+    cleanup_own_guard(lw, depth);
 }
 
 static void emit_range_destroy(Lowering *lw, const Cleanup *cleanup) {

@@ -8,6 +8,7 @@ typedef enum {
     SCOPE_CLEANUP,
     SCOPE_CATCH,
     SCOPE_TERMINATE, /* around a cleanup that runs while unwinding: nothing may escape it */
+    SCOPE_FILTER,    /* around a function with `throw()`, before C++17 */
 } ScopeKind;
 
 /* A jump that ends after this cleanup, at `block`. */

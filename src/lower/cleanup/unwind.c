@@ -67,7 +67,9 @@ IrBlock unwind_dispatch(Lowering *lw, ScopeDepth depth) {
     if (scope->kind == SCOPE_CATCH && !needs_dispatch(lw, scope))
         scope->dispatch = scope->handlers[0].block;
     return shared_block(lw, &scope->dispatch,
-                        scope->kind == SCOPE_CATCH ? "catch.dispatch" : "ehcleanup");
+                        scope->kind == SCOPE_CATCH    ? "catch.dispatch"
+                        : scope->kind == SCOPE_FILTER ? "filter.dispatch"
+                                                      : "ehcleanup");
 }
 
 /* Adds the scope's handlers that are new to the pad. Returns whether one catches everything. */
@@ -92,6 +94,8 @@ static void add_clauses(Lowering *lw, LLVMValueRef pad) {
             LLVMAddClause(pad, ir_const_null(lw->ir->ptr).ref);
             return;
         }
+        if (scope->kind == SCOPE_FILTER)
+            LLVMAddClause(pad, ir_const_null(ir_array(lw->ir, lw->ir->ptr, 0)).ref);
         has_cleanup |= scope->kind == SCOPE_CLEANUP;
         depth = scope->enclosing_unwind;
     }
@@ -156,6 +160,25 @@ void unwind_push_terminate(Lowering *lw) {
 }
 
 void unwind_pop_terminate(Lowering *lw) {
+    stack_pop(lw);
+}
+
+void unwind_push_filter(Lowering *lw) {
+    stack_push(lw, SCOPE_FILTER, ON_UNWIND);
+}
+
+void unwind_pop_filter(Lowering *lw) {
+    const Scope *scope = vec_last(&lw->cleanups->scopes);
+    if (scope_is_unwound_to(scope)) {
+        ir_enter_block_after_use(lw->b, scope->dispatch);
+        IrValue exception = unwind_exception(lw);
+        IrCallee report = runtime_function(
+            lw->module, "__cxa_call_unexpected",
+            ir_function_type(lw->ir, lw->ir->void_type, IR_TYPES(lw->ir->ptr), false));
+        ir_add_function_attribute(lw->ir, runtime_call(lw, report, &exception, 1, "").ref,
+                                  "noreturn");
+        ir_unreachable(lw->b);
+    }
     stack_pop(lw);
 }
 

@@ -114,30 +114,134 @@ static Size allocation_size(Lowering *lw, const Expr *expr) {
     if (!count || constant_integer_value(lw, count, &known))
         return (Size){size_value(lw, known), size_value(lw, known * element),
                       size_value(lw, cookie + (known * element))};
+    if (count->type->size > lw->options->target.pointer_size)
+        refuse(lw->module, expr->loc, "a `new` whose length is wider than size_t");
     const Expr *init = expr->allocation.init;
-    if (!type_same(count->type, type_size_t(lw->module->unit->types)) ||
-        (init && init->kind != EXPR_CONSTRUCT && (init->kind != EXPR_ZERO || cookie)))
-        refuse(lw->module, expr->loc, "this `new` of an array whose length varies");
+    IrValue listed =
+        size_value(lw, init && init->kind == EXPR_INIT_LIST ? init->init_list.items.count : 0);
+    bool is_signed = type_is_signed(count->type);
+    Size size = {.count =
+                     ir_int_cast(lw->b, lower_scalar(lw, count), lw->ir->intptr, is_signed, "")};
     IrValue overflow = NO_VALUE;
-    Size size = {.count = lower_scalar(lw, count)};
-    size.whole = element == 1
-                     ? size.count
+    if (is_signed && element == 1) /* otherwise the product overflows */
+        overflow = ir_icmp(lw->b, LLVMIntSLT, size.count, listed, "");
+    else if (!ir_is_null(listed))
+        overflow = ir_icmp(lw->b, LLVMIntULT, size.count, listed, "");
+    size.bare = size.whole =
+        element == 1 ? size.count
                      : checked(lw, "llvm.umul.with.overflow", size.count, element, &overflow);
     if (cookie)
         size.whole = checked(lw, "llvm.uadd.with.overflow", size.whole, cookie, &overflow);
     if (overflow.ref)
         size.whole = ir_select(lw->b, overflow, ir_const_ones(lw->ir->intptr), size.whole, "");
-    size.bare = size.whole;
+    if (!cookie)
+        size.bare = size.whole;
     return size;
 }
 
-static void initialize_elements(Lowering *lw, const Expr *init, Address begin, Size size) {
-    if (init->kind == EXPR_ZERO)
-        ir_memset(lw->b, begin, ir_const_null(lw->ir->i8), size.bare, false);
-    else if (init->kind != EXPR_CONSTRUCT)
-        refuse(lw->module, init->loc, "this initialiser of a new array");
-    else if (init->construct.constructor)
-        cxx_construct_elements(lw, init, begin, size.count);
+/* A new array while it is initialised: first its listed elements, and then the rest. */
+typedef struct {
+    const Type *element;
+    Address begin, next;
+    Address progress; /* where the initialised part ends, if a list's elements must be destroyed */
+    Size size;
+    uint64_t listed;
+} NewArray;
+
+static void note_progress(Lowering *lw, const NewArray *array) {
+    if (array->progress.pointer.ref)
+        ir_store(lw->b, array->next.pointer, array->progress);
+}
+
+static void initialize_next(Lowering *lw, NewArray *array, const Expr *value) {
+    note_progress(lw, array);
+    const Type *type = lw->edition->fixes.owns_new_elements ? array->element : value->type;
+    initialize_object(lw, value, NULL, lvalue_at(lw, array->next, type));
+    array->next = ir_advance(lw->b, array->next, 1, "array.exp.next");
+    array->next.alignment =
+        ir_alignment_at(array->begin.alignment, ++array->listed * array->element->size);
+}
+
+static void initialize_listed(Lowering *lw, NewArray *array, const Expr *list) {
+    if (destroyer_of(array->element)) {
+        array->progress =
+            temporary(lw, type_void_pointer(lw->module->unit->types), "array.init.end");
+        LLVMValueRef start = cleanup_placeholder(lw);
+        destroy_track_progress(
+            lw,
+            destroy_partial_array_cleanup(
+                array->begin, array->progress, array->element,
+                BECAUSE(SPEC_EXCEPTIONS, "an element of a new array whose list is abandoned")),
+            array->progress, start);
+    }
+    for (size_t i = 0; i < list->init_list.items.count; i++)
+        initialize_next(lw, array, list->init_list.items.items[i]);
+}
+
+static bool is_all_zeros(const Expr *value) {
+    for (size_t i = 0; value->kind == EXPR_INIT_LIST && i < value->init_list.items.count; i++)
+        if (value->init_list.items.items[i]->kind != EXPR_ZERO)
+            return false;
+    return value->kind == EXPR_ZERO || value->kind == EXPR_INIT_LIST;
+}
+
+static IrValue reduced(Lowering *lw, IrValue total, uint64_t part) {
+    return part ? ir_binary(lw->b, LLVMSub, IR_NO_FLAGS, total, size_value(lw, part), "") : total;
+}
+
+static void fill_in_loop(Lowering *lw, NewArray *array, const Expr *filler) {
+    IrBuilder *b = lw->b;
+    IrBlock entry = b->block, loop = ir_new_block(b, "new.loop"),
+            done = ir_new_block(b, "new.loop.end");
+    IrValue first = array->next.pointer;
+    IrValue end = ir_gep(b, IR_GEP_INBOUNDS, array->begin.element, array->begin.pointer,
+                         &array->size.count, 1, "array.end");
+    if (!ir_is_constant(array->size.count))
+        ir_cond_br(b, ir_icmp(b, LLVMIntEQ, first, end, "array.isempty"), done, loop);
+    ir_enter_block(b, loop);
+    IrValue current = array->next.pointer = ir_phi(b, first.type, "array.cur");
+    ir_add_incoming(current, first, entry);
+    array->next.alignment = ir_alignment_at(array->begin.alignment, array->element->size);
+    note_progress(lw, array);
+    initialize_object(lw, filler, NULL, lvalue_at(lw, array->next, array->element));
+    IrValue next = ir_gep(b, IR_GEP_INBOUNDS, array->begin.element, current,
+                          IR_VALUES(ir_const_int(lw->ir->i32, 1)), "array.next");
+    ir_cond_br(b, ir_icmp(b, LLVMIntEQ, next, end, "array.atend"), done, loop);
+    ir_add_incoming(current, next, b->block);
+    ir_enter_block(b, done);
+}
+
+static void initialize_rest(Lowering *lw, NewArray *array, const Expr *filler) {
+    if (ir_is_const_int(array->size.count) &&
+        LLVMConstIntGetZExtValue(array->size.count.ref) <= array->listed)
+        return;
+    if (filler->kind == EXPR_UNSUPPORTED)
+        refuse(lw->module, filler->loc, "%s", filler->unsupported);
+    if (is_all_zeros(filler)) {
+        ir_memset(lw->b, array->next, ir_const_null(lw->ir->i8),
+                  reduced(lw, array->size.bare, array->listed * array->element->size), false);
+    } else if (filler->kind != EXPR_CONSTRUCT) {
+        fill_in_loop(lw, array, filler);
+    } else if (filler->construct.constructor) {
+        note_progress(lw, array);
+        cxx_construct_elements(lw, filler, array->next,
+                               reduced(lw, array->size.count, array->listed));
+    }
+}
+
+static void initialize_elements(Lowering *lw, const Expr *expr, Address begin, Size size) {
+    const Expr *init = expr->allocation.init;
+    NewArray array = {expr->type->pointee, begin, begin, .size = size};
+    bool is_list = init->kind == EXPR_INIT_LIST;
+    const Expr *first =
+        is_list && init->init_list.items.count ? init->init_list.items.items[0] : init;
+    if (first->kind == EXPR_STRING)
+        refuse(lw->module, init->loc, "a string as the initialiser of a new array");
+    PartialMark partials = partial_begin(lw);
+    if (is_list)
+        initialize_listed(lw, &array, init);
+    initialize_rest(lw, &array, is_list ? init->init_list.filler : init);
+    partial_end(lw, partials);
 }
 
 /* The library's allocator aligns for any object that fits, up to its limit. */
@@ -210,7 +314,7 @@ static IrValue build_in(Lowering *lw, const Expr *expr, Address memory, Size siz
         memory = write_cookie(lw, memory, type, size.count);
     memory = ir_address_as(lw->b, memory, lower_memory_type(lw->module, type));
     if (init && expr->allocation.is_array)
-        initialize_elements(lw, init, memory, size);
+        initialize_elements(lw, expr, memory, size);
     else if (init)
         initialize_object(lw, init, NULL, lvalue_at(lw, memory, type));
     if (guard) {
@@ -298,6 +402,11 @@ void cxx_lower_delete(Lowering *lw, const Expr *expr) {
         cleanup_push(lw, cxx_deallocation(lw, expr->allocation.deallocator, object.pointer, type));
         if (destroyer_of(type))
             destroyer_of(type)(lw, object, type, deleted());
+        if (lw->options->size_level > 1) { /* the operator accepts null too */
+            ir_enter_block(lw->b, end);
+            cleanup_pop(lw);
+            return;
+        }
         cleanup_pop(lw);
     }
     ir_enter_block(lw->b, end);

@@ -71,7 +71,6 @@ static void call_without_return(Lowering *lw, IrCallee callee, const IrValue *ar
                               "noreturn");
     if (!site.unwind)
         ir_unreachable(lw->b);
-    ir_suspend(lw->b);
 }
 
 static void free_exception(Lowering *lw, const Cleanup *cleanup) {
@@ -83,8 +82,6 @@ static void free_exception(Lowering *lw, const Cleanup *cleanup) {
 /* Apple's library aligned exceptions to a word only, until macOS 10.14 and iOS 12. */
 static unsigned exception_alignment(ModuleLowering *ml) {
     const Target *target = &ml->options->target;
-    if (target->pointer_size != 8 && target->arch != ARCH_ARM64)
-        refuse(ml, NO_LOC, "a C++ throw on a 32-bit target");
     Version version = target->os_version;
     bool is_old =
         target->os == OS_MACOS
@@ -151,12 +148,26 @@ static const Type *caught_type(const VarDecl *parameter) {
     return (parameter->type->reference ? parameter->type->pointee : parameter->type)->unqualified;
 }
 
+/* It lies after the unwinder's header. One to a class may have been adjusted, and so is copied. */
+static IrValue address_of_thrown_pointer(Lowering *lw, const Type *type, IrValue exception,
+                                         IrValue value) {
+    enum { HEADER_SIZE = 32 };
+    if (type->pointee->kind != TYPE_RECORD)
+        return ir_gep(lw->b, IR_GEP_PLAIN, lw->ir->i8, exception,
+                      IR_VALUES(ir_const_int(lw->ir->i32, HEADER_SIZE)), "");
+    Address copy = temporary(lw, type, "exn.byref.tmp");
+    ir_store(lw->b, value, copy);
+    return copy.pointer;
+}
+
 /* The runtime gives a pointer's value, and the address of anything else. */
 static void initialize_parameter(Lowering *lw, const VarDecl *parameter, Address home) {
     const Type *type = parameter->type;
     IrValue exception = unwind_exception(lw);
-    if (type->reference && type_is_pointer(type->pointee))
-        refuse(lw->module, parameter->loc, "a C++ handler for a reference to a pointer");
+    if (type->reference && type->pointee->kind == TYPE_POINTER &&
+        lw->options->target.pointer_size != 8)
+        refuse(lw->module, parameter->loc,
+               "a C++ handler for a reference to a pointer, on a 32-bit target");
     if (parameter->copy) {
         IrValue object = runtime_call_nounwind(
             lw, function_of_pointer(lw->module, "__cxa_get_exception_ptr", lw->ir->ptr), &exception,
@@ -168,6 +179,8 @@ static void initialize_parameter(Lowering *lw, const VarDecl *parameter, Address
         return;
     }
     IrValue caught = begin_catch(lw, exception, caught_type(parameter)->kind == TYPE_RECORD);
+    if (type->reference && type->pointee->kind == TYPE_POINTER)
+        caught = address_of_thrown_pointer(lw, type->pointee, exception, caught);
     Reason reason = BECAUSE_OF(parameter->name, SPEC_EXCEPTIONS, "the exception that was caught");
     if (type->qualifiers.ownership == OWNERSHIP_STRONG)
         caught = arc_retain_object(lw, caught, reason).value;
@@ -183,7 +196,9 @@ static void initialize_parameter(Lowering *lw, const VarDecl *parameter, Address
                      lvalue_at(lw, home, type));
 }
 
-static void lower_handler(Lowering *lw, const CatchClause *clause, IrBlock block, IrBlock done) {
+/* A handler around a constructor or destructor `rethrows` when it ends. */
+static void lower_handler(Lowering *lw, const CatchClause *clause, IrBlock block, IrBlock done,
+                          bool rethrows) {
     lw->module->loc = clause->loc;
     ir_enter_block_after_use(lw->b, block);
     CleanupScope scope = scope_enter(lw);
@@ -195,6 +210,11 @@ static void lower_handler(Lowering *lw, const CatchClause *clause, IrBlock block
         begin_catch(lw, unwind_exception(lw), true);
     }
     lower_stmt(lw, clause->body);
+    if (rethrows && is_reachable(lw)) {
+        runtime_call_or_invoke(lw, plain_function(lw->module, "__cxa_rethrow"), NULL, 0, "");
+        ir_unreachable(lw->b);
+        ir_suspend(lw->b);
+    }
     scope_exit(lw, &scope);
     if (is_reachable(lw))
         ir_br(lw->b, done);
@@ -203,12 +223,12 @@ static void lower_handler(Lowering *lw, const CatchClause *clause, IrBlock block
 static IrValue handler_type(ModuleLowering *ml, const Type *type) {
     if (type->kind != TYPE_OBJECT_POINTER)
         return cxx_type_info(ml, type);
-    if (!objc_runtime_is_apple(ml->options->runtime) || type_is_class(type))
+    if (type_is_class(type))
         refuse(ml, NO_LOC, "this C++ handler for an object");
     return objc_abi(ml)->exception_type(ml, type);
 }
 
-void cxx_lower_try(Lowering *lw, const Stmt *stmt) {
+void cxx_lower_try(Lowering *lw, const Stmt *stmt, void (*protected)(Lowering *, const Stmt *)) {
     cxx_require_abi(lw->module);
     const CatchClause *clauses = stmt->try_catch.catches.items;
     size_t count = stmt->try_catch.catches.count;
@@ -219,13 +239,14 @@ void cxx_lower_try(Lowering *lw, const Stmt *stmt) {
             handlers[i].type_info = handler_type(lw->module, caught_type(clauses[i].parameter));
     }
     unwind_push_catch(lw, handlers, count);
-    lower_stmt(lw, stmt->try_catch.body);
+    protected(lw, stmt->try_catch.body);
     unwind_pop_catch(lw);
     if (!ir_block_is_used(handlers[0].block))
         return;
     IrBlock done = ir_new_block(lw->b, "try.cont");
     ir_jump(lw->b, done);
     for (size_t i = count; i-- > 0;)
-        lower_handler(lw, &clauses[i], handlers[i].block, done);
+        lower_handler(lw, &clauses[i], handlers[i].block, done,
+                      stmt->try_catch.is_around_function && lw->function->member.base_symbol);
     ir_enter_block(lw->b, done);
 }

@@ -92,8 +92,27 @@ static const Signature *thunk_signature(ModuleLowering *ml, const FunctionDecl *
     return signature_of_type(ml, &type);
 }
 
+static IrValue adjust_result(Lowering *lw, IrValue result, const Type *type, uint64_t offset) {
+    IrBuilder *b = lw->b;
+    Address object = {result, lw->ir->i8, 1};
+    if (type->reference)
+        return ir_advance_bytes(b, object, (int64_t)offset, "").pointer;
+    IrBlock absent = ir_new_block(b, "adjust.null"), present = ir_new_block(b, "adjust.notnull"),
+            end = ir_new_block(b, "adjust.end");
+    ir_cond_br(b, ir_test_null(b, result, ""), absent, present);
+    ir_enter_block(b, present);
+    IrValue moved = ir_advance_bytes(b, object, (int64_t)offset, "").pointer;
+    ir_br(b, end);
+    ir_enter_block(b, absent);
+    ir_enter_block(b, end);
+    IrValue adjusted = ir_phi(b, result.type, "");
+    ir_add_incoming(adjusted, moved, present);
+    ir_add_incoming(adjusted, ir_const_null(result.type), absent);
+    return adjusted;
+}
+
 static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCallee code,
-                         uint64_t adjustment) {
+                         VirtualSlot slot) {
     const Type *type = function->type->function.result;
     Lowering *lw = function_begin(
         ml, &(FunctionStart){.code = code,
@@ -111,10 +130,13 @@ static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCal
         ir_store(lw->b, object.pointer, lw->return_slot);
     bool is_in_place = type_is_aggregate(type);
     LLVMValueRef call;
-    RValue result =
-        forward(lw, function, ir_advance_bytes(lw->b, object, -(int64_t)adjustment, "").pointer,
-                parameters_from(function, 1), own_result(lw, is_in_place), &call);
-    if (LLVMIsACallInst(call))
+    if (slot.adjustment)
+        object = ir_advance_bytes(lw->b, object, -(int64_t)slot.adjustment, "");
+    RValue result = forward(lw, function, object.pointer, parameters_from(function, 1),
+                            own_result(lw, is_in_place), &call);
+    if (slot.result_adjustment)
+        result.scalar = adjust_result(lw, result.scalar, type, slot.result_adjustment);
+    else if (LLVMIsACallInst(call))
         LLVMSetTailCall(call, true);
     if (returns_object) /* it would be another part than the caller's */
         result.scalar = ir_const_undef(result.scalar.type);
@@ -124,10 +146,13 @@ static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCal
     symbol_describe_function(ml, code.pointer.ref, function);
 }
 
-IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, uint64_t adjustment,
+IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, VirtualSlot slot,
                   bool is_owned) {
-    const char *name =
-        arena_printf(ml->arena, "_ZThn%" PRIu64 "_%s", adjustment, linkage_name(ml, function) + 2);
+    const char *offsets =
+        arena_printf(ml->arena, "h%s%" PRIu64 "_", slot.adjustment ? "n" : "", slot.adjustment);
+    if (slot.result_adjustment)
+        offsets = arena_printf(ml->arena, "c%sh%" PRIu64 "_", offsets, slot.result_adjustment);
+    const char *name = arena_printf(ml->arena, "_ZT%s%s", offsets, linkage_name(ml, function) + 2);
     const Signature *signature = thunk_signature(ml, function);
     IrCallee code = {ir_find_symbol(ml->ir, name), signature_ir_type(signature)};
     if (!code.pointer.ref) {
@@ -141,7 +166,7 @@ IrValue cxx_thunk(ModuleLowering *ml, const FunctionDecl *function, uint64_t adj
     }
     bool is_new = LLVMIsDeclaration(code.pointer.ref);
     if (is_new && (is_owned || is_optimizing(ml)))
-        define_thunk(ml, function, code, adjustment);
+        define_thunk(ml, function, code, slot);
     if (is_owned || function->linkage == LINKAGE_INTERNAL)
         linkage_set_for_definition(ml, code.pointer.ref, function);
     else if (is_new && is_optimizing(ml))

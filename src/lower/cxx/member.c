@@ -11,6 +11,7 @@
 #include "lower/expr.h"
 #include "lower/local.h"
 #include "lower/stmt.h"
+#include "lower/stmt/variable.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
 
@@ -62,15 +63,17 @@ static LValue nested_field(Lowering *lw, LValue object, const FieldDecl *field) 
     return lvalue_field(lw, object, field);
 }
 
-static LValue own_part(Lowering *lw, const FieldDecl *field) {
-    LValue object = object_at(lw, lw->this_object);
-    if (!field || !field->is_base)
-        return field ? nested_field(lw, object, field) : object;
+LValue cxx_direct_base(Lowering *lw, LValue object, const FieldDecl *field) {
     Address base = field->offset
                        ? ir_advance_bytes(lw->b, object.address, (int64_t)field->offset / 8, "")
                        : object.address;
     return lvalue_at(lw, ir_address_as(lw->b, base, lower_memory_type(lw->module, field->type)),
                      field->type);
+}
+
+static LValue own_part(Lowering *lw, const FieldDecl *field) {
+    LValue object = object_at(lw, lw->this_object);
+    return field ? (field->is_base ? cxx_direct_base : nested_field)(lw, object, field) : object;
 }
 
 void cxx_copy_fields(Lowering *lw, const Expr *copy) {
@@ -85,7 +88,10 @@ void cxx_copy_fields(Lowering *lw, const Expr *copy) {
     }
     uint64_t last_size =
         last->type->kind == TYPE_RECORD ? last->type->record->cxx->data_size : last->type->size;
-    uint64_t size = ((last->offset - first->offset) / 8) + last_size;
+    uint64_t start =
+        first->is_bit_field ? 8 * field_layout(lw->module, first)->offset : first->offset;
+    uint64_t size =
+        (last->offset + (last->is_bit_field ? last->bit_width : 8 * last_size) - start + 7) / 8;
     ir_memcpy(lw->b, target, source, ir_const_int(lw->ir->i64, (int64_t)size), false);
 }
 
@@ -144,26 +150,50 @@ const FunctionDecl *cxx_equivalent_destructor(ModuleLowering *ml, const Function
 
 /* --- Construction --- */
 
+static void call_inherited(Lowering *lw, const FunctionDecl *constructor, IrValue object) {
+    if (!lw->inherited_args) {
+        cxx_forward_structor(lw, constructor, object, 1);
+        return;
+    }
+    CallArgs args = *lw->inherited_args;
+    args.list.items[0] =
+        (CallArg){constructor->params.items[0]->type, rvalue_scalar(object), .is_uncopied = false};
+    cxx_call_structor_with(lw, constructor, &args);
+}
+
 /* The tail padding of a base may hold other parts, which a plain copy would overwrite. */
-static void initialize_base(Lowering *lw, MemberInit init, LValue target) {
-    const Expr *value =
-        init.value->kind == EXPR_CLEANUPS ? init.value->cleanups.operand : init.value;
-    const FunctionDecl *constructor =
-        value->kind == EXPR_CONSTRUCT ? value->construct.constructor : NULL;
-    if (constructor && constructor->params.count >
-                           value->construct.args.count + 1) { /* inherited, so it takes ours */
-        cxx_forward_structor(lw, cxx_base_variant(lw->module, constructor), target.address.pointer,
-                             1);
+void cxx_initialize_base(Lowering *lw, const Expr *whole, LValue target, const FieldDecl *base) {
+    const Expr *value = whole->kind == EXPR_CLEANUPS ? whole->cleanups.operand : whole;
+    bool constructs = value->kind == EXPR_CONSTRUCT;
+    if (constructs && value->construct.is_inherited) {
+        call_inherited(lw, cxx_base_variant(lw->module, value->construct.constructor),
+                       target.address.pointer);
         return;
     }
     const ClassInfo *info = target.type->record->cxx;
-    if (info->data_size != target.type->size && !info->is_empty &&
-        (value->kind != EXPR_CONSTRUCT || value->construct.zeroes))
-        refuse(lw->module, value->loc,
-               "a copy or zeroing of a C++ base class that has tail padding");
     Slot slot = slot_for(target);
-    slot.is_base = init.field || lw->function->member.is_base_variant;
-    lower_aggregate(lw, init.value, slot);
+    slot.is_base = true;
+    bool has_tail = info->data_size != target.type->size && !info->is_empty;
+    if (!info->is_empty && (value->kind == EXPR_ZERO || (constructs && value->construct.zeroes))) {
+        ir_memset(lw->b, ir_advance_bytes(lw->b, target.address, 0, ""), ir_const_null(lw->ir->i8),
+                  ir_const_int(lw->ir->i64, (int64_t)info->data_size), false);
+        slot.is_zeroed = true;
+    } else if (has_tail && !constructs && value->kind != EXPR_INIT_LIST &&
+               base->offset / 8 + target.type->size > base->parent->cxx->data_size) {
+        if (!expr_is_cast(value, CAST_LOAD))
+            refuse(lw->module, value->loc, "this initialiser of a C++ base that has tail padding");
+        CleanupScope scope = scope_enter(lw);
+        assign_aggregate(lw, target, lower_lvalue(lw, value->cast.operand), target.type);
+        scope_exit(lw, &scope);
+        return;
+    }
+    lower_aggregate(lw, whole, slot);
+}
+
+static void delegate(Lowering *lw, const Expr *value, LValue target) {
+    Slot slot = slot_for(target);
+    slot.is_base = lw->function->member.is_base_variant;
+    lower_aggregate(lw, value, slot);
 }
 
 static void run_initializer(Lowering *lw, MemberInit init) {
@@ -178,8 +208,10 @@ static void run_initializer(Lowering *lw, MemberInit init) {
     bool is_member = init.field && !init.field->is_base;
     if (is_member)
         initialize_object(lw, init.value, NULL, target);
+    else if (init.field)
+        cxx_initialize_base(lw, init.value, target, init.field);
     else
-        initialize_base(lw, init, target);
+        delegate(lw, init.value, target);
     if (!lw->options->exceptions || !destroyer_of(target.type) ||
         !(destroy_paths(lw, target.type) & ON_UNWIND))
         return;
@@ -231,6 +263,34 @@ static void initialize_parts(Lowering *lw) {
         run_initializer(lw, initializers[next]);
 }
 
+bool cxx_construct_in_place(Lowering *lw, const FunctionDecl *constructor, const CallArgs *args) {
+    const MemberInfo *member = &constructor->member;
+    bool is_inherited = false;
+    for (size_t i = 0; i < member->initializers.count; i++) {
+        const Expr *value = member->initializers.items[i].value;
+        is_inherited |= value->kind == EXPR_CONSTRUCT && value->construct.is_inherited;
+    }
+    if (!is_inherited || !constructor->type->function.is_variadic)
+        return false;
+    const Lowering outer = *lw;
+    CleanupScope scope = scope_enter(lw);
+    const VarDecl *self = constructor->params.items[0];
+    const Type *result = constructor->type->function.result;
+    local_bind_parameter(lw, self, args->list.items[0].value);
+    Address slot = type_is_void(result) ? NO_ADDRESS : temporary(lw, result, "retval.inhctor");
+    lw->function = constructor;
+    lw->inherited_args = args;
+    lw->this_object = ir_load(lw->b, local_address(lw, self), "this");
+    if (slot.pointer.ref)
+        ir_store(lw->b, lw->this_object, slot);
+    initialize_parts(lw);
+    scope_exit(lw, &scope);
+    lw->function = outer.function;
+    lw->inherited_args = outer.inherited_args;
+    lw->this_object = outer.this_object;
+    return true;
+}
+
 /* Only a derived class can have an object, so the other variants of its destructor never run. */
 static void lower_whole_destruction(Lowering *lw) {
     const FunctionDecl *function = lw->function;
@@ -252,38 +312,60 @@ static void lower_whole_destruction(Lowering *lw) {
     }
 }
 
-void cxx_lower_member_body(Lowering *lw) {
+static IrValue captured_object(Lowering *lw, LValue field) {
+    return field.type->kind == TYPE_RECORD ? field.address.pointer : load_scalar(lw, field);
+}
+
+static void lower_structor_body(Lowering *lw, const Stmt *body) {
     const FunctionDecl *function = lw->function;
-    const MemberInfo *member = &function->member;
-    lw->this_object = ir_load(lw->b, local_address(lw, function->params.items[0]), "this");
-    if (member->captured_this)
-        lw->captured_this = load_scalar(lw, own_part(lw, member->captured_this));
-    if (member->kind == MEMBER_METHOD) {
-        lower_body(lw, function->body);
-        return;
-    }
-    if (lw->return_slot.pointer.ref)
-        ir_store(lw->b, lw->this_object, lw->return_slot);
-    if (member->kind == MEMBER_DESTRUCTOR && !member->is_base_variant) {
-        lower_whole_destruction(lw);
-        return;
-    }
-    bool delegates = member->initializers.count && !member->initializers.items[0].field;
-    if (!member->is_base_variant && !delegates) {
-        cxx_forward_structor(lw, cxx_base_variant(lw->module, function), lw->this_object, 1);
-        return;
-    }
     CleanupScope scope = scope_enter(lw);
-    const FunctionDecl *equivalent = cxx_equivalent_destructor(lw->module, function);
-    if (equivalent && equivalent->body && !equivalent->inline_kind)
-        refuse(lw->module, function->loc, "a destructor that clang makes an alias of its base's");
-    if (member->kind == MEMBER_CONSTRUCTOR) {
+    if (function->member.kind == MEMBER_CONSTRUCTOR) {
         initialize_parts(lw);
     } else {
         push_destruction_of_parts(lw);
         if (can_observe_dynamic_type(function))
             set_vtable_pointers(lw);
     }
-    lower_stmt(lw, function->body);
+    lower_stmt(lw, body);
     scope_exit(lw, &scope);
+}
+
+/* The `try` that is the whole function, or NULL. */
+static const Stmt *function_try(const FunctionDecl *function) {
+    const StmtVec *body = &function->body->compound.body;
+    const Stmt *first = body->count ? body->items[0] : NULL;
+    return first && first->kind == STMT_TRY && first->try_catch.is_around_function ? first : NULL;
+}
+
+void cxx_lower_member_body(Lowering *lw) {
+    const FunctionDecl *function = lw->function;
+    const MemberInfo *member = &function->member;
+    lw->this_object = ir_load(lw->b, local_address(lw, function->params.items[0]), "this");
+    if (member->captured_this)
+        lw->captured_this = captured_object(lw, own_part(lw, member->captured_this));
+    if (member->kind == MEMBER_METHOD) {
+        lower_body(lw, function->body);
+        return;
+    }
+    if (lw->return_slot.pointer.ref)
+        ir_store(lw->b, lw->this_object, lw->return_slot);
+    const Stmt *guarded = function_try(function);
+    if (member->kind == MEMBER_DESTRUCTOR && !member->is_base_variant &&
+        (!guarded || member->is_deleting_variant || member->parent->cxx->is_abstract)) {
+        lower_whole_destruction(lw);
+        return;
+    }
+    bool delegates = member->initializers.count && !member->initializers.items[0].field;
+    if (member->kind == MEMBER_CONSTRUCTOR && !member->is_base_variant && !delegates &&
+        !function->type->function.is_variadic) {
+        cxx_forward_structor(lw, cxx_base_variant(lw->module, function), lw->this_object, 1);
+        return;
+    }
+    const FunctionDecl *equivalent = cxx_equivalent_destructor(lw->module, function);
+    if (equivalent && equivalent->body && !equivalent->inline_kind)
+        refuse(lw->module, function->loc, "a destructor that clang makes an alias of its base's");
+    if (guarded)
+        cxx_lower_try(lw, guarded, lower_structor_body);
+    else
+        lower_structor_body(lw, function->body);
 }

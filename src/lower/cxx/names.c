@@ -1,8 +1,8 @@
 /* The names that mention what clang numbers only as it first mangles it (tree/cxx.h). Each function
  * counts its own nameless types. One outside any function takes the count of all that have a
  * number. */
-#include "lower/block.h"
 #include "lower/cxx.h"
+#include "lower/types/mangle.h"
 
 #include <string.h>
 
@@ -38,7 +38,7 @@ const char *cxx_numbered_name(ModuleLowering *ml, const char *name, const Unnumb
             text_printf(&text, "%zu%s", strlen(word), word);
             name += unnumbered_type_length(name);
         } else if (blocks < unnumbered->blocks.count && unnumbered_block_length(name)) {
-            unsigned number = block_number_in_module(ml, unnumbered->blocks.items[blocks++]);
+            unsigned number = block_mangling_number(ml, unnumbered->blocks.items[blocks++]);
             text_append(&text, number > 1 ? arena_printf(ml->arena, "EUb%u_", number - 2) : "EUb_");
             name += unnumbered_block_length(name);
         } else {

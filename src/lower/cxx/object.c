@@ -9,6 +9,8 @@
 #include "lower/local.h"
 #include "lower/symbol.h"
 #include "lower/types.h"
+#include "tree/evaluate.h"
+#include "tree/walk.h"
 
 void cxx_require_abi(ModuleLowering *ml) {
     if (target_is_msvc(&ml->options->target))
@@ -40,16 +42,26 @@ void cxx_mark_reference_load(Lowering *lw, IrValue load, const Type *reference) 
 
 void cxx_call_structor(Lowering *lw, const FunctionDecl *function, Address object,
                        const ExprVec *arguments) {
-    attributes_of_function(lw->module, function); /* which refuses those that we lack */
     CallArgs args = {0};
     call_add_argument(lw, &args, rvalue_scalar(object.pointer), function->params.items[0]->type);
     if (arguments)
         call_lower_arguments(lw, &args, (const Expr *const *)arguments->items, arguments->count);
+    cxx_call_structor_with(lw, function, &args);
+}
+
+void cxx_call_structor_with(Lowering *lw, const FunctionDecl *function, const CallArgs *args) {
+    attributes_of_function(lw->module, function); /* which refuses those that we lack */
+    if (cxx_construct_in_place(lw, function, args))
+        return;
+    const FunctionType *type = &function->type->function;
+    SignatureRequest variadic = {
+        .result = type->result, .is_variadic = true, .fixed_count = type->param_count};
     call_emit(lw,
-              &(Call){.signature = signature_of_function(lw->module, function),
+              &(Call){.signature = type->is_variadic ? signature_of_call(lw->module, variadic, args)
+                                                     : signature_of_function(lw->module, function),
                       .callee = symbol_of_function(lw->module, function),
                       .function = function,
-                      .args = &args},
+                      .args = args},
               NULL);
 }
 
@@ -105,12 +117,10 @@ void cxx_construct_elements(Lowering *lw, const Expr *construction, Address begi
 void cxx_lower_construction(Lowering *lw, const Expr *construction, Slot slot) {
     const FunctionDecl *constructor = construction->construct.constructor;
     const Type *type = construction->type;
-    if (construction->construct.zeroes && !slot.is_zeroed)
+    if (construction->construct.zeroes && !slot.is_zeroed && !type_is_array(type))
         zero_fill(lw, slot.address, type);
     if (!constructor)
         return;
-    if (type_is_variable_size(type))
-        refuse(lw->module, construction->loc, "a variable-length array of C++ objects");
     if (type_is_array(type)) {
         IrValue count = array_flatten(lw, &slot.address, &type);
         cxx_construct_elements(lw, construction, slot.address, count);
@@ -180,6 +190,21 @@ void cxx_lower_list_of_array(Lowering *lw, const Expr *list, Slot slot) {
     store_scalar(lw, count, extent);
 }
 
+/* The library's std::strong_ordering holds the sign of the difference. */
+void cxx_lower_ordering(Lowering *lw, const Expr *comparison, Slot slot) {
+    const FieldDecl *field = comparison->type->record->fields.items[0];
+    const IrType *type = lower_type(lw->module, field->type);
+    IrValue left = lower_scalar(lw, comparison->binary.left);
+    IrValue right = lower_scalar(lw, comparison->binary.right);
+    IrValue is_less =
+        ir_icmp(lw->b, type_is_signed(comparison->binary.left->type) ? LLVMIntSLT : LLVMIntULT,
+                left, right, "cmp.lt");
+    IrValue sign = ir_select(lw->b, is_less, ir_const_ones(type), ir_const_int(type, 1), "sel.lt");
+    sign = ir_select(lw->b, ir_icmp(lw->b, LLVMIntEQ, left, right, "cmp.eq"), ir_const_null(type),
+                     sign, "sel.eq");
+    store_scalar(lw, sign, lvalue_field(lw, lvalue_at(lw, slot.address, comparison->type), field));
+}
+
 void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Address from) {
     bind_opaque_lvalue(
         lw, variable->copy_source,
@@ -194,6 +219,50 @@ const FunctionDecl *cxx_destructor(ModuleLowering *ml, const Type *type) {
         refuse(ml, NO_LOC, "the destructor of '%s', which clang has not declared",
                type->record->cxx->full_name);
     return type->record->cxx->destructor;
+}
+
+bool cxx_destructor_may_throw(ModuleLowering *ml, const Type *type) {
+    return type_is_cxx_class(type) && type_is_nontrivial(type) &&
+           !cxx_destructor(ml, type)->is_noexcept;
+}
+
+typedef enum {
+    DESTRUCTION_EMPTY,
+    DESTRUCTION_UNKNOWN,
+    DESTRUCTION_READS,
+    DESTRUCTION_RUNS
+} Destruction;
+
+static Destruction destruction_of(const Type *type) {
+    type = type_base_element(type);
+    if (!type_is_nontrivial(type))
+        return DESTRUCTION_EMPTY;
+    const FunctionDecl *destructor = type_is_cxx_class(type) ? type->record->cxx->destructor : NULL;
+    if (!destructor || !destructor->is_constexpr || !destructor->body)
+        return DESTRUCTION_RUNS;
+    Destruction worst = !destructor->body->compound.body.count ? DESTRUCTION_EMPTY
+                        : stmt_mentions_this(destructor->body) ? DESTRUCTION_READS
+                                                               : DESTRUCTION_UNKNOWN;
+    for (size_t i = 0; i < type->record->fields.count && !type->record->is_union; i++) {
+        Destruction part = destruction_of(type->record->fields.items[i]->type);
+        worst = part > worst ? part : worst;
+    }
+    return worst;
+}
+
+/* A destructor can read its object at compile time only if that is a constant. */
+bool cxx_is_destroyed_when_compiled(ModuleLowering *ml, const VarDecl *variable) {
+    if (ml->options->cxx_year < 2020 || variable->storage == STORAGE_PARAMETER ||
+        !type_is_nontrivial(variable->type))
+        return false;
+    Destruction destruction = destruction_of(variable->type);
+    if (variable->is_constexpr)
+        return true;
+    if (destruction == DESTRUCTION_UNKNOWN ||
+        (destruction == DESTRUCTION_READS && variable->type->qualifiers.is_const &&
+         !expr_needs_run_time(variable->init)))
+        refuse(ml, variable->loc, "a constexpr destructor that clang may run as it compiles");
+    return destruction == DESTRUCTION_EMPTY;
 }
 
 void cxx_destroy(Lowering *lw, Address object, const Type *type, Reason reason) {

@@ -33,8 +33,12 @@ static bool has_destructor(const Type *type) {
     return type_is_cxx_class(type_base_element(type)) && type_is_nontrivial(type);
 }
 
+static bool is_destroyed_at_exit(ModuleLowering *ml, const VarDecl *variable) {
+    return has_destructor(variable->type) && !cxx_is_destroyed_when_compiled(ml, variable);
+}
+
 static bool needs_code(ModuleLowering *ml, const VarDecl *variable) {
-    if (!cxx_is_initialized_dynamically(ml, variable) && !has_destructor(variable->type))
+    if (!cxx_is_initialized_dynamically(ml, variable) && !is_destroyed_at_exit(ml, variable))
         return false;
     cxx_require_abi(ml);
     if (variable->is_thread_local || variable->attributes.asm_label ||
@@ -75,8 +79,10 @@ static void initialize(Lowering *lw, const VarDecl *variable) {
     LValue object = lvalue_at(lw, data_address_of(lw->module, variable), type);
     if (cxx_is_initialized_dynamically(lw->module, variable))
         initialize_object(lw, variable->init, variable, object);
-    destroy_at_exit(lw, object);
-    bool may_change = !type->qualifiers.is_const || type->reference || has_destructor(type) ||
+    bool is_destroyed = is_destroyed_at_exit(lw->module, variable);
+    if (is_destroyed)
+        destroy_at_exit(lw, object);
+    bool may_change = !type->qualifiers.is_const || type->reference || is_destroyed ||
                       (type_is_cxx_class(element) && element->record->cxx->has_mutable_member);
     if (!may_change && is_optimizing(lw->module))
         ir_call(lw->b, ir_intrinsic(lw->ir, "llvm.invariant.start", IR_TYPES(lw->ir->ptr)),
@@ -87,7 +93,8 @@ static void initialize(Lowering *lw, const VarDecl *variable) {
 /* The symbol of something that belongs to the variable, such as its guard. */
 static const char *companion_name(ModuleLowering *ml, const VarDecl *variable, const char *kind,
                                   const char *ending) {
-    const char *name = value_name(data_address_of(ml, variable).pointer.ref);
+    const char *name =
+        variable->symbol ? variable->symbol : value_name(data_address_of(ml, variable).pointer.ref);
     return string_starts_with(name, "_Z")
                ? arena_printf(ml->arena, "_Z%s%s%s", kind, name + 2, ending)
                : arena_printf(ml->arena, "_Z%s%zu%s%s", kind, strlen(name), name, ending);
@@ -103,18 +110,50 @@ static Address add_zeroed(ModuleLowering *ml, const char *name, const IrType *ty
     return (Address){global, type, alignment};
 }
 
-LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
+static bool is_constant_temporary(const Expr *temporary) {
+    return expr_folds(temporary->operand, (Folding){.mode = FOLD_INITIALIZER});
+}
+
+/* From C++17 a scalar that needs no conversion keeps its own type. */
+static bool is_only_seen_as_const(const ModuleLowering *ml, const Expr *value) {
+    return ml->options->cxx_year >= 2017 && !type_is_aggregate(value->type) &&
+           (value->kind != EXPR_CAST || value->cast.is_explicit);
+}
+
+Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
     const Type *type = temporary->type;
     const VarDecl *reference = temporary->extended_by;
-    if (!expr_needs_run_time(temporary->operand) ||
-        (reference->storage == STORAGE_STATIC_LOCAL && reference->linkage == LINKAGE_EXTERNAL))
-        refuse(lw->module, temporary->loc,
+    unsigned index = temporary->extension_index;
+    bool is_shared = reference->linkage == LINKAGE_EXTERNAL &&
+                     (reference->home || reference->storage == STORAGE_STATIC_LOCAL);
+    if (is_shared || index > 10 ||
+        (!is_constant_temporary(temporary) && !expr_needs_run_time(temporary->operand)))
+        refuse(ml, temporary->loc,
                "a static C++ reference to a temporary that may be constant, or is shared");
-    Address address =
-        add_zeroed(lw->module, companion_name(lw->module, temporary->extended_by, "GR", "_"),
-                   lower_memory_type(lw->module, type), type->align, LLVMInternalLinkage);
-    LValue object = lvalue_at(lw, address, type);
-    initialize_object(lw, temporary->operand, NULL, object);
+    const char *name = companion_name(ml, reference, "GR",
+                                      index ? arena_printf(ml->arena, "%u_", index - 1) : "_");
+    Address address = {ir_find_symbol(ml->ir, name), lower_memory_type(ml, type), type->align};
+    if (address.pointer.ref)
+        return address;
+    IrValue value = is_constant_temporary(temporary)
+                        ? constant_initializer(ml, NULL, temporary->operand, type)
+                        : NO_VALUE;
+    address.pointer = add_zeroed(ml, name, value.ref ? value.type : address.element, type->align,
+                                 LLVMInternalLinkage)
+                          .pointer;
+    if (value.ref) {
+        LLVMSetInitializer(address.pointer.ref, value.ref);
+        LLVMSetGlobalConstant(address.pointer.ref,
+                              type->qualifiers.is_const && !has_destructor(type) &&
+                                  !is_only_seen_as_const(ml, temporary->operand));
+    }
+    return address;
+}
+
+LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
+    LValue object = lvalue_at(lw, cxx_static_storage(lw->module, temporary), temporary->type);
+    if (!is_constant_temporary(temporary))
+        initialize_object(lw, temporary->operand, NULL, object);
     destroy_at_exit(lw, object);
     return object;
 }

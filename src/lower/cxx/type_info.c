@@ -9,11 +9,23 @@
 #include <string.h>
 
 static const char *fundamental_code(const Type *type) {
-    static const char *const codes[TYPE_SELECTOR] = {
-        [TYPE_VOID] = "v",       [TYPE_BOOL] = "b",  [TYPE_CHAR] = "c",   [TYPE_SCHAR] = "a",
-        [TYPE_UCHAR] = "h",      [TYPE_SHORT] = "s", [TYPE_USHORT] = "t", [TYPE_INT] = "i",
-        [TYPE_UINT] = "j",       [TYPE_LONG] = "l",  [TYPE_ULONG] = "m",  [TYPE_LONG_LONG] = "x",
-        [TYPE_ULONG_LONG] = "y", [TYPE_FLOAT] = "f", [TYPE_DOUBLE] = "d", [TYPE_LONG_DOUBLE] = "e"};
+    static const char *const codes[] = {[TYPE_VOID] = "v",
+                                        [TYPE_BOOL] = "b",
+                                        [TYPE_CHAR] = "c",
+                                        [TYPE_SCHAR] = "a",
+                                        [TYPE_UCHAR] = "h",
+                                        [TYPE_SHORT] = "s",
+                                        [TYPE_USHORT] = "t",
+                                        [TYPE_INT] = "i",
+                                        [TYPE_UINT] = "j",
+                                        [TYPE_LONG] = "l",
+                                        [TYPE_ULONG] = "m",
+                                        [TYPE_LONG_LONG] = "x",
+                                        [TYPE_ULONG_LONG] = "y",
+                                        [TYPE_FLOAT] = "f",
+                                        [TYPE_DOUBLE] = "d",
+                                        [TYPE_LONG_DOUBLE] = "e",
+                                        [TYPE_SELECTOR] = "13objc_selector"};
     return type->is_nullptr ? "Dn" : type->kind < COUNT(codes) ? codes[type->kind] : NULL;
 }
 
@@ -40,8 +52,7 @@ static const char *mangle_type(ModuleLowering *ml, const Type *type) {
     if (type->kind == TYPE_OBJECT)
         return mangle_object(ml, &type->object);
     if (type->kind == TYPE_ENUM && type->enumeration->mangled_name &&
-        !strstr(type->enumeration->mangled_name, "_GLOBAL__N_") &&
-        ml->options->visibility == VISIBILITY_DEFAULT)
+        !type->enumeration->is_internal && ml->options->visibility == VISIBILITY_DEFAULT)
         return type->enumeration->mangled_name;
     if (type->kind != TYPE_RECORD || !type->record->is_complete)
         refuse(ml, NO_LOC, "the C++ type information for this type");

@@ -15,6 +15,10 @@ static const FunctionDecl *overrider_in(ModuleLowering *ml, VirtualSlot slot) {
     return slot.is_deleting ? cxx_deleting_variant(ml, slot.function) : slot.function;
 }
 
+static bool needs_thunk(VirtualSlot slot) {
+    return slot.adjustment || slot.result_adjustment;
+}
+
 LLVMLinkage cxx_vtable_linkage(const RecordDecl *record) {
     static const LLVMLinkage linkages[] = {[HOME_HERE] = LLVMExternalLinkage,
                                            [HOME_ELSEWHERE] = LLVMAvailableExternallyLinkage,
@@ -39,8 +43,8 @@ static IrValue slot_value(ModuleLowering *ml, VirtualSlot slot) {
     const MemberInfo *member = &slot.function->member;
     if (member->is_pure || member->is_deleted)
         return trap_function(ml, member->is_pure ? "__cxa_pure_virtual" : "__cxa_deleted_virtual");
-    return slot.adjustment ? cxx_thunk(ml, overrider_in(ml, slot), slot.adjustment, false)
-                           : symbol_of_function(ml, overrider_in(ml, slot));
+    return needs_thunk(slot) ? cxx_thunk(ml, overrider_in(ml, slot), slot, false)
+                             : symbol_of_function(ml, overrider_in(ml, slot));
 }
 
 static IrValue table_value(ModuleLowering *ml, const RecordDecl *record, const Vtable *table) {
@@ -147,24 +151,34 @@ void cxx_show_foreign_vtables(ModuleLowering *ml) {
 
 void cxx_define_thunks(ModuleLowering *ml, const FunctionDecl *function) {
     const ClassInfo *info = function->member.parent->cxx;
-    for (size_t i = 1; i < info->vtables.count; i++) {
+    for (size_t i = 0; i < info->vtables.count; i++) {
         for (size_t j = 0; j < info->vtables.items[i].slots.count; j++) {
             VirtualSlot slot = info->vtables.items[i].slots.items[j];
-            if (slot.adjustment && overrider_in(ml, slot) == function)
-                cxx_thunk(ml, function, slot.adjustment, true);
+            if (needs_thunk(slot) && overrider_in(ml, slot) == function)
+                cxx_thunk(ml, function, slot, true);
         }
     }
 }
 
 /* --- The pointers in objects --- */
 
+IrValue cxx_vtable_pointer(ModuleLowering *ml, const RecordDecl *record, uint64_t offset) {
+    int64_t word = ml->options->target.pointer_size;
+    for (size_t i = 0; i < record->cxx->vtables.count; i++) {
+        const Vtable *table = &record->cxx->vtables.items[i];
+        if (table->offset == offset)
+            return ir_const_address_in_range(ml->ir, vtable_symbol(ml, record), i,
+                                             WORDS_BEFORE_FUNCTIONS, -WORDS_BEFORE_FUNCTIONS * word,
+                                             (int64_t)table->slots.count * word);
+    }
+    refuse(ml, NO_LOC, "a constant of the class '%s', whose vtable is not known",
+           record->cxx->full_name);
+}
+
 void cxx_set_vtable_pointers(Lowering *lw, const RecordDecl *record, Address object) {
     for (size_t i = 0; i < record->cxx->vtables.count; i++) {
         const Vtable *table = &record->cxx->vtables.items[i];
-        int64_t word = lw->options->target.pointer_size;
-        IrValue address = ir_const_address_in_range(
-            lw->ir, vtable_symbol(lw->module, record), i, WORDS_BEFORE_FUNCTIONS,
-            -WORDS_BEFORE_FUNCTIONS * word, (int64_t)table->slots.count * word);
+        IrValue address = cxx_vtable_pointer(lw->module, record, table->offset);
         Address place = table->offset
                             ? ir_advance_bytes(lw->b, object, (int64_t)table->offset, "add.ptr")
                             : object;

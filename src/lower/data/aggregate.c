@@ -1,5 +1,6 @@
 /* Constant arrays, structs and unions. Padding is spelled out as zeros and bit-fields as bytes, so
  * a constant has its record's IR type only where the two happen to agree. */
+#include "lower/cxx.h"
 #include "lower/data/internal.h"
 #include "lower/types.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     unsigned alignment;
     bool is_packed;
     bool has_undefined_padding;
+    uint64_t origin; /* of the base whose fields are being added, in bits */
 } RecordImage;
 
 static RecordImage image_new(const ModuleLowering *ml) {
@@ -60,8 +62,8 @@ static bool append_bit_field(RecordImage *image, const FieldDecl *field, const E
     if (item && (!expr_evaluate(item, folding, &value) || value.kind != CONSTANT_INTEGER))
         return false;
     unsigned __int128 bits = (unsigned __int128)value.number.integer;
-    pad_to(image, field->offset / 8);
-    for (uint64_t at = field->offset, end = at + field->bit_width; at < end;) {
+    pad_to(image, (image->origin + field->offset) / 8);
+    for (uint64_t at = image->origin + field->offset, end = at + field->bit_width; at < end;) {
         if (at / 8 == image->size)
             append_piece(image, ir_const_null(image->ir->i8));
         uint64_t room = 8 - (at % 8), taken = room < end - at ? room : end - at;
@@ -86,7 +88,7 @@ static bool append_field(const ConstantContext *context, RecordImage *image, con
                          : ir_const_null(lower_memory_type(context->ml, field->type));
     if (!value.ref)
         return false;
-    pad_to(image, field->offset / 8);
+    pad_to(image, (image->origin + field->offset) / 8);
     append_piece(image, value);
     return true;
 }
@@ -100,11 +102,43 @@ static bool has_layout(const IrType *type, const RecordImage *image) {
     return true;
 }
 
-static IrValue record_constant(const ConstantContext *context, const Type *type,
-                               const InitList *list) {
-    Ir *ir = context->ml->ir;
-    const RecordDecl *record = type->record;
-    RecordImage image = image_new(context->ml);
+static bool append_record(const ConstantContext *context, RecordImage *image,
+                          const RecordDecl *whole, const RecordDecl *record, const InitList *list);
+
+/* The fields of bases count as the class's own, in the order in which the bases lie. */
+static bool append_bases(const ConstantContext *context, RecordImage *image,
+                         const RecordDecl *whole, const RecordDecl *record, const InitList *list) {
+    const FieldVec *fields = &record->fields;
+    uint64_t origin = image->origin;
+    for (int pass = 0; pass < 2; pass++) { /* only the primary base is out of order */
+        for (size_t i = 0; i < fields->count && fields->items[i]->is_base; i++) {
+            const FieldDecl *base = fields->items[i];
+            if ((base->offset == 0) == pass || base->type->record->cxx->is_empty)
+                continue;
+            const Expr *source = i < list->items.count ? expr_find_aggregate(list->items.items[i],
+                                                                             folding_in(context))
+                                                       : NULL;
+            if (i < list->items.count && !source)
+                return false;
+            image->origin = origin + base->offset;
+            if (!append_record(context, image, whole, base->type->record,
+                               source && source->kind == EXPR_INIT_LIST ? &source->init_list
+                                                                        : &(InitList){0}))
+                return false;
+        }
+    }
+    image->origin = origin;
+    return true;
+}
+
+static bool append_record(const ConstantContext *context, RecordImage *image,
+                          const RecordDecl *whole, const RecordDecl *record, const InitList *list) {
+    if (record->cxx && record->cxx->has_own_vptr) {
+        pad_to(image, image->origin / 8);
+        append_piece(image, cxx_vtable_pointer(context->ml, whole, image->origin / 8));
+    }
+    if (!append_bases(context, image, whole, record, list))
+        return false;
     size_t next = 0;
     for (size_t i = 0; i < record->fields.count; i++) {
         const FieldDecl *field = record->fields.items[i];
@@ -112,9 +146,19 @@ static IrValue record_constant(const ConstantContext *context, const Type *type,
             continue;
         const Expr *item = next < list->items.count ? list->items.items[next++] : NULL;
         bool is_empty_class = record->cxx && !field->is_bit_field && field_takes_no_room(field);
-        if (!is_empty_class && !append_field(context, &image, field, item))
-            return NO_VALUE;
+        if (!field->is_base && !is_empty_class && !append_field(context, image, field, item))
+            return false;
     }
+    return true;
+}
+
+static IrValue record_constant(const ConstantContext *context, const Type *type,
+                               const InitList *list) {
+    Ir *ir = context->ml->ir;
+    const RecordDecl *record = type->record;
+    RecordImage image = image_new(context->ml);
+    if (!append_record(context, &image, record, record, list))
+        return NO_VALUE;
     pad_to(&image, record->size);
     image.is_packed |= image.size % image.alignment != 0;
     if (image.has_undefined_padding && !image.is_packed)

@@ -37,6 +37,8 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
     case EXPR_FUNCTION:
         return ptrauth_constant(ml, POINTER_TO_FUNCTION, symbol_of_reference(ml, base));
     case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
+    case EXPR_TYPE_INFO: return cxx_type_info(ml, base->type_info.type->unqualified);
+    case EXPR_TEMPORARY: return cxx_static_storage(ml, base).pointer;
     case EXPR_BLOCK: return block_global(ml, base);
     case EXPR_OBJC_STRING:
     case EXPR_ARRAY_LITERAL:
@@ -186,7 +188,8 @@ bool constant_is_evaluatable(Lowering *lw, const Expr *expr) {
 }
 
 IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
-    if (!variable->type->qualifiers.is_const || !variable->init)
+    if (!variable->type->qualifiers.is_const || !variable->init ||
+        (var_has_local_storage(variable) && expr_binds_temporary(variable->init)))
         return NO_VALUE;
     Expr reference = {EXPR_VARIABLE, variable->type, variable->loc, .is_lvalue = true,
                       .variable.decl = (VarDecl *)variable};
@@ -198,6 +201,14 @@ IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
     if (!value.ref && !variable->is_used_by_own_init)
         constant_rule_out(lw->module, variable->init);
     return value;
+}
+
+IrValue constant_through_reference(Lowering *lw, const Expr *referent) {
+    const Expr *reference = referent->unary.operand;
+    if (!reference->type->reference || !referent->type->qualifiers.is_const ||
+        !expr_is_cast(reference, CAST_LOAD) || reference->cast.operand->kind != EXPR_VARIABLE)
+        return NO_VALUE;
+    return constant_scalar(lw, expr_cast(lw->arena, CAST_LOAD, referent->type, (Expr *)referent));
 }
 
 IrValue constant_of_literal(ModuleLowering *ml, const Expr *literal) {

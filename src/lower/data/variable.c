@@ -6,6 +6,7 @@
 #include "lower/symbol.h"
 #include "lower/types.h"
 #include "lower/types/mangle.h"
+#include "tree/walk.h"
 
 typedef enum {
     DEFINITION_NOT_REACHED,
@@ -120,10 +121,11 @@ static void describe_symbol(ModuleLowering *ml, const VarDecl *variable, LLVMVal
     bool may_be_constructed = is_lowering_cxx(ml) && !is_definition &&
                               type_base_element(variable->type)->kind == TYPE_RECORD;
     const Type *element = type_base_element(variable->type);
-    may_be_constructed |=
-        cxx_is_initialized_dynamically(ml, variable) ||
-        (type_is_cxx_class(element) &&
-         (element->record->is_nontrivial || element->record->cxx->has_mutable_member));
+    may_be_constructed |= cxx_is_initialized_dynamically(ml, variable) ||
+                          (type_is_cxx_class(element) &&
+                           ((element->record->is_nontrivial &&
+                             !(is_definition && cxx_is_destroyed_when_compiled(ml, variable))) ||
+                            element->record->cxx->has_mutable_member));
     LLVMSetGlobalConstant(symbol, variable->type->qualifiers.is_const &&
                                       linkage != LLVMCommonLinkage && !may_be_constructed);
     LLVMSetThreadLocal(symbol, variable->is_thread_local);
@@ -157,8 +159,10 @@ static IrValue initial_value(ConstantContext context, const VarDecl *variable) {
         refuse(ml, variable->loc, "a C++ lambda that is a constant, before C++17");
     context.mode = FOLD_INITIALIZER;
     IrValue value = constant_in_memory(&context, variable->init, variable->type);
+    const Expr *cause = value.ref ? NULL : expr_find_unsupported(init);
     if (!value.ref)
-        refuse(ml, variable->init->loc, "this static initialiser");
+        refuse(ml, (cause ? cause : init)->loc, "%s",
+               cause ? cause->unsupported : "this static initialiser");
     return value;
 }
 
@@ -235,18 +239,19 @@ Address data_address_of(ModuleLowering *ml, const VarDecl *variable) {
         {state->symbol, ir_pointer_to(ml->ir, type)}, type, storage_alignment(variable)};
 }
 
-/* Even unused, a variable that holds a strong or weak object is kept. */
 /* C++ runs such an initialiser even if the variable is not used. */
 static bool has_active_initializer(const ModuleLowering *ml, const VarDecl *variable) {
     return is_lowering_cxx(ml) && variable->init && expr_has_side_effects(variable->init) &&
            !expr_folds(variable->init, (Folding){.mode = FOLD_INITIALIZER});
 }
 
-static bool must_be_emitted(const ModuleLowering *ml, const VarDecl *variable) {
+/* Even unused, a variable that holds a strong or weak object is kept. */
+static bool must_be_emitted(ModuleLowering *ml, const VarDecl *variable) {
     bool is_owned = variable->home == HOME_HERE || variable->home == HOME_INSTANTIATED;
     return (variable->linkage == LINKAGE_EXTERNAL && is_owned) || has(variable, ATTR_USED) ||
            has_active_initializer(ml, variable) ||
-           (type_is_nontrivial(variable->type) && !ml->edition->drops_unused_object_statics);
+           (type_is_nontrivial(variable->type) && !cxx_is_destroyed_when_compiled(ml, variable) &&
+            !ml->edition->drops_unused_object_statics);
 }
 
 void data_reveal_initializer(ModuleLowering *ml, const VarDecl *variable) {

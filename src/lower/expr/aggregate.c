@@ -260,6 +260,7 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
     case EXPR_CONSTRUCT: cxx_lower_construction(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_THROW: lower_ignored(lw, expr); break;
+    case EXPR_ORDERING: cxx_lower_ordering(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_ARRAY_COPY: cxx_copy_array(lw, expr, slot); break;
     case EXPR_LIST_OF_ARRAY: cxx_lower_list_of_array(lw, expr, slot); break;
     case EXPR_STATEMENT: lower_stmt_expr(lw, expr, slot); break;
@@ -289,7 +290,7 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
 static bool makes_class_object(const Expr *expr) {
     return type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type) &&
            expr->kind != EXPR_CLEANUPS && expr->kind != EXPR_CONDITIONAL &&
-           expr->kind != EXPR_BINARY;
+           expr->kind != EXPR_BINARY && expr->kind != EXPR_OPAQUE && expr->kind != EXPR_ASSIGN;
 }
 
 static Slot fill_class_temporary(Lowering *lw, const Expr *expr, Slot slot) {

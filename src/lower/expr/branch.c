@@ -6,6 +6,7 @@
 #include "lower/expr/parts.h"
 #include "lower/stmt.h"
 #include "lower/types.h"
+#include "tree/evaluate.h"
 
 IrValue lower_condition(Lowering *lw, const Expr *expr) {
     if (expr->type->kind != TYPE_COMPLEX) {
@@ -214,7 +215,10 @@ IrValue lower_scalar_conditional(Lowering *lw, const Expr *expr) {
         refuse(lw->module, expr->loc, "a choice that always throws");
     if (live)
         return lower_scalar(lw, live);
-    if (constant_is_evaluatable(lw, then) && constant_is_evaluatable(lw, otherwise))
+    bool doubts_then =
+        is_lowering_cxx(lw->module) && expr_may_be_constant(then); /* which would be refused */
+    if (constant_is_evaluatable(lw, doubts_then ? otherwise : then) &&
+        constant_is_evaluatable(lw, doubts_then ? then : otherwise))
         return select_constants(lw, expr);
 
     Arms arms = branch_to_arms(lw, expr);

@@ -6,6 +6,7 @@
  * field that needs destroying, and for an array one that reads how far the stores have come. */
 #include "lower/access.h"
 #include "lower/builtin.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/destroy.h"
 #include "lower/expr/parts.h"
@@ -61,15 +62,24 @@ static const Expr *sole_value(const Expr *list) {
     return is_string || type_same(item->type, list->type) ? item : NULL;
 }
 
+/* Clang does not look into a lambda, nor into a temporary that has a destructor. */
+static bool is_opaque_list(const Expr *list) {
+    return type_is_cxx_class(list->type) &&
+           (list->type->record->cxx->is_closure ||
+            (list->is_written_cast && type_is_nontrivial(list->type)));
+}
+
 static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {
     if (is_plain_zero(lw, expr))
         return 0;
-    if (expr->kind != EXPR_INIT_LIST ||
-        (type_is_cxx_class(expr->type) && expr->type->record->cxx->is_closure))
+    if (expr->kind != EXPR_INIT_LIST || is_opaque_list(expr))
         return expr->type->size;
     uint64_t bytes = 0;
-    for (size_t i = 0; i < expr->init_list.items.count; i++)
-        bytes += nonzero_bytes(lw, expr->init_list.items.items[i]);
+    for (size_t i = 0; i < expr->init_list.items.count; i++) {
+        const Expr *item = expr->init_list.items.items[i];
+        bool is_literal = item->kind == EXPR_INIT_LIST && item->init_list.is_literal;
+        bytes += is_literal ? item->type->size : nonzero_bytes(lw, item);
+    }
     return bytes;
 }
 
@@ -81,6 +91,8 @@ static void clear_bytes(Lowering *lw, Address address, uint64_t size) {
 Slot zero_if_sparse(Lowering *lw, const Expr *expr, Slot slot) {
     uint64_t size = expr->type->size;
     if (slot.is_zeroed || slot.is_volatile || !slot.address.pointer.ref ||
+        (type_is_cxx_class(type_base_element(expr->type)) &&
+         type_base_element(expr->type)->record->cxx->has_written_constructor) ||
         size <= SMALL_AGGREGATE || nonzero_bytes(lw, expr) * 4 > size)
         return slot;
     clear_bytes(lw, slot.address, size);
@@ -164,6 +176,8 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
     const FieldVec *fields = &list->type->record->fields;
     const ExprVec *items = &list->init_list.items;
     LValue whole = lvalue_at(lw, slot.address, list->type);
+    if (list->init_list.object)
+        bind_opaque_lvalue(lw, list->init_list.object, whole);
     PartialMark partials = partial_begin(lw);
     uint64_t done = 0;
     for (size_t i = 0, next = 0; i < fields->count && next < items->count; i++) {
@@ -173,10 +187,14 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
         if (field->is_bit_field && !*field->name)
             continue;
         done = clear_padding_before(lw, slot, done, field);
-        LValue member = lvalue_field(lw, whole, field);
+        LValue member =
+            field->is_base ? cxx_direct_base(lw, whole, field) : lvalue_field(lw, whole, field);
         if (field->type->reference)
             member = lvalue_at(lw, member.address, field->type);
-        initialize_member(lw, items->items[next++], member, slot.is_zeroed);
+        if (field->is_base)
+            cxx_initialize_base(lw, items->items[next++], member, field);
+        else
+            initialize_member(lw, items->items[next++], member, slot.is_zeroed);
         if (destroyer_of(field->type))
             cleanup_push_partial(lw, destroy_cleanup(abandoning_paths(lw, field->type),
                                                      member.address, field->type,
@@ -290,9 +308,7 @@ static void track_progress(Lowering *lw, ArrayInit *array) {
     Cleanup destruction =
         destroy_partial_array_cleanup(array->begin, array->progress, array->element, abandoned());
     destruction.paths = abandoning_paths(lw, array->element);
-    ScopeDepth cleanup = cleanup_push_partial_from(lw, destruction, start);
-    cleanup_own_scratch(lw, cleanup, array->progress);
-    cleanup_own_guard(lw, cleanup);
+    destroy_track_progress(lw, destruction, array->progress, start);
 }
 
 static void initialize_array(Lowering *lw, const Expr *list, Slot slot) {

@@ -317,6 +317,9 @@ bool is_member_of_value(const Lowering *lw, const Expr *lvalue) {
 
 bool is_expiring(const Lowering *lw, const Expr *lvalue) {
     const Expr *whole = whole_object(lvalue);
+    if (lvalue->may_be_xvalue)
+        refuse(lw->module, lvalue->loc,
+               "a read through a cast to a C++ reference whose kind does not show");
     return (whole->kind == EXPR_TEMPORARY && !leaves_in_place(lw)) || whole->is_xvalue;
 }
 
@@ -335,7 +338,8 @@ LValue materialize(Lowering *lw, const Expr *value) {
 static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
     if (type_evaluation_kind(expr->type) != EVALUATION_AGGREGATE)
         refuse_expr(lw, expr, "an lvalue");
-    if (expr->kind == EXPR_PSEUDO_OBJECT && leaves_in_place(lw))
+    if (expr->kind == EXPR_PSEUDO_OBJECT &&
+        (leaves_in_place(lw) || (is_lowering_cxx(lw->module) && !type_is_nontrivial(expr->type))))
         return lower_pseudo_object_in_place(lw, expr);
     RValue value;
     if (type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)) {

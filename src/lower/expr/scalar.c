@@ -79,7 +79,10 @@ static IrValue lower_unary(Lowering *lw, const Expr *expr) {
         return ir_int_cast(lw->b, invert(lw, lower_condition(lw, operand), "lnot"),
                            lower_type(lw->module, expr->type), false, "lnot.ext");
     case UNARY_ADDRESS: return lower_lvalue(lw, operand).address.pointer;
-    case UNARY_DEREF: return load(lw, expr);
+    case UNARY_DEREF: {
+        IrValue constant = constant_through_reference(lw, expr);
+        return constant.ref ? constant : load(lw, expr);
+    }
     case UNARY_REAL:
     case UNARY_IMAG: return lower_scalar_of_complex(lw, expr);
     default: return lower_increment(lw, expr, &(LValue){0});
@@ -158,8 +161,10 @@ static IrValue lower_compound_assignment(Lowering *lw, const Expr *expr, LValue 
 }
 
 static LValue assign_struct(Lowering *lw, const Expr *expr) {
+    LValue target = expr->binary.is_left_first ? lower_lvalue(lw, expr->binary.left) : (LValue){0};
     LValue source = lower_lvalue(lw, expr->binary.right);
-    LValue target = lower_lvalue(lw, expr->binary.left);
+    if (!expr->binary.is_left_first)
+        target = lower_lvalue(lw, expr->binary.left);
     assign_aggregate(lw, target, source, expr->type);
     return target;
 }

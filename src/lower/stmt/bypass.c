@@ -37,6 +37,23 @@ static void open_regions(Survey *survey, const Stmt *declaration) {
     }
 }
 
+static bool survey_stmt(const Stmt *stmt, void *context);
+
+/* Its jumps start after what its header declares. */
+static bool survey_switch(const Stmt *stmt, Survey *survey) {
+    const Region *outside = survey->region;
+    const Stmt *init = stmt->selection.init, *variable = stmt->selection.variable;
+    bool stopped =
+        (init && survey_stmt(init, survey)) || (variable && survey_stmt(variable, survey));
+    for (size_t i = 0; i < stmt->selection.cases.count; i++)
+        vec_push(survey->lw->arena, &survey->jumps,
+                 (Jump){stmt->selection.cases.items[i], survey->region});
+    stopped = stopped || survey_expr(stmt->selection.condition, survey) ||
+              survey_stmt(stmt->selection.body, survey);
+    survey->region = outside;
+    return stopped;
+}
+
 static bool survey_stmt(const Stmt *stmt, void *context) {
     Survey *survey = context;
     Arena *arena = survey->lw->arena;
@@ -49,11 +66,7 @@ static bool survey_stmt(const Stmt *stmt, void *context) {
     case STMT_DEFAULT: map_put_pointer(arena, &survey->targets, stmt, outside); break;
     case STMT_GOTO: vec_push(arena, &survey->jumps, (Jump){stmt->target, outside}); break;
     case STMT_INDIRECT_GOTO: survey->lw->flow->bypasses_all = true; return true;
-    case STMT_SWITCH:
-        for (size_t i = 0; i < stmt->selection.cases.count; i++)
-            vec_push(arena, &survey->jumps, (Jump){stmt->selection.cases.items[i], outside});
-        is_scope = true;
-        break;
+    case STMT_SWITCH: return survey_switch(stmt, survey);
     default: is_scope = true; break;
     }
     bool stopped = walk_stmt_children(stmt, &survey->walker);

@@ -5,6 +5,7 @@
 #include "lower/arc.h"
 #include "lower/block.h"
 #include "lower/call.h"
+#include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/destroy.h"
 #include "lower/expr.h"
@@ -136,7 +137,7 @@ static void destroy_unless_returned(Lowering *lw, const Cleanup *cleanup) {
 }
 
 void push_destruction(Lowering *lw, const VarDecl *variable, Address object, Address nrvo_flag) {
-    if (is_pseudo_strong(lw, variable))
+    if (is_pseudo_strong(lw, variable) || cxx_is_destroyed_when_compiled(lw->module, variable))
         return;
     Cleanup cleanup = destroy_cleanup_for(
         lw, object, variable->type,

@@ -73,8 +73,8 @@ void lower_while(Lowering *lw, const Stmt *stmt) {
     lw->flow->exits = exits;
 
     CleanupScope scope = scope_enter(lw);
-    if (stmt->loop.init)
-        lower_stmt(lw, stmt->loop.init);
+    if (stmt->loop.variable)
+        lower_stmt(lw, stmt->loop.variable);
     IrValue condition = lower_test(lw, stmt->loop.condition);
     bool is_endless = ir_is_const_int(condition) && !ir_is_null(condition);
     IrBlock body = ir_new_block(b, "while.body");
@@ -132,6 +132,8 @@ void lower_for(Lowering *lw, const Stmt *stmt) {
     LLVMMetadataRef id = loop_id(lw, stmt);
 
     LexicalScope *pass_scope = lexical_scope_enter(lw);
+    if (stmt->loop.variable)
+        lower_stmt(lw, stmt->loop.variable);
     Exits outer = lw->flow->exits;
     Exits exits = stmt->loop.step ? (Exits){exit, jump_target(lw, "for.inc"), NULL}
                                   : (Exits){exit, header, id};

@@ -148,7 +148,7 @@ void lower_stmt(Lowering *lw, const Stmt *stmt) {
     case STMT_INDIRECT_GOTO: lower_indirect_goto(lw, stmt->expr); break;
     default:
         if (stmt->kind == STMT_TRY && stmt->try_catch.is_cxx)
-            cxx_lower_try(lw, stmt);
+            cxx_lower_try(lw, stmt, lower_stmt);
         else
             lower_objc_stmt(lw, stmt);
         break;

@@ -177,10 +177,18 @@ static void weigh_cases(Lowering *lw, const Switch *current) {
     ir_set_branch_weights(lw->ir, current->instruction, weights, count);
 }
 
+static void lower_header(Lowering *lw, const Stmt *stmt) {
+    if (stmt->selection.init)
+        lower_stmt(lw, stmt->selection.init);
+    if (stmt->selection.variable)
+        lower_stmt(lw, stmt->selection.variable);
+}
+
 static void lower_dispatch(Lowering *lw, const Stmt *stmt) {
     IrBuilder *b = lw->b;
     JumpTarget exit = jump_target(lw, "sw.epilog");
     CleanupScope scope = scope_enter(lw);
+    lower_header(lw, stmt);
     IrValue value = lower_scalar(lw, stmt->selection.condition);
     IrBlock fallback = ir_new_block(b, "sw.default");
     Switch current = {ir_switch(b, value, fallback), fallback,
@@ -216,6 +224,7 @@ void lower_switch(Lowering *lw, const Stmt *stmt) {
     Selection selection = {.arena = lw->arena, .edition = lw->edition};
     if (select_statements(lw, stmt, &selection)) {
         CleanupScope scope = scope_enter(lw);
+        lower_header(lw, stmt);
         lw->flow->current_switch = NULL;
         for (size_t i = 0; i < selection.live.count; i++)
             lower_stmt(lw, selection.live.items[i]);

@@ -113,7 +113,7 @@ void symbol_describe_function(ModuleLowering *ml, LLVMValueRef symbol,
     symbol_describe_definition(ml, symbol, &declared,
                                function->inline_kind != INLINE_NONE &&
                                    !function->lacks_inline_hint);
-    if (function->member.is_in_class && target_is_x86(&ml->options->target) &&
+    if (function->member.is_in_class && ml->options->target.arch != ARCH_ARM64 &&
         LLVMGetAlignment(symbol) < 2)
         LLVMSetAlignment(symbol, 2); /* the lowest bit of a member pointer says "virtual" */
 }

@@ -35,12 +35,16 @@ static const char *function_encoding(ModuleLowering *ml, const FunctionDecl *fun
 static const char *local_name(ModuleLowering *ml, Mangler *mangler, CodeOwner owner,
                               const char *name);
 
+unsigned block_mangling_number(ModuleLowering *ml, const BlockDecl *block) {
+    return block->mangling_number ? block->mangling_number : block_number_in_module(ml, block);
+}
+
 static const char *block_encoding(ModuleLowering *ml, Mangler *mangler, const BlockDecl *block) {
     const char *name = map_get_pointer(&mangler->names, block);
     if (name)
         return name;
     const char *scope = local_name(ml, mangler, block->owner, "Ub");
-    unsigned number = block_number_in_module(ml, block) - 1;
+    unsigned number = block_mangling_number(ml, block) - 1;
     name = number ? arena_printf(ml->arena, "%s%u_", scope, number - 1)
                   : arena_printf(ml->arena, "%s_", scope);
     map_put_pointer(ml->arena, &mangler->names, block, name);
@@ -79,9 +83,6 @@ const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration) {
 }
 
 const char *mangle_static_local(ModuleLowering *ml, const VarDecl *variable) {
-    CodeOwner code = code_owner_outside_blocks(variable->owner);
-    if (!code.function && !code.method)
-        refuse(ml, variable->loc, "a static variable in a block at file scope, in Objective-C++");
     Mangler *mangler = mangler_of(ml);
     const char *name = local_name(ml, mangler, variable->owner, with_length(ml, variable->name));
     return arena_printf(ml->arena, "_Z%s", discriminate(ml, mangler, name));

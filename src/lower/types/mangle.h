@@ -10,5 +10,7 @@ const char *mangle_enum(ModuleLowering *ml, const EnumDecl *enumeration);
 const char *mangle_record(ModuleLowering *ml, const RecordDecl *record);
 /* Its symbol in Objective-C++. Ask once for each variable. */
 const char *mangle_static_local(ModuleLowering *ml, const VarDecl *variable);
+/* From 1. */
+unsigned block_mangling_number(ModuleLowering *ml, const BlockDecl *block);
 
 #endif

@@ -115,7 +115,9 @@ static LLVMMetadataRef type_node(ModuleLowering *ml, const Type *type) {
     if (scalar_name(ml, type))
         node = child_node(ml, scalar_name(ml, type), cache->character);
     else if (type->kind == TYPE_ENUM && is_lowering_cxx(ml))
-        node = child_node(ml, mangle_enum(ml, type->enumeration), cache->character);
+        node = type->enumeration->is_internal
+                   ? cache->character
+                   : child_node(ml, mangle_enum(ml, type->enumeration), cache->character);
     else if (type->kind == TYPE_ENUM && type->element)
         node = type_node(ml, type->element);
     else if (type->kind == TYPE_POINTER)

@@ -26,6 +26,8 @@ uint64_t base_size(const Expr *base) {
 static bool same_base(const Expr *a, const Expr *b) {
     if (!a || !b || a->kind != b->kind)
         return a == b;
+    if (a->kind == EXPR_TYPE_INFO)
+        return type_same(a->type_info.type, b->type_info.type);
     if (a->kind == EXPR_FUNCTION)
         return a->function == b->function;
     return a->kind == EXPR_VARIABLE ? a->variable.decl == b->variable.decl : a == b;
@@ -90,10 +92,18 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
     case EXPR_ENCODE:
     case EXPR_COMPOUND_LITERAL:
         *place = (ConstantAddress){.base = lvalue};
-        return !is_unfoldable_literal(ev, lvalue);
+        return !is_unfoldable_literal(ev, lvalue) &&
+               (lvalue->kind != EXPR_ENCODE || lvalue->string.bytes); /* spelled last */
+    case EXPR_TEMPORARY:
+        *place = (ConstantAddress){.base = lvalue};
+        return lvalue->extended_by && !var_has_local_storage(lvalue->extended_by) &&
+               !(lvalue->type->kind == TYPE_RECORD && type_is_nontrivial(lvalue->type)) &&
+               value_is_constant(ev, lvalue->operand);
     case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
     case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);
-    case EXPR_OPAQUE: return lvalue->is_lvalue && fold_place(ev, lvalue->opaque.source, place);
+    case EXPR_OPAQUE:
+        return lvalue->is_lvalue && lvalue->opaque.source &&
+               fold_place(ev, lvalue->opaque.source, place);
     case EXPR_BINARY:
         return lvalue->is_lvalue && fold_ignored(ev, lvalue->binary.left) &&
                fold_place(ev, lvalue->binary.right, place);

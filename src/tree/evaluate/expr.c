@@ -338,6 +338,8 @@ bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
     case EXPR_ARRAY_LITERAL:
     case EXPR_DICTIONARY_LITERAL:
         return !expr->literal.method && yield_address((ConstantAddress){.base = expr}, out);
+    case EXPR_TYPE_INFO:
+        return !expr->type_info.object && yield_address((ConstantAddress){.base = expr}, out);
     case EXPR_OBJC_STRING:
     case EXPR_LABEL_ADDRESS: return yield_address((ConstantAddress){.base = expr}, out);
     default: return false;

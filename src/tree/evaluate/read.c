@@ -48,6 +48,12 @@ static const Expr *initializer_of(const Evaluator *ev, const Expr *base) {
     switch (base->kind) {
     case EXPR_STRING:
     case EXPR_PREDEFINED: return base;
+    case EXPR_TEMPORARY: {
+        const Type *reference = base->extended_by->type;
+        return (reference->reference ? reference->pointee : base->type)->qualifiers.is_const
+                   ? base->operand
+                   : NULL;
+    }
     case EXPR_COMPOUND_LITERAL:
         return (base->compound_literal.is_file_scope ||
                 ev->folding.limits.reads_no_array_literals) &&

@@ -4,20 +4,131 @@
 #include "tree/tree.h"
 #include "tree/walk.h"
 
-static bool is_variable_object(const Expr *place) {
+enum { DEEPEST_CALL = 4 };
+
+/* Within a constexpr function, its parameters, its locals and its object may all be constants. */
+typedef struct {
+    unsigned depth; /* of such calls */
+} Context;
+
+static bool needs_run_time(const Expr *expr, void *context);
+
+static bool is_variable_object(const Expr *place, const Context *context) {
     while (place->kind == EXPR_MEMBER && !place->member.is_arrow)
         place = place->member.base;
     const VarDecl *variable = place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
-    return variable && (!variable->type->qualifiers.is_const || !variable->init);
+    return variable && !(context->depth && var_has_local_storage(variable)) &&
+           (!variable->type->qualifiers.is_const || !variable->init);
 }
 
-static bool needs_run_time(const Expr *expr, void *unused) {
+typedef enum { PASSES, NEEDS_RUN_TIME, MAY_BRANCH } Outcome;
+
+/* Looks only at what every call runs, up to the first statement that may branch. */
+static Outcome outcome_of(const Stmt *stmt, Context *inner) {
+    Outcome outcome = PASSES;
+    const Expr *test = NULL;
+    switch (stmt->kind) {
+    case STMT_NULL: return PASSES;
+    case STMT_COMPOUND:
+        for (size_t i = 0; outcome == PASSES && i < stmt->compound.body.count; i++)
+            outcome = outcome_of(stmt->compound.body.items[i], inner);
+        return outcome;
+    case STMT_EXPR:
+    case STMT_DECL:
+    case STMT_RETURN:
+        return walk_stmt_children(stmt, &(Walker){.expr = needs_run_time, .context = inner})
+                   ? NEEDS_RUN_TIME
+               : stmt->kind == STMT_RETURN ? MAY_BRANCH
+                                           : PASSES;
+    case STMT_FOR_IN:
+    case STMT_AUTORELEASE_POOL:
+    case STMT_SYNCHRONIZED:
+    case STMT_THROW:
+    case STMT_LABEL:
+    case STMT_GOTO: return NEEDS_RUN_TIME;
+    case STMT_TRY:
+        return stmt->try_catch.is_cxx ? outcome_of(stmt->try_catch.body, inner) : NEEDS_RUN_TIME;
+    case STMT_ATTRIBUTED: return outcome_of(stmt->attributed.body, inner);
+    case STMT_IF: test = stmt->branch.condition; break;
+    case STMT_SWITCH: test = stmt->selection.condition; break;
+    case STMT_DO:
+    case STMT_WHILE:
+    case STMT_FOR: {
+        const Stmt *first = stmt->kind == STMT_DO ? stmt->loop.body
+                            : stmt->loop.init     ? stmt->loop.init
+                                                  : stmt->loop.variable;
+        outcome = first ? outcome_of(first, inner) : PASSES;
+        test = stmt->loop.condition;
+        break;
+    }
+    default: break;
+    }
+    return outcome != PASSES                     ? outcome
+           : test && needs_run_time(test, inner) ? NEEDS_RUN_TIME
+                                                 : MAY_BRANCH;
+}
+
+/* Whether a constructor that has only initialisers leaves a part without a value. */
+static bool leaves_part_out(const FunctionDecl *constructor) {
+    const MemberInfo *member = &constructor->member;
+    if (constructor->body->compound.body.count || member->parent->is_union)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < member->initializers.count; i++) {
+        MemberInit init = member->initializers.items[i];
+        const Expr *value = init.value;
+        if (!init.field || init.field->parent != member->parent || value->kind == EXPR_COPY_FIELDS)
+            return false;
+        if (value->kind == EXPR_CONSTRUCT && !value->construct.constructor &&
+            !value->construct.zeroes && !type_base_element(value->type)->record->cxx->is_empty)
+            return true;
+    }
+    for (size_t i = 0; i < member->parent->fields.count; i++) {
+        const FieldDecl *field = member->parent->fields.items[i];
+        count += !field_is_anonymous(field) && field->type->size;
+    }
+    return member->initializers.count < count;
+}
+
+static bool has_data(const Type *type) {
+    type = type_base_element(type);
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->fields.count; i++)
+        if (has_data(type->record->fields.items[i]->type))
+            return true;
+    return type->kind != TYPE_RECORD;
+}
+
+static bool construction_needs_run_time(const Expr *expr, const Context *context, Context *inner) {
+    const FunctionDecl *constructor = expr->construct.constructor;
+    const Expr *source = expr->construct.args.count == 1 ? expr->construct.args.items[0] : NULL;
+    if (constructor->is_defaulted && source && source->kind == EXPR_UNARY && has_data(expr->type) &&
+        is_variable_object(source->unary.operand, context))
+        return true;
+    for (size_t i = 0; i < constructor->member.initializers.count; i++)
+        if (needs_run_time(constructor->member.initializers.items[i].value, inner))
+            return true;
+    return !context->depth && !expr->construct.zeroes && leaves_part_out(constructor);
+}
+
+static bool callee_needs_run_time(const Expr *call, const FunctionDecl *callee,
+                                  const Context *context) {
+    if (!callee || callee->builtin)
+        return false;
+    if (!callee->is_constexpr || !callee->body || context->depth == DEEPEST_CALL)
+        return !callee->is_constexpr;
+    Context inner = {context->depth + 1};
+    return (call->kind == EXPR_CONSTRUCT && construction_needs_run_time(call, context, &inner)) ||
+           outcome_of(callee->body, &inner) == NEEDS_RUN_TIME;
+}
+
+static bool needs_run_time(const Expr *expr, void *data) {
+    const Context *context = data;
     const FunctionDecl *callee = NULL;
-    if (expr->value || expr->is_variable)
-        return expr->is_variable;
+    if (expr->value || (expr->is_variable && !context->depth))
+        return !expr->value;
     switch (expr->kind) {
     case EXPR_THIS:
-    case EXPR_NEW:
+    case EXPR_NEW: return !context->depth;
     case EXPR_THROW:
     case EXPR_MESSAGE:
     case EXPR_IVAR:
@@ -27,21 +138,21 @@ static bool needs_run_time(const Expr *expr, void *unused) {
     case EXPR_DICTIONARY_LITERAL:
     case EXPR_BOXED: return expr->literal.method;
     case EXPR_BLOCK: return expr->block->captures.count;
-    case EXPR_CONDITIONAL: return needs_run_time(expr->conditional.condition, unused);
+    case EXPR_CONDITIONAL: return needs_run_time(expr->conditional.condition, data);
     case EXPR_VARIABLE: {
         const VarDecl *variable = expr->variable.decl;
-        if (!variable->type->qualifiers.is_const || !variable->init ||
-            variable->is_used_by_own_init)
-            return var_has_local_storage(variable);
-        return var_has_local_storage(variable) && needs_run_time(variable->init, unused);
+        if (context->depth || !var_has_local_storage(variable))
+            return false;
+        return !variable->type->qualifiers.is_const || !variable->init ||
+               variable->is_used_by_own_init || needs_run_time(variable->init, data);
     }
     case EXPR_CAST:
-        if (expr->cast.kind == CAST_LOAD && is_variable_object(expr->cast.operand))
+        if (expr->cast.kind == CAST_LOAD && is_variable_object(expr->cast.operand, context))
             return true;
         break;
     case EXPR_BINARY:
         if (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR)
-            return needs_run_time(expr->binary.left, unused);
+            return needs_run_time(expr->binary.left, data);
         break;
     case EXPR_CALL:
         callee = expr_direct_callee(expr);
@@ -51,12 +162,12 @@ static bool needs_run_time(const Expr *expr, void *unused) {
     case EXPR_CONSTRUCT: callee = expr->construct.constructor; break;
     default: break;
     }
-    return (callee && !callee->is_constexpr && !callee->builtin) ||
-           walk_expr_children(expr, &(Walker){.expr = needs_run_time});
+    return walk_expr_children(expr, &(Walker){.expr = needs_run_time, .context = data}) ||
+           callee_needs_run_time(expr, callee, context);
 }
 
 bool expr_needs_run_time(const Expr *expr) {
-    return needs_run_time(expr, NULL);
+    return needs_run_time(expr, &(Context){0});
 }
 
 static bool is_unevaluated(const Expr *expr, void *unused) {
@@ -71,11 +182,12 @@ static bool is_unevaluated(const Expr *expr, void *unused) {
         return expr_may_be_constant(variable->init);
     return (callee && callee->is_constexpr && !callee->builtin) ||
            expr->type->kind == TYPE_MEMBER_POINTER || expr->kind == EXPR_LIST_OF_ARRAY ||
-           expr->kind == EXPR_TYPE_INFO || expr_is_cast(expr, CAST_TO_BASE) ||
-           expr_is_cast(expr, CAST_TO_DERIVED) ||
+           expr->kind == EXPR_ORDERING ||
+           (expr->kind == EXPR_INIT_LIST && expr->init_list.object) ||
+           expr_is_cast(expr, CAST_TO_BASE) || expr_is_cast(expr, CAST_TO_DERIVED) ||
            walk_expr_children(expr, &(Walker){.expr = is_unevaluated, .context = unused});
 }
 
 bool expr_may_be_constant(const Expr *expr) {
-    return is_unevaluated(expr, NULL) && !needs_run_time(expr, NULL);
+    return is_unevaluated(expr, NULL) && !expr_needs_run_time(expr);
 }

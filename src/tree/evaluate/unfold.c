@@ -56,6 +56,16 @@ static Expr *unfold_load(const Frame *frame, const Expr *load) {
     return expr_cast(frame->arena, CAST_LOAD, load->type, object);
 }
 
+static Expr *unfold_elements(const Frame *frame, const Expr *construction) {
+    Expr *element = arena_copy(frame->arena, construction, sizeof *construction);
+    element->type = construction->type->element;
+    Expr *value = unfold(frame, element);
+    Expr *list = expr_new(frame->arena, EXPR_INIT_LIST, construction->type, construction->loc);
+    for (uint64_t i = 0; value && i < construction->type->count; i++)
+        vec_push(frame->arena, &list->init_list.items, value);
+    return value ? list : NULL;
+}
+
 static Expr *unfold_construction(const Frame *caller, const Expr *construction) {
     const Type *type = construction->type;
     const FunctionDecl *constructor = construction->construct.constructor;
@@ -64,8 +74,10 @@ static Expr *unfold_construction(const Frame *caller, const Expr *construction) 
                        (type->kind == TYPE_RECORD && type->record->cxx->is_empty)
                    ? expr_new(caller->arena, EXPR_ZERO, type, construction->loc)
                    : NULL;
+    if (type->kind == TYPE_ARRAY)
+        return unfold_elements(caller, construction);
     Frame frame;
-    if (type->kind != TYPE_RECORD || type->record->cxx->is_dynamic || type->record->is_union ||
+    if (type->kind != TYPE_RECORD || type->record->is_union ||
         !enter(caller, constructor, &construction->construct.args, &frame) ||
         constructor->body->compound.body.count || frame.args.count + 1 != constructor->params.count)
         return NULL;
@@ -91,12 +103,26 @@ static Expr *unfold_construction(const Frame *caller, const Expr *construction) 
 static Expr *unfold_call(const Frame *caller, const Expr *call) {
     Frame frame;
     const FunctionDecl *callee = expr_direct_callee(call);
-    if (!enter(caller, callee, &call->call.args, &frame) || callee->member.kind)
+    if (!enter(caller, callee, &call->call.args, &frame) || call->call.is_virtual)
         return NULL;
     const StmtVec *body = &callee->body->compound.body;
     return body->count == 1 && body->items[0]->kind == STMT_RETURN && body->items[0]->ret.value
                ? unfold(&frame, body->items[0]->ret.value)
                : NULL;
+}
+
+/* The first element of a std::initializer_list, and their number. */
+static Expr *unfold_list_of_array(const Frame *frame, const Expr *expr) {
+    const FieldVec *fields = &expr->type->record->fields;
+    Expr *array = unfold(frame, expr->operand);
+    if (!array || fields->count != 2 || !type_is_integer(fields->items[1]->type))
+        return NULL;
+    Expr *list = expr_new(frame->arena, EXPR_INIT_LIST, expr->type, expr->loc);
+    vec_push(frame->arena, &list->init_list.items,
+             expr_cast(frame->arena, CAST_ARRAY_DECAY, fields->items[0]->type, array));
+    vec_push(frame->arena, &list->init_list.items,
+             expr_integer(frame->arena, fields->items[1]->type, array->type->count, expr->loc));
+    return list;
 }
 
 /* `*&x` is x. */
@@ -116,6 +142,7 @@ static Expr *unfold(const Frame *frame, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_CONSTRUCT: return unfold_construction(frame, expr);
     case EXPR_CALL: return unfold_call(frame, expr);
+    case EXPR_LIST_OF_ARRAY: return unfold_list_of_array(frame, expr);
     case EXPR_CLEANUPS: return unfold(frame, expr->cleanups.operand);
     case EXPR_VARIABLE:
         if (!argument_for(frame, expr->variable.decl))
