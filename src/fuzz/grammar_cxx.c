@@ -8,16 +8,16 @@ static const Rule rules[] = {
     {RULE_VALUE, ANY, 3, 0, "(($Type)moved($assignable))"},
     {RULE_VALUE, ANY, 2, 0, "$Type()"},
     {RULE_VALUE, ANY, 2, 0, "static_cast<$Type>($same)"},
-    {RULE_VALUE, ANY, 1, 0, "last_of($object, $int, $same)"},
+    {RULE_VALUE, ANY, 1, 0, "last_of($object, (int)$int, $same)"},
     {RULE_VALUE, ANY, 2, 0, "(Wrapper<$Type>{$same}.value)"},
     {RULE_VALUE, ANY, 1, 0, "(Wrapper<$Type>{$same}.take())"},
     {RULE_VALUE, ANY, 1, 0, "fallback_$Type()"},
-    {RULE_VALUE, ANY, 1, MAY_THROW, "($int ? $same : throw $int)"},
+    {RULE_VALUE, ANY, 1, MAY_THROW, "($int ? $same : throw (int)$int)"},
     {RULE_VALUE, RECORDS, 1, 0, "$Type{}"},
     {RULE_VALUE, RETAINABLE | INT, 3, 0, "($place = $same)"},
     {RULE_VALUE, RECORDS, 3, 0, "($assignable = $same)"},
     {RULE_VALUE, RETAINABLE, 1, 0, "(($Type)nullptr)"},
-    {RULE_VALUE, VOID, 3, 0, "look_id($object)"},
+    {RULE_VALUE, VOID, 3, 0, "((void)look_id($object))"},
     {RULE_PLACE, ANY, 2, 0, "place_$Type()"},
     {RULE_PLACE, ANY, 1, 0, "($int ? place_$Type() : *cell_$Type())"},
     {RULE_DECLARATION, ANY, 4, 0, "auto &&$fixed = ($Type)$same;"},
@@ -94,7 +94,7 @@ static const Rule rules[] = {
     {RULE_DEFINITION, ANY, 3, 0,
      "struct $own : Owner {\n$Type kept;\n$Type change($Type $new) $closure\n};\n$Type $name($own "
      "given) {\nreturn $own(moved(given)).change(given.kept);\n}"},
-    {RULE_DEFINITION, ANY, 2, 0,
+    {RULE_DEFINITION, ANY & ~RISKY, 2, 0,
      "struct $own : Shape {\n$Type kept;\nid get() const override;\n};\nid $own::get() const "
      "$closure:object"},
 };

@@ -38,5 +38,7 @@ LValue lvalue_of_variable(Lowering *lw, const VarDecl *variable);
  * being initialised, or NULL. */
 void initialize_scalar(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target);
 void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target);
+/* For what is no variable. `reason` is that of the ARC operations which this takes. */
+void initialize_part(Lowering *lw, const Expr *init, LValue target, Reason reason);
 
 #endif

@@ -82,10 +82,13 @@ typedef struct Lowering {
     IrValue captured_this; /* in a lambda */
     const struct CallArgs *inherited_args; /* while an inherited constructor runs in place */
     bool autoreleases_result, is_thunk;
-    bool may_spin;              /* it has an empty endless loop */
-    const Expr *returned;       /* the operand of the return statement being emitted */
-    const Stmt *attributed;     /* the innermost STMT_ATTRIBUTED being emitted, or NULL */
-    const VarDecl *capturing;   /* the variable being copied into a block literal */
+    bool may_spin;          /* it has an empty endless loop */
+    const Expr *returned;   /* the operand of the return statement being emitted */
+    const Stmt *attributed; /* the innermost STMT_ATTRIBUTED being emitted, or NULL */
+    struct {
+        const Expr *value;
+        Reason reason;
+    } part;                     /* what a member or a capture is being initialised with, and why */
     ScopeDepth parameter_depth; /* below the parameters' cleanups */
 
     Map locals; /* VarDecl -> Address; of the byref struct for an escaping __block one */

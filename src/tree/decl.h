@@ -184,10 +184,13 @@ CodeOwner code_owner_outside_blocks(CodeOwner owner);
 /* NULL if the block does not capture the variable. */
 const Capture *block_find_capture(const BlockDecl *block, const VarDecl *variable);
 
+static inline bool field_is_capture(const FieldDecl *field) {
+    return field->parent->cxx && field->parent->cxx->is_closure;
+}
+
 /* An anonymous struct or union, or a bit-field without a name. */
 static inline bool field_is_anonymous(const FieldDecl *field) {
-    return !*field->name && !field->is_base &&
-           !(field->parent->cxx && field->parent->cxx->is_closure);
+    return !*field->name && !field->is_base && !field_is_capture(field);
 }
 
 static inline bool var_has_local_storage(const VarDecl *variable) {

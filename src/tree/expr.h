@@ -186,6 +186,7 @@ typedef struct {
     FieldDecl *union_field;
     Expr *object; /* in C++, an opaque lvalue by which items name what is being filled; or NULL */
     bool is_literal; /* in C++, written as a compound literal */
+    bool has_label;  /* it is a lambda, whose body has one */
 } InitList;
 
 struct Expr {

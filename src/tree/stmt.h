@@ -86,6 +86,7 @@ struct Stmt {
         struct {
             StmtVec body;
             SourceLoc end; /* the closing brace */
+            bool is_if;    /* in C++, only the scope of what the header of an `if` declares */
         } compound;
         Expr *expr;
         VEC(LocalDecl) decls;

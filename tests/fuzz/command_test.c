@@ -49,6 +49,10 @@ static const Scenario scenarios[] = {
     {"edition 22 gives clang's IR for them",
      "arcrepro fuzz --with clang --only difference --only our-crash --count 25 --out found",
      0, "0 did not compile; 0 causes", NULL},
+    {"and for programs of Objective-C++",
+     "arcrepro fuzz --language objective-c++ --with clang --only difference --only our-crash --count 25 --out found",
+     0, "0 causes", NULL},
+    {"no other language is written", "arcrepro fuzz --language c --count 1 --out found", 2, NULL, "--language"},
     {"a difference that only LLVM's passes bring out is found, with flags that show it",
      "printf '#!/bin/sh\\ncase \"$*\" in *-disable-llvm-passes*) exec clang \"$@\";; esac\\n"
      "clang \"$@\" | sed \"s/ret i32 3/%%x = add i32 1, 2 ret i32 %%x/\"\\n' > skewed; chmod +x skewed\n"

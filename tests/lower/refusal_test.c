@@ -97,9 +97,6 @@ static const Scenario refusals[] = {
     {"a try without them",
      "lower 'void f() { try {} catch (...) {} }' -x objective-c++ -fobjc-exceptions -fexceptions",
      1, NULL, "cannot use 'try' with exceptions disabled"},
-    {"a noexcept pointer before it was part of the type",
-     "lower 'struct S { void (*p)() noexcept; }; void f(S s) { s.p(); }' -x objective-c++ -std=c++11",
-     3, NULL, "a pointer to a noexcept function"},
     {"nullptr without a parameter", "lower 'void g(...); void f(void) { g(nullptr); }' -std=c23",
      3, NULL, "nullptr as a variadic argument"},
 };
@@ -108,24 +105,14 @@ static const Scenario refusals[] = {
 static const struct {
     const char *source, *what;
 } cxx_constructs[] = {
-    {"void f(int n) { if (use(0); n) use(0); }", "a C++ declaration or statement in a condition"},
-    {"void f(int n) { switch (use(0); n) {} }", "a C++ declaration or statement in a condition"},
-    {"#define BOTH use(0); n\\nvoid f(int n) { switch (BOTH) {} }", "a C++ declaration or statement"},
-    {"#define BOTH use(0); n\\nvoid f(int n) { if (BOTH) use(0); }", "a C++ declaration or statement"},
-    {"struct P { int a, b; }; void f(P p) { auto [a, b] = p; }", "a C++ structured binding"},
-    {"void f() try { use(0); } catch (...) {}", "a C++ try block"},
+    {"#define BOTH use(0); n\\nvoid f(int n) { switch (BOTH) {} }", "a switch whose header"},
+    {"#define BOTH use(0); n\\nvoid f(int n) { if (BOTH) use(0); }", "an `if` whose header"},
     {"extern thread_local int n; int f() { return n; }", "a C++ thread_local variable"},
-    {"static union { int a; }; int f() { return a; }", "an anonymous union"},
+    {"static union { int a; }; int f() { return a; }", "a static anonymous union"},
     {"struct S { char wide : 12; }; S s = {1};", "a bit-field that is wider"},
     {"int *g(); int *f() { return (int *&&)g(); }", "a cast to a C++ reference"},
-    {"long operator\"\"_k(long double); long f() { return 1.5_k; }",
-     "a user-defined literal"},
     {"struct A {}; struct V : virtual A {}; void f() { V v; }", "the type 'V'"},
-    {"void f() { const int n = __builtin_strlen(\"ab\"); later(^{ (void)+n; }); }",
-     "a captured constant that a builtin computes"},
-    {"void f(id x) { later(^{ if constexpr (false) use(x); }); }", "an if constexpr"},
-    {"struct S { S(int); }; void f() { new S[2]{1, 2}; }", "this initialiser of a new array"},
-    {"struct A { int a; }; struct D : A { int d; }; void f(int n) { D d = {{n}, 2}; }", "a C++ list for a base"},
+    {"void f(id x) { later(^{ if constexpr (false) use(x); }); }", "a capture in what an if constexpr"},
 };
 // clang-format on
 

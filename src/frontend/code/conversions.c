@@ -509,7 +509,13 @@ static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor 
         const Wrapper *wrapper = &chain->items[i];
         Expr *wrapped = NULL;
         switch (wrapper->role) {
-        case ROLE_LOAD: wrapped = decay_or_load(im, expr); break;
+        case ROLE_LOAD:
+            wrapped = expr = decay_or_load(im, expr);
+            /* Clang converts a nullptr_t without reading it. */
+            if (expr->type->is_nullptr &&
+                cursor_canonical_type(wrapper->cursor).kind != CXType_NullPtr)
+                wrapped = NULL;
+            break;
         case ROLE_CLEANUPS: wrapped = wrap_in_cleanups(im, expr); break;
         case ROLE_PRODUCE:
             wrapped = expr_cast(im->arena, CAST_ARC_PRODUCE, expr->type, expr);

@@ -251,6 +251,10 @@ static Expr *cxx_item_value(Importer *im, const Item *item, const Type *type) {
         return item->list
                    ? cxx_unsupported(im, type, item->list->loc, "a C++ reference bound to a list")
                    : cxx_bind_item(im, item->object, item->cursor, type);
+    const Item *only = item->list && item->list->items.count == 1 ? item->list->items.items : NULL;
+    if (is_cxx(im) && !type_is_cxx_class(type) && type->kind == TYPE_RECORD && only &&
+        only->object && type_same(only->object->type, type))
+        return load_if_lvalue(im, only->object);
     if (!type_is_cxx_class(type))
         return NULL;
     if (!item->list)

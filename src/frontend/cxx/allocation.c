@@ -199,8 +199,13 @@ static size_t count_placement_arguments(const TokenVec *tokens, const CursorVec 
         depth += token_nesting(tokens->items[close]);
     for (unsigned offset; close && close < tokens->count && count < operands->count; count++) {
         CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(operands->items[count]));
-        clang_getFileLocation(start, NULL, NULL, NULL, &offset);
-        if (offset > tokens->items[close].offset)
+        CXFile file;
+        clang_getFileLocation(start, &file, NULL, NULL, &offset);
+        /* The zero that `T(pack...)` gives for an empty pack has no place. */
+        bool is_zero = !file && count + 1 == operands->count && close + 1 < tokens->count &&
+                       token_is(tokens, tokens->count - 1, ")") &&
+                       token_is(tokens, tokens->count - 2, "...");
+        if (is_zero || offset > tokens->items[close].offset)
             break;
     }
     return count;

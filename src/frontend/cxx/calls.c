@@ -55,8 +55,7 @@ static Expr *import_default_argument(Importer *im, CXCursor declaration, unsigne
     if (!value || im->blocks.count != block_count ||
         (!type_same(value->type, type) && !type_is_pointer(type)))
         return cxx_unsupported(im, type, im->body->statement, "this C++ default argument");
-    im->body->needs_cleanups |= value->kind == EXPR_CLEANUPS;
-    return value->kind == EXPR_CLEANUPS ? value->cleanups.operand : value;
+    return cxx_join_full_expression(im, value);
 }
 
 Expr *cxx_import_argument(Importer *im, CXCursor argument, CXCursor declaration, unsigned index,
@@ -338,7 +337,9 @@ Expr *cxx_import_call(Importer *im, CXCursor cursor) {
         declaration_prints_word(im->scratch, target, "consteval") &&
         type_is_integer(import_value_type(im, cursor)) && cursor_integer_value(cursor, &value))
         return import_integer(im, cursor);
-    if (target.kind == CXCursor_Constructor && !has_callee)
+    /* An operand that is no argument can also be part of the type's name. */
+    if (target.kind == CXCursor_Constructor &&
+        (!has_callee || operands.items[0].kind != CXCursor_MemberRefExpr))
         return import_construction(im, cursor, target);
     if (!has_callee)
         return operands.count == 1 && type.kind == CXType_Record

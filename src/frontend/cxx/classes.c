@@ -275,6 +275,21 @@ static bool has_default_initializer(Importer *im, const RecordDecl *record) {
     return false;
 }
 
+bool cxx_has_scalar_without_default(Importer *im, CXCursor record) {
+    CursorVec members = cxx_written_members(im, record);
+    for (size_t i = 0; i < members.count; i++) {
+        CXCursor field = members.items[i];
+        CXType type = cursor_canonical_type(field);
+        while (type.kind == CXType_ConstantArray)
+            type = clang_getArrayElementType(type);
+        if (field.kind == CXCursor_FieldDecl && type.kind != CXType_Record &&
+            type.kind != CXType_Unexposed && *cursor_name(im->scratch, field) &&
+            clang_Cursor_isNull(written_initializer(im, field)))
+            return true;
+    }
+    return false;
+}
+
 static bool has_trivial_parts(Importer *im, const RecordDecl *record, SpecialMember kind) {
     for (size_t i = 0; i < record->fields.count; i++)
         if (!cxx_is_trivial(im, record->fields.items[i]->type, kind))

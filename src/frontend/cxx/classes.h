@@ -36,6 +36,7 @@ CursorVec cxx_methods(Importer *im, CXCursor record);
 CursorVec cxx_find_methods(Importer *im, const Type *type, const char *name);
 /* Its children. An instantiation has none, so those of its pattern. */
 CursorVec cxx_written_members(Importer *im, CXCursor record);
+bool cxx_has_scalar_without_default(Importer *im, CXCursor record);
 SpecialMember cxx_special_kind(CXCursor function);
 bool cxx_is_user_provided(CXCursor function);
 /* A template, or a constructor that is inherited. */
@@ -187,6 +188,8 @@ Expr *cxx_materialize(Importer *im, Expr *value);
 Expr *cxx_bind(Importer *im, Expr *object, const Type *reference);
 /* An initialiser, an argument or a result, for something of that type. */
 Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned use);
+/* Makes what was imported as a full expression a part of the one under way. */
+Expr *cxx_join_full_expression(Importer *im, Expr *value);
 /* Makes the temporaries that the variable or its members are bound to last as long as it does. */
 void cxx_extend_temporary(VarDecl *variable);
 /* An object, or a pointer to one, as an lvalue of its base. */
@@ -251,6 +254,8 @@ VarDecl *cxx_declare_anonymous_union(Importer *im, CXCursor record, CXCursor sta
 /* --- conditions.c --- */
 
 Stmt *cxx_unsupported_stmt(Importer *im, CXCursor cursor, const char *what);
+/* Outside blocks, but also within lambdas. */
+bool cxx_contains_label(CXCursor cursor);
 /* Of one variable, or of a structured binding. */
 Stmt *cxx_import_declaration(Importer *im, CXCursor declaration);
 /* The index of the one that ends the first statement in the parentheses; 0 if there is none. */

@@ -66,12 +66,18 @@ static Opening opening_of(Importer *im, CXCursor branch, const CursorVec *childr
 static enum CXChildVisitResult stop_at_label(CXCursor cursor, CXCursor parent,
                                              CXClientData unused) {
     (void)parent, (void)unused;
-    return cursor.kind == CXCursor_LabelStmt ? CXChildVisit_Break : CXChildVisit_Recurse;
+    return cursor.kind == CXCursor_LabelStmt   ? CXChildVisit_Break
+           : cursor.kind == CXCursor_BlockExpr ? CXChildVisit_Continue
+                                               : CXChildVisit_Recurse;
+}
+
+bool cxx_contains_label(CXCursor cursor) {
+    return clang_visitChildren(cursor, stop_at_label, NULL);
 }
 
 /* An `if` that folds. Only what is discarded outside a template is still there, and captures. */
 static Stmt *import_decided_if(Importer *im, CXCursor cursor, bool holds, CursorVec arms) {
-    if (clang_visitChildren(cursor, stop_at_label, NULL))
+    if (cxx_contains_label(cursor))
         return cxx_unsupported_stmt(im, cursor, "an if constexpr with a label");
     Stmt *stmt = stmt_new(im->arena, STMT_IF, import_loc(im, cursor));
     stmt->branch.condition =
@@ -113,6 +119,7 @@ Stmt *cxx_import_if(Importer *im, CXCursor cursor, CursorVec children) {
         (!is_constexpr && !token_is(&words, 1, "(") && im->body->owner.block))
         return cxx_unsupported_stmt(im, cursor, "an `if` whose header macros piece together");
     Stmt *compound = stmt_new(im->arena, STMT_COMPOUND, import_loc(im, cursor));
+    compound->compound.is_if = true;
     StmtVec *parts = &compound->compound.body;
     if (opening == OPENS_WITH_STATEMENT)
         vec_push(im->arena, parts, import_stmt(im, take_first(&children)));

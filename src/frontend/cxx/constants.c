@@ -30,21 +30,25 @@ static bool discards_unknown_value(const Expr *expr) {
         return false;
     const Expr *left = expr->binary.left;
     left = expr_is_cast(left, CAST_TO_VOID) ? left->cast.operand : left;
-    return !left->is_lvalue && left->kind != EXPR_CALL &&
+    const FunctionDecl *callee = left->kind == EXPR_CALL ? expr_direct_callee(left) : NULL;
+    return !left->is_lvalue && (left->kind != EXPR_CALL || (callee && callee->builtin)) &&
            !expr_folds(left, (Folding){.mode = FOLD_ANY});
 }
 
 static bool acts(const Expr *expr, void *unused) {
+    const StmtVec *body = expr->kind == EXPR_STATEMENT ? &expr->statement->compound.body : NULL;
+    if (body)
+        return body->count != 1 || body->items[0]->kind != STMT_EXPR ||
+               acts(body->items[0]->expr, unused);
     const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
                                  : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
                                                                 : NULL;
     bool is_harmless =
-        callee
-            ? callee->is_constexpr || callee->builtin
-            : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE && expr->kind != EXPR_ASSIGN &&
-                  expr->kind != EXPR_COMPOUND_ASSIGN && expr->kind != EXPR_STATEMENT &&
-                  !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
-                    expr->unary.op <= UNARY_POST_DECREMENT);
+        callee ? callee->is_constexpr || callee->builtin
+               : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE &&
+                     expr->kind != EXPR_ASSIGN && expr->kind != EXPR_COMPOUND_ASSIGN &&
+                     !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
+                       expr->unary.op <= UNARY_POST_DECREMENT);
     return !is_harmless || discards_unknown_value(expr) ||
            walk_evaluated(expr, &(Walker){.expr = acts, .context = unused});
 }

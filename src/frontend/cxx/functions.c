@@ -111,11 +111,8 @@ static void add_object_parameter(Importer *im, FunctionDecl *function) {
              variable_new(im, "this", object, STORAGE_PARAMETER, function->loc));
     function->params.items[0]->owner.function = function;
     function->params.items[0]->is_this = true;
-    for (size_t i = 0; i < written.count; i++) {
+    for (size_t i = 0; i < written.count; i++)
         vec_push(im->arena, &function->params, written.items[i]);
-        if (attribute_has(&written.items[i]->attributes, ATTR_NONNULL))
-            function->unsupported = "a member function with `nonnull`";
-    }
     if (function->attributes.alloc_align || function->attributes.alloc_size[0])
         function->unsupported = "a member function with `alloc_size` or `alloc_align`";
 }
@@ -167,6 +164,16 @@ static void describe_instance(Importer *im, FunctionDecl *function, CXCursor def
     function->is_extern_instance = instantiation == INSTANTIATION_EXTERN;
 }
 
+/* Whether a defaulted member is constexpr does not show. Before C++20, a constructor must give each
+ * field a value for that. */
+static bool may_be_implicitly_constexpr(Importer *im, CXCursor function) {
+    if (cxx_is_user_provided(function) || !cxx_is_written(function))
+        return false;
+    CXCursor record = clang_getCursorSemanticParent(function);
+    return im->options->cxx_year >= 2020 || !clang_CXXConstructor_isDefaultConstructor(function) ||
+           record.kind == CXCursor_UnionDecl || !cxx_has_scalar_without_default(im, record);
+}
+
 void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declaration,
                            CXCursor definition) {
     bool has_body = !clang_Cursor_isNull(definition);
@@ -188,8 +195,7 @@ void cxx_describe_function(Importer *im, FunctionDecl *function, CXCursor declar
         return;
     if (function->member.base_symbol || function->member.is_virtual)
         cxx_need_vtables(im, function->member.parent);
-    /* Whether a defaulted member is constexpr does not show. */
-    function->is_constexpr |= !cxx_is_user_provided(declaration) && cxx_is_written(declaration);
+    function->is_constexpr |= may_be_implicitly_constexpr(im, declaration);
     function->is_constexpr |= function->member.parent && function->member.parent->cxx->is_closure &&
                               im->options->cxx_year >= 2017;
     function->is_defaulted = clang_CXXMethod_isDefaulted(definition);

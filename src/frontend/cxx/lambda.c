@@ -197,11 +197,8 @@ static Expr *initial_capture(Importer *im, VarDecl *variable, const Type *type, 
                    ? cxx_copy(im, cxx_base_object(im, cxx_this(im, loc), type), type)
                    : cxx_this(im, loc);
     if (variable->is_init_capture && variable->owner.function == im->body->owner.function &&
-        variable->owner.method == im->body->owner.method) {
-        Expr *init = variable->init;
-        im->body->needs_cleanups |= init->kind == EXPR_CLEANUPS;
-        return init->kind == EXPR_CLEANUPS ? init->cleanups.operand : init;
-    }
+        variable->owner.method == im->body->owner.method)
+        return cxx_join_full_expression(im, variable->init);
     Expr *object = cxx_referent(im, reference_variable(im, variable, loc));
     if (!type_same(object->type, type->reference ? type->pointee : type))
         return cxx_unsupported(im, type, loc, "this capture");
@@ -323,6 +320,7 @@ static bool import_call_operator(Importer *im, Closure *closure, CXCursor call) 
 Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
     Expr *list = node_new(im, EXPR_INIT_LIST, cursor);
     complete_type(im, list->type);
+    list->init_list.has_label = cxx_contains_label(cursor);
     RecordDecl *record = list->type->record;
     Closure closure = {record, cxx_fields(im, cxx_definition_of(im, record)),
                        .this_type = cxx_this_type(im)};

@@ -90,8 +90,7 @@ Expr *cxx_default_member(Importer *im, Expr *list, const FieldDecl *field) {
     if (im->blocks.count != block_count)
         return cxx_unsupported(im, field->type, value->loc,
                                "a C++ list that leaves out a member whose default has a block");
-    im->body->needs_cleanups |= value->kind == EXPR_CLEANUPS;
-    return value->kind == EXPR_CLEANUPS ? value->cleanups.operand : value;
+    return cxx_join_full_expression(im, value);
 }
 
 Expr *cxx_filled_object(Importer *im, Expr *list) {

@@ -69,6 +69,15 @@ Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned u
     return value;
 }
 
+Expr *cxx_join_full_expression(Importer *im, Expr *value) {
+    if (value->kind != EXPR_CLEANUPS)
+        return value;
+    im->body->needs_cleanups = true;
+    for (size_t i = 0; i < value->cleanups.objects.count; i++)
+        vec_push(im->arena, &im->body->cleanup_objects, value->cleanups.objects.items[i]);
+    return value->cleanups.operand;
+}
+
 static void extend_within(Expr *init, VarDecl *variable);
 
 static void extend_object(Expr *object, VarDecl *variable) {
@@ -283,6 +292,37 @@ static const Type *named_type(Importer *im, CXCursor cursor) {
     return type->reference ? type->pointee : type;
 }
 
+/* A closure of another parse is a class of its own to us. Only a template's argument names one. */
+static CXType own_closure(Importer *im, CXType foreign) {
+    const char *spelling = string_take(im->scratch, clang_getTypeSpelling(foreign));
+    CXType found = foreign;
+    size_t count = 0;
+    for (CXCursor scope = im->body->definition; clang_isDeclaration(scope.kind);
+         scope = clang_getCursorSemanticParent(scope)) {
+        bool is_class = cursor_is_record(scope);
+        CXType type = cursor_canonical_type(scope);
+        int arguments = is_class ? clang_Type_getNumTemplateArguments(type)
+                                 : clang_Cursor_getNumTemplateArguments(scope);
+        for (int i = 0; i < arguments; i++) {
+            CXType each =
+                clang_getCanonicalType(is_class ? clang_Type_getTemplateArgumentAsType(type, i)
+                                                : clang_Cursor_getTemplateArgumentType(scope, i));
+            if (!clang_equalTypes(each, found) &&
+                string_equal(spelling, string_take(im->scratch, clang_getTypeSpelling(each)))) {
+                found = each;
+                count++;
+            }
+        }
+    }
+    return count == 1 ? found : foreign;
+}
+
+static const Type *import_reparsed_pointee(Importer *im, CXCursor pointer) {
+    CXType type = clang_getPointeeType(cursor_canonical_type(pointer));
+    bool is_closure = cxx_is_closure(im, clang_getTypeDeclaration(type));
+    return import_type(im, is_closure ? own_closure(im, clang_getUnqualifiedType(type)) : type);
+}
+
 Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
     const Type *result = import_type(im, clang_getCursorType(cursor));
     Expr *address = expr_new(im->arena, EXPR_TYPE_INFO, type_pointer_to(im->types, result),
@@ -301,8 +341,7 @@ Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
         CXCursor pointer =
             address->type_info.type ? clang_getNullCursor() : reparse_operand(im, cursor);
         if (!clang_Cursor_isNull(pointer))
-            address->type_info.type =
-                import_type(im, clang_getPointeeType(cursor_canonical_type(pointer)));
+            address->type_info.type = import_reparsed_pointee(im, pointer);
     }
     if (!address->type_info.type)
         return node_unsupported(im, cursor, "a typeid of this type");

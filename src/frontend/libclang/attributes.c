@@ -102,6 +102,10 @@ static void read_alignment(const Reading *reading) {
 
 static void read_nonnull(const Reading *reading) {
     const VarVec *params = reading->params;
+    CXCursor function = reading->declaration;
+    bool counts_this = function.kind == CXCursor_Constructor ||
+                       (function.kind == CXCursor_CXXMethod && !clang_CXXMethod_isStatic(function));
+    unsigned first = 1 + counts_this;
     StringVec arguments = find_arguments(reading);
     for (size_t i = 0; i < arguments.count; i++) {
         const char *text = arguments.items[i];
@@ -109,8 +113,8 @@ static void read_nonnull(const Reading *reading) {
             if (type_is_pointer(params->items[j]->type))
                 attribute_add(&params->items[j]->attributes, ATTR_NONNULL);
         for (unsigned position; (position = spelling_next_number(&text));)
-            if (position <= params->count)
-                attribute_add(&params->items[position - 1]->attributes, ATTR_NONNULL);
+            if (position - first < params->count)
+                attribute_add(&params->items[position - first]->attributes, ATTR_NONNULL);
     }
 }
 

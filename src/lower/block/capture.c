@@ -29,9 +29,9 @@ static void initialize_from_variable(Lowering *lw, const BlockCapture *capture, 
     source->variable.is_captured = capture->is_nested;
     const Expr *value = expr_cast(lw->arena, CAST_LOAD, type, source);
     CleanupScope scope = scope_enter(lw);
-    lw->capturing = capture->variable;
-    initialize_object(lw, value, NULL, lvalue_at(lw, field, type));
-    lw->capturing = NULL;
+    initialize_part(
+        lw, value, lvalue_at(lw, field, type),
+        BECAUSE_OF(capture->variable->name, SPEC_BLOCKS, "what the block literal captures"));
     scope_exit(lw, &scope);
 }
 

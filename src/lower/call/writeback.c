@@ -32,10 +32,19 @@ static bool are_never_null(LLVMValueRef user, int first_operand) {
     return true;
 }
 
+static bool moves(LLVMValueRef element) {
+    for (int i = 1; i < LLVMGetNumOperands(element); i++)
+        if (!LLVMIsNull(LLVMGetOperand(element, (unsigned)i)))
+            return true;
+    return false;
+}
+
 static bool is_never_null(LLVMValueRef pointer) {
     pointer = ir_strip_conversions(pointer);
-    if (LLVMIsAAllocaInst(pointer) || LLVMIsAGetElementPtrInst(pointer))
+    if (LLVMIsAAllocaInst(pointer))
         return true;
+    if (LLVMIsAGetElementPtrInst(pointer))
+        return moves(pointer) || is_never_null(LLVMGetOperand(pointer, 0));
     if (LLVMIsALoadInst(pointer)) {
         LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(pointer));
         return LLVMGetMetadata(pointer,

@@ -316,7 +316,8 @@ static IrValue build_in(Lowering *lw, const Expr *expr, Address memory, Size siz
     if (init && expr->allocation.is_array)
         initialize_elements(lw, expr, memory, size);
     else if (init)
-        initialize_object(lw, init, NULL, lvalue_at(lw, memory, type));
+        initialize_part(lw, init, lvalue_at(lw, memory, type),
+                        BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the value of what `new` creates"));
     if (guard) {
         cleanup_deactivate(lw, guard, dominator);
         LLVMInstructionEraseFromParent(dominator);

@@ -207,7 +207,9 @@ static void run_initializer(Lowering *lw, MemberInit init) {
         target = lvalue_at(lw, target.address, target.type);
     bool is_member = init.field && !init.field->is_base;
     if (is_member)
-        initialize_object(lw, init.value, NULL, target);
+        initialize_part(lw, init.value, target,
+                        BECAUSE_OF(init.field->name, SPEC_STRUCT_FIELDS,
+                                   "the first value of a member of the object being constructed"));
     else if (init.field)
         cxx_initialize_base(lw, init.value, target, init.field);
     else

@@ -298,7 +298,9 @@ static void call_pseudo_destructor(Lowering *lw, const Expr *object) {
 static LValue materialize_owner(Lowering *lw, const Expr *expr) {
     const VarDecl *reference = expr->extended_by;
     LValue object = lvalue_at(lw, temporary(lw, expr->type, "ref.tmp"), expr->type);
-    initialize_object(lw, expr->operand, NULL, object);
+    initialize_part(
+        lw, expr->operand, object,
+        BECAUSE(SPEC_OWNERSHIP_SEMANTICS, "the temporary that a reference is bound to"));
     if (!destroyer_of(expr->type))
         return object;
     Cleanup cleanup =
@@ -327,10 +329,11 @@ LValue cxx_materialize_temporary(Lowering *lw, const Expr *expr) {
         return opaque_lvalue(lw, expr->operand);
     if (!reference)
         return materialize(lw, expr->operand);
+    const Expr *value = lower_up_to_last_operand(lw, expr->operand);
     Address address = temporary(lw, expr->type, "ref.tmp");
     if (lifetime_start(lw, address))
         cleanup_push_deferred(lw, lifetime_end_cleanup(address));
-    lower_into(lw, expr->operand, address);
+    lower_into(lw, value, address);
     if (destroyer_of(expr->type))
         cleanup_push_extended(
             lw, destroy_cleanup_for(lw, address, expr->type,

@@ -117,7 +117,7 @@ static bool is_constant_temporary(const Expr *temporary) {
 /* From C++17 a scalar that needs no conversion keeps its own type. */
 static bool is_only_seen_as_const(const ModuleLowering *ml, const Expr *value) {
     return ml->options->cxx_year >= 2017 && !type_is_aggregate(value->type) &&
-           (value->kind != EXPR_CAST || value->cast.is_explicit);
+           (value->kind != EXPR_CAST || value->cast.is_explicit || value->cast.kind == CAST_NO_OP);
 }
 
 Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
@@ -152,7 +152,10 @@ Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
 
 LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
     LValue object = lvalue_at(lw, cxx_static_storage(lw->module, temporary), temporary->type);
-    if (!is_constant_temporary(temporary))
+    bool is_set = is_constant_temporary(temporary);
+    if (!is_set && object.type->qualifiers.ownership == OWNERSHIP_UNRETAINED)
+        lower_into(lw, temporary->operand, object.address);
+    else if (!is_set)
         initialize_object(lw, temporary->operand, NULL, object);
     destroy_at_exit(lw, object);
     return object;

@@ -256,7 +256,12 @@ static Slot fill_by_kind(Lowering *lw, const Expr *expr, Slot slot) {
     case EXPR_CAST: return fill_from_cast(lw, expr, slot);
     case EXPR_COMPOUND_LITERAL: fill_from_compound_literal(lw, expr, slot); break;
     case EXPR_CONDITIONAL: return lower_aggregate_conditional(lw, expr, slot);
-    case EXPR_INIT_LIST: lower_init_list(lw, expr, ensure_slot(lw, slot, expr->type)); break;
+    case EXPR_INIT_LIST: {
+        Slot place = ensure_slot(lw, slot, expr->type);
+        lower_init_list(lw, expr,
+                        expr->init_list.is_literal ? zero_if_sparse(lw, expr, place) : place);
+        break;
+    }
     case EXPR_TEMPORARY: fill_aggregate(lw, expr->operand, slot); break;
     case EXPR_CONSTRUCT: cxx_lower_construction(lw, expr, ensure_slot(lw, slot, expr->type)); break;
     case EXPR_THROW: lower_ignored(lw, expr); break;

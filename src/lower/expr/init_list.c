@@ -193,6 +193,9 @@ static void initialize_struct(Lowering *lw, const Expr *list, Slot slot) {
             member = lvalue_at(lw, member.address, field->type);
         if (field->is_base)
             cxx_initialize_base(lw, items->items[next++], member, field);
+        else if (field_is_capture(field) && type_is_retainable(field->type))
+            initialize_part(lw, items->items[next++], member,
+                            BECAUSE(SPEC_STRUCT_FIELDS, "what the lambda captures"));
         else
             initialize_member(lw, items->items[next++], member, slot.is_zeroed);
         if (destroyer_of(field->type))

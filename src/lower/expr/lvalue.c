@@ -323,10 +323,18 @@ bool is_expiring(const Lowering *lw, const Expr *lvalue) {
     return (whole->kind == EXPR_TEMPORARY && !leaves_in_place(lw)) || whole->is_xvalue;
 }
 
+const Expr *lower_up_to_last_operand(Lowering *lw, const Expr *value) {
+    const Expr *inner = value;
+    while (expr_is_cast(inner, CAST_NO_OP) && is_lowering_cxx(lw->module))
+        inner = inner->cast.operand;
+    if (inner->kind != EXPR_BINARY || inner->binary.op != BINARY_COMMA)
+        return value;
+    lower_ignored(lw, inner->binary.left);
+    return lower_up_to_last_operand(lw, inner->binary.right);
+}
+
 LValue materialize(Lowering *lw, const Expr *value) {
-    for (; value->kind == EXPR_BINARY && value->binary.op == BINARY_COMMA;
-         value = value->binary.right)
-        lower_ignored(lw, value->binary.left);
+    value = lower_up_to_last_operand(lw, value);
     Address address = temporary(lw, value->type, "ref.tmp");
     start_temporary_lifetime(lw, address, value->type);
     lower_into(lw, value, address);

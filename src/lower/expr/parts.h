@@ -23,6 +23,8 @@ IrValue store_bit_field(Lowering *lw, IrValue value, LValue target, bool wants_r
 
 /* Gives a value a place until the end of the full expression. */
 LValue materialize(Lowering *lw, const Expr *value);
+/* Evaluates what comes before the last comma, if there is one, and returns the rest. */
+const Expr *lower_up_to_last_operand(Lowering *lw, const Expr *value);
 Address lower_array_decay(Lowering *lw, const Expr *array);
 /* A cast to a variably modified type evaluates its bounds. */
 void lower_cast_type(Lowering *lw, const Expr *cast);

@@ -123,7 +123,7 @@ static bool may_die_early(const Message *message) {
     if (lvalue->type->qualifiers.ownership != OWNERSHIP_STRONG)
         return true;
     if (lvalue->kind == EXPR_IVAR || lvalue->kind == EXPR_MEMBER)
-        return false;
+        return lvalue->kind == EXPR_MEMBER && field_is_capture(lvalue->member.field);
     if (lvalue->kind != EXPR_VARIABLE || lvalue->is_parenthesized)
         return true;
     const VarDecl *variable = lvalue->variable.decl;

@@ -28,9 +28,9 @@ static LValue settle(Lowering *lw, const VarDecl *variable, LValue target) {
     return target;
 }
 
-static Reason initial_value(const Lowering *lw, const VarDecl *variable) {
-    if (lw->capturing)
-        return BECAUSE_OF(lw->capturing->name, SPEC_BLOCKS, "what the block literal captures");
+static Reason initial_value(const Lowering *lw, const Expr *init, const VarDecl *variable) {
+    if (init == lw->part.value)
+        return lw->part.reason;
     return BECAUSE_OF(variable ? variable->name : NULL, SPEC_OWNERSHIP_SEMANTICS,
                       "the initial value");
 }
@@ -40,7 +40,7 @@ static void clear_first(Lowering *lw, const VarDecl *variable, LValue target) {
     target = unmoved_object(lw, variable, target);
     IrValue nil = ir_const_null(target.address.element);
     if (target.type->qualifiers.ownership == OWNERSHIP_WEAK)
-        arc_init_weak(lw, target.address, nil, initial_value(lw, variable));
+        arc_init_weak(lw, target.address, nil, initial_value(lw, variable->init, variable));
     else
         store_scalar(lw, nil, target);
 }
@@ -57,7 +57,7 @@ static const Expr *weak_source(const Expr *expr) {
 
 static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *variable, LValue target,
                             bool is_cleared) {
-    Reason reason = initial_value(lw, variable);
+    Reason reason = initial_value(lw, init, variable);
     const Expr *source = is_cleared ? NULL : weak_source(init);
     if (source && !lw->edition->initializes_weak_by_load && !is_member_of_value(lw, source)) {
         (is_expiring(lw, source) ? arc_move_weak : arc_copy_weak)(
@@ -75,7 +75,7 @@ static void initialize_weak(Lowering *lw, const Expr *init, const VarDecl *varia
 static void initialize_owner(Lowering *lw, const Expr *init, const VarDecl *variable,
                              LValue target) {
     Ownership ownership = target.type->qualifiers.ownership;
-    Reason reason = initial_value(lw, variable);
+    Reason reason = initial_value(lw, init, variable);
     bool is_cleared = variable && ownership != OWNERSHIP_UNRETAINED &&
                       (variable->is_used_by_own_init || may_move_during_init(variable));
     if (is_cleared)
@@ -156,6 +156,12 @@ void initialize_object(Lowering *lw, const Expr *init, const VarDecl *variable, 
     }
 }
 
+void initialize_part(Lowering *lw, const Expr *init, LValue target, Reason reason) {
+    lw->part.value = init->kind == EXPR_CLEANUPS ? init->cleanups.operand : init;
+    lw->part.reason = reason;
+    initialize_object(lw, init, NULL, target);
+}
+
 /* An initialiser can give its own variable an object, or a copy on the heap, and then leave. */
 static void guard_variable(Lowering *lw, const Local *local) {
     const VarDecl *variable = local->variable;
@@ -177,7 +183,9 @@ static bool is_evaluated_when_parsed(const Lowering *lw, const VarDecl *variable
     bool is_const_integer =
         type_is_integer(type) && type->qualifiers.is_const && !type->qualifiers.is_volatile;
     return type_evaluation_kind(type) == EVALUATION_SCALAR &&
-           (variable->is_constexpr || (is_lowering_cxx(lw->module) && is_const_integer));
+           (variable->is_constexpr ||
+            (type->reference && variable->is_named_constant && lw->options->cxx_year >= 2011) ||
+            (is_lowering_cxx(lw->module) && is_const_integer));
 }
 
 void local_initialize(Lowering *lw, const Local *local) {

@@ -12,8 +12,14 @@ static bool search(const Stmt *stmt, bool (*test)(const Stmt *, void *)) {
     return stmt && test(stmt, &walker);
 }
 
-/* Clang's own searches do not look into the operands of dot syntax and subscripts. */
+static bool has_break(const Stmt *stmt, void *context);
+
+/* Clang's own searches do not look into the operands of dot syntax and subscripts, but they do look
+ * into lambdas. */
 static bool search_outside_operands(const Expr *expr, void *context) {
+    const Walker *walker = context;
+    if (expr->kind == EXPR_INIT_LIST && expr->init_list.has_label && walker->stmt != has_break)
+        return true;
     return expr->kind != EXPR_PSEUDO_OBJECT && walk_expr_children(expr, context);
 }
 

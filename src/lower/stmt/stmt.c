@@ -112,7 +112,10 @@ const StmtAttributes *attributes_of_stmt(const Lowering *lw, const Stmt *stmt) {
 static bool lower_if_structural(Lowering *lw, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_NULL: break;
-    case STMT_COMPOUND: lower_compound(lw, stmt); break;
+    case STMT_COMPOUND:
+        if (!stmt->compound.is_if || is_reachable(lw) || stmt_contains_label(stmt))
+            lower_compound(lw, stmt);
+        break;
     case STMT_DECL: lower_declarations(lw, stmt); break;
     case STMT_LABEL:
         lower_label(lw, stmt->labeled.label);

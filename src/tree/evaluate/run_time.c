@@ -137,8 +137,16 @@ static bool needs_run_time(const Expr *expr, void *data) {
     case EXPR_ARRAY_LITERAL:
     case EXPR_DICTIONARY_LITERAL:
     case EXPR_BOXED: return expr->literal.method;
+    case EXPR_STATEMENT: { /* no constant jumps out of it, so its end is reached */
+        const StmtVec *body = &expr->statement->compound.body;
+        return outcome_of(expr->statement, data) == NEEDS_RUN_TIME ||
+               (body->count && outcome_of(vec_last(body), data) == NEEDS_RUN_TIME);
+    }
     case EXPR_BLOCK: return expr->block->captures.count;
-    case EXPR_CONDITIONAL: return needs_run_time(expr->conditional.condition, data);
+    case EXPR_CONDITIONAL:
+        return needs_run_time(expr->conditional.condition, data) ||
+               (needs_run_time(expr->conditional.then, data) &&
+                needs_run_time(expr->conditional.otherwise, data));
     case EXPR_VARIABLE: {
         const VarDecl *variable = expr->variable.decl;
         if (context->depth || !var_has_local_storage(variable))

@@ -42,8 +42,9 @@ static void scan_object(Scan *scan, const Type *type, uint64_t offset) {
     const FieldVec *fields = &element->record->fields;
     for (uint64_t i = 0; i < count; i++)
         for (size_t j = 0; j < fields->count; j++)
-            scan_object(scan, fields->items[j]->type,
-                        offset + i * element->size + fields->items[j]->offset / 8);
+            if (!fields->items[j]->is_base) /* which clang overlooks */
+                scan_object(scan, fields->items[j]->type,
+                            offset + i * element->size + fields->items[j]->offset / 8);
 }
 
 static uint64_t take_nibble(uint64_t *count, uint64_t room) {
