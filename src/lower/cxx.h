@@ -50,8 +50,8 @@ const FunctionDecl *cxx_equivalent_destructor(ModuleLowering *ml, const Function
 const FunctionDecl *cxx_base_variant(ModuleLowering *ml, const FunctionDecl *structor);
 /* A virtual destructor under the symbol that also frees the object. */
 const FunctionDecl *cxx_deleting_variant(ModuleLowering *ml, const FunctionDecl *destructor);
-LValue cxx_direct_base(Lowering *lw, LValue object, const FieldDecl *base);
-void cxx_initialize_base(Lowering *lw, const Expr *value, LValue target, const FieldDecl *base);
+LValue cxx_direct_base(Lowering *lw, LValue object, const FieldDecl *field);
+void cxx_initialize_base(Lowering *lw, const Expr *whole, LValue target, const FieldDecl *base);
 /* A variadic constructor cannot pass its arguments on, so one that is inherited runs in place.
  * Returns false for any other. */
 bool cxx_construct_in_place(Lowering *lw, const FunctionDecl *constructor, const CallArgs *args);

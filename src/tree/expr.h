@@ -296,6 +296,7 @@ struct Expr {
             Expr *base;
             FieldDecl *field; /* a step through an anonymous member is a node of its own */
             bool is_arrow;
+            const VarDecl *captured; /* what the source names, if the field is a lambda's capture */
         } member;
         struct {
             Expr *base, *index;  /* the base is a pointer or a vector */
@@ -378,5 +379,13 @@ FunctionDecl *expr_direct_callee(const Expr *call);
 
 const char *expr_kind_name(ExprKind kind);
 const char *cast_kind_name(CastKind kind);
+
+/* The variable that the lvalue names by way of a lambda's capture, or NULL. */
+static inline const VarDecl *expr_captured_variable(const Expr *expr) {
+    if (expr->kind == EXPR_UNARY && expr->unary.op == UNARY_DEREF &&
+        expr->unary.operand->type->reference && expr_is_cast(expr->unary.operand, CAST_LOAD))
+        expr = expr->unary.operand->cast.operand;
+    return expr->kind == EXPR_MEMBER ? expr->member.captured : NULL;
+}
 
 #endif

@@ -26,9 +26,13 @@ static bool walk_evaluated(const Expr *expr, const Walker *walker) {
 
 /* libclang passes over a left side that it cannot evaluate. The code generator does not. */
 static bool discards_unknown_value(const Expr *expr) {
-    if (expr->kind != EXPR_BINARY || expr->binary.op != BINARY_COMMA)
+    if (expr->kind != EXPR_BINARY)
         return false;
     const Expr *left = expr->binary.left;
+    if (expr->binary.op == BINARY_LOGICAL_AND || expr->binary.op == BINARY_LOGICAL_OR)
+        return !expr_folds(left, (Folding){.mode = FOLD_ANY});
+    if (expr->binary.op != BINARY_COMMA)
+        return false;
     left = expr_is_cast(left, CAST_TO_VOID) ? left->cast.operand : left;
     const FunctionDecl *callee = left->kind == EXPR_CALL ? expr_direct_callee(left) : NULL;
     return !left->is_lvalue && (left->kind != EXPR_CALL || (callee && callee->builtin)) &&

@@ -87,7 +87,10 @@ static Expr *closure_field(Importer *im, Closure *closure, VarDecl *variable, So
         return cxx_unsupported(im, variable ? variable->type : closure->this_type, loc,
                                "this capture");
     Expr *object = expr_new(im->arena, EXPR_THIS, type_pointer_to(im->types, record->type), loc);
-    return member_of(im, object, record->fields.items[index], loc);
+    Expr *field = member_of(im, object, record->fields.items[index], loc);
+    if (field->kind == EXPR_MEMBER)
+        field->member.captured = variable;
+    return field;
 }
 
 /* A block inside the lambda captures the field, at the field's type. */

@@ -237,9 +237,11 @@ CXCursor cxx_devirtualize(Importer *im, CXCursor method, Expr **object) {
     const Expr *named = whole;
     while (named->kind == EXPR_BINARY)
         named = named->binary.right;
-    bool is_known = named->kind == EXPR_VARIABLE || named->kind == EXPR_TEMPORARY ||
-                    named->kind == EXPR_MEMBER || whole->type->record->cxx->is_final ||
-                    is_final(target);
+    const VarDecl *captured = expr_captured_variable(named);
+    bool is_object = captured ? !captured->type->reference
+                              : named->kind == EXPR_VARIABLE || named->kind == EXPR_TEMPORARY ||
+                                    named->kind == EXPR_MEMBER;
+    bool is_known = is_object || whole->type->record->cxx->is_final || is_final(target);
     const Type *owner = import_record(im, clang_getCursorSemanticParent(target))->type;
     if (!is_known || !clang_equalTypes(clang_getCanonicalType(clang_getCursorResultType(target)),
                                        clang_getCanonicalType(clang_getCursorResultType(method))))

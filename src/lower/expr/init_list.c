@@ -66,7 +66,8 @@ static const Expr *sole_value(const Expr *list) {
 static bool is_opaque_list(const Expr *list) {
     return type_is_cxx_class(list->type) &&
            (list->type->record->cxx->is_closure ||
-            (list->is_written_cast && type_is_nontrivial(list->type)));
+            (list->is_written_cast && !list->init_list.is_literal &&
+             type_is_nontrivial(list->type)));
 }
 
 static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {

@@ -122,8 +122,12 @@ static bool may_die_early(const Message *message) {
         lvalue = lvalue->opaque.source;
     if (lvalue->type->qualifiers.ownership != OWNERSHIP_STRONG)
         return true;
+    const VarDecl *captured = expr_captured_variable(lvalue);
+    if (captured)
+        return lvalue->is_parenthesized ||
+               !attribute_has(&captured->attributes, ATTR_PRECISE_LIFETIME);
     if (lvalue->kind == EXPR_IVAR || lvalue->kind == EXPR_MEMBER)
-        return lvalue->kind == EXPR_MEMBER && field_is_capture(lvalue->member.field);
+        return false;
     if (lvalue->kind != EXPR_VARIABLE || lvalue->is_parenthesized)
         return true;
     const VarDecl *variable = lvalue->variable.decl;

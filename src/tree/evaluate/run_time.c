@@ -11,11 +11,16 @@ typedef struct {
     unsigned depth; /* of such calls */
 } Context;
 
-static bool needs_run_time(const Expr *expr, void *context);
+static bool needs_run_time(const Expr *expr, void *data);
 
 static bool is_variable_object(const Expr *place, const Context *context) {
     while (place->kind == EXPR_MEMBER && !place->member.is_arrow)
         place = place->member.base;
+    if (place->kind == EXPR_CONDITIONAL)
+        return is_variable_object(place->conditional.then, context) &&
+               is_variable_object(place->conditional.otherwise, context);
+    if (place->kind == EXPR_THROW)
+        return true;
     const VarDecl *variable = place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
     return variable && !(context->depth && var_has_local_storage(variable)) &&
            (!variable->type->qualifiers.is_const || !variable->init);
@@ -155,6 +160,8 @@ static bool needs_run_time(const Expr *expr, void *data) {
                variable->is_used_by_own_init || needs_run_time(variable->init, data);
     }
     case EXPR_CAST:
+        if (expr->cast.kind == CAST_ARC_PRODUCE || expr->cast.kind == CAST_ARC_CONSUME)
+            return true;
         if (expr->cast.kind == CAST_LOAD && is_variable_object(expr->cast.operand, context))
             return true;
         break;
