@@ -56,7 +56,8 @@ static bool classify_simple_argument(ModuleLowering *ml, const Type *type, Passi
     else if (shape_is_pinned(type))
         *passing = pass_by_address(type);
     else if (shape_is_empty(type) || type->size == 0) /* C++ gives it a byte, but not on watchOS */
-        *passing = type->size && type->record->cxx && ml->options->target.arch != ARCH_ARMV7K
+        *passing = type->size && type->record->cxx && ml->options->target.arch != ARCH_ARMV7K &&
+                           !ml->edition->arm32_ignores_empty_classes
                        ? pass_as(ml->ir->i8)
                        : pass_nothing();
     else

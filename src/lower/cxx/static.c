@@ -120,6 +120,16 @@ static bool is_only_seen_as_const(const ModuleLowering *ml, const Expr *value) {
            (value->kind != EXPR_CAST || value->cast.is_explicit || value->cast.kind == CAST_NO_OP);
 }
 
+static bool is_const_temporary(const ModuleLowering *ml, const Expr *temporary) {
+    const Type *type = temporary->type, *reference = temporary->extended_by->type;
+    if (!ml->edition->temporaries_keep_const)
+        return type->qualifiers.is_const && !is_only_seen_as_const(ml, temporary->operand);
+    if (type->kind == TYPE_RECORD && type->record->cxx->has_mutable_member)
+        return false;
+    bool is_bound_whole = reference->reference && type_same(reference->pointee, type);
+    return (is_bound_whole ? reference->pointee : type)->qualifiers.is_const;
+}
+
 Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
     const Type *type = temporary->type;
     const VarDecl *reference = temporary->extended_by;
@@ -144,8 +154,7 @@ Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
     if (value.ref) {
         LLVMSetInitializer(address.pointer.ref, value.ref);
         LLVMSetGlobalConstant(address.pointer.ref,
-                              type->qualifiers.is_const && !has_destructor(type) &&
-                                  !is_only_seen_as_const(ml, temporary->operand));
+                              is_const_temporary(ml, temporary) && !has_destructor(type));
     }
     return address;
 }
