@@ -81,15 +81,17 @@ static VarDecl *bind_element(Importer *im, VarDecl *whole, CXCursor name, size_t
     object->is_xvalue = whole->type->reference != REFERENCE_LVALUE;
     Expr *element = element_of_tuple(im, object, index, type);
     const Type *reference = type_reference_to(im->types, type, REFERENCE_LVALUE);
-    VarDecl *variable =
-        variable_new(im, cursor_name(im->arena, name),
-                     type_qualified(im->types, reference, (Qualifiers){.is_const = true}),
-                     STORAGE_LOCAL, object->loc);
+    bool is_value = !element->is_lvalue && im->options->edition->bindings_hold_values;
+    VarDecl *variable = variable_new(
+        im, cursor_name(im->arena, name),
+        is_value ? type : type_qualified(im->types, reference, (Qualifiers){.is_const = true}),
+        STORAGE_LOCAL, object->loc);
     variable->owner = whole->owner;
-    variable->init = cxx_bind(im, element, reference);
+    variable->init = is_value ? element : cxx_bind(im, element, reference);
     if (!element->is_lvalue)
         variable->init = wrap_in_cleanups(im, variable->init);
-    cxx_extend_temporary(variable);
+    if (!is_value)
+        cxx_extend_temporary(variable);
     body_declare(im, variable);
     return variable;
 }
