@@ -99,7 +99,7 @@ bool adopt_edition(const Edition *edition, const CompileJob *job, Diagnostics *d
                               target_is_mingw(&options->target) && !options->ms_bitfields;
     if (options->gcc_bit_fields)
         vec_push(diags->arena, &options->frontend_words, "-fms-layout-compatibility=itanium");
-    bool has_flags = edition->has_stubs_and_constant_literals || edition->is_corrected;
+    bool has_flags = edition->has_stubs_and_constant_literals || edition->takes_newer_flags;
     for (size_t i = 0; !has_flags && i < COUNT(newer_flags); i++) {
         if (*option_of(options, i)) {
             diag_report(diags, DIAG_REFUSAL, NO_LOC, "edition %s has no -f%s; edition 23 has",

@@ -151,7 +151,9 @@ static Trial judge_hazard(const Case *c, Trial trial, Outcome expected) {
         seen->has_thrown && (expected.has_forgiven || expected.ending != END_FINISHED);
     if (may_have_leaked && trial.kind == RUN_USE_AFTER_RELEASE && c->parties->subject->is_optimized)
         return excused(c, trial);
-    if (!makes_same_calls(seen, &expected) || (seen->has_guessed && trial.kind == RUN_BAD_ACCESS))
+    if (!makes_same_calls(seen, &expected) ||
+        seen->depends_on_optimizer != expected.depends_on_optimizer ||
+        (seen->has_guessed && trial.kind == RUN_BAD_ACCESS))
         return (Trial){TRIAL_VOID,
                        .message = "its runs go wrong on paths that its source does not take"};
     return trial;

@@ -9,11 +9,6 @@ static const Judge *as_edition(Arena *arena, const Judge *judge, const Edition *
     return ours;
 }
 
-/* The one that has the compiler's faults and takes its flags, or else edition 22. */
-static const Edition *faithful_edition(const Judge *judge) {
-    return judge->compares && judge->side.compiler ? judge->side.edition : edition_default();
-}
-
 static Verdict verdict_as(Arena *arena, const Judge *judge, const Edition *edition,
                           const char *source) {
     return judge_in_worker(arena, as_edition(arena, judge, edition), source, ALL_FINDINGS);
@@ -21,7 +16,7 @@ static Verdict verdict_as(Arena *arena, const Judge *judge, const Edition *editi
 
 /* Edition 22 refuses a program for which clang 22 emits invalid IR. */
 bool known_is_shared(Arena *arena, const Judge *judge, FuzzFinding finding, const char *source) {
-    Verdict verdict = verdict_as(arena, judge, faithful_edition(judge), source);
+    Verdict verdict = verdict_as(arena, judge, edition_without_correction(), source);
     return finding.kind == FINDING_UNSOUND ? verdict_find(&verdict, finding) != NULL
                                            : judge->compares && verdict.findings.count;
 }
@@ -37,8 +32,8 @@ void known_mark_new_faults(Arena *arena, const Judge *judge, const char *source,
         has_fault |= verdict->findings.items[i].kind == FINDING_UNSOUND;
     if (!has_fault)
         return;
-    Verdict before = judge_source(arena, as_edition(arena, judge, faithful_edition(judge)), source,
-                                  1U << FINDING_UNSOUND);
+    Verdict before = judge_source(arena, as_edition(arena, judge, edition_without_correction()),
+                                  source, 1U << FINDING_UNSOUND);
     Verdict after = judge_source(arena, as_edition(arena, judge, edition_find("spec")), source,
                                  1U << FINDING_UNSOUND);
     for (size_t i = 0; i < verdict->findings.count; i++) {

@@ -22,7 +22,7 @@ static const Edition editions[] = {
 #include "options/release.def"
     {
         .name = "spec",
-        .is_corrected = true,
+        .takes_newer_flags = true,
 #define CHANGE(name, first, last, summary)
 #define FAULT(name, first, last, summary) .fixes.name = true,
 #include "options/changes.def"
@@ -31,7 +31,8 @@ static const Edition editions[] = {
 
 static const Edition singly_corrected[] = {
 #define CHANGE(name, first, last, summary)
-#define FAULT(fix, first, last, summary) {.name = #fix, .is_corrected = true, .fixes.fix = true},
+#define FAULT(fix, first, last, summary)                                                           \
+    {.name = #fix, .takes_newer_flags = true, .fixes.fix = true},
 #include "options/changes.def"
 
 };
@@ -54,6 +55,11 @@ const Edition *edition_of_release(unsigned release) {
             return &editions[i];
     }
     return NULL;
+}
+
+const Edition *edition_without_correction(void) {
+    static const Edition uncorrected = {.name = "22", .takes_newer_flags = true};
+    return &uncorrected;
 }
 
 const Edition *edition_with_correction(size_t index) {

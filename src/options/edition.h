@@ -9,8 +9,8 @@
 
 typedef struct Edition {
     const char *name;
-    bool is_corrected;     /* it is no release, and takes the flags of any */
-    bool has_another_llvm; /* than ours, so our own writer prints it and our passes are not its */
+    bool takes_newer_flags; /* it stands for no release, so it need not refuse them */
+    bool has_another_llvm;  /* than ours, so our own writer prints it and our passes are not its */
 #define CHANGE(name, first, last, summary) bool name;
 #define FAULT(name, first, last, summary)
 #include "options/changes.def"
@@ -26,6 +26,8 @@ const Edition *edition_default(void);
 const Edition *edition_find(const char *name);
 /* That of a release of clang, or NULL. */
 const Edition *edition_of_release(unsigned release);
+/* Edition 22, but for taking newer flags as the corrected ones do. */
+const Edition *edition_without_correction(void);
 /* Edition 22 with one correction, after which it is named. NULL past the last. */
 const Edition *edition_with_correction(size_t index);
 
