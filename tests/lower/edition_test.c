@@ -100,6 +100,8 @@ static const Scenario releases[] = {
      "as 23 \"$(seq -f 'id n%g = @7;' 30)\"", 0, "@n30 = global ptr @_unnamed_nsconstantintegernumber_", NULL},
     {"but one of variables may not", "as 23 'int n; id box = @(n);'", 3, NULL, "cannot lower"},
     {"nor any in 22", "as 22 'id box = @7;'", 2, NULL, "not a compile-time constant"},
+    {"23 bounds the constants of a prefetch", "as 23 'void f(char *s) { __builtin_prefetch(s); }'",
+     0, "i32 immarg range(i32 0, 2), i32 immarg range(i32 0, 4), i32 immarg range(i32 0, 2))", NULL},
     {"a recent linker brings selector stubs",
      "as 23 'void f(id x) { [x send]; }' -mlinker-version=1250", 0, "@\"objc_msgSend$send\"(", NULL},
     {"and those for classes", "as 23 'void f(void) { [NSObject shared]; }' -mlinker-version=1250",

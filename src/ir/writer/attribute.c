@@ -47,7 +47,7 @@ static const Row modern_rows[] = {
     ROW("align", WITH_ALIGNMENT), ROW("allocsize", WITH_SIZES), ROW("captures", WITH_CAPTURES),
     ROW("dead_on_return", IF_SIZED), ROW("dead_on_return", FROM_STRING), ROW("dereferenceable", WITH_NUMBER),
     ROW("dereferenceable_or_null", WITH_NUMBER), ROW("memory", WITH_EFFECTS),
-    ROW("alignstack", WITH_NUMBER), ROW("uwtable", WITH_TABLE_KIND), ROW("range", FROM_STRING),
+    ROW("alignstack", WITH_NUMBER), ROW("uwtable", WITH_TABLE_KIND), ROW("immarg range", FROM_STRING),
 };
 
 /* Those that LLVM 6 lacked only promise more, and are left out. */

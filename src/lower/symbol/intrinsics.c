@@ -9,10 +9,12 @@ static void remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, co
                                    LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
-/* As a string, because LLVM-C cannot read a range back for the writer. */
-static void add_range(ModuleLowering *ml, LLVMValueRef function, unsigned index,
-                      const char *range) {
-    ir_add_attribute(function, index, ir_string_attribute(ml->ir, "range", range));
+/* As a string, because LLVM-C cannot read a range back for the writer. The verifier allows no
+ * string beside immarg, so the one string stands for both. */
+static void bound_immediate(ModuleLowering *ml, LLVMValueRef function, unsigned index,
+                            const char *range) {
+    remove_attribute(function, index, "immarg");
+    ir_add_attribute(function, index, ir_string_attribute(ml->ir, "immarg range", range));
 }
 
 static void restate(ModuleLowering *ml, LLVMValueRef intrinsic, const char *name) {
@@ -22,9 +24,9 @@ static void restate(ModuleLowering *ml, LLVMValueRef intrinsic, const char *name
     if (string_starts_with(name, "mem") && edition->block_moves_are_nosync)
         ir_add_function_attribute(ml->ir, intrinsic, "nosync");
     if (string_starts_with(name, "prefetch") && edition->bounds_prefetch_arguments) {
-        add_range(ml, intrinsic, 2, "i32 0, 2");
-        add_range(ml, intrinsic, 3, "i32 0, 4");
-        add_range(ml, intrinsic, 4, "i32 0, 2");
+        bound_immediate(ml, intrinsic, 2, "i32 0, 2");
+        bound_immediate(ml, intrinsic, 3, "i32 0, 4");
+        bound_immediate(ml, intrinsic, 4, "i32 0, 2");
     }
     if (string_starts_with(name, "memcpy") && edition->block_moves_take_alignment) {
         remove_attribute(intrinsic, 1, "noalias");
