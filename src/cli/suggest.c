@@ -6,18 +6,23 @@
 
 enum { LETTERS_PER_SLIP = 3, MOST_SLIPS = 3, SHORTEST_ABBREVIATION = 3 };
 
-static bool swaps_two_letters(const char *word, const char *name) {
-    while (*word && *word == *name)
-        word++, name++;
-    return word[0] && word[1] && word[0] == name[1] && word[1] == name[0] &&
-           string_equal(word + 2, name + 2);
+static bool misplaces_one_letter(const char *word, const char *name) {
+    size_t length = strlen(word);
+    if (length != strlen(name))
+        return false;
+    while (length && *word == *name)
+        word++, name++, length--;
+    while (length && word[length - 1] == name[length - 1])
+        length--;
+    return length > 1 && ((*word == name[length - 1] && !memcmp(word + 1, name, length - 1)) ||
+                          (*name == word[length - 1] && !memcmp(name + 1, word, length - 1)));
 }
 
-/* The edit distance, but to swap two letters or to stop early is one slip. */
+/* The edit distance, but to misplace a letter or to stop early is one slip. */
 static size_t count_slips(const char *word, const char *name, size_t limit) {
     size_t edits = span_distance(span_of(word), span_of(name), limit);
     bool is_abbreviation = strlen(word) >= SHORTEST_ABBREVIATION && string_starts_with(name, word);
-    return edits && (is_abbreviation || swaps_two_letters(word, name)) ? 1 : edits;
+    return edits && (is_abbreviation || misplaces_one_letter(word, name)) ? 1 : edits;
 }
 
 static const char *without_dashes(const char *word) {

@@ -10,6 +10,7 @@ static const Scenario scenarios[] = {
     {"cc1 has help too", "arcrepro cc1 --help", 0, "arcrepro cc1 --as 3.7", NULL},
     {"an unknown command", "arcrepro lowr", 2, NULL, "unknown command 'lowr'; did you mean 'lower'?"},
     {"two letters swapped", "arcrepro rnu", 2, NULL, "did you mean 'run'?"},
+    {"a letter out of place", "arcrepro verify --whit", 2, NULL, "did you mean '--with'?"},
     {"help on a mistyped command", "arcrepro help verfy", 2, NULL, "did you mean 'verify'?"},
     {"a mistyped --version", "arcrepro --verison", 2, NULL, "did you mean '--version'?"},
     {"a word that is like no command", "arcrepro build", 2, NULL, "unknown command 'build'\n"},
