@@ -261,7 +261,7 @@ static int run_update(Arena *arena, int argc, char **argv) {
     SideOptions given = {0};
     const char *opt = NULL;
     const Option options[] = {
-        {"--accept", NULL, NULL, "also follow the output where ownership has changed",
+        {"--accept", NULL, NULL, "also follow the output where ownership or a value has changed",
          .flag = &run.request.accepts},
         {"--replace", NULL, NULL, "write new lines in place of a test's own, and keep a copy",
          .flag = &run.request.replaces},

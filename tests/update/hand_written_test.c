@@ -63,8 +63,8 @@ static const Scenario scenarios[] = {
     {"and a change of level", "mark; after 'NEXT:.*@use' '// CHECK-NOT: mine'; change; refreshed --level arc; grep -c 'mine\\|NEXT' t.m", 0, "1\n", NULL},
     {"CRLF changes nothing", "mark; after 'NEXT:.*@use' '// CHECK-NOT: mine'; change; sed 's/$/\\r/' t.m > u.m; refreshed\n"
      "arcrepro update u.m > log; tr -d '\\r' < u.m | cmp - t.m", 0, NULL, NULL},
-    {"a line that no longer holds is mended",
-     "mark; sed -i 's/NEXT: *ret i32 2/NEXT: ret {{.*}} 2/' t.m; change; update 2> err; grep 'ret {{' t.m", 0, "ret {{.*}} 3\n", NULL},
+    {"a line that no longer holds is mended, with consent to its new value",
+     "mark; sed -i 's/NEXT: *ret i32 2/NEXT: ret {{.*}} 2/' t.m; change; update || update --accept; grep 'ret {{' t.m", 0, "ret {{.*}} 3\n", "change of value"},
     {"but not by --replace",
      "mark; sed -i 's/NEXT: *ret i32 2/NEXT: ret {{.*}} 2/' t.m\n"
      "change; cp t.m old.m; update --replace || cmp t.m old.m", 0, NULL, "changes no directive of yours"},

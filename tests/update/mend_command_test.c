@@ -29,6 +29,19 @@ static const char prelude[] =
     "unchanged() { file=$1; cp $file old; status=0; update \"$@\" || status=$?; cmp $file old;\n"
     "    return $status; }\n"
     "edited() { printf '#!/bin/sh\\n%s \"$@\" | sed \"%s\"\\n' $1 \"$2\" > tool; chmod +x tool; }\n"
+    "checks() { printf '// CHECK%s\\n' \"$@\" >> t.m; }\n"
+    "write() { sed -i '2,$d' t.m; printf '%s\\n' \"$1\" >> t.m; shift; checks \"$@\"; }\n"
+    "optimise() { sed -i '1s/-emit-llvm/-O2 -disable-llvm-passes &/' t.m; }\n"
+    /* The mended -NOT has to notice the statement. */
+    "forbids() { write 'struct S { int i; __unsafe_unretained id a; }; id get(void); void out(id "
+    "*);\n"
+    "    void f(__strong id *q) { struct S s; id x; /**/ }' '-LABEL: @f(i8** %q)' \"-NOT: $1\" ': "
+    "ret void'\n"
+    "    update t.m; arcrepro check t.m > log; sed -i \"s|/[*][*]/|$2|\" t.m; arcrepro check t.m; "
+    "}\n"
+    "conditional() { write 'id make(void) __attribute__((ns_returns_retained)); void use(id);\n"
+    "    void f(int c) { use(c ? make() : 0); }' ': icmp ne i32' ': @make()' '-NEXT: store ptr' "
+    "'-NEXT: store i1 true'; }\n"
     "generate() { sed -i '/CHECK/d' t.m; update t.m \"$@\"; }\n";
 
 // clang-format off
@@ -49,6 +62,46 @@ static const Scenario scenarios[] = {
      1, NULL, "change of ownership"},
     {"but an edit of the source is followed",
      "generate; sed -i 's/use(view);/& &/' t.m; update t.m --with clang; grep -c 'call void @use' t.m", 0, "2\n", NULL},
+    {"a cleanup's flag is guarded", "conditional; edited clang 's/i1 true/i1 false/'; unchanged t.m --with ./tool",
+     1, NULL, "change of value"},
+    {"also in generated lines", "conditional; generate; edited clang 's/i1 true/i1 false/'; unchanged t.m --with ./tool",
+     1, NULL, "change of value"},
+    {"so is a predicate", "conditional; edited clang 's/icmp ne/icmp eq/'; unchanged t.m --with ./tool", 1, NULL, "change of value"},
+    {"and a string, until that is accepted",
+     "write 'char s[] = \"copy\";' ': @s = global [5 x i8] c\"self'; sed -i '$s/$/\\\\00\"/' t.m; unchanged t.m || update t.m --accept; tail -1 t.m",
+     0, "c\"copy", "change of value"},
+    {"a -NOT gains a load's type", "forbids 'load i8*** %q.addr' 'x = *q;'", 1, "1 failed", NULL},
+    {"and room for a flag that the output does not show",
+     "forbids 'getelementptr inbounds %struct.S, %struct.S* %s' 'x = s.a;'", 1, "1 failed", NULL},
+    {"it follows a variadic call", "optimise; forbids 'call void (...)* @clang.arc.use' 'out(\\&x);'", 1, "1 failed", NULL},
+    {"and a claim that would be a bundle",
+     "optimise; forbids 'call i8* @objc_retainAutoreleasedReturnValue(' 'x = get();'", 1, "1 failed", NULL},
+    {"or a call that is no tail call",
+     "forbids '= call i8* @objc_retainAutoreleasedReturnValue(' 'x = get();'", 1, "1 failed", NULL},
+    {"one that may be past mending gets a warning",
+     "checks '-NOT: @llvm.memset.p0i8.i64(i8* %p, i8 0, i64 8, i32 8'; update t.m", 0, NULL, "may check nothing"},
+    {"no release can hide behind a bundle",
+     "write 'id get(void); void f(void) { id x = get(); }' ': [[T:%.*]] = call i8* @get()' \\\n"
+     "    '-NEXT: @objc_retainAutoreleasedReturnValue(i8* [[T]])' '-NEXT: store i8*'; optimise; update t.m\n"
+     "edited clang '/call.*noop.use/a call void @llvm.objc.release(ptr null)'; arcrepro check --with ./tool t.m", 1, "1 failed", NULL},
+    {"nor in the gap of a loosened -NEXT",
+     "write 'void use(int); void f(id x, int n) { use(1); use(n * n + n); }' ': @use(i32 1)' '-NEXT: call void @use(i32 %'\n"
+     "update t.m; edited clang '/ = mul /a call void @llvm.objc.release(ptr null)'; arcrepro check --with ./tool t.m", 1, "1 failed", NULL},
+    {"the old getelementptr is only spelling",
+     "write 'void f(void) { id x[5]; }' ': getelementptr inbounds [5 x i8*]* %x, i32 0, i32 0'; update t.m; tail -1 t.m",
+     0, "inbounds [5 x ptr], ptr %x, i32 0, i32 0\n", NULL},
+    {"so is a landing pad's personality",
+     "write 'void g(void); void f(void) { @try { g(); } @catch (...) {} }' \\\n"
+     "    ': landingpad { i8*, i32 } personality i8* bitcast (i32 (...)* @__objc_personality_v0 to i8*)'\n"
+     "sed -i '1s/-emit-llvm/-fexceptions -fobjc-exceptions &/' t.m; update t.m; tail -1 t.m", 0, "landingpad { ptr, i32 }\n", NULL},
+    {"and a block helper's name, until that tells what it captures",
+     "write 'void run(id (^)(void)); void f(id x) { run(^{ return x; }); }' '-LABEL: define {{.*}} @__copy_helper_block_('\n"
+     "sed -i '1s/-emit-llvm/-fblocks &/' t.m; update t.m; edited clang s/_8_32s/_8_32w/; unchanged t.m --with ./tool",
+     1, NULL, "@__copy_helper_block_8_32w("},
+    {"a jump through a table is the same jump",
+     "printf '%s\\n' '; RUN: llc -mtriple=x86_64-apple-macosx < %s | FileCheck %s' '; CHECK: _f:' '; CHECK: jmp _objc_release' \\\n"
+     "    'define void @f(ptr %p) { tail call void @llvm.objc.release(ptr %p) ret void }' > t.ll; update t.ll; grep jmp t.ll",
+     0, "; CHECK: jmpq *_objc_release\n", NULL},
     {"--function mends one function", "update t.m --function same; grep -c 'i8\\*' t.m; grep LABEL t.m", 0,
      "4\n// CHECK-LABEL: define void @show(\n// CHECK-LABEL: define ptr @same(", "lines outside same need mending too"},
     {"and replaces one", "update t.m; update t.m --replace --function same 2> log; unchanged t.m\n"

@@ -37,8 +37,17 @@ bool word_bears_on_ownership(const char *word) {
 }
 
 bool word_chooses_operation(const char *word) {
-    return words_find_choice("invoke|eq|ne|ugt|uge|ult|ule|sgt|sge|slt|sle|atomic|volatile", word,
-                             NULL);
+    return words_find_choice("invoke|eq|ne|ugt|uge|ult|ule|sgt|sge|slt|sle|oeq|one|ogt|oge|olt|ole|"
+                             "ord|ueq|une|uno|atomic|volatile",
+                             word, NULL);
+}
+
+bool mnemonics_differ_in_suffix(Span a, Span b) {
+    enum { SHORTEST_STEM = 3 }; /* b and bl are two instructions */
+    if (span_length(a) > span_length(b))
+        return mnemonics_differ_in_suffix(b, a);
+    const char *rest = span_after_copy(b, a);
+    return span_length(a) >= SHORTEST_STEM && rest && rest + 1 == b.end && strchr("bwlq", *rest);
 }
 
 static Effect effect_of_call(const char *callee, const char *text) {

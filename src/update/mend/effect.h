@@ -3,7 +3,7 @@
 #ifndef UPDATE_MEND_EFFECT_H
 #define UPDATE_MEND_EFFECT_H
 
-#include "support/text.h"
+#include "match/span.h"
 
 /* From EFFECT_POINTER on, each bears on ownership more than the one before. */
 typedef enum {
@@ -38,5 +38,8 @@ bool word_bears_on_ownership(const char *word);
 
 /* Whether it is a part of what an instruction does, as a comparison's predicate is. */
 bool word_chooses_operation(const char *word);
+
+/* Whether one is the other with the size of its operands spelled out, as jmpq is jmp. */
+bool mnemonics_differ_in_suffix(Span a, Span b);
 
 #endif

@@ -111,7 +111,8 @@ static int cost_to_replace(const Term *term, const Lexeme *lexeme) {
     switch (term->lexeme) {
     case LEXEME_GLOBAL: return (are_alike(span_of(term->text), lexeme->text) ? 6 : 20) * REAL;
     case LEXEME_LOCAL: return (byte_is_digit(term->text[1]) ? 1 : 3) * REAL;
-    case LEXEME_KEYWORD: return 6 * REAL;
+    case LEXEME_KEYWORD:
+        return (mnemonics_differ_in_suffix(span_of(term->text), lexeme->text) ? 1 : 6) * REAL;
     default: return (lexeme->is_decoration ? 1 : 3) * REAL;
     }
 }

@@ -186,6 +186,10 @@ static int compare_remarks(const void *left, const void *right) {
     return first != second ? (first > second) - (first < second) : strcmp(a->message, b->message);
 }
 
+static bool is_finding(const Remark *remark) {
+    return remark->kind == REMARK_OWNERSHIP || remark->kind == REMARK_VALUE;
+}
+
 static Status report_remark(const Mender *mender, const Remark *remark) {
     const WrittenCheck *check = remark->check;
     SourceLoc loc = {.file = mender->request->path};
@@ -193,15 +197,17 @@ static Status report_remark(const Mender *mender, const Remark *remark) {
         loc.line = check->line;
         loc.column = (unsigned)(check->pattern.start - check->lead.start) + 1;
     }
-    bool needs_consent = remark->kind == REMARK_OWNERSHIP || remark->kind == REMARK_LOSS;
+    bool needs_consent = is_finding(remark) || remark->kind == REMARK_LOSS;
     if (remark->kind == REMARK_NOTE || (needs_consent && mender->request->accepts)) {
         diag_report(mender->diags, DIAG_NOTE, loc, "%s%s", needs_consent ? "accepted: " : "",
                     remark->message);
         return STATUS_OK;
     }
-    if (remark->kind == REMARK_WARNING || remark->kind == REMARK_OWNERSHIP) {
-        diag_report(mender->diags, DIAG_WARNING, loc, "%s%s",
-                    needs_consent ? "change of ownership: " : "", remark->message);
+    if (remark->kind == REMARK_WARNING || is_finding(remark)) {
+        const char *heading =
+            remark->kind == REMARK_VALUE ? "change of value: " : "change of ownership: ";
+        diag_report(mender->diags, DIAG_WARNING, loc, "%s%s", needs_consent ? heading : "",
+                    remark->message);
         return needs_consent ? STATUS_FINDING : STATUS_OK;
     }
     diag_report(mender->diags, DIAG_REFUSAL, loc, "cannot mend %s%s: %s",
@@ -219,8 +225,8 @@ static void report_remarks(Arena *arena, Mender *mender, MendResult *result) {
             (remark->check && mender->request->function && !remark->check->is_in_scope))
             continue;
         result->status = status_worst(result->status, report_remark(mender, remark));
-        result->needs_consent |= remark->kind == REMARK_OWNERSHIP || remark->kind == REMARK_LOSS;
-        if (remark->kind == REMARK_OWNERSHIP || (remark->kind == REMARK_STUCK && remark->check))
+        result->needs_consent |= is_finding(remark) || remark->kind == REMARK_LOSS;
+        if (is_finding(remark) || (remark->kind == REMARK_STUCK && remark->check))
             vec_push(arena, &result->ownership_changes, remark->check->line);
     }
     if (result->status == STATUS_FINDING)

@@ -29,8 +29,8 @@ typedef struct {
 } MendRequest;
 
 typedef struct {
-    /* A finding is a change of ownership that is not accepted. Undecided is a line that cannot be
-     * mended. */
+    /* A finding is a change of ownership or of a value that is not accepted. Undecided is a line
+     * that cannot be mended. */
     Status status;
     Text text;                       /* the source, unless the status is STATUS_OK */
     CheckedOutputs outputs;          /* with the options that they have in that text */

@@ -5,7 +5,8 @@
  *     the runs have prefixes of their own      a copy of the line for each draft
  *     they differ only in plain text           one line, with a choice: {{(i32|i64)}}
  *
- * One line has to do without the lines that only some of the runs have gained. If nothing works,
+ * One line has to do without the lines that only some of the runs have gained, so a -NEXT becomes
+ * plain, behind a -NOT that keeps ARC's calls out of the gap. If nothing works,
  * the runs ask for a prefix of their own. */
 #include "update/mend/merge.h"
 
@@ -160,6 +161,19 @@ static const DraftLine *own_line(const Version *version, bool may_loosen) {
     return own;
 }
 
+/* Whether no ARC call can stand between the directive before and the version's own line. */
+static bool excludes_arc_calls(Arena *arena, const Version *version, const DraftLine *own,
+                               const char *stem) {
+    bool is_guarded = own->kind == DIRECTIVE_NEXT;
+    for (const DraftLine *line = version->lines->items; line < own; line++) {
+        bool has_stem = strstr(spell(arena, line), stem) != NULL;
+        if (has_stem && line->kind != DIRECTIVE_NOT)
+            return false;
+        is_guarded |= has_stem;
+    }
+    return is_guarded;
+}
+
 /* Makes `into` the one line that serves both versions, if there is one. */
 static bool unite(Version *into, const Version *other, bool only_attributes) {
     Joiner joiner = {into->runs.items[0], .only_attributes = only_attributes};
@@ -170,9 +184,18 @@ static bool unite(Version *into, const Version *other, bool only_attributes) {
         return false;
     bool has_lost_lines = into->lines->count > 1 || other->lines->count > 1;
     bool is_loosened = a->kind != b->kind || (a->kind == DIRECTIVE_NEXT && has_lost_lines);
-    DraftLine *line = ARENA_BOX(arena, DraftLine, a->host, is_loosened ? DIRECTIVE_PLAIN : a->kind,
-                                .phrase = joiner.joined);
-    into->lines = ARENA_BOX(arena, DraftLines, line, 1, 1);
+    DraftLines *lines = ARENA_NEW(arena, DraftLines);
+    const char *stem = joiner.run->arc_stem;
+    if (stem && a->host->directive.kind == DIRECTIVE_NEXT && (is_loosened || has_lost_lines)) {
+        if (!excludes_arc_calls(arena, into, a, stem) || !excludes_arc_calls(arena, other, b, stem))
+            return false;
+        vec_push(arena, lines, (DraftLine){a->host, DIRECTIVE_NOT, .is_gained = true});
+        phrase_append_text(arena, &lines->items[0].phrase, span_of(stem));
+    }
+    vec_push(
+        arena, lines,
+        (DraftLine){a->host, is_loosened ? DIRECTIVE_PLAIN : a->kind, .phrase = joiner.joined});
+    into->lines = lines;
     for (size_t i = 0; i < other->runs.count; i++)
         vec_push(arena, &into->runs, other->runs.items[i]);
     return true;

@@ -1,5 +1,6 @@
 /* A positive pattern learns from its line which attributes to add. A negative one has no line, so
- * it makes room for each attribute that the output has and the test has never heard of. */
+ * it makes room for each attribute that the compiler may write and the test has never heard of. The
+ * output need not show one: it lacks the very instruction that would. */
 #include "update/mend/negative.h"
 
 #include "update/mend/probe.h"
@@ -14,6 +15,11 @@ static bool is_news(MendRun *run, const char *word) {
     return *(const bool *)map_get(&run->news, word);
 }
 
+static bool may_be_written(MendRun *run, const char *word) {
+    return is_news(run, word) ||
+           (output_may_be_opaque(&run->output) && !strstr(run->request->source.data, word));
+}
+
 /* A regex for what may now stand before the term at `index`, which follows a blank; or NULL. */
 static const char *room_before(MendRun *run, const Phrase *phrase, Meaning meaning, size_t index,
                                int depth) {
@@ -22,14 +28,18 @@ static const char *room_before(MendRun *run, const Phrase *phrase, Meaning meani
         return NULL;
     if (term_is(previous, "define") && is_news(run, "dso_local"))
         return "(dso_local )?";
-    if (term_is(previous, "inbounds") && is_news(run, "inbounds nuw"))
+    if (term_is(previous, "inbounds") && may_be_written(run, "inbounds nuw"))
         return "(nuw )?";
+    if (term_is(previous, "=") && term_is(term, "call") &&
+        string_ends_with(meaning.symbol, "AutoreleasedReturnValue") &&
+        may_be_written(run, "notail"))
+        return "(notail )?";
     bool has_attributes = (meaning.effect == EFFECT_CALL || meaning.effect == EFFECT_FUNCTION) &&
-                          !string_starts_with(meaning.symbol, "llvm.");
+                          *meaning.symbol && !string_starts_with(meaning.symbol, "llvm.");
     bool is_argument = depth == 1 && previous->kind == TERM_TEXT && previous->lexeme == LEXEME_TYPE;
     bool is_result = !depth && term->kind == TERM_TEXT && term->lexeme == LEXEME_TYPE &&
                      !term_is(term, "void") && string_starts_with(meaning.symbol, "_Z");
-    return has_attributes && (is_argument || is_result) && is_news(run, "noundef")
+    return has_attributes && (is_argument || is_result) && may_be_written(run, "noundef")
                ? "(noundef [^%@,]*)?"
                : NULL;
 }
@@ -87,25 +97,57 @@ static bool has_typed_pointer(const Phrase *phrase) {
     return false;
 }
 
+/* The claim of a result is a call or an operand bundle, and only its name is common to both. The
+ * pattern stays whole if the output shows that claims are still calls. */
+static Phrase forbid_either_claim(MendRun *run, const Phrase *phrase) {
+    const Output *output = &run->output;
+    const Term *terms = phrase->items;
+    size_t end = 0;
+    for (size_t i = 0; i < phrase->count; i++)
+        if (terms[i].kind == TERM_TEXT &&
+            string_ends_with(terms[i].text, "AutoreleasedReturnValue"))
+            end = i + 1;
+    bool may_attach =
+        output->has_attached_calls || (output_may_be_opaque(output) &&
+                                       !span_find(output->source->text, "AutoreleasedReturnValue"));
+    if (!end || !may_attach || term_is(terms, "declare"))
+        return *phrase;
+    size_t start = end - 1;
+    while (start && term_is_in_word(&terms[start - 1]))
+        start--;
+    Phrase name = phrase_splice(run->arena, phrase, end, phrase->count, NULL);
+    return phrase_splice(run->arena, &name, 0, start, NULL);
+}
+
+/* Intrinsics have gained and lost arguments, in ways that only a line of output would show. */
+static bool spells_intrinsic_arguments(const Phrase *phrase, Meaning meaning) {
+    if (!string_starts_with(meaning.symbol, "llvm.mem") &&
+        !string_starts_with(meaning.symbol, "llvm.lifetime"))
+        return false;
+    for (size_t i = 0; i < phrase->count; i++)
+        if (term_is(&phrase->items[i], "("))
+            return true;
+    return false;
+}
+
 Phrase negative_rephrase(MendRun *run, const Expectation *expectation) {
     Meaning meaning = expectation->meaning;
     Phrase phrase = follow_values(run, &expectation->original);
-    bool is_attached = *meaning.opcode && *meaning.symbol &&
-                       string_ends_with(meaning.symbol, "ReturnValue") &&
-                       run->output.has_attached_calls && meaning.effect == EFFECT_ARC;
     if (matches_somewhere(run, expectation, &phrase) || expectation->written->directive.is_literal)
         return phrase;
     phrase = follow_values(run, &expectation->phrase);
-    if (is_attached) {
-        phrase = (Phrase){0};
-        phrase_append_text(run->arena, &phrase,
-                           span_of(arena_printf(run->arena, "@%s", meaning.symbol)));
-    }
+    phrase = forbid_either_claim(run, &phrase);
     if (run->output.has_opaque_pointers &&
         (has_typed_pointer(&phrase) || (expectation->is_pointer_cast && phrase.count > 1)))
         mend_run_remark(run, REMARK_WARNING, expectation->written,
                         "this checks nothing now: what it forbids needs typed pointers");
-    return matches_somewhere(run, expectation, &phrase) ? phrase : make_room(run, &phrase, meaning);
+    if (matches_somewhere(run, expectation, &phrase))
+        return phrase;
+    if (run->output.has_opaque_pointers && has_typed_pointer(&expectation->original) &&
+        spells_intrinsic_arguments(&phrase, meaning))
+        mend_run_remark(run, REMARK_WARNING, expectation->written,
+                        "this may check nothing now: the intrinsic's arguments have changed");
+    return make_room(run, &phrase, meaning);
 }
 
 /* The pattern in the output's dialect, if that is another; or NULL. */

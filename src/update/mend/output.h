@@ -29,6 +29,11 @@ typedef struct {
 
 Output output_read(Arena *arena, const char *bytes, size_t length, bool keep_blanks);
 
+/* Whether it is IR that shows no sign of typed pointers. */
+static inline bool output_may_be_opaque(const Output *output) {
+    return output->is_ir && (output->has_opaque_pointers || !output->has_stars);
+}
+
 size_t output_line_at(const Output *output, const char *at);
 
 /* The line that defines a local value, as seen from another line; or NULL. */

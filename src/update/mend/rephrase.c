@@ -7,8 +7,8 @@
  *     the value is simply another                 the operand has changed; the use goes to the
  *                                                 variable that holds the new one, or to a new one
  *
- * A replaced or deleted word is remarked on if the line bears on ownership, unless it is only a
- * type or a decoration. */
+ * A replaced or deleted word needs consent, unless it is known to be only spelling: a type, a
+ * decoration, a number in a name, or a register away from ARC's calls. */
 #include "update/mend/rephrase.h"
 
 #include "update/mend/align.h"
@@ -29,6 +29,7 @@ typedef struct {
     const OutputLine *line;
     Phrase phrase;
     bool changes_operand, changes_ownership;
+    bool changes_value;    /* in a way that counts even where operands do not */
     const char *lost_word; /* one of the author's, such as an attribute; or NULL */
 } Writer;
 
@@ -240,7 +241,7 @@ static bool is_immaterial(const Writer *writer, LexemeKind kind, Span text) {
         return !output->has_opaque_pointers || !span_equal(text, span_of("void"));
     if (kind == LEXEME_LOCAL)
         return map_get_bytes(&output->types, text.start, span_length(text)) != NULL;
-    return kind != LEXEME_GLOBAL && (kind != LEXEME_KEYWORD || output->is_ir);
+    return kind <= LEXEME_MARK || (kind != LEXEME_GLOBAL && output->is_ir);
 }
 
 /* Whether a number in the author's pattern belongs to `align 8` or `dereferenceable(8)`. */
@@ -251,6 +252,28 @@ static bool is_attribute_value(const Edit *first, const Edit *edit) {
     return term >= first->term + 2 && term[-2].kind == TERM_TEXT &&
            (term_is(&term[-2], "align") ||
             (term_is(&term[-1], "(") && term[-2].lexeme == LEXEME_KEYWORD));
+}
+
+static Span without_counter(Span name) {
+    name.end = span_trailing_digits(name).start;
+    name.end -= name.end > name.start && name.end[-1] == '.';
+    return name;
+}
+
+/* A global may be counted anew where it is defined. A block's helpers and descriptor were once
+ * counted too, and are now named for its captures, so one such name for another is no spelling. */
+static bool is_renamed_global(const Writer *writer, const Edit *edit) {
+    static const struct {
+        const char *old, *new;
+    } stems[] = {{"@__copy_helper_block_", "__copy_helper_block_"},
+                 {"@__destroy_helper_block_", "__destroy_helper_block_"},
+                 {"@__block_descriptor_tmp", "__block_descriptor_"}};
+    Span old = without_counter(span_of(edit->term->text));
+    for (size_t i = 0; i < COUNT(stems); i++)
+        if (span_equal(old, span_of(stems[i].old)))
+            return span_find(edit->text, stems[i].new) != NULL;
+    return edit->text.end == writer->line->result.end &&
+           span_equal(old, without_counter(edit->text));
 }
 
 /* undef has become poison, a named type ptr, and memcpy's alignment an attribute. Parameters have
@@ -264,6 +287,12 @@ static bool is_new_spelling(const Writer *writer, const Edit *edit) {
     if (edit->kind == EDIT_REPLACE && string_starts_with(edit->term->text, "@llvm."))
         return span_starts_with(edit->text,
                                 arena_printf(writer->run->arena, "%s.p", edit->term->text));
+    if (edit->kind == EDIT_REPLACE && !writer->run->output.is_ir)
+        return edit->lexeme->kind == LEXEME_KEYWORD &&
+               span_equal(edit->text, span_of(writer->line->meaning.opcode)) &&
+               mnemonics_differ_in_suffix(span_of(edit->term->text), edit->text);
+    if (edit->kind == EDIT_REPLACE && edit->lexeme->kind == LEXEME_GLOBAL)
+        return is_renamed_global(writer, edit);
     if (edit->kind == EDIT_REPLACE)
         return (term_is(edit->term, "undef") && span_equal(edit->text, span_of("poison"))) ||
                (edit->term->kind == TERM_REGEX && edit->lexeme->kind == LEXEME_TYPE);
@@ -272,6 +301,17 @@ static bool is_new_spelling(const Writer *writer, const Edit *edit) {
     return edit->kind == EDIT_DELETE && edit->term->kind == TERM_TEXT &&
            edit->term->lexeme == LEXEME_CONSTANT &&
            string_starts_with(writer->line->meaning.symbol, "llvm.mem");
+}
+
+/* Whether the edit takes an opcode, a word in metadata, or a constant in assembly. */
+static bool takes_value(const Writer *writer, const Edit *edit) {
+    const Term *term = edit->term;
+    const char *opcode = writer->line->meaning.opcode;
+    if (term->lexeme != LEXEME_KEYWORD)
+        return !writer->run->output.is_ir &&
+               (term->lexeme == LEXEME_CONSTANT || term->lexeme == LEXEME_REFERENCE);
+    return edit->kind == EDIT_REPLACE &&
+           (*opcode == '!' || span_equal(edit->text, span_of(opcode)));
 }
 
 /* Notes what an edit other than EDIT_KEEP does to the strength of the check. */
@@ -283,6 +323,7 @@ static void weigh(Writer *writer, const Fit *fit, const Edit *edit) {
         writer->changes_ownership |= word_bears_on_ownership(term->text) ||
                                      (term->lexeme == LEXEME_KEYWORD && symbol_is_arc(term->text));
         writer->changes_operand |= word_chooses_operation(term->text);
+        writer->changes_value |= takes_value(writer, edit);
         if (term->lexeme == LEXEME_KEYWORD)
             writer->lost_word = term->text;
         writer->changes_operand |= !is_immaterial(writer, term->lexeme, span_of(term->text)) &&
@@ -348,13 +389,16 @@ static void remark_on_edits(const Writer *writer, const Expectation *expectation
                               !strstr(writer->line->text, was.opcode) &&
                               (was.effect < EFFECT_CALL || is.effect < EFFECT_CALL);
     bool is_commented_out = was.effect >= EFFECT_STORE && *writer->line->text == ';';
+    bool has_values = writer->run->output.is_ir && is.effect != EFFECT_TYPE &&
+                      !string_equal(is.opcode, "attributes");
+    bool changes_value = writer->changes_value || (has_values && writer->changes_operand);
     if (writer->changes_ownership || is_other_operation || is_commented_out ||
         (bears && writer->changes_operand))
         mend_run_remark(writer->run, REMARK_OWNERSHIP, writer->check,
                         "what this checks has changed, and is now:\n    %s", writer->line->text);
-    else if (writer->changes_operand && !writer->run->request->has_moved_code)
-        mend_run_remark(writer->run, REMARK_NOTE, writer->check,
-                        "this checks another value now:\n    %s", writer->line->text);
+    else if ((changes_value || writer->changes_operand) && !writer->run->request->has_moved_code)
+        mend_run_remark(writer->run, changes_value ? REMARK_VALUE : REMARK_NOTE, writer->check,
+                        "what this checks is now:\n    %s", writer->line->text);
     else if (writer->lost_word)
         mend_run_remark(writer->run, REMARK_NOTE, writer->check, "this no longer checks for '%s'",
                         writer->lost_word);

@@ -1,5 +1,8 @@
 /* The rules, in the order in which they apply:
  *
+ *     load T* %p, getelementptr T* %p      load T, ptr %p, getelementptr T, ptr %p
+ *     call T (...)* @f                     call T (...) @f
+ *     landingpad T personality ...         landingpad T
  *     T*                                   ptr
  *     bitcast (ptr @g to ptr)              @g
  *     getelementptr (T, ptr @g, i32 0)     @g
@@ -50,6 +53,61 @@ static size_t start_of_type(const Phrase *phrase, size_t end) {
     bool is_open = start < end && ((terms[start].kind == TERM_REGEX && *terms[start].text == '.') ||
                                    (start + 1 < end && term_is_optional(&terms[start])));
     return start == end ? NOWHERE : start + is_open;
+}
+
+/* The star that ends the first type from `start` on, if an operand follows it; or NOWHERE. */
+static size_t star_before_operand(const Phrase *phrase, size_t start) {
+    const Term *terms = phrase->items;
+    int depth = 0;
+    for (size_t i = start; i + 2 < phrase->count && depth >= 0; i++) {
+        depth += term_nesting(&terms[i]);
+        if (depth)
+            continue;
+        if (term_is(&terms[i], ",") || terms[i].lexeme == LEXEME_GLOBAL ||
+            (terms[i].kind == TERM_REGEX && *terms[i].text == '.'))
+            break;
+        if (term_is(&terms[i], "*") && term_is_space(&terms[i + 1]) &&
+            term_is_in_word(&terms[i + 2]) && !term_is(&terms[i + 2], "addrspace"))
+            return i;
+    }
+    return NOWHERE;
+}
+
+/* Past the blanks and flags after an opcode, and the parenthesis of a constant expression. */
+static size_t start_of_operands(const Phrase *phrase, size_t opcode) {
+    size_t i = opcode + 1;
+    while (i < phrase->count &&
+           (term_is_space(&phrase->items[i]) || term_is(&phrase->items[i], "inbounds") ||
+            term_is(&phrase->items[i], "(")))
+        i++;
+    return i;
+}
+
+/* Before 3.7, an instruction took its type from its pointer. */
+static Phrase make_types_explicit(Arena *arena, Phrase phrase) {
+    Phrase pointer = phrase_of_text(arena, ", ptr");
+    for (size_t i = 0; i < phrase.count; i++) {
+        const Term *term = &phrase.items[i];
+        bool is_call = term_is(term, "call") || term_is(term, "invoke");
+        if (!is_call && !term_is(term, "load") && !term_is(term, "getelementptr"))
+            continue;
+        size_t star = star_before_operand(&phrase, start_of_operands(&phrase, i));
+        if (star != NOWHERE && (!is_call || (star > 1 && term_is(&phrase.items[star - 2], "..."))))
+            phrase = phrase_splice(arena, &phrase, star, star + 1, is_call ? NULL : &pointer);
+    }
+    return phrase;
+}
+
+/* Since 3.7, it is the function that names one. */
+static Phrase drop_personality(Arena *arena, Phrase phrase) {
+    bool is_pad = false;
+    for (size_t i = 0; i < phrase.count; i++) {
+        if (is_pad && term_is(&phrase.items[i], "personality"))
+            return phrase_splice(arena, &phrase, i - term_is_space(&phrase.items[i - 1]),
+                                 phrase.count, NULL);
+        is_pad |= term_is(&phrase.items[i], "landingpad");
+    }
+    return phrase;
 }
 
 static Phrase make_pointers_opaque(Arena *arena, Phrase phrase) {
@@ -174,7 +232,7 @@ static Phrase rename_runtime_call(RegexCache *regexes, const Output *output, con
     bool has_old = mentions(output, arena_printf(arena, "@%s", name));
     if (output->has_arc_intrinsics && !has_old && !span_is_empty(stem))
         return phrase_of_text(arena, renamed);
-    if (!is_negative || has_old || !(output->has_opaque_pointers || output->has_arc_intrinsics))
+    if (!is_negative || has_old || !(output_may_be_opaque(output) || output->has_arc_intrinsics))
         return (Phrase){0};
     Phrase either = phrase_of_text(arena, sigil);
     vec_push(arena, &either,
@@ -256,12 +314,14 @@ Phrase respell(RegexCache *regexes, const Output *output, Phrase phrase, bool is
     phrase = rename_words(arena, output, phrase_open_regexes(regexes, &phrase));
     if (!output->is_ir)
         return phrase;
-    if (output->has_opaque_pointers || (is_negative && !output->has_stars))
-        phrase = fold_constants(regexes, make_pointers_opaque(arena, phrase));
+    phrase = drop_personality(arena, phrase);
+    if (output->has_opaque_pointers || (is_negative && output_may_be_opaque(output)))
+        phrase = fold_constants(regexes,
+                                make_pointers_opaque(arena, make_types_explicit(arena, phrase)));
     for (size_t i = phrase.count; i-- > 0;) {
         const char *word = phrase.items[i].text;
         if (names_old_calls(&phrase.items[i]) &&
-            (output->has_arc_intrinsics || (is_negative && output->has_opaque_pointers))) {
+            (output->has_arc_intrinsics || (is_negative && output_may_be_opaque(output)))) {
             Term renamed = rename_in_regex(regexes, phrase.items[i]);
             phrase = phrase_splice(arena, &phrase, i, i + 1, &(Phrase){&renamed, 1, 1});
         }

@@ -5,8 +5,8 @@
  *     a directive that is gone    is deleted; the next is a -NEXT only if both were
  *     one that has moved          is deleted, and written again where it now belongs
  *     new lines before a -NEXT    get a directive each if they are few. Otherwise only the calls
- *                                 among them do, and the -NEXT becomes plain, behind a -NOT that
- *                                 keeps ARC's calls out of the gap
+ *                                 among them do, and the -NEXT becomes plain. A -NOT keeps ARC's
+ *                                 calls out of each gap that is left
  *
  * Each of these is remarked on, unless it is of no consequence. */
 #include "update/mend/revise.h"
@@ -45,7 +45,10 @@ static bool bears_on_ownership(const Drafter *drafter, size_t number, size_t end
                 mend_run_line(run, end)->meaning.effect >= EFFECT_STORE) &&
                !string_equal(meaning.opcode, "getelementptr") && is_used(run, number);
     case EFFECT_CONTROL: return drafter->checks_calls;
-    case EFFECT_HARMLESS: return drafter->rephraser.guards_every_edit;
+    case EFFECT_HARMLESS: /* a flag may say whether a cleanup runs */
+        return drafter->rephraser.guards_every_edit ||
+               (drafter->checks_calls &&
+                string_starts_with(mend_run_line(run, number)->text, "store i1 "));
     default: return meaning.effect >= EFFECT_STORE;
     }
 }
@@ -64,18 +67,38 @@ static bool can_be_gained(const OutputLine *line) {
            *line->meaning.opcode;
 }
 
-static void forbid_arc_calls(Drafter *drafter) {
+static bool has_arc_stem(const MendRun *run, size_t number) {
+    return run->arc_stem && strstr(mend_run_line(run, number)->text, run->arc_stem);
+}
+
+/* Returns the kind of a directive for that line that was to come next. If lines stand between, a
+ * -NOT keeps ARC's calls from joining them. */
+static DirectiveKind guard_gap(Drafter *drafter, size_t end) {
     MendRun *run = drafter->run;
-    DraftLine line = {drafter->host, DIRECTIVE_NOT, .is_gained = true};
-    phrase_append_text(run->arena, &line.phrase, span_of("@llvm.objc."));
-    draft_add(drafter, line, (Target){0});
+    if (drafter->line + 1 == end)
+        return DIRECTIVE_NEXT;
+    Span gap = {drafter->at, mend_run_line(run, end)->span.start};
+    if (run->arc_stem && gap.start < gap.end && !span_find(gap, run->arc_stem)) {
+        DraftLine line = {drafter->host, DIRECTIVE_NOT, .is_gained = true};
+        phrase_append_text(run->arena, &line.phrase, span_of(run->arc_stem));
+        vec_push(run->arena, &run->draft, line);
+    }
+    return DIRECTIVE_PLAIN;
+}
+
+/* A directive may stop short of an ARC call's name, which a -NOT behind it would then find. */
+static bool stops_before_arc_stem(const Drafter *drafter) {
+    const MendRun *run = drafter->run;
+    const char *end = mend_run_line(run, drafter->line)->span.end;
+    return run->arc_stem && drafter->at < end && span_find((Span){drafter->at, end}, run->arc_stem);
 }
 
 /* Deals with the lines between the cursor and a directive's own. Returns the directive's kind. */
 static DirectiveKind bridge_gap(Drafter *drafter, const Expectation *own) {
     MendRun *run = drafter->run;
     size_t first = drafter->line + 1, end = own->place.line;
-    bool gains_all = !run->is_thrifty && end - first <= MOST_GAINED_LINES;
+    size_t price_of_loosening = run->arc_stem != NULL; /* in lines */
+    bool gains_all = end - first <= (run->is_thrifty ? price_of_loosening : MOST_GAINED_LINES);
     for (size_t i = first; i < end; i++) {
         const OutputLine *line = mend_run_line(run, i);
         gains_all &= can_be_gained(line);
@@ -85,20 +108,14 @@ static DirectiveKind bridge_gap(Drafter *drafter, const Expectation *own) {
         else if (is_lookalike(run, own, line))
             draft_remark_on_lookalike(drafter, own->written, i);
     }
-    bool has_hint = false;
     for (size_t i = first; i < end; i++) {
         Effect effect = mend_run_line(run, i)->meaning.effect;
         if (gains_all || effect >= (run->is_thrifty ? EFFECT_ARC : EFFECT_CALL) ||
-            (own->kind == DIRECTIVE_EMPTY && i + 1 == end))
-            draft_gain(drafter, i == drafter->line + 1 ? DIRECTIVE_NEXT : DIRECTIVE_PLAIN, i);
-        has_hint =
-            i > drafter->line && (has_hint || strstr(mend_run_line(run, i)->text, "@llvm.objc."));
+            has_arc_stem(run, i) || (own->kind == DIRECTIVE_EMPTY && i + 1 == end) ||
+            (stops_before_arc_stem(drafter) && can_be_gained(mend_run_line(run, i))))
+            draft_gain(drafter, guard_gap(drafter, i), i);
     }
-    if (drafter->line + 1 == end)
-        return own->kind;
-    if (!run->is_thrifty && run->output.has_arc_intrinsics && !has_hint)
-        forbid_arc_calls(drafter);
-    return DIRECTIVE_PLAIN;
+    return guard_gap(drafter, end) == DIRECTIVE_NEXT ? own->kind : DIRECTIVE_PLAIN;
 }
 
 static DirectiveKind kind_at_place(Reviser *reviser, const Expectation *own) {
@@ -110,9 +127,10 @@ static DirectiveKind kind_at_place(Reviser *reviser, const Expectation *own) {
         return own->kind;
     if (own->kind == DIRECTIVE_SAME)
         return is_on_same_line ? DIRECTIVE_SAME : DIRECTIVE_PLAIN;
-    if (own->kind == DIRECTIVE_NEXT && (reviser->is_loose || own->place.kind == PLACE_MOVED))
-        return !reviser->is_loose && own->place.line == drafter->line + 1 ? DIRECTIVE_NEXT
-                                                                          : DIRECTIVE_PLAIN;
+    if (own->kind == DIRECTIVE_NEXT && reviser->is_loose)
+        return DIRECTIVE_PLAIN;
+    if (own->kind == DIRECTIVE_NEXT && own->place.kind == PLACE_MOVED)
+        return guard_gap(drafter, own->place.line);
     return own->place.line > drafter->line + 1 ? bridge_gap(drafter, own) : own->kind;
 }
 

@@ -80,6 +80,15 @@ static void expect(Resolver *resolver, WrittenCheck *written) {
         vec_push(run->arena, &run->expectations, new);
 }
 
+static const char *arc_stem_of(const Output *output, const Text *source) {
+    bool has_calls = false;
+    for (size_t i = 0; i < output->lines.count; i++)
+        has_calls |= output->lines.items[i].meaning.effect == EFFECT_ARC;
+    if (!has_calls && !strstr(source->data, "objc-arc"))
+        return NULL;
+    return output->has_arc_intrinsics || output_may_be_opaque(output) ? "@llvm.objc." : "objc_";
+}
+
 MendRun *mend_run_new(Arena *arena, const MendRequest *request, WrittenTest *test,
                       const StringVec *options, const Text *output) {
     MendRun *run = ARENA_BOX(arena, MendRun, arena, request, .variables.arena = arena,
@@ -91,6 +100,7 @@ MendRun *mend_run_new(Arena *arena, const MendRequest *request, WrittenTest *tes
     run->regexes = (RegexCache){arena, .ignore_case = settings->ignore_case};
     run->fitter = (Fitter){arena, .whole_lines = settings->match_full_lines};
     run->output = output_read(arena, output->data, output->length, settings->strict_whitespace);
+    run->arc_stem = arc_stem_of(&run->output, &request->source);
 
     PatternContext patterns = {arena, &run->variables, .regexes = &run->regexes};
     Resolver resolver = {.run = run};

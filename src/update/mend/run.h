@@ -40,6 +40,7 @@ typedef enum {
     REMARK_NOTE,
     REMARK_WARNING,
     REMARK_OWNERSHIP, /* needs --accept */
+    REMARK_VALUE,     /* likewise, as any flag, count or string may decide who owns an object */
     REMARK_LOSS,      /* needs it too, though ownership is as it was */
     REMARK_STUCK,
 } RemarkKind;
@@ -73,7 +74,9 @@ typedef struct {
     VEC(Expectation) expectations;
     VEC(Phrase) implicit_nots;
     Map news;        /* a word -> whether the output has it and the test does not */
-    bool is_thrifty; /* it loosens a -NEXT where it could gain a line */
+    bool is_thrifty; /* it loosens a -NEXT where it could gain lines */
+    const char
+        *arc_stem;   /* the text that each of ARC's calls has; NULL if the test is not of ARC */
     Map *new_values; /* those that mending defines, which the runs share */
     DraftLines draft;
     bool lacks_prefix; /* which is to reach just the runs that have this set */
