@@ -75,6 +75,8 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 
 /* Whether evaluating it might do more than yield a value. */
 bool expr_has_side_effects(const Expr *expr);
+/* The same as clang judges it, which overlooks the object of an ivar. */
+bool expr_shows_side_effects(const Expr *expr);
 /* Whether no evaluator could fold it, not even one that runs constexpr functions. */
 bool expr_needs_run_time(const Expr *expr);
 /* Whether such an evaluator might fold it although ours does not. */

@@ -532,7 +532,12 @@ static Expr *apply_chain(Importer *im, const Chain *chain, Expr *expr, CXCursor 
 /* A `throw`, and from C++23 a `return`, takes a variable for an xvalue. A load would have dropped
  * the variable's ownership. */
 static bool is_moved_from(const Chain *chain, const Expr *node, CXCursor cursor, unsigned use) {
-    return chain->count > 1 && !(use & USE_LVALUE) && node->kind == EXPR_VARIABLE &&
+    const Expr *reference = node->kind == EXPR_UNARY && expr_is_cast(node->unary.operand, CAST_LOAD)
+                                ? node->unary.operand->cast.operand
+                                : node;
+    bool is_named = node->kind == EXPR_VARIABLE || (reference->kind == EXPR_VARIABLE &&
+                                                    reference->type->reference == REFERENCE_RVALUE);
+    return chain->count > 1 && !(use & USE_LVALUE) && is_named &&
            node->type->qualifiers.ownership &&
            clang_equalTypes(cursor_canonical_type(vec_last(chain).cursor),
                             cursor_canonical_type(cursor));
@@ -574,6 +579,13 @@ static void drop_qualifying_wrappers(Importer *im, Chain *chain, const Expr *nod
         chain->count--;
         im->body->needs_cleanups |= (use & USE_FULL) && !chain->count;
     }
+}
+
+/* As in a choice whose other arm is const. */
+static bool adds_const_to_struct(CXCursor wrapper, const Expr *node, CXCursor cursor) {
+    return !node->is_lvalue && node->type->kind == TYPE_RECORD &&
+           clang_isConstQualifiedType(cursor_canonical_type(wrapper)) &&
+           !clang_isConstQualifiedType(cursor_canonical_type(cursor));
 }
 
 /* Of an object's wrappers only those to a base matter. The others mark temporaries, which the
@@ -663,6 +675,8 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     if (is_cxx(im) &&
         !(chain.count && is_moved_from(&chain, node, cursor, use) && !(use & USE_BOUND)))
         drop_qualifying_wrappers(im, &chain, node, use);
+    if (is_cxx(im) && chain.count && adds_const_to_struct(vec_last(&chain).cursor, node, cursor))
+        chain.count--;
     if (use & USE_BOUND)
         return apply_bound_chain(im, chain, node, cursor, use);
     if (!chain.count)

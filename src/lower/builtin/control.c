@@ -37,7 +37,7 @@ static RValue lower_trap(const BuiltinCall *call) {
 }
 
 static RValue lower_assume(const BuiltinCall *call) {
-    if (!expr_has_side_effects(call->args[0]))
+    if (!expr_shows_side_effects(call->args[0]))
         call_intrinsic(call->lw, "llvm.assume", NULL, IR_VALUES(builtin_argument(call, 0)));
     return NO_RESULT;
 }

@@ -126,7 +126,9 @@ static bool may_be_in_byref(const Expr *expr) {
 static Slot fill_from_assignment(Lowering *lw, const Expr *expr, Slot slot) {
     const Expr *left = expr->binary.left, *right = expr->binary.right;
     bool is_atomic = left->type->kind == TYPE_ATOMIC;
-    if (may_be_in_byref(left) && expr_has_side_effects(right)) {
+    bool may_move = lw->edition->fixes.sees_effects_in_ivars ? expr_has_side_effects(right)
+                                                             : expr_shows_side_effects(right);
+    if (may_be_in_byref(left) && may_move) {
         slot = ensure_slot(lw, slot, right->type);
         bool owns_copy =
             type_is_owning_struct(left->type) && lw->edition->fixes.assigns_byref_structs;
@@ -306,7 +308,20 @@ static Slot fill_class_temporary(Lowering *lw, const Expr *expr, Slot slot) {
     return slot;
 }
 
+/* Before C++17 the copy that is elided is the temporary, and not the operand that builds it. */
+static bool is_one_temporary(const Expr *expr) {
+    return expr->is_elided_copy && (expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_BINARY) &&
+           type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type);
+}
+
 Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
+    if (is_one_temporary(expr) && !slot.is_destroyed_elsewhere) {
+        slot = ensure_slot(lw, slot, expr->type);
+        slot.is_destroyed_elsewhere = true;
+        slot = fill_aggregate(lw, expr, slot);
+        destroy_temporary_later(lw, slot.address, expr->type);
+        return slot;
+    }
     SourceLoc outer = enter_location(lw, expr->loc);
     slot = !slot.is_destroyed_elsewhere && makes_class_object(expr)
                ? fill_class_temporary(lw, expr, slot)

@@ -254,6 +254,12 @@ static bool is_same_access(TbaaAccess a, TbaaAccess b) {
 
 LValue lower_chosen_object(Lowering *lw, const Expr *expr) {
     const Expr *live = begin_choice(lw, expr);
+    if (live && live->kind == EXPR_THROW) {
+        lower_scalar(lw, live);
+        Address nowhere = {ir_const_undef(lw->ir->ptr), lower_memory_type(lw->module, expr->type),
+                           1};
+        return lvalue_at(lw, nowhere, expr->type);
+    }
     if (live)
         return lower_lvalue(lw, live);
 
@@ -292,16 +298,10 @@ LValue lower_chosen_object(Lowering *lw, const Expr *expr) {
 Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
     if (expr->conditional.shared)
         bind_opaque_value(lw, expr->conditional.shared);
-    /* Before C++17 the copy that is elided is the temporary, and the arms are not. */
-    bool is_one_temporary = expr->is_elided_copy && !slot.is_destroyed_elsewhere &&
-                            type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type);
-    if (is_one_temporary && !slot.address.pointer.ref)
-        slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
     Arms arms = branch_to_arms(lw, expr);
     IrBlock end = ir_new_block(lw->b, "cond.end");
     /* One cleanup after both arms serves whichever of them filled the slot. */
-    bool destroys =
-        is_one_temporary || (!slot.is_destroyed_elsewhere && type_is_owning_struct(expr->type));
+    bool destroys = !slot.is_destroyed_elsewhere && type_is_owning_struct(expr->type);
     bool is_destroyed_later = slot.is_destroyed_elsewhere || destroys;
     if (destroys && !slot.address.pointer.ref && lw->edition->fixes.stores_discarded_choice)
         slot = temporary_slot(lw, expr->type, "agg.tmp.ensured");
@@ -319,7 +319,7 @@ Slot lower_aggregate_conditional(Lowering *lw, const Expr *expr, Slot slot) {
                "a discarded choice between structs that own objects, for which clang emits "
                "invalid IR");
     /* Within another conditional, it matters on which side of the join this is pushed. */
-    bool joins_first = is_one_temporary || lw->edition->fixes.destroys_either_choice;
+    bool joins_first = lw->edition->fixes.destroys_either_choice;
     if (joins_first)
         ir_enter_block(lw->b, end);
     if (destroys)

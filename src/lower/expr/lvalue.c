@@ -327,7 +327,7 @@ const Expr *lower_up_to_last_operand(Lowering *lw, const Expr *value) {
     const Expr *inner = value;
     while (expr_is_cast(inner, CAST_NO_OP) && is_lowering_cxx(lw->module))
         inner = inner->cast.operand;
-    if (inner->kind != EXPR_BINARY || inner->binary.op != BINARY_COMMA)
+    if (inner->kind != EXPR_BINARY || inner->binary.op != BINARY_COMMA || inner->is_elided_copy)
         return value;
     lower_ignored(lw, inner->binary.left);
     return lower_up_to_last_operand(lw, inner->binary.right);

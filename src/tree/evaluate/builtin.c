@@ -66,7 +66,7 @@ static bool fold_constant_p(Evaluator *ev, const Expr *call, int unused, Constan
     /* Otherwise the optimiser may yet find it constant. */
     bool is_decided = is_constant || limits.settles_constant_p_at_once ||
                       ev->folding.settles_constant_p || ev->folding.mode == FOLD_INITIALIZER ||
-                      expr_has_side_effects(operand);
+                      expr_shows_side_effects(operand);
     return is_decided && yield_integer(call->type, is_constant, out);
 }
 
@@ -78,7 +78,7 @@ static bool fold_object_size(Evaluator *ev, const Expr *call, int unused, Consta
         return false;
     if (fold_size_of_object(ev, argument(call, 0), (unsigned)type, &size))
         return yield_integer(call->type, size, out);
-    return expr_has_side_effects(argument(call, 0)) &&
+    return expr_shows_side_effects(argument(call, 0)) &&
            yield_integer(call->type, type & 2 ? 0 : -1, out);
 }
 

@@ -5,11 +5,9 @@
 static bool expr_may_act(const Expr *expr, void *context);
 static bool stmt_may_act(const Stmt *stmt, void *context);
 
-static const Walker effect_finder = {expr_may_act, stmt_may_act, NULL};
-
+/* The context says whether to look at the object of an ivar. */
 static bool stmt_may_act(const Stmt *stmt, void *context) {
-    (void)context;
-    return walk_stmt_children(stmt, &effect_finder);
+    return walk_stmt_children(stmt, &(Walker){expr_may_act, stmt_may_act, context});
 }
 
 static bool call_is_pure(const Expr *call) {
@@ -49,11 +47,16 @@ static bool acts_by_itself(const Expr *expr) {
 }
 
 static bool expr_may_act(const Expr *expr, void *context) {
-    (void)context;
+    if (expr->kind == EXPR_SIZEOF_VLA || (expr->kind == EXPR_IVAR && !*(const bool *)context))
+        return false;
     return acts_by_itself(expr) ||
-           (expr->kind != EXPR_SIZEOF_VLA && walk_expr_children(expr, &effect_finder));
+           walk_expr_children(expr, &(Walker){expr_may_act, stmt_may_act, context});
 }
 
 bool expr_has_side_effects(const Expr *expr) {
-    return expr_may_act(expr, NULL);
+    return expr_may_act(expr, &(bool){true});
+}
+
+bool expr_shows_side_effects(const Expr *expr) {
+    return expr_may_act(expr, &(bool){false});
 }

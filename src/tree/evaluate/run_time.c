@@ -16,6 +16,8 @@ static bool needs_run_time(const Expr *expr, void *data);
 static bool is_variable_object(const Expr *place, const Context *context) {
     while (place->kind == EXPR_MEMBER && !place->member.is_arrow)
         place = place->member.base;
+    if (place->kind == EXPR_SUBSCRIPT && expr_is_cast(place->subscript.base, CAST_ARRAY_DECAY))
+        return is_variable_object(place->subscript.base->cast.operand, context);
     if (place->kind == EXPR_CONDITIONAL)
         return is_variable_object(place->conditional.then, context) &&
                is_variable_object(place->conditional.otherwise, context);
@@ -149,6 +151,9 @@ static bool needs_run_time(const Expr *expr, void *data) {
     }
     case EXPR_BLOCK: return expr->block->captures.count;
     case EXPR_CONDITIONAL:
+        if (expr->conditional.shared &&
+            needs_run_time(expr->conditional.shared->opaque.source, data))
+            return true;
         return needs_run_time(expr->conditional.condition, data) ||
                (needs_run_time(expr->conditional.then, data) &&
                 needs_run_time(expr->conditional.otherwise, data));
