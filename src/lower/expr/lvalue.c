@@ -350,7 +350,9 @@ static LValue lower_rvalue_in_memory(Lowering *lw, const Expr *expr) {
         (leaves_in_place(lw) || (is_lowering_cxx(lw->module) && !type_is_nontrivial(expr->type))))
         return lower_pseudo_object_in_place(lw, expr);
     RValue value;
-    if (type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)) {
+    bool is_choice =
+        expr->kind == EXPR_CONDITIONAL && !expr->is_elided_copy; /* whose arms own it */
+    if (type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type) && !is_choice) {
         value = rvalue_aggregate(temporary(lw, expr->type, "temp.lvalue"));
         lower_into(lw, expr, value.address);
         destroy_temporary_later(lw, value.address, expr->type);

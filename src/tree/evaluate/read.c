@@ -252,7 +252,10 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
         return is_braced_copy(expr) ? find_aggregate(ev, expr->init_list.items.items[0]) : expr;
     case EXPR_COMPOUND_LITERAL: return find_aggregate(ev, expr->compound_literal.init);
     case EXPR_CLEANUPS: return find_aggregate(ev, expr->cleanups.operand);
-    case EXPR_TEMPORARY: return find_operand(ev, expr->operand);
+    case EXPR_TEMPORARY: /* in C++, what has a destructor is no literal */
+        return type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)
+                   ? NULL
+                   : find_operand(ev, expr->operand);
     case EXPR_CAST:
         if (expr->cast.kind == CAST_TO_UNION)
             return expr;

@@ -128,6 +128,19 @@ static bool callee_needs_run_time(const Expr *call, const FunctionDecl *callee,
            outcome_of(callee->body, &inner) == NEEDS_RUN_TIME;
 }
 
+static bool choice_needs_run_time(const Expr *choice, void *context) {
+    const Expr *shared = choice->conditional.shared;
+    const Expr *condition = shared ? shared->opaque.source : choice->conditional.condition;
+    const Expr *then = choice->conditional.then, *otherwise = choice->conditional.otherwise;
+    if (needs_run_time(condition, context))
+        return true;
+    __int128 holds;
+    if (type_is_integer(condition->type) &&
+        expr_fold_integer(condition, (Folding){.mode = FOLD_DEFINED}, &holds))
+        return needs_run_time(holds ? then : otherwise, context);
+    return needs_run_time(then, context) && needs_run_time(otherwise, context);
+}
+
 static bool needs_run_time(const Expr *expr, void *data) {
     const Context *context = data;
     const FunctionDecl *callee = NULL;
@@ -150,13 +163,7 @@ static bool needs_run_time(const Expr *expr, void *data) {
                (body->count && outcome_of(vec_last(body), data) == NEEDS_RUN_TIME);
     }
     case EXPR_BLOCK: return expr->block->captures.count;
-    case EXPR_CONDITIONAL:
-        if (expr->conditional.shared &&
-            needs_run_time(expr->conditional.shared->opaque.source, data))
-            return true;
-        return needs_run_time(expr->conditional.condition, data) ||
-               (needs_run_time(expr->conditional.then, data) &&
-                needs_run_time(expr->conditional.otherwise, data));
+    case EXPR_CONDITIONAL: return choice_needs_run_time(expr, data);
     case EXPR_VARIABLE: {
         const VarDecl *variable = expr->variable.decl;
         if (context->depth || !var_has_local_storage(variable))
