@@ -64,3 +64,42 @@ int asks() { return __builtin_constant_p(box()->count); }
 void calls(Shape shape) {
     [&] { use(shape.get()); }();
 }
+
+// A const member of class type keeps an owner out of registers, so the caller destroys it.
+// CHECK-LABEL: define{{.*}} @_Z5takes
+// CHECK-NOT: D1Ev
+// CHECK: ret void
+struct Pinned {
+    id object;
+    const Big big;
+};
+void takes(Pinned) {}
+
+// An instance has the header of its pattern, whatever macros are in it.
+#define SAME(x) x
+template <class T> void switches(T value) {
+    switch (SAME(value)) {
+    case 1: work();
+    }
+}
+template void switches(int);
+
+// If copying a block throws, the runtime takes back what it has copied.
+// CHECK-LABEL: define{{.*}} @__copy_helper_block_
+// CHECK: landingpad
+// CHECK: @_Block_object_dispose(ptr %{{.*}}, i32 7)
+void copies(void (^action)(), Own own) {
+    ^{
+      action();
+      use(own.p);
+    }();
+}
+
+// An empty pack asks for value-initialisation.
+// CHECK-LABEL: define{{.*}} @_ZN5HoldsC2
+// CHECK: @llvm.memset
+struct Holds {
+    Slot slot;
+    template <class... A> Holds(A... arguments) : slot(arguments...) {}
+};
+void holds() { Holds object; }

@@ -115,12 +115,14 @@ Expr *cxx_construct(Importer *im, const Type *type, CXCursor constructor, Expr *
     return expr;
 }
 
-/* Whether it ends in the brackets that ask for value-initialisation. */
+/* Whether what has no arguments ends in the brackets that ask for value-initialisation. They may
+ * hold an empty pack. */
 static bool has_empty_brackets(Importer *im, CXCursor cursor) {
     TokenVec tokens = tokens_of(im->scratch, cursor);
     size_t last = tokens.count - 1;
     return tokens.count > 1 &&
-           ((token_is(&tokens, last - 1, "(") && token_is(&tokens, last, ")")) ||
+           (token_is(&tokens, last - 1, "...") ||
+            (token_is(&tokens, last - 1, "(") && token_is(&tokens, last, ")")) ||
             (token_is(&tokens, last - 1, "{") && token_is(&tokens, last, "}")));
 }
 

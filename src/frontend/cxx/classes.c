@@ -356,13 +356,15 @@ static bool declares_copying(Importer *im, const RecordDecl *record, SpecialMemb
 }
 
 /* Clang lets a class with ARC's fields travel in registers only while it need not look at its
- * special members one by one: none is declared, even as defaulted, in it or in a direct part. */
+ * special members one by one: none is declared, even as defaulted, in it or in a direct part, and
+ * no such part is const or volatile. */
 static bool is_pinned_by_arc(Importer *im, const RecordDecl *record) {
     bool has_owner = false, is_inspected = declares_copying(im, record, SPECIAL_MOVE);
     for (size_t i = 0; i < record->fields.count; i++) {
         const Type *type = type_base_element(record->fields.items[i]->type);
         if (type->kind == TYPE_RECORD)
-            is_inspected |= declares_copying(im, type->record,
+            is_inspected |= type->qualifiers.is_const || type->qualifiers.is_volatile ||
+                            declares_copying(im, type->record,
                                              im->options->cxx_year >= 2011 ? SPECIAL_MOVE_ASSIGN
                                                                            : SPECIAL_MOVE);
         else

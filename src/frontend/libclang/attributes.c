@@ -217,6 +217,9 @@ static bool find_meaning(const Reading *reading, AttributeMeaning *meaning) {
     if (attribute_meaning_by_kind(attribute.kind, meaning) ||
         lies_at_name(attribute, declaration) || is_from_unused_pragma(reading))
         return true;
+    if (declaration.kind == CXCursor_ParmDecl &&
+        lies_at_name(attribute, clang_getCursorSemanticParent(declaration)))
+        return true; /* the `lifetimebound` that clang infers for the library's views */
     const char *name = attribute_name(im->scratch, attribute);
     if (attribute_meaning_by_name(name, meaning) || !*name || *name == '-' || *name == '+')
         return true;

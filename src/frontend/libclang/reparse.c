@@ -287,6 +287,20 @@ static const Site *find_copy(Importer *im, CXCursor construct) {
     return NULL;
 }
 
+/* An instance of a template has the text of its pattern. */
+static const char *find_text(Importer *im, CXCursor construct) {
+    const Site *site = find_copy(im, construct);
+    if (!site || site->text)
+        return site ? site->text : NULL;
+    const Line *line = line_of(im->scratch, im->reparse, construct);
+    for (size_t i = 0; i < line->originals.count; i++)
+        if (line->copies.items[i]->text &&
+            clang_equalLocations(clang_getCursorLocation(construct),
+                                 clang_getCursorLocation(line->originals.items[i]->cursor)))
+            return line->copies.items[i]->text;
+    return NULL;
+}
+
 bool reparse_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
     *tokens = tokens_through(im->scratch, construct, ")");
     if (!find_rewrite(construct, tokens))
@@ -295,10 +309,10 @@ bool reparse_arguments(Importer *im, CXCursor construct, TokenVec *tokens) {
     *tokens = (TokenVec){.items = tokens->items + skipped, .count = tokens->count - skipped - 1};
     if (!scope_may_expand(im, construct, tokens))
         return true;
-    const Site *site = find_copy(im, construct);
-    if (site && site->text)
-        *tokens = tokens_from_text(im->scratch, site->text);
-    return site && site->text;
+    const char *text = find_text(im, construct);
+    if (text)
+        *tokens = tokens_from_text(im->scratch, text);
+    return text;
 }
 
 CXCursor reparse_operand(Importer *im, CXCursor construct) {

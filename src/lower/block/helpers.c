@@ -186,6 +186,21 @@ static void run_disposal(Lowering *lw, const Cleanup *cleanup) {
     capture_dispose(lw, capture->kind, cleanup->address, capture->variable, 0);
 }
 
+/* What the runtime has copied, it takes back. That is never the last reference, so it cannot throw.
+ */
+static void undo_copy(Lowering *lw, const Cleanup *cleanup) {
+    const BlockCapture *capture = cleanup->data;
+    if (capture->kind != CAPTURE_STRONG_BLOCK && capture->kind != CAPTURE_BYREF) {
+        run_disposal(lw, cleanup);
+        return;
+    }
+    CaptureKind kind = capture->kind == CAPTURE_BYREF ? CAPTURE_BYREF : CAPTURE_BLOCK;
+    block_object_dispose(lw, ir_load(lw->b, cleanup->address, ""), capture_runtime_flags(kind),
+                         false,
+                         BECAUSE_OF(capture->variable->name, SPEC_BLOCKS,
+                                    "a capture when copying its block throws"));
+}
+
 /* Only the constructors and destructors of C++ can throw in a helper. */
 static bool is_disposed_on_unwind(const Lowering *lw, const BlockCapture *capture) {
     const Type *type = capture->variable->type;
@@ -209,8 +224,8 @@ static void emit_copy(const Helper *helper, const BlockLayout *layout) {
         if (is_disposed_on_unwind(lw, capture) && !is_overlooked(lw, capture) &&
             (capture->kind != CAPTURE_CLASS || capture->variable->copy))
             cleanup_push(
-                lw, (Cleanup){
-                        .emit = run_disposal, .paths = ON_UNWIND, .address = to, .data = capture});
+                lw,
+                (Cleanup){.emit = undo_copy, .paths = ON_UNWIND, .address = to, .data = capture});
     }
 }
 
@@ -219,9 +234,11 @@ static void emit_dispose(const Helper *helper, const BlockLayout *layout) {
     Address literal = literal_argument(helper, 0, layout, "block");
     CaptureVec managed = managed_captures(lw, layout);
     for (size_t i = 0; i < managed.count; i++) {
+        bool unwinds =
+            is_disposed_on_unwind(lw, managed.items[i]) &&
+            (managed.items[i]->kind != CAPTURE_STRONG_BLOCK || lw->options->arc_exceptions);
         Cleanup disposal = {.emit = run_disposal,
-                            .paths = is_disposed_on_unwind(lw, managed.items[i]) ? ON_EXIT_OR_UNWIND
-                                                                                 : ON_EXIT,
+                            .paths = unwinds ? ON_EXIT_OR_UNWIND : ON_EXIT,
                             .address = ir_field(lw->b, literal, managed.items[i]->index, ""),
                             .data = managed.items[i]};
         if (lw->edition->private_block_helpers)

@@ -146,6 +146,7 @@ typedef struct {
     Address progress; /* where the initialised part ends, if a list's elements must be destroyed */
     Size size;
     uint64_t listed;
+    PartialMark partials;
 } NewArray;
 
 static void note_progress(Lowering *lw, const NewArray *array) {
@@ -204,6 +205,7 @@ static void fill_in_loop(Lowering *lw, NewArray *array, const Expr *filler) {
     array->next.alignment = ir_alignment_at(array->begin.alignment, array->element->size);
     note_progress(lw, array);
     initialize_object(lw, filler, NULL, lvalue_at(lw, array->next, array->element));
+    partial_end(lw, array->partials); /* within the loop, as clang does */
     IrValue next = ir_gep(b, IR_GEP_INBOUNDS, array->begin.element, current,
                           IR_VALUES(ir_const_int(lw->ir->i32, 1)), "array.next");
     ir_cond_br(b, ir_icmp(b, LLVMIntEQ, next, end, "array.atend"), done, loop);
@@ -237,11 +239,11 @@ static void initialize_elements(Lowering *lw, const Expr *expr, Address begin, S
         is_list && init->init_list.items.count ? init->init_list.items.items[0] : init;
     if (first->kind == EXPR_STRING)
         refuse(lw->module, init->loc, "a string as the initialiser of a new array");
-    PartialMark partials = partial_begin(lw);
+    array.partials = partial_begin(lw);
     if (is_list)
         initialize_listed(lw, &array, init);
     initialize_rest(lw, &array, is_list ? init->init_list.filler : init);
-    partial_end(lw, partials);
+    partial_end(lw, array.partials);
 }
 
 /* The library's allocator aligns for any object that fits, up to its limit. */

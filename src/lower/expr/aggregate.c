@@ -183,8 +183,7 @@ static Slot fill_from_cast(Lowering *lw, const Expr *cast, Slot slot) {
         return slot;
     case CAST_LOAD:
         if (is_lowering_cxx(lw->module)) { /* a constructor */
-            slot = ensure_slot(lw, slot, cast->type);
-            Slot target = slot;
+            Slot target = ensure_slot(lw, slot, cast->type);
             target.is_volatile = false;
             copy_from_lvalue(lw, operand, target);
             return slot;
