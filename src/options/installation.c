@@ -8,7 +8,7 @@
 
 _Static_assert(LLVM_VERSION_MAJOR == 22, "arcrepro needs the headers of LLVM 22");
 
-const char installation_version[] = "0.1.0";
+const char installation_version[] = "0.2.0";
 const char installation_llvm_version[] = LLVM_VERSION_STRING;
 const char installation_llvm_programs[] = LLVM_BINDIR;
 const char installation_builtin_headers[] = LLVM_LIBDIR "/clang/22/include";
