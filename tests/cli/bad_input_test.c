@@ -83,7 +83,7 @@ static const Scenario scenarios[] = {
      "each 1 'timed out' 'check a.m --with ./cc --timeout 1'; wait $one; wait $two; wait $three\n"
      "cmp a.m clean.m; test ! -e out", 0, NULL, NULL},
     {"a compiler that prints no IR", "compiler 'echo hello'\n"
-     "each 2 'error:' 'verify a.m --with ./cc' 'diff a.m --to ./cc' 'update a.m --with ./cc'; cmp a.m clean.m",
+     "each 2 'error:' 'verify a.m --with ./cc' 'diff a.m --to ./cc' 'update --replace a.m --with ./cc'; cmp a.m clean.m",
      0, NULL, NULL},
 };
 // clang-format on

@@ -28,7 +28,7 @@ static const char prelude[] =
     "    arcrepro diff \"$1\" --to clang | says '^4 functions the same, 0 differ'\n"
     "    arcrepro explain \"$1\" | says 'retains the collection'\n"
     "    cp \"$1\" before.m\n"
-    "    arcrepro update \"$1\" 2>&1 | says '^1 file updated'\n"
+    "    arcrepro update --replace \"$1\" 2>&1 | says '^1 file updated'\n"
     "    arcrepro check before.m \"$1\"\n"
     "}\n"
     "spoil() { printf '\\357\\273\\277'; sed 's/ /\\t/; s/$/\\r/' | head -c -2; }\n"

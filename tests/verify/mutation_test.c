@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SEED = 5, REQUIRED_PERCENT = 95 };
+enum { SEED = 5 };
 
 typedef enum { MUTATION_DROP, MUTATION_DOUBLE } Mutation;
 
@@ -186,11 +186,15 @@ static bool is_sampled(const char *path) {
     return rand_r(&seed) % 2;
 }
 
-static const char *const patterns[] = {"corpus/*/*.m", "corpus/*/*.mm"};
+/* More of the cleanups of C++ are dead, or end objects that own nothing. */
+static const struct {
+    const char *pattern;
+    size_t required_percent;
+} languages[] = {{"corpus/*/*.m", 95}, {"corpus/*/*.mm", 90}};
 
 START_TEST(mutants_are_reported) {
     glob_t files;
-    ck_assert_int_eq(glob(patterns[_i], 0, NULL, &files), 0);
+    ck_assert_int_eq(glob(languages[_i].pattern, 0, NULL, &files), 0);
     Score score = {.lists_survivors = getenv("MUTATE_ALL") != NULL};
     for (size_t i = 0; i < files.gl_pathc; i++)
         if (score.lists_survivors || is_sampled(files.gl_pathv[i]))
@@ -199,12 +203,12 @@ START_TEST(mutants_are_reported) {
     if (score.lists_survivors)
         printf("%zu of %zu mutants reported\n", score.reported, score.mutants);
     ck_assert_uint_ge(score.mutants, 50);
-    ck_assert_msg(score.reported * 100 >= score.mutants * REQUIRED_PERCENT,
+    ck_assert_msg(score.reported * 100 >= score.mutants * languages[_i].required_percent,
                   "only %zu of %zu mutants are reported", score.reported, score.mutants);
 }
 END_TEST
 
 TEST_SUITE(mutation) {
     tcase_set_timeout(tests, 600);
-    tcase_add_loop_test(tests, mutants_are_reported, 0, COUNT(patterns));
+    tcase_add_loop_test(tests, mutants_are_reported, 0, COUNT(languages));
 }

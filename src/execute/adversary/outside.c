@@ -61,8 +61,9 @@ const char *slot_name(Machine *m, const Region *region, const Slot *slot) {
     uint64_t offset = slot->leaf.offset - (slot->ivar ? slot->ivar->offset / 8 : 0);
     const char *name = slot->ivar ? machine_text(m, "%s of %s", slot->ivar->name, region->name)
                        : region->symbol ? region->name
-: region->depth > 1 ? machine_text(m, "memory that is %u pointers away", region->depth + 1)
-                                        : machine_text(m, "what %s points to", region->name);
+                       : region->depth > 1
+                           ? machine_text(m, "memory that is %u pointers away", region->depth + 1)
+                           : machine_text(m, "what %s points to", region->name);
     return offset ? machine_text(m, "%s at offset %llu", name, (unsigned long long)offset) : name;
 }
 

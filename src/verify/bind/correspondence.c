@@ -188,10 +188,32 @@ static const char *compare_conditional_calls(const Binder *binder, LLVMValueRef 
     return NULL;
 }
 
+/* Compilers differ in how often they call one, and in which variant, but not in whether they do. */
+static const char *find_missing_destructor(const Binder *binder, LLVMValueRef reference) {
+    Map own = list_calls(binder->arena, binder->function);
+    for (LLVMValueRef call = first_instruction(reference); call; call = next_instruction(call)) {
+        const char *name =
+            operation_of(call).kind == OP_CALL ? called_name(binder->arena, call) : "";
+        if (!string_ends_with(name, "D1Ev") && !string_ends_with(name, "D2Ev"))
+            continue;
+        char *other = arena_strdup(binder->arena, name);
+        other[strlen(other) - strlen("1Ev")] ^= '1' ^ '2';
+        if (!map_get(&own, name) && !map_get(&own, other) && !strstr(name, "$_"))
+            return name;
+    }
+    return NULL;
+}
+
 const char *find_mismatch(const Binder *binder, LLVMValueRef reference) {
     const char *symbol = plain_symbol(value_name(binder->function));
     if (binder->convention->is_helper)
         return NULL;
+    const char *destructor = reference && binder->module->source.outlines && !binder->is_optimized
+                                 ? find_missing_destructor(binder, reference)
+                                 : NULL;
+    if (destructor)
+        return arena_printf(binder->arena, "it lacks a call of %s that its source makes",
+                            destructor);
     if (!binder->own_bodies.count) {
         MethodName method;
         bool is_method = method_name_parse(binder->arena, symbol, &method);

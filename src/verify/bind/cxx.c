@@ -200,8 +200,6 @@ void bind_lifetimes(Binder *binder) {
     if (destroys_statics(symbol) ||
         (own && own->kind == MEMBER_DESTRUCTOR && symbol_is_thunk(symbol)))
         lifetimes->ends += ANY_NUMBER_OF_ENDS;
-    if (own && own->kind == MEMBER_DESTRUCTOR && symbol_is_thunk(symbol) && !binder->is_optimized)
-        lifetimes->certain_ends = own->parent->kind == TYPE_RECORD;
     if (!own || binder->is_optimized || own == &source->outlines->file)
         lifetimes->ends += lifetimes->ends ? ANY_NUMBER_OF_ENDS : 0;
     else if (lifetimes->ends != own->lifetimes.ends)
