@@ -193,6 +193,7 @@ static Expr *import_struct_copy(Importer *im, CXCursor cursor, const CursorVec *
         source->opaque.is_unique = false; /* before C++17 a property's new value is copied */
         return expr_cast(im->arena, CAST_NO_OP, source->type, source);
     }
+    source->is_elided_copy |= !is_assignment && !source->is_lvalue;
     if (!is_assignment)
         return load_if_lvalue(im, source);
     if (!source->is_lvalue) {

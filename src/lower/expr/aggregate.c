@@ -322,9 +322,12 @@ Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
         return slot;
     }
     SourceLoc outer = enter_location(lw, expr->loc);
-    slot = !slot.is_destroyed_elsewhere && makes_class_object(expr)
-               ? fill_class_temporary(lw, expr, slot)
-               : fill_by_kind(lw, expr, slot);
+    if (expr->is_elided_copy && !type_is_cxx_class(expr->type)) /* a constructor needs a place */
+        fill_by_kind(lw, expr, zero_if_sparse(lw, expr, ensure_slot(lw, slot, expr->type)));
+    else if (!slot.is_destroyed_elsewhere && makes_class_object(expr))
+        slot = fill_class_temporary(lw, expr, slot);
+    else
+        slot = fill_by_kind(lw, expr, slot);
     lw->module->loc = outer;
     return slot;
 }

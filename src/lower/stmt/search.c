@@ -44,8 +44,9 @@ static bool has_break(const Stmt *stmt, void *context) {
     case STMT_BREAK: return true;
     case STMT_SWITCH:
     case STMT_WHILE:
-    case STMT_DO:
-    case STMT_FOR: return false;
+    case STMT_DO: return false;
+    case STMT_FOR: /* clang does not take C++'s loop over a range for a loop here */
+        return stmt->loop.is_over_range && walk_stmt_children(stmt, context);
     default: return walk_stmt_children(stmt, context);
     }
 }
