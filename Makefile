@@ -24,6 +24,7 @@ LLVM_VERSION := $(word 1,$(LLVM_FACTS))
 LLVM_BINDIR := $(word 2,$(LLVM_FACTS))
 LLVM_INCLUDEDIR := $(word 3,$(LLVM_FACTS))
 LLVM_LIBDIR := $(word 4,$(LLVM_FACTS))
+FILECHECK := $(firstword $(wildcard $(LLVM_BINDIR)/FileCheck $(LLVM_BINDIR)/../libexec/llvm/FileCheck))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
 PREPROCESS := -std=c17 -D_GNU_SOURCE -Isrc -Iinclude -isystem $(LLVM_INCLUDEDIR) \
@@ -66,8 +67,7 @@ corpus: all
 
 # The fuzz targets are only compiled, which takes no libFuzzer, so that they keep up with the code.
 unit-tests: all $(BUILD)/unit-tests $(call objects,$(wildcard tests/libfuzzer/*.c))
-	FILECHECK=$(firstword $(wildcard $(LLVM_BINDIR)/FileCheck $(LLVM_BINDIR)/../libexec/llvm/FileCheck)) \
-	    $(BUILD)/unit-tests
+	FILECHECK=$(FILECHECK) $(BUILD)/unit-tests
 
 examples: all
 	BUILD=$(BUILD) LLVM_BINDIR=$(LLVM_BINDIR) tests/docs/run
