@@ -9,3 +9,8 @@ void count() { ^{ static int calls; calls++; }(); }
 
 // CHECK-DAG: @after_block_invoke_3(
 void (^after)() = ^{};
+
+// A block in a static local is named after the last global that had an initialiser.
+// CHECK-DAG: @named_block_invoke{{.*}}(
+int named = 1, left_zero;
+void keep() { static void (^block)() = ^{}; }

@@ -61,6 +61,7 @@ struct VarDecl {
     bool is_catch_parameter;
     bool is_this, is_init_capture;
     bool is_constexpr;
+    bool is_left_zero;            /* a C++ global whose `init` is only what any static starts as */
     bool is_instance;             /* of a template */
     bool is_named_constant;       /* in C23 and C++, a local whose value needs no capture */
     bool is_static_array;         /* a parameter written T a[static N] */

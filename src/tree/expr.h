@@ -199,7 +199,7 @@ struct Expr {
     bool is_parenthesized;
     bool is_written_cast; /* a copy that is asked for as T(x), so that nothing elides it */
     bool is_elided_copy;  /* before C++17 a temporary, though it is built in place */
-    bool is_folded;       /* an EXPR_INTEGER that was not written as a literal */
+    bool is_folded;       /* an EXPR_INTEGER that was no literal, or a constructor's EXPR_ZERO */
     /* What clang says of a number that constexpr functions compute: its value, or that it has none.
      */
     bool is_variable;

@@ -37,7 +37,8 @@ struct Body {
     unsigned added_scopes;   /* the `if`s around here that cxx/edit.c has made */
     Expr *filled_list;       /* while the default for one of its members is imported */
     unsigned block_count;
-    bool is_instance; /* of a template */
+    bool is_instance;            /* of a template */
+    bool keeps_discarded_values; /* in temporaries; see cxx_import_range_for */
     bool is_shared; /* in an instance or an inline function of C++, whose names all units must agree
                        on */
     bool declares_types; /* so a name may not mean what it does at file scope */
@@ -102,6 +103,7 @@ typedef enum {
     USE_BOUND = 1 << 8,            /* a reference is bound to it, so the result is an lvalue */
     USE_OBJECT = 1 << 9,           /* the object, or the pointer to it, whose member is named */
     USE_PERHAPS_FULL = 1 << 10,    /* a full expression only if its wrappers say so */
+    USE_IGNORED = 1 << 11,         /* cast to void, or on the left of a comma */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);

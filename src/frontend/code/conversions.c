@@ -645,6 +645,14 @@ static Expr *apply_list_wrapper(Importer *im, Chain *chain, Expr *array) {
     return array;
 }
 
+/* An operand with no wrapper was not rebuilt for the instance, and so has no temporary. */
+static bool is_kept_though_discarded(const Importer *im, const Chain *chain, const Expr *node,
+                                     unsigned use) {
+    return im->body->keeps_discarded_values && (use & (USE_DISCARDED | USE_IGNORED)) &&
+           chain->count && !type_is_void(node->type) && node->type->kind != TYPE_FUNCTION &&
+           (!node->is_lvalue || cxx_loads_when_discarded(node));
+}
+
 static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
     Chain chain = {0};
     Expr *node;
@@ -656,6 +664,8 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = import_node(im, cursor);
     if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
         use |= USE_LVALUE;
+    if (is_kept_though_discarded(im, &chain, node, use))
+        use |= USE_BOUND;
     if (node->kind == EXPR_UNSUPPORTED) {
         if (chain.count)
             node->type = import_value_type(im, chain.items[0].cursor);

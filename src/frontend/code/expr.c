@@ -393,7 +393,8 @@ static Expr *import_cast(Importer *im, CXCursor cursor) {
     bool is_bridged = cursor.kind == CXCursor_ObjCBridgedCastExpr;
     const Type *type = import_value_type(im, cursor);
     CXCursor operand_cursor = split_type_name(im, cursor, type);
-    Expr *operand = import_expr(im, operand_cursor, is_bridged ? USE_BRIDGED : USE_OPERAND);
+    Use use = is_bridged ? USE_BRIDGED : type_is_void(type) ? USE_IGNORED : USE_OPERAND;
+    Expr *operand = import_expr(im, operand_cursor, use);
     Expr *cxx = cxx_cast(im, cursor, operand);
     if (cxx)
         return cxx;
@@ -462,9 +463,12 @@ static void retain_member_after_cleanups(Importer *im, const StmtVec *body) {
 static Expr *import_statement_expression(Importer *im, CXCursor cursor) {
     Expr *expr = node_new(im, EXPR_STATEMENT, cursor);
     ExprVec outer_literals = im->body->cleanup_objects;
+    bool outer_keeps = im->body->keeps_discarded_values;
     im->body->cleanup_objects = (ExprVec){0};
+    im->body->keeps_discarded_values = false;
     expr->statement =
         import_value_compound(im, cursor_child_of_kind(cursor, CXCursor_CompoundStmt));
+    im->body->keeps_discarded_values = outer_keeps;
     im->body->cleanup_objects = outer_literals;
     if (im->options->edition->retains_members_late && expr->statement->kind == STMT_COMPOUND)
         retain_member_after_cleanups(im, &expr->statement->compound.body);

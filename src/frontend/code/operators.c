@@ -177,7 +177,7 @@ Expr *import_binary(Importer *im, CXCursor cursor) {
     Use use = op >= BINARY_LT && op <= BINARY_NE ? USE_COMPARED : USE_OPERAND;
     Expr *right =
         cxx_is_right_fold(im, operands.items[0]) ? import_expr(im, operands.items[1], use) : NULL;
-    Expr *left = import_expr(im, operands.items[0], use);
+    Expr *left = import_expr(im, operands.items[0], op == BINARY_COMMA ? USE_IGNORED : use);
     if (!right)
         right = import_expr(im, operands.items[1], use);
     if ((op == BINARY_ADD || op == BINARY_SUB) &&
@@ -237,10 +237,13 @@ static void reinterpret_qualified_arm(Expr *arm) {
 Expr *import_conditional(Importer *im, CXCursor cursor, const CursorVec *operands) {
     Expr *expr = node_new(im, EXPR_CONDITIONAL, cursor);
     const CXCursor *next = operands->items;
-    size_t outer_bindings = im->body->bindings.count;
+    size_t outer_bindings = im->body->bindings.count, unevaluated = im->unevaluated_count;
     if (operands->count == 4)
         expr->conditional.shared = bind_opaque(im, *next++);
-    expr->conditional.condition = import_expr(im, *next++, USE_OPERAND);
+    expr->conditional.condition = import_expr(im, *next, USE_OPERAND);
+    if (expr->conditional.shared && im->unevaluated_count != unevaluated)
+        cxx_evaluate(im, expr->conditional.condition, *next);
+    next++;
     expr->conditional.then = import_expr(im, *next++, USE_OPERAND);
     im->body->bindings.count = outer_bindings;
     expr->conditional.otherwise = import_expr(im, *next, USE_OPERAND);

@@ -149,7 +149,7 @@ static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constru
     }
     if (has_arguments)
         return load_if_lvalue(im, import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND));
-    return expr->construct.zeroes ? expr_new(im->arena, EXPR_ZERO, expr->type, expr->loc) : expr;
+    return expr->construct.zeroes ? cxx_constructed_zero(im, expr->type, expr->loc) : expr;
 }
 
 /* Before C++17 a copy that may be elided refers to no constructor. One of a temporary always is;

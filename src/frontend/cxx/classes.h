@@ -158,6 +158,8 @@ Expr *cxx_copy(Importer *im, Expr *source, const Type *type);
 
 /* Whether braces for the type go to a constructor. It must be complete. */
 bool cxx_is_constructed(const Type *type);
+/* What a trivial constructor leaves of a value-initialised object. */
+Expr *cxx_constructed_zero(Importer *im, const Type *type, SourceLoc loc);
 /* What `T{}` does, for such a type. */
 Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc);
 /* `value` is the item as it was written, or NULL if it is only the first of several in braces. */

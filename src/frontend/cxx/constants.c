@@ -40,6 +40,8 @@ static bool discards_unknown_value(const Expr *expr) {
 }
 
 static bool acts(const Expr *expr, void *unused) {
+    if (expr->kind == EXPR_OPAQUE && expr->opaque.source)
+        return acts(expr->opaque.source, unused);
     const StmtVec *body = expr->kind == EXPR_STATEMENT ? &expr->statement->compound.body : NULL;
     if (body)
         return body->count != 1 || body->items[0]->kind != STMT_EXPR ||
@@ -186,6 +188,8 @@ static bool stmt_may_hide_effect(const Stmt *stmt, void *search);
 
 static bool expr_may_hide_effect(const Expr *expr, void *context) {
     EffectSearch *search = context;
+    if (expr->kind == EXPR_OPAQUE && expr->opaque.source)
+        return expr_may_hide_effect(expr->opaque.source, search);
     const FunctionDecl *callee = expr->kind == EXPR_CALL        ? expr_direct_callee(expr)
                                  : expr->kind == EXPR_CONSTRUCT ? expr->construct.constructor
                                                                 : NULL;

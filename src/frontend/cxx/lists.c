@@ -11,6 +11,12 @@ bool cxx_is_constructed(const Type *type) {
     return type_is_cxx_class(type) && !type->record->cxx->is_aggregate;
 }
 
+Expr *cxx_constructed_zero(Importer *im, const Type *type, SourceLoc loc) {
+    Expr *zero = expr_new(im->arena, EXPR_ZERO, type, loc);
+    zero->is_folded = true;
+    return zero;
+}
+
 Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc) {
     if (cxx_is_trivial(im, type, SPECIAL_DEFAULT))
         return expr_new(im->arena, EXPR_ZERO, type, loc);

@@ -174,9 +174,13 @@ Stmt *cxx_import_range_for(Importer *im, CXCursor cursor, const CursorVec *child
     Expr *limit = end_of_range(im, range, begin);
     if (!limit || (im->options->cxx_year >= 2023 && has_passing_temporary(range->init, NULL)))
         return cxx_unsupported_stmt(im, cursor, odd);
-    unsigned long depth =
-        strtoul(begin->name + strlen("__begin"), NULL, 10) - im->body->added_scopes;
-    range->name = arena_printf(im->arena, "__range%lu", depth);
+    /* The names end in the depth of the scope. The iterators of a dependent range are declared
+     * where it is instantiated, and so have the depth of that place. */
+    unsigned long written = strtoul(range->name + strlen("__range"), NULL, 10);
+    unsigned long depth = strtoul(begin->name + strlen("__begin"), NULL, 10);
+    if (depth == written)
+        depth -= im->body->added_scopes;
+    range->name = arena_printf(im->arena, "__range%lu", written - im->body->added_scopes);
     begin->name = arena_printf(im->arena, "__begin%lu", depth);
     VarDecl *end = variable_new(im, arena_printf(im->arena, "__end%lu", depth),
                                 limit->type->unqualified, STORAGE_LOCAL, loop->loc);
@@ -191,7 +195,12 @@ Stmt *cxx_import_range_for(Importer *im, CXCursor cursor, const CursorVec *child
         vec_push(im->arena, &loop->loop.init->decls, (LocalDecl){.variable = hidden[i]});
     Stmt *body = loop->loop.body = stmt_new(im->arena, STMT_COMPOUND, loop->loc);
     vec_push(im->arena, &body->compound.body, cxx_import_declaration(im, children->items[0]));
+    /* From C++23 the range's discarded values are temporaries. When clang instantiates a loop, it
+     * applies that to the body too. */
+    bool outer = im->body->keeps_discarded_values;
+    im->body->keeps_discarded_values = im->body->is_instance && im->options->cxx_year >= 2023;
     vec_push(im->arena, &body->compound.body, import_stmt(im, children->items[2]));
+    im->body->keeps_discarded_values = outer;
     return loop;
 }
 

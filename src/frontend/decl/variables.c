@@ -69,7 +69,8 @@ static void import_global_initializer(Importer *im, void *subject) {
     CXCursor init = clang_Cursor_getVarDeclInitializer(definition);
     if (is_cxx(im) && clang_Cursor_isNull(init)) /* a static member may have it in its class */
         init = clang_Cursor_getVarDeclInitializer(clang_getCanonicalCursor(definition));
-    bool is_zero = clang_Cursor_isNull(init) || cxx_is_default_construction(im, definition);
+    variable->is_left_zero = clang_Cursor_isNull(init);
+    bool is_zero = variable->is_left_zero || cxx_is_default_construction(im, definition);
     variable->init = is_zero ? expr_new(im->arena, EXPR_ZERO, variable->type, variable->loc)
                              : cxx_import_for(im, init, variable->type, USE_FULL);
     cxx_extend_temporary(variable);

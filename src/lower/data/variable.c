@@ -196,7 +196,7 @@ static void emit_global(ModuleLowering *ml, const void *subject) {
     ml->loc = variable->loc;
     if (!begin_definition(ml, variable, variable->name))
         return;
-    if (variable->init)
+    if (variable->init && !variable->is_left_zero)
         block_name_after_global(ml, variable);
     state->symbol =
         define_symbol(ml, variable, initial_value((ConstantContext){.ml = ml}, variable));

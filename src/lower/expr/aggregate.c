@@ -300,11 +300,12 @@ static bool makes_class_object(const Expr *expr) {
 }
 
 static Slot fill_class_temporary(Lowering *lw, const Expr *expr, Slot slot) {
-    slot = ensure_slot(lw, slot, expr->type);
-    slot.is_destroyed_elsewhere = true;
-    fill_by_kind(lw, expr, slot);
-    destroy_temporary_later(lw, slot.address, expr->type);
-    return slot;
+    Slot place = ensure_slot(lw, slot, expr->type);
+    place.is_destroyed_elsewhere = true;
+    fill_by_kind(lw, expr, place);
+    destroy_temporary_later(lw, place.address, expr->type);
+    /* The other arm of a choice does not share the place that a getter has made for itself. */
+    return expr->kind == EXPR_PSEUDO_OBJECT && !expr->is_elided_copy ? slot : place;
 }
 
 /* Before C++17 the copy that is elided is the temporary, and not the operand that builds it. */

@@ -46,7 +46,7 @@ static bool is_plain_zero(const Lowering *lw, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_INTEGER: return expr->integer == 0 && !expr->is_folded;
     case EXPR_FLOAT: return expr->floating.value == 0 && !signbit(expr->floating.value);
-    case EXPR_ZERO: return true;
+    case EXPR_ZERO: return !expr->is_folded;
     default: return expr_is_cast(expr, CAST_NULL_TO_POINTER);
     }
 }
@@ -105,7 +105,7 @@ static void initialize_member(Lowering *lw, const Expr *init, LValue target, boo
     if (is_zeroed && is_plain_zero(lw, init))
         return;
     EvaluationKind kind = type_evaluation_kind(target.type);
-    bool is_implicit = init->kind == EXPR_ZERO;
+    bool is_implicit = init->kind == EXPR_ZERO && !init->is_folded;
     if (is_implicit && kind != EVALUATION_SCALAR) {
         zero_fill(lw, target.address, target.type);
     } else if (kind == EVALUATION_AGGREGATE) {

@@ -1,5 +1,6 @@
 #include "lower/objc/send.h"
 
+#include "ir/instruction.h"
 #include "lower/access.h"
 #include "lower/arc.h"
 #include "lower/destroy.h"
@@ -103,6 +104,8 @@ static bool is_constant_self(Lowering *lw, IrValue receiver) {
     if (!lw->method || lw->block || !lw->method->self->type->qualifiers.is_const)
         return false;
     LLVMValueRef value = ir_strip_conversions(receiver.ref);
+    while (LLVMIsACallInst(value) && find_attribute(value, 1, "returned"))
+        value = ir_strip_conversions(LLVMGetOperand(value, 0));
     return LLVMIsALoadInst(value) &&
            LLVMGetOperand(value, 0) == local_address(lw, lw->method->self).pointer.ref;
 }

@@ -102,16 +102,10 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
     case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
     case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);
     case EXPR_OPAQUE:
-        return lvalue->is_lvalue && lvalue->opaque.source &&
-               fold_place(ev, lvalue->opaque.source, place);
     case EXPR_BINARY:
-        return lvalue->is_lvalue && fold_ignored(ev, lvalue->binary.left) &&
-               fold_place(ev, lvalue->binary.right, place);
     case EXPR_CONDITIONAL: {
-        bool truth = false;
-        return lvalue->is_lvalue && fold_truth(ev, lvalue->conditional.condition, &truth) &&
-               fold_place(ev, truth ? lvalue->conditional.then : lvalue->conditional.otherwise,
-                          place);
+        const Expr *operand = designated_operand(ev, lvalue);
+        return operand && fold_place(ev, operand, place);
     }
     case EXPR_CAST:
         return lvalue->cast.kind == CAST_NO_OP && fold_place(ev, lvalue->cast.operand, place);

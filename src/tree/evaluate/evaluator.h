@@ -83,6 +83,8 @@ bool fold_size_of_object(Evaluator *ev, const Expr *pointer, unsigned type, uint
 
 /* --- read.c --- */
 
+/* What an opaque value, a comma or a choice stands for as an lvalue; or NULL. */
+const Expr *designated_operand(Evaluator *ev, const Expr *lvalue);
 /* The value of an lvalue, or of a member of an aggregate rvalue. */
 bool fold_read(Evaluator *ev, const Expr *source, Constant *out);
 bool fold_read_at(Evaluator *ev, ConstantAddress place, const Type *type, Constant *out);

@@ -220,11 +220,29 @@ static bool read_member(Evaluator *ev, const Expr *member, Constant *out) {
     return true;
 }
 
+const Expr *designated_operand(Evaluator *ev, const Expr *lvalue) {
+    bool truth = false;
+    if (!lvalue->is_lvalue)
+        return NULL;
+    if (lvalue->kind == EXPR_OPAQUE)
+        return lvalue->opaque.source;
+    if (lvalue->kind == EXPR_BINARY)
+        return fold_ignored(ev, lvalue->binary.left) ? lvalue->binary.right : NULL;
+    if (!fold_truth(ev, lvalue->conditional.condition, &truth))
+        return NULL;
+    return truth ? lvalue->conditional.then : lvalue->conditional.otherwise;
+}
+
 bool fold_read(Evaluator *ev, const Expr *source, Constant *out) {
     if (source->value)
         return fold(ev, source->value, out);
     if (source->kind == EXPR_MEMBER)
         return read_member(ev, source, out);
+    if (source->kind == EXPR_OPAQUE || source->kind == EXPR_BINARY ||
+        source->kind == EXPR_CONDITIONAL) { /* it may be a bit-field, which has no address */
+        const Expr *operand = designated_operand(ev, source);
+        return operand && !source->type->qualifiers.is_volatile && fold_read(ev, operand, out);
+    }
     ConstantAddress place;
     return source->type->kind != TYPE_ATOMIC && fold_place(ev, source, &place) &&
            fold_read_at(ev, place, source->type, out);
