@@ -182,9 +182,13 @@ static const char *const parser_flags[] = {
     "-fcompatibility-qualified-id-block-type-checking", "-fms-compatibility-version=*",
     "-fno-operator-names", "-fptrauth-vtable-pointer-address-discrimination",
     "-fptrauth-vtable-pointer-type-discrimination",
+
+    "-fobjc-arc-cxxlib=*", "-faligned-allocation", "-faligned-alloc-unavailable",
+    "-fvisibility-inlines-hidden-static-local-var",
+    "-fno-visibility-inlines-hidden-static-local-var", "-fno-access-control", "-ftemplate-depth=*",
 };
 
-/* These change nothing in the IR of C and Objective-C. */
+/* These change nothing in the IR that we lower. */
 static const char *const harmless_flags[] = {
     /* How clang itself runs. We always verify, and always replace files atomically. */
     "-cc1", "-disable-free", "-no-disable-free", "-clear-ast-before-backend",
@@ -197,19 +201,15 @@ static const char *const harmless_flags[] = {
     "-fdiagnostics-*", "-fno-diagnostics-*", "-fno-caret-diagnostics", "-fno-show-column",
     "-fcaret-diagnostics-max-lines=*", "-fno-show-source-location", "-fmacro-backtrace-limit=*",
     "-fconstexpr-backtrace-limit=*", "-fspell-checking-limit=*", "-fshow-overloads=*",
+    "-ftemplate-backtrace-limit=*",
     /* Settings of what is refused, or is not ours: debug info, modules, linking. */
     "-debugger-tuning=*", "-fdebug-prefix-map=*", "-gno-column-info",
     "-fno-dwarf-directory-asm", "-fcoverage-compilation-dir=*", "-fcoverage-prefix-map=*",
     "-object-file-name=*", "-fbuiltin-headers-in-system-modules", "-fskip-odr-check-in-gmf",
     "-fmodule-name=*", "-fno-implicit-modules", "-fno-autolink",
     "-fno-lto", "-fno-unified-lto", "-stdlib=*",
-    /* For C++ constructs only, which are refused. */
-    "-fno-rtti-data", "-faligned-allocation",
-    "-faligned-alloc-unavailable", "-fobjc-arc-cxxlib=*",
-    "-fvisibility-inlines-hidden-static-local-var",
-    "-fno-visibility-inlines-hidden-static-local-var",
-    "-fno-access-control", "-fdelayed-template-parsing", "-ftemplate-depth=*",
-    "-ftemplate-backtrace-limit=*",
+    /* For Microsoft's C++, which is refused. */
+    "-fno-rtti-data", "-fdelayed-template-parsing",
     /* What holds anyway. */
     "-fno-rounding-math", "-ffp-exception-behavior=ignore", "-mthread-model posix", "-Qy",
     "-fintegrated-as", "-fno-loop-interchange", "-fno-disable-block-signature-string",

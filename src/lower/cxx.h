@@ -133,6 +133,8 @@ IrCallee cxx_terminate_function(ModuleLowering *ml);
 /* --- Type information (type_info.c) --- */
 
 IrValue cxx_type_info(ModuleLowering *ml, const Type *type);
+/* That of an EXPR_TYPE_INFO without an object. */
+IrValue cxx_static_type_info(ModuleLowering *ml, const Expr *expr);
 /* Gives a definition that belongs to a class its linkage, and all that follows from that. */
 void cxx_place_class_data(ModuleLowering *ml, LLVMValueRef symbol, LLVMLinkage linkage,
                           DeclaredVisibility visibility);

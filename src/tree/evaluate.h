@@ -6,6 +6,7 @@
 #define TREE_EVALUATE_H
 
 #include "tree/forward.h"
+#include "tree/walk.h"
 
 typedef enum {
     CONSTANT_INTEGER,
@@ -77,6 +78,10 @@ bool expr_fold_integer(const Expr *expr, Folding folding, __int128 *value);
 bool expr_has_side_effects(const Expr *expr);
 /* The same as clang judges it, which overlooks the object of an ivar. */
 bool expr_shows_side_effects(const Expr *expr);
+/* As walk_expr_children, without the operands that a constant condition passes over. */
+bool walk_evaluated(const Expr *expr, const Walker *walker);
+/* Whether it evaluates a cast that C++ allows in no constant expression. */
+bool expr_reinterprets(const Expr *expr);
 /* Whether no evaluator could fold it, not even one that runs constexpr functions. */
 bool expr_needs_run_time(const Expr *expr);
 /* Whether such an evaluator might fold it although ours does not. */

@@ -186,6 +186,7 @@ typedef struct {
     FieldDecl *union_field;
     Expr *object; /* in C++, an opaque lvalue by which items name what is being filled; or NULL */
     bool is_literal; /* in C++, written as a compound literal */
+    bool is_wrapped; /* it makes a temporary that has a destructor */
     bool has_label;  /* it is a lambda, whose body has one */
 } InitList;
 
@@ -243,7 +244,8 @@ struct Expr {
         } member_pointer;
         struct {
             const Type *type;
-            Expr *object; /* whose dynamic type is wanted instead, or NULL */
+            Expr *object;          /* whose dynamic type is wanted instead, or NULL */
+            const char *code_name; /* mangled, if the type points to a function or a block */
         } type_info;
         struct {
             Expr *source, *index; /* opaque values; the index has no source */

@@ -103,7 +103,7 @@ typedef enum {
     USE_BOUND = 1 << 8,            /* a reference is bound to it, so the result is an lvalue */
     USE_OBJECT = 1 << 9,           /* the object, or the pointer to it, whose member is named */
     USE_PERHAPS_FULL = 1 << 10,    /* a full expression only if its wrappers say so */
-    USE_IGNORED = 1 << 11,         /* cast to void, or on the left of a comma */
+    USE_IGNORED = 1 << 11, /* an operand whose value is not wanted, as on the left of a comma */
 } Use;
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);

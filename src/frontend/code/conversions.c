@@ -235,6 +235,7 @@ static ResultKind result_kind(const Expr *expr) {
     case EXPR_ARRAY_LITERAL:
     case EXPR_DICTIONARY_LITERAL:
         return method_returns_retained(expr->literal.method) ? RESULT_OWNED : RESULT_BORROWED;
+    case EXPR_INIT_LIST: return RESULT_BORROWED; /* as an argument, clang takes it for a call */
     case EXPR_STATEMENT: return RESULT_OWNED;
     case EXPR_CAST:
         if (expr->cast.kind == CAST_CONVERTED)
@@ -593,6 +594,9 @@ static bool adds_const_to_struct(CXCursor wrapper, const Expr *node, CXCursor cu
 static Expr *apply_class_chain(Importer *im, const Chain *chain, Expr *expr, unsigned use) {
     complete_type(im, expr->type);
     bool is_destroyed = !expr->is_lvalue && type_is_nontrivial(expr->type);
+    if (expr->kind == EXPR_INIT_LIST && expr->type->kind == TYPE_RECORD &&
+        !expr->init_list.is_literal)
+        expr->init_list.is_wrapped |= is_destroyed && chain->count;
     for (size_t i = chain->count; i-- > 0;) {
         const Type *type = import_type(im, clang_getCursorType(chain->items[i].cursor));
         if (!type_same(type, expr->type))
@@ -645,6 +649,16 @@ static Expr *apply_list_wrapper(Importer *im, Chain *chain, Expr *array) {
     return array;
 }
 
+/* A value in braces is handed over from inside them, where libclang shows no wrapper. */
+static bool produce_in_braces(Importer *im, Expr *list) {
+    if (list->kind != EXPR_INIT_LIST || !type_is_retainable(list->type))
+        return false;
+    Expr **item = list->init_list.items.items;
+    if (list->init_list.items.count)
+        *item = expr_cast(im->arena, CAST_ARC_PRODUCE, list->type, *item);
+    return true;
+}
+
 /* An operand with no wrapper was not rebuilt for the instance, and so has no temporary. */
 static bool is_kept_though_discarded(const Importer *im, const Chain *chain, const Expr *node,
                                      unsigned use) {
@@ -664,6 +678,8 @@ static Expr *import_wrapped(Importer *im, CXCursor cursor, unsigned use) {
         node = import_node(im, cursor);
     if ((use & USE_DISCARDED) && is_cxx(im) && node->is_lvalue && !cxx_loads_when_discarded(node))
         use |= USE_LVALUE;
+    if (im->options->arc && (use & USE_PRODUCED) && produce_in_braces(im, node))
+        use &= ~USE_PRODUCED;
     if (is_kept_though_discarded(im, &chain, node, use))
         use |= USE_BOUND;
     if (node->kind == EXPR_UNSUPPORTED) {

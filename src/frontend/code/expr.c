@@ -303,7 +303,7 @@ static Expr *import_field_access(Importer *im, CXCursor cursor, Expr *base, Fiel
 
 /* The object is evaluated, though it is not needed. */
 static Expr *import_static_member(Importer *im, CXCursor cursor, const CursorVec *operands) {
-    Expr *object = operands->count ? import_expr(im, operands->items[0], USE_OBJECT) : NULL;
+    Expr *object = operands->count ? import_expr(im, operands->items[0], USE_IGNORED) : NULL;
     Expr *member = import_reference(im, cursor);
     if (member->kind == EXPR_FUNCTION)
         member->named_through = object;

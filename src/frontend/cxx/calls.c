@@ -126,10 +126,14 @@ static bool has_empty_brackets(Importer *im, CXCursor cursor) {
             (token_is(&tokens, last - 1, "{") && token_is(&tokens, last, "}")));
 }
 
-/* The builtins that look the same, such as __builtin_LINE(), name no type. */
+/* What looks the same but names no type: @{}, __builtin_LINE(), a trait of a pack. */
 bool cxx_is_scalar_value(Importer *im, CXCursor cursor) {
-    return is_cxx(im) && has_empty_brackets(im, cursor) &&
-           !string_starts_with(token_at(im->scratch, cursor), "__builtin");
+    if (!is_cxx(im) || !has_empty_brackets(im, cursor))
+        return false;
+    const char *first = token_at(im->scratch, cursor);
+    uint64_t value;
+    return !string_equal(first, "@") && !string_starts_with(first, "__builtin") &&
+           !(cursor_integer_value(cursor, &value) && value);
 }
 
 static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constructor) {
@@ -328,11 +332,25 @@ static Expr *import_pseudo_destructor(Importer *im, CXCursor cursor, CXCursor ac
     return destruction(im, cursor, cxx_base_object(im, object, object->type->pointee));
 }
 
+/* For f()(), libclang names f as what both calls refer to. */
+static bool calls_a_result(Importer *im, CXCursor call, CXCursor callee) {
+    if (cursor_same_node(callee, clang_Cursor_getArgument(call, 0)))
+        return false;
+    for (CursorVec inner;
+         (callee.kind == CXCursor_UnexposedExpr || callee.kind == CXCursor_ParenExpr) &&
+         (inner = cursor_operands(im->scratch, callee)).count == 1;)
+        callee = inner.items[0];
+    return callee.kind == CXCursor_CallExpr;
+}
+
 Expr *cxx_import_call(Importer *im, CXCursor cursor) {
     CXCursor target = clang_getCursorReferenced(cursor);
     CursorVec operands = cursor_operands(im->scratch, cursor);
     int argument_count = clang_Cursor_getNumArguments(cursor);
     bool has_callee = (int)operands.count > argument_count;
+    if (has_callee && target.kind != CXCursor_Constructor &&
+        calls_a_result(im, cursor, operands.items[0]))
+        return NULL;
     CXType type = cursor_canonical_type(cursor);
     uint64_t value;
     if (im->options->cxx_year >= 2020 && cursor_is_function(target) &&

@@ -76,9 +76,13 @@ CXCursor cxx_enclosing_scope(CXCursor declaration) {
     return parent.kind == CXCursor_LinkageSpec ? cxx_enclosing_scope(parent) : parent;
 }
 
-bool cxx_is_closure(Importer *im, CXCursor record) {
-    return cursor_is_record(record) &&
-           string_starts_with(cursor_name(im->scratch, record), "(lambda at ");
+bool cxx_is_closure(CXCursor record) {
+    if (!cursor_is_record(record))
+        return false;
+    CXString name = clang_getCursorSpelling(record);
+    bool is_closure = string_starts_with(clang_getCString(name), "(lambda at ");
+    clang_disposeString(name);
+    return is_closure;
 }
 
 /* --- Bases --- */
@@ -115,7 +119,7 @@ bool cxx_begin_class(Importer *im, RecordDecl *record, CXCursor declaration) {
                             .has_class_keyword = declaration.kind == CXCursor_ClassDecl,
                             .is_c_like = !cxx_is_class(im, cursor_canonical_type(declaration)));
     cxx_name_class(im, record, declaration);
-    record->cxx->is_closure = cxx_is_closure(im, declaration);
+    record->cxx->is_closure = cxx_is_closure(declaration);
     record->cxx->is_internal = function_linkage(declaration) == LINKAGE_INTERNAL;
     record->cxx->is_dynamic = record->is_complete && is_dynamic(im, definition);
     return !record->is_complete || !has_virtual_base(im, definition);

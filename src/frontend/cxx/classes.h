@@ -29,7 +29,7 @@ void cxx_finish_class(Importer *im, RecordDecl *record);
 CXCursor cxx_definition_of(const Importer *im, const RecordDecl *record);
 /* The namespace, class or code that declares it, through any `extern "C"`. */
 CXCursor cxx_enclosing_scope(CXCursor declaration);
-bool cxx_is_closure(Importer *im, CXCursor record);
+bool cxx_is_closure(CXCursor record);
 CursorVec cxx_fields(Importer *im, CXCursor record);
 CursorVec cxx_methods(Importer *im, CXCursor record);
 /* Those of that name in the class, or else in the first of its bases that has any. */
@@ -160,6 +160,7 @@ Expr *cxx_copy(Importer *im, Expr *source, const Type *type);
 bool cxx_is_constructed(const Type *type);
 /* What a trivial constructor leaves of a value-initialised object. */
 Expr *cxx_constructed_zero(Importer *im, const Type *type, SourceLoc loc);
+Expr *cxx_import_default(Importer *im, CXCursor written, const FieldDecl *field);
 /* What `T{}` does, for such a type. */
 Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc);
 /* `value` is the item as it was written, or NULL if it is only the first of several in braces. */

@@ -5,25 +5,6 @@
 #include "tree/evaluate.h"
 #include "tree/walk.h"
 
-/* As walk_expr_children, without the operands that a constant condition passes over. */
-static bool walk_evaluated(const Expr *expr, const Walker *walker) {
-    bool is_choice = expr->kind == EXPR_CONDITIONAL && !expr->conditional.shared;
-    bool is_logical = expr->kind == EXPR_BINARY && (expr->binary.op == BINARY_LOGICAL_AND ||
-                                                    expr->binary.op == BINARY_LOGICAL_OR);
-    const Expr *condition = is_choice    ? expr->conditional.condition
-                            : is_logical ? expr->binary.left
-                                         : NULL;
-    __int128 holds;
-    if (!condition || !expr_fold_integer(condition, (Folding){.mode = FOLD_DEFINED}, &holds))
-        return walk_expr_children(expr, walker);
-    const Expr *next = is_choice ? (holds ? expr->conditional.then : expr->conditional.otherwise)
-                       : (holds != 0) == (expr->binary.op == BINARY_LOGICAL_AND)
-                           ? expr->binary.right
-                           : NULL;
-    return walker->expr(condition, walker->context) ||
-           (next && walker->expr(next, walker->context));
-}
-
 /* libclang passes over a left side that it cannot evaluate. The code generator does not. */
 static bool discards_unknown_value(const Expr *expr) {
     if (expr->kind != EXPR_BINARY)
@@ -77,12 +58,6 @@ static bool reads_other_object(const Expr *expr, void *im) {
     return walk_evaluated(expr, &(Walker){.expr = reads_other_object, .context = im});
 }
 
-static bool reinterprets(const Expr *expr, void *context) {
-    return expr_is_cast(expr, CAST_BITCAST) || expr_is_cast(expr, CAST_POINTER_TO_INTEGER) ||
-           expr_is_cast(expr, CAST_INTEGER_TO_POINTER) ||
-           walk_evaluated(expr, &(Walker){.expr = reinterprets, .context = context});
-}
-
 static bool overflows(const Expr *expr) {
     __int128 value;
     return expr_fold_integer(expr, (Folding){.mode = FOLD_ANY}, &value) &&
@@ -97,11 +72,11 @@ static bool is_const_integer(const VarDecl *variable) {
 bool cxx_is_named_constant(const Importer *im, CXCursor declaration, const VarDecl *variable) {
     const Expr *init = variable->init;
     if (variable->type->reference)
-        return !acts(init, NULL) && !reads_other_object(init, NULL) && !reinterprets(init, NULL) &&
+        return !acts(init, NULL) && !reads_other_object(init, NULL) && !expr_reinterprets(init) &&
                expr_folds(init, (Folding){.mode = FOLD_DEFINED});
     uint64_t value;
     return is_cxx(im) && is_const_integer(variable) && !acts(init, NULL) &&
-           !reads_other_object(init, NULL) && !reinterprets(init, NULL) && !overflows(init) &&
+           !reads_other_object(init, NULL) && !expr_reinterprets(init) && !overflows(init) &&
            cursor_integer_value(clang_Cursor_getVarDeclInitializer(declaration), &value);
 }
 

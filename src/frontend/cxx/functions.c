@@ -65,14 +65,18 @@ static bool is_shared_instance(CXCursor declaration) {
     return is_shared && has_shared_types(declaration);
 }
 
-/* A member of a local class is shared between units only if the function right around it is. */
+/* A member of a local class is shared between units only if the function right around it is.
+ * A block in between does not matter, except to a lambda. */
 Linkage function_linkage(CXCursor function) {
     if (clang_getCursorLinkage(function) != CXLinkage_NoLinkage)
         return cursor_is_internal(function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
     CXCursor outer = clang_getCursorSemanticParent(function);
+    bool is_in_lambda = cxx_is_closure(function);
     while (clang_isDeclaration(outer.kind) && !cursor_is_function(outer) &&
-           outer.kind != CXCursor_UnexposedDecl)
+           !(is_in_lambda && outer.kind == CXCursor_UnexposedDecl)) {
+        is_in_lambda |= cxx_is_closure(outer);
         outer = clang_getCursorSemanticParent(outer);
+    }
     if (!cursor_is_function(outer))
         return is_in_shared_initializer(function) || is_shared_instance(function)
                    ? LINKAGE_EXTERNAL

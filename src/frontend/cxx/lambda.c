@@ -157,13 +157,8 @@ static void add_written_capture(Importer *im, Closure *closure, CXCursor referen
                                 bool has_initializer) {
     CXCursor declaration = clang_getCursorReferenced(reference);
     VarDecl *variable =
-        has_initializer ? import_local(im, declaration) : find_variable(im, declaration);
+        has_initializer ? import_init_capture(im, declaration) : find_variable(im, declaration);
     closure->is_odd |= !variable;
-    if (variable && has_initializer) {
-        im->body->variables.count--;
-        variable->is_named_constant = false;
-        variable->is_init_capture = true;
-    }
     add_capture(closure, variable);
 }
 
@@ -201,7 +196,7 @@ static Expr *initial_capture(Importer *im, VarDecl *variable, const Type *type, 
                    : cxx_this(im, loc);
     if (variable->is_init_capture && variable->owner.function == im->body->owner.function &&
         variable->owner.method == im->body->owner.method)
-        return cxx_join_full_expression(im, variable->init);
+        return variable->init;
     Expr *object = cxx_referent(im, reference_variable(im, variable, loc));
     if (!type_same(object->type, type->reference ? type->pointee : type))
         return cxx_unsupported(im, type, loc, "this capture");

@@ -83,6 +83,16 @@ Expr *cxx_import_parenthesized_list(Importer *im, CXCursor cursor) {
     return list;
 }
 
+/* Its temporaries end with it. Clang looks for no zeros in it, as in any full expression. */
+Expr *cxx_import_default(Importer *im, CXCursor written, const FieldDecl *field) {
+    Expr *value = cxx_import_for(im, written, field->type, USE_FULL);
+    if (value->kind == EXPR_CLEANUPS || value->kind == EXPR_UNSUPPORTED)
+        return value;
+    Expr *whole = expr_new(im->arena, EXPR_CLEANUPS, value->type, value->loc);
+    whole->cleanups.operand = value;
+    return whole;
+}
+
 /* There `this` is the object that the list fills. */
 Expr *cxx_default_member(Importer *im, Expr *list, const FieldDecl *field) {
     CXCursor written = cxx_default_initializer(im, field);
@@ -91,12 +101,12 @@ Expr *cxx_default_member(Importer *im, Expr *list, const FieldDecl *field) {
     Expr *outer = im->body->filled_list;
     size_t block_count = im->blocks.count;
     im->body->filled_list = list;
-    Expr *value = cxx_import_for(im, written, field->type, USE_FULL);
+    Expr *value = cxx_import_default(im, written, field);
     im->body->filled_list = outer;
     if (im->blocks.count != block_count)
         return cxx_unsupported(im, field->type, value->loc,
                                "a C++ list that leaves out a member whose default has a block");
-    return cxx_join_full_expression(im, value);
+    return field->type->reference ? cxx_join_full_expression(im, value) : value;
 }
 
 Expr *cxx_filled_object(Importer *im, Expr *list) {

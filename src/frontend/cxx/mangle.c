@@ -169,7 +169,7 @@ static void mangle_in_scope(Mangler *m, CXCursor declaration, CXCursor scope) {
         mangle_prefix(m, scope);
     bool is_namespace = declaration.kind == CXCursor_Namespace;
     bool is_nameless = clang_Cursor_isAnonymous(declaration);
-    if (is_nameless && !is_namespace && !cxx_is_closure(im, declaration) && !m->has_failed) {
+    if (is_nameless && !is_namespace && !cxx_is_closure(declaration) && !m->has_failed) {
         mangle_nameless(m, declaration, scope);
         return;
     }
@@ -322,7 +322,7 @@ static const char *cut_out_class(Importer *im, CXCursor record, const char *symb
         if (!string_starts_with(each, "EN"))
             continue;
         start = each + strlen("EN") + (each[2] == 'K');
-        if (cxx_is_closure(im, record)
+        if (cxx_is_closure(record)
                 ? string_starts_with(start, "Ul") || string_starts_with(start, "3$_")
                 : string_starts_with(start, own))
             return arena_printf(im->arena, "%.*sE%.*s", (int)(each - symbol - 2), symbol + 2,

@@ -168,11 +168,12 @@ static bool has_written_member(Importer *im, const CursorVec *children, const Re
 static Expr *initial_value(Importer *im, const CursorVec *children, const FieldDecl *field,
                            SourceLoc loc) {
     CXCursor written = find_written(im, children, field, field->type);
-    if (clang_Cursor_isNull(written) &&
-        !(field->parent->is_union && has_written_member(im, children, field->parent)))
-        written = cxx_default_initializer(im, field);
     if (!clang_Cursor_isNull(written))
         return cxx_import_for(im, written, field->type, USE_FULL);
+    if (!(field->parent->is_union && has_written_member(im, children, field->parent)))
+        written = cxx_default_initializer(im, field);
+    if (!clang_Cursor_isNull(written))
+        return cxx_import_default(im, written, field);
     if (type_base_element(field->type)->kind == TYPE_RECORD && !field->parent->is_union &&
         cxx_is_trivial(im, field->type, SPECIAL_DEFAULT))
         return expr_new(im->arena, EXPR_CONSTRUCT, field->type,

@@ -63,6 +63,10 @@ Expr *cxx_import_for(Importer *im, CXCursor cursor, const Type *type, unsigned u
     Expr *value = import_expr(im, cursor, (use & USE_FULL) | USE_BOUND);
     bool has_cleanups = value->kind == EXPR_CLEANUPS;
     Expr **object = has_cleanups ? &value->cleanups.operand : &value;
+    /* In `const id (&)[2]`, libclang drops the ownership with the parentheses. */
+    if ((*object)->kind == EXPR_TEMPORARY && type->pointee->kind == TYPE_ARRAY &&
+        type->pointee->qualifiers.ownership)
+        (*object)->type = (*object)->operand->type = type->pointee;
     *object = cxx_bind(im, *object, type);
     value->type = type->unqualified;
     value->is_lvalue = false;
@@ -246,6 +250,8 @@ Expr *cxx_cast(Importer *im, CXCursor cursor, Expr *operand) {
     if (operand->is_lvalue)
         return cast_to_reference(im, cursor, operand, type);
     operand->is_written_cast = true;
+    if (operand->kind == EXPR_INIT_LIST && !operand->init_list.is_literal)
+        operand->init_list.is_wrapped = type_is_cxx_class(type) && type_is_nontrivial(type);
     if (type->kind == TYPE_RECORD || operand->type->kind == TYPE_RECORD)
         return type_same(operand->type, type) && !written_reference(im, cursor)
                    ? operand
@@ -280,16 +286,15 @@ Expr *cxx_import_dynamic_cast(Importer *im, CXCursor cursor) {
 }
 
 /* Of an operand that is a type only a name shows, so that must be all of it. */
-static const Type *named_type(Importer *im, CXCursor cursor) {
+static CXType named_type(Importer *im, CXCursor cursor) {
     TokenVec tokens = tokens_of(im->scratch, cursor);
     CursorVec children = cursor_children(im->scratch, cursor);
     CXCursor name = children.count ? vec_last(&children) : clang_getNullCursor();
     if (name.kind != CXCursor_TypeRef || tokens.count < 4 ||
         tokens.items[tokens.count - 2].offset != cursor_offset(name) ||
         children.items[0].kind == CXCursor_TemplateRef)
-        return NULL;
-    const Type *type = import_type(im, clang_getCursorType(name));
-    return type->reference ? type->pointee : type;
+        return (CXType){.kind = CXType_Invalid};
+    return clang_getNonReferenceType(clang_getCursorType(name));
 }
 
 /* A closure of another parse is a class of its own to us. Only a template's argument names one. */
@@ -317,10 +322,10 @@ static CXType own_closure(Importer *im, CXType foreign) {
     return count == 1 ? found : foreign;
 }
 
-static const Type *import_reparsed_pointee(Importer *im, CXCursor pointer) {
+static CXType reparsed_pointee(Importer *im, CXCursor pointer) {
     CXType type = clang_getPointeeType(cursor_canonical_type(pointer));
-    bool is_closure = cxx_is_closure(im, clang_getTypeDeclaration(type));
-    return import_type(im, is_closure ? own_closure(im, clang_getUnqualifiedType(type)) : type);
+    bool is_closure = cxx_is_closure(clang_getTypeDeclaration(type));
+    return is_closure ? own_closure(im, clang_getUnqualifiedType(type)) : type;
 }
 
 Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
@@ -328,24 +333,24 @@ Expr *cxx_import_typeid(Importer *im, CXCursor cursor) {
     Expr *address = expr_new(im->arena, EXPR_TYPE_INFO, type_pointer_to(im->types, result),
                              import_loc(im, cursor));
     CursorVec children = cursor_children(im->scratch, cursor);
-    if (children.count == 1 && clang_isExpression(children.items[0].kind)) {
-        const Type *type = address->type_info.type =
-            import_type(im, clang_getCursorType(children.items[0]));
-        Expr *object = type->kind == TYPE_RECORD && type->record->cxx->is_dynamic
-                           ? import_expr(im, children.items[0], USE_OPERAND)
-                           : NULL;
-        if (object && object->is_lvalue && object->kind != EXPR_VARIABLE)
-            address->type_info.object = object;
-    } else {
-        address->type_info.type = named_type(im, cursor);
-        CXCursor pointer =
-            address->type_info.type ? clang_getNullCursor() : reparse_operand(im, cursor);
-        if (!clang_Cursor_isNull(pointer))
-            address->type_info.type = import_reparsed_pointee(im, pointer);
-    }
-    if (!address->type_info.type)
+    bool has_operand = children.count == 1 && clang_isExpression(children.items[0].kind);
+    CXType written = has_operand ? clang_getCursorType(children.items[0]) : named_type(im, cursor);
+    CXCursor pointer =
+        written.kind == CXType_Invalid ? reparse_operand(im, cursor) : clang_getNullCursor();
+    if (!clang_Cursor_isNull(pointer))
+        written = reparsed_pointee(im, pointer);
+    if (written.kind == CXType_Invalid)
         return node_unsupported(im, cursor, "a typeid of this type");
-    complete_type(im, address->type_info.type);
+    const Type *type = address->type_info.type = import_type(im, written);
+    complete_type(im, type);
+    Expr *object = has_operand && type->kind == TYPE_RECORD && type->record->cxx->is_dynamic
+                       ? import_expr(im, children.items[0], USE_OPERAND)
+                       : NULL;
+    if (object && object->is_lvalue && object->kind != EXPR_VARIABLE)
+        address->type_info.object = object;
+    if (type_is_pointer(type) && type->pointee->kind == TYPE_FUNCTION)
+        address->type_info.code_name =
+            cxx_mangle_type(im, clang_getUnqualifiedType(clang_getCanonicalType(written)));
     return unary(im, UNARY_DEREF, result, address);
 }
 

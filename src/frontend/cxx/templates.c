@@ -117,6 +117,19 @@ static const char *component_start(const char *start, const char *end) {
     return end;
 }
 
+/* The parenthesis that opens the parameters, or NULL. One may stand in a template's arguments. */
+static const char *find_parameters(const char *text) {
+    const char *first = strchr(text, '('), *name = strstr(text, "operator");
+    if (!first || (name && name < first))
+        return first;
+    for (int depth = 0; *text; text++) {
+        if (*text == '(' && depth <= 0)
+            return text;
+        depth += (*text == '<') - (*text == '>');
+    }
+    return NULL;
+}
+
 static bool is_qualified(const char *start, const char *component) {
     return component - start >= 2 && string_starts_with(component - 2, "::");
 }
@@ -124,7 +137,7 @@ static bool is_qualified(const char *start, const char *component) {
 /* The text is an instantiation's, without its keywords and its semicolon. A friend that is an
  * instance must have template arguments or a scope. */
 static const char *probe_for(Importer *im, const char *text, size_t number) {
-    const char *open = strchr(text, '('), *end = open ? open : text + strlen(text);
+    const char *open = find_parameters(text), *end = open ? open : text + strlen(text);
     const char *name = component_start(text, end);
     if (!open) {
         while (is_qualified(text, name))

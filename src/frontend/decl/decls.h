@@ -23,6 +23,8 @@ BlockDecl *block_declared_by(Importer *im, CXCursor declaration);
 VarDecl *import_global(Importer *im, CXCursor declaration);
 /* Declares it in the current scope, and imports its bounds and its initialiser. */
 VarDecl *import_local(Importer *im, CXCursor declaration);
+/* Its initialiser is a part of the full expression that the lambda is in. */
+VarDecl *import_init_capture(Importer *im, CXCursor declaration);
 VarDecl *import_parameter(Importer *im, CXCursor declaration, CodeOwner owner);
 /* Imports the bounds in a parameter's type, which can name the parameters before it. */
 void import_parameter_bounds(Importer *im, const VarDecl *parameter, CXCursor declaration);

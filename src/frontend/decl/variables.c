@@ -144,7 +144,9 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
     variable->align = variable_align(im, variable);
     variable->is_byref = attribute_has(attributes, ATTR_BLOCKS);
     variable->is_escaping_byref = variable->is_byref && im->options->edition->byrefs_always_escape;
-    variable->is_pseudo_strong = attribute_has(attributes, ATTR_EXTERNALLY_RETAINED);
+    /* An instance gets the attribute, but not its effect. */
+    variable->is_pseudo_strong =
+        attribute_has(attributes, ATTR_EXTERNALLY_RETAINED) && !im->body->is_instance;
     if (attributes->cleanup) {
         variable->cleanup = import_function_named(im, attributes->cleanup);
         if (!variable->cleanup)
@@ -155,7 +157,8 @@ static void import_local_attributes(Importer *im, VarDecl *variable, CXCursor de
 static void import_local_initializer(Importer *im, VarDecl *variable, CXCursor init) {
     Body *body = im->body;
     vec_push(im->scratch, &body->initializing, variable);
-    variable->init = cxx_import_for(im, init, variable->type, USE_FULL);
+    variable->init = cxx_import_for(im, init, variable->type,
+                                    variable->is_init_capture ? USE_OPERAND : USE_FULL);
     cxx_extend_temporary(variable);
     body->initializing.count--;
     if (is_cxx(im) && (variable->type->qualifiers.is_const || variable->storage != STORAGE_LOCAL))
@@ -192,10 +195,8 @@ static void name_in_initializer(Importer *im, VarDecl *variable, CXCursor declar
     }
 }
 
-VarDecl *import_local(Importer *im, CXCursor declaration) {
-    bool is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
-    VarDecl *variable =
-        declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
+static void describe_local(Importer *im, VarDecl *variable, CXCursor declaration) {
+    bool is_static = variable->storage == STORAGE_STATIC_LOCAL;
     cursor_map_put(im->scratch, &im->decls, declaration, variable);
     variable->owner = im->body->owner;
     const FunctionDecl *function = code_owner_outside_blocks(variable->owner).function;
@@ -216,6 +217,21 @@ VarDecl *import_local(Importer *im, CXCursor declaration) {
     CXCursor init = clang_Cursor_getVarDeclInitializer(declaration);
     if (!clang_Cursor_isNull(init) && !cxx_is_default_construction(im, declaration))
         import_local_initializer(im, variable, init);
+}
+
+VarDecl *import_init_capture(Importer *im, CXCursor declaration) {
+    VarDecl *variable = declare_variable(im, declaration, STORAGE_LOCAL);
+    variable->is_init_capture = true;
+    describe_local(im, variable, declaration);
+    im->body->variables.count--;
+    return variable;
+}
+
+VarDecl *import_local(Importer *im, CXCursor declaration) {
+    bool is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration);
+    VarDecl *variable =
+        declare_variable(im, declaration, is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL);
+    describe_local(im, variable, declaration);
     variable->is_named_constant =
         variable->is_constexpr ||
         (variable->init && cxx_is_named_constant(im, declaration, variable));

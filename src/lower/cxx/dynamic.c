@@ -137,7 +137,7 @@ IrValue cxx_lower_dynamic_cast(Lowering *lw, const Expr *expr) {
 IrValue cxx_lower_type_info(Lowering *lw, const Expr *expr) {
     const Expr *named = expr->type_info.object;
     if (!named)
-        return cxx_type_info(lw->module, expr->type_info.type->unqualified);
+        return cxx_static_type_info(lw->module, expr);
     bool is_pointee = named->kind == EXPR_UNARY && !named->unary.operand->type->reference;
     if (named->kind != EXPR_UNARY && named->kind != EXPR_MEMBER)
         refuse(lw->module, expr->loc, "a typeid of this expression");

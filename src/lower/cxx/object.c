@@ -253,7 +253,8 @@ static Destruction destruction_of(const Type *type) {
 /* A destructor can read its object at compile time only if that is a constant. */
 bool cxx_is_destroyed_when_compiled(ModuleLowering *ml, const VarDecl *variable) {
     if (ml->options->cxx_year < 2020 || variable->storage == STORAGE_PARAMETER ||
-        !type_is_nontrivial(variable->type))
+        !type_is_nontrivial(variable->type) ||
+        type_is_retainable(type_base_element(variable->type)))
         return false;
     Destruction destruction = destruction_of(variable->type);
     if (variable->is_constexpr)

@@ -111,7 +111,10 @@ static Address add_zeroed(ModuleLowering *ml, const char *name, const IrType *ty
 }
 
 static bool is_constant_temporary(const Expr *temporary) {
-    return expr_folds(temporary->operand, (Folding){.mode = FOLD_INITIALIZER});
+    return !(type_is_array(temporary->type) &&
+             type_is_retainable(type_base_element(temporary->type)) &&
+             type_is_nontrivial(temporary->type)) &&
+           expr_folds(temporary->operand, (Folding){.mode = FOLD_INITIALIZER});
 }
 
 /* From C++17 a scalar that needs no conversion keeps its own type. */
@@ -123,7 +126,8 @@ static bool is_only_seen_as_const(const ModuleLowering *ml, const Expr *value) {
 static bool is_const_temporary(const ModuleLowering *ml, const Expr *temporary) {
     const Type *type = temporary->type, *reference = temporary->extended_by->type;
     if (!ml->edition->temporaries_keep_const)
-        return type->qualifiers.is_const && !is_only_seen_as_const(ml, temporary->operand);
+        return type->qualifiers.is_const && (type->qualifiers.ownership == OWNERSHIP_STRONG ||
+                                             !is_only_seen_as_const(ml, temporary->operand));
     if (type->kind == TYPE_RECORD && type->record->cxx->has_mutable_member)
         return false;
     bool is_bound_whole = reference->reference && type_same(reference->pointee, type);
@@ -137,7 +141,7 @@ Address cxx_static_storage(ModuleLowering *ml, const Expr *temporary) {
     bool is_shared = reference->linkage == LINKAGE_EXTERNAL &&
                      (reference->home || reference->storage == STORAGE_STATIC_LOCAL);
     if (is_shared || index > 10 ||
-        (!is_constant_temporary(temporary) && !expr_needs_run_time(temporary->operand)))
+        (!is_constant_temporary(temporary) && !expr_needs_run_time(temporary)))
         refuse(ml, temporary->loc,
                "a static C++ reference to a temporary that may be constant, or is shared");
     const char *name = companion_name(ml, reference, "GR",

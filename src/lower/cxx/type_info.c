@@ -99,22 +99,36 @@ typedef struct {
                                */
 } Placement;
 
-static Placement placement_of(const ModuleLowering *ml, const Type *type) {
-    const Type *named = type;
-    while (is_plain_pointer(named))
-        named = named->pointee;
+/* A type is only as visible as those that it is made from. */
+static void restrict_placement(ModuleLowering *ml, const Type *type, Placement *placement) {
+    while (type_is_pointer(type) && type->pointee)
+        type = type->pointee;
+    DeclaredVisibility visibility = DECLARED_VISIBILITY_DEFAULT;
+    if (type->kind == TYPE_FUNCTION) {
+        restrict_placement(ml, type->function.result, placement);
+        for (size_t i = 0; i < type->function.param_count; i++)
+            restrict_placement(ml, type->function.params[i].type, placement);
+    } else if (type->kind == TYPE_OBJECT && type->object.interface) {
+        visibility = type->object.interface->attributes.visibility;
+    } else if (type->kind == TYPE_RECORD) {
+        visibility = type->record->cxx->visibility;
+        if (type->record->cxx->is_internal)
+            placement->linkage = LLVMInternalLinkage;
+    } else if (!fundamental_code(type) && type->kind != TYPE_OBJECT) {
+        mangle_type(ml, type); /* which refuses what may not be visible to all */
+    }
+    if (symbol_visibility(ml, &(Attributes){.visibility = visibility}, true) !=
+        LLVMDefaultVisibility)
+        placement->visibility = visibility;
+}
+
+static Placement placement_of(ModuleLowering *ml, const Type *type) {
     Placement placement = {.linkage = LLVMLinkOnceODRLinkage,
                            .visibility = DECLARED_VISIBILITY_DEFAULT};
-    if (named->kind == TYPE_OBJECT && named->object.interface)
-        placement.visibility = named->object.interface->attributes.visibility;
-    if (named->kind == TYPE_RECORD) {
-        const ClassInfo *info = named->record->cxx;
-        placement.visibility = info->visibility;
-        bool lies_with_vtable = named == type && info->is_dynamic && !ml->options->without_rtti &&
-                                !target_is_mingw(&ml->options->target);
-        if (info->is_internal || lies_with_vtable)
-            placement.linkage = cxx_vtable_linkage(named->record);
-    }
+    restrict_placement(ml, type, &placement);
+    if (type->kind == TYPE_RECORD && type->record->cxx->is_dynamic && !ml->options->without_rtti &&
+        !target_is_mingw(&ml->options->target))
+        placement.linkage = cxx_vtable_linkage(type->record);
     placement.is_compared_by_name =
         target_is_darwin(&ml->options->target) && ml->options->target.arch == ARCH_ARM64 &&
         ml->options->target.pointer_size == 8 &&
@@ -189,6 +203,13 @@ static void add_bases(ModuleLowering *ml, const Type *type, IrValueVec *fields) 
     }
 }
 
+static IrValue define_type_info(ModuleLowering *ml, const char *name, IrValueVec fields,
+                                Placement placement) {
+    fields.items[0] = ptrauth_constant(ml, POINTER_TO_VTABLE, fields.items[0]);
+    return define(ml, name, ir_const_literal_struct(ml->ir, fields.items, fields.count, false),
+                  ml->options->target.pointer_size, placement);
+}
+
 IrValue cxx_type_info(ModuleLowering *ml, const Type *type) {
     Ir *ir = ml->ir;
     cxx_require_abi(ml);
@@ -219,7 +240,31 @@ IrValue cxx_type_info(ModuleLowering *ml, const Type *type) {
         vec_push(ml->arena, &fields, cxx_type_info(ml, next->unqualified));
     else if (count_bases(type))
         add_bases(ml, type, &fields);
-    fields.items[0] = ptrauth_constant(ml, POINTER_TO_VTABLE, fields.items[0]);
-    return define(ml, name, ir_const_literal_struct(ir, fields.items, fields.count, false),
-                  ml->options->target.pointer_size, placement);
+    return define_type_info(ml, name, fields, placement);
+}
+
+/* To the ABI a block is a fundamental type, though no library defines it. */
+static IrValue type_info_of_code(ModuleLowering *ml, const Type *type, const char *mangled) {
+    const char *name = arena_printf(ml->arena, "_ZTI%s", mangled);
+    if (ir_find_symbol(ml->ir, name).ref)
+        return ir_find_symbol(ml->ir, name);
+    Placement placement = placement_of(ml, type);
+    IrValueVec fields = {0};
+    vec_push(ml->arena, &fields,
+             vtable_of_kind(ml, type->kind == TYPE_POINTER    ? "__pointer_type_info"
+                                : type->kind == TYPE_FUNCTION ? "__function_type_info"
+                                                              : "__fundamental_type_info"));
+    vec_push(ml->arena, &fields, name_field(ml, mangled, placement));
+    if (type->kind == TYPE_POINTER) {
+        vec_push(ml->arena, &fields, ir_const_int(ml->ir->i32, 0));
+        vec_push(ml->arena, &fields, type_info_of_code(ml, type->pointee, mangled + strlen("P")));
+    }
+    return define_type_info(ml, name, fields, placement);
+}
+
+IrValue cxx_static_type_info(ModuleLowering *ml, const Expr *expr) {
+    const Type *type = expr->type_info.type->unqualified;
+    cxx_require_abi(ml);
+    return expr->type_info.code_name ? type_info_of_code(ml, type, expr->type_info.code_name)
+                                     : cxx_type_info(ml, type);
 }

@@ -37,7 +37,7 @@ static IrValue base_address(const ConstantContext *context, const Expr *base) {
     case EXPR_FUNCTION:
         return ptrauth_constant(ml, POINTER_TO_FUNCTION, symbol_of_reference(ml, base));
     case EXPR_COMPOUND_LITERAL: return data_compound_literal(ml, base).pointer;
-    case EXPR_TYPE_INFO: return cxx_type_info(ml, base->type_info.type->unqualified);
+    case EXPR_TYPE_INFO: return cxx_static_type_info(ml, base);
     case EXPR_TEMPORARY: return cxx_static_storage(ml, base).pointer;
     case EXPR_BLOCK: return block_global(ml, base);
     case EXPR_OBJC_STRING:

@@ -62,12 +62,10 @@ static const Expr *sole_value(const Expr *list) {
     return is_string || type_same(item->type, list->type) ? item : NULL;
 }
 
-/* Clang does not look into a lambda, nor into a temporary that has a destructor. */
+/* Clang does not count the zeros in these. */
 static bool is_opaque_list(const Expr *list) {
-    return type_is_cxx_class(list->type) &&
-           (list->type->record->cxx->is_closure ||
-            (list->is_written_cast && !list->init_list.is_literal &&
-             type_is_nontrivial(list->type)));
+    return list->init_list.is_wrapped ||
+           (type_is_cxx_class(list->type) && list->type->record->cxx->is_closure);
 }
 
 static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {

@@ -97,7 +97,7 @@ bool fold_place(Evaluator *ev, const Expr *lvalue, ConstantAddress *place) {
     case EXPR_TEMPORARY:
         *place = (ConstantAddress){.base = lvalue};
         return lvalue->extended_by && !var_has_local_storage(lvalue->extended_by) &&
-               !(lvalue->type->kind == TYPE_RECORD && type_is_nontrivial(lvalue->type)) &&
+               !type_is_nontrivial(lvalue->type) && !expr_reinterprets(lvalue->operand) &&
                value_is_constant(ev, lvalue->operand);
     case EXPR_MEMBER: return fold_member_place(ev, lvalue, place);
     case EXPR_SUBSCRIPT: return fold_element_place(ev, lvalue, place);

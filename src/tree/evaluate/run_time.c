@@ -142,6 +142,37 @@ static bool choice_needs_run_time(const Expr *choice, void *context) {
     return needs_run_time(then, context) && needs_run_time(otherwise, context);
 }
 
+bool walk_evaluated(const Expr *expr, const Walker *walker) {
+    bool is_choice = expr->kind == EXPR_CONDITIONAL && !expr->conditional.shared;
+    bool is_logical = expr->kind == EXPR_BINARY && (expr->binary.op == BINARY_LOGICAL_AND ||
+                                                    expr->binary.op == BINARY_LOGICAL_OR);
+    const Expr *condition = is_choice    ? expr->conditional.condition
+                            : is_logical ? expr->binary.left
+                                         : NULL;
+    __int128 holds;
+    if (!condition || !expr_fold_integer(condition, (Folding){.mode = FOLD_DEFINED}, &holds))
+        return walk_expr_children(expr, walker);
+    const Expr *next = is_choice ? (holds ? expr->conditional.then : expr->conditional.otherwise)
+                       : (holds != 0) == (expr->binary.op == BINARY_LOGICAL_AND)
+                           ? expr->binary.right
+                           : NULL;
+    return walker->expr(condition, walker->context) ||
+           (next && walker->expr(next, walker->context));
+}
+
+static bool reinterprets(const Expr *expr, void *unused) {
+    CastKind kind = expr->kind == EXPR_CAST ? expr->cast.kind : CAST_NO_OP;
+    return (kind == CAST_BITCAST &&
+            !(expr->type->kind == TYPE_POINTER && type_is_void(expr->type->pointee))) ||
+           kind == CAST_POINTER_TO_INTEGER || kind == CAST_INTEGER_TO_POINTER ||
+           kind == CAST_BLOCK_TO_OBJECT ||
+           walk_evaluated(expr, &(Walker){.expr = reinterprets, .context = unused});
+}
+
+bool expr_reinterprets(const Expr *expr) {
+    return reinterprets(expr, NULL);
+}
+
 static bool needs_run_time(const Expr *expr, void *data) {
     const Context *context = data;
     const FunctionDecl *callee = NULL;
@@ -163,6 +194,12 @@ static bool needs_run_time(const Expr *expr, void *data) {
         return outcome_of(expr->statement, data) == NEEDS_RUN_TIME ||
                (body->count && outcome_of(vec_last(body), data) == NEEDS_RUN_TIME);
     }
+    case EXPR_TEMPORARY:
+        if (expr->extended_by &&
+            (expr_reinterprets(expr->operand) ||
+             (type_is_nontrivial(expr->type) && type_is_retainable(type_base_element(expr->type)))))
+            return true;
+        break;
     case EXPR_BLOCK: return expr->block->captures.count;
     case EXPR_CONDITIONAL: return choice_needs_run_time(expr, data);
     case EXPR_VARIABLE: {
