@@ -35,6 +35,7 @@ Lowering *function_begin(ModuleLowering *ml, const FunctionStart *start) {
         lw->parameter_depth = cleanup_depth(lw);
     }
     lw->is_thunk = start->is_thunk;
+    lw->lends_structs = start->lends_structs;
     lw->autoreleases_result = ml->options->arc && !start->is_thunk &&
                               type_is_retainable(start->result_type) &&
                               !signature_returns_retained(start->signature);

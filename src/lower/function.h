@@ -16,7 +16,8 @@ typedef struct {
     struct BlockFrame *block_frame;
     const Stmt *body; /* if there is one: it is searched for jumps past declarations */
     SourceLoc loc;
-    bool is_thunk; /* it owns neither its arguments nor its result */
+    bool is_thunk;      /* it owns neither its arguments nor its result */
+    bool lends_structs; /* a struct parameter is left for the callee to destroy */
 } FunctionStart;
 
 /* Emits the entry block, the return slot and the parameters, and pushes their cleanups. */

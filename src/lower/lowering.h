@@ -81,7 +81,7 @@ typedef struct Lowering {
     IrValue this_object;   /* in a member function of C++; for a lambda, the closure */
     IrValue captured_this; /* in a lambda */
     const struct CallArgs *inherited_args; /* while an inherited constructor runs in place */
-    bool autoreleases_result, is_thunk;
+    bool autoreleases_result, is_thunk, lends_structs;
     bool may_spin;          /* it has an empty endless loop */
     const Expr *returned;   /* the operand of the return statement being emitted */
     const Stmt *attributed; /* the innermost STMT_ATTRIBUTED being emitted, or NULL */

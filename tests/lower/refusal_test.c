@@ -108,6 +108,8 @@ static const struct {
     {"#define BOTH use(0); n\\nvoid f(int n) { switch (BOTH) {} }", "a switch whose header"},
     {"#define BOTH use(0); n\\nvoid f(int n) { if (BOTH) use(0); }", "an `if` whose header"},
     {"extern thread_local int n; int f() { return n; }", "a C++ thread_local variable"},
+    {"#define NONE\\nstruct S { id a; int n; }; int f() { return S(NONE).n; }", "an implicit C++ constructor"},
+    {"id make() __attribute__((ns_returns_retained)); void f() { use({make()}); }", "a retained argument in braces"},
     {"static union { int a; }; int f() { return a; }", "a static anonymous union"},
     {"struct S { char wide : 12; }; S s = {1};", "a bit-field that is wider"},
     {"int *g(); int *f() { return (int *&&)g(); }", "a cast to a C++ reference"},

@@ -238,8 +238,8 @@ static ResultKind result_kind(const Expr *expr) {
     case EXPR_INIT_LIST: return RESULT_BORROWED; /* as an argument, clang takes it for a call */
     case EXPR_STATEMENT: return RESULT_OWNED;
     case EXPR_CAST:
-        if (expr->cast.kind == CAST_CONVERTED)
-            return result_kind(expr->cast.operand);
+        if (expr->cast.kind == CAST_CONVERTED) /* even if the function returns it retained */
+            return expr->cast.operand->kind == EXPR_BLOCK ? RESULT_NONE : RESULT_BORROWED;
         return expr->cast.is_bridged ? RESULT_OWNED : RESULT_NONE;
     default: return RESULT_NONE;
     }
@@ -475,6 +475,12 @@ static bool is_rebuilt_string(const Importer *im, const Expr *expr) {
     return im->body->is_instance && expr->kind == EXPR_OBJC_STRING && !expr->is_parenthesized;
 }
 
+static bool ends_in_consume(const Expr *expr) {
+    while (expr->kind == EXPR_CAST && expr->cast.kind != CAST_ARC_CONSUME)
+        expr = expr->cast.operand;
+    return expr->kind == EXPR_CAST;
+}
+
 /* NULL if the wrapper is an ordinary conversion after all. */
 static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
     const Type *type = operand->type;
@@ -494,6 +500,10 @@ static Expr *apply_same_type(Importer *im, Expr *operand, const Wrapper *next) {
         return NULL;
     if (expr_is_constant_literal(operand) && !operand->is_parenthesized) /* clang 22 reclaims it */
         return operand;
+    if (operand->kind == EXPR_INIT_LIST && operand->init_list.items.count &&
+        ends_in_consume(operand->init_list.items.items[0]))
+        return refuse_conversion(im, operand, type,
+                                 "a retained argument in braces, which clang claims again");
     ResultKind result = result_kind(operand);
     if (result == RESULT_BORROWED || is_rebuilt_string(im, operand))
         return expr_cast(im->arena, CAST_ARC_RECLAIM, type, operand);
@@ -563,6 +573,11 @@ static Expr *apply_user_conversion(Importer *im, Chain *chain, Expr *result, uns
     while (result->kind == EXPR_BLOCK && chain->count > kept &&
            clang_equalTypes(cursor_canonical_type(vec_last(chain).cursor), type))
         chain->count--;
+    if (im->options->edition->fixes.consumes_converted_results && im->options->arc &&
+        result_kind(result) == RESULT_OWNED) {
+        im->body->needs_cleanups = true;
+        return expr_cast(im->arena, CAST_ARC_CONSUME, result->type, result);
+    }
     return !result->is_lvalue && type_is_retainable(result->type)
                ? expr_cast(im->arena, CAST_CONVERTED, result->type, result)
                : result;

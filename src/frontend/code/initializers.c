@@ -322,7 +322,13 @@ static void fill_subobject(Filling *filling, Expr *list, uint64_t position) {
     const Item *item = next_item(filling);
     complete_type(filling->im, type);
     if (item->list || initializes_whole(item->value, type)) {
-        *slot = item_value(filling, item, type);
+        bool is_base =
+            list->type->kind == TYPE_RECORD && field_at(list->type->record, position)->is_base;
+        /* A base may share its padding, so no value is built in its place. */
+        *slot = is_base && !item->list && type_same(item->object->type, type)
+                    ? cxx_construct_item(filling->im, cxx_materialize(filling->im, item->object),
+                                         item->cursor, type)
+                    : item_value(filling, item, type);
         filling->next++;
         return;
     }

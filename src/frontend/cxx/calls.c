@@ -5,6 +5,7 @@
 #include "frontend/decl/decls.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/attributes.h"
+#include "frontend/libclang/scope.h"
 #include "tree/evaluate.h"
 
 const Type *cxx_this_type(Importer *im) {
@@ -126,6 +127,17 @@ static bool has_empty_brackets(Importer *im, CXCursor cursor) {
             (token_is(&tokens, last - 1, "{") && token_is(&tokens, last, "}")));
 }
 
+/* Whether a macro may be the brackets, or stand between them. */
+static bool may_hide_brackets(Importer *im, CXCursor cursor) {
+    TokenVec tokens = tokens_of(im->scratch, cursor);
+    if (!cursor_is_spelled_in_place(cursor) || !tokens.count)
+        return true;
+    size_t last = tokens.count - 1;
+    last -= last && (token_is(&tokens, last, ")") || token_is(&tokens, last, "}"));
+    MacroBody macro = scope_macro_at(im, tokens.items[last].text, clang_getCursorLocation(cursor));
+    return macro.is_unsure || macro.tokens.count;
+}
+
 /* What looks the same but names no type: @{}, __builtin_LINE(), a trait of a pack. */
 bool cxx_is_scalar_value(Importer *im, CXCursor cursor) {
     if (!is_cxx(im) || !has_empty_brackets(im, cursor))
@@ -143,7 +155,7 @@ static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constru
         return expr;
     bool has_arguments = clang_Cursor_getNumArguments(cursor) > 0;
     if (!has_arguments && !cxx_is_user_provided(constructor)) {
-        if (!cursor_is_spelled_in_place(cursor))
+        if (may_hide_brackets(im, cursor))
             return node_unsupported(im, cursor, "an implicit C++ constructor called by a macro");
         expr->construct.zeroes = has_empty_brackets(im, cursor);
     }
@@ -279,6 +291,8 @@ static bool is_builtin_cast(Importer *im, CXCursor function) {
 
 static Expr *import_builtin_cast(Importer *im, CXCursor cursor, CXCursor function) {
     const Type *result = import_type(im, clang_getCursorResultType(function));
+    if (!result->reference) /* __builtin_addressof is declared for no type in particular */
+        result = import_value_type(im, cursor);
     Expr *object = import_expr(im, clang_Cursor_getArgument(cursor, 0), USE_BOUND);
     if (result->kind != TYPE_POINTER)
         return node_unsupported(im, cursor, "this builtin of C++");

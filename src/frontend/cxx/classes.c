@@ -482,11 +482,11 @@ static void note_part(const Importer *im, RecordDecl *record, const FieldDecl *f
 }
 
 /* From C++20 even one that is defaulted or deleted keeps a class from being an aggregate. */
-static bool declares_constructor(Importer *im, const RecordDecl *record) {
+static bool declares_constructor(Importer *im, const RecordDecl *record, bool only_explicit) {
     CursorVec methods = cxx_methods(im, cxx_definition_of(im, record));
     for (size_t i = 0; i < methods.count; i++)
         if (methods.items[i].kind == CXCursor_Constructor && cxx_is_written(methods.items[i]) &&
-            (im->options->cxx_year >= 2020 || clang_CXXMethod_isExplicit(methods.items[i])))
+            (!only_explicit || clang_CXXMethod_isExplicit(methods.items[i])))
             return true;
     return false;
 }
@@ -511,11 +511,12 @@ void cxx_finish_class(Importer *im, RecordDecl *record) {
     info->is_pod = clang_isPODType(cursor_canonical_type(definition));
     info->has_only_fields = has_only_fields(im, definition);
     info->is_final = !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXFinalAttr));
-    info->is_aggregate =
-        !info->is_dynamic && !has_constructor(im, record) && !declares_constructor(im, record);
+    info->is_aggregate = !info->is_dynamic && !has_constructor(im, record) &&
+                         !declares_constructor(im, record, im->options->cxx_year < 2020);
     info->has_default_members = has_default_initializer(im, record);
     info->is_aggregate &= !(info->has_default_members && im->options->cxx_year < 2014);
-    info->has_written_constructor = has_constructor(im, record);
+    info->has_written_constructor =
+        has_constructor(im, record) || declares_constructor(im, record, false);
     info->is_empty = !info->is_dynamic;
     if (info->is_dynamic)
         cxx_lay_out_vtables(im, record);

@@ -34,6 +34,9 @@ Expr *cxx_referent(Importer *im, Expr *reference) {
 Expr *cxx_materialize(Importer *im, Expr *value) {
     if (value->is_lvalue || value->type->kind == TYPE_FUNCTION || value->kind == EXPR_UNSUPPORTED)
         return value;
+    if (value->kind == EXPR_MEMBER && type_is_nontrivial(value->type))
+        return cxx_unsupported(im, value->type, value->loc,
+                               "a reference to an owning member of a value, in C++98");
     if (value->kind == EXPR_MEMBER) /* of a value, in C++98 */
         return member_of(im, cxx_materialize(im, value->member.base), value->member.field,
                          value->loc);
@@ -95,6 +98,8 @@ static void extend_object(Expr *object, VarDecl *variable) {
             object = object->cast.operand;
         else if (object->kind == EXPR_BINARY)
             object = object->binary.right;
+        else if (object->kind == EXPR_MEMBER_AT)
+            object = object->binary.left;
         else if (object->kind == EXPR_SUBSCRIPT &&
                  expr_is_cast(object->subscript.base, CAST_ARRAY_DECAY))
             object = object->subscript.base->cast.operand;
@@ -155,7 +160,7 @@ Expr *cxx_convert_pointer(Importer *im, Expr *pointer, const Type *type, bool ma
     if (!is_upwards && !derives_from(im, to, from))
         return NULL;
     const FieldDecl *base = is_upwards ? cxx_find_base(im, from, to) : cxx_find_base(im, to, from);
-    may_be_null &= expr_skip_casts(pointer)->kind != EXPR_THIS;
+    may_be_null &= pointer->kind != EXPR_THIS;
     if (!base)
         return cxx_unsupported(im, type, pointer->loc,
                                "this conversion between pointers to C++ classes");
@@ -179,19 +184,47 @@ static Expr *view_as(Importer *im, Expr *object, const Type *type, bool reinterp
                : unary(im, UNARY_DEREF, type, moved);
 }
 
-/* The `&` or `&&` that ends the type's name; REFERENCE_NONE if it is not written there. */
-static Reference written_reference(Importer *im, CXCursor cast) {
-    TokenVec tokens = tokens_of(im->scratch, cast);
-    for (size_t i = 0; i + 2 < tokens.count; i++) {
-        bool ends_type = cast.kind == CXCursor_CStyleCastExpr
-                             ? token_is(&tokens, i + 1, ")")
-                             : token_is(&tokens, i + 1, ">") && token_is(&tokens, i + 2, "(");
-        if (ends_type)
-            return token_is(&tokens, i, "&&")  ? REFERENCE_RVALUE
-                   : token_is(&tokens, i, "&") ? REFERENCE_LVALUE
-                                               : REFERENCE_NONE;
+/* The index of the token that closes the type's name, or the number of tokens. */
+static size_t end_of_type_name(const TokenVec *tokens, bool is_named_cast) {
+    int depth = 0;
+    size_t i = 0;
+    for (; i < tokens->count; i++) {
+        depth += token_nesting(tokens->items[i]);
+        if (!depth &&
+            (!is_named_cast || (token_is(tokens, i, ">") && token_is(tokens, i + 1, "("))))
+            break;
+    }
+    return i;
+}
+
+/* That of the typedef, or of the variable in a decltype, whose name is that token. */
+static Reference named_reference(Importer *im, CXCursor cast, SpelledToken name) {
+    CursorVec children = cursor_children(im->scratch, cast);
+    for (size_t i = 0; i + 1 < children.count; i++) {
+        CXCursor child = children.items[i];
+        if (cursor_offset(child) == name.offset &&
+            (child.kind == CXCursor_TypeRef || child.kind == CXCursor_DeclRefExpr))
+            return import_type(im, clang_getCursorType(clang_getCursorReferenced(child)))
+                ->reference;
     }
     return REFERENCE_NONE;
+}
+
+/* The kind of reference that the type's name ends in; REFERENCE_NONE if none is written there. */
+static Reference written_reference(Importer *im, CXCursor cast) {
+    TokenVec tokens = tokens_of(im->scratch, cast);
+    size_t end = end_of_type_name(&tokens, cast.kind != CXCursor_CStyleCastExpr);
+    if (end < 2 || end + 1 >= tokens.count)
+        return REFERENCE_NONE;
+    if (token_is(&tokens, end - 1, "&"))
+        return REFERENCE_LVALUE;
+    bool is_rvalue = token_is(&tokens, end - 1, "&&");
+    size_t last = end - 1 - is_rvalue;
+    bool is_of_variable = token_is(&tokens, last, ")") && token_is(&tokens, last - 3, "decltype");
+    if (token_is(&tokens, last, ")") && !is_of_variable)
+        return REFERENCE_NONE;
+    Reference named = named_reference(im, cast, tokens.items[last - is_of_variable]);
+    return named ? named : is_rvalue ? REFERENCE_RVALUE : REFERENCE_NONE;
 }
 
 /* In an instance `T &&` may have collapsed. What clang prints of the
@@ -218,7 +251,9 @@ static Reference printed_reference(Importer *im, CXCursor cast) {
 /* The kind of reference matters only to a __strong or __weak object, which ARC moves out of. */
 static Expr *cast_to_reference(Importer *im, CXCursor cursor, Expr *operand, const Type *type) {
     const FunctionDecl *function = code_owner_outside_blocks(im->body->owner).function;
-    bool is_implicit = function && function->is_defaulted;
+    bool is_implicit = function && function->is_defaulted &&
+                       cursor.kind == CXCursor_CXXStaticCastExpr &&
+                       !string_equal(token_at(im->scratch, cursor), "static_cast");
     Reference kind = is_implicit ? REFERENCE_RVALUE : written_reference(im, cursor);
     complete_type(im, type);
     if (kind == REFERENCE_RVALUE && !is_implicit && function && function->is_instance &&

@@ -100,7 +100,7 @@ void cxx_lower_throw(Lowering *lw, const Expr *expr) {
     }
     const Type *type = value->type;
     if (type->kind == TYPE_OBJECT_POINTER) {
-        lower_throw(lw, &(Stmt){STMT_THROW, expr->loc, .expr = expr->operand});
+        lower_object_throw(lw, expr->operand);
         return;
     }
     IrCallee allocate = runtime_function(

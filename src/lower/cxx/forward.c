@@ -121,7 +121,8 @@ static void define_thunk(ModuleLowering *ml, const FunctionDecl *function, IrCal
                              .parameters = (const VarDecl *const *)function->params.items,
                              .parameter_count = function->params.count,
                              .loc = function->loc,
-                             .is_thunk = ml->edition->thunks_own_nothing});
+                             .is_thunk = ml->edition->thunks_own_nothing,
+                             .lends_structs = true});
     lw->autoreleases_result = false;
     Address object = {ir_load(lw->b, local_address(lw, function->params.items[0]), "this"),
                       lw->ir->i8, 1};

@@ -21,12 +21,12 @@ static IrCallee rethrow_function(Lowering *lw) {
     return objc_entry(lw->module, protocol_of(lw).rethrow);
 }
 
-void lower_throw(Lowering *lw, const Stmt *stmt) {
+void lower_object_throw(Lowering *lw, const Expr *object) {
     IrValue call;
-    if (stmt->expr) {
+    if (object) {
         Reason reason = BECAUSE(SPEC_EXCEPTIONS, "the exception, to outlive the frames it leaves");
-        IrValue exception = lw->options->arc ? arc_lower_autoreleased(lw, stmt->expr, reason)
-                                             : lower_scalar(lw, stmt->expr);
+        IrValue exception = lw->options->arc ? arc_lower_autoreleased(lw, object, reason)
+                                             : lower_scalar(lw, object);
         call = runtime_call_or_invoke(lw, objc_entry(lw->module, ENTRY_THROW), &exception, 1, "");
     } else if (!protocol_of(lw).rethrow_takes_exception) {
         call = runtime_call_or_invoke(lw, rethrow_function(lw), NULL, 0, "");
@@ -36,6 +36,10 @@ void lower_throw(Lowering *lw, const Stmt *stmt) {
     }
     ir_add_function_attribute(lw->ir, call.ref, "noreturn");
     ir_unreachable(lw->b);
+}
+
+void lower_throw(Lowering *lw, const Stmt *stmt) {
+    lower_object_throw(lw, stmt->expr);
     ir_position_at_end(lw->b, NULL);
 }
 

@@ -4,6 +4,8 @@
 
 #include "lower/objc/module.h"
 
+/* Leaves the builder in the block that it has ended. NULL throws the caught exception again. */
+void lower_object_throw(Lowering *lw, const Expr *object);
 void lower_throw(Lowering *lw, const Stmt *stmt);
 void lower_try(Lowering *lw, const Stmt *stmt);
 

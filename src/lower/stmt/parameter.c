@@ -56,8 +56,9 @@ void local_bind_parameter(Lowering *lw, const VarDecl *parameter, RValue incomin
         store_scalar(lw, incoming.scalar, lvalue_at(lw, home, parameter->type));
     else if (!is_in_memory)
         store_parameter(lw, parameter, incoming.scalar, lvalue_at(lw, home, parameter->type));
-    bool is_owned = parameter->type->kind == TYPE_RECORD ? type_is_consumed_record(parameter->type)
-                                                         : destroyer_of(parameter->type) != NULL;
+    bool is_owned = parameter->type->kind == TYPE_RECORD
+                        ? type_is_consumed_record(parameter->type) && !lw->lends_structs
+                        : destroyer_of(parameter->type) != NULL;
     if (is_owned && !lw->is_thunk) {
         push_destruction(lw, parameter, home, NO_ADDRESS);
         map_put_pointer(

@@ -210,7 +210,8 @@ static bool needs_run_time(const Expr *expr, void *data) {
                variable->is_used_by_own_init || needs_run_time(variable->init, data);
     }
     case EXPR_CAST:
-        if (expr->cast.kind == CAST_ARC_PRODUCE || expr->cast.kind == CAST_ARC_CONSUME)
+        if (expr->cast.kind == CAST_ARC_PRODUCE || expr->cast.kind == CAST_ARC_CONSUME ||
+            expr->cast.kind == CAST_ARC_RECLAIM || expr->cast.kind == CAST_ARC_EXTEND_BLOCK)
             return true;
         if (expr->cast.kind == CAST_LOAD && is_variable_object(expr->cast.operand, context))
             return true;
