@@ -42,6 +42,35 @@ void constructed() { take(Wrapper{Rect()}); }
 // CHECK-COUNT-2: %agg.tmp.ensured{{.*}} = alloca %struct.Watch
 void two_places(Box *box, Watch &other) { ask() ? box.watch : other; }
 
+// CHECK-LABEL: define {{.*}}@_Z6listedv
+// CHECK-NOT: br i1
+// CHECK: call {{.*}}@_Z3getv
+void listed() { Watch{}.watched ?: get(); }
+
+// No evaluator releases an object, and none reads a temporary after an effect.
+// CHECK-LABEL: define {{.*}}@_Z7guardedv
+// CHECK: @__cxa_guard_acquire
+void guarded() { static id kept = Watch{}.watched; }
+
+// CHECK-LABEL: define {{.*}}@_Z7deletesv
+// CHECK: br i1
+int deletes() { return [] { delete new Watch; return 0; }() ? ask() : 1; }
+
+// CHECK-LABEL: define {{.*}}@_Z12after_effectv
+// CHECK: [[X:%.*]] = load i64
+// CHECK: ret i64 [[X]]
+long after_effect() { return Rect{(ask(), 0)}.x; }
+
+// CHECK-LABEL: define {{.*}}@_Z8constantv
+// CHECK-LABEL: define {{.*}}@"_ZZ8constantv
+// CHECK: @llvm.objc.retain(ptr @_unnamed_cfstring_)
+@interface NSString
+@end
+void constant() {
+    NSString *const key = @"key";
+    [&] { id copy = key; }();
+}
+
 // CHECK-LABEL: define {{.*}}-[Box retainedSelf]
 // CHECK-NOT: msgSend.null-receiver
 // CHECK: ret void

@@ -57,7 +57,8 @@ typedef struct {
     /* The globals (VarDecl) whose initialisers come before the point of use; NULL for all. */
     const Map *initialized;
     FoldLimits limits;
-    bool settles_constant_p; /* __builtin_constant_p does not wait for the optimiser */
+    bool forgets_after_effects; /* from C++14, no temporary is read once one is passed over */
+    bool settles_constant_p;    /* __builtin_constant_p does not wait for the optimiser */
 } Folding;
 
 /* A scalar or complex rvalue. An address must be one that the linker can supply. */

@@ -185,9 +185,10 @@ typedef struct {
     Expr *filler; /* for the rest of an array, or NULL if there is no rest */
     FieldDecl *union_field;
     Expr *object; /* in C++, an opaque lvalue by which items name what is being filled; or NULL */
-    bool is_literal; /* in C++, written as a compound literal */
-    bool is_wrapped; /* it makes a temporary that has a destructor */
-    bool has_label;  /* it is a lambda, whose body has one */
+    bool is_literal;        /* in C++, written as a compound literal */
+    bool is_wrapped;        /* it makes a temporary that has a destructor */
+    bool has_odd_statement; /* it is a lambda with one inside a statement expression; see uses.c */
+    bool has_label;         /* it is a lambda, whose body has one */
 } InitList;
 
 struct Expr {

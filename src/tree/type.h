@@ -203,6 +203,7 @@ unsigned type_preferred_align(const TypeTable *types, const Type *type);
  * non-trivial to initialise, to copy and to destroy. */
 bool type_is_nontrivial(const Type *type);
 bool type_is_owning_struct(const Type *type); /* of C */
+bool type_holds_owners(const Type *type);     /* strong or weak, at any depth */
 /* Whether it is or contains an __unsafe_unretained object, other than a class. */
 bool type_holds_unretained(const Type *type);
 /* A record of C++ that C could not have. It is non-trivial if its destructor is. */

@@ -134,6 +134,16 @@ bool type_is_nontrivial(const Type *type) {
     return ownership == OWNERSHIP_STRONG || ownership == OWNERSHIP_WEAK;
 }
 
+bool type_holds_owners(const Type *type) {
+    type = type_base_element(type);
+    if (type->kind != TYPE_RECORD || !type_is_nontrivial(type))
+        return type_is_nontrivial(type);
+    for (size_t i = 0; i < type->record->fields.count; i++)
+        if (type_holds_owners(type->record->fields.items[i]->type))
+            return true;
+    return false;
+}
+
 bool type_needs_cxx_copy(const Type *type) {
     return type->reference ||
            (type_is_cxx_class(type) &&

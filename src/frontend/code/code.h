@@ -44,6 +44,7 @@ struct Body {
     bool declares_types; /* so a name may not mean what it does at file scope */
     bool needs_cleanups; /* the full expression has one that clang 22 does not know of */
     VEC(Binding) bindings;
+    CursorVec constructions; /* those whose arguments are being imported */
 };
 
 /* body.c */

@@ -195,6 +195,10 @@ Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const 
     if (type->kind == TYPE_MEMBER_POINTER && operand->type->kind == TYPE_MEMBER_POINTER &&
         type->record != operand->type->record)
         return refuse_conversion(im, operand, type, "a pointer to a member that changes its class");
+    if (im->options->arc && type->kind == TYPE_OBJECT_POINTER &&
+        expr_is_cast(operand, CAST_CONVERTED) &&
+        operand->cast.operand->kind == EXPR_BLOCK) /* see apply_user_conversion */
+        operand = expr_cast(im->arena, CAST_ARC_EXTEND_BLOCK, operand->type, operand);
     CastKind kind = cast_kind(operand, operand_cursor, type, is_explicit);
     if (kind == CAST_INTEGER && type_is_bool(type) && is_cxx(im)) /* C truncates to such an enum */
         kind = CAST_INTEGER_TO_BOOL;

@@ -419,8 +419,6 @@ static Expr *import_compound_literal(Importer *im, CXCursor cursor) {
             return node_unsupported(im, cursor, "a compound literal of this type in C++");
         if (expr->compound_literal.init->kind == EXPR_INIT_LIST)
             expr->compound_literal.init->init_list.is_literal = true;
-        im->unevaluated_count +=
-            type_is_cxx_class(expr->type); /* its destructor may be constexpr */
         if (expr->type->kind == TYPE_RECORD || expr->compound_literal.is_file_scope)
             return expr->compound_literal.init;
         expr->is_lvalue = false;

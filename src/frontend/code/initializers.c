@@ -496,5 +496,8 @@ Expr *import_init_list(Importer *im, CXCursor cursor) {
     size_t outer_bindings = im->body->bindings.count;
     Expr *list = import_list_as(im, cursor, import_type(im, clang_getCursorType(cursor)));
     im->body->bindings.count = outer_bindings;
+    /* Its destructor may be constexpr. */
+    im->unevaluated_count += im->options->cxx_year >= 2020 && type_is_cxx_class(list->type) &&
+                             type_is_nontrivial(list->type);
     return list;
 }

@@ -160,7 +160,9 @@ static Expr *import_construction(Importer *im, CXCursor cursor, CXCursor constru
         expr->construct.zeroes = has_empty_brackets(im, cursor);
     }
     if (expr->construct.constructor) {
+        vec_push(im->scratch, &im->body->constructions, cursor);
         add_arguments(im, cursor, constructor, 0, &expr->construct.args);
+        im->body->constructions.count--;
         return expr;
     }
     if (has_arguments)

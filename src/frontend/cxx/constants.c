@@ -33,6 +33,8 @@ static bool acts(const Expr *expr, void *unused) {
     bool is_harmless =
         callee ? callee->is_constexpr || callee->builtin
                : expr->kind != EXPR_CALL && expr->kind != EXPR_MESSAGE &&
+                     !(expr->kind == EXPR_DELETE &&
+                       type_holds_owners(expr->allocation.address->type->pointee)) &&
                      expr->kind != EXPR_ASSIGN && expr->kind != EXPR_COMPOUND_ASSIGN &&
                      !(expr->kind == EXPR_UNARY && expr->unary.op >= UNARY_PRE_INCREMENT &&
                        expr->unary.op <= UNARY_POST_DECREMENT);

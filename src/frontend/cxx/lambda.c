@@ -134,12 +134,15 @@ Expr *cxx_captured_variable(Importer *im, VarDecl *variable, SourceLoc loc) {
         return NULL;
     bool folds = init && !type_is_aggregate(variable->type) && !expr_needs_run_time(init) &&
                  !expr_binds_temporary(init);
-    if (folds && (body != im->body ||
-                  !(type_is_integer(variable->type) || type_is_floating(variable->type))))
+    if (folds && (body != im->body || variable->type->reference ||
+                  !(type_is_integer(variable->type) || type_is_floating(variable->type) ||
+                    type_is_pointer(variable->type))))
         return cxx_unsupported(im, variable->type, loc, "a lambda's capture that may be constant");
     Expr *field = closure_field(im, closure, variable, loc);
-    if (folds && !field->type->reference)
+    if (folds) {
+        field = cxx_referent(im, field);
         field->value = load_if_lvalue(im, expr_variable(im->arena, variable, loc));
+    }
     if (body == im->body || field->kind != EXPR_MEMBER)
         return field;
     return reference_variable(im, stand_in(im, closure, variable, field->member.field), loc);
@@ -315,10 +318,22 @@ static bool import_call_operator(Importer *im, Closure *closure, CXCursor call) 
     return true;
 }
 
+static enum CXChildVisitResult stop_at_odd_statement(CXCursor cursor, CXCursor parent,
+                                                     CXClientData data) {
+    Importer *im = data;
+    CursorVec body =
+        parent.kind == CXCursor_StmtExpr ? cursor_children(im->scratch, cursor) : (CursorVec){0};
+    for (size_t i = 0; i < body.count; i++)
+        if (!clang_isExpression(body.items[i].kind) && body.items[i].kind != CXCursor_DeclStmt)
+            return CXChildVisit_Break;
+    return cursor.kind == CXCursor_BlockExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
 Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
     Expr *list = node_new(im, EXPR_INIT_LIST, cursor);
     complete_type(im, list->type);
     list->init_list.has_label = cxx_contains_label(cursor);
+    list->init_list.has_odd_statement = clang_visitChildren(cursor, stop_at_odd_statement, im);
     RecordDecl *record = list->type->record;
     Closure closure = {record, cxx_fields(im, cxx_definition_of(im, record)),
                        .this_type = cxx_this_type(im)};

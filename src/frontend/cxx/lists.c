@@ -30,6 +30,14 @@ Expr *cxx_value_initialization(Importer *im, const Type *type, SourceLoc loc) {
     return value->construct.constructor ? value : expr_new(im->arena, EXPR_ZERO, value->type, loc);
 }
 
+/* The argument of a construction around the list may begin with the same item. */
+static bool encloses_list(const Importer *im, CXCursor construction) {
+    for (size_t i = 0; i < im->body->constructions.count; i++)
+        if (cursor_same_node(im->body->constructions.items[i], construction))
+            return true;
+    return false;
+}
+
 Expr *cxx_construct_item(Importer *im, Expr *value, CXCursor cursor, const Type *type) {
     if (value && type_same(value->type, type)) {
         if (!value->is_lvalue)
@@ -39,7 +47,8 @@ Expr *cxx_construct_item(Importer *im, Expr *value, CXCursor cursor, const Type 
     }
     CursorVec found = indexer_constructions(im, cursor);
     for (size_t i = 0; i < found.count; i++)
-        if (type_same(import_value_type(im, found.items[i]), type))
+        if (type_same(import_value_type(im, found.items[i]), type) &&
+            !encloses_list(im, found.items[i]))
             return import_expr(im, found.items[i], USE_OPERAND);
     return value && type_same(value->type, type) &&
                    (value->is_xvalue || value->type->qualifiers.is_const ||

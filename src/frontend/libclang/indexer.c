@@ -28,6 +28,11 @@ static const char *ivar_key(Arena *arena, const char *interface, const char *nam
     return arena_printf(arena, "%s.%s", interface, name);
 }
 
+static bool has_items_of_its_own(CXCursor node) {
+    return node.kind == CXCursor_CXXFunctionalCastExpr ||
+           node.kind == CXCursor_CompoundLiteralExpr || node.kind == CXCursor_CXXNewExpr;
+}
+
 static void note_construction(IndexerResults *indexed, CXCursor construction) {
     if (clang_Cursor_getNumArguments(construction) < 1)
         return;
@@ -37,7 +42,7 @@ static void note_construction(IndexerResults *indexed, CXCursor construction) {
         map_put_bytes(indexed->arena, &indexed->constructions, &key, sizeof key,
                       ARENA_BOX(indexed->arena, MethodUse, construction, node, next));
         CursorVec operands = cursor_operands(indexed->arena, node);
-        if (!operands.count)
+        if (!operands.count || has_items_of_its_own(node))
             return;
         node = operands.items[0];
     }

@@ -50,6 +50,9 @@ static Yield load_for_keeping(Lowering *lw, const Expr *source) {
         if (constant.ref)
             return (Yield){constant, is_weak};
     }
+    IrValue captured = source->value ? constant_scalar(lw, source->value) : NO_VALUE;
+    if (captured.ref)
+        return (Yield){captured, is_weak};
     Qualifiers qualifiers = source->type->qualifiers;
     if (source->kind == EXPR_ASSIGN && is_weak && !qualifiers.is_volatile)
         return borrowed(lower_scalar(lw, source)); /* what the store returned */

@@ -209,7 +209,12 @@ void cxx_copy_variable(Lowering *lw, const VarDecl *variable, Address to, Addres
     bind_opaque_lvalue(
         lw, variable->copy_source,
         lvalue_at(lw, address_of_pointee(lw, from.pointer, variable->type), variable->type));
-    lower_aggregate(lw, variable->copy, slot_for(lvalue_at(lw, to, variable->type)));
+    LValue target = lvalue_at(lw, to, variable->type);
+    if (expr_is_cast(variable->copy, CAST_LOAD)) /* without the tail padding */
+        assign_aggregate(lw, target, lower_lvalue(lw, variable->copy->cast.operand),
+                         variable->type);
+    else
+        lower_aggregate(lw, variable->copy, slot_for(target));
 }
 
 /* --- Destruction --- */

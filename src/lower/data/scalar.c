@@ -205,6 +205,8 @@ IrValue constant_of_variable(Lowering *lw, const VarDecl *variable) {
 
 IrValue constant_through_reference(Lowering *lw, const Expr *referent) {
     const Expr *reference = referent->unary.operand;
+    if (referent->value) /* a lambda's capture */
+        return constant_scalar(lw, referent->value);
     if (!reference->type->reference || !referent->type->qualifiers.is_const ||
         !expr_is_cast(reference, CAST_LOAD) || reference->cast.operand->kind != EXPR_VARIABLE)
         return NO_VALUE;

@@ -323,12 +323,15 @@ Slot fill_aggregate(Lowering *lw, const Expr *expr, Slot slot) {
         return slot;
     }
     SourceLoc outer = enter_location(lw, expr->loc);
-    if (expr->is_elided_copy && !type_is_cxx_class(expr->type)) /* a constructor needs a place */
-        fill_by_kind(lw, expr, zero_if_sparse(lw, expr, ensure_slot(lw, slot, expr->type)));
-    else if (!slot.is_destroyed_elsewhere && makes_class_object(expr))
+    if (expr->is_elided_copy && !type_is_cxx_class(expr->type)) {
+        Slot place = ensure_slot(lw, slot, expr->type); /* a constructor needs one, and reads it */
+        place.is_unwanted = false;
+        fill_by_kind(lw, expr, zero_if_sparse(lw, expr, place));
+    } else if (!slot.is_destroyed_elsewhere && makes_class_object(expr)) {
         slot = fill_class_temporary(lw, expr, slot);
-    else
+    } else {
         slot = fill_by_kind(lw, expr, slot);
+    }
     lw->module->loc = outer;
     return slot;
 }

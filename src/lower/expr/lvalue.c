@@ -396,6 +396,7 @@ static LValue lower_lvalue_with_cleanups(Lowering *lw, const Expr *expr) {
     CleanupScope scope = full_expression_enter(lw, expr);
     LValue lvalue = lower_lvalue(lw, expr->cleanups.operand);
     scope_exit_keeping(lw, &scope, &lvalue.address.pointer, 1);
+    lvalue.is_imprecise = false; /* clang keeps only the address */
     return lvalue;
 }
 

@@ -271,6 +271,9 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
     case EXPR_COMPOUND_LITERAL: return find_aggregate(ev, expr->compound_literal.init);
     case EXPR_CLEANUPS: return find_aggregate(ev, expr->cleanups.operand);
     case EXPR_TEMPORARY: /* in C++, what has a destructor is no literal */
+        if (ev->folding.forgets_after_effects && ev->folding.mode == FOLD_VALUE_ONLY &&
+            expr_has_side_effects(expr->operand))
+            return NULL;
         return type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)
                    ? NULL
                    : find_operand(ev, expr->operand);

@@ -18,6 +18,8 @@ static bool is_variable_object(const Expr *place, const Context *context) {
         place = place->member.base;
     if (place->kind == EXPR_SUBSCRIPT && expr_is_cast(place->subscript.base, CAST_ARRAY_DECAY))
         return is_variable_object(place->subscript.base->cast.operand, context);
+    if (place->kind == EXPR_OPAQUE && place->opaque.source)
+        return is_variable_object(place->opaque.source, context);
     if (place->kind == EXPR_CONDITIONAL)
         return is_variable_object(place->conditional.then, context) &&
                is_variable_object(place->conditional.otherwise, context);
@@ -173,6 +175,13 @@ bool expr_reinterprets(const Expr *expr) {
     return reinterprets(expr, NULL);
 }
 
+/* No evaluator releases an object, even in a destructor that is constexpr. */
+static bool ends_owner(const Expr *expr, void *unused) {
+    return (expr->kind == EXPR_TEMPORARY && !expr->extended_by && type_is_cxx_class(expr->type) &&
+            type_holds_owners(expr->type)) ||
+           walk_evaluated(expr, &(Walker){.expr = ends_owner, .context = unused});
+}
+
 static bool needs_run_time(const Expr *expr, void *data) {
     const Context *context = data;
     const FunctionDecl *callee = NULL;
@@ -194,6 +203,10 @@ static bool needs_run_time(const Expr *expr, void *data) {
         return outcome_of(expr->statement, data) == NEEDS_RUN_TIME ||
                (body->count && outcome_of(vec_last(body), data) == NEEDS_RUN_TIME);
     }
+    case EXPR_CLEANUPS:
+        if (ends_owner(expr, NULL))
+            return true;
+        break;
     case EXPR_TEMPORARY:
         if (expr->extended_by &&
             (expr_reinterprets(expr->operand) ||
