@@ -52,6 +52,14 @@ void listed() { Watch{}.watched ?: get(); }
 // CHECK: @__cxa_guard_acquire
 void guarded() { static id kept = Watch{}.watched; }
 
+// CHECK-LABEL: define {{.*}}@_Z6testedv
+// CHECK: call void @_ZN5WatchD1Ev
+// CHECK-NEXT: br i1
+void tested() {
+    if (!Watch().watched)
+        ask();
+}
+
 // CHECK-LABEL: define {{.*}}@_Z7deletesv
 // CHECK: br i1
 int deletes() { return [] { delete new Watch; return 0; }() ? ask() : 1; }

@@ -30,6 +30,12 @@ void set(Box *box) { box.light = Wrapper<Light>{0}.value; }
 // CHECK-COUNT-1: @_ZN5LightC1ERKS_
 void twice() { Wrapper<Light>{(Wrapper<Light>{0}.value)}; }
 
+// Before C++17 a value is copied into a list, which hides its zeros.
+// CHECK-LABEL: define {{.*}}@_Z6copiedv
+// CHECK: [[VALUE:%.*]] = getelementptr
+// CHECK-NEXT: call void @llvm.memset{{.*}} [[VALUE]],
+void copied() { Wrapper<Rect>{Rect{}}.value; }
+
 // An elided copy reads the result, so a nil receiver must clear it.
 // CHECK-LABEL: define {{.*}}@_Z6choose
 // CHECK: msgSend.null-receiver

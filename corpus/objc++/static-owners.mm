@@ -42,3 +42,7 @@ inline void shared() {
     }();
 }
 void user() { shared(); }
+
+// A pointer to an instance of a template is encoded as one to void.
+// CHECK-DAG: @encoded_size = global i64 3
+unsigned long encoded_size = sizeof(@encode(std::initializer_list<int> *));

@@ -5,9 +5,21 @@
 /* libclang takes driver flags. For a target that it does not know, the driver adds nothing that
  * these do not take back, so the cc1 words alone decide. */
 static const char *const neutral_driver_words[] = {
-    "-target",         "unknown-unknown-unknown", "-fgnuc-version=0", "-fno-objc-exceptions",
-    "-fno-exceptions", "-Qunused-arguments",      "-fno-math-errno",  "-ffp-contract=off",
-    "-nostdinc",       "--no-default-config",     "-Xclang",          "-fobjc-runtime=macosx",
+    "-target",
+    "unknown-unknown-unknown",
+    "-fgnuc-version=0",
+    "-fno-objc-exceptions",
+    "-fno-exceptions",
+    "-Qunused-arguments",
+    "-fno-math-errno",
+    "-ffp-contract=off",
+    "-nostdinc",
+    "--no-default-config",
+    "-Xclang",
+    "-fobjc-runtime=macosx",
+    "-Xclang",
+    "-fno-deprecated-macro",
+    "-fno-objc-encode-cxx-class-template-spec",
 };
 
 static const char *const language_names[] = {

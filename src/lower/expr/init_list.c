@@ -76,8 +76,10 @@ static uint64_t nonzero_bytes(const Lowering *lw, const Expr *expr) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < expr->init_list.items.count; i++) {
         const Expr *item = expr->init_list.items.items[i];
-        bool is_literal = item->kind == EXPR_INIT_LIST && item->init_list.is_literal;
-        bytes += is_literal ? item->type->size : nonzero_bytes(lw, item);
+        bool is_copied =
+            item->kind == EXPR_INIT_LIST &&
+            (item->init_list.is_literal || (item->is_written_cast && lw->options->cxx_year < 2017));
+        bytes += is_copied ? item->type->size : nonzero_bytes(lw, item);
     }
     return bytes;
 }

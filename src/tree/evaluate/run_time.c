@@ -1,7 +1,6 @@
 /* Whether an expression is certain not to be a constant. We do not evaluate C++'s constexpr
  * functions, so that something fails to fold does not yet show that clang leaves it to run time. */
-#include "tree/evaluate.h"
-#include "tree/tree.h"
+#include "tree/evaluate/evaluator.h"
 #include "tree/walk.h"
 
 enum { DEEPEST_CALL = 4 };
@@ -175,8 +174,7 @@ bool expr_reinterprets(const Expr *expr) {
     return reinterprets(expr, NULL);
 }
 
-/* No evaluator releases an object, even in a destructor that is constexpr. */
-static bool ends_owner(const Expr *expr, void *unused) {
+bool ends_owner(const Expr *expr, void *unused) {
     return (expr->kind == EXPR_TEMPORARY && !expr->extended_by && type_is_cxx_class(expr->type) &&
             type_holds_owners(expr->type)) ||
            walk_evaluated(expr, &(Walker){.expr = ends_owner, .context = unused});
