@@ -112,3 +112,10 @@ void j() {
     int a[3] = {};
     [=] { return a[0]; }();
 }
+
+// The copy helper goes by the variable's type, so it has nothing to undo for a reference.
+// CHECK-LABEL: define {{.*}}@_Z14copiedReferent
+// CHECK: @llvm.objc.retain
+void copiedReferent(__strong id &object) {
+    [=] { ^{ (void)object; }(); }();
+}

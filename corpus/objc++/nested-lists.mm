@@ -60,3 +60,12 @@ void odd() {
     }();
     use(^{ object; });
 }
+
+// A label in a lambda that has become a block does not keep dead code.
+// CHECK-LABEL: define {{.*}}@_Z4deadv
+// CHECK-NEXT: entry:
+// CHECK-NEXT: ret void
+void dead() {
+    if (0)
+        [code = (id)[] { label:; }] {};
+}

@@ -108,6 +108,8 @@ void cxx_reveal(Importer *im);
 bool cxx_marks_moved_header(Importer *im, CXCursor condition);
 /* The lambda, if the object of this conversion to a block was only that; else a null cursor. */
 CXCursor cxx_lambda_in_place(Importer *im, CXCursor object);
+/* A block literal, or a lambda that clang turns into one where it stands. */
+bool cxx_is_block(Importer *im, CXCursor cursor);
 
 /* --- noexcept.c --- */
 
@@ -258,7 +260,7 @@ VarDecl *cxx_declare_anonymous_union(Importer *im, CXCursor record, CXCursor sta
 
 Stmt *cxx_unsupported_stmt(Importer *im, CXCursor cursor, const char *what);
 /* Outside blocks, but also within lambdas. */
-bool cxx_contains_label(CXCursor cursor);
+bool cxx_contains_label(Importer *im, CXCursor cursor);
 /* Of one variable, or of a structured binding. */
 Stmt *cxx_import_declaration(Importer *im, CXCursor declaration);
 /* The index of the one that ends the first statement in the parentheses; 0 if there is none. */

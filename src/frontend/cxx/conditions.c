@@ -63,21 +63,20 @@ static Opening opening_of(Importer *im, CXCursor branch, const CursorVec *childr
                : OPENS_WITH_CONDITION;
 }
 
-static enum CXChildVisitResult stop_at_label(CXCursor cursor, CXCursor parent,
-                                             CXClientData unused) {
-    (void)parent, (void)unused;
-    return cursor.kind == CXCursor_LabelStmt   ? CXChildVisit_Break
-           : cursor.kind == CXCursor_BlockExpr ? CXChildVisit_Continue
-                                               : CXChildVisit_Recurse;
+static enum CXChildVisitResult stop_at_label(CXCursor cursor, CXCursor parent, CXClientData im) {
+    (void)parent;
+    return cursor.kind == CXCursor_LabelStmt ? CXChildVisit_Break
+           : cxx_is_block(im, cursor)        ? CXChildVisit_Continue
+                                             : CXChildVisit_Recurse;
 }
 
-bool cxx_contains_label(CXCursor cursor) {
-    return clang_visitChildren(cursor, stop_at_label, NULL);
+bool cxx_contains_label(Importer *im, CXCursor cursor) {
+    return clang_visitChildren(cursor, stop_at_label, im);
 }
 
 /* An `if` that folds. Only what is discarded outside a template is still there, and captures. */
 static Stmt *import_decided_if(Importer *im, CXCursor cursor, bool holds, CursorVec arms) {
-    if (cxx_contains_label(cursor))
+    if (cxx_contains_label(im, cursor))
         return cxx_unsupported_stmt(im, cursor, "an if constexpr with a label");
     Stmt *stmt = stmt_new(im->arena, STMT_IF, import_loc(im, cursor));
     stmt->branch.condition =

@@ -162,3 +162,9 @@ CXCursor cxx_lambda_in_place(Importer *im, CXCursor object) {
                ? sides.items[1]
                : clang_getNullCursor();
 }
+
+bool cxx_is_block(Importer *im, CXCursor cursor) {
+    return cursor.kind == CXCursor_BlockExpr ||
+           (cursor.kind == CXCursor_BinaryOperator &&
+            !clang_Cursor_isNull(cxx_lambda_in_place(im, cursor)));
+}

@@ -326,13 +326,13 @@ static enum CXChildVisitResult stop_at_odd_statement(CXCursor cursor, CXCursor p
     for (size_t i = 0; i < body.count; i++)
         if (!clang_isExpression(body.items[i].kind) && body.items[i].kind != CXCursor_DeclStmt)
             return CXChildVisit_Break;
-    return cursor.kind == CXCursor_BlockExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
+    return cxx_is_block(im, cursor) ? CXChildVisit_Continue : CXChildVisit_Recurse;
 }
 
 Expr *cxx_import_lambda(Importer *im, CXCursor cursor) {
     Expr *list = node_new(im, EXPR_INIT_LIST, cursor);
     complete_type(im, list->type);
-    list->init_list.has_label = cxx_contains_label(cursor);
+    list->init_list.has_label = cxx_contains_label(im, cursor);
     list->init_list.has_odd_statement = clang_visitChildren(cursor, stop_at_odd_statement, im);
     RecordDecl *record = list->type->record;
     Closure closure = {record, cxx_fields(im, cxx_definition_of(im, record)),

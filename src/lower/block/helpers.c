@@ -93,15 +93,22 @@ void block_spell_helpers(ModuleLowering *ml, const BlockLayout *layout, HelperRo
 
 /* --- One capture --- */
 
+/* Clang goes by the type of the variable, and not by that of a lambda's copy of what it names. */
+static bool is_overlooked(const Lowering *lw, const BlockCapture *capture) {
+    return capture->variable->original_type->reference && capture->kind != CAPTURE_OBJECT &&
+           capture->kind != CAPTURE_BLOCK && !lw->edition->fixes.disposes_copied_referents;
+}
+
 /* The runtime has already copied the bits, so a strong field lacks only its retain. */
-static void copy_strong(Lowering *lw, Address to, IrValue object, Reason reason) {
+static void copy_strong(Lowering *lw, const BlockCapture *capture, Address to, IrValue object,
+                        Reason reason) {
     if (!is_optimizing(lw->module)) {
         ir_store(lw->b, ir_const_null(object.type), to);
         arc_call_store_strong(lw, to, object, reason);
         return;
     }
     arc_retain_object(lw, object, reason);
-    if (!lw->options->exceptions || !lw->options->arc_exceptions)
+    if (!lw->options->exceptions || !lw->options->arc_exceptions || is_overlooked(lw, capture))
         LLVMInstructionEraseFromParent(to.pointer.ref);
 }
 
@@ -120,7 +127,7 @@ static void copy_capture(Lowering *lw, const BlockCapture *capture, Address to, 
     } else {
         IrValue value = ir_load(lw->b, from, "blockcopy.src");
         if (capture->kind == CAPTURE_STRONG)
-            copy_strong(lw, to, value, reason);
+            copy_strong(lw, capture, to, value, reason);
         else
             block_object_assign(lw, to, value, capture_runtime_flags(capture->kind),
                                 move_may_throw(capture), reason);
@@ -173,12 +180,6 @@ static CaptureVec managed_captures(const Lowering *lw, const BlockLayout *layout
             vec_push(lw->arena, &managed, capture);
     }
     return managed;
-}
-
-/* Clang goes by the type of the variable, and not by that of a lambda's copy of what it names. */
-static bool is_overlooked(const Lowering *lw, const BlockCapture *capture) {
-    return capture->variable->original_type->reference && capture->kind != CAPTURE_OBJECT &&
-           capture->kind != CAPTURE_BLOCK && !lw->edition->fixes.disposes_copied_referents;
 }
 
 static void run_disposal(Lowering *lw, const Cleanup *cleanup) {

@@ -22,7 +22,7 @@ static bool is_variable_object(const Expr *place, const Context *context) {
     if (place->kind == EXPR_CONDITIONAL)
         return is_variable_object(place->conditional.then, context) &&
                is_variable_object(place->conditional.otherwise, context);
-    if (place->kind == EXPR_THROW ||
+    if (place->kind == EXPR_THROW || place->kind == EXPR_IVAR ||
         (place->kind == EXPR_UNARY && needs_run_time(place, (void *)context)))
         return true;
     const VarDecl *variable = place->kind == EXPR_VARIABLE ? place->variable.decl : NULL;
