@@ -60,6 +60,14 @@ void tested() {
         ask();
 }
 
+// CHECK-LABEL: define {{.*}}@_Z9inspected
+// CHECK-NOT: br i1
+// CHECK: ret void
+void inspected(Box *box) {
+    if (__builtin_constant_p(box.watch.watched != 0))
+        ask();
+}
+
 // CHECK-LABEL: define {{.*}}@_Z7deletesv
 // CHECK: br i1
 int deletes() { return [] { delete new Watch; return 0; }() ? ask() : 1; }

@@ -174,7 +174,17 @@ bool expr_reinterprets(const Expr *expr) {
     return reinterprets(expr, NULL);
 }
 
+static bool only_inspects_operand(const Expr *expr) {
+    const FunctionDecl *callee = expr->kind == EXPR_CALL ? expr_direct_callee(expr) : NULL;
+    return callee && callee->builtin &&
+           (string_ends_with(callee->builtin, "_constant_p") ||
+            string_ends_with(callee->builtin, "_object_size") ||
+            string_ends_with(callee->builtin, "_classify_type"));
+}
+
 bool ends_owner(const Expr *expr, void *unused) {
+    if (only_inspects_operand(expr))
+        return false;
     return (expr->kind == EXPR_TEMPORARY && !expr->extended_by && type_is_cxx_class(expr->type) &&
             type_holds_owners(expr->type)) ||
            walk_evaluated(expr, &(Walker){.expr = ends_owner, .context = unused});
