@@ -57,8 +57,8 @@ typedef struct {
     /* The globals (VarDecl) whose initialisers come before the point of use; NULL for all. */
     const Map *initialized;
     FoldLimits limits;
-    bool forgets_after_effects; /* from C++14, no temporary is read once one is passed over */
-    bool settles_constant_p;    /* __builtin_constant_p does not wait for the optimiser */
+    unsigned cxx_year;       /* of the standard; 0 in C, or where it does not matter */
+    bool settles_constant_p; /* __builtin_constant_p does not wait for the optimiser */
 } Folding;
 
 /* A scalar or complex rvalue. An address must be one that the linker can supply. */
@@ -81,6 +81,9 @@ bool expr_has_side_effects(const Expr *expr);
 bool expr_shows_side_effects(const Expr *expr);
 /* As walk_expr_children, without the operands that a constant condition passes over. */
 bool walk_evaluated(const Expr *expr, const Walker *walker);
+/* Whether it makes a temporary with owning members. No evaluator releases an object, even in a
+ * destructor that is constexpr, so its full expression is no constant. */
+bool expr_ends_owner(const Expr *expr);
 /* Whether it evaluates a cast that C++ allows in no constant expression. */
 bool expr_reinterprets(const Expr *expr);
 /* Whether no evaluator could fold it, not even one that runs constexpr functions. */

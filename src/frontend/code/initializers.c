@@ -7,6 +7,7 @@
  * the position, and dealing goes on from there. Last, what got no item is given a zero. */
 #include "frontend/code/code.h"
 #include "frontend/cxx/classes.h"
+#include "frontend/cxx/cxx.h"
 #include "frontend/decl/types.h"
 #include "frontend/libclang/tokens.h"
 #include "tree/encoding.h"
@@ -103,12 +104,15 @@ static bool import_item(Importer *im, CXCursor cursor, Item *item) {
         return item->list != NULL;
     }
     item->cursor = cursor;
+    size_t unevaluated = im->unevaluated_count;
     item->value = item->object = import_expr(im, cursor, USE_OPERAND);
     if (is_cxx(im))
         vec_push(im->scratch, &im->body->bindings, (Binding){cursor, item->value});
     /* The written form has the conversions of scalars only. */
     if (!type_is_array(item->value->type))
         item->value = load_if_lvalue(im, item->value);
+    if (im->unevaluated_count != unevaluated && item->object->kind == EXPR_MEMBER)
+        cxx_evaluate(im, item->value, cursor);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "lower/builtin/internal.h"
 #include "lower/data.h"
 #include "support/words.h"
+#include "tree/evaluate.h"
 
 static const Builtin *const families[] = {
     control_builtins,     memory_builtins, integer_builtins, overflow_builtins, math_builtins,
@@ -94,7 +95,7 @@ bool lower_builtin(Lowering *lw, const Expr *call, const FunctionDecl *callee, S
     bool is_library_function = is_in_library(name);
     if (is_library_function && callee->attributes.asm_label)
         return false;
-    if (type_is_integer(call->type) || type_is_floating(call->type)) {
+    if ((type_is_integer(call->type) || type_is_floating(call->type)) && !expr_ends_owner(call)) {
         *result = rvalue_scalar(constant_scalar(lw, call));
         if (result->scalar.ref)
             return true;

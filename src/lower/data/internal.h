@@ -27,7 +27,7 @@ DataCache *data_cache(ModuleLowering *ml);
 static inline Folding folding_in(const ConstantContext *context) {
     const Edition *edition = context->ml->edition;
     Folding folding = {.mode = context->mode, .initialized = &data_cache(context->ml)->initialized};
-    folding.forgets_after_effects = context->ml->options->cxx_year >= 2014;
+    folding.cxx_year = context->ml->options->cxx_year;
     /* Static storage has no other way to get the value that the parser accepted. */
     if (context->mode != FOLD_INITIALIZER)
         folding.limits = (FoldLimits){

@@ -37,12 +37,6 @@ bool fold_truth(Evaluator *ev, const Expr *expr, bool *value);
 bool fold_zero(const Type *type, Constant *out);
 bool fold_ignored(Evaluator *ev, const Expr *expr);
 
-/* --- run_time.c --- */
-
-/* Whether it makes a temporary with owning members. No evaluator releases an object, even in a
- * destructor that is constexpr, so its full expression is no constant. */
-bool ends_owner(const Expr *expr, void *unused);
-
 /* --- statement.c --- */
 
 /* The last expression of a statement expression, if nothing before it has an effect; or NULL.

@@ -269,12 +269,14 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
     case EXPR_INIT_LIST:
         return is_braced_copy(expr) ? find_aggregate(ev, expr->init_list.items.items[0]) : expr;
     case EXPR_COMPOUND_LITERAL: return find_aggregate(ev, expr->compound_literal.init);
-    case EXPR_CLEANUPS: return find_aggregate(ev, expr->cleanups.operand);
-    case EXPR_TEMPORARY: /* in C++, what has a destructor is no literal */
-        if (ev->folding.forgets_after_effects && ev->folding.mode == FOLD_VALUE_ONLY &&
-            expr_has_side_effects(expr->operand))
-            return NULL;
-        return type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type)
+    case EXPR_CLEANUPS:
+        return expr_ends_owner(expr) ? NULL : find_aggregate(ev, expr->cleanups.operand);
+    case EXPR_TEMPORARY:
+        if (type_is_cxx_class(expr->type) && type_is_nontrivial(expr->type))
+            return NULL; /* what has a destructor is no literal */
+        /* From C++14, none is read once an effect has been passed over. */
+        return ev->folding.cxx_year >= 2014 && ev->folding.mode == FOLD_VALUE_ONLY &&
+                       expr_has_side_effects(expr->operand)
                    ? NULL
                    : find_operand(ev, expr->operand);
     case EXPR_CAST:
@@ -290,7 +292,9 @@ const Expr *find_aggregate(Evaluator *ev, const Expr *expr) {
     case EXPR_STATEMENT: {
         Evaluator inner = *ev;
         const Expr *value = statement_value(&inner, expr);
-        return find_operand(&inner, value);
+        return ev->folding.cxx_year == 1998
+                   ? NULL
+                   : find_operand(&inner, value); /* a copy is not constexpr */
     }
     case EXPR_BINARY:
         return fold_ignored(ev, expr->binary.left) ? find_operand(ev, expr->binary.right) : NULL;

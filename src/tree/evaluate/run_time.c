@@ -1,6 +1,7 @@
 /* Whether an expression is certain not to be a constant. We do not evaluate C++'s constexpr
  * functions, so that something fails to fold does not yet show that clang leaves it to run time. */
-#include "tree/evaluate/evaluator.h"
+#include "tree/evaluate.h"
+#include "tree/tree.h"
 #include "tree/walk.h"
 
 enum { DEEPEST_CALL = 4 };
@@ -182,12 +183,19 @@ static bool only_inspects_operand(const Expr *expr) {
             string_ends_with(callee->builtin, "_classify_type"));
 }
 
-bool ends_owner(const Expr *expr, void *unused) {
+static bool ends_owner(const Expr *expr, void *unused) {
     if (only_inspects_operand(expr))
         return false;
-    return (expr->kind == EXPR_TEMPORARY && !expr->extended_by && type_is_cxx_class(expr->type) &&
-            type_holds_owners(expr->type)) ||
+    const Expr *made = expr->kind == EXPR_TEMPORARY && !expr->extended_by ? expr
+                       : expr->kind == EXPR_MEMBER && !expr->is_lvalue
+                           ? expr->member.base /* in C++98 */
+                           : NULL;
+    return (made && type_is_cxx_class(made->type) && type_holds_owners(made->type)) ||
            walk_evaluated(expr, &(Walker){.expr = ends_owner, .context = unused});
+}
+
+bool expr_ends_owner(const Expr *expr) {
+    return ends_owner(expr, NULL);
 }
 
 static bool needs_run_time(const Expr *expr, void *data) {
@@ -212,7 +220,7 @@ static bool needs_run_time(const Expr *expr, void *data) {
                (body->count && outcome_of(vec_last(body), data) == NEEDS_RUN_TIME);
     }
     case EXPR_CLEANUPS:
-        if (ends_owner(expr, NULL))
+        if (expr_ends_owner(expr))
             return true;
         break;
     case EXPR_TEMPORARY:
