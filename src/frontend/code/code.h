@@ -89,6 +89,14 @@ Stmt *import_value_compound(Importer *im, CXCursor compound);
 /* assembly.c. Returns NULL, or what to call the statement when refusing it. */
 const char *import_assembly(Importer *im, CXCursor cursor, Assembly *assembly);
 
+/* casts.c */
+/* The cast of an rvalue to another type. */
+Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
+                    bool is_explicit);
+Expr *load_if_lvalue(Importer *im, Expr *expr);
+CastKind pointer_cast_kind(const Type *from, const Type *to);
+Expr *refuse_conversion(Importer *im, const Expr *operand, const Type *type, const char *what);
+
 /* conversions.c. libclang shows that an implicit node exists and what type it has. Which node it
  * is follows from that, and from what is done with the expression. */
 typedef enum {
@@ -109,11 +117,7 @@ typedef enum {
 
 Expr *import_expr(Importer *im, CXCursor cursor, unsigned use);
 Expr *import_without_conversions(Importer *im, CXCursor cursor);
-Expr *load_if_lvalue(Importer *im, Expr *expr);
 Expr *wrap_in_cleanups(Importer *im, Expr *operand);
-/* The cast of an rvalue to another type. */
-Expr *convert_value(Importer *im, Expr *operand, CXCursor operand_cursor, const Type *type,
-                    bool is_explicit);
 
 /* The conversions of an initialiser, where libclang shows none. */
 Expr *convert_implicitly(Importer *im, Expr *value, CXCursor cursor, const Type *type);
