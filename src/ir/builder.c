@@ -25,7 +25,7 @@ IrValue ir_recall(Ir *ir, LLVMValueRef value) {
             index++;
         return (IrValue){value, ir_symbol_contents(ir, function)->members[index]};
     }
-    const IrTypeNote *note = map_get_pointer(&ir->notes, value);
+    const IrTypeNote *note = ir_find_note(ir, value);
     return (IrValue){value, note ? note->type : ir_type_from_llvm(ir, LLVMTypeOf(value))};
 }
 

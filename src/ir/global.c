@@ -23,7 +23,7 @@ IrCallee ir_add_function(Ir *ir, const char *name, const IrType *type) {
 }
 
 const IrType *ir_symbol_contents(Ir *ir, LLVMValueRef symbol) {
-    const IrTypeNote *note = map_get_pointer(&ir->notes, symbol);
+    const IrTypeNote *note = ir_find_note(ir, symbol);
     return note ? note->subject : ir_type_from_llvm(ir, LLVMGlobalGetValueType(symbol));
 }
 

@@ -219,11 +219,18 @@ void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operan
     for (size_t i = 0; i < count; i++)
         types[i] = operands[i].type;
     map_put_pointer(ir->arena, &ir->notes, value.ref,
-                    ARENA_BOX(ir->arena, IrTypeNote, value.type, subject, types, count, false));
+                    ARENA_BOX(ir->arena, IrTypeNote, value.type, subject, types, count, false,
+                              LLVMGetValueKind(value.ref)));
+}
+
+/* A constant may lie where an erased instruction or global did, and must not get its note. */
+IrTypeNote *ir_find_note(const Ir *ir, LLVMValueRef value) {
+    IrTypeNote *note = map_get_pointer(&ir->notes, value);
+    return note && note->kind == LLVMGetValueKind(value) ? note : NULL;
 }
 
 void ir_note_unstated_alignment(Ir *ir, LLVMValueRef instruction) {
-    IrTypeNote *note = map_get_pointer(&ir->notes, instruction);
+    IrTypeNote *note = ir_find_note(ir, instruction);
     if (note)
         note->is_alignment_unstated = true;
 }

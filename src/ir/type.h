@@ -60,6 +60,7 @@ typedef struct {
     const IrType *const *operands; /* in LLVM's operand order; NULL where it has no pointers */
     size_t operand_count;
     bool is_alignment_unstated;
+    LLVMValueKind kind;
 } IrTypeNote;
 
 /* A module under construction. */
@@ -125,6 +126,8 @@ LLVMValueRef *ir_value_refs(Ir *ir, const IrValue *values, size_t count);
 
 /* Records a value's types for the writer. The builder does this for all that it makes. */
 void ir_note(Ir *ir, IrValue value, const IrType *subject, const IrValue *operands, size_t count);
+/* NULL if the value has none. */
+IrTypeNote *ir_find_note(const Ir *ir, LLVMValueRef value);
 
 /* The dialect could leave an alloca or an access at its natural alignment without saying so. */
 void ir_note_unstated_alignment(Ir *ir, LLVMValueRef instruction);

@@ -20,7 +20,7 @@ static bool is_gep(LLVMValueRef constant) {
 }
 
 static const IrType *gep_source(Writer *w, LLVMValueRef gep) {
-    const IrTypeNote *note = map_get_pointer(&w->ir->notes, gep);
+    const IrTypeNote *note = ir_find_note(w->ir, gep);
     LLVMTypeRef actual = LLVMGetGEPSourceElementType(gep);
     if (ir_is_idle_gep(gep))
         actual = LLVMGetElementType(actual);

@@ -57,7 +57,7 @@ static void write_bundles(Writer *w, LLVMValueRef call) {
 void write_call(Writer *w, LLVMValueRef call) {
     static const char *const calls[] = {"call", "tail call", "musttail call", "notail call"};
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    const IrTypeNote *note = map_get_pointer(&w->ir->notes, call);
+    const IrTypeNote *note = ir_find_note(w->ir, call);
     const IrType *type =
         note && note->subject ? note->subject : plain_type(w, LLVMGetCalledFunctionType(call));
     if (w->dialect->typed_pointers && (LLVMGetNumOperandBundles(call) || LLVMIsAInlineAsm(callee)))

@@ -3,7 +3,7 @@
 
 static const IrTypeNote *note_of(const Writer *w, LLVMValueRef instruction) {
     static const IrTypeNote none;
-    const IrTypeNote *note = map_get_pointer(&w->ir->notes, instruction);
+    const IrTypeNote *note = ir_find_note(w->ir, instruction);
     return note ? note : &none;
 }
 
