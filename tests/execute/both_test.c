@@ -53,6 +53,12 @@ static const Scenario scenarios[] = {
     {"the wrong capture", "changed 's/take(a)/take(b)/'", 1, "calls take: argument 1 is b", NULL},
     {"a store that a callee could see", "changed 's/total = n + 1/total = n + 2/'", 1,
      "calls work: total has become", NULL},
+    {"a store to a static variable",
+     "source_for \"$MAC\" <<'E'\n"
+     "static int n; void set(int v) { n = v + 1; } int get(void) { return n; }\n"
+     "E\n"
+     "changed 's/v + 1/v + 2/'",
+     1, "a.m: set", NULL},
     {"a result for one number", "changed 's/4711 ? 2/4711 ? 4/'", 1, "the result is 4", NULL},
     {"a lost release", "edited '/@each/,/^}/{/call void @llvm.objc.release/d}'", 1,
      "retained and never released", NULL},

@@ -145,6 +145,8 @@ void enumeration_mutate(Machine *m, Key key);
 void observe_event(Machine *m, Key name, const char *text);
 /* Adds to the last event what has been stored in outside memory since the one before. */
 void observe_stores(Machine *m);
+/* Adds what the scalar ones hold to the latest event. */
+void observe_static_variables(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
                    const Byte *bytes);

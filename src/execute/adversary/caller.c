@@ -433,6 +433,8 @@ void adversary_enter(Machine *m, Symbol *entry) {
             finish_dying(m, entry, region_at(m, receiver));
     }
     call_kept_blocks(m);
-    if (!m->mode.is_observed)
+    if (m->mode.is_observed)
+        observe_static_variables(m);
+    else
         give_up_everything(m);
 }

@@ -150,6 +150,48 @@ void observe_stores(Machine *m) {
     }
 }
 
+static bool is_only_stored_to(LLVMValueRef variable) {
+    for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use))
+        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 1) != variable)
+            return false;
+    return true;
+}
+
+/* An optimiser may drop the stores to one that nothing reads. */
+static bool is_comparable_static(const Program *program, const Symbol *symbol) {
+    LLVMValueRef value = symbol->value;
+    if (!LLVMIsAGlobalVariable(value) || LLVMGetLinkage(value) != LLVMInternalLinkage ||
+        symbol->is_constant || symbol->is_outside || LLVMIsExternallyInitialized(value))
+        return false;
+    const char *section = LLVMGetSection(value);
+    return (symbol->variable || !(section && *section)) &&
+           !(program->is_optimized && is_only_stored_to(value));
+}
+
+/* These facts are no stores, so they count only where both sides have kept the variable, and have
+ * kept its type. An optimiser may split one, narrow it, or run its C++ initialiser. */
+void observe_static_variables(Machine *m) {
+    const Program *program = m->program;
+    if (!m->outcome.events.count || LLVMGetNamedGlobal(program->module, "llvm.global_ctors"))
+        return;
+    for (size_t page = 0; page < program->pages.count; page++) {
+        const Symbol *symbol = program->pages.items[page];
+        if (!symbol || !is_comparable_static(program, symbol))
+            continue;
+        LLVMTypeRef type = LLVMGlobalGetValueType(symbol->value);
+        LLVMTypeKind kind = LLVMGetTypeKind(type);
+        bool is_float = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+        if (!is_float && kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind)
+            continue;
+        Key label = key_mix(symbol->key, LLVMSizeOfTypeInBits(program->layout, type));
+        add_fact(m, (Fact){label, .label_text = symbol->name}, object_at(m, symbol->address)->bytes,
+                 symbol->size,
+                 is_float                      ? SHAPE_FLOAT
+                 : kind == LLVMPointerTypeKind ? SHAPE_POINTER
+                                               : SHAPE_INTEGER);
+    }
+}
+
 /* Appends what the format prints. Conversions other than %s and %c only show their argument. */
 static void render(Machine *m, const char *format, const Call *call, unsigned next, Text *out) {
     for (; *format; format++) {
