@@ -1,6 +1,7 @@
 /* The kind of a conversion, written or implicit, which libclang does not give. It follows from the
  * two types, and from whether the operand is a null pointer constant. */
 #include "frontend/code/code.h"
+#include "frontend/cxx/classes.h"
 #include "frontend/cxx/cxx.h"
 #include "tree/walk.h"
 
@@ -119,9 +120,7 @@ static CastKind cast_kind(const Expr *operand, CXCursor cursor, const Type *to, 
 }
 
 Expr *refuse_conversion(Importer *im, const Expr *operand, const Type *type, const char *what) {
-    Expr *expr = expr_new(im->arena, EXPR_UNSUPPORTED, type, operand->loc);
-    expr->unsupported = what;
-    return expr;
+    return cxx_unsupported(im, type, operand->loc, what);
 }
 
 /* A cast to a vector turns true into -1. So do some implicit conversions, which look like those

@@ -511,12 +511,12 @@ void cxx_finish_class(Importer *im, RecordDecl *record) {
     info->is_pod = clang_isPODType(cursor_canonical_type(definition));
     info->has_only_fields = has_only_fields(im, definition);
     info->is_final = !clang_Cursor_isNull(cursor_child_of_kind(definition, CXCursor_CXXFinalAttr));
-    info->is_aggregate = !info->is_dynamic && !has_constructor(im, record) &&
+    bool provides_constructor = has_constructor(im, record);
+    info->is_aggregate = !info->is_dynamic && !provides_constructor &&
                          !declares_constructor(im, record, im->options->cxx_year < 2020);
     info->has_default_members = has_default_initializer(im, record);
     info->is_aggregate &= !(info->has_default_members && im->options->cxx_year < 2014);
-    info->has_written_constructor =
-        has_constructor(im, record) || declares_constructor(im, record, false);
+    info->has_written_constructor = provides_constructor || declares_constructor(im, record, false);
     info->is_empty = !info->is_dynamic;
     if (info->is_dynamic)
         cxx_lay_out_vtables(im, record);

@@ -326,7 +326,7 @@ bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
         return fold_truth(ev, expr->conditional.condition, &truth) &&
                fold(ev, truth ? expr->conditional.then : expr->conditional.otherwise, out);
     case EXPR_OPAQUE: return expr->opaque.source && fold(ev, expr->opaque.source, out);
-    case EXPR_CLEANUPS: return !expr_ends_owner(expr) && fold(ev, expr->cleanups.operand, out);
+    case EXPR_CLEANUPS: return fold(ev, expr->cleanups.operand, out) && !expr_ends_owner(expr);
     case EXPR_INIT_LIST: return fold_list(ev, expr, out);
     case EXPR_STATEMENT: return fold_statement(ev, expr, out);
     case EXPR_CALL: return fold_call(ev, expr, out);
