@@ -15,6 +15,7 @@ typedef struct {
     Skeleton skeleton;
     VEC(LLVMBasicBlockRef) unvisited;
     Cfg cfg; /* without the blocks that only pass control on */
+    Map phi_inputs;
 } Walk;
 
 static void name_result(Skeleton *skeleton, LLVMValueRef instruction) {
@@ -211,7 +212,7 @@ static void describe_edge(Walk *walk, Edge edge) {
     say_label(walk, edge.to);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(edge.to); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        LLVMValueRef input = ir_phi_input(phi, edge.from);
+        LLVMValueRef input = ir_phi_input(skeleton->arena, &walk->phi_inputs, phi, edge.from);
         skeleton_say(skeleton, "{");
         skeleton_describe(skeleton, phi);
         skeleton_say(skeleton, " = ");

@@ -72,14 +72,7 @@ static void add_instruction(Mentions *mentions, Places *places, size_t position)
 }
 
 LLVMValueRef mentions_phi_input(Mentions *mentions, LLVMValueRef phi, const Region *from) {
-    const void *wanted[] = {phi, from->node->block};
-    if (!map_get_bytes(&mentions->phi_inputs, (const void *)wanted, sizeof wanted))
-        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
-            map_put_bytes(mentions->arena, &mentions->phi_inputs, (const void *)key, sizeof key,
-                          LLVMGetIncomingValue(phi, i));
-        }
-    return map_get_bytes(&mentions->phi_inputs, (const void *)wanted, sizeof wanted);
+    return ir_phi_input(mentions->arena, &mentions->phi_inputs, phi, from->node->block);
 }
 
 static void add_phi_inputs(Mentions *mentions, const Region *from) {

@@ -18,7 +18,7 @@ typedef struct {
     Map calls;      /* a call -> its PlacedInstruction */
     Map live;       /* the bytes of a value and a region, if it is used after the region's block */
     Map ranges;     /* a value -> its LiveRange */
-    Map phi_inputs; /* the bytes of a phi and a block -> the value */
+    Map phi_inputs;
 } Mentions;
 
 Mentions *mentions_find(Places *places, LLVMValueRef function);
@@ -28,7 +28,6 @@ Mentions *mentions_find(Places *places, LLVMValueRef function);
 size_t mentions_next(const Mentions *mentions, Place subject, size_t from);
 size_t mentions_previous(const Mentions *mentions, Place subject, size_t end);
 
-/* As ir_phi_input, which would search the inputs of a wide phi once for each. */
 LLVMValueRef mentions_phi_input(Mentions *mentions, LLVMValueRef phi, const Region *from);
 
 size_t mentions_position_of_call(const Mentions *mentions, LLVMValueRef call);

@@ -134,11 +134,14 @@ bool ir_is_call(LLVMValueRef value) {
     return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
 
-LLVMValueRef ir_phi_input(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        if (LLVMGetIncomingBlock(phi, i) == from)
-            return LLVMGetIncomingValue(phi, i);
-    return NULL;
+LLVMValueRef ir_phi_input(Arena *arena, Map *known, LLVMValueRef phi, LLVMBasicBlockRef from) {
+    const void *wanted[] = {phi, from};
+    if (!map_get_bytes(known, wanted, sizeof wanted))
+        for (unsigned i = LLVMCountIncoming(phi); i--;) {
+            const void *key[] = {phi, LLVMGetIncomingBlock(phi, i)};
+            map_put_bytes(arena, known, key, sizeof key, LLVMGetIncomingValue(phi, i));
+        }
+    return map_get_bytes(known, wanted, sizeof wanted);
 }
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block) {

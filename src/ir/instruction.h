@@ -2,6 +2,8 @@
 #ifndef IR_INSTRUCTION_H
 #define IR_INSTRUCTION_H
 
+#include "support/map.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <stdbool.h>
@@ -37,8 +39,9 @@ unsigned first_declared_argument(LLVMValueRef function_or_call);
 
 /* Whether it is a `call` or an `invoke`. */
 bool ir_is_call(LLVMValueRef value);
-/* What a phi yields after a jump from that block, or NULL. */
-LLVMValueRef ir_phi_input(LLVMValueRef phi, LLVMBasicBlockRef from);
+/* What a phi yields after a jump from that block, or NULL. A phi may have thousands of inputs, so
+ * they are listed in `known` when it is first asked about. */
+LLVMValueRef ir_phi_input(Arena *arena, Map *known, LLVMValueRef phi, LLVMBasicBlockRef from);
 
 /* The first that is no phi. */
 LLVMValueRef block_first_effect(LLVMBasicBlockRef block);

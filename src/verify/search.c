@@ -2,6 +2,7 @@
  *
  * - which undeclared memory is __strong. A guess that leads to a fault is reversed;
  * - that joined states lose nothing. A fault that they show must be found again on a single path;
+ * - that objects which it only holds can be summarised. After a finding or a doubt, none is;
  * - the length of its variable-length arrays, of which a few are tried;
  * - that calls and blocks which cannot be told apart are in the source's order. After a fault, it
  * is judged again without presuming so.
@@ -35,18 +36,20 @@ static bool reverse_a_guess(const Finding *finding, unsigned round) {
 static Explored explore_with_best_guesses(Arena *arena, const Exploration *exploration,
                                           unsigned *round) {
     size_t work = 0;
+    bool is_summarized = false;
     for (unsigned last = *round + MAX_ROUNDS; ++*round < last;) {
         Explored explored = explore(arena, exploration);
         work += explored.work;
         bool is_revised = false;
         for (size_t i = 0; i < explored.findings.count; i++)
             is_revised |= reverse_a_guess(&explored.findings.items[i], *round);
+        is_summarized = explored.is_summarized |= is_summarized;
         if (!is_revised)
             return explored;
         if (work > MAX_BUDGETS * explored.budget)
             break;
     }
-    return (Explored){.doubt = unknown_memory};
+    return (Explored){.doubt = unknown_memory, .is_summarized = is_summarized};
 }
 
 static Exploration exploration_of(Binder *binder, Program *program, const Assumptions *assumed) {
@@ -57,7 +60,8 @@ static Exploration exploration_of(Binder *binder, Program *program, const Assump
                                .oracle = binder_oracle(binder),
                                .guesses = ARENA_NEW(binder->arena, Map),
                                .counts_freely = assumed->counts_freely,
-                               .ignores_stores = assumed->compares_storage};
+                               .ignores_stores = assumed->compares_storage,
+                               .summarizes = assumed->summarizes};
     exploration.facts.releases_on_unwind |= assumed->releases_on_unwind;
     return exploration;
 }
@@ -80,12 +84,14 @@ static Explored explore_and_compare(Arena *arena, const Exploration *exploration
     ExploredFunction subject = {exploration->program->function,
                                 explore_with_best_guesses(arena, exploration, round)};
     find_faults_of_form(arena, exploration->program, &subject.explored.findings);
+    subject.explored.is_summarized |= reference->explored.is_summarized;
     if (subject.explored.lives && reference->explored.lives)
         judge_by_reference(arena, kind, exploration, &subject, reference);
     else if (subject.explored.lives && !reference->function)
         judge_without_reference(arena, &subject.explored);
     else
-        subject.explored = (Explored){.doubt = unknown_memory};
+        subject.explored =
+            (Explored){.doubt = unknown_memory, .is_summarized = subject.explored.is_summarized};
     return subject.explored;
 }
 
@@ -97,8 +103,9 @@ static Explored explore_with_length(Binder *binder, Program *program, const Assu
     Exploration exploration = exploration_of(binder, program, assumed);
     unsigned round = 0;
     Explored explored = explore_and_compare(binder->arena, &exploration, &round, kind, &reference);
-    if (!explored.findings.count)
+    if (!explored.findings.count || explored.is_summarized)
         return explored;
+    exploration.summarizes = false;
     static const unsigned widths[] = {64, 1024};
     for (size_t i = 0;
          i < COUNT(widths) && !has_exact(&explored.findings) && (!i || explored.is_incomplete);
@@ -126,7 +133,12 @@ static bool counts_objects(Arena *arena, const Segment *segment) {
 Explored search_function(Binder *binder, Program *program, Assumptions assumed) {
     static const int64_t lengths[] = {3, 1, 0};
     assumed.length = lengths[0];
+    assumed.summarizes = !assumed.counts_freely && !program->has_lengths;
     Explored explored = explore_with_length(binder, program, &assumed);
+    if (explored.is_summarized && (explored.findings.count || explored.doubt)) {
+        assumed.summarizes = false;
+        explored = explore_with_length(binder, program, &assumed);
+    }
     if (!program->has_lengths)
         return explored;
     for (size_t i = 1; i < COUNT(lengths) && !explored.findings.count && !explored.doubt; i++) {

@@ -9,9 +9,11 @@ typedef struct {
     ModuleBinder *reference_binder;
     bool counts_freely;
     bool releases_on_unwind; /* even if no flag says so */
-    int64_t length;          /* which the search chooses */
-    bool
-        compares_storage; /* with free counts: only those are compared, and no store changes them */
+    /* With free counts: only those are compared, and no store changes them. */
+    bool compares_storage;
+    /* The search chooses these. */
+    int64_t length;
+    bool summarizes;
 } Assumptions;
 
 Explored search_function(Binder *binder, Program *program, Assumptions assumed);

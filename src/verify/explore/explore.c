@@ -17,6 +17,7 @@
 #include "verify/model/objects.h"
 #include "verify/model/step.h"
 #include "verify/model/storage.h"
+#include "verify/model/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -141,7 +142,7 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
         *passes = is_back ? *passes + 1 : 0;
     if (edge->moves.count)
         move_phis(explorer, edge, is_back && !goes_on && *passes >= PASSES_BEFORE_WIDENING);
-    if (goes_on)
+    if (goes_on && !(is_back && m->result.is_summarized && summary_is_unwinding(&m->state)))
         return target;
     worklist_push(explorer, edge->target);
     return NULL;
@@ -315,7 +316,8 @@ static const Segment *invoke(Explorer *explorer, const Segment *segment) {
         branch_off(explorer, segment, unwind);
     }
     call_finish(m);
-    return follow(explorer, segment, segment->edges.items, true);
+    /* What the unwinding path has just folded, this one should not carry along either. */
+    return follow(explorer, segment, segment->edges.items, !m->result.is_summarized);
 }
 
 /* An optimiser may leave a branch that only this shows to be impossible. Returns false if the path
@@ -375,18 +377,25 @@ static const Segment *end_segment(Explorer *explorer, const Segment *segment) {
     }
 }
 
+static bool may_go_on(const Explorer *explorer) {
+    const Explored *result = &explorer->machine.result;
+    return explorer->work < explorer->budget && !(result->is_summarized && result->is_incomplete);
+}
+
 static void run(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
     explorer->has_decided = m->touched_locals = false;
     explorer->counted_passes = 0;
     explorer->resumed_nodes = m->state.node_count;
-    while (segment && segment->steps.count && explorer->work < explorer->budget) {
+    while (segment && segment->steps.count && may_go_on(explorer)) {
         m->program->segments.items[segment - m->program->segments.items].is_reached = true;
         m->can_return = segment->can_return;
         explorer->work += segment->steps.count + m->state.node_count / NODES_PER_STEP;
         for (size_t i = 0; i < segment->steps.count; i++) {
             m->step = &segment->steps.items[i];
             m->where = m->step->instruction;
+            if (m->result.is_summarized)
+                summary_unfold_operands(m);
             if (i + 1 == segment->steps.count)
                 break;
             m->result.is_incomplete |= allocates_no_elements(m);
@@ -394,7 +403,7 @@ static void run(Explorer *explorer, const Segment *segment) {
                 return;
             if (m->step->opcode == LLVMCall)
                 call(m);
-            else
+            else if (!m->program->has_proven_cleanups || !summary_perform_cleanup_step(m))
                 step_perform(m);
         }
         explorer->undo.count = 0;
@@ -405,6 +414,9 @@ static void run(Explorer *explorer, const Segment *segment) {
 Explored explore(Arena *arena, const Exploration *exploration) {
     Program *program = exploration->program;
     bool has_inlined_cxx = exploration->facts.has_cxx && exploration->facts.has_inlined;
+    /* No proof covers a call that throws between a cleanup's saving and its test. */
+    if (!exploration->summarizes || exploration->facts.releases_on_unwind)
+        program_forget_proven_cleanups(program);
     Arena *scratch = arena_create();
     Explorer explorer = {
         .machine = {.arena = arena,
@@ -426,8 +438,8 @@ Explored explore(Arena *arena, const Exploration *exploration) {
     explorer.machine.result.lives = explorer.machine.state.lives = explorer.joined.lives =
         ARENA_BOX(arena, LifeGraph, .arena = arena);
     function_enter(&explorer.machine);
-    for (const Segment *segment = program->segments.items;
-         segment && explorer.work < explorer.budget; segment = worklist_pop(&explorer))
+    for (const Segment *segment = program->segments.items; segment && may_go_on(&explorer);
+         segment = worklist_pop(&explorer))
         run(&explorer, segment);
     worklist_close(&explorer);
     storage_audit(&explorer.machine);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     VEC(StoredState) states;
     size_t first_pending;
+    Map by_hash;           /* of some of the states: the index of the latest, plus 1 */
     unsigned failed_joins; /* since the last that did not fail */
 } StateSet;
 

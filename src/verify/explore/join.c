@@ -33,6 +33,7 @@ typedef struct {
     bool *is_held_outside[2];
     JoinOutcome outcome;
     bool is_optimized;
+    bool is_later_pass; /* of the loop that begins here */
 } Joiner;
 
 static void worsen(Joiner *joiner, JoinOutcome outcome) {
@@ -101,16 +102,19 @@ static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
     Value joined = left ? a : b;
     if (left && right && (a.number != b.number || a.is_inexact != b.is_inexact)) {
         joined.is_inexact = true;
+        /* One element may stand for those that a loop goes on to, but not for another path's. */
         if (left->kind == NODE_LOCAL && ir_type_is_pointer(LLVMTypeOf(left->site)) &&
             (!LLVMIsAAllocaInst(left->site) ||
              ir_type_holds_pointers(LLVMGetAllocatedType(left->site))))
-            worsen(joiner, JOIN_LOSSY);
+            worsen(joiner, joiner->is_later_pass ? JOIN_LOSSY : JOIN_FAILED);
     }
     joined.node = pair_up(joiner, without_offset(a), without_offset(b), rank);
     return joined;
 }
 
 static Value join_values(Joiner *joiner, Value a, Value b, OwnerRank rank, bool is_control) {
+    if ((a.kind == VALUE_HELD) != (b.kind == VALUE_HELD))
+        worsen(joiner, JOIN_FAILED);
     if (state_node(joiner->sides[0], a) || state_node(joiner->sides[1], b))
         return join_pointers(joiner, a, b, rank);
     if (value_equal(a, b) && a.kind != VALUE_TEST)
@@ -158,8 +162,7 @@ static Cell read_run(const Reader *reader, int64_t offset) {
         return (Cell){.offset = offset, .size = cell->offset - offset, .value = reader->gap};
     Cell run = *cell;
     run.size -= offset - cell->offset;
-    if (cell->offset != offset && !value_is_nil(cell->value) &&
-        run.value.kind != VALUE_UNINITIALIZED)
+    if (cell->offset != offset && !value_may_be_run(cell->value))
         run.value = UNKNOWN;
     return run;
 }
@@ -197,7 +200,8 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     Node node = b->count > a->count ? *b : *a;
     if (a->slots != b->slots && a->slots && b->slots)
         worsen(joiner, JOIN_FAILED);
-    if (a->size != b->size || (a->kind == NODE_POOL && a->pool != b->pool))
+    if (a->size != b->size || a->due_at != b->due_at || (a->flags ^ b->flags) & NODE_SUMMARIZED ||
+        (a->kind == NODE_POOL && a->pool != b->pool))
         worsen(joiner, JOIN_FAILED);
     if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool ||
         !excuses_equal(a->excuses, b->excuses))
@@ -316,7 +320,7 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
         if (is_split)
             node->excuses = excuses_without_requirements(node->excuses);
         if (is_split)
-            worsen(joiner, part->kind == NODE_OBJECT ? JOIN_LOSSY : JOIN_FAILED);
+            worsen(joiner, part->kind == NODE_OBJECT && !part->due_at ? JOIN_LOSSY : JOIN_FAILED);
         is_kept &= part->flags & NODE_KEPT || joiner->is_held_outside[side][pair->sides[side].node];
     }
     if (is_kept && node->kind == NODE_OBJECT)
@@ -336,7 +340,8 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
                      {&a->state, &b->state},
                      joined,
                      .outcome = JOIN_WIDENED,
-                     .is_optimized = program->is_optimized};
+                     .is_optimized = program->is_optimized,
+                     .is_later_pass = segment->loop && b->state.passes[segment->loop]};
     for (int side = 0; side < 2; side++) {
         joiner.uses[side] = ARENA_ARRAY(scratch, unsigned, joiner.sides[side]->node_count);
         joiner.lists[side] = ARENA_ARRAY(scratch, NodeId, joiner.sides[side]->node_count);
@@ -348,6 +353,7 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
     joined->path = b->state.path;
     joined->kill_points = NULL;
     joined->has_nil_self = a->state.has_nil_self && b->state.has_nil_self;
+    joined->has_unwound = a->state.has_unwound && b->state.has_unwound;
     joined->pinned_count = a->state.pinned_count;
     joined->bridged_retains = larger(a->state.bridged_retains, b->state.bridged_retains);
     joined->bridged_transfers = larger(a->state.bridged_transfers, b->state.bridged_transfers);

@@ -175,7 +175,8 @@ void state_thaw(Arena *arena, const Program *program, const Snapshot *snapshot,
 static bool nodes_equal(const Node *a, const Node *b) {
     return a->kind == b->kind && a->nullness == b->nullness && a->pool == b->pool &&
            a->maybe_given == b->maybe_given && a->flags == b->flags && a->count == b->count &&
-           a->excused == b->excused && a->size == b->size && value_equal(a->guard, b->guard) &&
+           a->excused == b->excused && a->size == b->size && a->due_at == b->due_at &&
+           value_equal(a->guard, b->guard) &&
            !memcmp(a->dependences, b->dependences, sizeof a->dependences) && !a->life == !b->life &&
            a->site == b->site && (a->kind != NODE_LOCAL || a->type == b->type) &&
            a->slots == b->slots && excuses_equal(a->excuses, b->excuses);

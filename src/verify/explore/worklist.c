@@ -9,6 +9,7 @@
 #include "verify/model/audit.h"
 #include "verify/model/blocks.h"
 #include "verify/model/lifetime.h"
+#include "verify/model/summary.h"
 
 #include <stdlib.h>
 
@@ -80,10 +81,20 @@ static void merge_lives(Explorer *explorer, unsigned target, const State *kept,
     }
 }
 
+/* Each element of a folded array may unwind with a state of its own. Those are small, cannot be
+ * joined and may be thousands, so they are found by their hash. */
+static bool is_one_of_a_series(const Explorer *explorer, const Snapshot *snapshot) {
+    return explorer->machine.result.is_summarized && summary_is_unwinding(&snapshot->state);
+}
+
 static void add_state(Explorer *explorer, unsigned target, const Snapshot *snapshot,
                       bool is_joined) {
-    vec_push(arena_of(explorer, target), &explorer->state_sets[target].states,
+    StateSet *set = &explorer->state_sets[target];
+    vec_push(arena_of(explorer, target), &set->states,
              (StoredState){open_lives(explorer, target, snapshot), true, is_joined});
+    if (is_one_of_a_series(explorer, snapshot))
+        map_put_bytes(arena_of(explorer, target), &set->by_hash, &snapshot->hash,
+                      sizeof snapshot->hash, (void *)set->states.count);
     if (target < explorer->earliest)
         explorer->earliest = target;
 }
@@ -91,7 +102,12 @@ static void add_state(Explorer *explorer, unsigned target, const Snapshot *snaps
 /* An exact path is still worth following where only an approximate one has been. */
 static bool merges_with_equal(Explorer *explorer, unsigned target, const Snapshot *snapshot) {
     const StateSet *set = &explorer->state_sets[target];
-    for (size_t i = set->states.count; i--;) {
+    size_t first = 0, end = set->states.count;
+    if (is_one_of_a_series(explorer, snapshot)) {
+        end = (size_t)map_get_bytes(&set->by_hash, &snapshot->hash, sizeof snapshot->hash);
+        first = end - (end != 0);
+    }
+    for (size_t i = end; i-- > first;) {
         const Snapshot *other = set->states.items[i].snapshot;
         if (other->state.is_approximate <= snapshot->state.is_approximate &&
             snapshot_equal(other, snapshot)) {
@@ -192,7 +208,7 @@ static bool merge_into(Explorer *explorer, unsigned target, const Snapshot *snap
         if ((is_crowded || passes >= PASSES_BEFORE_WIDENING) &&
             try_joining(explorer, target, snapshot, is_crowded))
             return true;
-        if (set->states.count >= MAX_STATES) {
+        if (set->states.count >= MAX_STATES && !is_one_of_a_series(explorer, snapshot)) {
             machine_give_up(m, too_many_paths);
             return false;
         }
@@ -204,6 +220,7 @@ static bool merge_into(Explorer *explorer, unsigned target, const Snapshot *snap
 void worklist_push(Explorer *explorer, unsigned target) {
     Machine *m = &explorer->machine;
     const Segment *segment = &m->program->segments.items[target];
+    summary_fold_arrays(m, segment);
     lifetime_checkpoint(m);
     Snapshot *snapshot = freeze(explorer, &m->state, target);
     explorer->work += m->state.node_count + m->state.cells.count + segment->live.count;

@@ -2,6 +2,7 @@
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/step.h"
+#include "verify/model/summary.h"
 
 static uint64_t zero_extend(int64_t number, unsigned width) {
     return width && width < 64 ? (uint64_t)number & ((UINT64_C(1) << width) - 1) : (uint64_t)number;
@@ -150,6 +151,9 @@ static Value test_equality(Machine *m, Value a, Value b) {
         return NIL;
     bool is_pair = b.kind == VALUE_POINTER && m->program->is_optimized && node &&
                    !machine_local(m, a) && !machine_local(m, b);
+    const Node *other = is_pair ? machine_node(m, b) : NULL;
+    if (is_pair && (node->flags | (other ? other->flags : 0)) & NODE_SUMMARIZED)
+        summary_abandon(m);
     if (a.number || b.number || a.is_inexact || b.is_inexact || !(value_is_nil(b) || is_pair))
         return UNKNOWN;
     return state_resolve(&m->state, (Value){.kind = VALUE_TEST, .node = a.node, .number = b.node});

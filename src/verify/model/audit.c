@@ -8,6 +8,7 @@
 #include "verify/model/memory.h"
 #include "verify/model/objects.h"
 #include "verify/model/passing.h"
+#include "verify/model/summary.h"
 #include "verify/model/unmanaged.h"
 
 static void check_weak_slots(Machine *m, NodeId local) {
@@ -34,7 +35,7 @@ NodeId audit_unreached(Machine *m, const Segment *segment, const NodeId *renumbe
     NodeId carried = 0;
     for (NodeId id = 1; id < m->state.node_count; id++) {
         const Node *node = &m->state.nodes[id];
-        if (renumbered[id])
+        if (renumbered[id] || summary_settle(m, id))
             continue;
         if (node->kind == NODE_LOCAL && (segment->can_return || unwinds(m, segment)))
             check_weak_slots(m, id);
@@ -94,6 +95,7 @@ void audit_unfinished_loop(Machine *m) {
 
 static void audit_exit(Machine *m, bool must_release) {
     for (NodeId id = 1; id < m->state.node_count; id++) {
+        summary_settle(m, id);
         if (m->state.nodes[id].kind == NODE_LOCAL)
             check_weak_slots(m, id);
         if (object_settle(m, id) && (must_release || m->state.nodes[id].flags & NODE_SUBOBJECT))

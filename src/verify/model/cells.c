@@ -29,12 +29,8 @@ bool cell_overlaps(const Machine *m, size_t index, Value address, int64_t size) 
     return cell && cell->base == address.node && cell->offset < address.number + size;
 }
 
-static bool is_run(Value value) {
-    return value_is_nil(value) || value.kind <= VALUE_UNINITIALIZED;
-}
-
 Cell cell_part(Cell cell, int64_t start, int64_t end) {
-    if (end - start != cell.size && !is_run(cell.value))
+    if (end - start != cell.size && !value_may_be_run(cell.value))
         cell.value = UNKNOWN;
     cell.offset = start;
     cell.size = end - start;

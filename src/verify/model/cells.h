@@ -10,7 +10,7 @@ Cell *cell_at(const Machine *m, Value address);
 bool cell_is_fresh(const Machine *m, const Cell *cell);
 /* Whether there is a cell at that index, and it begins before the end of the range. */
 bool cell_overlaps(const Machine *m, size_t index, Value address, int64_t size);
-/* Only zeros, garbage and unknown bytes keep their value when they are cut. */
+/* Only a run keeps its value when it is cut. */
 Cell cell_part(Cell cell, int64_t start, int64_t end);
 /* Replaces whatever overlaps the new cell. */
 void cell_put(Machine *m, Cell cell);

@@ -33,10 +33,11 @@ typedef enum {
 
 typedef enum {
     USE_RETAIN,
-    USE_COUNT,  /* by another call of the runtime */
-    USE_ACCESS, /* of its memory */
-    USE_PASS,   /* as an argument or the result */
-    USE_STORE,  /* to __strong memory outside the function */
+    USE_SUMMARY, /* it becomes anonymous, and the rest of its life is not recorded as its own */
+    USE_COUNT,   /* by another call of the runtime */
+    USE_ACCESS,  /* of its memory */
+    USE_PASS,    /* as an argument or the result */
+    USE_STORE,   /* to __strong memory outside the function */
     /* The rest are not dependences in the specification's sense, so an optimiser may ignore them.
      */
     USE_INDIRECT,    /* by way of memory that does not own it, or of an inner pointer */
@@ -107,6 +108,7 @@ typedef struct {
     Arena *arena;
     VEC(Life *) records; /* by index. Only a merge can come before what leads to it */
     VEC(Effect) effects;
+    VEC(LLVMValueRef) calls_over_runs; /* made while a folded array holds objects (summary.c) */
 } LifeGraph;
 
 Life *life_add(LifeGraph *graph, Life record);

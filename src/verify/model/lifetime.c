@@ -2,6 +2,7 @@
 
 #include "tree/type.h"
 #include "verify/model/pools.h"
+#include "verify/model/summary.h"
 
 static Life *record(Machine *m, Node *node, Life life) {
     state_update_life(&m->state, node);
@@ -46,12 +47,30 @@ void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *typ
                                                             !m->exploration->counts_freely}});
 }
 
+void lifetime_note_anonymous(Machine *m, Node *node) {
+    static const Origin origin = {.kind = ORIGIN_SUMMARY};
+    if (!m->anonymous) {
+        record(m, node, (Life){LIFE_ORIGIN, .origin.from = &origin});
+        m->anonymous = record(m, node, (Life){LIFE_USE, USE_SUMMARY, .path = m->state.path});
+    }
+    node->life = m->anonymous;
+    node->passed = m->state.kill_points;
+}
+
+static bool is_anonymous(const Node *node) {
+    return node && node->kind == NODE_OBJECT && node->flags & NODE_SUMMARIZED;
+}
+
 static bool is_pointer(const Node *node) {
-    return node->history && ir_type_holds_pointers(LLVMTypeOf(event_origin(node->history)->where));
+    return is_anonymous(node) ||
+           (node->history &&
+            ir_type_holds_pointers(LLVMTypeOf(event_origin(node->history)->where)));
 }
 
 void lifetime_note_use(Machine *m, Value value, UseKind use) {
     Node *node = machine_node(m, value);
+    if (is_anonymous(node) && use != USE_SUMMARY && use != USE_COUNT && use != USE_INDIRECT)
+        summary_abandon(m);
     if (use == USE_AS_NUMBER && node && is_pointer(node))
         use = USE_INDIRECT;
     if (node && node->life && use != USE_AS_NUMBER)
@@ -66,6 +85,8 @@ void lifetime_note_use(Machine *m, Value value, UseKind use) {
 void lifetime_add_dependence(Machine *m, Value value, Value needed) {
     Node *node = machine_node(m, value);
     const Node *other = machine_node(m, needed);
+    if (is_anonymous(other))
+        summary_abandon(m);
     int place = 0;
     while (node && place < MAX_DEPENDENCES && node->dependences[place])
         place++;

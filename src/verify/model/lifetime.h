@@ -6,6 +6,7 @@
 #include "verify/model/machine.h"
 
 void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *type);
+void lifetime_note_anonymous(Machine *m, Node *node);
 void lifetime_note_use(Machine *m, Value value, UseKind use);
 /* A use of the value is from now on also one of the other. */
 void lifetime_add_dependence(Machine *m, Value value, Value needed);

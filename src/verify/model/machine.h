@@ -25,12 +25,14 @@ typedef struct {
     bool counts_freely;
     bool ignores_stores; /* with free counts: only calls change them, whatever memory is __strong */
     bool is_reference;
+    bool summarizes; /* where that pays (summary.h) */
 } Exploration;
 
 typedef struct {
     FindingVec findings;
     const char *doubt;          /* why the function is undecided even without a finding, or NULL */
     bool is_incomplete;         /* some paths were not followed */
+    bool is_summarized;         /* so neither its findings nor its doubt can be trusted */
     bool has_unbound_call;      /* or the function is itself; so its counts may be off */
     bool trusts_storage;        /* a count is right only if storage is managed by hand */
     unsigned ends, normal_ends; /* the instructions that end such storage; without an exception */
@@ -51,6 +53,7 @@ typedef struct {
     bool has_pushed_pool; /* on any path */
     bool can_return;      /* from the current segment */
     Cell ended;           /* what the current call destroys in outside memory, if it has a size */
+    Life *anonymous;      /* where the lives of all anonymous objects begin, or NULL */
     Map reported;
     Explored result;
 } Machine;

@@ -409,7 +409,7 @@ void memory_fill(Machine *m, Value address, int64_t size, Value value) {
 }
 
 static void copy_cells(Machine *m, Value to, Value from, int64_t size) {
-    VEC(Cell) cells = {0};
+    CellVec cells = {0};
     for (size_t i = state_find_cell(&m->state, from.node, from.number);
          cell_overlaps(m, i, from, size); i++)
         vec_push(m->arena, &cells, m->state.cells.items[i]);

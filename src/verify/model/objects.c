@@ -13,6 +13,7 @@
 #include "verify/model/lifetime.h"
 #include "verify/model/memory.h"
 #include "verify/model/storage.h"
+#include "verify/model/summary.h"
 #include "verify/model/unmanaged.h"
 
 Event *node_record(Machine *m, Node *node, EventKind kind) {
@@ -320,6 +321,7 @@ static void excuse_one(Node *node, int amount) {
 }
 
 void objects_unwind(Machine *m) {
+    m->state.has_unwound = true;
     /* The standard does not say who destroys the result of a coroutine that throws. */
     if (m->facts->is_coroutine && m->exploration->convention->argument_count &&
         m->exploration->convention->arguments[0].leaves)
@@ -394,6 +396,8 @@ void objects_audit_unwinding(Machine *m) {
         Node *node = &m->state.nodes[id];
         if (node->flags & NODE_BY_HAND)
             continue;
+        if (node->kind == NODE_LOCAL && m->facts->releases_on_unwind)
+            summary_settle(m, id);
         if (node->kind == NODE_LOCAL)
             memory_check_unregistered(m, value_pointer(id, 0), INT32_MAX,
                                       "a weak slot stays registered if this call throws");

@@ -51,6 +51,7 @@ typedef enum {
     NODE_SUBOBJECT = 1 << 26,  /* it stands for the life of a C++ object in a local */
     NODE_TYPED = 1 << 27,      /* it is declared as an object */
     NODE_ENDED = 1 << 28,      /* a retain has come out of storage that is managed by hand */
+    NODE_SUMMARIZED = 1 << 29, /* an anonymous object, or an array that is folded (summary.c) */
 } NodeFlag;
 
 enum { MAX_DEPENDENCES = 3 };
@@ -66,6 +67,7 @@ typedef struct {
     NodeId same_as;  /* it was found equal to that node, which has taken its count */
     /* What a use of it uses too: an inner pointer's object, a heap block's unretained captures. */
     NodeId dependences[MAX_DEPENDENCES];
+    unsigned due_at;   /* the segment that tests the proven cleanup which releases it, or 0 */
     int64_t size;      /* NODE_LOCAL; 0 if unknown */
     Value guard;       /* in a joined state: it exists only if this test holds. Otherwise unknown */
     LLVMValueRef site; /* NODE_LOCAL: its alloca or argument. NODE_POOL: its push */
@@ -86,9 +88,11 @@ typedef struct {
     NodeId base;
     unsigned epoch;       /* the state's, when it was last seen */
     bool is_holding;      /* outside the function, and keeps its value alive */
-    int64_t offset, size; /* only zeros, garbage and unknown bytes come in runs */
+    int64_t offset, size; /* only the values of value_may_be_run come in runs */
     Value value;
 } Cell;
+
+typedef VEC(Cell) CellVec;
 
 enum { MAX_NODES = 1 << 16 };
 
@@ -97,7 +101,7 @@ typedef struct {
     Node *nodes;      /* the first is not used */
     NodeId node_count;
     NodeId pinned_count; /* the first few are the caller's memory, and last as long as the state */
-    VEC(Cell) cells;     /* by base, then by offset */
+    CellVec cells;       /* by base, then by offset */
     bool has_nil_self;   /* a test took self for nil, which later sends need not allow for */
     uint8_t bridged_retains, bridged_transfers; /* how much of the facts is used */
 
@@ -109,6 +113,7 @@ typedef struct {
     const Decision *path;
     uint8_t *passes; /* for each loop, since the path entered it */
     bool is_approximate;
+    bool has_unwound;
 } State;
 
 /* Applies what the path has learnt: nil, equality, the outcome of a test. */

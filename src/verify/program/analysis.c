@@ -137,7 +137,7 @@ static void find_live_registers(Program *program) {
         for (size_t i = 0; i < accesses[reg].writes.count; i++)
             written[accesses[reg].writes.items[i]] = reg;
         IndexVec *pending = &accesses[reg].reads;
-        while (pending->count) {
+        while (pending->count && !program->registers.items[reg].proven_test) {
             unsigned index = pending->items[--pending->count];
             Segment *segment = &program->segments.items[index];
             if (segment->live.count && vec_last(&segment->live) == reg)
@@ -151,7 +151,21 @@ static void find_live_registers(Program *program) {
                     vec_push(arena, pending, predecessors->items[i]);
         }
     }
+    for (size_t i = 0; i < program->segments.count; i++)
+        if (program->segments.items[i].can_halt)
+            vec_push(program->arena, &program->segments.items[i].live, program->lost);
     arena_destroy(arena);
+}
+
+void program_forget_proven_cleanups(Program *program) {
+    if (!program->has_proven_cleanups)
+        return;
+    program->has_proven_cleanups = false;
+    for (size_t i = 0; i < program->registers.count; i++)
+        program->registers.items[i].proven_test = 0;
+    for (size_t i = 0; i < program->segments.count; i++)
+        program->segments.items[i].live.count = 0;
+    find_live_registers(program);
 }
 
 /* A value that goes unchanged from one register to another; `from` is 0 for a constant. */
@@ -283,7 +297,6 @@ void program_analyze(Program *program) {
     spread_all_exits(program);
     program_place_allocas(program);
     program_forget_saved_operands(program);
-    find_live_registers(program);
     for_each_step(program, mark_release);
     for_each_step(program, mark_released_place);
     for_each_step(program, mark_control);
@@ -292,7 +305,5 @@ void program_analyze(Program *program) {
 
     program->lost = program->registers.count;
     vec_push(program->arena, &program->registers, (RegisterFacts){.is_released = true});
-    for (size_t i = 0; i < program->segments.count; i++)
-        if (program->segments.items[i].can_halt)
-            vec_push(program->arena, &program->segments.items[i].live, program->lost);
+    find_live_registers(program);
 }

@@ -1,17 +1,9 @@
 /* A conditional cleanup saves its operand in one variable and raises a flag in another. The saved
  * value is read only under the flag, so it is dead wherever the flag is lowered. Left alive, such
  * values would tell apart states that are the same. */
-#include "verify/program/program.h"
+#include "verify/program/cleanup_flags.h"
 
 #define UNGUARDED UINT32_MAX
-
-static bool stores_to(const Step *step, Register variable) {
-    return step->opcode == LLVMStore && step->variable == variable;
-}
-
-static bool stores_zero(const Step *step) {
-    return !step->operands[0].reg && value_is_nil(step->operands[0].constant);
-}
 
 /* The variable that must be true for the segment to be entered. */
 static Register flag_before(const Program *program, unsigned index) {
@@ -28,68 +20,77 @@ static Register flag_before(const Program *program, unsigned index) {
     return tests_variable ? load->variable : UNGUARDED;
 }
 
-static Register *find_flags(const Program *program) {
-    Register *flags = ARENA_ARRAY(program->arena, Register, program->registers.count);
-    for (unsigned i = 0; i < program->segments.count; i++) {
-        const Segment *segment = &program->segments.items[i];
-        Register flag = flag_before(program, i);
-        for (size_t j = 0; j < segment->steps.count; j++) {
-            const Step *step = &segment->steps.items[j];
-            if (step->variable &&
-                (step->opcode == LLVMLoad || step->operation.kind == OP_STORE_STRONG))
-                flags[step->variable] =
-                    !flags[step->variable] || flags[step->variable] == flag ? flag : UNGUARDED;
+static VariableUses *find_uses(Arena *arena, const Program *program) {
+    VariableUses *uses = ARENA_ARRAY(arena, VariableUses, program->registers.count);
+    for (Position at = {0}; at.segment < program->segments.count; at.segment++)
+        for (at.step = 0; at.step < program->segments.items[at.segment].steps.count; at.step++) {
+            const Step *step = program_step_at(program, at);
+            if (step->variable && step->opcode == LLVMStore)
+                vec_push(arena, &uses[step->variable].stores, at);
+            else if (step->variable &&
+                     (step->opcode == LLVMLoad || step->operation.kind == OP_STORE_STRONG))
+                vec_push(arena, &uses[step->variable].loads, at);
         }
+    return uses;
+}
+
+/* The one flag under which the variable is read, or 0. */
+static Register flag_of(const Program *program, const VariableUses *variable) {
+    Register flag = 0;
+    for (size_t i = 0; i < variable->loads.count; i++) {
+        Register before = flag_before(program, variable->loads.items[i].segment);
+        if (before == UNGUARDED || (flag && before != flag))
+            return 0;
+        flag = before;
     }
-    return flags;
+    return flag;
 }
 
-/* For each variable, the segments that store to it. */
-static IndexVec *find_stores(const Program *program) {
-    IndexVec *stores = ARENA_ARRAY(program->arena, IndexVec, program->registers.count);
-    for (unsigned i = 0; i < program->segments.count; i++)
-        for (size_t j = 0; j < program->segments.items[i].steps.count; j++) {
-            const Step *step = &program->segments.items[i].steps.items[j];
-            IndexVec *list = &stores[step->variable];
-            if (step->variable && step->opcode == LLVMStore &&
-                (!list->count || vec_last(list) != i))
-                vec_push(program->arena, list, i);
-        }
-    return stores;
+static bool comes_before(Position a, Position b) {
+    return a.segment < b.segment || (a.segment == b.segment && a.step < b.step);
 }
 
-/* Whether the variable is stored afresh wherever the flag is raised. */
-static bool is_saved_with(const Program *program, Register variable, Register flag,
-                          const IndexVec *stores) {
-    for (size_t i = 0; i < stores[flag].count; i++) {
-        const Segment *segment = &program->segments.items[stores[flag].items[i]];
-        bool is_saved = false, is_raised = false;
-        for (size_t j = 0; j < segment->steps.count; j++) {
-            const Step *step = &segment->steps.items[j];
-            if (stores_to(step, flag) && stores_zero(step))
-                is_saved = is_raised = false;
-            else
-                is_raised |= stores_to(step, flag);
-            is_saved |= stores_to(step, variable);
-        }
-        if (is_raised && !is_saved)
+/* Whether the variable is stored afresh in each segment that leaves the flag raised. */
+static bool is_saved_with(const Program *program, const VariableUses *variable,
+                          const VariableUses *flag) {
+    const Position *stores = flag->stores.items;
+    Position fresh = {0};
+    for (size_t i = 0, next = 0; i < flag->stores.count; i++) {
+        bool is_lowered = step_stores_zero(program_step_at(program, stores[i]));
+        if (is_lowered || fresh.segment != stores[i].segment)
+            fresh = (Position){stores[i].segment, is_lowered ? stores[i].step : 0};
+        if (is_lowered || (i + 1 < flag->stores.count && stores[i + 1].segment == fresh.segment))
+            continue;
+        while (next < variable->stores.count && comes_before(variable->stores.items[next], fresh))
+            next++;
+        if (next == variable->stores.count || variable->stores.items[next].segment != fresh.segment)
             return false;
     }
     return true;
 }
 
-/* Declares the variable anew after each store that lowers the flag. */
-static void forget_with(Program *program, Register variable, Register flag,
-                        const IndexVec *stores) {
-    Step declaration = {.instruction = program->registers.items[variable].value,
-                        .opcode = LLVMAlloca,
-                        .result = variable,
-                        .variable = variable};
-    for (size_t i = 0; i < stores[flag].count; i++) {
-        Segment *segment = &program->segments.items[stores[flag].items[i]];
-        for (size_t j = segment->steps.count; j--;)
-            if (stores_to(&segment->steps.items[j], flag) && stores_zero(&segment->steps.items[j]))
-                segment_insert(program, segment, j + 1, declaration);
+/* Declares the saved operands anew after each store that lowers their flag. */
+static void forget_where_lowered(Program *program, Segment *segment, const IndexVec *saved) {
+    size_t count = segment->steps.count;
+    const Step *steps = segment->steps.items;
+    bool is_rewritten = false;
+    for (size_t i = 0; i < count; i++) {
+        const IndexVec *dead = &saved[steps[i].variable];
+        if (is_rewritten)
+            vec_push(program->arena, &segment->steps, steps[i]);
+        if (!dead->count || steps[i].opcode != LLVMStore || !step_stores_zero(&steps[i]))
+            continue;
+        if (!is_rewritten) {
+            segment->steps.items = arena_copy(program->arena, steps, (i + 1) * sizeof *steps);
+            segment->steps.count = segment->steps.capacity = i + 1;
+            is_rewritten = true;
+        }
+        for (size_t j = 0; j < dead->count; j++)
+            vec_push(program->arena, &segment->steps,
+                     (Step){.instruction = program->registers.items[dead->items[j]].value,
+                            .opcode = LLVMAlloca,
+                            .result = dead->items[j],
+                            .variable = dead->items[j]});
     }
 }
 
@@ -100,7 +101,7 @@ static bool makes_no_call(const Segment *segment) {
     return true;
 }
 
-static void find_tested_flags(Program *program, const bool *is_flag) {
+static void find_tested_flags(Program *program, const IndexVec *saved) {
     for (unsigned i = program->segments.count; i--;) {
         Segment *segment = &program->segments.items[i];
         if (!segment->edges.count || segment->loop || !makes_no_call(segment))
@@ -111,20 +112,25 @@ static void find_tested_flags(Program *program, const bool *is_flag) {
         Register flag = flag_before(program, segment->edges.items[0].target);
         if (segment->edges.count == 1)
             segment->tested_flag = program->segments.items[next].tested_flag;
-        else if (flag != UNGUARDED && is_flag[flag])
+        else if (flag != UNGUARDED && saved[flag].count)
             segment->tested_flag = flag;
     }
 }
 
 void program_forget_saved_operands(Program *program) {
-    const Register *flags = find_flags(program);
-    const IndexVec *stores = find_stores(program);
-    bool *is_flag = ARENA_ARRAY(program->arena, bool, program->registers.count);
-    for (Register variable = 1; variable < program->registers.count; variable++)
-        if (flags[variable] && flags[variable] != UNGUARDED &&
-            is_saved_with(program, variable, flags[variable], stores)) {
-            forget_with(program, variable, flags[variable], stores);
-            is_flag[flags[variable]] = true;
+    Arena *scratch = arena_create();
+    VariableUses *uses = find_uses(scratch, program);
+    IndexVec *saved = ARENA_ARRAY(scratch, IndexVec, program->registers.count); /* by flag */
+    for (Register variable = 1; variable < program->registers.count; variable++) {
+        Register flag = flag_of(program, &uses[variable]);
+        if (flag && is_saved_with(program, &uses[variable], &uses[flag])) {
+            uses[variable].flag = flag;
+            vec_push(scratch, &saved[flag], variable);
         }
-    find_tested_flags(program, is_flag);
+    }
+    program_prove_cleanups(scratch, program, uses);
+    for (size_t i = 0; i < program->segments.count; i++)
+        forget_where_lowered(program, &program->segments.items[i], saved);
+    find_tested_flags(program, saved);
+    arena_destroy(scratch);
 }

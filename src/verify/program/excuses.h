@@ -30,6 +30,7 @@ typedef struct {
 typedef enum {
     ORIGIN_PARAMETER,
     ORIGIN_CALL,
+    ORIGIN_SUMMARY, /* it is anonymous (model/summary.c) */
     ORIGIN_MEMORY,
     ORIGIN_WEAK_SLOT,
     ORIGIN_BLOCK_LITERAL,

@@ -11,6 +11,7 @@ typedef struct {
     bool has_variables;
     Map registers; /* value -> Register */
     Map segments;  /* block -> the index of its first segment, plus 1 */
+    Map phi_inputs;
 } Decoder;
 
 static Value constant_address(Program *program, LLVMValueRef base, int64_t offset) {
@@ -168,7 +169,7 @@ static Edge decode_edge(Decoder *decoder, LLVMBasicBlockRef from, LLVMBasicBlock
     Edge edge = {.target = (uintptr_t)map_get_pointer(&decoder->segments, to) - 1};
     LLVMValueRef phi = LLVMGetFirstInstruction(to);
     for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
-        LLVMValueRef input = ir_phi_input(phi, from);
+        LLVMValueRef input = ir_phi_input(decoder->scratch, &decoder->phi_inputs, phi, from);
         Move move = {.to = register_of(decoder, phi)};
         if (input)
             move.from = operand_of(decoder, input);

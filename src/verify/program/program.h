@@ -63,6 +63,8 @@ typedef struct {
     bool is_released; /* its value may go on to be released or returned */
     bool is_control;  /* it is an i1, or holds only constants that choose a branch */
     bool is_length;   /* a variable-length array's length comes from it */
+    /* Of the two variables of a proven cleanup, which are never live: the segment of its test. */
+    unsigned proven_test;
 } RegisterFacts;
 
 typedef struct {
@@ -72,6 +74,7 @@ typedef struct {
     LLVMTargetDataRef layout;
     unsigned word; /* the size of a pointer */
     bool is_optimized;
+    bool has_proven_cleanups;
     bool has_lengths;      /* of variable-length arrays of pointers */
     VEC(Segment) segments; /* an edge that does not lead forward closes a loop */
     Cfg cfg;               /* of the segments */
@@ -91,7 +94,9 @@ bool program_releases_from(const Program *program, Displaced place);
 
 /* Fills in what the segments and registers know of one another. */
 void program_analyze(Program *program);
-/* Parts of that, which shorten the lives of locals. */
+/* From now on their variables are like any others. */
+void program_forget_proven_cleanups(Program *program);
+/* Parts of the analysis, which shorten the lives of locals. */
 void program_place_allocas(Program *program);
 void program_forget_saved_operands(Program *program);
 void segment_insert(Program *program, Segment *segment, size_t position, Step step);

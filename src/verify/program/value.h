@@ -22,6 +22,7 @@ typedef enum {
     VALUE_TEST,      /* whether the node is the node `number`, which is 0 for nil */
     VALUE_WEAK,      /* in memory only: a registered weak slot */
     VALUE_DESTROYED, /* likewise: what destroyWeak or a struct's destructor leaves behind */
+    VALUE_HELD,      /* likewise: in each word, an object that has its one retain there */
 } ValueKind;
 
 typedef struct {
@@ -60,6 +61,11 @@ static inline Value truth_negate(Value truth) {
 
 static inline bool value_is_nil(Value value) {
     return value.kind == VALUE_NUMBER && !value.number;
+}
+
+/* Whether memory that holds it may be cut anywhere between words, and each part hold the same. */
+static inline bool value_may_be_run(Value value) {
+    return value_is_nil(value) || value.kind <= VALUE_UNINITIALIZED || value.kind == VALUE_HELD;
 }
 
 static inline bool value_equal(Value a, Value b) {

@@ -241,6 +241,8 @@ void judge_by_reference(Arena *arena, ReferenceKind kind, const Exploration *how
         compare_storage_ends(&comparison, how->facts.lifetimes.begins);
         return;
     }
+    if (subject->explored.is_summarized)
+        summaries_note(&comparison);
     compare_effects(&comparison);
     if (kind == REFERENCE_INPUT)
         compare_precise_releases(&comparison);

@@ -9,13 +9,14 @@
 #include "verify/reference/reference.h"
 
 typedef enum {
-    FACT_EXPOSED,        /* nothing holds it at a kill point, and it is used later */
-    FACT_MAYBE_EXPOSED,  /* the same, but only in a joined state */
-    FACT_DISPENSABLE,    /* it is exposed only in that an optimiser may take its retain away */
-    FACT_RETAINED_LATE,  /* it is exposed, and retained afterwards */
-    FACT_OWED,           /* the same, though it has been given to an owner already */
-    FACT_HELD,           /* the function holds it at a kill point */
-    FACT_HELD_AT_ANCHOR, /* at the interval's own call, and uses it later */
+    FACT_EXPOSED,         /* nothing holds it at a kill point, and it is used later */
+    FACT_MAYBE_EXPOSED,   /* the same, but only in a joined state */
+    FACT_DISPENSABLE,     /* it is exposed only in that an optimiser may take its retain away */
+    FACT_RETAINED_LATE,   /* it is exposed, and retained afterwards */
+    FACT_OWED,            /* the same, though it has been given to an owner already */
+    FACT_HELD,            /* the function holds it at a kill point */
+    FACT_HELD_AT_ANCHOR,  /* at the interval's own call, and uses it later */
+    FACT_HELD_SUMMARIZED, /* at an anchor, it holds an object that is anonymous somewhere */
     FACT_USED,
     FACT_PINNED, /* it holds it at an anchor, for a precise release */
     FACT_UNHELD, /* it has let go by then */
@@ -77,6 +78,14 @@ Intervals comparison_place(const Comparison *comparison, Role role, LLVMValueRef
 bool comparison_is_at_anchor(const Comparison *comparison, Role role, const KillPoint *kill_point);
 void comparison_report(Comparison *comparison, Finding finding);
 void comparison_doubt(Comparison *comparison, const char *reason);
+
+/* summaries.c */
+
+void summaries_note(Comparison *comparison);
+/* The subject has a hazard on that object, which may be NULL. */
+void summaries_check_hazard(Comparison *comparison, const Provenance *provenance);
+/* At that anchor, the subject has let go of an object that `is_summarized`. */
+void summaries_check_unheld(Comparison *comparison, const Intervals *place);
 
 /* Each of these is a file. */
 

@@ -264,7 +264,10 @@ void compare_hazards(Comparison *comparison) {
     note_exposed(comparison, REFERENCE);
     note_held(comparison, REFERENCE);
     note_held(comparison, SUBJECT);
-    for (SpanWalk walk = {.lives = &comparison->lives[SUBJECT]}; walk_next_span(&walk);)
+    for (SpanWalk walk = {.lives = &comparison->lives[SUBJECT]}; walk_next_span(&walk);) {
+        if (is_hazard(&walk))
+            summaries_check_hazard(comparison, walk.provenance);
         if (is_hazard(&walk) && !is_cxx_data(comparison, &walk))
             check_span(comparison, &walk);
+    }
 }

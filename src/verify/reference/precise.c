@@ -36,7 +36,7 @@ static bool is_of_interest(Role role, const Provenance *provenance) {
     for (size_t i = 0; role == SUBJECT && i < provenance->counterparts.count; i++)
         if (provenance->counterparts.items[i]->is_pinned)
             return true;
-    return provenance->is_in_question;
+    return provenance->is_in_question || (role == SUBJECT && provenance->is_summarized);
 }
 
 static bool may_have_vanished(const Provenance *provenance) {
@@ -76,6 +76,8 @@ static void note_unheld(Search *search, const Life *life, const Provenance *prov
 static void judge_gap(Comparison *comparison, const Gap *gap) {
     const Life *life = gap->life;
     Intervals place = comparison_place(comparison, SUBJECT, gap->call);
+    if (gap->provenance->is_summarized)
+        summaries_check_unheld(comparison, &place);
     if (must_be_held(comparison, gap->provenance, &place))
         comparison_report(comparison,
                           (Finding){FAULT_EARLY_RELEASE, not_held, gap->call, life->history,

@@ -28,6 +28,8 @@ static const char *name_of(Arena *arena, const Life *life, bool has_positions) {
         return place_name(arena, from);
     if (from->kind == ORIGIN_CALL)
         return arena_printf(arena, "call of %s", called_name(arena, life->where));
+    if (from->kind == ORIGIN_SUMMARY)
+        return "anonymous";
     if (from->kind == ORIGIN_WEAK_SLOT)
         return "weak reference";
     if (from->kind != ORIGIN_PARAMETER)

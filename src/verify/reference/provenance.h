@@ -20,6 +20,7 @@ typedef struct Provenance {
     bool is_counted;              /* the function retains or releases it */
     bool is_data;                 /* it is used as no object could be */
     bool was_shared, was_guessed; /* as for a Life */
+    bool is_summarized;           /* it or a counterpart is anonymous somewhere */
     bool is_pinned;               /* in the reference, at some anchor */
     bool is_in_question;          /* and the subject may not hold it at one */
 } Provenance;
