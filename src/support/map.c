@@ -10,17 +10,24 @@
 
 typedef struct MapEntry {
     uint64_t hash;
-    const void *key; /* NULL in a free slot */
-    size_t length;
+    union {
+        const void *copy;
+        char bytes[sizeof(void *)]; /* if they fit, as most keys are pointers */
+    } key;
+    size_t size; /* the key's length plus 1; 0 in a free slot */
     const void *value;
 } MapEntry;
+
+static const void *key_of(const MapEntry *entry) {
+    return entry->size - 1 <= sizeof entry->key ? entry->key.bytes : entry->key.copy;
+}
 
 static MapEntry *find_slot(const Map *map, uint64_t hash, const void *key, size_t length) {
     size_t mask = map->capacity - 1;
     for (size_t i = hash & mask;; i = (i + 1) & mask) {
         MapEntry *entry = &map->entries[i];
-        if (!entry->key || (entry->hash == hash && entry->length == length &&
-                            (!length || memcmp(entry->key, key, length) == 0)))
+        if (!entry->size || (entry->hash == hash && entry->size == length + 1 &&
+                             (!length || memcmp(key_of(entry), key, length) == 0)))
             return entry;
     }
 }
@@ -31,8 +38,8 @@ static void grow(Arena *arena, Map *map) {
     map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
     for (size_t i = 0; i < old.capacity; i++) {
         const MapEntry *entry = &old.entries[i];
-        if (entry->key)
-            *find_slot(map, entry->hash, entry->key, entry->length) = *entry;
+        if (entry->size)
+            *find_slot(map, entry->hash, key_of(entry), entry->size - 1) = *entry;
     }
 }
 
@@ -47,8 +54,12 @@ void map_put_bytes(Arena *arena, Map *map, const void *key, size_t length, const
         grow(arena, map);
     uint64_t hash = XXH3_64bits(key, length);
     MapEntry *entry = find_slot(map, hash, key, length);
-    if (!entry->key) {
-        *entry = (MapEntry){.hash = hash, .key = arena_copy(arena, key, length), .length = length};
+    if (!entry->size) {
+        *entry = (MapEntry){.hash = hash, .size = length + 1};
+        if (length > sizeof entry->key)
+            entry->key.copy = arena_copy(arena, key, length);
+        else if (length)
+            memcpy(entry->key.bytes, key, length);
         map->count++;
     }
     entry->value = value;

@@ -111,13 +111,13 @@ static _Noreturn void serve(const PoolRequest *request, int socket) {
         if (request->capture_output && ftruncate(STDERR_FILENO, 0) != 0)
             break;
         Arena *arena = arena_create();
-        Text answer = text_new(arena), message = text_new(arena);
+        Text answer = text_new(arena);
         step_begin((StepLimit){CLOCK_OF_WORKER, request->timeout > 0 ? 0 : time_limit()});
         request->run(request->context, index, &answer);
         step_end();
         fflush(stdout);
-        answer_put(&message, answer.data, answer.length);
-        connected = send_all(socket, message.data, message.length);
+        connected = send_all(socket, &answer.length, sizeof answer.length) &&
+                    send_all(socket, answer.data, answer.length + 1);
         arena_destroy(arena);
     }
     _exit(EXIT_FAILURE);

@@ -21,6 +21,11 @@
         (vec)->items[(vec)->count++] = pushed_item;                                                \
     } while (0)
 
+/* Gives an empty array room for that many items, which saves the copies that growth leaves. */
+#define vec_reserve(arena, vec, room)                                                              \
+    ((vec)->capacity = (room),                                                                     \
+     (vec)->items = arena_alloc((arena), (vec)->capacity * sizeof *(vec)->items))
+
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 
 typedef VEC(const char *) StringVec;

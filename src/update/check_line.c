@@ -23,11 +23,11 @@ CheckLines check_lines_of(Arena *arena, const Sharing *sharing) {
     return lines;
 }
 
-const char *check_line_spell(Arena *arena, const CheckLine *line) {
+void check_line_spell(const CheckLine *line, Text *out) {
     const char *suffix = directive_suffix(line->check.kind), *pattern = line->check.pattern;
     int padding = *pattern ? (int)(strlen("-LABEL ") - strlen(suffix)) - (*suffix != '\0') : 0;
-    return arena_printf(arena, "// %s%s%s:%*s%s", line->prefix, *suffix ? "-" : "", suffix, padding,
-                        "", pattern);
+    text_printf(out, "// %s%s%s:%*s%s", line->prefix, *suffix ? "-" : "", suffix, padding, "",
+                pattern);
 }
 
 const char *check_line_subject(const CheckLine *line) {

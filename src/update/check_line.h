@@ -19,8 +19,8 @@ typedef VEC(CheckLine) CheckLines;
 /* The lines that describe today's IR, in order. */
 CheckLines check_lines_of(Arena *arena, const Sharing *sharing);
 
-/* The comment, without indentation or ending. */
-const char *check_line_spell(Arena *arena, const CheckLine *line);
+/* Appends the comment, without indentation or ending. */
+void check_line_spell(const CheckLine *line, Text *out);
 
 /* What the line is about, at either level: "@main(", or "" for the module. */
 const char *check_line_subject(const CheckLine *line);

@@ -90,8 +90,8 @@ static bool is_worth_checking(const ListingLine *data, const CheckedRun *run) {
            !strstr(data->text, run->job.path);
 }
 
-CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel level,
-                           const UpdateScope *scope, const StringVec *prefixes) {
+static CheckGroups spell_groups(Arena *arena, const CheckedRun *run, UpdateLevel level,
+                                const UpdateScope *scope, const StringVec *prefixes) {
     Listing listing = listing_read(arena, run->ir);
     const Speller blank = {arena, prefixes, .scopes_variables = run->scopes_variables};
     Speller speller = blank;
@@ -117,6 +117,25 @@ CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel leve
         if (!scope->is_partial || scope_has(scope, strchr(group.checks.items[0].pattern, '@')))
             vec_push(arena, &groups, group);
     }
+    return groups;
+}
+
+/* The cut-up IR takes several times the room of its checks, and is not kept. */
+CheckGroups checks_for_run(Arena *arena, const CheckedRun *run, UpdateLevel level,
+                           const UpdateScope *scope, const StringVec *prefixes) {
+    Arena *scratch = arena_create();
+    CheckGroups spelled = spell_groups(scratch, run, level, scope, prefixes), groups = {0};
+    for (size_t i = 0; i < spelled.count; i++) {
+        const CheckGroup *group = &spelled.items[i];
+        CheckGroup kept = {.symbol = group->symbol ? arena_strdup(arena, group->symbol) : NULL};
+        vec_reserve(arena, &kept.checks, group->checks.count);
+        for (size_t j = 0; j < group->checks.count; j++)
+            vec_push(arena, &kept.checks,
+                     (Check){group->checks.items[j].kind,
+                             arena_strdup(arena, group->checks.items[j].pattern)});
+        vec_push(arena, &groups, kept);
+    }
+    arena_destroy(scratch);
     return groups;
 }
 

@@ -120,15 +120,18 @@ bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Di
     return true;
 }
 
-bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags) {
+bool run_passes(const CheckedRun *run, Diagnostics *diags) {
+    Arena *arena = arena_create();
     CheckedOutput checked = {run->options, .output = text_new(arena)};
     Text source = text_new(arena), complaint = text_new(arena);
     text_append(&checked.output, run->ir);
     text_append_bytes(&source, run->job.text, run->job.length);
-    if (checked_output_passes(arena, &checked, "<updated>", &source, &complaint))
-        return true;
-    diag_add_source(diags, run->loc.file, run->job.text, run->job.length);
-    diag_report(diags, DIAG_REFUSAL, run->loc, "the new lines would not pass here:\n%s",
-                complaint.data);
-    return false;
+    bool passes = checked_output_passes(arena, &checked, "<updated>", &source, &complaint);
+    if (!passes) {
+        diag_add_source(diags, run->loc.file, run->job.text, run->job.length);
+        diag_report(diags, DIAG_REFUSAL, run->loc, "the new lines would not pass here:\n%s",
+                    complaint.data);
+    }
+    arena_destroy(arena);
+    return passes;
 }

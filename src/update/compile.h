@@ -9,6 +9,6 @@
 bool run_compile(Arena *arena, const UpdateRequest *request, CheckedRun *run, Diagnostics *diags);
 
 /* Whether the checks in the source that the run was compiled from match its IR. */
-bool run_passes(Arena *arena, const CheckedRun *run, Diagnostics *diags);
+bool run_passes(const CheckedRun *run, Diagnostics *diags);
 
 #endif

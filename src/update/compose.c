@@ -65,9 +65,11 @@ static void write_line(const TestFile *file, const char *indentation, const Wove
                        Text *out) {
     for (size_t i = 0; i < woven->leaders.count; i++)
         text_printf(out, "%s%s", woven->leaders.items[i], file->ending);
-    if (!woven->is_left_out)
-        text_printf(out, "%.*s%s%s", (int)strspn(indentation, " \t"), indentation,
-                    check_line_spell(out->arena, &woven->line), file->ending);
+    if (!woven->is_left_out) {
+        text_append_bytes(out, indentation, strspn(indentation, " \t"));
+        check_line_spell(&woven->line, out);
+        text_append(out, file->ending);
+    }
     for (size_t i = 0; i < woven->followers.count; i++)
         text_printf(out, "%s%s", woven->followers.items[i], file->ending);
 }

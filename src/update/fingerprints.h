@@ -11,6 +11,6 @@ void fingerprints_append(const CheckLine *line, Text *record);
 bool fingerprints_are_well_formed(const char *record);
 
 /* Sets `is_generated` for the lines on record, each as often as it is there. */
-void fingerprints_recognize(Arena *arena, const char *record, TestFile *file);
+void fingerprints_recognize(const char *record, TestFile *file);
 
 #endif

@@ -173,8 +173,10 @@ TestFile test_file_remainder(Arena *arena, const TestFile *file) {
 }
 
 bool test_line_has_own_spacing(Arena *arena, const TestLine *line) {
-    return line->is_bare && span_equal(span_trim(span_of(line->text)),
-                                       span_of(check_line_spell(arena, line->directive)));
+    Text own = text_new(arena);
+    if (line->is_bare)
+        check_line_spell(line->directive, &own);
+    return line->is_bare && span_equal(span_trim(span_of(line->text)), span_of_text(&own));
 }
 
 bool test_line_is_mark(const TestLine *line) {

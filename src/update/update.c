@@ -75,13 +75,12 @@ static bool share_out(Updater *updater, CheckedRuns *runs, Text *source, Sharing
 }
 
 /* Whether the checks in `source` match the IR that the runs already have. */
-static bool all_pass(Arena *arena, const CheckedRuns *runs, const Text *source,
-                     Diagnostics *diags) {
+static bool all_pass(const CheckedRuns *runs, const Text *source, Diagnostics *diags) {
     for (size_t i = 0; i < runs->list.count; i++) {
         CheckedRun run = runs->list.items[i];
         run.job.text = source->data;
         run.job.length = source->length;
-        if (!run_passes(arena, &run, diags))
+        if (!run_passes(&run, diags))
             return false;
     }
     return true;
@@ -95,10 +94,10 @@ static bool recognize(Updater *updater, const CheckedRuns *runs, const Text *sou
     if (!mark_read(arena, updater->request.path, source, updater->diags, &mark))
         return false;
     if (mark.format == MARK_WITH_RECORD) {
-        fingerprints_recognize(arena, mark.record, file);
+        fingerprints_recognize(mark.record, file);
     } else if (mark.format == MARK_WITHOUT_RECORD) {
         Diagnostics unheeded = diag_new(arena);
-        bool is_current = mark.level == updater->level && all_pass(arena, runs, source, &unheeded);
+        bool is_current = mark.level == updater->level && all_pass(runs, source, &unheeded);
         updater->needs_backup = first_format_recognize(arena, file, mark.level, is_current, fresh);
     }
     const UpdateRequest *request = &updater->request;
@@ -122,7 +121,7 @@ static void find_subjects(Updater *updater, const CheckedRuns *runs, const Text 
         !mark_read(arena, updater->request.path, source, updater->diags, &mark) || !mark.record)
         return;
     TestFile file = test_file_read(arena, source, runs);
-    fingerprints_recognize(arena, mark.record, &file);
+    fingerprints_recognize(mark.record, &file);
     for (size_t i = 0; i < file.lines.count; i++)
         if (file.lines.items[i].is_generated)
             map_put(arena, &updater->scope.subjects,
@@ -223,7 +222,7 @@ static bool rewrite(Updater *updater, CheckedRuns *runs, Text source, Text *out)
     for (WeaveMode mode = WEAVE_BESIDE; mode <= WEAVE_INSTEAD; mode++) {
         Weave weave = weave_lines(arena, &file, &fresh, mode);
         *out = compose(updater, &weave, &sharing, kept_record);
-        if (!updater->keeps_lines || all_pass(arena, runs, out, &unheeded))
+        if (!updater->keeps_lines || all_pass(runs, out, &unheeded))
             return true;
     }
     return request->replaces || request->function || mend_rest(updater, runs, out);
@@ -245,15 +244,15 @@ static Text only_function(const Updater *updater, const CheckedRuns *runs, const
 static bool confirm(const Updater *updater, const CheckedRuns *runs, const Text *source) {
     SourceLoc whole_file = {.file = updater->request.path};
     Diagnostics unheeded = diag_new(updater->arena);
-    if (updater->scope.function && !all_pass(updater->arena, runs, source, &unheeded)) {
+    if (updater->scope.function && !all_pass(runs, source, &unheeded)) {
         Text part = only_function(updater, runs, source);
-        bool passes = all_pass(updater->arena, runs, &part, updater->diags);
+        bool passes = all_pass(runs, &part, updater->diags);
         if (passes)
             diag_report(updater->diags, DIAG_NOTE, whole_file, "lines outside %s need updating too",
                         updater->scope.function);
         return passes;
     }
-    bool passes = all_pass(updater->arena, runs, source, updater->diags);
+    bool passes = all_pass(runs, source, updater->diags);
     if (!passes && updater->keeps_lines)
         diag_report(updater->diags, DIAG_NOTE, whole_file,
                     "--replace changes no directive of yours in a file with the mark: if one is "

@@ -236,6 +236,7 @@ Weave weave_lines(Arena *arena, const TestFile *file, const CheckLines *fresh, W
     size_t count = file->lines.count;
     TestLine *lines = arena_copy(arena, file->lines.items, count * sizeof *lines);
     weaver.file.lines.items = lines;
+    vec_reserve(arena, &weaver.weave.lines, fresh->count);
     for (size_t i = 0; i < fresh->count; i++) {
         Subject *subject = subject_of(&weaver, &fresh->items[i]);
         vec_push(arena, &weaver.weave.lines, (WovenLine){.line = fresh->items[i]});

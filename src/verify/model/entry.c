@@ -69,7 +69,7 @@ void function_enter(Machine *m) {
     if (own && convention->is_block)
         own->flags |= NODE_OWN_BLOCK;
     if (own && own->life)
-        own->life->origin.outlives_call =
+        own->life->outlives_call =
             convention->is_block || (convention->has_receiver && !own->count);
 }
 

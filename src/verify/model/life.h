@@ -48,14 +48,19 @@ typedef enum {
 
 typedef struct Life {
     uint8_t kind, use;
-    bool is_pooled;      /* a pool holds it */
-    bool is_unsure;      /* a join may have mislaid what holds it */
-    bool is_approximate; /* there may be no such path */
-    bool has_unwound;    /* an exception was allowed to leak its retains */
-    bool was_shared;  /* of an end: it has been in a local or a struct that no declaration describes
-                       */
-    bool was_guessed; /* of an end: a guess about memory that it has been in was reversed */
-    int32_t count;    /* the function's retains */
+    /* A long function has millions of records, so the flags are bits. */
+    bool is_pooled : 1;      /* a pool holds it */
+    bool is_unsure : 1;      /* a join may have mislaid what holds it */
+    bool is_approximate : 1; /* there may be no such path */
+    /* Of an end. */
+    bool has_unwound : 1; /* an exception was allowed to leak its retains */
+    bool was_shared : 1;  /* it has been in a local or a struct that no declaration describes */
+    bool was_guessed : 1; /* a guess about memory that it has been in was reversed */
+    /* Of an origin. */
+    bool outlives_call : 1;  /* the caller vouches for it, as for self and a block's captures */
+    bool is_unmanaged : 1;   /* it is no object, or the source takes it out of ARC's hands */
+    bool is_transferred : 1; /* a __bridge_transfer may take over a retain that it came with */
+    int32_t count;           /* the function's retains */
     unsigned index;
     struct Life *previous, *other; /* only a merge or an alias has another */
     LLVMValueRef where;
@@ -67,9 +72,6 @@ typedef struct Life {
         struct {
             const Origin *from;
             const struct Life *base; /* that of the object which it is read from, or NULL */
-            bool outlives_call;  /* the caller vouches for it, as for self and a block's captures */
-            bool is_unmanaged;   /* it is no object, or the source takes it out of ARC's hands */
-            bool is_transferred; /* a __bridge_transfer may take over a retain that it came with */
         } origin;
         struct {
             const Decision *path;

@@ -41,10 +41,10 @@ void lifetime_note_origin(Machine *m, Node *node, Origin origin, const Type *typ
                                   type->qualifiers.ownership == OWNERSHIP_UNRETAINED)) ||
                         node->excuses.bridged == CERTAINLY || node->excuses.unretained == CERTAINLY;
     record(m, node,
-           (Life){LIFE_ORIGIN, .origin = {arena_copy(m->arena, &origin, sizeof origin),
-                                          .is_unmanaged = is_unmanaged,
-                                          .is_transferred = node->excuses.transfers.possible &&
-                                                            !m->exploration->counts_freely}});
+           (Life){LIFE_ORIGIN, .origin.from = arena_copy(m->arena, &origin, sizeof origin),
+                  .is_unmanaged = is_unmanaged,
+                  .is_transferred =
+                      node->excuses.transfers.possible && !m->exploration->counts_freely});
 }
 
 void lifetime_note_anonymous(Machine *m, Node *node) {

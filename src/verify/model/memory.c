@@ -95,7 +95,7 @@ static Value object_at(Machine *m, Value address, EventKind origin) {
     Life *life = machine_node(m, value)->life;
     if (life && base) {
         life->origin.base = base->life;
-        life->origin.outlives_call = base->flags & NODE_OWN_BLOCK;
+        life->outlives_call = base->flags & NODE_OWN_BLOCK;
     }
     return value;
 }

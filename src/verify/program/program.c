@@ -148,6 +148,10 @@ static bool is_place_to_cut(const Segment *segment, const Step *step) {
 static void decode_block(Decoder *decoder, LLVMBasicBlockRef block) {
     Program *program = decoder->program;
     vec_push(program->arena, &program->segments, (Segment){.block = block});
+    size_t length = 0;
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+        length++;
+    vec_reserve(program->arena, &vec_last(&program->segments).steps, length);
     map_put_pointer(decoder->scratch, &decoder->segments, block, (void *)program->segments.count);
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
@@ -180,6 +184,8 @@ static Edge decode_edge(Decoder *decoder, LLVMBasicBlockRef from, LLVMBasicBlock
 
 static void decode_edges(Decoder *decoder, Segment *segment) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(segment->block);
+    vec_reserve(decoder->program->arena, &segment->edges,
+                terminator ? LLVMGetNumSuccessors(terminator) : 0);
     for (unsigned i = 0; block_successor(segment->block, i); i++) {
         Edge edge = decode_edge(decoder, segment->block, LLVMGetSuccessor(terminator, i));
         edge.is_unwind = LLVMIsAInvokeInst(terminator) && i == 1;
@@ -204,6 +210,7 @@ Program *program_decode(Arena *arena, LLVMValueRef function) {
         register_of(&decoder, LLVMGetParam(function, i));
 
     Cfg blocks = cfg_of_function(decoder.scratch, function, (CfgView){0});
+    vec_reserve(arena, &program->segments, blocks.nodes.count);
     for (size_t i = 0; i < blocks.nodes.count; i++)
         decode_block(&decoder, blocks.nodes.items[i].block);
     for (size_t i = 0; i < program->segments.count; i++)

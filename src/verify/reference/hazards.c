@@ -17,8 +17,8 @@ const char unexcused_stale_store[] = "it stores to a __block variable that may h
 
 /* Whether a hazard can be seen to be the programmer's, or no object's, without any reference. */
 static bool is_plainly_excused(const Provenance *provenance) {
-    return provenance && (provenance->origin->origin.outlives_call ||
-                          provenance->origin->origin.is_unmanaged || provenance->is_data);
+    return provenance && (provenance->origin->outlives_call || provenance->origin->is_unmanaged ||
+                          provenance->is_data);
 }
 
 static bool is_plainly_excused_in_either(const Provenance *provenance) {

@@ -53,7 +53,7 @@ static const Provenances *provenance_of(Arena *arena, Lives *lives, Map *known, 
         set = arena_alloc(arena, sizeof *set + sizeof *set->items);
         set->items[set->count++] =
             ARENA_BOX(arena, Provenance, life, .name = name_of(arena, life, has_positions),
-                      .credit = life->origin.is_transferred);
+                      .credit = life->is_transferred);
         vec_push(arena, &lives->provenances, set->items[0]);
         map_put_bytes(arena, known, key, sizeof key, set);
     }
