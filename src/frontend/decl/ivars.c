@@ -124,7 +124,7 @@ static void lay_out(Importer *im, ClassDecl *interface, CXCursor definition) {
         interface->size = 1;
 
     Extent final = extent_at(im, interface, clang_getNullCursor());
-    long long size = clang_Type_getSizeOf(clang_getCursorType(definition));
+    long long size = scope_class_size(im, interface, definition);
     bool is_padded_to_one = is_cxx(im) && !final.end && size == 1;
     if (size >= 0 && (uint64_t)size != round_up(final.end / 8, final.align) && !is_padded_to_one)
         interface->unknown = "the layout of its ivars";

@@ -1,6 +1,7 @@
 #include "frontend/libclang/scope.h"
 
 #include "frontend/shared_headers/lookup.h"
+#include "tree/objc.h"
 
 #include <string.h>
 
@@ -161,6 +162,17 @@ CursorVec scope_class_containers(Importer *im, const char *name) {
 
 CursorVec scope_class_parts(Importer *im, const char *name) {
     return find_containers(im, name, false);
+}
+
+/* To lay a class out, clang loads every method of its categories and of its superclasses'. */
+long long scope_class_size(Importer *im, const ClassDecl *interface, CXCursor definition) {
+    const SharedDecl *shared = shared_decl_first(im, SPACE_CLASS, interface->name);
+    for (const ClassDecl *each = interface; shared && each; each = each->superclass)
+        if (map_get(&im->scope->classes, each->name))
+            shared = NULL;
+    return shared && shared->kind == CXCursor_ObjCInterfaceDecl
+               ? shared->size
+               : clang_Type_getSizeOf(clang_getCursorType(definition));
 }
 
 CXCursor scope_protocol(Importer *im, const char *name) {

@@ -33,6 +33,9 @@ CursorVec scope_class_containers(Importer *im, const char *name);
 /* At least those of them that can hold ivars. */
 CursorVec scope_class_parts(Importer *im, const char *name);
 
+/* As clang lays the class out, or negative. */
+long long scope_class_size(Importer *im, const ClassDecl *interface, CXCursor definition);
+
 /* The definition, or a null cursor. */
 CXCursor scope_protocol(Importer *im, const char *name);
 

@@ -53,6 +53,8 @@ SharedDecl shared_decl_describe(Importer *im, CXCursor cursor) {
     };
     entry.has_ivars = entry.space == SPACE_CLASS && !entry.is_named_category &&
                       !clang_Cursor_isNull(cursor_child_of_kind(cursor, CXCursor_ObjCIvarDecl));
+    if (cursor.kind == CXCursor_ObjCInterfaceDecl)
+        entry.size = clang_Type_getSizeOf(clang_getCursorType(cursor));
     if (file)
         entry.file = importer_file_name(im, file);
     else

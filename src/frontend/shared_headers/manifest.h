@@ -18,6 +18,7 @@ typedef struct SharedDecl {
     const char *file;             /* NULL for a predefined macro, which has its `text` instead */
     const char *text;             /* or NULL */
     unsigned start, at_name, end; /* offsets into the file */
+    long long size;               /* of a class, as clang lays it out after these headers */
     const struct SharedDecl *next_of_name; /* the next of that name and space */
 } SharedDecl;
 

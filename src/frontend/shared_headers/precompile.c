@@ -11,8 +11,10 @@
 #include "frontend/shared_headers/lookup.h"
 #include "frontend/shared_headers/validate.h"
 #include "support/path.h"
+#include "support/process.h"
 
 #include <ctype.h>
+#include <signal.h>
 #include <string.h>
 
 /* Declared after the headers, to show what a pragma that they leave open would add to it. */
@@ -110,8 +112,12 @@ static bool parse_headers(Builder *builder) {
     options->input = path_join(im->scratch, builder->request->folder, SENTINEL ".h");
     options->input_text = source.data;
     options->input_length = source.length;
-    if (!importer_open(im, options, (ParseOverrides){.is_prefix = true}))
-        return false;
+    return importer_open(im, options, (ParseOverrides){.is_prefix = true});
+}
+
+static void read_text(Builder *builder) {
+    Importer *im = &builder->im;
+    const CompileOptions *options = im->options;
     builder->text = text_new(im->scratch);
     text_append_char(&builder->text, ' ');
     for (size_t i = 0; i < options->frontend_words.count; i++) {
@@ -120,7 +126,6 @@ static bool parse_headers(Builder *builder) {
         text_printf(&builder->text, "%s\n", flag + (names_macro ? 2 : 0));
     }
     clang_getInclusions(im->source, note_file, builder);
-    return true;
 }
 
 static StringVec find_unused(Arena *arena, const Builder *builder, const StringVec *words) {
@@ -219,14 +224,26 @@ static const char *make_manifest(Builder *builder) {
     return obstacle ? obstacle : keep_decls(builder, &scan->macros);
 }
 
-static const char *save(Builder *builder, Text *manifest) {
-    const char *obstacle = make_manifest(builder);
-    if (obstacle)
-        return obstacle;
-    if (clang_saveTranslationUnit(builder->im.source, builder->request->output, 0) != 0)
-        return "the precompiled header cannot be written";
-    manifest_write(&builder->headers, manifest);
-    return NULL;
+static bool write_precompiled(void *context) {
+    const Builder *builder = context;
+    return clang_saveTranslationUnit(builder->im.source, builder->request->output, 0) == 0;
+}
+
+/* Vets the headers while a copy of the process writes them. `words` loses those that they mention,
+ * which have spoilt this parse. */
+static const char *save(Builder *builder, StringVec *words, Text *manifest) {
+    pid_t writer = process_start_copy(write_precompiled, builder);
+    read_text(builder);
+    *words = find_unused(builder->im.arena, builder, words);
+    bool is_spoilt = words->count < builder->headers.unused_macros.count;
+    const char *obstacle = is_spoilt ? "they mention a macro" : make_manifest(builder);
+    if (!obstacle)
+        manifest_write(&builder->headers, manifest);
+    else if (writer > 0)
+        kill(writer, SIGKILL);
+    importer_close(&builder->im);
+    bool is_written = writer > 0 && process_succeeded(process_wait(writer));
+    return obstacle || is_written ? obstacle : "the precompiled header cannot be written";
 }
 
 const char *shared_headers_precompile(Arena *arena, const CompileOptions *options,
@@ -234,23 +251,19 @@ const char *shared_headers_precompile(Arena *arena, const CompileOptions *option
                                       Text *manifest) {
     if (options->language == LANGUAGE_OBJCXX || options->ms_extensions)
         return "C++ and Microsoft's extensions have state that we do not follow";
-    const char *obstacle = NULL;
-    /* A word that the headers mention has spoilt the parse, and is left out of the next. */
-    StringVec words = request->words;
-    for (bool is_spoilt = true; is_spoilt;) {
+    for (StringVec words = request->words;;) {
         Builder builder = {
             .im = {.arena = arena, .scratch = arena_create(), .options = options},
             .request = request,
             .is_root = is_root,
             .headers = {.flags = manifest_flags(arena, options), .unused_macros = words},
         };
-        bool is_parsed = parse_headers(&builder);
-        if (is_parsed)
-            words = find_unused(arena, &builder, &words);
-        is_spoilt = words.count < builder.headers.unused_macros.count;
-        if (!is_spoilt)
-            obstacle = is_parsed ? save(&builder, manifest) : "libclang cannot parse them";
-        importer_close(&builder.im);
+        if (!parse_headers(&builder)) {
+            importer_close(&builder.im);
+            return "libclang cannot parse them";
+        }
+        const char *obstacle = save(&builder, &words, manifest);
+        if (words.count == builder.headers.unused_macros.count)
+            return obstacle;
     }
-    return obstacle;
 }
