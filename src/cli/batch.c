@@ -90,7 +90,8 @@ static bool finish_job(void *context, const JobResult *job) {
 static Sharing share_headers(const Batch *batch) {
     const char *setting = getenv("ARCREPRO_SHARED_HEADERS");
     Arena *arena = batch->plan->arena;
-    Sharing sharing = {.plan = batch->plan, .worker_count = batch->worker_count};
+    Sharing sharing = {
+        .plan = batch->plan, .edition = batch->edition, .worker_count = batch->worker_count};
     if (batch->is_external || (setting && string_equal(setting, "off")))
         return sharing;
     if (setting && string_equal(setting, "explain"))

@@ -9,10 +9,11 @@
 
 typedef struct {
     Plan *plan;
-    unsigned worker_count; /* 0 is one for each processor */
-    bool is_external;      /* only another compiler reads the sources */
-    bool has_fixed_flags;  /* the command has no option that adds to them */
-    json_t *problems;      /* an array for report_problems, or NULL */
+    const Edition *edition; /* that the shared headers are for; NULL is the default */
+    unsigned worker_count;  /* 0 is one for each processor */
+    bool is_external;       /* only another compiler reads the sources */
+    bool has_fixed_flags;   /* the command has no option that adds to them */
+    json_t *problems;       /* an array for report_problems, or NULL */
     void *context;
     /* In a worker. Appends the result's bytes, and returns a status for the diagnostics' to join.
      */

@@ -232,6 +232,7 @@ static int run_diff(Arena *arena, int argc, char **argv) {
 
     if (given.options[1].ir && run.plan.jobs.count && !ir_files)
         judge_keep_closest_job(run.sides, run.method, &run.plan);
+    batch.edition = run.sides[run.sides[0].kind != SIDE_EDITION].edition;
     run.tally.failed_files = run.plan.jobs.count;
     run.differences = json_array();
     status = has_sides && run.plan.jobs.count ? status_worst(status, batch_run(&batch)) : status;

@@ -86,7 +86,8 @@ static int run_explain(Arena *arena, int argc, char **argv) {
         return planned;
     if (!destinations_are_safe(&(OverwriteQuery){arena, {&run.output, 1, 1}, .plan = &run.plan}))
         return STATUS_ERROR;
-    return batch_run(&(Batch){&run.plan, .context = &run, .produce = produce, .deliver = deliver});
+    return batch_run(&(Batch){&run.plan, run.side.edition, .context = &run, .produce = produce,
+                              .deliver = deliver});
 }
 
 const Command explain_command = {

@@ -132,6 +132,7 @@ static int run_lower(Arena *arena, int argc, char **argv) {
     if (!destinations_choose(&lower_command, &run.plan, run.output, several, extension,
                              &run.destinations))
         return STATUS_ERROR;
+    batch.edition = run.side.edition;
     batch.is_external = run.side.kind == SIDE_COMPILER;
     Status status = status_worst(planned, batch_run(&batch));
     if (run.plan.jobs.count > 1 && run.lowered_count < run.plan.jobs.count)

@@ -137,6 +137,7 @@ static int run_run(Arena *arena, int argc, char **argv) {
     Status status = sources_plan(arena, &run_command, sources, arguments, &runs.plan);
     if (runs.plan.jobs.count) {
         judge_keep_fitting_job(&runs.side, &runs.plan);
+        batch.edition = runs.side.edition;
         status = status_worst(status, batch_run(&batch));
         status = status_worst(status, tally_status(&runs.verdicts));
     }

@@ -172,6 +172,7 @@ static int run_verify(Arena *arena, int argc, char **argv) {
     Status status = sources_plan(arena, &verify_command, &sources, &arguments, &run.plan);
     if (run.plan.jobs.count) {
         judge_keep_fitting_job(&run.inquiry.side, &run.plan);
+        batch.edition = run.inquiry.side.edition;
         status = status_worst(status, batch_run(&batch));
         status = status_worst(status, tally_status(&run.tally));
         if (run.rewrites_baseline)

@@ -90,11 +90,22 @@ static void follow_driver(Arena *arena, const CompileJob *job, CompileOptions *o
         options->constant_literals = (ConstantLiterals){0};
 }
 
+/* The source's own flags come later, and so have the last word. */
+static void define_version(Arena *arena, CompileOptions *options) {
+    StringVec words = {0};
+    vec_push(arena, &words, "-U__clang_major__");
+    vec_push(arena, &words, arena_printf(arena, "-D__clang_major__=%u", options->edition->major));
+    strings_append(arena, &words, options->frontend_words.items, options->frontend_words.count);
+    options->frontend_words = words;
+}
+
 bool adopt_edition(const Edition *edition, const CompileJob *job, Diagnostics *diags,
                    CompileOptions *options) {
     options->edition = edition;
     if (job && job->dialect == FLAGS_OF_DRIVER)
         follow_driver(diags->arena, job, options);
+    if (edition->has_another_llvm && !strings_contain(&options->frontend_words, "-undef"))
+        define_version(diags->arena, options);
     options->gcc_bit_fields = edition->mingw_needs_ms_bitfields &&
                               target_is_mingw(&options->target) && !options->ms_bitfields;
     if (options->gcc_bit_fields)

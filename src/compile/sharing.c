@@ -1,5 +1,6 @@
 #include "compile/sharing.h"
 
+#include "compile/adopt_edition.h"
 #include "compile/common_headers.h"
 #include "frontend/frontend.h"
 #include "support/heap.h"
@@ -41,7 +42,9 @@ static void precompile(void *context, size_t index, Text *answer) {
     Diagnostics unwanted = diag_new(arena); /* each file will report them for itself */
     CompileOptions options;
     Text manifest = text_new(arena);
-    const char *why = plan_options_for_reading(arena, plan, job, &unwanted, &options)
+    const Edition *edition = run->sharing->edition;
+    const char *why = plan_options_for_reading(arena, plan, job, &unwanted, &options) &&
+                              (!edition || adopt_edition(edition, job, &unwanted, &options))
                           ? shared_headers_build(arena, &options, &request, &manifest)
                           : "the flags are not understood";
     const StringVec *expansion = map_get(&plan->expansions, plan_flags_key(arena, job));

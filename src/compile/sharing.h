@@ -10,8 +10,9 @@
 
 typedef struct {
     Plan *plan;
-    unsigned worker_count; /* 0 is one for each processor */
-    Diagnostics *notes;    /* for an account of what is shared, or NULL */
+    const Edition *edition; /* whose flags the files are parsed with; NULL is the default */
+    unsigned worker_count;  /* 0 is one for each processor */
+    Diagnostics *notes;     /* for an account of what is shared, or NULL */
     VEC(int) descriptors;
 } Sharing;
 

@@ -9,6 +9,7 @@
 
 typedef struct Edition {
     const char *name;
+    unsigned major;         /* of its release; 0 if it stands for none */
     bool takes_newer_flags; /* it stands for no release, so it need not refuse them */
     bool has_another_llvm;  /* than ours, so our own writer prints it and our passes are not its */
 #define CHANGE(name, first, last, summary) bool name;

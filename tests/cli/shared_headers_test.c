@@ -37,6 +37,12 @@ static const char prelude[] =
 
 // clang-format off
 static const Scenario scenarios[] = {
+    {"another edition shares them too, and has its own version",
+     "sources '#import <lib.h>' 'int vN = __clang_major__;'; what='lower --as 19' alike > all; grep -q '3.m: note: using' all; cat all",
+     0, "@v3 = global i32 19", NULL},
+    {"a subclass is laid out after the ivars that its own file adds to a shared class",
+     "sources '#import <lib.h>' '@interface Root () { id more; } @end @interface SubN : Root { @public id own; } @end"
+     " @implementation SubN @end'; alike", 0, "Sub3.own\" = global i32 24", NULL},
     {"a system header is shared", "sources '#import <lib.h>'; alike", 0, SHARED, NULL},
     {"so is one behind a comment, an own header and its guard",
      "for n in 1 2 3; do printf '// a\\n#ifndef H%s\\n#define H%s\\n#import <lib.h>\\n@class A;\\n#endif\\n' $n $n > src/$n.h; done\n"
