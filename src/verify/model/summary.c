@@ -202,7 +202,7 @@ void summary_fold_arrays(Machine *m, const Segment *segment) {
 
 static void unfold_element(Machine *m, Value address, bool is_read) {
     const Cell *cell = cell_at(m, address);
-    if (!cell && is_read)
+    if (is_read && (!cell || cell->value.kind == VALUE_UNINITIALIZED))
         summary_abandon(m);
     if (!cell || cell->value.kind != VALUE_HELD)
         return;
@@ -278,7 +278,7 @@ static Node *object_due_at(const Machine *m, unsigned test) {
 static Value load_flag(Machine *m, unsigned test) {
     const Node *node = object_due_at(m, test);
     m->result.is_summarized = true;
-    if (node && node->guard.kind)
+    if (node && m->state.is_approximate) /* it may be there on only one of the joined paths */
         summary_abandon(m);
     return node ? value_number(1) : truth_unknown(m);
 }

@@ -30,6 +30,8 @@ static VariableUses *find_uses(Arena *arena, const Program *program) {
             else if (step->variable &&
                      (step->opcode == LLVMLoad || step->operation.kind == OP_STORE_STRONG))
                 vec_push(arena, &uses[step->variable].loads, at);
+            else if (step->variable && step->opcode != LLVMAlloca)
+                uses[step->variable].has_markers = true;
         }
     return uses;
 }

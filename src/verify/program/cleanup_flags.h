@@ -11,7 +11,8 @@ typedef struct {
 /* Of one variable, in order. A storeStrong counts as a load. */
 typedef struct {
     VEC(Position) loads, stores;
-    Register flag; /* of a saved operand; otherwise 0 */
+    bool has_markers; /* of its lifetime */
+    Register flag;    /* of a saved operand; otherwise 0 */
 } VariableUses;
 
 static inline const Step *program_step_at(const Program *program, Position position) {

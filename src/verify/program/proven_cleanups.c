@@ -67,7 +67,7 @@ static bool is_only_released(const Program *program, Position position) {
 static bool is_proven(const Program *program, const Prefix *prefixes, const VariableUses *saved,
                       const VariableUses *flag) {
     if (saved->stores.count != 1 || saved->loads.count != 1 || flag->stores.count != 2 ||
-        flag->loads.count != 1)
+        flag->loads.count != 1 || saved->has_markers || flag->has_markers)
         return false;
     Position lowering = flag->stores.items[0], raising = flag->stores.items[1],
              saving = saved->stores.items[0];
