@@ -10,9 +10,15 @@
  * shared out among its pairs, first to those that are likely to be released, and the join fails if
  * any are left over. Where the result allows paths that neither side has, it is approximate. A
  * fault in such a state may be spurious, and is reported only once verify.c has found it on a
- * single path. */
+ * single path.
+ *
+ * The result must never know better than either side. Where it cannot say the worst, the join
+ * fails, or the node is *blurred*: a step that needs what was lost then asks for single paths. */
 #include "verify/explore/snapshot.h"
 
+#include "tree/type.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 typedef enum { OWNER_LIKELY, OWNER_POSSIBLE, OWNER_UNLIKELY, OWNER_RANKS } OwnerRank;
@@ -88,6 +94,40 @@ static Value without_offset(Value value) {
     return value.kind == VALUE_POINTER ? value_pointer(value.node, 0) : value;
 }
 
+static bool may_hold_pointers(const Node *local) {
+    return ir_type_is_pointer(LLVMTypeOf(local->site)) &&
+           (!LLVMIsAAllocaInst(local->site) ||
+            ir_type_holds_pointers(LLVMGetAllocatedType(local->site)));
+}
+
+/* Equal for two words of which one may stand for the other; 0 if nothing there can go wrong. */
+static int64_t word_class(const State *state, Value value) {
+    const Node *node = state_node(state, value);
+    if (!node)
+        return value.kind == VALUE_UNINITIALIZED || value.kind >= VALUE_WEAK ? -value.kind : 0;
+    return node->count || !(node->flags & NODE_KEPT) ? 1 + abs(node->count) : 0;
+}
+
+/* Whether any of a local's words may stand for all those that a loop goes on to. */
+static bool is_uniform(const State *state, NodeId local) {
+    const Node *node = &state->nodes[local];
+    int64_t gap = word_class(state, node->flags & NODE_FILLED ? UNKNOWN : UNINITIALIZED),
+            common = gap, covered = 0;
+    for (size_t i = state_find_cell(state, local, INT64_MIN);
+         i < state->cells.count && state->cells.items[i].base == local; i++) {
+        int64_t own = word_class(state, state->cells.items[i].value);
+        if (covered && own != common)
+            return false;
+        common = own;
+        covered += state->cells.items[i].size;
+    }
+    return common == gap || (node->size && covered >= node->size);
+}
+
+static SlotKind declared_kind(const Node *node, int64_t offset) {
+    return slot_kind_of(node_type_at(node, offset));
+}
+
 static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
     const Node *left = state_node(joiner->sides[0], a), *right = state_node(joiner->sides[1], b);
     bool is_same_sort = left && right && left->kind == right->kind && left->site == right->site;
@@ -102,26 +142,30 @@ static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
     Value joined = left ? a : b;
     if (left && right && (a.number != b.number || a.is_inexact != b.is_inexact)) {
         joined.is_inexact = true;
-        /* One element may stand for those that a loop goes on to, but not for another path's. */
-        if (left->kind == NODE_LOCAL && ir_type_is_pointer(LLVMTypeOf(left->site)) &&
-            (!LLVMIsAAllocaInst(left->site) ||
-             ir_type_holds_pointers(LLVMGetAllocatedType(left->site))))
-            worsen(joiner, joiner->is_later_pass ? JOIN_LOSSY : JOIN_FAILED);
+        if (left->kind == NODE_LOCAL && may_hold_pointers(left))
+            worsen(joiner, joiner->is_later_pass && is_uniform(joiner->sides[0], a.node) &&
+                                   is_uniform(joiner->sides[1], b.node)
+                               ? JOIN_LOSSY
+                               : JOIN_FAILED);
+        else if (declared_kind(left, a.number) != declared_kind(right, b.number))
+            worsen(joiner, JOIN_FAILED);
     }
     joined.node = pair_up(joiner, without_offset(a), without_offset(b), rank);
     return joined;
 }
 
 static Value join_values(Joiner *joiner, Value a, Value b, OwnerRank rank, bool is_control) {
-    if ((a.kind == VALUE_HELD) != (b.kind == VALUE_HELD))
+    bool has_node = state_node(joiner->sides[0], a) || state_node(joiner->sides[1], b);
+    bool has_marker = a.kind >= VALUE_WEAK || b.kind >= VALUE_WEAK;
+    if ((has_node && has_marker) || (a.kind == VALUE_HELD) != (b.kind == VALUE_HELD))
         worsen(joiner, JOIN_FAILED);
-    if (state_node(joiner->sides[0], a) || state_node(joiner->sides[1], b))
+    if (has_node)
         return join_pointers(joiner, a, b, rank);
     if (value_equal(a, b) && a.kind != VALUE_TEST)
         return a;
     if (is_truth(a) && is_truth(b) && (is_control || a.kind == VALUE_TEST || b.kind == VALUE_TEST))
         return join_truths(joiner, a, b);
-    if (a.kind >= VALUE_WEAK || b.kind >= VALUE_WEAK) {
+    if (has_marker) {
         bool is_registered = a.kind == VALUE_WEAK || b.kind == VALUE_WEAK;
         bool is_valid = value_is_nil(a) || value_is_nil(b);
         worsen(joiner, is_registered && !is_valid ? JOIN_FAILED : JOIN_LOSSY);
@@ -192,10 +236,14 @@ static unsigned larger(unsigned a, unsigned b) {
     return a > b ? a : b;
 }
 
+static bool declares_ownership(const Type *type) {
+    return type && (type_is_retainable(type) || type_is_nontrivial(type));
+}
+
 static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     enum {
         NEEDS_BOTH = NODE_KEPT | NODE_UNCLAIMED | NODE_RECEIVER | NODE_REPORTED | NODE_FILLED |
-                     NODE_POOLED | NODE_TYPED
+                     NODE_POOLED | NODE_TYPED | NODE_UNWOUND | NODE_BY_HAND | NODE_MAYBE_CAST
     };
     Node node = b->count > a->count ? *b : *a;
     if (a->slots != b->slots && a->slots && b->slots)
@@ -204,7 +252,7 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
         (a->kind == NODE_POOL && a->pool != b->pool))
         worsen(joiner, JOIN_FAILED);
     if (a->nullness != b->nullness || a->flags != b->flags || a->pool != b->pool ||
-        !excuses_equal(a->excuses, b->excuses))
+        a->excused != b->excused || !excuses_equal(a->excuses, b->excuses))
         worsen(joiner, JOIN_LOSSY);
     node.nullness = a->nullness == b->nullness ? a->nullness : MAYBE_NIL;
     node.flags = ((a->flags | b->flags) & ~NEEDS_BOTH) | (a->flags & b->flags);
@@ -214,12 +262,17 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
         node.flags |= NODE_UNSURE;
     node.excuses = excuses_in_common(a->excuses, b->excuses);
     node.pool = larger(a->pool, b->pool);
-    node.excused = (int32_t)larger(a->excused, b->excused);
+    node.excused =
+        b->count <= 0 || (a->count > 0 && a->excused < b->excused) ? a->excused : b->excused;
     node.maybe_given = larger(a->maybe_given, b->maybe_given);
     node.slots = a->slots ? a->slots : b->slots;
     /* A local may have learnt its type on only one side. */
     bool is_learnt = a->kind == NODE_LOCAL && !(a->type && b->type);
     node.type = a->type == b->type || (is_learnt && a->type) ? a->type : is_learnt ? b->type : NULL;
+    if (!node.type && (declares_ownership(a->type) || declares_ownership(b->type))) {
+        node.flags |= NODE_BLURRED;
+        worsen(joiner, JOIN_LOSSY);
+    }
     node.interface = a->interface == b->interface ? a->interface : NULL;
     return node;
 }
@@ -233,6 +286,10 @@ static Value presence(const Joiner *joiner, const Node *node, Value value) {
     return node->guard.kind ? node->guard : value_number(1);
 }
 
+static bool may_always_be_garbage(const Node *node) {
+    return node && node->flags & NODE_GARBAGE && !node->guard.kind;
+}
+
 static Node join_nodes(Joiner *joiner, NodeId id) {
     Pair pair = joiner->pairs.items[id];
     const Node *a = side_node(joiner, &pair, 0), *b = side_node(joiner, &pair, 1);
@@ -242,13 +299,20 @@ static Node join_nodes(Joiner *joiner, NodeId id) {
     } else if (a || b) {
         node = a ? *a : *b;
         node.nullness = MAYBE_NIL;
+        if (pair.sides[a != NULL].kind != VALUE_POINTER)
+            node.flags &= ~NODE_RECEIVER;
         if (pair.sides[a != NULL].kind == VALUE_UNINITIALIZED)
             node.flags |= NODE_GARBAGE;
         worsen(joiner, JOIN_LOSSY);
     }
     Value guards[] = {presence(joiner, a, pair.sides[0]), presence(joiner, b, pair.sides[1])};
     bool is_always = guards[0].kind == VALUE_NUMBER && value_equal(guards[0], guards[1]);
-    node.guard = is_always || !(a || b) ? UNKNOWN : join_truths(joiner, guards[0], guards[1]);
+    if ((!a && pair.sides[0].kind == VALUE_POINTER) || (!b && pair.sides[1].kind == VALUE_POINTER))
+        node.flags |= NODE_BLURRED;
+    bool is_untestable = may_always_be_garbage(a) || may_always_be_garbage(b);
+    node.guard = is_always || is_untestable || !(a || b)
+                     ? UNKNOWN
+                     : join_truths(joiner, guards[0], guards[1]);
     node.count = 0;
     for (int i = 0; i < MAX_DEPENDENCES; i++) {
         Value left = state_dependence(joiner->sides[0], a, i),

@@ -178,8 +178,8 @@ static bool nodes_equal(const Node *a, const Node *b) {
            a->excused == b->excused && a->size == b->size && a->due_at == b->due_at &&
            value_equal(a->guard, b->guard) &&
            !memcmp(a->dependences, b->dependences, sizeof a->dependences) && !a->life == !b->life &&
-           a->site == b->site && (a->kind != NODE_LOCAL || a->type == b->type) &&
-           a->slots == b->slots && excuses_equal(a->excuses, b->excuses);
+           a->site == b->site && a->type == b->type && a->slots == b->slots &&
+           excuses_equal(a->excuses, b->excuses);
 }
 
 static bool cells_equal(const Cell *a, const Cell *b) {

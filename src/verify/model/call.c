@@ -18,8 +18,9 @@
 #include "verify/model/unmanaged.h"
 
 /* An optimiser may have merged two sends, so that the selector depends on the path. */
-static const char *selector_on_path(const Machine *m) {
+static const char *selector_on_path(Machine *m) {
     Value selector = machine_operand(m, m->step->operation.receiver + 1);
+    machine_check_unblurred(m, selector);
     LLVMValueRef base = machine_constant(m, selector);
     if (!base)
         return NULL;

@@ -91,6 +91,7 @@ typedef enum {
     EFFECT_WEAK_MOVE,
     EFFECT_LOCAL_WEAK_STORE,
     EFFECT_STALE_STORE, /* to the stack's copy of a __block variable that may have moved */
+    EFFECT_WILD_ACCESS, /* through an uninitialised pointer, or beyond the ends of a local */
     /* Stores to memory outside the function, by what becomes of the old value. */
     EFFECT_REPLACE,
     EFFECT_OVERWRITE,

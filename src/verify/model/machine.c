@@ -30,6 +30,18 @@ void machine_give_up(Machine *m, const char *reason) {
     m->result.is_incomplete = true;
 }
 
+void machine_need_single_paths(Machine *m) {
+    m->state.is_approximate = true;
+    if (!m->exploration->is_reference) /* which is explored once */
+        machine_report(m, FAULT_UNINITIALIZED, NULL, 0,
+                       "a joined state does not say what this does");
+}
+
+void machine_check_unblurred(Machine *m, Value value) {
+    if (machine_node(m, value) && machine_node(m, value)->flags & NODE_BLURRED)
+        machine_need_single_paths(m);
+}
+
 void machine_check_complete(Machine *m, const Slots *slots) {
     if (!slots->is_truncated)
         return;

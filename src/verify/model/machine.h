@@ -65,6 +65,10 @@ void machine_doubt(Machine *m, const char *reason);
 void machine_check_convention(Machine *m, const Convention *convention);
 /* A doubt that leaves paths unexplored. */
 void machine_give_up(Machine *m, const char *reason);
+/* The step needs what a join has lost. An approximate finding has the paths followed singly. */
+void machine_need_single_paths(Machine *m);
+/* Likewise, if the value points into a blurred node. */
+void machine_check_unblurred(Machine *m, Value value);
 /* Where the list is cut short, the function is undecided and no fault on the path is certain. */
 void machine_check_complete(Machine *m, const Slots *slots);
 Value machine_read(const Machine *m, Operand operand);

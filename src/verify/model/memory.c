@@ -26,7 +26,23 @@ void memory_note_access(Machine *m, Value address) {
         lifetime_note_use(m, address, USE_AS_DATA);
 }
 
+/* A source may ask for that, so only its reference can tell whose fault it is. */
+static void check_wild_access(Machine *m, Value address, int64_t size) {
+    const Node *local = machine_local(m, address);
+    bool is_outside_local = local && local->kind == NODE_LOCAL && LLVMIsAAllocaInst(local->site) &&
+                            local->size && !m->program->has_lengths && !address.is_inexact &&
+                            size == m->program->word &&
+                            (address.number < 0 || address.number >= local->size);
+    if (address.kind != VALUE_UNINITIALIZED && !is_outside_local)
+        return;
+    if (m->state.is_approximate)
+        machine_need_single_paths(m);
+    if (!m->program->is_optimized || m->exploration->is_reference)
+        lifetime_note_effect(m, EFFECT_WILD_ACCESS, UNKNOWN);
+}
+
 Value memory_locate(Machine *m, Value address, int64_t size) {
+    check_wild_access(m, address, size);
     const Node *local = machine_local(m, address);
     bool is_beyond = local && (address.number < 0 || address.number > INT32_MAX ||
                                (local->size && address.number + size > local->size));
@@ -45,11 +61,10 @@ Value memory_locate(Machine *m, Value address, int64_t size) {
 
 const Type *memory_type_at(const Machine *m, Value address) {
     const Node *node = machine_node(m, address);
-    if (node && node->interface)
-        return ivar_scalar_at(node->interface, address.number);
+    if (node)
+        return node_type_at(node, address.number);
     const Oracle *oracle = &m->exploration->oracle;
-    const Type *type =
-        node ? node->type : oracle->variable_type(oracle->context, machine_constant(m, address));
+    const Type *type = oracle->variable_type(oracle->context, machine_constant(m, address));
     return type ? scalar_at(type, address.number) : NULL;
 }
 
@@ -302,6 +317,8 @@ static bool must_be_retained(const Machine *m, Value value) {
 
 static void store_outside(Machine *m, Value address, Value value, StoreKind store) {
     SlotKind kind = store == STORE_STRONG ? SLOT_STRONG : declared_kind(m, address);
+    if (store != STORE_STRONG)
+        machine_check_unblurred(m, address);
     bool is_raw = storage_may_be_raw(m, cell_at(m, address));
     if (is_raw)
         storage_begin(m, address, m->program->word);

@@ -1,5 +1,11 @@
 #include "verify/model/state.h"
 
+const Type *node_type_at(const Node *node, int64_t offset) {
+    if (node->interface)
+        return ivar_scalar_at(node->interface, offset);
+    return node->type ? scalar_at(node->type, offset) : NULL;
+}
+
 static NodeId representative(const State *state, NodeId id) {
     while (node_is_in_state(id) && state->nodes[id].same_as)
         id = state->nodes[id].same_as;

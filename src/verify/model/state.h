@@ -52,6 +52,7 @@ typedef enum {
     NODE_TYPED = 1 << 27,      /* it is declared as an object */
     NODE_ENDED = 1 << 28,      /* a retain has come out of storage that is managed by hand */
     NODE_SUMMARIZED = 1 << 29, /* an anonymous object, or an array that is folded (summary.c) */
+    NODE_BLURRED = 1 << 30,    /* a join has lost which constant it is, or what it points to */
 } NodeFlag;
 
 enum { MAX_DEPENDENCES = 3 };
@@ -83,6 +84,9 @@ typedef struct {
 static inline int node_surplus(const Node *node) {
     return node->count - node->excused - node->maybe_given;
 }
+
+/* The declared scalar at that offset into what the node stands for, or NULL. */
+const Type *node_type_at(const Node *node, int64_t offset);
 
 typedef struct {
     NodeId base;

@@ -171,6 +171,9 @@ Value step_address(Machine *m, int64_t choice, int64_t *choices) {
     *choices = 1;
     if (LLVMGetTypeKind(LLVMTypeOf(m->where)) != LLVMPointerTypeKind)
         return UNKNOWN;
+    if (address.kind == VALUE_UNINITIALIZED ||
+        (value_is_nil(address) && pointer_displacement(m->program->layout, m->where).offset < 0))
+        return UNINITIALIZED;
     if (address.kind != VALUE_POINTER)
         address = object_borrowed(m, EVENT_LOAD, NULL);
     if (is_record_of_c(LLVMGetGEPSourceElementType(m->where)) && !address.number)

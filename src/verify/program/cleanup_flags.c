@@ -36,12 +36,21 @@ static VariableUses *find_uses(Arena *arena, const Program *program) {
     return uses;
 }
 
+static bool is_stored_before(const Program *program, Register flag, Position position) {
+    while (position.step--)
+        if (program_step_at(program, position)->variable == flag &&
+            program_step_at(program, position)->opcode == LLVMStore)
+            return true;
+    return false;
+}
+
 /* The one flag under which the variable is read, or 0. */
 static Register flag_of(const Program *program, const VariableUses *variable) {
     Register flag = 0;
     for (size_t i = 0; i < variable->loads.count; i++) {
         Register before = flag_before(program, variable->loads.items[i].segment);
-        if (before == UNGUARDED || (flag && before != flag))
+        if (before == UNGUARDED || (flag && before != flag) ||
+            is_stored_before(program, before, variable->loads.items[i]))
             return 0;
         flag = before;
     }

@@ -83,10 +83,14 @@ static Operand operand_of(Decoder *decoder, LLVMValueRef value) {
     return (Operand){.constant = program_constant(decoder->program, value)};
 }
 
-static bool indexes_local_pointers(const Program *program, LLVMValueRef gep) {
+/* Where its base comes from a variable or a phi, only a path can tell. */
+static bool may_index_local_pointers(const Program *program, LLVMValueRef gep) {
     LLVMValueRef base = pointer_displacement(program->layout, LLVMGetOperand(gep, 0)).base;
-    return pointer_displacement(program->layout, gep).base == gep && LLVMIsAAllocaInst(base) &&
-           ir_type_holds_pointers(LLVMGetAllocatedType(base));
+    if (pointer_displacement(program->layout, gep).base != gep)
+        return false;
+    return LLVMIsAAllocaInst(base) ? ir_type_holds_pointers(LLVMGetAllocatedType(base))
+                                   : LLVMIsAInstruction(base) &&
+                                         ir_type_holds_pointers(LLVMGetGEPSourceElementType(gep));
 }
 
 bool program_exchanges_word(const Program *program, LLVMValueRef instruction) {
@@ -106,7 +110,7 @@ static bool is_fork(const Program *program, LLVMValueRef instruction) {
     case LLVMAtomicCmpXchg: return program_exchanges_word(program, instruction);
     case LLVMAnd:
     case LLVMOr: return ir_type_is_truth(type);
-    case LLVMGetElementPtr: return indexes_local_pointers(program, instruction);
+    case LLVMGetElementPtr: return may_index_local_pointers(program, instruction);
     default: return false;
     }
 }

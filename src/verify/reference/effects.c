@@ -144,6 +144,10 @@ static void check_effect(Comparison *comparison, const Effect *effect) {
                "a __block variable is written at the address that it had before it may have moved");
     else if (effect->kind == EFFECT_STALE_STORE && comparison->kind == REFERENCE_UNOPTIMIZED)
         comparison_doubt(comparison, unexcused_stale_store);
+    else if (effect->kind == EFFECT_WILD_ACCESS &&
+             !reference_does(comparison, effect, effect->kind, &anywhere))
+        report(comparison, effect, FAULT_UNINITIALIZED,
+               "memory is accessed through a wild pointer, which it is not in the reference");
     else if (changes_weak_slot(effect->kind) &&
              !reference_does(comparison, effect, effect->kind, &place) &&
              !reference_does(comparison, effect, EFFECT_LOCAL_WEAK_STORE, &place))

@@ -50,6 +50,9 @@ void judge_without_reference(Arena *arena, Explored *subject) {
     for (size_t i = 0; i < subject->lives->effects.count && !subject->doubt; i++)
         if (subject->lives->effects.items[i].kind == EFFECT_STALE_STORE)
             subject->doubt = unexcused_stale_store;
+        else if (subject->lives->effects.items[i].kind == EFFECT_WILD_ACCESS)
+            subject->doubt = "it accesses memory through a wild pointer, which only the source's "
+                             "own code could excuse";
 }
 
 /* In the reference, a retain that no dependent use follows is one that an optimiser may take away.

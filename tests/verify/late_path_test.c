@@ -1,0 +1,93 @@
+/* A fault is found even if it lies only on a path that is joined with many others, on a late pass
+ * of a loop, or behind a pointer that could be anything. */
+#include "harness.h"
+
+#include "scenario.h"
+
+/* `cases USUAL ODD` writes a switch of twelve cases that end in different states. The eleventh is
+ * the odd one. `mutant SED` shows that our IR is sound, and then judges it as edited. */
+static const char prelude[] =
+    "flags='-target x86_64-apple-macosx13 -fobjc-arc -w'\n"
+    "cases() { echo 'const char *s; switch (k) {'; for i in 0 1 2 3 4 5 6 7 8 9; do\n"
+    "    echo \"case $i: { s = \\\"$i\\\"; $1 } break;\" | sed \"s/INDEX/$i/\"; done\n"
+    "    echo \"case 10: { s = \\\"odd\\\"; $2 } break;\"\n"
+    "    echo \"default: { s = \\\"last\\\"; $1 } } say(s);\" | sed s/INDEX/0/; }\n"
+    "write() { echo 'id make(void); void use(id), mark(void), work(void), say(const char *);"
+    " int more(void);' \"$1\" > it.m; }\n"
+    "mutant() { arcrepro lower it.m -o it.ll -- $flags; "
+    "arcrepro verify it.m --ir it.ll -- $flags > /dev/null || exit 9\n"
+    "    sed \"$1\" it.ll > mutant.ll; cmp -s it.ll mutant.ll && exit 8\n"
+    "    arcrepro verify it.m --ir mutant.ll -- $flags; }\n"
+    "kill_element() { mutant \"/call void @mark/a %e = getelementptr ptr, ptr %a, i64 $1\\\\n"
+    "%old = load ptr, ptr %e\\\\ncall void @llvm.objc.release(ptr %old)\n"
+    "/call void @work/a store ptr null, ptr %e\n"
+    "\\$a declare void @llvm.objc.release(ptr)\"; }\n";
+
+static const Scenario scenarios[] = {
+    {"a leak is not excused by another path's exception",
+     "write \"void f(int k, id x) { $(cases '@try { id t = x; work(); } @catch (...) {}' "
+     "'id own = x; mark();') use(x); }\"; mutant '/storeStrong(ptr %own, ptr null)/d'",
+     1, "[leak]", NULL},
+    {"a destroyed field does not come back to life",
+     "flags=\"$flags -fno-objc-exceptions -fno-exceptions\"; write \"typedef struct { id a; } S; "
+     "void f(int k) { S v = {make()}; $(cases '' 'mark();') use(v.a); }\"; "
+     "mutant '/call void @mark/a call void @__destructor_8_s0(ptr %v)'",
+     1, "1 faulty", NULL},
+    {"nil is not taken for self",
+     "write \"__attribute__((objc_root_class)) @interface R "
+     "- (void)eat:(id) __attribute__((ns_consumed)) x; @end @implementation R "
+     "- (void)f:(int)k with:(id)x { R *r; $(cases 'r = self;' 'r = 0;') [r eat:x]; } @end\"; "
+     "mutant 's/icmp eq ptr %[0-9]*, null/icmp eq i32 0, 1/'",
+     1, "[argument-count]", NULL},
+    {"a pointer that only one path sets is followed",
+     "write \"void f(int k) { id x = make(); __strong id *p; $(cases '' 'p = &x;') "
+     "if (k == 10) *p = 0; }\"; "
+     "mutant 's/call void @llvm.objc.storeStrong(\\(ptr %[0-9]*\\), ptr null).*/store ptr null, "
+     "\\1/'",
+     1, "[leak]", NULL},
+    {"a global keeps its ownership",
+     "write \"__unsafe_unretained id u[10], odd; id strong; void f(int k, id x) { "
+     "__unsafe_unretained id *p; $(cases 'p = u + INDEX;' 'p = &odd;') *p = x; }\"; "
+     "mutant 's/store ptr @odd/store ptr @strong/'",
+     1, "1 faulty", NULL},
+    {"and so does a field",
+     "write \"struct B { __unsafe_unretained id u[10], odd; id strong; }; void f(int k, id x, "
+     "struct B *b) { __unsafe_unretained id *p; $(cases 'p = b->u + INDEX;' 'p = &b->odd;') "
+     "*p = x; }\"; mutant '/%odd = /s/i32 1$/i32 2/'",
+     1, "1 faulty", NULL},
+    {"and what a parameter points to",
+     "write 'void f(id x, __unsafe_unretained id *a, __unsafe_unretained id *b, __strong id *c) "
+     "{ __unsafe_unretained id *p; if (more()) p = b; else p = a; *p = x; }'; "
+     "mutant 's/load ptr, ptr %b.addr/load ptr, ptr %c.addr/' > first || true; grep -q '1 faulty' "
+     "first; mutant 's/load ptr, ptr %a.addr/load ptr, ptr %c.addr/'",
+     1, "1 faulty", NULL},
+    {"an index through a pointer picks each element",
+     "write 'void f(void) { id a[] = {make(), make(), make(), make()}; mark(); __strong id *p = a; "
+     "for (int i = 0; i < 4; i++) use(p[i]); work(); }'; kill_element 2",
+     1, "[use-after-release]", NULL},
+    {"an early pass does not stand for a later one over a different element",
+     "write \"void f(void) { id a[] = {$(yes 'make(),' | head -n 14)}; mark(); "
+     "for (__strong id *p = a; p != a + 14; p++) if (more()) use(*p); work(); }\"; kill_element 12",
+     3, "1 undecided", NULL},
+    {"a cleanup may not start from an uninitialised pointer",
+     "write 'void f(void) { id a[] = {make(), make()}; }'; "
+     "mutant '/store ptr %a, ptr %arrayinit.endOfInit/d'",
+     1, "a wild pointer", NULL},
+    {"but the source may use one",
+     "write 'void f(id x) { __strong id *p; *p = x; }'; "
+     "arcrepro verify it.m -- $flags",
+     0, "1 sound", NULL},
+    {"a cleanup may lower its flag before it reads its operand",
+     "write 'int f(void) { return more() && make(); }'; "
+     "mutant '/^cleanup.action:/a store i1 false, ptr %cleanup.cond'",
+     0, "1 sound", NULL},
+};
+
+START_TEST(scenario_holds) {
+    scenario_check(prelude, &scenarios[_i]);
+}
+END_TEST
+
+TEST_SUITE(late_path) {
+    tcase_add_loop_test(tests, scenario_holds, 0, COUNT(scenarios));
+}
