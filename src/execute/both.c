@@ -185,7 +185,9 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
     Behaviour *behaviour = &pairing->behaviour;
     Search search = search_begin(arena, pairing->programs[0], pairing->entries[0], settings, true);
     pairing->programs[1]->search = pairing->programs[0]->search;
-    bool has_compared = false;
+    Passes passes = {0};
+    bool could_return = can_return(pairing->programs[0], pairing->entries[0]) ||
+                        can_return(pairing->programs[1], pairing->entries[1]);
     for (Script script; !behaviour->differs && search_next(&search, &script);) {
         Arena *scratch = arena_create();
         Outcome outcomes[SIDES];
@@ -198,7 +200,8 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
         }
         outcomes[0].has_new_coverage |= outcomes[1].has_new_coverage;
         search_learn(&search, &script, &outcomes[0]);
-        has_compared |= compare_events(pairing, scratch, &script, outcomes);
+        passes_add(&passes, &outcomes[0], could_return,
+                   compare_events(pairing, scratch, &script, outcomes));
         bool is_playable =
             outcomes[0].ending != END_UNPLAYABLE && outcomes[1].ending != END_UNPLAYABLE;
         for (size_t side = 0; is_playable && side < SIDES; side++)
@@ -209,8 +212,10 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
     arena_destroy(arena);
     if (behaviour->differs)
         behaviour->reason = NULL;
-    else if (!has_compared && !behaviour->reason)
-        behaviour->reason = "no run comes to an end on both sides";
+    else if (!passes_are_conclusive(passes) && !behaviour->reason)
+        behaviour->reason = passes.has_early_pass
+                                ? "only runs that leave it early come to an end on both sides"
+                                : "no run comes to an end on both sides";
 }
 
 BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteRequest *request) {

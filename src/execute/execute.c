@@ -9,7 +9,7 @@
 
 typedef struct {
     RunVerdict verdict;
-    bool has_survived; /* some run that entered it */
+    Passes passes; /* of the runs that entered it */
     const char *void_reason;
 } Standing;
 
@@ -93,14 +93,18 @@ static void tell(Session *session, Symbol *entry, const Script *script, Trial tr
         standing_of(session, culprit)->verdict.fault = fault;
 }
 
-static void note_run(Session *session, const Symbol *entry, const Outcome *outcome, Trial trial) {
+static void note_run(Session *session, Symbol *entry, const Outcome *outcome, Trial trial) {
+    const Parties *parties = &session->parties;
+    /* An optimiser drops a return that only a crash leads to. */
+    bool could_return = can_return(parties->subject, entry) ||
+                        can_return(parties->reference, parties_counterpart(parties, entry));
     for (size_t i = 0; i <= outcome->entered.count; i++) {
         const Symbol *function = i ? outcome->entered.items[i - 1]->symbol : entry;
         if (i && (function == entry || is_entry(session->parties.subject, function)))
             continue;
         Standing *standing = standing_of(session, function);
         standing->verdict.runs++;
-        standing->has_survived |= trial.result == TRIAL_SURVIVED;
+        passes_add(&standing->passes, outcome, could_return, trial.result == TRIAL_SURVIVED);
         bool is_there = !i || (outcome->code && outcome->code->symbol == function);
         if (trial.result == TRIAL_UNDECIDED && is_there && !standing->verdict.reason)
             standing->verdict.reason = arena_strdup(session->arena, trial.message);
@@ -157,8 +161,11 @@ static RunVerdict conclude(Session *session, Symbol *function) {
     RunVerdict verdict = standing->verdict;
     verdict.name = arena_strdup(session->arena, function->name);
     verdict.loc = story_locate(session->arena, program, function);
-    if (!verdict.reason && !standing->has_survived)
-        verdict.reason = standing->void_reason ? standing->void_reason : "no run reaches it";
+    if (!verdict.reason && !passes_are_conclusive(standing->passes))
+        verdict.reason = standing->passes.has_early_pass
+                             ? "only runs that leave it early survive, as by an exception"
+                         : standing->void_reason ? standing->void_reason
+                                                 : "no run reaches it";
     if (verdict.reason && verdict.reason == standing->void_reason && function->body &&
         function->body->manages_storage)
         verdict.reason = "no run survives with the C++ objects that the adversary can make up";
@@ -192,7 +199,8 @@ static void search_all(Session *session) {
         bool can_stand_alone = function->role == ROLE_BLOCK ||
                                (function->is_inner && function->body && function->body->prototype);
         if (can_stand_alone && (!only || is_wanted(session, function)) &&
-            !standing_of(session, function)->has_survived && is_callable(program, function))
+            !passes_are_conclusive(standing_of(session, function)->passes) &&
+            is_callable(program, function))
             search_function(session, function);
     }
 }
@@ -233,7 +241,8 @@ Execution execute_module(Arena *arena, const ExecuteRequest *request) {
         Symbol *function = program->functions.items[i];
         const Standing *standing = standing_of(&session, function);
         if (!is_wanted(&session, function) ||
-            (function->role == ROLE_HELPER && !standing->has_survived && !standing->verdict.fault))
+            (function->role == ROLE_HELPER && !passes_are_conclusive(standing->passes) &&
+             !standing->verdict.fault))
             continue;
         vec_push(arena, &execution.functions, conclude(&session, function));
         execution.status = status_worst(execution.status,

@@ -44,6 +44,21 @@ Parties parties_load(Arena *arena, const ExecuteRequest *request) {
     return parties;
 }
 
+void passes_add(Passes *passes, const Outcome *outcome, bool could_return, bool has_passed) {
+    bool is_normal = !outcome->is_disrupted && (outcome->has_returned || !could_return);
+    passes->has_normal_pass |= has_passed && is_normal;
+    passes->has_early_pass |= has_passed && !is_normal;
+    passes->has_normal_loss |= !has_passed && !outcome->is_disrupted;
+}
+
+bool passes_are_conclusive(Passes passes) {
+    return passes.has_normal_pass || (passes.has_early_pass && !passes.has_normal_loss);
+}
+
+bool can_return(Program *program, Symbol *function) {
+    return function && symbol_code(program, function)->has_return;
+}
+
 bool must_be_defined(const Symbol *function) {
     LLVMLinkage linkage = LLVMGetLinkage(function->value);
     return function->role == ROLE_METHOD

@@ -34,6 +34,19 @@ typedef struct {
 Trial trial_judge(Arena *arena, const Parties *parties, const Symbol *entry, const Script *script,
                   const Outcome *seen);
 
+/* What the runs of a function add up to. One that leaves early, by an exception or a call that does
+ * not return, says nothing of the normal way through. */
+typedef struct {
+    bool has_normal_pass, has_early_pass;
+    bool has_normal_loss; /* a run that the adversary did not disrupt has shown nothing */
+} Passes;
+
+/* `could_return` is false for a function that has no other way out than an early one. */
+void passes_add(Passes *passes, const Outcome *outcome, bool could_return, bool has_passed);
+bool passes_are_conclusive(Passes passes);
+/* Whether it has a `ret` that can be reached. `function` may be NULL. */
+bool can_return(Program *program, Symbol *function);
+
 /* An optimiser may drop a function that no other file can ask for. */
 bool must_be_defined(const Symbol *function);
 /* The same in the reference, if that can be run under the subject's scripts. */

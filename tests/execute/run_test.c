@@ -71,6 +71,25 @@ static const Scenario scenarios[] = {
      "hazard: earlier_argument", NULL},
     {"nor is an early release that ARC allows", "own -O2; arcrepro run a.m --with clang -v", 0,
      "hazard: imprecise", NULL},
+    {"leaving early is no survival where every normal run crashes",
+     "source_for \"$MAC $EH\" <<'E'\n"
+     "void abort(void); static int *volatile nowhere;\n"
+     "void unwinds(void) { work(); *nowhere = 1; }\n"
+     "void catches(void) { @try { work(); *nowhere = 1; } @catch (...) {} }\n"
+     "void throws(id x) { if (more()) @throw x; *nowhere = 1; }\n"
+     "void asserts(void) { if (more()) abort(); *nowhere = 1; }\n"
+     "void loops(id all) { for (id x in all) take(x); *nowhere = 1; }\n"
+     "E\n"
+     "arcrepro run a.m --with clang -- -O2 | grep -q '5 undecided'\n"
+     "arcrepro diff --level run a.m --to spec 2> log | grep -q '5 could not'; arcrepro run a.m",
+     3, "0 survived, 5 undecided", NULL},
+    {"but it is where there is no other way out",
+     "source_for \"$MAC $EH\" <<'E'\n"
+     "void fails(int *p, id x) { if (*p) work(); @throw x; }\n"
+     "void handles(id x) { @try { work(); } @catch (...) { run(^{ take(x); }); } }\n"
+     "E\n"
+     "arcrepro run a.m",
+     0, "survived", NULL},
     {"a bridged cast's retain is demanded",
      "own -O0; arcrepro lower a.m |\n"
      "    sed '/@bridged/,/^}/s/call ptr @llvm.objc.retain(ptr \\(%[0-9]*\\)).*/bitcast ptr \\1 to "

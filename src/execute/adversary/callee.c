@@ -223,6 +223,7 @@ static void throw_something(Machine *m, const Play *play) {
     Region *thrown = outside_object(m, key_mix(play->key, 'x'),
                                     machine_text(m, "what %s throws", play->title), NULL);
     unwind_throw(m, thrown->address);
+    m->outcome.is_disrupted = true;
     machine_note(m, thrown, "it is thrown", 0);
     record_move(m, (RunMove){RUN_MOVE_THROW, .value = run_value(m, thrown->address, 0)},
                 machine_text(m, "%s throws", play->title));

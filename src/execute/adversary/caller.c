@@ -211,6 +211,7 @@ static void invoke(Machine *m, Invocation *invocation) {
     machine_execute(m, invocation->function, &invocation->call);
     if (m->is_unwinding && invocation->function->is_initializer)
         machine_end(m, END_CUT_SHORT, NULL);
+    m->outcome.has_returned |= !m->is_unwinding && !m->frame && invocation->function == m->entry;
     if (m->is_unwinding) {
         const CxxException *exception = cxx_exception_at(m, m->exception);
         Byte thrown[sizeof(Address)];

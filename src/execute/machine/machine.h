@@ -208,6 +208,8 @@ typedef struct {
     uint64_t fuel_used;
     bool has_forgiven; /* an exception has leaked something, as it may */
     bool has_thrown, has_guessed, has_new_coverage;
+    bool is_disrupted; /* the adversary has thrown, or the run has met its mutation */
+    bool has_returned; /* the function under test has, at least once */
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
     bool depends_on_optimizer; /* it has asked what the compiler knows of a value */

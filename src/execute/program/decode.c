@@ -228,6 +228,7 @@ static CodeBlock decode_block(Decoder *decoder, LLVMBasicBlockRef source) {
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
         vec_push(decoder->arena, &steps, decode_step(decoder, instruction));
+        decoder->code->has_return |= vec_last(&steps).opcode == LLVMRet;
         block.phi_count += vec_last(&steps).opcode == LLVMPHI && block.phi_count + 1 == steps.count;
     }
     block.step_count = steps.count;

@@ -110,7 +110,7 @@ struct Code {
     Operand *parameters;
     unsigned parameter_count;
     Shape result;
-    bool has_result_slot, is_nounwind;
+    bool has_result_slot, is_nounwind, has_return;
     CodeBlock *blocks; /* those that can be reached, the entry first */
     unsigned block_count;
     uint32_t frame_size;

@@ -210,6 +210,7 @@ static void signal_about(Machine *m, const Call *call, int signal) {
     observe_event(m, key_of_text(names[signal]), names[signal]);
     observe_value(m, 0, "the object", NULL, call->list.operands->shape, call->arguments[0]);
     call_return(call, 0);
+    m->outcome.is_disrupted |= signal == NOTICES_MUTATION;
     if (signal == NOTICES_MUTATION)
         machine_end(m, END_CUT_SHORT, NULL);
 }
