@@ -35,7 +35,7 @@ static const Fact *find_fact(const VisibleEvent *event, const Fact *like) {
 static bool is_contradicted(const Fact *fact, const VisibleEvent *other) {
     const Fact *match = find_fact(other, fact);
     if (fact->is_undefined || !match)
-        return !fact->is_undefined && fact->is_store;
+        return !fact->is_undefined && fact->is_store && !fact->is_optional;
     return !match->is_undefined && match->value != fact->value;
 }
 
@@ -120,8 +120,23 @@ static bool depends_on_addresses(const Pairing *pairing, Arena *scratch, const S
 
 static bool is_undefined_for(const Pairing *pairing, const Outcome outcomes[SIDES], size_t side) {
     Ending ending = outcomes[side].ending;
-    return ending == END_IMPLAUSIBLE ||
-           (ending == END_FAULT && pairing->programs[!side]->is_optimized);
+    return ending == END_IMPLAUSIBLE || ((ending == END_FAULT || outcomes[side].breaks_promise) &&
+                                         pairing->programs[!side]->is_optimized);
+}
+
+/* Whether a callee's body, which only one side has seen, could explain a difference there. */
+static bool doubts_callee(Pairing *pairing, const Outcome outcomes[SIDES], size_t position) {
+    for (const Outcome *outcome = outcomes; outcome < outcomes + SIDES; outcome++) {
+        if (!outcome->inlinable || outcome->events_before_inlinable > position)
+            continue;
+        if (!pairing->behaviour.reason)
+            pairing->behaviour.reason = arena_printf(
+                pairing->arena,
+                "one side calls %s, and only the source could say whether the other has inlined it",
+                outcome->inlinable);
+        return true;
+    }
+    return false;
 }
 
 /* Returns whether the two runs could be compared. */
@@ -141,11 +156,42 @@ static bool compare_events(Pairing *pairing, Arena *scratch, const Script *scrip
     }
     if (position != SIZE_MAX &&
         (outcomes[0].depends_on_optimizer != outcomes[1].depends_on_optimizer ||
-         outcomes[0].compares_constants || outcomes[1].compares_constants))
+         outcomes[0].compares_constants || outcomes[1].compares_constants ||
+         doubts_callee(pairing, outcomes, position)))
         return false;
     if (position != SIZE_MAX && !depends_on_addresses(pairing, scratch, script, outcomes, position))
         describe(pairing, scratch, script, position);
     return outcomes[0].ending <= END_CUT_SHORT && outcomes[1].ending <= END_CUT_SHORT;
+}
+
+static int change_of(const Outcome *outcome, Key object) {
+    for (size_t i = 0; i < outcome->balances.count; i++)
+        if (outcome->balances.items[i].key == object)
+            return outcome->balances.items[i].change;
+    return 0;
+}
+
+/* Without a source nothing says what memory owns, so no leak shows that a side keeps what the other
+ * takes out of it and releases. An exception, or a block that never dies, may also keep a retain.
+ */
+static void compare_balances(Pairing *pairing, const Outcome outcomes[SIDES], size_t side) {
+    const Outcome *own = &outcomes[side], *other = &outcomes[!side];
+    Behaviour *behaviour = &pairing->behaviour;
+    for (size_t i = 0; !behaviour->differs && is_complete(other) && i < own->balances.count; i++) {
+        Balance balance = own->balances.items[i];
+        bool is_let_go = balance.is_from_ended ||
+                         (balance.is_from_memory && balance.change < 0 && !own->has_thrown);
+        if (!is_let_go || change_of(other, balance.key) <= balance.change)
+            continue;
+        if (own->has_thrown || other->has_copied_block) {
+            behaviour->reason = "one side releases what memory held, and only the source could say "
+                                "whether the other must";
+            continue;
+        }
+        behaviour->differs = true;
+        vec_push(pairing->arena, &behaviour->excerpts[side], "releases an object that memory held");
+        vec_push(pairing->arena, &behaviour->excerpts[!side], "releases it less often");
+    }
 }
 
 /* Unoptimised code holds some objects that its source does not, such as a captured `self`, and
@@ -180,6 +226,28 @@ static void compare_lifetimes(Pairing *pairing, Arena *scratch, const Script *sc
     vec_push(pairing->arena, &pairing->behaviour.excerpts[!side], "nothing goes wrong");
 }
 
+static bool may_compare_lifetimes(const Pairing *pairing, const Outcome outcomes[SIDES]) {
+    for (size_t side = 0; side < SIDES; side++)
+        if (outcomes[side].ending == END_UNPLAYABLE ||
+            (outcomes[side].breaks_promise && pairing->programs[!side]->is_optimized) ||
+            (outcomes[side].inlinable && pairing->behaviour.reason))
+            return false;
+    return true;
+}
+
+/* An optimiser infers some, so only what both sides say is the source's. */
+static uint64_t nonnull_parameters(const Pairing *pairing) {
+    uint64_t common = UINT64_MAX;
+    for (size_t side = 0; side < SIDES; side++) {
+        const Code *code = symbol_code(pairing->programs[side], pairing->entries[side]);
+        uint64_t own = 0;
+        for (unsigned i = 0; i < code->parameter_count && i < 64; i++)
+            own |= (uint64_t)code->parameters[i].is_nonnull << i;
+        common &= own;
+    }
+    return common;
+}
+
 static void compare_function(Pairing *pairing, RunSettings settings) {
     Arena *arena = arena_create();
     Behaviour *behaviour = &pairing->behaviour;
@@ -191,6 +259,7 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
     for (Script script; !behaviour->differs && search_next(&search, &script);) {
         Arena *scratch = arena_create();
         Outcome outcomes[SIDES];
+        script.nonnull_parameters = nonnull_parameters(pairing);
         for (size_t side = 0; side < SIDES; side++) {
             outcomes[side] =
                 machine_run(scratch, pairing->programs[side], pairing->entries[side], &script,
@@ -200,12 +269,12 @@ static void compare_function(Pairing *pairing, RunSettings settings) {
         }
         outcomes[0].has_new_coverage |= outcomes[1].has_new_coverage;
         search_learn(&search, &script, &outcomes[0]);
-        passes_add(&passes, &outcomes[0], could_return,
-                   compare_events(pairing, scratch, &script, outcomes));
-        bool is_playable =
-            outcomes[0].ending != END_UNPLAYABLE && outcomes[1].ending != END_UNPLAYABLE;
-        for (size_t side = 0; is_playable && side < SIDES; side++)
+        bool is_compared = compare_events(pairing, scratch, &script, outcomes);
+        passes_add(&passes, &outcomes[0], could_return, is_compared);
+        for (size_t side = 0; may_compare_lifetimes(pairing, outcomes) && side < SIDES; side++)
             compare_lifetimes(pairing, scratch, &script, side);
+        for (size_t side = 0; is_compared && side < SIDES; side++)
+            compare_balances(pairing, outcomes, side);
         behaviour->run = search.runs;
         arena_destroy(scratch);
     }
@@ -229,6 +298,8 @@ BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteReques
         program_load(scratch, first, parties.subject->declarations, parties.subject->options),
         parties.subject};
     Program *scattered[SIDES] = {0};
+    for (size_t side = 0; side < SIDES; side++)
+        program_find_inlinable(programs[side], programs[!side]);
     const char *wanted = request->settings.function;
     BehaviourVec behaviours = {0};
     for (size_t side = 0; side < SIDES; side++)

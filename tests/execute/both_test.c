@@ -34,6 +34,21 @@ static const char prelude[] =
     "void splits(void) { double whole; count(__builtin_modf(2.5, &whole) * 10); count(whole); }\n"
     "void structs(void) { Pair p = pair(); @try { give(p); } @finally { take(p.second); } }\n"
     "E\n"
+    "alone() { cat > c.mm; for o in 0 2; do\n"
+    "    arcrepro lower c.mm --with clang -o $o.ll -- -target arm64-apple-macosx14 -w -O$o\n"
+    "done; sed \"$1\" 2.ll > b.ll; arcrepro diff --level run 0.ll b.ll; }\n"
+    "members() { alone \"$1\" <<'E'\n"
+    "id make(); void use(id), later(void (^)()); extern \"C\" void free(void *);\n"
+    "struct Part { Part(); Part(const Part &); ~Part(); }; struct Big { long n[5]; };\n"
+    "struct Whole { id a; Part part; Whole(); ~Whole(); bool is_there(); void clear(); };\n"
+    "Whole::Whole() : a(make()) {} Whole::~Whole() {} void Whole::clear() { a = nullptr; }\n"
+    "bool Whole::is_there() { void *self = this; return self; }\n"
+    "extern id shared; void handles() { try { make(); } catch (...) { shared = nullptr; } }\n"
+    "void deletes(__strong id *all) { delete[] all; } void frees(int *p) { *p = 3; free(p); }\n"
+    "void scribbles(Big big) { big.n[1] = 2; }\n"
+    "void copies(id x) { Part part; later(^{ use(x); (void)part; }); }\n"
+    "E\n"
+    "}\n"
     "against() { arcrepro diff --level run a.m --ir b.ll; }\n"
     "changed() { sed \"$1\" a.m > b.m; arcrepro lower b.m -o b.ll; against; }\n"
     "edited() { arcrepro lower a.m | sed \"$1\" > b.ll; against; }\n";
@@ -47,6 +62,23 @@ static const Scenario scenarios[] = {
      "arcrepro lower a.m -o a.ll; arcrepro lower a.m -o b.ll -- -O2\n"
      "arcrepro diff --level run a.ll b.ll",
      0, "7 functions the same", NULL},
+    {"nor in what C++ destroys, frees or takes for granted", "members ''", 0, "0 differ, 0 could",
+     NULL},
+    {"but a destructor must still release", "members '/^define.*WholeD/,/^}/{/objc.release/d}'", 1,
+     "releases it less often", NULL},
+    {"and a constructor that throws is in doubt if it does not",
+     "members '/^define.*WholeC/,/^}/{/objc.release/d}'", 3, "0 differ", "whether the other must"},
+    {"an assignment of nil is no destruction",
+     "members '/^define.*\\(clear\\|handles\\)/,/^}/{/store ptr null/d}'", 1, "2 differ", NULL},
+    {"only the source says that a callee is inline",
+     "alone '' <<'E'\n"
+     "extern inline __attribute__((gnu_inline)) int twice(int n) { return 2 * n; }\n"
+     "int user(int n) { return twice(n); }\n"
+     "E",
+     3, "0 differ, 1 could not", "whether the other has inlined it"},
+    {"a lost call of what is still declared differs",
+     "echo 'void work(); void user() { work(); }' | alone '/call void @_Z4work/d'", 1,
+     "> calls _Z4workv", NULL},
     {"a skipped element", "edited 's/\\(%forcoll.index\\), 1/\\1, 2/'", 1, "a.m: each", NULL},
     {"a missing check for mutation", "edited '/call void @objc_enumerationMutation/d'", 1,
      "> calls objc_enumerationMutation", NULL},

@@ -98,10 +98,11 @@ void outside_sweep_unseen(Machine *m);
 
 typedef struct {
     CalleeKind kind;
-    const char *name; /* a symbol or a selector; "" if it is called through a pointer */
-    const Type *type; /* of the block or the pointer, if the adversary knows it */
-    Region *receiver; /* or the block or the function's pointer */
-    Key identity;     /* tells nameless callees apart */
+    const char *name;  /* a symbol or a selector; "" if it is called through a pointer */
+    const Type *type;  /* of the block or the pointer, if the adversary knows it */
+    Region *receiver;  /* or the block or the function's pointer */
+    Key identity;      /* tells nameless callees apart */
+    bool is_inlinable; /* as in Symbol */
 } Callee;
 
 void adversary_play(Machine *m, Callee callee, const Call *call);
@@ -147,6 +148,8 @@ void observe_event(Machine *m, Key name, const char *text);
 void observe_stores(Machine *m);
 /* Adds what the scalar ones hold to the latest event. */
 void observe_static_variables(Machine *m);
+/* Notes the balances, once the run is over. */
+void observe_balances(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
                    const Byte *bytes);

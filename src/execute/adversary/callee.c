@@ -154,9 +154,17 @@ static Region *give_result(Machine *m, const Play *play, RunOwner owner) {
     return is_handed_back ? object_at(m, bytes_read(call->result, m->pointer_size)) : NULL;
 }
 
+static void note_if_inlinable(Machine *m, const Callee *callee) {
+    if (!callee->is_inlinable || m->outcome.inlinable)
+        return;
+    m->outcome.inlinable = callee->name;
+    m->outcome.events_before_inlinable = m->outcome.events.count;
+}
+
 /* An optimiser may merge or drop such calls, so the result depends on the arguments alone. */
 static void play_pure(Machine *m, Play *play) {
     const Call *call = play->call;
+    note_if_inlinable(m, &play->callee);
     for (unsigned i = call->list.has_result_slot; i < call->list.count; i++) {
         uint32_t size = call->list.operands[i].shape.size;
         uint64_t value = bytes_read(call->arguments[i], size < 8 ? size : 8);
@@ -189,6 +197,7 @@ static void begin(Machine *m, Play *play) {
         NULL);
     if (!m->mode.is_observed)
         return;
+    note_if_inlinable(m, callee);
     observe_event(m, name, machine_text(m, "calls %s", play->title));
     arguments_observe(m, play);
     if (!prototype || !prototype->is_library)

@@ -53,12 +53,14 @@ static void make_argument(Machine *m, Invocation *invocation, size_t position, B
     const char *name = passing->declared.name;
     if (!passing->count)
         return;
+    bool is_promised = invocation->function == m->entry && passing->first < 64 &&
+                       m->script->nonnull_parameters >> passing->first & 1;
     Wish wish = {key_mix(invocation->key, position),
                  name && *name ? name
                                : machine_text(m, "argument %zu of %s",
                                               position + !invocation->first, invocation->title),
                  passing->declared.is_consumed ? RUN_OWNER_RECEIVER : RUN_OWNER_UNTIL_SWEEP,
-                 .is_nonnull = passing->declared.is_nonnull || operands->copied_size,
+                 .is_nonnull = passing->declared.is_nonnull || operands->copied_size || is_promised,
                  .move = {RUN_MOVE_ARGUMENT, .name = name, .position = position}};
     if (!position && invocation->first) {
         bytes_write(*pieces, operands->shape.size, invocation->first);
@@ -168,6 +170,18 @@ static void take_object(Machine *m, const Invocation *invocation) {
     destroy_own_object(m, type, home);
 }
 
+/* An optimiser drops the last stores to a copy that the caller has made for the call. */
+static void ignore_dead_arguments(Machine *m, const Invocation *invocation) {
+    const Call *call = &invocation->call;
+    for (unsigned i = 0; m->mode.is_observed && i < call->list.count; i++) {
+        Region *copy = find_attribute(invocation->function->value, i + 1, "dead_on_return")
+                           ? object_at(m, call_argument(m, call, i))
+                           : NULL;
+        if (copy)
+            copy->is_dirty = false;
+    }
+}
+
 static void take_result(Machine *m, const Invocation *invocation) {
     const Call *call = &invocation->call;
     const Prototype *prototype = invocation->signature->prototype;
@@ -182,6 +196,7 @@ static void take_result(Machine *m, const Invocation *invocation) {
     }
     observe_event(m, key_of_text("return"), machine_text(m, "%s returns", invocation->title));
     observe_value(m, 0, "the result", type, call->list.result, value);
+    ignore_dead_arguments(m, invocation);
     observe_stores(m);
     if (type && !type_is_pointer(type))
         destroy_value(m, type, value, home);
@@ -434,8 +449,10 @@ void adversary_enter(Machine *m, Symbol *entry) {
             finish_dying(m, entry, region_at(m, receiver));
     }
     call_kept_blocks(m);
-    if (m->mode.is_observed)
+    if (m->mode.is_observed) {
         observe_static_variables(m);
-    else
+        observe_balances(m);
+    } else {
         give_up_everything(m);
+    }
 }

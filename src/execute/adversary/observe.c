@@ -79,7 +79,8 @@ static Description describe_word(Machine *m, uint64_t word, bool is_pointer, uns
 
 static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, ShapeKind kind) {
     Description value = {0, "undefined"};
-    fact.is_undefined = !bytes_are_defined(bytes, size);
+    fact.is_undefined =
+        !bytes_are_defined(bytes, size) || (fact.is_store && bytes->origin == ENDED);
     if (!fact.is_undefined && kind == SHAPE_FLOAT) {
         double number = bytes_read_float(bytes, size);
         value = plainly(
@@ -133,20 +134,32 @@ void observe_stores(Machine *m) {
             Slot *slot = &region->slots.items[j];
             const Byte *bytes = region->bytes + slot->leaf.offset;
             uint64_t now = bytes_read(bytes, slot->leaf.size < 8 ? slot->leaf.size : 8);
-            if (slot->leaf.is_padding ||
-                (now == slot->seen && bytes_are_defined(bytes, slot->leaf.size)))
+            bool was_ended = slot->is_ended;
+            slot->is_ended = bytes->origin == ENDED;
+            if (slot->leaf.is_padding || (now == slot->seen && was_ended == slot->is_ended &&
+                                          bytes_are_defined(bytes, slot->leaf.size)))
                 continue;
             slot->seen = now;
             /* Only an unoptimised destructor clears what it releases. */
-            if (!now &&
+            if (!now && !slot->is_ended &&
                 (region->is_destructed || (region->is_storage && leaf_ownership(slot->leaf))))
                 continue;
             add_fact(m,
                      (Fact){key_mix(region->key, slot->leaf.offset), .is_store = true,
-                            .label_text = slot_name(m, region, slot)},
+                            .is_optional = was_ended, .label_text = slot_name(m, region, slot)},
                      bytes, slot->leaf.size, kind_of(slot->leaf));
         }
         region->is_dirty = false;
+    }
+}
+
+void observe_balances(Machine *m) {
+    for (size_t i = 0; !m->program->declarations->unit && i < m->outside.count; i++) {
+        const Region *object = m->outside.items[i];
+        int change = object->count - object->claims;
+        if (object->kind == REGION_OBJECT && (change || object->is_from_ended))
+            vec_push(m->arena, &m->outcome.balances,
+                     (Balance){object->key, change, object->is_from_memory, object->is_from_ended});
     }
 }
 

@@ -60,6 +60,12 @@ static bool is_isolated(const Machine *m, const Symbol *symbol) {
            !(m->program->is_optimized && symbol_is_local(symbol->value));
 }
 
+static void check_promise(Machine *m, const Operand *operand, const Byte *value) {
+    if (operand->is_nonnull && bytes_are_defined(value, operand->shape.size) &&
+        !bytes_read(value, m->pointer_size))
+        m->outcome.breaks_promise = true;
+}
+
 static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
     const RuntimeCall *row = &symbol->runtime;
     if (row->kind >= OP_RETAIN && call->list.count >= row->argument_count) {
@@ -89,7 +95,8 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
     else if (symbol->selector)
         adversary_play(m, (Callee){CALLEE_METHOD, .name = symbol->selector}, call);
     else
-        adversary_play(m, (Callee){CALLEE_FUNCTION, .name = symbol->name}, call);
+        adversary_play(
+            m, (Callee){CALLEE_FUNCTION, symbol->name, .is_inlinable = symbol->is_inlinable}, call);
 }
 
 /* The adversary's blocks and functions are regions whose address serves as their code. */
@@ -103,7 +110,7 @@ static void call_outside(Machine *m, Region *code, const Call *call) {
     adversary_play(m,
                    (Callee){is_block ? CALLEE_BLOCK : CALLEE_FUNCTION, "",
                             code->type && type_callee(code->type) ? code->type : NULL, code,
-                            code->key},
+                            .identity = code->key},
                    call);
 }
 
@@ -132,8 +139,10 @@ static void perform_call(Machine *m, Frame *frame, const Step *step) {
                  {step->operands, count, site->has_result_slot, step->result.shape},
                  count > USUAL_ARGUMENTS ? ARENA_ARRAY(m->arena, const Byte *, count) : usual,
                  frame->registers + step->result.offset};
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         call.arguments[i] = frame_value(frame, &step->operands[i]);
+        check_promise(m, &step->operands[i], call.arguments[i]);
+    }
     if (frame->funclets.count || site->funclet)
         unwind_check_funclet(m, frame, step);
     if (site->callee)
@@ -142,6 +151,8 @@ static void perform_call(Machine *m, Frame *frame, const Step *step) {
         machine_call(m, pointer_of(m, frame_value(frame, &step->operands[count])), &call);
     else if (count || call.list.result.size)
         adversary_play(m, (Callee){CALLEE_FUNCTION, .name = "asm"}, &call);
+    if (!m->is_unwinding)
+        check_promise(m, &step->result, call.result);
     if (site->operation.attached && !m->is_unwinding && call.list.result.kind == SHAPE_POINTER)
         runtime_claim_result(m, site->operation.attached, call.result);
 }
@@ -262,6 +273,7 @@ static void perform(Machine *m, Frame *frame, const Step *step) {
         memory_fetch(m, pointer_of(m, frame_value(frame, step->operands)), step->result.shape.size,
                      step->result.shape.kind == SHAPE_POINTER ? ACCESS_READ : ACCESS_READ_NUMBER,
                      result);
+        check_promise(m, &step->result, result);
         break;
     case LLVMStore: perform_store(m, frame, step); break;
     case LLVMGetElementPtr: perform_gep(m, frame, step, result); break;
@@ -347,6 +359,7 @@ static int run_block(Machine *m, Frame *frame, const CodeBlock *block) {
         case LLVMSwitch:
         case LLVMIndirectBr: return (int)step->blocks[choose_edge(m, frame, step)];
         case LLVMRet:
+            check_promise(m, step->operands, frame_value(frame, step->operands));
             copy_value(frame->call->result, frame->call->list.result.size,
                        frame_value(frame, step->operands), step->operands->shape.size);
             return NO_BLOCK;
@@ -387,6 +400,7 @@ static void pass_arguments(Machine *m, Frame *frame, const Call *call) {
         Byte *value = frame->registers + parameter->offset;
         copy_value(value, parameter->shape.size, call->arguments[i],
                    call->list.operands[i].shape.size);
+        check_promise(m, parameter, value);
         if (!parameter->copied_size)
             continue;
         Address copy = region_new_local(m, parameter->copied_size)->address;

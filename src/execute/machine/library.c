@@ -78,6 +78,9 @@ static void absolute(Machine *m, const Call *call, int variant) {
 static void free_memory(Machine *m, const Call *call, int variant) {
     (void)variant;
     Region *region = region_at(m, call_argument(m, call, 0));
+    /* An optimiser drops the last stores to what is freed. */
+    if (region && region->is_outside)
+        region->is_dirty = false;
     if (region && region->kind == REGION_HEAP) {
         region_check_alive(m, region, "freed");
         region_end(m, region, REGION_DEAD);

@@ -31,6 +31,7 @@ typedef struct {
     Leaf leaf;
     const IvarDecl *ivar; /* that it is part of, or NULL */
     bool is_declared;
+    bool is_ended;         /* when it was last observed */
     uint64_t chosen, seen; /* the adversary's value, and the last that it observed */
 } Slot;
 
@@ -64,6 +65,7 @@ struct Region {
     bool may_be_consumed; /* it went where no declaration says who owns it */
     bool may_be_owned;    /* it came from there */
     bool is_from_memory, is_fleeting, is_known_object;
+    bool is_from_ended;             /* a slot held it when the program destroyed that */
     bool is_from_storage;           /* its owner is memory that the adversary never empties */
     bool is_from_new, is_reachable; /* such memory owns nothing once nothing leads to it */
     RegionVec parts;                /* what it keeps alive besides its ivars */
@@ -100,6 +102,7 @@ typedef struct Frame {
     VEC(Funclet) funclets;
     const Step *escapes; /* its llvm.localescape */
     unsigned depth;
+    bool is_cleaning; /* it runs cleanups for an exception */
 } Frame;
 
 /* How often, in eighths, the adversary leans each way. */
@@ -125,6 +128,8 @@ typedef struct {
     Key seed;
     Temper temper;
     ChoiceVec overrides;
+    uint64_t nonnull_parameters; /* a bit for each of the IR's that the function is never given as
+                                    null */
 } Script;
 
 /* A release that an earlier run has shown could come sooner. */
@@ -167,6 +172,7 @@ typedef struct {
 typedef struct {
     Key label, value;
     bool is_store, is_undefined;
+    bool is_optional; /* a store that may only put back what an optimised side has never cleared */
     const char *label_text, *value_text;
 } Fact;
 
@@ -175,6 +181,13 @@ typedef struct {
     const char *text;
     VEC(Fact) facts;
 } VisibleEvent;
+
+/* What an observed run has done to an object's count in all. */
+typedef struct {
+    Key key;
+    int change;
+    bool is_from_memory, is_from_ended;
+} Balance;
 
 /* A move, or something that happened to the watched region. */
 typedef struct {
@@ -212,6 +225,9 @@ typedef struct {
     bool has_returned; /* the function under test has, at least once */
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
+    bool breaks_promise;   /* a pointer that the IR calls `nonnull` is null */
+    const char *inlinable; /* the first callee that the other module may have inlined, or NULL */
+    size_t events_before_inlinable;
     bool depends_on_optimizer; /* it has asked what the compiler knows of a value */
     bool compares_constants;   /* by their addresses, which an optimiser may make the same */
     const char *doubt;         /* a convention that it had to assume, or NULL */
@@ -223,6 +239,8 @@ typedef struct {
     VEC(Moment) dangling; /* dead objects that are left as elements of the adversary's vectors */
     EarlyReleaseVec early_releases;
     VEC(VisibleEvent) events;
+    VEC(Balance) balances; /* only where no source says what memory owns */
+    bool has_copied_block; /* in an observed run, such a copy never lets go of its captures */
     VEC(Note) notes;
 } Outcome;
 

@@ -96,12 +96,18 @@ static void leave_funclets_within(Frame *frame, LLVMValueRef parent) {
 
 void unwind_land(Machine *m, Frame *frame, const Step *step) {
     m->is_unwinding = false;
+    frame->is_cleaning = step->opcode == LLVMCleanupPad;
     if (step->opcode == LLVMLandingPad) {
         Byte *result = frame->registers + step->result.offset;
         if (step->result.shape.size < m->pointer_size + sizeof(uint32_t))
             machine_end(m, END_UNPLAYABLE, "it has a landing pad of an unknown kind");
+        uint32_t clause = matching_clause(m, step);
         bytes_write(result, m->pointer_size, m->exception);
-        bytes_write(result + m->pointer_size, sizeof(uint32_t), matching_clause(m, step));
+        bytes_write(result + m->pointer_size, sizeof(uint32_t), clause);
+        /* Some runtimes have no call that shows where a handler begins. */
+        frame->is_cleaning = !clause ||
+                             map_get(&m->program->symbols_by_name, "__cxa_begin_catch") ||
+                             map_get(&m->program->symbols_by_name, "objc_begin_catch");
         return;
     }
     if (step->opcode == LLVMCleanupPad)
@@ -178,6 +184,8 @@ static void rethrow(Machine *m, Address object) {
 static Address begin_catch(Machine *m, Address object) {
     CxxException *exception = cxx_exception_at(m, object);
     vec_push(m->arena, &m->caught, object);
+    if (m->frame)
+        m->frame->is_cleaning = false;
     if (!exception)
         return object;
     exception->handlers++;

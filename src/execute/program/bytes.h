@@ -14,11 +14,13 @@ __extension__ typedef __int128 SignedWide;
 typedef struct {
     uint8_t value;
     uint8_t undefined; /* a mask of its bits */
-    uint16_t origin;   /* of the pointer that it is part of, as in runtime/eager.c; or UNCHOSEN */
+    uint16_t origin;   /* of the pointer that it is part of, as in runtime/eager.c; or a mark */
 } Byte;
 
-/* Outside memory whose value the adversary has yet to choose. */
-enum { UNCHOSEN = UINT16_MAX };
+enum {
+    ENDED = UINT16_MAX - 1, /* a nil that only unoptimised code leaves in what it has destroyed */
+    UNCHOSEN = UINT16_MAX,  /* outside memory whose value the adversary has yet to choose */
+};
 
 typedef enum { SHAPE_INTEGER, SHAPE_POINTER, SHAPE_FLOAT, SHAPE_AGGREGATE } ShapeKind;
 

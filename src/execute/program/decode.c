@@ -52,6 +52,12 @@ static uint32_t copied_size(const Decoder *decoder, LLVMValueRef holder, unsigne
                  : 0;
 }
 
+static bool is_nonnull(LLVMValueRef holder, unsigned index, const Operand *operand) {
+    return operand->shape.kind == SHAPE_POINTER && operand->shape.lanes == 1 &&
+           (find_attribute(holder, index, "nonnull") ||
+            find_attribute(holder, index, "dereferenceable"));
+}
+
 static bool has_function_attribute(LLVMValueRef holder, const char *name) {
     return find_attribute(holder, LLVMAttributeFunctionIndex, name) != NULL;
 }
@@ -82,7 +88,9 @@ static void decode_call(Decoder *decoder, Step *step) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         add_operand(decoder, step, LLVMGetOperand(call, i));
         step->operands[i].copied_size = copied_size(decoder, call, i);
+        step->operands[i].is_nonnull = is_nonnull(call, i + 1, &step->operands[i]);
     }
+    step->result.is_nonnull = is_nonnull(call, LLVMAttributeReturnIndex, &step->result);
     add_operand(decoder, step, callee);
     LLVMAttributeRef memory = find_attribute(call, LLVMAttributeFunctionIndex, "memory");
     CallSite *site = step->call = ARENA_BOX(
@@ -181,6 +189,11 @@ static void decode_details(Decoder *decoder, Step *step) {
     case LLVMAlloca:
         step->number = (int64_t)LLVMABISizeOfType(layout, LLVMGetAllocatedType(instruction));
         break;
+    case LLVMLoad: step->result.is_nonnull = has_metadata(instruction, "nonnull"); break;
+    case LLVMRet:
+        step->operands->is_nonnull =
+            is_nonnull(decoder->code->symbol->value, LLVMAttributeReturnIndex, step->operands);
+        break;
     case LLVMICmp:
         step->number = LLVMGetICmpPredicate(instruction);
         note_landmarks(decoder, step);
@@ -255,6 +268,7 @@ Code *symbol_code(Program *program, Symbol *symbol) {
     for (unsigned i = 0; i < code->parameter_count; i++) {
         code->parameters[i] = operand_of(&decoder, LLVMGetParam(function, i));
         code->parameters[i].copied_size = copied_size(&decoder, function, i);
+        code->parameters[i].is_nonnull = is_nonnull(function, i + 1, &code->parameters[i]);
     }
     code->block_count = decoder.cfg.nodes.count;
     code->blocks = ARENA_ARRAY(arena, CodeBlock, code->block_count);

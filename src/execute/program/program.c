@@ -169,12 +169,28 @@ static void describe_cxx_function(const Program *program, Symbol *symbol) {
         is_called_by_another(function) && !answers_for_members(symbol);
 }
 
+/* By the Itanium ABI's name, Microsoft's, or that of a C struct's helper. An ordinary function
+ * whose name happens to end so has a significant address. */
+static bool is_destructor(const Symbol *symbol) {
+    const char *name = symbol->name;
+    if (!string_starts_with(name, "_Z"))
+        return string_starts_with(name, "??1") || string_starts_with(name, "__destructor_");
+    if (!string_ends_with(name, "Ev") ||
+        LLVMGetUnnamedAddress(symbol->value) != LLVMGlobalUnnamedAddr)
+        return false;
+    for (const char *at = strchr(name, 'D'); at; at = strchr(at + 1, 'D'))
+        if (at[1] >= '0' && at[1] <= '2' && (at[2] == 'B' || string_equal(at + 2, "Ev")))
+            return true;
+    return false;
+}
+
 static void describe_function(Program *program, Symbol *symbol) {
     LLVMLinkage linkage = LLVMGetLinkage(symbol->value);
     const char *name = symbol->name, *block_suffix = strstr(name, "_block_invoke");
     MethodName method;
     symbol->is_function = true;
     symbol->is_defined = !LLVMIsDeclaration(symbol->value);
+    symbol->is_destructor = is_destructor(symbol);
     symbol->runtime = runtime_call_find(name);
     symbol->body = *name ? declarations_body(program->declarations, body_key(program, name)) : NULL;
     if (!symbol->body && block_suffix) {
@@ -318,6 +334,26 @@ static Program *load(Arena *arena, LLVMModuleRef module, const Declarations *dec
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options) {
     return load(arena, module, declarations, options, false);
+}
+
+/* Once an optimiser is done with a body that another file also has, it drops the function, or
+ * leaves a declaration with the attributes of a definition. */
+static bool may_have_had_body(const Symbol *function) {
+    static const char *const signs[] = {"inlinehint", "alwaysinline", "mustprogress"};
+    bool may = !function || LLVMGetLinkage(function->value) == LLVMAvailableExternallyLinkage;
+    for (size_t i = 0; !may && i < COUNT(signs); i++)
+        may = find_attribute(function->value, LLVMAttributeFunctionIndex, signs[i]);
+    return may;
+}
+
+void program_find_inlinable(Program *program, const Program *other) {
+    if (program->declarations->unit || !other->is_optimized)
+        return;
+    for (size_t i = 0; i < program->pages.count; i++) {
+        Symbol *symbol = program->pages.items[i];
+        symbol->is_inlinable = symbol->is_function && !symbol->is_defined && !symbol->selector &&
+                               may_have_had_body(map_get(&other->symbols_by_name, symbol->name));
+    }
 }
 
 Program *program_scatter(const Program *program) {

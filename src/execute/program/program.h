@@ -51,6 +51,8 @@ typedef struct {
     bool is_inner;         /* C++ that is there only for the sake of its callers in the module */
     uint64_t thunk_offset; /* how far into its object a thunk's first argument points */
     bool is_initializer;   /* of the file's globals */
+    bool is_destructor;    /* of what its first argument points to */
+    bool is_inlinable;     /* it is declared here, and the other module may have seen its body */
     const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
@@ -65,6 +67,7 @@ typedef struct {
     uint32_t offset;      /* into the frame */
     Shape shape;
     uint32_t copied_size; /* of what a `byval` argument points to */
+    bool is_nonnull;      /* by the attributes of a parameter, an argument or a result */
 } Operand;
 
 typedef struct {
@@ -140,6 +143,8 @@ typedef struct Program {
 
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options);
+/* Notes the callees whose calls `other` may rightly lack. Only a source says which are inline. */
+void program_find_inlinable(Program *program, const Program *other);
 /* A second copy, whose runs give everything another address. */
 Program *program_scatter(const Program *program);
 

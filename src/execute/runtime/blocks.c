@@ -68,6 +68,7 @@ static Region *new_copy(Machine *m, RegionKind kind, uint64_t size, Key key, int
     copy->is_counted = true;
     copy->is_immortal = m->mode.is_observed;
     copy->count = count;
+    m->outcome.has_copied_block = true;
     machine_note(m, copy, "it is copied to the heap", 1);
     return copy;
 }

@@ -46,14 +46,34 @@ static void replace_strong(Machine *m, Address slot, const Byte *value, bool is_
     release(m, old, is_precise);
 }
 
+/* Whether a store of nil there destroys the slot, and is no assignment. */
+static bool ends_slot(Machine *m, const Region *home) {
+    const Frame *frame = m->frame;
+    if (!frame || m->program->is_optimized)
+        return false;
+    if (frame->is_cleaning ||
+        string_starts_with(frame->code->symbol->name, "__cxx_global_array_dtor"))
+        return true;
+    const Operand *object = frame->code->parameters;
+    return frame->code->symbol->is_destructor && object->shape.size == m->pointer_size &&
+           object_at(m, bytes_read(frame_value(frame, object), m->pointer_size)) == home;
+}
+
 /* Unoptimised code ends a variable this way, and does not say whether that could come sooner. */
 static void store_strong(Machine *m, const Call *call) {
     Address slot = call_argument(m, call, 0);
     const Region *home = region_at(m, slot);
+    bool ends = m->mode.is_observed && !call_argument(m, call, 1) && ends_slot(m, home);
+    Region *last =
+        ends ? object_to_release(m, memory_access(m, slot, m->pointer_size, ACCESS_READ)) : NULL;
+    if (last && home->kind != REGION_STACK)
+        last->is_from_ended = true;
     retain_region(m, object_at(m, call_argument(m, call, 1)));
     replace_strong(m, slot, call->arguments[1],
                    !home || home->kind != REGION_STACK ||
                        m->program->declarations->precise_variables.count);
+    if (ends)
+        memory_access(m, slot, m->pointer_size, ACCESS_WRITE)->origin = ENDED;
     /* An optimised destructor leaves its fields dangling, so nothing may rely on this nil. */
     if (home && home->kind == REGION_STACK && m->frame &&
         string_starts_with(m->frame->code->symbol->name, "__destructor_"))
