@@ -133,6 +133,7 @@ void arguments_give_up(Machine *m, Play *play);
 
 /* Calls the function under test, and then gives up everything. */
 void adversary_enter(Machine *m, Symbol *entry);
+_Noreturn void adversary_call_sequel(Machine *m);
 /* `type` is the block pointer's, or NULL. */
 void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 
@@ -144,10 +145,11 @@ void enumeration_mutate(Machine *m, Key key);
 /* observe.c. These do nothing unless the run is observed. */
 
 void observe_event(Machine *m, Key name, const char *text);
-/* Adds to the last event what has been stored in outside memory since the one before. */
+/* Adds to the last event what has been stored in outside memory since the one before, and notes
+ * what has changed in the program's own variables. The run's sequel may come next. */
 void observe_stores(Machine *m);
-/* Adds what the scalar ones hold to the latest event. */
-void observe_static_variables(Machine *m);
+/* Notes that these bytes of one of those variables are about to be written. */
+void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size);
 /* Notes the balances, once the run is over. */
 void observe_balances(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */

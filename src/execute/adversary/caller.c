@@ -434,11 +434,27 @@ static void give_up_everything(Machine *m) {
     objects_audit(m);
 }
 
+void adversary_call_sequel(Machine *m) {
+    Symbol *function = program_counterpart(m->program, m->mode.sequel.function);
+    const Signature *signature = signature_of_code(m->program, symbol_code(m->program, function));
+    Key key = key_mix(key_of_text("sequel"), m->mode.sequel.variant);
+    m->mode.sequel.function = NULL;
+    m->frame = NULL;
+    m->call_depth = 0;
+    observe_event(m, key, machine_text(m, "%s is called", function->name));
+    invoke(m, &(Invocation){function, signature, key, function->name,
+                            .first = make_receiver(m, function, signature, key)});
+    call_kept_blocks(m);
+    machine_end(m, END_FINISHED, NULL);
+}
+
 void adversary_enter(Machine *m, Symbol *entry) {
     const Signature *signature = signature_of_code(m->program, symbol_code(m->program, entry));
     if (signature->is_ambiguous)
         give_up_on(m, entry);
     m->main_class = find_main_class(entry, signature);
+    if (m->mode.sequel.function && !m->mode.sequel.time)
+        adversary_call_sequel(m);
     bool is_called_once = destroys_self(entry) || constructs_self(entry) || entry->is_initializer;
     unsigned calls = m->script->temper.calls_twice && !is_called_once ? 2 : 1;
     for (unsigned i = 0; i < calls; i++) {
@@ -449,10 +465,8 @@ void adversary_enter(Machine *m, Symbol *entry) {
             finish_dying(m, entry, region_at(m, receiver));
     }
     call_kept_blocks(m);
-    if (m->mode.is_observed) {
-        observe_static_variables(m);
+    if (m->mode.is_observed)
         observe_balances(m);
-    } else {
+    else
         give_up_everything(m);
-    }
 }

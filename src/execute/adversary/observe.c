@@ -3,9 +3,9 @@
  * address: an object by where it came from, a constant by its text. */
 #include "execute/adversary/adversary.h"
 
+#include "execute/program/variable.h"
 #include "ir/contents.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -77,20 +77,21 @@ static Description describe_word(Machine *m, uint64_t word, bool is_pointer, uns
                : region->name};
 }
 
+static Description describe_scalar(Machine *m, const Byte *bytes, size_t size, ShapeKind kind) {
+    if (kind == SHAPE_FLOAT)
+        return plainly(float_text(m->arena, bytes, size));
+    size_t low = size < 8 ? size : 8;
+    Description value = describe_word(m, bytes_read(bytes, low), kind == SHAPE_POINTER, low * 8);
+    if (size > 8)
+        value.key = key_mix(value.key, (uint64_t)(wide_read(bytes, size) >> 64));
+    return value;
+}
+
 static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, ShapeKind kind) {
-    Description value = {0, "undefined"};
     fact.is_undefined =
         !bytes_are_defined(bytes, size) || (fact.is_store && bytes->origin == ENDED);
-    if (!fact.is_undefined && kind == SHAPE_FLOAT) {
-        double number = bytes_read_float(bytes, size);
-        value = plainly(
-            arena_printf(m->arena, "%.*g", size > 4 ? 13 : 5, isnan(number) ? NAN : number));
-    } else if (!fact.is_undefined) {
-        size_t low = size < 8 ? size : 8;
-        value = describe_word(m, bytes_read(bytes, low), kind == SHAPE_POINTER, low * 8);
-        if (size > 8)
-            value.key = key_mix(value.key, (uint64_t)(wide_read(bytes, size) >> 64));
-    }
+    Description value =
+        fact.is_undefined ? (Description){0, "undefined"} : describe_scalar(m, bytes, size, kind);
     fact.value = value.key;
     fact.value_text = value.text;
     machine_spend(m, 1);
@@ -127,8 +128,8 @@ void observe_value(Machine *m, Key label, const char *text, const Type *type, Sh
     }
 }
 
-void observe_stores(Machine *m) {
-    for (size_t i = 0; m->mode.is_observed && i < m->outside.count; i++) {
+static void observe_outside_stores(Machine *m) {
+    for (size_t i = 0; i < m->outside.count; i++) {
         Region *region = m->outside.items[i];
         for (size_t j = 0; region->is_dirty && j < region->slots.count; j++) {
             Slot *slot = &region->slots.items[j];
@@ -153,6 +154,80 @@ void observe_stores(Machine *m) {
     }
 }
 
+void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size) {
+    if (!variable->written_end)
+        vec_push(m->arena, &m->written, variable);
+    if (!variable->written_end || offset < variable->written_start)
+        variable->written_start = offset;
+    if (offset + size > variable->written_end)
+        variable->written_end = offset + size;
+}
+
+static const Region *pointee_of(Machine *m, const Byte *bytes) {
+    return bytes_are_defined(bytes, m->pointer_size)
+               ? object_at(m, bytes_read(bytes, m->pointer_size))
+               : NULL;
+}
+
+static StaticValue static_value(Machine *m, const Byte *bytes, Scalar scalar) {
+    if (!bytes_are_defined(bytes, scalar.size) || bytes->origin == ENDED)
+        return (StaticValue){.text = "undefined", .is_undefined = true};
+    Description description = describe_scalar(m, bytes, scalar.size, scalar.kind);
+    const Region *pointee = scalar.size == m->pointer_size ? pointee_of(m, bytes) : NULL;
+    StaticValue value = {description.key, description.text,
+                         .is_transient = pointee && !pointee->symbol};
+    if (pointee && pointee->symbol && !pointee->symbol->is_constant && !pointee->is_outside &&
+        symbol_is_local(pointee->symbol->value)) {
+        value.target = pointee->symbol;
+        value.target_offset = bytes_read(bytes, m->pointer_size) - pointee->address;
+    }
+    return value;
+}
+
+/* A union or a buffer may hold a pointer where its type has none. */
+static Scalar scalar_in_use(Machine *m, const Region *variable, uint64_t offset) {
+    uint64_t word = offset - offset % m->pointer_size;
+    if (word + m->pointer_size <= variable->size &&
+        (pointee_of(m, variable->bytes + word) || pointee_of(m, variable->seen + word)))
+        return (Scalar){word, m->pointer_size, .kind = SHAPE_POINTER};
+    return variable_scalar_at(m->program, variable->symbol, offset);
+}
+
+static void observe_variable(Machine *m, Region *variable) {
+    enum { BYTES_PER_FUEL = 256 };
+    if (!variable->seen)
+        variable->seen =
+            arena_copy(m->arena, variable->symbol->contents, variable->size * sizeof(Byte));
+    machine_spend(m, (variable->written_end - variable->written_start) / BYTES_PER_FUEL);
+    for (uint64_t at = variable->written_start; at < variable->written_end; at++) {
+        if (!memcmp(variable->bytes + at, variable->seen + at, sizeof(Byte)))
+            continue;
+        Scalar scalar = scalar_in_use(m, variable, at);
+        Byte *now = variable->bytes + scalar.offset, *seen = variable->seen + scalar.offset;
+        machine_spend(m, 1);
+        if (!scalar.is_padding)
+            vec_push(m->arena, &m->outcome.static_changes,
+                     (StaticChange){variable->symbol, scalar.offset, scalar.size,
+                                    m->outcome.events.count, static_value(m, seen, scalar),
+                                    static_value(m, now, scalar),
+                                    arena_copy(m->arena, now, scalar.size * sizeof *now)});
+        memcpy(seen, now, scalar.size * sizeof *now);
+    }
+    variable->written_end = 0;
+}
+
+void observe_stores(Machine *m) {
+    if (!m->mode.is_observed)
+        return;
+    observe_outside_stores(m);
+    for (size_t i = 0; i < m->written.count; i++)
+        if (m->written.items[i]->symbol->contents)
+            observe_variable(m, m->written.items[i]);
+    m->written.count = 0;
+    if (m->mode.sequel.function && m->outcome.events.count >= m->mode.sequel.time)
+        adversary_call_sequel(m);
+}
+
 void observe_balances(Machine *m) {
     for (size_t i = 0; !m->program->declarations->unit && i < m->outside.count; i++) {
         const Region *object = m->outside.items[i];
@@ -160,48 +235,6 @@ void observe_balances(Machine *m) {
         if (object->kind == REGION_OBJECT && (change || object->is_from_ended))
             vec_push(m->arena, &m->outcome.balances,
                      (Balance){object->key, change, object->is_from_memory, object->is_from_ended});
-    }
-}
-
-static bool is_only_stored_to(LLVMValueRef variable) {
-    for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use))
-        if (!LLVMIsAStoreInst(LLVMGetUser(use)) || LLVMGetOperand(LLVMGetUser(use), 1) != variable)
-            return false;
-    return true;
-}
-
-/* An optimiser may drop the stores to one that nothing reads. */
-static bool is_comparable_static(const Program *program, const Symbol *symbol) {
-    LLVMValueRef value = symbol->value;
-    if (!LLVMIsAGlobalVariable(value) || LLVMGetLinkage(value) != LLVMInternalLinkage ||
-        symbol->is_constant || symbol->is_outside || LLVMIsExternallyInitialized(value))
-        return false;
-    const char *section = LLVMGetSection(value);
-    return (symbol->variable || !(section && *section)) &&
-           !(program->is_optimized && is_only_stored_to(value));
-}
-
-/* These facts are no stores, so they count only where both sides have kept the variable, and have
- * kept its type. An optimiser may split one, narrow it, or run its C++ initialiser. */
-void observe_static_variables(Machine *m) {
-    const Program *program = m->program;
-    if (!m->outcome.events.count || LLVMGetNamedGlobal(program->module, "llvm.global_ctors"))
-        return;
-    for (size_t page = 0; page < program->pages.count; page++) {
-        const Symbol *symbol = program->pages.items[page];
-        if (!symbol || !is_comparable_static(program, symbol))
-            continue;
-        LLVMTypeRef type = LLVMGlobalGetValueType(symbol->value);
-        LLVMTypeKind kind = LLVMGetTypeKind(type);
-        bool is_float = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-        if (!is_float && kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind)
-            continue;
-        Key label = key_mix(symbol->key, LLVMSizeOfTypeInBits(program->layout, type));
-        add_fact(m, (Fact){label, .label_text = symbol->name}, object_at(m, symbol->address)->bytes,
-                 symbol->size,
-                 is_float                      ? SHAPE_FLOAT
-                 : kind == LLVMPointerTypeKind ? SHAPE_POINTER
-                                               : SHAPE_INTEGER);
     }
 }
 

@@ -58,6 +58,10 @@ struct Region {
     unsigned blank_epoch;    /* during which it is all zeros */
     VEC(Slot) slots;
 
+    /* A variable of the program's own, in a run that is observed. */
+    uint64_t written_start, written_end; /* since it was last observed */
+    Byte *seen;                          /* what it held then, or NULL before that */
+
     /* Counting. */
     bool is_counted, is_immortal;
     int count;
@@ -139,6 +143,13 @@ typedef struct {
 
 typedef VEC(EarlyRelease) EarlyReleaseVec;
 
+/* A call of another function, with which an observed run breaks off and ends. */
+typedef struct {
+    const Symbol *function; /* of either module, or NULL for none */
+    size_t time;            /* after how many events */
+    unsigned variant;       /* each gets other arguments */
+} Sequel;
+
 typedef struct {
     bool is_reference; /* it notes what could be released early, and what must not be */
     const EarlyReleaseVec *early_releases; /* to perform, or NULL */
@@ -146,7 +157,7 @@ typedef struct {
     bool is_recorded;                      /* things get names, and moves are noted */
     Address watched;                       /* whose history to record */
     bool marks_coverage;
-
+    Sequel sequel;
 } RunMode;
 
 typedef enum {
@@ -181,6 +192,26 @@ typedef struct {
     const char *text;
     VEC(Fact) facts;
 } VisibleEvent;
+
+typedef struct {
+    Key key;
+    const char *text;
+    bool is_undefined;
+    bool is_transient;    /* it points to memory that only this run has */
+    const Symbol *target; /* the variable of the program's own that it points into, or NULL */
+    uint64_t target_offset;
+} StaticValue;
+
+/* A scalar of the program's own variables that has another value than at the event before. */
+typedef struct {
+    Symbol *part;
+    uint64_t offset, size;
+    size_t time; /* how many events there have been */
+    StaticValue before, after;
+    const Byte *bytes;
+} StaticChange;
+
+typedef VEC(StaticChange) StaticChangeVec;
 
 /* What an observed run has done to an object's count in all. */
 typedef struct {
@@ -239,6 +270,7 @@ typedef struct {
     VEC(Moment) dangling; /* dead objects that are left as elements of the adversary's vectors */
     EarlyReleaseVec early_releases;
     VEC(VisibleEvent) events;
+    StaticChangeVec static_changes;
     VEC(Balance) balances; /* only where no source says what memory owns */
     bool has_copied_block; /* in an observed run, such a copy never lets go of its captures */
     VEC(Note) notes;
@@ -314,6 +346,7 @@ typedef struct {
     Map named;    /* regions by key */
     Map ordinals; /* how often each name has been called */
     RegionVec outside, until_sweep, until_end;
+    RegionVec written; /* the variables with stores that have yet to be observed */
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
     VEC(Construction) constructions;

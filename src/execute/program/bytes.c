@@ -46,6 +46,11 @@ void bytes_write_float(Byte *bytes, size_t size, double value) {
                                         : (FloatBits){.as_double = value}.double_bits);
 }
 
+const char *float_text(Arena *arena, const Byte *bytes, size_t size) {
+    double number = bytes_read_float(bytes, size);
+    return arena_printf(arena, "%.*g", size > 4 ? 13 : 5, isnan(number) ? NAN : number);
+}
+
 Key key_of_text(const char *text) {
     Key key = 0;
     for (; *text; text++)

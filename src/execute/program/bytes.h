@@ -3,6 +3,8 @@
 #ifndef EXECUTE_PROGRAM_BYTES_H
 #define EXECUTE_PROGRAM_BYTES_H
 
+#include "support/arena.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -64,6 +66,8 @@ static inline void bytes_undefine(Byte *bytes, size_t size) {
 /* A float of more than eight bytes is kept as a double. */
 double bytes_read_float(const Byte *bytes, size_t size);
 void bytes_write_float(Byte *bytes, size_t size, double value);
+/* Without the last digits, which depend on how a compiler has contracted the arithmetic. */
+const char *float_text(Arena *arena, const Byte *bytes, size_t size);
 
 static inline int64_t sign_extended(uint64_t value, unsigned bits) {
     return bits && bits < 64 ? (int64_t)(value << (64 - bits)) >> (64 - bits) : (int64_t)value;

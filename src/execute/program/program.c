@@ -2,6 +2,7 @@
  * their symbols' names, which are alike in every version of a runtime's metadata. */
 #include "execute/program/program.h"
 
+#include "ir/contents.h"
 #include "ir/operation.h"
 #include "tree/outline.h"
 #include "tree/unit.h"
@@ -290,6 +291,22 @@ static void link_superclass(const Program *program, const Symbol *symbol) {
     symbol->class->superclass = super ? super->class : NULL;
 }
 
+static void find_initializers(Program *program) {
+    LLVMValueRef table = LLVMGetNamedGlobal(program->module, "llvm.global_ctors");
+    LLVMValueRef rows = table ? LLVMGetInitializer(table) : NULL;
+    for (int i = 0; LLVMIsAConstantArray(rows) && i < LLVMGetNumOperands(rows); i++) {
+        LLVMValueRef row = LLVMGetOperand(rows, i);
+        if (!LLVMIsAConstantStruct(row) || LLVMGetNumOperands(row) < 2)
+            continue;
+        Symbol *symbol =
+            map_get_pointer(&program->symbols, constant_function(LLVMGetOperand(row, 1)));
+        if (!symbol || !symbol->is_defined || symbol->starts_up || *symbol->name == '.')
+            continue;
+        symbol->starts_up = true;
+        vec_push(program->arena, &program->initializers, symbol);
+    }
+}
+
 /* A front end keeps each scalar parameter in a variable, and leaves addresses significant. */
 static bool shows_optimization(LLVMValueRef function) {
     if (LLVMGetUnnamedAddress(function) == LLVMLocalUnnamedAddr)
@@ -328,6 +345,7 @@ static Program *load(Arena *arena, LLVMModuleRef module, const Declarations *dec
     for (size_t i = 0; i < program->pages.count; i++)
         if (!program->pages.items[i]->is_function)
             link_superclass(program, program->pages.items[i]);
+    find_initializers(program);
     return program;
 }
 
@@ -363,6 +381,11 @@ Program *program_scatter(const Program *program) {
 Symbol *program_counterpart(const Program *program, const Symbol *function) {
     Symbol *found =
         program && *function->name ? map_get(&program->symbols_by_name, function->name) : NULL;
+    static const char prefix[] = "_GLOBAL__sub_I_";
+    bool is_named_for_file = program && string_starts_with(function->name, prefix);
+    for (size_t i = 0; !found && is_named_for_file && i < program->initializers.count; i++)
+        if (string_starts_with(program->initializers.items[i]->name, prefix))
+            found = program->initializers.items[i];
     return found && found->is_defined ? found : NULL;
 }
 

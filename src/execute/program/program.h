@@ -51,6 +51,7 @@ typedef struct {
     bool is_inner;         /* C++ that is there only for the sake of its callers in the module */
     uint64_t thunk_offset; /* how far into its object a thunk's first argument points */
     bool is_initializer;   /* of the file's globals */
+    bool starts_up;        /* it is in llvm.global_ctors */
     bool is_destructor;    /* of what its first argument points to */
     bool is_inlinable;     /* it is declared here, and the other module may have seen its body */
     const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
@@ -133,8 +134,9 @@ typedef struct Program {
     const struct Program *subject; /* if this is its reference, which may lack some functions */
     unsigned pointer_size;
     Address first_address;
-    VEC(Symbol *) pages;     /* the symbol on each of the first pages */
-    VEC(Symbol *) functions; /* the defined ones */
+    VEC(Symbol *) pages;        /* the symbol on each of the first pages */
+    VEC(Symbol *) functions;    /* the defined ones */
+    VEC(Symbol *) initializers; /* those of them that start it up, but for the runtime's own */
     Map symbols, symbols_by_name, methods, classes, ivar_offsets;
     bool is_optimized, is_scattered;
     bool isolates;   /* as in RunSettings */
@@ -148,7 +150,8 @@ void program_find_inlinable(Program *program, const Program *other);
 /* A second copy, whose runs give everything another address. */
 Program *program_scatter(const Program *program);
 
-/* The function of that name that the program defines, or NULL. `program` may be NULL. */
+/* The function of that name that the program defines, or NULL. `program` may be NULL. The
+ * initialiser of a file's globals is found whatever the file was called. */
 Symbol *program_counterpart(const Program *program, const Symbol *function);
 
 Class *program_class(Program *program, const char *name);
