@@ -6,9 +6,13 @@
  *
  * A candidate that failed is remembered by its hash, and is not judged again. Warnings that the
  * source does not draw are made errors, so that a cut cannot trade the finding for undefined
- * behaviour. Before all that, headers are preprocessed into the source and pruned. */
+ * behaviour. Before all that, headers are preprocessed into the source and pruned.
+ *
+ * Each candidate that keeps a hang would take the whole time limit. So a hang is reduced under a
+ * much shorter one, and only the result has to last as long as the real one. */
 #include "fuzz/reduce.h"
 
+#include "compile/external.h"
 #include "fuzz/edits.h"
 #include "fuzz/layout.h"
 #include "fuzz/prune.h"
@@ -19,6 +23,7 @@
 #include "support/time_limit.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Signs that a cut has made the program undefined, or no longer what it seems to be. */
@@ -44,7 +49,8 @@ typedef struct {
     Reduction *reduction;
     Judge judge;
     Text source;
-    Map refuted; /* the hashes of candidates that lack the finding */
+    Map refuted;     /* the hashes of candidates that lack the finding */
+    double patience; /* the seconds after which a candidate is taken to hang; 0 is the real limit */
     bool has_failed;
 } Reducer;
 
@@ -75,12 +81,22 @@ static const char *candidate(Arena *arena, const Round *round, size_t index) {
                : edit_apply(arena, &round->tokens, round->edits.items[round->first + index]);
 }
 
+/* For a worker, which ends with its round. Only the step that is meant to hang gets less time. */
+static void shorten_limit(Arena *arena, FuzzFinding hang, double seconds) {
+    if (hang.kind == FINDING_OUR_CRASH)
+        step_begin((StepLimit){CLOCK_OF_WORKER, seconds});
+    else
+        setenv("ARCREPRO_COMPILER_TIMEOUT", arena_printf(arena, "%g", seconds), true);
+}
+
 static void try_candidate(void *context, size_t index, Text *answer) {
     const Round *round = context;
     const Reducer *reducer = round->reducer;
     const char *source = candidate(answer->arena, round, index);
     uint64_t hash = hash_of(source);
     Verdict verdict = {0};
+    if (reducer->patience > 0)
+        shorten_limit(answer->arena, reducer->reduction->finding, reducer->patience);
     if (round->whole || !map_get_bytes(&reducer->refuted, &hash, sizeof hash))
         verdict =
             judge_source_for(answer->arena, &reducer->judge, source, reducer->reduction->finding);
@@ -186,6 +202,12 @@ static bool has_directives(Arena *arena, const char *source) {
     return false;
 }
 
+static void start_again_from(Reducer *reducer, const char *source) {
+    reducer->refuted = (Map){0};
+    text_truncate(&reducer->source, 0);
+    text_append(&reducer->source, source);
+}
+
 /* Shrinks under a quicker judge. What that leaves is kept only if the real judge has the finding
  * too; returns whether it is. */
 static bool shrink_by_proxy(Reducer *reducer, Judge proxy) {
@@ -198,9 +220,7 @@ static bool shrink_by_proxy(Reducer *reducer, Judge proxy) {
     reducer->judge = real;
     if (stands_in && try_whole(reducer, arena_strdup(reducer->arena, reducer->source.data)))
         return true;
-    reducer->refuted = (Map){0};
-    text_truncate(&reducer->source, 0);
-    text_append(&reducer->source, before);
+    start_again_from(reducer, before);
     return false;
 }
 
@@ -246,6 +266,38 @@ static void take_in_headers(Reducer *reducer) {
     renew_strict_flags(reducer);
 }
 
+static void shrink_fully(Reducer *reducer) {
+    renew_strict_flags(reducer);
+    try_whole(reducer, tidied(reducer->arena, reducer->source.data));
+    if (has_directives(reducer->arena, reducer->source.data))
+        take_in_headers(reducer);
+    if (reducer->reduction->finding.kind == FINDING_UNSOUND && reducer->judge.side.compiler)
+        shrink_quickly(reducer);
+    shrink(reducer, EDITS_OF_WORDS);
+    try_whole(reducer, tidied(reducer->arena, reducer->source.data));
+}
+
+/* A result that is only slow is dropped, and the work is done again with more patience. Returns
+ * false, with nothing changed, if the finding is no hang or if no shorter limit will do. */
+static bool shrink_hang(Reducer *reducer) {
+    enum { GROWTH = 4 };
+    static const double least_patience = 0.5;
+    Reduction *reduction = reducer->reduction;
+    FuzzFinding hang = reduction->finding;
+    double limit = hang.kind == FINDING_OUR_CRASH ? time_limit() : external_timeout();
+    for (unsigned factor = 1; finding_is_hang(hang) && least_patience * factor * GROWTH <= limit;
+         factor *= GROWTH) {
+        reducer->patience = least_patience * factor;
+        shrink_fully(reducer);
+        reducer->patience = 0;
+        if (try_whole(reducer, arena_strdup(reducer->arena, reducer->source.data)))
+            return true;
+        reduction->finding = hang;
+        start_again_from(reducer, reduction->source);
+    }
+    return false;
+}
+
 unsigned reduce_limit_workers(unsigned asked) {
     enum { MOST_FOR_A_PROCESSOR = 4 };
     unsigned most = MOST_FOR_A_PROCESSOR * pool_processor_count();
@@ -255,14 +307,8 @@ unsigned reduce_limit_workers(unsigned asked) {
 bool reduce(Arena *arena, Reduction *reduction, Diagnostics *diags) {
     Reducer reducer = {arena, reduction, *reduction->judge, .source = text_new(arena)};
     text_append(&reducer.source, reduction->source);
-    renew_strict_flags(&reducer);
-    try_whole(&reducer, tidied(arena, reduction->source));
-    if (has_directives(arena, reducer.source.data))
-        take_in_headers(&reducer);
-    if (reduction->finding.kind == FINDING_UNSOUND && reducer.judge.side.compiler)
-        shrink_quickly(&reducer);
-    shrink(&reducer, EDITS_OF_WORDS);
-    try_whole(&reducer, tidied(arena, reducer.source.data));
+    if (!shrink_hang(&reducer))
+        shrink_fully(&reducer);
     reduction->source = reducer.source.data;
     reduction->correction =
         known_correction(arena, reduction->judge, reduction->finding, reduction->source);

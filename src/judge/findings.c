@@ -490,6 +490,11 @@ const char *judge_preprocess(Arena *arena, const Judge *judge, const char *sourc
                                                                                    : NULL;
 }
 
+bool finding_is_hang(FuzzFinding finding) {
+    return (finding.kind == FINDING_CRASH && string_starts_with(finding.symptom, "hangs")) ||
+           (finding.kind == FINDING_OUR_CRASH && string_equal(finding.symptom, "timed out"));
+}
+
 const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like) {
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const FuzzFinding *finding = &verdict->findings.items[i];

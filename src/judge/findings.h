@@ -7,7 +7,6 @@
 #include "compile/side.h"
 #include "support/pool.h"
 
-/* The seconds that a worker is given to judge one source. */
 typedef enum {
     FINDING_UNSOUND,    /* the verifier or execution finds a fault in the compiler's IR */
     FINDING_CRASH,      /* the compiler crashed, or emitted invalid IR */
@@ -79,6 +78,9 @@ const char *judge_preprocess(Arena *arena, const Judge *judge, const char *sourc
 StringVec judge_flags_with_passes(Arena *arena, const StringVec *flags);
 /* Whether the finding came from that second trial. */
 bool finding_needs_passes(FuzzFinding finding);
+
+/* Whether it is that the compiler, or our own work, runs into the time limit. */
+bool finding_is_hang(FuzzFinding finding);
 
 /* The finding of that kind and symptom, or NULL. */
 const FuzzFinding *verdict_find(const Verdict *verdict, FuzzFinding like);

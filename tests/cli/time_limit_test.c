@@ -35,6 +35,12 @@ static const Scenario scenarios[] = {
     {"a candidate on which it hangs is not kept",
      "printf 'int kept;\\nint needed;\\n' > a.m; program t 'grep -q kept $1 || exit 1; grep -q needed $1 || exec sleep 100'\n"
      "arcrepro reduce a.m --test ./t --timeout 1 -j2", 0, "needed", "candidates, which were not kept"},
+    {"a hang is reduced under a shorter limit, and confirmed under the real one",
+     "printf 'int spins;\\nint other;\\n' > a.m\n"
+     "program cc 'case $* in *-emit-llvm*) ;; *) exec clang \"$@\";; esac; [ \"$1\" = -cc1 ] || exec clang \"$@\"\n"
+     "case $(cat) in *spins*) echo ${ARCREPRO_COMPILER_TIMEOUT:-real} >> limits; exec sleep 100;; esac; exit 1'\n"
+     "arcrepro reduce a.m --with ./cc --timeout 2 -j1 > out; grep -q spins out; test $(grep -c other out) = 0\n"
+     "grep -q 'after 2 s' out; uniq limits | xargs", 0, "real 0.5 real\n", NULL},
     {"a limit is a number", "arcrepro lower clean.m --timeout soon", 2, NULL, "takes a number of seconds, not 'soon'"},
 };
 // clang-format on
