@@ -56,6 +56,11 @@ static const Scenario scenarios[] = {
      "arcrepro lower it.mm --with clang -o it.ll -- $flags -O2\n"
      "arcrepro diff it.mm --from spec --ir it.ll --level run -- $flags",
      0, "", NULL},
+    {"a block whose copy has thrown is not used",
+     "sed -i '3,$d' it.mm; echo 'void shares(id x) { __block List a; List b;\n"
+     "    later(^{ a.add(x); (void)b; }); }' >> it.mm; judge -O2 -v > log\n"
+     "test $(grep -c hazard log) = 0; cat log",
+     0, "survived", NULL},
     {"a container must be destroyed", "change 5local '/ListD1Ev/d'", 1,
      "a List is constructed, which owns it until it is destroyed", NULL},
     {"and only once",

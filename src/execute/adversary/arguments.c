@@ -145,13 +145,6 @@ static unsigned plan_for_block(Machine *m, const Passing *passing, Key key) {
     return passing->declared.is_noescape ? plan & (CALLS_FIRST | CALLS_LATER) : plan;
 }
 
-/* The constructor of a capture has thrown, and the helper has destroyed what it had made. */
-static void abandon_copy(Machine *m, Region *copy) {
-    m->is_unwinding = false;
-    copy->count = 0;
-    region_end(m, copy, REGION_DEAD);
-}
-
 static void use_block(Machine *m, Play *play, size_t position, bool is_after_sweep) {
     const Passing *passing = &play->signature->arguments.items[position];
     const Byte *pointer = play->call->arguments[passing->first];
@@ -171,12 +164,10 @@ static void use_block(Machine *m, Play *play, size_t position, bool is_after_swe
             key_mix(key, is_after_sweep));
     if (is_after_sweep || !(plan & COPIES))
         return;
-    Region *copy = region_at(m, block_copy(m, block));
-    if (m->is_unwinding) {
-        abandon_copy(m, copy);
-        return;
-    }
-    play->copies[position] = copy->address;
+    Region *copy = region_at(m, play->copies[position] = block_copy(m, block));
+    /* The constructor of a capture has thrown, and the Blocks runtime cannot recover from that. */
+    if (m->is_unwinding)
+        machine_end(m, END_CUT_SHORT, NULL);
     record_move(m,
                 (RunMove){RUN_MOVE_COPY_BLOCK, .position = position,
                           .value = run_value(m, copy->address,
