@@ -242,7 +242,7 @@ BehaviourVec execute_both(Arena *arena, LLVMModuleRef first, const ExecuteReques
         .settings = request->settings};
     LoneInitializerVec lone[SIDES];
     for (size_t side = 0; side < SIDES; side++) {
-        program_find_inlinable(programs[side], programs[!side]);
+        program_learn_callees(programs[side], programs[!side]);
         lone[side] = start_up_like(programs[side], programs[!side]);
     }
     find_wrong_starts(&session);

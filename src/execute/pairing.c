@@ -18,6 +18,7 @@ void pairing_run(const Pairing *pairing, PairedRun *run, RunMode mode) {
 Outcome pairing_run_scattered(const Pairing *pairing, const PairedRun *run, size_t side) {
     if (!pairing->scattered[side]) {
         pairing->scattered[side] = program_scatter(pairing->programs[side]);
+        program_learn_callees(pairing->scattered[side], pairing->programs[!side]);
         start_up_like(pairing->scattered[side], pairing->programs[!side]);
     }
     Program *copy = pairing->scattered[side];

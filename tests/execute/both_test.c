@@ -76,6 +76,12 @@ static const Scenario scenarios[] = {
      "int user(int n) { return twice(n); }\n"
      "E",
      3, "0 differ, 1 could not", "whether the other has inlined it"},
+    {"a callee that only the optimiser knows to be pure",
+     "alone '' <<'E'\n"
+     "extern \"C\" char *getenv(const char *); void work();\n"
+     "void user() { if (getenv(\"A\")) work(); }\n"
+     "E",
+     0, "1 function the same", NULL},
     {"a lost call of what is still declared differs",
      "echo 'void work(); void user() { work(); }' | alone '/call void @_Z4work/d'", 1,
      "> calls _Z4workv", NULL},

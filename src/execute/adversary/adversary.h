@@ -98,11 +98,11 @@ void outside_sweep_unseen(Machine *m);
 
 typedef struct {
     CalleeKind kind;
-    const char *name;  /* a symbol or a selector; "" if it is called through a pointer */
-    const Type *type;  /* of the block or the pointer, if the adversary knows it */
-    Region *receiver;  /* or the block or the function's pointer */
-    Key identity;      /* tells nameless callees apart */
-    bool is_inlinable; /* as in Symbol */
+    const char *name;     /* a symbol or a selector; "" if it is called through a pointer */
+    const Type *type;     /* of the block or the pointer, if the adversary knows it */
+    Region *receiver;     /* or the block or the function's pointer */
+    Key identity;         /* tells nameless callees apart */
+    const Symbol *symbol; /* of a function that is called by its name, or NULL */
 } Callee;
 
 void adversary_play(Machine *m, Callee callee, const Call *call);

@@ -155,7 +155,7 @@ static Region *give_result(Machine *m, const Play *play, RunOwner owner) {
 }
 
 static void note_if_inlinable(Machine *m, const Callee *callee) {
-    if (!callee->is_inlinable || m->outcome.inlinable)
+    if (!callee->symbol || !callee->symbol->is_inlinable || m->outcome.inlinable)
         return;
     m->outcome.inlinable = callee->name;
     m->outcome.events_before_inlinable = m->outcome.events.count;
@@ -283,7 +283,8 @@ void adversary_play(Machine *m, Callee callee, const Call *call) {
     const Prototype *prototype = play.signature->prototype;
     machine_spend(m, 8);
     check_playable(m, &play);
-    if (prototype && !prototype->lacks_attributes ? prototype->is_pure : site && site->is_pure) {
+    bool looks_pure = (site && site->is_pure) || (callee.symbol && callee.symbol->is_pure);
+    if (prototype && !prototype->lacks_attributes ? prototype->is_pure : looks_pure) {
         play_pure(m, &play);
         return;
     }

@@ -95,8 +95,7 @@ static void call_symbol(Machine *m, Symbol *symbol, const Call *call) {
     else if (symbol->selector)
         adversary_play(m, (Callee){CALLEE_METHOD, .name = symbol->selector}, call);
     else
-        adversary_play(
-            m, (Callee){CALLEE_FUNCTION, symbol->name, .is_inlinable = symbol->is_inlinable}, call);
+        adversary_play(m, (Callee){CALLEE_FUNCTION, symbol->name, .symbol = symbol}, call);
 }
 
 /* The adversary's blocks and functions are regions whose address serves as their code. */

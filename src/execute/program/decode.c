@@ -62,6 +62,12 @@ static bool has_function_attribute(LLVMValueRef holder, const char *name) {
     return find_attribute(holder, LLVMAttributeFunctionIndex, name) != NULL;
 }
 
+bool writes_nothing(LLVMValueRef function_or_call) {
+    LLVMAttributeRef memory =
+        find_attribute(function_or_call, LLVMAttributeFunctionIndex, "memory");
+    return memory && !(LLVMGetEnumAttributeValue(memory) & IR_MEMORY_WRITE_ALL);
+}
+
 static bool is_reclaimed(LLVMValueRef call) {
     for (LLVMUseRef use = LLVMGetFirstUse(call); use; use = LLVMGetNextUse(use)) {
         OperationKind kind = operation_of(LLVMGetUser(use)).kind;
@@ -92,15 +98,13 @@ static void decode_call(Decoder *decoder, Step *step) {
     }
     step->result.is_nonnull = is_nonnull(call, LLVMAttributeReturnIndex, &step->result);
     add_operand(decoder, step, callee);
-    LLVMAttributeRef memory = find_attribute(call, LLVMAttributeFunctionIndex, "memory");
     CallSite *site = step->call = ARENA_BOX(
         decoder->arena, CallSite, operation_of(call),
         map_get_pointer(&decoder->program->symbols, called_function(call)),
         .has_result_slot = LLVMGetNumArgOperands(call) && first_declared_argument(call),
         .is_nounwind = has_function_attribute(call, "nounwind"),
         .is_noreturn = has_function_attribute(call, "noreturn"),
-        .is_assembly = LLVMIsAInlineAsm(callee) != NULL,
-        .is_pure = memory && !(LLVMGetEnumAttributeValue(memory) & IR_MEMORY_WRITE_ALL),
+        .is_assembly = LLVMIsAInlineAsm(callee) != NULL, .is_pure = writes_nothing(call),
         .returns_unaliased = find_attribute(call, LLVMAttributeReturnIndex, "noalias") != NULL);
     site->is_reclaimed = site->operation.attached || is_reclaimed(call);
     site->ends_precise_variable = site->operation.kind == OP_RELEASE &&

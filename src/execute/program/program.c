@@ -364,13 +364,16 @@ static bool may_have_had_body(const Symbol *function) {
     return may;
 }
 
-void program_find_inlinable(Program *program, const Program *other) {
+void program_learn_callees(Program *program, const Program *other) {
     if (program->declarations->unit || !other->is_optimized)
         return;
     for (size_t i = 0; i < program->pages.count; i++) {
         Symbol *symbol = program->pages.items[i];
-        symbol->is_inlinable = symbol->is_function && !symbol->is_defined && !symbol->selector &&
-                               may_have_had_body(map_get(&other->symbols_by_name, symbol->name));
+        if (!symbol->is_function || symbol->is_defined || symbol->selector)
+            continue;
+        const Symbol *twin = map_get(&other->symbols_by_name, symbol->name);
+        symbol->is_inlinable = may_have_had_body(twin);
+        symbol->is_pure = twin && twin->is_function && writes_nothing(twin->value);
     }
 }
 

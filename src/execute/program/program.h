@@ -54,6 +54,7 @@ typedef struct {
     bool starts_up;        /* it is in llvm.global_ctors */
     bool is_destructor;    /* of what its first argument points to */
     bool is_inlinable;     /* it is declared here, and the other module may have seen its body */
+    bool is_pure;          /* by what an optimiser has found out for the other module */
     const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
@@ -145,8 +146,10 @@ typedef struct Program {
 
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options);
-/* Notes the callees whose calls `other` may rightly lack. Only a source says which are inline. */
-void program_find_inlinable(Program *program, const Program *other);
+/* Without a source, notes the callees whose calls an optimised `other` may rightly lack. */
+void program_learn_callees(Program *program, const Program *other);
+/* Whether the attributes of a function, or of a call, say that it writes nothing. */
+bool writes_nothing(LLVMValueRef function_or_call);
 /* A second copy, whose runs give everything another address. */
 Program *program_scatter(const Program *program);
 
