@@ -98,10 +98,11 @@ void outside_sweep_unseen(Machine *m);
 
 typedef struct {
     CalleeKind kind;
-    const char *name; /* a symbol or a selector; "" if it is called through a pointer */
-    const Type *type; /* of the block or the pointer, if the adversary knows it */
-    Region *receiver; /* or the block or the function's pointer */
-    Key identity;     /* tells nameless callees apart */
+    const char *name;     /* a symbol or a selector; "" if it is called through a pointer */
+    const Type *type;     /* of the block or the pointer, if the adversary knows it */
+    Region *receiver;     /* or the block or the function's pointer */
+    Key identity;         /* tells nameless callees apart */
+    const Symbol *symbol; /* of a function that is called by its name, or NULL */
 } Callee;
 
 void adversary_play(Machine *m, Callee callee, const Call *call);
@@ -132,6 +133,7 @@ void arguments_give_up(Machine *m, Play *play);
 
 /* Calls the function under test, and then gives up everything. */
 void adversary_enter(Machine *m, Symbol *entry);
+_Noreturn void adversary_call_sequel(Machine *m);
 /* `type` is the block pointer's, or NULL. */
 void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 
@@ -143,10 +145,13 @@ void enumeration_mutate(Machine *m, Key key);
 /* observe.c. These do nothing unless the run is observed. */
 
 void observe_event(Machine *m, Key name, const char *text);
-/* Adds to the last event what has been stored in outside memory since the one before. */
+/* Adds to the last event what has been stored in outside memory since the one before, and notes
+ * what has changed in the program's own variables. The run's sequel may come next. */
 void observe_stores(Machine *m);
-/* Adds what the scalar ones hold to the latest event. */
-void observe_static_variables(Machine *m);
+/* Notes that these bytes of one of those variables are about to be written. */
+void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size);
+/* Notes the balances, once the run is over. */
+void observe_balances(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
                    const Byte *bytes);

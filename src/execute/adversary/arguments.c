@@ -165,6 +165,9 @@ static void use_block(Machine *m, Play *play, size_t position, bool is_after_swe
     if (is_after_sweep || !(plan & COPIES))
         return;
     Region *copy = region_at(m, play->copies[position] = block_copy(m, block));
+    /* The constructor of a capture has thrown, and the Blocks runtime cannot recover from that. */
+    if (m->is_unwinding)
+        machine_end(m, END_CUT_SHORT, NULL);
     record_move(m,
                 (RunMove){RUN_MOVE_COPY_BLOCK, .position = position,
                           .value = run_value(m, copy->address,

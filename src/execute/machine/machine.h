@@ -31,6 +31,7 @@ typedef struct {
     Leaf leaf;
     const IvarDecl *ivar; /* that it is part of, or NULL */
     bool is_declared;
+    bool is_ended;         /* when it was last observed */
     uint64_t chosen, seen; /* the adversary's value, and the last that it observed */
 } Slot;
 
@@ -57,6 +58,10 @@ struct Region {
     unsigned blank_epoch;    /* during which it is all zeros */
     VEC(Slot) slots;
 
+    /* A variable of the program's own, in a run that is observed. */
+    uint64_t written_start, written_end; /* since it was last observed */
+    Byte *seen;                          /* what it held then, or NULL before that */
+
     /* Counting. */
     bool is_counted, is_immortal;
     int count;
@@ -64,6 +69,7 @@ struct Region {
     bool may_be_consumed; /* it went where no declaration says who owns it */
     bool may_be_owned;    /* it came from there */
     bool is_from_memory, is_fleeting, is_known_object;
+    bool is_from_ended;             /* a slot held it when the program destroyed that */
     bool is_from_storage;           /* its owner is memory that the adversary never empties */
     bool is_from_new, is_reachable; /* such memory owns nothing once nothing leads to it */
     RegionVec parts;                /* what it keeps alive besides its ivars */
@@ -100,6 +106,7 @@ typedef struct Frame {
     VEC(Funclet) funclets;
     const Step *escapes; /* its llvm.localescape */
     unsigned depth;
+    bool is_cleaning; /* it runs cleanups for an exception */
 } Frame;
 
 /* How often, in eighths, the adversary leans each way. */
@@ -125,6 +132,8 @@ typedef struct {
     Key seed;
     Temper temper;
     ChoiceVec overrides;
+    uint64_t nonnull_parameters; /* a bit for each of the IR's that the function is never given as
+                                    null */
 } Script;
 
 /* A release that an earlier run has shown could come sooner. */
@@ -134,6 +143,13 @@ typedef struct {
 
 typedef VEC(EarlyRelease) EarlyReleaseVec;
 
+/* A call of another function, with which an observed run breaks off and ends. */
+typedef struct {
+    const Symbol *function; /* of either module, or NULL for none */
+    size_t time;            /* after how many events */
+    unsigned variant;       /* each gets other arguments */
+} Sequel;
+
 typedef struct {
     bool is_reference; /* it notes what could be released early, and what must not be */
     const EarlyReleaseVec *early_releases; /* to perform, or NULL */
@@ -141,7 +157,7 @@ typedef struct {
     bool is_recorded;                      /* things get names, and moves are noted */
     Address watched;                       /* whose history to record */
     bool marks_coverage;
-
+    Sequel sequel;
 } RunMode;
 
 typedef enum {
@@ -167,6 +183,7 @@ typedef struct {
 typedef struct {
     Key label, value;
     bool is_store, is_undefined;
+    bool is_optional; /* a store that may only put back what an optimised side has never cleared */
     const char *label_text, *value_text;
 } Fact;
 
@@ -175,6 +192,33 @@ typedef struct {
     const char *text;
     VEC(Fact) facts;
 } VisibleEvent;
+
+typedef struct {
+    Key key;
+    const char *text;
+    bool is_undefined;
+    bool is_transient;    /* it points to memory that only this run has */
+    const Symbol *target; /* the variable of the program's own that it points into, or NULL */
+    uint64_t target_offset;
+} StaticValue;
+
+/* A scalar of the program's own variables that has another value than at the event before. */
+typedef struct {
+    Symbol *part;
+    uint64_t offset, size;
+    size_t time; /* how many events there have been */
+    StaticValue before, after;
+    const Byte *bytes;
+} StaticChange;
+
+typedef VEC(StaticChange) StaticChangeVec;
+
+/* What an observed run has done to an object's count in all. */
+typedef struct {
+    Key key;
+    int change;
+    bool is_from_memory, is_from_ended;
+} Balance;
 
 /* A move, or something that happened to the watched region. */
 typedef struct {
@@ -208,8 +252,13 @@ typedef struct {
     uint64_t fuel_used;
     bool has_forgiven; /* an exception has leaked something, as it may */
     bool has_thrown, has_guessed, has_new_coverage;
+    bool is_disrupted; /* the adversary has thrown, or the run has met its mutation */
+    bool has_returned; /* the function under test has, at least once */
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
+    bool breaks_promise;   /* a pointer that the IR calls `nonnull` is null */
+    const char *inlinable; /* the first callee that the other module may have inlined, or NULL */
+    size_t events_before_inlinable;
     bool depends_on_optimizer; /* it has asked what the compiler knows of a value */
     bool compares_constants;   /* by their addresses, which an optimiser may make the same */
     const char *doubt;         /* a convention that it had to assume, or NULL */
@@ -221,6 +270,9 @@ typedef struct {
     VEC(Moment) dangling; /* dead objects that are left as elements of the adversary's vectors */
     EarlyReleaseVec early_releases;
     VEC(VisibleEvent) events;
+    StaticChangeVec static_changes;
+    VEC(Balance) balances; /* only where no source says what memory owns */
+    bool has_copied_block; /* in an observed run, such a copy never lets go of its captures */
     VEC(Note) notes;
 } Outcome;
 
@@ -294,6 +346,7 @@ typedef struct {
     Map named;    /* regions by key */
     Map ordinals; /* how often each name has been called */
     RegionVec outside, until_sweep, until_end;
+    RegionVec written; /* the variables with stores that have yet to be observed */
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
     VEC(Construction) constructions;

@@ -3,6 +3,8 @@
 #ifndef EXECUTE_PROGRAM_BYTES_H
 #define EXECUTE_PROGRAM_BYTES_H
 
+#include "support/arena.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,11 +16,13 @@ __extension__ typedef __int128 SignedWide;
 typedef struct {
     uint8_t value;
     uint8_t undefined; /* a mask of its bits */
-    uint16_t origin;   /* of the pointer that it is part of, as in runtime/eager.c; or UNCHOSEN */
+    uint16_t origin;   /* of the pointer that it is part of, as in runtime/eager.c; or a mark */
 } Byte;
 
-/* Outside memory whose value the adversary has yet to choose. */
-enum { UNCHOSEN = UINT16_MAX };
+enum {
+    ENDED = UINT16_MAX - 1, /* a nil that only unoptimised code leaves in what it has destroyed */
+    UNCHOSEN = UINT16_MAX,  /* outside memory whose value the adversary has yet to choose */
+};
 
 typedef enum { SHAPE_INTEGER, SHAPE_POINTER, SHAPE_FLOAT, SHAPE_AGGREGATE } ShapeKind;
 
@@ -62,6 +66,8 @@ static inline void bytes_undefine(Byte *bytes, size_t size) {
 /* A float of more than eight bytes is kept as a double. */
 double bytes_read_float(const Byte *bytes, size_t size);
 void bytes_write_float(Byte *bytes, size_t size, double value);
+/* Without the last digits, which depend on how a compiler has contracted the arithmetic. */
+const char *float_text(Arena *arena, const Byte *bytes, size_t size);
 
 static inline int64_t sign_extended(uint64_t value, unsigned bits) {
     return bits && bits < 64 ? (int64_t)(value << (64 - bits)) >> (64 - bits) : (int64_t)value;

@@ -52,8 +52,20 @@ static uint32_t copied_size(const Decoder *decoder, LLVMValueRef holder, unsigne
                  : 0;
 }
 
+static bool is_nonnull(LLVMValueRef holder, unsigned index, const Operand *operand) {
+    return operand->shape.kind == SHAPE_POINTER && operand->shape.lanes == 1 &&
+           (find_attribute(holder, index, "nonnull") ||
+            find_attribute(holder, index, "dereferenceable"));
+}
+
 static bool has_function_attribute(LLVMValueRef holder, const char *name) {
     return find_attribute(holder, LLVMAttributeFunctionIndex, name) != NULL;
+}
+
+bool writes_nothing(LLVMValueRef function_or_call) {
+    LLVMAttributeRef memory =
+        find_attribute(function_or_call, LLVMAttributeFunctionIndex, "memory");
+    return memory && !(LLVMGetEnumAttributeValue(memory) & IR_MEMORY_WRITE_ALL);
 }
 
 static bool is_reclaimed(LLVMValueRef call) {
@@ -82,17 +94,17 @@ static void decode_call(Decoder *decoder, Step *step) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         add_operand(decoder, step, LLVMGetOperand(call, i));
         step->operands[i].copied_size = copied_size(decoder, call, i);
+        step->operands[i].is_nonnull = is_nonnull(call, i + 1, &step->operands[i]);
     }
+    step->result.is_nonnull = is_nonnull(call, LLVMAttributeReturnIndex, &step->result);
     add_operand(decoder, step, callee);
-    LLVMAttributeRef memory = find_attribute(call, LLVMAttributeFunctionIndex, "memory");
     CallSite *site = step->call = ARENA_BOX(
         decoder->arena, CallSite, operation_of(call),
         map_get_pointer(&decoder->program->symbols, called_function(call)),
         .has_result_slot = LLVMGetNumArgOperands(call) && first_declared_argument(call),
         .is_nounwind = has_function_attribute(call, "nounwind"),
         .is_noreturn = has_function_attribute(call, "noreturn"),
-        .is_assembly = LLVMIsAInlineAsm(callee) != NULL,
-        .is_pure = memory && !(LLVMGetEnumAttributeValue(memory) & IR_MEMORY_WRITE_ALL),
+        .is_assembly = LLVMIsAInlineAsm(callee) != NULL, .is_pure = writes_nothing(call),
         .returns_unaliased = find_attribute(call, LLVMAttributeReturnIndex, "noalias") != NULL);
     site->is_reclaimed = site->operation.attached || is_reclaimed(call);
     site->ends_precise_variable = site->operation.kind == OP_RELEASE &&
@@ -181,6 +193,11 @@ static void decode_details(Decoder *decoder, Step *step) {
     case LLVMAlloca:
         step->number = (int64_t)LLVMABISizeOfType(layout, LLVMGetAllocatedType(instruction));
         break;
+    case LLVMLoad: step->result.is_nonnull = has_metadata(instruction, "nonnull"); break;
+    case LLVMRet:
+        step->operands->is_nonnull =
+            is_nonnull(decoder->code->symbol->value, LLVMAttributeReturnIndex, step->operands);
+        break;
     case LLVMICmp:
         step->number = LLVMGetICmpPredicate(instruction);
         note_landmarks(decoder, step);
@@ -228,6 +245,7 @@ static CodeBlock decode_block(Decoder *decoder, LLVMBasicBlockRef source) {
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
         vec_push(decoder->arena, &steps, decode_step(decoder, instruction));
+        decoder->code->has_return |= vec_last(&steps).opcode == LLVMRet;
         block.phi_count += vec_last(&steps).opcode == LLVMPHI && block.phi_count + 1 == steps.count;
     }
     block.step_count = steps.count;
@@ -254,6 +272,7 @@ Code *symbol_code(Program *program, Symbol *symbol) {
     for (unsigned i = 0; i < code->parameter_count; i++) {
         code->parameters[i] = operand_of(&decoder, LLVMGetParam(function, i));
         code->parameters[i].copied_size = copied_size(&decoder, function, i);
+        code->parameters[i].is_nonnull = is_nonnull(function, i + 1, &code->parameters[i]);
     }
     code->block_count = decoder.cfg.nodes.count;
     code->blocks = ARENA_ARRAY(arena, CodeBlock, code->block_count);

@@ -2,6 +2,7 @@
  * their symbols' names, which are alike in every version of a runtime's metadata. */
 #include "execute/program/program.h"
 
+#include "ir/contents.h"
 #include "ir/operation.h"
 #include "tree/outline.h"
 #include "tree/unit.h"
@@ -169,12 +170,28 @@ static void describe_cxx_function(const Program *program, Symbol *symbol) {
         is_called_by_another(function) && !answers_for_members(symbol);
 }
 
+/* By the Itanium ABI's name, Microsoft's, or that of a C struct's helper. An ordinary function
+ * whose name happens to end so has a significant address. */
+static bool is_destructor(const Symbol *symbol) {
+    const char *name = symbol->name;
+    if (!string_starts_with(name, "_Z"))
+        return string_starts_with(name, "??1") || string_starts_with(name, "__destructor_");
+    if (!string_ends_with(name, "Ev") ||
+        LLVMGetUnnamedAddress(symbol->value) != LLVMGlobalUnnamedAddr)
+        return false;
+    for (const char *at = strchr(name, 'D'); at; at = strchr(at + 1, 'D'))
+        if (at[1] >= '0' && at[1] <= '2' && (at[2] == 'B' || string_equal(at + 2, "Ev")))
+            return true;
+    return false;
+}
+
 static void describe_function(Program *program, Symbol *symbol) {
     LLVMLinkage linkage = LLVMGetLinkage(symbol->value);
     const char *name = symbol->name, *block_suffix = strstr(name, "_block_invoke");
     MethodName method;
     symbol->is_function = true;
     symbol->is_defined = !LLVMIsDeclaration(symbol->value);
+    symbol->is_destructor = is_destructor(symbol);
     symbol->runtime = runtime_call_find(name);
     symbol->body = *name ? declarations_body(program->declarations, body_key(program, name)) : NULL;
     if (!symbol->body && block_suffix) {
@@ -274,6 +291,22 @@ static void link_superclass(const Program *program, const Symbol *symbol) {
     symbol->class->superclass = super ? super->class : NULL;
 }
 
+static void find_initializers(Program *program) {
+    LLVMValueRef table = LLVMGetNamedGlobal(program->module, "llvm.global_ctors");
+    LLVMValueRef rows = table ? LLVMGetInitializer(table) : NULL;
+    for (int i = 0; LLVMIsAConstantArray(rows) && i < LLVMGetNumOperands(rows); i++) {
+        LLVMValueRef row = LLVMGetOperand(rows, i);
+        if (!LLVMIsAConstantStruct(row) || LLVMGetNumOperands(row) < 2)
+            continue;
+        Symbol *symbol =
+            map_get_pointer(&program->symbols, constant_function(LLVMGetOperand(row, 1)));
+        if (!symbol || !symbol->is_defined || symbol->starts_up || *symbol->name == '.')
+            continue;
+        symbol->starts_up = true;
+        vec_push(program->arena, &program->initializers, symbol);
+    }
+}
+
 /* A front end keeps each scalar parameter in a variable, and leaves addresses significant. */
 static bool shows_optimization(LLVMValueRef function) {
     if (LLVMGetUnnamedAddress(function) == LLVMLocalUnnamedAddr)
@@ -312,12 +345,36 @@ static Program *load(Arena *arena, LLVMModuleRef module, const Declarations *dec
     for (size_t i = 0; i < program->pages.count; i++)
         if (!program->pages.items[i]->is_function)
             link_superclass(program, program->pages.items[i]);
+    find_initializers(program);
     return program;
 }
 
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options) {
     return load(arena, module, declarations, options, false);
+}
+
+/* Once an optimiser is done with a body that another file also has, it drops the function, or
+ * leaves a declaration with the attributes of a definition. */
+static bool may_have_had_body(const Symbol *function) {
+    static const char *const signs[] = {"inlinehint", "alwaysinline", "mustprogress"};
+    bool may = !function || LLVMGetLinkage(function->value) == LLVMAvailableExternallyLinkage;
+    for (size_t i = 0; !may && i < COUNT(signs); i++)
+        may = find_attribute(function->value, LLVMAttributeFunctionIndex, signs[i]);
+    return may;
+}
+
+void program_learn_callees(Program *program, const Program *other) {
+    if (program->declarations->unit || !other->is_optimized)
+        return;
+    for (size_t i = 0; i < program->pages.count; i++) {
+        Symbol *symbol = program->pages.items[i];
+        if (!symbol->is_function || symbol->is_defined || symbol->selector)
+            continue;
+        const Symbol *twin = map_get(&other->symbols_by_name, symbol->name);
+        symbol->is_inlinable = may_have_had_body(twin);
+        symbol->is_pure = twin && twin->is_function && writes_nothing(twin->value);
+    }
 }
 
 Program *program_scatter(const Program *program) {
@@ -327,6 +384,11 @@ Program *program_scatter(const Program *program) {
 Symbol *program_counterpart(const Program *program, const Symbol *function) {
     Symbol *found =
         program && *function->name ? map_get(&program->symbols_by_name, function->name) : NULL;
+    static const char prefix[] = "_GLOBAL__sub_I_";
+    bool is_named_for_file = program && string_starts_with(function->name, prefix);
+    for (size_t i = 0; !found && is_named_for_file && i < program->initializers.count; i++)
+        if (string_starts_with(program->initializers.items[i]->name, prefix))
+            found = program->initializers.items[i];
     return found && found->is_defined ? found : NULL;
 }
 

@@ -51,6 +51,10 @@ typedef struct {
     bool is_inner;         /* C++ that is there only for the sake of its callers in the module */
     uint64_t thunk_offset; /* how far into its object a thunk's first argument points */
     bool is_initializer;   /* of the file's globals */
+    bool starts_up;        /* it is in llvm.global_ctors */
+    bool is_destructor;    /* of what its first argument points to */
+    bool is_inlinable;     /* it is declared here, and the other module may have seen its body */
+    bool is_pure;          /* by what an optimiser has found out for the other module */
     const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
@@ -65,6 +69,7 @@ typedef struct {
     uint32_t offset;      /* into the frame */
     Shape shape;
     uint32_t copied_size; /* of what a `byval` argument points to */
+    bool is_nonnull;      /* by the attributes of a parameter, an argument or a result */
 } Operand;
 
 typedef struct {
@@ -110,7 +115,7 @@ struct Code {
     Operand *parameters;
     unsigned parameter_count;
     Shape result;
-    bool has_result_slot, is_nounwind;
+    bool has_result_slot, is_nounwind, has_return;
     CodeBlock *blocks; /* those that can be reached, the entry first */
     unsigned block_count;
     uint32_t frame_size;
@@ -130,8 +135,9 @@ typedef struct Program {
     const struct Program *subject; /* if this is its reference, which may lack some functions */
     unsigned pointer_size;
     Address first_address;
-    VEC(Symbol *) pages;     /* the symbol on each of the first pages */
-    VEC(Symbol *) functions; /* the defined ones */
+    VEC(Symbol *) pages;        /* the symbol on each of the first pages */
+    VEC(Symbol *) functions;    /* the defined ones */
+    VEC(Symbol *) initializers; /* those of them that start it up, but for the runtime's own */
     Map symbols, symbols_by_name, methods, classes, ivar_offsets;
     bool is_optimized, is_scattered;
     bool isolates;   /* as in RunSettings */
@@ -140,10 +146,15 @@ typedef struct Program {
 
 Program *program_load(Arena *arena, LLVMModuleRef module, const Declarations *declarations,
                       const CompileOptions *options);
+/* Without a source, notes the callees whose calls an optimised `other` may rightly lack. */
+void program_learn_callees(Program *program, const Program *other);
+/* Whether the attributes of a function, or of a call, say that it writes nothing. */
+bool writes_nothing(LLVMValueRef function_or_call);
 /* A second copy, whose runs give everything another address. */
 Program *program_scatter(const Program *program);
 
-/* The function of that name that the program defines, or NULL. `program` may be NULL. */
+/* The function of that name that the program defines, or NULL. `program` may be NULL. The
+ * initialiser of a file's globals is found whatever the file was called. */
 Symbol *program_counterpart(const Program *program, const Symbol *function);
 
 Class *program_class(Program *program, const char *name);
