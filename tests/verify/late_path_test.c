@@ -61,6 +61,25 @@ static const Scenario scenarios[] = {
      "mutant 's/load ptr, ptr %b.addr/load ptr, ptr %c.addr/' > first || true; grep -q '1 faulty' "
      "first; mutant 's/load ptr, ptr %a.addr/load ptr, ptr %c.addr/'",
      1, "1 faulty", NULL},
+    {"garbage stays garbage through a second join",
+     "{ echo 'declare ptr @llvm.objc.loadWeakRetained(ptr)'; echo 'declare void "
+     "@llvm.objc.release(ptr)'\n"
+     "echo 'declare void @say(ptr)'; echo '@w = global ptr null'\n"
+     "for i in $(seq 0 9); do echo \"@s$i = constant i8 0\"; done\n"
+     "echo 'define void @f(i32 %k) { switch i32 %k, label %b0 ['\n"
+     "for i in $(seq 1 11); do echo \"i32 $i, label %b$i\"; done; echo ']'\n"
+     "for i in $(seq 0 9); do echo \"b$i: %r$i = call ptr @llvm.objc.loadWeakRetained(ptr @w) br "
+     "label %m\"\n"
+     "  objects=\"$objects [%r$i, %b$i],\"; flags1=\"$flags1 [true, %b$i],\"\n"
+     "  names=\"$names [@s$i, %b$i],\"; done\n"
+     "echo 'b10: br label %m'; echo 'b11: br label %m'\n"
+     "echo \"m: %v = phi ptr $objects [undef, %b10], [undef, %b11]\"\n"
+     "echo \"%f = phi i1 $flags1 [true, %b10], [false, %b11]\"\n"
+     "echo \"%s = phi ptr $names [@f, %b10], [@say, %b11]\"\n"
+     "echo 'call void @say(ptr %s) br i1 %f, label %release, label %end'\n"
+     "echo 'release: call void @llvm.objc.release(ptr %v) br label %end'; echo 'end: ret void }'\n"
+     "} > it.ll; arcrepro verify it.ll",
+     1, "[uninitialised]", NULL},
     {"an index through a pointer picks each element",
      "write 'void f(void) { id a[] = {make(), make(), make(), make()}; mark(); __strong id *p = a; "
      "for (int i = 0; i < 4; i++) use(p[i]); work(); }'; kill_element 2",
