@@ -1,5 +1,5 @@
 /* A fault is found even if it lies only on a path that is joined with many others, on a late pass
- * of a loop, or behind a pointer that could be anything. */
+ * of a loop, or behind a pointer that is hard to follow. */
 #include "harness.h"
 
 #include "scenario.h"
@@ -96,6 +96,56 @@ static const Scenario scenarios[] = {
      "write 'void f(id x) { __strong id *p; *p = x; }'; "
      "arcrepro verify it.m -- $flags",
      0, "1 sound", NULL},
+    {"a variable must be initialised before its address is passed",
+     "write 'void set(__strong id *); void f(void) { id x; set(&x); }'; "
+     "mutant '/store ptr null, ptr %x/d'",
+     1, "[uninitialised]", NULL},
+    {"and so must a write-back's temporary",
+     "write 'void set(id *); void f(void) { id x; set(&x); }'; "
+     "mutant '/store ptr %.*, ptr %[a-z.]*temp/d'",
+     1, "[uninitialised]", NULL},
+    {"a variable escapes by a store to one that has",
+     "write 'struct C { __strong id *out; }; void keep(struct C *); "
+     "void f(void) { id x; struct C c; keep(&c); c.out = &x; work(); }'; "
+     "mutant '/storeStrong(ptr %x/d'",
+     1, "[leak]", NULL},
+    {"or in a struct that is passed by value",
+     "write 'struct C { __strong id *out; long a, b; }; void set(struct C); "
+     "void f(void) { id x; set((struct C){&x}); }'; mutant '/storeStrong(ptr %x/d'",
+     1, "[leak]", NULL},
+    {"or as a number",
+     "write 'void set(long); void f(void) { id x; set((long)&x | 1); }'; "
+     "mutant '/storeStrong(ptr %x/d'",
+     1, "[leak]", NULL},
+    {"a destroyed struct may not be passed",
+     "flags=\"$flags -fno-objc-exceptions -fno-exceptions\"; "
+     "write 'struct S { id a; }; void look(struct S *); void f(void) { struct S s = {make()}; "
+     "look(&s); }'; "
+     "mutant '/call void @__destructor/d; /call void @look/i call void @__destructor_8_s0(ptr %s)'",
+     1, "passed after it is destroyed", NULL},
+    {"bytes may not be written over a caller's __strong field",
+     "write 'struct S { id a; }; void f(struct S *p) { *p = (struct S){0}; }'; "
+     "mutant '/call void @__[a-z]*_assignment/s/@[a-z_0-9]*(\\(ptr %[0-9]*\\).*/"
+     "@llvm.memset.p0.i64(\\1, i8 0, i64 8, i1 false)/'",
+     1, "[leak]", NULL},
+    {"an index picks the elements before its pointer too",
+     "write 'void f(int i) { id a[4] = {make()}; __strong id *p = a + 2; p[-i] = 0; }'; "
+     "mutant '/storeStrong(ptr %arrayidx/c store ptr null, ptr %arrayidx'",
+     1, "[leak]", NULL},
+    {"an element that was like the others may not stay so",
+     "write 'void f(int i) { id a[12]; __strong id *p = &a[i]; a[5] = make(); *p = 0; }'; "
+     "arcrepro verify it.m -- $flags",
+     3, "after its array has changed", NULL},
+    {"paths that the program's numbers rule out raise no alarm",
+     "write 'id g; void last(long n) { id a[8]; a[n - 1] = make(); } "
+     "void guarded(int k) { id x; __strong id *p = 0; if (k) p = &x; work(); if (k) *p = make(); } "
+     "void fill(int n) { id a[3]; for (__strong id *p = a; p < a + n; p++) *p = make(); } "
+     "void some(void) { id a[20]; for (__strong id *p = a; p != a + 20; p++) if (more()) *p = "
+     "make(); } "
+     "void table(int k) { id x; switch (k) { case 0: x = @\"a\"; break; case 1: x = @\"b\"; break; "
+     "case 2: x = @\"c\"; break; case 3: x = @\"d\"; } g = x; }'; "
+     "arcrepro verify it.m -- $flags; arcrepro verify it.m --with clang -- $flags -O2",
+     0, "5 sound\n5 functions: 5 sound", NULL},
     {"a cleanup may lower its flag before it reads its operand",
      "write 'int f(void) { return more() && make(); }'; "
      "mutant '/^cleanup.action:/a store i1 false, ptr %cleanup.cond'",

@@ -134,6 +134,8 @@ static const Segment *follow(Explorer *explorer, const Segment *from, const Edge
     bool goes_on =
         is_only_way && (is_back ? is_counted_pass(explorer, edge) : !worklist_merges_at(m, target));
     uint8_t *passes = &m->state.passes[target->loop];
+    if (target->loop)
+        m->state.loop = target->loop;
     if (is_back)
         audit_pass(m, target);
     if (target->loop && !is_back)
@@ -245,6 +247,10 @@ static const Segment *pick_element(Explorer *explorer, const Segment *segment) {
         const Edge *edge = segment->edges.items;
         return &m->program->segments.items[edge->target];
     }
+    /* An optimiser knows which elements a loop's other passes have had, and we no longer do. */
+    m->state.is_approximate |= m->program->is_optimized && m->state.passes[m->state.loop];
+    if (count > ALL_ELEMENTS)
+        machine_node(m, m->state.registers[m->step->result])->stand_in = STAND_IN_ALIKE;
     save(explorer);
     Value previous = UNKNOWN;
     for (int64_t i = 0, followed = 0; i < count; i++) {
@@ -384,7 +390,7 @@ static bool may_go_on(const Explorer *explorer) {
 
 static void run(Explorer *explorer, const Segment *segment) {
     Machine *m = &explorer->machine;
-    explorer->has_decided = m->touched_locals = false;
+    explorer->has_decided = m->touched_locals = m->is_at_dead_end = false;
     explorer->counted_passes = 0;
     explorer->resumed_nodes = m->state.node_count;
     while (segment && segment->steps.count && may_go_on(explorer)) {
@@ -405,6 +411,8 @@ static void run(Explorer *explorer, const Segment *segment) {
                 call(m);
             else if (!m->program->has_proven_cleanups || !summary_perform_cleanup_step(m))
                 step_perform(m);
+            if (m->is_at_dead_end)
+                return;
         }
         explorer->undo.count = 0;
         segment = end_segment(explorer, segment);

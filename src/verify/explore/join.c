@@ -18,7 +18,6 @@
 
 #include "tree/type.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum { OWNER_LIKELY, OWNER_POSSIBLE, OWNER_UNLIKELY, OWNER_RANKS } OwnerRank;
@@ -27,6 +26,7 @@ typedef struct {
     Value sides[2];
     unsigned places[OWNER_RANKS];
     NodeId next; /* in its list */
+    bool has_stand_in;
 } Pair;
 
 typedef struct {
@@ -100,28 +100,45 @@ static bool may_hold_pointers(const Node *local) {
             ir_type_holds_pointers(LLVMGetAllocatedType(local->site)));
 }
 
-/* Equal for two words of which one may stand for the other; 0 if nothing there can go wrong. */
-static int64_t word_class(const State *state, Value value) {
+/* Equal for two words of a local of which one may stand for the other. It is 0 if any other may
+ * stand for it, as an object that may be nil does for nil. */
+static int64_t word_class(const State *state, const Node *local, Value value) {
     const Node *node = state_node(state, value);
-    if (!node)
-        return value.kind == VALUE_UNINITIALIZED || value.kind >= VALUE_WEAK ? -value.kind : 0;
-    return node->count || !(node->flags & NODE_KEPT) ? 1 + abs(node->count) : 0;
+    if (node)
+        return node->count > 0 ? 1 : node->flags & NODE_KEPT ? 0 : 2;
+    bool is_garbage =
+        value.kind == VALUE_UNINITIALIZED && local->type && type_is_nontrivial(local->type);
+    return is_garbage || value.kind >= VALUE_WEAK ? -value.kind : 0;
 }
 
-/* Whether any of a local's words may stand for all those that a loop goes on to. */
-static bool is_uniform(const State *state, NodeId local) {
-    const Node *node = &state->nodes[local];
-    int64_t gap = word_class(state, node->flags & NODE_FILLED ? UNKNOWN : UNINITIALIZED),
-            common = gap, covered = 0;
-    for (size_t i = state_find_cell(state, local, INT64_MIN);
-         i < state->cells.count && state->cells.items[i].base == local; i++) {
-        int64_t own = word_class(state, state->cells.items[i].value);
-        if (covered && own != common)
+/* Moves a pointer into a local to an element that can stand for all those that a loop goes on to.
+ * Returns false if there is none. */
+static bool find_representative(const State *state, Value *pointer, int64_t stride) {
+    const Node *local = &state->nodes[pointer->node];
+    int64_t common = 0, covered = 0;
+    for (size_t i = state_find_cell(state, pointer->node + 1, INT64_MIN);
+         i-- && state->cells.items[i].base == pointer->node;) {
+        const Cell *cell = &state->cells.items[i];
+        int64_t own = word_class(state, local, cell->value);
+        if (own && common && own != common)
             return false;
-        common = own;
-        covered += state->cells.items[i].size;
+        if (own && stride && (cell->offset - pointer->number) % stride == 0)
+            pointer->number = cell->offset;
+        common = own ? own : common;
+        covered += cell->size;
     }
-    return common == gap || (node->size && covered >= node->size);
+    int64_t gap = word_class(state, local, local->flags & NODE_FILLED ? UNKNOWN : UNINITIALIZED);
+    return !gap || covered >= local->size;
+}
+
+/* One element may stand for those that a loop goes on to, but not for another path's. */
+static int64_t join_elements(Joiner *joiner, Value a, Value b) {
+    int64_t stride = b.number - a.number;
+    b.number = a.number; /* unless there is a better one, so that the states repeat */
+    bool is_covered = joiner->is_later_pass && find_representative(joiner->sides[0], &a, stride) &&
+                      find_representative(joiner->sides[1], &b, stride);
+    worsen(joiner, is_covered ? JOIN_LOSSY : JOIN_FAILED);
+    return b.number;
 }
 
 static SlotKind declared_kind(const Node *node, int64_t offset) {
@@ -140,17 +157,17 @@ static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
     if (!is_same_sort && !is_optional)
         worsen(joiner, JOIN_FAILED);
     Value joined = left ? a : b;
+    bool has_stand_in = false;
     if (left && right && (a.number != b.number || a.is_inexact != b.is_inexact)) {
         joined.is_inexact = true;
-        if (left->kind == NODE_LOCAL && may_hold_pointers(left))
-            worsen(joiner, joiner->is_later_pass && is_uniform(joiner->sides[0], a.node) &&
-                                   is_uniform(joiner->sides[1], b.node)
-                               ? JOIN_LOSSY
-                               : JOIN_FAILED);
+        has_stand_in = is_same_sort && left->kind == NODE_LOCAL && may_hold_pointers(left);
+        if (has_stand_in)
+            joined.number = join_elements(joiner, a, b);
         else if (declared_kind(left, a.number) != declared_kind(right, b.number))
             worsen(joiner, JOIN_FAILED);
     }
     joined.node = pair_up(joiner, without_offset(a), without_offset(b), rank);
+    joiner->pairs.items[joined.node].has_stand_in |= has_stand_in;
     return joined;
 }
 
@@ -261,6 +278,7 @@ static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
     if ((a->flags ^ b->flags) & (NODE_POOLED | NODE_IN_ESCAPED) || a->pool != b->pool)
         node.flags |= NODE_UNSURE;
     node.excuses = excuses_in_common(a->excuses, b->excuses);
+    node.stand_in = larger(a->stand_in, b->stand_in);
     node.pool = larger(a->pool, b->pool);
     node.excused =
         b->count <= 0 || (a->count > 0 && a->excused < b->excused) ? a->excused : b->excused;
@@ -372,6 +390,8 @@ static void settle_lifetimes(Joiner *joiner, NodeId id) {
     const Pair *pair = &joiner->pairs.items[id];
     Node *node = &joiner->joined->nodes[id];
     bool is_kept = true;
+    if (pair->has_stand_in)
+        node->stand_in = STAND_IN_ALIKE;
     node->life = NULL;
     for (int side = 0; side < 2; side++) {
         const Node *part = side_node(joiner, pair, side);
@@ -414,6 +434,7 @@ JoinOutcome state_join(Arena *scratch, const Program *program, const Segment *se
     vec_push(scratch, &joiner.pairs, (Pair){0});
     memset(&joined->cells, 0, sizeof joined->cells);
     memcpy(joined->passes, b->state.passes, program->loop_count + 1);
+    joined->loop = b->state.loop;
     joined->path = b->state.path;
     joined->kill_points = NULL;
     joined->has_nil_self = a->state.has_nil_self && b->state.has_nil_self;

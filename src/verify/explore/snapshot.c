@@ -176,7 +176,7 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return a->kind == b->kind && a->nullness == b->nullness && a->pool == b->pool &&
            a->maybe_given == b->maybe_given && a->flags == b->flags && a->count == b->count &&
            a->excused == b->excused && a->size == b->size && a->due_at == b->due_at &&
-           value_equal(a->guard, b->guard) &&
+           a->stand_in == b->stand_in && value_equal(a->guard, b->guard) &&
            !memcmp(a->dependences, b->dependences, sizeof a->dependences) && !a->life == !b->life &&
            a->site == b->site && a->type == b->type && a->slots == b->slots &&
            excuses_equal(a->excuses, b->excuses);

@@ -84,6 +84,11 @@ Value step_arithmetic(Machine *m) {
     if (machine_local(m, a) && a.node == b.node && opcode == LLVMSub && !a.is_inexact &&
         !b.is_inexact)
         return normalize(a.number - b.number, width);
+    /* The number may become a pointer again. An optimiser's own numbers never do. */
+    if (!m->program->is_optimized && !(opcode == LLVMSub && machine_local(m, b))) {
+        memory_expose(m, a);
+        memory_expose(m, b);
+    }
     return width == 1 ? truth_unknown(m) : UNKNOWN;
 }
 

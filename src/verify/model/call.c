@@ -103,9 +103,13 @@ static void lend_argument(Machine *m, const Passing *passing, unsigned index) {
     Node *local = machine_local(m, value);
     if (local && !find_attribute(m->where, index + 1, "sret"))
         lifetime_note_contents(m, value);
-    if (!local || passing->is_indirect || only_reads(m->where) ||
-        find_attribute(m->where, index + 1, "byval"))
+    if (!local || only_reads(m->where))
         return;
+    if (passing->is_indirect || find_attribute(m->where, index + 1, "byval")) {
+        if (!passing->leaves && !m->facts->has_cxx)
+            memory_expose_contents(m, value);
+        return;
+    }
     if (passing->is_open) {
         object_maybe_give_up(m, value);
         local->flags |= NODE_OPEN;

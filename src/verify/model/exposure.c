@@ -10,7 +10,14 @@
 #include "verify/model/storage.h"
 #include "verify/model/subobjects.h"
 
-enum { MAX_EXPOSURE_DEPTH = 4 };
+enum { MAX_EXPOSURE_DEPTH = 8 };
+
+/* The locals through which one has been reached. */
+typedef struct Route {
+    const struct Route *previous;
+    NodeId local;
+    unsigned depth;
+} Route;
 
 static Slots declared_slots(Machine *m, const Node *node) {
     Slots slots = node->slots ? *node->slots : (Slots){0};
@@ -47,12 +54,16 @@ static void fill_slots(Machine *m, Value pointer, const Type *pointee, const Slo
     }
 }
 
-/* No callee initialises a member for its constructor. */
-static void mark_filled(Machine *m, Value pointer, const Slots *slots) {
+/* No callee initialises a member for its constructor, nor a variable for the compiler. */
+static void mark_filled(Machine *m, Value pointer, const Type *pointee, const Slots *slots) {
     Node *local = machine_node(m, pointer);
     bool was_filled = local->flags & NODE_FILLED;
     local->flags |= NODE_ESCAPED | NODE_FILLED;
-    for (size_t i = 0; !was_filled && slots->objects.count && i < slots->list.count; i++) {
+    if (!was_filled && !m->program->is_optimized && !m->facts->has_cxx &&
+        slot_kind_of(pointee) == SLOT_AUTORELEASING && !cell_at(m, pointer))
+        memory_poke(m, pointer, m->program->word, UNINITIALIZED);
+    bool stays_garbage = !was_filled && (slots->objects.count || !m->facts->has_cxx);
+    for (size_t i = 0; stays_garbage && i < slots->list.count; i++) {
         Value slot = value_pointer(pointer.node, slots->list.items[i].offset);
         if (!cell_at(m, slot))
             memory_poke(m, slot, m->program->word, UNINITIALIZED);
@@ -86,40 +97,70 @@ static void check_lent_objects(Machine *m, Value pointer, const Type *element) {
 }
 
 static void expose(Machine *m, Value pointer, const Type *pointee, bool is_read_only,
-                   unsigned depth) {
-    Node *local = machine_local(m, pointer);
-    if (!local || depth > MAX_EXPOSURE_DEPTH ||
-        (local->kind == NODE_LOCAL && block_expose(m, pointer)))
-        return;
+                   const Route *route);
+
+static bool leads_through(const Route *route, NodeId local) {
+    return route && (route->local == local || leads_through(route->previous, local));
+}
+
+static void expose_contents(Machine *m, NodeId local, const Route *route) {
+    Route here = {route, local, route ? route->depth + 1 : 0};
     for (int64_t offset = 0;;) {
-        size_t index = state_find_cell(&m->state, pointer.node, offset);
-        if (!cell_overlaps(m, index, value_pointer(pointer.node, 0), INT64_MAX))
+        size_t index = state_find_cell(&m->state, local, offset);
+        if (!cell_overlaps(m, index, value_pointer(local, 0), INT64_MAX))
             break;
         Cell cell = m->state.cells.items[index];
         offset = cell.offset + cell.size;
-        if (cell.value.node != pointer.node)
-            expose(m, state_resolve(&m->state, cell.value), NULL, false, depth + 1);
+        Value value = state_resolve(&m->state, cell.value);
+        if (!machine_local(m, value) || leads_through(&here, value.node))
+            continue;
+        if (here.depth < MAX_EXPOSURE_DEPTH)
+            expose(m, value, NULL, false, &here);
+        else
+            machine_doubt(m, "a callee can reach one of its locals through too many others");
     }
+}
+
+static void check_not_destroyed(Machine *m, Value pointer, const Slots *slots) {
+    for (size_t i = 0; !m->facts->has_cxx && i < slots->list.count; i++)
+        if (memory_peek(m, value_pointer(pointer.node, slots->list.items[i].offset)).kind ==
+            VALUE_DESTROYED)
+            machine_report(m, FAULT_USE_AFTER_RELEASE, machine_node(m, pointer), 0,
+                           "a variable is passed after it is destroyed");
+}
+
+static void expose(Machine *m, Value pointer, const Type *pointee, bool is_read_only,
+                   const Route *route) {
+    Node *local = machine_local(m, pointer);
+    if (!local || (local->kind == NODE_LOCAL && block_expose(m, pointer)))
+        return;
+    expose_contents(m, pointer.node, route);
     if (local->kind != NODE_LOCAL)
         return;
     local->slots = byref_slots(m, pointer);
     adopt_type(local, pointer, pointee);
     check_lent_objects(m, pointer, pointee);
     Slots slots = declared_slots(m, local);
+    if (pointee && type_is_nontrivial(pointee) && !local->slots && !(local->flags & NODE_BY_HAND))
+        check_not_destroyed(m, pointer, &slots);
     storage_hand_over(m, value_pointer(pointer.node, 0), INT32_MAX, &slots);
     if (m->facts->lifetimes.ends)
         subobjects_note_write(m, value_pointer(pointer.node, 0), INT32_MAX);
     if (!is_read_only && !(pointee && pointee->qualifiers.is_const))
         fill_slots(m, pointer, pointee, &slots);
-    mark_filled(m, pointer, &slots);
+    mark_filled(m, pointer, pointee, &slots);
 }
 
 void memory_expose(Machine *m, Value pointer) {
-    expose(m, pointer, NULL, false, 0);
+    expose(m, pointer, NULL, false, NULL);
+}
+
+void memory_expose_contents(Machine *m, Value local) {
+    expose_contents(m, local.node, NULL);
 }
 
 void memory_lend(Machine *m, Value pointer, const Type *pointee, bool is_read_only) {
-    expose(m, pointer, pointee, is_read_only, 0);
+    expose(m, pointer, pointee, is_read_only, NULL);
 }
 
 void memory_invalidate(Machine *m) {

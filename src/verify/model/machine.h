@@ -51,6 +51,7 @@ typedef struct {
     bool touched_locals;  /* a pointer in a local was used, or two into one compared */
     bool is_pool_message; /* the current step is, and has been performed */
     bool has_pushed_pool; /* on any path */
+    bool is_at_dead_end;  /* no real run takes the current step */
     bool can_return;      /* from the current segment */
     Cell ended;           /* what the current call destroys in outside memory, if it has a size */
     Life *anonymous;      /* where the lives of all anonymous objects begin, or NULL */

@@ -26,39 +26,6 @@ void memory_note_access(Machine *m, Value address) {
         lifetime_note_use(m, address, USE_AS_DATA);
 }
 
-/* A source may ask for that, so only its reference can tell whose fault it is. */
-static void check_wild_access(Machine *m, Value address, int64_t size) {
-    const Node *local = machine_local(m, address);
-    bool is_outside_local = local && local->kind == NODE_LOCAL && LLVMIsAAllocaInst(local->site) &&
-                            local->size && !m->program->has_lengths && !address.is_inexact &&
-                            size == m->program->word &&
-                            (address.number < 0 || address.number >= local->size);
-    if (address.kind != VALUE_UNINITIALIZED && !is_outside_local)
-        return;
-    if (m->state.is_approximate)
-        machine_need_single_paths(m);
-    if (!m->program->is_optimized || m->exploration->is_reference)
-        lifetime_note_effect(m, EFFECT_WILD_ACCESS, UNKNOWN);
-}
-
-Value memory_locate(Machine *m, Value address, int64_t size) {
-    check_wild_access(m, address, size);
-    const Node *local = machine_local(m, address);
-    bool is_beyond = local && (address.number < 0 || address.number > INT32_MAX ||
-                               (local->size && address.number + size > local->size));
-    if (is_beyond && local->size && address.number > 0 && LLVMIsAAllocaInst(local->site) &&
-        !LLVMIsAConstant(LLVMGetOperand(local->site, 0)))
-        address.number %= local->size; /* the array is longer than we assumed */
-    else if (address.kind != VALUE_POINTER || (is_beyond && address.is_inexact) ||
-             (is_beyond && (address.number < 0 || address.number > INT32_MAX)))
-        return object_borrowed(m, EVENT_LOAD, NULL);
-    object_use(m, address, USE_ACCESS);
-    memory_note_access(m, address);
-    if (m->program->is_optimized && !local)
-        object_mark(m, address, NODE_RECEIVER);
-    return address;
-}
-
 const Type *memory_type_at(const Machine *m, Value address) {
     const Node *node = machine_node(m, address);
     if (node)
@@ -394,7 +361,10 @@ void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
         store_outside(m, address, value, kind);
         return;
     }
-    const Node *local = machine_node(m, address);
+    Node *local = machine_node(m, address);
+    if (local->stand_in && !address.is_inexact && object_counted(m, value) &&
+        machine_node(m, value)->count > 0)
+        local->stand_in = STAND_IN_STALE;
     if (kind != STORE_STRONG &&
         !program_releases_from(m->program, (Displaced){local->site, address.number}))
         unmanaged_note_unowned_copy(m, value);
@@ -404,6 +374,22 @@ void memory_store(Machine *m, Value address, Value value, StoreKind kind) {
             lifetime_set_flag(m, value, NODE_IN_ESCAPED, true);
     }
     overwrite_local(m, address, m->program->word, value);
+    if (local->flags & NODE_ESCAPED && !local->slots && value.node != address.node &&
+        machine_local(m, value) && !block_is_literal(m, value) &&
+        !block_is_literal(m, value_pointer(address.node, 0)))
+        memory_expose(m, value);
+}
+
+/* Only its programmer or a constructor may write over __strong memory as bytes. */
+static void read_strong_slots(Machine *m, Value address, int64_t size) {
+    if (!must_read_old_value(m, address) || m->facts->has_raw_copies || m->facts->has_cxx)
+        return;
+    int64_t word = m->program->word;
+    for (int64_t done = 0; done + word <= size && done < MAX_SLOTS * word; done += word) {
+        Value slot = value_displace(address, done);
+        if (declared_kind(m, slot) == SLOT_STRONG && !cell_at(m, slot))
+            load_outside(m, slot);
+    }
 }
 
 void memory_fill(Machine *m, Value address, int64_t size, Value value) {
@@ -412,6 +398,7 @@ void memory_fill(Machine *m, Value address, int64_t size, Value value) {
         overwrite_local(m, address, size, value);
         return;
     }
+    read_strong_slots(m, address, size);
     for (int64_t done = 0; done < size;) {
         size_t index = state_find_cell(&m->state, address.node, address.number + done);
         if (!cell_overlaps(m, index, address, size))

@@ -34,6 +34,8 @@ bool memory_is_scaffolding(const Machine *m, Value value);
 
 /* Code that we cannot see gets this pointer. */
 void memory_expose(Machine *m, Value pointer);
+/* A callee gets a copy of the local, and so can reach those that it points to. */
+void memory_expose_contents(Machine *m, Value local);
 /* The same for an argument. What it is declared to point to may be NULL. */
 void memory_lend(Machine *m, Value pointer, const Type *pointee, bool is_read_only);
 /* Such code has run. */

@@ -356,6 +356,9 @@ void runtime_apply_helper(Machine *m, const StructHelper *helper, Value to, Valu
             m, helper->operation, value_displace(to, slot.offset),
             value_displace(from, slot.offset));
     }
-    if (helper->operation >= STRUCT_COPY_CONSTRUCTOR)
-        forget_plain_fields(m, helper, to);
+    if (helper->operation < STRUCT_COPY_CONSTRUCTOR)
+        return;
+    if (machine_local(m, from))
+        memory_expose_contents(m, from); /* as the copies of its pointers are not followed */
+    forget_plain_fields(m, helper, to);
 }

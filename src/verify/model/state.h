@@ -55,6 +55,13 @@ typedef enum {
     NODE_BLURRED = 1 << 30,    /* a join has lost which constant it is, or what it points to */
 } NodeFlag;
 
+/* Whether an inexact pointer into a local stands for elements that were not followed. */
+typedef enum {
+    STAND_IN_NONE,
+    STAND_IN_ALIKE,
+    STAND_IN_STALE, /* an element has been given an object since */
+} StandIn;
+
 enum { MAX_DEPENDENCES = 3 };
 
 typedef struct {
@@ -63,6 +70,7 @@ typedef struct {
     uint8_t maybe_given; /* how many of its retains may have gone, for all that we know */
     uint32_t flags;
     Excuses excuses;
+    uint8_t stand_in; /* a StandIn */
     int32_t count;
     int32_t excused; /* how many of its retains unwinding was allowed to leak */
     NodeId same_as;  /* it was found equal to that node, which has taken its count */
@@ -116,6 +124,7 @@ typedef struct {
     const KillPoint *kill_points;
     const Decision *path;
     uint8_t *passes; /* for each loop, since the path entered it */
+    uint8_t loop;    /* whose header it has passed last, or 0 */
     bool is_approximate;
     bool has_unwound;
 } State;

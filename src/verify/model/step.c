@@ -100,12 +100,25 @@ static Value ivar_offset(Machine *m, const char *name) {
     return value_number((int64_t)(hash % PLACES + 1) * SPACING);
 }
 
+/* An optimiser makes such a table of a switch, and counts nothing that comes out of it. */
+static bool reads_table_of_constants(const Machine *m) {
+    LLVMValueRef element = LLVMIsAGetElementPtrInst(LLVMGetOperand(m->where, 0));
+    LLVMValueRef table = element ? LLVMIsAGlobalVariable(LLVMGetOperand(element, 0)) : NULL;
+    return m->program->is_optimized && table && LLVMIsGlobalConstant(table) &&
+           symbol_is_local(table) && ir_type_is_pointer(LLVMTypeOf(m->where));
+}
+
 static Value load(Machine *m) {
     if (m->step->variable)
         return machine_read(m, (Operand){.reg = m->step->variable});
     const char *ivar = loaded_ivar_offset(m->where);
     if (ivar)
         return ivar_offset(m, ivar);
+    if (reads_table_of_constants(m)) {
+        Value constant = object_borrowed(m, EVENT_LOAD, NULL);
+        object_mark(m, constant, NODE_REPORTED);
+        return constant;
+    }
     if (LLVMGetOrdering(m->where) > LLVMAtomicOrderingUnordered)
         memory_invalidate(m); /* another thread may have written there */
     Value address = machine_operand(m, 0);
@@ -132,17 +145,50 @@ static Value allocate(Machine *m) {
     return local;
 }
 
-/* How many elements an unknown index may pick from. */
-static int64_t element_count(const Machine *m, const GepStep *step, LLVMTypeRef parent,
-                             Value address) {
+/* The elements that an unknown index may pick from. */
+typedef struct {
+    int64_t first, count; /* the first is an offset into the local */
+} Elements;
+
+/* The outermost array of that stride in the type that holds the offset; a count of 0 if none. */
+static Elements array_around(LLVMTargetDataRef layout, LLVMTypeRef type, int64_t offset,
+                             int64_t stride) {
+    for (int64_t start = 0; offset - start < (int64_t)LLVMABISizeOfType(layout, type);) {
+        if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned field = LLVMElementAtOffset(layout, type, offset - start);
+            start += (int64_t)LLVMOffsetOfElement(layout, type, field);
+            type = LLVMStructGetTypeAtIndex(type, field);
+        } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+            int64_t size = (int64_t)LLVMABISizeOfType(layout, LLVMGetElementType(type));
+            if (size == stride)
+                return (Elements){start + (offset - start) % size,
+                                  (int64_t)LLVMGetArrayLength2(type)};
+            start += (offset - start) / size * size;
+            type = LLVMGetElementType(type);
+        } else {
+            break;
+        }
+    }
+    return (Elements){0};
+}
+
+static Elements elements_at(const Machine *m, const GepStep *step, LLVMTypeRef parent,
+                            Value address) {
     const Node *local = machine_local(m, address);
     if (parent && LLVMGetTypeKind(parent) == LLVMArrayTypeKind && LLVMGetArrayLength2(parent))
-        return (int64_t)LLVMGetArrayLength2(parent);
-    bool is_array = LLVMIsAAllocaInst(local->site) &&
-                    LLVMGetTypeKind(LLVMGetAllocatedType(local->site)) != LLVMStructTypeKind;
-    return is_array && step->scale >= m->program->word && local->size > address.number
-               ? (local->size - address.number + step->scale - 1) / step->scale
-               : 1;
+        return (Elements){address.number, (int64_t)LLVMGetArrayLength2(parent)};
+    Elements one = {address.number, 1};
+    if (!LLVMIsAAllocaInst(local->site) || step->scale < m->program->word || address.number < 0)
+        return one;
+    LLVMTypeRef type = LLVMGetAllocatedType(local->site);
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        Elements around = array_around(m->program->layout, type, address.number, step->scale);
+        return around.count ? around : one;
+    }
+    int64_t first = address.number % step->scale;
+    return local->size > first
+               ? (Elements){first, (local->size - first + step->scale - 1) / step->scale}
+               : one;
 }
 
 /* An unknown element of outside memory is a place of its own. */
@@ -191,9 +237,10 @@ Value step_address(Machine *m, int64_t choice, int64_t *choices) {
             address = value_displace(address,
                                      step.offset + (int64_t)((uint64_t)index.number * step.scale));
         } else if (machine_local(m, address)) {
-            int64_t count = *choices == 1 ? element_count(m, &step, parent, address) : 1;
-            *choices *= count;
-            address = value_displace(address, choice % count * step.scale);
+            Elements elements = *choices == 1 ? elements_at(m, &step, parent, address)
+                                              : (Elements){address.number, 1};
+            *choices *= elements.count;
+            address.number = elements.first + choice % elements.count * step.scale;
             address.is_inexact = true;
         } else {
             address = unknown_element(m, address, &step);

@@ -203,7 +203,9 @@ static void report_missing(Comparison *comparison, LLVMValueRef missing, FaultKi
                            const char *message) {
     Intervals place = comparison_place(comparison, REFERENCE, missing);
     LLVMValueRef where = find_in_subject(comparison, &place);
-    if (where && is_unavoidable(comparison, missing))
+    bool may_be_undefined = comparison->is_optimized &&
+                            reference_does(comparison, &(Effect){0}, EFFECT_WILD_ACCESS, &anywhere);
+    if (where && !may_be_undefined && is_unavoidable(comparison, missing))
         report(comparison, &(Effect){.where = where}, kind, message);
     else if (where)
         comparison_doubt(
