@@ -141,8 +141,9 @@ static int64_t join_elements(Joiner *joiner, Value a, Value b) {
     return b.number;
 }
 
-static SlotKind declared_kind(const Node *node, int64_t offset) {
-    return slot_kind_of(node_type_at(node, offset));
+static SlotKind declared_ownership(const Node *node, int64_t offset) {
+    SlotKind kind = slot_kind_of(node_type_at(node, offset));
+    return kind > SLOT_PLAIN ? kind : SLOT_PLAIN;
 }
 
 static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
@@ -163,7 +164,7 @@ static Value join_pointers(Joiner *joiner, Value a, Value b, OwnerRank rank) {
         has_stand_in = is_same_sort && left->kind == NODE_LOCAL && may_hold_pointers(left);
         if (has_stand_in)
             joined.number = join_elements(joiner, a, b);
-        else if (declared_kind(left, a.number) != declared_kind(right, b.number))
+        else if (declared_ownership(left, a.number) != declared_ownership(right, b.number))
             worsen(joiner, JOIN_FAILED);
     }
     joined.node = pair_up(joiner, without_offset(a), without_offset(b), rank);
@@ -253,8 +254,10 @@ static unsigned larger(unsigned a, unsigned b) {
     return a > b ? a : b;
 }
 
+/* What is stored in a C++ object by way of a pointer is judged by its reference (storage.c). */
 static bool declares_ownership(const Type *type) {
-    return type && (type_is_retainable(type) || type_is_nontrivial(type));
+    return type && !type_is_cxx_class(type) &&
+           (type_is_retainable(type) || type_is_nontrivial(type));
 }
 
 static Node join_both(Joiner *joiner, const Node *a, const Node *b) {
