@@ -116,8 +116,8 @@ static int64_t word_class(const State *state, const Node *local, Value value) {
 static bool find_representative(const State *state, Value *pointer, int64_t stride) {
     const Node *local = &state->nodes[pointer->node];
     int64_t common = 0, covered = 0;
-    for (size_t i = state_find_cell(state, pointer->node + 1, INT64_MIN);
-         i-- && state->cells.items[i].base == pointer->node;) {
+    size_t first = state_find_cell(state, pointer->node, INT64_MIN);
+    for (size_t i = state_find_cell(state, pointer->node + 1, INT64_MIN); i-- > first;) {
         const Cell *cell = &state->cells.items[i];
         int64_t own = word_class(state, local, cell->value);
         if (own && common && own != common)
