@@ -74,11 +74,14 @@ bool ir_is_dso_local(const Ir *ir, LLVMValueRef symbol) {
            !(LLVMIsAFunction(symbol) && LLVMGetIntrinsicID(symbol));
 }
 
-void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol) {
-    LLVMComdatRef comdat = LLVMGetOrInsertComdat(ir->module, value_name(symbol));
+void ir_set_comdat(Ir *ir, LLVMValueRef symbol, const char *name) {
+    LLVMComdatRef comdat = LLVMGetOrInsertComdat(ir->module, name);
     LLVMSetComdat(symbol, comdat);
-    map_put_pointer(ir->arena, &ir->comdat_names, comdat,
-                    arena_strdup(ir->arena, value_name(symbol)));
+    map_put_pointer(ir->arena, &ir->comdat_names, comdat, arena_strdup(ir->arena, name));
+}
+
+void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol) {
+    ir_set_comdat(ir, symbol, value_name(symbol));
 }
 
 void ir_set_name(LLVMValueRef value, const char *name) {

@@ -39,6 +39,7 @@ IrCallee ir_inline_assembly(Ir *ir, const IrType *type, const char *text, const 
 void ir_set_dso_local(Ir *ir, LLVMValueRef symbol);
 bool ir_is_dso_local(const Ir *ir, LLVMValueRef symbol);
 
+void ir_set_comdat(Ir *ir, LLVMValueRef symbol, const char *name);
 /* Puts the symbol in a COMDAT of its own name. */
 void ir_set_own_comdat(Ir *ir, LLVMValueRef symbol);
 

@@ -17,6 +17,8 @@ typedef struct {
     bool is_provisional; /* declared without a prototype, so a definition will replace it */
     bool is_waiting;     /* its definition has gone by, and is to be emitted once it is used */
     bool is_scheduled;
+    const char
+        *comdat; /* if it shares one with the other variants of a constructor or destructor */
 } FunctionState;
 
 static FunctionState *state_of(ModuleLowering *ml, const FunctionDecl *function) {
@@ -129,6 +131,8 @@ static void emit_definition(ModuleLowering *ml, const void *subject) {
 
     Attributes declared = attributes_of_function(ml, function);
     linkage_set_for_definition(ml, symbol.ref, function);
+    if (state_of(ml, function)->comdat)
+        ir_set_comdat(ml->ir, symbol.ref, state_of(ml, function)->comdat);
     function_define(ml, function, code);
     symbol_describe_function(ml, symbol.ref, function);
     if (is_lowering_cxx(ml) && function_is_main(function))
@@ -161,16 +165,24 @@ static void schedule(ModuleLowering *ml, const FunctionDecl *function) {
     state->is_scheduled = true;
 }
 
-/* Under -mconstructor-aliases, the variant for a complete object is the one for a base. */
-static bool is_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
-    return ml->options->constructor_aliases && function->member.base_symbol &&
-           !function->member.is_base_variant && !function->member.is_deleting_variant &&
-           function->body && inline_is_worth_emitting(ml, function);
+static void emit_thunks(ModuleLowering *ml, const void *subject) {
+    const FunctionDecl *function = subject;
+    ml->loc = function->loc;
+    if (begin_definition(ml, function->symbol, function->symbol))
+        cxx_define_thunks(ml, function);
+}
+
+/* The base's variant stands in for it, but the thunks keep their names. */
+static IrValue use_replaced_structor(ModuleLowering *ml, const FunctionDecl *function) {
+    FunctionState *state = state_of(ml, function);
+    IrValue base = symbol_of_function(ml, cxx_base_variant(ml, function));
+    if (function->member.is_virtual && !state->is_scheduled)
+        symbol_defer(ml, emit_thunks, function);
+    state->is_scheduled = true;
+    return base;
 }
 
 static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
-    if (linkage_of_definition(ml, function) != LLVMExternalLinkage)
-        refuse(ml, function->loc, "a weak C++ constructor or destructor that is an alias");
     FunctionState *state = state_of(ml, function);
     IrValue base = symbol_of_function(ml, cxx_base_variant(ml, function));
     if (state->symbol.ref)
@@ -232,8 +244,8 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
         return state->symbol;
     if (function->attributes.alias)
         return state->symbol = define_alias(ml, function);
-    if (is_structor_alias(ml, function) && !must_be_emitted(function))
-        return symbol_of_function(ml, cxx_base_variant(ml, function));
+    if (structor_form(ml, function) == STRUCTOR_REPLACED)
+        return use_replaced_structor(ml, function);
     if (cxx_equivalent_destructor(ml, function) && inline_is_worth_emitting(ml, function) &&
         !must_be_emitted(function))
         return symbol_of_function(ml, cxx_equivalent_destructor(ml, function));
@@ -277,8 +289,9 @@ bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
 
 static void define_variant(ModuleLowering *ml, const FunctionDecl *function) {
     FunctionState *state = state_of(ml, function);
-    if (is_structor_alias(ml, function)) {
-        if (must_be_emitted(function) && begin_definition(ml, function->symbol, function->symbol))
+    StructorForm form = structor_form(ml, function);
+    if (form != STRUCTOR_SEPARATE) {
+        if (form != STRUCTOR_REPLACED && begin_definition(ml, function->symbol, function->symbol))
             define_structor_alias(ml, function);
     } else if (function->attributes.alias) {
         symbol_of_function(ml, function);
@@ -301,6 +314,12 @@ void symbol_define_function(ModuleLowering *ml, const FunctionDecl *function) {
     const MemberInfo *member = &function->member;
     if (function->is_instance)
         cxx_symbol(ml, function); /* clang mangles it now, whether or not it is needed */
+    if (structor_form(ml, function) == STRUCTOR_WEAK_ALIAS) {
+        const char *comdat = structor_comdat_name(ml, function);
+        state_of(ml, cxx_base_variant(ml, function))->comdat = comdat;
+        if (member->deleting_symbol)
+            state_of(ml, cxx_deleting_variant(ml, function))->comdat = comdat;
+    }
     if (member->base_symbol)
         define_variant(ml, cxx_base_variant(ml, function));
     if (member->kind != MEMBER_CONSTRUCTOR || !member->parent->cxx->is_abstract)

@@ -80,7 +80,7 @@ void linkage_set_for_definition(ModuleLowering *ml, LLVMValueRef symbol,
     if (function_has(function, ATTR_DLLEXPORT))
         LLVMSetDLLStorageClass(symbol, LLVMDLLExportStorageClass);
     bool is_shared = linkage == LLVMLinkOnceODRLinkage || linkage == LLVMWeakODRLinkage;
-    if (is_shared && !target_is_darwin(&ml->options->target))
+    if (is_shared && !target_is_darwin(&ml->options->target) && !LLVMIsAGlobalAlias(symbol))
         ir_set_own_comdat(ml->ir, symbol);
 }
 

@@ -80,4 +80,15 @@ void symbol_add_compile_unit(ModuleLowering *ml);
 /* Lists the constructors and destructors, or registers the latter with atexit (structors.c). */
 void symbol_emit_structors(ModuleLowering *ml);
 
+/* What stands for the variant of a constructor or destructor for a complete object (variants.c). */
+typedef enum {
+    STRUCTOR_SEPARATE,   /* a function of its own, as for any other function */
+    STRUCTOR_REPLACED,   /* nothing: no other unit needs it, so its uses name the base's variant */
+    STRUCTOR_ALIAS,      /* an alias of the base's variant */
+    STRUCTOR_WEAK_ALIAS, /* the same, and the variants share a COMDAT */
+} StructorForm;
+
+StructorForm structor_form(ModuleLowering *ml, const FunctionDecl *function);
+const char *structor_comdat_name(ModuleLowering *ml, const FunctionDecl *function);
+
 #endif
