@@ -10,3 +10,15 @@ struct Log { ~Log(); };
 // CHECK-LABEL: define internal void @__dtor_journal()
 // CHECK: call void @_ZN3LogD1Ev(ptr @journal)
 Log journal;
+
+// That of an array calls the helper that would have been registered.
+// CHECK: call i32 @atexit(ptr @__dtor_archive)
+// CHECK-LABEL: define internal void @__dtor_archive()
+// CHECK: call void @__cxx_global_array_dtor(ptr null)
+Log archive[2];
+
+// That of a temporary is named after the reference.
+// CHECK-LABEL: define internal void @__dtor_latest()
+// CHECK: call void @_ZN3LogD1Ev(ptr @_ZGR6latest_)
+Log open();
+const Log &latest = open();

@@ -41,7 +41,9 @@ Lowering *symbol_begin_startup_function(ModuleLowering *ml, const char *name,
                                         const VarDecl *parameter);
 /* It runs only if the linker keeps `key`, unless that is NO_VALUE. */
 void symbol_run_before_main(ModuleLowering *ml, IrValue function, IrValue key);
-void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object);
+/* `owner` is the symbol of the variable that is destroyed, or NULL if `destructor` takes nothing.
+ */
+void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object, const char *owner);
 
 /* The IR name of a declaration with __asm__("label"). */
 const char *symbol_name_for_label(ModuleLowering *ml, const char *label);

@@ -61,17 +61,23 @@ static IrValue array_destructor(ModuleLowering *ml, LValue array) {
     return function;
 }
 
-static void destroy_at_exit(Lowering *lw, LValue object) {
+static const char *symbol_of_variable(ModuleLowering *ml, const VarDecl *variable) {
+    return variable->symbol ? variable->symbol
+                            : value_name(data_address_of(ml, variable).pointer.ref);
+}
+
+/* The object is the variable, or a temporary that lives as long. */
+static void destroy_at_exit(Lowering *lw, LValue object, const VarDecl *variable) {
     ModuleLowering *ml = lw->module;
     if (!has_destructor(object.type))
         return;
-    if (type_is_array(object.type) && lw->options->without_cxa_atexit)
-        refuse(ml, NO_LOC, "destruction of an array at exit, without __cxa_atexit");
+    const char *owner = symbol_of_variable(ml, variable);
     if (type_is_array(object.type))
-        symbol_register_at_exit(lw, array_destructor(ml, object), ir_const_null(lw->ir->ptr));
+        symbol_register_at_exit(lw, array_destructor(ml, object), ir_const_null(lw->ir->ptr),
+                                owner);
     else
         symbol_register_at_exit(lw, symbol_of_function(ml, cxx_destructor(ml, object.type)),
-                                object.address.pointer);
+                                object.address.pointer, owner);
 }
 
 static void initialize(Lowering *lw, const VarDecl *variable) {
@@ -81,7 +87,7 @@ static void initialize(Lowering *lw, const VarDecl *variable) {
         initialize_object(lw, variable->init, variable, object);
     bool is_destroyed = is_destroyed_at_exit(lw->module, variable);
     if (is_destroyed)
-        destroy_at_exit(lw, object);
+        destroy_at_exit(lw, object, variable);
     bool may_change = !type->qualifiers.is_const || type->reference || is_destroyed ||
                       (type_is_cxx_class(element) && element->record->cxx->has_mutable_member);
     if (!may_change && is_optimizing(lw->module))
@@ -93,8 +99,7 @@ static void initialize(Lowering *lw, const VarDecl *variable) {
 /* The symbol of something that belongs to the variable, such as its guard. */
 static const char *companion_name(ModuleLowering *ml, const VarDecl *variable, const char *kind,
                                   const char *ending) {
-    const char *name =
-        variable->symbol ? variable->symbol : value_name(data_address_of(ml, variable).pointer.ref);
+    const char *name = symbol_of_variable(ml, variable);
     return string_starts_with(name, "_Z")
                ? arena_printf(ml->arena, "_Z%s%s%s", kind, name + 2, ending)
                : arena_printf(ml->arena, "_Z%s%zu%s%s", kind, strlen(name), name, ending);
@@ -170,7 +175,7 @@ LValue cxx_static_temporary(Lowering *lw, const Expr *temporary) {
         lower_into(lw, temporary->operand, object.address);
     else if (!is_set)
         initialize_object(lw, temporary->operand, NULL, object);
-    destroy_at_exit(lw, object);
+    destroy_at_exit(lw, object, temporary->extended_by);
     return object;
 }
 

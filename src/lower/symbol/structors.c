@@ -33,9 +33,9 @@ static void call_atexit(Lowering *lw, IrValue function) {
 }
 
 /* What atexit calls takes no argument. */
-static IrValue add_destructor_stub(ModuleLowering *ml, IrValue destructor, IrValue object) {
-    Lowering *lw =
-        symbol_begin_initializer(ml, arena_printf(ml->arena, "__dtor_%s", value_name(object.ref)));
+static IrValue add_destructor_stub(ModuleLowering *ml, IrValue destructor, IrValue object,
+                                   const char *owner) {
+    Lowering *lw = symbol_begin_initializer(ml, arena_printf(ml->arena, "__dtor_%s", owner));
     IrValue stub = lw->b->function.pointer;
     ir_call(lw->b, (IrCallee){destructor, ir_symbol_contents(ml->ir, destructor.ref)}, &object, 1,
             "");
@@ -43,11 +43,11 @@ static IrValue add_destructor_stub(ModuleLowering *ml, IrValue destructor, IrVal
     return stub;
 }
 
-void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object) {
+void symbol_register_at_exit(Lowering *lw, IrValue destructor, IrValue object, const char *owner) {
     Ir *ir = lw->ir;
     if (lw->options->without_cxa_atexit) {
-        call_atexit(lw, ir_is_null(object) ? destructor
-                                           : add_destructor_stub(lw->module, destructor, object));
+        call_atexit(lw, owner ? add_destructor_stub(lw->module, destructor, object, owner)
+                              : destructor);
         return;
     }
     const IrType *type = ir_function_type(ir, ir->i32, IR_TYPES(ir->ptr, ir->ptr, ir->ptr), false);
@@ -98,7 +98,7 @@ static void emit_registration(ModuleLowering *ml, unsigned priority) {
     for (size_t i = 0; i < symbols->destructors.count; i++)
         if (symbols->destructors.items[i].priority == priority)
             symbol_register_at_exit(lw, symbols->destructors.items[i].function,
-                                    ir_const_null(ml->ir->ptr));
+                                    ir_const_null(ml->ir->ptr), NULL);
     vec_push(ml->arena, &symbols->constructors,
              (Structor){lw->b->function.pointer, .priority = priority});
     function_end(lw, ml->loc);
