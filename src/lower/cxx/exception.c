@@ -151,10 +151,12 @@ static const Type *caught_type(const VarDecl *parameter) {
 /* It lies after the unwinder's header. One to a class may have been adjusted, and so is copied. */
 static IrValue address_of_thrown_pointer(Lowering *lw, const Type *type, IrValue exception,
                                          IrValue value) {
-    enum { HEADER_SIZE = 32 };
+    bool is_long =
+        lw->options->exception_model == EXCEPTIONS_SEH && !lw->edition->short_seh_exception_header;
+    int64_t header_size = is_long ? 64 : 32;
     if (type->pointee->kind != TYPE_RECORD)
         return ir_gep(lw->b, IR_GEP_PLAIN, lw->ir->i8, exception,
-                      IR_VALUES(ir_const_int(lw->ir->i32, HEADER_SIZE)), "");
+                      IR_VALUES(ir_const_int(lw->ir->i32, header_size)), "");
     Address copy = temporary(lw, type, "exn.byref.tmp");
     ir_store(lw->b, value, copy);
     return copy.pointer;
@@ -164,10 +166,6 @@ static IrValue address_of_thrown_pointer(Lowering *lw, const Type *type, IrValue
 static void initialize_parameter(Lowering *lw, const VarDecl *parameter, Address home) {
     const Type *type = parameter->type;
     IrValue exception = unwind_exception(lw);
-    if (type->reference && type->pointee->kind == TYPE_POINTER &&
-        lw->options->target.pointer_size != 8)
-        refuse(lw->module, parameter->loc,
-               "a C++ handler for a reference to a pointer, on a 32-bit target");
     if (parameter->copy) {
         IrValue object = runtime_call_nounwind(
             lw, function_of_pointer(lw->module, "__cxa_get_exception_ptr", lw->ir->ptr), &exception,

@@ -92,16 +92,21 @@ static const Signature *thunk_signature(ModuleLowering *ml, const FunctionDecl *
     return signature_of_type(ml, &type);
 }
 
+/* Unlike the offset of `this`, that of a result has 64 bits on every target. */
+static IrValue advance_result(Lowering *lw, IrValue result, uint64_t offset) {
+    return ir_gep(lw->b, IR_GEP_INBOUNDS, lw->ir->i8, result,
+                  IR_VALUES(ir_const_int(lw->ir->i64, (int64_t)offset)), "");
+}
+
 static IrValue adjust_result(Lowering *lw, IrValue result, const Type *type, uint64_t offset) {
     IrBuilder *b = lw->b;
-    Address object = {result, lw->ir->i8, 1};
     if (type->reference)
-        return ir_advance_bytes(b, object, (int64_t)offset, "").pointer;
+        return advance_result(lw, result, offset);
     IrBlock absent = ir_new_block(b, "adjust.null"), present = ir_new_block(b, "adjust.notnull"),
             end = ir_new_block(b, "adjust.end");
     ir_cond_br(b, ir_test_null(b, result, ""), absent, present);
     ir_enter_block(b, present);
-    IrValue moved = ir_advance_bytes(b, object, (int64_t)offset, "").pointer;
+    IrValue moved = advance_result(lw, result, offset);
     ir_br(b, end);
     ir_enter_block(b, absent);
     ir_enter_block(b, end);

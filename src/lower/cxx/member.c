@@ -176,7 +176,7 @@ void cxx_initialize_base(Lowering *lw, const Expr *whole, LValue target, const F
     bool has_tail = info->data_size != target.type->size && !info->is_empty;
     if (!info->is_empty && (value->kind == EXPR_ZERO || (constructs && value->construct.zeroes))) {
         ir_memset(lw->b, ir_advance_bytes(lw->b, target.address, 0, ""), ir_const_null(lw->ir->i8),
-                  ir_const_int(lw->ir->i64, (int64_t)info->data_size), false);
+                  ir_const_int(lw->ir->intptr, (int64_t)info->data_size), false);
         slot.is_zeroed = true;
     } else if (has_tail && !constructs && value->kind != EXPR_INIT_LIST &&
                base->offset / 8 + target.type->size > base->parent->cxx->data_size) {
