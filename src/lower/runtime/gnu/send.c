@@ -66,8 +66,7 @@ static RValue send_to_super(Lowering *lw, const GnuDispatch *dispatch, const Sen
 
 static IrValue messenger(Lowering *lw, const Send *send, const Signature *signature) {
     const char *name = "objc_msgSend";
-    if (x87_variant(&lw->options->target, send->result_type) == VARIANT_FPRET &&
-        lw->options->target.long_double == LONG_DOUBLE_X87)
+    if (x87_variant(&lw->options->target, send->result_type) == VARIANT_FPRET)
         name = "objc_msgSend_fpret";
     else if (signature_returns_in_memory(signature))
         name = "objc_msgSend_stret";

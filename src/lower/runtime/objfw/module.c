@@ -5,6 +5,7 @@
 #include "lower/objc/string.h"
 #include "lower/runtime/objfw/objfw.h"
 #include "lower/runtime_call.h"
+#include "lower/symbol.h"
 #include "tree/encoding.h"
 
 #include <string.h>
@@ -72,8 +73,12 @@ static IrValue class_object(Lowering *lw, const ClassDecl *interface) {
                                      "");
     }
     objfw_require_class(ml, interface);
-    return objc_external_variable(ml, arena_printf(ml->arena, "_OBJC_CLASS_%s", interface->name),
-                                  gnu_long(ml, 0).type);
+    const char *name = arena_printf(ml->arena, "_OBJC_CLASS_%s", interface->name);
+    bool is_new = !ir_find_symbol(ml->ir, name).ref;
+    IrValue object = objc_external_variable(ml, name, gnu_long(ml, 0).type);
+    if (is_new)
+        symbol_settle_locality(ml, object.ref);
+    return object;
 }
 
 /* A category's class may be in another image, so it is found by name. */
