@@ -491,16 +491,25 @@ static bool declares_constructor(Importer *im, const RecordDecl *record, bool on
     return false;
 }
 
+static bool is_template_parameter(enum CXCursorKind kind) {
+    return kind == CXCursor_TemplateTypeParameter || kind == CXCursor_NonTypeTemplateParameter ||
+           kind == CXCursor_TemplateTemplateParameter;
+}
+
 static bool has_only_fields(Importer *im, CXCursor definition) {
-    CursorVec members = cursor_children(im->scratch, definition);
+    CursorVec members = cxx_written_members(im, definition);
     for (size_t i = 0; i < members.count; i++) {
         enum CXCursorKind kind = members.items[i].kind;
-        if (kind != CXCursor_FieldDecl && kind != CXCursor_StructDecl &&
-            kind != CXCursor_UnionDecl && kind != CXCursor_EnumDecl && !clang_isAttribute(kind))
+        bool is_member = kind == CXCursor_CXXBaseSpecifier ||
+                         (clang_isDeclaration(kind) && !is_template_parameter(kind));
+        if (is_member && kind != CXCursor_FieldDecl && kind != CXCursor_StructDecl &&
+            kind != CXCursor_UnionDecl && kind != CXCursor_EnumDecl)
             return false;
     }
-    return definition.kind != CXCursor_ClassDecl &&
-           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(definition));
+    /* A template's instance may count, but not a class that is instantiated as part of one. */
+    enum CXCursorKind pattern = clang_getSpecializedCursorTemplate(definition).kind;
+    return definition.kind != CXCursor_ClassDecl && pattern != CXCursor_StructDecl &&
+           pattern != CXCursor_UnionDecl;
 }
 
 void cxx_finish_class(Importer *im, RecordDecl *record) {

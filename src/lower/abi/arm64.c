@@ -35,7 +35,7 @@ static Passing classify_scalar(ModuleLowering *ml, const Type *type) {
 static bool holds_only_pointers(const Type *type) {
     type = type_base_element(type);
     if (type->kind != TYPE_RECORD)
-        return type->kind == TYPE_POINTER;
+        return type->kind == TYPE_POINTER && !type->is_nullptr;
     for (size_t i = 0; i < type->record->fields.count; i++)
         if (!holds_only_pointers(type->record->fields.items[i]->type))
             return false;

@@ -132,6 +132,8 @@ static Classes classify_aggregate(ModuleLowering *ml, const Type *type, uint64_t
 }
 
 static Classes classify(ModuleLowering *ml, const Type *type, uint64_t offset) {
+    if (type->is_nullptr) /* so is a record that holds one, while by itself it takes a register */
+        return in_memory;
     switch (type->kind) {
     case TYPE_VOID: return (Classes){NO_CLASS, NO_CLASS};
     case TYPE_LONG_DOUBLE: return (Classes){X87, X87_UP};
