@@ -225,10 +225,11 @@ static bool is_writeback(const Type *from, const Type *to) {
            target.ownership == OWNERSHIP_AUTORELEASING && !target.is_const && !target.is_volatile;
 }
 
-/* A comparison converts a pointer in the same way whether or not it is null. */
-static CastKind compared_pointer_kind(const Type *from, const Type *to) {
+/* A comparison converts a pointer in the same way whether or not it is null. In C it does so as
+ * if the two types were unrelated. */
+static CastKind compared_pointer_kind(const Importer *im, const Type *from, const Type *to) {
     CastKind kind = pointer_cast_kind(from, to);
-    return kind == CAST_NO_OP ? CAST_BITCAST : kind;
+    return kind == CAST_NO_OP && !is_cxx(im) ? CAST_BITCAST : kind;
 }
 
 static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_cursor,
@@ -243,7 +244,7 @@ static Expr *apply_conversion(Importer *im, Expr *operand, CXCursor operand_curs
         return base;
     if ((use & USE_COMPARED) && type_is_pointer(operand->type) && type_is_pointer(type) &&
         !operand->type->is_nullptr)
-        return expr_cast(im->arena, compared_pointer_kind(operand->type, type), type, operand);
+        return expr_cast(im->arena, compared_pointer_kind(im, operand->type, type), type, operand);
     if (!is_writeback(operand->type, type))
         return convert_value(im, operand, operand_cursor, type, false);
     Expr *expr = expr_new(im->arena, EXPR_WRITEBACK, type, operand->loc);

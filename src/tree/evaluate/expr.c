@@ -299,9 +299,19 @@ static bool fold_part(Evaluator *ev, const Expr *expr, Constant *out) {
            index >= 0 && index < vector->type->count && fold_lane(ev, vector, (uint64_t)index, out);
 }
 
+static bool compares_literal(const Expr *expr, void *evaluator) {
+    Constant left, right;
+    if (expr->kind == EXPR_BINARY && is_comparison(expr->binary.op) &&
+        type_is_pointer(expr->binary.left->type) && fold(evaluator, expr->binary.left, &left) &&
+        fold(evaluator, expr->binary.right, &right) && address_involves_literal(left, right))
+        return true;
+    return walk_evaluated(expr, &(Walker){.expr = compares_literal, .context = evaluator});
+}
+
 bool fold(Evaluator *ev, const Expr *expr, Constant *out) {
-    if (expr->value)
-        return fold(ev, expr->value, out);
+    if (expr->value) /* libclang's, which knows nothing of an older release's limits */
+        return !(ev->folding.limits.compares_no_literals && compares_literal(expr, ev)) &&
+               fold(ev, expr->value, out);
     if (expr->is_lvalue || type_is_aggregate(value_type(expr->type)) ||
         expr->type->kind == TYPE_MEMBER_POINTER)
         return false;
