@@ -2,6 +2,8 @@
 #include "compare/compare.h"
 
 #include "compare/outline.h"
+#include "compare/partial.h"
+#include "ir/module.h"
 
 enum { LINES_BEFORE = 3, LINES_FROM = 3 };
 
@@ -132,6 +134,11 @@ static bool find_difference(Arena *arena, Pair pair, Difference *difference) {
     return true;
 }
 
+static bool pairs_functions(Pair pair) {
+    return pair.sides[0] && pair.sides[0]->is_function && pair.sides[1] &&
+           pair.sides[1]->is_function;
+}
+
 Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, CompareLevel level) {
     ModuleOutline (*outline)(Arena *, LLVMModuleRef) =
         level == LEVEL_EXACT ? outline_exact : outline_arc;
@@ -142,14 +149,23 @@ Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, C
         for (size_t side = 0; side < SIDE_COUNT; side++)
             pair_by_name(&pairing, side, generated);
 
+    bool is_partial = module_is_partial(from) || module_is_partial(to);
+    StringVec stems = is_partial ? partial_numbered_stems(arena, pairing.modules) : (StringVec){0};
     Comparison comparison = {0};
     for (size_t i = 0; i < pairing.pairs.count; i++) {
+        Pair pair = pairing.pairs.items[i];
         Difference difference;
-        if (find_difference(arena, pairing.pairs.items[i], &difference)) {
+        if (!find_difference(arena, pair, &difference)) {
+            comparison.same_functions += pair.sides[0]->is_function;
+            continue;
+        }
+        const char *excuse =
+            is_partial && pairs_functions(pair) ? partial_excuse(&stems, &difference) : NULL;
+        if (excuse) {
+            vec_push(arena, &comparison.uncompared, (Uncompared){difference.names[0], excuse});
+        } else {
             comparison.different_functions += difference.is_function;
             vec_push(arena, &comparison.differences, difference);
-        } else {
-            comparison.same_functions += pairing.pairs.items[i].sides[0]->is_function;
         }
     }
     return comparison;

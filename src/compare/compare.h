@@ -35,6 +35,7 @@ typedef struct {
     VEC(Uncompared) uncompared;
 } Comparison;
 
+/* If a module is partial, a function whose difference may come from that is left uncompared. */
 Comparison compare_modules(Arena *arena, LLVMModuleRef from, LLVMModuleRef to, CompareLevel level);
 
 typedef struct {

@@ -159,6 +159,16 @@ LLVMModuleRef module_parse_fragment(LLVMContextRef context, const char *text) {
     return parsed;
 }
 
+static const char partial_mark[] = "arcrepro.partial";
+
+void module_mark_partial(LLVMModuleRef module) {
+    LLVMGetOrInsertNamedMetadata(module, partial_mark, strlen(partial_mark));
+}
+
+bool module_is_partial(LLVMModuleRef module) {
+    return LLVMGetNamedMetadata(module, partial_mark, strlen(partial_mark));
+}
+
 void module_dispose(IrModule *module) {
     if (module->ref)
         LLVMDisposeModule(module->ref);

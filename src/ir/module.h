@@ -41,6 +41,10 @@ void module_run_pass(LLVMModuleRef module, const char *name);
 /* Afterwards `always-inline` inlines only the calls that are marked so. */
 void module_forget_always_inline(LLVMModuleRef module);
 
+/* A module is partial if definitions were left out of it. The mark survives printing and passes. */
+void module_mark_partial(LLVMModuleRef module);
+bool module_is_partial(LLVMModuleRef module);
+
 /* Accepts a zeroed module, and leaves one. */
 void module_dispose(IrModule *module);
 

@@ -3,6 +3,7 @@
  * for each of many would take quadratic time, so a survey first tries every function once. */
 #include "lower/lower.h"
 
+#include "ir/module.h"
 #include "lower/cxx.h"
 #include "lower/data.h"
 #include "lower/objc.h"
@@ -135,6 +136,8 @@ bool lower_unit(Arena *arena, const TranslationUnit *unit, const CompileOptions 
     objc_finish_module(ml);
     symbol_finish_module(ml);
     ir_settle_globals(ml->ir);
+    if (ml->omissions.count)
+        module_mark_partial(module);
     *out = (LoweredUnit){ml->ir, ml->arc_records, ml->code_records, ml->omissions};
     return true;
 }
