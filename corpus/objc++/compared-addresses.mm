@@ -20,3 +20,11 @@ void adjoining() {
     if (buffer + 3 == @encode(int))
         act();
 }
+
+// CHECK-LABEL: define {{.*}}@_Z6sharedv(
+// CHECK-NOT: call
+// CHECK: ret void
+void shared() {
+    if (&word[0] == __func__ ?: 0)
+        act();
+}

@@ -19,6 +19,10 @@ static const Scenario scenarios[] = {
      "compare 'void f() { @try { get(); } @catch (id x) { __builtin_unwind_init(); } } void g() { S s; get(); }' \\\n"
      "  -- -fexceptions -fobjc-exceptions",
      3, "0 differ", "cannot compare _Z1gv: it differs, but what is left out may have chosen the module's personality"},
+    {"an alias is left out with what it names",
+     "compare 'S::~S() { __builtin_unwind_init(); } struct D : S { ~D(); }; D::~D() {} void g() { get(); }' \\\n"
+     "  -- -target x86_64-pc-linux-gnu -fobjc-runtime=gnustep-2.0 -O1 -Xclang -disable-llvm-passes",
+     3, "2 functions the same, 0 differ", "cannot lower a destructor that is an alias of one that is left out"},
     {"any other function still differs",
      "compare \"$globals void g(id x) { __weak id w = x; use(w); }\" --from 3.7",
      1, "t.mm: _Z1gP11objc_object", "going on without a"},

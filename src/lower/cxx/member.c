@@ -363,9 +363,6 @@ void cxx_lower_member_body(Lowering *lw) {
         cxx_forward_structor(lw, cxx_base_variant(lw->module, function), lw->this_object, 1);
         return;
     }
-    const FunctionDecl *equivalent = cxx_equivalent_destructor(lw->module, function);
-    if (equivalent && equivalent->body && !equivalent->inline_kind)
-        refuse(lw->module, function->loc, "a destructor that clang makes an alias of its base's");
     if (guarded)
         cxx_lower_try(lw, guarded, lower_structor_body);
     else

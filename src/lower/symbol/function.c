@@ -120,11 +120,63 @@ void symbol_describe_function(ModuleLowering *ml, LLVMValueRef symbol,
         LLVMSetAlignment(symbol, 2); /* the lowest bit of a member pointer says "virtual" */
 }
 
+static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *function,
+                                  const FunctionDecl *aliased) {
+    FunctionState *state = state_of(ml, function);
+    IrValue target = symbol_of_function(ml, aliased);
+    if (state->symbol.ref)
+        ir_set_name(state->symbol.ref, "");
+    LLVMValueRef alias = LLVMAddAlias2(ml->ir->module, LLVMGlobalGetValueType(target.ref), 0,
+                                       target.ref, function->symbol);
+    if (state->symbol.ref)
+        vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){state->symbol.ref, alias});
+    state->symbol = (IrValue){alias, target.type};
+    LLVMSetUnnamedAddress(alias, LLVMGlobalUnnamedAddr);
+    linkage_set_for_definition(ml, alias, function);
+    symbol_settle_locality(ml, alias);
+    symbol_keep_if_asked(ml, alias, &function->attributes);
+    if (function->member.is_virtual)
+        cxx_define_thunks(ml, function);
+}
+
+/* A destructor that only calls its base's is an alias of that, if it is defined by now and the
+ * linker can swap neither. Returns the base's, or NULL. */
+static const FunctionDecl *aliased_destructor(ModuleLowering *ml, const FunctionDecl *function) {
+    const FunctionDecl *base = cxx_equivalent_destructor(ml, function);
+    if (!base || linkage_of_definition(ml, function) != LLVMExternalLinkage ||
+        linkage_of_definition(ml, base) != LLVMExternalLinkage || !state_of(ml, base)->is_scheduled)
+        return NULL;
+    if (LLVMIsDeclaration(symbol_of_function(ml, base).ref))
+        refuse(ml, function->loc, "a destructor that is an alias of one that is left out");
+    return base;
+}
+
+/* Callers see only its declaration, and so never learn that it cannot throw. Its thunks keep their
+ * names. */
+static void replace_structor(ModuleLowering *ml, const FunctionDecl *function,
+                             const FunctionDecl *stand_in) {
+    LLVMValueRef definition = symbol_of_function(ml, stand_in).ref;
+    LLVMValueRef declaration = symbol_of_function(ml, function).ref;
+    vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){declaration, definition});
+    if (function->member.is_virtual)
+        cxx_define_thunks(ml, function);
+}
+
 static void emit_definition(ModuleLowering *ml, const void *subject) {
     const FunctionDecl *function = subject;
     ml->loc = function->loc;
     if (!begin_definition(ml, function->symbol, function->symbol))
         return;
+    const FunctionDecl *stand_in = structor_stand_in(ml, function);
+    if (stand_in) {
+        replace_structor(ml, function, stand_in);
+        return;
+    }
+    const FunctionDecl *aliased = aliased_destructor(ml, function);
+    if (aliased) {
+        define_structor_alias(ml, function, aliased);
+        return;
+    }
     const Signature *signature = signature_of_function(ml, function);
     IrValue symbol = symbol_to_define(ml, function, signature);
     IrCallee code = {symbol, signature->ir_type};
@@ -163,40 +215,6 @@ static void schedule(ModuleLowering *ml, const FunctionDecl *function) {
     if (!state->is_scheduled)
         symbol_defer(ml, emit_definition, function);
     state->is_scheduled = true;
-}
-
-static void emit_thunks(ModuleLowering *ml, const void *subject) {
-    const FunctionDecl *function = subject;
-    ml->loc = function->loc;
-    if (begin_definition(ml, function->symbol, function->symbol))
-        cxx_define_thunks(ml, function);
-}
-
-/* The base's variant stands in for it, but the thunks keep their names. */
-static IrValue use_replaced_structor(ModuleLowering *ml, const FunctionDecl *function) {
-    FunctionState *state = state_of(ml, function);
-    IrValue base = symbol_of_function(ml, cxx_base_variant(ml, function));
-    if (function->member.is_virtual && !state->is_scheduled)
-        symbol_defer(ml, emit_thunks, function);
-    state->is_scheduled = true;
-    return base;
-}
-
-static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *function) {
-    FunctionState *state = state_of(ml, function);
-    IrValue base = symbol_of_function(ml, cxx_base_variant(ml, function));
-    if (state->symbol.ref)
-        ir_set_name(state->symbol.ref, "");
-    LLVMValueRef alias = LLVMAddAlias2(ml->ir->module, LLVMGlobalGetValueType(base.ref), 0,
-                                       base.ref, function->symbol);
-    if (state->symbol.ref)
-        vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){state->symbol.ref, alias});
-    state->symbol = (IrValue){alias, base.type};
-    LLVMSetUnnamedAddress(alias, LLVMGlobalUnnamedAddr);
-    linkage_set_for_definition(ml, alias, function);
-    symbol_settle_locality(ml, alias);
-    if (function->member.is_virtual)
-        cxx_define_thunks(ml, function);
 }
 
 static IrValue define_alias(ModuleLowering *ml, const FunctionDecl *function) {
@@ -244,11 +262,6 @@ static IrValue use_function(ModuleLowering *ml, const FunctionDecl *function,
         return state->symbol;
     if (function->attributes.alias)
         return state->symbol = define_alias(ml, function);
-    if (structor_form(ml, function) == STRUCTOR_REPLACED)
-        return use_replaced_structor(ml, function);
-    if (cxx_equivalent_destructor(ml, function) && inline_is_worth_emitting(ml, function) &&
-        !must_be_emitted(function))
-        return symbol_of_function(ml, cxx_equivalent_destructor(ml, function));
     if (!can_be_called(known))
         return state->symbol = declare_uncallable(ml, function);
     bool will_be_defined = function->body && inline_is_worth_emitting(ml, function);
@@ -290,9 +303,11 @@ bool symbol_is_provisional(ModuleLowering *ml, const FunctionDecl *function) {
 static void define_variant(ModuleLowering *ml, const FunctionDecl *function) {
     FunctionState *state = state_of(ml, function);
     StructorForm form = structor_form(ml, function);
-    if (form != STRUCTOR_SEPARATE) {
-        if (form != STRUCTOR_REPLACED && begin_definition(ml, function->symbol, function->symbol))
-            define_structor_alias(ml, function);
+    if (form == STRUCTOR_ALIAS || form == STRUCTOR_WEAK_ALIAS) {
+        /* An alias needs a definition, so it is left out with the base's variant. */
+        const FunctionDecl *base = cxx_base_variant(ml, function);
+        if (begin_definition(ml, base->symbol, base->symbol))
+            define_structor_alias(ml, function, base);
     } else if (function->attributes.alias) {
         symbol_of_function(ml, function);
     } else if (!function->body || !inline_is_worth_emitting(ml, function)) {

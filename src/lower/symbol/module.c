@@ -77,11 +77,16 @@ void symbol_begin_module(ModuleLowering *ml) {
         add_flag(ml, IR_FLAG_ERROR, "NumRegisterParameters", 0);
 }
 
+/* What replaces a declaration may have been replaced itself by then. */
 static void replace_declarations(ModuleLowering *ml) {
+    Map replaced = {0};
     for (size_t i = 0; i < symbols_of(ml)->replacements.count; i++) {
         Replacement replacement = symbols_of(ml)->replacements.items[i];
+        for (LLVMValueRef next; (next = map_get_pointer(&replaced, replacement.definition));)
+            replacement.definition = next;
         LLVMReplaceAllUsesWith(replacement.declaration, replacement.definition);
         LLVMDeleteFunction(replacement.declaration);
+        map_put_pointer(ml->arena, &replaced, replacement.declaration, replacement.definition);
     }
 }
 

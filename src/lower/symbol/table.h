@@ -89,6 +89,8 @@ typedef enum {
 } StructorForm;
 
 StructorForm structor_form(ModuleLowering *ml, const FunctionDecl *function);
+/* The function that takes over the uses of this one, which is then not defined; or NULL. */
+const FunctionDecl *structor_stand_in(ModuleLowering *ml, const FunctionDecl *function);
 const char *structor_comdat_name(ModuleLowering *ml, const FunctionDecl *function);
 
 #endif

@@ -300,6 +300,8 @@ static bool fold_part(Evaluator *ev, const Expr *expr, Constant *out) {
 }
 
 static bool compares_literal(const Expr *expr, void *evaluator) {
+    if (expr->kind == EXPR_OPAQUE && expr->opaque.source)
+        return compares_literal(expr->opaque.source, evaluator);
     Constant left, right;
     if (expr->kind == EXPR_BINARY && is_comparison(expr->binary.op) &&
         type_is_pointer(expr->binary.left->type) && fold(evaluator, expr->binary.left, &left) &&
