@@ -24,3 +24,16 @@ inline void late() {
     Light light;
 }
 void caller() { late(); }
+
+// The base's variant then stands where the other was first used, not where it was itself.
+// RUN: %clang_cc1 -triple x86_64-pc-linux-gnu -fobjc-runtime=gnustep-2.0 -fobjc-arc \
+// RUN:   -mconstructor-aliases -emit-llvm -o - %s | FileCheck %s --check-prefix=ORDER
+// ORDER: define {{.*}}@_ZN5OuterC2Ev(
+// ORDER: define {{.*}}@_Z5wholev(
+// ORDER: define {{.*}}@_ZN5InnerC2Ev(
+// ORDER: define {{.*}}@_Z4lastv(
+struct Inner { Inner() {} };
+struct Outer : Inner { Outer(); };
+Outer::Outer() {}
+void whole() { Inner inner; }
+void last() {}

@@ -22,6 +22,10 @@ IrValue ir_add_global_with_attribute(Ir *ir, const char *name, const IrType *typ
  * were asked for. Call it when the module is complete. */
 void ir_settle_globals(Ir *ir);
 
+/* Makes `place`, an unused declaration, into the function, which is deleted. Returns false and does
+ * nothing for an alias, for another type, or if the place would have to stop being dso_local. */
+bool ir_move_function(Ir *ir, LLVMValueRef function, LLVMValueRef place);
+
 /* A variable or function of the module, at its own type; NO_VALUE when there is none. */
 IrValue ir_find_symbol(Ir *ir, const char *name);
 const IrType *ir_symbol_contents(Ir *ir, LLVMValueRef symbol);

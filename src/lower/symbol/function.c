@@ -104,7 +104,7 @@ static IrValue symbol_to_define(ModuleLowering *ml, const FunctionDecl *function
         state->symbol = declare(ml, function, signature, 0);
         state->is_provisional = false;
         vec_push(ml->arena, &symbols_of(ml)->replacements,
-                 (Replacement){old.ref, state->symbol.ref});
+                 (Replacement){old.ref, .definition = state->symbol.ref});
     }
     return state->symbol;
 }
@@ -129,7 +129,8 @@ static void define_structor_alias(ModuleLowering *ml, const FunctionDecl *functi
     LLVMValueRef alias = LLVMAddAlias2(ml->ir->module, LLVMGlobalGetValueType(target.ref), 0,
                                        target.ref, function->symbol);
     if (state->symbol.ref)
-        vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){state->symbol.ref, alias});
+        vec_push(ml->arena, &symbols_of(ml)->replacements,
+                 (Replacement){state->symbol.ref, .definition = alias});
     state->symbol = (IrValue){alias, target.type};
     LLVMSetUnnamedAddress(alias, LLVMGlobalUnnamedAddr);
     linkage_set_for_definition(ml, alias, function);
@@ -157,7 +158,8 @@ static void replace_structor(ModuleLowering *ml, const FunctionDecl *function,
                              const FunctionDecl *stand_in) {
     LLVMValueRef definition = symbol_of_function(ml, stand_in).ref;
     LLVMValueRef declaration = symbol_of_function(ml, function).ref;
-    vec_push(ml->arena, &symbols_of(ml)->replacements, (Replacement){declaration, definition});
+    vec_push(ml->arena, &symbols_of(ml)->replacements,
+             (Replacement){declaration, definition, .takes_place = true});
     if (function->member.is_virtual)
         cxx_define_thunks(ml, function);
 }

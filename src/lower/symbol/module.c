@@ -77,16 +77,28 @@ void symbol_begin_module(ModuleLowering *ml) {
         add_flag(ml, IR_FLAG_ERROR, "NumRegisterParameters", 0);
 }
 
-/* What replaces a declaration may have been replaced itself by then. */
+static LLVMValueRef survivor_of(const Map *successors, LLVMValueRef symbol) {
+    for (LLVMValueRef next; (next = map_get_pointer(successors, symbol));)
+        symbol = next;
+    return symbol;
+}
+
+/* One replacement may name a function that an earlier one has deleted. */
 static void replace_declarations(ModuleLowering *ml) {
-    Map replaced = {0};
+    Map successors = {0};
     for (size_t i = 0; i < symbols_of(ml)->replacements.count; i++) {
         Replacement replacement = symbols_of(ml)->replacements.items[i];
-        for (LLVMValueRef next; (next = map_get_pointer(&replaced, replacement.definition));)
-            replacement.definition = next;
-        LLVMReplaceAllUsesWith(replacement.declaration, replacement.definition);
-        LLVMDeleteFunction(replacement.declaration);
-        map_put_pointer(ml->arena, &replaced, replacement.declaration, replacement.definition);
+        LLVMValueRef declaration = survivor_of(&successors, replacement.declaration);
+        LLVMValueRef definition = survivor_of(&successors, replacement.definition);
+        LLVMReplaceAllUsesWith(declaration, definition);
+        if (replacement.takes_place && ir_move_function(ml->ir, definition, declaration)) {
+            map_put_pointer(ml->arena, &successors, definition, declaration);
+            map_put_pointer(ml->arena, &ml->code_records, declaration,
+                            map_get_pointer(&ml->code_records, definition));
+        } else {
+            map_put_pointer(ml->arena, &successors, declaration, definition);
+            LLVMDeleteFunction(declaration);
+        }
     }
 }
 

@@ -23,6 +23,7 @@ typedef VEC(Structor) StructorVec;
 /* Made good only at the end, so that no value that is held elsewhere goes stale. */
 typedef struct {
     LLVMValueRef declaration, definition;
+    bool takes_place; /* the definition also moves to where the declaration stood */
 } Replacement;
 
 struct Symbols {
