@@ -176,13 +176,13 @@ static LLVMValueRef define_symbol(ModuleLowering *ml, const VarDecl *variable, I
     }
     if (declared && !LLVMIsDeclaration(declared))
         refuse(ml, variable->loc, "a variable whose symbol is already in use at another type");
-    if (declared)
-        ir_set_name(declared, "");
+    /* The two names clash, which uses up one of the module's numbers. */
     LLVMValueRef symbol = ir_add_global(ml->ir, name, value.type).ref;
     LLVMSetInitializer(symbol, value.ref);
     if (declared) {
         LLVMReplaceAllUsesWith(declared, symbol);
         LLVMDeleteGlobal(declared);
+        ir_set_name(symbol, name);
     }
     return symbol;
 }
