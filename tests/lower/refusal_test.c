@@ -97,6 +97,10 @@ static const Scenario refusals[] = {
     {"a try without them",
      "lower 'void f() { try {} catch (...) {} }' -x objective-c++ -fobjc-exceptions -fexceptions",
      1, NULL, "cannot use 'try' with exceptions disabled"},
+    {"a constexpr comparison with a literal, which only libclang folds",
+     "echo 'constexpr bool same(const char *a, const char *b) { return a == b; }"
+     " int f() { if (same(\"a\", \"b\")) return 1; return 0; }' > t.mm; arcrepro lower --as 19 t.mm",
+     3, NULL, "t.mm:1:84: error: cannot lower a constexpr call that may compare"},
     {"nullptr without a parameter", "lower 'void g(...); void f(void) { g(nullptr); }' -std=c23",
      3, NULL, "nullptr as a variadic argument"},
 };

@@ -198,7 +198,13 @@ static bool stmt_may_hide_effect(const Stmt *stmt, void *search) {
 void cxx_settle_constants(Importer *im) {
     for (size_t i = 0; i < im->evaluated.count; i++) {
         Expr *expr = im->evaluated.items[i];
-        if (!expr_may_hide_effect(expr, &(EffectSearch){.arena = im->scratch}))
+        if (im->options->edition->compares_no_literals && cxx_may_compare_literal(im, expr)) {
+            expr->kind = EXPR_UNSUPPORTED;
+            expr->unsupported =
+                "a constexpr call that may compare the address of a literal, in this edition";
+            expr->value = NULL;
+        }
+        if (!expr->value || !expr_may_hide_effect(expr, &(EffectSearch){.arena = im->scratch}))
             continue;
         expr->value = NULL;
         if (expr_is_cast(expr, CAST_LOAD))

@@ -50,6 +50,8 @@ void cxx_evaluate(Importer *im, Expr *expr, CXCursor cursor);
 /* Once all code is imported: drops the values that cannot be trusted, and writes out the
  * initialisers of constant objects. */
 void cxx_settle_constants(Importer *im);
+/* Whether a function that it calls may compare a literal's address with another's. */
+bool cxx_may_compare_literal(Importer *im, const Expr *expr);
 bool cxx_may_initialize_at_run_time(Importer *im, CXCursor variable);
 
 /* What to call a declaration, an expression or a statement when refusing it, or NULL if C has its
