@@ -35,7 +35,7 @@ static bool is_address(const Expr *operand) {
     return operand->type->kind == TYPE_POINTER && !expr_is_cast(operand, CAST_NULL_TO_POINTER);
 }
 
-static bool body_compares(const Expr *expr, void *search);
+static bool body_compares(const Expr *expr, void *context);
 
 static bool stmt_compares(const Stmt *stmt, void *search) {
     return walk_stmt_children(stmt, &(Walker){body_compares, stmt_compares, search});
