@@ -23,6 +23,7 @@ typedef VEC(Structor) StructorVec;
 /* Made good only at the end, so that no value that is held elsewhere goes stale. */
 typedef struct {
     LLVMValueRef declaration, definition;
+    bool takes_place; /* the definition also moves to where the declaration stood */
 } Replacement;
 
 struct Symbols {
@@ -79,5 +80,18 @@ void symbol_add_compile_unit(ModuleLowering *ml);
 
 /* Lists the constructors and destructors, or registers the latter with atexit (structors.c). */
 void symbol_emit_structors(ModuleLowering *ml);
+
+/* What stands for the variant of a constructor or destructor for a complete object (variants.c). */
+typedef enum {
+    STRUCTOR_SEPARATE,   /* a function of its own, as for any other function */
+    STRUCTOR_REPLACED,   /* nothing: no other unit needs it, so its uses name the base's variant */
+    STRUCTOR_ALIAS,      /* an alias of the base's variant */
+    STRUCTOR_WEAK_ALIAS, /* the same, and the variants share a COMDAT */
+} StructorForm;
+
+StructorForm structor_form(ModuleLowering *ml, const FunctionDecl *function);
+/* The function that takes over the uses of this one, which is then not defined; or NULL. */
+const FunctionDecl *structor_stand_in(ModuleLowering *ml, const FunctionDecl *function);
+const char *structor_comdat_name(ModuleLowering *ml, const FunctionDecl *function);
 
 #endif
