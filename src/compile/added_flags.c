@@ -77,6 +77,13 @@ static bool expand_with_opposites(const AddedFlags *added, const StringVec *sett
     return expand(added, setting, &opposites, diags, words);
 }
 
+/* Only the driver minds, and tests often name no version, which stands for 10.4. */
+static bool is_too_old_for_arc(Arena *arena, const char *triple) {
+    Target target;
+    return target_from_triple(arena, triple, &target) && target.os == OS_MACOS &&
+           !version_at_least(target.os_version, (Version){10, 6, 0});
+}
+
 /* The driver flags for what in a job's cc1 words bears on the meaning of other flags. A target that
  * is added on Apple's systems brings its own runtime. */
 static StringVec setting_of(Arena *arena, const CompileJob *job, const StringVec *added) {
@@ -98,8 +105,11 @@ static StringVec setting_of(Arena *arena, const CompileJob *job, const StringVec
     if (!moves_to_apple)
         vec_push(arena, &setting,
                  arena_printf(arena, "-fobjc-runtime=%s", runtime ? runtime : "macosx"));
-    if (strings_contain(&job->flags, "-fobjc-arc"))
-        vec_push(arena, &setting, "-fobjc-arc");
+    if (!strings_contain(&job->flags, "-fobjc-arc"))
+        return setting;
+    vec_push(arena, &setting, "-fobjc-arc");
+    if (triple && is_too_old_for_arc(arena, triple))
+        vec_push(arena, &setting, "-mmacosx-version-min=10.6");
     return setting;
 }
 

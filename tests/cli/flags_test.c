@@ -28,6 +28,9 @@ static const Scenario scenarios[] = {
      0, "-triple x86_64-apple-macosx10.15.0 -fobjc-runtime=macosx-10.15 -fobjc-arc -fblocks -I . src/plain.m\n",
      NULL},
     {"flags add to a RUN line's", "arcrepro flags src/test.m -- -O2", 0, "-DOWN ", NULL},
+    {"also where the driver would find its Darwin too old for ARC",
+     "sed -i 's/-DOWN/-triple x86_64-apple-darwin -fobjc-arc/' src/test.m; arcrepro flags src/test.m -- -DGIVEN",
+     0, "-triple x86_64-apple-darwin -fobjc-arc -D GIVEN src/test.m\n", NULL},
     {"an added flag is the driver's", "arcrepro flags src/plain.m -- -O2 -fno-strict-aliasing |\n"
      "grep -e -O2", 0, "-relaxed-aliasing", NULL},
     {"an added flag counts though it is the driver's default",
