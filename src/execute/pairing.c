@@ -4,6 +4,7 @@
 #include "execute/pairing.h"
 
 #include "execute/start_up.h"
+#include "execute/views.h"
 
 enum { CONTEXT_EVENTS = 4 };
 
@@ -47,7 +48,8 @@ static bool is_contradicted(const Fact *fact, const VisibleEvent *other) {
     const Fact *match = find_fact(other, fact);
     if (fact->is_undefined || !match)
         return !fact->is_undefined && fact->is_store && !fact->is_optional;
-    return !match->is_undefined && match->value != fact->value;
+    return !match->is_undefined && match->value != fact->value &&
+           !(fact->is_constant && match->is_own) && !(match->is_constant && fact->is_own);
 }
 
 static bool events_agree(const VisibleEvent *a, const VisibleEvent *b) {
@@ -56,7 +58,7 @@ static bool events_agree(const VisibleEvent *a, const VisibleEvent *b) {
         agree = !is_contradicted(find_fact(a, &a->facts.items[i]), b);
     for (size_t i = 0; agree && i < b->facts.count; i++)
         agree = !is_contradicted(find_fact(b, &b->facts.items[i]), a);
-    return agree;
+    return agree && views_contrast(a, b).kind <= CONTRAST_UNDEFINED;
 }
 
 static bool is_complete(const Outcome *outcome) {
@@ -78,12 +80,16 @@ static const char *event_line(Arena *arena, const VisibleEvent *event, const Vis
     Text line = text_new(arena);
     text_append(&line, event->text);
     bool is_alike = other && other->name == event->name;
-    for (size_t i = 0, shown = 0; i < event->facts.count; i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < event->facts.count; i++) {
         const Fact *fact = &event->facts.items[i];
         if (is_alike ? is_contradicted(fact, other) : shown < MAX_AGREEING)
             text_printf(&line, "%s %s %s %s", shown++ ? "," : ":", fact->label_text,
                         fact->is_store ? "has become" : "is", fact->value_text);
     }
+    Contrast contrast = is_alike && !shown ? views_contrast(event, other) : (Contrast){0};
+    if (contrast.kind > CONTRAST_UNDEFINED)
+        text_printf(&line, ": %s", contrast_text(arena, contrast));
     return line.data;
 }
 

@@ -13,6 +13,8 @@
  *   called by itself, the store is what differs. */
 #include "execute/static_stores.h"
 
+#include "execute/program/variable.h"
+
 #include <stdlib.h>
 
 enum { FIRST_READ_BACKS = 12 };
@@ -99,8 +101,8 @@ static Holding *holding_of(Arena *arena, Map *holdings, const Static *variable,
 static bool must_be_stored(Statics *statics, const Static *variable, const StaticChange *change) {
     for (size_t side = 0; side < SIDES; side++)
         if (statics->programs[side]->is_optimized &&
-            !statics_may_be_read(statics, side, variable->parts[side].items[0], change->offset,
-                                 change->size))
+            !variable_may_be_read(statics->programs[side], variable->parts[side].items[0],
+                                  change->offset, change->size))
             return false;
     return true;
 }
@@ -130,7 +132,8 @@ static void compare_alike(Statics *statics, Arena *arena, Map *holdings, const U
 
 static bool matters(Statics *statics, size_t side, const StaticChange *change) {
     return change && !change->after.is_undefined &&
-           statics_may_be_read(statics, side, change->part, change->offset, change->size);
+           variable_may_be_read(statics->programs[side], change->part, change->offset,
+                                change->size);
 }
 
 static bool changes_match(Statics *statics, const Update *update) {

@@ -87,25 +87,6 @@ Static *statics_find(const Statics *statics, const Symbol *part) {
     return map_get_pointer(&statics->by_part, part);
 }
 
-static const ReadingVec *readings_of(Statics *statics, size_t side, const Symbol *part) {
-    ReadingVec *readings = map_get_pointer(&statics->readings, part);
-    if (!readings) {
-        readings = ARENA_NEW(statics->arena, ReadingVec);
-        *readings = variable_readings(statics->programs[side], part);
-        map_put_pointer(statics->arena, &statics->readings, part, readings);
-    }
-    return readings;
-}
-
-bool statics_may_be_read(Statics *statics, size_t side, const Symbol *part, uint64_t offset,
-                         uint64_t size) {
-    const ReadingVec *readings = readings_of(statics, side, part);
-    for (size_t i = 0; i < readings->count; i++)
-        if (readings->items[i].start < offset + size && offset < readings->items[i].end)
-            return true;
-    return false;
-}
-
 /* NULL unless the adversary can call it on both sides, at any time. */
 static Symbol *common_entry(const Statics *statics, const Symbol *function) {
     for (size_t side = 0; side < 2; side++) {
@@ -141,7 +122,8 @@ const SymbolVec *statics_readers(Statics *statics, Static *variable) {
     Map seen = {0};
     for (size_t side = 0; !variable->has_readers && side < 2; side++)
         for (size_t i = 0; i < variable->parts[side].count; i++) {
-            const ReadingVec *readings = readings_of(statics, side, variable->parts[side].items[i]);
+            const ReadingVec *readings =
+                variable_readings(statics->programs[side], variable->parts[side].items[i]);
             for (size_t j = 0; j < readings->count; j++)
                 add_entries(statics, side, readings->items[j].user, &seen, &variable->readers);
         }
@@ -183,8 +165,9 @@ bool statics_start_apart(Statics *statics, size_t side, Symbol *part, const char
         const Byte *bytes[] = {contents[0] + offset, contents[1] + offset};
         bool may_differ = memcmp(bytes[0], bytes[1], scalar.size * sizeof(Byte)) != 0;
         for (size_t each = 0; may_differ && each < 2; each++) {
-            may_differ = bytes_are_defined(bytes[each], scalar.size) &&
-                         statics_may_be_read(statics, each, parts[each], offset, scalar.size);
+            may_differ =
+                bytes_are_defined(bytes[each], scalar.size) &&
+                variable_may_be_read(statics->programs[each], parts[each], offset, scalar.size);
             lines[each] = arena_printf(
                 statics->arena, "%s starts as %s",
                 static_place_name(statics->arena, part, offset, scalar.size),

@@ -19,15 +19,12 @@ typedef struct {
     Arena *arena;
     Program *programs[2];
     VEC(Static *) list;
-    Map by_part, readings; /* by Symbol */
+    Map by_part; /* by Symbol */
 } Statics;
 
 Statics statics_pair(Arena *arena, Program *const programs[2]);
 /* NULL if the symbol is no part of one. */
 Static *statics_find(const Statics *statics, const Symbol *part);
-/* Whether any code of that side's may read some of these bytes. */
-bool statics_may_be_read(Statics *statics, size_t side, const Symbol *part, uint64_t offset,
-                         uint64_t size);
 const SymbolVec *statics_readers(Statics *statics, Static *variable);
 
 /* An optimiser makes a flag of a variable that only ever has two values. */

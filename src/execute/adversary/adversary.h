@@ -142,19 +142,41 @@ void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 void enumeration_next_batch(Machine *m, Region *collection, Key key, const Call *call);
 void enumeration_mutate(Machine *m, Key key);
 
-/* observe.c. These do nothing unless the run is observed. */
+/* exposure.c. These are only for a run that is observed, and add views to its last event. */
+
+/* For how long the receiver of a pointer may read through it. */
+typedef enum { REACH_NONE, REACH_BRIEF, REACH_LASTING } Reach;
+
+/* Does nothing unless the address is in the program's own data. `way` says how it gets out. */
+void expose(Machine *m, Key way, const char *name, Address address, Reach reach);
+/* For a value that is handed over in memory, and whose type nothing declares. */
+void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size);
+/* Looks again at all that earlier events have exposed. */
+void expose_again(Machine *m);
+
+/* observe.c */
+
+/* What a value means. */
+typedef struct {
+    Key key;
+    const char *text;
+} Description;
+
+Description describe_pointer(Machine *m, Address address);
+
+/* These do nothing unless the run is observed. */
 
 void observe_event(Machine *m, Key name, const char *text);
 /* Adds to the last event what has been stored in outside memory since the one before, and notes
  * what has changed in the program's own variables. The run's sequel may come next. */
 void observe_stores(Machine *m);
-/* Notes that these bytes of one of those variables are about to be written. */
-void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size);
+/* Notes that these bytes of the program's own memory are about to be written. */
+void observe_write(Machine *m, Region *region, uint64_t offset, uint64_t size);
 /* Notes the balances, once the run is over. */
 void observe_balances(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
-                   const Byte *bytes);
+                   const Byte *bytes, Reach reach);
 /* Returns false unless it is a call that prints, which an optimiser may spell in several ways. */
 bool observe_output(Machine *m, const char *name, const Call *call);
 

@@ -102,15 +102,18 @@ void arguments_receive(Machine *m, Play *play) {
     }
 }
 
-/* Numbers in a local may be an array too. */
-static uint64_t count_visible(Machine *m, const Type *type, Address address) {
-    uint64_t count = count_pointees(m, type, address);
-    const Region *region = object_at(m, address);
-    if (!count || region->kind != REGION_STACK || address != region->address ||
-        !(type_is_integer(type->pointee) || type_is_floating(type->pointee)) || type->reference)
-        return count;
-    count = region->size / type->pointee->size;
-    return count < MAX_ELEMENTS ? count : MAX_ELEMENTS;
+/* By the attributes that this side's optimiser has gone by. */
+static Reach reach_of(const Play *play, const Passing *passing) {
+    LLVMValueRef call = play->call->step ? play->call->step->instruction : NULL;
+    unsigned index = passing->first + 1;
+    if (!call || !is_pointer(play, passing))
+        return REACH_LASTING;
+    if (find_attribute(call, index, "readnone") || find_attribute(call, index, "writeonly"))
+        return REACH_NONE;
+    return find_attribute(call, index, "captures") || find_attribute(call, index, "noalias") ||
+                   find_attribute(call, index, "dead_on_return")
+               ? REACH_BRIEF
+               : REACH_LASTING;
 }
 
 void arguments_observe(Machine *m, const Play *play) {
@@ -120,19 +123,18 @@ void arguments_observe(Machine *m, const Play *play) {
         const Type *type = passing->declared.type;
         if (!passing->count)
             continue;
+        const Operand *operand = &call->list.operands[passing->first];
         size_t number = i + (play->callee.kind == CALLEE_FUNCTION);
         const char *name = number ? machine_text(m, "argument %zu", number) : "the receiver";
-        observe_value(m, i, name, type, call->list.operands[passing->first].shape,
-                      type ? gather_value(m, call, passing) : call->arguments[passing->first]);
-        Address address = type && is_pointer(play, passing) && !is_made_or_ended(play, passing)
-                              ? call_argument(m, call, passing->first)
-                              : 0;
-        for (uint64_t j = 0, count = count_visible(m, type, address); j < count; j++)
-            observe_value(m, key_mix(i, j + 1),
-                          machine_text(m, "element %llu of %s", (unsigned long long)j, name),
-                          type->pointee, (Shape){0},
-                          memory_access(m, address + j * type->pointee->size, type->pointee->size,
-                                        ACCESS_READ));
+        if (!type && operand->copied_size)
+            expose_bytes(m, key_mix(play->key, i), name,
+                         memory_access(m, call_argument(m, call, passing->first),
+                                       operand->copied_size, ACCESS_READ),
+                         operand->copied_size);
+        else
+            observe_value(m, i, name, type, operand->shape,
+                          type ? gather_value(m, call, passing) : call->arguments[passing->first],
+                          reach_of(play, passing));
     }
 }
 
@@ -242,7 +244,8 @@ static void define_rest(Machine *m, Region *region, Address address) {
     region_reserve(m, region, end);
     for (Byte *byte = region->bytes + start; start < end; start++, byte++)
         if (byte->undefined)
-            *byte = (Byte){.value = byte->value & ~byte->undefined};
+            *byte = (Byte){.value = byte->value & ~byte->undefined, .origin = ARBITRARY};
+    region->snapshot = NULL;
 }
 
 /* So may a container's own code, which the module has only a part of. */
@@ -252,7 +255,8 @@ static void define_managed(Machine *m, const Type *type, Address address) {
         if (leaf.is_managed && !leaf.is_padding && !leaf_ownership(leaf) &&
             !bytes_are_defined(memory_access(m, address + offset, leaf.size, ACCESS_READ),
                                leaf.size))
-            memory_write(m, address + offset, leaf.size, 0);
+            bytes_fill(memory_access(m, address + offset, leaf.size, ACCESS_WRITE), leaf.size,
+                       (Byte){.origin = ARBITRARY});
         offset += leaf.size;
     }
 }

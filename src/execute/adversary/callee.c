@@ -176,9 +176,14 @@ static void play_pure(Machine *m, Play *play) {
     give_result(m, play, RUN_OWNER_UNTIL_END);
 }
 
+static bool is_library(const Play *play) {
+    const Prototype *prototype = play->signature->prototype;
+    return prototype ? prototype->is_library
+                     : play->callee.symbol && play->callee.symbol->is_library;
+}
+
 static void begin(Machine *m, Play *play) {
     const Callee *callee = &play->callee;
-    const Prototype *prototype = play->signature->prototype;
     Key name = play->key;
     if (!m->quiet) {
         vec_push(m->arena, &m->outcome.calls, name);
@@ -200,15 +205,14 @@ static void begin(Machine *m, Play *play) {
     note_if_inlinable(m, callee);
     observe_event(m, name, machine_text(m, "calls %s", play->title));
     arguments_observe(m, play);
-    if (!prototype || !prototype->is_library)
+    if (!is_library(play))
         observe_stores(m);
 }
 
 static void interfere(Machine *m, Play *play) {
     const Temper *temper = &m->script->temper;
-    const Prototype *prototype = play->signature->prototype;
     bool is_assembly = play->call->step && play->call->step->call->is_assembly;
-    bool is_free = !m->quiet && !is_assembly && !(prototype && prototype->is_library);
+    bool is_free = !m->quiet && !is_assembly && !is_library(play);
     size_t kept = m->kept_blocks.count;
     arguments_use_blocks(m, play, false);
     if (is_free && choose_whether(m, key_mix(play->key, 'w'), temper->sweep)) {

@@ -134,10 +134,6 @@ static void take_pointer(Machine *m, const Invocation *invocation, const Type *t
     bool is_handed_back = m->handed_back == object;
     keep_allocations(m, pointer, m->pointer_size);
     object_adopt(m, type, pointer_of(m, pointer));
-    if (object->is_from_new && type && type->kind == TYPE_POINTER &&
-        type->pointee->size <= object->size && pointer_of(m, pointer) == object->address)
-        observe_value(m, 1, "what it points to", type->pointee, (Shape){0},
-                      memory_access(m, object->address, type->pointee->size, ACCESS_READ));
     region_check_alive(m, object, "returned");
     object_settle_handed_back(m);
     keep_if_block(m, object, type, key_mix(invocation->key, 'r'));
@@ -166,7 +162,7 @@ static void take_object(Machine *m, const Invocation *invocation) {
     if (prototype->member == MEMBER_DESTRUCTOR)
         return;
     observe_value(m, 0, "the object", type, (Shape){0},
-                  memory_access(m, home, type->size, ACCESS_READ));
+                  memory_access(m, home, type->size, ACCESS_READ), REACH_LASTING);
     destroy_own_object(m, type, home);
 }
 
@@ -195,7 +191,11 @@ static void take_result(Machine *m, const Invocation *invocation) {
                              &(Passing){{.type = type}, .count = 1, .is_indirect = home != 0});
     }
     observe_event(m, key_of_text("return"), machine_text(m, "%s returns", invocation->title));
-    observe_value(m, 0, "the result", type, call->list.result, value);
+    const Region *slot = m->mode.is_observed && !type ? object_at(m, home) : NULL;
+    if (slot)
+        expose_bytes(m, 0, "the result", slot->bytes, slot->capacity);
+    else
+        observe_value(m, 0, "the result", type, call->list.result, value, REACH_LASTING);
     ignore_dead_arguments(m, invocation);
     observe_stores(m);
     if (type && !type_is_pointer(type))
@@ -234,8 +234,10 @@ static void invoke(Machine *m, Invocation *invocation) {
         m->is_unwinding = false;
         m->caught.count = caught;
         observe_event(m, key_of_text("throw"), machine_text(m, "%s throws", invocation->title));
-        observe_value(m, 0, "the exception", NULL, (Shape){SHAPE_POINTER, .size = m->pointer_size},
-                      thrown);
+        Shape pointer = {SHAPE_POINTER, .size = m->pointer_size};
+        observe_value(m, 0, "the exception", NULL, pointer, thrown, REACH_BRIEF);
+        bytes_write(thrown, m->pointer_size, exception ? exception->type : 0);
+        observe_value(m, 1, "its C++ type", NULL, pointer, thrown, REACH_NONE);
         observe_stores(m);
         if (exception)
             cxx_exception_destroy(m, exception);

@@ -8,10 +8,7 @@
 
 #include <string.h>
 
-typedef struct {
-    Key key;
-    const char *text;
-} Description;
+static const char own_memory[] = "a pointer to the program's own memory";
 
 static Description plainly(const char *text) {
     return (Description){key_of_text(text), text};
@@ -41,8 +38,10 @@ static const char *text_in_record(Machine *m, const Region *record, uint64_t sta
 
 static Description describe_symbol(Machine *m, const Region *region, uint64_t offset) {
     const Symbol *symbol = region->symbol;
-    if (symbol->is_function || (symbol->variable && !symbol_is_local(symbol->value)) ||
-        region->is_outside)
+    bool is_public = !symbol_is_local(symbol->value) &&
+                     (symbol->variable || string_starts_with(symbol->name, "_ZT") ||
+                      (symbol->is_data && LLVMGetLinkage(symbol->value) == LLVMExternalLinkage));
+    if (symbol->is_function || is_public || region->is_outside)
         return (Description){
             key_mix(symbol->key, offset),
             machine_text(m, "&%s + %llu", symbol->name, (unsigned long long)offset)};
@@ -50,8 +49,10 @@ static Description describe_symbol(Machine *m, const Region *region, uint64_t of
         symbol->is_constant ? constant_string(m->program->layout, symbol->value) : NULL;
     if (string && offset <= strlen(string))
         return quoted(m, "", string + offset);
-    string = symbol->variable ? NULL : text_in_record(m, region, offset);
-    return string ? quoted(m, "@", string) : plainly("a pointer to the program's own memory");
+    const char *section = LLVMGetSection(symbol->value);
+    bool is_record = !symbol->is_data || (!symbol->variable && section && *section);
+    string = is_record ? text_in_record(m, region, offset) : NULL;
+    return string ? quoted(m, "@", string) : plainly(own_memory);
 }
 
 static Description describe_word(Machine *m, uint64_t word, bool is_pointer, unsigned bits) {
@@ -70,11 +71,26 @@ static Description describe_word(Machine *m, uint64_t word, bool is_pointer, uns
     if (region->symbol)
         return describe_symbol(m, region, offset);
     if (!region->is_outside)
-        return plainly("a pointer to the program's own memory");
+        return plainly(own_memory);
     return (Description){
         key_mix(region->key, offset),
         offset ? machine_text(m, "%s + %llu", region->name, (unsigned long long)offset)
                : region->name};
+}
+
+Description describe_pointer(Machine *m, Address address) {
+    const Region *region = object_at(m, address);
+    /* Compilers number their helpers as they please. */
+    if (region && region->symbol && region->symbol->is_defined &&
+        region->symbol->role >= ROLE_BLOCK)
+        return plainly("a helper");
+    return describe_word(m, address, true, m->pointer_size * 8);
+}
+
+static const Region *pointee_of(Machine *m, const Byte *bytes) {
+    return bytes_are_defined(bytes, m->pointer_size)
+               ? object_at(m, bytes_read(bytes, m->pointer_size))
+               : NULL;
 }
 
 static Description describe_scalar(Machine *m, const Byte *bytes, size_t size, ShapeKind kind) {
@@ -87,15 +103,26 @@ static Description describe_scalar(Machine *m, const Byte *bytes, size_t size, S
     return value;
 }
 
-static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, ShapeKind kind) {
+static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, ShapeKind kind,
+                     Reach reach) {
     fact.is_undefined =
         !bytes_are_defined(bytes, size) || (fact.is_store && bytes->origin == ENDED);
     Description value =
         fact.is_undefined ? (Description){0, "undefined"} : describe_scalar(m, bytes, size, kind);
     fact.value = value.key;
     fact.value_text = value.text;
+    const Region *pointee =
+        size == m->pointer_size && !fact.is_undefined ? pointee_of(m, bytes) : NULL;
+    fact.is_own = value.text == own_memory;
+    fact.is_constant = pointee && reach == REACH_BRIEF && pointee->symbol &&
+                       pointee->symbol->is_constant && !pointee->is_outside;
     machine_spend(m, 1);
-    vec_push(m->arena, &vec_last(&m->outcome.events).facts, fact);
+    VisibleEvent *event = &vec_last(&m->outcome.events);
+    vec_push(m->arena, &event->facts, fact);
+    if (pointee)
+        expose(m, key_mix(event->name, fact.label),
+               machine_text(m, "what %s points to", fact.label_text), bytes_read(bytes, size),
+               reach);
 }
 
 static ShapeKind kind_of(Leaf leaf) {
@@ -111,7 +138,7 @@ void observe_event(Machine *m, Key name, const char *text) {
 }
 
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
-                   const Byte *bytes) {
+                   const Byte *bytes, Reach reach) {
     uint64_t size = type ? type->size : shape.size;
     uint64_t piece =
         shape.kind == SHAPE_AGGREGATE || !shape.lane_size ? m->pointer_size : shape.lane_size;
@@ -123,7 +150,7 @@ void observe_value(Machine *m, Key label, const char *text, const Type *type, Sh
                                                      : machine_text(m, "%s at offset %llu", text,
                                                                     (unsigned long long)offset)};
         if (!leaf.is_padding)
-            add_fact(m, fact, bytes + offset, leaf.size, type ? kind_of(leaf) : shape.kind);
+            add_fact(m, fact, bytes + offset, leaf.size, type ? kind_of(leaf) : shape.kind, reach);
         offset += leaf.size;
     }
 }
@@ -148,25 +175,22 @@ static void observe_outside_stores(Machine *m) {
             add_fact(m,
                      (Fact){key_mix(region->key, slot->leaf.offset), .is_store = true,
                             .is_optional = was_ended, .label_text = slot_name(m, region, slot)},
-                     bytes, slot->leaf.size, kind_of(slot->leaf));
+                     bytes, slot->leaf.size, kind_of(slot->leaf), REACH_LASTING);
         }
         region->is_dirty = false;
     }
 }
 
-void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size) {
-    if (!variable->written_end)
-        vec_push(m->arena, &m->written, variable);
-    if (!variable->written_end || offset < variable->written_start)
-        variable->written_start = offset;
-    if (offset + size > variable->written_end)
-        variable->written_end = offset + size;
-}
-
-static const Region *pointee_of(Machine *m, const Byte *bytes) {
-    return bytes_are_defined(bytes, m->pointer_size)
-               ? object_at(m, bytes_read(bytes, m->pointer_size))
-               : NULL;
+void observe_write(Machine *m, Region *region, uint64_t offset, uint64_t size) {
+    region->snapshot = NULL;
+    if (!region->symbol)
+        return;
+    if (!region->written_end)
+        vec_push(m->arena, &m->written, region);
+    if (!region->written_end || offset < region->written_start)
+        region->written_start = offset;
+    if (offset + size > region->written_end)
+        region->written_end = offset + size;
 }
 
 static StaticValue static_value(Machine *m, const Byte *bytes, Scalar scalar) {
@@ -193,6 +217,21 @@ static Scalar scalar_in_use(Machine *m, const Region *variable, uint64_t offset)
     return variable_scalar_at(m->program, variable->symbol, offset);
 }
 
+static bool bytes_are_alike(Byte a, Byte b) {
+    return a.value == b.value && a.undefined == b.undefined &&
+           (a.origin == ENDED) == (b.origin == ENDED);
+}
+
+/* An optimiser may drop what only a variable that nothing reads leads to. */
+static void expose_through(Machine *m, Symbol *variable, Scalar scalar, const Byte *bytes) {
+    if (scalar.size != m->pointer_size || bytes->origin == ENDED || !pointee_of(m, bytes) ||
+        !variable_may_be_read(m->program, variable, scalar.offset, scalar.size))
+        return;
+    expose(m, key_mix(variable->key, scalar.offset),
+           machine_text(m, "what %s points to", variable->name), bytes_read(bytes, scalar.size),
+           REACH_LASTING);
+}
+
 static void observe_variable(Machine *m, Region *variable) {
     enum { BYTES_PER_FUEL = 256 };
     if (!variable->seen)
@@ -200,7 +239,7 @@ static void observe_variable(Machine *m, Region *variable) {
             arena_copy(m->arena, variable->symbol->contents, variable->size * sizeof(Byte));
     machine_spend(m, (variable->written_end - variable->written_start) / BYTES_PER_FUEL);
     for (uint64_t at = variable->written_start; at < variable->written_end; at++) {
-        if (!memcmp(variable->bytes + at, variable->seen + at, sizeof(Byte)))
+        if (bytes_are_alike(variable->bytes[at], variable->seen[at]))
             continue;
         Scalar scalar = scalar_in_use(m, variable, at);
         Byte *now = variable->bytes + scalar.offset, *seen = variable->seen + scalar.offset;
@@ -211,6 +250,7 @@ static void observe_variable(Machine *m, Region *variable) {
                                     m->outcome.events.count, static_value(m, seen, scalar),
                                     static_value(m, now, scalar),
                                     arena_copy(m->arena, now, scalar.size * sizeof *now)});
+        expose_through(m, variable->symbol, scalar, now);
         memcpy(seen, now, scalar.size * sizeof *now);
     }
     variable->written_end = 0;
@@ -224,6 +264,7 @@ void observe_stores(Machine *m) {
         if (m->written.items[i]->symbol->contents)
             observe_variable(m, m->written.items[i]);
     m->written.count = 0;
+    expose_again(m);
     if (m->mode.sequel.function && m->outcome.events.count >= m->mode.sequel.time)
         adversary_call_sequel(m);
 }
@@ -266,7 +307,7 @@ static void render(Machine *m, const char *format, const Call *call, unsigned ne
         if (region)
             region_check_alive(m, region, "passed");
         observe_value(m, next, machine_text(m, "argument %u", next + 1), NULL, shape,
-                      call->arguments[next]);
+                      call->arguments[next], REACH_NONE);
     }
 }
 

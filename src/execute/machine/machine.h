@@ -35,6 +35,21 @@ typedef struct {
     uint64_t chosen, seen; /* the adversary's value, and the last that it observed */
 } Slot;
 
+/* A pointer among the bytes of a snapshot. */
+typedef struct {
+    uint64_t offset;
+    Address target;
+    const char *text;
+} Link;
+
+/* What some of the program's own memory holds. A pointer's bytes are those of its meaning. */
+typedef struct {
+    Byte *bytes;
+    uint64_t size;
+    unsigned pointer_size;
+    VEC(Link) links;
+} Snapshot;
+
 /* One allocation. */
 struct Region {
     RegionKind kind;
@@ -61,6 +76,12 @@ struct Region {
     /* A variable of the program's own, in a run that is observed. */
     uint64_t written_start, written_end; /* since it was last observed */
     Byte *seen;                          /* what it held then, or NULL before that */
+
+    /* Memory of the program's own that has been exposed. */
+    const Snapshot *snapshot; /* or NULL if it has been written since */
+    size_t viewed_at;         /* the number of the last event with a view of it */
+    Key first_label;          /* of that event's views of it */
+    bool has_scope;           /* lifetime markers say when it ends */
 
     /* Counting. */
     bool is_counted, is_immortal;
@@ -184,13 +205,28 @@ typedef struct {
     Key label, value;
     bool is_store, is_undefined;
     bool is_optional; /* a store that may only put back what an optimised side has never cleared */
+    bool is_constant; /* it points to data that may stand in for a copy */
+    bool is_own;      /* it points to memory that only a view tells from any other */
     const char *label_text, *value_text;
 } Fact;
+
+/* What an observer finds by following one pointer, or in a struct that is passed in memory. */
+typedef struct {
+    Key label;
+    const char *name;
+    const Snapshot *snapshot;
+    const Region *region; /* NULL for such a struct */
+    uint64_t start;       /* where the pointer points */
+    bool may_be_ended;    /* it is a local whose scope may be over */
+    bool is_repeated;     /* the event has an earlier view of the region */
+    Key first_label;      /* that view's */
+} View;
 
 typedef struct {
     Key name;
     const char *text;
     VEC(Fact) facts;
+    VEC(View) views;
 } VisibleEvent;
 
 typedef struct {
@@ -305,6 +341,14 @@ typedef struct {
     Region *token;
 } Construction;
 
+/* A pointer into the program's own memory that the rest of the world may have kept. */
+typedef struct {
+    Key way; /* by which it has got out */
+    const char *name;
+    Address address;
+    size_t time, viewed_at; /* the numbers of that event, and of the last that has a view of it */
+} Exposure;
+
 /* A value that the adversary will destroy. */
 typedef struct {
     const Type *type;
@@ -347,6 +391,7 @@ typedef struct {
     Map ordinals; /* how often each name has been called */
     RegionVec outside, until_sweep, until_end;
     RegionVec written; /* the variables with stores that have yet to be observed */
+    VEC(Exposure) exposures;
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
     VEC(Construction) constructions;

@@ -159,7 +159,7 @@ Byte *memory_access(Machine *m, Address address, uint64_t size, Access access) {
     if (region->is_outside) {
         outside_supply(m, region, offset, size, access);
         region->is_dirty |= writes;
-    } else if (writes && size && region->symbol && m->mode.is_observed) {
+    } else if (writes && size && m->mode.is_observed) {
         observe_write(m, region, offset, size);
     }
     return region->bytes + offset;

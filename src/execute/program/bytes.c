@@ -1,6 +1,8 @@
 #include "execute/program/bytes.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { HALF_FRACTION = 10, HALF_INFINITY = 0x7c00, HALF_SIGN = 0x8000, HALF_SCALE = 25 };
 
@@ -44,11 +46,28 @@ void bytes_write_float(Byte *bytes, size_t size, double value) {
                 size == 2               ? to_half(value)
                 : size == sizeof(float) ? (FloatBits){.as_float = (float)value}.float_bits
                                         : (FloatBits){.as_double = value}.double_bits);
+    bytes->origin = size == 2 ? 0 : size == sizeof(float) ? SINGLE : DOUBLE;
+}
+
+typedef struct {
+    char text[32];
+} Digits;
+
+static Digits digits_of(const Byte *bytes, size_t size) {
+    Digits digits;
+    double number = bytes_read_float(bytes, size);
+    snprintf(digits.text, sizeof digits.text, "%.*g", size > 4 ? 13 : 5,
+             isnan(number) ? NAN : number);
+    return digits;
 }
 
 const char *float_text(Arena *arena, const Byte *bytes, size_t size) {
-    double number = bytes_read_float(bytes, size);
-    return arena_printf(arena, "%.*g", size > 4 ? 13 : 5, isnan(number) ? NAN : number);
+    return arena_strdup(arena, digits_of(bytes, size).text);
+}
+
+bool floats_agree(const Byte *a, const Byte *b, size_t size) {
+    return bytes_read(a, size) == bytes_read(b, size) ||
+           !strcmp(digits_of(a, size).text, digits_of(b, size).text);
 }
 
 Key key_of_text(const char *text) {

@@ -20,6 +20,10 @@ typedef struct {
 } Byte;
 
 enum {
+    FIRST_MARK = UINT16_MAX - 4,
+    SINGLE = FIRST_MARK, /* the first byte of a float of that width */
+    DOUBLE,
+    ARBITRARY,              /* it has a value, but another compilation may have any other */
     ENDED = UINT16_MAX - 1, /* a nil that only unoptimised code leaves in what it has destroyed */
     UNCHOSEN = UINT16_MAX,  /* outside memory whose value the adversary has yet to choose */
 };
@@ -68,6 +72,8 @@ double bytes_read_float(const Byte *bytes, size_t size);
 void bytes_write_float(Byte *bytes, size_t size, double value);
 /* Without the last digits, which depend on how a compiler has contracted the arithmetic. */
 const char *float_text(Arena *arena, const Byte *bytes, size_t size);
+/* Whether they have the same text. */
+bool floats_agree(const Byte *a, const Byte *b, size_t size);
 
 static inline int64_t sign_extended(uint64_t value, unsigned bits) {
     return bits && bits < 64 ? (int64_t)(value << (64 - bits)) >> (64 - bits) : (int64_t)value;

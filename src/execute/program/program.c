@@ -258,6 +258,9 @@ static void describe_variable(Program *program, Symbol *symbol) {
     bool is_programs = program->declarations->unit
                            ? symbol->variable != NULL
                            : !(section && *section) && !strcasestr(symbol->name, "objc");
+    symbol->is_data = symbol->variable || !(symbol->class || strcasestr(symbol->name, "objc") ||
+                                            string_starts_with(symbol->name, "_ZT") ||
+                                            string_starts_with(symbol->name, "__block_"));
     symbol->is_outside =
         !ivar_name_of(symbol) && !symbol->is_class_reference &&
         (is_declared || (is_programs && !symbol->is_constant && !symbol_is_local(value) &&
@@ -374,6 +377,8 @@ void program_learn_callees(Program *program, const Program *other) {
         const Symbol *twin = map_get(&other->symbols_by_name, symbol->name);
         symbol->is_inlinable = may_have_had_body(twin);
         symbol->is_pure = twin && twin->is_function && writes_nothing(twin->value);
+        symbol->is_library = twin && twin->is_function &&
+                             find_attribute(twin->value, LLVMAttributeFunctionIndex, "memory");
     }
 }
 

@@ -43,6 +43,7 @@ typedef struct {
     const Byte *contents;    /* once symbol_initial_value has made them */
     bool is_outside;         /* other files can write it, or define it */
     bool is_constant;
+    bool is_data;            /* it is no function, and no table of a runtime's or of C++'s */
     Class *class;            /* that it is, that it refers to, or whose method it is */
     bool is_class_reference; /* it holds the class's address, once the program is loaded */
 
@@ -55,6 +56,7 @@ typedef struct {
     bool is_destructor;    /* of what its first argument points to */
     bool is_inlinable;     /* it is declared here, and the other module may have seen its body */
     bool is_pure;          /* by what an optimiser has found out for the other module */
+    bool is_library;       /* by the same, it leaves the program's variables alone */
     const char *selector;  /* a method's; GNUstep's symbols have underscores for colons */
     bool is_instance_method;
     const Body *body; /* its own, or for a block its owner's; or NULL */
@@ -138,7 +140,7 @@ typedef struct Program {
     VEC(Symbol *) pages;        /* the symbol on each of the first pages */
     VEC(Symbol *) functions;    /* the defined ones */
     VEC(Symbol *) initializers; /* those of them that start it up, but for the runtime's own */
-    Map symbols, symbols_by_name, methods, classes, ivar_offsets;
+    Map symbols, symbols_by_name, methods, classes, ivar_offsets, readings;
     bool is_optimized, is_scattered;
     bool isolates;   /* as in RunSettings */
     unsigned search; /* counts the searches that have begun */

@@ -143,12 +143,26 @@ static void follow(Walk *walk, Pointer pointer) {
     }
 }
 
-ReadingVec variable_readings(const Program *program, const Symbol *variable) {
+const ReadingVec *variable_readings(Program *program, const Symbol *variable) {
     enum { BUDGET = 1000 };
+    const ReadingVec *known = map_get_pointer(&program->readings, variable);
+    if (known)
+        return known;
     Walk walk = {program, variable, .budget = BUDGET};
     Pointer whole = {variable->value, .is_offset_known = true};
     if (!symbol_is_local(variable->value))
         add_reading(&walk, whole, 0);
     follow(&walk, whole);
-    return walk.readings;
+    known = arena_copy(program->arena, &walk.readings, sizeof walk.readings);
+    map_put_pointer(program->arena, &program->readings, variable, known);
+    return known;
+}
+
+bool variable_may_be_read(Program *program, const Symbol *variable, uint64_t offset,
+                          uint64_t size) {
+    const ReadingVec *readings = variable_readings(program, variable);
+    for (size_t i = 0; i < readings->count; i++)
+        if (readings->items[i].start < offset + size && offset < readings->items[i].end)
+            return true;
+    return false;
 }

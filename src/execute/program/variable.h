@@ -23,6 +23,8 @@ typedef struct {
 typedef VEC(Reading) ReadingVec;
 
 /* Leaves out a load that only gets what its own block has just stored. */
-ReadingVec variable_readings(const Program *program, const Symbol *variable);
+const ReadingVec *variable_readings(Program *program, const Symbol *variable);
+/* Whether any code may read some of these bytes. */
+bool variable_may_be_read(Program *program, const Symbol *variable, uint64_t offset, uint64_t size);
 
 #endif

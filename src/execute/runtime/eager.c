@@ -13,7 +13,7 @@ void origin_begin(Machine *m, Byte *pointer) {
         return;
     Region *region = object_at(m, bytes_read(pointer, m->pointer_size));
     pointer->origin = 0;
-    if (!region || !region->is_counted || m->origins.count + 1 >= ENDED)
+    if (!region || !region->is_counted || m->origins.count + 1 >= FIRST_MARK)
         return;
     vec_push(m->arena, &m->origins, (PointerOrigin){region, .last_use = m->tick});
     pointer->origin = m->origins.count;

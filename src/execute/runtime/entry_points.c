@@ -228,7 +228,8 @@ static void signal_about(Machine *m, const Call *call, int signal) {
     if (object)
         region_check_alive(m, object, "passed");
     observe_event(m, key_of_text(names[signal]), names[signal]);
-    observe_value(m, 0, "the object", NULL, call->list.operands->shape, call->arguments[0]);
+    observe_value(m, 0, "the object", NULL, call->list.operands->shape, call->arguments[0],
+                  REACH_NONE);
     call_return(call, 0);
     m->outcome.is_disrupted |= signal == NOTICES_MUTATION;
     if (signal == NOTICES_MUTATION)
