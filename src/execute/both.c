@@ -93,16 +93,51 @@ static uint64_t nonnull_parameters(const Pairing *pairing) {
     return common;
 }
 
+static bool exposes_block(const VisibleEvent *event, Key label) {
+    for (size_t i = 0; i < event->blocks.count; i++)
+        if (event->blocks.items[i].label == label)
+            return true;
+    return false;
+}
+
+/* The adversary does not call the blocks that it finds in memory, as one side may show it more
+ * memory than the other. So a few runs are made again, up to a call of a block that both show. */
+static void compare_exposed_blocks(Pairing *pairing, const PairedRun *run, Arena *arena,
+                                   Map *calls) {
+    enum { CALLS_OF_EACH = 12 };
+    const Outcome *outcomes = run->outcomes;
+    for (size_t i = 0; i < outcomes[0].events.count; i++) {
+        const VisibleEvent *event = &outcomes[0].events.items[i];
+        for (size_t j = 0; !pairing->behaviour.differs && j < event->blocks.count; j++) {
+            ExposedBlock block = event->blocks.items[j];
+            Key key = key_mix(block.function->key, event->name);
+            unsigned *count = map_get_bytes(calls, &key, sizeof key);
+            if (!count)
+                map_put_bytes(arena, calls, &key, sizeof key, count = ARENA_NEW(arena, unsigned));
+            if (*count == CALLS_OF_EACH ||
+                !exposes_block(&outcomes[1].events.items[i], block.label))
+                continue;
+            PairedRun again = {run->arena, run->script,
+                               .sequel = {NULL, i + 1, (*count)++, block.label}};
+            pairing_run(pairing, &again, (RunMode){0});
+            pairing_compare_events(pairing, &again);
+        }
+    }
+}
+
 /* Returns whether the runs could be compared. */
-static bool compare_run(Pairing *pairing, StoreComparison *stores, PairedRun *run) {
+static bool compare_run(Pairing *pairing, StoreComparison *stores, Map *block_calls,
+                        PairedRun *run) {
     Behaviour *behaviour = &pairing->behaviour;
     for (size_t side = 0; side < SIDES; side++)
         if (run->outcomes[side].ending == END_UNPLAYABLE && !behaviour->reason)
             behaviour->reason = arena_strdup(pairing->arena, run->outcomes[side].message);
     bool is_compared = pairing_compare_events(pairing, run);
     bool agrees = is_compared && !behaviour->differs && events_are_equal(run);
-    if (agrees)
+    if (agrees) {
         static_stores_compare(stores, run);
+        compare_exposed_blocks(pairing, run, stores->arena, block_calls);
+    }
     for (size_t side = 0; may_compare_lifetimes(pairing, run->outcomes) && side < SIDES; side++)
         compare_lifetimes(pairing, run->arena, run->script, side);
     for (size_t side = 0; agrees && side < SIDES; side++)
@@ -116,6 +151,7 @@ static void compare_function(Pairing *pairing, Statics *statics, RunSettings set
     Search search = search_begin(arena, pairing->programs[0], pairing->entries[0], settings, true);
     pairing->programs[1]->search = pairing->programs[0]->search;
     StoreComparison stores = {arena, pairing, .statics = statics};
+    Map block_calls = {0};
     Passes passes = {0};
     bool could_return = can_return(pairing->programs[0], pairing->entries[0]) ||
                         can_return(pairing->programs[1], pairing->entries[1]);
@@ -125,7 +161,8 @@ static void compare_function(Pairing *pairing, Statics *statics, RunSettings set
         pairing_run(pairing, &run, (RunMode){.marks_coverage = true});
         run.outcomes[0].has_new_coverage |= run.outcomes[1].has_new_coverage;
         search_learn(&search, &script, &run.outcomes[0]);
-        passes_add(&passes, &run.outcomes[0], could_return, compare_run(pairing, &stores, &run));
+        passes_add(&passes, &run.outcomes[0], could_return,
+                   compare_run(pairing, &stores, &block_calls, &run));
         behaviour->run = search.runs;
         arena_destroy(run.arena);
     }

@@ -132,6 +132,80 @@ static bool depends_on_addresses(const Pairing *pairing, const PairedRun *run, s
     return false;
 }
 
+static void forget_addresses(const Pairing *pairing, const PairedRun *run, size_t side) {
+    const Outcome *own = &run->outcomes[side];
+    Outcome moved = pairing_run_scattered(pairing, run, side);
+    for (size_t i = 0; i < own->events.count && i < moved.events.count &&
+                       own->events.items[i].name == moved.events.items[i].name;
+         i++) {
+        VisibleEvent *event = &own->events.items[i];
+        for (size_t j = 0; j < event->facts.count; j++)
+            if (is_contradicted(&event->facts.items[j], &moved.events.items[i]))
+                event->facts.items[j].is_undefined = event->facts.items[j].is_arbitrary = true;
+        views_forget(event, &moved.events.items[i]);
+    }
+}
+
+static void doubt(Pairing *pairing, const char *reason) {
+    if (!pairing->behaviour.reason)
+        pairing->behaviour.reason = arena_strdup(pairing->arena, reason);
+}
+
+/* A number that depends on addresses must not hide what else differs. But that may depend on them
+ * too, and only have come out the same twice. */
+static void doubt_beyond_addresses(Pairing *pairing, const PairedRun *run) {
+    for (size_t side = 0; side < SIDES; side++)
+        forget_addresses(pairing, run, side);
+    size_t position = first_difference(&run->outcomes[0], &run->outcomes[1]);
+    if (position != SIZE_MAX && !depends_on_addresses(pairing, run, position))
+        doubt(pairing, "the sides differ after a number that depends on addresses");
+}
+
+static bool lacks_value(const VisibleEvent *event, const VisibleEvent *other) {
+    for (size_t i = 0; i < event->facts.count; i++) {
+        const Fact *fact = &event->facts.items[i], *match = find_fact(other, fact);
+        if (fact->is_undefined && !fact->is_arbitrary && match && !match->is_undefined &&
+            !match->is_arbitrary)
+            return true;
+    }
+    return views_contrast(other, event).kind == CONTRAST_UNDEFINED;
+}
+
+/* An optimiser may give any value to what is undefined. The reverse is a lost store, unless the
+ * value is one that unoptimised code has left in a local from an earlier round of a loop. */
+static void doubt_undefined(Pairing *pairing, const PairedRun *run, size_t side) {
+    const Outcome *own = &run->outcomes[side], *other = &run->outcomes[!side];
+    for (size_t i = 0; !pairing->programs[!side]->is_optimized && i < own->events.count &&
+                       i < other->events.count;
+         i++)
+        if (lacks_value(&own->events.items[i], &other->events.items[i]))
+            doubt(pairing, "one side hands out an undefined value where the other has "
+                           "one, and nothing says whether that is read");
+}
+
+/* A pure call that the other side does not make with the same data, or NULL. */
+static const VisibleEvent *lone_pure_call(const Outcome *own, const Outcome *other) {
+    for (size_t i = 0, next = 0; i < own->pure_calls.count; i++) {
+        const VisibleEvent *call = &own->pure_calls.items[i];
+        size_t tried = 0, count = other->pure_calls.count;
+        while (tried < count && !events_agree(call, &other->pure_calls.items[next % count])) {
+            tried++;
+            next++;
+        }
+        if (tried == count)
+            return call;
+    }
+    return NULL;
+}
+
+/* Such a call's result does not depend on the data. An optimiser only ever drops calls. */
+static void doubt_pure_calls(Pairing *pairing, const PairedRun *run) {
+    const VisibleEvent *call = lone_pure_call(&run->outcomes[0], &run->outcomes[1]);
+    if (call && lone_pure_call(&run->outcomes[1], &run->outcomes[0]))
+        doubt(pairing, arena_printf(run->arena, "the sides give other data to %s, which is pure",
+                                    call->text));
+}
+
 static bool is_undefined_for(const Pairing *pairing, const Outcome outcomes[SIDES], size_t side) {
     Ending ending = outcomes[side].ending;
     return ending == END_IMPLAUSIBLE || ((ending == END_FAULT || outcomes[side].breaks_promise) &&
@@ -176,7 +250,14 @@ bool pairing_compare_events(Pairing *pairing, const PairedRun *run) {
     }
     if (position != SIZE_MAX && !pairing_may_blame(pairing, run, position))
         return false;
-    if (position != SIZE_MAX && !depends_on_addresses(pairing, run, position))
+    if (position == SIZE_MAX) {
+        for (size_t side = 0; side < SIDES; side++)
+            doubt_undefined(pairing, run, side);
+        doubt_pure_calls(pairing, run);
+    } else if (depends_on_addresses(pairing, run, position)) {
+        doubt_beyond_addresses(pairing, run);
+    } else {
         describe(pairing, *run, position);
+    }
     return outcomes[0].ending <= END_CUT_SHORT && outcomes[1].ending <= END_CUT_SHORT;
 }

@@ -10,7 +10,8 @@
  *   flag goes with any value. If they do not, the function is undecided.
  * - They are *read back*: the run is made again up to that time, and then goes on with a call of a
  *   function that may read the variable. If that does something else, and does not when it is
- *   called by itself, the store is what differs. */
+ *   called by itself, the store is what differs. So are the changes to memory that the variable
+ *   leads to. */
 #include "execute/static_stores.h"
 
 #include "execute/program/variable.h"
@@ -47,13 +48,15 @@ static int compare_places(const void *a, const void *b) {
 }
 
 /* In the order of their times. */
-static UpdateVec gather_updates(const Statics *statics, const PairedRun *run) {
+static UpdateVec gather_updates(const Statics *statics, const PairedRun *run, bool are_indirect) {
     UpdateVec updates = {0};
     size_t next[SIDES] = {0};
     for (size_t time = 0; time <= run->outcomes[0].events.count; time++) {
         size_t first = updates.count;
         for (size_t side = 0; side < SIDES; side++) {
-            const StaticChangeVec *changes = &run->outcomes[side].static_changes;
+            const Outcome *outcome = &run->outcomes[side];
+            const StaticChangeVec *changes =
+                are_indirect ? &outcome->indirect_changes : &outcome->static_changes;
             for (; next[side] < changes->count && changes->items[next[side]].time == time;
                  next[side]++) {
                 const StaticChange *change = &changes->items[next[side]];
@@ -163,7 +166,7 @@ static bool changes_match(Statics *statics, const Update *update) {
 }
 
 static Discrepancy find_discrepancy(Statics *statics, const PairedRun *run) {
-    UpdateVec updates = gather_updates(statics, run);
+    UpdateVec updates = gather_updates(statics, run, false);
     Discrepancy found = {0};
     Map holdings = {0};
     for (size_t i = 0; !found.wrong && i < updates.count; i++) {
@@ -223,7 +226,8 @@ static void describe(const StoreComparison *comparison, PairedRun run) {
 static void read_back(StoreComparison *comparison, const Script *script, size_t time,
                       ReadBack *reading) {
     Arena *arena = arena_create();
-    PairedRun run = {arena, script, .sequel = {reading->reader, time, reading->attempts++}},
+    PairedRun run = {arena, script,
+                     .sequel = {reading->reader, time, .variant = reading->attempts++}},
               alone = run;
     pairing_run(comparison->pairing, &run, (RunMode){0});
     alone.sequel.time = 0;
@@ -255,13 +259,14 @@ static bool update_matters(Statics *statics, const Update *update) {
 }
 
 /* A reader gets several calls when it is first needed. After that, each run has one more made. */
-static void read_back_updates(StoreComparison *comparison, const PairedRun *run) {
+static void read_back_updates(StoreComparison *comparison, const PairedRun *run,
+                              bool are_indirect) {
     typedef struct {
         size_t time;
         ReadBack *reading;
     } Candidate;
     VEC(Candidate) candidates = {0};
-    UpdateVec updates = gather_updates(comparison->statics, run);
+    UpdateVec updates = gather_updates(comparison->statics, run, are_indirect);
     for (size_t next = 0; next < updates.count; next++) {
         const Update *update = &updates.items[next];
         if (!update_matters(comparison->statics, update))
@@ -290,7 +295,8 @@ void static_stores_compare(StoreComparison *comparison, PairedRun *run) {
         describe(comparison, *run);
     if (!comparison->unmatched)
         comparison->unmatched = found.unmatched;
-    read_back_updates(comparison, run);
+    read_back_updates(comparison, run, false);
+    read_back_updates(comparison, run, true);
 }
 
 const char *static_stores_doubt(const StoreComparison *comparison) {

@@ -44,23 +44,23 @@ static int64_t float_size(const View *own, const View *other, int64_t offset) {
                : 0;
 }
 
-/* Only unoptimised code clears a variable that it has released. */
-static bool is_left_over(const View *view, const View *cleared, int64_t offset) {
-    return view->may_be_ended && !byte_at(cleared, offset)->value && link_over(view, offset);
+static bool is_arbitrary(const View *view, const Byte *byte) {
+    return byte->origin == ARBITRARY || (byte->origin == CLEARED && view->may_be_ended);
 }
 
 static Contrast contrast_bytes(const View *own, const View *other, int64_t from) {
     Contrast found = {CONTRAST_NONE};
-    for (int64_t at = from; at < end_of(own) && at < end_of(other); at++) {
-        const Byte *a = byte_at(own, at), *b = byte_at(other, at);
-        int64_t size = float_size(own, other, at);
-        if (a->origin == ARBITRARY || b->origin == ARBITRARY)
+    static const Byte untouched = {.undefined = UINT8_MAX};
+    int64_t end = !other->region ? end_of(own) : (int64_t)(other->region->size - other->start);
+    for (int64_t at = from; at < end_of(own) && at < end; at++) {
+        const Byte *a = byte_at(own, at), *b = at < end_of(other) ? byte_at(other, at) : &untouched;
+        int64_t size = at < end_of(other) ? float_size(own, other, at) : 0;
+        if (is_arbitrary(own, a) || is_arbitrary(other, b))
             continue;
         if (size ? !floats_agree(a, b, size)
-                 : (a->value ^ b->value) & ~(a->undefined | b->undefined) &&
-                       !is_left_over(own, other, at) && !is_left_over(other, own, at))
+                 : (a->value ^ b->value) & ~(a->undefined | b->undefined))
             return (Contrast){CONTRAST_BYTES, own, other, at};
-        if (!found.kind && a->value & ~a->undefined & b->undefined)
+        if (!found.kind && ~a->undefined & b->undefined)
             found = (Contrast){CONTRAST_UNDEFINED, own, other, at};
         at += size ? size - 1 : 0;
     }
@@ -83,7 +83,8 @@ static const char *variable_name(const View *view) {
 
 static bool are_apart(const View *own, const View *other) {
     if (is_on_heap(own) && is_on_heap(other))
-        return own->start != other->start || own->region->size != other->region->size;
+        return own->is_freed != other->is_freed || own->start != other->start ||
+               own->region->size != other->region->size;
     return variable_name(own) && variable_name(other) &&
            (own->start != other->start || !string_equal(variable_name(own), variable_name(other)));
 }
@@ -138,6 +139,8 @@ const char *contrast_text(Arena *arena, Contrast contrast) {
     const View *view = contrast.own;
     if (contrast.kind <= CONTRAST_BYTES)
         return bytes_text(arena, contrast);
+    if (view->is_freed)
+        return arena_printf(arena, "%s has been freed", view->name);
     if (contrast.kind == CONTRAST_SHARING)
         return arena_printf(arena, "%s is %s", view->name,
                             view->is_repeated ? "an allocation that has been seen before"

@@ -50,6 +50,9 @@ void invent_value(Machine *m, const Type *type, Wish wish, Address home, Byte *o
 void invent_leaf(Machine *m, Leaf leaf, Wish wish, Address home, Byte *out);
 /* The same where there is only the IR's type to go by. */
 void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out);
+/* For a struct of which only the size is known. Zeros suit most members, but only some ones among
+ * them let an observer tell the members apart. */
+void invent_words(Machine *m, Wish wish, Byte *out, uint64_t size);
 /* Destroys what a struct or a variable of that type owns. */
 void destroy_value(Machine *m, const Type *type, const Byte *bytes, Address home);
 
@@ -122,7 +125,7 @@ typedef struct {
 
 /* Checks each argument, takes over those that are consumed, and holds the objects. */
 void arguments_receive(Machine *m, Play *play);
-void arguments_observe(Machine *m, const Play *play);
+void arguments_observe(Machine *m, const Play *play, Reach most);
 /* Copies, calls and keeps the blocks among them. This comes before the sweep and after it. */
 void arguments_use_blocks(Machine *m, Play *play, bool is_after_sweep);
 /* Writes through the pointers among them. */
@@ -134,6 +137,8 @@ void arguments_give_up(Machine *m, Play *play);
 /* Calls the function under test, and then gives up everything. */
 void adversary_enter(Machine *m, Symbol *entry);
 _Noreturn void adversary_call_sequel(Machine *m);
+/* The sequel that calls a block. It returns only if the last event has not exposed that. */
+void adversary_call_exposed_block(Machine *m);
 /* `type` is the block pointer's, or NULL. */
 void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 
@@ -144,13 +149,13 @@ void enumeration_mutate(Machine *m, Key key);
 
 /* exposure.c. These are only for a run that is observed, and add views to its last event. */
 
-/* For how long the receiver of a pointer may read through it. */
-typedef enum { REACH_NONE, REACH_BRIEF, REACH_LASTING } Reach;
-
-/* Does nothing unless the address is in the program's own data. `way` says how it gets out. */
-void expose(Machine *m, Key way, const char *name, Address address, Reach reach);
+/* Does nothing unless the address is in the program's own memory. It fills in the times. */
+void expose(Machine *m, Exposure exposure);
 /* For a value that is handed over in memory, and whose type nothing declares. */
-void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size);
+void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size,
+                  Reach reach);
+/* Unoptimised code is about to replace what a __strong local holds. Returns the bytes to store. */
+const Byte *expose_strong_store(Machine *m, Address slot, const Byte *value);
 /* Looks again at all that earlier events have exposed. */
 void expose_again(Machine *m);
 

@@ -116,7 +116,7 @@ static Reach reach_of(const Play *play, const Passing *passing) {
                : REACH_LASTING;
 }
 
-void arguments_observe(Machine *m, const Play *play) {
+void arguments_observe(Machine *m, const Play *play, Reach most) {
     const Call *call = play->call;
     for (size_t i = 0; i < play->signature->arguments.count; i++) {
         const Passing *passing = &play->signature->arguments.items[i];
@@ -126,15 +126,17 @@ void arguments_observe(Machine *m, const Play *play) {
         const Operand *operand = &call->list.operands[passing->first];
         size_t number = i + (play->callee.kind == CALLEE_FUNCTION);
         const char *name = number ? machine_text(m, "argument %zu", number) : "the receiver";
+        Reach reach = reach_of(play, passing);
+        reach = reach < most ? reach : most;
         if (!type && operand->copied_size)
-            expose_bytes(m, key_mix(play->key, i), name,
+            expose_bytes(m, i, name,
                          memory_access(m, call_argument(m, call, passing->first),
                                        operand->copied_size, ACCESS_READ),
-                         operand->copied_size);
+                         operand->copied_size, reach);
         else
             observe_value(m, i, name, type, operand->shape,
                           type ? gather_value(m, call, passing) : call->arguments[passing->first],
-                          reach_of(play, passing));
+                          reach);
     }
 }
 

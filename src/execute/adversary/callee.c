@@ -119,7 +119,7 @@ static void fill_result_slot(Machine *m, const Play *play, const Type *type, Wis
         play->call->step ? find_attribute(play->call->step->instruction, 1, "sret") : NULL;
     uint64_t size = sret ? shape_of(m->program, LLVMGetTypeAttributeValue(sret)).size : 0;
     if (size && home)
-        memory_write(m, slot, size, 0);
+        invent_words(m, wish, memory_access(m, slot, size, ACCESS_WRITE), size);
 }
 
 /* Returns the object that has a retain for the caller to claim, or NULL. */
@@ -161,17 +161,28 @@ static void note_if_inlinable(Machine *m, const Callee *callee) {
     m->outcome.events_before_inlinable = m->outcome.events.count;
 }
 
+static void observe_pure_call(Machine *m, const Play *play) {
+    observe_event(m, play->key, play->callee.name);
+    arguments_observe(m, play, REACH_BRIEF);
+    vec_push(m->arena, &m->outcome.pure_calls, vec_last(&m->outcome.events));
+    m->outcome.events.count--;
+}
+
 /* An optimiser may merge or drop such calls, so the result depends on the arguments alone. */
 static void play_pure(Machine *m, Play *play) {
     const Call *call = play->call;
+    bool reads_own_memory = false;
     note_if_inlinable(m, &play->callee);
     for (unsigned i = call->list.has_result_slot; i < call->list.count; i++) {
         uint32_t size = call->list.operands[i].shape.size;
         uint64_t value = bytes_read(call->arguments[i], size < 8 ? size : 8);
         const Region *region = object_at(m, value);
         play->key = key_mix(play->key, !region ? value : region->is_outside ? region->key : 0);
+        reads_own_memory |= region && !region->is_outside;
     }
     arguments_receive(m, play);
+    if (reads_own_memory && m->mode.is_observed)
+        observe_pure_call(m, play);
     arguments_give_up(m, play);
     give_result(m, play, RUN_OWNER_UNTIL_END);
 }
@@ -204,7 +215,7 @@ static void begin(Machine *m, Play *play) {
         return;
     note_if_inlinable(m, callee);
     observe_event(m, name, machine_text(m, "calls %s", play->title));
-    arguments_observe(m, play);
+    arguments_observe(m, play, REACH_LASTING);
     if (!is_library(play))
         observe_stores(m);
 }

@@ -193,7 +193,7 @@ static void take_result(Machine *m, const Invocation *invocation) {
     observe_event(m, key_of_text("return"), machine_text(m, "%s returns", invocation->title));
     const Region *slot = m->mode.is_observed && !type ? object_at(m, home) : NULL;
     if (slot)
-        expose_bytes(m, 0, "the result", slot->bytes, slot->capacity);
+        expose_bytes(m, 0, "the result", slot->bytes, slot->capacity, REACH_LASTING);
     else
         observe_value(m, 0, "the result", type, call->list.result, value, REACH_LASTING);
     ignore_dead_arguments(m, invocation);
@@ -448,6 +448,19 @@ void adversary_call_sequel(Machine *m) {
                             .first = make_receiver(m, function, signature, key)});
     call_kept_blocks(m);
     machine_end(m, END_FINISHED, NULL);
+}
+
+void adversary_call_exposed_block(Machine *m) {
+    const VisibleEvent *event = &vec_last(&m->outcome.events);
+    for (size_t i = 0; i < event->blocks.count; i++) {
+        if (event->blocks.items[i].label != m->mode.sequel.block)
+            continue;
+        m->frame = NULL;
+        m->call_depth = m->callbacks = 0;
+        adversary_call_block(m, event->blocks.items[i].address, NULL,
+                             key_mix(key_of_text("sequel"), m->mode.sequel.variant));
+        machine_end(m, END_FINISHED, NULL);
+    }
 }
 
 void adversary_enter(Machine *m, Symbol *entry) {

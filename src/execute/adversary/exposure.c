@@ -23,6 +23,7 @@ static Snapshot *take_snapshot(Machine *m, const Byte *bytes, uint64_t size) {
     machine_spend(m, size / BYTES_PER_FUEL);
     Snapshot *snapshot = ARENA_BOX(m->arena, Snapshot, ARENA_ARRAY(m->arena, Byte, size + 1), size,
                                    .pointer_size = m->pointer_size);
+    m->snapshot_count++;
     if (size)
         memcpy(snapshot->bytes, bytes, size * sizeof *bytes);
     for (uint64_t at = 0; at + m->pointer_size <= size; at++) {
@@ -40,45 +41,66 @@ static Snapshot *take_snapshot(Machine *m, const Byte *bytes, uint64_t size) {
     return snapshot;
 }
 
-/* A block is known by what it does, and a __block variable that has moved is elsewhere. */
-static bool holds_data(Machine *m, const Region *region, Address address) {
-    if (!region || region->is_outside || region->state != REGION_ALIVE || region->moved_end ||
-        block_function(m, address))
+/* A __block variable that has moved is elsewhere. */
+static bool can_be_viewed(const Region *region) {
+    if (!region || region->is_outside || region->moved_end)
         return false;
-    return region->symbol ? region->symbol->is_data
-                          : region->kind != REGION_METHOD && region->kind != REGION_POOL;
+    if (region->symbol)
+        return region->symbol->is_data;
+    return region->kind == REGION_HEAP ||
+           (region->state == REGION_ALIVE && region->kind != REGION_METHOD &&
+            region->kind != REGION_POOL);
+}
+
+static VisibleEvent *last_event(const Machine *m) {
+    return &vec_last(&m->outcome.events);
 }
 
 static void add_view(Machine *m, View view) {
+    enum { VIEWS_PER_FUEL = 8 };
+    machine_spend(m, last_event(m)->views.count % VIEWS_PER_FUEL == VIEWS_PER_FUEL - 1);
+    vec_push(m->arena, &last_event(m)->views, view);
+}
+
+/* A block is known by what it does, so a sequel has to call it. */
+static void note_block(Machine *m, View view, Address block) {
+    const Region *region = object_at(m, block);
+    if (region->state != REGION_ALIVE || (view.may_be_ended && region->kind == REGION_STACK))
+        return;
     machine_spend(m, 1);
-    vec_push(m->arena, &vec_last(&m->outcome.events).views, view);
+    vec_push(m->arena, &last_event(m)->blocks,
+             (ExposedBlock){view.label, block, block_function(m, block)});
 }
 
 static void view_region(Machine *m, View view, Address address) {
+    static const Snapshot nothing;
     Region *region = object_at(m, address);
-    if (!holds_data(m, region, address))
+    if (block_function(m, address)) {
+        note_block(m, view, address);
         return;
-    if (!region->snapshot)
+    }
+    if (!can_be_viewed(region))
+        return;
+    view.is_freed = region->state == REGION_DEAD;
+    if (!region->snapshot && !view.is_freed)
         region->snapshot = take_snapshot(m, region->bytes, region->capacity);
-    view.snapshot = region->snapshot;
+    view.snapshot = view.is_freed ? &nothing : region->snapshot;
     view.start = address - region->address;
     view.region = region;
-    view.may_be_ended &=
-        m->program->is_optimized && region->kind == REGION_STACK && !region->has_scope;
-    view.is_repeated = region->viewed_at == m->outcome.events.count;
+    size_t now = m->outcome.events.count + m->outcome.pure_calls.count;
+    view.is_repeated = region->viewed_at == now;
     if (!view.is_repeated)
         region->first_label = view.label;
     view.first_label = region->first_label;
-    region->viewed_at = m->outcome.events.count;
+    region->viewed_at = now;
     add_view(m, view);
 }
 
 /* Breadth first, with the event's views from `next` on as the queue. */
 static void follow_links(Machine *m, size_t next) {
     enum { MAX_NAME = 160 };
-    const VisibleEvent *event = &vec_last(&m->outcome.events);
-    for (; next < event->views.count; next++) {
-        View from = event->views.items[next];
+    for (; next < last_event(m)->views.count; next++) {
+        View from = last_event(m)->views.items[next];
         for (size_t i = 0; !from.is_repeated && i < from.snapshot->links.count; i++) {
             Link link = from.snapshot->links.items[i];
             int64_t offset = (int64_t)(link.offset - from.start);
@@ -86,58 +108,98 @@ static void follow_links(Machine *m, size_t next) {
                                    ? from.name
                                    : machine_text(m, "what is reached by offset %lld of %s",
                                                   (long long)offset, from.name);
-            view_region(m, (View){key_mix(from.label, offset), name, .may_be_ended = true},
-                        link.target);
+            view_region(
+                m, (View){key_mix(from.label, offset), name, .may_be_ended = from.may_be_ended},
+                link.target);
         }
     }
 }
 
+/* A new view has no time in its label, since a pure call may be made at any. */
 static void view_exposure(Machine *m, const Exposure *exposure) {
-    size_t first = vec_last(&m->outcome.events).views.count;
-    view_region(m,
-                (View){key_mix(exposure->way, exposure->time), exposure->name,
-                       .may_be_ended = exposure->time < m->outcome.events.count},
-                exposure->address);
+    size_t first = last_event(m)->views.count;
+    bool is_old = exposure->time < m->outcome.events.count;
+    const char *name = is_old ? machine_text(m, "%s (since \"%s\")", exposure->name,
+                                             m->outcome.events.items[exposure->time - 1].text)
+                              : exposure->name;
+    view_region(
+        m,
+        (View){key_mix(exposure->way, is_old ? exposure->time : 0), name, .may_be_ended = is_old},
+        exposure->address);
     follow_links(m, first);
 }
 
-void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size) {
-    size_t first = vec_last(&m->outcome.events).views.count;
-    add_view(m, (View){way, name, .snapshot = take_snapshot(m, bytes, size)});
-    follow_links(m, first);
-    const Snapshot *snapshot = vec_last(&m->outcome.events).views.items[first].snapshot;
-    for (size_t i = 0; i < snapshot->links.count; i++)
-        expose(m, key_mix(way, snapshot->links.items[i].offset),
-               machine_text(m, "what is reached through %s", name), snapshot->links.items[i].target,
-               REACH_LASTING);
-}
-
-void expose(Machine *m, Key way, const char *name, Address address, Reach reach) {
-    const Region *region = object_at(m, address);
-    if (reach == REACH_NONE || !holds_data(m, region, address))
+void expose(Machine *m, Exposure exposure) {
+    const Region *region = object_at(m, exposure.address);
+    if (exposure.reach == REACH_NONE || !region || region->is_outside)
         return;
-    Exposure exposure = {way, name, address, m->outcome.events.count, m->outcome.events.count};
+    exposure.time = exposure.viewed_at = m->outcome.events.count;
+    size_t first = last_event(m)->views.count;
     view_exposure(m, &exposure);
-    if (reach != REACH_LASTING ||
+    if (exposure.reach != REACH_LASTING || first == last_event(m)->views.count ||
         (region->symbol && region->symbol->is_constant && !region->snapshot->links.count))
         return;
     size_t place = 0;
-    while (place < m->exposures.count &&
-           (m->exposures.items[place].way != way || m->exposures.items[place].address != address))
+    while (place < m->exposures.count && (m->exposures.items[place].way != exposure.way ||
+                                          m->exposures.items[place].address != exposure.address))
         place++;
     if (place == m->exposures.count)
         vec_push(m->arena, &m->exposures, exposure);
     m->exposures.items[place] = exposure;
 }
 
+void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size,
+                  Reach reach) {
+    const Snapshot *snapshot = take_snapshot(m, bytes, size);
+    add_view(m, (View){way, name, .snapshot = snapshot});
+    for (size_t i = 0; i < snapshot->links.count; i++) {
+        Link link = snapshot->links.items[i];
+        expose(m, (Exposure){key_mix(way, link.offset),
+                             machine_text(m, "what is reached by offset %llu of %s",
+                                          (unsigned long long)link.offset, name),
+                             link.target, .reach = reach});
+    }
+}
+
+/* Unoptimised code ends a variable by storing nil in it, where optimised code leaves the pointer.
+ * Such a nil shows itself to have been an assignment only when the variable is stored to again. */
+const Byte *expose_strong_store(Machine *m, Address slot, const Byte *value) {
+    Region *local = object_at(m, slot);
+    bool was_assigned = memory_access(m, slot, m->pointer_size, ACCESS_READ)->origin == CLEARED;
+    for (size_t i = local->cleared_at; was_assigned && i < m->outcome.events.count; i++) {
+        const VisibleEvent *event = &m->outcome.events.items[i];
+        for (size_t j = 0; j < event->views.count; j++) {
+            const View *view = &event->views.items[j];
+            uint64_t offset = slot - local->address;
+            if (view->region == local && offset + m->pointer_size <= view->snapshot->size &&
+                view->snapshot->bytes[offset].origin == CLEARED)
+                bytes_write(view->snapshot->bytes + offset, m->pointer_size, 0);
+        }
+    }
+    if (bytes_read(value, m->pointer_size))
+        return value;
+    local->cleared_at = m->outcome.events.count;
+    Byte *nil = ARENA_ARRAY(m->arena, Byte, m->pointer_size);
+    bytes_fill(nil, m->pointer_size, (Byte){.origin = CLEARED});
+    return nil;
+}
+
 void expose_again(Machine *m) {
     size_t kept = 0, now = m->outcome.events.count;
     for (size_t i = 0; i < m->exposures.count; i++) {
         Exposure exposure = m->exposures.items[i];
+        const Region *region = object_at(m, exposure.address);
+        if (region->begun_at >= exposure.time)
+            continue;
+        size_t snapshots = m->snapshot_count;
         if (exposure.viewed_at < now)
             view_exposure(m, &exposure);
+        if (exposure.variable && m->snapshot_count > snapshots)
+            vec_push(
+                m->arena, &m->outcome.indirect_changes,
+                (StaticChange){exposure.variable, exposure.offset, m->pointer_size, .time = now});
         exposure.viewed_at = now;
-        if (object_at(m, exposure.address)->state == REGION_ALIVE)
+        if (region->state == REGION_ALIVE)
             m->exposures.items[kept++] = exposure;
     }
     m->exposures.count = kept;

@@ -113,6 +113,7 @@ static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, Shap
     fact.value_text = value.text;
     const Region *pointee =
         size == m->pointer_size && !fact.is_undefined ? pointee_of(m, bytes) : NULL;
+    fact.is_arbitrary = bytes->origin == ENDED || bytes->origin == ARBITRARY;
     fact.is_own = value.text == own_memory;
     fact.is_constant = pointee && reach == REACH_BRIEF && pointee->symbol &&
                        pointee->symbol->is_constant && !pointee->is_outside;
@@ -120,9 +121,9 @@ static void add_fact(Machine *m, Fact fact, const Byte *bytes, size_t size, Shap
     VisibleEvent *event = &vec_last(&m->outcome.events);
     vec_push(m->arena, &event->facts, fact);
     if (pointee)
-        expose(m, key_mix(event->name, fact.label),
-               machine_text(m, "what %s points to", fact.label_text), bytes_read(bytes, size),
-               reach);
+        expose(m, (Exposure){key_mix(event->name, fact.label),
+                             machine_text(m, "what %s points to", fact.label_text),
+                             bytes_read(bytes, size), .reach = reach});
 }
 
 static ShapeKind kind_of(Leaf leaf) {
@@ -162,6 +163,8 @@ static void observe_outside_stores(Machine *m) {
             Slot *slot = &region->slots.items[j];
             const Byte *bytes = region->bytes + slot->leaf.offset;
             uint64_t now = bytes_read(bytes, slot->leaf.size < 8 ? slot->leaf.size : 8);
+            uint64_t high = slot->leaf.size > 8 ? bytes_read(bytes + 8, slot->leaf.size - 8) : 0;
+            now = high ? key_mix(now, high) : now;
             bool was_ended = slot->is_ended;
             slot->is_ended = bytes->origin == ENDED;
             if (slot->leaf.is_padding || (now == slot->seen && was_ended == slot->is_ended &&
@@ -177,7 +180,12 @@ static void observe_outside_stores(Machine *m) {
                             .is_optional = was_ended, .label_text = slot_name(m, region, slot)},
                      bytes, slot->leaf.size, kind_of(slot->leaf), REACH_LASTING);
         }
-        region->is_dirty = false;
+        if (region->is_freed)
+            vec_push(m->arena, &vec_last(&m->outcome.events).facts,
+                     (Fact){key_mix(region->key, UINT64_MAX), .is_store = true,
+                            .label_text = machine_text(m, "what %s points to", region->name),
+                            .value_text = "free memory"});
+        region->is_dirty = region->is_freed = false;
     }
 }
 
@@ -227,9 +235,10 @@ static void expose_through(Machine *m, Symbol *variable, Scalar scalar, const By
     if (scalar.size != m->pointer_size || bytes->origin == ENDED || !pointee_of(m, bytes) ||
         !variable_may_be_read(m->program, variable, scalar.offset, scalar.size))
         return;
-    expose(m, key_mix(variable->key, scalar.offset),
-           machine_text(m, "what %s points to", variable->name), bytes_read(bytes, scalar.size),
-           REACH_LASTING);
+    expose(m, (Exposure){key_mix(variable->key, scalar.offset),
+                         machine_text(m, "what %s points to", variable->name),
+                         bytes_read(bytes, scalar.size), REACH_LASTING, variable,
+                         .offset = scalar.offset});
 }
 
 static void observe_variable(Machine *m, Region *variable) {
@@ -267,6 +276,8 @@ void observe_stores(Machine *m) {
     expose_again(m);
     if (m->mode.sequel.function && m->outcome.events.count >= m->mode.sequel.time)
         adversary_call_sequel(m);
+    if (m->mode.sequel.block && m->outcome.events.count == m->mode.sequel.time)
+        adversary_call_exposed_block(m);
 }
 
 void observe_balances(Machine *m) {
@@ -307,7 +318,7 @@ static void render(Machine *m, const char *format, const Call *call, unsigned ne
         if (region)
             region_check_alive(m, region, "passed");
         observe_value(m, next, machine_text(m, "argument %u", next + 1), NULL, shape,
-                      call->arguments[next], REACH_NONE);
+                      call->arguments[next], REACH_BRIEF);
     }
 }
 

@@ -290,6 +290,15 @@ void invent_value(Machine *m, const Type *type, Wish wish, Address home, Byte *o
         objects_begin(m, type, wish, home);
 }
 
+void invent_words(Machine *m, Wish wish, Byte *out, uint64_t size) {
+    enum { WORD = 4 };
+    bytes_write(out, size, 0);
+    if (!m->mode.is_observed || !choose_whether(m, key_mix(wish.key, 'w'), 3))
+        return;
+    for (uint64_t at = 0; at < size; at += WORD)
+        out[at].value = key_mix(key_mix(m->script->seed, wish.key), at) % 4 == 0;
+}
+
 void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out) {
     bytes_write(out, shape.size, 0);
     if (shape.kind == SHAPE_POINTER && shape.lanes == 1) {
@@ -299,6 +308,8 @@ void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out) {
         /* A byte may be a _Bool, which an optimiser takes for 0 or 1. */
         invent_number(m, wish, shape.lane_bits <= 8, shape.kind == SHAPE_FLOAT, out,
                       shape.lane_size);
+    } else {
+        invent_words(m, wish, out, shape.size);
     }
 }
 

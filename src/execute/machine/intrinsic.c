@@ -165,8 +165,8 @@ static void mark_lifetime(Machine *m, const Call *call, int starts) {
         region_end(m, local, REGION_OUT_OF_SCOPE);
     if (starts) {
         local->state = REGION_ALIVE;
-        local->has_scope = true;
         local->snapshot = NULL;
+        local->begun_at = m->outcome.events.count;
         bytes_undefine(local->bytes, local->capacity);
     }
 }

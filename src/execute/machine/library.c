@@ -75,12 +75,17 @@ static void absolute(Machine *m, const Call *call, int variant) {
     call_return(call, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
+/* An optimiser drops the last stores to what is freed. */
+static void free_outside(Region *region) {
+    region->is_dirty = false;
+    region->is_freed = true;
+}
+
 static void free_memory(Machine *m, const Call *call, int variant) {
     (void)variant;
     Region *region = region_at(m, call_argument(m, call, 0));
-    /* An optimiser drops the last stores to what is freed. */
     if (region && region->is_outside)
-        region->is_dirty = false;
+        free_outside(region);
     if (region && region->kind == REGION_HEAP) {
         region_check_alive(m, region, "freed");
         region_end(m, region, REGION_DEAD);
@@ -97,7 +102,7 @@ static void delete_memory(Machine *m, const Call *call, int variant) {
     }
     if (region->type && !region->is_range)
         memory_access(m, address, region->type->size, ACCESS_READ);
-    region->is_dirty = false;
+    free_outside(region);
     region_end(m, region, REGION_DEAD);
 }
 

@@ -67,6 +67,7 @@ struct Region {
     bool is_storage;         /* the program may begin and end objects in it, so it is left alone */
     bool is_unconstructed;   /* its ivars are the function under test's to construct */
     bool is_destructed;      /* by the function under test */
+    bool is_freed;           /* by the program, since it was last observed */
     const Type *type;        /* of its elements, or of the block or function that it is */
     const ClassDecl *layout; /* the class whose ivars it is taken to have */
     unsigned depth;          /* how many pointers lead to it from the function's arguments */
@@ -81,7 +82,8 @@ struct Region {
     const Snapshot *snapshot; /* or NULL if it has been written since */
     size_t viewed_at;         /* the number of the last event with a view of it */
     Key first_label;          /* of that event's views of it */
-    bool has_scope;           /* lifetime markers say when it ends */
+    size_t begun_at;          /* how many events there were when its scope last began */
+    size_t cleared_at;        /* how many events there were when a byte of it last became CLEARED */
 
     /* Counting. */
     bool is_counted, is_immortal;
@@ -164,11 +166,12 @@ typedef struct {
 
 typedef VEC(EarlyRelease) EarlyReleaseVec;
 
-/* A call of another function, with which an observed run breaks off and ends. */
+/* A call of another function or of a block, with which an observed run breaks off and ends. */
 typedef struct {
     const Symbol *function; /* of either module, or NULL for none */
     size_t time;            /* after how many events */
     unsigned variant;       /* each gets other arguments */
+    Key block;              /* the label of one that the last of those events exposes, or 0 */
 } Sequel;
 
 typedef struct {
@@ -204,9 +207,10 @@ typedef struct {
 typedef struct {
     Key label, value;
     bool is_store, is_undefined;
-    bool is_optional; /* a store that may only put back what an optimised side has never cleared */
-    bool is_constant; /* it points to data that may stand in for a copy */
-    bool is_own;      /* it points to memory that only a view tells from any other */
+    bool is_optional;  /* a store that may only put back what an optimised side has never cleared */
+    bool is_arbitrary; /* nothing follows from whether it is defined */
+    bool is_constant;  /* it points to data that may stand in for a copy */
+    bool is_own;       /* it points to memory that only a view tells from any other */
     const char *label_text, *value_text;
 } Fact;
 
@@ -217,16 +221,25 @@ typedef struct {
     const Snapshot *snapshot;
     const Region *region; /* NULL for such a struct */
     uint64_t start;       /* where the pointer points */
-    bool may_be_ended;    /* it is a local whose scope may be over */
-    bool is_repeated;     /* the event has an earlier view of the region */
-    Key first_label;      /* that view's */
+    bool is_freed;
+    bool may_be_ended; /* it was exposed earlier, so a local's scope may be over */
+    bool is_repeated;  /* the event has an earlier view of the region */
+    Key first_label;   /* that view's */
 } View;
+
+/* A block that an observer could call. */
+typedef struct {
+    Key label;
+    Address address;
+    const Symbol *function;
+} ExposedBlock;
 
 typedef struct {
     Key name;
     const char *text;
     VEC(Fact) facts;
     VEC(View) views;
+    VEC(ExposedBlock) blocks;
 } VisibleEvent;
 
 typedef struct {
@@ -306,8 +319,10 @@ typedef struct {
     VEC(Moment) dangling; /* dead objects that are left as elements of the adversary's vectors */
     EarlyReleaseVec early_releases;
     VEC(VisibleEvent) events;
+    VEC(VisibleEvent) pure_calls; /* those that are given the program's own memory */
     StaticChangeVec static_changes;
-    VEC(Balance) balances; /* only where no source says what memory owns */
+    StaticChangeVec indirect_changes; /* the scalars, without values, behind which memory changed */
+    VEC(Balance) balances;            /* only where no source says what memory owns */
     bool has_copied_block; /* in an observed run, such a copy never lets go of its captures */
     VEC(Note) notes;
 } Outcome;
@@ -341,11 +356,17 @@ typedef struct {
     Region *token;
 } Construction;
 
-/* A pointer into the program's own memory that the rest of the world may have kept. */
+/* For how long the receiver of a pointer may read through it. */
+typedef enum { REACH_NONE, REACH_BRIEF, REACH_LASTING } Reach;
+
+/* A pointer into the program's own memory that the rest of the world has. */
 typedef struct {
     Key way; /* by which it has got out */
     const char *name;
     Address address;
+    Reach reach;
+    Symbol *variable;       /* of the program's own that holds it, or NULL */
+    uint64_t offset;        /* in that */
     size_t time, viewed_at; /* the numbers of that event, and of the last that has a view of it */
 } Exposure;
 
@@ -392,6 +413,7 @@ typedef struct {
     RegionVec outside, until_sweep, until_end;
     RegionVec written; /* the variables with stores that have yet to be observed */
     VEC(Exposure) exposures;
+    size_t snapshot_count;
     VEC(KeptBlock) kept_blocks;
     VEC(Enumeration) enumerations;
     VEC(Construction) constructions;

@@ -20,9 +20,10 @@ typedef struct {
 } Byte;
 
 enum {
-    FIRST_MARK = UINT16_MAX - 4,
+    FIRST_MARK = UINT16_MAX - 5,
     SINGLE = FIRST_MARK, /* the first byte of a float of that width */
     DOUBLE,
+    CLEARED,                /* a nil in a local, by which unoptimised code may have ended it */
     ARBITRARY,              /* it has a value, but another compilation may have any other */
     ENDED = UINT16_MAX - 1, /* a nil that only unoptimised code leaves in what it has destroyed */
     UNCHOSEN = UINT16_MAX,  /* outside memory whose value the adversary has yet to choose */

@@ -69,9 +69,12 @@ static void store_strong(Machine *m, const Call *call) {
     if (last && home->kind != REGION_STACK)
         last->is_from_ended = true;
     retain_region(m, object_at(m, call_argument(m, call, 1)));
-    replace_strong(m, slot, call->arguments[1],
-                   !home || home->kind != REGION_STACK ||
-                       m->program->declarations->precise_variables.count);
+    bool is_plain_local =
+        m->mode.is_observed && !m->program->is_optimized && home && home->kind == REGION_STACK;
+    replace_strong(
+        m, slot,
+        is_plain_local ? expose_strong_store(m, slot, call->arguments[1]) : call->arguments[1],
+        !home || home->kind != REGION_STACK || m->program->declarations->precise_variables.count);
     if (ends)
         memory_access(m, slot, m->pointer_size, ACCESS_WRITE)->origin = ENDED;
     /* An optimised destructor leaves its fields dangling, so nothing may rely on this nil. */
