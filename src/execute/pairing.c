@@ -58,7 +58,7 @@ static bool events_agree(const VisibleEvent *a, const VisibleEvent *b) {
         agree = !is_contradicted(find_fact(a, &a->facts.items[i]), b);
     for (size_t i = 0; agree && i < b->facts.count; i++)
         agree = !is_contradicted(find_fact(b, &b->facts.items[i]), a);
-    return agree && views_contrast(a, b).kind <= CONTRAST_UNDEFINED;
+    return agree && views_contrast(a, b).kind < CONTRAST_BYTES;
 }
 
 static bool is_complete(const Outcome *outcome) {
@@ -88,7 +88,7 @@ static const char *event_line(Arena *arena, const VisibleEvent *event, const Vis
                         fact->is_store ? "has become" : "is", fact->value_text);
     }
     Contrast contrast = is_alike && !shown ? views_contrast(event, other) : (Contrast){0};
-    if (contrast.kind > CONTRAST_UNDEFINED)
+    if (contrast.kind >= CONTRAST_BYTES)
         text_printf(&line, ": %s", contrast_text(arena, contrast));
     return line.data;
 }
@@ -168,19 +168,24 @@ static bool lacks_value(const VisibleEvent *event, const VisibleEvent *other) {
             !match->is_arbitrary)
             return true;
     }
-    return views_contrast(other, event).kind == CONTRAST_UNDEFINED;
+    return false;
 }
 
 /* An optimiser may give any value to what is undefined. The reverse is a lost store, unless the
  * value is one that unoptimised code has left in a local from an earlier round of a loop. */
-static void doubt_undefined(Pairing *pairing, const PairedRun *run, size_t side) {
+static void doubt_events(Pairing *pairing, const PairedRun *run, size_t side) {
     const Outcome *own = &run->outcomes[side], *other = &run->outcomes[!side];
-    for (size_t i = 0; !pairing->programs[!side]->is_optimized && i < own->events.count &&
-                       i < other->events.count;
-         i++)
-        if (lacks_value(&own->events.items[i], &other->events.items[i]))
-            doubt(pairing, "one side hands out an undefined value where the other has "
-                           "one, and nothing says whether that is read");
+    for (size_t i = 0; i < own->events.count && i < other->events.count; i++) {
+        const VisibleEvent *event = &own->events.items[i], *twin = &other->events.items[i];
+        ContrastKind kind = views_contrast(twin, event).kind;
+        if (kind == CONTRAST_MERGED)
+            doubt(pairing,
+                  "the sides differ in a local that a compiler may have merged with another");
+        if (!pairing->programs[!side]->is_optimized &&
+            (kind == CONTRAST_UNDEFINED || lacks_value(event, twin)))
+            doubt(pairing, "one side hands out an undefined value where the other has one, and "
+                           "nothing says whether that is read");
+    }
 }
 
 /* A pure call that the other side does not make with the same data, or NULL. */
@@ -252,7 +257,7 @@ bool pairing_compare_events(Pairing *pairing, const PairedRun *run) {
         return false;
     if (position == SIZE_MAX) {
         for (size_t side = 0; side < SIDES; side++)
-            doubt_undefined(pairing, run, side);
+            doubt_events(pairing, run, side);
         doubt_pure_calls(pairing, run);
     } else if (depends_on_addresses(pairing, run, position)) {
         doubt_beyond_addresses(pairing, run);

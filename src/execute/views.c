@@ -45,15 +45,20 @@ static int64_t float_size(const View *own, const View *other, int64_t offset) {
 }
 
 static bool is_arbitrary(const View *view, const Byte *byte) {
-    return byte->origin == ARBITRARY || (byte->origin == CLEARED && view->may_be_ended);
+    return byte->origin == ARBITRARY || byte->origin == UNCHOSEN ||
+           (byte->origin == CLEARED && view->may_be_ended);
 }
 
 static Contrast contrast_bytes(const View *own, const View *other, int64_t from) {
     Contrast found = {CONTRAST_NONE};
+    if (own->start == other->start && own->snapshot->digest == other->snapshot->digest)
+        return found;
     static const Byte untouched = {.undefined = UINT8_MAX};
     int64_t end = !other->region ? end_of(own) : (int64_t)(other->region->size - other->start);
     for (int64_t at = from; at < end_of(own) && at < end; at++) {
         const Byte *a = byte_at(own, at), *b = at < end_of(other) ? byte_at(other, at) : &untouched;
+        if (a->value == b->value && a->undefined == b->undefined && !a->origin && !b->origin)
+            continue;
         int64_t size = at < end_of(other) ? float_size(own, other, at) : 0;
         if (is_arbitrary(own, a) || is_arbitrary(other, b))
             continue;
@@ -81,32 +86,53 @@ static const char *variable_name(const View *view) {
     return symbol && !symbol->is_constant && *symbol->name != '.' ? symbol->name : NULL;
 }
 
+static bool are_locals(const View *a, const View *b) {
+    return a->region && b->region && a->region->kind == REGION_STACK &&
+           b->region->kind == REGION_STACK;
+}
+
 static bool are_apart(const View *own, const View *other) {
     if (is_on_heap(own) && is_on_heap(other))
         return own->is_freed != other->is_freed || own->start != other->start ||
                own->region->size != other->region->size;
+    if (are_locals(own, other))
+        return own->region->size == other->region->size && own->start != other->start;
     return variable_name(own) && variable_name(other) &&
            (own->start != other->start || !string_equal(variable_name(own), variable_name(other)));
 }
 
-/* An optimiser may merge locals and constants, but no two allocations. */
 static bool shares_alone(const View *view, const View *twin, const VisibleEvent *twins) {
-    const View *first = view->is_repeated && is_on_heap(view) && is_on_heap(twin)
-                            ? find_view(twins, view->first_label, &(size_t){0})
-                            : NULL;
+    const View *first =
+        view->is_repeated ? find_view(twins, view->first_label, &(size_t){0}) : NULL;
     return first && first->region != twin->region;
+}
+
+/* If a callee fills a local that is then only copied, an optimiser may have it fill the copy. */
+static bool may_be_merged(const View *plain, const View *optimized) {
+    return plain->may_be_ended && plain->region->was_blank && !plain->is_optimized &&
+           optimized->is_optimized;
+}
+
+static Contrast contrast_pair(const VisibleEvent *own, const View *a, const VisibleEvent *other,
+                              const View *b) {
+    Contrast found = are_apart(a, b) ? (Contrast){CONTRAST_PLACE, a, b, 0}
+                                     : contrast_bytes(a, b, overlap_start(a, b));
+    bool is_shared = !found.kind && (shares_alone(a, b, other) || shares_alone(b, a, own));
+    if (is_shared && is_on_heap(a) && is_on_heap(b))
+        return (Contrast){CONTRAST_SHARING, a, b, 0};
+    if ((is_shared && are_locals(a, b) && a->may_be_ended) ||
+        (found.kind && (may_be_merged(a, b) || may_be_merged(b, a))))
+        found.kind = CONTRAST_MERGED;
+    return found;
 }
 
 Contrast views_contrast(const VisibleEvent *own, const VisibleEvent *other) {
     Contrast found = {CONTRAST_NONE};
-    for (size_t i = 0, next = 0; found.kind <= CONTRAST_UNDEFINED && i < own->views.count; i++) {
+    for (size_t i = 0, next = 0; found.kind < CONTRAST_BYTES && i < own->views.count; i++) {
         const View *a = &own->views.items[i], *b = find_view(other, a->label, &next);
         if (!b)
             continue;
-        Contrast contrast = are_apart(a, b) ? (Contrast){CONTRAST_PLACE, a, b, 0}
-                            : shares_alone(a, b, other) || shares_alone(b, a, own)
-                                ? (Contrast){CONTRAST_SHARING, a, b, 0}
-                                : contrast_bytes(a, b, overlap_start(a, b));
+        Contrast contrast = contrast_pair(own, a, other, b);
         found = contrast.kind > found.kind ? contrast : found;
     }
     return found;
@@ -147,9 +173,9 @@ const char *contrast_text(Arena *arena, Contrast contrast) {
                                               : "an allocation of its own");
     return arena_printf(arena, "%s is at offset %llu of %s", view->name,
                         (unsigned long long)view->start,
-                        is_on_heap(view) ? arena_printf(arena, "%llu allocated bytes",
-                                                        (unsigned long long)view->region->size)
-                                         : variable_name(view));
+                        !variable_name(view) ? arena_printf(arena, "%llu bytes",
+                                                            (unsigned long long)view->region->size)
+                                             : variable_name(view));
 }
 
 void views_forget(VisibleEvent *own, const VisibleEvent *other) {

@@ -119,6 +119,7 @@ typedef struct {
     const Signature *signature;
     Key key;
     const char *title; /* if the run is recorded */
+    bool is_library;   /* it leaves the program's variables alone */
     RegionVec held;    /* its object arguments */
     Address *copies;   /* of the blocks among them, by position */
 } Play;
@@ -149,9 +150,11 @@ void enumeration_mutate(Machine *m, Key key);
 
 /* exposure.c. These are only for a run that is observed, and add views to its last event. */
 
-/* Does nothing unless the address is in the program's own memory. It fills in the times. */
+/* Does nothing unless the address is in the program's own memory. */
 void expose(Machine *m, Exposure exposure);
-/* For a value that is handed over in memory, and whose type nothing declares. */
+/* For a callee that reads only what it is given: outside memory with stores yet to be observed. */
+void expose_pending(Machine *m, Key way, const char *name, Address address);
+/* For a struct whose type nothing declares. */
 void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size,
                   Reach reach);
 /* Unoptimised code is about to replace what a __strong local holds. Returns the bytes to store. */
@@ -172,6 +175,7 @@ Description describe_pointer(Machine *m, Address address);
 /* These do nothing unless the run is observed. */
 
 void observe_event(Machine *m, Key name, const char *text);
+void observe_assembly(Machine *m, const Step *step);
 /* Adds to the last event what has been stored in outside memory since the one before, and notes
  * what has changed in the program's own variables. The run's sequel may come next. */
 void observe_stores(Machine *m);

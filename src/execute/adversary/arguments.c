@@ -128,6 +128,9 @@ void arguments_observe(Machine *m, const Play *play, Reach most) {
         const char *name = number ? machine_text(m, "argument %zu", number) : "the receiver";
         Reach reach = reach_of(play, passing);
         reach = reach < most ? reach : most;
+        if (play->is_library && reach != REACH_NONE && is_pointer(play, passing))
+            expose_pending(m, i, name,
+                           bytes_read(call->arguments[passing->first], m->pointer_size));
         if (!type && operand->copied_size)
             expose_bytes(m, i, name,
                          memory_access(m, call_argument(m, call, passing->first),

@@ -187,12 +187,6 @@ static void play_pure(Machine *m, Play *play) {
     give_result(m, play, RUN_OWNER_UNTIL_END);
 }
 
-static bool is_library(const Play *play) {
-    const Prototype *prototype = play->signature->prototype;
-    return prototype ? prototype->is_library
-                     : play->callee.symbol && play->callee.symbol->is_library;
-}
-
 static void begin(Machine *m, Play *play) {
     const Callee *callee = &play->callee;
     Key name = play->key;
@@ -216,14 +210,14 @@ static void begin(Machine *m, Play *play) {
     note_if_inlinable(m, callee);
     observe_event(m, name, machine_text(m, "calls %s", play->title));
     arguments_observe(m, play, REACH_LASTING);
-    if (!is_library(play))
+    if (!play->is_library)
         observe_stores(m);
 }
 
 static void interfere(Machine *m, Play *play) {
     const Temper *temper = &m->script->temper;
     bool is_assembly = play->call->step && play->call->step->call->is_assembly;
-    bool is_free = !m->quiet && !is_assembly && !is_library(play);
+    bool is_free = !m->quiet && !is_assembly && !play->is_library;
     size_t kept = m->kept_blocks.count;
     arguments_use_blocks(m, play, false);
     if (is_free && choose_whether(m, key_mix(play->key, 'w'), temper->sweep)) {
@@ -296,6 +290,8 @@ void adversary_play(Machine *m, Callee callee, const Call *call) {
                  *callee.name ? key_of_text(callee.name) : callee.identity,
                  .title = *callee.name ? callee.name : callee.receiver->name};
     const Prototype *prototype = play.signature->prototype;
+    play.is_library =
+        prototype ? prototype->is_library : callee.symbol && callee.symbol->is_library;
     machine_spend(m, 8);
     check_playable(m, &play);
     bool looks_pure = (site && site->is_pure) || (callee.symbol && callee.symbol->is_pure);

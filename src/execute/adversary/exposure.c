@@ -38,6 +38,8 @@ static Snapshot *take_snapshot(Machine *m, const Byte *bytes, uint64_t size) {
             at += m->pointer_size - 1;
         }
     }
+    for (const Byte *byte = snapshot->bytes; byte < snapshot->bytes + size; byte++)
+        snapshot->digest = key_mix(snapshot->digest, byte->value | byte->undefined << 8);
     return snapshot;
 }
 
@@ -87,6 +89,7 @@ static void view_region(Machine *m, View view, Address address) {
     view.snapshot = view.is_freed ? &nothing : region->snapshot;
     view.start = address - region->address;
     view.region = region;
+    view.is_optimized = m->program->is_optimized;
     size_t now = m->outcome.events.count + m->outcome.pure_calls.count;
     view.is_repeated = region->viewed_at == now;
     if (!view.is_repeated)
@@ -115,37 +118,62 @@ static void follow_links(Machine *m, size_t next) {
     }
 }
 
+static bool can_change(const View *view) {
+    const Symbol *symbol = view->region->symbol;
+    return !view->is_freed && !(symbol && symbol->is_constant && !view->snapshot->links.count);
+}
+
+/* The view's region stays exposed, even if the way to it is cut. */
+static void keep(Machine *m, Exposure exposure, const View *view) {
+    exposure.address = view->region->address + view->start;
+    exposure.time = exposure.viewed_at = m->outcome.events.count;
+    exposure.is_superseded = false;
+    Region *region = object_at(m, exposure.address);
+    region->was_blank |= region->kind == REGION_STACK && !region->is_kept && !region->is_written;
+    region->is_kept = true;
+    vec_push(m->arena, &m->exposures, exposure);
+}
+
 /* A new view has no time in its label, since a pure call may be made at any. */
-static void view_exposure(Machine *m, const Exposure *exposure) {
+static void view_exposure(Machine *m, Exposure exposure) {
     size_t first = last_event(m)->views.count;
-    bool is_old = exposure->time < m->outcome.events.count;
-    const char *name = is_old ? machine_text(m, "%s (since \"%s\")", exposure->name,
-                                             m->outcome.events.items[exposure->time - 1].text)
-                              : exposure->name;
-    view_region(
-        m,
-        (View){key_mix(exposure->way, is_old ? exposure->time : 0), name, .may_be_ended = is_old},
-        exposure->address);
+    bool is_old = exposure.time != 0;
+    const char *name = is_old ? machine_text(m, "%s (since \"%s\")", exposure.name,
+                                             m->outcome.events.items[exposure.time - 1].text)
+                              : exposure.name;
+    view_region(m, (View){key_mix(exposure.way, exposure.time), name, .may_be_ended = is_old},
+                exposure.address);
     follow_links(m, first);
+    for (size_t i = first; exposure.reach == REACH_LASTING && i < last_event(m)->views.count; i++) {
+        const View *view = &last_event(m)->views.items[i];
+        if (i > first) {
+            exposure.way = view->label;
+            exposure.name = view->name;
+        }
+        if (can_change(view) && (i == first ? !is_old : !view->region->is_kept))
+            keep(m, exposure, view);
+    }
 }
 
 void expose(Machine *m, Exposure exposure) {
     const Region *region = object_at(m, exposure.address);
     if (exposure.reach == REACH_NONE || !region || region->is_outside)
         return;
-    exposure.time = exposure.viewed_at = m->outcome.events.count;
-    size_t first = last_event(m)->views.count;
-    view_exposure(m, &exposure);
-    if (exposure.reach != REACH_LASTING || first == last_event(m)->views.count ||
-        (region->symbol && region->symbol->is_constant && !region->snapshot->links.count))
+    for (size_t i = 0; exposure.reach == REACH_LASTING && region->is_kept && i < m->exposures.count;
+         i++) {
+        Exposure *old = &m->exposures.items[i];
+        old->is_superseded |= old->way == exposure.way && old->address == exposure.address;
+    }
+    view_exposure(m, exposure);
+}
+
+void expose_pending(Machine *m, Key way, const char *name, Address address) {
+    const Region *region = object_at(m, address);
+    if (!m->mode.is_observed || !region || !region->is_dirty || region->is_known_object)
         return;
-    size_t place = 0;
-    while (place < m->exposures.count && (m->exposures.items[place].way != exposure.way ||
-                                          m->exposures.items[place].address != exposure.address))
-        place++;
-    if (place == m->exposures.count)
-        vec_push(m->arena, &m->exposures, exposure);
-    m->exposures.items[place] = exposure;
+    Snapshot *snapshot = take_snapshot(m, region->bytes, region->capacity);
+    add_view(m, (View){key_mix(way, region->key), machine_text(m, "what %s points to", name),
+                       snapshot, .start = address - region->address});
 }
 
 void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size,
@@ -193,13 +221,13 @@ void expose_again(Machine *m) {
             continue;
         size_t snapshots = m->snapshot_count;
         if (exposure.viewed_at < now)
-            view_exposure(m, &exposure);
+            view_exposure(m, exposure);
         if (exposure.variable && m->snapshot_count > snapshots)
             vec_push(
                 m->arena, &m->outcome.indirect_changes,
                 (StaticChange){exposure.variable, exposure.offset, m->pointer_size, .time = now});
         exposure.viewed_at = now;
-        if (region->state == REGION_ALIVE)
+        if (region->state == REGION_ALIVE && !exposure.is_superseded)
             m->exposures.items[kept++] = exposure;
     }
     m->exposures.count = kept;

@@ -138,11 +138,23 @@ void observe_event(Machine *m, Key name, const char *text) {
         vec_push(m->arena, &m->outcome.events, (VisibleEvent){name, .text = text});
 }
 
+/* An optimiser brings in the marker, and may drop assembly that only computes. */
+void observe_assembly(Machine *m, const Step *step) {
+    LLVMValueRef assembly = LLVMGetCalledValue(step->instruction);
+    const char *text = LLVMGetInlineAsmAsmString(assembly, &(size_t){0});
+    if (*text && step->call->operation.kind != OP_MARKER &&
+        LLVMGetInlineAsmHasSideEffects(assembly))
+        observe_event(m, key_of_text(text), machine_text(m, "runs %s", quoted(m, "", text).text));
+}
+
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
                    const Byte *bytes, Reach reach) {
+    if (m->mode.is_observed && !type && shape.kind == SHAPE_AGGREGATE && shape.size) {
+        expose_bytes(m, label, text, bytes, shape.size, reach);
+        return;
+    }
     uint64_t size = type ? type->size : shape.size;
-    uint64_t piece =
-        shape.kind == SHAPE_AGGREGATE || !shape.lane_size ? m->pointer_size : shape.lane_size;
+    uint64_t piece = shape.lane_size ? shape.lane_size : m->pointer_size;
     for (uint64_t offset = 0; m->mode.is_observed && offset < size;) {
         Leaf leaf = type ? leaf_at(type, offset)
                          : (Leaf){offset, .size = piece < size - offset ? piece : size - offset};
@@ -191,6 +203,7 @@ static void observe_outside_stores(Machine *m) {
 
 void observe_write(Machine *m, Region *region, uint64_t offset, uint64_t size) {
     region->snapshot = NULL;
+    region->is_written = true;
     if (!region->symbol)
         return;
     if (!region->written_end)
@@ -230,9 +243,11 @@ static bool bytes_are_alike(Byte a, Byte b) {
            (a.origin == ENDED) == (b.origin == ENDED);
 }
 
-/* An optimiser may drop what only a variable that nothing reads leads to. */
+/* An optimiser may drop what only a variable that nothing reads leads to. Another variable is
+ * compared in its own right. */
 static void expose_through(Machine *m, Symbol *variable, Scalar scalar, const Byte *bytes) {
-    if (scalar.size != m->pointer_size || bytes->origin == ENDED || !pointee_of(m, bytes) ||
+    const Region *pointee = scalar.size == m->pointer_size ? pointee_of(m, bytes) : NULL;
+    if (!pointee || (pointee->symbol && !pointee->symbol->is_constant) ||
         !variable_may_be_read(m->program, variable, scalar.offset, scalar.size))
         return;
     expose(m, (Exposure){key_mix(variable->key, scalar.offset),
@@ -319,6 +334,8 @@ static void render(Machine *m, const char *format, const Call *call, unsigned ne
             region_check_alive(m, region, "passed");
         observe_value(m, next, machine_text(m, "argument %u", next + 1), NULL, shape,
                       call->arguments[next], REACH_BRIEF);
+        if (region)
+            expose_pending(m, next, "an argument", call_argument(m, call, next));
     }
 }
 

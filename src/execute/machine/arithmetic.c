@@ -303,6 +303,9 @@ bool compute_step(Machine *m, const Frame *frame, const Step *step) {
     bool converts = (opcode >= LLVMTrunc && opcode <= LLVMIntToPtr) || opcode == LLVMAddrSpaceCast;
     if (!converts && opcode != LLVMICmp && opcode != LLVMFCmp)
         return false;
+    /* That is how a front end reads a _Bool, which an optimiser takes for 0 or 1. */
+    if (opcode == LLVMTrunc && to.lane_bits == 1 && from.size == 1 && !m->program->is_optimized)
+        m->outcome.breaks_promise |= (left->value & ~left->undefined) > 1;
     if (opcode == LLVMICmp && from.kind == SHAPE_POINTER)
         m->outcome.compares_constants |= may_be_merged(m, left, right);
     for (unsigned i = 0; i < to.lanes; i++, left += from.lane_size, right += from.lane_size) {

@@ -144,6 +144,8 @@ static void perform_call(Machine *m, Frame *frame, const Step *step) {
     }
     if (frame->funclets.count || site->funclet)
         unwind_check_funclet(m, frame, step);
+    if (site->is_assembly)
+        observe_assembly(m, step);
     if (site->callee)
         call_symbol(m, site->callee, &call);
     else if (!site->is_assembly)

@@ -47,6 +47,7 @@ typedef struct {
     Byte *bytes;
     uint64_t size;
     unsigned pointer_size;
+    Key digest; /* of the bytes, which saves comparing most */
     VEC(Link) links;
 } Snapshot;
 
@@ -82,6 +83,8 @@ struct Region {
     const Snapshot *snapshot; /* or NULL if it has been written since */
     size_t viewed_at;         /* the number of the last event with a view of it */
     Key first_label;          /* of that event's views of it */
+    bool is_written, is_kept; /* by the program; by an observer */
+    bool was_blank;           /* it is a local that was kept before it was written */
     size_t begun_at;          /* how many events there were when its scope last began */
     size_t cleared_at;        /* how many events there were when a byte of it last became CLEARED */
 
@@ -214,17 +217,18 @@ typedef struct {
     const char *label_text, *value_text;
 } Fact;
 
-/* What an observer finds by following one pointer, or in a struct that is passed in memory. */
+/* What an observer finds by following one pointer, or in a struct whose type it does not know. */
 typedef struct {
     Key label;
     const char *name;
     const Snapshot *snapshot;
     const Region *region; /* NULL for such a struct */
     uint64_t start;       /* where the pointer points */
-    bool is_freed;
-    bool may_be_ended; /* it was exposed earlier, so a local's scope may be over */
-    bool is_repeated;  /* the event has an earlier view of the region */
-    Key first_label;   /* that view's */
+    bool is_freed;        /* the snapshot is then empty */
+    bool may_be_ended;    /* it was exposed earlier, so a local's scope may be over */
+    bool is_optimized;    /* its side is */
+    bool is_repeated;     /* the event has an earlier view of the region */
+    Key first_label;      /* that view's */
 } View;
 
 /* A block that an observer could call. */
@@ -305,7 +309,7 @@ typedef struct {
     bool has_returned; /* the function under test has, at least once */
     bool is_unchecked; /* some code that it ran is, as in Body */
     bool counts_by_hand;
-    bool breaks_promise;   /* a pointer that the IR calls `nonnull` is null */
+    bool breaks_promise; /* a pointer that the IR calls `nonnull` is null, or a _Bool is above 1 */
     const char *inlinable; /* the first callee that the other module may have inlined, or NULL */
     size_t events_before_inlinable;
     bool depends_on_optimizer; /* it has asked what the compiler knows of a value */
@@ -367,7 +371,8 @@ typedef struct {
     Reach reach;
     Symbol *variable;       /* of the program's own that holds it, or NULL */
     uint64_t offset;        /* in that */
-    size_t time, viewed_at; /* the numbers of that event, and of the last that has a view of it */
+    size_t time, viewed_at; /* the numbers of that event, and of the last with a view of it; or 0 */
+    bool is_superseded;     /* it has got out by the same way again */
 } Exposure;
 
 /* A value that the adversary will destroy. */
