@@ -76,6 +76,13 @@ static const Scenario scenarios[] = {
      NULL},
     {"even if the variable is split", "statics; both '-DV=7 -O2'", 1,
      "2 functions the same, 2 differ", NULL},
+    {"a block that fits two conventions is still called",
+     "write <<'E'\n"
+     "void use(id); void f() { use(^(id x) { count(V); });\n"
+     "    use(^(__attribute__((ns_consumed)) id x) {}); }\n"
+     "E\n"
+     "both -DV=7",
+     1, "calls _Z5countl: argument 1 is 7", NULL},
     {"what an optimiser may drop or change",
      "write <<'E'\n"
      "void borrow(__attribute__((noescape)) int *), look(const id &); id make();\n"

@@ -279,7 +279,8 @@ void adversary_call_block(Machine *m, Address block, const Type *type, Key key) 
     }
     if (declared && code->signature_type == type && code->typed_signature)
         signature = code->typed_signature;
-    if (signature->is_ambiguous)
+    /* Where nothing dies, it does not matter who owns the arguments. */
+    if (signature->is_ambiguous && !m->mode.is_observed)
         return;
     observe_event(m, key_of_text("block"), "a block is called");
     invoke(m, &(Invocation){function, signature, key, "the block", .first = block});
