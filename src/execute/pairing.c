@@ -4,6 +4,7 @@
 #include "execute/pairing.h"
 
 #include "execute/start_up.h"
+#include "execute/views.h"
 
 enum { CONTEXT_EVENTS = 4 };
 
@@ -47,7 +48,8 @@ static bool is_contradicted(const Fact *fact, const VisibleEvent *other) {
     const Fact *match = find_fact(other, fact);
     if (fact->is_undefined || !match)
         return !fact->is_undefined && fact->is_store && !fact->is_optional;
-    return !match->is_undefined && match->value != fact->value;
+    return !match->is_undefined && match->value != fact->value &&
+           !(fact->is_constant && match->is_own) && !(match->is_constant && fact->is_own);
 }
 
 static bool events_agree(const VisibleEvent *a, const VisibleEvent *b) {
@@ -56,7 +58,7 @@ static bool events_agree(const VisibleEvent *a, const VisibleEvent *b) {
         agree = !is_contradicted(find_fact(a, &a->facts.items[i]), b);
     for (size_t i = 0; agree && i < b->facts.count; i++)
         agree = !is_contradicted(find_fact(b, &b->facts.items[i]), a);
-    return agree;
+    return agree && views_contrast(a, b).kind < CONTRAST_BYTES;
 }
 
 static bool is_complete(const Outcome *outcome) {
@@ -78,12 +80,16 @@ static const char *event_line(Arena *arena, const VisibleEvent *event, const Vis
     Text line = text_new(arena);
     text_append(&line, event->text);
     bool is_alike = other && other->name == event->name;
-    for (size_t i = 0, shown = 0; i < event->facts.count; i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < event->facts.count; i++) {
         const Fact *fact = &event->facts.items[i];
         if (is_alike ? is_contradicted(fact, other) : shown < MAX_AGREEING)
             text_printf(&line, "%s %s %s %s", shown++ ? "," : ":", fact->label_text,
                         fact->is_store ? "has become" : "is", fact->value_text);
     }
+    Contrast contrast = is_alike && !shown ? views_contrast(event, other) : (Contrast){0};
+    if (contrast.kind >= CONTRAST_BYTES)
+        text_printf(&line, ": %s", contrast_text(arena, contrast));
     return line.data;
 }
 
@@ -124,6 +130,85 @@ static bool depends_on_addresses(const Pairing *pairing, const PairedRun *run, s
             return true;
     }
     return false;
+}
+
+static void forget_addresses(const Pairing *pairing, const PairedRun *run, size_t side) {
+    const Outcome *own = &run->outcomes[side];
+    Outcome moved = pairing_run_scattered(pairing, run, side);
+    for (size_t i = 0; i < own->events.count && i < moved.events.count &&
+                       own->events.items[i].name == moved.events.items[i].name;
+         i++) {
+        VisibleEvent *event = &own->events.items[i];
+        for (size_t j = 0; j < event->facts.count; j++)
+            if (is_contradicted(&event->facts.items[j], &moved.events.items[i]))
+                event->facts.items[j].is_undefined = event->facts.items[j].is_arbitrary = true;
+        views_forget(event, &moved.events.items[i]);
+    }
+}
+
+static void doubt(Pairing *pairing, const char *reason) {
+    if (!pairing->behaviour.reason)
+        pairing->behaviour.reason = arena_strdup(pairing->arena, reason);
+}
+
+/* A number that depends on addresses must not hide what else differs. But that may depend on them
+ * too, and only have come out the same twice. */
+static void doubt_beyond_addresses(Pairing *pairing, const PairedRun *run) {
+    for (size_t side = 0; side < SIDES; side++)
+        forget_addresses(pairing, run, side);
+    size_t position = first_difference(&run->outcomes[0], &run->outcomes[1]);
+    if (position != SIZE_MAX && !depends_on_addresses(pairing, run, position))
+        doubt(pairing, "the sides differ after a number that depends on addresses");
+}
+
+static bool lacks_value(const VisibleEvent *event, const VisibleEvent *other) {
+    for (size_t i = 0; i < event->facts.count; i++) {
+        const Fact *fact = &event->facts.items[i], *match = find_fact(other, fact);
+        if (fact->is_undefined && !fact->is_arbitrary && match && !match->is_undefined &&
+            !match->is_arbitrary)
+            return true;
+    }
+    return false;
+}
+
+/* An optimiser may give any value to what is undefined. The reverse is a lost store, unless the
+ * value is one that unoptimised code has left in a local from an earlier round of a loop. */
+static void doubt_events(Pairing *pairing, const PairedRun *run, size_t side) {
+    const Outcome *own = &run->outcomes[side], *other = &run->outcomes[!side];
+    for (size_t i = 0; i < own->events.count && i < other->events.count; i++) {
+        const VisibleEvent *event = &own->events.items[i], *twin = &other->events.items[i];
+        ContrastKind kind = views_contrast(twin, event).kind;
+        if (kind == CONTRAST_MERGED)
+            doubt(pairing,
+                  "the sides differ in a local that a compiler may have merged with another");
+        if (!pairing->programs[!side]->is_optimized &&
+            (kind == CONTRAST_UNDEFINED || lacks_value(event, twin)))
+            doubt(pairing, "one side hands out an undefined value where the other has one, and "
+                           "nothing says whether that is read");
+    }
+}
+
+/* A pure call that the other side does not make with the same data, or NULL. */
+static const VisibleEvent *lone_pure_call(const Outcome *own, const Outcome *other) {
+    for (size_t i = 0, next = 0; i < own->pure_calls.count; i++) {
+        const VisibleEvent *call = &own->pure_calls.items[i];
+        size_t tried = 0, count = other->pure_calls.count;
+        while (tried < count && !events_agree(call, &other->pure_calls.items[next % count])) {
+            tried++;
+            next++;
+        }
+        if (tried == count)
+            return call;
+    }
+    return NULL;
+}
+
+/* Such a call's result does not depend on the data. An optimiser only ever drops calls. */
+static void doubt_pure_calls(Pairing *pairing, const PairedRun *run) {
+    const VisibleEvent *call = lone_pure_call(&run->outcomes[0], &run->outcomes[1]);
+    if (call && lone_pure_call(&run->outcomes[1], &run->outcomes[0]))
+        doubt(pairing, arena_printf(run->arena, "the sides give other data to %s, which is pure",
+                                    call->text));
 }
 
 static bool is_undefined_for(const Pairing *pairing, const Outcome outcomes[SIDES], size_t side) {
@@ -170,7 +255,14 @@ bool pairing_compare_events(Pairing *pairing, const PairedRun *run) {
     }
     if (position != SIZE_MAX && !pairing_may_blame(pairing, run, position))
         return false;
-    if (position != SIZE_MAX && !depends_on_addresses(pairing, run, position))
+    if (position == SIZE_MAX) {
+        for (size_t side = 0; side < SIDES; side++)
+            doubt_events(pairing, run, side);
+        doubt_pure_calls(pairing, run);
+    } else if (depends_on_addresses(pairing, run, position)) {
+        doubt_beyond_addresses(pairing, run);
+    } else {
         describe(pairing, *run, position);
+    }
     return outcomes[0].ending <= END_CUT_SHORT && outcomes[1].ending <= END_CUT_SHORT;
 }

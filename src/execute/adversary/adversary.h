@@ -50,6 +50,9 @@ void invent_value(Machine *m, const Type *type, Wish wish, Address home, Byte *o
 void invent_leaf(Machine *m, Leaf leaf, Wish wish, Address home, Byte *out);
 /* The same where there is only the IR's type to go by. */
 void invent_undeclared(Machine *m, Shape shape, Wish wish, Byte *out);
+/* For a struct of which only the size is known. Zeros suit most members, but only some ones among
+ * them let an observer tell the members apart. */
+void invent_words(Machine *m, Wish wish, Byte *out, uint64_t size);
 /* Destroys what a struct or a variable of that type owns. */
 void destroy_value(Machine *m, const Type *type, const Byte *bytes, Address home);
 
@@ -116,13 +119,14 @@ typedef struct {
     const Signature *signature;
     Key key;
     const char *title; /* if the run is recorded */
+    bool is_library;   /* it leaves the program's variables alone */
     RegionVec held;    /* its object arguments */
     Address *copies;   /* of the blocks among them, by position */
 } Play;
 
 /* Checks each argument, takes over those that are consumed, and holds the objects. */
 void arguments_receive(Machine *m, Play *play);
-void arguments_observe(Machine *m, const Play *play);
+void arguments_observe(Machine *m, const Play *play, Reach most);
 /* Copies, calls and keeps the blocks among them. This comes before the sweep and after it. */
 void arguments_use_blocks(Machine *m, Play *play, bool is_after_sweep);
 /* Writes through the pointers among them. */
@@ -134,6 +138,8 @@ void arguments_give_up(Machine *m, Play *play);
 /* Calls the function under test, and then gives up everything. */
 void adversary_enter(Machine *m, Symbol *entry);
 _Noreturn void adversary_call_sequel(Machine *m);
+/* The sequel that calls a block. It returns only if the last event has not exposed that. */
+void adversary_call_exposed_block(Machine *m);
 /* `type` is the block pointer's, or NULL. */
 void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 
@@ -142,19 +148,44 @@ void adversary_call_block(Machine *m, Address block, const Type *type, Key key);
 void enumeration_next_batch(Machine *m, Region *collection, Key key, const Call *call);
 void enumeration_mutate(Machine *m, Key key);
 
-/* observe.c. These do nothing unless the run is observed. */
+/* exposure.c. These are only for a run that is observed, and add views to its last event. */
+
+/* Does nothing unless the address is in the program's own memory. */
+void expose(Machine *m, Exposure exposure);
+/* For a callee that reads only what it is given: outside memory with stores yet to be observed. */
+void expose_pending(Machine *m, Key way, const char *name, Address address);
+/* For a struct whose type nothing declares. */
+void expose_bytes(Machine *m, Key way, const char *name, const Byte *bytes, uint64_t size,
+                  Reach reach);
+/* Unoptimised code is about to replace what a __strong local holds. Returns the bytes to store. */
+const Byte *expose_strong_store(Machine *m, Address slot, const Byte *value);
+/* Looks again at all that earlier events have exposed. */
+void expose_again(Machine *m);
+
+/* observe.c */
+
+/* What a value means. */
+typedef struct {
+    Key key;
+    const char *text;
+} Description;
+
+Description describe_pointer(Machine *m, Address address);
+
+/* These do nothing unless the run is observed. */
 
 void observe_event(Machine *m, Key name, const char *text);
+void observe_assembly(Machine *m, const Step *step);
 /* Adds to the last event what has been stored in outside memory since the one before, and notes
  * what has changed in the program's own variables. The run's sequel may come next. */
 void observe_stores(Machine *m);
-/* Notes that these bytes of one of those variables are about to be written. */
-void observe_write(Machine *m, Region *variable, uint64_t offset, uint64_t size);
+/* Notes that these bytes of the program's own memory are about to be written. */
+void observe_write(Machine *m, Region *region, uint64_t offset, uint64_t size);
 /* Notes the balances, once the run is over. */
 void observe_balances(Machine *m);
 /* `type` may be NULL, and the shape then says what the bytes are. */
 void observe_value(Machine *m, Key label, const char *text, const Type *type, Shape shape,
-                   const Byte *bytes);
+                   const Byte *bytes, Reach reach);
 /* Returns false unless it is a call that prints, which an optimiser may spell in several ways. */
 bool observe_output(Machine *m, const char *name, const Call *call);
 
