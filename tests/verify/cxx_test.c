@@ -54,6 +54,12 @@ static const char prelude[] =
 
 static const Scenario scenarios[] = {
     {"clang's own code is sound", "judge it.mm -O0; judge it.mm -O2", 0, "sound", NULL},
+    {"dot syntax has its accessors' conventions in a function that is only outlined",
+     "echo 'struct Light { id item; Light(id); }; @interface Box @property Light light; @end void "
+     "use(id);"
+     " void f(Box *box) { use([] {}); box.light = 0; }' > dot.mm; arcrepro verify dot.mm --with "
+     "clang -- -w",
+     0, " sound\n", NULL},
     {"a container must be destroyed", "change it.mm 5local '/ListD1Ev/d'", 1,
      "a C++ object is never destroyed [leak]", NULL},
     {"and only once", "change it.mm 5local '/ListD1Ev/p'", 1,

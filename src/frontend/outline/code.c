@@ -227,6 +227,21 @@ static void note_variable(const Walk *walk, CXCursor cursor) {
         vec_push(im->arena, &walk->outline->params, variable);
 }
 
+/* Dot syntax may call either or both. */
+static void add_accessor_calls(const Walk *walk, CXCursor expr, CXCursor declaration) {
+    const PropertyDecl *property = import_property(walk->im, declaration);
+    CursorVec members =
+        cursor_children(walk->im->scratch, clang_getCursorSemanticParent(declaration));
+    for (size_t i = 0; i < members.count; i++) {
+        if (!cursor_is_method(members.items[i]))
+            continue;
+        const char *selector = cursor_name(walk->im->scratch, members.items[i]);
+        if (string_equal(selector, property->getter_name) ||
+            string_equal(selector, property->setter_name))
+            add_call(walk, expr, import_method(walk->im, members.items[i]), NULL);
+    }
+}
+
 static void note_reference(const Walk *walk, CXCursor expr) {
     CXCursor named = clang_getCursorReferenced(expr);
     Outline *function = outline_function(walk->outliner, named);
@@ -236,6 +251,8 @@ static void note_reference(const Walk *walk, CXCursor expr) {
         outline_static(walk->outliner, named);
     else if (cursor_is_method(named) && expr.kind != CXCursor_DeclRefExpr)
         add_call(walk, expr, import_method(walk->im, named), NULL);
+    else if (named.kind == CXCursor_ObjCPropertyDecl)
+        add_accessor_calls(walk, expr, named);
 }
 
 static void note_block(const Walk *walk, CXCursor literal) {
