@@ -60,6 +60,10 @@ static const Scenario scenarios[] = {
      " void f(Box *box) { use([] {}); box.light = 0; }' > dot.mm; arcrepro verify dot.mm --with "
      "clang -- -w",
      0, " sound\n", NULL},
+    {"an atomic getter's result is constructed by the runtime",
+     "echo 'struct Owner { id item; ~Owner(); }; @interface Box @property Owner owner; @end"
+     " @implementation Box @end' > atomic.mm; arcrepro verify atomic.mm --with clang -- -w",
+     0, " sound\n", NULL},
     {"a container must be destroyed", "change it.mm 5local '/ListD1Ev/d'", 1,
      "a C++ object is never destroyed [leak]", NULL},
     {"and only once", "change it.mm 5local '/ListD1Ev/p'", 1,

@@ -367,6 +367,11 @@ void call_finish(Machine *m) {
             receive_indirect(m, passing_at(convention, i), machine_operand(m, i),
                              step->operation.kind == OP_MESSAGE &&
                                  receiver_may_be_nil(m, convention));
+    /* An atomic getter has the runtime call a copy constructor for its result. */
+    const Passing *own_result = passing_at(m->exploration->convention, 0);
+    if (step->operation.traits & CALL_APPLIES_HELPER && own_result->leaves &&
+        value_equal(machine_operand(m, 0), value_pointer(1, 0)))
+        receive_indirect(m, own_result, machine_operand(m, 0), false);
     if (!step->result)
         return;
     Value result = result_of_call(m, &convention->result);
