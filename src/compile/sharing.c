@@ -3,7 +3,6 @@
 #include "compile/adopt_edition.h"
 #include "compile/common_headers.h"
 #include "frontend/frontend.h"
-#include "support/heap.h"
 #include "support/pool.h"
 #include "support/scratch.h"
 #include "support/words.h"
@@ -38,7 +37,6 @@ static void precompile(void *context, size_t index, Text *answer) {
     request.output = output_path(arena, run, index);
     request.folder = request.folder ? request.folder : run->folder;
 
-    heap_expect_growth();
     Diagnostics unwanted = diag_new(arena); /* each file will report them for itself */
     CompileOptions options;
     Text manifest = text_new(arena);
