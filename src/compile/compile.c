@@ -98,8 +98,8 @@ static bool lower_anew(Arena *arena, const CompileOptions *options, Refusals *re
     return false;
 }
 
-static bool find_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
-                      Diagnostics *diags, Compilation *compilation) {
+bool compile_find_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                       Diagnostics *diags, Compilation *compilation) {
     *compilation = (Compilation){0};
     if (edition_allows(options, diags))
         compilation->unit = unit ? unit : compile_tree(arena, options, diags);
@@ -108,7 +108,7 @@ static bool find_tree(Arena *arena, const TranslationUnit *unit, const CompileOp
 
 bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
                     Diagnostics *diags, Compilation *compilation) {
-    return find_tree(arena, unit, options, diags, compilation) &&
+    return compile_find_tree(arena, unit, options, diags, compilation) &&
            lower_anew(arena, options, NULL, diags, compilation);
 }
 
@@ -126,7 +126,7 @@ static void survey(const TranslationUnit *unit, const CompileOptions *options, R
 bool compile_partial_module(Arena *arena, const TranslationUnit *unit,
                             const CompileOptions *options, Diagnostics *diags,
                             Compilation *compilation) {
-    if (!find_tree(arena, unit, options, diags, compilation))
+    if (!compile_find_tree(arena, unit, options, diags, compilation))
         return false;
     Refusals refusals = {.arena = arena};
     for (size_t known = 0; !lower_anew(arena, options, &refusals, diags, compilation);) {
@@ -256,7 +256,7 @@ bool compile_output(Arena *arena, const CompileOptions *options, Diagnostics *di
     if (options->output_kind == OUTPUT_SYNTAX_ONLY)
         return compile_tree(arena, options, diags) != NULL;
     Compilation compilation;
-    if (!find_tree(arena, NULL, options, diags, &compilation))
+    if (!compile_find_tree(arena, NULL, options, diags, &compilation))
         return false;
     bool finished = lower_unchecked(arena, options, NULL, diags, &compilation) &&
                     verify_and_finish(arena, options, &compilation, out);

@@ -16,6 +16,11 @@ typedef struct {
 const TranslationUnit *compile_tree(Arena *arena, const CompileOptions *options,
                                     Diagnostics *diags);
 
+/* Sets the compilation's `unit` to that tree, or parses now if it is NULL, unless the edition
+ * refuses the options. */
+bool compile_find_tree(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,
+                       Diagnostics *diags, Compilation *compilation);
+
 /* As far as the verified module, before LLVM's passes. `unit` is the tree that these options gave,
  * or NULL to parse now. After a failure there is nothing to dispose of. */
 bool compile_module(Arena *arena, const TranslationUnit *unit, const CompileOptions *options,

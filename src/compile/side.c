@@ -77,28 +77,44 @@ bool side_options(Arena *arena, const Side *side, const SideRequest *request, Ou
     return true;
 }
 
-/* Appends the edition's IR, unless the module is one to keep. */
+static OmissionVec copy_omissions(Arena *arena, const OmissionVec *omissions) {
+    OmissionVec copies = {0};
+    for (size_t i = 0; i < omissions->count; i++) {
+        const Omission *omission = omissions->items[i];
+        vec_push(arena, &copies,
+                 ARENA_BOX(arena, Omission,
+                           omission->name ? arena_strdup(arena, omission->name) : NULL,
+                           omission->loc, arena_strdup(arena, omission->construct)));
+    }
+    return copies;
+}
+
+/* Appends the edition's IR, unless the module is one to keep. What the lowering has allocated is
+ * as large as the module, and is kept only with it. */
 static bool lower(Arena *arena, const Side *side, const SideRequest *request, OutputKind kind,
                   Diagnostics *diags, Text *out, SideModule *result) {
     CompileOptions *options = ARENA_NEW(arena, CompileOptions);
     Compilation *made = ARENA_NEW(arena, Compilation);
     if (!side_options(arena, side, request, kind, diags, options) ||
-        !(result && request->allows_omissions ? compile_partial_module : compile_module)(
-            arena, request->source.unit, options, diags, made))
+        !compile_find_tree(arena, request->source.unit, options, diags, made))
         return false;
     bool keeps_module = result && request->with_lines && !side->edition->typed_pointers &&
                         (!options->opt_level || request->before_passes);
+    Arena *scratch = arena_create(), *own = keeps_module ? arena : scratch;
+    bool is_made = (result && request->allows_omissions ? compile_partial_module : compile_module)(
+        own, made->unit, options, diags, made);
     if (keeps_module)
         options->output_kind = OUTPUT_NONE;
-    bool is_finished = compile_finish(arena, options, made, out);
-    if (!is_finished || !keeps_module)
+    bool is_finished = is_made && compile_finish(own, options, made, out);
+    if (is_made && (!is_finished || !keeps_module))
         module_dispose(&made->module);
-    if (result)
+    if (is_made && result)
         *result = (SideModule){made->module,
                                result->name,
                                {made->unit, options},
                                keeps_module ? &made->lowered : NULL,
-                               made->lowered.omissions};
+                               copy_omissions(arena, &made->lowered.omissions)};
+    arena_destroy(scratch);
     return is_finished;
 }
 
@@ -238,8 +254,8 @@ static bool read_module(Arena *arena, const Side *side, const SideRequest *reque
     return true;
 }
 
-bool side_module(Arena *arena, const Side *side, const SideRequest *request, Diagnostics *diags,
-                 SideModule *result) {
+static bool make_module(Arena *arena, const Side *side, const SideRequest *request, Text ir,
+                        Diagnostics *diags, SideModule *result) {
     const char *path = request->job->path;
     *result = (SideModule){.name = side->name, .source = request->source};
     if (side->kind != SIDE_IR)
@@ -247,7 +263,6 @@ bool side_module(Arena *arena, const Side *side, const SideRequest *request, Dia
     bool must_parse = request->with_source && !request->source.unit, is_made;
     size_t reported = diags->list.count;
     Diagnostics parser = diag_new(arena);
-    Text ir = text_new(arena);
     if (side->kind == SIDE_EDITION) {
         is_made = lower(arena, side, request, OUTPUT_IR, diags, &ir, result);
     } else if (side->kind == SIDE_COMPILER && must_parse) {
@@ -267,4 +282,12 @@ bool side_module(Arena *arena, const Side *side, const SideRequest *request, Dia
                     "judging the IR alone, as the declarations cannot be read: %s",
                     parser.list.count ? parser.list.items[0].message : "no reason is given");
     return result->module.ref || read_module(arena, side, request, &ir, diags, result);
+}
+
+bool side_module(Arena *arena, const Side *side, const SideRequest *request, Diagnostics *diags,
+                 SideModule *result) {
+    Arena *scratch = arena_create();
+    bool is_made = make_module(arena, side, request, text_new(scratch), diags, result);
+    arena_destroy(scratch);
+    return is_made;
 }

@@ -14,10 +14,12 @@ bool reference_lower_partly(Arena *arena, ParsedSource source, IrModule *referen
     options->optnone = options->discard_value_names = false;
     options->output_kind = OUTPUT_IR;
     Compilation made;
-    bool is_made = compile_partial_module(arena, source.unit, options,
+    Arena *scratch = arena_create();
+    bool is_made = compile_partial_module(scratch, source.unit, options,
                                           ARENA_BOX(arena, Diagnostics, .arena = arena), &made);
     *reference = made.module;
     *is_partial = !is_made || made.lowered.omissions.count;
+    arena_destroy(scratch);
     return is_made;
 }
 

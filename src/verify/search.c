@@ -67,7 +67,8 @@ static Exploration exploration_of(Binder *binder, Program *program, const Assump
 }
 
 static ExploredFunction explore_reference(Binder *binder, const Assumptions *assumed) {
-    Program *program = program_decode(binder->arena, assumed->reference);
+    Arena *scratch = arena_create();
+    Program *program = program_decode(scratch, assumed->reference);
     Binder own = binder_for_function(binder->arena, assumed->reference_binder, program);
     Exploration exploration = exploration_of(&own, program, assumed);
     exploration.is_reference = true;
@@ -76,6 +77,7 @@ static ExploredFunction explore_reference(Binder *binder, const Assumptions *ass
     ExploredFunction reference = {
         assumed->reference, explore_with_best_guesses(binder->arena, &exploration, &(unsigned){0})};
     find_faults_of_form(binder->arena, program, &reference.explored.findings);
+    arena_destroy(scratch);
     return reference;
 }
 

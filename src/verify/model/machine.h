@@ -16,7 +16,7 @@ typedef struct {
     const Convention *convention;
     SourceFacts facts;
     Oracle oracle;
-    Map *guesses;          /* in the program's arena; they carry over to the next exploration */
+    Map *guesses;          /* in the explorations' arena; they carry over to the next exploration */
     unsigned exact_states; /* if not 0: follow that many where paths meet, and join none */
     int64_t length;        /* that each variable-length array of pointers is taken to have */
     Slots *discovered; /* if set, gets the slots of the first argument that the function destroys */

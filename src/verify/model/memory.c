@@ -45,8 +45,8 @@ static Guess *guess_for(Machine *m, Displaced key, bool is_likely_strong) {
     Map *guesses = m->exploration->guesses;
     Guess *guess = map_get_bytes(guesses, &key, sizeof key);
     if (!guess) {
-        guess = ARENA_BOX(m->program->arena, Guess, .is_strong = is_likely_strong);
-        map_put_bytes(m->program->arena, guesses, &key, sizeof key, guess);
+        guess = ARENA_BOX(m->arena, Guess, .is_strong = is_likely_strong);
+        map_put_bytes(m->arena, guesses, &key, sizeof key, guess);
     }
     return guess;
 }

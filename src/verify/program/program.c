@@ -214,7 +214,7 @@ Program *program_decode(Arena *arena, LLVMValueRef function) {
         register_of(&decoder, LLVMGetParam(function, i));
 
     Cfg blocks = cfg_of_function(decoder.scratch, function, (CfgView){0});
-    vec_reserve(arena, &program->segments, blocks.nodes.count);
+    vec_reserve(arena, &program->segments, blocks.nodes.count + blocks.nodes.count / 2);
     for (size_t i = 0; i < blocks.nodes.count; i++)
         decode_block(&decoder, blocks.nodes.items[i].block);
     for (size_t i = 0; i < program->segments.count; i++)
